@@ -1,0 +1,115 @@
+/* Kernel arguments, and the rules that they are checked by.
+ *
+ * A number is converted to the parameter's type. A fraction, or a value out of range, is refused for an integer.
+ *
+ * `T *` fits a pointer to T, to T's vectors and to the other signedness; 16-bit integers fit `half`; structs fit by
+ * size; a pointer to void or to any char type, on either side, fits everything. */
+#ifndef FERRY_ARGUMENTS_H
+#define FERRY_ARGUMENTS_H
+
+#include <ferry/base.h>
+
+/* A range of `count` elements (bytes, for a `void *`) that the kernel reads, writes, or both. Ordinary and pinned host
+ * memory is shipped for that launch, and must stay alive until the stream has passed it. For memory that kernels can
+ * reach, the range says which part they touch. What the kernel leaves unwritten of a ferry_out range, and what it
+ * writes of a ferry_in range, is unspecified afterwards. */
+#define ferry_in(pointer, count) FERRY_RANGE_(FERRY_ARG_IN, pointer, count)
+#define ferry_out(pointer, count) FERRY_RANGE_(FERRY_ARG_OUT, pointer, count)
+#define ferry_inout(pointer, count) FERRY_RANGE_(FERRY_ARG_INOUT, pointer, count)
+
+/* The bytes of an lvalue, taken at the call: a struct, a vector, or a small table for a pointer to const. */
+#define ferry_value(...) \
+    ferry_arg_memory(FERRY_ARG_VALUE, &(__VA_ARGS__), FERRY_VALUE_TYPE_(__VA_ARGS__), sizeof(__VA_ARGS__), 1)
+
+/* Local memory for a `local` pointer, in bytes for each block. */
+#define ferry_local(bytes) ferry_arg_memory(FERRY_ARG_LOCAL, NULL, FERRY_UNTYPED, 1, (size_t)(bytes))
+
+/* An absent buffer, which the kernel sees as a null pointer. A plain NULL is refused as a failed allocation. */
+#define ferry_null() ferry_arg_memory(FERRY_ARG_NULL, NULL, FERRY_UNTYPED, 1, 0)
+
+typedef enum ferry_arg_kind {
+    FERRY_ARG_SIGNED = 1,
+    FERRY_ARG_UNSIGNED,
+    FERRY_ARG_REAL,
+    FERRY_ARG_POINTER,
+    FERRY_ARG_IN,
+    FERRY_ARG_OUT,
+    FERRY_ARG_INOUT,
+    FERRY_ARG_VALUE,
+    FERRY_ARG_LOCAL,
+    FERRY_ARG_NULL
+} ferry_arg_kind;
+
+/* One argument. ferry_arg_of(x) makes one from anything that ferry_launch takes. Programs that learn their types at
+ * run time use the functions below, and other languages fill the struct. */
+typedef struct ferry_arg {
+    ferry_arg_kind kind;
+    ferry_type type;      /* of one element */
+    size_t element_bytes; /* times `count`, the size of a range, a value or local memory */
+    size_t count;
+    union {
+        int64_t signed_integer;
+        uint64_t unsigned_integer;
+        double real;
+        const void *pointer;
+    } as;
+} ferry_arg;
+
+static inline ferry_arg ferry_arg_memory(ferry_arg_kind kind, const void *pointer, ferry_type type,
+                                         size_t element_bytes, size_t count)
+{
+    ferry_arg arg = {kind, type, element_bytes, count, {0}};
+    arg.as.pointer = pointer;
+    return arg;
+}
+
+static inline ferry_arg ferry_arg_signed(int64_t value)
+{
+    const ferry_arg arg = {FERRY_ARG_SIGNED, FERRY_I64, sizeof value, 1, {value}};
+    return arg;
+}
+
+static inline ferry_arg ferry_arg_unsigned(uint64_t value)
+{
+    ferry_arg arg = {FERRY_ARG_UNSIGNED, FERRY_U64, sizeof value, 1, {0}};
+    arg.as.unsigned_integer = value;
+    return arg;
+}
+
+static inline ferry_arg ferry_arg_real(double value)
+{
+    ferry_arg arg = {FERRY_ARG_REAL, FERRY_F64, sizeof value, 1, {0}};
+    arg.as.real = value;
+    return arg;
+}
+
+/* The rest is how the macros find an argument's type. */
+
+#define FERRY_RANGE_(kind, pointer, count) \
+    ferry_arg_memory(kind, pointer, FERRY_POINTEE_TYPE_(pointer), FERRY_POINTEE_BYTES_(pointer), (size_t)(count))
+
+/* X(C type, its ferry_type, how it is passed) */
+#define FERRY_C_NUMBERS_(X)                                                 \
+    X(bool, FERRY_U8, unsigned)                                             \
+    X(char, FERRY_I8, signed)                                               \
+    X(signed char, FERRY_I8, signed)                                        \
+    X(unsigned char, FERRY_U8, unsigned)                                    \
+    X(short, FERRY_I16, signed)                                             \
+    X(unsigned short, FERRY_U16, unsigned)                                  \
+    X(int, FERRY_I32, signed)                                               \
+    X(unsigned, FERRY_U32, unsigned)                                        \
+    X(long, (sizeof(long) == 8 ? FERRY_I64 : FERRY_I32), signed)            \
+    X(unsigned long, (sizeof(long) == 8 ? FERRY_U64 : FERRY_U32), unsigned) \
+    X(long long, FERRY_I64, signed)                                         \
+    X(unsigned long long, FERRY_U64, unsigned)                              \
+    X(float, FERRY_F32, real)                                               \
+    X(double, FERRY_F64, real)                                              \
+    X(long double, FERRY_STRUCT, real)
+
+#ifdef __cplusplus
+#include <ferry/arguments_cpp.h>
+#else
+#include <ferry/arguments_c.h>
+#endif
+
+#endif

@@ -1,0 +1,57 @@
+/* How C++ finds the type of a kernel argument. Part of <ferry/arguments.h>. */
+#if !defined(FERRY_ARGUMENTS_CPP_H) && defined(__cplusplus)
+#define FERRY_ARGUMENTS_CPP_H
+
+#include <ferry/arguments.h>
+
+#include <cstddef>
+#include <type_traits>
+
+template <typename T> struct ferry_element_ {
+    static constexpr ferry_type type = FERRY_STRUCT;
+    static constexpr size_t bytes = sizeof(T);
+};
+
+template <> struct ferry_element_<void> {
+    static constexpr ferry_type type = FERRY_UNTYPED;
+    static constexpr size_t bytes = 1;
+};
+
+#define FERRY_DEFINE_NUMBER_(T, number_type, passed)                         \
+    template <> struct ferry_element_<T> {                                   \
+        static constexpr ferry_type type = number_type;                      \
+        static constexpr size_t bytes = sizeof(T);                           \
+    };                                                                       \
+    static inline ferry_arg ferry_arg_of(T x)                                \
+    {                                                                        \
+        return ferry_arg_##passed(static_cast<FERRY_WIDEST_##passed##_>(x)); \
+    }
+#define FERRY_WIDEST_signed_ int64_t
+#define FERRY_WIDEST_unsigned_ uint64_t
+#define FERRY_WIDEST_real_ double
+FERRY_C_NUMBERS_(FERRY_DEFINE_NUMBER_)
+
+/* The element of a pointer or an array, or else the type itself. */
+template <typename T>
+using ferry_element_of_ = ferry_element_<std::remove_cv_t<std::remove_pointer_t<std::decay_t<T>>>>;
+
+#define FERRY_POINTEE_TYPE_(x) ferry_element_of_<decltype(x)>::type
+#define FERRY_POINTEE_BYTES_(x) ferry_element_of_<decltype(x)>::bytes
+#define FERRY_VALUE_TYPE_(...) ferry_element_of_<decltype(__VA_ARGS__)>::type
+
+template <typename T> inline ferry_arg ferry_arg_of(T *x)
+{
+    return ferry_arg_memory(FERRY_ARG_POINTER, x, FERRY_POINTEE_TYPE_(x), FERRY_POINTEE_BYTES_(x), 0);
+}
+
+static inline ferry_arg ferry_arg_of(std::nullptr_t)
+{
+    return ferry_arg_of(static_cast<void *>(nullptr));
+}
+
+static inline ferry_arg ferry_arg_of(ferry_arg x)
+{
+    return x;
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* Devices: list, describe, open and close. */
+#ifndef FERRY_DEVICE_H
+#define FERRY_DEVICE_H
+
+#include <ferry/base.h>
+
+/* In the order that Ferry prefers them. */
+typedef enum ferry_device_kind {
+    FERRY_DISCRETE_GPU,
+    FERRY_INTEGRATED_GPU,
+    FERRY_ACCELERATOR,
+    FERRY_CPU,
+    FERRY_SIMULATOR
+} ferry_device_kind;
+
+/* How the threads of one warp can exchange values without local memory. */
+typedef enum ferry_warp_ops {
+    FERRY_WARP_NONE,
+    FERRY_WARP_SUB_GROUPS, /* cl_khr_subgroups, cl_intel_subgroups or the OpenCL C 3.0 feature */
+    FERRY_WARP_PTX         /* inline PTX */
+} ferry_warp_ops;
+
+/* Owned by Ferry, which may add members at the end. */
+typedef struct ferry_device_info {
+    size_t index; /* its place in ferry_list_devices, and so its selector */
+    ferry_device_kind kind;
+    const char *name;
+    const char *vendor;
+    const char *platform;
+    const char *driver_version;
+    const char *opencl_version;
+    const char *extensions;  /* separated by spaces */
+    const char *pci_address; /* such as "0000:3b:00.0", or "" */
+    unsigned compute_units;
+    unsigned clock_mhz;
+    size_t memory_bytes;
+    size_t largest_allocation;
+    size_t local_memory_bytes;
+    size_t constant_memory_bytes;
+    size_t cache_bytes;
+    size_t max_block_threads;
+    size_t max_block[3];
+    unsigned float_vector_width; /* floats in one of the device's own vectors */
+    unsigned warp_size;          /* 0 where the driver does not fix one */
+    ferry_warp_ops warp_ops;
+    unsigned ptx_architecture; /* such as 90; 0 without FERRY_WARP_PTX */
+    bool has_fp64;
+    bool has_fp16;
+    bool shares_host_memory;   /* false for a device that was opened as discrete */
+    bool has_forward_progress; /* a block that has started keeps running while others wait for it */
+} ferry_device_info;
+
+/* Every device of every platform, best first, each card once. The list lives as long as the process.
+ * With no device it returns NULL, sets `*count` to 0, and the error says what to install. */
+FERRY_API const ferry_device_info *const *ferry_list_devices_at(ferry_site site, size_t *count);
+#define ferry_list_devices(count) ferry_list_devices_at(FERRY_HERE, count)
+
+/* "discrete GPU", "CPU" and so on. */
+FERRY_API const char *ferry_device_kind_name(ferry_device_kind kind);
+
+/* Opens a device. A selector is a list of choices, separated by commas, of which the first that exists is taken:
+ *     "gpu", "cpu", "accelerator", "simulator"   the best of that kind
+ *     "nvidia"                                   the best whose name, vendor or platform contains the text, in any case
+ *     "gpu:1", "nvidia:1"                        the second of those
+ *     "1"                                        the device with that index
+ * NULL or "" means FERRY_DEVICE, and without that the best device. Each open is independent of the others. */
+FERRY_API ferry_device *ferry_open_at(ferry_site site, const char *selector);
+#define ferry_open(selector) ferry_open_at(FERRY_HERE, selector)
+
+/* A member that is set takes the place of its environment variable. */
+typedef struct ferry_open_options {
+    size_t struct_size;
+    const char *selector;  /* FERRY_DEVICE */
+    const char *cache_dir; /* FERRY_CACHE_DIR; "off" for no cache */
+    size_t memory_limit;   /* FERRY_MEMORY_LIMIT: the budget of device memory, in bytes */
+    bool discrete;         /* FERRY_DISCRETE: stage and migrate even if the device shares the host's memory */
+    bool portable_limits;  /* FERRY_LIMITS=portable: refuse what a common GPU would refuse */
+    unsigned copy_threads; /* FERRY_COPY_THREADS: the threads that share one large copy of ordinary memory */
+} ferry_open_options;
+
+/* ferry_open_with(.selector = "gpu", .memory_limit = 1 << 30) */
+FERRY_API ferry_device *ferry_open_with_at(ferry_site site, const ferry_open_options *options);
+#define ferry_open_with(...) ferry_open_with_at(FERRY_HERE, FERRY_OPTIONS(ferry_open_options, __VA_ARGS__))
+
+/* The device as it was opened: portable limits and `discrete` show here. Valid until the device is closed. */
+FERRY_API const ferry_device_info *ferry_device_describe_at(ferry_site site, const ferry_device *device);
+#define ferry_device_describe(device) ferry_device_describe_at(FERRY_HERE, device)
+
+/* Waits for all the device's streams, released ones too. Returns the earliest of their failures and clears them. */
+FERRY_API ferry_status ferry_device_wait_at(ferry_site site, ferry_device *device);
+#define ferry_device_wait(device) ferry_device_wait_at(FERRY_HERE, device)
+
+/* Waits, then releases the device with every stream, event, program and allocation that was made from it.
+ * Returns a failure that no wait has collected. NULL fails too, so that one check at the end covers the open. */
+FERRY_API ferry_status ferry_close_at(ferry_site site, ferry_device *device);
+#define ferry_close(device) ferry_close_at(FERRY_HERE, device)
+
+/* State that a library keeps for each device. The address of this struct is the key, so make it a static constant. */
+typedef struct ferry_state_type {
+    void *(*create)(ferry_device *device); /* on failure, sets the error and returns NULL */
+    void (*destroy)(void *state);          /* at close, after the last wait, while the device still works */
+} ferry_state_type;
+
+/* The device's state of this type, created on first use. Threads that race may each create one: all get the same
+ * state back, and the spare ones are destroyed. */
+FERRY_API void *ferry_device_state_at(ferry_site site, ferry_device *device, const ferry_state_type *type);
+#define ferry_device_state(...) ferry_device_state_at(FERRY_HERE, __VA_ARGS__)
+
+#endif

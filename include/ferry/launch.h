@@ -1,0 +1,77 @@
+/* Launches: a kernel, a grid of threads, and arguments that are checked against the kernel's own signature.
+ *
+ *     ferry_launch(s, blur, ferry_at_least(width, height), ferry_out(dst, n), ferry_in(src, n), width, height, 0.5); */
+#ifndef FERRY_LAUNCH_H
+#define FERRY_LAUNCH_H
+
+#include <ferry/arguments.h>
+#include <ferry/base.h>
+
+/* A grid counts threads. Make one with the macros below. */
+typedef struct ferry_grid {
+    size_t threads[3];
+    size_t block[3];
+    size_t offset[3];
+    unsigned dimensions;
+    bool round_up;
+    bool has_block;
+} ferry_grid;
+
+FERRY_API ferry_grid ferry_grid_of(bool round_up, unsigned dimensions, size_t x, size_t y, size_t z);
+FERRY_API ferry_grid ferry_grid_of_blocks(size_t blocks, size_t threads_each);
+FERRY_API ferry_grid ferry_grid_with_block(ferry_grid grid, size_t x, size_t y, size_t z);
+FERRY_API ferry_grid ferry_grid_with_offset(ferry_grid grid, size_t x, size_t y, size_t z);
+
+#define FERRY_FOURTH_(a, b, c, d, ...) d
+#define FERRY_RANK_(...) FERRY_FOURTH_(__VA_ARGS__, 3, 2, 1, 0)
+#define FERRY_XYZ_(x, y, z, ...) (size_t)(x), (size_t)(y), (size_t)(z)
+
+/* (x[, y[, z]]) threads, rounded up to whole blocks: the kernel must check its bounds. */
+#define ferry_at_least(...) ferry_grid_of(true, FERRY_RANK_(__VA_ARGS__), FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
+/* Exactly (x[, y[, z]]) threads. The block must divide them, so a prime size runs slowly. */
+#define ferry_exactly(...) ferry_grid_of(false, FERRY_RANK_(__VA_ARGS__), FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
+/* As CUDA counts. */
+#define ferry_blocks(blocks, threads_each) ferry_grid_of_blocks((size_t)(blocks), (size_t)(threads_each))
+/* Sets the block to (x[, y[, z]]) threads. Otherwise Ferry takes the kernel's reqd_work_group_size, or picks one;
+ * it refuses to pick for a kernel that uses local memory. */
+#define ferry_with_block(grid, ...) ferry_grid_with_block(grid, FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
+/* Starts get_global_id at (x[, y[, z]]). */
+#define ferry_with_offset(grid, ...) ferry_grid_with_offset(grid, FERRY_XYZ_(__VA_ARGS__, 0, 0, 0))
+
+#define FERRY_MAX_ARGUMENTS 64
+
+/* Queues a kernel and returns at once; the first launch with a pointer into the middle of an allocation compiles.
+ * An argument that does not fit its parameter is refused by name, nothing runs, and the stream fails. */
+FERRY_API ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_kernel *kernel,
+                                            ferry_grid grid, const ferry_arg *args, size_t count);
+#define ferry_launch_args(...) ferry_launch_args_at(FERRY_HERE, __VA_ARGS__)
+
+/* ferry_launch(stream, kernel, grid, arguments...) takes 0 to 64 arguments, each evaluated once: numbers, pointers from
+ * ferry_alloc or into such memory, and what <ferry/arguments.h> makes. ferry_launch_at takes a call site first. */
+#define ferry_launch(...) ferry_launch_at(FERRY_HERE, __VA_ARGS__)
+
+#ifdef __cplusplus
+
+template <typename... Arguments>
+inline ferry_status ferry_launch_at(ferry_site site, ferry_stream *stream, ferry_kernel *kernel, ferry_grid grid,
+                                    Arguments... arguments)
+{
+    const ferry_arg args[] = {ferry_null(), ferry_arg_of(arguments)...};
+    return ferry_launch_args_at(site, stream, kernel, grid, args + 1, sizeof...(arguments));
+}
+
+#else
+
+#include <ferry/each.h>
+
+/* The grid rides at the head of the variable arguments, and the array has a spare first element, because C11 allows
+ * neither to be empty. */
+#define FERRY_FIRST_(first, ...) first
+#define ferry_launch_at(site, stream, kernel, ...)                                                 \
+    ferry_launch_args_at(site, stream, kernel, FERRY_FIRST_(__VA_ARGS__, 0),                       \
+                         &(const ferry_arg[]){ferry_null() FERRY_EACH_BUT_FIRST_(__VA_ARGS__)}[1], \
+                         FERRY_COUNT_BUT_FIRST_(__VA_ARGS__))
+
+#endif
+
+#endif

@@ -1,0 +1,104 @@
+/* Memory and copies.
+ *
+ * Every allocation has an address range of its own, so pointer arithmetic works, and a copy finds its direction and
+ * checks its bounds from the pointers alone. A device pointer only stands for the memory: the host faults if it
+ * touches one, and one stored in device memory means nothing to a kernel. */
+#ifndef FERRY_MEMORY_H
+#define FERRY_MEMORY_H
+
+#include <ferry/base.h>
+
+typedef enum ferry_memory_kind {
+    FERRY_MEM_HOST,   /* ordinary memory: malloc, the stack, a mapped file. Ferry does not allocate it */
+    FERRY_MEM_DEVICE, /* for kernels; the host reaches it by copies */
+    FERRY_MEM_PINNED, /* host memory that the copy engine reads and writes directly */
+    FERRY_MEM_MAPPED, /* host memory that kernels reach across the bus */
+    FERRY_MEM_MANAGED /* one pointer for both sides; the data moves to whoever uses it */
+} ferry_memory_kind;
+
+/* Allocates memory with unspecified contents, aligned for any type, for use on any of the device's streams.
+ * It fails now, with the figures, if the device or the budget cannot hold it. It waits for the device only when freed
+ * memory that queued work still uses is the one way to make room. Zero bytes gives a valid pointer. */
+FERRY_API void *ferry_alloc_at(ferry_site site, ferry_device *device, ferry_memory_kind kind, size_t bytes);
+#define ferry_alloc(...) ferry_alloc_at(FERRY_HERE, __VA_ARGS__)
+
+/* Allocates device memory in stream order: it may be memory that earlier commands of this stream are still using, so
+ * another stream may use it only after an event recorded here. A failure fails the stream. Free it with ferry_free. */
+FERRY_API void *ferry_scratch_at(ferry_site site, ferry_stream *stream, size_t bytes);
+#define ferry_scratch(...) ferry_scratch_at(FERRY_HERE, __VA_ARGS__)
+
+/* Frees in stream order and returns at once: work that is already queued, on any stream, keeps the memory. */
+FERRY_API ferry_status ferry_free_at(ferry_site site, void *pointer);
+#define ferry_free(pointer) ferry_free_at(FERRY_HERE, pointer)
+
+/* Hands freed memory that no queued work uses back to the driver. Some drivers wait for the device to do that. */
+FERRY_API ferry_status ferry_trim_at(ferry_site site, ferry_device *device);
+#define ferry_trim(device) ferry_trim_at(FERRY_HERE, device)
+
+typedef struct ferry_pointer_info {
+    ferry_memory_kind kind;
+    ferry_device *device; /* NULL for FERRY_MEM_HOST, which has no base or size either */
+    void *base;
+    size_t bytes;
+} ferry_pointer_info;
+
+/* Says which allocation a pointer is in, or one past the end of. Fails for NULL and for memory that was freed. */
+FERRY_API ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, ferry_pointer_info *info);
+#define ferry_pointer_describe(...) ferry_pointer_describe_at(FERRY_HERE, __VA_ARGS__)
+
+/* In bytes, for one opened device. */
+typedef struct ferry_memory_usage {
+    size_t budget;    /* the most device memory that it may hold */
+    size_t in_use;    /* device memory in live allocations */
+    size_t available; /* the budget less `in_use`; other programs may have taken some of it */
+    size_t pooled;    /* device memory that was freed and is kept for the next allocation */
+    size_t pinned;    /* host memory in live pinned allocations */
+    size_t staging;   /* pinned memory that Ferry holds for copies of ordinary memory */
+} ferry_memory_usage;
+
+FERRY_API ferry_status ferry_memory_describe_at(ferry_site site, ferry_device *device, ferry_memory_usage *usage,
+                                                size_t struct_size);
+#define ferry_memory_describe(device, usage) \
+    ferry_memory_describe_at(FERRY_HERE, device, usage, sizeof(ferry_memory_usage))
+
+/* Queues a copy of `bytes` between any two kinds of memory, on any devices, and returns at once.
+ * Host memory must stay alive and unchanged until a wait has shown that the stream passed the copy.
+ * Fails if a range leaves its allocation or the ranges overlap. */
+FERRY_API ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes);
+#define ferry_copy(...) ferry_copy_at(FERRY_HERE, __VA_ARGS__)
+
+/* ferry_copy, then ferry_wait. */
+FERRY_API ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream, void *to, const void *from,
+                                          size_t bytes);
+#define ferry_copy_wait(...) ferry_copy_wait_at(FERRY_HERE, __VA_ARGS__)
+
+/* Sizes and pitches are in bytes. A pitch is the distance from the start of one row, or slice, to the next. */
+typedef struct ferry_strided_copy {
+    size_t struct_size;
+    void *to;
+    const void *from;
+    size_t row_bytes;
+    size_t rows;
+    size_t slices;         /* 0 for a 2D copy, which is one slice */
+    size_t to_row_pitch;   /* 0: the rows follow each other */
+    size_t to_slice_pitch; /* 0: `rows` times the row pitch */
+    size_t from_row_pitch;
+    size_t from_slice_pitch;
+} ferry_strided_copy;
+
+/* Queues a 2D or 3D copy, under the rules of ferry_copy. The bytes between the rows are left alone.
+ *     ferry_copy_strided(s, .to = tile, .from = image + y * width + x, .row_bytes = 64, .rows = 64,
+ *                        .from_row_pitch = width); */
+FERRY_API ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const ferry_strided_copy *copy);
+#define ferry_copy_strided(stream, ...) \
+    ferry_copy_strided_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_strided_copy, __VA_ARGS__))
+
+#define FERRY_MAX_FILL_VALUE 128
+
+/* Queues the writing of `count` copies of a value, of 1 to FERRY_MAX_FILL_VALUE bytes, to any kind of memory at any
+ * alignment. The value is taken at the call:   ferry_fill(s, dy, &(float){1}, sizeof(float), n); */
+FERRY_API ferry_status ferry_fill_at(ferry_site site, ferry_stream *stream, void *to, const void *value,
+                                     size_t value_bytes, size_t count);
+#define ferry_fill(...) ferry_fill_at(FERRY_HERE, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,92 @@
+/* Programs and their kernels. */
+#ifndef FERRY_PROGRAM_H
+#define FERRY_PROGRAM_H
+
+#include <ferry/base.h>
+
+/* Builds OpenCL C, or loads it from the disk cache. `options` are the OpenCL compiler's, quoted as in a shell, or NULL.
+ * An #include is looked for beside the including file, then in the -I folders, then among Ferry's own <ferry/...>.
+ * If the source does not compile, the error holds the compiler's log, with your files' names and lines. */
+FERRY_API ferry_program *ferry_build_file_at(ferry_site site, ferry_device *device, const char *path,
+                                             const char *options);
+#define ferry_build_file(...) ferry_build_file_at(FERRY_HERE, __VA_ARGS__)
+
+/* The same for source in a string, which stands in the working directory for the purpose of includes. */
+FERRY_API ferry_program *ferry_build_text_at(ferry_site site, ferry_device *device, const char *source,
+                                             const char *options);
+#define ferry_build_text(...) ferry_build_text_at(FERRY_HERE, __VA_ARGS__)
+
+/* A file that exists in memory only. */
+typedef struct ferry_header {
+    const char *name; /* as an #include spells it */
+    const char *text;
+} ferry_header;
+
+typedef struct ferry_build_options {
+    size_t struct_size;
+    const char *path; /* a file to build, or */
+    const char *text; /* the source itself */
+    const char *name; /* what messages call `text` */
+    const char *options;
+    const ferry_header *headers; /* found before any file on disk */
+    size_t header_count;
+} ferry_build_options;
+
+/* ferry_build(gpu, .text = source, .name = "blur.cl", .headers = &weights, .header_count = 1) */
+FERRY_API ferry_program *ferry_build_at(ferry_site site, ferry_device *device, const ferry_build_options *options);
+#define ferry_build(device, ...) ferry_build_at(FERRY_HERE, device, FERRY_OPTIONS(ferry_build_options, __VA_ARGS__))
+
+/* Releases the program and its kernels. Launches that are already queued still run. */
+FERRY_API void ferry_program_release(ferry_program *program);
+
+/* Owned by the program. Ferry may add members at the end. */
+typedef struct ferry_program_info {
+    const char *name;
+    const char *log; /* the compiler's warnings, or "" */
+    bool from_cache;
+    size_t kernel_count;
+    ferry_kernel *const *kernels; /* in the order of their names */
+} ferry_program_info;
+
+FERRY_API const ferry_program_info *ferry_program_describe_at(ferry_site site, const ferry_program *program);
+#define ferry_program_describe(program) ferry_program_describe_at(FERRY_HERE, program)
+
+/* The kernel of that name, owned by the program. If there is none, the error lists the kernels that there are. */
+FERRY_API ferry_kernel *ferry_kernel_get_at(ferry_site site, ferry_program *program, const char *name);
+#define ferry_kernel_get(...) ferry_kernel_get_at(FERRY_HERE, __VA_ARGS__)
+
+typedef enum ferry_parameter_kind {
+    FERRY_PARAMETER_VALUE,    /* a number, vector or struct */
+    FERRY_PARAMETER_GLOBAL,   /* a pointer to global memory */
+    FERRY_PARAMETER_CONSTANT, /* a pointer to constant memory */
+    FERRY_PARAMETER_LOCAL,    /* a pointer to local memory */
+    FERRY_PARAMETER_OPAQUE    /* an image, sampler, pipe or queue */
+} ferry_parameter_kind;
+
+/* `type`, `lanes` and `bytes` describe the value, or what the pointer points to, with typedefs resolved.
+ * Owned by the program. Ferry may add members at the end. */
+typedef struct ferry_parameter {
+    const char *name;
+    const char *declaration; /* such as "global const real *src" */
+    ferry_parameter_kind kind;
+    ferry_type type; /* FERRY_UNTYPED for void; an enum is its integer type */
+    unsigned lanes;  /* 4 for float4, 1 for what is not a vector */
+    size_t bytes;    /* its sizeof; 0 for void or an incomplete type */
+    bool read_only;  /* a pointer to const, or to constant memory */
+} ferry_parameter;
+
+/* Owned by the program. Ferry may add members at the end. */
+typedef struct ferry_kernel_info {
+    const char *name;
+    size_t parameter_count;
+    const ferry_parameter *const *parameters;
+    size_t max_block_threads;  /* for this kernel on this device */
+    size_t block_multiple;     /* blocks run best at a multiple of this */
+    size_t required_block[3];  /* reqd_work_group_size, or zeros */
+    size_t local_memory_bytes; /* in the kernel's own `local` variables */
+} ferry_kernel_info;
+
+FERRY_API const ferry_kernel_info *ferry_kernel_describe_at(ferry_site site, const ferry_kernel *kernel);
+#define ferry_kernel_describe(kernel) ferry_kernel_describe_at(FERRY_HERE, kernel)
+
+#endif

@@ -1,0 +1,12 @@
+/* Lines on standard error, for those who ask with FERRY_LOG. */
+#ifndef FERRY_BASE_LOG_H
+#define FERRY_BASE_LOG_H
+
+#include <ferry/base.h>
+
+void log_line(ferry_log_level level, const char *format, ...) FERRY_PRINTF(2);
+
+/* Takes the level from FERRY_LOG, unless the program has set one. */
+ferry_status log_read_environment(void);
+
+#endif

@@ -1,0 +1,64 @@
+/* Arithmetic on sizes. */
+#ifndef FERRY_BASE_NUMBERS_H
+#define FERRY_BASE_NUMBERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+#define GIB ((size_t)1 << 30)
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline size_t divide_up(size_t value, size_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
+static inline size_t round_up(size_t value, size_t multiple)
+{
+    return divide_up(value, multiple) * multiple;
+}
+
+/* `value` is not zero. */
+static inline unsigned log2_down(size_t value)
+{
+    return 63U - (unsigned)__builtin_clzll(value);
+}
+
+static inline unsigned log2_up(size_t value)
+{
+    return value <= 1 ? 0 : log2_down(value - 1) + 1;
+}
+
+/* These stop at SIZE_MAX, which no limit allows: so an overflow is refused like any size that is too large. */
+static inline size_t capped_sum(size_t a, size_t b)
+{
+    size_t sum;
+    return __builtin_add_overflow(a, b, &sum) ? SIZE_MAX : sum;
+}
+
+static inline size_t capped_product(size_t a, size_t b)
+{
+    size_t product;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+static inline bool ranges_overlap(uintptr_t a, size_t a_bytes, uintptr_t b, size_t b_bytes)
+{
+    return a < b + b_bytes && b < a + a_bytes;
+}
+
+#endif

@@ -1,0 +1,107 @@
+#include "device/device.h"
+
+#include "base/log.h"
+#include "base/numbers.h"
+#include "device/discovery.h"
+#include "device/selector.h"
+#include "driver/codes.h"
+
+#include <stdlib.h>
+
+static void hold_to_portable_limits(ferry_device_info *info)
+{
+    static const size_t block[3] = {256, 256, 64};
+    info->max_block_threads = smaller(info->max_block_threads, block[0]);
+    for (size_t axis = 0; axis < 3; axis++)
+        info->max_block[axis] = smaller(info->max_block[axis], block[axis]);
+    info->local_memory_bytes = smaller(info->local_memory_bytes, 32 * KIB);
+    info->constant_memory_bytes = smaller(info->constant_memory_bytes, 64 * KIB);
+}
+
+static ferry_status choose_hardware(ferry_device *device)
+{
+    const hardware_list *found = discover_hardware();
+    if (!found)
+        return ferry_last_status();
+    size_t index = 0;
+    if (selector_choose(device->settings.selector, found->infos, found->count, &index) != FERRY_OK)
+        return device->settings.selector_from_environment ? error_prefix("FERRY_DEVICE: ") : ferry_last_status();
+
+    device->hardware = &found->devices[index];
+    device->quirks = device->hardware->quirks;
+    device->info = device->hardware->info;
+    if (device->settings.discrete)
+        device->info.shares_host_memory = false;
+    if (device->settings.portable_limits)
+        hold_to_portable_limits(&device->info);
+    return FERRY_OK;
+}
+
+static ferry_status create_context(ferry_device *device)
+{
+    const hardware *chosen = device->hardware;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)chosen->platform, 0};
+    cl_int code = CL_SUCCESS;
+    device->context = cl.CreateContext(properties, 1, &chosen->id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        device->service_queue = cl.CreateCommandQueue(device->context, chosen->id, 0, &code);
+    if (driver_check(code, "open it") != FERRY_OK)
+        return error_prefix("%s: ", device->info.name);
+    return FERRY_OK;
+}
+
+ferry_device *device_create(const ferry_open_options *options)
+{
+    ferry_device *device = calloc(1, sizeof *device);
+    if (!device) {
+        error_out_of_host_memory();
+        return NULL;
+    }
+    if (settings_read(&device->settings, options) != FERRY_OK || choose_hardware(device) != FERRY_OK ||
+        create_context(device) != FERRY_OK) {
+        device_destroy(device);
+        return NULL;
+    }
+    log_line(FERRY_LOG_INFO, "opened %s (%s, driver %s)", device->info.name, device->info.platform,
+             device->info.driver_version);
+    return device;
+}
+
+void device_destroy(ferry_device *device)
+{
+    if (device->service_queue) {
+        cl.Finish(device->service_queue);
+        cl.ReleaseCommandQueue(device->service_queue);
+    }
+    if (device->context)
+        cl.ReleaseContext(device->context);
+    failure_release(device->lost);
+    settings_free(&device->settings);
+    free(device);
+}
+
+ferry_status device_check(ferry_site site, const ferry_device *device)
+{
+    const ferry_status status = error_check_handle(site, device, "the device");
+    if (status != FERRY_OK)
+        return status;
+    return error_raise(device->lost) == FERRY_OK ? FERRY_OK : error_locate(site);
+}
+
+ferry_status device_lose(ferry_device *device, cl_int code)
+{
+    error_set(FERRY_ERR_DEVICE_LOST,
+              "%s was lost: its driver failed while running a command, with %s (%d). The usual cause is a kernel that "
+              "reaches outside its arrays. Close the device and open it again.",
+              device->info.name, driver_code_name(code), code);
+    failure *cause = error_capture();
+    failure *none = NULL;
+    if (!atomic_compare_exchange_strong(&device->lost, &none, cause))
+        failure_release(cause);
+    return error_raise(device->lost);
+}
+
+const ferry_device_info *ferry_device_describe_at(ferry_site site, const ferry_device *device)
+{
+    return error_check_handle(site, device, "the device") == FERRY_OK ? &device->info : NULL;
+}

@@ -1,0 +1,40 @@
+/* An opened device: one OpenCL context, and a place for each of the layers above to keep its part. */
+#ifndef FERRY_DEVICE_DEVICE_H
+#define FERRY_DEVICE_DEVICE_H
+
+#include "base/error.h"
+#include "base/list.h"
+#include "device/settings.h"
+#include "driver/capabilities.h"
+
+#include <stdatomic.h>
+
+struct ferry_device {
+    ferry_device_info info; /* the hardware's, as the settings change it */
+    const hardware *hardware;
+    const driver_quirks *quirks;
+    device_settings settings;
+    cl_context context;
+    /* For Ferry's own short commands, which must not queue behind a user's kernel. */
+    cl_command_queue service_queue;
+    _Atomic(failure *) lost;
+
+    struct stream_set *streams;
+    struct device_memory *memory;
+    struct program_set *programs;
+    struct staging *staging;
+    struct attached_states *states;
+    list_link open_link;
+};
+
+/* Makes the context alone; src/runtime adds the parts. */
+ferry_device *device_create(const ferry_open_options *options);
+void device_destroy(ferry_device *device);
+
+/* What a public call on a device does first: as error_check_handle, and refuses a lost device. */
+ferry_status device_check(ferry_site site, const ferry_device *device);
+
+/* Notes that the driver failed while it ran a command. Raises the device's first such failure. */
+ferry_status device_lose(ferry_device *device, cl_int code);
+
+#endif

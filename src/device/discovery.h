@@ -1,0 +1,20 @@
+/* The devices of all platforms. */
+#ifndef FERRY_DEVICE_DISCOVERY_H
+#define FERRY_DEVICE_DISCOVERY_H
+
+#include "driver/capabilities.h"
+
+enum {
+    MAX_DEVICES = 128
+};
+
+typedef struct {
+    size_t count;
+    hardware devices[MAX_DEVICES];
+    const ferry_device_info *infos[MAX_DEVICES];
+} hardware_list;
+
+/* Best first, each card once, kept for the life of the process. NULL, with the remedy, if there is none. */
+const hardware_list *discover_hardware(void);
+
+#endif

@@ -1,0 +1,6 @@
+library_sources += files(
+  'device.c',
+  'discovery.c',
+  'selector.c',
+  'settings.c',
+)

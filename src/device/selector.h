@@ -1,0 +1,11 @@
+/* Selectors, as ferry_open describes them. */
+#ifndef FERRY_DEVICE_SELECTOR_H
+#define FERRY_DEVICE_SELECTOR_H
+
+#include <ferry/device.h>
+
+/* `devices` is not empty and has the best first. A failure lists them. */
+ferry_status selector_choose(const char *selector, const ferry_device_info *const *devices, size_t count,
+                             size_t *chosen);
+
+#endif

@@ -1,0 +1,247 @@
+#include "driver/capabilities.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "driver/codes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A run of queries that remembers its first failure, so that it is checked once. */
+typedef struct {
+    hardware *device;
+    cl_int code;
+} reader;
+
+typedef enum {
+    OF_DEVICE,
+    OF_PLATFORM
+} subject;
+
+static bool try_query(const reader *from, cl_device_info name, void *value, size_t bytes)
+{
+    return cl.GetDeviceInfo(from->device->id, name, bytes, value, NULL) == CL_SUCCESS;
+}
+
+static void query(reader *from, cl_device_info name, void *value, size_t bytes)
+{
+    if (from->code == CL_SUCCESS)
+        from->code = cl.GetDeviceInfo(from->device->id, name, bytes, value, NULL);
+}
+
+static unsigned query_uint(reader *from, cl_device_info name)
+{
+    cl_uint value = 0;
+    query(from, name, &value, sizeof value);
+    return value;
+}
+
+static size_t query_ulong(reader *from, cl_device_info name)
+{
+    cl_ulong value = 0;
+    query(from, name, &value, sizeof value);
+    return value < SIZE_MAX ? (size_t)value : SIZE_MAX;
+}
+
+static cl_int ask(const hardware *device, subject about, cl_uint name, size_t bytes, char *value, size_t *needed)
+{
+    return about == OF_PLATFORM ? cl.GetPlatformInfo(device->platform, name, bytes, value, needed)
+                                : cl.GetDeviceInfo(device->id, name, bytes, value, needed);
+}
+
+static void trim(char *words)
+{
+    const size_t lead = strspn(words, " ");
+    size_t length = strlen(words + lead);
+    while (length > 0 && words[lead + length - 1] == ' ')
+        length--;
+    memmove(words, words + lead, length);
+    words[length] = '\0';
+}
+
+static char *query_string(reader *from, subject about, cl_uint name)
+{
+    size_t bytes = 0;
+    if (from->code == CL_SUCCESS)
+        from->code = ask(from->device, about, name, 0, NULL, &bytes);
+    if (from->code != CL_SUCCESS)
+        return NULL;
+    char *value = calloc(bytes + 1, 1);
+    from->code = value ? ask(from->device, about, name, bytes, value, NULL) : CL_OUT_OF_HOST_MEMORY;
+    if (value)
+        trim(value);
+    return value;
+}
+
+static void read_names(reader *from)
+{
+    ferry_device_info *info = &from->device->info;
+    info->name = query_string(from, OF_DEVICE, CL_DEVICE_NAME);
+    info->vendor = query_string(from, OF_DEVICE, CL_DEVICE_VENDOR);
+    info->driver_version = query_string(from, OF_DEVICE, CL_DRIVER_VERSION);
+    info->opencl_version = query_string(from, OF_DEVICE, CL_DEVICE_VERSION);
+    info->extensions = query_string(from, OF_DEVICE, CL_DEVICE_EXTENSIONS);
+    info->platform = query_string(from, OF_PLATFORM, CL_PLATFORM_NAME);
+    from->device->platform_version = query_string(from, OF_PLATFORM, CL_PLATFORM_VERSION);
+}
+
+/* "OpenCL 3.0 CUDA" gives 300. */
+static unsigned parse_version(const char *words)
+{
+    size_t major = 0;
+    size_t minor = 0;
+    words += strcspn(words, "0123456789");
+    if (!text_read_size(&words, &major) || *words++ != '.' || !text_read_size(&words, &minor))
+        return 0;
+    return (unsigned)(major * 100 + minor * 10);
+}
+
+static void read_limits(reader *from)
+{
+    ferry_device_info *info = &from->device->info;
+    info->compute_units = (unsigned)larger(1, query_uint(from, CL_DEVICE_MAX_COMPUTE_UNITS));
+    info->clock_mhz = query_uint(from, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    info->memory_bytes = query_ulong(from, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info->largest_allocation = query_ulong(from, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info->local_memory_bytes = query_ulong(from, CL_DEVICE_LOCAL_MEM_SIZE);
+    info->constant_memory_bytes = query_ulong(from, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    info->cache_bytes = query_ulong(from, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    info->float_vector_width = query_uint(from, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    query(from, CL_DEVICE_MAX_WORK_GROUP_SIZE, &info->max_block_threads, sizeof info->max_block_threads);
+
+    size_t block[16] = {0}; /* a device may have more than three dimensions */
+    query(from, CL_DEVICE_MAX_WORK_ITEM_SIZES, block, sizeof block);
+    memcpy(info->max_block, block, sizeof info->max_block);
+
+    from->device->address_bits = query_uint(from, CL_DEVICE_ADDRESS_BITS);
+    from->device->max_constant_arguments = query_uint(from, CL_DEVICE_MAX_CONSTANT_ARGS);
+}
+
+static void read_kind(reader *from)
+{
+    hardware *device = from->device;
+    cl_device_type type = 0;
+    query(from, CL_DEVICE_TYPE, &type, sizeof type);
+    device->quirks = quirks_of(device->info.platform, (type & CL_DEVICE_TYPE_CPU) != 0);
+
+    cl_bool unified = CL_FALSE; /* deprecated since 2.0, so a driver may not answer */
+    try_query(from, CL_DEVICE_HOST_UNIFIED_MEMORY, &unified, sizeof unified);
+
+    if (device->quirks->is_simulator)
+        device->info.kind = FERRY_SIMULATOR;
+    else if (type & CL_DEVICE_TYPE_GPU)
+        device->info.kind = unified ? FERRY_INTEGRATED_GPU : FERRY_DISCRETE_GPU;
+    else
+        device->info.kind = type & CL_DEVICE_TYPE_CPU ? FERRY_CPU : FERRY_ACCELERATOR;
+    device->info.shares_host_memory = unified || device->info.kind == FERRY_CPU;
+}
+
+static bool has_extension(const reader *from, const char *name)
+{
+    return text_has_word(from->device->info.extensions, name);
+}
+
+/* In OpenCL 3.0 the version promises nothing: sub-groups are a feature that a device may lack. */
+static bool has_sub_groups(const reader *from)
+{
+    cl_uint sub_groups = 0;
+    if (from->device->version >= 300)
+        try_query(from, CL_DEVICE_MAX_NUM_SUB_GROUPS, &sub_groups, sizeof sub_groups);
+    return sub_groups > 0 || has_extension(from, "cl_khr_subgroups") || has_extension(from, "cl_intel_subgroups");
+}
+
+static void read_features(reader *from)
+{
+    ferry_device_info *info = &from->device->info;
+    info->has_fp64 = has_extension(from, "cl_khr_fp64");
+    info->has_fp16 = has_extension(from, "cl_khr_fp16");
+    info->has_forward_progress = from->device->quirks->has_forward_progress;
+    info->warp_ops = has_sub_groups(from) ? FERRY_WARP_SUB_GROUPS : FERRY_WARP_NONE;
+
+    if (has_extension(from, "cl_nv_device_attribute_query")) {
+        info->warp_size = query_uint(from, CL_DEVICE_WARP_SIZE_NV);
+        if (from->device->quirks->has_inline_ptx) {
+            info->warp_ops = FERRY_WARP_PTX;
+            info->ptx_architecture = 10 * query_uint(from, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+            info->ptx_architecture += query_uint(from, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+        }
+    } else if (has_extension(from, "cl_amd_device_attribute_query") && info->kind != FERRY_CPU) {
+        try_query(from, CL_DEVICE_WAVEFRONT_WIDTH_AMD, &info->warp_size, sizeof info->warp_size);
+    }
+}
+
+static void format_pci_address(const reader *from, text *address)
+{
+    const cl_device_info pci_bus_info_khr = 0x410F; /* missing from older headers, like the next */
+    const cl_device_info topology_amd = 0x4037;
+    cl_uint pci[4];
+    struct {
+        cl_uint type;
+        cl_uchar unused[17];
+        cl_uchar bus, device, function;
+    } topology;
+    const cl_uint topology_is_pcie = 1;
+
+    if (has_extension(from, "cl_khr_pci_bus_info") && try_query(from, pci_bus_info_khr, pci, sizeof pci))
+        text_format(address, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
+    else if (has_extension(from, "cl_amd_device_attribute_query") &&
+             try_query(from, topology_amd, &topology, sizeof topology) && topology.type == topology_is_pcie)
+        text_format(address, "0000:%02x:%02x.%x", topology.bus, topology.device, topology.function);
+    else
+        text_add(address, "");
+}
+
+static void read_identity(reader *from)
+{
+    hardware *device = from->device;
+    device->has_uuid = has_extension(from, "cl_khr_device_uuid") &&
+                       try_query(from, CL_DEVICE_UUID_KHR, device->uuid, sizeof device->uuid);
+    text address = {0};
+    format_pci_address(from, &address);
+    device->info.pci_address = address.characters;
+    if (address.failed)
+        from->code = CL_OUT_OF_HOST_MEMORY;
+}
+
+static ferry_status read_all(reader *from)
+{
+    hardware *device = from->device;
+    read_names(from);
+    const bool available = query_uint(from, CL_DEVICE_AVAILABLE);
+    const bool has_compiler = query_uint(from, CL_DEVICE_COMPILER_AVAILABLE);
+    if (from->code != CL_SUCCESS)
+        return driver_error(from->code, "describe a device");
+
+    device->version = parse_version(device->info.opencl_version);
+    if (device->version < 120)
+        return error_set(FERRY_ERR_UNSUPPORTED, "%s offers %s, and Ferry needs 1.2", device->info.name,
+                         device->info.opencl_version);
+    if (!available || !has_compiler)
+        return error_set(FERRY_ERR_UNSUPPORTED, "%s %s", device->info.name,
+                         available ? "has no compiler" : "is not available");
+
+    read_kind(from);
+    read_limits(from);
+    read_features(from);
+    read_identity(from);
+    return driver_check(from->code, "describe a device");
+}
+
+ferry_status hardware_read(hardware *device, cl_platform_id platform, cl_device_id id)
+{
+    *device = (hardware){.platform = platform, .id = id};
+    const ferry_status status = read_all(&(reader){.device = device});
+    if (status != FERRY_OK)
+        hardware_free(device);
+    return status;
+}
+
+void hardware_free(hardware *device)
+{
+    const ferry_device_info *info = &device->info;
+    const char *const strings[] = {info->name,           info->vendor,     info->platform,    info->driver_version,
+                                   info->opencl_version, info->extensions, info->pci_address, device->platform_version};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        free((char *)strings[i]);
+}

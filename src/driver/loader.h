@@ -1,0 +1,72 @@
+/* The OpenCL loader's functions, found at run time so that a program starts on a machine without one. */
+#ifndef FERRY_DRIVER_LOADER_H
+#define FERRY_DRIVER_LOADER_H
+
+#include <ferry/base.h>
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
+/* All of them are in OpenCL 1.2. */
+#define LOADER_FUNCTIONS(X)                   \
+    X(BuildProgram)                           \
+    X(CreateBuffer)                           \
+    X(CreateCommandQueue)                     \
+    X(CreateContext)                          \
+    X(CreateKernel)                           \
+    X(CreateKernelsInProgram)                 \
+    X(CreateProgramWithBinary)                \
+    X(CreateProgramWithSource)                \
+    X(CreateSubBuffer)                        \
+    X(EnqueueBarrierWithWaitList)             \
+    X(EnqueueCopyBuffer)                      \
+    X(EnqueueCopyBufferRect)                  \
+    X(EnqueueFillBuffer)                      \
+    X(EnqueueMapBuffer)                       \
+    X(EnqueueMarkerWithWaitList)              \
+    X(EnqueueMigrateMemObjects)               \
+    X(EnqueueNDRangeKernel)                   \
+    X(EnqueueReadBuffer)                      \
+    X(EnqueueReadBufferRect)                  \
+    X(EnqueueUnmapMemObject)                  \
+    X(EnqueueWriteBuffer)                     \
+    X(EnqueueWriteBufferRect)                 \
+    X(Finish)                                 \
+    X(Flush)                                  \
+    X(GetDeviceIDs)                           \
+    X(GetDeviceInfo)                          \
+    X(GetEventInfo)                           \
+    X(GetEventProfilingInfo)                  \
+    X(GetExtensionFunctionAddressForPlatform) \
+    X(GetKernelArgInfo)                       \
+    X(GetKernelInfo)                          \
+    X(GetKernelWorkGroupInfo)                 \
+    X(GetPlatformIDs)                         \
+    X(GetPlatformInfo)                        \
+    X(GetProgramBuildInfo)                    \
+    X(GetProgramInfo)                         \
+    X(ReleaseCommandQueue)                    \
+    X(ReleaseContext)                         \
+    X(ReleaseEvent)                           \
+    X(ReleaseKernel)                          \
+    X(ReleaseMemObject)                       \
+    X(ReleaseProgram)                         \
+    X(RetainEvent)                            \
+    X(SetKernelArg)                           \
+    X(WaitForEvents)
+
+typedef struct {
+#define DECLARE(name) __typeof__(cl##name) *(name);
+    LOADER_FUNCTIONS(DECLARE)
+#undef DECLARE
+} loader_functions;
+
+/* cl.Flush(queue) is clFlush(queue). Filled by loader_open. */
+extern loader_functions cl;
+
+/* Not thread-safe: discovery calls it under its lock. */
+ferry_status loader_open(void);
+
+#endif

@@ -1,0 +1,6 @@
+library_sources += files(
+  'capabilities.c',
+  'codes.c',
+  'loader.c',
+  'quirks.c',
+)

@@ -1,0 +1,46 @@
+#include "driver/quirks.h"
+
+#include "base/numbers.h"
+
+#include <string.h>
+
+/* Only what has been measured goes here. The first row that matches is taken. */
+static const struct {
+    const char *platform; /* part of CL_PLATFORM_NAME */
+    bool cpu_only;
+    driver_quirks quirks;
+} table[] = {
+    {
+        .platform = "NVIDIA CUDA",
+        .quirks.queue_depth = 1000,
+        .quirks.queues_share_buffers = true,
+        .quirks.has_forward_progress = true,
+        .quirks.has_inline_ptx = true,
+        .quirks.phantom_local_bytes = 1,
+        .quirks.understates_block_limit = true,
+        .quirks.argument_info_needs_a_parameter = true,
+    },
+    {
+        .platform = "Portable Computing Language",
+        .cpu_only = true,
+        .quirks.wait_sleeps = true,
+        .quirks.queues_share_buffers = true,
+        .quirks.uses_host_memory_in_place = true,
+        .quirks.has_forward_progress = true,
+    },
+    {
+        .platform = "Oclgrind",
+        .quirks.wait_sleeps = true,
+        .quirks.is_simulator = true,
+    },
+};
+
+const driver_quirks *quirks_of(const char *platform_name, bool is_cpu)
+{
+    static const driver_quirks none;
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        if (strstr(platform_name, table[i].platform) && (is_cpu || !table[i].cpu_only))
+            return &table[i].quirks;
+    }
+    return &none;
+}

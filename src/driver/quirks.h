@@ -1,0 +1,32 @@
+/* What Ferry knows about particular drivers that no query tells. Zero assumes no more than the specification. */
+#ifndef FERRY_DRIVER_QUIRKS_H
+#define FERRY_DRIVER_QUIRKS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    /* clWaitForEvents sleeps. Others may spin a whole core in it, so Ferry polls and sleeps by itself. */
+    bool wait_sleeps;
+    /* The commands that a queue takes before an enqueue blocks, if that is fewer than FERRY_QUEUE_DEPTH. */
+    unsigned queue_depth;
+    /* Two queues may use disjoint parts of one buffer at once. */
+    bool queues_share_buffers;
+    /* A CL_MEM_USE_HOST_PTR buffer is the host's memory itself, at any address and size, with no map needed. */
+    bool uses_host_memory_in_place;
+    /* A block that has started keeps running while others wait for it. */
+    bool has_forward_progress;
+    bool has_inline_ptx;
+    bool is_simulator;
+
+    /* CL_KERNEL_LOCAL_MEM_SIZE of a kernel that has no local memory. */
+    size_t phantom_local_bytes;
+    /* CL_KERNEL_WORK_GROUP_SIZE is a constant: any kernel may try the device's largest block. */
+    bool understates_block_limit;
+    /* With -cl-kernel-arg-info, a kernel without parameters fails the build. */
+    bool argument_info_needs_a_parameter;
+} driver_quirks;
+
+const driver_quirks *quirks_of(const char *platform_name, bool is_cpu);
+
+#endif

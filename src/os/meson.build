@@ -1,0 +1,7 @@
+library_sources += files(
+  'clock.c',
+  'library.c',
+  'pages.c',
+  'process.c',
+  'thread.c',
+)

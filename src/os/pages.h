@@ -1,0 +1,15 @@
+/* Address space. */
+#ifndef FERRY_OS_PAGES_H
+#define FERRY_OS_PAGES_H
+
+#include <stddef.h>
+
+/* Addresses that nothing else will get and that fault when touched, or NULL. `alignment` is a power of two. */
+void *os_reserve(size_t bytes, size_t alignment);
+
+/* Zeroed pages that take memory only once they are touched, or NULL. */
+void *os_map(size_t bytes);
+
+void os_unmap(void *pages, size_t bytes);
+
+#endif

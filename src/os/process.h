@@ -1,0 +1,18 @@
+/* The process that Ferry is a guest in: its environment, forks and exit. */
+#ifndef FERRY_OS_PROCESS_H
+#define FERRY_OS_PROCESS_H
+
+#include <stdbool.h>
+
+/* NULL if the variable is unset or empty, and in a set-user-ID program, where some would choose code to run. */
+const char *os_variable(const char *name);
+
+/* From now on, os_is_forked_child is true in children of this process. */
+void os_watch_for_fork(void);
+bool os_is_forked_child(void);
+
+/* Has `function` called when the process exits, as early as the system allows, and perhaps more than once.
+ * There is one such function: every call must name the same. */
+void os_call_at_exit(void (*function)(void));
+
+#endif

@@ -1,0 +1,31 @@
+/* A kernel as a launch needs it. */
+#ifndef FERRY_PROGRAM_KERNEL_H
+#define FERRY_PROGRAM_KERNEL_H
+
+#include "driver/loader.h"
+#include "os/thread.h"
+
+#include <ferry/program.h>
+
+/* One compiled form of a kernel. */
+typedef struct {
+    cl_kernel handle;
+    os_mutex lock; /* held from the first clSetKernelArg to the enqueue */
+    /* After the user's parameters comes a ulong byte offset for each global or constant pointer, in their order. */
+    bool takes_offsets;
+} kernel_variant;
+
+struct ferry_kernel {
+    ferry_kernel_info info;
+    ferry_program *program;
+    ferry_device *device;
+    /* What the kernel may assume of a buffer's address: the widest vector that its source makes a pointer to. */
+    size_t pointer_alignment;
+    kernel_variant plain;
+};
+
+/* The variant for pointers into the middle of an allocation, built on first need. `*variant` is NULL, with FERRY_OK
+ * and no error set, if this kernel's source cannot be rewritten. */
+ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant);
+
+#endif
