@@ -38,4 +38,20 @@ void failure_release(failure *cause);
 /* Whether `first` was made before `second`. */
 bool failure_precedes(const failure *first, const failure *second);
 
+/* The static analyser sees one file at a time, so it is told here that a failure is never FERRY_OK. */
+#if defined(__clang_analyzer__) && !defined(ERROR_DEFINITIONS)
+static inline ferry_status error_assume(bool failed, ferry_status status)
+{
+    if (failed && status == FERRY_OK)
+        __builtin_unreachable();
+    return status;
+}
+#define error_set(...) error_assume(true, error_set(__VA_ARGS__))
+#define error_out_of_host_memory() error_assume(true, error_out_of_host_memory())
+#define error_prefix(...) error_assume(true, error_prefix(__VA_ARGS__))
+#define error_locate(site) error_assume(true, error_locate(site))
+#define error_null(site, what) error_assume(true, error_null(site, what))
+#define error_check_handle(site, handle, what) error_assume(!(handle), error_check_handle(site, handle, what))
+#endif
+
 #endif
