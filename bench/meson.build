@@ -7,3 +7,40 @@ bench_dep = declare_dependency(
 # Peers. A benchmark leaves out the comparisons whose peer is missing.
 opencl = dependency('OpenCL', required: false)
 nvcc = find_program('nvcc', required: false)
+
+# A peer is a file of C++ or CUDA behind a C header. Each dependency below defines its HAVE_ macro, or is not found.
+has_cpp = add_languages('cpp', required: false, native: false)
+cuda_peer = dependency('', required: false)
+boost_peer = dependency('', required: false)
+
+if has_cpp and nvcc.found()
+  nvcc_file = run_command('realpath', nvcc.full_path(), check: true).stdout().strip()
+  cuda_home = import('fs').parent(import('fs').parent(nvcc_file))
+  cuda_libraries = [cuda_home / 'lib64', cuda_home / 'lib']
+  cudart = cc.find_library('cudart_static', dirs: cuda_libraries, required: false)
+  if cudart.found()
+    # cuda_compiler.process('peer.cu') is a source: machine code for the H100, and PTX for later cards.
+    cuda_compiler = generator(
+      nvcc,
+      output: '@BASENAME@.cu.o',
+      depfile: '@BASENAME@.cu.d',
+      arguments: ['-O3', '-std=c++17', '-arch=sm_90', '-Xcompiler', '-fPIC', '-I' + meson.current_source_dir(),
+                  '-I' + meson.project_source_root() / 'include', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@',
+                  '-o', '@OUTPUT@'],
+    )
+    cuda_peer = declare_dependency(
+      compile_args: '-DHAVE_CUDA',
+      dependencies: [cudart, system_dependencies, cc.find_library('rt', required: false)],
+      link_args: '-lstdc++',
+    )
+  endif
+endif
+
+if has_cpp and opencl.found() and meson.get_compiler('cpp').has_header('boost/compute/version.hpp')
+  boost_peer = declare_dependency(
+    compile_args: ['-DHAVE_BOOST_COMPUTE', '-DCL_TARGET_OPENCL_VERSION=120'],
+    dependencies: opencl,
+  )
+endif
+
+subdir('algorithms')

@@ -11,6 +11,7 @@
 #ifndef FERRY_H
 #define FERRY_H
 
+#include <ferry/algorithms.h>
 #include <ferry/base.h>
 #include <ferry/device.h>
 #include <ferry/functions.h>

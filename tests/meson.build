@@ -1,5 +1,5 @@
 test_dependencies = [internals_dep, cmocka, cc.find_library('m', required: false)]
-support = static_library('support', files('support/testing.c'), dependencies: test_dependencies)
+support = static_library('support', files('support/families.c', 'support/testing.c'), dependencies: test_dependencies)
 
 # Tests keep compiled kernels out of the user's own cache.
 test_environment = environment({'FERRY_CACHE_DIR': meson.current_build_dir() / 'cache'})

@@ -1,2 +1,14 @@
+# The library calls the whole public API, so it links only once all of that is defined.
+foreach call : ['ferry_build_at', 'ferry_copy_at', 'ferry_fill_at', 'ferry_launch_args_at', 'ferry_device_state_at']
+  if run_command('grep', '-rqE', '^[a-z].*[ *]@0@[(]'.format(call), '..', check: false).returncode() != 0
+    subdir_done()
+  endif
+endforeach
+
 library_sources += files(
+  'job.c',
+  'library.c',
+  'operand.c',
+  'tuning.c',
+  'variant.c',
 )

@@ -1,0 +1,107 @@
+#include "algorithms/job.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+bool job_begin(job *work, ferry_site site, ferry_stream *stream, const char *name)
+{
+    *work = (job){.site = site, .name = name, .stream = stream, .device = ferry_stream_device_at(site, stream)};
+    if (!work->device) {
+        work->status = ferry_last_status();
+        return false;
+    }
+    work->library = library_of(site, work->device);
+    if (!work->library)
+        return job_take(work, ferry_last_status());
+    work->info = work->library->info;
+    work->family = work->library->family;
+    return true;
+}
+
+ferry_status job_end(job *work)
+{
+    while (work->scratch_count > 0)
+        job_take(work, ferry_free_at(work->site, work->scratch[--work->scratch_count]));
+    return work->status;
+}
+
+bool job_refuse(job *work, ferry_status status, const char *format, ...)
+{
+    if (!job_ok(work))
+        return false;
+    text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&message, format, arguments);
+    va_end(arguments);
+    work->status = ferry_fail_at(work->site, work->stream, status, "%s: %s", work->name, text_view(&message));
+    text_free(&message);
+    return false;
+}
+
+bool job_take(job *work, ferry_status status)
+{
+    if (job_ok(work) && status != FERRY_OK)
+        work->status = ferry_fail_at(FERRY_NOWHERE, work->stream, status, "%s", ferry_last_error());
+    return job_ok(work);
+}
+
+bool job_read_options(job *work, void *full, size_t full_size, const void *given)
+{
+    return job_ok(work) && job_take(work, ferry_read_options_at(work->site, full, full_size, given));
+}
+
+bool job_check_number_type(job *work, const char *what, ferry_type type)
+{
+    if (type == FERRY_UNTYPED)
+        return job_refuse(work, FERRY_ERR_INVALID, "%s is not set. Give one of FERRY_I8 to FERRY_F64.", what);
+    if (type < FERRY_I8 || type > FERRY_F64)
+        return job_refuse(work, FERRY_ERR_INVALID, "%s is %d, which is not one of FERRY_I8 to FERRY_F64.", what,
+                          (int)type);
+    if (type == FERRY_F64 && !work->info->has_fp64)
+        return job_refuse(work, FERRY_ERR_UNSUPPORTED, "%s is FERRY_F64, and %s has no double precision.", what,
+                          work->info->name);
+    return job_ok(work);
+}
+
+void *job_scratch(job *work, size_t bytes)
+{
+    if (work->scratch_count == JOB_MAX_SCRATCH)
+        job_refuse(work, FERRY_ERR_LIMIT, "it needs more than %d temporary arrays.", JOB_MAX_SCRATCH);
+    if (!job_ok(work))
+        return NULL;
+    void *memory = ferry_scratch_at(work->site, work->stream, bytes);
+    if (memory)
+        work->scratch[work->scratch_count++] = memory;
+    else
+        work->status = ferry_last_status();
+    return memory;
+}
+
+void job_zero(job *work, void *memory, size_t bytes)
+{
+    const uint32_t zero = 0;
+    const size_t unit = ((uintptr_t)memory | bytes) % sizeof zero == 0 ? sizeof zero : 1;
+    if (job_ok(work))
+        work->status = ferry_fill_at(work->site, work->stream, memory, &zero, unit, bytes / unit);
+}
+
+void job_copy(job *work, void *to, const void *from, size_t bytes)
+{
+    if (job_ok(work))
+        work->status = ferry_copy_at(work->site, work->stream, to, from, bytes);
+}
+
+size_t job_block_threads(const job *work, size_t wanted)
+{
+    const size_t limit = smaller(work->info->max_block_threads, work->info->max_block[0]);
+    return (size_t)1 << log2_down(larger(1, smaller(wanted, limit)));
+}
+
+void job_launch_args(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,
+                     size_t count)
+{
+    if (job_ok(work))
+        work->status = ferry_launch_args_at(work->site, work->stream, ferry_kernel_get_at(work->site, program, kernel),
+                                            grid, args, count);
+}

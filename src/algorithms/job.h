@@ -1,0 +1,77 @@
+/* One call of an algorithm. Its first failure sticks and later steps do nothing, so the steps need no checks:
+ *
+ *     job work;
+ *     if (!job_begin(&work, site, stream, "ferry_negate") || !job_check_number_type(&work, "the type", type))
+ *         return work.status;
+ *     operand in = operand_check(&work, "in", from, type, n, OPERAND_READ);
+ *     operand out = operand_check(&work, "out", to, type, n, OPERAND_WRITE);
+ *     operand_check_same_or_apart(&work, &out, &in);
+ *
+ *     variant source = variant_of(&work, "negate.cl");
+ *     variant_define(&source, "T", ferry_type_name(type));
+ *     ferry_program *program = variant_build(&work, &source);
+ *
+ *     operand_ship(&work, &in);
+ *     operand_ship(&work, &out);
+ *     job_launch(&work, program, "negate", ferry_at_least(n), OPERAND_OUT(&out), OPERAND_IN(&in), n);
+ *     operand_return(&work, &out);
+ *     return job_end(&work); */
+#ifndef FERRY_ALGORITHMS_JOB_H
+#define FERRY_ALGORITHMS_JOB_H
+
+#include "algorithms/library.h"
+
+enum {
+    JOB_MAX_SCRATCH = 32
+};
+
+typedef struct {
+    ferry_site site;
+    const char *name; /* of the public call, for messages */
+    ferry_stream *stream;
+    ferry_device *device;
+    const ferry_device_info *info;
+    library *library;
+    ferry_family family; /* FERRY_FAMILY_FAST may wait for another block only if info->has_forward_progress */
+    ferry_status status;
+    void *scratch[JOB_MAX_SCRATCH];
+    size_t scratch_count;
+} job;
+
+/* If this fails, only `status` may be read, and there is nothing to end. */
+bool job_begin(job *work, ferry_site site, ferry_stream *stream, const char *name);
+/* Frees the scratch memory, in stream order, and returns the first failure. */
+ferry_status job_end(job *work);
+
+static inline bool job_ok(const job *work)
+{
+    return work->status == FERRY_OK;
+}
+
+/* Fails the job and its stream with "SITE: NAME: message". Returns false. */
+bool job_refuse(job *work, ferry_status status, const char *format, ...) FERRY_PRINTF(3);
+/* Takes the status of a call that has set the error, and fails the stream if that call did not. Returns job_ok. */
+bool job_take(job *work, ferry_status status);
+
+/* ferry_read_options_at. */
+bool job_read_options(job *work, void *full, size_t full_size, const void *given);
+/* Refuses all but the ten number types, and FERRY_F64 on a device without it. */
+bool job_check_number_type(job *work, const char *what, ferry_type type);
+
+/* Device memory that lasts until job_end. NULL once the job has failed. */
+void *job_scratch(job *work, size_t bytes);
+void job_zero(job *work, void *memory, size_t bytes);
+void job_copy(job *work, void *to, const void *from, size_t bytes);
+
+/* The largest power of two, at most `wanted`, that a block of this device may have. */
+size_t job_block_threads(const job *work, size_t wanted);
+
+void job_launch_args(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,
+                     size_t count);
+/* job_launch(work, program, "kernel", grid, arguments...), with the arguments of ferry_launch. */
+#define job_launch(work, program, kernel, ...)                                                \
+    job_launch_args(work, program, kernel, FERRY_FIRST_(__VA_ARGS__, 0),                      \
+                    &(const ferry_arg[]){ferry_null() FERRY_EACH_BUT_FIRST_(__VA_ARGS__)}[1], \
+                    FERRY_COUNT_BUT_FIRST_(__VA_ARGS__))
+
+#endif

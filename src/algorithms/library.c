@@ -1,0 +1,131 @@
+#include "algorithms/library.h"
+
+#include "algorithms/tuning.h"
+#include "algorithms/variant.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const family_names[] = {"auto", "cpu", "portable", "fast"};
+
+const char *ferry_family_name(ferry_family family)
+{
+    return (size_t)family < COUNT_OF(family_names) ? family_names[family] : "unknown";
+}
+
+/* The kernels need a width that is known when they compile, and a shuffle, which plain sub-groups lack. */
+static unsigned sub_group_width(const ferry_device_info *info)
+{
+    if (text_has_word(info->extensions, "cl_intel_subgroups") &&
+        text_has_word(info->extensions, "cl_intel_required_subgroup_size"))
+        return 16;
+    const bool can_shuffle = text_has_word(info->extensions, "cl_khr_subgroup_shuffle") ||
+                             text_has_word(info->extensions, "cl_amd_device_attribute_query");
+    return can_shuffle && (info->warp_size == 16 || info->warp_size == 32 || info->warp_size == 64) ? info->warp_size
+                                                                                                    : 0;
+}
+
+static void choose_warps(library *state)
+{
+    const ferry_device_info *info = state->info;
+    const unsigned width = info->warp_ops == FERRY_WARP_SUB_GROUPS ? sub_group_width(info) : 0;
+    state->has_native_warps = info->warp_ops == FERRY_WARP_PTX || width != 0;
+    state->warp_size = width ? width : 32;
+    if (info->warp_ops == FERRY_WARP_PTX) {
+        (void)snprintf(state->warp_options, sizeof state->warp_options, "-DFERRY_WARP_PTX=%u", info->ptx_architecture);
+    } else if (width) {
+        /* Only Intel's extension exists in OpenCL C 1.2. */
+        const char *standard = text_has_word(info->extensions, "cl_intel_subgroups") ? ""
+                               : strstr(info->opencl_version, "OpenCL 3.")           ? " -cl-std=CL3.0"
+                                                                                     : " -cl-std=CL2.0";
+        (void)snprintf(state->warp_options, sizeof state->warp_options, "-DFERRY_WARP_SUB_GROUPS=%u%s", width,
+                       standard);
+    }
+}
+
+static ferry_status choose_family(ferry_site site, library *state, ferry_family family)
+{
+    const ferry_device_kind kind = state->info->kind;
+    if ((size_t)family >= COUNT_OF(family_names))
+        return ferry_set_error_at(site, FERRY_ERR_INVALID, "%d is not a ferry_family", (int)family);
+    if (family == FERRY_FAMILY_CPU && kind != FERRY_CPU && kind != FERRY_SIMULATOR)
+        return ferry_set_error_at(site, FERRY_ERR_UNSUPPORTED,
+                                  "the cpu family of kernels needs a CPU, which %s is not. Choose portable or fast.",
+                                  state->info->name);
+    if (family == FERRY_FAMILY_AUTO && kind == FERRY_CPU)
+        family = FERRY_FAMILY_CPU;
+    else if (family == FERRY_FAMILY_AUTO)
+        family = state->has_native_warps ? FERRY_FAMILY_FAST : FERRY_FAMILY_PORTABLE;
+    state->family = family;
+    return FERRY_OK;
+}
+
+static ferry_status choose_family_by_name(library *state, const char *name)
+{
+    if (!name || !*name)
+        return choose_family(FERRY_NOWHERE, state, FERRY_FAMILY_AUTO);
+    for (size_t i = 0; i < COUNT_OF(family_names); i++) {
+        if (strcmp(name, family_names[i]) == 0)
+            return choose_family(FERRY_NOWHERE, state, (ferry_family)i);
+    }
+    return ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_INVALID,
+                              "FERRY_FAMILY is '%s'. Set it to auto, cpu, portable or fast.", name);
+}
+
+static void destroy(void *attached)
+{
+    library *state = attached;
+    variant_release_all(state);
+    tuning_release_all(state);
+    free(state);
+}
+
+static void *create(ferry_device *device)
+{
+    library *state = calloc(1, sizeof *state);
+    if (!state) {
+        ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
+        return NULL;
+    }
+    state->info = ferry_device_describe(device);
+    choose_warps(state);
+    if (choose_family_by_name(state, getenv("FERRY_FAMILY")) != FERRY_OK ||
+        tuning_replace(FERRY_NOWHERE, state, getenv("FERRY_TUNING"), "FERRY_TUNING") != FERRY_OK) {
+        destroy(state);
+        return NULL;
+    }
+    return state;
+}
+
+library *library_of(ferry_site site, ferry_device *device)
+{
+    static const ferry_state_type type = {.create = create, .destroy = destroy};
+    return ferry_device_state_at(site, device, &type);
+}
+
+ferry_status ferry_set_family_at(ferry_site site, ferry_device *device, ferry_family family)
+{
+    library *state = library_of(site, device);
+    return state ? choose_family(site, state, family) : ferry_last_status();
+}
+
+ferry_family ferry_get_family_at(ferry_site site, ferry_device *device)
+{
+    const library *state = library_of(site, device);
+    return state ? state->family : FERRY_FAMILY_AUTO;
+}
+
+ferry_status ferry_set_tuning_at(ferry_site site, ferry_device *device, const char *settings)
+{
+    library *state = library_of(site, device);
+    return state ? tuning_replace(site, state, settings, "the tuning") : ferry_last_status();
+}
+
+const char *ferry_warp_options_at(ferry_site site, ferry_device *device)
+{
+    const library *state = library_of(site, device);
+    return state ? state->warp_options : NULL;
+}

@@ -1,0 +1,145 @@
+#include "algorithms/operand.h"
+
+#include "base/numbers.h"
+
+static size_t bytes_of(const operand *array)
+{
+    return capped_product(array->count, array->element_bytes);
+}
+
+static void refuse_null(job *work, const operand *array)
+{
+    if (ferry_last_status() == FERRY_OK)
+        job_refuse(work, FERRY_ERR_INVALID, "'%s' is NULL.", array->name);
+    else
+        job_refuse(work, FERRY_ERR_INVALID, "'%s' is NULL. The failure before that was: %s", array->name,
+                   ferry_last_error());
+}
+
+static bool check_bounds(job *work, const operand *array, const ferry_pointer_info *place)
+{
+    const uintptr_t start = (uintptr_t)array->given;
+    if (place->kind == FERRY_MEM_HOST) {
+        if (bytes_of(array) > PTRDIFF_MAX || bytes_of(array) > UINTPTR_MAX - start)
+            return job_refuse(work, FERRY_ERR_INVALID, "'%s' cannot have %zu elements: no memory is that large.",
+                              array->name, array->count);
+        return true;
+    }
+    const size_t room = place->bytes - (start - (uintptr_t)place->base);
+    if (bytes_of(array) > room)
+        return job_refuse(work, FERRY_ERR_INVALID,
+                          "'%s' needs %zu elements of %zu bytes, but its allocation ends after %zu.", array->name,
+                          array->count, array->element_bytes, room / array->element_bytes);
+    if (place->kind != FERRY_MEM_PINNED && place->device != work->device)
+        return job_refuse(work, FERRY_ERR_INVALID,
+                          "'%s' is memory of another device. Copy it to this stream's device with ferry_copy.",
+                          array->name);
+    return true;
+}
+
+static void locate(const job *work, operand *array, const ferry_pointer_info *place)
+{
+    const size_t skipped = (uintptr_t)array->given - (uintptr_t)place->base;
+    if (place->kind == FERRY_MEM_HOST || place->kind == FERRY_MEM_PINNED) {
+        array->is_shipped = !work->info->shares_host_memory;
+    } else if (place->kind != FERRY_MEM_MANAGED && skipped % array->element_bytes == 0) {
+        /* This saves compiling for an interior pointer. Managed memory pays that, so that only the range migrates. */
+        array->base = place->base;
+        array->offset = skipped / array->element_bytes;
+    }
+}
+
+operand operand_check_sized(job *work, const char *name, const void *pointer, size_t element_bytes, size_t alignment,
+                            size_t count, operand_use use)
+{
+    operand array = {.name = name, .element_bytes = element_bytes, .count = count, .use = use};
+    array.base = array.given = (void *)pointer;
+    if (!job_ok(work) || count == 0)
+        return array;
+    ferry_pointer_info place;
+    if (!pointer)
+        refuse_null(work, &array);
+    else if (ferry_pointer_describe_at(FERRY_NOWHERE, pointer, &place) != FERRY_OK)
+        job_refuse(work, ferry_last_status(), "'%s': %s", name, ferry_last_error());
+    else if ((uintptr_t)pointer % alignment != 0)
+        job_refuse(work, FERRY_ERR_INVALID, "'%s' is at %p, which is not aligned to the %zu bytes of its type.", name,
+                   pointer, alignment);
+    else if (check_bounds(work, &array, &place))
+        locate(work, &array, &place);
+    return array;
+}
+
+operand operand_check(job *work, const char *name, const void *pointer, ferry_type type, size_t count, operand_use use)
+{
+    const size_t bytes = larger(1, ferry_type_size(type));
+    return operand_check_sized(work, name, pointer, bytes, bytes, count, use);
+}
+
+operand operand_scratch(job *work, size_t element_bytes, size_t count)
+{
+    operand array = {.name = "scratch", .element_bytes = element_bytes, .count = count, .use = OPERAND_UPDATE};
+    array.base = array.given = job_scratch(work, bytes_of(&array));
+    return array;
+}
+
+bool operand_is_same(const operand *a, const operand *b)
+{
+    return a->given == b->given && a->element_bytes == b->element_bytes && a->count == b->count;
+}
+
+static bool overlap(const operand *a, const operand *b)
+{
+    return a->count > 0 && b->count > 0 &&
+           ranges_overlap((uintptr_t)a->given, bytes_of(a), (uintptr_t)b->given, bytes_of(b));
+}
+
+bool operand_check_apart(job *work, const operand *a, const operand *b)
+{
+    if (overlap(a, b))
+        return job_refuse(work, FERRY_ERR_INVALID, "'%s' and '%s' overlap. Give them separate memory.", a->name,
+                          b->name);
+    return job_ok(work);
+}
+
+bool operand_check_same_or_apart(job *work, const operand *a, const operand *b)
+{
+    if (overlap(a, b) && !operand_is_same(a, b))
+        return job_refuse(work, FERRY_ERR_INVALID,
+                          "'%s' and '%s' overlap in part. Give them separate memory, or the same array with elements "
+                          "of the same size.",
+                          a->name, b->name);
+    return job_ok(work);
+}
+
+void operand_ship(job *work, operand *array)
+{
+    if (!array->is_shipped)
+        return;
+    array->base = job_scratch(work, bytes_of(array));
+    if (array->use != OPERAND_WRITE)
+        job_copy(work, array->base, array->given, bytes_of(array));
+}
+
+void operand_ship_beside(job *work, operand *array, const operand *shipped)
+{
+    if (operand_is_same(array, shipped))
+        array->base = shipped->base;
+    else
+        operand_ship(work, array);
+}
+
+void operand_return(job *work, const operand *array)
+{
+    if (array->is_shipped && array->use != OPERAND_READ)
+        job_copy(work, array->given, array->base, bytes_of(array));
+}
+
+ferry_arg operand_range(const operand *array, ferry_arg_kind kind)
+{
+    if (array->count == 0)
+        return ferry_null();
+    /* The range starts at the base, and the elements before the array must keep their values. */
+    if (kind == FERRY_ARG_OUT && array->offset > 0)
+        kind = FERRY_ARG_INOUT;
+    return ferry_arg_memory(kind, array->base, FERRY_UNTYPED, 1, (array->offset + array->count) * array->element_bytes);
+}

@@ -1,0 +1,58 @@
+/* An array that the caller gave an algorithm, in any kind of memory: check all, ship all, launch, return the outputs.
+ */
+#ifndef FERRY_ALGORITHMS_OPERAND_H
+#define FERRY_ALGORITHMS_OPERAND_H
+
+#include "algorithms/job.h"
+
+typedef enum {
+    OPERAND_READ,
+    OPERAND_WRITE, /* every element gets written */
+    OPERAND_UPDATE /* read and written, or written in part */
+} operand_use;
+
+typedef struct {
+    const char *name;
+    void *given;
+    size_t element_bytes;
+    size_t count;
+    operand_use use;
+    bool is_shipped;
+    /* Kernels find it `offset` elements after `base`. Only its elements are sure to be aligned, so a kernel that wants
+     * wider accesses tests the address. */
+    void *base;
+    size_t offset;
+} operand;
+
+/* Refuses NULL, misalignment, another device's memory and a range that leaves its allocation. Queues nothing.
+ * An array of no elements is never refused. */
+operand operand_check(job *work, const char *name, const void *pointer, ferry_type type, size_t count, operand_use use);
+/* The same for elements that are known by their size. */
+operand operand_check_sized(job *work, const char *name, const void *pointer, size_t element_bytes, size_t alignment,
+                            size_t count, operand_use use);
+/* A temporary array, so that a pass can take it or the caller's array alike. */
+operand operand_scratch(job *work, size_t element_bytes, size_t count);
+
+bool operand_is_same(const operand *a, const operand *b);
+/* Refuses any overlap. */
+bool operand_check_apart(job *work, const operand *a, const operand *b);
+/* Allows work in place, and refuses any other overlap. */
+bool operand_check_same_or_apart(job *work, const operand *a, const operand *b);
+
+/* If kernels cannot use the array where it is, gives it scratch memory, and queues the upload unless it is only
+ * written. */
+void operand_ship(job *work, operand *array);
+/* The same for an output, which shares the memory of `shipped` if the two are the same array. */
+void operand_ship_beside(job *work, operand *array, const operand *shipped);
+/* Queues the download of an output that was shipped. */
+void operand_return(job *work, const operand *array);
+
+/* The array as a launch argument of kind FERRY_ARG_IN, _OUT or _INOUT; ferry_null() if it is empty or zeroed. */
+ferry_arg operand_range(const operand *array, ferry_arg_kind kind);
+
+/* Each makes two arguments, for the parameters `global T *base, ulong offset`. OUT is for a launch that writes all. */
+#define OPERAND_IN(array) operand_range(array, FERRY_ARG_IN), (array)->offset
+#define OPERAND_OUT(array) operand_range(array, FERRY_ARG_OUT), (array)->offset
+#define OPERAND_INOUT(array) operand_range(array, FERRY_ARG_INOUT), (array)->offset
+
+#endif
