@@ -1,0 +1,40 @@
+#!/usr/bin/env python3
+"""Writes the C table that src/program/embedded.h declares.
+
+usage: embed.py OUTPUT.c FOLDER [NAME...]
+"""
+
+import sys
+from pathlib import Path
+
+BYTES_PER_LINE = 24
+
+
+def array(identifier: str, data: bytes) -> str:
+    """Numbers rather than a string literal, whose length C limits and whose contents would need escapes."""
+    ended = data + b"\0"
+    rows = (ended[i : i + BYTES_PER_LINE] for i in range(0, len(ended), BYTES_PER_LINE))
+    body = "".join("    " + ",".join(map(str, row)) + ",\n" for row in rows)
+    return f"static const unsigned char {identifier}[] = {{\n{body}}};\n"
+
+
+def table(folder: Path, names: list[str]) -> str:
+    arrays = ""
+    rows = ""
+    for index, name in enumerate(sorted(set(names))):
+        arrays += array(f"name_{index}", name.encode()) + array(f"text_{index}", (folder / name).read_bytes())
+        rows += f"    {{(const char *)name_{index}, (const char *)text_{index}}},\n"
+    return (
+        '/* Made by scripts/embed.py. */\n#include "program/embedded.h"\n\n'
+        f"{arrays}\nconst ferry_header embedded_files[] = {{\n{rows}    {{NULL, NULL}},\n}};\n"
+    )
+
+
+def main(arguments: list[str]) -> None:
+    if len(arguments) < 2:
+        sys.exit(__doc__)
+    Path(arguments[0]).write_text(table(Path(arguments[1]), arguments[2:]), encoding="ascii")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,101 @@
+#include "program/build_log.h"
+
+#include "base/numbers.h"
+
+#include <string.h>
+
+static bool line_has(const char *line, size_t length, const char *part)
+{
+    return memmem(line, length, part, strlen(part)) != NULL;
+}
+
+static bool is_noise(const char *line, size_t length)
+{
+    return strspn(line, " \t\r") >= length || line_has(line, length, "is a kernel, so overriding noinline attribute") ||
+           (strncmp(line, "Device ", 7) == 0 && line_has(line, length, " failed to build the program"));
+}
+
+/* Reads such as "<kernel>:12", which is how a driver that ignores #line names the text. */
+static bool read_place(const char **cursor, size_t *line)
+{
+    static const char *const names[] = {SOURCE_NAME ":", "<kernel>:"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strncmp(*cursor, names[i], strlen(names[i])) != 0)
+            continue;
+        const char *after = *cursor + strlen(names[i]);
+        if (text_read_size(&after, line)) {
+            *cursor = after;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void translate_line(const program_source *source, const char *at, const char *end, text *translated)
+{
+    while (at < end) {
+        size_t line = 0;
+        if (read_place(&at, &line)) {
+            const char *name = source_locate(source, &line);
+            text_format(translated, "%s:%zu", name, line);
+        } else {
+            text_add_bytes(translated, at++, 1);
+        }
+    }
+}
+
+void build_log_translate(const program_source *source, const char *log, text *translated)
+{
+    while (*log) {
+        const size_t length = strcspn(log, "\n");
+        if (!is_noise(log, length)) {
+            text_add(translated, translated->length ? "\n" : "");
+            translate_line(source, log, log + length, translated);
+        }
+        log += length + (log[length] == '\n');
+    }
+}
+
+static failure *first_fault_reached(const program_source *source, const char *log)
+{
+    const char *mark = strstr(log, SOURCE_FAULT);
+    if (!mark)
+        return NULL;
+    mark += strlen(SOURCE_FAULT);
+    size_t index = 0;
+    return text_read_size(&mark, &index) && index < source->fault_count ? source->faults[index] : NULL;
+}
+
+/* Compilers word it in many ways, but each names the type or the extension. */
+static bool complains_of_double(const char *log)
+{
+    while (*log) {
+        const size_t length = strcspn(log, "\n");
+        if (line_has(log, length, "error") && (line_has(log, length, "double") || line_has(log, length, "fp64")))
+            return true;
+        log += length + (log[length] == '\n');
+    }
+    return false;
+}
+
+ferry_status build_log_report(const program_source *source, const char *log, const ferry_device_info *device)
+{
+    /* What the compiler says after a header that is missing only follows from that. */
+    failure *fault = first_fault_reached(source, log);
+    if (fault)
+        return error_raise(fault);
+
+    text translated = {0};
+    build_log_translate(source, log, &translated);
+    const char *words = translated.length ? text_view(&translated) : "(the compiler gave no reason)";
+    ferry_status status = FERRY_OK;
+    if (!device->has_fp64 && complains_of_double(log))
+        status = error_set(FERRY_ERR_UNSUPPORTED,
+                           "%s uses double, and %s has no double precision (cl_khr_fp64). Use float, or another "
+                           "device.\n%s",
+                           source->names[0], device->name, words);
+    else
+        status = error_set(FERRY_ERR_BUILD, "%s does not compile:\n%s", source->names[0], words);
+    text_free(&translated);
+    return status;
+}

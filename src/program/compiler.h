@@ -1,0 +1,28 @@
+/* The driver's compiler. */
+#ifndef FERRY_PROGRAM_COMPILER_H
+#define FERRY_PROGRAM_COMPILER_H
+
+#include "base/text.h"
+#include "device/device.h"
+
+/* What stays the same for every form of one program. */
+typedef struct {
+    ferry_device *device;
+    const char *options;
+} compiler;
+
+typedef enum {
+    WITHOUT_ARGUMENT_INFO,
+    WITH_ARGUMENT_INFO
+} argument_info;
+
+/* Replaces `log`, unless that is NULL. A source that does not compile gives FERRY_ERR_BUILD. */
+ferry_status compiler_build(const compiler *with, const char *code, argument_info info, cl_program *program, text *log);
+
+/* NULL if the driver does not take the binary. */
+cl_program compiler_load(const compiler *with, const void *binary, size_t bytes);
+
+/* For free(). NULL if the driver gives none. */
+void *compiler_binary(cl_program program, size_t *bytes);
+
+#endif

@@ -1,0 +1,23 @@
+/* What a program holds, for the files of this folder. */
+#ifndef FERRY_PROGRAM_CONTENTS_H
+#define FERRY_PROGRAM_CONTENTS_H
+
+#include "program/build.h"
+#include "program/kernel.h"
+
+struct ferry_program {
+    ferry_program_info info;
+    compiler compiler;
+    atomic_size_t references;
+    list_link link;
+    text code; /* assembled; kept for the variants */
+    built_program plain;
+    ferry_kernel **kernels;
+    os_mutex variants_lock;
+};
+
+/* Makes a kernel for each of the program's signatures. Call kernels_destroy even if it fails. */
+ferry_status kernels_create(ferry_program *program);
+void kernels_destroy(ferry_program *program);
+
+#endif

@@ -1,0 +1,139 @@
+#include "program/kernel.h"
+
+#include "base/numbers.h"
+#include "driver/codes.h"
+#include "program/contents.h"
+
+#include <stdlib.h>
+
+static ferry_status read_limits(ferry_kernel *kernel)
+{
+    const ferry_device *device = kernel->device;
+    cl_kernel handle = kernel->plain.handle;
+    cl_device_id id = device->hardware->id;
+    size_t threads = 0;
+    size_t multiple = 0;
+    cl_ulong local = 0;
+    cl_int code = cl.GetKernelWorkGroupInfo(handle, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof threads, &threads, NULL);
+    if (code == CL_SUCCESS)
+        code = cl.GetKernelWorkGroupInfo(handle, id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof multiple,
+                                         &multiple, NULL);
+    if (code == CL_SUCCESS)
+        code = cl.GetKernelWorkGroupInfo(handle, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local, &local, NULL);
+
+    const size_t device_threads = device->info.max_block_threads;
+    kernel->info.max_block_threads =
+        device->quirks->understates_block_limit ? device_threads : smaller(threads, device_threads);
+    kernel->info.block_multiple = larger(1, smaller(multiple, kernel->info.max_block_threads));
+    kernel->info.local_memory_bytes = (size_t)local - smaller((size_t)local, device->quirks->phantom_local_bytes);
+    return driver_check(code, "tell its limits");
+}
+
+static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signature)
+{
+    const ferry_parameter **parameters =
+        (const ferry_parameter **)calloc(signature->parameter_count + 1, sizeof(ferry_parameter *));
+    if (!parameters)
+        return error_out_of_host_memory();
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        parameters[i] = &signature->parameters[i].described;
+        if (parameter_is_buffer(parameters[i]))
+            kernel->pointer_alignment = larger(kernel->pointer_alignment, signature->parameters[i].alignment);
+    }
+    kernel->info.name = signature->name;
+    kernel->info.parameters = parameters;
+    kernel->info.parameter_count = signature->parameter_count;
+    for (size_t axis = 0; axis < 3; axis++)
+        kernel->info.required_block[axis] = signature->required_block[axis];
+    return read_limits(kernel);
+}
+
+static ferry_status create_handle(ferry_kernel *kernel, const kernel_signature *signature)
+{
+    cl_int code = CL_SUCCESS;
+    kernel->plain.handle = cl.CreateKernel(kernel->program->plain.handle, signature->name, &code);
+    const cl_int filler = 0;
+    if (code == CL_SUCCESS && signature->has_filler)
+        code = cl.SetKernelArg(kernel->plain.handle, 0, sizeof filler, &filler);
+    return driver_check(code, "create it");
+}
+
+ferry_status kernels_create(ferry_program *program)
+{
+    const signature_list *signatures = &program->plain.signatures;
+    program->info.kernels = program->kernels = (ferry_kernel **)calloc(signatures->count + 1, sizeof(ferry_kernel *));
+    if (!program->kernels)
+        return error_out_of_host_memory();
+    const size_t alignment = 128;
+    for (size_t i = 0; i < signatures->count; i++) {
+        ferry_kernel *kernel = malloc(sizeof *kernel);
+        if (!kernel)
+            return error_out_of_host_memory();
+        *kernel =
+            (ferry_kernel){.program = program, .device = program->compiler.device, .pointer_alignment = alignment};
+        os_mutex_init(&kernel->plain.lock);
+        program->kernels[program->info.kernel_count++] = kernel;
+        const kernel_signature *signature = &signatures->kernels[i];
+        if (create_handle(kernel, signature) != FERRY_OK || describe(kernel, signature) != FERRY_OK)
+            return error_prefix("kernel '%s': ", signature->name);
+    }
+    return FERRY_OK;
+}
+
+static void destroy_variant(kernel_variant *variant)
+{
+    if (variant->handle)
+        cl.ReleaseKernel(variant->handle);
+    os_mutex_destroy(&variant->lock);
+}
+
+void kernels_destroy(ferry_program *program)
+{
+    for (size_t i = 0; i < program->info.kernel_count; i++) {
+        ferry_kernel *kernel = program->kernels[i];
+        destroy_variant(&kernel->plain);
+        free((void *)kernel->info.parameters);
+        free(kernel);
+    }
+    free((void *)program->kernels);
+    program->info.kernels = program->kernels = NULL;
+    program->info.kernel_count = 0;
+}
+
+ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant)
+{
+    (void)kernel;
+    *variant = NULL;
+    return FERRY_OK;
+}
+
+static void report_unknown(const ferry_program *program, const char *name)
+{
+    text names = {0};
+    for (size_t i = 0; i < program->info.kernel_count; i++)
+        text_format(&names, "%s%s", i ? ", " : "", program->kernels[i]->info.name);
+    if (program->info.kernel_count == 0)
+        error_set(FERRY_ERR_INVALID, "%s has no kernel '%s', nor any other. A kernel is declared `kernel void`.",
+                  program->info.name, name);
+    else
+        error_set(FERRY_ERR_INVALID, "%s has no kernel '%s'. It has: %s", program->info.name, name, text_view(&names));
+    text_free(&names);
+}
+
+ferry_kernel *ferry_kernel_get_at(ferry_site site, ferry_program *program, const char *name)
+{
+    if (error_check_handle(site, program, "the program") != FERRY_OK ||
+        error_check_handle(site, name, "the kernel's name") != FERRY_OK)
+        return NULL;
+    const kernel_signature *found = signatures_find(&program->plain.signatures, name);
+    if (found)
+        return program->kernels[found - program->plain.signatures.kernels];
+    report_unknown(program, name);
+    error_locate(site);
+    return NULL;
+}
+
+const ferry_kernel_info *ferry_kernel_describe_at(ferry_site site, const ferry_kernel *kernel)
+{
+    return error_check_handle(site, kernel, "the kernel") == FERRY_OK ? &kernel->info : NULL;
+}

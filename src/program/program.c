@@ -1,0 +1,182 @@
+#include "program/program.h"
+
+#include "base/log.h"
+#include "os/clock.h"
+#include "os/process.h"
+#include "program/build_log.h"
+#include "program/contents.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct program_set {
+    os_mutex lock;
+    list programs;
+};
+
+ferry_status programs_open(ferry_device *device)
+{
+    device->programs = calloc(1, sizeof *device->programs);
+    if (!device->programs)
+        return error_out_of_host_memory();
+    os_mutex_init(&device->programs->lock);
+    return FERRY_OK;
+}
+
+static void destroy(ferry_program *program)
+{
+    kernels_destroy(program);
+    built_free(&program->plain);
+    text_free(&program->code);
+    os_mutex_destroy(&program->variants_lock);
+    free((char *)program->compiler.options);
+    free((char *)program->info.name);
+    free((char *)program->info.log);
+    free(program);
+}
+
+void programs_close(ferry_device *device)
+{
+    struct program_set *set = device->programs;
+    if (!set)
+        return;
+    for (list_link *link = list_take_first(&set->programs); link; link = list_take_first(&set->programs))
+        destroy(CONTAINER_OF(link, ferry_program, link));
+    os_mutex_destroy(&set->lock);
+    free(set);
+    device->programs = NULL;
+}
+
+void program_retain(ferry_program *program)
+{
+    atomic_fetch_add_explicit(&program->references, 1, memory_order_relaxed);
+}
+
+void program_release(ferry_program *program)
+{
+    if (atomic_fetch_sub(&program->references, 1) != 1)
+        return;
+    struct program_set *set = program->compiler.device->programs;
+    os_lock(&set->lock);
+    list_remove(&set->programs, &program->link);
+    os_unlock(&set->lock);
+    destroy(program);
+}
+
+static ferry_status check_request(const ferry_build_options *request)
+{
+    if (!request->path == !request->text)
+        return error_set(FERRY_ERR_INVALID, "a build needs either a path or a text, and has %s",
+                         request->path ? "both" : "neither");
+    if (request->header_count > 0 && !request->headers)
+        return error_set(FERRY_ERR_INVALID, "header_count is %zu, but headers is NULL", request->header_count);
+    for (size_t i = 0; i < request->header_count; i++) {
+        if (!request->headers[i].name || !request->headers[i].text)
+            return error_set(FERRY_ERR_INVALID, "headers[%zu].%s is NULL", i,
+                             request->headers[i].name ? "text" : "name");
+    }
+    return FERRY_OK;
+}
+
+static ferry_status build_source(ferry_program *program, program_source *source, const compiler_options *options)
+{
+    program->info.name = strdup(source->names[0]);
+    program->compiler.options = strdup(text_view(&options->others));
+    if (!program->info.name || !program->compiler.options)
+        return error_out_of_host_memory();
+
+    const ferry_status status = build_plain(&program->compiler, text_view(&source->code), &program->plain);
+    if (status == FERRY_ERR_BUILD)
+        return build_log_report(source, text_view(&program->plain.log), &program->compiler.device->info);
+    if (status != FERRY_OK)
+        return error_prefix("%s: ", program->info.name);
+
+    text warnings = {0};
+    text_add(&warnings, "");
+    build_log_translate(source, text_view(&program->plain.log), &warnings);
+    program->info.log = warnings.characters;
+    program->info.from_cache = program->plain.from_cache;
+    program->code = source->code;
+    source->code = (text){0};
+    return warnings.failed ? error_out_of_host_memory() : kernels_create(program);
+}
+
+static ferry_status build_request(ferry_program *program, const ferry_build_options *request)
+{
+    compiler_options options;
+    program_source source = {0};
+    ferry_status status = options_read(&options, request->options);
+    if (status == FERRY_OK)
+        status = source_assemble(&source, request, &options);
+    if (status == FERRY_OK)
+        status = build_source(program, &source, &options);
+    source_free(&source);
+    options_free(&options);
+    return status;
+}
+
+static ferry_program *create(ferry_device *device, const ferry_build_options *request)
+{
+    ferry_program *program = calloc(1, sizeof *program);
+    if (!program) {
+        error_out_of_host_memory();
+        return NULL;
+    }
+    program->compiler.device = device;
+    atomic_init(&program->references, 1);
+    os_mutex_init(&program->variants_lock);
+
+    const double start = os_now();
+    if (build_request(program, request) != FERRY_OK) {
+        destroy(program);
+        return NULL;
+    }
+    log_line(FERRY_LOG_INFO, "%s %s in %u ms", program->info.from_cache ? "loaded from the cache" : "compiled",
+             program->info.name, (unsigned)(1e3 * (os_now() - start)));
+    os_lock(&device->programs->lock);
+    list_append(&device->programs->programs, &program->link);
+    os_unlock(&device->programs->lock);
+    return program;
+}
+
+ferry_program *ferry_build_at(ferry_site site, ferry_device *device, const ferry_build_options *options)
+{
+    ferry_build_options request;
+    if (device_check(site, device) != FERRY_OK ||
+        ferry_read_options_at(site, &request, sizeof request, options) != FERRY_OK)
+        return NULL;
+    failure *earlier = error_capture();
+    ferry_program *program = check_request(&request) == FERRY_OK ? create(device, &request) : NULL;
+    if (program) {
+        error_restore(earlier);
+    } else {
+        failure_release(earlier);
+        error_locate(site);
+    }
+    return program;
+}
+
+ferry_program *ferry_build_file_at(ferry_site site, ferry_device *device, const char *path, const char *options)
+{
+    if (device_check(site, device) != FERRY_OK || error_check_handle(site, path, "the path") != FERRY_OK)
+        return NULL;
+    return ferry_build_at(site, device, FERRY_OPTIONS(ferry_build_options, .path = path, .options = options));
+}
+
+ferry_program *ferry_build_text_at(ferry_site site, ferry_device *device, const char *source, const char *options)
+{
+    if (device_check(site, device) != FERRY_OK || error_check_handle(site, source, "the source") != FERRY_OK)
+        return NULL;
+    return ferry_build_at(site, device, FERRY_OPTIONS(ferry_build_options, .text = source, .options = options));
+}
+
+void ferry_program_release(ferry_program *program)
+{
+    if (program && !os_is_forked_child())
+        program_release(program);
+}
+
+const ferry_program_info *ferry_program_describe_at(ferry_site site, const ferry_program *program)
+{
+    return error_check_handle(site, program, "the program") == FERRY_OK ? &program->info : NULL;
+}
