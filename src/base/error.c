@@ -6,13 +6,14 @@
 #include "os/thread.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct failure {
     atomic_size_t references;
     uint64_t sequence;
     ferry_status status;
     bool located;
-    bool ends_in_null; /* a NULL handle has been noted after the cause; more would only bury it */
+    size_t cause_length; /* where a note about a NULL handle starts, or 0: only the latest note is kept */
     char *text;
 };
 
@@ -88,7 +89,7 @@ static ferry_status publish(text *message, const failure *model)
     made->sequence = ++failures_made;
     made->status = model->status;
     made->located = model->located;
-    made->ends_in_null = model->ends_in_null;
+    made->cause_length = model->cause_length;
     made->text = message->characters;
     error_restore(made);
     return made->status;
@@ -141,18 +142,16 @@ ferry_status error_locate(ferry_site site)
 
 ferry_status error_null(ferry_site site, const char *what)
 {
-    if (current && current->ends_in_null)
-        return current->status;
     text message = {0};
-    if (current)
-        text_format(&message, "%s\n", current->text);
+    failure model = {.status = FERRY_ERR_INVALID, .located = true};
+    if (current) {
+        model.status = current->status;
+        model.cause_length = current->cause_length ? current->cause_length : strlen(current->text);
+        text_add_bytes(&message, current->text, model.cause_length);
+        text_add(&message, "\n");
+    }
     add_site(&message, site);
     text_format(&message, current ? "after that, %s is NULL" : "%s is NULL", what);
-    const failure model = {
-        .status = current ? current->status : FERRY_ERR_INVALID,
-        .located = true,
-        .ends_in_null = current != NULL,
-    };
     return publish(&message, &model);
 }
 

@@ -3,5 +3,6 @@ library_sources += files(
   'log.c',
   'names.c',
   'options.c',
+  'patience.c',
   'text.c',
 )

@@ -23,7 +23,7 @@ struct ferry_device {
     struct device_memory *memory;
     struct program_set *programs;
     struct staging *staging;
-    struct attached_states *states;
+    _Atomic(struct attached_state *) states;
     list_link open_link;
 };
 

@@ -1,4 +1,5 @@
 library_sources += files(
+  'await.c',
   'device.c',
   'discovery.c',
   'selector.c',

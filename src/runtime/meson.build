@@ -1,2 +1,5 @@
 library_sources += files(
+  'functions.c',
+  'runtime.c',
+  'states.c',
 )

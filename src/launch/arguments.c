@@ -1,0 +1,272 @@
+/* The argument rules of <ferry/arguments.h>. */
+#include "base/numbers.h"
+#include "base/text.h"
+#include "launch/conversion.h"
+#include "launch/record.h"
+#include "memory/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_TABLE_BYTES MIB
+
+ferry_status launch_blame(const launch_command *launch, size_t parameter)
+{
+    const ferry_kernel_info *kernel = &launch->kernel->info;
+    return error_prefix("kernel '%s', argument %zu (%s): ", kernel->name, parameter + 1,
+                        kernel->parameters[parameter]->declaration);
+}
+
+size_t parameter_alignment(const ferry_parameter *parameter)
+{
+    return parameter->type == FERRY_STRUCT ? 1 : larger(parameter->bytes, 1);
+}
+
+static bool is_number(const ferry_arg *arg)
+{
+    return arg->kind == FERRY_ARG_SIGNED || arg->kind == FERRY_ARG_UNSIGNED || arg->kind == FERRY_ARG_REAL;
+}
+
+static const char *kind_name(const ferry_arg *arg)
+{
+    static const char *const names[] = {
+        [FERRY_ARG_POINTER] = "a pointer", [FERRY_ARG_IN] = "ferry_in",       [FERRY_ARG_OUT] = "ferry_out",
+        [FERRY_ARG_INOUT] = "ferry_inout", [FERRY_ARG_VALUE] = "ferry_value", [FERRY_ARG_LOCAL] = "ferry_local",
+        [FERRY_ARG_NULL] = "ferry_null",
+    };
+    if (is_number(arg))
+        return "a number";
+    return arg->kind > 0 && (size_t)arg->kind < COUNT_OF(names) ? names[arg->kind] : "an unset ferry_arg";
+}
+
+static bool is_integer(ferry_type type)
+{
+    return type >= FERRY_I8 && type <= FERRY_U64;
+}
+
+static bool numbers_match(ferry_type given, ferry_type wanted)
+{
+    if (given == wanted)
+        return true;
+    return is_integer(given) && (is_integer(wanted) || wanted == FERRY_F16) &&
+           ferry_type_size(given) == ferry_type_size(wanted);
+}
+
+static bool stands_for_bytes(ferry_type type)
+{
+    return type == FERRY_UNTYPED || type == FERRY_I8 || type == FERRY_U8;
+}
+
+static ferry_status refuse_type(const ferry_arg *arg, const ferry_parameter *parameter)
+{
+    return error_set(FERRY_ERR_INVALID,
+                     "it was given %s data, and the kernel would read that as %s. Make the types agree.",
+                     ferry_type_name(arg->type), ferry_type_name(parameter->type));
+}
+
+static ferry_status refuse_size(size_t given, const ferry_parameter *parameter)
+{
+    return error_set(FERRY_ERR_INVALID,
+                     "the host's type has %zu bytes and the kernel's has %zu. Make their members and padding agree.",
+                     given, parameter->bytes);
+}
+
+static ferry_status check_elements(const ferry_arg *arg, const ferry_parameter *parameter)
+{
+    if (stands_for_bytes(arg->type) || (stands_for_bytes(parameter->type) && parameter->lanes <= 1) ||
+        parameter->bytes == 0)
+        return FERRY_OK;
+    if (arg->type != FERRY_STRUCT && parameter->type != FERRY_STRUCT)
+        return numbers_match(arg->type, parameter->type) ? FERRY_OK : refuse_type(arg, parameter);
+    /* A table is sized as a whole, so its elements are known only to divide it. */
+    const bool fits = arg->kind == FERRY_ARG_VALUE ? arg->element_bytes % parameter->bytes == 0
+                                                   : arg->element_bytes == parameter->bytes;
+    return fits ? FERRY_OK : refuse_size(arg->element_bytes, parameter);
+}
+
+static size_t bytes_of(const ferry_arg *arg)
+{
+    return capped_product(arg->element_bytes, arg->count);
+}
+
+static ferry_status check_host_can_read(const ferry_arg *arg)
+{
+    command_range range;
+    if (!arg->as.pointer)
+        return error_set(FERRY_ERR_INVALID, "the address of its value is NULL");
+    if (memory_locate(arg->as.pointer, bytes_of(arg), ACCESS_READ, &range) != FERRY_OK)
+        return ferry_last_status();
+    if (!range.host)
+        return error_set(FERRY_ERR_INVALID, "ferry_value reads the host's memory, and %p is the device's",
+                         arg->as.pointer);
+    return FERRY_OK;
+}
+
+static ferry_status take_bytes(const ferry_arg *arg, const ferry_parameter *parameter, char *value)
+{
+    if (parameter->bytes != 0 && bytes_of(arg) != parameter->bytes)
+        return refuse_size(bytes_of(arg), parameter);
+    const bool both_numbers = ferry_type_size(arg->type) > 1 && parameter->type != FERRY_STRUCT;
+    if (both_numbers && !numbers_match(arg->type, parameter->type))
+        return refuse_type(arg, parameter);
+    const ferry_status status = check_host_can_read(arg);
+    if (status == FERRY_OK)
+        memcpy(value, arg->as.pointer, bytes_of(arg));
+    return status;
+}
+
+static ferry_status bind_value(launch_command *launch, const ferry_arg *arg, const ferry_parameter *parameter,
+                               binding *bound)
+{
+    const bool takes_number = parameter->lanes == 1 && parameter->type >= FERRY_I8 && parameter->type <= FERRY_F64;
+    if (arg->kind != FERRY_ARG_VALUE && !(is_number(arg) && takes_number))
+        return error_set(FERRY_ERR_INVALID, "it was given %s. Pass %s.", kind_name(arg),
+                         takes_number ? "a number" : "ferry_value(variable)");
+
+    const size_t bytes = is_number(arg) ? parameter->bytes : bytes_of(arg);
+    if (bytes > MAX_VALUE_BYTES - launch->value_bytes)
+        return error_set(FERRY_ERR_LIMIT,
+                         "the arguments passed by value are over the limit of %d bytes. Pass a pointer.",
+                         MAX_VALUE_BYTES);
+    char *value = launch_values(launch) + launch->value_bytes;
+    *bound = (binding){.kind = BINDING_VALUE, .index = (unsigned)launch->value_bytes, .bytes = bytes};
+    launch->value_bytes += round_up(bytes, sizeof(uint64_t));
+    return is_number(arg) ? number_convert(arg, parameter->type, value) : take_bytes(arg, parameter, value);
+}
+
+static ferry_status bind_local(launch_command *launch, const ferry_arg *arg, binding *bound)
+{
+    if (arg->kind != FERRY_ARG_LOCAL)
+        return error_set(FERRY_ERR_INVALID, "it was given %s. Pass ferry_local(bytes).", kind_name(arg));
+    *bound = (binding){.kind = BINDING_LOCAL, .bytes = larger(bytes_of(arg), 1)}; /* drivers refuse none */
+    launch->local_bytes = capped_sum(launch->local_bytes, bound->bytes);
+    return FERRY_OK;
+}
+
+static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)
+{
+    if (!parameter->read_only)
+        return error_set(FERRY_ERR_INVALID,
+                         "the kernel may write there, and ferry_value brings nothing back. Pass ferry_inout, or make "
+                         "the parameter const.");
+    if (bytes_of(arg) > MAX_TABLE_BYTES)
+        return error_set(FERRY_ERR_LIMIT, "a table of %s is over ferry_value's limit of %s. Pass ferry_in.",
+                         byte_count(bytes_of(arg)).words, byte_count(MAX_TABLE_BYTES).words);
+    *range = (command_range){.address = arg->as.pointer, .bytes = bytes_of(arg), .access = ACCESS_READ};
+    return check_host_can_read(arg);
+}
+
+static ferry_status locate_declared(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)
+{
+    if (arg->kind == FERRY_ARG_OUT && parameter->read_only)
+        return error_set(FERRY_ERR_INVALID,
+                         "the kernel only reads it, so ferry_out would bring back garbage. Pass ferry_in.");
+    access_mode access = arg->kind == FERRY_ARG_OUT ? ACCESS_WRITE : ACCESS_READ_WRITE;
+    if (arg->kind == FERRY_ARG_IN || parameter->read_only)
+        access = ACCESS_READ;
+    return memory_locate(arg->as.pointer, bytes_of(arg), access, range);
+}
+
+static ferry_status locate_pointer(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)
+{
+    const ferry_status status =
+        memory_locate_rest(arg->as.pointer, parameter->read_only ? ACCESS_READ : ACCESS_READ_WRITE, range);
+    if (status != FERRY_OK || range->buffer)
+        return status;
+    return error_set(FERRY_ERR_INVALID,
+                     "%p is %s host memory, which the device cannot reach. Pass %s(%s, count), or copy it into device "
+                     "memory from ferry_alloc.",
+                     arg->as.pointer, range->pinned ? "pinned" : "ordinary",
+                     parameter->read_only ? "ferry_in" : "ferry_inout", parameter->name);
+}
+
+static ferry_status check_reachable(const ferry_device *device, const ferry_parameter *parameter,
+                                    const command_range *range)
+{
+    if (range->buffer && range->device != device)
+        return error_set(FERRY_ERR_INVALID,
+                         "%p belongs to another device, or another ferry_open of this one (%s). Bring it over with "
+                         "ferry_copy.",
+                         (const void *)range->address, range->device->info.name);
+    if (range->offset != 0 && range->offset % parameter_alignment(parameter) != 0)
+        return error_set(
+            FERRY_ERR_INVALID,
+            "it is %zu bytes into its allocation, and the type must be aligned to %zu. Move the pointer, or "
+            "take a narrower type and use vload.",
+            range->offset, parameter_alignment(parameter));
+    if (parameter->kind == FERRY_PARAMETER_CONSTANT && range->bytes > device->info.constant_memory_bytes)
+        return error_set(FERRY_ERR_LIMIT,
+                         "%zu bytes are over the limit of %zu for constant memory. Make it `global const`.",
+                         range->bytes, device->info.constant_memory_bytes);
+    return FERRY_OK;
+}
+
+static ferry_status refuse_null(const launch_command *launch, const ferry_parameter *parameter)
+{
+    char what[256];
+    (void)snprintf(what, sizeof what,
+                   "the argument '%s' of kernel '%s', which takes ferry_null() for an absent buffer,", parameter->name,
+                   launch->kernel->info.name);
+    return error_null(launch->header.site, what);
+}
+
+static ferry_status bind_memory(launch_command *launch, const ferry_arg *arg, const ferry_parameter *parameter,
+                                binding *bound)
+{
+    *bound = (binding){.kind = BINDING_NULL};
+    if (arg->kind == FERRY_ARG_NULL)
+        return FERRY_OK;
+    if (arg->kind < FERRY_ARG_POINTER || arg->kind > FERRY_ARG_VALUE)
+        return error_set(FERRY_ERR_INVALID,
+                         "it was given %s. Pass a pointer from ferry_alloc, ferry_in, ferry_out, ferry_inout or "
+                         "ferry_null().",
+                         kind_name(arg));
+    const bool is_empty = arg->kind != FERRY_ARG_POINTER && bytes_of(arg) == 0;
+    if (!arg->as.pointer)
+        return is_empty ? FERRY_OK : refuse_null(launch, parameter);
+
+    command_range *range = &launch->header.ranges[launch->header.range_count];
+    ferry_status status = check_elements(arg, parameter);
+    if (status != FERRY_OK)
+        return status;
+    if (arg->kind == FERRY_ARG_POINTER)
+        status = locate_pointer(arg, parameter, range);
+    else if (arg->kind == FERRY_ARG_VALUE)
+        status = locate_table(arg, parameter, range);
+    else
+        status = locate_declared(arg, parameter, range);
+    if (status != FERRY_OK || (is_empty && !range->buffer))
+        return status;
+
+    bound->kind = arg->kind == FERRY_ARG_VALUE ? BINDING_TABLE : BINDING_MEMORY;
+    bound->index = (unsigned)launch->header.range_count++;
+    return check_reachable(launch->kernel->device, parameter, range);
+}
+
+static ferry_status bind_one(launch_command *launch, const ferry_arg *arg, const ferry_parameter *parameter,
+                             binding *bound)
+{
+    switch (parameter->kind) {
+    case FERRY_PARAMETER_VALUE:
+        return bind_value(launch, arg, parameter, bound);
+    case FERRY_PARAMETER_LOCAL:
+        return bind_local(launch, arg, bound);
+    case FERRY_PARAMETER_GLOBAL:
+    case FERRY_PARAMETER_CONSTANT:
+        return bind_memory(launch, arg, parameter, bound);
+    case FERRY_PARAMETER_OPAQUE:
+        break;
+    }
+    return error_set(FERRY_ERR_UNSUPPORTED, "Ferry has no argument of this type");
+}
+
+ferry_status launch_bind(launch_command *launch, const ferry_arg *args)
+{
+    const ferry_kernel_info *kernel = &launch->kernel->info;
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        if (bind_one(launch, &args[i], kernel->parameters[i], &launch_bindings(launch)[i]) != FERRY_OK)
+            return launch_blame(launch, i);
+    }
+    launch->header.bytes = (size_t)(launch_values(launch) + launch->value_bytes - (char *)launch);
+    return FERRY_OK;
+}

@@ -1,0 +1,73 @@
+/* The public launch: checks, then a command. */
+#include "base/numbers.h"
+#include "base/text.h"
+#include "launch/grid.h"
+#include "launch/record.h"
+#include "stream/streams.h"
+
+static ferry_status refuse_count(const ferry_kernel_info *kernel, size_t count)
+{
+    text signature = {0};
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        text_format(&signature, "%s%s", i > 0 ? ", " : "", kernel->parameters[i]->declaration);
+    const ferry_status status =
+        error_set(FERRY_ERR_INVALID, "kernel '%s' takes %zu argument%s (%s), and was given %zu", kernel->name,
+                  kernel->parameter_count, kernel->parameter_count == 1 ? "" : "s", text_view(&signature), count);
+    text_free(&signature);
+    return status;
+}
+
+static ferry_status check_call(ferry_site site, const ferry_stream *stream, const ferry_kernel *kernel,
+                               const ferry_arg *args, size_t count)
+{
+    if (!kernel)
+        return error_null(site, "the kernel");
+    if (kernel->device != stream_device(stream))
+        return error_set(FERRY_ERR_INVALID,
+                         "kernel '%s' was built for another device, or another ferry_open, than the stream's. Build it "
+                         "for each.",
+                         kernel->info.name);
+    if (kernel->info.parameter_count > FERRY_MAX_ARGUMENTS)
+        return error_set(FERRY_ERR_LIMIT,
+                         "kernel '%s' has %zu parameters, over the limit of %d. Gather some in a struct.",
+                         kernel->info.name, kernel->info.parameter_count, FERRY_MAX_ARGUMENTS);
+    if (count != kernel->info.parameter_count)
+        return refuse_count(&kernel->info, count);
+    return args || count == 0 ? FERRY_OK : error_null(site, "the array of arguments");
+}
+
+static ferry_status check_shape(launch_command *launch)
+{
+    const ferry_kernel *kernel = launch->kernel;
+    const ferry_device *device = kernel->device;
+    const size_t local_bytes = capped_sum(launch->local_bytes, kernel->info.local_memory_bytes);
+    ferry_status status;
+    if (local_bytes > device->info.local_memory_bytes)
+        status = error_set(FERRY_ERR_LIMIT,
+                           "%zu bytes of local memory are over the limit of %zu on %s%s. Use smaller tiles.",
+                           local_bytes, device->info.local_memory_bytes, device->info.name,
+                           device->settings.portable_limits ? " under portable limits" : "");
+    else
+        status = grid_resolve(&launch->grid, kernel, local_bytes > 0);
+    return status == FERRY_OK ? FERRY_OK : error_prefix("kernel '%s': ", kernel->info.name);
+}
+
+ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_kernel *kernel, ferry_grid grid,
+                                  const ferry_arg *args, size_t count)
+{
+    const ferry_status status = stream_check(site, stream);
+    if (status != FERRY_OK)
+        return status;
+    if (check_call(site, stream, kernel, args, count) != FERRY_OK)
+        return stream_refuse(site, stream);
+
+    launch_space space;
+    space.launch = (launch_command){
+        .header = {.type = &launch_type, .site = site, .ranges = (void *)space.arrays},
+        .kernel = kernel,
+        .grid = grid,
+    };
+    if (launch_bind(&space.launch, args) != FERRY_OK || check_shape(&space.launch) != FERRY_OK)
+        return stream_refuse(site, stream);
+    return grid_is_empty(&grid) ? stream_status(site, stream) : launch_ship(&space.launch, stream);
+}

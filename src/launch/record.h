@@ -1,0 +1,66 @@
+/* A launch as a command: all its arguments, checked and converted. */
+#ifndef FERRY_LAUNCH_RECORD_H
+#define FERRY_LAUNCH_RECORD_H
+
+#include "program/kernel.h"
+#include "stream/command.h"
+
+#include <ferry/launch.h>
+
+/* For all the arguments that are passed by value. */
+#define MAX_VALUE_BYTES 4096
+
+typedef enum {
+    BINDING_VALUE,  /* `bytes` at `index` in the values */
+    BINDING_LOCAL,  /* `bytes` of local memory */
+    BINDING_NULL,   /* an absent buffer */
+    BINDING_MEMORY, /* the range at `index` */
+    BINDING_TABLE   /* the same, until it is shipped: host bytes that must be taken at the call */
+} binding_kind;
+
+typedef struct {
+    binding_kind kind;
+    unsigned index;
+    size_t bytes;
+} binding;
+
+/* Three arrays follow it in one block: a range and a binding for each parameter, then the values. */
+typedef struct {
+    command header;
+    ferry_kernel *kernel;
+    ferry_grid grid;
+    size_t local_bytes; /* in `local` parameters */
+    size_t value_bytes;
+} launch_command;
+
+/* Room for any launch. Only the part that is used gets touched, or copied into a backlog. */
+typedef struct {
+    launch_command launch;
+    char arrays[FERRY_MAX_ARGUMENTS * (sizeof(command_range) + sizeof(binding)) + MAX_VALUE_BYTES];
+} launch_space;
+
+static inline binding *launch_bindings(const launch_command *launch)
+{
+    return (binding *)(launch->header.ranges + launch->kernel->info.parameter_count);
+}
+
+static inline char *launch_values(const launch_command *launch)
+{
+    return (char *)(launch_bindings(launch) + launch->kernel->info.parameter_count);
+}
+
+/* arguments.c: checks each argument against its parameter, and fills the three arrays. */
+ferry_status launch_bind(launch_command *launch, const ferry_arg *args);
+/* arguments.c: puts the kernel's name and a parameter's in front of this thread's error. */
+ferry_status launch_blame(const launch_command *launch, size_t parameter);
+/* arguments.c: what a pointer to the parameter's type must be a multiple of, as far as that is known. */
+size_t parameter_alignment(const ferry_parameter *parameter);
+
+/* issue.c: the kernel's variant for the launch's offsets, compiled if need be. Fails if there is none. */
+ferry_status launch_choose_variant(const launch_command *launch, kernel_variant **variant);
+extern const command_type launch_type;
+
+/* shipping.c: queues the launch, with the copies that its host ranges need. */
+ferry_status launch_ship(launch_command *launch, ferry_stream *stream);
+
+#endif

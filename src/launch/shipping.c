@@ -1,0 +1,164 @@
+/* Host memory as a kernel's argument: used in place where the device can, otherwise copied there and back. */
+#include "base/numbers.h"
+#include "launch/record.h"
+#include "memory/memory.h"
+#include "transfer/transfer.h"
+
+/* That of the widest vector type. */
+#define WIDEST_ALIGNMENT 128
+
+/* One argument's host memory. */
+typedef struct {
+    command_range host;
+    command_range *bound; /* the launch's range, which is pointed at the device's copy */
+    size_t parameter;
+    bool is_table;
+} parcel;
+
+typedef struct {
+    parcel parcels[FERRY_MAX_ARGUMENTS]; /* tables last, the rest by address */
+    size_t parcel_count;
+    command_range buffers[FERRY_MAX_ARGUMENTS];
+    size_t buffer_count;
+} shipment;
+
+static bool can_use_in_place(const launch_command *launch)
+{
+    const ferry_kernel *kernel = launch->kernel;
+    if (!kernel->device->info.shares_host_memory || !kernel->device->quirks->uses_host_memory_in_place)
+        return false;
+    for (size_t i = 0; i < kernel->info.parameter_count; i++) {
+        const binding *bound = &launch_bindings(launch)[i];
+        if (bound->kind != BINDING_MEMORY)
+            continue;
+        const command_range *range = &launch->header.ranges[bound->index];
+        const size_t alignment = larger(kernel->pointer_alignment, parameter_alignment(kernel->info.parameters[i]));
+        if (!range->buffer && (uintptr_t)range->host % alignment != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool goes_before(const parcel *a, const parcel *b)
+{
+    return a->is_table != b->is_table ? b->is_table : (uintptr_t)a->host.address < (uintptr_t)b->host.address;
+}
+
+static void gather_parcels(const launch_command *launch, shipment *goods)
+{
+    const bool in_place = can_use_in_place(launch);
+    for (size_t i = 0; i < launch->kernel->info.parameter_count; i++) {
+        const binding *bound = &launch_bindings(launch)[i];
+        const bool is_table = bound->kind == BINDING_TABLE;
+        if (!is_table && (bound->kind != BINDING_MEMORY || in_place || launch->header.ranges[bound->index].buffer))
+            continue;
+        command_range *range = &launch->header.ranges[bound->index];
+        const parcel added = {.host = *range, .bound = range, .parameter = i, .is_table = is_table};
+        size_t place = goods->parcel_count++;
+        for (; place > 0 && goes_before(&added, &goods->parcels[place - 1]); place--)
+            goods->parcels[place] = goods->parcels[place - 1];
+        goods->parcels[place] = added;
+    }
+}
+
+static uintptr_t start_of(const parcel *item)
+{
+    return (uintptr_t)item->host.address;
+}
+
+static uintptr_t end_of(const parcel *item)
+{
+    return start_of(item) + item->host.bytes;
+}
+
+/* Gives one buffer to the parcel at `*next` and all that overlap it, so that the kernel sees them alias. */
+static ferry_status pack(const launch_command *launch, ferry_stream *stream, shipment *goods, size_t *next)
+{
+    parcel *first = &goods->parcels[*next];
+    parcel *last = first;
+    uintptr_t end = end_of(first);
+    for (++*next; *next < goods->parcel_count && !last[1].is_table && start_of(last + 1) < end; ++*next)
+        end = larger(end, end_of(++last));
+
+    /* Pointers that start apart keep their alignment. */
+    const uintptr_t origin =
+        start_of(first) - (start_of(last) != start_of(first) ? start_of(first) % WIDEST_ALIGNMENT : 0);
+    command_range *buffer = &goods->buffers[goods->buffer_count];
+    if (memory_take_scratch(stream, end - origin, buffer) != FERRY_OK)
+        return launch_blame(launch, first->parameter);
+    goods->buffer_count++;
+
+    for (parcel *item = first; item <= last; item++) {
+        *item->bound = *buffer;
+        item->bound->offset = start_of(item) - origin;
+        item->bound->bytes = item->host.bytes;
+        item->bound->access = item->host.access;
+    }
+    return FERRY_OK;
+}
+
+static command_range skip_bytes(command_range range, size_t bytes)
+{
+    range.bytes -= bytes;
+    if (range.buffer) {
+        range.offset += bytes;
+    } else {
+        range.address += bytes;
+        range.host += bytes;
+    }
+    return range;
+}
+
+/* Copies each byte of the parcels that have this access once: up for a read, down for a write. */
+static void move_parcels(ferry_site site, ferry_stream *stream, const shipment *goods, access_mode access)
+{
+    uintptr_t moved_to = 0;
+    for (const parcel *item = goods->parcels; item < goods->parcels + goods->parcel_count; item++) {
+        if (!(item->host.access & access))
+            continue;
+        if (item->is_table) {
+            transfer_submit_fill(site, stream, item->bound, item->host.address, item->host.bytes);
+        } else if (end_of(item) > moved_to) {
+            const size_t moved = larger(moved_to, start_of(item)) - start_of(item);
+            const command_range host = skip_bytes(item->host, moved);
+            const command_range copy = skip_bytes(*item->bound, moved);
+            transfer_submit_row(site, stream, access == ACCESS_READ ? &copy : &host,
+                                access == ACCESS_READ ? &host : &copy);
+            moved_to = end_of(item);
+        }
+    }
+}
+
+static ferry_status prepare(const launch_command *launch, ferry_stream *stream, shipment *goods)
+{
+    gather_parcels(launch, goods);
+    for (size_t next = 0; next < goods->parcel_count;) {
+        const ferry_status status = pack(launch, stream, goods, &next);
+        if (status != FERRY_OK)
+            return status;
+    }
+    /* Now, so that the call reports a failure, and the stream is not locked while a variant compiles. */
+    kernel_variant *variant = NULL;
+    return launch_choose_variant(launch, &variant);
+}
+
+ferry_status launch_ship(launch_command *launch, ferry_stream *stream)
+{
+    const ferry_site site = launch->header.site;
+    shipment goods; /* not zeroed: it is large, and this is the hot path */
+    goods.parcel_count = goods.buffer_count = 0;
+
+    ferry_status status = prepare(launch, stream, &goods);
+    if (status == FERRY_OK) {
+        stream_begin(stream);
+        move_parcels(site, stream, &goods, ACCESS_READ);
+        stream_submit(stream, &launch->header);
+        move_parcels(site, stream, &goods, ACCESS_WRITE);
+        status = stream_end(site, stream);
+    } else {
+        status = stream_refuse(site, stream);
+    }
+    for (size_t i = 0; i < goods.buffer_count; i++)
+        memory_return_scratch(&goods.buffers[i]);
+    return status;
+}

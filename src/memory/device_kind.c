@@ -1,0 +1,73 @@
+/* FERRY_MEM_DEVICE: a pooled buffer behind an address that only stands for it. */
+#include "driver/codes.h"
+#include "memory/device_addresses.h"
+#include "memory/kind.h"
+
+#include <stdlib.h>
+
+/* A driver may put off an allocation until its first use, and fail only then. Moving the buffer forces it. */
+static cl_int commit(const ferry_device *device, cl_mem buffer)
+{
+    if (device->hardware->info.shares_host_memory)
+        return CL_SUCCESS;
+    const cl_int code = cl.EnqueueMigrateMemObjects(device->service_queue, 1, &buffer,
+                                                    CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    return code == CL_SUCCESS ? cl.Finish(device->service_queue) : code;
+}
+
+static void destroy_block(ferry_device *device, block *made)
+{
+    (void)device;
+    if (made->buffer)
+        cl.ReleaseMemObject(made->buffer);
+    free(made);
+}
+
+static block *create_block(ferry_device *device, size_t capacity)
+{
+    block *made = calloc(1, sizeof *made);
+    if (!made) {
+        error_out_of_host_memory();
+        return NULL;
+    }
+    cl_int code = CL_SUCCESS;
+    made->resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
+    made->buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, capacity, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = commit(device, made->buffer);
+    if (code == CL_SUCCESS)
+        return made;
+    destroy_block(device, made);
+    error_set(FERRY_ERR_OUT_OF_MEMORY, "the driver has no room (%s). Other programs may be using the device.",
+              driver_code_name(code));
+    return NULL;
+}
+
+const block_source device_blocks = {.name = "device memory", .create = create_block, .destroy = destroy_block};
+
+static allocation *allocate(ferry_device *device, size_t bytes, const ferry_stream *stream)
+{
+    block *taken = pool_take(&device->memory->device_pool, bytes, stream);
+    if (!taken)
+        return NULL;
+    allocation *record = device_address_take(bytes);
+    if (record)
+        record->block = taken;
+    else
+        pool_return(&device->memory->device_pool, taken);
+    return record;
+}
+
+static void release(allocation *freed)
+{
+    pool_return(&freed->device->memory->device_pool, freed->block);
+    device_address_return(freed);
+}
+
+static void locate(const allocation *owner, size_t offset, command_range *range)
+{
+    range->buffer = owner->block->buffer;
+    range->offset = offset;
+}
+
+const memory_kind device_kind = {.name = "device", .allocate = allocate, .release = release, .locate = locate};

@@ -1,0 +1,100 @@
+#include "memory/lookup.h"
+
+#include "memory/device_addresses.h"
+#include "memory/host_addresses.h"
+#include "memory/memory.h"
+
+#include <stdio.h>
+
+allocation *allocation_find(const void *pointer)
+{
+    allocation *record = device_address_find(pointer);
+    return record ? record : host_address_find(pointer, 1);
+}
+
+allocation_words allocation_name(const allocation *record)
+{
+    allocation_words name;
+    const int length = snprintf(name.words, sizeof name.words, "the %s allocation of %zu bytes",
+                                memory_kind_of(record->kind)->name, record->bytes);
+    if (record->allocated_at.file)
+        (void)snprintf(name.words + length, sizeof name.words - (size_t)length, " from %s:%d",
+                       record->allocated_at.file, record->allocated_at.line);
+    return name;
+}
+
+ferry_status allocation_refuse_freed(const allocation *record, const void *pointer)
+{
+    const ferry_site freed = record->freed_at;
+    if (!freed.file)
+        return error_set(FERRY_ERR_INVALID, "%p is in %s, which was already freed", pointer,
+                         allocation_name(record).words);
+    return error_set(FERRY_ERR_INVALID, "%p is in %s, which was already freed at %s:%d", pointer,
+                     allocation_name(record).words, freed.file, freed.line);
+}
+
+/* Passes a pointer into a live allocation, or one past its end. */
+static ferry_status check_inside(const allocation *record, const void *pointer)
+{
+    const allocation_phase phase = atomic_load_explicit(&record->phase, memory_order_acquire);
+    if (phase == ALLOCATION_FREED)
+        return allocation_refuse_freed(record, pointer);
+    if (phase == ALLOCATION_UNUSED)
+        return error_set(FERRY_ERR_INVALID, "%p is outside every allocation. Check the pointer arithmetic.", pointer);
+    const size_t offset = (size_t)((const char *)pointer - record->base);
+    if (offset > record->bytes)
+        return error_set(FERRY_ERR_INVALID, "%p is %zu bytes past the end of %s", pointer, offset - record->bytes,
+                         allocation_name(record).words);
+    return FERRY_OK;
+}
+
+ferry_status memory_locate_rest(const void *pointer, access_mode access, command_range *range)
+{
+    *range = (command_range){.address = pointer, .access = access};
+    const allocation *record = allocation_find(pointer);
+    if (!record) {
+        range->host = (char *)pointer;
+        return FERRY_OK;
+    }
+    const ferry_status status = check_inside(record, pointer);
+    if (status != FERRY_OK)
+        return status;
+    const size_t offset = (size_t)(range->address - record->base);
+    range->bytes = record->bytes - offset;
+    range->resource = &record->block->resource;
+    range->device = record->device;
+    memory_kind_of(record->kind)->locate(record, offset, range);
+    return FERRY_OK;
+}
+
+ferry_status memory_locate(const void *pointer, size_t bytes, access_mode access, command_range *range)
+{
+    const ferry_status status = memory_locate_rest(pointer, access, range);
+    if (status != FERRY_OK)
+        return status;
+    if (range->resource && bytes > range->bytes) {
+        const allocation *record = allocation_find(pointer);
+        return error_set(FERRY_ERR_INVALID, "%zu bytes at offset %zu run %zu past the end of %s", bytes,
+                         record->bytes - range->bytes, bytes - range->bytes, allocation_name(record).words);
+    }
+    const size_t larger_than_any_array = (size_t)1 << (sizeof(size_t) > 4 ? 48 : 31);
+    if (bytes >= larger_than_any_array)
+        return error_set(FERRY_ERR_INVALID, "%zu bytes is more than any array holds. Is a size negative?", bytes);
+    range->bytes = bytes;
+    return FERRY_OK;
+}
+
+ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, ferry_pointer_info *info)
+{
+    if (error_check_handle(site, pointer, "the pointer") != FERRY_OK ||
+        error_check_handle(site, info, "the pointer for the answer") != FERRY_OK)
+        return ferry_last_status();
+    *info = (ferry_pointer_info){.kind = FERRY_MEM_HOST};
+    const allocation *record = allocation_find(pointer);
+    if (!record)
+        return FERRY_OK;
+    if (check_inside(record, pointer) != FERRY_OK)
+        return error_locate(site);
+    *info = (ferry_pointer_info){record->kind, record->device, record->base, record->bytes};
+    return FERRY_OK;
+}

@@ -1,0 +1,22 @@
+/* From a pointer to its allocation, and the words for one. */
+#ifndef FERRY_MEMORY_LOOKUP_H
+#define FERRY_MEMORY_LOOKUP_H
+
+#include "memory/kind.h"
+
+/* In any phase; NULL for ordinary host memory. */
+allocation *allocation_find(const void *pointer);
+
+/* NULL for FERRY_MEM_HOST, and for what is no kind. */
+const memory_kind *memory_kind_of(ferry_memory_kind kind);
+
+/* Such as "the device allocation of 4096 bytes from main.c:12". */
+typedef struct {
+    char words[320];
+} allocation_words;
+
+allocation_words allocation_name(const allocation *record);
+
+ferry_status allocation_refuse_freed(const allocation *record, const void *pointer);
+
+#endif

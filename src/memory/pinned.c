@@ -1,0 +1,55 @@
+#include "memory/pinned.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "driver/codes.h"
+#include "os/pages.h"
+
+static ferry_status create_ordinary(size_t bytes, pinned_pages *pages)
+{
+    *pages = (pinned_pages){.host = os_map(bytes), .bytes = bytes};
+    return pages->host ? FERRY_OK : error_out_of_host_memory();
+}
+
+ferry_status pinned_create(ferry_device *device, size_t bytes, pinned_pages *pages)
+{
+    if (device->quirks->uses_host_memory_in_place)
+        return create_ordinary(bytes, pages);
+
+    cl_int code = CL_SUCCESS;
+    *pages = (pinned_pages){0};
+    cl_mem buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    if (code == CL_SUCCESS) {
+        char *host = cl.EnqueueMapBuffer(device->service_queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
+                                         0, NULL, NULL, &code);
+        if (code == CL_SUCCESS) {
+            *pages = (pinned_pages){.host = host, .bytes = bytes, .buffer = buffer};
+            return FERRY_OK;
+        }
+        cl.ReleaseMemObject(buffer);
+    }
+    return error_set(FERRY_ERR_OUT_OF_MEMORY, "the system refused to pin it (%s). Check `ulimit -l`, or pin less.",
+                     driver_code_name(code));
+}
+
+ferry_status pinned_create_or_fall_back(ferry_device *device, size_t bytes, pinned_pages *pages)
+{
+    failure *earlier = error_capture();
+    const bool pinned = pinned_create(device, bytes, pages) == FERRY_OK;
+    if (!pinned)
+        log_line(FERRY_LOG_WARN, "copies fall back to %s of ordinary memory for staging, and will be slower: %s",
+                 byte_count(bytes).words, ferry_last_error());
+    error_restore(earlier);
+    return pinned ? FERRY_OK : create_ordinary(bytes, pages);
+}
+
+void pinned_destroy(ferry_device *device, const pinned_pages *pages)
+{
+    if (pages->buffer) {
+        cl.EnqueueUnmapMemObject(device->service_queue, pages->buffer, pages->host, 0, NULL, NULL);
+        cl.Finish(device->service_queue);
+        cl.ReleaseMemObject(pages->buffer);
+    } else if (pages->host) {
+        os_unmap(pages->host, pages->bytes);
+    }
+}

@@ -1,0 +1,21 @@
+/* Host memory that a device's copy engine can reach. */
+#ifndef FERRY_MEMORY_PINNED_H
+#define FERRY_MEMORY_PINNED_H
+
+#include "device/device.h"
+
+typedef struct {
+    char *host;
+    size_t bytes;
+    cl_mem buffer; /* what holds the pages, never given to a command; NULL if they are ordinary ones */
+} pinned_pages;
+
+ferry_status pinned_create(ferry_device *device, size_t bytes, pinned_pages *pages);
+
+/* For Ferry's own use, where speed is all that is lost: takes ordinary pages if the system refuses to pin. */
+ferry_status pinned_create_or_fall_back(ferry_device *device, size_t bytes, pinned_pages *pages);
+
+/* Accepts zeros. */
+void pinned_destroy(ferry_device *device, const pinned_pages *pages);
+
+#endif

@@ -1,0 +1,45 @@
+/* Blocks that are kept after a free, within a budget. */
+#ifndef FERRY_MEMORY_POOL_H
+#define FERRY_MEMORY_POOL_H
+
+#include "memory/allocation.h"
+
+typedef struct {
+    const char *name; /* such as "device memory" */
+    /* A block that nothing has used; or NULL, with the error set. */
+    block *(*create)(ferry_device *device, size_t capacity);
+    void (*destroy)(ferry_device *device, block *made);
+} block_source;
+
+enum {
+    POOL_BINS_PER_DOUBLING = 8,
+    POOL_BINS = 65 * POOL_BINS_PER_DOUBLING
+};
+
+typedef struct {
+    os_mutex lock;
+    ferry_device *device;
+    const block_source *source;
+    size_t budget; /* for `in_use` and `pooled` together */
+    size_t keep;   /* before a new block is made, idle ones are released down to this */
+    size_t in_use;
+    size_t pooled;
+    list by_age;
+    list bins[POOL_BINS];
+} pool;
+
+void pool_init(pool *blocks, ferry_device *device, const block_source *source, size_t budget, size_t keep);
+/* Waits for the work that uses pooled blocks. */
+void pool_destroy(pool *blocks);
+
+/* A block that no queued work uses, but perhaps that of `stream` if that is not NULL. */
+block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream);
+/* Makes no driver call. */
+void pool_return(pool *blocks, block *freed);
+
+/* Releases the idle blocks. */
+void pool_trim(pool *blocks);
+
+void pool_measure(pool *blocks, size_t *in_use, size_t *pooled);
+
+#endif

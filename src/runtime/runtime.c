@@ -1,0 +1,110 @@
+/* Opening and closing: where the layers below are put together. */
+#include "device/device.h"
+#include "memory/memory.h"
+#include "os/clock.h"
+#include "os/process.h"
+#include "program/program.h"
+#include "runtime/states.h"
+#include "stream/streams.h"
+#include "transfer/staging.h"
+
+#include <string.h>
+
+static os_mutex open_lock = OS_MUTEX_INIT;
+static list open_devices;
+
+/* A driver that is torn down while it compiles or runs a command can crash the process. The limit is for a host
+ * function that waits for something which the exiting program will never do. */
+static void drain_at_exit(void)
+{
+    const double deadline = os_now() + 10;
+    os_lock(&open_lock);
+    for (list_link *link = open_devices.first; link; link = link->next)
+        streams_drain(CONTAINER_OF(link, ferry_device, open_link), deadline);
+    os_unlock(&open_lock);
+}
+
+/* Memory goes before staging, since it waits for other devices' copies, which use this device's rings. */
+static void dismantle(ferry_site site, ferry_device *device)
+{
+    streams_close(device);
+    programs_close(device);
+    memory_close(site, device);
+    staging_close(device);
+    device_destroy(device);
+}
+
+static ferry_device *assemble(const ferry_open_options *options)
+{
+    ferry_device *device = device_create(options);
+    if (!device)
+        return NULL;
+    if (streams_open(device) != FERRY_OK || memory_open(device) != FERRY_OK || programs_open(device) != FERRY_OK ||
+        staging_open(device) != FERRY_OK) {
+        dismantle(FERRY_NOWHERE, device);
+        return NULL;
+    }
+    os_lock(&open_lock);
+    list_append(&open_devices, &device->open_link);
+    os_unlock(&open_lock);
+    os_call_at_exit(drain_at_exit);
+    return device;
+}
+
+ferry_device *ferry_open_with_at(ferry_site site, const ferry_open_options *options)
+{
+    ferry_open_options full;
+    if (error_check_handle(site, options, "the options struct") != FERRY_OK ||
+        ferry_read_options_at(site, &full, sizeof full, options) != FERRY_OK)
+        return NULL;
+    ferry_device *device = assemble(&full);
+    if (!device)
+        error_locate(site);
+    return device;
+}
+
+ferry_device *ferry_open_at(ferry_site site, const char *selector)
+{
+    return ferry_open_with_at(site, FERRY_OPTIONS(ferry_open_options, .selector = selector));
+}
+
+/* Compares addresses only, since a device that is not open may be gone. */
+static ferry_status withdraw(ferry_site site, ferry_device *device)
+{
+    os_lock(&open_lock);
+    list_link *link = open_devices.first;
+    while (link && CONTAINER_OF(link, ferry_device, open_link) != device)
+        link = link->next;
+    const ferry_status status = link ? streams_check_waiter(site, device)
+                                     : ferry_set_error_at(site, FERRY_ERR_INVALID, "the device was already closed");
+    if (link && status == FERRY_OK)
+        list_remove(&open_devices, link);
+    os_unlock(&open_lock);
+    return status;
+}
+
+ferry_status ferry_close_at(ferry_site site, ferry_device *device)
+{
+    if (error_check_handle(site, device, "the device") != FERRY_OK || withdraw(site, device) != FERRY_OK)
+        return ferry_last_status();
+
+    streams_drain(device, OS_NEVER);
+    states_close(device);
+    streams_drain(device, OS_NEVER);
+    const ferry_status status = streams_collect_for_close(device) == FERRY_OK ? FERRY_OK : error_locate(site);
+    dismantle(site, device);
+    return status;
+}
+
+ferry_status ferry_memory_describe_at(ferry_site site, ferry_device *device, ferry_memory_usage *usage,
+                                      size_t struct_size)
+{
+    if (error_check_handle(site, device, "the device") != FERRY_OK ||
+        error_check_handle(site, usage, "the pointer for the answer") != FERRY_OK)
+        return ferry_last_status();
+    ferry_memory_usage measured = memory_measure(device);
+    measured.staging = device->staging->bytes;
+    memset(usage, 0, struct_size);
+    memcpy(usage, &measured, smaller(struct_size, sizeof measured));
+    return FERRY_OK;
+}

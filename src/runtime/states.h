@@ -1,0 +1,10 @@
+/* What libraries attach to a device. */
+#ifndef FERRY_RUNTIME_STATES_H
+#define FERRY_RUNTIME_STATES_H
+
+#include <ferry/device.h>
+
+/* Destroys them, newest first, since one may use another that it asked for while it was being created. */
+void states_close(ferry_device *device);
+
+#endif

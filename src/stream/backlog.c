@@ -1,0 +1,151 @@
+/* Commands that need the host, and those behind them: a worker thread runs them in order. */
+#include "base/numbers.h"
+#include "base/patience.h"
+#include "driver/codes.h"
+#include "os/clock.h"
+#include "stream/progress.h"
+#include "stream/state.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+_Thread_local ferry_stream *worker_of;
+
+backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_count)
+{
+    const size_t record_at = round_up(sizeof(backlog_entry), alignof(max_align_t));
+    const size_t prerequisites_at = round_up(record_at + record->bytes, alignof(stream_point));
+    char *memory = malloc(prerequisites_at + prerequisite_count * sizeof(stream_point));
+    if (!memory)
+        return NULL;
+
+    backlog_entry *entry = (void *)memory;
+    *entry = (backlog_entry){
+        .record = memcpy(memory + record_at, record, record->bytes),
+        .prerequisites = (void *)(memory + prerequisites_at),
+    };
+    if (record->ranges)
+        entry->record->ranges = (void *)(memory + record_at + ((const char *)record->ranges - (const char *)record));
+    return entry;
+}
+
+/* Needs the lock, and gives it up while it waits. */
+static void wait_for_turn(ferry_stream *stream, const backlog_entry *entry)
+{
+    if (entry->record->type->holds_back)
+        progress_wait(stream, stream->issued, OS_NEVER);
+    else if (stream->issued - stream->completed >= stream->driver_depth)
+        progress_wait(stream, stream->issued - stream->driver_depth + 1, OS_NEVER);
+
+    for (size_t i = 0; i < entry->prerequisite_count; i++) {
+        os_unlock(&stream->lock);
+        point_wait(entry->prerequisites[i], OS_NEVER);
+        os_lock(&stream->lock);
+    }
+}
+
+/* Without the lock. */
+static ferry_status run_entry(const backlog_entry *entry, command_turn *turn)
+{
+    command *record = entry->record;
+    ferry_status status = FERRY_OK;
+    if (!turn->after || record->type->runs_after_failure) {
+        status = turn_run(record, turn);
+        if (status == FERRY_OK && !turn->finished)
+            status = driver_check(cl.Flush(turn->queue), "start the queued work");
+    }
+    if (record->type->release)
+        record->type->release(record);
+    return status;
+}
+
+static void run_first(ferry_stream *stream)
+{
+    backlog_entry *entry = CONTAINER_OF(stream->backlog.first, backlog_entry, link);
+    wait_for_turn(stream, entry);
+    entry->started = true;
+    command_turn turn = {
+        .stream = stream,
+        .device = stream->device,
+        .queue = stream->queue,
+        .number = entry->number,
+        .on_worker = true,
+        .after = stream->device->lost ? stream->device->lost : entry->skipped_for,
+    };
+
+    os_unlock(&stream->lock);
+    const ferry_status status = run_entry(entry, &turn);
+    os_lock(&stream->lock);
+
+    if (status != FERRY_OK)
+        failure_of_entry(stream, entry);
+    list_remove(&stream->backlog, &entry->link);
+    stream->needs_flush = status != FERRY_OK;
+    progress_note_issued(stream, &turn);
+    os_wake_all(&stream->progressed);
+    failure_release(entry->skipped_for);
+    free(entry);
+}
+
+/* Work tends to come in runs, and waking this thread takes longer than a small copy. */
+static void linger(ferry_stream *stream)
+{
+    patience waiting = {.deadline = OS_NEVER};
+    os_unlock(&stream->lock);
+    while (stream->submitted == stream->issued && patience_spin(&waiting))
+        continue;
+    os_lock(&stream->lock);
+}
+
+static void work(void *argument)
+{
+    ferry_stream *stream = argument;
+    worker_of = stream;
+    os_lock(&stream->lock);
+    while (stream->backlog.first || !stream->worker_must_stop) {
+        if (!stream->backlog.first) {
+            os_wait(&stream->has_work, &stream->lock);
+            continue;
+        }
+        run_first(stream);
+        if (!stream->backlog.first)
+            linger(stream);
+    }
+    os_unlock(&stream->lock);
+}
+
+ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry)
+{
+    if (!entry)
+        return error_out_of_host_memory();
+    if (!stream->has_worker && !os_thread_start(&stream->worker, "ferry-stream", work, stream)) {
+        free(entry);
+        return error_set(FERRY_ERR_OUT_OF_MEMORY, "the system refused to start a thread for the stream");
+    }
+    stream->has_worker = true;
+
+    entry->number = ++stream->submitted;
+    entry->thread = worker_of ? 0 : os_thread_id();
+    entry->skipped_for = failure_retain(failure_pending(stream));
+    if (entry->record->type->retain)
+        entry->record->type->retain(entry->record);
+    if (worker_of == stream)
+        stream->last_nested = entry->number;
+    list_append(&stream->backlog, &entry->link);
+    os_wake_one(&stream->has_work);
+    return FERRY_OK;
+}
+
+void backlog_stop_worker(ferry_stream *stream)
+{
+    os_lock(&stream->lock);
+    const bool running = stream->has_worker;
+    stream->worker_must_stop = true;
+    os_wake_one(&stream->has_work);
+    os_unlock(&stream->lock);
+    if (running)
+        os_thread_join(&stream->worker);
+    stream->has_worker = false;
+    stream->worker_must_stop = false;
+}

@@ -1,0 +1,106 @@
+/* The one record that every operation becomes, and the one way onto a stream. */
+#ifndef FERRY_STREAM_COMMAND_H
+#define FERRY_STREAM_COMMAND_H
+
+#include "device/device.h"
+#include "stream/resource.h"
+
+typedef enum {
+    ACCESS_READ = 1,
+    ACCESS_WRITE = 2,
+    ACCESS_READ_WRITE = ACCESS_READ | ACCESS_WRITE
+} access_mode;
+
+/* Bytes that a command reads or writes. */
+typedef struct {
+    const char *address; /* as the user knows them */
+    size_t bytes;
+    access_mode access;
+    resource *resource;   /* NULL for ordinary host memory, like `device` */
+    ferry_device *device; /* the owner of the allocation */
+
+    /* Where they are: in a buffer, or else in host memory. */
+    cl_mem buffer;
+    size_t offset;
+    char *host;
+    bool pinned;
+} command_range;
+
+typedef struct command command;
+
+/* A command's turn to run. */
+typedef struct {
+    ferry_stream *stream;
+    ferry_device *device;
+    cl_command_queue queue;
+    uint64_t number;
+    bool on_worker; /* so it may wait */
+    failure *after; /* the stream's failure, for a command that runs regardless */
+
+    /* Set by the command. */
+    cl_event done; /* an event for its last step, handed over to save the marker that a wait would need */
+    bool finished; /* it drained the stream and left nothing in the driver */
+} command_turn;
+
+typedef struct {
+    /* Hands the command to the driver, or does its work. Off the worker it may return FERRY_PENDING, having done
+     * nothing, to be run again on the worker. */
+    ferry_status (*run)(command *self, command_turn *turn);
+    /* Optional: keep and let go of what the record points to, while it is in the backlog. */
+    void (*retain)(command *self);
+    void (*release)(command *self);
+    /* It starts once the stream has drained, and may take any time: so a failure skips what waits behind it. */
+    bool holds_back;
+    bool runs_after_failure;
+} command_type;
+
+/* The first member of each kind's own record. A record lives on its caller's stack and is copied, byte for byte, only
+ * if it has to wait: so it holds no pointer into itself but `ranges`. */
+struct command {
+    const command_type *type;
+    size_t bytes;
+    ferry_site site;
+    command_range *ranges;
+    size_t range_count;
+};
+
+/* What a public call on a stream does first. */
+ferry_status stream_check(ferry_site site, const ferry_stream *stream);
+
+/* Fails the stream with this thread's error, for a command that cannot be queued. Returns its first failure. */
+ferry_status stream_refuse(ferry_site site, ferry_stream *stream);
+
+/* Commands submitted between these two are adjacent on the stream. A failure of any is the stream's, and makes the
+ * rest return it; stream_end returns it too. */
+void stream_begin(ferry_stream *stream);
+ferry_status stream_submit(ferry_stream *stream, command *record);
+ferry_status stream_refuse_within(ferry_site site, ferry_stream *stream);
+ferry_status stream_end(ferry_site site, ferry_stream *stream);
+
+/* What a command with nothing to do returns: the stream's failure, if it has one. */
+ferry_status stream_status(ferry_site site, ferry_stream *stream);
+
+/* Begin, submit and end, for one command. Returns whether that command was accepted. */
+ferry_status stream_enqueue(ferry_stream *stream, command *record);
+
+/* Host work that is due once a command has finished, done by whichever thread first learns that it has. */
+typedef struct epilogue epilogue;
+struct epilogue {
+    /* Runs under the stream's lock. `succeeded` is false if the device was lost. */
+    void (*run)(epilogue *self, bool succeeded);
+    /* The host memory that it writes, if any. */
+    const char *writes;
+    size_t written_bytes;
+    uint64_t number;
+    list_link link;
+};
+
+void turn_add_epilogue(const command_turn *turn, epilogue *work);
+
+/* Whether an earlier command's epilogue has yet to write some of this host memory. */
+bool turn_follows_write_to(const command_turn *turn, const char *host, size_t bytes);
+
+/* On the worker: waits for all earlier commands. Fails if the device was lost. */
+ferry_status turn_drain(const command_turn *turn);
+
+#endif

@@ -1,0 +1,226 @@
+/* Events: points in a stream that the host and other streams can wait for. */
+#include "driver/codes.h"
+#include "os/clock.h"
+#include "os/process.h"
+#include "stream/progress.h"
+#include "stream/state.h"
+#include "stream/streams.h"
+
+#include <stdlib.h>
+
+struct ferry_event {
+    atomic_uint references;
+    ferry_device *device;
+    stream_point point;
+    list_link link;
+
+    /* Set when the stream issues the event, and so to be read only after that. */
+    cl_event marker; /* NULL if it carries a failure */
+    failure *carried;
+    bool follows_host_write; /* the driver passing the marker is not enough: an epilogue has yet to run */
+};
+
+typedef struct {
+    command header;
+    ferry_event *event;
+} event_command;
+
+static ferry_event *event_of(const command *record)
+{
+    return ((const event_command *)record)->event;
+}
+
+static void drop(ferry_event *event)
+{
+    if (--event->references > 0)
+        return;
+    if (event->marker)
+        cl.ReleaseEvent(event->marker);
+    failure_release(event->carried);
+    free(event);
+}
+
+static void retain_event(command *record)
+{
+    event_of(record)->references++;
+}
+
+static void release_event(command *record)
+{
+    drop(event_of(record));
+}
+
+static ferry_status enqueue_marker(ferry_event *event, command_turn *turn)
+{
+    cl_int code = cl.EnqueueMarkerWithWaitList(turn->queue, 0, NULL, &turn->done);
+    if (code == CL_SUCCESS)
+        code = cl.RetainEvent(turn->done);
+    if (code == CL_SUCCESS)
+        event->marker = turn->done;
+    return driver_check(code, "record an event");
+}
+
+static ferry_status run_record(command *self, command_turn *turn)
+{
+    ferry_event *event = event_of(self);
+    event->follows_host_write = turn->stream->last_host_write > turn->stream->completed;
+    event->carried = failure_retain(turn->after);
+    if (turn->after || enqueue_marker(event, turn) == FERRY_OK)
+        return FERRY_OK;
+    const ferry_status status = error_locate(self->site);
+    event->carried = error_capture();
+    return status;
+}
+
+ferry_event *ferry_record_at(ferry_site site, ferry_stream *stream)
+{
+    static const command_type type = {
+        .run = run_record,
+        .retain = retain_event,
+        .release = release_event,
+        .runs_after_failure = true,
+    };
+    if (stream_check(site, stream) != FERRY_OK)
+        return NULL;
+    ferry_event *event = calloc(1, sizeof *event);
+    if (!event) {
+        error_out_of_host_memory();
+        stream_refuse(site, stream);
+        return NULL;
+    }
+    event->references = 1;
+    event->device = stream->device;
+
+    event_command record = {.header = {.type = &type, .bytes = sizeof record, .site = site}, .event = event};
+    stream_begin(stream);
+    event->point = (stream_point){stream, stream->submitted + 1};
+    if (stream_finish(stream, &record.header) != FERRY_OK) {
+        drop(event);
+        return NULL;
+    }
+    struct stream_set *set = event->device->streams;
+    os_lock(&set->lock);
+    list_append(&set->events, &event->link);
+    os_unlock(&set->lock);
+    return event;
+}
+
+void ferry_event_release(ferry_event *event)
+{
+    if (!event || os_is_forked_child())
+        return;
+    struct stream_set *set = event->device->streams;
+    os_lock(&set->lock);
+    list_remove(&set->events, &event->link);
+    os_unlock(&set->lock);
+    drop(event);
+}
+
+void events_close(ferry_device *device)
+{
+    for (list_link *link; (link = list_take_first(&device->streams->events)) != NULL;)
+        drop(CONTAINER_OF(link, ferry_event, link));
+}
+
+/* The event has passed. Its device may have been closed since, so a loss is read from the stream, which stays. */
+static ferry_status raise_carried(const ferry_event *event)
+{
+    if (event->carried)
+        return error_raise(event->carried);
+    ferry_stream *stream = event->point.stream;
+    os_lock(&stream->lock);
+    const ferry_status status = stream->device == event->device ? error_raise(stream->device->lost) : FERRY_OK;
+    os_unlock(&stream->lock);
+    return status;
+}
+
+static bool driver_can_wait_for(const ferry_event *event, const command_turn *turn)
+{
+    return event->device == turn->device && event->point.stream->issued >= event->point.number && event->marker &&
+           !event->follows_host_write;
+}
+
+static ferry_status run_after(command *self, command_turn *turn)
+{
+    const ferry_event *event = event_of(self);
+    if (turn->on_worker && event->device == turn->device)
+        point_wait_until_issued(event->point);
+
+    if (driver_can_wait_for(event, turn)) {
+        if (event->point.stream == turn->stream || point_has_passed(event->point))
+            return FERRY_OK;
+        return driver_check(cl.EnqueueBarrierWithWaitList(turn->queue, 1, &event->marker, NULL), "wait for an event");
+    }
+    if (!turn->on_worker)
+        return FERRY_PENDING;
+    point_wait(event->point, OS_NEVER);
+    return raise_carried(event);
+}
+
+ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *event)
+{
+    static const command_type type = {
+        .run = run_after,
+        .retain = retain_event,
+        .release = release_event,
+        .holds_back = true,
+    };
+    const ferry_status status = stream_check(site, stream);
+    if (status != FERRY_OK)
+        return status;
+    if (!event) {
+        error_null(site, "the event");
+        return stream_refuse(site, stream);
+    }
+    event_command after = {.header = {.type = &type, .bytes = sizeof after, .site = site}, .event = event};
+    return stream_enqueue(stream, &after.header);
+}
+
+static ferry_status wait_until(ferry_site site, const ferry_event *event, double deadline)
+{
+    const ferry_status status = error_check_handle(site, event, "the event");
+    if (status != FERRY_OK)
+        return status;
+    if (point_is_behind_this_thread(event->point))
+        return stream_check_waiter(site, event->point.stream);
+    if (!point_wait(event->point, deadline))
+        return FERRY_PENDING;
+    return raise_carried(event) == FERRY_OK ? FERRY_OK : error_locate(site);
+}
+
+ferry_status ferry_event_wait_at(ferry_site site, ferry_event *event)
+{
+    return wait_until(site, event, OS_NEVER);
+}
+
+ferry_status ferry_event_wait_for_at(ferry_site site, ferry_event *event, double seconds)
+{
+    double deadline = OS_AT_ONCE;
+    const ferry_status status = deadline_after(site, seconds, &deadline);
+    return status == FERRY_OK ? wait_until(site, event, deadline) : status;
+}
+
+static cl_int read_time(const ferry_event *event, cl_ulong *nanoseconds)
+{
+    return cl.GetEventProfilingInfo(event->marker, CL_PROFILING_COMMAND_END, sizeof *nanoseconds, nanoseconds, NULL);
+}
+
+ferry_status ferry_elapsed_at(ferry_site site, ferry_event *start, ferry_event *end, double *seconds)
+{
+    if (error_check_handle(site, seconds, "the pointer for the time") != FERRY_OK ||
+        wait_until(site, start, OS_NEVER) != FERRY_OK || wait_until(site, end, OS_NEVER) != FERRY_OK)
+        return ferry_last_status();
+    if (start->device != end->device)
+        return ferry_set_error_at(site, FERRY_ERR_INVALID,
+                                  "the events belong to two devices, whose clocks differ. Record both on one device.");
+
+    cl_ulong from = 0;
+    cl_ulong to = 0;
+    cl_int code = read_time(start, &from);
+    if (code == CL_SUCCESS)
+        code = read_time(end, &to);
+    if (driver_check(code, "tell an event's time") != FERRY_OK)
+        return error_locate(site);
+    *seconds = (double)(int64_t)(to - from) * 1e-9;
+    return FERRY_OK;
+}

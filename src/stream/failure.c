@@ -1,0 +1,127 @@
+/* How a failure sticks to a stream, and who gets to see it.
+ *
+ * The stream keeps its first failure until any thread waits. Besides that, each thread whose command was refused or
+ * skipped has a debt, which fails its further commands until it waits itself: otherwise a neighbour's wait would let
+ * it download the results of a kernel that never ran. */
+#include "stream/state.h"
+
+#include <stdlib.h>
+
+static debt *debt_of(const ferry_stream *stream, uint64_t thread)
+{
+    for (size_t i = 0; i < stream->debt_count; i++) {
+        if (stream->debts[i].thread == thread)
+            return &stream->debts[i];
+    }
+    return NULL;
+}
+
+static debt *own_debt(const ferry_stream *stream)
+{
+    return stream->debt_count > 0 ? debt_of(stream, os_thread_id()) : NULL;
+}
+
+static void settle(ferry_stream *stream, debt *settled)
+{
+    failure_release(settled->cause);
+    *settled = stream->debts[--stream->debt_count];
+}
+
+/* Thread 0 stands for host functions, which have no next wait. */
+static void add_debt(ferry_stream *stream, uint64_t thread, failure *cause)
+{
+    if (thread == 0 || debt_of(stream, thread))
+        return;
+    if (stream->debt_count == stream->debt_room) {
+        debt *grown = realloc(stream->debts, 2 * stream->debt_room * sizeof *grown);
+        if (grown) {
+            stream->debts = grown;
+            stream->debt_room *= 2;
+        } else {
+            settle(stream, &stream->debts[0]); /* the oldest, whose thread has most likely ended */
+        }
+    }
+    stream->debts[stream->debt_count++] = (debt){thread, failure_retain(cause)};
+}
+
+failure *failure_pending(const ferry_stream *stream)
+{
+    if (stream->device->lost)
+        return stream->device->lost;
+    const debt *owed = own_debt(stream);
+    return owed ? owed->cause : stream->failed;
+}
+
+static void skip_from(ferry_stream *stream, list_link *first)
+{
+    for (list_link *link = first; link; link = link->next) {
+        backlog_entry *entry = CONTAINER_OF(link, backlog_entry, link);
+        if (entry->started || entry->skipped_for)
+            continue;
+        entry->skipped_for = failure_retain(stream->failed);
+        if (!entry->record->type->runs_after_failure)
+            add_debt(stream, entry->thread, stream->failed);
+    }
+}
+
+/* Commands that only wait for staging count as handed to the driver, as they would be on a device that needs none. */
+static list_link *first_held_back(const ferry_stream *stream)
+{
+    list_link *link = stream->backlog.first;
+    while (link && !CONTAINER_OF(link, backlog_entry, link)->record->type->holds_back)
+        link = link->next;
+    return link;
+}
+
+ferry_status failure_refuse(ferry_stream *stream, ferry_site site)
+{
+    if (!failure_pending(stream)) {
+        error_locate(site);
+        stream->failed = error_capture();
+        skip_from(stream, first_held_back(stream));
+    }
+    failure *cause = failure_pending(stream);
+    add_debt(stream, worker_of ? 0 : os_thread_id(), cause);
+    return error_raise(cause);
+}
+
+void failure_of_entry(ferry_stream *stream, const backlog_entry *entry)
+{
+    if (!stream->failed) {
+        error_locate(entry->record->site);
+        stream->failed = error_capture();
+    }
+    add_debt(stream, entry->thread, stream->failed);
+    skip_from(stream, entry->link.next);
+}
+
+failure *failure_collect(ferry_stream *stream)
+{
+    failure *cause = failure_retain(failure_pending(stream));
+    debt *owed = own_debt(stream);
+    /* A later failure than the one that this thread owes stays, for the next wait. */
+    if (stream->failed == cause || stream->device->lost) {
+        failure_release(stream->failed);
+        stream->failed = NULL;
+    }
+    if (owed)
+        settle(stream, owed);
+    return cause;
+}
+
+void failure_forget_debts(ferry_stream *stream)
+{
+    while (stream->debt_count > 0)
+        settle(stream, &stream->debts[0]);
+}
+
+ferry_status ferry_fail_at(ferry_site site, ferry_stream *stream, ferry_status status, const char *format, ...)
+{
+    if (stream_check(site, stream) != FERRY_OK)
+        return ferry_last_status();
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_list(status > FERRY_PENDING ? status : FERRY_ERR_USER, format ? format : "failed", arguments);
+    va_end(arguments);
+    return stream_refuse(site, stream);
+}

@@ -1,0 +1,19 @@
+/* How far a stream has come, for the layers above. */
+#ifndef FERRY_STREAM_PROGRESS_H
+#define FERRY_STREAM_PROGRESS_H
+
+#include "stream/resource.h"
+
+/* From what is known already, with no lock or driver call. A point with no stream has passed. */
+bool point_has_passed(stream_point point);
+
+/* False at the deadline; OS_AT_ONCE asks the driver once. On a lost device, every point passes. */
+bool point_wait(stream_point point, double deadline);
+
+/* Waits until the command is in the driver, and flushed. */
+void point_wait_until_issued(stream_point point);
+
+/* Whether waiting for the point would be a host function waiting for itself. */
+bool point_is_behind_this_thread(stream_point point);
+
+#endif

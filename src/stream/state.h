@@ -1,0 +1,132 @@
+/* The inside of a stream, shared by the files of this folder alone.
+ *
+ * Commands are numbered from 1, and completed <= issued <= submitted. Those above `issued` are in the backlog, and
+ * those between `completed` and `issued` are in the driver. A stream's memory is reused but never freed, and its
+ * numbers never restart, so a stream_point can be looked at safely whatever has been released since. */
+#ifndef FERRY_STREAM_STATE_H
+#define FERRY_STREAM_STATE_H
+
+#include "stream/command.h"
+
+#include <ferry/stream.h>
+
+typedef enum {
+    STREAM_UNUSED, /* belongs to no device */
+    STREAM_OPEN,
+    STREAM_RELEASED /* by the user; the device gives it out again once it is idle */
+} stream_phase;
+
+/* An event of the driver's that shows that all commands up to `number` have finished. */
+typedef struct {
+    uint64_t number;
+    cl_event event;
+} marker;
+
+/* A failure that one thread has yet to see. */
+typedef struct {
+    uint64_t thread;
+    failure *cause;
+} debt;
+
+/* A command in the backlog. Its record follows, then its prerequisites. */
+typedef struct {
+    list_link link;
+    uint64_t number;
+    uint64_t thread;
+    failure *skipped_for;
+    bool started;
+    size_t prerequisite_count;
+    stream_point *prerequisites;
+    command *record;
+} backlog_entry;
+
+struct ferry_stream {
+    os_mutex lock;
+    _Atomic stream_phase phase;
+    ferry_device *device;
+    cl_command_queue queue;
+    size_t driver_depth;
+    bool needs_flush;
+
+    _Atomic uint64_t submitted;
+    _Atomic uint64_t issued;
+    _Atomic uint64_t completed;
+    os_condition progressed; /* `issued` rose, or `waiters` fell to zero */
+    unsigned waiters;        /* threads that use `device` without the lock */
+
+    marker *markers; /* a ring, oldest first, with room for one for each command in the driver */
+    size_t first_marker;
+    size_t marker_count;
+    uint64_t last_marked;
+
+    list epilogues;
+    uint64_t last_host_write; /* the latest command whose epilogue writes the user's memory */
+
+    list backlog;
+    uint64_t last_nested; /* the latest command that the stream's own host functions queued */
+    os_thread worker;
+    os_condition has_work;
+    bool has_worker;
+    bool worker_must_stop;
+
+    failure *failed;
+    debt *debts;
+    size_t debt_count;
+    size_t debt_room;
+
+    list_link link;
+};
+
+/* The stream whose worker this thread is, or NULL. */
+extern _Thread_local ferry_stream *worker_of;
+
+/* Unless it says otherwise, each function below needs the stream's lock. */
+
+/* submit.c: runs a command whose turn has come. On the worker, without the lock. */
+ferry_status turn_run(command *record, command_turn *turn);
+
+/* submit.c: submits one last command and gives up the lock. Returns whether that command was accepted. */
+ferry_status stream_finish(ferry_stream *stream, command *record);
+
+/* backlog.c */
+backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_count);
+/* Takes the entry, also when it fails. */
+ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry);
+/* Without the lock. */
+void backlog_stop_worker(ferry_stream *stream);
+
+/* progress.c */
+void progress_note_issued(ferry_stream *stream, const command_turn *turn);
+cl_int progress_flush(ferry_stream *stream);
+/* Looks whether the driver has passed any marker. */
+void progress_poll(ferry_stream *stream);
+/* Gives up the lock while it waits. False at the deadline. */
+bool progress_wait(ferry_stream *stream, uint64_t number, double deadline);
+
+/* failure.c */
+/* What this thread's next command would fail with, or NULL. */
+failure *failure_pending(const ferry_stream *stream);
+/* Makes this thread's error the stream's failure, unless it has one, and raises that. */
+ferry_status failure_refuse(ferry_stream *stream, ferry_site site);
+/* The same for a command that failed on the worker: all that follows it is skipped. */
+void failure_of_entry(ferry_stream *stream, const backlog_entry *entry);
+/* Takes what a wait by this thread returns. */
+failure *failure_collect(ferry_stream *stream);
+void failure_forget_debts(ferry_stream *stream);
+
+/* streams.c, without the lock: the device's first stream if `previous` is NULL, and NULL after its last. */
+ferry_stream *streams_next(const ferry_device *device, const ferry_stream *previous);
+
+/* event.c: releases the events that the user has not. */
+void events_close(ferry_device *device);
+
+/* A device's streams and events. */
+struct stream_set {
+    os_mutex lock;
+    ferry_stream *default_stream;
+    list streams; /* only grows, until the device closes */
+    list events;
+    _Atomic(failure *) orphaned; /* the first failure of a released stream that has been given out again */
+};
+
+#endif

@@ -1,0 +1,198 @@
+/* Making streams, and taking them back. */
+#include "stream/streams.h"
+
+#include "driver/codes.h"
+#include "os/clock.h"
+#include "os/process.h"
+#include "stream/state.h"
+
+#include <stdlib.h>
+
+/* The streams of closed devices. */
+static os_mutex unused_lock = OS_MUTEX_INIT;
+static list unused_streams;
+
+static ferry_stream *allocate_stream(void)
+{
+    const size_t first_debts = 16;
+    ferry_stream *stream = calloc(1, sizeof *stream);
+    marker *markers = malloc(FERRY_QUEUE_DEPTH * sizeof *markers);
+    debt *debts = malloc(first_debts * sizeof *debts);
+    if (!stream || !markers || !debts) {
+        free(stream);
+        free(markers);
+        free(debts);
+        error_out_of_host_memory();
+        return NULL;
+    }
+    os_mutex_init(&stream->lock);
+    os_condition_init(&stream->progressed);
+    os_condition_init(&stream->has_work);
+    stream->markers = markers;
+    stream->debts = debts;
+    stream->debt_room = first_debts;
+    return stream;
+}
+
+static ferry_stream *take_unused(void)
+{
+    os_lock(&unused_lock);
+    list_link *link = list_take_first(&unused_streams);
+    os_unlock(&unused_lock);
+    return link ? CONTAINER_OF(link, ferry_stream, link) : allocate_stream();
+}
+
+static void put_unused(ferry_stream *stream)
+{
+    os_lock(&unused_lock);
+    list_append(&unused_streams, &stream->link);
+    os_unlock(&unused_lock);
+}
+
+static ferry_stream *add_stream(ferry_device *device)
+{
+    ferry_stream *stream = take_unused();
+    if (!stream)
+        return NULL;
+    cl_int code = CL_SUCCESS;
+    cl_command_queue queue =
+        cl.CreateCommandQueue(device->context, device->hardware->id, CL_QUEUE_PROFILING_ENABLE, &code);
+    if (driver_check(code, "create a queue") != FERRY_OK) {
+        put_unused(stream);
+        return NULL;
+    }
+    os_lock(&stream->lock);
+    stream->device = device;
+    stream->queue = queue;
+    stream->driver_depth = device->quirks->queue_depth ? device->quirks->queue_depth : FERRY_QUEUE_DEPTH;
+    stream->phase = STREAM_OPEN;
+    os_unlock(&stream->lock);
+
+    os_lock(&device->streams->lock);
+    list_append(&device->streams->streams, &stream->link);
+    os_unlock(&device->streams->lock);
+    return stream;
+}
+
+ferry_stream *streams_next(const ferry_device *device, const ferry_stream *previous)
+{
+    os_lock(&device->streams->lock);
+    list_link *link = previous ? previous->link.next : device->streams->streams.first;
+    os_unlock(&device->streams->lock);
+    return link ? CONTAINER_OF(link, ferry_stream, link) : NULL;
+}
+
+/* A released stream's failure waits for ferry_device_wait, out of the way of the stream's next user. */
+static void orphan_failure(ferry_stream *stream)
+{
+    failure *none = NULL;
+    if (stream->failed && !atomic_compare_exchange_strong(&stream->device->streams->orphaned, &none, stream->failed))
+        failure_release(stream->failed);
+    stream->failed = NULL;
+    failure_forget_debts(stream);
+}
+
+static bool reopen_if_idle(ferry_stream *stream, double deadline)
+{
+    os_lock(&stream->lock);
+    const bool idle = stream->phase == STREAM_RELEASED && progress_wait(stream, stream->submitted, deadline) &&
+                      stream->phase == STREAM_RELEASED && stream->completed == stream->submitted;
+    if (idle) {
+        orphan_failure(stream);
+        stream->phase = STREAM_OPEN;
+    }
+    os_unlock(&stream->lock);
+    return idle;
+}
+
+static ferry_stream *reuse_released(ferry_device *device)
+{
+    /* Bounds the work that a program can queue by making, filling and releasing one stream after another. */
+    const size_t most_released_and_busy = 256;
+    size_t busy = 0;
+    for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
+        if (stream->phase != STREAM_RELEASED)
+            continue;
+        const bool must_wait = ++busy > most_released_and_busy && !worker_of;
+        if (reopen_if_idle(stream, must_wait ? OS_NEVER : OS_AT_ONCE))
+            return stream;
+    }
+    return NULL;
+}
+
+ferry_stream *ferry_stream_create_at(ferry_site site, ferry_device *device)
+{
+    if (device_check(site, device) != FERRY_OK)
+        return NULL;
+    ferry_stream *stream = reuse_released(device);
+    if (!stream)
+        stream = add_stream(device);
+    if (!stream)
+        error_locate(site);
+    return stream;
+}
+
+void ferry_stream_release(ferry_stream *stream)
+{
+    if (!stream || os_is_forked_child())
+        return;
+    os_lock(&stream->lock);
+    if (stream->phase == STREAM_OPEN && stream != stream->device->streams->default_stream)
+        stream->phase = STREAM_RELEASED;
+    os_unlock(&stream->lock);
+}
+
+ferry_stream *ferry_default_stream_at(ferry_site site, ferry_device *device)
+{
+    return error_check_handle(site, device, "the device") == FERRY_OK ? device->streams->default_stream : NULL;
+}
+
+ferry_device *stream_device(const ferry_stream *stream)
+{
+    return stream->device;
+}
+
+ferry_device *ferry_stream_device_at(ferry_site site, const ferry_stream *stream)
+{
+    return stream_check(site, stream) == FERRY_OK ? stream->device : NULL;
+}
+
+ferry_status streams_open(ferry_device *device)
+{
+    device->streams = calloc(1, sizeof *device->streams);
+    if (!device->streams)
+        return error_out_of_host_memory();
+    os_mutex_init(&device->streams->lock);
+    device->streams->default_stream = add_stream(device);
+    return device->streams->default_stream ? FERRY_OK : ferry_last_status();
+}
+
+static void close_stream(ferry_stream *stream)
+{
+    backlog_stop_worker(stream);
+    os_lock(&stream->lock);
+    stream->phase = STREAM_UNUSED;
+    /* Another device's worker may not yet have noticed that the event it waits for has happened. */
+    while (stream->waiters > 0)
+        os_wait(&stream->progressed, &stream->lock);
+    orphan_failure(stream);
+    cl.ReleaseCommandQueue(stream->queue);
+    stream->queue = NULL;
+    stream->needs_flush = false;
+    stream->device = NULL;
+    os_unlock(&stream->lock);
+    put_unused(stream);
+}
+
+void streams_close(ferry_device *device)
+{
+    struct stream_set *set = device->streams;
+    if (!set)
+        return;
+    for (list_link *link; (link = list_take_first(&set->streams)) != NULL;)
+        close_stream(CONTAINER_OF(link, ferry_stream, link));
+    events_close(device);
+    failure_release(set->orphaned);
+    os_mutex_destroy(&set->lock);
+    free(set);
+}

@@ -1,0 +1,31 @@
+/* A device's streams, taken together. */
+#ifndef FERRY_STREAM_STREAMS_H
+#define FERRY_STREAM_STREAMS_H
+
+#include <ferry/stream.h>
+
+/* Sets device->streams, with the default stream. */
+ferry_status streams_open(ferry_device *device);
+
+/* Waits until every stream is idle, however much their host functions queue meanwhile. False at the deadline.
+ * A host function's own stream is left out. */
+bool streams_drain(ferry_device *device, double deadline);
+
+/* Raises the earliest failure that no wait has collected. The streams are idle. */
+ferry_status streams_collect_for_close(ferry_device *device);
+
+/* The streams are idle. Accepts a device that has no set. */
+void streams_close(ferry_device *device);
+
+/* Refuses a wait for the whole device by one of its own host functions. */
+ferry_status streams_check_waiter(ferry_site site, const ferry_device *device);
+/* The same for one stream. */
+ferry_status stream_check_waiter(ferry_site site, const ferry_stream *stream);
+
+/* Unchecked. */
+ferry_device *stream_device(const ferry_stream *stream);
+
+/* Turns a user's timeout into a deadline. */
+ferry_status deadline_after(ferry_site site, double seconds, double *deadline);
+
+#endif

@@ -1,0 +1,127 @@
+/* Waiting for a stream, and for all of a device's. */
+#include "os/clock.h"
+#include "stream/state.h"
+#include "stream/streams.h"
+
+ferry_status deadline_after(ferry_site site, double seconds, double *deadline)
+{
+    if (!(seconds >= 0))
+        return ferry_set_error_at(site, FERRY_ERR_INVALID,
+                                  "the time to wait is negative or not a number. Pass 0 to poll.");
+    *deadline = seconds == 0 ? OS_AT_ONCE : os_now() + seconds;
+    return FERRY_OK;
+}
+
+static ferry_status refuse_own_wait(ferry_site site)
+{
+    return ferry_set_error_at(site, FERRY_ERR_INVALID,
+                              "a host function cannot wait for its own stream, which waits for the function. Queue "
+                              "what is left with another ferry_call.");
+}
+
+ferry_status stream_check_waiter(ferry_site site, const ferry_stream *stream)
+{
+    const ferry_status status = stream_check(site, stream);
+    return status == FERRY_OK && worker_of == stream ? refuse_own_wait(site) : status;
+}
+
+ferry_status streams_check_waiter(ferry_site site, const ferry_device *device)
+{
+    return worker_of && worker_of->device == device ? refuse_own_wait(site) : FERRY_OK;
+}
+
+/* Needs the lock. Covers what the stream's own host functions queue, but not what other threads go on adding. */
+static bool drain(ferry_stream *stream, double deadline)
+{
+    for (uint64_t target = stream->submitted; stream->completed < target; target = stream->last_nested) {
+        if (!progress_wait(stream, target, deadline))
+            return false;
+    }
+    return true;
+}
+
+static ferry_status raise_and_release(failure *cause, ferry_site site)
+{
+    if (!cause)
+        return FERRY_OK;
+    error_raise(cause);
+    failure_release(cause);
+    return error_locate(site);
+}
+
+static ferry_status wait_until(ferry_site site, ferry_stream *stream, double deadline)
+{
+    const ferry_status status = stream_check_waiter(site, stream);
+    if (status != FERRY_OK)
+        return status;
+    os_lock(&stream->lock);
+    const bool drained = drain(stream, deadline);
+    failure *cause = drained ? failure_collect(stream) : NULL;
+    os_unlock(&stream->lock);
+    return drained ? raise_and_release(cause, site) : FERRY_PENDING;
+}
+
+ferry_status ferry_wait_at(ferry_site site, ferry_stream *stream)
+{
+    return wait_until(site, stream, OS_NEVER);
+}
+
+ferry_status ferry_wait_for_at(ferry_site site, ferry_stream *stream, double seconds)
+{
+    double deadline = OS_AT_ONCE;
+    const ferry_status status = deadline_after(site, seconds, &deadline);
+    return status == FERRY_OK ? wait_until(site, stream, deadline) : status;
+}
+
+/* Takes both references and returns one. */
+static failure *earlier_of(failure *a, failure *b)
+{
+    const bool keep_a = a && (!b || failure_precedes(a, b));
+    failure_release(keep_a ? b : a);
+    return keep_a ? a : b;
+}
+
+ferry_status ferry_device_wait_at(ferry_site site, ferry_device *device)
+{
+    if (error_check_handle(site, device, "the device") != FERRY_OK || streams_check_waiter(site, device) != FERRY_OK)
+        return ferry_last_status();
+
+    failure *earliest = NULL;
+    for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
+        os_lock(&stream->lock);
+        drain(stream, OS_NEVER);
+        earliest = earlier_of(earliest, failure_collect(stream));
+        os_unlock(&stream->lock);
+    }
+    return raise_and_release(earlier_of(earliest, atomic_exchange(&device->streams->orphaned, NULL)), site);
+}
+
+bool streams_drain(ferry_device *device, double deadline)
+{
+    for (bool found_work = true; found_work;) {
+        found_work = false;
+        for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
+            if (stream == worker_of || stream->completed == stream->submitted)
+                continue;
+            found_work = true;
+            os_lock(&stream->lock);
+            const bool drained = drain(stream, deadline);
+            os_unlock(&stream->lock);
+            if (!drained)
+                return false;
+        }
+    }
+    return true;
+}
+
+ferry_status streams_collect_for_close(ferry_device *device)
+{
+    failure *earliest = earlier_of(failure_retain(device->lost), failure_retain(device->streams->orphaned));
+    for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
+        os_lock(&stream->lock);
+        earliest = earlier_of(earliest, failure_collect(stream));
+        earliest = earlier_of(earliest, failure_retain(stream->failed));
+        os_unlock(&stream->lock);
+    }
+    return raise_and_release(earliest, FERRY_NOWHERE);
+}

@@ -1,0 +1,117 @@
+#include "transfer/bounce.h"
+
+#include "transfer/enqueue.h"
+#include "transfer/staging.h"
+
+#include <stdlib.h>
+
+#define SMALLEST_SLOT (SLAB_BYTES >> (SLOT_SIZES - 1))
+
+typedef struct bounce_slot {
+    epilogue epilogue;
+    struct staging *staging;
+    char *host;
+    size_t size_index;
+    view destination; /* of a download */
+    extent shape;
+    list_link link;
+} bounce_slot;
+
+/* A slab keeps its slot size for good, so no size may take so many that another would find none. */
+static void add_slab(ferry_device *device, size_t size_index)
+{
+    struct staging *staging = device->staging;
+    size_t sizes_without = 0;
+    for (size_t i = 0; i < SLOT_SIZES; i++)
+        sizes_without += i != size_index && staging->slabs_of_size[i] == 0;
+    if (staging->slab_count + sizes_without >= SLAB_COUNT)
+        return;
+
+    const size_t slot_bytes = SMALLEST_SLOT << size_index;
+    slab *added = &staging->slabs[staging->slab_count];
+    added->slots = calloc(SLAB_BYTES / slot_bytes, sizeof *added->slots);
+    failure *earlier = error_capture();
+    const bool made = added->slots && staging_pin(device, SLAB_BYTES, &added->pages) == FERRY_OK;
+    error_restore(earlier);
+    if (!made) {
+        free(added->slots);
+        return;
+    }
+    for (size_t i = 0; i < SLAB_BYTES / slot_bytes; i++) {
+        bounce_slot *slot = &added->slots[i];
+        *slot = (bounce_slot){.staging = staging, .host = added->pages.host + i * slot_bytes, .size_index = size_index};
+        list_append(&staging->free_slots[size_index], &slot->link);
+    }
+    staging->slab_count++;
+    staging->slabs_of_size[size_index]++;
+}
+
+static bounce_slot *take_slot(ferry_device *device, size_t bytes)
+{
+    struct staging *staging = device->staging;
+    const size_t size_index = log2_up(divide_up(bytes, SMALLEST_SLOT));
+    list *slots = &staging->free_slots[size_index];
+    os_lock(&staging->slabs_lock);
+    if (!slots->last)
+        add_slab(device, size_index);
+    list_link *newest = slots->last;
+    if (newest)
+        list_remove(slots, newest);
+    os_unlock(&staging->slabs_lock);
+    return newest ? CONTAINER_OF(newest, bounce_slot, link) : NULL;
+}
+
+static void return_slot(bounce_slot *slot)
+{
+    os_lock(&slot->staging->slabs_lock);
+    list_append(&slot->staging->free_slots[slot->size_index], &slot->link);
+    os_unlock(&slot->staging->slabs_lock);
+}
+
+static void finish(epilogue *self, bool succeeded)
+{
+    bounce_slot *slot = CONTAINER_OF(self, bounce_slot, epilogue);
+    if (succeeded && self->writes)
+        crew_copy(&slot->staging->crew, slot->destination, packed_view(slot->host, slot->shape), slot->shape,
+                  WRITE_THROUGH_CACHE);
+    return_slot(slot);
+}
+
+/* An upload takes its bytes now. That keeps stream order since the host itself makes every write to ordinary memory:
+ * on the worker, which has finished by now, or in an epilogue. */
+static ferry_status wait_for_source(const command_turn *turn, view from, extent shape)
+{
+    if (!turn_follows_write_to(turn, from.host, extent_span(shape, from.pitch)))
+        return FERRY_OK;
+    return turn->on_worker ? turn_drain(turn) : FERRY_PENDING;
+}
+
+ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape)
+{
+    if (extent_bytes(shape) > SLAB_BYTES)
+        return FERRY_PENDING;
+    const bool uploads = to.buffer != NULL;
+    ferry_status status = uploads ? wait_for_source(turn, from, shape) : FERRY_OK;
+    if (status != FERRY_OK)
+        return status;
+    bounce_slot *slot = take_slot(turn->device, extent_bytes(shape));
+    if (!slot)
+        return FERRY_PENDING;
+
+    const view packed = packed_view(slot->host, shape);
+    slot->epilogue = (epilogue){.run = finish};
+    if (uploads) {
+        crew_copy(&slot->staging->crew, packed, from, shape, WRITE_THROUGH_CACHE);
+    } else {
+        slot->destination = to;
+        slot->shape = shape;
+        slot->epilogue.writes = to.host;
+        slot->epilogue.written_bytes = extent_span(shape, to.pitch);
+    }
+    status = enqueue_copy(turn->queue, uploads ? to : packed, uploads ? packed : from, shape, &turn->done);
+    if (status == FERRY_OK)
+        turn_add_epilogue(turn, &slot->epilogue);
+    else
+        return_slot(slot);
+    return status;
+}

@@ -1,0 +1,114 @@
+/* The public copies: checks, then a command. */
+#include "base/numbers.h"
+#include "memory/memory.h"
+#include "stream/streams.h"
+#include "transfer/transfer.h"
+
+static ferry_status locate_end(ferry_site site, const char *name, const void *pointer, extent shape, copy_end *end)
+{
+    if (!pointer)
+        return error_null(site, name);
+    if (memory_locate(pointer, extent_span(shape, end->pitch), ACCESS_READ, &end->range) != FERRY_OK)
+        return error_prefix("%s: ", name);
+    return FERRY_OK;
+}
+
+/* OpenCL copies a box within one buffer only if the pitches are equal, and drivers differ on rows that interleave. */
+static bool needs_a_detour(const copy_end *to, const copy_end *from, extent shape)
+{
+    return shape.rows > 1 && to->range.resource && to->range.resource == from->range.resource && !to->range.pinned;
+}
+
+static ferry_status copy_through_scratch(ferry_site site, ferry_stream *stream, const copy_end *to,
+                                         const copy_end *from, extent shape)
+{
+    copy_end scratch = {.pitch = packed_pitches(shape)};
+    if (memory_take_scratch(stream, extent_bytes(shape), &scratch.range) != FERRY_OK)
+        return stream_refuse(site, stream);
+    stream_begin(stream);
+    transfer_submit_copy(site, stream, &scratch, from, shape);
+    transfer_submit_copy(site, stream, to, &scratch, shape);
+    const ferry_status status = stream_end(site, stream);
+    memory_return_scratch(&scratch.range);
+    return status;
+}
+
+static ferry_status queue_copy(ferry_site site, ferry_stream *stream, void *to, pitches to_pitch, const void *from,
+                               pitches from_pitch, extent shape)
+{
+    copy_end target = {.pitch = to_pitch};
+    copy_end source = {.pitch = from_pitch};
+    if (locate_end(site, "the copy's destination", to, shape, &target) != FERRY_OK ||
+        locate_end(site, "the copy's source", from, shape, &source) != FERRY_OK)
+        return stream_refuse(site, stream);
+    extent_simplify(&shape, &target.pitch, &source.pitch);
+    if (extents_overlap(shape, (uintptr_t)to, target.pitch, (uintptr_t)from, source.pitch)) {
+        error_set(FERRY_ERR_INVALID, "the copy's destination %p and its source %p overlap. Copy through a third array.",
+                  to, from);
+        return stream_refuse(site, stream);
+    }
+    if (needs_a_detour(&target, &source, shape))
+        return copy_through_scratch(site, stream, &target, &source, shape);
+
+    stream_begin(stream);
+    transfer_submit_copy(site, stream, &target, &source, shape);
+    return stream_end(site, stream);
+}
+
+ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes)
+{
+    const ferry_status status = stream_check(site, stream);
+    if (status != FERRY_OK)
+        return status;
+    if (bytes == 0)
+        return stream_status(site, stream);
+    const extent shape = extent_of_row(bytes);
+    return queue_copy(site, stream, to, packed_pitches(shape), from, packed_pitches(shape), shape);
+}
+
+ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes)
+{
+    const ferry_status status = stream_check_waiter(site, stream);
+    if (status != FERRY_OK)
+        return status;
+    /* A refusal sticks to the stream, so the wait returns it. */
+    ferry_copy_at(site, stream, to, from, bytes);
+    return ferry_wait_at(site, stream);
+}
+
+static ferry_status complete_pitches(const char *end, extent shape, pitches *pitch)
+{
+    if (pitch->row == 0)
+        pitch->row = shape.row_bytes;
+    if (pitch->slice == 0)
+        pitch->slice = capped_product(pitch->row, shape.rows);
+    if (pitch->row < shape.row_bytes)
+        return error_set(FERRY_ERR_INVALID, "%s_row_pitch is %zu, less than a row's %zu bytes. Pitches count bytes.",
+                         end, pitch->row, shape.row_bytes);
+    const size_t slice_span = extent_span((extent){shape.row_bytes, shape.rows, 1}, *pitch);
+    if (pitch->slice < slice_span)
+        return error_set(FERRY_ERR_INVALID,
+                         "%s_slice_pitch is %zu, less than a slice's %zu bytes. Pitches count bytes.", end,
+                         pitch->slice, slice_span);
+    return FERRY_OK;
+}
+
+ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const ferry_strided_copy *copy)
+{
+    const ferry_status status = stream_check(site, stream);
+    if (status != FERRY_OK)
+        return status;
+    ferry_strided_copy full;
+    if (ferry_read_options_at(site, &full, sizeof full, copy) != FERRY_OK)
+        return stream_refuse(site, stream);
+    if (full.row_bytes == 0 || full.rows == 0)
+        return stream_status(site, stream);
+
+    const extent shape = {full.row_bytes, full.rows, larger(full.slices, 1)};
+    pitches to_pitch = {full.to_row_pitch, full.to_slice_pitch};
+    pitches from_pitch = {full.from_row_pitch, full.from_slice_pitch};
+    if (complete_pitches("to", shape, &to_pitch) != FERRY_OK ||
+        complete_pitches("from", shape, &from_pitch) != FERRY_OK)
+        return stream_refuse(site, stream);
+    return queue_copy(site, stream, full.to, to_pitch, full.from, from_pitch, shape);
+}

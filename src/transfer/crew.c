@@ -1,0 +1,197 @@
+#include "transfer/crew.h"
+
+#include "base/numbers.h"
+#include "base/patience.h"
+#include "os/clock.h"
+
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+/* Below the first, sharing costs more than it saves; below the second, waking a sleeper does. */
+#define SMALLEST_SHARED (128 * KIB)
+#define SMALLEST_WORTH_WAKING (256 * KIB)
+#define SMALLEST_SHARE (32 * KIB)
+#define LARGEST_SHARE (256 * KIB)
+
+typedef struct {
+    view to;
+    view from;
+    extent shape;
+    write_policy policy;
+    size_t share;
+    atomic_size_t next;
+    atomic_uint helpers_inside;
+    bool listed;
+    list_link link;
+} job;
+
+static void copy_past_cache(char *to, const char *from, size_t bytes)
+{
+#ifdef __SSE2__
+    const size_t line = 64;
+    size_t done = smaller(bytes, (line - (uintptr_t)to % line) % line);
+    memcpy(to, from, done);
+    for (; bytes - done >= line; done += line) {
+        const __m128i *source = (const void *)(from + done);
+        __m128i *target = (void *)(to + done);
+        for (size_t part = 0; part < line / sizeof *source; part++)
+            _mm_stream_si128(target + part, _mm_loadu_si128(source + part));
+    }
+    memcpy(to + done, from + done, bytes - done);
+#else
+    memcpy(to, from, bytes);
+#endif
+}
+
+static void publish_writes(write_policy policy)
+{
+#ifdef __SSE2__
+    if (policy == WRITE_PAST_CACHE)
+        _mm_sfence();
+#else
+    (void)policy;
+#endif
+}
+
+/* From byte `start` to byte `end` of the extent, counted without gaps. */
+static void copy_part(const job *work, size_t start, size_t end)
+{
+    piece row = extent_next_piece(work->shape, start, 1);
+    while (start < end) {
+        const size_t bytes = smaller(work->shape.row_bytes - row.x, end - start);
+        char *to = view_of_piece(work->to, row).host;
+        const char *from = view_of_piece(work->from, row).host;
+        if (work->policy == WRITE_PAST_CACHE)
+            copy_past_cache(to, from, bytes);
+        else
+            memcpy(to, from, bytes);
+        start += bytes;
+        row.x = 0;
+        if (++row.y == work->shape.rows) {
+            row.y = 0;
+            row.z++;
+        }
+    }
+    publish_writes(work->policy);
+}
+
+/* Shares are claimed one at a time, so a thread that is late or slow holds up nobody. */
+static void take_shares(crew *team, job *work)
+{
+    const size_t total = extent_bytes(work->shape);
+    for (size_t start; (start = atomic_fetch_add(&work->next, work->share)) < total;)
+        copy_part(work, start, smaller(total, start + work->share));
+
+    os_spin_lock(&team->jobs_lock);
+    if (work->listed) {
+        work->listed = false;
+        list_remove(&team->jobs, &work->link);
+        team->open_jobs--;
+    }
+    os_spin_unlock(&team->jobs_lock);
+}
+
+/* Moves the job to the back, so that helpers spread over an upload and a download that run at once. */
+static job *join_job(crew *team)
+{
+    os_spin_lock(&team->jobs_lock);
+    list_link *link = list_take_first(&team->jobs);
+    job *work = link ? CONTAINER_OF(link, job, link) : NULL;
+    if (work) {
+        list_append(&team->jobs, link);
+        work->helpers_inside++;
+    }
+    os_spin_unlock(&team->jobs_lock);
+    return work;
+}
+
+/* The asker wakes one helper, and that one the rest, which keeps the cost off the copy's critical path. */
+static void sleep_until_asked(crew *team)
+{
+    os_lock(&team->sleep_lock);
+    team->sleepers++;
+    if (team->open_jobs == 0 && !team->must_stop)
+        os_wait(&team->wake, &team->sleep_lock);
+    const bool others_sleep = --team->sleepers > 0;
+    os_unlock(&team->sleep_lock);
+    if (others_sleep)
+        os_wake_all(&team->wake);
+}
+
+static void help(void *argument)
+{
+    crew *team = argument;
+    patience idle = {.deadline = OS_NEVER};
+    while (!team->must_stop) {
+        job *work = team->open_jobs > 0 ? join_job(team) : NULL;
+        if (work) {
+            take_shares(team, work);
+            work->helpers_inside--;
+        } else if (patience_spin(&idle)) {
+            continue;
+        } else {
+            sleep_until_asked(team);
+        }
+        idle = (patience){.deadline = OS_NEVER};
+    }
+}
+
+static void call_helpers(crew *team)
+{
+    if (team->has_started && team->sleepers == 0)
+        return;
+    os_lock(&team->sleep_lock);
+    while (!team->has_started && team->started < team->wanted &&
+           os_thread_start(&team->helpers[team->started], "ferry-copy", help, team))
+        team->started++;
+    team->has_started = true;
+    os_unlock(&team->sleep_lock);
+    os_wake_one(&team->wake);
+}
+
+void crew_copy(crew *team, view to, view from, extent shape, write_policy policy)
+{
+    const size_t total = extent_bytes(shape);
+    extent_simplify(&shape, &to.pitch, &from.pitch);
+    job work = {.to = to, .from = from, .shape = shape, .policy = policy, .listed = true};
+    if (total < SMALLEST_SHARED || team->wanted == 0) {
+        copy_part(&work, 0, total);
+        return;
+    }
+    const size_t even_share = round_up(total / (4 * ((size_t)team->wanted + 1)), 4 * KIB);
+    work.share = smaller(LARGEST_SHARE, larger(SMALLEST_SHARE, even_share));
+
+    os_spin_lock(&team->jobs_lock);
+    list_append(&team->jobs, &work.link);
+    team->open_jobs++;
+    os_spin_unlock(&team->jobs_lock);
+    if (total >= SMALLEST_WORTH_WAKING)
+        call_helpers(team);
+
+    take_shares(team, &work);
+    patience waiting = {.deadline = OS_NEVER};
+    while (work.helpers_inside > 0)
+        patience_pause(&waiting);
+}
+
+void crew_init(crew *team, unsigned threads)
+{
+    team->wanted = threads - 1;
+    os_mutex_init(&team->sleep_lock);
+    os_condition_init(&team->wake);
+}
+
+void crew_destroy(crew *team)
+{
+    os_lock(&team->sleep_lock);
+    team->must_stop = true;
+    os_wake_all(&team->wake);
+    os_unlock(&team->sleep_lock);
+    for (unsigned i = 0; i < team->started; i++)
+        os_thread_join(&team->helpers[i]);
+    os_condition_destroy(&team->wake);
+    os_mutex_destroy(&team->sleep_lock);
+}

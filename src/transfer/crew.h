@@ -1,0 +1,38 @@
+/* Threads that share a copy within host memory, since one thread moves a fifth of what a fast bus carries. */
+#ifndef FERRY_TRANSFER_CREW_H
+#define FERRY_TRANSFER_CREW_H
+
+#include "base/list.h"
+#include "device/settings.h"
+#include "os/thread.h"
+#include "transfer/layout.h"
+
+typedef struct {
+    unsigned wanted; /* helpers, beside the thread that asks */
+    unsigned started;
+    atomic_bool has_started;
+    os_thread helpers[MAX_COPY_THREADS];
+
+    os_spinlock jobs_lock;
+    list jobs;
+    atomic_uint open_jobs;
+
+    os_mutex sleep_lock;
+    os_condition wake;
+    atomic_uint sleepers;
+    atomic_bool must_stop;
+} crew;
+
+typedef enum {
+    WRITE_THROUGH_CACHE,
+    WRITE_PAST_CACHE /* for more than a cache holds: saves reading each line that is about to be overwritten */
+} write_policy;
+
+/* The threads start on first need. */
+void crew_init(crew *team, unsigned threads);
+void crew_destroy(crew *team);
+
+/* Copies between two host views. The caller works too, so helpers that are busy or asleep only cost their help. */
+void crew_copy(crew *team, view to, view from, extent shape, write_policy policy);
+
+#endif

@@ -1,0 +1,13 @@
+/* One copy, as the driver's own command. */
+#ifndef FERRY_TRANSFER_ENQUEUE_H
+#define FERRY_TRANSFER_ENQUEUE_H
+
+#include "transfer/layout.h"
+
+/* At least one end is a buffer of the queue's context. `done` may be NULL. If it fails, nothing of it is in flight. */
+ferry_status enqueue_copy(cl_command_queue queue, view to, view from, extent shape, cl_event *done);
+
+/* The same, and starts it. `done` is needed. */
+ferry_status enqueue_copy_and_flush(cl_command_queue queue, view to, view from, extent shape, cl_event *done);
+
+#endif

@@ -1,0 +1,140 @@
+/* A copy's route, chosen when its turn comes from where its two ends are by then. */
+#include "device/await.h"
+#include "transfer/bounce.h"
+#include "transfer/enqueue.h"
+#include "transfer/ring.h"
+#include "transfer/staging.h"
+#include "transfer/transfer.h"
+
+enum {
+    TO,
+    FROM,
+    ENDS
+};
+
+typedef struct {
+    command header;
+    command_range ranges[ENDS];
+    pitches pitch[ENDS];
+    extent shape;
+} copy_command;
+
+static view view_of(const copy_command *copy, size_t end)
+{
+    const command_range *range = &copy->ranges[end];
+    return (view){.buffer = range->buffer, .offset = range->offset, .host = range->host, .pitch = copy->pitch[end]};
+}
+
+/* Whether `device` can be trusted to move this memory by itself, at full speed and in stream order. */
+static bool is_direct(const command_range *range, const ferry_device *device)
+{
+    if (range->buffer)
+        return range->device == device;
+    if (range->pinned && range->device == device)
+        return true;
+    return device->info.shares_host_memory && device->quirks->uses_host_memory_in_place;
+}
+
+/* The queue that reaches a device's buffers: another device's are reached through its service queue. */
+static cl_command_queue queue_for(const ferry_device *device, const command_turn *turn)
+{
+    return device == turn->device ? turn->queue : device->service_queue;
+}
+
+static ring_end ring_end_of(const copy_command *copy, size_t end, const command_turn *turn)
+{
+    const command_range *range = &copy->ranges[end];
+    if (!range->buffer)
+        return (ring_end){.place = view_of(copy, end)};
+    return (ring_end){.place = view_of(copy, end), .device = range->device, .queue = queue_for(range->device, turn)};
+}
+
+/* The device that does the copy by itself if any can; NULL if both ends are host memory. */
+static ferry_device *mover_of(const copy_command *copy)
+{
+    if (copy->ranges[TO].buffer)
+        return copy->ranges[TO].device;
+    return copy->ranges[FROM].buffer ? copy->ranges[FROM].device : NULL;
+}
+
+static ferry_status copy_and_wait(const copy_command *copy, ferry_device *mover, const command_turn *turn)
+{
+    cl_event done = NULL;
+    const ferry_status status =
+        enqueue_copy_and_flush(queue_for(mover, turn), view_of(copy, TO), view_of(copy, FROM), copy->shape, &done);
+    return device_finish_event(mover, &done) == FERRY_OK ? status : FERRY_ERR_DEVICE_LOST;
+}
+
+static ferry_status check_devices(const copy_command *copy)
+{
+    for (size_t end = 0; end < ENDS; end++) {
+        if (copy->ranges[end].buffer && copy->ranges[end].device->lost)
+            return error_raise(copy->ranges[end].device->lost);
+    }
+    return FERRY_OK;
+}
+
+static ferry_status run_on_worker(const copy_command *copy, ferry_device *mover, command_turn *turn)
+{
+    if (turn_drain(turn) != FERRY_OK || check_devices(copy) != FERRY_OK)
+        return ferry_last_status();
+    const command_range *to = &copy->ranges[TO];
+    const command_range *from = &copy->ranges[FROM];
+    const bool crosses_devices = to->buffer && from->buffer && to->device != from->device;
+
+    ferry_status status = FERRY_OK;
+    if (!mover)
+        crew_copy(&turn->device->staging->crew, view_of(copy, TO), view_of(copy, FROM), copy->shape,
+                  WRITE_THROUGH_CACHE);
+    else if (!crosses_devices && (mover->info.shares_host_memory || (is_direct(to, mover) && is_direct(from, mover))))
+        status = copy_and_wait(copy, mover, turn);
+    else
+        status = ring_copy(ring_end_of(copy, TO, turn), ring_end_of(copy, FROM, turn), copy->shape,
+                           mover == turn->device ? &turn->done : NULL);
+    turn->finished = !turn->done;
+    return status;
+}
+
+static ferry_status run_copy(command *self, command_turn *turn)
+{
+    const copy_command *copy = (const copy_command *)self;
+    const command_range *to = &copy->ranges[TO];
+    const command_range *from = &copy->ranges[FROM];
+    ferry_device *mover = mover_of(copy);
+    const bool involves_host = !to->buffer || !from->buffer;
+
+    if (mover == turn->device) {
+        /* A wait tends to follow a copy to or from the host, and its own event is the quickest thing to wait for. */
+        if (is_direct(to, mover) && is_direct(from, mover))
+            return enqueue_copy(turn->queue, view_of(copy, TO), view_of(copy, FROM), copy->shape,
+                                involves_host ? &turn->done : NULL);
+        const ferry_status status =
+            involves_host ? bounce_copy(turn, view_of(copy, TO), view_of(copy, FROM), copy->shape) : FERRY_PENDING;
+        if (status != FERRY_PENDING)
+            return status;
+    }
+    return turn->on_worker ? run_on_worker(copy, mover, turn) : FERRY_PENDING;
+}
+
+ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const copy_end *to, const copy_end *from,
+                                  extent shape)
+{
+    static const command_type type = {.run = run_copy};
+    copy_command copy = {
+        .header = {.type = &type, .bytes = sizeof copy, .site = site, .ranges = copy.ranges, .range_count = ENDS},
+        .ranges = {to->range, from->range},
+        .pitch = {to->pitch, from->pitch},
+        .shape = shape,
+    };
+    copy.ranges[TO].access = ACCESS_WRITE;
+    copy.ranges[FROM].access = ACCESS_READ;
+    return stream_submit(stream, &copy.header);
+}
+
+ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const command_range *to,
+                                 const command_range *from)
+{
+    const extent shape = extent_of_row(from->bytes);
+    const pitches pitch = packed_pitches(shape);
+    return transfer_submit_copy(site, stream, &(copy_end){*to, pitch}, &(copy_end){*from, pitch}, shape);
+}

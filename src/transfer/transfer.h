@@ -1,0 +1,25 @@
+/* Copies and fills as commands, for use between stream_begin and stream_end. */
+#ifndef FERRY_TRANSFER_TRANSFER_H
+#define FERRY_TRANSFER_TRANSFER_H
+
+#include "stream/command.h"
+#include "transfer/layout.h"
+
+typedef struct {
+    command_range range;
+    pitches pitch;
+} copy_end;
+
+/* The extent is not empty, and the ends do not overlap. */
+ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const copy_end *to, const copy_end *from,
+                                  extent shape);
+
+/* The same for a plain copy of `from->bytes`. */
+ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const command_range *to,
+                                 const command_range *from);
+
+/* Fills the range, which is not empty, with copies of a value of any size, taken now. */
+ferry_status transfer_submit_fill(ferry_site site, ferry_stream *stream, const command_range *to, const void *value,
+                                  size_t value_bytes);
+
+#endif
