@@ -51,7 +51,7 @@ static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signa
 static ferry_status create_handle(ferry_kernel *kernel, const kernel_signature *signature)
 {
     cl_int code = CL_SUCCESS;
-    kernel->plain.handle = cl.CreateKernel(kernel->program->plain.handle, signature->name, &code);
+    kernel->plain.handle = signature_create_kernel(signature, kernel->program->plain.handle, &code);
     const cl_int filler = 0;
     if (code == CL_SUCCESS && signature->has_filler)
         code = cl.SetKernelArg(kernel->plain.handle, 0, sizeof filler, &filler);

@@ -45,6 +45,31 @@ static char *query_string(reader *from, int parameter, cl_uint name)
     return value;
 }
 
+/* A driver's headers may rename the built-in functions with macros, which also catch a parameter or kernel that is
+ * called `length` or `step`. */
+#define BUILT_IN_PREFIX "_cl_"
+
+static char *query_name(reader *from, int parameter, cl_uint name)
+{
+    char *value = query_string(from, parameter, name);
+    const size_t prefix = strlen(BUILT_IN_PREFIX);
+    if (value && strncmp(value, BUILT_IN_PREFIX, prefix) == 0)
+        memmove(value, value + prefix, strlen(value + prefix) + 1);
+    return value;
+}
+
+cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program program, cl_int *code)
+{
+    cl_kernel handle = cl.CreateKernel(program, kernel->name, code);
+    if (*code != CL_INVALID_KERNEL_NAME)
+        return handle;
+    text renamed = {0};
+    text_format(&renamed, BUILT_IN_PREFIX "%s", kernel->name);
+    handle = cl.CreateKernel(program, text_view(&renamed), code);
+    text_free(&renamed);
+    return handle;
+}
+
 static ferry_parameter_kind kind_of(const char *type, cl_uint space, cl_bitfield qualifiers)
 {
     static const char opaque[] = "image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image2d_depth_t "
@@ -99,7 +124,7 @@ static void read_parameter(reader *from, int index, parameter_signature *paramet
     cl_bitfield qualifiers = 0;
     query(from, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
     const cl_uint space = query_uint(from, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-    described->name = query_string(from, index, CL_KERNEL_ARG_NAME);
+    described->name = query_name(from, index, CL_KERNEL_ARG_NAME);
     char *type = parameter->unresolved = query_string(from, index, CL_KERNEL_ARG_TYPE_NAME);
     if (from->code != CL_SUCCESS)
         return;
@@ -174,7 +199,7 @@ static ferry_status read_kernels(signature_list *signatures, cl_program program,
     for (size_t i = 0; i < signatures->count; i++) {
         kernel_signature *kernel = &signatures->kernels[i];
         from.kernel = handles[i];
-        kernel->name = query_string(&from, THE_KERNEL, CL_KERNEL_FUNCTION_NAME);
+        kernel->name = query_name(&from, THE_KERNEL, CL_KERNEL_FUNCTION_NAME);
         kernel->parameter_count = query_uint(&from, THE_KERNEL, CL_KERNEL_NUM_ARGS);
         if (device)
             read_details(&from, device, kernel);

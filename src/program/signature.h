@@ -37,6 +37,9 @@ void signatures_free(signature_list *signatures);
 /* NULL if there is none. */
 const kernel_signature *signatures_find(const signature_list *signatures, const char *name);
 
+/* clCreateKernel, under the name that the driver gave the kernel. */
+cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program program, cl_int *code);
+
 static inline bool parameter_is_buffer(const ferry_parameter *parameter)
 {
     return parameter->kind == FERRY_PARAMETER_GLOBAL || parameter->kind == FERRY_PARAMETER_CONSTANT;
