@@ -21,6 +21,14 @@ subdir('include')
 subdir('cl')
 subdir('src')
 
+# A project that includes Ferry gets the library and the command alone.
+if meson.is_subproject()
+  subdir_done()
+endif
+
+# Tests and examples keep compiled kernels out of the user's own cache.
+test_environment = environment({'FERRY_CACHE_DIR': meson.current_build_dir() / 'tests' / 'cache'})
+
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')

@@ -1,0 +1,12 @@
+# Each example checks its own answer, so each is a test. They look for their .cl files in the working directory.
+example_programs = [
+  'demo',
+  'resident',
+  'saxpy',
+  'streams',
+]
+
+foreach name : example_programs
+  program = executable(name, name + '.c', dependencies: [ferry_dep, cc.find_library('m', required: false)])
+  test(name, program, suite: 'examples', workdir: meson.current_source_dir(), env: test_environment, timeout: 600)
+endforeach

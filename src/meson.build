@@ -45,6 +45,41 @@ libferry = shared_library(
   install: true,
 )
 ferry_dep = declare_dependency(link_with: libferry, include_directories: public_include)
-meson.override_dependency('ferry', ferry_dep)
 
+# Hidden visibility means nothing to a static link, where inner names such as error_set would collide with the
+# program's own. So the archive holds one object, linked from all the others, in which those names are local.
+prelink = cc.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@']
+if host_machine.system() == 'darwin'
+  # Apple's linker makes hidden names local by itself.
+  whole_library = custom_target(input: internals.extract_all_objects(recursive: true), output: 'ferry.o', command: prelink)
+else
+  # A name in a section group cannot become local, and neither can one in link-time bytecode.
+  prelink += cc.get_supported_link_arguments('-Wl,--force-group-allocation')
+  if cc.get_id() == 'gcc'
+    prelink += cc.get_supported_link_arguments('-flinker-output=nolto-rel')
+  endif
+  if get_option('b_lto')
+    prelink += '-flto'
+  endif
+  prelinked = custom_target(
+    input: internals.extract_all_objects(recursive: true),
+    output: 'prelinked.o',
+    command: prelink + get_option('c_link_args'),
+  )
+  whole_library = custom_target(
+    input: prelinked,
+    output: 'ferry.o',
+    command: [find_program('objcopy', 'llvm-objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+  )
+endif
+libferry_static = static_library('ferry', whole_library, pic: true, install: true)
+ferry_static_dep = declare_dependency(
+  link_with: libferry_static,
+  include_directories: public_include,
+  dependencies: system_dependencies,
+)
+
+meson.override_dependency('ferry', get_option('default_library') == 'static' ? ferry_static_dep : ferry_dep)
+
+subdir('package')
 subdir('cli')

@@ -1,0 +1,53 @@
+/* ferry build */
+#include "command.h"
+#include "format.h"
+#include "source.h"
+
+static void print_kernel(const ferry_kernel_info *kernel)
+{
+    printf("kernel void %s(", kernel->name);
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        printf("%s%s", i > 0 ? ", " : "", kernel->parameters[i]->declaration);
+    puts(")");
+
+    const size_t *block = kernel->required_block;
+    if (block[0] > 0)
+        printf("    blocks of exactly %zu,%zu,%zu threads", block[0], block[1], block[2]);
+    else
+        printf("    blocks of up to %zu threads", kernel->max_block_threads);
+    if (kernel->local_memory_bytes > 0)
+        printf(", %s of local memory", format_bytes(kernel->local_memory_bytes).words);
+    putchar('\n');
+}
+
+static void print_program(const source *code)
+{
+    const ferry_program_info *program = ferry_program_describe(code->program);
+    printf("%s: %zu kernel%s for %s\n", code->path, program->kernel_count, program->kernel_count == 1 ? "" : "s",
+           ferry_device_describe(code->device)->name);
+    for (size_t i = 0; i < program->kernel_count; i++)
+        print_kernel(ferry_kernel_describe(program->kernels[i]));
+}
+
+static ferry_status build_file(command_line *line)
+{
+    source code = {0};
+    while (line_continues(line))
+        if (!source_take(&code, line))
+            line_refuse(line);
+
+    const ferry_status status = line->status == FERRY_OK ? source_build(&code) : line->status;
+    if (status == FERRY_OK)
+        print_program(&code);
+    return source_close(&code, status);
+}
+
+const command build_command = {
+    .name = "build",
+    .summary = "compile a .cl file and show its errors, or its kernels",
+    .synopsis = "FILE.cl [OPTION...]",
+    .help = "Compiles FILE.cl for a device. Prints the compiler's errors and exits with 1, or prints each\n"
+            "kernel's signature and limits.\n"
+            "\n" SOURCE_OPTIONS_HELP,
+    .run = build_file,
+};

@@ -1,0 +1,19 @@
+/* A command is one file that defines one of these, and a line in main.c's table. */
+#ifndef FERRY_CLI_COMMAND_H
+#define FERRY_CLI_COMMAND_H
+
+#include "command_line.h"
+
+typedef struct command {
+    const char *name;
+    const char *summary;  /* one line for `ferry --help` */
+    const char *synopsis; /* what follows `ferry NAME` */
+    const char *help;
+    ferry_status (*run)(command_line *line);
+} command;
+
+extern const command build_command;
+extern const command devices_command;
+extern const command run_command;
+
+#endif

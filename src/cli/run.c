@@ -1,0 +1,75 @@
+/* ferry run */
+#include "command.h"
+#include "offload.h"
+
+#include <time.h>
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void print_step(const char *name, double seconds, size_t bytes)
+{
+    printf("%-9s%10.3f ms", name, seconds * 1e3);
+    if (bytes > 0)
+        printf("   %s at %.2f GB/s", format_bytes(bytes).words, (double)bytes / seconds * 1e-9);
+    putchar('\n');
+}
+
+static ferry_status run_once(offload *work, const request *asked)
+{
+    size_t uploaded = 0;
+    size_t downloaded = 0;
+    const double start = seconds_now();
+    ferry_status status = offload_upload(work, &uploaded);
+    const double after_upload = seconds_now();
+    if (status == FERRY_OK)
+        status = offload_launch(work, asked->grid);
+    const double after_kernel = seconds_now();
+    if (status == FERRY_OK)
+        status = offload_download(work, &downloaded);
+    const double after_download = seconds_now();
+    if (status == FERRY_OK)
+        status = offload_save(work);
+    if (status != FERRY_OK)
+        return status;
+
+    printf("%s on %s\n", asked->kernel, ferry_device_describe(asked->code.device)->name);
+    print_step("upload", after_upload - start, uploaded);
+    print_step("kernel", after_kernel - after_upload, 0);
+    print_step("download", after_download - after_kernel, downloaded);
+    return FERRY_OK;
+}
+
+static ferry_status run_kernel(command_line *line)
+{
+    request asked = {0};
+    while (line_continues(line))
+        if (!request_take(&asked, line))
+            line_refuse(line);
+
+    offload work = {0};
+    ferry_status status = request_finish(&asked, line);
+    if (status == FERRY_OK)
+        status = offload_prepare(&work, &asked);
+    if (status == FERRY_OK)
+        status = run_once(&work, &asked);
+    offload_free(&work);
+    return request_close(&asked, status);
+}
+
+const command run_command = {
+    .name = "run",
+    .summary = "run a kernel on numbers and files, and save its results",
+    .synopsis = REQUEST_SYNOPSIS,
+    .help = "Runs one kernel and prints the upload, kernel and download times.\n"
+            "\n"
+            "Every parameter gets a value, by its name:\n" ARGUMENT_HELP "\n"
+            "Options:\n" REQUEST_OPTIONS_HELP "\n"
+            "Example:\n"
+            "  ferry run saxpy.cl saxpy --grid 1e6 a=2 x=x.npy y=y.npy n=1e6 --out y=result.npy\n",
+    .run = run_kernel,
+};

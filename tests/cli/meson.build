@@ -1,0 +1,22 @@
+foreach name : ['npy_bytes', 'number']
+  program = executable(
+    'cli_' + name,
+    name + '.c',
+    include_directories: '..',
+    link_with: [cli_parts, support],
+    dependencies: test_dependencies,
+  )
+  test('cli/' + name, program, suite: 'cli')
+endforeach
+
+# These run the command itself, on files that NumPy writes and reads back.
+foreach name : ['arguments', 'arrays', 'commands', 'outputs']
+  test(
+    'cli/' + name,
+    python,
+    args: [files(name + '.py'), ferry_command],
+    suite: 'cli',
+    env: test_environment,
+    timeout: 600,
+  )
+endforeach

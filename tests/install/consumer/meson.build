@@ -1,0 +1,3 @@
+project('consumer', 'c')
+
+executable('saxpy', 'saxpy.c', dependencies: dependency('ferry'))

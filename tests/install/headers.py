@@ -1,0 +1,46 @@
+"""Each public header compiles alone, and the public macros compile, without a warning."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests"))
+from support.cases import Skip, run_cases
+
+INCLUDE = ROOT / "include"
+WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Werror"]
+
+
+def check(compiler, language, standard):
+    if not shutil.which(compiler):
+        raise Skip(f"{compiler} is not installed")
+    units = [Path(__file__).resolve().parent / "macros.c"]
+    for number, header in enumerate(sorted(INCLUDE.glob("**/*.h"))):
+        line = f"#include <{header.relative_to(INCLUDE)}>\n"
+        units.append(Path(f"{number}-{header.stem}.c"))
+        units[-1].write_text(line + line + "extern int not_empty;\n")
+    assert len(units) > 2
+    flags = ["-x", language, f"-std={standard}", *WARNINGS, "-fsyntax-only", f"-I{INCLUDE}"]
+    result = subprocess.run([compiler, *flags, *units], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+def test_gcc_takes_them_as_c11():
+    check("gcc", "c", "c11")
+
+
+def test_clang_takes_them_as_c11():
+    check("clang", "c", "c11")
+
+
+def test_gcc_takes_them_as_cpp17():
+    check("g++", "c++", "c++17")
+
+
+def test_clang_takes_them_as_cpp17():
+    check("clang++", "c++", "c++17")
+
+
+run_cases(globals())
