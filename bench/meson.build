@@ -43,4 +43,12 @@ if has_cpp and opencl.found() and meson.get_compiler('cpp').has_header('boost/co
   )
 endif
 
+if opencl.found()
+  plain_dep = declare_dependency(
+    link_with: static_library('bench-plain', 'support/plain.c', dependencies: [bench_dep, opencl]),
+    dependencies: opencl,
+  )
+endif
+
+subdir('core')
 subdir('algorithms')

@@ -1,12 +1,37 @@
-test_dependencies = [internals_dep, cmocka, cc.find_library('m', required: false)]
-support = static_library('support', files('support/families.c', 'support/testing.c'), dependencies: test_dependencies)
+test_dependencies = [
+  internals_dep,
+  cmocka,
+  cc.find_library('m', required: false),
+  declare_dependency(compile_args: '-DTEST_SOURCES="@0@"'.format(meson.current_source_dir())),
+]
+support_sources = files(
+  'support/child.c',
+  'support/families.c',
+  'support/gate.c',
+  'support/testing.c',
+)
+support = static_library('support', support_sources, dependencies: test_dependencies)
 
 subdir('cli')
 subdir('install')
 
 # One program for each file. The folders mirror src/.
 test_programs = [
+  'base/error',
   'base/text',
+  'device/open',
+  'device/selector',
+  'launch/arguments',
+  'launch/grid',
+  'launch/pointers',
+  'memory/allocation',
+  'runtime/process',
+  'runtime/states',
+  'stream/failure',
+  'stream/order',
+  'transfer/copy',
+  'transfer/fill',
+  'transfer/strided',
 ]
 
 foreach name : test_programs

@@ -1,0 +1,61 @@
+#include "core/cuda_peer.h"
+
+#include <cstring>
+
+#define cuda_ok(code) bench_require((code) == cudaSuccess, "a CUDA call succeeds")
+
+static constexpr unsigned block = 256;
+
+bool cuda_drives(const ferry_device *device)
+{
+    cudaDeviceProp properties;
+    return cudaGetDeviceProperties(&properties, 0) == cudaSuccess &&
+           std::strcmp(properties.name, ferry_device_describe(device)->name) == 0;
+}
+
+void *cuda_alloc(ferry_memory_kind kind, size_t bytes)
+{
+    void *pointer = nullptr;
+    if (kind == FERRY_MEM_MANAGED)
+        cuda_ok(cudaMallocManaged(&pointer, bytes));
+    else
+        cuda_ok(kind == FERRY_MEM_PINNED ? cudaMallocHost(&pointer, bytes) : cudaMalloc(&pointer, bytes));
+    return pointer;
+}
+
+void cuda_free(ferry_memory_kind kind, void *pointer)
+{
+    cuda_ok(kind == FERRY_MEM_PINNED ? cudaFreeHost(pointer) : cudaFree(pointer));
+}
+
+void cuda_copy(void *to, const void *from, size_t bytes)
+{
+    cuda_ok(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+    cuda_ok(cudaDeviceSynchronize());
+}
+
+static __global__ void saxpy(float a, const float *x, float *y, size_t n)
+{
+    const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (i < n)
+        y[i] += a * x[i];
+}
+
+void cuda_saxpy(float a, const float *x, float *y, size_t n)
+{
+    saxpy<<<(n + block - 1) / block, block>>>(a, x, y, n);
+    cuda_ok(cudaDeviceSynchronize());
+}
+
+static __global__ void increment(unsigned *values, size_t n)
+{
+    const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (i < n)
+        values[i]++;
+}
+
+void cuda_increment(unsigned *values, size_t n)
+{
+    increment<<<(n + block - 1) / block, block>>>(values, n);
+    cuda_ok(cudaDeviceSynchronize());
+}

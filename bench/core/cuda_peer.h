@@ -1,0 +1,25 @@
+/* The CUDA runtime, as its users call it. Every function waits, and stops the benchmark on a failure. */
+#ifndef FERRY_BENCH_CORE_CUDA_PEER_H
+#define FERRY_BENCH_CORE_CUDA_PEER_H
+
+#include "support/report.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Whether CUDA's first device is this one. */
+bool cuda_drives(const ferry_device *device);
+
+/* FERRY_MEM_DEVICE, FERRY_MEM_PINNED or FERRY_MEM_MANAGED. */
+void *cuda_alloc(ferry_memory_kind kind, size_t bytes);
+void cuda_free(ferry_memory_kind kind, void *pointer);
+void cuda_copy(void *to, const void *from, size_t bytes);
+void cuda_saxpy(float a, const float *x, float *y, size_t n);
+void cuda_increment(unsigned *values, size_t n);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,255 @@
+/* What the checks and the pool cost, and the whole offload. Groups: launch, crowded, alloc, offload. */
+#include "core/cuda_peer.h"
+#include "support/plain.h"
+
+#include <stdlib.h>
+
+static const char source[] = "kernel void saxpy(float a, global const float *x, global float *y, uint n)\n"
+                             "{ const size_t i = get_global_id(0); if (i < n) y[i] += a * x[i]; }\n";
+
+enum {
+    THREADS = 256,
+    LAUNCHES = 2000,
+    READS = 300,
+    ALLOCATIONS = 100000
+};
+
+static ferry_device *device;
+static ferry_stream *stream;
+static ferry_kernel *saxpy;
+static plain_device plain;
+static cl_kernel plain_saxpy;
+
+/* Each launch adds 1 to every y, so y counts them. */
+static struct {
+    float *x, *y;
+    cl_mem plain_x, plain_y;
+    float launched, plain_launched;
+} counter;
+
+static void launch_checked(void)
+{
+    bench_ok(ferry_launch(stream, saxpy, ferry_blocks(1, THREADS), 1.0f, counter.x, counter.y, THREADS));
+    counter.launched++;
+}
+
+static void enqueue_plain(cl_mem x, cl_mem y, cl_uint n)
+{
+    const float a = 1;
+    const size_t threads = n;
+    const size_t block = THREADS;
+    cl_int code = clSetKernelArg(plain_saxpy, 0, sizeof a, &a);
+    code |= clSetKernelArg(plain_saxpy, 1, sizeof(cl_mem), &x);
+    code |= clSetKernelArg(plain_saxpy, 2, sizeof(cl_mem), &y);
+    code |= clSetKernelArg(plain_saxpy, 3, sizeof n, &n);
+    code |= clEnqueueNDRangeKernel(plain.queue, plain_saxpy, 1, NULL, &threads, &block, 0, NULL, NULL);
+    plain_ok(code | clFlush(plain.queue));
+}
+
+static void launch_plain(void)
+{
+    enqueue_plain(counter.plain_x, counter.plain_y, THREADS);
+    counter.plain_launched++;
+}
+
+static void read_checked(void)
+{
+    float count = 0;
+    bench_ok(ferry_copy_wait(stream, &count, counter.y, sizeof count));
+    bench_require(count == counter.launched, "every launch ran");
+}
+
+static void read_plain(void)
+{
+    float count = 0;
+    plain_ok(clEnqueueReadBuffer(plain.queue, counter.plain_y, CL_TRUE, 0, sizeof count, &count, 0, NULL, NULL));
+    bench_require(count == counter.plain_launched, "every launch ran");
+}
+
+typedef struct {
+    void (*launch)(void);
+    void (*read)(void);
+    unsigned launches_each;
+    unsigned reads;
+} loop;
+
+static void run_loop(void *context)
+{
+    const loop *steps = context;
+    for (unsigned read = 0; read < steps->reads; read++) {
+        for (unsigned i = 0; i < steps->launches_each; i++)
+            steps->launch();
+        steps->read();
+    }
+}
+
+static void compare_loops(const char *name, unsigned launches_each, unsigned reads)
+{
+    loop loops[] = {{launch_checked, read_checked, launches_each, reads},
+                    {launch_plain, read_plain, launches_each, reads}};
+    const bench_side sides[] = {{.run = run_loop, .context = &loops[0]}, {.run = run_loop, .context = &loops[1]}};
+    double seconds[2];
+    bench_time(sides, 2, 31, seconds);
+    const double each = 1.0 / (launches_each * reads);
+    bench_report(&(bench_figure){.name = name,
+                                 .seconds = seconds[0] * each,
+                                 .baseline = "OpenCL",
+                                 .baseline_seconds = seconds[1] * each,
+                                 .target = 1 / 1.1});
+}
+
+static void start_counting(void)
+{
+    const size_t bytes = THREADS * sizeof(float);
+    counter.x = ferry_alloc(device, FERRY_MEM_DEVICE, bytes);
+    counter.y = ferry_alloc(device, FERRY_MEM_DEVICE, bytes);
+    ferry_fill(stream, counter.x, &(float){1}, sizeof(float), THREADS);
+    bench_ok(ferry_fill(stream, counter.y, &(float){0}, sizeof(float), THREADS));
+    counter.plain_x = plain_buffer(&plain, bytes);
+    counter.plain_y = plain_buffer(&plain, bytes);
+    plain_ok(clEnqueueFillBuffer(plain.queue, counter.plain_x, &(float){1}, sizeof(float), 0, bytes, 0, NULL, NULL));
+    plain_ok(clEnqueueFillBuffer(plain.queue, counter.plain_y, &(float){0}, sizeof(float), 0, bytes, 0, NULL, NULL));
+}
+
+static void measure_crowded(void)
+{
+    static void *crowd[ALLOCATIONS];
+    const size_t count = bench_is_quick() ? ALLOCATIONS / 100 : ALLOCATIONS;
+    for (size_t i = 0; i < count; i++)
+        bench_require((crowd[i] = ferry_alloc(device, FERRY_MEM_DEVICE, 1024)) != NULL, "there is memory");
+    compare_loops("launch, 100,000 live allocations", LAUNCHES, 1);
+    for (size_t i = 0; i < count; i++)
+        bench_ok(ferry_free(crowd[i]));
+}
+
+static void allocate_pooled(void *unused)
+{
+    (void)unused;
+    for (int i = 0; i < LAUNCHES; i++) {
+        void *pointer = ferry_alloc(device, FERRY_MEM_DEVICE, 1 << 20);
+        bench_require(pointer && ferry_free(pointer) == FERRY_OK, "an allocation succeeds");
+    }
+}
+
+/* The fill makes the driver allocate, as ferry_alloc does. */
+static void allocate_plain(void *unused)
+{
+    (void)unused;
+    cl_mem buffer = plain_buffer(&plain, 1 << 20);
+    plain_ok(clEnqueueFillBuffer(plain.queue, buffer, "", 1, 0, 1, 0, NULL, NULL));
+    plain_ok(clFinish(plain.queue));
+    clReleaseMemObject(buffer);
+}
+
+static void measure_allocation(void)
+{
+    double seconds[2];
+    bench_time((const bench_side[]){{.run = allocate_pooled}, {.run = allocate_plain}}, 2, 31, seconds);
+    bench_report(&(bench_figure){.name = "pooled alloc and free, 1 MiB",
+                                 .seconds = seconds[0] / LAUNCHES,
+                                 .baseline = "OpenCL, with first use",
+                                 .baseline_seconds = seconds[1]});
+}
+
+typedef struct {
+    float *x, *y;
+    size_t n;
+    float runs;
+} arrays;
+
+static void offload_checked(void *context)
+{
+    arrays *data = context;
+    ferry_launch(stream, saxpy, ferry_at_least(data->n), 1.0f, ferry_in(data->x, data->n),
+                 ferry_inout(data->y, data->n), data->n);
+    bench_ok(ferry_wait(stream));
+    data->runs++;
+}
+
+static void offload_plain(void *context)
+{
+    arrays *data = context;
+    const size_t bytes = data->n * sizeof(float);
+    cl_mem x = plain_buffer(&plain, bytes);
+    cl_mem y = plain_buffer(&plain, bytes);
+    plain_ok(clEnqueueWriteBuffer(plain.queue, x, CL_FALSE, 0, bytes, data->x, 0, NULL, NULL));
+    plain_ok(clEnqueueWriteBuffer(plain.queue, y, CL_FALSE, 0, bytes, data->y, 0, NULL, NULL));
+    enqueue_plain(x, y, (cl_uint)data->n);
+    plain_ok(clEnqueueReadBuffer(plain.queue, y, CL_TRUE, 0, bytes, data->y, 0, NULL, NULL));
+    clReleaseMemObject(x);
+    clReleaseMemObject(y);
+    data->runs++;
+}
+
+#ifdef HAVE_CUDA
+static void offload_cuda(void *context)
+{
+    arrays *data = context;
+    const size_t bytes = data->n * sizeof(float);
+    float *x = cuda_alloc(FERRY_MEM_DEVICE, bytes);
+    float *y = cuda_alloc(FERRY_MEM_DEVICE, bytes);
+    cuda_copy(x, data->x, bytes);
+    cuda_copy(y, data->y, bytes);
+    cuda_saxpy(1, x, y, data->n);
+    cuda_copy(data->y, y, bytes);
+    cuda_free(FERRY_MEM_DEVICE, x);
+    cuda_free(FERRY_MEM_DEVICE, y);
+    data->runs++;
+}
+#endif
+
+static void measure_offload(void)
+{
+    arrays data = {.n = bench_is_quick() ? 1 << 16 : 1 << 26};
+    data.x = malloc(data.n * sizeof(float));
+    data.y = calloc(data.n, sizeof(float));
+    bench_require(data.x && data.y, "there is memory");
+    for (size_t i = 0; i < data.n; i++)
+        data.x[i] = (float)(i % 1021);
+
+    bench_side sides[3] = {{.run = offload_checked, .context = &data},
+                           {.name = "OpenCL", .run = offload_plain, .context = &data}};
+    size_t count = 2;
+#ifdef HAVE_CUDA
+    if (cuda_drives(device))
+        sides[count++] = (bench_side){.name = "CUDA", .run = offload_cuda, .context = &data};
+#endif
+    double seconds[3];
+    bench_time(sides, count, 5, seconds);
+    for (size_t i = 0; i < data.n; i++)
+        bench_require(data.y[i] == data.runs * data.x[i], "saxpy is right");
+    for (size_t i = 1; i < count; i++)
+        bench_report(&(bench_figure){.name = "saxpy of 2^26 from malloc and back",
+                                     .seconds = seconds[0],
+                                     .baseline = sides[i].name,
+                                     .baseline_seconds = seconds[i]});
+    free(data.x);
+    free(data.y);
+}
+
+int main(int argc, char **argv)
+{
+    device = bench_begin(argc, argv);
+    stream = ferry_default_stream(device);
+    saxpy = ferry_kernel_get(ferry_build_text(device, source, NULL), "saxpy");
+    plain = plain_open(device);
+    plain_saxpy = plain_kernel(&plain, source, "saxpy");
+    start_counting();
+
+    if (bench_wants("launch")) {
+        compare_loops("launch, four arguments", LAUNCHES, 1);
+        compare_loops("launch, read 4 bytes, wait", 1, READS);
+    }
+    if (bench_wants("alloc"))
+        measure_allocation();
+    if (bench_wants("offload"))
+        measure_offload();
+    if (bench_wants("crowded"))
+        measure_crowded();
+
+    clReleaseMemObject(counter.plain_x);
+    clReleaseMemObject(counter.plain_y);
+    clReleaseKernel(plain_saxpy);
+    plain_close(&plain);
+    return bench_end(device);
+}

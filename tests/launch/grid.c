@@ -1,0 +1,123 @@
+#include "launch/grid.h"
+#include "launch/kernels.h"
+
+#include <stdlib.h>
+
+/* Every thread inside the box runs once. Returns how many ran outside it. */
+static int visit(ferry_grid grid, size_t width, size_t height, size_t depth)
+{
+    const size_t cells = width * height * depth;
+    int *visits = calloc(cells, sizeof *visits);
+    int outside = 0;
+    ferry_launch(stream, kernel("count_visits"), grid, ferry_inout(visits, cells), width, height, depth,
+                 ferry_inout(&outside, 1));
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < cells; i++)
+        assert_int_equal(visits[i], 1);
+    free(visits);
+    return outside;
+}
+
+TEST(at_least_rounds_up_and_exactly_does_not)
+{
+    assert_in_range(visit(ferry_at_least(1009), 1009, 1, 1), 1, 255);
+    assert_true(visit(ferry_at_least(37, 5, 3), 37, 5, 3) > 0);
+    assert_int_equal(visit(ferry_exactly(1009), 1009, 1, 1), 0);
+    assert_int_equal(visit(ferry_exactly(30, 14), 30, 14, 1), 0);
+    assert_int_equal(visit(ferry_blocks(3, 64), 192, 1, 1), 0);
+}
+
+TEST(an_offset_moves_the_ids)
+{
+    int visits[4] = {0};
+    int outside = 0;
+    ferry_launch(stream, kernel("count_visits"), ferry_with_offset(ferry_with_block(ferry_exactly(2), 1), 0, 1),
+                 ferry_inout(visits, 4), 2, 2, 1, ferry_inout(&outside, 1));
+    assert_ok(ferry_wait(stream));
+    assert_memory_equal(visits, ((int[]){0, 0, 1, 1}), sizeof visits);
+}
+
+static void assert_block(ferry_grid grid, size_t x, size_t y, size_t z)
+{
+    assert_ok(grid_resolve(&grid, kernel("saxpy"), false));
+    assert_memory_equal(grid.block, ((size_t[]){x, y, z}), sizeof grid.block);
+}
+
+TEST(the_default_block_suits_the_shape)
+{
+    assert_block(ferry_at_least(10000019), 256, 1, 1);
+    assert_block(ferry_at_least(100), 64, 1, 1);
+    assert_block(ferry_at_least(4001, 4001), 32, 8, 1);
+    assert_block(ferry_at_least(1000003, 2), 128, 2, 1);
+    assert_block(ferry_at_least(3, 1000003), 4, 64, 1);
+    assert_block(ferry_exactly(192 * 10007), 192, 1, 1);
+}
+
+TEST(a_required_block_is_honoured)
+{
+    unsigned block = 0;
+    ferry_launch(stream, kernel("fixed_block"), ferry_at_least(5), ferry_out(&block, 1));
+    assert_ok(ferry_wait(stream));
+    assert_int_equal(block, 82);
+    assert_refused(stream, ferry_launch(stream, kernel("fixed_block"), ferry_blocks(1, 16), ferry_null()),
+                   FERRY_ERR_INVALID, "8 x 2 x 1");
+}
+
+TEST(local_memory_needs_an_explicit_block)
+{
+    assert_refused(
+        stream,
+        ferry_launch(stream, kernel("reverse"), ferry_at_least(64), ferry_null(), ferry_null(), ferry_local(256)),
+        FERRY_ERR_INVALID, "kernel 'reverse'", "local memory", "ferry_with_block");
+}
+
+TEST(a_bad_grid_is_refused)
+{
+    ferry_kernel *nothing = kernel("nothing");
+    assert_refused(stream, ferry_launch(stream, nothing, ferry_with_block(ferry_exactly(100), 64)), FERRY_ERR_INVALID,
+                   "100 threads", "ferry_at_least");
+    assert_refused(stream, ferry_launch(stream, nothing, ferry_with_block(ferry_at_least(8), 0)), FERRY_ERR_INVALID,
+                   "no threads");
+    assert_refused(stream, ferry_launch(stream, nothing, ferry_blocks(1, 1 << 20)), FERRY_ERR_LIMIT, "1048576",
+                   "limit of");
+    assert_refused(stream, ferry_launch(stream, nothing, ferry_at_least(-1)), FERRY_ERR_LIMIT, "negative");
+    assert_refused(stream, ferry_launch(stream, nothing, ferry_at_least(1 << 30, 1 << 30)), FERRY_ERR_LIMIT, "blocks");
+    assert_refused(stream, ferry_launch(stream, nothing, (ferry_grid){0}), FERRY_ERR_INVALID, "0 dimensions");
+}
+
+TEST(portable_limits_refuse_what_a_common_gpu_would)
+{
+    ferry_device *own = ferry_open_with(.portable_limits = true);
+    ferry_stream *s = ferry_default_stream(own);
+    ferry_program *program = ferry_build_file(own, KERNELS_PATH, NULL);
+    const float sixteen_bytes[4] = {0};
+    const struct {
+        int members[4];
+    } rule = {{0}};
+    int *table = ferry_alloc(own, FERRY_MEM_DEVICE, 65540);
+    assert_refused(s, ferry_launch(s, ferry_kernel_get(program, "nothing"), ferry_blocks(1, 512)), FERRY_ERR_LIMIT,
+                   "256 threads", "portable");
+    assert_refused(s,
+                   ferry_launch(s, ferry_kernel_get(program, "reverse"), ferry_blocks(1, 8), ferry_null(), ferry_null(),
+                                ferry_local(32769)),
+                   FERRY_ERR_LIMIT, "limit of 32768");
+    assert_refused(s,
+                   ferry_launch(s, ferry_kernel_get(program, "apply"), ONE, ferry_null(), ferry_value(rule),
+                                ferry_null(), ferry_value(sixteen_bytes), table),
+                   FERRY_ERR_LIMIT, "*table", "65536");
+    assert_ok(ferry_close(own));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(at_least_rounds_up_and_exactly_does_not),
+        cmocka_unit_test(an_offset_moves_the_ids),
+        cmocka_unit_test(the_default_block_suits_the_shape),
+        cmocka_unit_test(a_required_block_is_honoured),
+        cmocka_unit_test(local_memory_needs_an_explicit_block),
+        cmocka_unit_test(a_bad_grid_is_refused),
+        cmocka_unit_test(portable_limits_refuse_what_a_common_gpu_would),
+    };
+    return RUN_DEVICE_TESTS(tests);
+}

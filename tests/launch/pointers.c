@@ -1,0 +1,133 @@
+#include "launch/kernels.h"
+
+#include <stdlib.h>
+
+static void check_shipped_saxpy(float *x, float *y, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        x[i] = (float)(i % 101);
+        y[i] = 1;
+    }
+    y[n] = -1;
+    for (int pass = 0; pass < 3; pass++)
+        ferry_launch(stream, kernel("saxpy"), ferry_at_least(n), 2, ferry_in(x, n), ferry_inout(y, n), n);
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < n; i++)
+        assert_true(y[i] == (float)(1 + 6 * (i % 101)));
+    assert_true(y[n] == -1);
+}
+
+TEST(host_arrays_are_shipped_for_each_launch_in_order)
+{
+    const size_t most = 1000003;
+    float *x = malloc((most + 2) * sizeof *x);
+    float *y = malloc((most + 2) * sizeof *y);
+    float *pinned = ferry_alloc(device, FERRY_MEM_PINNED, (most + 1) * sizeof *pinned);
+    check_shipped_saxpy(x, y, 7);
+    check_shipped_saxpy(x, y, most);
+    check_shipped_saxpy(x + 1, y + 1, most);
+    check_shipped_saxpy(x, pinned, most);
+    assert_ok(ferry_free(pinned));
+    free(x);
+    free(y);
+}
+
+TEST(nothing_to_ship_and_nothing_to_run_succeed)
+{
+    float y = 5;
+    assert_ok(ferry_launch(stream, kernel("saxpy"), ferry_at_least(0), 2, ferry_in(&y, 1), ferry_out(&y, 1), 1));
+    assert_ok(ferry_launch(stream, kernel("saxpy"), ONE, 2, ferry_in((float *)NULL, 0), ferry_inout(&y, 0), 0));
+    assert_ok(ferry_wait(stream));
+    assert_true(y == 5);
+}
+
+TEST(overlapping_host_ranges_alias_on_the_device)
+{
+    int cells[4] = {1, 2, 3, 4};
+    int seen = 0;
+    ferry_launch(stream, kernel("write_then_read"), ONE, ferry_inout(cells, 3), ferry_in(cells + 1, 3),
+                 ferry_out(&seen, 1));
+    assert_ok(ferry_wait(stream));
+    assert_int_equal(seen, 99);
+    assert_memory_equal(cells, ((int[]){1, 99, 3, 4}), sizeof cells);
+}
+
+TEST(two_pointers_into_one_allocation_alias)
+{
+    int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, 8 * sizeof *arena);
+    int cells[8];
+    ferry_fill(stream, arena, &(int){0}, sizeof(int), 8);
+    ferry_launch(stream, kernel("write_then_read"), ONE, arena + 3, arena + 4, ferry_out(arena + 7, 1));
+    assert_ok(ferry_copy_wait(stream, cells, arena, sizeof cells));
+    assert_memory_equal(cells, ((int[]){0, 0, 0, 0, 99, 0, 0, 99}), sizeof cells);
+    assert_ok(ferry_free(arena));
+}
+
+TEST(interior_pointers_work_with_local_memory)
+{
+    int cells[140];
+    for (int i = 0; i < 140; i++)
+        cells[i] = i;
+    int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof cells);
+    ferry_copy(stream, arena, cells, sizeof cells);
+    ferry_launch(stream, kernel("reverse"), ferry_blocks(2, 32), arena + 3, arena + 71, ferry_local(32 * sizeof(int)));
+    assert_ok(ferry_copy_wait(stream, cells, arena, sizeof cells));
+    for (int i = 0; i < 64; i++)
+        assert_int_equal(cells[71 + i], 1000 + 3 + i / 32 * 32 + 31 - i % 32);
+    assert_true(cells[70] == 70 && cells[135] == 135);
+    assert_ok(ferry_free(arena));
+}
+
+TEST(a_pointer_that_is_misaligned_for_its_vector_is_refused)
+{
+    float *cells = ferry_alloc(device, FERRY_MEM_DEVICE, 64);
+    assert_refused(stream,
+                   ferry_launch(stream, kernel("typed"), ONE, cells + 1, ferry_null(), ferry_null(), ferry_null()),
+                   FERRY_ERR_INVALID, "4 bytes into", "aligned to 16");
+    assert_ok(ferry_free(cells));
+}
+
+TEST(a_kernel_made_by_a_macro_takes_only_a_lone_aligned_interior_pointer)
+{
+    int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, 2048 * sizeof *arena);
+    const int five = 5;
+    int sum = 0;
+    ferry_kernel *add = kernel("made_by_macro");
+    ferry_fill(stream, arena, &(int){1}, sizeof(int), 2048);
+    ferry_launch(stream, add, ONE, arena + 1024, ferry_in(&five, 1));
+    assert_ok(ferry_copy_wait(stream, &sum, arena + 1024, sizeof sum));
+    assert_int_equal(sum, 6);
+    assert_refused(stream, ferry_launch(stream, add, ONE, arena + 3, ferry_in(&five, 1)), FERRY_ERR_UNSUPPORTED, "*to",
+                   "macro");
+    assert_refused(stream, ferry_launch(stream, add, ONE, arena + 1024, arena), FERRY_ERR_UNSUPPORTED, "only one");
+    assert_ok(ferry_free(arena));
+}
+
+TEST(a_launch_whose_host_arrays_do_not_fit_is_refused_and_changes_nothing)
+{
+    ferry_device *own = ferry_open_with(.discrete = true, .memory_limit = 4096);
+    static float x[1000];
+    static float y[1000] = {7};
+    ferry_kernel *saxpy = ferry_kernel_get(ferry_build_file(own, KERNELS_PATH, NULL), "saxpy");
+    ferry_launch(ferry_default_stream(own), saxpy, ONE, 2, ferry_in(x, 1000), ferry_out(y, 1000), 1000);
+    ferry_memory_usage usage;
+    assert_ok(ferry_memory_describe(own, &usage));
+    assert_int_equal(usage.in_use, 0);
+    assert_error(ferry_close(own), FERRY_ERR_OUT_OF_MEMORY, "kernel 'saxpy'", "4000 bytes");
+    assert_true(y[0] == 7);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(host_arrays_are_shipped_for_each_launch_in_order),
+        cmocka_unit_test(nothing_to_ship_and_nothing_to_run_succeed),
+        cmocka_unit_test(overlapping_host_ranges_alias_on_the_device),
+        cmocka_unit_test(two_pointers_into_one_allocation_alias),
+        cmocka_unit_test(interior_pointers_work_with_local_memory),
+        cmocka_unit_test(a_pointer_that_is_misaligned_for_its_vector_is_refused),
+        cmocka_unit_test(a_kernel_made_by_a_macro_takes_only_a_lone_aligned_interior_pointer),
+        cmocka_unit_test(a_launch_whose_host_arrays_do_not_fit_is_refused_and_changes_nothing),
+    };
+    return RUN_DEVICE_TESTS(tests);
+}
