@@ -6,6 +6,7 @@ cli_parts = static_library(
     'argument.c',
     'array.c',
     'command_line.c',
+    'fault.c',
     'files.c',
     'format.c',
     'npy.c',

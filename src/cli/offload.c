@@ -1,5 +1,6 @@
 #include "offload.h"
 
+#include "fault.h"
 #include "npy.h"
 
 #include <stdlib.h>
@@ -96,6 +97,7 @@ static ferry_status allocate_buffer(argument *given, ferry_device *device)
 ferry_status offload_prepare(offload *work, request *asked)
 {
     *work = (offload){0};
+    fault_watch();
     ferry_status status = source_build(&asked->code);
     if (status != FERRY_OK)
         return status;
@@ -153,7 +155,7 @@ static ferry_status check_block(const offload *work, ferry_grid grid)
 
 ferry_status offload_launch(offload *work, ferry_grid grid)
 {
-    const ferry_status status = check_block(work, grid);
+    ferry_status status = check_block(work, grid);
     if (status != FERRY_OK)
         return status;
     ferry_arg *args = calloc(work->argument_count + 1, sizeof *args);
@@ -161,9 +163,12 @@ ferry_status offload_launch(offload *work, ferry_grid grid)
         return memory_failure();
     for (size_t i = 0; i < work->argument_count; i++)
         args[i] = argument_for_launch(&work->arguments[i]);
+    fault_blame_kernel(true);
     ferry_launch_args(work->stream, work->kernel, grid, args, work->argument_count);
+    status = ferry_wait(work->stream);
+    fault_blame_kernel(false);
     free(args);
-    return ferry_wait(work->stream);
+    return status;
 }
 
 static bool is_saved(const offload *work, const argument *given)

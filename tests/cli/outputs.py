@@ -1,10 +1,11 @@
 """--out leaves a whole new file, or the old one."""
 
+import json
 import os
 import resource
 from pathlib import Path
 
-from harness import hold, np, run, run_cases
+from harness import Skip, ferry, hold, np, run, run_cases
 
 OVER_THE_LIMIT = "--grid 2^20 --block 2^20 cells=zeros:2^20"
 
@@ -67,6 +68,15 @@ def test_a_failed_launch_leaves_the_old_file():
     Path("r.npy").write_text("old")
     run("place", f"{OVER_THE_LIMIT} --out cells=r.npy", code=1, says=["1048576"])
     assert os.listdir() == ["r.npy"] and Path("r.npy").read_text() == "old"
+
+
+def test_a_kernel_that_faults_on_the_cpu_gets_a_sentence():
+    cpus = [device for device in json.loads(ferry("devices", "--json")) if device["kind"] == "CPU"]
+    if not cpus:
+        raise Skip("there is no CPU device")
+    run("saxpy", f"--device {cpus[0]['index']} --grid 4 a=1 x=null y=zeros:4 n=4 --out y=r.npy", code=1,
+        says=["outside its buffers"])
+    assert os.listdir() == []
 
 
 def test_a_failed_write_leaves_every_old_file():
