@@ -32,6 +32,7 @@ test_programs = [
   'transfer/copy',
   'transfer/fill',
   'transfer/strided',
+  'device/partition',
 ]
 
 foreach name : test_programs

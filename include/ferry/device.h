@@ -46,8 +46,9 @@ typedef struct ferry_device_info {
     unsigned ptx_architecture; /* such as 90; 0 without FERRY_WARP_PTX */
     bool has_fp64;
     bool has_fp16;
-    bool shares_host_memory;   /* false for a device that was opened as discrete */
-    bool has_forward_progress; /* a block that has started keeps running while others wait for it */
+    bool shares_host_memory;     /* false for a device that was opened as discrete */
+    bool has_forward_progress;   /* a block that has started keeps running while others wait for it */
+    unsigned first_compute_unit; /* not 0 only for a later part of a device that was split */
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.
@@ -76,6 +77,10 @@ typedef struct ferry_open_options {
     bool discrete;         /* FERRY_DISCRETE: stage and migrate even if the device shares the host's memory */
     bool portable_limits;  /* FERRY_LIMITS=portable: refuse what a common GPU would refuse */
     unsigned copy_threads; /* FERRY_COPY_THREADS: the threads that share one large copy of ordinary memory */
+    /* Open only some compute units, as a device of their own: `compute_units` of them, or with 0 all the rest, from
+     * `first_compute_unit` on. CPUs can be split like this; a device that cannot fails with FERRY_ERR_UNSUPPORTED. */
+    unsigned first_compute_unit;
+    unsigned compute_units;
 } ferry_open_options;
 
 /* ferry_open_with(.selector = "gpu", .memory_limit = 1 << 30) */

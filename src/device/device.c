@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/numbers.h"
 #include "device/discovery.h"
+#include "device/partition.h"
 #include "device/selector.h"
 #include "driver/codes.h"
 
@@ -18,7 +19,7 @@ static void hold_to_portable_limits(ferry_device_info *info)
     info->constant_memory_bytes = smaller(info->constant_memory_bytes, 64 * KIB);
 }
 
-static ferry_status choose_hardware(ferry_device *device)
+static ferry_status choose_hardware(ferry_device *device, const ferry_open_options *options)
 {
     const hardware_list *found = discover_hardware();
     if (!found)
@@ -27,7 +28,9 @@ static ferry_status choose_hardware(ferry_device *device)
     if (selector_choose(device->settings.selector, found->infos, found->count, &index) != FERRY_OK)
         return device->settings.selector_from_environment ? error_prefix("FERRY_DEVICE: ") : ferry_last_status();
 
-    device->hardware = &found->devices[index];
+    device->hardware = partition_of(&found->devices[index], options->first_compute_unit, options->compute_units);
+    if (!device->hardware)
+        return ferry_last_status();
     device->quirks = device->hardware->quirks;
     device->info = device->hardware->info;
     if (device->settings.discrete)
@@ -57,7 +60,7 @@ ferry_device *device_create(const ferry_open_options *options)
         error_out_of_host_memory();
         return NULL;
     }
-    if (settings_read(&device->settings, options) != FERRY_OK || choose_hardware(device) != FERRY_OK ||
+    if (settings_read(&device->settings, options) != FERRY_OK || choose_hardware(device, options) != FERRY_OK ||
         create_context(device) != FERRY_OK) {
         device_destroy(device);
         return NULL;

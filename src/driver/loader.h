@@ -20,6 +20,7 @@
     X(CreateProgramWithBinary)                \
     X(CreateProgramWithSource)                \
     X(CreateSubBuffer)                        \
+    X(CreateSubDevices)                       \
     X(EnqueueBarrierWithWaitList)             \
     X(EnqueueCopyBuffer)                      \
     X(EnqueueCopyBufferRect)                  \
@@ -49,6 +50,7 @@
     X(GetProgramInfo)                         \
     X(ReleaseCommandQueue)                    \
     X(ReleaseContext)                         \
+    X(ReleaseDevice)                          \
     X(ReleaseEvent)                           \
     X(ReleaseKernel)                          \
     X(ReleaseMemObject)                       \
