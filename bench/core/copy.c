@@ -60,9 +60,16 @@ static void run_cuda(void *self)
 }
 #endif
 
-static void let_threads_fall_asleep(void *unused)
+/* A GPU takes over 100 us to switch between two contestants' contexts, which is no cost of either. */
+static void take_the_device(void *self)
 {
-    (void)unused;
+    const route *copy = self;
+    copy->run(self);
+}
+
+static void let_threads_fall_asleep(void *self)
+{
+    take_the_device(self);
     nanosleep(&(struct timespec){.tv_nsec = 3000000}, NULL);
 }
 
@@ -131,7 +138,7 @@ static void report_call_time(direction way)
     };
     double calls[ROUNDS];
     for (size_t i = 0; i < ROUNDS; i++) {
-        let_threads_fall_asleep(NULL);
+        let_threads_fall_asleep(&routes[FERRY_PAGEABLE]);
         run_ferry(&routes[FERRY_PAGEABLE]);
         calls[i] = last_call_seconds;
     }
@@ -148,7 +155,7 @@ static void measure_large(size_t bytes)
         check_round_trip(&routes[i], bytes);
     for (direction way = UP; way <= DOWN; way++) {
         double seconds[ROUTES];
-        time_routes(count, way, 5, NULL, seconds);
+        time_routes(count, way, 3, NULL, seconds);
         report("malloc", way, seconds[FERRY_PAGEABLE], "OpenCL, pinned", seconds[PLAIN_PINNED], 0.85);
         report("malloc", way, seconds[FERRY_PAGEABLE], "OpenCL, malloc", seconds[PLAIN_PAGEABLE], 0);
         if (count == ROUTES)
@@ -165,7 +172,8 @@ static void measure_sizes(size_t largest, const char *what, void (*prepare)(void
         check_round_trip(&routes[PLAIN_PAGEABLE], bytes);
         for (direction way = UP; way <= DOWN; way++) {
             double seconds[ROUTES];
-            time_routes(PLAIN_PAGEABLE + 1, way, bytes > 4 * MIB || prepare ? 11 : 101, prepare, seconds);
+            time_routes(PLAIN_PAGEABLE + 1, way, bytes > MIB || prepare == let_threads_fall_asleep ? 11 : 51, prepare,
+                        seconds);
             report(what, way, seconds[FERRY_PAGEABLE], "OpenCL, malloc", seconds[PLAIN_PAGEABLE], 1 / 1.1);
         }
     }
@@ -199,7 +207,7 @@ int main(int argc, char **argv)
         plain_unpin(&plain, &pinned);
     }
     if (bench_wants("sizes"))
-        measure_sizes(most / 4, "malloc", NULL);
+        measure_sizes(most / 16, "malloc", take_the_device);
     if (bench_wants("idle"))
         measure_sizes(most / 64, "malloc, after 3 ms idle", let_threads_fall_asleep);
 

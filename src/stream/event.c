@@ -52,6 +52,9 @@ static void release_event(command *record)
 
 static ferry_status enqueue_marker(ferry_event *event, command_turn *turn)
 {
+    const ferry_status status = turn_use_timed_queue(turn);
+    if (status != FERRY_OK)
+        return status;
     cl_int code = cl.EnqueueMarkerWithWaitList(turn->queue, 0, NULL, &turn->done);
     if (code == CL_SUCCESS)
         code = cl.RetainEvent(turn->done);

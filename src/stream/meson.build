@@ -4,6 +4,7 @@ library_sources += files(
   'event.c',
   'failure.c',
   'progress.c',
+  'queues.c',
   'resource.c',
   'streams.c',
   'submit.c',

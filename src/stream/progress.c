@@ -192,40 +192,28 @@ bool point_is_behind_this_thread(stream_point point)
     return worker_of && worker_of == point.stream && point.number > worker_of->issued;
 }
 
-static void lock_for(const command_turn *turn)
-{
-    if (turn->on_worker)
-        os_lock(&turn->stream->lock);
-}
-
-static void unlock_for(const command_turn *turn)
-{
-    if (turn->on_worker)
-        os_unlock(&turn->stream->lock);
-}
-
 void turn_add_epilogue(const command_turn *turn, epilogue *work)
 {
     work->number = turn->number;
-    lock_for(turn);
+    turn_lock(turn);
     list_append(&turn->stream->epilogues, &work->link);
     if (work->writes)
         turn->stream->last_host_write = turn->number;
-    unlock_for(turn);
+    turn_unlock(turn);
 }
 
 bool turn_follows_write_to(const command_turn *turn, const char *host, size_t bytes)
 {
     const ferry_stream *stream = turn->stream;
     bool found = false;
-    lock_for(turn);
+    turn_lock(turn);
     for (const list_link *link = stream->epilogues.first; link && !found; link = link->next) {
         const epilogue *work = CONTAINER_OF(link, const epilogue, link);
         if (work->number > stream->last_host_write)
             break;
         found = ranges_overlap((uintptr_t)work->writes, work->written_bytes, (uintptr_t)host, bytes);
     }
-    unlock_for(turn);
+    turn_unlock(turn);
     return found;
 }
 

@@ -44,7 +44,9 @@ struct ferry_stream {
     os_mutex lock;
     _Atomic stream_phase phase;
     ferry_device *device;
-    cl_command_queue queue;
+    cl_command_queue queue; /* the one of the next two that is in use */
+    cl_command_queue plain_queue;
+    cl_command_queue timed_queue; /* made on first need */
     size_t driver_depth;
     bool needs_flush;
 
@@ -80,6 +82,19 @@ struct ferry_stream {
 /* The stream whose worker this thread is, or NULL. */
 extern _Thread_local ferry_stream *worker_of;
 
+/* A turn holds the stream's lock, except on the worker. */
+static inline void turn_lock(const command_turn *turn)
+{
+    if (turn->on_worker)
+        os_lock(&turn->stream->lock);
+}
+
+static inline void turn_unlock(const command_turn *turn)
+{
+    if (turn->on_worker)
+        os_unlock(&turn->stream->lock);
+}
+
 /* Unless it says otherwise, each function below needs the stream's lock. */
 
 /* submit.c: runs a command whose turn has come. On the worker, without the lock. */
@@ -94,6 +109,13 @@ backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_c
 ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry);
 /* Without the lock. */
 void backlog_stop_worker(ferry_stream *stream);
+
+/* queues.c */
+ferry_status queues_open(ferry_stream *stream, const ferry_device *device);
+void queues_close(ferry_stream *stream);
+void queues_note_idle(ferry_stream *stream);
+/* Within a turn: moves the stream, and the turn, to a queue whose events tell their time. */
+ferry_status turn_use_timed_queue(command_turn *turn);
 
 /* progress.c */
 void progress_note_issued(ferry_stream *stream, const command_turn *turn);

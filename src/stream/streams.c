@@ -54,16 +54,12 @@ static ferry_stream *add_stream(ferry_device *device)
     ferry_stream *stream = take_unused();
     if (!stream)
         return NULL;
-    cl_int code = CL_SUCCESS;
-    cl_command_queue queue =
-        cl.CreateCommandQueue(device->context, device->hardware->id, CL_QUEUE_PROFILING_ENABLE, &code);
-    if (driver_check(code, "create a queue") != FERRY_OK) {
+    if (queues_open(stream, device) != FERRY_OK) {
         put_unused(stream);
         return NULL;
     }
     os_lock(&stream->lock);
     stream->device = device;
-    stream->queue = queue;
     stream->driver_depth = device->quirks->queue_depth ? device->quirks->queue_depth : FERRY_QUEUE_DEPTH;
     stream->phase = STREAM_OPEN;
     os_unlock(&stream->lock);
@@ -176,9 +172,7 @@ static void close_stream(ferry_stream *stream)
     while (stream->waiters > 0)
         os_wait(&stream->progressed, &stream->lock);
     orphan_failure(stream);
-    cl.ReleaseCommandQueue(stream->queue);
-    stream->queue = NULL;
-    stream->needs_flush = false;
+    queues_close(stream);
     stream->device = NULL;
     os_unlock(&stream->lock);
     put_unused(stream);

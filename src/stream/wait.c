@@ -37,6 +37,7 @@ static bool drain(ferry_stream *stream, double deadline)
         if (!progress_wait(stream, target, deadline))
             return false;
     }
+    queues_note_idle(stream);
     return true;
 }
 

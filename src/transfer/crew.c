@@ -16,18 +16,6 @@
 #define SMALLEST_SHARE (32 * KIB)
 #define LARGEST_SHARE (256 * KIB)
 
-typedef struct {
-    view to;
-    view from;
-    extent shape;
-    write_policy policy;
-    size_t share;
-    atomic_size_t next;
-    atomic_uint helpers_inside;
-    bool listed;
-    list_link link;
-} job;
-
 static void copy_past_cache(char *to, const char *from, size_t bytes)
 {
 #ifdef __SSE2__
@@ -57,7 +45,7 @@ static void publish_writes(write_policy policy)
 }
 
 /* From byte `start` to byte `end` of the extent, counted without gaps. */
-static void copy_part(const job *work, size_t start, size_t end)
+static void copy_part(const crew_job *work, size_t start, size_t end)
 {
     piece row = extent_next_piece(work->shape, start, 1);
     while (start < end) {
@@ -79,7 +67,7 @@ static void copy_part(const job *work, size_t start, size_t end)
 }
 
 /* Shares are claimed one at a time, so a thread that is late or slow holds up nobody. */
-static void take_shares(crew *team, job *work)
+static void take_shares(crew *team, crew_job *work)
 {
     const size_t total = extent_bytes(work->shape);
     for (size_t start; (start = atomic_fetch_add(&work->next, work->share)) < total;)
@@ -94,16 +82,12 @@ static void take_shares(crew *team, job *work)
     os_spin_unlock(&team->jobs_lock);
 }
 
-/* Moves the job to the back, so that helpers spread over an upload and a download that run at once. */
-static job *join_job(crew *team)
+static crew_job *join_oldest_job(crew *team)
 {
     os_spin_lock(&team->jobs_lock);
-    list_link *link = list_take_first(&team->jobs);
-    job *work = link ? CONTAINER_OF(link, job, link) : NULL;
-    if (work) {
-        list_append(&team->jobs, link);
+    crew_job *work = team->jobs.first ? CONTAINER_OF(team->jobs.first, crew_job, link) : NULL;
+    if (work)
         work->helpers_inside++;
-    }
     os_spin_unlock(&team->jobs_lock);
     return work;
 }
@@ -126,7 +110,7 @@ static void help(void *argument)
     crew *team = argument;
     patience idle = {.deadline = OS_NEVER};
     while (!team->must_stop) {
-        job *work = team->open_jobs > 0 ? join_job(team) : NULL;
+        crew_job *work = team->open_jobs > 0 ? join_oldest_job(team) : NULL;
         if (work) {
             take_shares(team, work);
             work->helpers_inside--;
@@ -152,29 +136,38 @@ static void call_helpers(crew *team)
     os_wake_one(&team->wake);
 }
 
-void crew_copy(crew *team, view to, view from, extent shape, write_policy policy)
+void crew_start(crew *team, crew_job *job, view to, view from, extent shape, write_policy policy)
 {
     const size_t total = extent_bytes(shape);
     extent_simplify(&shape, &to.pitch, &from.pitch);
-    job work = {.to = to, .from = from, .shape = shape, .policy = policy, .listed = true};
-    if (total < SMALLEST_SHARED || team->wanted == 0) {
-        copy_part(&work, 0, total);
+    *job = (crew_job){.to = to, .from = from, .shape = shape, .policy = policy, .share = total};
+    if (total < SMALLEST_SHARED || team->wanted == 0)
         return;
-    }
-    const size_t even_share = round_up(total / (4 * ((size_t)team->wanted + 1)), 4 * KIB);
-    work.share = smaller(LARGEST_SHARE, larger(SMALLEST_SHARE, even_share));
+    const size_t even_share = round_up(total / (2 * ((size_t)team->wanted + 1)), 4 * KIB);
+    job->share = smaller(LARGEST_SHARE, larger(SMALLEST_SHARE, even_share));
+    job->listed = true;
 
     os_spin_lock(&team->jobs_lock);
-    list_append(&team->jobs, &work.link);
+    list_append(&team->jobs, &job->link);
     team->open_jobs++;
     os_spin_unlock(&team->jobs_lock);
     if (total >= SMALLEST_WORTH_WAKING)
         call_helpers(team);
+}
 
-    take_shares(team, &work);
+void crew_finish(crew *team, crew_job *job)
+{
+    take_shares(team, job);
     patience waiting = {.deadline = OS_NEVER};
-    while (work.helpers_inside > 0)
+    while (job->helpers_inside > 0)
         patience_pause(&waiting);
+}
+
+void crew_copy(crew *team, view to, view from, extent shape, write_policy policy)
+{
+    crew_job job;
+    crew_start(team, &job, to, from, shape, policy);
+    crew_finish(team, &job);
 }
 
 void crew_init(crew *team, unsigned threads)

@@ -28,11 +28,28 @@ typedef enum {
     WRITE_PAST_CACHE /* for more than a cache holds: saves reading each line that is about to be overwritten */
 } write_policy;
 
+typedef struct {
+    view to;
+    view from;
+    extent shape;
+    write_policy policy;
+    size_t share;
+    atomic_size_t next;
+    atomic_uint helpers_inside;
+    bool listed;
+    list_link link;
+} crew_job;
+
 /* The threads start on first need. */
 void crew_init(crew *team, unsigned threads);
 void crew_destroy(crew *team);
 
-/* Copies between two host views. The caller works too, so helpers that are busy or asleep only cost their help. */
+/* Starts a copy between two host views. The job stays where it is until crew_finish. */
+void crew_start(crew *team, crew_job *job, view to, view from, extent shape, write_policy policy);
+/* The caller does what the helpers have not, so helpers that are busy or asleep only cost their help. */
+void crew_finish(crew *team, crew_job *job);
+
+/* Both at once. */
 void crew_copy(crew *team, view to, view from, extent shape, write_policy policy);
 
 #endif

@@ -68,74 +68,100 @@ static chunk *next_chunk(const side *user)
     return next->pages.host || staging_pin(user->end.device, CHUNK_BYTES, &next->pages) == FERRY_OK ? next : NULL;
 }
 
-/* The source's side of the pipeline, which runs up to a whole ring ahead. */
 typedef struct {
+    side to;
     side from;
     extent shape;
+    crew *team;
+    write_policy policy;
+    /* A source buffer is read up to a whole ring ahead. The turns are those of its ring. */
     size_t requested;
-    unsigned oldest; /* the turn of the chunk that holds the next piece */
-} reader;
+    unsigned next_fetched;
+    unsigned oldest_held;
+} pipeline;
 
-static ferry_status read_ahead(reader *source)
+/* A piece that the threads are copying. */
+typedef struct {
+    piece part;
+    chunk *carrier; /* where it goes, if the destination is a buffer */
+    crew_job job;
+} transit;
+
+static ferry_status read_ahead(pipeline *flow)
 {
-    const side *from = &source->from;
-    while (source->requested < extent_bytes(source->shape) && from->ring->next - source->oldest < RING_CHUNKS) {
-        const piece part = piece_at(source->shape, source->requested);
+    const side *from = &flow->from;
+    while (flow->requested < extent_bytes(flow->shape) && from->ring->next - flow->oldest_held < RING_CHUNKS) {
+        const piece part = piece_at(flow->shape, flow->requested);
         chunk *target = next_chunk(from);
         if (!target ||
             enqueue_copy_and_flush(from->end.queue, packed_view(target->pages.host, part.shape),
                                    view_of_piece(from->end.place, part), part.shape, &target->busy) != FERRY_OK)
             return ferry_last_status();
-        source->requested += extent_bytes(part.shape);
+        flow->requested += extent_bytes(part.shape);
     }
     return FERRY_OK;
 }
 
-/* Brings the next piece to the host, where it stays until the next call. */
-static ferry_status fetch(reader *source, piece part, view *fetched)
+static ferry_status begin_transit(pipeline *flow, transit *moving)
 {
-    if (!source->from.ring) {
-        *fetched = view_of_piece(source->from.end.place, part);
-        return FERRY_OK;
+    const piece part = moving->part;
+    view from = view_of_piece(flow->from.end.place, part);
+    view to = view_of_piece(flow->to.end.place, part);
+    if (flow->from.ring) {
+        chunk *filled = chunk_at(&flow->from, flow->next_fetched++);
+        if (read_ahead(flow) != FERRY_OK || device_finish_event(flow->from.end.device, &filled->busy) != FERRY_OK)
+            return ferry_last_status();
+        from = packed_view(filled->pages.host, part.shape);
     }
-    const ferry_status status = read_ahead(source);
-    if (status != FERRY_OK)
+    if (flow->to.ring) {
+        moving->carrier = next_chunk(&flow->to);
+        if (!moving->carrier)
+            return ferry_last_status();
+        to = packed_view(moving->carrier->pages.host, part.shape);
+    }
+    crew_start(flow->team, &moving->job, to, from, part.shape, flow->policy);
+    return FERRY_OK;
+}
+
+/* `status` is the copy's so far. After a failure, this only sees the threads out. */
+static ferry_status end_transit(pipeline *flow, transit *moving, ferry_status status)
+{
+    crew_finish(flow->team, &moving->job);
+    flow->oldest_held++;
+    if (status != FERRY_OK || !flow->to.ring)
         return status;
-    chunk *filled = chunk_at(&source->from, source->oldest++);
-    *fetched = packed_view(filled->pages.host, part.shape);
-    return device_finish_event(source->from.end.device, &filled->busy);
+    const piece part = moving->part;
+    return enqueue_copy_and_flush(flow->to.end.queue, view_of_piece(flow->to.end.place, part),
+                                  packed_view(moving->carrier->pages.host, part.shape), part.shape,
+                                  &moving->carrier->busy);
 }
 
-static ferry_status deliver(const side *to, crew *team, view fetched, piece part, write_policy policy)
-{
-    const view destination = view_of_piece(to->end.place, part);
-    if (!to->ring) {
-        crew_copy(team, destination, fetched, part.shape, policy);
-        return FERRY_OK;
-    }
-    chunk *carrier = next_chunk(to);
-    if (!carrier)
-        return ferry_last_status();
-    const view packed = packed_view(carrier->pages.host, part.shape);
-    crew_copy(team, packed, fetched, part.shape, WRITE_THROUGH_CACHE);
-    return enqueue_copy_and_flush(to->end.queue, destination, packed, part.shape, &carrier->busy);
-}
-
+/* Each piece is begun before the last is ended, so that the helpers never idle while this thread talks to the driver.
+ */
 static ferry_status pump(const side *to, const side *from, extent shape)
 {
-    reader source = {.from = *from, .shape = shape, .oldest = from->ring ? from->ring->next : 0};
-    crew *team = &(to->ring ? to : from)->end.device->staging->crew;
-    const write_policy policy = extent_bytes(shape) > LARGEST_CACHED ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE;
+    const unsigned first_turn = from->ring ? from->ring->next : 0;
+    pipeline flow = {
+        .to = *to,
+        .from = *from,
+        .shape = shape,
+        .team = &(to->ring ? to : from)->end.device->staging->crew,
+        .policy = !to->ring && extent_bytes(shape) > LARGEST_CACHED ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE,
+        .next_fetched = first_turn,
+        .oldest_held = first_turn,
+    };
+    transit transits[2];
+    transit *earlier = NULL;
     ferry_status status = FERRY_OK;
     for (size_t done = 0; done < extent_bytes(shape) && status == FERRY_OK;) {
-        const piece part = piece_at(shape, done);
-        view fetched;
-        status = fetch(&source, part, &fetched);
-        if (status == FERRY_OK)
-            status = deliver(to, team, fetched, part, policy);
-        done += extent_bytes(part.shape);
+        transit *later = earlier == transits ? transits + 1 : transits;
+        later->part = piece_at(shape, done);
+        done += extent_bytes(later->part.shape);
+        const ferry_status begun = begin_transit(&flow, later);
+        status = earlier ? end_transit(&flow, earlier, begun) : begun;
+        earlier = begun == FERRY_OK ? later : NULL;
     }
-    return status;
+    return earlier ? end_transit(&flow, earlier, status) : status;
 }
 
 /* Waits until the bus has finished with the whole ring, whatever fails. */

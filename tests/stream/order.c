@@ -208,23 +208,62 @@ static ferry_status take_a_while(void *took)
 }
 
 /* The bounds follow from the order of the steps, however slowly the machine runs; the margin is for two clocks. */
-TEST(elapsed_time_lies_between_the_work_inside_and_the_wait_outside)
+static void check_elapsed_after(ferry_status (*earlier_work)(void *cell))
 {
+    int *cell = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *cell);
     double inside = 0;
     double elapsed = 0;
+    assert_ok(ferry_wait(stream));
     const double before = os_now();
+    assert_ok(earlier_work(cell));
     ferry_event *start = ferry_record(stream);
     ferry_call(stream, take_a_while, &inside);
     ferry_event *end = ferry_record(stream);
     assert_ok(ferry_elapsed(start, end, &elapsed));
     assert_true(elapsed >= 0.9 * inside && elapsed <= 1.1 * (os_now() - before));
+    ferry_event_release(start);
+    ferry_event_release(end);
+    assert_ok(ferry_free(cell));
+}
 
+static ferry_status do_nothing(void *cell)
+{
+    (void)cell;
+    return FERRY_OK;
+}
+
+static ferry_status fill_here(void *cell)
+{
+    return ferry_fill(stream, cell, &(int){0}, sizeof(int), 1);
+}
+
+static ferry_status fill_on_another_stream(void *cell)
+{
+    ferry_stream *other = ferry_stream_create(device);
+    ferry_fill(other, cell, &(int){0}, sizeof(int), 1);
+    ferry_event *filled = ferry_record(other);
+    ferry_stream_release(other);
+    const ferry_status status = ferry_after(stream, filled);
+    ferry_event_release(filled);
+    return status;
+}
+
+TEST(elapsed_time_lies_between_the_work_inside_and_the_wait_outside)
+{
+    check_elapsed_after(do_nothing);
+    check_elapsed_after(fill_here);
+    check_elapsed_after(fill_on_another_stream);
+}
+
+TEST(events_of_two_devices_have_no_time_between_them)
+{
+    double elapsed = 0;
     ferry_device *other = ferry_open(NULL);
+    ferry_event *start = ferry_record(stream);
     assert_error(ferry_elapsed(start, ferry_record(ferry_default_stream(other)), &elapsed), FERRY_ERR_INVALID,
                  "two devices");
     assert_ok(ferry_close(other));
     ferry_event_release(start);
-    ferry_event_release(end);
 }
 
 int main(void)
@@ -243,6 +282,7 @@ int main(void)
         cmocka_unit_test(a_caller_is_never_more_than_the_depth_ahead),
         cmocka_unit_test(a_host_function_cannot_wait_for_itself),
         cmocka_unit_test(elapsed_time_lies_between_the_work_inside_and_the_wait_outside),
+        cmocka_unit_test(events_of_two_devices_have_no_time_between_them),
     };
     return RUN_DEVICE_TESTS(tests);
 }

@@ -1,0 +1,72 @@
+/* A stream's two driver queues.
+ *
+ * Only a queue made for profiling can tell an event's time, but on NVIDIA's driver that makes every small copy half as
+ * slow again. So a stream moves to such a queue when it records an event, and back when a wait has left it idle. */
+#include "driver/codes.h"
+#include "stream/state.h"
+
+static ferry_status create_queue(const ferry_device *device, cl_command_queue_properties properties,
+                                 cl_command_queue *queue)
+{
+    cl_int code = CL_SUCCESS;
+    *queue = cl.CreateCommandQueue(device->context, device->hardware->id, properties, &code);
+    return driver_check(code, "create a queue");
+}
+
+ferry_status queues_open(ferry_stream *stream, const ferry_device *device)
+{
+    const ferry_status status = create_queue(device, 0, &stream->plain_queue);
+    stream->queue = stream->plain_queue;
+    return status;
+}
+
+void queues_close(ferry_stream *stream)
+{
+    cl.ReleaseCommandQueue(stream->plain_queue);
+    if (stream->timed_queue)
+        cl.ReleaseCommandQueue(stream->timed_queue);
+    stream->queue = stream->plain_queue = stream->timed_queue = NULL;
+    stream->needs_flush = false;
+}
+
+static cl_int chain(cl_command_queue earlier, cl_command_queue later)
+{
+    cl_event last = NULL;
+    cl_int code = cl.EnqueueMarkerWithWaitList(earlier, 0, NULL, &last);
+    if (code != CL_SUCCESS)
+        return code;
+    code = cl.Flush(earlier);
+    if (code == CL_SUCCESS)
+        code = cl.EnqueueBarrierWithWaitList(later, 1, &last, NULL);
+    cl.ReleaseEvent(last);
+    return code;
+}
+
+static ferry_status move_to_timed(ferry_stream *stream)
+{
+    if (stream->queue == stream->timed_queue)
+        return FERRY_OK;
+    ferry_status status = FERRY_OK;
+    if (!stream->timed_queue)
+        status = create_queue(stream->device, CL_QUEUE_PROFILING_ENABLE, &stream->timed_queue);
+    if (status == FERRY_OK && stream->completed < stream->issued)
+        status = driver_check(chain(stream->plain_queue, stream->timed_queue), "order two queues");
+    if (status == FERRY_OK)
+        stream->queue = stream->timed_queue;
+    return status;
+}
+
+ferry_status turn_use_timed_queue(command_turn *turn)
+{
+    turn_lock(turn);
+    const ferry_status status = move_to_timed(turn->stream);
+    turn->queue = turn->stream->queue;
+    turn_unlock(turn);
+    return status;
+}
+
+void queues_note_idle(ferry_stream *stream)
+{
+    if (stream->completed == stream->submitted)
+        stream->queue = stream->plain_queue;
+}
