@@ -10,3 +10,5 @@ foreach name : example_programs
   program = executable(name, name + '.c', dependencies: [ferry_dep, cc.find_library('m', required: false)])
   test(name, program, suite: 'examples', workdir: meson.current_source_dir(), env: test_environment, timeout: 600)
 endforeach
+
+subdir('heat')

@@ -1,0 +1,17 @@
+# Each form compares every cell with plain C, so they all agree with each other.
+heat_dep = declare_dependency(
+  link_with: static_library('heat-plate', 'plate.c', c_args: cc.get_supported_arguments('-ffp-contract=off')),
+  include_directories: include_directories('.'),
+  dependencies: [ferry_dep, cc.find_library('m', required: false)],
+)
+
+heat_single = executable('heat-single', 'single.c', dependencies: heat_dep)
+test(
+  'heat-single',
+  heat_single,
+  args: meson.current_build_dir() / 'single.ppm',
+  suite: 'examples',
+  workdir: meson.current_source_dir(),
+  env: test_environment,
+  timeout: 600,
+)
