@@ -18,6 +18,7 @@
 #include <ferry/launch.h>
 #include <ferry/memory.h>
 #include <ferry/program.h>
+#include <ferry/route.h>
 #include <ferry/stream.h>
 
 #endif

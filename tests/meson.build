@@ -20,6 +20,7 @@ test_programs = [
   'base/error',
   'base/text',
   'device/open',
+  'device/partition',
   'device/selector',
   'launch/arguments',
   'launch/grid',
@@ -31,8 +32,8 @@ test_programs = [
   'stream/order',
   'transfer/copy',
   'transfer/fill',
+  'transfer/peer',
   'transfer/strided',
-  'device/partition',
 ]
 
 foreach name : test_programs

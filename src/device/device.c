@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
+#include "device/context.h"
 #include "device/discovery.h"
 #include "device/partition.h"
 #include "device/selector.h"
@@ -31,6 +32,9 @@ static ferry_status choose_hardware(ferry_device *device, const ferry_open_optio
     device->hardware = partition_of(&found->devices[index], options->first_compute_unit, options->compute_units);
     if (!device->hardware)
         return ferry_last_status();
+    if (options->shared_context && device->hardware != &found->devices[index])
+        return error_set(FERRY_ERR_INVALID, "a part of a device cannot be in its platform's context. Leave out "
+                                            "shared_context: copies between parts need none.");
     device->quirks = device->hardware->quirks;
     device->info = device->hardware->info;
     if (device->settings.discrete)
@@ -43,9 +47,8 @@ static ferry_status choose_hardware(ferry_device *device, const ferry_open_optio
 static ferry_status create_context(ferry_device *device)
 {
     const hardware *chosen = device->hardware;
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)chosen->platform, 0};
     cl_int code = CL_SUCCESS;
-    device->context = cl.CreateContext(properties, 1, &chosen->id, NULL, NULL, &code);
+    device->context = context_acquire(chosen, device->settings.shared_context, &code);
     if (code == CL_SUCCESS)
         device->service_queue = cl.CreateCommandQueue(device->context, chosen->id, 0, &code);
     if (driver_check(code, "open it") != FERRY_OK)
@@ -77,7 +80,7 @@ void device_destroy(ferry_device *device)
         cl.ReleaseCommandQueue(device->service_queue);
     }
     if (device->context)
-        cl.ReleaseContext(device->context);
+        context_release(device->context);
     failure_release(device->lost);
     settings_free(&device->settings);
     free(device);

@@ -1,5 +1,6 @@
 library_sources += files(
   'await.c',
+  'context.c',
   'device.c',
   'discovery.c',
   'partition.c',

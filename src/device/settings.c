@@ -90,6 +90,7 @@ ferry_status settings_read(device_settings *settings, const ferry_open_options *
         .memory_limit = options->memory_limit,
         .discrete = options->discrete,
         .portable_limits = options->portable_limits,
+        .shared_context = options->shared_context,
         .copy_threads = options->copy_threads,
     };
     if (!settings->selector || (cache_dir && !settings->cache_dir))

@@ -225,6 +225,7 @@ static ferry_status read_all(reader *from)
     read_limits(from);
     read_features(from);
     read_identity(from);
+    device->neighbours = neighbours_read(device->platform, device->id, device->info.extensions);
     return driver_check(from->code, "describe a device");
 }
 

@@ -3,6 +3,7 @@
 #define FERRY_DRIVER_CAPABILITIES_H
 
 #include "driver/loader.h"
+#include "driver/neighbours.h"
 #include "driver/quirks.h"
 
 #include <ferry/device.h>
@@ -18,6 +19,7 @@ typedef struct {
     unsigned max_constant_arguments;
     bool has_uuid;
     unsigned char uuid[CL_UUID_SIZE_KHR];
+    neighbour_list neighbours;
 } hardware;
 
 /* Fails for a device that Ferry cannot use, saying why. */

@@ -1,5 +1,6 @@
 #include "program/compiler.h"
 
+#include "device/discovery.h"
 #include "driver/codes.h"
 #include "os/signals.h"
 
@@ -68,13 +69,35 @@ cl_program compiler_load(const compiler *with, const void *binary, size_t bytes)
     return program;
 }
 
+/* A program of a shared context has an entry for each of its devices, and only one of them was built. */
+static bool find_binary(cl_program program, size_t *entry, size_t *entries, size_t *bytes)
+{
+    size_t sizes[MAX_DEVICES];
+    size_t filled = 0;
+    if (cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled) != CL_SUCCESS)
+        return false;
+    *entries = filled / sizeof *sizes;
+    size_t built = 0;
+    for (size_t i = 0; i < *entries; i++) {
+        if (sizes[i] > 0) {
+            built++;
+            *entry = i;
+            *bytes = sizes[i];
+        }
+    }
+    return built == 1;
+}
+
 void *compiler_binary(cl_program program, size_t *bytes)
 {
-    unsigned char *binary = NULL;
+    unsigned char *binaries[MAX_DEVICES] = {0};
+    size_t entry = 0;
+    size_t entries = 0;
     os_signals_note(); /* a driver may put off compiling until it is asked for this */
-    if (cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof *bytes, bytes, NULL) == CL_SUCCESS && *bytes > 0)
-        binary = calloc(*bytes, 1);
-    if (binary && cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL) != CL_SUCCESS) {
+    unsigned char *binary = find_binary(program, &entry, &entries, bytes) ? calloc(*bytes, 1) : NULL;
+    binaries[entry] = binary;
+    if (binary && cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, entries * sizeof binary, (void *)binaries, NULL) !=
+                      CL_SUCCESS) {
         free(binary);
         binary = NULL;
     }

@@ -93,6 +93,14 @@ static ferry_status complete_pitches(const char *end, extent shape, pitches *pit
     return FERRY_OK;
 }
 
+static ferry_status read_layout(const ferry_strided_copy *copy, extent *shape, pitches *to, pitches *from)
+{
+    *shape = (extent){copy->row_bytes, copy->rows, larger(copy->slices, 1)};
+    *to = (pitches){copy->to_row_pitch, copy->to_slice_pitch};
+    *from = (pitches){copy->from_row_pitch, copy->from_slice_pitch};
+    return complete_pitches("to", *shape, to) == FERRY_OK ? complete_pitches("from", *shape, from) : FERRY_ERR_INVALID;
+}
+
 ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const ferry_strided_copy *copy)
 {
     const ferry_status status = stream_check(site, stream);
@@ -104,11 +112,36 @@ ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const 
     if (full.row_bytes == 0 || full.rows == 0)
         return stream_status(site, stream);
 
-    const extent shape = {full.row_bytes, full.rows, larger(full.slices, 1)};
-    pitches to_pitch = {full.to_row_pitch, full.to_slice_pitch};
-    pitches from_pitch = {full.from_row_pitch, full.from_slice_pitch};
-    if (complete_pitches("to", shape, &to_pitch) != FERRY_OK ||
-        complete_pitches("from", shape, &from_pitch) != FERRY_OK)
+    extent shape;
+    pitches to_pitch;
+    pitches from_pitch;
+    if (read_layout(&full, &shape, &to_pitch, &from_pitch) != FERRY_OK)
         return stream_refuse(site, stream);
     return queue_copy(site, stream, full.to, to_pitch, full.from, from_pitch, shape);
+}
+
+ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_strided_copy *copy)
+{
+    ferry_strided_copy full;
+    if (error_check_handle(site, copy, "the options struct") != FERRY_OK ||
+        ferry_read_options_at(site, &full, sizeof full, copy) != FERRY_OK)
+        return FERRY_ROUTE_NONE;
+    if (full.row_bytes == 0 || full.rows == 0)
+        full = (ferry_strided_copy){.to = full.to, .from = full.from, .rows = 1};
+
+    extent shape;
+    copy_end target;
+    copy_end source;
+    if (read_layout(&full, &shape, &target.pitch, &source.pitch) == FERRY_OK &&
+        locate_end(site, "the copy's destination", full.to, shape, &target) == FERRY_OK &&
+        locate_end(site, "the copy's source", full.from, shape, &source) == FERRY_OK)
+        return transfer_route(&target, &source, shape);
+    error_locate(site);
+    return FERRY_ROUTE_NONE;
+}
+
+ferry_route ferry_copy_route_at(ferry_site site, const void *to, const void *from, size_t bytes)
+{
+    return ferry_copy_strided_route_at(
+        site, FERRY_OPTIONS(ferry_strided_copy, .to = (void *)to, .from = from, .row_bytes = bytes, .rows = 1));
 }

@@ -3,6 +3,7 @@
 #define FERRY_TRANSFER_CREW_H
 
 #include "base/list.h"
+#include "base/numbers.h"
 #include "device/settings.h"
 #include "os/thread.h"
 #include "transfer/layout.h"
@@ -27,6 +28,12 @@ typedef enum {
     WRITE_THROUGH_CACHE,
     WRITE_PAST_CACHE /* for more than a cache holds: saves reading each line that is about to be overwritten */
 } write_policy;
+
+/* For a copy's final destination. A large one would only push the program's own data out of the cache. */
+static inline write_policy crew_policy_for(extent shape)
+{
+    return extent_bytes(shape) > 8 * MIB ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE;
+}
 
 typedef struct {
     view to;

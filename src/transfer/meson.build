@@ -5,7 +5,9 @@ library_sources += files(
   'enqueue.c',
   'fill.c',
   'layout.c',
+  'peer.c',
   'ring.c',
   'route.c',
+  'shuttle.c',
   'staging.c',
 )

@@ -6,8 +6,6 @@
 #include "transfer/staging.h"
 
 #define SMALLEST_PIECE (512 * KIB)
-/* A download larger than this would only push the program's own data out of the cache. */
-#define LARGEST_CACHED (8 * MIB)
 
 /* One end of a copy in progress. */
 typedef struct {
@@ -146,7 +144,7 @@ static ferry_status pump(const side *to, const side *from, extent shape)
         .from = *from,
         .shape = shape,
         .team = &(to->ring ? to : from)->end.device->staging->crew,
-        .policy = !to->ring && extent_bytes(shape) > LARGEST_CACHED ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE,
+        .policy = !to->ring && crew_policy_for(shape),
         .next_fetched = first_turn,
         .oldest_held = first_turn,
     };

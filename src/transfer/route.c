@@ -2,6 +2,7 @@
 #include "device/await.h"
 #include "transfer/bounce.h"
 #include "transfer/enqueue.h"
+#include "transfer/peer.h"
 #include "transfer/ring.h"
 #include "transfer/staging.h"
 #include "transfer/transfer.h"
@@ -38,7 +39,7 @@ static bool is_direct(const command_range *range, const ferry_device *device)
 /* The queue that reaches a device's buffers: another device's are reached through its service queue. */
 static cl_command_queue queue_for(const ferry_device *device, const command_turn *turn)
 {
-    return device == turn->device ? turn->queue : device->service_queue;
+    return turn && device == turn->device ? turn->queue : device->service_queue;
 }
 
 static ring_end ring_end_of(const copy_command *copy, size_t end, const command_turn *turn)
@@ -55,6 +56,21 @@ static ferry_device *mover_of(const copy_command *copy)
     if (copy->ranges[TO].buffer)
         return copy->ranges[TO].device;
     return copy->ranges[FROM].buffer ? copy->ranges[FROM].device : NULL;
+}
+
+static ferry_route route_of(const copy_command *copy)
+{
+    const command_range *to = &copy->ranges[TO];
+    const command_range *from = &copy->ranges[FROM];
+    const ferry_device *mover = mover_of(copy);
+    if (!mover)
+        return FERRY_ROUTE_HOST;
+    if (to->buffer && from->buffer)
+        return to->device == from->device
+                   ? FERRY_ROUTE_ON_DEVICE
+                   : peer_route(ring_end_of(copy, TO, NULL), ring_end_of(copy, FROM, NULL), copy->shape);
+    const bool reaches = mover->info.shares_host_memory || (is_direct(to, mover) && is_direct(from, mover));
+    return reaches ? FERRY_ROUTE_DIRECT : FERRY_ROUTE_STAGED;
 }
 
 static ferry_status copy_and_wait(const copy_command *copy, ferry_device *mover, const command_turn *turn)
@@ -78,19 +94,25 @@ static ferry_status run_on_worker(const copy_command *copy, ferry_device *mover,
 {
     if (turn_drain(turn) != FERRY_OK || check_devices(copy) != FERRY_OK)
         return ferry_last_status();
-    const command_range *to = &copy->ranges[TO];
-    const command_range *from = &copy->ranges[FROM];
-    const bool crosses_devices = to->buffer && from->buffer && to->device != from->device;
+    const ring_end to = ring_end_of(copy, TO, turn);
+    const ring_end from = ring_end_of(copy, FROM, turn);
+    cl_event *done = mover == turn->device ? &turn->done : NULL;
 
     ferry_status status = FERRY_OK;
-    if (!mover)
-        crew_copy(&turn->device->staging->crew, view_of(copy, TO), view_of(copy, FROM), copy->shape,
-                  WRITE_THROUGH_CACHE);
-    else if (!crosses_devices && (mover->info.shares_host_memory || (is_direct(to, mover) && is_direct(from, mover))))
+    switch (route_of(copy)) {
+    case FERRY_ROUTE_HOST:
+        crew_copy(&turn->device->staging->crew, to.place, from.place, copy->shape, WRITE_THROUGH_CACHE);
+        break;
+    case FERRY_ROUTE_ON_DEVICE:
+    case FERRY_ROUTE_DIRECT:
         status = copy_and_wait(copy, mover, turn);
-    else
-        status = ring_copy(ring_end_of(copy, TO, turn), ring_end_of(copy, FROM, turn), copy->shape,
-                           mover == turn->device ? &turn->done : NULL);
+        break;
+    case FERRY_ROUTE_STAGED:
+        status = ring_copy(to, from, copy->shape, done);
+        break;
+    default:
+        status = peer_copy(to, from, copy->shape, done);
+    }
     turn->finished = !turn->done;
     return status;
 }
@@ -137,4 +159,26 @@ ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const co
     const extent shape = extent_of_row(from->bytes);
     const pitches pitch = packed_pitches(shape);
     return transfer_submit_copy(site, stream, &(copy_end){*to, pitch}, &(copy_end){*from, pitch}, shape);
+}
+
+ferry_route transfer_route(const copy_end *to, const copy_end *from, extent shape)
+{
+    return route_of(
+        &(copy_command){.ranges = {to->range, from->range}, .pitch = {to->pitch, from->pitch}, .shape = shape});
+}
+
+const char *ferry_route_name(ferry_route route)
+{
+    static const char *const names[] = {
+        [FERRY_ROUTE_NONE] = "none",
+        [FERRY_ROUTE_HOST] = "host",
+        [FERRY_ROUTE_ON_DEVICE] = "on-device",
+        [FERRY_ROUTE_DIRECT] = "direct",
+        [FERRY_ROUTE_STAGED] = "staged",
+        [FERRY_ROUTE_PEER_MAPPED] = "peer-mapped",
+        [FERRY_ROUTE_PEER_DIRECT] = "peer-direct",
+        [FERRY_ROUTE_PEER_MIGRATED] = "peer-migrated",
+        [FERRY_ROUTE_PEER_STAGED] = "peer-staged",
+    };
+    return (size_t)route < COUNT_OF(names) ? names[route] : "an unknown route";
 }

@@ -13,6 +13,7 @@ ferry_status staging_open(ferry_device *device)
     os_mutex_init(&staging->rings_lock);
     os_condition_init(&staging->ring_returned);
     os_mutex_init(&staging->slabs_lock);
+    shuttle_init(&staging->shuttle);
     device->staging = staging;
     return FERRY_OK;
 }
@@ -46,6 +47,7 @@ void staging_close(ferry_device *device)
         pinned_destroy(device, &staging->slabs[i].pages);
         free(staging->slabs[i].slots);
     }
+    shuttle_destroy(&staging->shuttle);
     os_mutex_destroy(&staging->rings_lock);
     os_condition_destroy(&staging->ring_returned);
     os_mutex_destroy(&staging->slabs_lock);

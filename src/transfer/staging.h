@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "memory/pinned.h"
 #include "transfer/crew.h"
+#include "transfer/shuttle.h"
 
 /* Rings for large copies and slabs for small ones: 3 x 4 x 8 MiB and 32 x 1 MiB, so at most 128 MiB. */
 #define RING_COUNT 3
@@ -37,6 +38,8 @@ struct staging {
     os_mutex rings_lock;
     os_condition ring_returned;
     ring rings[RING_COUNT];
+
+    shuttle shuttle;
 
     os_mutex slabs_lock;
     slab slabs[SLAB_COUNT];

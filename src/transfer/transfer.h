@@ -5,6 +5,8 @@
 #include "stream/command.h"
 #include "transfer/layout.h"
 
+#include <ferry/route.h>
+
 typedef struct {
     command_range range;
     pitches pitch;
@@ -17,6 +19,9 @@ ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const c
 /* The same for a plain copy of `from->bytes`. */
 ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const command_range *to,
                                  const command_range *from);
+
+/* The route that such a copy would take now. Needs no stream. */
+ferry_route transfer_route(const copy_end *to, const copy_end *from, extent shape);
 
 /* Fills the range, which is not empty, with copies of a value of any size, taken now. */
 ferry_status transfer_submit_fill(ferry_site site, ferry_stream *stream, const command_range *to, const void *value,

@@ -1,0 +1,34 @@
+/* The way that a copy takes. Ferry chooses it; these calls tell which it is, and queue nothing. */
+#ifndef FERRY_ROUTE_H
+#define FERRY_ROUTE_H
+
+#include <ferry/memory.h>
+
+typedef enum ferry_route {
+    FERRY_ROUTE_NONE,      /* the query failed */
+    FERRY_ROUTE_HOST,      /* within host memory, by Ferry's threads */
+    FERRY_ROUTE_ON_DEVICE, /* within one device */
+    FERRY_ROUTE_DIRECT,    /* between a device and host memory that it reaches by itself */
+    FERRY_ROUTE_STAGED,    /* between a device and other host memory, through pinned chunks */
+
+    /* Between two devices, in the order that Ferry prefers them. */
+    FERRY_ROUTE_PEER_MAPPED,   /* one works in the host's memory, so its end is mapped and treated as that */
+    FERRY_ROUTE_PEER_DIRECT,   /* the driver copies from card to card */
+    FERRY_ROUTE_PEER_MIGRATED, /* the driver moves it within a shared context: see ferry_open_options */
+    FERRY_ROUTE_PEER_STAGED    /* pipelined through the pinned chunks of both */
+} ferry_route;
+
+/* Such as "staged" or "peer-direct". */
+FERRY_API const char *ferry_route_name(ferry_route route);
+
+/* The route of ferry_copy for these arguments, on any stream. The size matters, since some routes cost more to set up
+ * than a small copy takes. Fails for a range that ferry_copy would refuse as outside its allocation. */
+FERRY_API ferry_route ferry_copy_route_at(ferry_site site, const void *to, const void *from, size_t bytes);
+#define ferry_copy_route(...) ferry_copy_route_at(FERRY_HERE, __VA_ARGS__)
+
+/* The same for ferry_copy_strided. */
+FERRY_API ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_strided_copy *copy);
+#define ferry_copy_strided_route(...) \
+    ferry_copy_strided_route_at(FERRY_HERE, FERRY_OPTIONS(ferry_strided_copy, __VA_ARGS__))
+
+#endif
