@@ -46,7 +46,10 @@ static ferry_status offload(ferry_device *gpu, double open)
     ferry_stream *s = ferry_default_stream(gpu);
     ferry_program *program = ferry_build_file(gpu, "demo.cl", NULL);
     ferry_kernel *price = ferry_kernel_get(program, "price");
-    if (!price)
+
+    /* Some drivers finish compiling at the first launch, so make that one with nothing to do. */
+    ferry_launch(s, price, ferry_at_least(N), ferry_null(), ferry_null(), 0, RATE, VOLATILITY);
+    if (ferry_wait(s) != FERRY_OK)
         return ferry_last_status();
     const double build = lap();
 

@@ -76,9 +76,9 @@ require() {
     fi
     echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
     # One unreachable source fails the update, and the install may work all the same.
-    "${as_root[@]}" apt-get update -qq || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
+    quietly "${as_root[@]}" apt-get update || true
+    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" </dev/null
 }
 
 # Prints a command's output only if it fails.
