@@ -1,24 +1,18 @@
-/* Where the time of an offload goes: prices four million options, and checks each against the CPU.
- * It waits after every step in order to time it, which a real program would not do. */
+/* Where the time of an offload goes: reduces a 4K image to 64 colours, and checks every pixel against the CPU.
+ * It waits after each step in order to time it, which a real program would not do. */
 #include <ferry.h>
 
-#include <math.h>
+#include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
-#define N 4000000
-#define RATE 0.03
-#define VOLATILITY 0.25
-#define TOLERANCE 1e-3
+#define N 8294400 /* 3840 x 2160 */
+#define COLOURS 64
 
-typedef struct option {
-    float spot;
-    float strike;
-    float years;
-} option;
-
-static option options[N];
-static float prices[N];
+static uint8_t pixels[N][4];
+static uint8_t palette[COLOURS][4];
+static uint8_t nearest[N];
 
 /* The milliseconds since the last call. */
 static double lap(void)
@@ -29,62 +23,76 @@ static double lap(void)
     return (double)(last.tv_sec - before.tv_sec) * 1e3 + (double)(last.tv_nsec - before.tv_nsec) * 1e-6;
 }
 
-static double normal_below(double x)
+static void fill_with_noise(uint8_t (*colours)[4], size_t count)
 {
-    return 0.5 * erfc(-x / sqrt(2));
+    static uint32_t state = 1;
+    for (size_t i = 0; i < count; i++) {
+        state = state * 1664525 + 1013904223;
+        for (int channel = 0; channel < 3; channel++)
+            colours[i][channel] = (uint8_t)(state >> (24 - 8 * channel));
+    }
 }
 
-static double price_on_cpu(double spot, double strike, double years)
+static int nearest_on_cpu(const uint8_t *pixel)
 {
-    const double spread = VOLATILITY * sqrt(years);
-    const double d = (log(spot / strike) + RATE * years) / spread + spread / 2;
-    return spot * normal_below(d) - strike * exp(-RATE * years) * normal_below(d - spread);
+    int best = 0;
+    int least = INT_MAX;
+    for (int k = 0; k < COLOURS; k++) {
+        const int r = pixel[0] - palette[k][0];
+        const int g = pixel[1] - palette[k][1];
+        const int b = pixel[2] - palette[k][2];
+        if (r * r + g * g + b * b < least) {
+            least = r * r + g * g + b * b;
+            best = k;
+        }
+    }
+    return best;
 }
 
 static ferry_status offload(ferry_device *gpu, double open)
 {
     ferry_stream *s = ferry_default_stream(gpu);
     ferry_program *program = ferry_build_file(gpu, "demo.cl", NULL);
-    ferry_kernel *price = ferry_kernel_get(program, "price");
+    ferry_kernel *match = ferry_kernel_get(program, "match_palette");
 
     /* Some drivers finish compiling at the first launch, so make that one with nothing to do. */
-    ferry_launch(s, price, ferry_at_least(N), ferry_null(), ferry_null(), 0, RATE, VOLATILITY);
+    ferry_launch(s, match, ferry_at_least(N), ferry_null(), ferry_null(), 0, ferry_null(), 0);
     if (ferry_wait(s) != FERRY_OK)
         return ferry_last_status();
     const double build = lap();
 
-    option *device_options = ferry_alloc(gpu, FERRY_MEM_DEVICE, sizeof options);
-    float *device_prices = ferry_alloc(gpu, FERRY_MEM_DEVICE, sizeof prices);
-    if (ferry_copy_wait(s, device_options, options, sizeof options) != FERRY_OK)
+    uint8_t *device_pixels = ferry_alloc(gpu, FERRY_MEM_DEVICE, sizeof pixels);
+    uint8_t *device_nearest = ferry_alloc(gpu, FERRY_MEM_DEVICE, sizeof nearest);
+    if (ferry_copy_wait(s, device_pixels, pixels, sizeof pixels) != FERRY_OK)
         return ferry_last_status();
     const double upload = lap();
 
-    ferry_launch(s, price, ferry_at_least(N), device_prices, device_options, N, RATE, VOLATILITY);
+    ferry_launch(s, match, ferry_at_least(N), device_nearest, device_pixels, N, ferry_in(*palette, sizeof palette),
+                 COLOURS);
     if (ferry_wait(s) != FERRY_OK)
         return ferry_last_status();
     const double kernel = lap();
 
-    if (ferry_copy_wait(s, prices, device_prices, sizeof prices) != FERRY_OK)
+    if (ferry_copy_wait(s, nearest, device_nearest, sizeof nearest) != FERRY_OK)
         return ferry_last_status();
     const double download = lap();
 
-    printf("Priced %d options on %s\n", N, ferry_device_describe(gpu)->name);
+    printf("Reduced a 4K image to %d colours on %s\n", COLOURS, ferry_device_describe(gpu)->name);
     printf("  open     %9.2f ms\n", open);
     printf("  build    %9.2f ms   %s\n", build,
            ferry_program_describe(program)->from_cache ? "from the cache" : "compiled from source");
-    printf("  upload   %9.2f ms   %zu MB, with the first allocations\n", upload, sizeof options / 1000000);
+    printf("  upload   %9.2f ms   %zu MB, with the first allocations\n", upload, sizeof pixels / 1000000);
     printf("  kernel   %9.2f ms\n", kernel);
-    printf("  download %9.2f ms   %zu MB\n", download, sizeof prices / 1000000);
+    printf("  download %9.2f ms   %zu MB\n", download, sizeof nearest / 1000000);
     printf("  total    %9.2f ms\n", open + build + upload + kernel + download);
     return FERRY_OK;
 }
 
 int main(void)
 {
-    for (int i = 0; i < N; i++) {
-        options[i] = (option){(float)(50 + i % 101), (float)(60 + i % 83), (float)(1 + i % 59) / 12};
-        prices[i] = NAN;
-    }
+    fill_with_noise(pixels, N);
+    fill_with_noise(palette, COLOURS);
+    memset(nearest, COLOURS, sizeof nearest);
 
     lap();
     ferry_device *gpu = ferry_open(NULL);
@@ -96,9 +104,9 @@ int main(void)
 
     lap();
     int right = 0;
-    for (int i = 0; i < N; i++)
-        right += fabs(prices[i] - price_on_cpu(options[i].spot, options[i].strike, options[i].years)) <= TOLERANCE;
-    printf("Checked in %.2f ms on one CPU core, in double: %d of %d prices agree within %g\n", lap(), right, N,
-           TOLERANCE);
+    for (size_t i = 0; i < N; i++)
+        right += nearest[i] == nearest_on_cpu(pixels[i]);
+    printf("Checked against a plain loop on one CPU core, which took %.2f ms: %d of %d pixels agree\n", lap(), right,
+           N);
     return right != N;
 }

@@ -1,22 +1,17 @@
-/* The Black-Scholes price of a European call, one option for each thread. */
-typedef struct option {
-    float spot;
-    float strike;
-    float years;
-} option;
-
-float normal_below(float x)
-{
-    return 0.5f * erfc(-x * M_SQRT1_2_F);
-}
-
-kernel void price(global float *prices, global const option *options, uint n, float rate, float volatility)
+/* Finds the nearest colour of a palette, of at most 256, for each pixel. Of two that are as near, the first wins. */
+kernel void match_palette(global uchar *nearest, global const uchar4 *pixels, uint n, constant uchar4 *palette,
+                          int colours)
 {
     const size_t i = get_global_id(0);
     if (i >= n)
         return;
-    const option call = options[i];
-    const float spread = volatility * sqrt(call.years);
-    const float d = (log(call.spot / call.strike) + rate * call.years) / spread + spread / 2;
-    prices[i] = call.spot * normal_below(d) - call.strike * exp(-rate * call.years) * normal_below(d - spread);
+    const int red = pixels[i].x, green = pixels[i].y, blue = pixels[i].z;
+
+    /* The distance and the index share one number, so that a minimum keeps both. */
+    int best = INT_MAX;
+    for (int k = 0; k < colours; k++) {
+        const int r = red - palette[k].x, g = green - palette[k].y, b = blue - palette[k].z;
+        best = min(best, (r * r + g * g + b * b) << 8 | k);
+    }
+    nearest[i] = best & 0xFF;
 }
