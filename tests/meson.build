@@ -40,3 +40,4 @@ foreach name : test_programs
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: test_dependencies)
   test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
 endforeach
+subdir('icd')

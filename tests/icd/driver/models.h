@@ -1,0 +1,29 @@
+/* The limits of hardware that the driver takes on. */
+#ifndef FERRY_TESTS_ICD_MODELS_H
+#define FERRY_TESTS_ICD_MODELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const char *word; /* in STRICT_ICD_DEVICES */
+    const char *name;
+    const char *version;
+    const char *extensions;
+    bool shares_host_memory;
+    unsigned compute_units;
+    size_t memory_bytes;
+    size_t largest_buffer;
+    size_t local_bytes;
+    size_t constant_bytes;
+    size_t block_threads;
+    size_t block_depth;
+    size_t warp;
+    size_t alignment; /* of a sub-buffer, in bytes */
+} model;
+
+/* NULL for an unknown word. */
+const model *model_named(const char *word);
+bool model_has(const model *limits, const char *extension);
+
+#endif

@@ -1,0 +1,40 @@
+# The strict driver of docs/strict-driver.md. The loader finds it by its path; a test that steers it also links it.
+strict_icd = shared_library(
+  'strict-icd',
+  files(
+    'driver/backend.c',
+    'driver/buffer.c',
+    'driver/command.c',
+    'driver/control.c',
+    'driver/copy.c',
+    'driver/device.c',
+    'driver/dispatch.c',
+    'driver/engine.c',
+    'driver/event.c',
+    'driver/kernel.c',
+    'driver/launch.c',
+    'driver/map.c',
+    'driver/models.c',
+    'driver/objects.c',
+    'driver/order.c',
+    'driver/platform.c',
+    'driver/program.c',
+    'driver/queue.c',
+  ),
+  include_directories: [include_directories('..'), private_include, public_include],
+  dependencies: system_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
+)
+strict_dep = declare_dependency(link_with: strict_icd, include_directories: include_directories('..'))
+
+# `meson test --setup strict` runs the whole suite on it.
+foreach setup, devices : {
+  'strict': 'discrete+discrete',
+  'strict_amd': 'amd+amd',
+  'strict_intel': 'intel',
+  'strict_m1': 'm1',
+  'strict_minimal': 'minimal',
+}
+  add_test_setup(setup, env: {'OCL_ICD_VENDORS': strict_icd.full_path(), 'STRICT_ICD_DEVICES': devices, 'FERRY_DEVICE': ''})
+endforeach
