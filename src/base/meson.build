@@ -1,5 +1,6 @@
 library_sources += files(
   'error.c',
+  'hash.c',
   'log.c',
   'names.c',
   'options.c',

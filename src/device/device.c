@@ -7,6 +7,7 @@
 #include "device/partition.h"
 #include "device/selector.h"
 #include "driver/codes.h"
+#include "os/signals.h"
 
 #include <stdlib.h>
 
@@ -48,9 +49,11 @@ static ferry_status create_context(ferry_device *device)
 {
     const hardware *chosen = device->hardware;
     cl_int code = CL_SUCCESS;
+    os_signals_note();
     device->context = context_acquire(chosen, device->settings.shared_context, &code);
     if (code == CL_SUCCESS)
         device->service_queue = cl.CreateCommandQueue(device->context, chosen->id, 0, &code);
+    os_signals_restore();
     if (driver_check(code, "open it") != FERRY_OK)
         return error_prefix("%s: ", device->info.name);
     return FERRY_OK;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "driver/codes.h"
 #include "os/process.h"
+#include "os/signals.h"
 #include "os/thread.h"
 
 #include <string.h>
@@ -133,7 +134,9 @@ const hardware_list *discover_hardware(void)
 
     os_watch_for_fork();
     os_lock(&lock);
+    os_signals_note();
     const ferry_status status = found.count > 0 ? FERRY_OK : search_platforms(&found);
+    os_signals_restore();
     os_unlock(&lock);
     return status == FERRY_OK ? &found : NULL;
 }

@@ -26,6 +26,7 @@ static const struct {
         .quirks.wait_sleeps = true,
         .quirks.queues_share_buffers = true,
         .quirks.uses_host_memory_in_place = true,
+        .quirks.binary_compiles_every_kernel = true,
         .quirks.has_forward_progress = true,
     },
     {
@@ -33,6 +34,31 @@ static const struct {
         .quirks.wait_sleeps = true,
         .quirks.is_simulator = true,
     },
+};
+
+const char *const quirks_build_variables[] = {
+    "AMD_OCL_BUILD_OPTIONS",
+    "AMD_OCL_BUILD_OPTIONS_APPEND",
+    "AMD_OCL_LINK_OPTIONS",
+    "AMD_OCL_LINK_OPTIONS_APPEND",
+    "CL_CONFIG_CPU_TARGET_ARCH",
+    "CL_CONFIG_CPU_VECTORIZER_MODE",
+    "CL_CONFIG_USE_VECTORIZER",
+    "GPU_ENABLE_WAVE32_MODE",
+    "IGC_EnableDPEmulation",
+    "OCLGRIND_BUILD_OPTIONS",
+    "OCLGRIND_INTERACTIVE",
+    "POCL_BINARY_SPECIALIZE_WG",
+    "POCL_EXTRA_BUILD_FLAGS",
+    "POCL_FORCE_PARALLEL_OUTER_LOOP",
+    "POCL_FULL_REPLICATION_THRESHOLD",
+    "POCL_KERNELLIB_NAME",
+    "POCL_LLVM_CPU_NAME",
+    "POCL_MAX_WORK_GROUP_SIZE",
+    "POCL_WILOOPS_MAX_UNROLL_COUNT",
+    "POCL_WORK_GROUP_METHOD",
+    "RUSTICL_FEATURES",
+    NULL,
 };
 
 const driver_quirks *quirks_of(const char *platform_name, bool is_cpu)

@@ -25,8 +25,13 @@ typedef struct {
     bool understates_block_limit;
     /* With -cl-kernel-arg-info, a kernel without parameters fails the build. */
     bool argument_info_needs_a_parameter;
+    /* Asking for a program's binary compiles each of its kernels, which otherwise waits for that kernel's launch. */
+    bool binary_compiles_every_kernel;
 } driver_quirks;
 
 const driver_quirks *quirks_of(const char *platform_name, bool is_cpu);
+
+/* The environment variables with which drivers change what they compile, ending in NULL. */
+extern const char *const quirks_build_variables[];
 
 #endif

@@ -147,6 +147,11 @@ void os_folder_close(os_folder folder)
     close(folder.descriptor);
 }
 
+os_file_error os_folder_check_writable(os_folder folder)
+{
+    return faccessat(folder.descriptor, ".", W_OK, 0) == 0 ? 0 : errno;
+}
+
 os_file_error os_folder_read(os_folder folder, const char *name, size_t limit, os_file_contents *contents)
 {
     *contents = (os_file_contents){0};

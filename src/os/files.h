@@ -46,6 +46,7 @@ typedef struct {
 /* Makes the folder and its parents where they are missing. */
 os_file_error os_folder_open_private(const char *path, os_folder *folder);
 void os_folder_close(os_folder folder);
+os_file_error os_folder_check_writable(os_folder folder);
 
 /* Reads a regular file that only this user can write, and marks it as changed now. */
 os_file_error os_folder_read(os_folder folder, const char *name, size_t limit, os_file_contents *contents);

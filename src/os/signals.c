@@ -2,54 +2,64 @@
 
 #include "os/thread.h"
 
-#include <dlfcn.h>
 #include <signal.h>
-#include <string.h>
+#include <stddef.h>
 
-/* Those that LLVM and pocl take. */
+typedef void (*handler)(int);
+
 static const int watched[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,  SIGFPE,
                               SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS};
-enum {
-    WATCHED_COUNT = sizeof watched / sizeof watched[0]
-};
 
 static os_mutex lock = OS_MUTEX_INIT;
 static unsigned open_pairs;
-static struct sigaction noted[WATCHED_COUNT];
+static struct sigaction noted[NSIG];
+static handler compilers_handler; /* once one has been seen */
 
 void os_signals_note(void)
 {
     os_lock(&lock);
     if (open_pairs++ == 0) {
-        for (size_t i = 0; i < WATCHED_COUNT; i++)
-            sigaction(watched[i], NULL, &noted[i]);
+        for (size_t i = 0; i < sizeof watched / sizeof watched[0]; i++)
+            sigaction(watched[i], NULL, &noted[watched[i]]);
     }
     os_unlock(&lock);
 }
 
-/* Another thread of the program may set a handler during a build, so the owner is told by where the code lies. */
-static bool belongs_to_a_compiler(const struct sigaction *action)
+static handler handler_of(int number)
 {
-    void *address = NULL;
-    memcpy((void *)&address, (const void *)&action->sa_handler, sizeof address);
-    Dl_info place;
-    if (!dladdr(address, &place) || !place.dli_fname)
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 ? action.sa_handler : SIG_DFL;
+}
+
+/* LLVM may be linked into any library, so it is known by its habit: one handler, even for signals as rare as these. */
+static bool compiler_has_struck(void)
+{
+    const handler now = handler_of(SIGXFSZ);
+    if (now == noted[SIGXFSZ].sa_handler || now == SIG_DFL || now == SIG_IGN || now != handler_of(SIGXCPU))
         return false;
-    const char *slash = strrchr(place.dli_fname, '/');
-    const char *name = slash ? slash + 1 : place.dli_fname;
-    return strncmp(name, "lib", 3) == 0 && (strstr(name, "LLVM") || strstr(name, "clang"));
+    compilers_handler = now;
+    return true;
+}
+
+static bool was_taken(int number, bool just_now)
+{
+    const handler now = handler_of(number);
+    if (now == noted[number].sa_handler)
+        return false;
+    if (compilers_handler && now == compilers_handler)
+        return true;
+    /* A CPU driver takes SIGFPE so that a kernel may divide by zero, as on a GPU. It yields only to a handler. */
+    return just_now && (number == SIGUSR1 || (number == SIGFPE && noted[number].sa_handler != SIG_DFL));
 }
 
 void os_signals_restore(void)
 {
     os_lock(&lock);
-    if (--open_pairs == 0) {
-        for (size_t i = 0; i < WATCHED_COUNT; i++) {
-            struct sigaction now;
-            if (sigaction(watched[i], NULL, &now) == 0 && now.sa_handler != noted[i].sa_handler &&
-                belongs_to_a_compiler(&now))
-                sigaction(watched[i], &noted[i], NULL);
-        }
+    const bool just_now = compiler_has_struck();
+    for (size_t i = 0; i < sizeof watched / sizeof watched[0]; i++) {
+        if (was_taken(watched[i], just_now))
+            sigaction(watched[i], &noted[watched[i]], NULL);
     }
+    open_pairs--;
     os_unlock(&lock);
 }

@@ -1,9 +1,9 @@
-/* The program's signal handlers, which a driver's compiler replaces with its own when it starts or builds. */
+/* The program's signal handlers, which LLVM replaces with its own when a driver starts it. */
 #ifndef FERRY_OS_SIGNALS_H
 #define FERRY_OS_SIGNALS_H
 
-/* Put round a driver call that may start a compiler. Pairs may overlap, on any threads: the handlers are noted when
- * the first begins and put back when the last ends. A handler that the program sets in between is kept. */
+/* Put these round a driver call that may start a compiler. Pairs may overlap, on any threads. Only what the compiler
+ * took is put back, so a handler that another thread of the program sets meanwhile stays. */
 void os_signals_note(void);
 void os_signals_restore(void);
 

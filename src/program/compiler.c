@@ -38,10 +38,11 @@ static ferry_status check_build(const compiler *with, cl_int code)
     return driver_check(code, "build the program");
 }
 
-ferry_status compiler_build(const compiler *with, const char *code, argument_info info, cl_program *program, text *log)
+ferry_status compiler_build(const compiler *with, const char *code, unsigned how, cl_program *program, text *log)
 {
     text options = {0};
-    text_format(&options, "%s%s", info == WITH_ARGUMENT_INFO ? "-cl-kernel-arg-info" : "", with->options);
+    text_format(&options, "%s%s%s", how & COMPILE_WITH_ARGUMENT_INFO ? "-cl-kernel-arg-info" : "", with->options,
+                how & COMPILE_WITHOUT_WARNINGS ? " -w" : "");
     cl_int result = CL_OUT_OF_HOST_MEMORY;
     *program = options.failed ? NULL : cl.CreateProgramWithSource(with->device->context, 1, &code, NULL, &result);
     if (*program) {

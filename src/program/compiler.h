@@ -11,13 +11,15 @@ typedef struct {
     const char *options;
 } compiler;
 
-typedef enum {
-    WITHOUT_ARGUMENT_INFO,
-    WITH_ARGUMENT_INFO
-} argument_info;
+/* These combine with |. */
+enum {
+    COMPILE_ONLY = 0,
+    COMPILE_WITH_ARGUMENT_INFO = 1,
+    COMPILE_WITHOUT_WARNINGS = 2 /* for Ferry's own additions, which -Werror must not fail */
+};
 
 /* Replaces `log`, unless that is NULL. A source that does not compile gives FERRY_ERR_BUILD. */
-ferry_status compiler_build(const compiler *with, const char *code, argument_info info, cl_program *program, text *log);
+ferry_status compiler_build(const compiler *with, const char *code, unsigned how, cl_program *program, text *log);
 
 /* NULL if the driver does not take the binary. */
 cl_program compiler_load(const compiler *with, const void *binary, size_t bytes);

@@ -14,6 +14,7 @@ struct ferry_program {
     built_program plain;
     ferry_kernel **kernels;
     os_mutex variants_lock;
+    bool variants_are_apart; /* the kernels do not compile with offsets all together */
 };
 
 /* Makes a kernel for each of the program's signatures. Call kernels_destroy even if it fails. */

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "driver/codes.h"
+#include "program/alignment.h"
 #include "program/contents.h"
 
 #include <stdlib.h>
@@ -64,14 +65,16 @@ ferry_status kernels_create(ferry_program *program)
     program->info.kernels = program->kernels = (ferry_kernel **)calloc(signatures->count + 1, sizeof(ferry_kernel *));
     if (!program->kernels)
         return error_out_of_host_memory();
-    const size_t alignment = 128;
+    const size_t alignment = alignment_assumed_by(text_view(&program->code));
     for (size_t i = 0; i < signatures->count; i++) {
         ferry_kernel *kernel = malloc(sizeof *kernel);
         if (!kernel)
             return error_out_of_host_memory();
         *kernel =
             (ferry_kernel){.program = program, .device = program->compiler.device, .pointer_alignment = alignment};
+        kernel->with_offsets.takes_offsets = true;
         os_mutex_init(&kernel->plain.lock);
+        os_mutex_init(&kernel->with_offsets.lock);
         program->kernels[program->info.kernel_count++] = kernel;
         const kernel_signature *signature = &signatures->kernels[i];
         if (create_handle(kernel, signature) != FERRY_OK || describe(kernel, signature) != FERRY_OK)
@@ -92,19 +95,13 @@ void kernels_destroy(ferry_program *program)
     for (size_t i = 0; i < program->info.kernel_count; i++) {
         ferry_kernel *kernel = program->kernels[i];
         destroy_variant(&kernel->plain);
+        destroy_variant(&kernel->with_offsets);
         free((void *)kernel->info.parameters);
         free(kernel);
     }
     free((void *)program->kernels);
     program->info.kernels = program->kernels = NULL;
     program->info.kernel_count = 0;
-}
-
-ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant)
-{
-    (void)kernel;
-    *variant = NULL;
-    return FERRY_OK;
 }
 
 static void report_unknown(const ferry_program *program, const char *name)

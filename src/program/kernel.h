@@ -22,6 +22,8 @@ struct ferry_kernel {
     /* What the kernel may assume of a buffer's address: the widest vector that its source makes a pointer to. */
     size_t pointer_alignment;
     kernel_variant plain;
+    kernel_variant with_offsets; /* read it through kernel_with_offsets */
+    atomic_bool offsets_are_settled;
 };
 
 /* The variant for pointers into the middle of an allocation, built on first need. `*variant` is NULL, with FERRY_OK

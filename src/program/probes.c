@@ -74,7 +74,7 @@ static ferry_status ask(const prober *state, size_t first, size_t count)
     cl_program program = NULL;
     ferry_status status = code.failed
                               ? error_out_of_host_memory()
-                              : compiler_build(state->with, code.characters, WITHOUT_ARGUMENT_INFO, &program, NULL);
+                              : compiler_build(state->with, code.characters, COMPILE_WITHOUT_WARNINGS, &program, NULL);
     text_free(&code);
     if (status == FERRY_OK) {
         for (size_t i = first; i < first + count; i++)
@@ -101,9 +101,44 @@ static const parameter_signature *first_of_its_type(const prober *state, const p
     return NULL;
 }
 
+/* The tag of the struct that `type` is declared ahead as, by `struct TAG;` or `typedef struct TAG type;`. */
+static token tag_declared_ahead(const char *code, const char *type)
+{
+    lexer reader = lexer_start(type);
+    token name = lexer_next(&reader);
+    const bool is_tag = TOKEN_IS_ANY(name, "struct", "union");
+    if (is_tag)
+        name = lexer_next(&reader);
+    reader = lexer_start(code);
+    for (token next = lexer_next(&reader); next.kind != TOKEN_END; next = lexer_next(&reader)) {
+        if (!TOKEN_IS_ANY(next, "struct", "union"))
+            continue;
+        lexer ahead = reader;
+        const token tag = lexer_next(&ahead);
+        if (tokens_match(is_tag ? tag : lexer_next(&ahead), name) && token_is(lexer_next(&ahead), ";"))
+            return tag;
+    }
+    return (token){.kind = TOKEN_END};
+}
+
+/* Worth seeing beforehand, since a compiler may print a line about a probe that fails. */
+static bool is_plainly_incomplete(const char *code, const char *type)
+{
+    const token tag = tag_declared_ahead(code, type);
+    if (tag.kind != TOKEN_WORD)
+        return false;
+    lexer reader = lexer_start(code);
+    for (token next = lexer_next(&reader); next.kind != TOKEN_END; next = lexer_next(&reader)) {
+        /* Its members, or a macro that may give it some. */
+        if (tokens_match(next, tag) && TOKEN_IS_ANY(lexer_peek(&reader), "{", ",", ")"))
+            return false;
+    }
+    return true;
+}
+
 static ferry_status gather(prober *state, parameter_signature *parameter)
 {
-    if (first_of_its_type(state, parameter))
+    if (first_of_its_type(state, parameter) || is_plainly_incomplete(state->code, parameter->unresolved))
         return FERRY_OK;
     parameter_signature **added = ARRAY_ADD(state->asked, state->count);
     if (!added)
@@ -115,6 +150,8 @@ static ferry_status gather(prober *state, parameter_signature *parameter)
 static ferry_status share_answer(prober *state, parameter_signature *parameter)
 {
     const parameter_signature *answered = first_of_its_type(state, parameter);
+    if (!answered)
+        return FERRY_OK;
     parameter->described.type = answered->described.type;
     parameter->described.lanes = answered->described.lanes;
     parameter->described.bytes = answered->described.bytes;
@@ -138,18 +175,12 @@ static ferry_status for_each_unresolved(prober *state, const signature_list *sig
 
 ferry_status probes_resolve(const compiler *with, const char *code, signature_list *signatures)
 {
-    /* No warning may fail a probe, or be printed a second time. */
-    text options = {0};
-    text_format(&options, "%s -w", with->options);
-    const compiler quiet = {.device = with->device, .options = text_view(&options)};
-
-    prober state = {.with = &quiet, .code = code};
-    ferry_status status = options.failed ? error_out_of_host_memory() : for_each_unresolved(&state, signatures, gather);
+    prober state = {.with = with, .code = code};
+    ferry_status status = for_each_unresolved(&state, signatures, gather);
     if (status == FERRY_OK && state.count > 0)
         status = ask(&state, 0, state.count);
     if (status == FERRY_OK)
         status = for_each_unresolved(&state, signatures, share_answer);
     free((void *)state.asked);
-    text_free(&options);
     return status;
 }

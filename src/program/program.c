@@ -12,6 +12,7 @@
 struct program_set {
     os_mutex lock;
     list programs;
+    disk_cache cache;
 };
 
 ferry_status programs_open(ferry_device *device)
@@ -20,7 +21,12 @@ ferry_status programs_open(ferry_device *device)
     if (!device->programs)
         return error_out_of_host_memory();
     os_mutex_init(&device->programs->lock);
-    return FERRY_OK;
+    return cache_open(&device->programs->cache, device->settings.cache_dir);
+}
+
+disk_cache *programs_cache(const ferry_device *device)
+{
+    return &device->programs->cache;
 }
 
 static void destroy(ferry_program *program)
@@ -42,6 +48,7 @@ void programs_close(ferry_device *device)
         return;
     for (list_link *link = list_take_first(&set->programs); link; link = list_take_first(&set->programs))
         destroy(CONTAINER_OF(link, ferry_program, link));
+    cache_close(&set->cache);
     os_mutex_destroy(&set->lock);
     free(set);
     device->programs = NULL;
@@ -85,7 +92,8 @@ static ferry_status build_source(ferry_program *program, program_source *source,
     if (!program->info.name || !program->compiler.options)
         return error_out_of_host_memory();
 
-    const ferry_status status = build_plain(&program->compiler, text_view(&source->code), &program->plain);
+    const ferry_status status =
+        build_program(&program->compiler, text_view(&source->code), BUILD_AS_WRITTEN, &program->plain);
     if (status == FERRY_ERR_BUILD)
         return build_log_report(source, text_view(&program->plain.log), &program->compiler.device->info);
     if (status != FERRY_OK)

@@ -109,6 +109,9 @@ static char *declare(const ferry_parameter *parameter, const char *type)
         [FERRY_PARAMETER_OPAQUE] = "",
     };
     text words = {0};
+    /* The element of an array of arrays comes with its address space. */
+    if (strncmp(type, "__", 2) == 0 && strchr(type, '[') && strchr(type, ' '))
+        type = strchr(type, ' ') + 1;
     if (!strchr(type, '*'))
         text_format(&words, "%s %s", type, parameter->name);
     else
@@ -182,6 +185,12 @@ static int compare_names(const void *a, const void *b)
     return strcmp(((const kernel_signature *)a)->name, ((const kernel_signature *)b)->name);
 }
 
+void signatures_sort(signature_list *signatures)
+{
+    if (signatures->count > 0)
+        qsort(signatures->kernels, signatures->count, sizeof *signatures->kernels, compare_names);
+}
+
 /* Without a device, reads no details. */
 static ferry_status read_kernels(signature_list *signatures, cl_program program, cl_device_id device)
 {
@@ -207,7 +216,7 @@ static ferry_status read_kernels(signature_list *signatures, cl_program program,
     }
     free((void *)handles);
     if (from.code == CL_SUCCESS)
-        qsort(signatures->kernels, signatures->count, sizeof *signatures->kernels, compare_names);
+        signatures_sort(signatures);
     return driver_check(from.code, "describe the program's kernels");
 }
 

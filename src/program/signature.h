@@ -34,6 +34,7 @@ ferry_status signatures_read_names(signature_list *signatures, cl_program progra
 ferry_status signatures_read(signature_list *signatures, cl_program program, cl_device_id device);
 void signatures_free(signature_list *signatures);
 
+void signatures_sort(signature_list *signatures);
 /* NULL if there is none. */
 const kernel_signature *signatures_find(const signature_list *signatures, const char *name);
 
