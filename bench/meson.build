@@ -50,5 +50,9 @@ if opencl.found()
   )
 endif
 
+if opencl.found()
+  executable('bench-build', 'build.c', dependencies: [bench_dep, plain_dep])
+endif
+
 subdir('core')
 subdir('algorithms')

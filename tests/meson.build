@@ -8,6 +8,7 @@ support_sources = files(
   'support/child.c',
   'support/families.c',
   'support/gate.c',
+  'support/scratch.c',
   'support/testing.c',
 )
 support = static_library('support', support_sources, dependencies: test_dependencies)
@@ -18,6 +19,7 @@ subdir('install')
 # One program for each file. The folders mirror src/.
 test_programs = [
   'base/error',
+  'base/hash',
   'base/text',
   'device/open',
   'device/partition',
@@ -26,6 +28,12 @@ test_programs = [
   'launch/grid',
   'launch/pointers',
   'memory/allocation',
+  'program/build',
+  'program/cache',
+  'program/manners',
+  'program/offsets',
+  'program/reuse',
+  'program/source',
   'runtime/process',
   'runtime/states',
   'stream/failure',

@@ -17,10 +17,10 @@ static ferry_status compile_and_describe(const compiler *with, const char *code,
 }
 
 static ferry_status compile_filled(const compiler *with, const char *code, const signature_list *bare,
-                                   built_program *built, text *log)
+                                   filler_reach reach, built_program *built, text *log)
 {
     text filled = {0};
-    rewrite_with_fillers(code, bare, &filled);
+    rewrite_with_fillers(code, bare, reach, &filled);
     const ferry_status status =
         filled.failed ? error_out_of_host_memory() : compile_and_describe(with, text_view(&filled), built, log);
     text_free(&filled);
@@ -38,7 +38,7 @@ static ferry_status compile_after_asking(const compiler *with, const char *code,
     for (size_t i = 0; i < listed.signatures.count; i++)
         listed.signatures.kernels[i].has_filler = listed.signatures.kernels[i].parameter_count == 0;
     if (status == FERRY_OK) {
-        status = compile_filled(with, code, &listed.signatures, built, &listed.log);
+        status = compile_filled(with, code, &listed.signatures, FILL_ALL, built, &listed.log);
         if (status != FERRY_OK)
             text_format(&built->log, "\n%s", text_view(&listed.log));
     }
@@ -51,7 +51,7 @@ static ferry_status compile_with_fillers(const compiler *with, const char *code,
     signature_list bare;
     ferry_status status = rewrite_find_bare_kernels(code, &bare);
     if (status == FERRY_OK)
-        status = compile_filled(with, code, &bare, built, &built->log);
+        status = compile_filled(with, code, &bare, FILL_WRITTEN_OUT, built, &built->log);
     signatures_free(&bare);
     if (status != FERRY_ERR_BUILD && status != FERRY_ERR_DRIVER)
         return status;

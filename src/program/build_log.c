@@ -66,12 +66,21 @@ static failure *first_fault_reached(const program_source *source, const char *lo
     return text_read_size(&mark, &index) && index < source->fault_count ? source->faults[index] : NULL;
 }
 
+/* Such as 'double' or 'double4', but not 'double_buffer'. */
+static bool quotes_double(const char *line, size_t length)
+{
+    static const char start[] = "'double";
+    const char *found = memmem(line, length, start, strlen(start));
+    const char *after = found ? found + strlen(start) : "";
+    return after[strspn(after, "0123456789")] == '\'';
+}
+
 /* Compilers word it in many ways, but each names the type or the extension. */
 static bool complains_of_double(const char *log)
 {
     while (*log) {
         const size_t length = strcspn(log, "\n");
-        if (line_has(log, length, "error") && (line_has(log, length, "double") || line_has(log, length, "fp64")))
+        if (line_has(log, length, "error") && (quotes_double(log, length) || line_has(log, length, "fp64")))
             return true;
         log += length + (log[length] == '\n');
     }

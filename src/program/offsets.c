@@ -28,7 +28,7 @@ static ferry_status take_variant(ferry_program *program, size_t index, const bui
 static ferry_status write_variant(const ferry_program *program, bool *chosen, text *code)
 {
     text filled = {0};
-    rewrite_with_fillers(text_view(&program->code), &program->plain.signatures, &filled);
+    rewrite_with_fillers(text_view(&program->code), &program->plain.signatures, FILL_ALL, &filled);
     rewrite_with_offsets(text_view(&filled), &program->plain.signatures, chosen, code);
     const bool failed = filled.failed || code->failed;
     text_free(&filled);

@@ -77,10 +77,16 @@ static bool is_empty_list(lexer inside)
     return token_is(first, ")") || (token_is(first, "void") && token_is(lexer_next(&inside), ")"));
 }
 
-static void add_filler(rewriter *state, lexer inside, bool is_declaration)
+static void add_filler(rewriter *state, token name, lexer inside, bool is_declaration)
 {
     if (!is_empty_list(inside))
         return;
+    if (!is_declaration) { /* parentheses keep a filler's macro from a call */
+        copy_up_to(state, name.start);
+        text_add(state->rewritten, "(");
+        copy_up_to(state, name.end);
+        text_add(state->rewritten, ")");
+    }
     const token first = lexer_next(&inside);
     drop(state, token_is(first, "void") ? first : (token){.start = first.start, .end = first.start});
     text_add(state->rewritten, is_declaration ? "int " FILLER_PARAMETER : "0");
@@ -158,7 +164,7 @@ static void open_body(rewriter *state, token brace)
 }
 
 /* The reader stands before the parenthesis that follows a kernel's name, and moves past the list. */
-static void rewrite_list(rewriter *state, lexer *reader, const kernel_signature *kernel, token before_name)
+static void rewrite_list(rewriter *state, lexer *reader, const kernel_signature *kernel, token before_name, token name)
 {
     lexer inside = *reader;
     lexer_next(&inside);
@@ -180,7 +186,7 @@ static void rewrite_list(rewriter *state, lexer *reader, const kernel_signature 
         state->brace_is_certain = has_brace;
     }
     if (state->wanted == ADD_FILLERS) {
-        add_filler(state, inside, is_declaration);
+        add_filler(state, name, inside, is_declaration);
         return;
     }
     if (is_declaration)
@@ -208,7 +214,7 @@ static void rewrite_until(rewriter *state, lexer *reader, token_kind last)
         }
         const kernel_signature *kernel = next.kind == TOKEN_WORD ? chosen_kernel(state, next) : NULL;
         if (kernel && token_is(lexer_peek(reader), "(")) {
-            rewrite_list(state, reader, kernel, previous);
+            rewrite_list(state, reader, kernel, previous, next);
         } else if (state->pending && !reader->in_directive && TOKEN_IS_ANY(next, "{", ";")) {
             if (token_is(next, "{"))
                 open_body(state, next);
@@ -234,23 +240,17 @@ static void rewrite(change wanted, const char *code, const signature_list *signa
     free(defined);
 }
 
-/* A trial shows which kernels can be changed: the prototypes and calls of the others must stay as they are. */
-static bool narrow_choice(change wanted, const char *code, const signature_list *signatures, bool *chosen)
-{
-    text trial = {0};
-    rewrite(wanted, code, signatures, chosen, &trial);
-    const bool succeeded = !trial.failed;
-    text_free(&trial);
-    return succeeded;
-}
-
 void rewrite_with_offsets(const char *code, const signature_list *signatures, bool *chosen, text *rewritten)
 {
     for (size_t i = 0; i < signatures->count; i++) {
         const kernel_signature *kernel = &signatures->kernels[i];
         chosen[i] = chosen[i] && signature_buffer_count(kernel) > 0 && kernel->parameter_count <= FERRY_MAX_ARGUMENTS;
     }
-    rewritten->failed = !narrow_choice(ADD_OFFSETS, code, signatures, chosen);
+    /* A trial shows which kernels can be changed: the prototypes and calls of the others must stay as they are. */
+    text trial = {0};
+    rewrite(ADD_OFFSETS, code, signatures, chosen, &trial);
+    rewritten->failed = trial.failed;
+    text_free(&trial);
     rewrite(ADD_OFFSETS, code, signatures, chosen, rewritten);
 }
 
@@ -277,19 +277,17 @@ bool rewrite_gave_offsets(const kernel_signature *plain, const kernel_signature 
     return true;
 }
 
-void rewrite_with_fillers(const char *code, const signature_list *signatures, text *rewritten)
+void rewrite_with_fillers(const char *code, const signature_list *signatures, filler_reach reach, text *rewritten)
 {
     bool *chosen = calloc(signatures->count + 1, sizeof *chosen);
     if (!chosen) {
         rewritten->failed = true;
         return;
     }
-    for (size_t i = 0; i < signatures->count; i++)
-        chosen[i] = signatures->kernels[i].has_filler;
-    rewritten->failed = !narrow_choice(ADD_FILLERS, code, signatures, chosen);
     for (size_t i = 0; i < signatures->count; i++) {
         const char *name = signatures->kernels[i].name;
-        if (signatures->kernels[i].has_filler && !chosen[i])
+        chosen[i] = signatures->kernels[i].has_filler;
+        if (chosen[i] && reach == FILL_ALL)
             text_format(rewritten, "#define %s(nothing) %s(int " FILLER_PARAMETER ")\n", name, name);
     }
     rewrite(ADD_FILLERS, code, signatures, chosen, rewritten);

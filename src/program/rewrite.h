@@ -16,9 +16,13 @@ void rewrite_with_offsets(const char *code, const signature_list *signatures, bo
 /* Whether `variant` has the parameters that rewrite_with_offsets gives to `plain`. */
 bool rewrite_gave_offsets(const kernel_signature *plain, const kernel_signature *variant);
 
-/* Gives FILLER_PARAMETER to the kernels that have `has_filler`. One that a macro makes gets it by a #define, on a
- * line in front of the source. */
-void rewrite_with_fillers(const char *code, const signature_list *signatures, text *rewritten);
+typedef enum {
+    FILL_WRITTEN_OUT,
+    FILL_ALL /* those that macros make too, by a #define each: these lines, in front, do move the others */
+} filler_reach;
+
+/* Gives FILLER_PARAMETER to the kernels that have `has_filler`. */
+void rewrite_with_fillers(const char *code, const signature_list *signatures, filler_reach reach, text *rewritten);
 
 /* Lists the kernels that are written out without parameters, with `has_filler` set. Call signatures_free. */
 ferry_status rewrite_find_bare_kernels(const char *code, signature_list *found);

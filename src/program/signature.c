@@ -14,6 +14,10 @@ typedef struct {
     cl_int code;
 } reader;
 
+/* A driver's header may put this before the names of built-in functions, with macros that also catch a user's
+ * kernel `step` or parameter `length`. */
+#define RENAMED "_cl_"
+
 enum {
     THE_KERNEL = -1
 };
@@ -68,6 +72,16 @@ cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program pro
     handle = cl.CreateKernel(program, text_view(&renamed), code);
     text_free(&renamed);
     return handle;
+}
+
+static char *without_renaming(char *words)
+{
+    const size_t length = strlen(RENAMED);
+    for (char *at = words ? strstr(words, RENAMED) : NULL; at; at = strstr(at + 1, RENAMED)) {
+        if ((at == words || at[-1] == ' ') && at[length])
+            memmove(at, at + length, strlen(at + length) + 1);
+    }
+    return words;
 }
 
 static ferry_parameter_kind kind_of(const char *type, cl_uint space, cl_bitfield qualifiers)
