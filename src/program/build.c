@@ -84,11 +84,12 @@ static bool has_its_kernels(const built_program *built)
 {
     for (size_t i = 0; i < built->signatures.count; i++) {
         const kernel_signature *signature = &built->signatures.kernels[i];
-        cl_kernel kernel = cl.CreateKernel(built->handle, signature->name, NULL);
+        cl_int code = CL_SUCCESS;
+        cl_kernel kernel = signature_create_kernel(signature, built->handle, &code);
         if (!kernel)
             return false;
         cl_uint count = 0;
-        const cl_int code = cl.GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+        code = cl.GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
         cl.ReleaseKernel(kernel);
         if (code != CL_SUCCESS || count != signature->parameter_count + signature->has_filler)
             return false;

@@ -19,7 +19,7 @@ static ferry_status take_variant(ferry_program *program, size_t index, const bui
     cl_int code = CL_SUCCESS;
     cl_kernel handle = NULL;
     if (rewrite_gave_offsets(plain, signatures_find(&built->signatures, plain->name)))
-        handle = cl.CreateKernel(built->handle, plain->name, &code);
+        handle = signature_create_kernel(plain, built->handle, &code);
     if (code == CL_SUCCESS)
         settle(program->kernels[index], handle);
     return driver_check(code, "create a kernel");

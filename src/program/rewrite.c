@@ -77,16 +77,10 @@ static bool is_empty_list(lexer inside)
     return token_is(first, ")") || (token_is(first, "void") && token_is(lexer_next(&inside), ")"));
 }
 
-static void add_filler(rewriter *state, token name, lexer inside, bool is_declaration)
+static void add_filler(rewriter *state, lexer inside, bool is_declaration)
 {
     if (!is_empty_list(inside))
         return;
-    if (!is_declaration) { /* parentheses keep a filler's macro from a call */
-        copy_up_to(state, name.start);
-        text_add(state->rewritten, "(");
-        copy_up_to(state, name.end);
-        text_add(state->rewritten, ")");
-    }
     const token first = lexer_next(&inside);
     drop(state, token_is(first, "void") ? first : (token){.start = first.start, .end = first.start});
     text_add(state->rewritten, is_declaration ? "int " FILLER_PARAMETER : "0");
@@ -164,7 +158,7 @@ static void open_body(rewriter *state, token brace)
 }
 
 /* The reader stands before the parenthesis that follows a kernel's name, and moves past the list. */
-static void rewrite_list(rewriter *state, lexer *reader, const kernel_signature *kernel, token before_name, token name)
+static void rewrite_list(rewriter *state, lexer *reader, const kernel_signature *kernel, token before_name)
 {
     lexer inside = *reader;
     lexer_next(&inside);
@@ -186,7 +180,7 @@ static void rewrite_list(rewriter *state, lexer *reader, const kernel_signature 
         state->brace_is_certain = has_brace;
     }
     if (state->wanted == ADD_FILLERS) {
-        add_filler(state, name, inside, is_declaration);
+        add_filler(state, inside, is_declaration);
         return;
     }
     if (is_declaration)
@@ -214,7 +208,7 @@ static void rewrite_until(rewriter *state, lexer *reader, token_kind last)
         }
         const kernel_signature *kernel = next.kind == TOKEN_WORD ? chosen_kernel(state, next) : NULL;
         if (kernel && token_is(lexer_peek(reader), "(")) {
-            rewrite_list(state, reader, kernel, previous, next);
+            rewrite_list(state, reader, kernel, previous);
         } else if (state->pending && !reader->in_directive && TOKEN_IS_ANY(next, "{", ";")) {
             if (token_is(next, "{"))
                 open_body(state, next);
@@ -279,6 +273,9 @@ bool rewrite_gave_offsets(const kernel_signature *plain, const kernel_signature 
 
 void rewrite_with_fillers(const char *code, const signature_list *signatures, filler_reach reach, text *rewritten)
 {
+    /* The last two leave alone a declaration and a call that have been filled in the text. */
+    static const char lists[] = "#define FERRY_FILL_ int " FILLER_PARAMETER "\n#define FERRY_FILL_void FERRY_FILL_\n"
+                                "#define FERRY_FILL_int int\n#define FERRY_FILL_0 0\n";
     bool *chosen = calloc(signatures->count + 1, sizeof *chosen);
     if (!chosen) {
         rewritten->failed = true;
@@ -288,7 +285,8 @@ void rewrite_with_fillers(const char *code, const signature_list *signatures, fi
         const char *name = signatures->kernels[i].name;
         chosen[i] = signatures->kernels[i].has_filler;
         if (chosen[i] && reach == FILL_ALL)
-            text_format(rewritten, "#define %s(nothing) %s(int " FILLER_PARAMETER ")\n", name, name);
+            text_format(rewritten, "%s#define %s(list) %s(FERRY_FILL_##list)\n", rewritten->length ? "" : lists, name,
+                        name);
     }
     rewrite(ADD_FILLERS, code, signatures, chosen, rewritten);
     free(chosen);

@@ -14,10 +14,6 @@ typedef struct {
     cl_int code;
 } reader;
 
-/* A driver's header may put this before the names of built-in functions, with macros that also catch a user's
- * kernel `step` or parameter `length`. */
-#define RENAMED "_cl_"
-
 enum {
     THE_KERNEL = -1
 };
@@ -53,13 +49,19 @@ static char *query_string(reader *from, int parameter, cl_uint name)
  * called `length` or `step`. */
 #define BUILT_IN_PREFIX "_cl_"
 
+static char *without_prefixes(char *words)
+{
+    const size_t length = strlen(BUILT_IN_PREFIX);
+    for (char *at = words ? strstr(words, BUILT_IN_PREFIX) : NULL; at; at = strstr(at + 1, BUILT_IN_PREFIX)) {
+        if ((at == words || at[-1] == ' ') && at[length])
+            memmove(at, at + length, strlen(at + length) + 1);
+    }
+    return words;
+}
+
 static char *query_name(reader *from, int parameter, cl_uint name)
 {
-    char *value = query_string(from, parameter, name);
-    const size_t prefix = strlen(BUILT_IN_PREFIX);
-    if (value && strncmp(value, BUILT_IN_PREFIX, prefix) == 0)
-        memmove(value, value + prefix, strlen(value + prefix) + 1);
-    return value;
+    return without_prefixes(query_string(from, parameter, name));
 }
 
 cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program program, cl_int *code)
@@ -72,16 +74,6 @@ cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program pro
     handle = cl.CreateKernel(program, text_view(&renamed), code);
     text_free(&renamed);
     return handle;
-}
-
-static char *without_renaming(char *words)
-{
-    const size_t length = strlen(RENAMED);
-    for (char *at = words ? strstr(words, RENAMED) : NULL; at; at = strstr(at + 1, RENAMED)) {
-        if ((at == words || at[-1] == ' ') && at[length])
-            memmove(at, at + length, strlen(at + length) + 1);
-    }
-    return words;
 }
 
 static ferry_parameter_kind kind_of(const char *type, cl_uint space, cl_bitfield qualifiers)
@@ -151,7 +143,7 @@ static void read_parameter(reader *from, int index, parameter_signature *paramet
     const bool is_pointer = !is_opaque && described->kind != FERRY_PARAMETER_VALUE;
     described->read_only =
         described->kind == FERRY_PARAMETER_CONSTANT || (is_pointer && (qualifiers & CL_KERNEL_ARG_TYPE_CONST));
-    described->declaration = declare(described, type);
+    described->declaration = without_prefixes(declare(described, type));
     if (!described->declaration)
         from->code = CL_OUT_OF_HOST_MEMORY;
 

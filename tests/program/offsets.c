@@ -69,6 +69,14 @@ TEST(a_kernel_that_cannot_be_rewritten_spoils_no_other)
     assert_string_equal(ferry_last_error(), "earlier");
 }
 
+TEST(parameters_may_have_the_names_of_built_in_functions)
+{
+    const char *source = "kernel void k(global int *length, global int *min) { *length = *min + 1; }";
+    ferry_program *program = ferry_build_text(device, source, NULL);
+    check_adds_one(program, "k");
+    assert_string_equal(ferry_kernel_get(program, "k")->info.parameters[0]->declaration, "global int *length");
+}
+
 static void *ask_for_offsets(void *kernel)
 {
     kernel_variant *variant = NULL;
@@ -135,6 +143,7 @@ int main(void)
         cmocka_unit_test(every_way_to_declare_a_kernel_takes_offsets),
         cmocka_unit_test(an_absent_buffer_stays_null),
         cmocka_unit_test(a_kernel_that_cannot_be_rewritten_spoils_no_other),
+        cmocka_unit_test(parameters_may_have_the_names_of_built_in_functions),
         cmocka_unit_test(threads_that_ask_at_once_get_one_variant),
         cmocka_unit_test(alignment_is_that_of_the_widest_type_behind_a_pointer),
         cmocka_unit_test(a_parameter_s_own_alignment_counts),
