@@ -48,10 +48,10 @@ ferry_dep = declare_dependency(link_with: libferry, include_directories: public_
 
 # Hidden visibility means nothing to a static link, where inner names such as error_set would collide with the
 # program's own. So the archive holds one object, linked from all the others, in which those names are local.
-prelink = cc.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@']
+prelink = cc.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@']
 if host_machine.system() == 'darwin'
   # Apple's linker makes hidden names local by itself.
-  whole_library = custom_target(input: internals.extract_all_objects(recursive: true), output: 'ferry.o', command: prelink)
+  whole_library = custom_target(input: internals, output: 'ferry.o', command: [prelink, '-Wl,-all_load', '@INPUT@'])
 else
   # A name in a section group cannot become local, and neither can one in link-time bytecode.
   prelink += cc.get_supported_link_arguments('-Wl,--force-group-allocation')
@@ -62,9 +62,9 @@ else
     prelink += '-flto'
   endif
   prelinked = custom_target(
-    input: internals.extract_all_objects(recursive: true),
+    input: internals,
     output: 'prelinked.o',
-    command: prelink + get_option('c_link_args'),
+    command: [prelink, get_option('c_link_args'), '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive'],
   )
   whole_library = custom_target(
     input: prelinked,
