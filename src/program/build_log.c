@@ -15,11 +15,12 @@ static bool is_noise(const char *line, size_t length)
            (strncmp(line, "Device ", 7) == 0 && line_has(line, length, " failed to build the program"));
 }
 
-/* Reads such as "<kernel>:12", which is how a driver that ignores #line names the text. */
-static bool read_place(const char **cursor, size_t *line)
+/* Reads such as "<kernel>:12". All but the first name are those of drivers that ignore #line. The last two count
+ * only at the start of a line, since a user's file could have such a name. */
+static bool read_place(const char **cursor, bool starts_line, size_t *line)
 {
-    static const char *const names[] = {SOURCE_NAME ":", "<kernel>:"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    static const char *const names[] = {SOURCE_NAME ":", "<kernel>:", "input.cl:", "<program source>:"};
+    for (size_t i = 0; i < (starts_line ? COUNT_OF(names) : 2); i++) {
         if (strncmp(*cursor, names[i], strlen(names[i])) != 0)
             continue;
         const char *after = *cursor + strlen(names[i]);
@@ -33,9 +34,9 @@ static bool read_place(const char **cursor, size_t *line)
 
 static void translate_line(const program_source *source, const char *at, const char *end, text *translated)
 {
-    while (at < end) {
+    for (const char *start = at; at < end;) {
         size_t line = 0;
-        if (read_place(&at, &line)) {
+        if (read_place(&at, at == start, &line)) {
             const char *name = source_locate(source, &line);
             text_format(translated, "%s:%zu", name, line);
         } else {

@@ -26,7 +26,7 @@ typedef struct {
     size_t defined_count;
     size_t include_count;
     unsigned depth;
-    bool uses_line_macros;
+    bool needs_line_marks;
     bool writes_line_marks;
 } assembler;
 
@@ -194,7 +194,7 @@ static ferry_status read_word(assembler *state, inclusion *in, token word)
 {
     if (*word.start != '_')
         return FERRY_OK;
-    state->uses_line_macros |= TOKEN_IS_ANY(word, "__LINE__", "__FILE__");
+    state->needs_line_marks |= TOKEN_IS_ANY(word, "__LINE__", "__FILE__");
     return token_is(word, "__has_include") ? answer_has_include(state, in, word) : FERRY_OK;
 }
 
@@ -307,6 +307,8 @@ static ferry_status read_directive(assembler *state, inclusion *in, token hash)
 {
     copy_up_to(state, in, hash.start);
     const token name = lexer_next(&in->reader);
+    /* The user's own #line would upset the numbers that spans translate. */
+    state->needs_line_marks |= name.kind == TOKEN_NUMBER || token_is(name, "line");
     if (name.kind != TOKEN_WORD)
         return name.kind == TOKEN_OPEN_COMMENT ? report_open_comment(state, in, name) : finish_directive(state, in);
     const token first = lexer_peek(&in->reader);
@@ -421,8 +423,8 @@ static ferry_status assemble(assembler *state)
     if (!macros)
         return ferry_last_status();
     ferry_status status = write_program(state, macros, main_file);
-    /* Only these two macros need line marks. Without, the text and so the cache's key hold no path. */
-    if (status == FERRY_OK && state->uses_line_macros) {
+    /* Without line marks, the text and so the cache's key hold no path. */
+    if (status == FERRY_OK && state->needs_line_marks) {
         state->writes_line_marks = true;
         status = write_program(state, macros, main_file);
     }
