@@ -1,6 +1,17 @@
 # Embedded in the library as source. A kernel reaches cl/NAME as #include <ferry/NAME>.
 embedded_names = [
   'probe.cl',
+  'kernels/gemm_cpu.cl',
+  'kernels/gemm_direct.cl',
+  'kernels/gemm_panels.h',
+  'kernels/gemm_shape.h',
+  'kernels/gemm_tiled.cl',
+  'kernels/random_fill.cl',
+  'kernels/square.h',
+  'kernels/transpose_cpu.cl',
+  'kernels/transpose_gpu.cl',
+  'kernels/transpose_shape.h',
+  'random.h',
   'warp.h',
   'warp_local.h',
   'warp_ptx.h',

@@ -16,9 +16,11 @@
 #include <ferry/device.h>
 #include <ferry/functions.h>
 #include <ferry/launch.h>
+#include <ferry/matrices.h>
 #include <ferry/memory.h>
 #include <ferry/program.h>
 #include <ferry/route.h>
+#include <ferry/random_arrays.h>
 #include <ferry/stream.h>
 
 #endif

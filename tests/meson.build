@@ -9,6 +9,7 @@ support_sources = files(
   'support/families.c',
   'support/gate.c',
   'support/scratch.c',
+  'support/products.c',
   'support/testing.c',
 )
 support = static_library('support', support_sources, dependencies: test_dependencies)
@@ -20,6 +21,10 @@ subdir('install')
 test_programs = [
   'base/error',
   'base/hash',
+  'algorithms/gemm',
+  'algorithms/gemm_kernels',
+  'algorithms/random',
+  'algorithms/transpose',
   'base/text',
   'device/open',
   'device/partition',

@@ -1,1 +1,25 @@
 # One program for each group of algorithms.
+
+gemm_sources = ['gemm.c']
+gemm_peers = []
+cublas = dependency('', required: false)
+if cuda_peer.found()
+  cublas = cc.find_library('cublas', dirs: cuda_libraries, required: false)
+endif
+if cublas.found()
+  gemm_sources += 'gemm_cublas.c'
+  gemm_peers += [cublas, cuda_peer, declare_dependency(compile_args: ['-DHAVE_CUBLAS', '-isystem', cuda_home / 'include'])]
+endif
+clblast = dependency('clblast', required: false, include_type: 'system')
+if clblast.found() and opencl.found()
+  gemm_sources += 'gemm_clblast.c'
+  gemm_peers += [clblast, plain_dep, declare_dependency(compile_args: '-DHAVE_CLBLAST')]
+endif
+openblas = dependency('openblas', required: false, include_type: 'system')
+if openblas.found()
+  gemm_sources += 'gemm_openblas.c'
+  gemm_peers += [openblas, declare_dependency(compile_args: '-DHAVE_OPENBLAS')]
+endif
+benchmark('gemm', executable('bench-gemm', gemm_sources, dependencies: [bench_dep, gemm_peers]), timeout: 600)
+benchmark('transpose', executable('bench-transpose', 'transpose.c', dependencies: bench_dep), timeout: 600)
+benchmark('random', executable('bench-random', 'random.c', dependencies: bench_dep), timeout: 600)

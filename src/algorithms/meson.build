@@ -6,9 +6,15 @@ foreach call : ['ferry_build_at', 'ferry_copy_at', 'ferry_fill_at', 'ferry_launc
 endforeach
 
 library_sources += files(
+  'gemm.c',
+  'gemm_launch.c',
+  'gemm_plan.c',
   'job.c',
   'library.c',
+  'matrix.c',
   'operand.c',
+  'random.c',
+  'transpose.c',
   'tuning.c',
   'variant.c',
 )

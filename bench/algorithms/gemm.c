@@ -1,0 +1,233 @@
+/* Matrix products of resident data. Groups: square, odd, batch, double. */
+#include "algorithms/gemm_peer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MOST_SIDES = 5
+};
+
+static const gemm_peer *const built_peers[] = {
+#ifdef HAVE_CUBLAS
+    &cublas_peer,
+#endif
+#ifdef HAVE_CLBLAST
+    &clblast_peer,
+#endif
+#ifdef HAVE_OPENBLAS
+    &openblas_peer,
+#endif
+    NULL,
+};
+
+/* One of Ferry's families, or a peer. */
+typedef struct {
+    const char *name;
+    ferry_family family;
+    const gemm_peer *peer;
+    void *c;
+} contestant;
+
+static struct {
+    ferry_device *device;
+    ferry_stream *stream;
+    bool on_cpu;
+    contestant sides[MOST_SIDES];
+    size_t own_count, count;
+
+    gemm_problem problem;
+    void *a, *b;
+    size_t times; /* short products are queued several to a wait */
+} contest;
+
+static void run_side(void *context)
+{
+    const contestant *side = context;
+    const gemm_problem *p = &contest.problem;
+    if (side->peer) {
+        side->peer->run(contest.times);
+        return;
+    }
+    bench_ok(ferry_set_family(contest.device, side->family));
+    for (size_t i = 0; i < contest.times; i++)
+        ferry_gemm_batch(contest.stream, p->batches, 1, 0, .type = p->type, .c = side->c, .a = contest.a,
+                         .b = contest.b, .m = p->m, .n = p->n, .k = p->k, .transpose_a = p->transpose_a,
+                         .transpose_b = p->transpose_b, .stride_a = p->m * p->k, .stride_b = p->k * p->n,
+                         .stride_c = p->m * p->n);
+    bench_ok(ferry_wait(contest.stream));
+}
+
+static void *host_memory(size_t bytes)
+{
+    void *memory = malloc(bytes);
+    bench_require(memory != NULL, "there is memory for a matrix");
+    return memory;
+}
+
+/* Returns the host's copy. */
+static void *make_factor(void **resident, size_t bytes, uint64_t seed)
+{
+    const ferry_type type = contest.problem.type;
+    void *copy = host_memory(bytes);
+    *resident = ferry_alloc(contest.device, FERRY_MEM_DEVICE, bytes);
+    ferry_random_uniform(contest.stream, type, *resident, bytes / ferry_type_size(type), -1, 1, .seed = seed);
+    bench_ok(ferry_copy_wait(contest.stream, copy, *resident, bytes));
+    return copy;
+}
+
+static double at(const void *matrix, size_t index)
+{
+    return contest.problem.type == FERRY_F32 ? ((const float *)matrix)[index] : ((const double *)matrix)[index];
+}
+
+/* Elements from the first to the last, within what rounding in the type explains and TF32 would exceed. */
+static void check_product(const void *c, const void *a, const void *b)
+{
+    const gemm_problem *p = &contest.problem;
+    const size_t samples = 37;
+    const size_t last = p->batches * p->m * p->n - 1;
+    const double unit = p->type == FERRY_F32 ? 0x1p-24 : 0x1p-53;
+    for (size_t sample = 0; sample <= samples; sample++) {
+        const size_t index = last * sample / samples;
+        const size_t batch = index / p->n / p->m;
+        const size_t row = index / p->n % p->m;
+        const size_t column = index % p->n;
+        long double sum = 0;
+        for (size_t k = 0; k < p->k; k++)
+            sum += (long double)at(a, batch * p->m * p->k + (p->transpose_a ? k * p->m + row : row * p->k + k)) *
+                   at(b, batch * p->k * p->n + (p->transpose_b ? column * p->k + k : k * p->n + column));
+        bench_require(fabsl(at(c, index) - sum) <= unit * (double)p->k, "the product is right");
+    }
+}
+
+static double target_against(const contestant *own, const contestant *other)
+{
+    const gemm_problem *p = &contest.problem;
+    const size_t side = contest.on_cpu ? 1024 : 4096;
+    const bool is_headline = p->type == FERRY_F32 && p->m == side && p->n == side && p->k == side;
+    if (own != &contest.sides[0])
+        return 0;
+    return is_headline ? other->peer->headline_target[contest.on_cpu] : other->peer->target;
+}
+
+static void report(const double *seconds)
+{
+    const gemm_problem *p = &contest.problem;
+    char name[96];
+    char batches[32] = "";
+    if (p->batches > 1)
+        (void)snprintf(batches, sizeof batches, " x%zu", p->batches);
+    for (size_t own = 0; own < contest.own_count; own++) {
+        (void)snprintf(name, sizeof name, "%s %c%c %zux%zux%zu%s%s", p->type == FERRY_F32 ? "f32" : "f64",
+                       p->transpose_a ? 'T' : 'N', p->transpose_b ? 'T' : 'N', p->m, p->n, p->k, batches,
+                       own > 0 ? " portable" : "");
+        bench_figure figure = {.name = name,
+                               .seconds = seconds[own] / (double)contest.times,
+                               .amount = 2 * (double)(p->batches * p->m * p->n * p->k),
+                               .unit = "GFLOP/s"};
+        if (contest.count == contest.own_count)
+            bench_report(&figure);
+        for (size_t other = contest.own_count; other < contest.count; other++) {
+            figure.baseline = contest.sides[other].name;
+            figure.baseline_seconds = seconds[other] / (double)contest.times;
+            figure.target = target_against(&contest.sides[own], &contest.sides[other]);
+            bench_report(&figure);
+        }
+    }
+}
+
+static void measure(gemm_problem problem)
+{
+    problem.type = problem.type ? problem.type : FERRY_F32;
+    problem.batches = problem.batches ? problem.batches : 1;
+    contest.problem = problem;
+    contest.times = !contest.on_cpu && problem.batches * problem.m * problem.n * problem.k <= 1U << 30 ? 10 : 1;
+    const size_t c_bytes = gemm_bytes(&problem, problem.m, problem.n);
+    void *a = make_factor(&contest.a, gemm_bytes(&problem, problem.m, problem.k), 1);
+    void *b = make_factor(&contest.b, gemm_bytes(&problem, problem.k, problem.n), 2);
+    void *c = host_memory(c_bytes);
+
+    bench_side sides[MOST_SIDES];
+    double seconds[MOST_SIDES];
+    for (size_t i = 0; i < contest.count; i++) {
+        contestant *side = &contest.sides[i];
+        sides[i] = (bench_side){.name = side->name, .run = run_side, .context = side};
+        if (side->peer) {
+            side->peer->load(&problem, a, b);
+        } else {
+            side->c = ferry_alloc(contest.device, FERRY_MEM_DEVICE, c_bytes);
+            bench_ok(ferry_fill(contest.stream, side->c, &(int32_t){-1}, sizeof(int32_t), c_bytes / sizeof(int32_t)));
+        }
+    }
+    bench_time(sides, contest.count, 7, seconds);
+    for (const contestant *side = contest.sides; side < contest.sides + contest.count; side++) {
+        if (side->peer)
+            side->peer->unload(c);
+        else
+            bench_ok(ferry_copy_wait(contest.stream, c, side->c, c_bytes));
+        check_product(c, a, b);
+        bench_ok(ferry_free(side->c));
+    }
+    report(seconds);
+    bench_ok(ferry_free(contest.a));
+    bench_ok(ferry_free(contest.b));
+    free(a);
+    free(b);
+    free(c);
+}
+
+static void measure_groups(size_t side)
+{
+    if (bench_wants("square")) {
+        for (size_t n = side; n >= 64; n /= n > 1024 ? 2 : 4)
+            measure((gemm_problem){.m = n, .n = n, .k = n});
+        measure((gemm_problem){.m = side, .n = side, .k = side, .transpose_a = true});
+        measure((gemm_problem){.m = side, .n = side, .k = side, .transpose_b = true});
+    }
+    if (bench_wants("odd")) {
+        measure((gemm_problem){.m = side - 1, .n = side + 1, .k = side - 3});
+        measure((gemm_problem){.m = side / 4 - 23, .n = side / 3, .k = side / 5});
+        measure((gemm_problem){.m = side, .n = side, .k = 32});
+        measure((gemm_problem){.m = side, .n = 16, .k = side});
+        measure((gemm_problem){.m = 16, .n = side, .k = side});
+        measure((gemm_problem){.m = 64, .n = 64, .k = 16 * side});
+        measure((gemm_problem){.m = side, .n = 1, .k = side});
+        measure((gemm_problem){.m = 1, .n = side, .k = side});
+    }
+    if (bench_wants("batch")) {
+        measure((gemm_problem){.m = 128, .n = 128, .k = 128, .batches = side / 16});
+        measure((gemm_problem){.m = 32, .n = 32, .k = 32, .batches = side});
+        measure((gemm_problem){.m = 8, .n = 8, .k = 8, .batches = 8 * side});
+    }
+    if (bench_wants("double") && ferry_device_describe(contest.device)->has_fp64) {
+        measure((gemm_problem){.type = FERRY_F64, .m = side, .n = side, .k = side});
+        measure((gemm_problem){.type = FERRY_F64, .m = side / 4 - 23, .n = side / 3, .k = side / 5});
+    }
+}
+
+int main(int argc, char **argv)
+{
+    contest.device = bench_begin(argc, argv);
+    contest.stream = ferry_default_stream(contest.device);
+    contest.on_cpu = ferry_device_describe(contest.device)->kind >= FERRY_CPU;
+    contest.sides[contest.count++] = (contestant){.name = "Ferry", .family = ferry_get_family(contest.device)};
+    if (contest.sides[0].family == FERRY_FAMILY_FAST)
+        contest.sides[contest.count++] = (contestant){.name = "portable", .family = FERRY_FAMILY_PORTABLE};
+    contest.own_count = contest.count;
+    for (const gemm_peer *const *peer = built_peers; *peer; peer++) {
+        const char *name = (*peer)->open(contest.device);
+        if (name)
+            contest.sides[contest.count++] = (contestant){.name = name, .peer = *peer};
+    }
+
+    const size_t full_side = contest.on_cpu ? 1024 : 4096;
+    measure_groups(bench_is_quick() ? 128 : full_side);
+
+    for (size_t i = contest.own_count; i < contest.count; i++) {
+        if (contest.sides[i].peer->close)
+            contest.sides[i].peer->close();
+    }
+    return bench_end(contest.device);
+}

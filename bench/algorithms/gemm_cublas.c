@@ -1,0 +1,82 @@
+#include "algorithms/gemm_peer.h"
+
+#include <cublas_v2.h>
+#include <cuda_runtime_api.h>
+
+#define cuda_ok(code) bench_require((code) == 0, "a CUDA call succeeds")
+
+static struct {
+    cublasHandle_t handle;
+    gemm_problem problem;
+    void *a, *b, *c;
+} peer;
+
+/* The default math mode uses no TF32. */
+static const char *open_cublas(const ferry_device *same_as)
+{
+    const bool is_nvidia = ferry_device_describe(same_as)->ptx_architecture > 0;
+    return is_nvidia && cublasCreate(&peer.handle) == CUBLAS_STATUS_SUCCESS ? "cuBLAS" : NULL;
+}
+
+static void *upload(const void *from, size_t bytes)
+{
+    void *memory = NULL;
+    cuda_ok(cudaMalloc(&memory, bytes));
+    if (from)
+        cuda_ok(cudaMemcpy(memory, from, bytes, cudaMemcpyHostToDevice));
+    return memory;
+}
+
+static void load(const gemm_problem *problem, const void *a, const void *b)
+{
+    peer.problem = *problem;
+    peer.a = upload(a, gemm_bytes(problem, problem->m, problem->k));
+    peer.b = upload(b, gemm_bytes(problem, problem->k, problem->n));
+    peer.c = upload(NULL, gemm_bytes(problem, problem->m, problem->n));
+}
+
+/* cuBLAS is column-major, so it gets the operands in the other order. */
+static cublasStatus_t multiply(const gemm_problem *p)
+{
+    const int m = (int)p->m;
+    const int n = (int)p->n;
+    const int k = (int)p->k;
+    const int count = (int)p->batches;
+    const int right_pitch = p->transpose_a ? m : k;
+    const int left_pitch = p->transpose_b ? k : n;
+    const cublasOperation_t on_a = p->transpose_a ? CUBLAS_OP_T : CUBLAS_OP_N;
+    const cublasOperation_t on_b = p->transpose_b ? CUBLAS_OP_T : CUBLAS_OP_N;
+    const long long stride_a = (long long)m * k;
+    const long long stride_b = (long long)k * n;
+    const long long stride_c = (long long)m * n;
+    if (p->type == FERRY_F64)
+        return cublasDgemmStridedBatched(peer.handle, on_b, on_a, n, m, k, &(double){1}, peer.b, left_pitch, stride_b,
+                                         peer.a, right_pitch, stride_a, &(double){0}, peer.c, n, stride_c, count);
+    if (count > 1)
+        return cublasSgemmStridedBatched(peer.handle, on_b, on_a, n, m, k, &(float){1}, peer.b, left_pitch, stride_b,
+                                         peer.a, right_pitch, stride_a, &(float){0}, peer.c, n, stride_c, count);
+    return cublasSgemm(peer.handle, on_b, on_a, n, m, k, &(float){1}, peer.b, left_pitch, peer.a, right_pitch,
+                       &(float){0}, peer.c, n);
+}
+
+static void run(size_t times)
+{
+    for (size_t i = 0; i < times; i++)
+        cuda_ok(multiply(&peer.problem));
+    cuda_ok(cudaDeviceSynchronize());
+}
+
+static void unload(void *c)
+{
+    cuda_ok(cudaMemcpy(c, peer.c, gemm_bytes(&peer.problem, peer.problem.m, peer.problem.n), cudaMemcpyDeviceToHost));
+    cuda_ok(cudaFree(peer.a));
+    cuda_ok(cudaFree(peer.b));
+    cuda_ok(cudaFree(peer.c));
+}
+
+static void close_cublas(void)
+{
+    cuda_ok(cublasDestroy(peer.handle));
+}
+
+const gemm_peer cublas_peer = {open_cublas, load, run, unload, close_cublas, {0.8, 0}, 0};

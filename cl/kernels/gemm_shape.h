@@ -1,0 +1,88 @@
+/* What every kernel for C = alpha A B + beta C shares. C is row-major; the host turns a column-major product round.
+ *
+ * REAL   float or double */
+#ifndef FERRY_KERNELS_GEMM_SHAPE_H
+#define FERRY_KERNELS_GEMM_SHAPE_H
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define GEMM_PASTE_(a, b) a##b
+#define GEMM_PASTE(a, b) GEMM_PASTE_(a, b)
+#define GEMM_INLINE static inline __attribute__((always_inline))
+
+typedef REAL real;
+
+/* In elements. An operand's edge is the side that it shares with C: m for A, n for B. */
+typedef struct {
+    ulong offset, batch_step, edge_step, depth_step;
+} gemm_input;
+
+/* Each split sums `split_depth` of k into a matrix of its own. */
+typedef struct {
+    ulong m, n, k;
+    gemm_input a, b;
+    ulong c_offset, c_batch_step, c_split_step, c_row_step;
+    ulong split_depth;
+    uint tiles_m, tiles_n, splits, batches;
+} gemm_shape;
+
+/* Kernels take the shape as vectors and their numbers as REAL, since a struct or a typedef among the parameters makes
+ * Ferry compile the source a second time to learn its size. */
+GEMM_INLINE gemm_shape gemm_shape_of(ulong4 sizes, ulong4 a, ulong4 b, ulong4 c, uint4 counts)
+{
+    const gemm_shape shape = {
+        .m = sizes.s0,
+        .n = sizes.s1,
+        .k = sizes.s2,
+        .split_depth = sizes.s3,
+        .a = {a.s0, a.s1, a.s2, a.s3},
+        .b = {b.s0, b.s1, b.s2, b.s3},
+        .c_offset = c.s0,
+        .c_batch_step = c.s1,
+        .c_split_step = c.s2,
+        .c_row_step = c.s3,
+        .tiles_m = counts.s0,
+        .tiles_n = counts.s1,
+        .splits = counts.s2,
+        .batches = counts.s3,
+    };
+    return shape;
+}
+
+/* The share of one block, or of one turn of a CPU's worker. */
+typedef struct {
+    ulong row, column, depth;
+    ulong a, b, c; /* where the matrices of this batch and split start */
+} gemm_task;
+
+/* Tasks that run together walk down a band of this many tiles, so that they share panels of A and B in the cache. */
+#define GEMM_BAND 8u
+
+GEMM_INLINE gemm_task gemm_task_of(const gemm_shape shape, uint index, uint tile_m, uint tile_n)
+{
+    const uint tiles = shape.tiles_m * shape.tiles_n;
+    const uint tile = index % tiles, split = index / tiles % shape.splits, batch = index / tiles / shape.splits;
+    const uint band_top = tile / shape.tiles_n / GEMM_BAND * GEMM_BAND;
+    const uint band_height = min(GEMM_BAND, shape.tiles_m - band_top);
+    const uint in_band = tile - band_top * shape.tiles_n;
+    const ulong first = split * shape.split_depth;
+
+    gemm_task task;
+    task.row = (ulong)(band_top + in_band % band_height) * tile_m;
+    task.column = (ulong)(in_band / band_height) * tile_n;
+    task.depth = min(shape.split_depth, shape.k - first);
+    task.a = shape.a.offset + batch * shape.a.batch_step + first * shape.a.depth_step;
+    task.b = shape.b.offset + batch * shape.b.batch_step + first * shape.b.depth_step;
+    task.c = shape.c_offset + batch * shape.c_batch_step + split * shape.c_split_step;
+    return task;
+}
+
+/* With a beta of zero, C may hold anything, NaNs too. */
+GEMM_INLINE void gemm_update(global real *c, real sum, real alpha, real beta)
+{
+    *c = beta == 0 ? alpha * sum : alpha * sum + beta * *c;
+}
+
+#endif

@@ -1,0 +1,72 @@
+/* Matrix products and transposition, under the rules of <ferry/algorithms.h>.
+ *
+ * Sizes, leading dimensions and strides count elements. A leading dimension is the distance from one row to the next,
+ * or from one column to the next in a column-major matrix; 0 means that they follow each other. A stride is the
+ * distance from one matrix of a batch to the next; 0 means that the whole batch has the same one.
+ * What lies between the rows and between the matrices of an output is never written. */
+#ifndef FERRY_MATRICES_H
+#define FERRY_MATRICES_H
+
+#include <ferry/base.h>
+
+/* Queues c = a b, where c is m x n, a is m x k and b is k x n, each row-major without gaps.
+ * The type is FERRY_F32 or FERRY_F64. */
+FERRY_API ferry_status ferry_matmul_at(ferry_site site, ferry_stream *stream, ferry_type type, void *c, const void *a,
+                                       const void *b, size_t m, size_t n, size_t k);
+/* clang-format off */
+FERRY_API ferry_status (ferry_matmul)(ferry_stream *stream, ferry_type type, void *c, const void *a, const void *b,
+                                      size_t m, size_t n, size_t k);
+/* clang-format on */
+#define ferry_matmul(...) ferry_matmul_at(FERRY_HERE, __VA_ARGS__)
+
+typedef enum ferry_layout {
+    FERRY_ROW_MAJOR,
+    FERRY_COLUMN_MAJOR
+} ferry_layout;
+
+typedef struct ferry_gemm_options {
+    size_t struct_size;
+    ferry_type type; /* FERRY_F32 or FERRY_F64 */
+    void *c;         /* m x n */
+    const void *a;   /* m x k */
+    const void *b;   /* k x n */
+    size_t m, n, k;
+    size_t lda, ldb, ldc;
+    size_t stride_a, stride_b, stride_c;
+    ferry_layout layout; /* of all three */
+    bool transpose_a;    /* `a` holds a k x m matrix, whose transpose is multiplied */
+    bool transpose_b;    /* `b` holds an n x k matrix */
+} ferry_gemm_options;
+
+/* Queues c = alpha a b + beta c, in the type's full precision, with the same bits on every run on one device.
+ * If beta is 0, c is not read. If alpha or k is 0, a and b are not read, and may be NULL.
+ * Fails if an element of c is also one of a, of b or of another matrix of c; blocks of one larger matrix are fine.
+ *     ferry_gemm(s, 1.0, 0.0, .type = FERRY_F32, .c = y, .a = x, .b = w, .m = m, .n = n, .k = k, .transpose_b = true);
+ * The factors and the count stand outside the options because their zero is a value and not a default. */
+FERRY_API ferry_status ferry_gemm_batch_at(ferry_site site, ferry_stream *stream, size_t count, double alpha,
+                                           double beta, const ferry_gemm_options *options);
+#define ferry_gemm(stream, alpha, beta, ...) ferry_gemm_batch(stream, 1, alpha, beta, __VA_ARGS__)
+/* The same for `count` products, whose matrices lie the strides apart. */
+#define ferry_gemm_batch(stream, count, alpha, beta, ...) \
+    ferry_gemm_batch_at(FERRY_HERE, stream, count, alpha, beta, FERRY_OPTIONS(ferry_gemm_options, __VA_ARGS__))
+
+typedef struct ferry_transpose_options {
+    size_t struct_size;
+    ferry_type type; /* any of the ten number types; FERRY_F64 needs no double precision here */
+    void *out;       /* columns x rows, row-major */
+    const void *in;  /* rows x columns, row-major */
+    size_t rows, columns;
+    size_t ld_out, ld_in;
+    size_t stride_out, stride_in;
+} ferry_transpose_options;
+
+/* Queues out = the transpose of in, bit for bit. `out` may equal `in`, which costs a temporary copy; any other overlap
+ * is refused.   ferry_transpose(s, .type = FERRY_F32, .out = t, .in = x, .rows = 480, .columns = 640); */
+FERRY_API ferry_status ferry_transpose_batch_at(ferry_site site, ferry_stream *stream, size_t count,
+                                                const ferry_transpose_options *options);
+#define ferry_transpose(stream, ...) ferry_transpose_batch(stream, 1, __VA_ARGS__)
+/* The same for `count` matrices, which lie the strides apart. */
+#define ferry_transpose_batch(stream, count, ...) \
+    ferry_transpose_batch_at(FERRY_HERE, stream, count, FERRY_OPTIONS(ferry_transpose_options, __VA_ARGS__))
+
+#endif

@@ -1,0 +1,49 @@
+/* Arrays of random numbers from Philox4x32-10, under the rules of <ferry/algorithms.h>. Kernels make their own with
+ * <ferry/random.h>.
+ *
+ * An element depends on the seed, the sequence and its place in that sequence alone: not on the device, the array's
+ * length or earlier calls. Normal numbers may differ between devices in their last bits. None are fit for secrets.
+ *     ferry_random_normal(s, FERRY_F32, weights, n, 0.0, 0.02, .seed = 42, .sequence = layer); */
+#ifndef FERRY_RANDOM_ARRAYS_H
+#define FERRY_RANDOM_ARRAYS_H
+
+#include <ferry/base.h>
+
+typedef struct ferry_random_options {
+    size_t struct_size;
+    uint64_t seed;
+    uint64_t sequence; /* each is independent of the others */
+    uint64_t first;    /* the place of out[0] in the sequence, in elements: how a call continues an earlier one */
+} ferry_random_options;
+
+#define FERRY_RANDOM_OPTIONS_(...) FERRY_OPTIONS(ferry_random_options, __VA_ARGS__)
+
+/* Queues the writing of `n` integers, of any of the eight types, with every bit random. */
+FERRY_API ferry_status ferry_random_bits_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
+                                            const ferry_random_options *options);
+#define ferry_random_bits(stream, type, out, n, ...) \
+    ferry_random_bits_at(FERRY_HERE, stream, type, out, n, FERRY_RANDOM_OPTIONS_(__VA_ARGS__))
+
+/* The same for integers in [0, bound), each with a probability within 2^-64 of 1 / bound.
+ * Fails if the bound is 0 or the type cannot hold bound - 1. */
+FERRY_API ferry_status ferry_random_below_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
+                                             size_t n, uint64_t bound, const ferry_random_options *options);
+#define ferry_random_below(stream, type, out, n, bound, ...) \
+    ferry_random_below_at(FERRY_HERE, stream, type, out, n, bound, FERRY_RANDOM_OPTIONS_(__VA_ARGS__))
+
+/* The same for FERRY_F32 or FERRY_F64 in [low, high), once both are rounded to the type.
+ * Fails unless low < high and their distance is finite. */
+FERRY_API ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
+                                               size_t n, double low, double high, const ferry_random_options *options);
+#define ferry_random_uniform(stream, type, out, n, low, high, ...) \
+    ferry_random_uniform_at(FERRY_HERE, stream, type, out, n, low, high, FERRY_RANDOM_OPTIONS_(__VA_ARGS__))
+
+/* The same for normally distributed FERRY_F32 or FERRY_F64. Fails unless both are finite and the deviation is at
+ * least 0. */
+FERRY_API ferry_status ferry_random_normal_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
+                                              size_t n, double mean, double deviation,
+                                              const ferry_random_options *options);
+#define ferry_random_normal(stream, type, out, n, mean, deviation, ...) \
+    ferry_random_normal_at(FERRY_HERE, stream, type, out, n, mean, deviation, FERRY_RANDOM_OPTIONS_(__VA_ARGS__))
+
+#endif

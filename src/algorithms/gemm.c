@@ -1,0 +1,104 @@
+#include "algorithms/gemm_launch.h"
+
+#include <float.h>
+#include <math.h>
+
+static bool check_type(job *work, ferry_type type)
+{
+    if (type == FERRY_UNTYPED)
+        return job_refuse(work, FERRY_ERR_INVALID, "the type is not set. Give FERRY_F32 or FERRY_F64.");
+    if (type != FERRY_F32 && type != FERRY_F64)
+        return job_refuse(work, FERRY_ERR_INVALID, "the type is %s. Give FERRY_F32 or FERRY_F64.",
+                          ferry_type_name(type));
+    return job_check_number_type(work, "the type", type);
+}
+
+/* Rounded first, so that the host and the kernel agree on whether it is zero. */
+static double check_factor(job *work, const char *name, double value, ferry_type type)
+{
+    if (type == FERRY_F64)
+        return value;
+    if (isfinite(value) && (value > FLT_MAX || value < -FLT_MAX)) {
+        job_refuse(work, FERRY_ERR_INVALID, "%s is too large for FERRY_F32.", name);
+        return 0;
+    }
+    return (float)value;
+}
+
+static gemm_factor check_input(job *work, const gemm_product *product, matrix_names names, const void *pointer,
+                               size_t edge, bool along_depth, size_t pitch, size_t batch_step)
+{
+    if (product->k == 0)
+        return (gemm_factor){0};
+    const matrix_layout layout = {along_depth ? edge : product->k, along_depth ? product->k : edge, pitch,
+                                  product->batches, batch_step};
+    return (gemm_factor){matrix_check(work, names, pointer, product->type, layout, OPERAND_READ), along_depth};
+}
+
+/* A column-major C is the row-major transpose, which is B's transpose times A's: the same memory, with A and B swapped.
+ */
+static gemm_product check_product(job *work, size_t count, double alpha, double beta, const ferry_gemm_options *given)
+{
+    const bool by_rows = given->layout == FERRY_ROW_MAJOR;
+    gemm_product product = {
+        .type = given->type,
+        .m = by_rows ? given->m : given->n,
+        .n = by_rows ? given->n : given->m,
+        .batches = count,
+        .alpha = given->k == 0 ? 0 : check_factor(work, "alpha", alpha, given->type),
+        .beta = check_factor(work, "beta", beta, given->type),
+    };
+    product.k = product.alpha == 0 ? 0 : given->k;
+    const gemm_factor a = check_input(work, &product, (matrix_names){"a", "lda", "stride_a"}, given->a, given->m,
+                                      given->transpose_a != by_rows, given->lda, given->stride_a);
+    const gemm_factor b = check_input(work, &product, (matrix_names){"b", "ldb", "stride_b"}, given->b, given->n,
+                                      given->transpose_b == by_rows, given->ldb, given->stride_b);
+    product.a = by_rows ? a : b;
+    product.b = by_rows ? b : a;
+    product.c = matrix_check(work, (matrix_names){"c", "ldc", "stride_c"}, given->c, given->type,
+                             (matrix_layout){product.m, product.n, given->ldc, count, given->stride_c},
+                             product.beta == 0 ? OPERAND_WRITE : OPERAND_UPDATE);
+    matrix_check_apart(work, &product.c, &a.array);
+    matrix_check_apart(work, &product.c, &b.array);
+    return product;
+}
+
+static ferry_status run(ferry_site site, ferry_stream *stream, const char *name, size_t count, double alpha,
+                        double beta, const ferry_gemm_options *options)
+{
+    job work;
+    ferry_gemm_options given;
+    if (!job_begin(&work, site, stream, name) || !job_read_options(&work, &given, sizeof given, options) ||
+        !check_type(&work, given.type))
+        return work.status;
+    if (given.layout != FERRY_ROW_MAJOR && given.layout != FERRY_COLUMN_MAJOR)
+        job_refuse(&work, FERRY_ERR_INVALID, "the layout is %d. Give FERRY_ROW_MAJOR or FERRY_COLUMN_MAJOR.",
+                   (int)given.layout);
+    if (job_ok(&work) && count > 0 && given.m > 0 && given.n > 0) {
+        gemm_product product = check_product(&work, count, alpha, beta, &given);
+        if (job_ok(&work) && (product.k > 0 || product.beta != 1))
+            gemm_launch(&work, &product);
+    }
+    return job_end(&work);
+}
+
+ferry_status ferry_gemm_batch_at(ferry_site site, ferry_stream *stream, size_t count, double alpha, double beta,
+                                 const ferry_gemm_options *options)
+{
+    return run(site, stream, count == 1 ? "ferry_gemm" : "ferry_gemm_batch", count, alpha, beta, options);
+}
+
+ferry_status ferry_matmul_at(ferry_site site, ferry_stream *stream, ferry_type type, void *c, const void *a,
+                             const void *b, size_t m, size_t n, size_t k)
+{
+    return run(site, stream, "ferry_matmul", 1, 1, 0,
+               FERRY_OPTIONS(ferry_gemm_options, .type = type, .c = c, .a = a, .b = b, .m = m, .n = n, .k = k));
+}
+
+#undef ferry_matmul
+
+ferry_status ferry_matmul(ferry_stream *stream, ferry_type type, void *c, const void *a, const void *b, size_t m,
+                          size_t n, size_t k)
+{
+    return ferry_matmul_at(FERRY_NOWHERE, stream, type, c, a, b, m, n, k);
+}

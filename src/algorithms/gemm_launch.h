@@ -1,0 +1,25 @@
+/* Turns a checked product into launches. */
+#ifndef FERRY_ALGORITHMS_GEMM_LAUNCH_H
+#define FERRY_ALGORITHMS_GEMM_LAUNCH_H
+
+#include "algorithms/matrix.h"
+
+/* A or B. Its edge is the side that it shares with C. */
+typedef struct {
+    matrix array;
+    bool along_depth; /* its rows in memory run along k, so each is one place of the edge */
+} gemm_factor;
+
+/* C = alpha A B + beta C, with C row-major. */
+typedef struct {
+    ferry_type type;
+    size_t m, n, k, batches;
+    double alpha, beta;
+    gemm_factor a, b;
+    matrix c;
+} gemm_product;
+
+/* Plans and compiles, ships the matrices, multiplies, and returns C. With a k of 0 it only scales C. */
+void gemm_launch(job *work, gemm_product *product);
+
+#endif

@@ -1,0 +1,268 @@
+#include "algorithms/gemm_plan.h"
+
+#include "algorithms/tuning.h"
+#include "base/numbers.h"
+
+enum {
+    CHOICE,
+    TILE_M,
+    TILE_N,
+    TILE_K,
+    THREAD_M,
+    THREAD_N,
+    STAGES,
+    SPLITS,
+    TUNABLES
+};
+
+/* Zero leaves the choice to the plan. */
+static const tunable tunables[TUNABLES] = {
+    {"gemm.choice", .most = 64},   {"gemm.tile_m", .most = 4096}, {"gemm.tile_n", .most = 4096},
+    {"gemm.tile_k", .most = 1024}, {"gemm.thread_m", .most = 16}, {"gemm.thread_n", .most = 16},
+    {"gemm.stages", .most = 8},    {"gemm.splits", .most = 4096},
+};
+
+typedef struct {
+    gemm_tile tile;
+    double speed; /* on a full device, as a share of 128 multiply-adds a clock for each compute unit */
+} candidate;
+
+static const candidate portable_f32[] = {
+    {{128, 128, 8, 8, 8, 2, false}, 0.72}, {{128, 64, 8, 8, 8, 2, false}, 0.69},  {{64, 64, 16, 8, 4, 2, false}, 0.60},
+    {{32, 32, 16, 4, 4, 2, false}, 0.42},  {{128, 16, 16, 4, 4, 2, false}, 0.35}, {{16, 128, 16, 4, 4, 2, false}, 0.38},
+};
+
+static const candidate portable_f64[] = {
+    {{64, 64, 8, 8, 4, 2, false}, 0.34},
+    {{32, 32, 8, 4, 4, 2, false}, 0.26},
+    {{64, 16, 8, 4, 2, 2, false}, 0.18},
+    {{16, 64, 8, 2, 4, 2, false}, 0.18},
+};
+
+static const candidate async_f32[] = {
+    {{128, 128, 8, 16, 8, 3, true}, 0.78}, {{128, 64, 16, 8, 8, 3, true}, 0.72},  {{64, 64, 16, 8, 4, 3, false}, 0.63},
+    {{32, 32, 16, 4, 4, 4, false}, 0.45},  {{128, 16, 16, 4, 4, 3, false}, 0.33}, {{16, 128, 16, 4, 4, 3, false}, 0.45},
+};
+
+static const candidate matrix_units_f64[] = {
+    {{64, 128, 8, 8, 8, 3, false}, 0.82}, {{64, 64, 8, 4, 8, 4, false}, 0.72},  {{32, 32, 16, 2, 4, 3, false}, 0.35},
+    {{64, 16, 16, 2, 4, 3, false}, 0.28}, {{16, 64, 16, 2, 4, 3, false}, 0.28},
+};
+
+static size_t threads_of(gemm_tile tile)
+{
+    return tile.m / tile.thread_m * (tile.n / tile.thread_n);
+}
+
+static bool fits_device(const job *work, gemm_tile tile, size_t element_bytes)
+{
+    return threads_of(tile) <= job_block_threads(work, 256) &&
+           tile.stages * tile.k * (tile.m + tile.n + 8) * element_bytes <= work->info->local_memory_bytes;
+}
+
+static size_t count_tiles(gemm_size size, size_t tile_m, size_t tile_n)
+{
+    return divide_up(size.m, tile_m) * divide_up(size.n, tile_n) * size.batches;
+}
+
+static void split_depth(gemm_plan *plan, size_t k, size_t splits, size_t granule)
+{
+    /* A kernel counts its panels in an int. */
+    plan->split_depth = smaller(round_up(divide_up(larger(k, 1), larger(splits, 1)), granule), GIB);
+    plan->splits = larger(1, divide_up(k, plan->split_depth));
+}
+
+/* In 128ths of a clock. The constants were fitted on an H200. */
+static double estimate(const job *work, gemm_size size, const candidate *choice, size_t splits)
+{
+    const gemm_tile tile = choice->tile;
+    const size_t units = work->info->compute_units;
+    const double blocks_each = (double)divide_up(count_tiles(size, tile.m, tile.n) * splits, units);
+    const double steps = (double)round_up(divide_up(size.k, splits), tile.k) + 32;
+    /* Too few threads leave lanes of the compute unit idle. */
+    const double work_each = blocks_each * (double)(tile.m * tile.n);
+    const double least = 128.0 * (double)(tile.thread_m * tile.thread_n);
+    const double product = ((work_each > least ? work_each : least) / choice->speed + 1200) * steps;
+    const double parts = (double)(size.m * size.n * size.batches) * (double)splits / (double)units;
+    return product + (splits > 1 ? 1.5e6 + 30 * parts : 0);
+}
+
+/* `only` is a row of the table, from 1, or 0 for the best. */
+static void choose_tile(job *work, gemm_size size, size_t only, gemm_plan *plan)
+{
+    const bool single = size.element_bytes == sizeof(float);
+    const candidate *table = single ? portable_f32 : portable_f64;
+    size_t count = single ? COUNT_OF(portable_f32) : COUNT_OF(portable_f64);
+    if (plan->matrix_units || (single && plan->async_copy)) {
+        table = single ? async_f32 : matrix_units_f64;
+        count = single ? COUNT_OF(async_f32) : COUNT_OF(matrix_units_f64);
+    }
+    if (only > count) {
+        job_refuse(work, FERRY_ERR_INVALID, "the tuning sets gemm.choice to %zu, but there are %zu tiles.", only,
+                   count);
+    } else if (only > 0) {
+        table += only - 1;
+        count = 1;
+    }
+    const size_t units = work->info->compute_units;
+    double least = 0;
+    for (const candidate *choice = table; choice < table + count; choice++) {
+        if (!fits_device(work, choice->tile, size.element_bytes))
+            continue;
+        /* The splits worth trying are none, and those that just fill each compute unit with so many blocks. */
+        const size_t tiles = count_tiles(size, choice->tile.m, choice->tile.n);
+        for (size_t blocks_each = 0; blocks_each <= 8; blocks_each++) {
+            const size_t splits = larger(1, smaller(blocks_each * units / tiles, size.k / 32));
+            const double time = blocks_each == 0 || splits > 1 ? estimate(work, size, choice, splits) : least;
+            if (plan->method == GEMM_TILED && time >= least)
+                continue;
+            least = time;
+            plan->method = GEMM_TILED;
+            plan->tile = choice->tile;
+            plan->splits = splits;
+        }
+    }
+}
+
+static bool is_power_of_two(size_t value)
+{
+    return (value & (value - 1)) == 0;
+}
+
+static void check_tuned_tile(job *work, const gemm_plan *plan, size_t element_bytes)
+{
+    const gemm_tile tile = plan->tile;
+    const size_t wide = 16 / element_bytes;
+    const size_t least_m = plan->matrix_units ? 8 : 2;
+    const size_t least_n = plan->matrix_units ? 4 : 1;
+    const bool well_formed = is_power_of_two(tile.m) && is_power_of_two(tile.n) && is_power_of_two(tile.k) &&
+                             is_power_of_two(tile.thread_m) && is_power_of_two(tile.thread_n) && tile.k >= 8 &&
+                             tile.thread_m >= wide && tile.thread_n >= larger(wide, least_n) &&
+                             tile.m >= least_m * tile.thread_m && tile.n >= least_n * tile.thread_n && tile.stages >= 2;
+    if (!well_formed || !fits_device(work, tile, element_bytes))
+        job_refuse(
+            work, FERRY_ERR_INVALID,
+            "the tuning asks for tiles of %zu x %zu x %zu, %zu x %zu for each thread, in %zu stages. Give powers "
+            "of two that fit a block's threads and local memory.",
+            tile.m, tile.n, tile.k, tile.thread_m, tile.thread_n, tile.stages);
+}
+
+static size_t tuned_or(size_t tuned, size_t planned)
+{
+    return tuned ? tuned : planned;
+}
+
+size_t gemm_direct_threads(const job *work)
+{
+    return job_block_threads(work, 256);
+}
+
+/* The threads that keep a GPU's memory busy. */
+static size_t threads_to_fill(const job *work)
+{
+    return (size_t)work->info->compute_units * 2048;
+}
+
+unsigned gemm_team_bits(const job *work, size_t sums, size_t n, size_t depth, bool along_depth)
+{
+    /* Neighbours should read neighbours: within a team if the terms are adjacent, and otherwise across teams. */
+    const size_t threads = gemm_direct_threads(work);
+    const size_t least = along_depth && (n == 1 || depth >= 64) ? smaller(32, depth / 4) : 1;
+    const size_t most = along_depth ? threads : threads / larger(1, smaller(smaller(32, threads), sums));
+    const size_t wanted = smaller(threads_to_fill(work) / larger(1, sums), depth / 8);
+    return log2_down(larger(1, smaller(larger(least, wanted), most)));
+}
+
+static size_t direct_splits(const job *work, gemm_size size)
+{
+    const size_t sums = size.m * size.n * size.batches;
+    const size_t team = (size_t)1 << gemm_team_bits(work, sums, size.n, size.k, size.a_along_depth);
+    const size_t terms_each = size.k / team;
+    return terms_each <= 64 ? 1 : smaller(threads_to_fill(work) / larger(1, sums * team), terms_each / 16);
+}
+
+static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
+{
+    const unsigned ptx = work->family == FERRY_FAMILY_FAST ? work->info->ptx_architecture : 0;
+    gemm_plan plan = {.method = GEMM_DIRECT, .async_copy = ptx >= 80};
+    plan.matrix_units = ptx >= 90 && size.element_bytes == sizeof(double);
+    const bool is_tuned =
+        tuned[CHOICE] || tuned[TILE_M] || tuned[TILE_N] || tuned[TILE_K] || tuned[THREAD_M] || tuned[THREAD_N];
+    if (is_tuned || (size.n > 1 && size.m * size.n > 64))
+        choose_tile(work, size, tuned[CHOICE], &plan);
+    if (plan.method == GEMM_DIRECT) {
+        split_depth(&plan, size.k, tuned_or(tuned[SPLITS], direct_splits(work, size)), 32);
+        return plan;
+    }
+    const gemm_tile tile = plan.tile;
+    plan.tile = (gemm_tile){tuned_or(tuned[TILE_M], tile.m),
+                            tuned_or(tuned[TILE_N], tile.n),
+                            tuned_or(tuned[TILE_K], tile.k),
+                            tuned_or(tuned[THREAD_M], tile.thread_m),
+                            tuned_or(tuned[THREAD_N], tile.thread_n),
+                            plan.async_copy ? tuned_or(tuned[STAGES], tile.stages) : 2,
+                            tile.transposes_in_registers};
+    check_tuned_tile(work, &plan, size.element_bytes);
+    split_depth(&plan, size.k, tuned_or(tuned[SPLITS], plan.splits), plan.tile.k);
+    return plan;
+}
+
+size_t gemm_cpu_lanes(const job *work, size_t element_bytes)
+{
+    const size_t floats = smaller(larger(work->info->float_vector_width, 4), 16);
+    return ((size_t)1 << log2_down(floats)) * sizeof(float) / element_bytes;
+}
+
+/* The least multiple of `granule` that covers `size` in as many parts as `most` would. */
+static size_t even_parts(size_t size, size_t most, size_t granule)
+{
+    return round_up(divide_up(size, divide_up(size, most)), granule);
+}
+
+/* Large tiles pack less, so they shrink only while that shares the work out better. */
+static void share_among_cores(gemm_size size, size_t cores, gemm_tile *tile)
+{
+    for (;;) {
+        const size_t tiles = count_tiles(size, tile->m, tile->n);
+        const bool by_rows = tile->m >= tile->n;
+        size_t *side = by_rows ? &tile->m : &tile->n;
+        if (8 * tiles >= 7 * round_up(tiles, cores) || *side <= 64)
+            return;
+        *side = even_parts(by_rows ? size.m : size.n, *side - (by_rows ? tile->thread_m : tile->thread_n),
+                           by_rows ? tile->thread_m : tile->thread_n);
+    }
+}
+
+static gemm_plan plan_for_cpu(const job *work, gemm_size size, const size_t *tuned)
+{
+    const size_t lanes = gemm_cpu_lanes(work, size.element_bytes);
+    const size_t cores = work->info->compute_units;
+    /* CPUs with 64-byte vectors have 32 registers; the others may have 16. */
+    const size_t sums = lanes * size.element_bytes == 64 ? 24 : 12;
+    const size_t vectors = sums == 24 && size.n > 2 * lanes ? 4 : 2;
+    gemm_tile tile = {.thread_m = sums / vectors, .thread_n = vectors * lanes};
+    tile.k = round_up(tuned_or(tuned[TILE_K], 256), lanes);
+    gemm_plan plan = {.method = size.n == 1 ? GEMM_VECTOR : GEMM_BLOCKED};
+    if (plan.method == GEMM_VECTOR) {
+        tile.m = even_parts(size.m, smaller(tuned_or(tuned[TILE_M], SIZE_MAX), GEMM_CPU_VECTOR_RUN), 1);
+        tile.n = 1;
+    } else {
+        tile.m = even_parts(size.m, tuned_or(tuned[TILE_M], 1024), tile.thread_m);
+        tile.n = even_parts(size.n, tuned_or(tuned[TILE_N], 2 * KIB / size.element_bytes), tile.thread_n);
+    }
+    /* Waking a second core costs more than this many multiply-adds. */
+    const bool is_small = capped_product(capped_product(size.m * size.batches, size.k), larger(size.n, 8)) < MIB;
+    if (!is_small)
+        share_among_cores(size, cores, &tile);
+    plan.tile = tile;
+    const size_t splits = is_small ? 1 : smaller(cores / count_tiles(size, tile.m, tile.n), size.k / tile.k);
+    split_depth(&plan, size.k, tuned_or(tuned[SPLITS], splits), lanes);
+    return plan;
+}
+
+gemm_plan gemm_plan_of(job *work, gemm_size size)
+{
+    size_t tuned[TUNABLES];
+    tuning_read(work, tunables, TUNABLES, tuned);
+    return work->family == FERRY_FAMILY_CPU ? plan_for_cpu(work, size, tuned) : plan_for_gpu(work, size, tuned);
+}

@@ -1,0 +1,184 @@
+#include "algorithms/operand.h"
+#include "algorithms/variant.h"
+#include "base/numbers.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+typedef enum {
+    BITS,
+    BELOW,
+    UNIFORM,
+    NORMAL
+} distribution;
+
+typedef struct {
+    job work;
+    ferry_random_options options;
+    distribution kind;
+    ferry_type type;
+    ferry_arg shift, scale, most; /* as cl/kernels/random_fill.cl takes them */
+} filling;
+
+static bool is_real(ferry_type type)
+{
+    return type == FERRY_F32 || type == FERRY_F64;
+}
+
+static bool is_signed(ferry_type type)
+{
+    return type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;
+}
+
+static bool begin(filling *f, ferry_site site, ferry_stream *stream, distribution kind, ferry_type type,
+                  const ferry_random_options *options)
+{
+    static const char *const calls[] = {"ferry_random_bits", "ferry_random_below", "ferry_random_uniform",
+                                        "ferry_random_normal"};
+    f->kind = kind;
+    f->type = type;
+    f->shift = f->scale = f->most = ferry_arg_unsigned(0);
+    if (!job_begin(&f->work, site, stream, calls[kind]) ||
+        !job_read_options(&f->work, &f->options, sizeof f->options, options) ||
+        !job_check_number_type(&f->work, "the type", type))
+        return false;
+    if (is_real(type) == (kind == UNIFORM || kind == NORMAL))
+        return true;
+    return job_refuse(&f->work, FERRY_ERR_INVALID, "the type is %s. For that, call %s.", ferry_type_name(type),
+                      is_real(type) ? "ferry_random_uniform or ferry_random_normal"
+                                    : "ferry_random_bits or ferry_random_below");
+}
+
+static ferry_program *build(filling *f, size_t step_blocks, size_t threads)
+{
+    static const char *const kinds[] = {"BITS", "BELOW", "UNIFORM", "NORMAL"};
+    /* Each unsigned type follows its signed one, whose bits it can make. */
+    const char *element = ferry_type_name(is_signed(f->type) ? f->type + 1 : f->type);
+    variant source = variant_of(&f->work, "random_fill.cl");
+    variant_define_number(&source, kinds[f->kind], 1);
+    variant_define(&source, "ELEMENT", element);
+    variant_define_number(&source, "ELEMENT_BYTES", ferry_type_size(f->type));
+    variant_define(&source, "PARAMETER", is_real(f->type) ? element : "ulong");
+    variant_define_number(&source, "STEP_BLOCKS", step_blocks);
+    variant_define_number(&source, "THREADS", threads);
+    return variant_build(&f->work, &source);
+}
+
+static ferry_status fill(filling *f, void *to, size_t n)
+{
+    job *work = &f->work;
+    operand out = operand_check(work, "out", to, f->type, n, OPERAND_WRITE);
+    if (n > 0 && n - 1 > UINT64_MAX - f->options.first)
+        job_refuse(work, FERRY_ERR_INVALID,
+                   "%zu elements from place %" PRIu64 " pass the end of the sequence. Take another sequence.", n,
+                   f->options.first);
+    if (!job_ok(work) || n == 0)
+        return job_end(work);
+
+    const bool on_cpu = work->family == FERRY_FAMILY_CPU;
+    const size_t step_blocks = on_cpu ? 16 : 1;
+    const size_t threads = job_block_threads(work, on_cpu ? 1 : 256);
+    ferry_program *program = build(f, step_blocks, threads);
+
+    const size_t block_elements = f->kind == BELOW ? 2 : 16 / ferry_type_size(f->type);
+    const size_t skipped = f->options.first % block_elements;
+    const size_t steps = divide_up(skipped + n, step_blocks * block_elements);
+    /* A few turns repay a GPU thread's setting up of its keys, once there are threads enough. */
+    const size_t turns = on_cpu ? KIB : 1 + smaller(7, steps / threads / 16 / work->info->compute_units);
+    operand_ship(work, &out);
+    job_launch(work, program, "random_fill", ferry_blocks(divide_up(steps, turns * threads), threads),
+               OPERAND_OUT(&out), n, f->options.seed, f->options.sequence, f->options.first / block_elements, skipped,
+               turns, f->shift, f->scale, f->most);
+    operand_return(work, &out);
+    return job_end(work);
+}
+
+ferry_status ferry_random_bits_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
+                                  const ferry_random_options *options)
+{
+    filling f;
+    return begin(&f, site, stream, BITS, type, options) ? fill(&f, out, n) : f.work.status;
+}
+
+ferry_status ferry_random_below_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
+                                   uint64_t bound, const ferry_random_options *options)
+{
+    filling f;
+    if (!begin(&f, site, stream, BELOW, type, options))
+        return f.work.status;
+    const uint64_t greatest = UINT64_MAX >> (64 - 8 * ferry_type_size(type) + is_signed(type));
+    if (bound == 0)
+        job_refuse(&f.work, FERRY_ERR_INVALID,
+                   "the bound is 0, and no number is below it. For all the numbers of the "
+                   "type, call ferry_random_bits.");
+    else if (bound - 1 > greatest)
+        job_refuse(&f.work, FERRY_ERR_INVALID, "the bound is %" PRIu64 ", but %s ends at %" PRIu64 ".", bound,
+                   ferry_type_name(type), greatest);
+    f.scale = ferry_arg_unsigned(bound);
+    return fill(&f, out, n);
+}
+
+/* NaN for what the type cannot hold. */
+static double rounded(ferry_type type, double value)
+{
+    const double most = type == FERRY_F32 ? FLT_MAX : DBL_MAX;
+    if (!(value >= -most && value <= most))
+        return NAN;
+    return type == FERRY_F32 ? (float)value : value;
+}
+
+/* nextafter towards minus infinity, without the maths library, which the core does not link. */
+static double just_below(ferry_type type, double value)
+{
+    if (value == 0)
+        return type == FERRY_F32 ? -FLT_TRUE_MIN : -DBL_TRUE_MIN;
+    const int64_t step = value > 0 ? -1 : 1;
+    if (type == FERRY_F32) {
+        union {
+            float real;
+            int32_t bits;
+        } single = {(float)value};
+        single.bits += (int32_t)step;
+        return single.real;
+    }
+    union {
+        double real;
+        int64_t bits;
+    } whole = {value};
+    whole.bits += step;
+    return whole.real;
+}
+
+ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
+                                     double low, double high, const ferry_random_options *options)
+{
+    filling f;
+    if (!begin(&f, site, stream, UNIFORM, type, options))
+        return f.work.status;
+    const double width = rounded(type, rounded(type, high) - rounded(type, low));
+    if (!(width > 0))
+        job_refuse(&f.work, FERRY_ERR_INVALID,
+                   "the range is [%g, %g). As %s, 'low' must be less than 'high', and their distance finite.", low,
+                   high, ferry_type_name(type));
+    f.shift = ferry_arg_real(rounded(type, low));
+    f.scale = ferry_arg_real(width);
+    /* Rounding can carry the largest fractions up to `high` itself. */
+    f.most = ferry_arg_real(just_below(type, rounded(type, high)));
+    return fill(&f, out, n);
+}
+
+ferry_status ferry_random_normal_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
+                                    double mean, double deviation, const ferry_random_options *options)
+{
+    filling f;
+    if (!begin(&f, site, stream, NORMAL, type, options))
+        return f.work.status;
+    if (isnan(rounded(type, mean)) || !(rounded(type, deviation) >= 0))
+        job_refuse(&f.work, FERRY_ERR_INVALID,
+                   "the mean is %g and the deviation %g. Both must be finite as %s, and the deviation at least 0.",
+                   mean, deviation, ferry_type_name(type));
+    f.shift = ferry_arg_real(rounded(type, mean));
+    f.scale = ferry_arg_real(rounded(type, deviation));
+    return fill(&f, out, n);
+}
