@@ -15,12 +15,14 @@
 #include <ferry/base.h>
 #include <ferry/device.h>
 #include <ferry/functions.h>
+#include <ferry/histogram.h>
 #include <ferry/launch.h>
 #include <ferry/matrices.h>
 #include <ferry/memory.h>
 #include <ferry/program.h>
 #include <ferry/route.h>
 #include <ferry/random_arrays.h>
+#include <ferry/sort.h>
 #include <ferry/stream.h>
 
 #endif

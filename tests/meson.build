@@ -25,6 +25,8 @@ test_programs = [
   'algorithms/gemm_kernels',
   'algorithms/random',
   'algorithms/transpose',
+  'algorithms/histogram',
+  'algorithms/sort',
   'base/text',
   'device/open',
   'device/partition',

@@ -1,0 +1,132 @@
+/* What the histogram kernels share: which bin a sample belongs to, and how counts reach the result.
+ *
+ *     T      the samples' type
+ *     RULE   one of the four below */
+#include <ferry/kernels/counters.h>
+
+#define UNIT_BINS 1    /* integers, one value to a bin */
+#define INTEGER_BINS 2 /* integers, in bins of equal width */
+#define REAL_BINS 3    /* floats, in bins of equal width */
+#define EDGE_BINS 4
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+/* Every device must round alike. */
+#pragma OPENCL FP_CONTRACT OFF
+
+/* The host's `bin_range` has the same layout. */
+typedef struct {
+    ulong low;      /* for REAL_BINS, these three are a T at the start of each member, and `whole` is the high end */
+    ulong width;    /* modulo 2^64 */
+    ulong fraction; /* bins / width is whole + fraction / 2^64, rounded up */
+    ulong whole;
+} bin_range;
+
+typedef struct {
+    bin_range range;
+    global const T *edges;
+    uint count;
+} binning;
+
+#define HISTOGRAM_PARAMETERS                                                                               \
+    global const T *in, ulong in_offset, ulong n, global uint *counts, ulong counts_offset, uint are_wide, \
+        uint clears, uint bin_count, bin_range range, global const T *edges, ulong edges_offset
+#define BINNING ((binning){range, edges + edges_offset, bin_count})
+
+/* Each returns `bins.count` for a sample in no bin. */
+#if RULE == UNIT_BINS
+
+FERRY_INLINE uint bin_of(binning bins, T sample)
+{
+    return (uint)min((ulong)sample - bins.range.low, (ulong)bins.count);
+}
+
+#elif RULE == INTEGER_BINS
+
+FERRY_INLINE bool product_is_greater(ulong a, ulong b, ulong c, ulong d)
+{
+    return mul_hi(a, b) != mul_hi(c, d) ? mul_hi(a, b) > mul_hi(c, d) : a * b > c * d;
+}
+
+/* Exactly floor(distance * count / width). Only past 2^32 can the rounding of `fraction` make that one too many. */
+FERRY_INLINE uint bin_of(binning bins, T sample)
+{
+    const ulong distance = (ulong)sample - bins.range.low;
+    uint bin = (uint)distance * (uint)bins.range.whole + (uint)mul_hi(distance, bins.range.fraction);
+    if (bins.range.width > 1UL << 32)
+        bin -= product_is_greater(bin, bins.range.width, distance, bins.count);
+    return distance <= bins.range.width - 1 ? bin : bins.count;
+}
+
+#elif RULE == REAL_BINS
+
+FERRY_INLINE T real_in(ulong member)
+{
+    const union {
+        ulong whole;
+        T first;
+    } bits = {member};
+    return bits.first;
+}
+
+/* A rounded scale would put some samples that lie on an edge below it, so two products settle the estimate. */
+FERRY_INLINE uint bin_of(binning bins, T sample)
+{
+    const T low = real_in(bins.range.low);
+    const T width = real_in(bins.range.width);
+    const T scaled = (sample - low) * (T)bins.count;
+    T bin = floor((sample - low) * real_in(bins.range.fraction));
+    bin += (bin + 1) * width <= scaled ? 1 : bin * width > scaled ? -1 : 0;
+    return sample >= low && sample < real_in(bins.range.whole) ? min((uint)bin, bins.count - 1) : bins.count;
+}
+
+#else
+
+/* Stays within the edges even if they are not in order. */
+FERRY_INLINE uint bin_of(binning bins, T sample)
+{
+    uint bin = 0;
+    for (uint left = bins.count; left > 1; left -= left / 2)
+        bin += bins.edges[bin + left / 2] <= sample ? left / 2 : 0;
+    return sample >= bins.edges[0] && sample < bins.edges[bins.count] ? bin : bins.count;
+}
+
+#endif
+
+/* Samples are tallied in slots. A byte is its own slot, so that only 256 bins are ever worked out. */
+#define TALLIES_BYTES (sizeof(T) == 1)
+
+FERRY_INLINE uint slot_count(binning bins)
+{
+    return TALLIES_BYTES ? 256 : bins.count;
+}
+
+FERRY_INLINE uint slot_of(binning bins, T sample)
+{
+    return TALLIES_BYTES ? (uchar)sample : bin_of(bins, sample);
+}
+
+typedef struct {
+    global uint *words;
+    bool is_wide;
+} result;
+#define RESULT ((result){counts + (are_wide ? 2 : 1) * counts_offset, are_wide})
+
+/* A launch of one block does this itself, which saves a command. */
+FERRY_INLINE void clear_result(result out, binning bins)
+{
+    for (size_t i = get_local_id(0); i < (size_t)bins.count * (out.is_wide ? 2 : 1); i += get_local_size(0))
+        out.words[i] = 0;
+}
+
+FERRY_INLINE void add_slot(result out, binning bins, uint slot, uint count)
+{
+    const uint bin = TALLIES_BYTES ? bin_of(bins, (T)slot) : slot;
+    if (count == 0 || bin == bins.count)
+        return;
+    if (out.is_wide)
+        add_to_wide_counter((global ulong *)out.words + bin, count);
+    else
+        atomic_add(&out.words[bin], count);
+}

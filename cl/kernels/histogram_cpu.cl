@@ -1,0 +1,39 @@
+/* Histograms on a CPU. A block is one thread, which tallies one run of the samples in tables of its own. TABLES of them
+ * take turns, because an increment has to wait for the last one of the same counter. */
+#include <ferry/kernels/histogram_bins.h>
+
+#define BATCH 64
+
+/* A table has `pitch` counters: one for each slot, one for samples in no bin, and padding. */
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void histogram(HISTOGRAM_PARAMETERS, global uint *all_tables,
+                                                                     ulong pitch, ulong run)
+{
+    const binning bins = BINNING;
+    global uint *tables = all_tables + get_group_id(0) * TABLES * pitch;
+    for (size_t i = 0; i < TABLES * pitch; i++)
+        tables[i] = 0;
+    if (clears)
+        clear_result(RESULT, bins);
+
+    in += in_offset;
+    size_t next = get_group_id(0) * run;
+    const size_t end = min(next + run, n);
+    for (; next + BATCH <= end; next += BATCH) {
+        /* Apart from the increments, this loop vectorises. Bytes need no such work. */
+        uint slots[BATCH];
+        for (size_t i = 0; !TALLIES_BYTES && i < BATCH; i++)
+            slots[i] = slot_of(bins, in[next + i]);
+#pragma unroll 16
+        for (size_t i = 0; i < BATCH; i++)
+            (tables + i % TABLES * pitch)[TALLIES_BYTES ? slot_of(bins, in[next + i]) : slots[i]]++;
+    }
+    for (; next < end; next++)
+        tables[slot_of(bins, in[next])]++;
+
+    for (uint slot = 0; slot < slot_count(bins); slot++) {
+        uint count = 0;
+        for (uint table = 0; table < TABLES; table++)
+            count += tables[table * pitch + slot];
+        add_slot(RESULT, bins, slot, count);
+    }
+}

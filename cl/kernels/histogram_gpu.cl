@@ -1,0 +1,105 @@
+/* Histograms on a GPU. Each block tallies its samples in WORDS of local memory, then adds them to the result.
+ *
+ * If the bins fit, each has `columns` counters, and a thread keeps to one column. With 32 columns no two lanes of a
+ * warp ever meet in one bank, so the speed does not depend on the samples.
+ *
+ * If they do not (CACHED), local memory is a cache in which the first bin to reach an entry keeps it. Frequent bins
+ * tend to come first, and they are the ones that would queue up in global memory, where the rest go. */
+#include <ferry/kernels/histogram_bins.h>
+
+#define ENTRIES (WORDS / 2)
+#define NO_OWNER 0
+
+#define PER_VECTOR (16 / (uint)sizeof(T))
+
+typedef struct {
+    local uint *words;
+    local uint *column;
+    uint columns;
+    binning bins;
+    result out;
+} tally;
+
+FERRY_INLINE void tally_sample(const tally *block, T sample)
+{
+    const uint slot = slot_of(block->bins, sample);
+    if (!TALLIES_BYTES && slot == block->bins.count)
+        return;
+#if CACHED
+    volatile local uint *owner = &block->words[ENTRIES + slot % ENTRIES];
+    if (*owner == NO_OWNER)
+        atomic_cmpxchg(owner, NO_OWNER, slot + 1);
+    if (*owner == slot + 1)
+        atomic_inc(&block->words[slot % ENTRIES]);
+    else
+        add_slot(block->out, block->bins, slot, 1);
+#else
+    atomic_inc(&block->column[slot * block->columns]);
+#endif
+}
+
+FERRY_INLINE void tally_vector(const tally *block, uint4 vector)
+{
+    const union {
+        uint4 vector;
+        uint words[4];
+        T samples[PER_VECTOR];
+    } parts = {vector};
+    /* Compilers make more of shifts than of narrow members, and the samples' order does not matter. */
+#pragma unroll
+    for (uint i = 0; i < PER_VECTOR; i++)
+        tally_sample(block, sizeof(T) >= 4 ? parts.samples[i] : (T)(parts.words[i % 4] >> i / 4 * 8 * sizeof(T)));
+}
+
+FERRY_INLINE void tally_all(const tally *block, global const T *in, ulong n)
+{
+    const ulong head = min(n, (ulong)((16 - (size_t)in % 16) % 16 / sizeof(T)));
+    const ulong vector_count = (n - head) / PER_VECTOR;
+    global const uint4 *vectors = (global const uint4 *)(in + head);
+
+    ulong next = get_group_id(0) * (ulong)(THREADS * VECTORS) + get_local_id(0);
+    for (; next + (VECTORS - 1) * THREADS < vector_count; next += get_num_groups(0) * (ulong)(THREADS * VECTORS)) {
+        uint4 loaded[VECTORS];
+#pragma unroll
+        for (uint i = 0; i < VECTORS; i++)
+            loaded[i] = vectors[next + i * THREADS];
+#pragma unroll
+        for (uint i = 0; i < VECTORS; i++)
+            tally_vector(block, loaded[i]);
+    }
+    for (; next < vector_count; next += THREADS)
+        tally_vector(block, vectors[next]);
+
+    /* The samples before and after the vectors. */
+    for (ulong i = get_global_id(0); i < n - vector_count * PER_VECTOR; i += get_global_size(0))
+        tally_sample(block, in[i < head ? i : i + vector_count * PER_VECTOR]);
+}
+
+FERRY_INLINE void add_tally(const tally *block)
+{
+#if CACHED
+    for (uint entry = (uint)get_local_id(0); entry < ENTRIES; entry += THREADS)
+        add_slot(block->out, block->bins, block->words[ENTRIES + entry] - 1, block->words[entry]);
+#else
+    for (uint slot = (uint)get_local_id(0); slot < slot_count(block->bins); slot += THREADS) {
+        uint count = 0;
+        for (uint column = 0; column < block->columns; column++)
+            count += block->words[slot * block->columns + ((column + slot) & (block->columns - 1))];
+        add_slot(block->out, block->bins, slot, count);
+    }
+#endif
+}
+
+kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void histogram(HISTOGRAM_PARAMETERS, uint columns)
+{
+    local uint words[WORDS];
+    const tally block = {words, words + (get_local_id(0) & (columns - 1)), columns, BINNING, RESULT};
+    for (uint i = (uint)get_local_id(0); i < (CACHED ? WORDS : slot_count(block.bins) * columns); i += THREADS)
+        words[i] = 0;
+    if (clears)
+        clear_result(block.out, block.bins);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    tally_all(&block, in + in_offset, n);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    add_tally(&block);
+}

@@ -1,0 +1,173 @@
+/* The host side of the histogram. */
+#include "algorithms/bins.h"
+#include "algorithms/operand.h"
+#include "algorithms/tuning.h"
+#include "algorithms/variant.h"
+#include "base/numbers.h"
+
+/* A block's own counters have 32 bits. */
+#define MAX_BLOCK_SAMPLES ((size_t)1 << 31)
+
+enum {
+    MAX_COLUMNS = 32 /* the banks of local memory */
+};
+
+enum {
+    THREADS,
+    VECTORS,
+    BLOCKS,
+    RUN,
+    WORDS,
+    TUNABLE_COUNT
+};
+
+static const tunable tunables[TUNABLE_COUNT] = {
+    [THREADS] = {"histogram.threads", .portable = 256, .fast = 512, .least = 1, .most = 1024},
+    /* The loads that a thread has in flight. */
+    [VECTORS] = {"histogram.vectors", .portable = 4, .fast = 4, .least = 1, .most = 16},
+    /* For each compute unit. */
+    [BLOCKS] = {"histogram.blocks", .cpu = 4, .portable = 6, .fast = 4, .least = 1, .most = 1024},
+    /* The fewest samples that are worth a block. */
+    [RUN] = {"histogram.run", .cpu = 65536, .portable = 8192, .fast = 16384, .least = 1, .most = MAX_BLOCK_SAMPLES},
+    /* A block's counters in local memory; on a CPU, in the first cache. */
+    [WORDS] = {"histogram.words", .cpu = 8192, .portable = 8192, .fast = 12000, .least = 256, .most = 16384},
+};
+
+typedef struct {
+    job work;
+    size_t tuning[TUNABLE_COUNT];
+    operand in, counts, edges;
+    bin_layout layout;
+    size_t slots; /* what a block tallies: bins, or the values of a byte */
+    size_t blocks;
+    bool clears; /* the kernel zeroes the counts itself */
+} tally;
+
+/* For HISTOGRAM_PARAMETERS. */
+#define HISTOGRAM_ARGUMENTS(plan)                                                               \
+    OPERAND_IN(&(plan)->in), (plan)->in.count, OPERAND_INOUT(&(plan)->counts),                  \
+        (plan)->counts.element_bytes == sizeof(uint64_t), (plan)->clears, (plan)->counts.count, \
+        ferry_value((plan)->layout.range), OPERAND_IN(&(plan)->edges)
+
+static bool check_call(tally *plan, const ferry_histogram_options *options)
+{
+    job *work = &plan->work;
+    const ferry_type count_type = options->count_type == FERRY_UNTYPED ? FERRY_U32 : options->count_type;
+    if (!job_check_number_type(work, "the type", options->type) || !bins_lay_out(work, options, &plan->layout))
+        return false;
+    if (count_type != FERRY_U32 && count_type != FERRY_U64)
+        return job_refuse(work, FERRY_ERR_INVALID, "count_type is %s. Give FERRY_U32 or FERRY_U64.",
+                          ferry_type_name(count_type));
+    if (count_type == FERRY_U32 && options->count > UINT32_MAX)
+        return job_refuse(work, FERRY_ERR_INVALID,
+                          "%zu samples could overflow a count of 32 bits. Set count_type to FERRY_U64.",
+                          options->count);
+    plan->in = operand_check(work, "in", options->in, options->type, options->count, OPERAND_READ);
+    plan->edges = operand_check(work, "edges", options->edges, options->type, options->edges ? options->bins + 1 : 0,
+                                OPERAND_READ);
+    plan->counts = operand_check(work, "counts", options->counts, count_type, options->bins,
+                                 options->accumulate ? OPERAND_UPDATE : OPERAND_WRITE);
+    return operand_check_apart(work, &plan->counts, &plan->in) &&
+           operand_check_apart(work, &plan->counts, &plan->edges);
+}
+
+/* Each block clears and adds up a tally of `tally_size`, so it should have at least as many samples. */
+static void share_out(tally *plan, size_t tally_size)
+{
+    const size_t useful = larger(1, plan->in.count / larger(plan->tuning[RUN], tally_size));
+    const size_t wanted = smaller(useful, plan->tuning[BLOCKS] * plan->work.info->compute_units);
+    plan->blocks = larger(wanted, divide_up(plan->in.count, MAX_BLOCK_SAMPLES));
+}
+
+static void zero_counts(tally *plan)
+{
+    const operand *counts = &plan->counts;
+    if (job_ok(&plan->work))
+        job_zero(&plan->work, (char *)counts->base + counts->offset * counts->element_bytes,
+                 counts->count * counts->element_bytes);
+}
+
+static void ship_and_clear(tally *plan)
+{
+    operand_ship(&plan->work, &plan->in);
+    operand_ship(&plan->work, &plan->edges);
+    operand_ship(&plan->work, &plan->counts);
+    if (plan->counts.use == OPERAND_UPDATE)
+        return;
+    plan->clears = plan->blocks == 1 && plan->counts.count <= plan->tuning[WORDS];
+    if (!plan->clears)
+        zero_counts(plan);
+}
+
+static ferry_program *build(tally *plan, variant *source, ferry_type type)
+{
+    variant_define(source, "T", ferry_type_name(type));
+    variant_define(source, "RULE", plan->layout.rule);
+    return variant_build(&plan->work, source);
+}
+
+static void count_on_cpu(tally *plan, ferry_type type)
+{
+    job *work = &plan->work;
+    const size_t tables = 4 * plan->slots <= plan->tuning[WORDS] ? 4 : 1;
+    const size_t pitch = round_up(plan->slots + 1, 16);
+    variant source = variant_of(work, "histogram_cpu.cl");
+    variant_define_number(&source, "TABLES", tables);
+    ferry_program *program = build(plan, &source, type);
+
+    share_out(plan, 8 * plan->slots);
+    void *all_tables = job_scratch(work, plan->blocks * tables * pitch * sizeof(uint32_t));
+    ship_and_clear(plan);
+    job_launch(work, program, "histogram", ferry_blocks(plan->blocks, 1), HISTOGRAM_ARGUMENTS(plan), all_tables, pitch,
+               divide_up(plan->in.count, plan->blocks));
+}
+
+static void count_on_gpu(tally *plan, ferry_type type)
+{
+    job *work = &plan->work;
+    const size_t threads = job_block_threads(work, plan->tuning[THREADS]);
+    const size_t words = smaller(plan->tuning[WORDS], work->info->local_memory_bytes / sizeof(uint32_t));
+    variant source = variant_of(work, "histogram_gpu.cl");
+    variant_define_number(&source, "THREADS", threads);
+    variant_define_number(&source, "VECTORS", plan->tuning[VECTORS]);
+    variant_define_number(&source, "WORDS", words);
+    variant_define_number(&source, "CACHED", plan->slots > words);
+    ferry_program *program = build(plan, &source, type);
+
+    share_out(plan, smaller(plan->slots, words));
+    /* More counters than a quarter of the block's samples would cost more than they save. */
+    const size_t counters = smaller(words, plan->in.count / plan->blocks / 4);
+    const size_t columns = (size_t)1 << log2_down(larger(1, smaller(MAX_COLUMNS, counters / plan->slots)));
+    ship_and_clear(plan);
+    job_launch(work, program, "histogram", ferry_blocks(plan->blocks, threads), HISTOGRAM_ARGUMENTS(plan), columns);
+}
+
+static void run_histogram(tally *plan, const ferry_histogram_options *options)
+{
+    job *work = &plan->work;
+    tuning_read(work, tunables, TUNABLE_COUNT, plan->tuning);
+    if (!check_call(plan, options))
+        return;
+    if (options->count == 0) {
+        if (!options->accumulate)
+            job_zero(work, options->counts, options->bins * plan->counts.element_bytes);
+        return;
+    }
+    plan->slots = plan->in.element_bytes == 1 ? 256 : options->bins;
+    if (work->family == FERRY_FAMILY_CPU)
+        count_on_cpu(plan, options->type);
+    else
+        count_on_gpu(plan, options->type);
+    operand_return(work, &plan->counts);
+}
+
+ferry_status ferry_histogram_at(ferry_site site, ferry_stream *stream, const ferry_histogram_options *options)
+{
+    tally plan = {0};
+    if (!job_begin(&plan.work, site, stream, "ferry_histogram"))
+        return plan.work.status;
+    ferry_histogram_options full;
+    if (job_read_options(&plan.work, &full, sizeof full, options))
+        run_histogram(&plan, &full);
+    return job_end(&plan.work);
+}

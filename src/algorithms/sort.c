@@ -1,0 +1,315 @@
+/* The host side of the radix sort. cl/kernels/sort_keys.h says what the kernels share. */
+#include "algorithms/operand.h"
+#include "algorithms/tuning.h"
+#include "algorithms/variant.h"
+#include "base/numbers.h"
+
+enum {
+    DIGITS = 256,
+    TILE_THREADS = DIGITS,
+    MAX_RUNS = 16,                /* of sort_small.cl */
+    GROUP_BLOCKS = 32,            /* of sort_portable.cl */
+    FAST_LEDGER_BYTES = 21 * 1024 /* sizeof(ledger) in sort_fast.cl */
+};
+
+/* Positions have 32 bits below this, with room for a step past the end. One block never counts more keys. */
+#define NARROW_LIMIT ((size_t)1 << 31)
+
+enum {
+    ITEMS,
+    BLOCKS,
+    MERGE,
+    RUN,
+    WINDOW,
+    PATIENCE,
+    GUESS,
+    SECTOR,
+    PORTION,
+    WIDE,
+    TUNABLE_COUNT
+};
+
+static const tunable tunables[TUNABLE_COUNT] = {
+    /* The most keys for each thread of a tile. With an odd number, evenly spread digits start in different banks. */
+    [ITEMS] = {"sort.items", .portable = 35, .fast = 35, .least = 1, .most = 64},
+    /* For each compute unit. */
+    [BLOCKS] = {"sort.blocks", .cpu = 4, .portable = 12, .fast = 6, .least = 1, .most = 1024},
+    /* The most keys that a GPU sorts by merging runs, and the most that one block sorts alone. */
+    [MERGE] = {"sort.merge", .portable = 1 << 17, .fast = 1 << 17, .least = 0, .most = NARROW_LIMIT},
+    [RUN] = {"sort.run", .cpu = 65535, .portable = 4096, .fast = 4096, .least = 1, .most = NARROW_LIMIT},
+    /* The status words that a thread reads at once, and its polls before it counts a stalled tile itself. */
+    [WINDOW] = {"sort.window", .fast = 4, .least = 1, .most = 16},
+    [PATIENCE] = {"sort.patience", .fast = 4096, .least = 0, .most = UINT32_MAX},
+    /* Whether to try placing keys by atomic increments. */
+    [GUESS] = {"sort.guess", .fast = 1, .least = 0, .most = 1},
+    /* The bytes of memory that are best written in one store. */
+    [SECTOR] = {"sort.sector", .portable = 32, .fast = 32, .least = 1, .most = 64},
+    /* With these two, a short array takes the paths of one past 2^32. */
+    [PORTION] = {"sort.portion", .fast = 1 << 29, .least = 1, .most = 1 << 29},
+    [WIDE] = {"sort.wide", .least = 0, .most = 1},
+};
+
+typedef struct {
+    job work;
+    size_t tuning[TUNABLE_COUNT];
+    operand keys, values; /* without values, `values` is all zeros */
+    operand spare_keys, spare_values;
+    ferry_type type;
+    size_t n;
+    uint64_t flip;
+    bool is_wide;
+    size_t tile; /* the keys that one block of a GPU holds */
+    ferry_program *program;
+} sorter;
+
+/* For SORT_PARAMETERS. */
+#define SORT_ARGUMENTS(sort)                                                                                           \
+    OPERAND_INOUT(&(sort)->keys), OPERAND_INOUT(&(sort)->values), operand_range(&(sort)->spare_keys, FERRY_ARG_INOUT), \
+        operand_range(&(sort)->spare_values, FERRY_ARG_INOUT), (sort)->n, (sort)->flip
+
+static bool is_floating(ferry_type type)
+{
+    return type == FERRY_F32 || type == FERRY_F64;
+}
+
+static const char *bits_name(size_t bytes)
+{
+    return bytes == 1 ? "uchar" : bytes == 2 ? "ushort" : bytes == 4 ? "uint" : "ulong";
+}
+
+static uint64_t flip_of(ferry_type type, bool descending)
+{
+    const uint64_t sign = (uint64_t)1 << (8 * ferry_type_size(type) - 1);
+    if (is_floating(type))
+        return descending ? sign : 0;
+    const bool is_signed = type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;
+    return (is_signed ? sign : 0) ^ (descending ? sign | (sign - 1) : 0);
+}
+
+static size_t pair_bytes(const sorter *sort)
+{
+    return sort->keys.element_bytes + sort->values.element_bytes;
+}
+
+static size_t pass_count(const sorter *sort)
+{
+    return larger(2, sort->keys.element_bytes);
+}
+
+/* The rows of 256 counters that keep a ledger well within a tenth of the data. */
+static size_t affordable_rows(const sorter *sort)
+{
+    return larger(16, sort->n * pair_bytes(sort) / (DIGITS * sizeof(uint32_t)) / 16);
+}
+
+static size_t block_count(const sorter *sort, size_t useful)
+{
+    const size_t wanted = smaller(useful, sort->tuning[BLOCKS] * sort->work.info->compute_units);
+    return larger(wanted, divide_up(sort->n, NARROW_LIMIT));
+}
+
+/* Doubles are only moved and compared as bits, so they need no device that computes with them. */
+static bool check_type(job *work, const char *what, ferry_type type)
+{
+    return job_check_number_type(work, what, type == FERRY_F64 ? FERRY_U64 : type);
+}
+
+static bool check_arrays(sorter *sort, const ferry_sort_options *options)
+{
+    job *work = &sort->work;
+    if (!check_type(work, "the type", options->type))
+        return false;
+    sort->keys = operand_check(work, "keys", options->keys, options->type, options->count, OPERAND_UPDATE);
+    if (!options->values && options->value_type == FERRY_UNTYPED)
+        return job_ok(work);
+    if (!check_type(work, "value_type", options->value_type))
+        return false;
+    sort->values = operand_check(work, "values", options->values, options->value_type, options->count, OPERAND_UPDATE);
+    return operand_check_apart(work, &sort->keys, &sort->values);
+}
+
+/* The most keys for each thread with which `tile` of sort_tile.h, and the words beside it, fit in local memory. */
+static size_t fit_items(sorter *sort)
+{
+    job *work = &sort->work;
+    const bool is_fast = work->family == FERRY_FAMILY_FAST;
+    const size_t rows = TILE_THREADS / (is_fast ? work->library->warp_size : 16);
+    const size_t emulation = is_fast && !work->library->has_native_warps ? TILE_THREADS * sizeof(uint32_t) : 0;
+    const size_t fixed = DIGITS * ((sort->is_wide ? 8 : 4) + rows * sizeof(uint32_t)) + emulation + 256;
+    const size_t room = smaller(work->info->local_memory_bytes, is_fast ? 48 * KIB : 32 * KIB);
+    if (room < 32 * KIB || job_block_threads(work, TILE_THREADS) < TILE_THREADS) {
+        job_refuse(work, FERRY_ERR_UNSUPPORTED,
+                   "it needs blocks of %d threads with 32 KiB of local memory, which %s does not offer.", TILE_THREADS,
+                   work->info->name);
+        return 1;
+    }
+    return smaller(sort->tuning[ITEMS], (room - fixed) / (TILE_THREADS * pair_bytes(sort)));
+}
+
+/* Narrower elements would leave too few of a store's 32 threads with work, so they go without. */
+static size_t sector_keys(const sorter *sort)
+{
+    const size_t value_bytes = sort->values.element_bytes;
+    const size_t bytes = value_bytes >= 4 ? smaller(value_bytes, sort->keys.element_bytes) : sort->keys.element_bytes;
+    return bytes < 4 ? 1 : (size_t)1 << log2_down(larger(1, sort->tuning[SECTOR] / bytes));
+}
+
+static bool build(sorter *sort, const char *file)
+{
+    job *work = &sort->work;
+    variant source = variant_of(work, file);
+    variant_define(&source, "KEY", bits_name(sort->keys.element_bytes));
+    variant_define_number(&source, "FLOATING", is_floating(sort->type) ? 8 * sort->keys.element_bytes : 0);
+    if (sort->values.count > 0)
+        variant_define(&source, "VALUE", bits_name(sort->values.element_bytes));
+    variant_define(&source, "POSITION", sort->is_wide ? "ulong" : "uint");
+    if (work->family != FERRY_FAMILY_CPU) {
+        variant_define_number(&source, "ITEMS", sort->tile / TILE_THREADS);
+        variant_define_number(&source, "UNROLLED", work->info->kind < FERRY_CPU);
+        variant_define_number(&source, "SECTOR_KEYS", sector_keys(sort));
+    }
+    if (work->family == FERRY_FAMILY_FAST) {
+        variant_define_number(&source, "WINDOW", sort->tuning[WINDOW]);
+        variant_define_number(&source, "GUESSES", sort->tuning[GUESS]);
+    }
+    sort->program = variant_build(work, &source);
+    return job_ok(work);
+}
+
+static void take_spares(sorter *sort)
+{
+    sort->spare_keys = operand_scratch(&sort->work, sort->keys.element_bytes, sort->n);
+    if (sort->values.count > 0)
+        sort->spare_values = operand_scratch(&sort->work, sort->values.element_bytes, sort->n);
+}
+
+static void *take_ledger(sorter *sort, size_t zeroed_bytes, size_t other_bytes)
+{
+    void *ledger = job_scratch(&sort->work, zeroed_bytes + other_bytes);
+    job_zero(&sort->work, ledger, zeroed_bytes);
+    return ledger;
+}
+
+static void sort_on_one_thread(sorter *sort)
+{
+    take_spares(sort);
+    job_launch(&sort->work, sort->program, "sort_small", ferry_blocks(1, 1), SORT_ARGUMENTS(sort));
+}
+
+static void sort_by_merging(sorter *sort)
+{
+    const bool is_one_run = sort->n <= smaller(sort->tuning[RUN], sort->tile);
+    const size_t run = round_up(is_one_run ? sort->n : divide_up(sort->n, MAX_RUNS), TILE_THREADS);
+    if (run < sort->n)
+        take_spares(sort);
+    job_launch(&sort->work, sort->program, "sort_runs", ferry_blocks(divide_up(sort->n, run), TILE_THREADS),
+               SORT_ARGUMENTS(sort), run);
+    if (run < sort->n)
+        job_launch(&sort->work, sort->program, "sort_merge", ferry_at_least(sort->n), SORT_ARGUMENTS(sort), run);
+}
+
+/* The CPU and portable families: each block owns one run of the array, and a pass counts before it moves. */
+static void sort_in_runs(sorter *sort)
+{
+    job *work = &sort->work;
+    const bool is_cpu = work->family == FERRY_FAMILY_CPU;
+    const size_t useful = is_cpu ? divide_up(sort->n, sort->tuning[RUN]) : divide_up(sort->n, sort->tile);
+    const size_t share = divide_up(sort->n, block_count(sort, smaller(useful, affordable_rows(sort))));
+    const size_t run = round_up(share, is_cpu ? 64 : sort->tile);
+    const size_t blocks = divide_up(sort->n, run);
+    const size_t sum_rows = is_cpu ? 0 : sort->keys.element_bytes * divide_up(blocks, GROUP_BLOCKS);
+
+    take_spares(sort);
+    void *ledger = take_ledger(sort, (1 + sum_rows * DIGITS) * sizeof(uint64_t), blocks * DIGITS * sizeof(uint32_t));
+    const ferry_grid grid = ferry_blocks(blocks, is_cpu ? 1 : TILE_THREADS);
+    for (size_t pass = 0; pass < pass_count(sort); pass++) {
+        if (pass < sort->keys.element_bytes)
+            job_launch(work, sort->program, "sort_count", grid, SORT_ARGUMENTS(sort), ledger, pass, run);
+        job_launch(work, sort->program, "sort_pass", grid, SORT_ARGUMENTS(sort), ledger, pass, run);
+    }
+}
+
+/* The fast family: one count for all passes, each of which is one launch for each portion of the array. */
+static void sort_in_sweeps(sorter *sort)
+{
+    job *work = &sort->work;
+    const size_t tiles = divide_up(sort->n, sort->tile);
+    const size_t most_tiles = smaller(divide_up(sort->tuning[PORTION], sort->tile), affordable_rows(sort));
+    const size_t portions = divide_up(tiles, most_tiles);
+    const size_t portion_tiles = divide_up(tiles, portions);
+
+    take_spares(sort);
+    void *ledger = take_ledger(sort, FAST_LEDGER_BYTES + portion_tiles * DIGITS * sizeof(uint32_t), 0);
+    job_launch(work, sort->program, "sort_count", ferry_blocks(block_count(sort, tiles), TILE_THREADS),
+               SORT_ARGUMENTS(sort), ledger);
+    const ferry_grid grid = ferry_blocks(block_count(sort, portion_tiles), TILE_THREADS);
+    for (size_t pass = 0; pass < pass_count(sort); pass++) {
+        for (size_t portion = 0; portion < portions; portion++)
+            job_launch(work, sort->program, "sort_pass", grid, SORT_ARGUMENTS(sort), ledger, pass, portion, portions,
+                       portion_tiles, sort->tuning[PATIENCE]);
+    }
+}
+
+typedef struct {
+    const char *file;
+    void (*queue)(sorter *sort);
+} method;
+
+static method choose_method(const sorter *sort)
+{
+    if (sort->work.family == FERRY_FAMILY_CPU)
+        return (method){"sort_cpu.cl", sort->n <= sort->tuning[RUN] ? sort_on_one_thread : sort_in_runs};
+    if (sort->n <= smaller(sort->tuning[MERGE], MAX_RUNS * sort->tile))
+        return (method){"sort_small.cl", sort_by_merging};
+    return sort->work.family == FERRY_FAMILY_FAST ? (method){"sort_fast.cl", sort_in_sweeps}
+                                                  : (method){"sort_portable.cl", sort_in_runs};
+}
+
+static void run_sort(sorter *sort, const ferry_sort_options *options)
+{
+    job *work = &sort->work;
+    tuning_read(work, tunables, TUNABLE_COUNT, sort->tuning);
+    if (!check_arrays(sort, options) || options->count < 2)
+        return;
+    sort->type = options->type;
+    sort->n = options->count;
+    sort->flip = flip_of(options->type, options->descending);
+    sort->is_wide = sort->n >= NARROW_LIMIT || sort->tuning[WIDE];
+    sort->tile = work->family == FERRY_FAMILY_CPU ? 0 : fit_items(sort) * TILE_THREADS;
+    const method chosen = choose_method(sort);
+    if (!build(sort, chosen.file))
+        return;
+
+    operand_ship(work, &sort->keys);
+    operand_ship(work, &sort->values);
+    chosen.queue(sort);
+    operand_return(work, &sort->keys);
+    operand_return(work, &sort->values);
+}
+
+static ferry_status sort_as(const char *name, ferry_site site, ferry_stream *stream, const ferry_sort_options *given)
+{
+    sorter sort = {0};
+    if (!job_begin(&sort.work, site, stream, name))
+        return sort.work.status;
+    ferry_sort_options options;
+    if (job_read_options(&sort.work, &options, sizeof options, given))
+        run_sort(&sort, &options);
+    return job_end(&sort.work);
+}
+
+ferry_status ferry_sort_with_at(ferry_site site, ferry_stream *stream, const ferry_sort_options *options)
+{
+    return sort_as("ferry_sort_with", site, stream, options);
+}
+
+ferry_status ferry_sort_at(ferry_site site, ferry_stream *stream, ferry_type type, void *keys, size_t n)
+{
+    return sort_as("ferry_sort", site, stream,
+                   FERRY_OPTIONS(ferry_sort_options, .type = type, .keys = keys, .count = n));
+}
+
+ferry_status(ferry_sort)(ferry_stream *stream, ferry_type type, void *keys, size_t n)
+{
+    return ferry_sort_at(FERRY_NOWHERE, stream, type, keys, n);
+}
