@@ -23,3 +23,10 @@ endif
 benchmark('gemm', executable('bench-gemm', gemm_sources, dependencies: [bench_dep, gemm_peers]), timeout: 600)
 benchmark('transpose', executable('bench-transpose', 'transpose.c', dependencies: bench_dep), timeout: 600)
 benchmark('random', executable('bench-random', 'random.c', dependencies: bench_dep), timeout: 600)
+sort_cub = cuda_peer.found() ? [cuda_compiler.process('sort_cub.cu')] : []
+sort_boost = boost_peer.found() ? ['sort_boost.cpp'] : []
+bench_sort = executable('sort', 'sort.c', sort_cub, sort_boost, dependencies: [bench_dep, cuda_peer, boost_peer])
+benchmark('sort', bench_sort, timeout: 600)
+histogram_cub = cuda_peer.found() ? [cuda_compiler.process('histogram_cub.cu')] : []
+bench_histogram = executable('histogram', 'histogram.c', histogram_cub, dependencies: [bench_dep, cuda_peer])
+benchmark('histogram', bench_histogram, timeout: 600)

@@ -1,0 +1,101 @@
+#include "algorithms/sort_cuda.h"
+
+#include <cub/device/device_radix_sort.cuh>
+
+namespace
+{
+
+/* CUB's fastest form: it alternates between two buffers, and the result may stay in either. */
+template <typename Key> struct sorter {
+    sort_data input;
+    device_array<Key> unsorted_keys, key_buffers[2];
+    device_array<uint32_t> unsorted_values, value_buffers[2];
+    device_array<char> temporary;
+    cub::DoubleBuffer<Key> keys;
+    cub::DoubleBuffer<uint32_t> values;
+
+    explicit sorter(const sort_data &data) : input(data)
+    {
+        const size_t value_count = data.values ? data.count : 0;
+        unsorted_keys.allocate(data.count, data.keys);
+        unsorted_values.allocate(value_count, data.values);
+        for (int i = 0; i < 2; i++) {
+            key_buffers[i].allocate(data.count);
+            value_buffers[i].allocate(value_count);
+        }
+        keys = {key_buffers[0].data, key_buffers[1].data};
+        values = {value_buffers[0].data, value_buffers[1].data};
+        queue();
+        temporary.allocate(temporary.bytes);
+    }
+
+    void queue()
+    {
+        const int count = static_cast<int>(input.count);
+        if constexpr (std::is_same_v<Key, uint32_t>) {
+            if (input.values) {
+                CUDA_OK(cub::DeviceRadixSort::SortPairs(temporary.data, temporary.bytes, keys, values, count));
+                return;
+            }
+        }
+        CUDA_OK(cub::DeviceRadixSort::SortKeys(temporary.data, temporary.bytes, keys, count));
+    }
+
+    static void restore(void *context)
+    {
+        sorter &self = *static_cast<sorter *>(context);
+        CUDA_OK(cudaMemcpy(self.keys.Current(), self.unsorted_keys.data, self.unsorted_keys.bytes, cudaMemcpyDefault));
+        if (self.input.values)
+            CUDA_OK(cudaMemcpy(self.values.Current(), self.unsorted_values.data, self.unsorted_values.bytes,
+                               cudaMemcpyDefault));
+        CUDA_OK(cudaDeviceSynchronize());
+    }
+
+    static void run(void *context)
+    {
+        static_cast<sorter *>(context)->queue();
+        CUDA_OK(cudaDeviceSynchronize());
+    }
+
+    static void run_from_host(void *context)
+    {
+        sorter &self = *static_cast<sorter *>(context);
+        CUDA_OK(cudaMemcpy(self.keys.Current(), self.input.keys, self.unsorted_keys.bytes, cudaMemcpyHostToDevice));
+        self.queue();
+        CUDA_OK(cudaMemcpy(self.input.keys, self.keys.Current(), self.unsorted_keys.bytes, cudaMemcpyDeviceToHost));
+    }
+
+    static void finish(void *context, const sort_data *result)
+    {
+        sorter *self = static_cast<sorter *>(context);
+        if (result)
+            CUDA_OK(cudaMemcpy(result->keys, self->keys.Current(), self->unsorted_keys.bytes, cudaMemcpyDefault));
+        if (result && self->input.values)
+            CUDA_OK(cudaMemcpy(result->values, self->values.Current(), self->unsorted_values.bytes, cudaMemcpyDefault));
+        delete self;
+    }
+
+    static sort_contestant enter(const sort_data &data)
+    {
+        return {{"CUB", run, new sorter(data), restore}, finish};
+    }
+};
+
+} // namespace
+
+sort_contestant sort_with_cub(const sort_data *input, const char *device_name)
+{
+    if (!choose_device(device_name))
+        return {};
+    return input->type == FERRY_U64   ? sorter<uint64_t>::enter(*input)
+           : input->type == FERRY_F32 ? sorter<float>::enter(*input)
+                                      : sorter<uint32_t>::enter(*input);
+}
+
+sort_contestant sort_host_array_with_cub(const sort_data *array, const char *device_name)
+{
+    using host_sorter = sorter<uint32_t>;
+    if (!choose_device(device_name))
+        return {};
+    return {{"cudaMemcpy and CUB", host_sorter::run_from_host, new host_sorter(*array), nullptr}, host_sorter::finish};
+}
