@@ -1,5 +1,6 @@
 # Embedded in the library as source. A kernel reaches cl/NAME as #include <ferry/NAME>.
 embedded_names = [
+  'flags.h',
   'probe.cl',
   'kernels/gemm_cpu.cl',
   'kernels/gemm_direct.cl',

@@ -1,6 +1,12 @@
 # Each example checks its own answer, so each is a test. They look for their .cl files in the working directory.
 example_programs = [
+  'advice',
   'demo',
+  'flags',
+  'managed',
+  'mapped',
+  'mirror',
+  'oversubscribed',
   'resident',
   'saxpy',
   'streams',

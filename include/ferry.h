@@ -23,6 +23,11 @@
 #include <ferry/route.h>
 #include <ferry/random_arrays.h>
 #include <ferry/sort.h>
+#include <ferry/managed.h>
+#include <ferry/memory.h>
+#include <ferry/program.h>
+#include <ferry/route.h>
+#include <ferry/signalling.h>
 #include <ferry/stream.h>
 
 #endif

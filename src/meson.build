@@ -15,6 +15,7 @@ subdir('memory')
 subdir('program')
 subdir('transfer')
 subdir('launch')
+subdir('managed')
 subdir('runtime')
 subdir('algorithms')
 

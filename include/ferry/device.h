@@ -49,6 +49,8 @@ typedef struct ferry_device_info {
     bool shares_host_memory;     /* false for a device that was opened as discrete */
     bool has_forward_progress;   /* a block that has started keeps running while others wait for it */
     unsigned first_compute_unit; /* not 0 only for a later part of a device that was split */
+    bool has_zero_copy;          /* kernels reach mapped memory where it is; otherwise it is copied for each launch */
+    bool has_flags;              /* see <ferry/signalling.h> */
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.
@@ -85,6 +87,9 @@ typedef struct ferry_open_options {
      * between those that were opened like this. The context claims every one of them, and a fault on one may lose all
      * until the last is closed. Not for a part of a device. */
     bool shared_context;
+    /* FERRY_EXPLICIT_ACCESS: managed memory installs no fault handler, and the host calls ferry_bring_to_host before it
+     * touches any. For programs whose runtime or debugger wants the faults for itself. */
+    bool explicit_access;
 } ferry_open_options;
 
 /* ferry_open_with(.selector = "gpu", .memory_limit = 1 << 30) */

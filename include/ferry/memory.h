@@ -9,18 +9,35 @@
 #include <ferry/base.h>
 
 typedef enum ferry_memory_kind {
-    FERRY_MEM_HOST,   /* ordinary memory: malloc, the stack, a mapped file. Ferry does not allocate it */
-    FERRY_MEM_DEVICE, /* for kernels; the host reaches it by copies */
-    FERRY_MEM_PINNED, /* host memory that the copy engine reads and writes directly */
-    FERRY_MEM_MAPPED, /* host memory that kernels reach across the bus */
-    FERRY_MEM_MANAGED /* one pointer for both sides; the data moves to whoever uses it */
+    FERRY_MEM_HOST,    /* ordinary memory: malloc, the stack, a mapped file. Ferry does not allocate it */
+    FERRY_MEM_DEVICE,  /* for kernels; the host reaches it by copies */
+    FERRY_MEM_PINNED,  /* host memory that the copy engine reads and writes directly */
+    FERRY_MEM_MAPPED,  /* host memory that kernels reach across the bus */
+    FERRY_MEM_MANAGED, /* one pointer for both sides; the data moves to whoever uses it: see <ferry/managed.h> */
+    FERRY_MEM_MIRRORED /* the program's own memory, after ferry_mirror */
 } ferry_memory_kind;
 
 /* Allocates memory with unspecified contents, aligned for any type, for use on any of the device's streams.
- * It fails now, with the figures, if the device or the budget cannot hold it. It waits for the device only when freed
- * memory that queued work still uses is the one way to make room. Zero bytes gives a valid pointer. */
+ * It fails now, with the figures, if the device or the budget cannot hold it. It waits for the device only when the
+ * one way to make room is memory that queued work still uses. Zero bytes gives a valid pointer. */
 FERRY_API void *ferry_alloc_at(ferry_site site, ferry_device *device, ferry_memory_kind kind, size_t bytes);
 #define ferry_alloc(...) ferry_alloc_at(FERRY_HERE, __VA_ARGS__)
+
+typedef struct ferry_alloc_options {
+    size_t struct_size;
+    ferry_memory_kind kind;
+    size_t bytes;
+    /* Managed memory: how much moves at a time, a power of two from 4 KiB to 1 GiB. The default is 2 MiB, or less under
+     * a budget below 128 MiB. */
+    size_t block_bytes;
+    /* Mapped memory: a hint that the host only writes it. A driver may make that faster, and the host's reads slow. */
+    bool host_only_writes;
+} ferry_alloc_options;
+
+/* ferry_alloc_with(gpu, .kind = FERRY_MEM_MANAGED, .bytes = n, .block_bytes = 65536) */
+FERRY_API void *ferry_alloc_with_at(ferry_site site, ferry_device *device, const ferry_alloc_options *options);
+#define ferry_alloc_with(device, ...) \
+    ferry_alloc_with_at(FERRY_HERE, device, FERRY_OPTIONS(ferry_alloc_options, __VA_ARGS__))
 
 /* Allocates device memory in stream order: it may be memory that earlier commands of this stream are still using, so
  * another stream may use it only after an event recorded here. A failure fails the stream. Free it with ferry_free. */
@@ -49,10 +66,11 @@ FERRY_API ferry_status ferry_pointer_describe_at(ferry_site site, const void *po
 /* In bytes, for one opened device. */
 typedef struct ferry_memory_usage {
     size_t budget;    /* the most device memory that it may hold */
-    size_t in_use;    /* device memory in live allocations */
-    size_t available; /* the budget less `in_use`; other programs may have taken some of it */
+    size_t in_use;    /* device memory in live allocations, and `evictable` */
+    size_t evictable; /* device memory that holds managed memory and mirrors, which gives way to an allocation */
+    size_t available; /* what an allocation could get; other programs may have taken some of it */
     size_t pooled;    /* device memory that was freed and is kept for the next allocation */
-    size_t pinned;    /* host memory in live pinned allocations */
+    size_t pinned;    /* host memory in live pinned and mapped allocations */
     size_t staging;   /* pinned memory that Ferry holds for copies of ordinary memory */
 } ferry_memory_usage;
 

@@ -42,8 +42,8 @@ static void locate(const job *work, operand *array, const ferry_pointer_info *pl
     const size_t skipped = (uintptr_t)array->given - (uintptr_t)place->base;
     if (place->kind == FERRY_MEM_HOST || place->kind == FERRY_MEM_PINNED) {
         array->is_shipped = !work->info->shares_host_memory;
-    } else if (place->kind != FERRY_MEM_MANAGED && skipped % array->element_bytes == 0) {
-        /* This saves compiling for an interior pointer. Managed memory pays that, so that only the range migrates. */
+    } else if (place->kind == FERRY_MEM_DEVICE && skipped % array->element_bytes == 0) {
+        /* This saves compiling for an interior pointer. The other kinds pay that, so that only the range moves. */
         array->base = place->base;
         array->offset = skipped / array->element_bytes;
     }

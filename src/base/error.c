@@ -52,9 +52,11 @@ static void release_at_thread_exit(void *last)
 void error_restore(failure *captured)
 {
     static os_thread_slot slot = {.destroy = release_at_thread_exit};
+    const bool changes = captured != current;
     failure_release(current);
     current = captured;
-    os_thread_slot_set(&slot, captured);
+    if (changes)
+        os_thread_slot_set(&slot, captured);
 }
 
 failure *error_capture(void)

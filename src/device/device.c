@@ -103,6 +103,11 @@ ferry_status device_lose(ferry_device *device, cl_int code)
               "%s was lost: its driver failed while running a command, with %s (%d). The usual cause is a kernel that "
               "reaches outside its arrays. Close the device and open it again.",
               device->info.name, driver_code_name(code), code);
+    return device_lose_to_error(device);
+}
+
+ferry_status device_lose_to_error(ferry_device *device)
+{
     failure *cause = error_capture();
     failure *none = NULL;
     if (!atomic_compare_exchange_strong(&device->lost, &none, cause))

@@ -23,6 +23,7 @@ struct ferry_device {
     struct device_memory *memory;
     struct program_set *programs;
     struct staging *staging;
+    struct managed_set *managed;
     _Atomic(struct attached_state *) states;
     list_link open_link;
 };
@@ -36,5 +37,7 @@ ferry_status device_check(ferry_site site, const ferry_device *device);
 
 /* Notes that the driver failed while it ran a command. Raises the device's first such failure. */
 ferry_status device_lose(ferry_device *device, cl_int code);
+/* The same, with this thread's error as the cause. */
+ferry_status device_lose_to_error(ferry_device *device);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
     size_t memory_limit; /* 0 for the whole device */
     bool discrete;
     bool portable_limits;
+    bool explicit_access;
     bool shared_context;
     unsigned copy_threads;
 } device_settings;

@@ -171,6 +171,31 @@ static void read_features(reader *from)
     }
 }
 
+static void read_sharing(const reader *from)
+{
+    hardware *device = from->device;
+    cl_device_svm_capabilities svm = 0;
+    if (device->version >= 200 && cl.SVMAlloc && cl.SVMFree)
+        try_query(from, CL_DEVICE_SVM_CAPABILITIES, &svm, sizeof svm);
+    if (has_extension(from, "cl_nv_create_buffer")) {
+        const void *function = cl.GetExtensionFunctionAddressForPlatform(device->platform, "clCreateBufferNV");
+        memcpy(&device->create_located_buffer, &function, sizeof function);
+    }
+
+    const unsigned first_with_system_scope = 70;
+    if (device->quirks->uses_host_memory_in_place) {
+        device->zero_copy = ZERO_COPY_IN_PLACE;
+        device->info.has_flags = true;
+    } else if (device->create_located_buffer) {
+        device->zero_copy = ZERO_COPY_LOCATED_BUFFER;
+        device->info.has_flags = device->info.ptx_architecture >= first_with_system_scope;
+    } else if (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) {
+        device->zero_copy = ZERO_COPY_SVM;
+        device->info.has_flags = (svm & CL_DEVICE_SVM_ATOMICS) != 0;
+    }
+    device->info.has_zero_copy = device->zero_copy != ZERO_COPY_NONE;
+}
+
 static void format_pci_address(const reader *from, text *address)
 {
     const cl_device_info pci_bus_info_khr = 0x410F; /* missing from older headers, like the next */
@@ -224,6 +249,7 @@ static ferry_status read_all(reader *from)
     read_kind(from);
     read_limits(from);
     read_features(from);
+    read_sharing(from);
     read_identity(from);
     device->neighbours = neighbours_read(device->platform, device->id, device->info.extensions);
     return driver_check(from->code, "describe a device");

@@ -8,6 +8,17 @@
 
 #include <ferry/device.h>
 
+/* How kernels can reach host memory where it is. */
+typedef enum {
+    ZERO_COPY_NONE,
+    ZERO_COPY_IN_PLACE,       /* any memory, under the quirk of that name */
+    ZERO_COPY_LOCATED_BUFFER, /* cl_nv_create_buffer */
+    ZERO_COPY_SVM             /* fine-grained shared virtual memory */
+} zero_copy_method;
+
+typedef cl_mem(CL_API_CALL *located_buffer_maker)(cl_context context, cl_mem_flags flags, cl_bitfield location,
+                                                  size_t bytes, void *host, cl_int *code);
+
 typedef struct {
     ferry_device_info info;
     cl_platform_id platform;
@@ -20,6 +31,8 @@ typedef struct {
     bool has_uuid;
     unsigned char uuid[CL_UUID_SIZE_KHR];
     neighbour_list neighbours;
+    zero_copy_method zero_copy;
+    located_buffer_maker create_located_buffer;
 } hardware;
 
 /* Fails for a device that Ferry cannot use, saying why. */

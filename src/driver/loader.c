@@ -53,6 +53,8 @@ ferry_status loader_open(void)
 
     const char *missing = NULL;
 #define FIND(name) cl.name = (__typeof__(cl.name))find_function(library, "cl" #name, &missing);
+    OPTIONAL_LOADER_FUNCTIONS(FIND)
+    missing = NULL;
     LOADER_FUNCTIONS(FIND)
 #undef FIND
     if (missing)

@@ -59,9 +59,13 @@
     X(SetKernelArg)                           \
     X(WaitForEvents)
 
+/* From OpenCL 2.0, and so NULL with an older loader. */
+#define OPTIONAL_LOADER_FUNCTIONS(X) X(SVMAlloc) X(SVMFree)
+
 typedef struct {
 #define DECLARE(name) __typeof__(cl##name) *(name);
     LOADER_FUNCTIONS(DECLARE)
+    OPTIONAL_LOADER_FUNCTIONS(DECLARE)
 #undef DECLARE
 } loader_functions;
 

@@ -89,14 +89,14 @@ static size_t bytes_of(const ferry_arg *arg)
     return capped_product(arg->element_bytes, arg->count);
 }
 
-static ferry_status check_host_can_read(const ferry_arg *arg)
+static ferry_status locate_value(const ferry_arg *arg, command_range *range)
 {
-    command_range range;
+    *range = (command_range){0};
     if (!arg->as.pointer)
         return error_set(FERRY_ERR_INVALID, "the address of its value is NULL");
-    if (memory_locate(arg->as.pointer, bytes_of(arg), ACCESS_READ, &range) != FERRY_OK)
+    if (memory_locate(arg->as.pointer, bytes_of(arg), ACCESS_READ, range) != FERRY_OK)
         return ferry_last_status();
-    if (!range.host)
+    if (!range->host)
         return error_set(FERRY_ERR_INVALID, "ferry_value reads the host's memory, and %p is the device's",
                          arg->as.pointer);
     return FERRY_OK;
@@ -109,7 +109,8 @@ static ferry_status take_bytes(const ferry_arg *arg, const ferry_parameter *para
     const bool both_numbers = ferry_type_size(arg->type) > 1 && parameter->type != FERRY_STRUCT;
     if (both_numbers && !numbers_match(arg->type, parameter->type))
         return refuse_type(arg, parameter);
-    const ferry_status status = check_host_can_read(arg);
+    command_range range;
+    const ferry_status status = locate_value(arg, &range);
     if (status == FERRY_OK)
         memcpy(value, arg->as.pointer, bytes_of(arg));
     return status;
@@ -152,8 +153,12 @@ static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *pa
     if (bytes_of(arg) > MAX_TABLE_BYTES)
         return error_set(FERRY_ERR_LIMIT, "a table of %s is over ferry_value's limit of %s. Pass ferry_in.",
                          byte_count(bytes_of(arg)).words, byte_count(MAX_TABLE_BYTES).words);
+    const ferry_status status = locate_value(arg, range);
+    if (status == FERRY_OK && range->residency)
+        return error_set(FERRY_ERR_INVALID,
+                         "kernels take this memory as it is. Pass the pointer, without ferry_value.");
     *range = (command_range){.address = arg->as.pointer, .bytes = bytes_of(arg), .access = ACCESS_READ};
-    return check_host_can_read(arg);
+    return status;
 }
 
 static ferry_status locate_declared(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)
@@ -171,7 +176,7 @@ static ferry_status locate_pointer(const ferry_arg *arg, const ferry_parameter *
 {
     const ferry_status status =
         memory_locate_rest(arg->as.pointer, parameter->read_only ? ACCESS_READ : ACCESS_READ_WRITE, range);
-    if (status != FERRY_OK || range->buffer)
+    if (status != FERRY_OK || kernel_can_reach(range) || range->stands_in_for_shared)
         return status;
     return error_set(FERRY_ERR_INVALID,
                      "%p is %s host memory, which the device cannot reach. Pass %s(%s, count), or copy it into device "
@@ -183,7 +188,7 @@ static ferry_status locate_pointer(const ferry_arg *arg, const ferry_parameter *
 static ferry_status check_reachable(const ferry_device *device, const ferry_parameter *parameter,
                                     const command_range *range)
 {
-    if (range->buffer && range->device != device)
+    if ((kernel_can_reach(range) || range->stands_in_for_shared) && range->device != device)
         return error_set(FERRY_ERR_INVALID,
                          "%p belongs to another device, or another ferry_open of this one (%s). Bring it over with "
                          "ferry_copy.",

@@ -18,7 +18,7 @@ static bool suits_a_sub_buffer(const launch_command *launch, const command_range
 {
     for (size_t i = 0; i < launch->header.range_count; i++) {
         const command_range *other = &launch->header.ranges[i];
-        if (other != range && other->buffer == range->buffer)
+        if (other != range && other->resource == range->resource)
             return false;
     }
     return range->offset % SUB_BUFFER_ALIGNMENT == 0;
@@ -176,4 +176,9 @@ static void release_program(command *self)
     program_release(((launch_command *)self)->kernel->program);
 }
 
-const command_type launch_type = {.run = run_launch, .retain = retain_program, .release = release_program};
+const command_type launch_type = {
+    .run = run_launch,
+    .retain = retain_program,
+    .release = release_program,
+    .wants = WANTS_DEVICE,
+};

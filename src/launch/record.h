@@ -39,6 +39,11 @@ typedef struct {
     char arrays[FERRY_MAX_ARGUMENTS * (sizeof(command_range) + sizeof(binding)) + MAX_VALUE_BYTES];
 } launch_space;
 
+static inline bool kernel_can_reach(const command_range *range)
+{
+    return range->buffer || range->residency;
+}
+
 static inline binding *launch_bindings(const launch_command *launch)
 {
     return (binding *)(launch->header.ranges + launch->kernel->info.parameter_count);

@@ -1,6 +1,7 @@
 /* Host memory as a kernel's argument: used in place where the device can, otherwise copied there and back. */
 #include "base/numbers.h"
 #include "launch/record.h"
+#include "memory/kind.h"
 #include "memory/memory.h"
 #include "transfer/transfer.h"
 
@@ -10,7 +11,9 @@
 /* One argument's host memory. */
 typedef struct {
     command_range host;
+    command_range copy;
     command_range *bound; /* the launch's range, which is pointed at the device's copy */
+    size_t lead;          /* from the start of `host` to the argument's pointer */
     size_t parameter;
     bool is_table;
 } parcel;
@@ -20,6 +23,7 @@ typedef struct {
     size_t parcel_count;
     command_range buffers[FERRY_MAX_ARGUMENTS];
     size_t buffer_count;
+    bool holds_stand_ins;
 } shipment;
 
 static bool can_use_in_place(const launch_command *launch)
@@ -33,7 +37,7 @@ static bool can_use_in_place(const launch_command *launch)
             continue;
         const command_range *range = &launch->header.ranges[bound->index];
         const size_t alignment = larger(kernel->pointer_alignment, parameter_alignment(kernel->info.parameters[i]));
-        if (!range->buffer && (uintptr_t)range->host % alignment != 0)
+        if (!kernel_can_reach(range) && (uintptr_t)range->host % alignment != 0)
             return false;
     }
     return true;
@@ -44,16 +48,30 @@ static bool goes_before(const parcel *a, const parcel *b)
     return a->is_table != b->is_table ? b->is_table : (uintptr_t)a->host.address < (uintptr_t)b->host.address;
 }
 
+static command_range with_lead(command_range range)
+{
+    if (range.lead > 0) {
+        range.address -= range.lead;
+        range.host -= range.lead;
+        range.bytes += range.lead;
+        range.lead = 0;
+    }
+    return range;
+}
+
 static void gather_parcels(const launch_command *launch, shipment *goods)
 {
     const bool in_place = can_use_in_place(launch);
     for (size_t i = 0; i < launch->kernel->info.parameter_count; i++) {
         const binding *bound = &launch_bindings(launch)[i];
         const bool is_table = bound->kind == BINDING_TABLE;
-        if (!is_table && (bound->kind != BINDING_MEMORY || in_place || launch->header.ranges[bound->index].buffer))
+        if (!is_table &&
+            (bound->kind != BINDING_MEMORY || in_place || kernel_can_reach(&launch->header.ranges[bound->index])))
             continue;
         command_range *range = &launch->header.ranges[bound->index];
-        const parcel added = {.host = *range, .bound = range, .parameter = i, .is_table = is_table};
+        goods->holds_stand_ins |= range->stands_in_for_shared;
+        const parcel added = {
+            .host = with_lead(*range), .lead = range->lead, .bound = range, .parameter = i, .is_table = is_table};
         size_t place = goods->parcel_count++;
         for (; place > 0 && goes_before(&added, &goods->parcels[place - 1]); place--)
             goods->parcels[place] = goods->parcels[place - 1];
@@ -69,6 +87,18 @@ static uintptr_t start_of(const parcel *item)
 static uintptr_t end_of(const parcel *item)
 {
     return start_of(item) + item->host.bytes;
+}
+
+static command_range skip_bytes(command_range range, size_t bytes)
+{
+    range.bytes -= bytes;
+    if (range.buffer) {
+        range.offset += bytes;
+    } else {
+        range.address += bytes;
+        range.host += bytes;
+    }
+    return range;
 }
 
 /* Gives one buffer to the parcel at `*next` and all that overlap it, so that the kernel sees them alias. */
@@ -89,24 +119,13 @@ static ferry_status pack(const launch_command *launch, ferry_stream *stream, shi
     goods->buffer_count++;
 
     for (parcel *item = first; item <= last; item++) {
-        *item->bound = *buffer;
-        item->bound->offset = start_of(item) - origin;
-        item->bound->bytes = item->host.bytes;
-        item->bound->access = item->host.access;
+        item->copy = *buffer;
+        item->copy.offset = start_of(item) - origin;
+        item->copy.bytes = item->host.bytes;
+        item->copy.access = item->host.access;
+        *item->bound = skip_bytes(item->copy, item->lead);
     }
     return FERRY_OK;
-}
-
-static command_range skip_bytes(command_range range, size_t bytes)
-{
-    range.bytes -= bytes;
-    if (range.buffer) {
-        range.offset += bytes;
-    } else {
-        range.address += bytes;
-        range.host += bytes;
-    }
-    return range;
 }
 
 /* Copies each byte of the parcels that have this access once: up for a read, down for a write. */
@@ -117,11 +136,11 @@ static void move_parcels(ferry_site site, ferry_stream *stream, const shipment *
         if (!(item->host.access & access))
             continue;
         if (item->is_table) {
-            transfer_submit_fill(site, stream, item->bound, item->host.address, item->host.bytes);
+            transfer_submit_fill(site, stream, &item->copy, item->host.address, item->host.bytes);
         } else if (end_of(item) > moved_to) {
             const size_t moved = larger(moved_to, start_of(item)) - start_of(item);
             const command_range host = skip_bytes(item->host, moved);
-            const command_range copy = skip_bytes(*item->bound, moved);
+            const command_range copy = skip_bytes(item->copy, moved);
             transfer_submit_row(site, stream, access == ACCESS_READ ? &copy : &host,
                                 access == ACCESS_READ ? &host : &copy);
             moved_to = end_of(item);
@@ -142,22 +161,30 @@ static ferry_status prepare(const launch_command *launch, ferry_stream *stream, 
     return launch_choose_variant(launch, &variant);
 }
 
-ferry_status launch_ship(launch_command *launch, ferry_stream *stream)
+static ferry_status submit(launch_command *launch, ferry_stream *stream, const shipment *goods)
 {
     const ferry_site site = launch->header.site;
+    os_mutex *stand_in_lock = &launch->kernel->device->memory->stand_in_lock;
+    stream_begin(stream);
+    if (goods->holds_stand_ins)
+        os_lock(stand_in_lock);
+    move_parcels(site, stream, goods, ACCESS_READ);
+    stream_submit(stream, &launch->header);
+    move_parcels(site, stream, goods, ACCESS_WRITE);
+    if (goods->holds_stand_ins)
+        os_unlock(stand_in_lock);
+    return stream_end(site, stream);
+}
+
+ferry_status launch_ship(launch_command *launch, ferry_stream *stream)
+{
     shipment goods; /* not zeroed: it is large, and this is the hot path */
     goods.parcel_count = goods.buffer_count = 0;
+    goods.holds_stand_ins = false;
 
-    ferry_status status = prepare(launch, stream, &goods);
-    if (status == FERRY_OK) {
-        stream_begin(stream);
-        move_parcels(site, stream, &goods, ACCESS_READ);
-        stream_submit(stream, &launch->header);
-        move_parcels(site, stream, &goods, ACCESS_WRITE);
-        status = stream_end(site, stream);
-    } else {
-        status = stream_refuse(site, stream);
-    }
+    const ferry_status status = prepare(launch, stream, &goods) == FERRY_OK
+                                    ? submit(launch, stream, &goods)
+                                    : stream_refuse(launch->header.site, stream);
     for (size_t i = 0; i < goods.buffer_count; i++)
         memory_return_scratch(&goods.buffers[i]);
     return status;

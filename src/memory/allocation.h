@@ -15,15 +15,18 @@ typedef enum {
 } allocation_phase;
 
 typedef struct block block;
+typedef struct memory_kind memory_kind;
 
 /* The record outlives a free for a while, so that a later use can be told where that was. */
 typedef struct {
     _Atomic allocation_phase phase;
-    ferry_memory_kind kind;
+    ferry_memory_kind kind; /* as the user asked */
+    const memory_kind *behaviour;
+    bool read_only;
     char *base;
     size_t bytes;
     ferry_device *device;
-    block *block;
+    resource *resource;
     ferry_site allocated_at;
     ferry_site freed_at;
     list_link link; /* among the device's live allocations, or the free addresses */
@@ -32,7 +35,8 @@ typedef struct {
 /* Memory from the driver, which serves one allocation after another. */
 struct block {
     resource resource;
-    cl_mem buffer;
+    cl_mem buffer; /* NULL if kernels cannot reach it */
+    char *host;    /* NULL if the host cannot */
     size_t capacity;
     list_link by_size; /* while in the pool */
     list_link by_age;

@@ -45,29 +45,30 @@ static block *create_block(ferry_device *device, size_t capacity)
 
 const block_source device_blocks = {.name = "device memory", .create = create_block, .destroy = destroy_block};
 
-static allocation *allocate(ferry_device *device, size_t bytes, const ferry_stream *stream)
+static allocation *allocate(ferry_device *device, const allocation_request *request)
 {
-    block *taken = pool_take(&device->memory->device_pool, bytes, stream);
+    pool *blocks = &device->memory->pools[DEVICE_POOL];
+    block *taken = pool_take(blocks, request->options.bytes, request->stream);
     if (!taken)
         return NULL;
-    allocation *record = device_address_take(bytes);
+    allocation *record = device_address_take(request->options.bytes);
     if (record)
-        record->block = taken;
+        record->resource = &taken->resource;
     else
-        pool_return(&device->memory->device_pool, taken);
+        pool_return(blocks, taken);
     return record;
 }
 
 static void release(allocation *freed)
 {
-    pool_return(&freed->device->memory->device_pool, freed->block);
+    pool_return(&freed->device->memory->pools[DEVICE_POOL], CONTAINER_OF(freed->resource, block, resource));
     device_address_return(freed);
 }
 
 static void locate(const allocation *owner, size_t offset, command_range *range)
 {
-    range->buffer = owner->block->buffer;
+    range->buffer = CONTAINER_OF(owner->resource, block, resource)->buffer;
     range->offset = offset;
 }
 
-const memory_kind device_kind = {.name = "device", .allocate = allocate, .release = release, .locate = locate};
+const memory_kind device_kind = {.allocate = allocate, .release = release, .locate = locate};

@@ -12,11 +12,17 @@ allocation *allocation_find(const void *pointer)
     return record ? record : host_address_find(pointer, 1);
 }
 
+const char *memory_kind_name(ferry_memory_kind kind)
+{
+    static const char *const names[] = {"ordinary host", "device", "pinned", "mapped", "managed", "mirrored"};
+    return names[kind];
+}
+
 allocation_words allocation_name(const allocation *record)
 {
     allocation_words name;
     const int length = snprintf(name.words, sizeof name.words, "the %s allocation of %zu bytes",
-                                memory_kind_of(record->kind)->name, record->bytes);
+                                memory_kind_name(record->kind), record->bytes);
     if (record->allocated_at.file)
         (void)snprintf(name.words + length, sizeof name.words - (size_t)length, " from %s:%d",
                        record->allocated_at.file, record->allocated_at.line);
@@ -59,11 +65,16 @@ ferry_status memory_locate_rest(const void *pointer, access_mode access, command
     const ferry_status status = check_inside(record, pointer);
     if (status != FERRY_OK)
         return status;
-    const size_t offset = (size_t)(range->address - record->base);
-    range->bytes = record->bytes - offset;
-    range->resource = &record->block->resource;
+    if (record->read_only && (access & ACCESS_WRITE))
+        return error_set(FERRY_ERR_INVALID,
+                         "%p is in %s, which is read-only. A kernel takes it as a pointer to const, or with ferry_in.",
+                         pointer, allocation_name(record).words);
+    range->lead = (size_t)(range->address - record->base);
+    range->bytes = record->bytes - range->lead;
+    range->undeclared = true;
+    range->resource = record->resource;
     range->device = record->device;
-    memory_kind_of(record->kind)->locate(record, offset, range);
+    record->behaviour->locate(record, range->lead, range);
     return FERRY_OK;
 }
 
@@ -72,15 +83,19 @@ ferry_status memory_locate(const void *pointer, size_t bytes, access_mode access
     const ferry_status status = memory_locate_rest(pointer, access, range);
     if (status != FERRY_OK)
         return status;
-    if (range->resource && bytes > range->bytes) {
-        const allocation *record = allocation_find(pointer);
-        return error_set(FERRY_ERR_INVALID, "%zu bytes at offset %zu run %zu past the end of %s", bytes,
-                         record->bytes - range->bytes, bytes - range->bytes, allocation_name(record).words);
-    }
+    if (range->resource && bytes > range->bytes)
+        return error_set(FERRY_ERR_INVALID, "%zu bytes at offset %zu run %zu past the end of %s", bytes, range->lead,
+                         bytes - range->bytes, allocation_name(allocation_find(pointer)).words);
     const size_t larger_than_any_array = (size_t)1 << (sizeof(size_t) > 4 ? 48 : 31);
     if (bytes >= larger_than_any_array)
         return error_set(FERRY_ERR_INVALID, "%zu bytes is more than any array holds. Is a size negative?", bytes);
+    const allocation *entered = range->resource ? NULL : host_address_find(pointer, bytes);
+    if (entered && entered->phase == ALLOCATION_LIVE)
+        return error_set(FERRY_ERR_INVALID, "%zu bytes at %p run into %s. Split the range where that starts.", bytes,
+                         pointer, allocation_name(entered).words);
     range->bytes = bytes;
+    range->undeclared = false;
+    range->lead = 0;
     return FERRY_OK;
 }
 

@@ -7,8 +7,8 @@
 /* In any phase; NULL for ordinary host memory. */
 allocation *allocation_find(const void *pointer);
 
-/* NULL for FERRY_MEM_HOST, and for what is no kind. */
-const memory_kind *memory_kind_of(ferry_memory_kind kind);
+/* Such as "pinned". */
+const char *memory_kind_name(ferry_memory_kind kind);
 
 /* Such as "the device allocation of 4096 bytes from main.c:12". */
 typedef struct {

@@ -8,12 +8,6 @@
 
 #include <stdlib.h>
 
-const memory_kind *memory_kind_of(ferry_memory_kind kind)
-{
-    static const memory_kind *const kinds[] = {[FERRY_MEM_DEVICE] = &device_kind, [FERRY_MEM_PINNED] = &pinned_kind};
-    return (size_t)kind < COUNT_OF(kinds) ? kinds[kind] : NULL;
-}
-
 ferry_status memory_open(ferry_device *device)
 {
     struct device_memory *memory = calloc(1, sizeof *memory);
@@ -21,20 +15,27 @@ ferry_status memory_open(ferry_device *device)
         return error_out_of_host_memory();
     const size_t limit = device->settings.memory_limit;
     const size_t budget = limit ? smaller(limit, device->info.memory_bytes) : device->info.memory_bytes;
-    pool_init(&memory->device_pool, device, &device_blocks, budget, budget / 4);
-    pool_init(&memory->pinned_pool, device, &pinned_blocks, SIZE_MAX / 2, 256 * MIB);
+    const size_t no_budget = SIZE_MAX / 2;
+    const size_t pinned_kept = 256 * MIB;
+    pool_init(&memory->pools[DEVICE_POOL], device, &device_blocks, budget, budget / 4);
+    pool_init(&memory->pools[PINNED_POOL], device, &pinned_blocks, no_budget, pinned_kept);
+    pool_init(&memory->pools[MAPPED_POOL], device, &mapped_blocks, no_budget, pinned_kept);
+    pool_init(&memory->pools[WRITE_ONLY_POOL], device, &write_only_blocks, no_budget, pinned_kept);
+    os_mutex_init(&memory->stand_in_lock);
     device->memory = memory;
     return FERRY_OK;
 }
 
-static void *allocate(ferry_site site, ferry_device *device, ferry_memory_kind kind, size_t bytes,
-                      const ferry_stream *stream)
+allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_kind *behaviour,
+                            const allocation_request *request)
 {
-    allocation *record = memory_kind_of(kind)->allocate(device, bytes, stream);
+    allocation *record = behaviour->allocate(device, request);
     if (!record)
         return NULL;
-    record->kind = kind;
-    record->bytes = bytes;
+    record->kind = request->options.kind;
+    record->behaviour = behaviour;
+    record->read_only = request->read_only;
+    record->bytes = request->options.bytes;
     record->device = device;
     record->allocated_at = site;
     atomic_store_explicit(&record->phase, ALLOCATION_LIVE, memory_order_release);
@@ -42,41 +43,75 @@ static void *allocate(ferry_site site, ferry_device *device, ferry_memory_kind k
     os_spin_lock(&device->memory->live_lock);
     list_append(&device->memory->live, &record->link);
     os_spin_unlock(&device->memory->live_lock);
-    return record->base;
+    return record;
+}
+
+ferry_status memory_check_block_bytes(size_t bytes)
+{
+    if (bytes == 0 || (bytes >= 4 * KIB && bytes <= GIB && (bytes & (bytes - 1)) == 0))
+        return FERRY_OK;
+    return error_set(FERRY_ERR_INVALID, "block_bytes is %zu. Set it to a power of two from 4 KiB to 1 GiB.", bytes);
+}
+
+static const memory_kind *behaviour_for(const ferry_device *device, const ferry_alloc_options *options)
+{
+    switch (options->kind) {
+    case FERRY_MEM_DEVICE:
+        return &device_kind;
+    case FERRY_MEM_PINNED:
+        return &pinned_kind;
+    case FERRY_MEM_MAPPED:
+        return &mapped_kind;
+    case FERRY_MEM_MANAGED:
+        return device->memory->choose_managed(device, options->bytes);
+    case FERRY_MEM_HOST:
+    case FERRY_MEM_MIRRORED:
+        error_set(FERRY_ERR_INVALID, "Ferry does not allocate %s memory. Take it from malloc%s.",
+                  memory_kind_name(options->kind), options->kind == FERRY_MEM_HOST ? "" : ", then call ferry_mirror");
+        return NULL;
+    }
+    error_set(FERRY_ERR_INVALID, "%d is not a kind of memory. Pass one such as FERRY_MEM_DEVICE, then the size.",
+              (int)options->kind);
+    return NULL;
+}
+
+static void *allocate(ferry_site site, ferry_device *device, const allocation_request *request)
+{
+    if (device_check(site, device) != FERRY_OK)
+        return NULL;
+    const memory_kind *behaviour = behaviour_for(device, &request->options);
+    const bool is_valid = behaviour && memory_check_block_bytes(request->options.block_bytes) == FERRY_OK;
+    const allocation *record = is_valid ? memory_allocate(site, device, behaviour, request) : NULL;
+    if (!record)
+        error_locate(site);
+    return record ? record->base : NULL;
 }
 
 void *ferry_alloc_at(ferry_site site, ferry_device *device, ferry_memory_kind kind, size_t bytes)
 {
-    if (device_check(site, device) != FERRY_OK)
+    return allocate(site, device, &(allocation_request){.options = {.kind = kind, .bytes = bytes}});
+}
+
+void *ferry_alloc_with_at(ferry_site site, ferry_device *device, const ferry_alloc_options *options)
+{
+    allocation_request request = {0};
+    if (ferry_read_options_at(site, &request.options, sizeof request.options, options) != FERRY_OK)
         return NULL;
-    void *pointer = NULL;
-    if (kind == FERRY_MEM_HOST)
-        error_set(FERRY_ERR_INVALID,
-                  "FERRY_MEM_HOST is ordinary memory. Take it from malloc, or ask for FERRY_MEM_PINNED.");
-    else if (!memory_kind_of(kind))
-        error_set(FERRY_ERR_INVALID, "%d is not a kind of memory. Pass one such as FERRY_MEM_DEVICE, then the size.",
-                  (int)kind);
-    else
-        pointer = allocate(site, device, kind, bytes, NULL);
-    if (!pointer)
-        error_locate(site);
-    return pointer;
+    return allocate(site, device, &request);
 }
 
 void *ferry_scratch_at(ferry_site site, ferry_stream *stream, size_t bytes)
 {
     if (stream_check(site, stream) != FERRY_OK)
         return NULL;
-    ferry_device *device = stream_device(stream);
-    void *pointer =
-        device_check(site, device) == FERRY_OK ? allocate(site, device, FERRY_MEM_DEVICE, bytes, stream) : NULL;
+    const allocation_request request = {.options = {.kind = FERRY_MEM_DEVICE, .bytes = bytes}, .stream = stream};
+    void *pointer = allocate(site, stream_device(stream), &request);
     if (!pointer)
         stream_refuse(site, stream);
     return pointer;
 }
 
-/* False if it was not live: of two threads that free it at once, one is told so. */
-static bool release(ferry_site site, allocation *record)
+bool memory_release(ferry_site site, allocation *record)
 {
     allocation_phase live = ALLOCATION_LIVE;
     if (!atomic_compare_exchange_strong(&record->phase, &live, ALLOCATION_FREED))
@@ -86,7 +121,7 @@ static bool release(ferry_site site, allocation *record)
     os_spin_lock(&memory->live_lock);
     list_remove(&memory->live, &record->link);
     os_spin_unlock(&memory->live_lock);
-    memory_kind_of(record->kind)->release(record);
+    record->behaviour->release(record);
     return true;
 }
 
@@ -103,7 +138,10 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "cannot free %p: it is not from ferry_alloc. If it is from malloc, call free.",
                                   pointer);
-    if (pointer == record->base && release(site, record))
+    if (record->kind == FERRY_MEM_MIRRORED)
+        return ferry_set_error_at(site, FERRY_ERR_INVALID,
+                                  "cannot free %p: it is a mirror of your own memory. Call ferry_unmirror.", pointer);
+    if (pointer == record->base && memory_release(site, record))
         return FERRY_OK;
     if (record->phase == ALLOCATION_FREED)
         allocation_refuse_freed(record, pointer);
@@ -117,7 +155,7 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
 ferry_status memory_take_scratch(ferry_stream *stream, size_t bytes, command_range *range)
 {
     ferry_device *device = stream_device(stream);
-    block *taken = pool_take(&device->memory->device_pool, bytes, stream);
+    block *taken = pool_take(&device->memory->pools[DEVICE_POOL], bytes, stream);
     if (!taken)
         return ferry_last_status();
     *range = (command_range){
@@ -132,7 +170,7 @@ ferry_status memory_take_scratch(ferry_stream *stream, size_t bytes, command_ran
 
 void memory_return_scratch(const command_range *range)
 {
-    pool_return(&range->device->memory->device_pool, CONTAINER_OF(range->resource, block, resource));
+    pool_return(&range->device->memory->pools[DEVICE_POOL], CONTAINER_OF(range->resource, block, resource));
 }
 
 ferry_status ferry_trim_at(ferry_site site, ferry_device *device)
@@ -140,29 +178,40 @@ ferry_status ferry_trim_at(ferry_site site, ferry_device *device)
     const ferry_status status = device_check(site, device);
     if (status != FERRY_OK)
         return status;
-    pool_trim(&device->memory->device_pool);
-    pool_trim(&device->memory->pinned_pool);
+    for (pool_name name = 0; name < POOL_COUNT; name++)
+        pool_trim(&device->memory->pools[name]);
     return FERRY_OK;
 }
 
 ferry_memory_usage memory_measure(ferry_device *device)
 {
-    ferry_memory_usage usage = {.budget = device->memory->device_pool.budget};
-    size_t pooled_pinned = 0;
-    pool_measure(&device->memory->device_pool, &usage.in_use, &usage.pooled);
-    pool_measure(&device->memory->pinned_pool, &usage.pinned, &pooled_pinned);
-    usage.available = usage.budget - smaller(usage.in_use, usage.budget);
+    pool *pools = device->memory->pools;
+    const pool_totals on_device = pool_measure(&pools[DEVICE_POOL]);
+    ferry_memory_usage usage = {
+        .budget = pools[DEVICE_POOL].budget,
+        .in_use = on_device.in_use,
+        .evictable = on_device.lent,
+        .available = pools[DEVICE_POOL].budget - (on_device.in_use - on_device.lent),
+        .pooled = on_device.pooled,
+    };
+    for (pool_name name = PINNED_POOL; name < POOL_COUNT; name++)
+        usage.pinned += pool_measure(&pools[name]).in_use;
     return usage;
 }
 
-void memory_close(ferry_site site, ferry_device *device)
+void memory_release_all(ferry_site site, ferry_device *device)
+{
+    while (device->memory && device->memory->live.first)
+        memory_release(site, CONTAINER_OF(device->memory->live.first, allocation, link));
+}
+
+void memory_close(ferry_device *device)
 {
     struct device_memory *memory = device->memory;
     if (!memory)
         return;
-    while (memory->live.first)
-        release(site, CONTAINER_OF(memory->live.first, allocation, link));
-    pool_destroy(&memory->device_pool);
-    pool_destroy(&memory->pinned_pool);
+    for (pool_name name = 0; name < POOL_COUNT; name++)
+        pool_destroy(&memory->pools[name]);
+    os_mutex_destroy(&memory->stand_in_lock);
     free(memory);
 }

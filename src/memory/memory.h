@@ -7,8 +7,11 @@
 
 /* Sets device->memory. */
 ferry_status memory_open(ferry_device *device);
-/* Frees what the user has not, and waits for other devices' work on it. Accepts a device that has none. */
-void memory_close(ferry_site site, ferry_device *device);
+/* Frees what the user has not, then waits for other devices' work on it. Both accept a device that has no memory. */
+void memory_release_all(ferry_site site, ferry_device *device);
+void memory_close(ferry_device *device);
+
+ferry_status memory_check_block_bytes(size_t bytes);
 
 /* Fills a command's range for the bytes at `pointer`. Fails if they were freed or leave their allocation. */
 ferry_status memory_locate(const void *pointer, size_t bytes, access_mode access, command_range *range);

@@ -11,25 +11,30 @@ static ferry_status create_ordinary(size_t bytes, pinned_pages *pages)
     return pages->host ? FERRY_OK : error_out_of_host_memory();
 }
 
-ferry_status pinned_create(ferry_device *device, size_t bytes, pinned_pages *pages)
+ferry_status pinned_map(ferry_device *device, cl_mem buffer, cl_int code, cl_map_flags use, pinned_pages *pages)
 {
-    if (device->quirks->uses_host_memory_in_place)
-        return create_ordinary(bytes, pages);
-
-    cl_int code = CL_SUCCESS;
-    *pages = (pinned_pages){0};
-    cl_mem buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
     if (code == CL_SUCCESS) {
-        char *host = cl.EnqueueMapBuffer(device->service_queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
-                                         0, NULL, NULL, &code);
+        char *host =
+            cl.EnqueueMapBuffer(device->service_queue, buffer, CL_TRUE, use, 0, pages->bytes, 0, NULL, NULL, &code);
         if (code == CL_SUCCESS) {
-            *pages = (pinned_pages){.host = host, .bytes = bytes, .buffer = buffer};
+            pages->host = host;
+            pages->buffer = buffer;
             return FERRY_OK;
         }
         cl.ReleaseMemObject(buffer);
     }
     return error_set(FERRY_ERR_OUT_OF_MEMORY, "the system refused to pin it (%s). Check `ulimit -l`, or pin less.",
                      driver_code_name(code));
+}
+
+ferry_status pinned_create(ferry_device *device, size_t bytes, pinned_pages *pages)
+{
+    if (device->quirks->uses_host_memory_in_place)
+        return create_ordinary(bytes, pages);
+    *pages = (pinned_pages){.bytes = bytes};
+    cl_int code = CL_SUCCESS;
+    cl_mem buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    return pinned_map(device, buffer, code, CL_MAP_READ | CL_MAP_WRITE, pages);
 }
 
 ferry_status pinned_create_or_fall_back(ferry_device *device, size_t bytes, pinned_pages *pages)

@@ -37,14 +37,30 @@ static void remove_pooled(pool *blocks, block *taken)
     blocks->pooled -= taken->capacity;
 }
 
-void pool_return(pool *blocks, block *freed)
+size_t pool_capacity_for(size_t bytes)
+{
+    return round_up(larger(bytes, 1), GRAIN);
+}
+
+static void put_back(pool *blocks, block *freed, bool was_lent)
 {
     os_lock(&blocks->lock);
+    blocks->lent -= was_lent ? freed->capacity : 0;
     list_append(&blocks->bins[bin_of(freed->capacity)], &freed->by_size);
     list_append(&blocks->by_age, &freed->by_age);
     blocks->in_use -= freed->capacity;
     blocks->pooled += freed->capacity;
     os_unlock(&blocks->lock);
+}
+
+void pool_return(pool *blocks, block *freed)
+{
+    put_back(blocks, freed, false);
+}
+
+void pool_take_back(pool *blocks, block *lent)
+{
+    put_back(blocks, lent, true);
 }
 
 /* The waste is kept small beside the budget too, so that a program can fill a tight budget exactly. */
@@ -92,7 +108,8 @@ static block *reuse(pool *blocks, request *wanted)
 
 static void destroy_block(const pool *blocks, block *made)
 {
-    resource_retire(&made->resource);
+    resource_wait(&made->resource);
+    resource_forget(&made->resource);
     blocks->source->destroy(blocks->device, made);
 }
 
@@ -138,40 +155,6 @@ static void refuse_over_budget(const pool *blocks, size_t bytes)
               byte_count(blocks->pooled).words);
 }
 
-/* The capacity counts as in use while the lock is given up, so that other threads leave room for it. */
-static block *create(pool *blocks, size_t capacity)
-{
-    blocks->in_use += capacity;
-    os_unlock(&blocks->lock);
-    block *made = blocks->source->create(blocks->device, capacity);
-    os_lock(&blocks->lock);
-    if (made)
-        made->capacity = capacity;
-    else
-        blocks->in_use -= capacity;
-    return made;
-}
-
-/* Other programs share the device, so the driver may refuse what the budget allows: then the pool gives way. */
-static block *create_or_make_room(pool *blocks, size_t capacity)
-{
-    failure *earlier = error_capture();
-    block *made = create(blocks, capacity);
-    if (!made && blocks->pooled > 0) {
-        while (blocks->pooled > 0 && shed(blocks, OS_NEVER))
-            continue;
-        made = create(blocks, capacity);
-    }
-    if (made) {
-        error_restore(earlier);
-        return made;
-    }
-    failure_release(earlier);
-    error_prefix("cannot allocate %s of %s, with %s in use: ", byte_count(capacity).words, blocks->source->name,
-                 byte_count(blocks->in_use).words);
-    return NULL;
-}
-
 static bool driver_has_passed(pool *blocks, stream_point point)
 {
     os_unlock(&blocks->lock);
@@ -180,10 +163,28 @@ static bool driver_has_passed(pool *blocks, stream_point point)
     return passed;
 }
 
-static block *take_locked(pool *blocks, size_t bytes, const ferry_stream *stream)
+/* The capacity counts as in use while the lock is given up, so that other threads leave room for it. */
+static block *create(pool *blocks, size_t capacity)
+{
+    blocks->in_use += capacity;
+    os_unlock(&blocks->lock);
+    block *made = blocks->source->create(blocks->device, capacity);
+    os_lock(&blocks->lock);
+    if (made) {
+        made->capacity = capacity;
+        return made;
+    }
+    blocks->in_use -= capacity;
+    error_prefix("cannot allocate %s of %s, with %s in use: ", byte_count(capacity).words, blocks->source->name,
+                 byte_count(blocks->in_use).words);
+    return NULL;
+}
+
+/* Reuses a block or makes one, waiting until `deadline` for pooled blocks that are in the way. */
+static block *reuse_or_create(pool *blocks, size_t bytes, const ferry_stream *stream, double deadline)
 {
     for (;;) {
-        request wanted = {.capacity = round_up(larger(bytes, 1), GRAIN), .stream = stream};
+        request wanted = {.capacity = pool_capacity_for(bytes), .stream = stream};
         block *found = reuse(blocks, &wanted);
         if (found)
             return found;
@@ -193,13 +194,41 @@ static block *take_locked(pool *blocks, size_t bytes, const ferry_stream *stream
         const size_t needed = blocks->in_use + wanted.capacity;
         const bool fits = needed + blocks->pooled <= blocks->budget;
         if (needed <= blocks->budget && (!fits || blocks->pooled > blocks->keep) &&
-            shed(blocks, fits ? OS_AT_ONCE : OS_NEVER))
+            shed(blocks, fits ? OS_AT_ONCE : deadline))
             continue;
-        if (blocks->in_use + wanted.capacity + blocks->pooled <= blocks->budget)
-            return create_or_make_room(blocks, wanted.capacity);
-        refuse_over_budget(blocks, bytes);
-        return NULL;
+        if (blocks->in_use + wanted.capacity + blocks->pooled > blocks->budget) {
+            refuse_over_budget(blocks, bytes);
+            return NULL;
+        }
+        /* Other programs share the device, so the driver may refuse what the budget allows: then the pool gives way. */
+        found = create(blocks, wanted.capacity);
+        if (found || !shed(blocks, deadline))
+            return found;
     }
+}
+
+static ferry_status call_in_for(pool *blocks, size_t bytes)
+{
+    if (blocks->lent == 0 || !blocks->call_in || blocks->in_use - blocks->lent + bytes > blocks->budget)
+        return FERRY_PENDING;
+    os_unlock(&blocks->lock);
+    const ferry_status status = blocks->call_in(blocks->device);
+    os_lock(&blocks->lock);
+    return status;
+}
+
+static block *take_locked(pool *blocks, size_t bytes, const ferry_stream *stream)
+{
+    failure *earlier = error_capture();
+    block *taken;
+    do {
+        taken = reuse_or_create(blocks, bytes, stream, OS_NEVER);
+    } while (!taken && call_in_for(blocks, bytes) == FERRY_OK);
+    if (taken)
+        error_restore(earlier);
+    else
+        failure_release(earlier);
+    return taken;
 }
 
 block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream)
@@ -219,6 +248,23 @@ block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream)
     return taken;
 }
 
+block *pool_lend(pool *blocks, size_t bytes, stream_point *in_the_way)
+{
+    *in_the_way = (stream_point){0};
+    os_lock(&blocks->lock);
+    block *lent = reuse_or_create(blocks, bytes, NULL, OS_AT_ONCE);
+    if (lent)
+        blocks->lent += lent->capacity;
+    for (list_link *link = blocks->by_age.first; link && !lent && !in_the_way->stream; link = link->next) {
+        stream_point pending;
+        if (resource_find_pending(&CONTAINER_OF(link, block, by_age)->resource, NULL, &pending) &&
+            point_is_issued(pending))
+            *in_the_way = pending;
+    }
+    os_unlock(&blocks->lock);
+    return lent;
+}
+
 void pool_trim(pool *blocks)
 {
     os_lock(&blocks->lock);
@@ -234,10 +280,10 @@ void pool_destroy(pool *blocks)
     os_mutex_destroy(&blocks->lock);
 }
 
-void pool_measure(pool *blocks, size_t *in_use, size_t *pooled)
+pool_totals pool_measure(pool *blocks)
 {
     os_lock(&blocks->lock);
-    *in_use = blocks->in_use;
-    *pooled = blocks->pooled;
+    const pool_totals totals = {.in_use = blocks->in_use, .lent = blocks->lent, .pooled = blocks->pooled};
     os_unlock(&blocks->lock);
+    return totals;
 }

@@ -17,13 +17,22 @@ enum {
 };
 
 typedef struct {
+    size_t in_use;
+    size_t lent; /* of `in_use` */
+    size_t pooled;
+} pool_totals;
+
+typedef struct {
     os_mutex lock;
     ferry_device *device;
     const block_source *source;
     size_t budget; /* for `in_use` and `pooled` together */
     size_t keep;   /* before a new block is made, idle ones are released down to this */
     size_t in_use;
+    size_t lent;
     size_t pooled;
+    /* Optional: has the borrower give back a lent block, waiting if need be. FERRY_PENDING if it has none. */
+    ferry_status (*call_in)(ferry_device *device);
     list by_age;
     list bins[POOL_BINS];
 } pool;
@@ -37,9 +46,16 @@ block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream);
 /* Makes no driver call. */
 void pool_return(pool *blocks, block *freed);
 
+/* An idle block, for a borrower that gives it back on demand. Never waits or calls in. On failure, `*in_the_way` is a
+ * command in the driver whose end would free memory, if there is one. */
+block *pool_lend(pool *blocks, size_t bytes, stream_point *in_the_way);
+void pool_take_back(pool *blocks, block *lent);
+/* What a request takes of the budget, at least. */
+size_t pool_capacity_for(size_t bytes);
+
 /* Releases the idle blocks. */
 void pool_trim(pool *blocks);
 
-void pool_measure(pool *blocks, size_t *in_use, size_t *pooled);
+pool_totals pool_measure(pool *blocks);
 
 #endif

@@ -1,9 +1,11 @@
 library_sources += files(
   'clock.c',
+  'faults.c',
   'files.c',
   'library.c',
   'pages.c',
   'process.c',
   'signals.c',
   'thread.c',
+  'twin.c',
 )

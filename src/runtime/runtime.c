@@ -1,5 +1,6 @@
 /* Opening and closing: where the layers below are put together. */
 #include "device/device.h"
+#include "managed/managed.h"
 #include "memory/memory.h"
 #include "os/clock.h"
 #include "os/process.h"
@@ -29,7 +30,9 @@ static void dismantle(ferry_site site, ferry_device *device)
 {
     streams_close(device);
     programs_close(device);
-    memory_close(site, device);
+    memory_release_all(site, device);
+    managed_close(device);
+    memory_close(device);
     staging_close(device);
     device_destroy(device);
 }
@@ -40,7 +43,7 @@ static ferry_device *assemble(const ferry_open_options *options)
     if (!device)
         return NULL;
     if (streams_open(device) != FERRY_OK || memory_open(device) != FERRY_OK || programs_open(device) != FERRY_OK ||
-        staging_open(device) != FERRY_OK) {
+        staging_open(device) != FERRY_OK || managed_open(device) != FERRY_OK) {
         dismantle(FERRY_NOWHERE, device);
         return NULL;
     }

@@ -30,6 +30,20 @@ backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_c
     return entry;
 }
 
+static bool is_unbounded(const backlog_entry *entry)
+{
+    return entry->record->type->holds_back || entry->prerequisite_count > 0;
+}
+
+const backlog_entry *backlog_first_unbounded(const ferry_stream *stream)
+{
+    for (const list_link *link = stream->backlog.first; link && stream->unbounded_count > 0; link = link->next) {
+        if (is_unbounded(CONTAINER_OF(link, const backlog_entry, link)))
+            return CONTAINER_OF(link, const backlog_entry, link);
+    }
+    return NULL;
+}
+
 /* Needs the lock, and gives it up while it waits. */
 static void wait_for_turn(ferry_stream *stream, const backlog_entry *entry)
 {
@@ -54,6 +68,8 @@ static ferry_status run_entry(const backlog_entry *entry, command_turn *turn)
         status = turn_run(record, turn);
         if (status == FERRY_OK && !turn->finished)
             status = driver_check(cl.Flush(turn->queue), "start the queued work");
+    } else {
+        command_abandon(record, (stream_point){turn->stream, turn->number});
     }
     if (record->type->release)
         record->type->release(record);
@@ -81,6 +97,7 @@ static void run_first(ferry_stream *stream)
     if (status != FERRY_OK)
         failure_of_entry(stream, entry);
     list_remove(&stream->backlog, &entry->link);
+    stream->unbounded_count -= is_unbounded(entry);
     stream->needs_flush = status != FERRY_OK;
     progress_note_issued(stream, &turn);
     os_wake_all(&stream->progressed);
@@ -115,16 +132,29 @@ static void work(void *argument)
     os_unlock(&stream->lock);
 }
 
+static ferry_status admit(ferry_stream *stream, const backlog_entry *entry)
+{
+    if (!stream->has_worker && !os_thread_start(&stream->worker, "ferry-stream", work, stream))
+        return error_set(FERRY_ERR_OUT_OF_MEMORY, "the system refused to start a thread for the stream");
+    stream->has_worker = true;
+
+    const residency *moving = command_residency(entry->record);
+    if (!moving || entry->record->is_prepared)
+        return FERRY_OK;
+    const bool held_back = stream->unbounded_count > 0 || is_unbounded(entry);
+    return moving->announce(entry->record, (stream_point){stream, stream->submitted + 1}, held_back);
+}
+
 ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry)
 {
     if (!entry)
         return error_out_of_host_memory();
-    if (!stream->has_worker && !os_thread_start(&stream->worker, "ferry-stream", work, stream)) {
+    const ferry_status status = admit(stream, entry);
+    if (status != FERRY_OK) {
         free(entry);
-        return error_set(FERRY_ERR_OUT_OF_MEMORY, "the system refused to start a thread for the stream");
+        return status;
     }
-    stream->has_worker = true;
-
+    stream->unbounded_count += is_unbounded(entry);
     entry->number = ++stream->submitted;
     entry->thread = worker_of ? 0 : os_thread_id();
     entry->skipped_for = failure_retain(failure_pending(stream));

@@ -11,22 +11,29 @@ typedef enum {
     ACCESS_READ_WRITE = ACCESS_READ | ACCESS_WRITE
 } access_mode;
 
+typedef struct command command;
+typedef struct residency residency;
+
 /* Bytes that a command reads or writes. */
 typedef struct {
     const char *address; /* as the user knows them */
     size_t bytes;
+    size_t lead;
     access_mode access;
+    /* No range was declared, so `bytes` runs to the end of the allocation, and a kernel may reach `lead` bytes back. */
+    bool undeclared;
+    bool has_gaps;        /* only some of the bytes are touched */
     resource *resource;   /* NULL for ordinary host memory, like `device` */
     ferry_device *device; /* the owner of the allocation */
 
-    /* Where they are: in a buffer, or else in host memory. */
+    /* Where they are: in a buffer, in host memory, or both if the two are one. */
     cl_mem buffer;
     size_t offset;
     char *host;
     bool pinned;
+    bool stands_in_for_shared;  /* host memory that kernels take as if it were mapped, by having it shipped */
+    const residency *residency; /* they move, and this says where they are when the command's turn comes */
 } command_range;
-
-typedef struct command command;
 
 /* A command's turn to run. */
 typedef struct {
@@ -42,6 +49,14 @@ typedef struct {
     bool finished; /* it drained the stream and left nothing in the driver */
 } command_turn;
 
+/* Where a command wants memory that moves. */
+typedef enum {
+    WANTS_ANY_COPY,
+    WANTS_DEVICE,
+    PREFETCHES_TO_DEVICE,
+    PREFETCHES_TO_HOST
+} placement;
+
 typedef struct {
     /* Hands the command to the driver, or does its work. Off the worker it may return FERRY_PENDING, having done
      * nothing, to be run again on the worker. */
@@ -52,6 +67,7 @@ typedef struct {
     /* It starts once the stream has drained, and may take any time: so a failure skips what waits behind it. */
     bool holds_back;
     bool runs_after_failure;
+    placement wants;
 } command_type;
 
 /* The first member of each kind's own record. A record lives on its caller's stack and is copied, byte for byte, only
@@ -62,6 +78,17 @@ struct command {
     ferry_site site;
     command_range *ranges;
     size_t range_count;
+    bool is_prepared;
+};
+
+/* What memory that moves does for the commands that use it. */
+struct residency {
+    /* The command is about to enter the backlog, perhaps `held_back` for any time. Must not wait; may refuse it. */
+    ferry_status (*announce)(const command *record, stream_point point, bool held_back);
+    /* Brings the bytes where the command wants them, and fills in its ranges. Returns as `run` does. */
+    ferry_status (*prepare)(command *record, const command_turn *turn);
+    /* The command was prepared, and has not run. */
+    void (*abandon)(const command *record, stream_point point);
 };
 
 /* What a public call on a stream does first. */

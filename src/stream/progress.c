@@ -187,6 +187,21 @@ void point_wait_until_issued(stream_point point)
     os_unlock(&point.stream->lock);
 }
 
+stream_point point_within_reach(stream_point point)
+{
+    os_lock(&point.stream->lock);
+    const backlog_entry *first = backlog_first_unbounded(point.stream);
+    if (first && first->number <= point.number)
+        point.number = first->number - 1;
+    os_unlock(&point.stream->lock);
+    return point;
+}
+
+bool point_is_issued(stream_point point)
+{
+    return point.stream->issued >= point.number;
+}
+
 bool point_is_behind_this_thread(stream_point point)
 {
     return worker_of && worker_of == point.stream && point.number > worker_of->issued;

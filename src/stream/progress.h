@@ -13,6 +13,11 @@ bool point_wait(stream_point point, double deadline);
 /* Waits until the command is in the driver, and flushed. */
 void point_wait_until_issued(stream_point point);
 
+/* The point itself, or the last before it that is sure to pass without any host function or event doing so first. */
+stream_point point_within_reach(stream_point point);
+
+bool point_is_issued(stream_point point);
+
 /* Whether waiting for the point would be a host function waiting for itself. */
 bool point_is_behind_this_thread(stream_point point);
 

@@ -81,10 +81,29 @@ bool resource_find_pending(resource *used, const ferry_stream *ignored, stream_p
     return resource_list_conflicts(used, ignored, true, pending, 1) > 0;
 }
 
-void resource_retire(resource *used)
+uint64_t resource_last_on(resource *used, const ferry_stream *stream)
 {
-    stream_point pending;
-    while (resource_find_pending(used, NULL, &pending))
+    uint64_t last = 0;
+    os_spin_lock(&used->lock);
+    for (unsigned i = 0; i < use_count(used); i++) {
+        if (use_at(used, i)->last.stream == stream)
+            last = use_at(used, i)->last.number;
+    }
+    os_spin_unlock(&used->lock);
+    return last;
+}
+
+bool resource_wait(resource *used)
+{
+    for (stream_point pending; resource_find_pending(used, NULL, &pending);) {
+        if (point_is_behind_this_thread(pending))
+            return false;
         point_wait(pending, OS_NEVER);
+    }
+    return true;
+}
+
+void resource_forget(resource *used)
+{
     free(used->spilled);
 }

@@ -42,7 +42,13 @@ bool resource_find_pending(resource *used, const ferry_stream *ignored, stream_p
 size_t resource_list_conflicts(resource *used, const ferry_stream *user, bool writes, stream_point *conflicts,
                                size_t room);
 
-/* Waits for all its commands, then frees its records. */
-void resource_retire(resource *used);
+/* Its latest command on the stream, or 0. */
+uint64_t resource_last_on(resource *used, const ferry_stream *stream);
+
+/* Waits for all its commands. False if one of them is waiting for this very thread. */
+bool resource_wait(resource *used);
+
+/* Frees its records. */
+void resource_forget(resource *used);
 
 #endif

@@ -65,7 +65,8 @@ struct ferry_stream {
     uint64_t last_host_write; /* the latest command whose epilogue writes the user's memory */
 
     list backlog;
-    uint64_t last_nested; /* the latest command that the stream's own host functions queued */
+    size_t unbounded_count; /* see backlog_first_unbounded */
+    uint64_t last_nested;   /* the latest command that the stream's own host functions queued */
     os_thread worker;
     os_condition has_work;
     bool has_worker;
@@ -100,11 +101,17 @@ static inline void turn_unlock(const command_turn *turn)
 /* submit.c: runs a command whose turn has come. On the worker, without the lock. */
 ferry_status turn_run(command *record, command_turn *turn);
 
+/* submit.c: NULL if none of the command's memory moves. */
+const residency *command_residency(const command *record);
+void command_abandon(const command *record, stream_point point);
+
 /* submit.c: submits one last command and gives up the lock. Returns whether that command was accepted. */
 ferry_status stream_finish(ferry_stream *stream, command *record);
 
 /* backlog.c */
 backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_count);
+/* The first entry that may wait for any time, whatever the device does; NULL if there is none. */
+const backlog_entry *backlog_first_unbounded(const ferry_stream *stream);
 /* Takes the entry, also when it fails. */
 ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry);
 /* Without the lock. */

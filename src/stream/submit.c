@@ -94,9 +94,35 @@ static bool claim_resources(const command *record, stream_point point, backlog_e
     return claimed;
 }
 
+const residency *command_residency(const command *record)
+{
+    for (size_t i = 0; i < record->range_count; i++) {
+        if (record->ranges[i].residency)
+            return record->ranges[i].residency;
+    }
+    return NULL;
+}
+
+void command_abandon(const command *record, stream_point point)
+{
+    const residency *moving = record->is_prepared ? command_residency(record) : NULL;
+    if (moving)
+        moving->abandon(record, point);
+}
+
 ferry_status turn_run(command *record, command_turn *turn)
 {
-    return record->type->run(record, turn);
+    const residency *moving = command_residency(record);
+    if (moving && !record->is_prepared) {
+        const ferry_status status = moving->prepare(record, turn);
+        if (status != FERRY_OK)
+            return status;
+        record->is_prepared = true;
+    }
+    const ferry_status status = record->type->run(record, turn);
+    if (status > FERRY_PENDING)
+        command_abandon(record, (stream_point){turn->stream, turn->number});
+    return status;
 }
 
 static bool can_issue_now(ferry_stream *stream)

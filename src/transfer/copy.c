@@ -4,11 +4,12 @@
 #include "stream/streams.h"
 #include "transfer/transfer.h"
 
-static ferry_status locate_end(ferry_site site, const char *name, const void *pointer, extent shape, copy_end *end)
+static ferry_status locate_end(ferry_site site, access_mode access, const void *pointer, extent shape, copy_end *end)
 {
+    const char *name = access == ACCESS_WRITE ? "the copy's destination" : "the copy's source";
     if (!pointer)
         return error_null(site, name);
-    if (memory_locate(pointer, extent_span(shape, end->pitch), ACCESS_READ, &end->range) != FERRY_OK)
+    if (memory_locate(pointer, extent_span(shape, end->pitch), access, &end->range) != FERRY_OK)
         return error_prefix("%s: ", name);
     return FERRY_OK;
 }
@@ -38,8 +39,8 @@ static ferry_status queue_copy(ferry_site site, ferry_stream *stream, void *to, 
 {
     copy_end target = {.pitch = to_pitch};
     copy_end source = {.pitch = from_pitch};
-    if (locate_end(site, "the copy's destination", to, shape, &target) != FERRY_OK ||
-        locate_end(site, "the copy's source", from, shape, &source) != FERRY_OK)
+    if (locate_end(site, ACCESS_WRITE, to, shape, &target) != FERRY_OK ||
+        locate_end(site, ACCESS_READ, from, shape, &source) != FERRY_OK)
         return stream_refuse(site, stream);
     extent_simplify(&shape, &target.pitch, &source.pitch);
     if (extents_overlap(shape, (uintptr_t)to, target.pitch, (uintptr_t)from, source.pitch)) {
@@ -133,8 +134,8 @@ ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_strided_cop
     copy_end target;
     copy_end source;
     if (read_layout(&full, &shape, &target.pitch, &source.pitch) == FERRY_OK &&
-        locate_end(site, "the copy's destination", full.to, shape, &target) == FERRY_OK &&
-        locate_end(site, "the copy's source", full.from, shape, &source) == FERRY_OK)
+        locate_end(site, ACCESS_WRITE, full.to, shape, &target) == FERRY_OK &&
+        locate_end(site, ACCESS_READ, full.from, shape, &source) == FERRY_OK)
         return transfer_route(&target, &source, shape);
     error_locate(site);
     return FERRY_ROUTE_NONE;

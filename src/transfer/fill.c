@@ -111,10 +111,9 @@ ferry_status transfer_submit_fill(ferry_site site, ferry_stream *stream, const c
     }
     *fill = (fill_command){
         .header = {.type = &type, .bytes = bytes, .site = site, .ranges = &fill->range, .range_count = 1},
-        .range = *to,
+        .range = transfer_end(*to, ACCESS_WRITE),
         .value_bytes = value_bytes,
     };
-    fill->range.access = ACCESS_WRITE;
     memcpy((char *)fill + offsetof(fill_command, value), value, value_bytes);
     const ferry_status status = stream_submit(stream, &fill->header);
     if (fill != &on_stack)

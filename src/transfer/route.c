@@ -73,6 +73,17 @@ static ferry_route route_of(const copy_command *copy)
     return reaches ? FERRY_ROUTE_DIRECT : FERRY_ROUTE_STAGED;
 }
 
+static copy_command copy_between(const copy_end *to, const copy_end *from, extent shape)
+{
+    copy_command copy = {.ranges = {to->range, from->range}, .pitch = {to->pitch, from->pitch}, .shape = shape};
+    for (size_t end = 0; end < ENDS; end++) {
+        command_range *range = &copy.ranges[end];
+        *range = transfer_end(*range, end == TO ? ACCESS_WRITE : ACCESS_READ);
+        range->has_gaps = range->bytes != extent_bytes(shape);
+    }
+    return copy;
+}
+
 static ferry_status copy_and_wait(const copy_command *copy, ferry_device *mover, const command_turn *turn)
 {
     cl_event done = NULL;
@@ -142,14 +153,9 @@ ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const c
                                   extent shape)
 {
     static const command_type type = {.run = run_copy};
-    copy_command copy = {
-        .header = {.type = &type, .bytes = sizeof copy, .site = site, .ranges = copy.ranges, .range_count = ENDS},
-        .ranges = {to->range, from->range},
-        .pitch = {to->pitch, from->pitch},
-        .shape = shape,
-    };
-    copy.ranges[TO].access = ACCESS_WRITE;
-    copy.ranges[FROM].access = ACCESS_READ;
+    copy_command copy = copy_between(to, from, shape);
+    copy.header =
+        (command){.type = &type, .bytes = sizeof copy, .site = site, .ranges = copy.ranges, .range_count = ENDS};
     return stream_submit(stream, &copy.header);
 }
 
@@ -163,8 +169,8 @@ ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const co
 
 ferry_route transfer_route(const copy_end *to, const copy_end *from, extent shape)
 {
-    return route_of(
-        &(copy_command){.ranges = {to->range, from->range}, .pitch = {to->pitch, from->pitch}, .shape = shape});
+    const copy_command copy = copy_between(to, from, shape);
+    return route_of(&copy);
 }
 
 const char *ferry_route_name(ferry_route route)

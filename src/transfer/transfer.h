@@ -12,6 +12,17 @@ typedef struct {
     pitches pitch;
 } copy_end;
 
+/* Mapped memory is copied as the host memory that it is. */
+static inline command_range transfer_end(command_range range, access_mode access)
+{
+    range.access = access;
+    if (range.host) {
+        range.buffer = NULL;
+        range.offset = 0;
+    }
+    return range;
+}
+
 /* The extent is not empty, and the ends do not overlap. */
 ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const copy_end *to, const copy_end *from,
                                   extent shape);

@@ -1,0 +1,59 @@
+/* Registering the program's own memory, and letting go of it. */
+#include "managed/region.h"
+#include "memory/lookup.h"
+#include "memory/memory.h"
+#include "stream/progress.h"
+
+static ferry_status check_mirror(ferry_site site, const ferry_mirror_options *options)
+{
+    if (!options->host)
+        return error_null(site, "the memory to mirror");
+    if (options->bytes == 0)
+        return error_set(FERRY_ERR_INVALID, "a mirror of 0 bytes has no address of its own. Set `bytes`.");
+    command_range range;
+    if (memory_locate(options->host, options->bytes, ACCESS_READ, &range) != FERRY_OK)
+        return error_prefix("cannot mirror it: ");
+    if (range.resource)
+        return error_set(FERRY_ERR_INVALID, "cannot mirror %p: it is already in %s", options->host,
+                         allocation_name(allocation_find(options->host)).words);
+    return memory_check_block_bytes(options->block_bytes);
+}
+
+ferry_status ferry_mirror_at(ferry_site site, ferry_device *device, const ferry_mirror_options *options)
+{
+    ferry_mirror_options full;
+    if (device_check(site, device) != FERRY_OK ||
+        ferry_read_options_at(site, &full, sizeof full, options) != FERRY_OK || check_mirror(site, &full) != FERRY_OK)
+        return error_locate(site);
+    const allocation_request request = {
+        .options = {.kind = FERRY_MEM_MIRRORED, .bytes = full.bytes, .block_bytes = full.block_bytes},
+        .existing = full.host,
+        .read_only = full.read_only,
+    };
+    const bool in_place = device->info.shares_host_memory && device->quirks->uses_host_memory_in_place;
+    return memory_allocate(site, device, in_place ? &in_place_mirror_kind : &mirror_kind, &request)
+               ? FERRY_OK
+               : error_locate(site);
+}
+
+ferry_status ferry_unmirror_at(ferry_site site, const void *host)
+{
+    if (!host)
+        return FERRY_OK;
+    shared_range found;
+    ferry_status status = shared_range_find(site, host, 0, ACCESS_READ, &found);
+    if (status != FERRY_OK)
+        return status;
+    allocation *record = found.record;
+    if (record->kind != FERRY_MEM_MIRRORED || found.offset != 0)
+        return ferry_set_error_at(site, FERRY_ERR_INVALID, "%p is %zu bytes into %s. Pass what ferry_mirror was given.",
+                                  host, found.offset, allocation_name(record).words);
+    if (!resource_wait(record->resource))
+        return ferry_set_error_at(
+            site, FERRY_ERR_INVALID,
+            "work that is queued behind this host function still uses the mirror. Let go of it later.");
+    status = ferry_bring_to_host_at(site, host, record->bytes, FERRY_HOST_READS);
+    if (status == FERRY_OK || status == FERRY_ERR_DEVICE_LOST)
+        memory_release(site, record);
+    return status;
+}

@@ -1,0 +1,225 @@
+/* Making and destroying regions, and a device's set of them. */
+#include "managed/region.h"
+
+#include "base/text.h"
+#include "managed/managed.h"
+#include "memory/device_addresses.h"
+#include "memory/host_addresses.h"
+#include "os/pages.h"
+#include "transfer/staging.h"
+
+#include <stdlib.h>
+
+region *region_of(const allocation *record)
+{
+    const bool moves = record->behaviour == &managed_kind || record->behaviour == &mirror_kind;
+    return moves ? CONTAINER_OF(record->resource, region, resource) : NULL;
+}
+
+/* Large enough for the bus, and small enough that a few partly used blocks do not fill a tight budget. */
+static size_t usual_cell_bytes(const ferry_device *device)
+{
+    const size_t budget = device->memory->pools[DEVICE_POOL].budget;
+    return smaller(2 * MIB, (size_t)1 << log2_down(larger(4 * KIB, budget / 64)));
+}
+
+static region *create_region(ferry_device *device, size_t bytes, size_t cell_bytes)
+{
+    const size_t count = larger(1, divide_up(bytes, cell_bytes));
+    region *made = calloc(1, capped_sum(sizeof *made, capped_product(count, sizeof(cell))));
+    if (!made) {
+        error_out_of_host_memory();
+        return NULL;
+    }
+    made->resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
+    made->set = device->managed;
+    made->bytes = bytes;
+    made->cell_bytes = cell_bytes;
+    made->cell_count = count;
+    for (size_t i = 0; i < count; i++) {
+        made->cells[i].on_host = true;
+        made->cells[i].open = PAGES_WRITABLE;
+    }
+    return made;
+}
+
+/* No command uses it. */
+static void destroy_region(region *unused)
+{
+    while (unused->windows.first)
+        window_drop(CONTAINER_OF(unused->windows.first, window, in_region));
+    for (size_t i = 0; i < unused->cell_count; i++) {
+        resource_forget(&unused->cells[i].queued);
+        resource_forget(&unused->cells[i].prepared);
+    }
+    resource_forget(&unused->resource);
+    if (unused->mapped_bytes > 0) {
+        os_unmap(unused->host, unused->mapped_bytes);
+        protection_end(unused);
+    }
+    free(unused);
+}
+
+bool regions_reap(managed_set *set)
+{
+    bool reaped = false;
+    for (list_link *link = set->freed.first; link;) {
+        region *freed = CONTAINER_OF(link, region, link);
+        link = link->next;
+        stream_point pending;
+        if (resource_find_pending(&freed->resource, NULL, &pending))
+            continue;
+        list_remove(&set->freed, &freed->link);
+        destroy_region(freed);
+        reaped = true;
+    }
+    return reaped;
+}
+
+/* An attempt may be evicting one of its windows, so the region goes only when none is under way. */
+static void retire_region(region *freed)
+{
+    managed_set *set = freed->set;
+    list_append(&set->freed, &freed->link);
+    if (!set->is_attempting)
+        regions_reap(set);
+}
+
+static ferry_status map_pages(region *made, char *reserved)
+{
+    if (made->is_watched && !touches_watch())
+        return error_set(FERRY_ERR_OUT_OF_MEMORY, "the system refused to start a thread for managed memory");
+    const ferry_status status = protection_begin(made);
+    if (status != FERRY_OK)
+        return status;
+    const size_t bytes = round_up(larger(made->bytes, 1), os_page_bytes());
+    made->user = reserved;
+    made->host = os_twin_map(reserved, bytes);
+    if (!made->host) {
+        protection_end(made);
+        return error_set(FERRY_ERR_OUT_OF_MEMORY, "cannot allocate %s of managed memory: the host has no room for it",
+                         byte_count(made->bytes).words);
+    }
+    made->mapped_bytes = bytes;
+    return FERRY_OK;
+}
+
+static allocation *allocate_managed(ferry_device *device, const allocation_request *request)
+{
+    const size_t bytes = request->options.bytes;
+    const size_t more_than_any_host = (size_t)1 << (sizeof(size_t) > 4 ? 44 : 30);
+    if (bytes > more_than_any_host) {
+        error_set(FERRY_ERR_OUT_OF_MEMORY, "cannot allocate %s (%zu bytes) of managed memory: a host holds at most %s",
+                  byte_count(bytes).words, bytes, byte_count(more_than_any_host).words);
+        return NULL;
+    }
+    const size_t asked = request->options.block_bytes;
+    region *made = create_region(device, bytes, larger(os_page_bytes(), asked ? asked : usual_cell_bytes(device)));
+    if (!made)
+        return NULL;
+    made->is_watched = !device->settings.explicit_access;
+    allocation *record = device_address_take(larger(bytes, os_page_bytes() - 1));
+    if (record && map_pages(made, record->base) == FERRY_OK) {
+        record->resource = &made->resource;
+        return record;
+    }
+    if (record)
+        device_address_return(record);
+    free(made);
+    return NULL;
+}
+
+/* Queued commands use the other mapping, so the user's goes at once. */
+static void release_managed(allocation *freed)
+{
+    region *owner = region_of(freed);
+    managed_set *set = owner->set;
+    os_lock(&set->lock);
+    owner->is_watched = false;
+    os_unmap_to_reserve(owner->user, owner->mapped_bytes);
+    retire_region(owner);
+    os_unlock(&set->lock);
+    device_address_return(freed);
+}
+
+static void locate(const allocation *owner, size_t offset, command_range *range)
+{
+    range->host = owner->base + offset;
+    range->offset = offset;
+    range->residency = &managed_residency;
+}
+
+const memory_kind managed_kind = {.allocate = allocate_managed, .release = release_managed, .locate = locate};
+
+static allocation *allocate_mirror(ferry_device *device, const allocation_request *request)
+{
+    const size_t bytes = request->options.bytes;
+    const size_t most_cells = 16384;
+    const size_t usual = smaller(usual_cell_bytes(device), larger(64 * KIB, (size_t)1 << log2_up(bytes / most_cells)));
+    region *made = create_region(device, bytes, request->options.block_bytes ? request->options.block_bytes : usual);
+    if (!made)
+        return NULL;
+    made->user = made->host = made->mirror_record.base = (char *)request->existing;
+    made->mirror_record.resource = &made->resource;
+    if (host_address_add(&made->mirror_record, bytes) == FERRY_OK)
+        return &made->mirror_record;
+    free(made);
+    return NULL;
+}
+
+static void release_mirror(allocation *freed)
+{
+    region *owner = CONTAINER_OF(freed, region, mirror_record);
+    managed_set *set = owner->set;
+    host_address_remove(freed);
+    os_lock(&set->lock);
+    retire_region(owner);
+    os_unlock(&set->lock);
+}
+
+static void locate_in_place(const allocation *owner, size_t offset, command_range *range)
+{
+    range->host = owner->base + offset;
+    range->stands_in_for_shared = true;
+}
+
+const memory_kind mirror_kind = {.allocate = allocate_mirror, .release = release_mirror, .locate = locate};
+const memory_kind in_place_mirror_kind = {
+    .allocate = allocate_mirror, .release = release_mirror, .locate = locate_in_place};
+
+static const memory_kind *choose_managed(const ferry_device *device, size_t bytes)
+{
+    const ferry_device_info *info = &device->info;
+    return info->shares_host_memory && info->has_zero_copy && bytes < info->largest_allocation ? &mapped_kind
+                                                                                               : &managed_kind;
+}
+
+ferry_status managed_open(ferry_device *device)
+{
+    managed_set *set = calloc(1, sizeof *set);
+    if (!set)
+        return error_out_of_host_memory();
+    set->device = device;
+    os_mutex_init(&set->lock);
+    os_condition_init(&set->attempt_ended);
+    device->managed = set;
+    device->memory->choose_managed = choose_managed;
+    device->memory->pools[DEVICE_POOL].call_in = windows_call_in;
+    return FERRY_OK;
+}
+
+void managed_close(ferry_device *device)
+{
+    managed_set *set = device->managed;
+    if (!set)
+        return;
+    /* Another device's stream may still be copying one. */
+    for (list_link *link = set->freed.first; link; link = link->next)
+        resource_wait(&CONTAINER_OF(link, region, link)->resource);
+    regions_reap(set);
+    if (set->queue)
+        cl.ReleaseCommandQueue(set->queue);
+    os_condition_destroy(&set->attempt_ended);
+    os_mutex_destroy(&set->lock);
+    free(set);
+}

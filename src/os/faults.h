@@ -1,0 +1,28 @@
+/* Touches of protected pages. The handler only recognises the address and waits: other threads do the work. */
+#ifndef FERRY_OS_FAULTS_H
+#define FERRY_OS_FAULTS_H
+
+#include <stdbool.h>
+
+typedef enum {
+    FAULT_READ,
+    FAULT_WRITE,
+    FAULT_UNKNOWN /* the system does not say which */
+} fault_kind;
+
+typedef struct {
+    /* Runs in the signal handler, so it must be async-signal-safe. */
+    bool (*recognises)(const void *address);
+    /* Runs on a service thread. If it returns true the touch is repeated; if not, it is passed on as a crash. */
+    bool (*serve)(const void *address, fault_kind kind);
+} fault_client;
+
+enum {
+    MAX_FAULT_CLIENTS = 2
+};
+
+/* Installs the handler, or puts it back if the program or a driver has replaced it since. Faults that no client
+ * recognises go to the handler that was replaced. False if no service thread can be started. */
+bool os_faults_watch(const fault_client *client);
+
+#endif

@@ -1,0 +1,120 @@
+#include "managed/rig.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+static uint32_t *counting_array(size_t blocks)
+{
+    uint32_t *values = malloc(blocks * BLOCK);
+    for (size_t i = 0; i < blocks * WORDS; i++)
+        values[i] = (uint32_t)i;
+    return values;
+}
+
+TEST(only_what_was_invalidated_is_uploaded_again)
+{
+    const rig on = rig_with_budget(0);
+    uint32_t *values = counting_array(8);
+    uint32_t seen = 0;
+    assert_ok(ferry_mirror(on.device, .host = values, .bytes = 8 * BLOCK));
+    ferry_launch(on.stream, on.mix_in, grid_for(1), ferry_inout(&seen, 1), values + 5 * WORDS, 1);
+    assert_int_equal(traffic_of(&on).bytes_to_device, 8 * BLOCK);
+
+    values[5 * WORDS] = 1;
+    assert_ok(ferry_invalidate(values + 5 * WORDS, sizeof *values));
+    ferry_launch(on.stream, on.mix_in, grid_for(1), ferry_inout(&seen, 1), values + 5 * WORDS, 1);
+    assert_int_equal(traffic_of(&on).bytes_to_device, 9 * BLOCK);
+    assert_int_equal(seen, 15 * WORDS + 1);
+    assert_ok(ferry_close(on.device));
+    free(values);
+}
+
+static void write_on_both_sides(ferry_device *opened, size_t misalignment)
+{
+    const rig on = rig_on(opened);
+    uint32_t *whole = counting_array(4);
+    uint32_t *values = whole + misalignment;
+    assert_ok(ferry_mirror(on.device, .host = values, .bytes = 3 * BLOCK));
+    ferry_launch(on.stream, on.add, grid_for(3 * WORDS), values, 1, 3 * WORDS);
+    assert_ok(ferry_bring_to_host(values, BLOCK, FERRY_HOST_READS));
+    assert_counts_from(values, WORDS, misalignment + 1);
+
+    /* In a block that the device has written and the host has not fetched. */
+    assert_ok(ferry_wait(on.stream));
+    values[2 * WORDS] = 0;
+    assert_ok(ferry_invalidate(values + 2 * WORDS, sizeof *values));
+    ferry_launch(on.stream, on.add, grid_for(3 * WORDS), values, 1, 3 * WORDS);
+    assert_ok(ferry_unmirror(values));
+    assert_counts_from(values, 2 * WORDS, misalignment + 2);
+    assert_int_equal(values[2 * WORDS], 1);
+    assert_counts_from(values + 2 * WORDS + 1, WORDS - 1, misalignment + 2 * WORDS + 3);
+
+    assert_refused(on.stream, ferry_launch(on.stream, on.add, grid_for(1), values, 1, 1), FERRY_ERR_INVALID,
+                   "ordinary host memory");
+    assert_ok(ferry_close(on.device));
+    free(whole);
+}
+
+TEST(writes_of_both_sides_come_together)
+{
+    write_on_both_sides(ferry_open_with(.discrete = true), 1);
+    write_on_both_sides(ferry_open(NULL), 0);
+    write_on_both_sides(ferry_open(NULL), 1);
+}
+
+TEST(a_read_only_file_streams_through_a_small_budget)
+{
+    const rig on = rig_with_budget(3);
+    uint32_t *values = counting_array(12);
+    FILE *file = tmpfile();
+    assert_int_equal(fwrite(values, BLOCK, 12, file), 12);
+    fflush(file);
+    uint32_t *mapped = mmap(NULL, 12 * BLOCK, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+    assert_ok(ferry_mirror(on.device, .host = mapped, .bytes = 12 * BLOCK, .read_only = true));
+    for (size_t i = 0; i < 12; i++)
+        ferry_launch(on.stream, on.mix_in, grid_for(WORDS), ferry_inout(values + i * WORDS, WORDS),
+                     ferry_in(mapped + i * WORDS, WORDS), WORDS);
+    assert_ok(ferry_wait(on.stream));
+    for (size_t i = 0; i < 12 * WORDS; i++)
+        assert_int_equal(values[i], 4 * i);
+
+    assert_refused(on.stream, add_to_blocks(&on, mapped, 0, 1), FERRY_ERR_INVALID, "read-only");
+    assert_refused(on.stream, ferry_copy(on.stream, mapped, values, 4), FERRY_ERR_INVALID, "read-only");
+    assert_ok(ferry_unmirror(mapped));
+    assert_ok(ferry_close(on.device));
+    munmap(mapped, 12 * BLOCK);
+    fclose(file);
+    free(values);
+}
+
+TEST(a_wrong_mirror_is_refused)
+{
+    const rig on = rig_with_budget(0);
+    char bytes[300] = {0};
+    char elsewhere[200];
+    assert_ok(ferry_mirror(on.device, .host = bytes + 100, .bytes = 100));
+    assert_error(ferry_mirror(on.device, .host = bytes + 150, .bytes = 10), FERRY_ERR_INVALID,
+                 "already in the mirrored");
+    assert_error(ferry_mirror(on.device, .host = bytes, .bytes = 101), FERRY_ERR_INVALID, "run into the mirrored");
+    assert_error(ferry_mirror(on.device, .host = managed_blocks(&on, 1), .bytes = 4), FERRY_ERR_INVALID,
+                 "already in the managed");
+    assert_error(ferry_mirror(on.device, .host = bytes), FERRY_ERR_INVALID, "0 bytes");
+    assert_refused(on.stream, ferry_copy(on.stream, elsewhere, bytes, 200), FERRY_ERR_INVALID, "run into the mirrored");
+    assert_error(ferry_free(bytes + 100), FERRY_ERR_INVALID, "ferry_unmirror");
+    assert_error(ferry_unmirror(bytes + 101), FERRY_ERR_INVALID, "1 bytes into");
+    assert_ok(ferry_unmirror(bytes + 100));
+    assert_error(ferry_unmirror(bytes + 100), FERRY_ERR_INVALID, "ordinary host memory");
+    assert_ok(ferry_close(on.device));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_what_was_invalidated_is_uploaded_again),
+        cmocka_unit_test(writes_of_both_sides_come_together),
+        cmocka_unit_test(a_read_only_file_streams_through_a_small_budget),
+        cmocka_unit_test(a_wrong_mirror_is_refused),
+    };
+    return RUN_TESTS(tests);
+}

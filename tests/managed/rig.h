@@ -1,0 +1,88 @@
+/* A device of its own for each test, on which blocks really move, so that its counters tell one story. */
+#ifndef FERRY_TESTS_MANAGED_RIG_H
+#define FERRY_TESTS_MANAGED_RIG_H
+
+#include "support/testing.h"
+
+#define BLOCK ((size_t)65536)
+#define WORDS (BLOCK / sizeof(uint32_t)) /* in a block */
+
+typedef struct {
+    ferry_device *device;
+    ferry_stream *stream;
+    ferry_kernel *add, *count_from, *mix_in, *look_back;
+} rig;
+
+static inline rig rig_on(ferry_device *opened)
+{
+    ferry_program *program = ferry_build_file(opened, TEST_SOURCES "/managed/kernels.cl", NULL);
+    assert_made(program);
+    return (rig){opened,
+                 ferry_default_stream(opened),
+                 ferry_kernel_get(program, "add"),
+                 ferry_kernel_get(program, "count_from"),
+                 ferry_kernel_get(program, "mix_in"),
+                 ferry_kernel_get(program, "look_back")};
+}
+
+/* A budget of 0 is the whole device. */
+static inline rig rig_with_budget(size_t blocks)
+{
+    return rig_on(ferry_open_with(.discrete = true, .memory_limit = blocks * BLOCK));
+}
+
+/* Each word holds its index. */
+static inline uint32_t *managed_blocks(const rig *on, size_t blocks)
+{
+    uint32_t *values =
+        ferry_alloc_with(on->device, .kind = FERRY_MEM_MANAGED, .bytes = blocks * BLOCK, .block_bytes = BLOCK);
+    assert_made(values);
+    for (size_t i = 0; i < blocks * WORDS; i++)
+        values[i] = (uint32_t)i;
+    return values;
+}
+
+/* Always in blocks of 64 threads, so that a CPU driver compiles each kernel once. */
+static inline ferry_grid grid_for(size_t n)
+{
+    return ferry_with_block(ferry_at_least(n), 64);
+}
+
+static inline ferry_status add_to_blocks(const rig *on, uint32_t *values, size_t first, size_t count)
+{
+    return ferry_launch(on->stream, on->add, grid_for(count * WORDS),
+                        ferry_inout(values + first * WORDS, count * WORDS), 1, count * WORDS);
+}
+
+static inline void assert_counts_from(const uint32_t *values, size_t n, size_t first)
+{
+    size_t right = 0;
+    while (right < n && values[right] == first + right)
+        right++;
+    assert_int_equal(right, n);
+}
+
+static inline ferry_traffic traffic_of(const rig *on)
+{
+    ferry_traffic traffic;
+    assert_ok(ferry_wait(on->stream));
+    assert_ok(ferry_traffic_describe(on->device, &traffic));
+    return traffic;
+}
+
+/* A letter for each block: h for the host, d for the device, b for both. */
+static inline const char *whereabouts(const rig *on, const uint32_t *values, size_t blocks)
+{
+    static char letters[64];
+    assert_ok(ferry_wait(on->stream));
+    for (size_t i = 0; i < blocks; i++) {
+        ferry_block_info info;
+        assert_ok(ferry_block_describe(values + i * WORDS + 1, &info));
+        assert_true(info.start == values + i * WORDS && info.bytes == BLOCK);
+        letters[i] = "?hdb"[info.on_host + 2 * info.on_device];
+    }
+    letters[blocks] = '\0';
+    return letters;
+}
+
+#endif
