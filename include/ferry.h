@@ -17,17 +17,17 @@
 #include <ferry/functions.h>
 #include <ferry/histogram.h>
 #include <ferry/launch.h>
+#include <ferry/managed.h>
+#include <ferry/map.h>
 #include <ferry/matrices.h>
 #include <ferry/memory.h>
 #include <ferry/program.h>
-#include <ferry/route.h>
 #include <ferry/random_arrays.h>
-#include <ferry/sort.h>
-#include <ferry/managed.h>
-#include <ferry/memory.h>
-#include <ferry/program.h>
+#include <ferry/reduce.h>
 #include <ferry/route.h>
+#include <ferry/select.h>
 #include <ferry/signalling.h>
+#include <ferry/sort.h>
 #include <ferry/stream.h>
 
 #endif

@@ -5,6 +5,7 @@ test_dependencies = [
   declare_dependency(compile_args: '-DTEST_SOURCES="@0@"'.format(meson.current_source_dir())),
 ]
 support_sources = files(
+  'support/arrays.c',
   'support/child.c',
   'support/families.c',
   'support/gate.c',
@@ -19,6 +20,12 @@ subdir('install')
 
 # One program for each file. The folders mirror src/.
 test_programs = [
+  'algorithms/gather',
+  'algorithms/library',
+  'algorithms/map',
+  'algorithms/reduce',
+  'algorithms/scan',
+  'algorithms/select',
   'base/error',
   'base/hash',
   'algorithms/gemm',

@@ -30,3 +30,11 @@ benchmark('sort', bench_sort, timeout: 600)
 histogram_cub = cuda_peer.found() ? [cuda_compiler.process('histogram_cub.cu')] : []
 bench_histogram = executable('histogram', 'histogram.c', histogram_cub, dependencies: [bench_dep, cuda_peer])
 benchmark('histogram', bench_histogram, timeout: 600)
+passes_sources = ['passes.c']
+if cuda_peer.found()
+  passes_sources += cuda_compiler.process('passes_cub.cu')
+endif
+if boost_peer.found()
+  passes_sources += 'passes_boost.cpp'
+endif
+benchmark('passes', executable('passes', passes_sources, dependencies: [bench_dep, cuda_peer, boost_peer]), timeout: 600)

@@ -64,6 +64,14 @@ bool job_check_number_type(job *work, const char *what, ferry_type type)
     return job_ok(work);
 }
 
+bool job_check_integer_type(job *work, const char *what, ferry_type type)
+{
+    if (type < FERRY_I8 || type > FERRY_U64)
+        return job_refuse(work, FERRY_ERR_INVALID, "%s is %s. Give one of FERRY_I8 to FERRY_U64.", what,
+                          type == FERRY_UNTYPED ? "not set" : "not an integer type");
+    return job_ok(work);
+}
+
 void *job_scratch(job *work, size_t bytes)
 {
     if (work->scratch_count == JOB_MAX_SCRATCH)

@@ -57,6 +57,7 @@ bool job_take(job *work, ferry_status status);
 bool job_read_options(job *work, void *full, size_t full_size, const void *given);
 /* Refuses all but the ten number types, and FERRY_F64 on a device without it. */
 bool job_check_number_type(job *work, const char *what, ferry_type type);
+bool job_check_integer_type(job *work, const char *what, ferry_type type);
 
 /* Device memory that lasts until job_end. NULL once the job has failed. */
 void *job_scratch(job *work, size_t bytes);

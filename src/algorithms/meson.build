@@ -1,23 +1,26 @@
-# The library calls the whole public API, so it links only once all of that is defined.
-foreach call : ['ferry_build_at', 'ferry_copy_at', 'ferry_fill_at', 'ferry_launch_args_at', 'ferry_device_state_at']
-  if run_command('grep', '-rqE', '^[a-z].*[ *]@0@[(]'.format(call), '..', check: false).returncode() != 0
-    subdir_done()
-  endif
-endforeach
-
 library_sources += files(
+  'bins.c',
+  'expression.c',
+  'fault.c',
+  'gather.c',
   'gemm.c',
   'gemm_launch.c',
   'gemm_plan.c',
-  'bins.c',
   'histogram.c',
+  'inputs.c',
   'job.c',
   'library.c',
+  'map.c',
   'matrix.c',
   'operand.c',
+  'operator.c',
   'random.c',
-  'transpose.c',
+  'reduce.c',
+  'scan.c',
+  'select.c',
   'sort.c',
+  'tile.c',
+  'transpose.c',
   'tuning.c',
   'variant.c',
 )

@@ -1,0 +1,81 @@
+#include "algorithms/passes_peer.h"
+#include "support/report.h"
+
+#include <cub/cub.cuh>
+
+#include <cstring>
+
+namespace
+{
+
+uint32_t *in, *out, *selected;
+void *temporary;
+constexpr size_t temporary_bytes = size_t{64} << 20;
+
+void check(cudaError_t error)
+{
+    bench_require(error == cudaSuccess, cudaGetErrorString(error));
+}
+
+void finish(cudaError_t error)
+{
+    check(error);
+    check(cudaStreamSynchronize(nullptr));
+}
+
+bool load(const ferry_device_info *device, const uint32_t *data, size_t n)
+{
+    if (device->warp_ops != FERRY_WARP_PTX)
+        return false;
+    int index = 0;
+    if (*device->pci_address)
+        check(cudaDeviceGetByPCIBusId(&index, device->pci_address));
+    check(cudaSetDevice(index));
+    check(cudaMalloc(&in, n * sizeof *in));
+    check(cudaMalloc(&out, n * sizeof *out));
+    check(cudaMalloc(&selected, sizeof *selected));
+    check(cudaMalloc(&temporary, temporary_bytes));
+    finish(cudaMemcpy(in, data, n * sizeof *in, cudaMemcpyHostToDevice));
+    return true;
+}
+
+void sum(size_t n)
+{
+    size_t bytes = temporary_bytes;
+    finish(cub::DeviceReduce::Sum(temporary, bytes, in, out, static_cast<int>(n)));
+}
+
+void prefix_sum(size_t n)
+{
+    size_t bytes = temporary_bytes;
+    finish(cub::DeviceScan::ExclusiveSum(temporary, bytes, in, out, static_cast<int>(n)));
+}
+
+struct is_below {
+    uint32_t threshold;
+    __device__ bool operator()(uint32_t x) const
+    {
+        return x < threshold;
+    }
+};
+
+void select_below(size_t n, uint32_t threshold)
+{
+    size_t bytes = temporary_bytes;
+    finish(cub::DeviceSelect::If(temporary, bytes, in, out, selected, static_cast<int>(n), is_below{threshold}));
+}
+
+void read_out(uint32_t *to, size_t n)
+{
+    check(cudaMemcpy(to, out, n * sizeof *to, cudaMemcpyDeviceToHost));
+}
+
+void unload()
+{
+    for (void *memory : std::initializer_list<void *>{in, out, selected, temporary})
+        check(cudaFree(memory));
+}
+
+} // namespace
+
+const passes_peer passes_of_cub = {"CUB", load, sum, prefix_sum, select_below, read_out, unload};

@@ -1,0 +1,103 @@
+/* A scan of ELEMENT into ACCUMULATOR on a GPU. A tile stays in registers from its load to its store. */
+#include "generated.h"
+
+#include <ferry/kernels/tile_scan.h>
+
+#include <ferry/kernels/chain.h>
+
+typedef RUN_OF(ACCUMULATOR) accumulator_run;
+
+FERRY_INLINE void load_tile(accumulator_run *runs, global const ELEMENT *in, uint length)
+{
+    if (length == TILE && STARTS_RUN(in)) {
+        UNROLLED
+        for (uint v = 0; v < VECTORS; v++) {
+            const RUN_OF(ELEMENT) loaded = {LOAD_RUN(ELEMENT, in + run_place(v))};
+            UNROLLED
+            for (uint k = 0; k < RUN; k++)
+                runs[v].at[k] = admit(loaded.at[k]);
+        }
+        return;
+    }
+    global const ELEMENT *mine = in + run_place(0);
+    const int left = (int)length - (int)run_place(0);
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++) {
+        UNROLLED
+        for (uint k = 0; k < RUN; k++) {
+            const int at = v * RUN_STRIDE + k;
+            runs[v].at[k] = at < left ? admit(mine[at]) : identity();
+        }
+    }
+}
+
+FERRY_INLINE void store_tile(global accumulator *out, const accumulator_run *runs, uint length)
+{
+    global accumulator *mine = out + run_place(0);
+    if (length == TILE && STARTS_RUN(out)) {
+        UNROLLED
+        for (uint v = 0; v < VECTORS; v++)
+            STORE_RUN(ACCUMULATOR, mine + v * RUN_STRIDE, runs[v].whole);
+        return;
+    }
+    const int left = (int)length - (int)run_place(0);
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++) {
+        UNROLLED
+        for (uint k = 0; k < RUN; k++) {
+            const int at = v * RUN_STRIDE + k;
+            if (at < left)
+                mine[at] = runs[v].at[k];
+        }
+    }
+}
+
+/* Scans the tile as if nothing came before it, and returns its total. */
+FERRY_INLINE accumulator scan_tile(scan_space space, accumulator_run *runs, bool inclusive)
+{
+    accumulator totals[VECTORS];
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++) {
+        totals[v] = runs[v].at[0];
+        UNROLLED
+        for (uint k = 1; k < RUN; k++)
+            totals[v] = combine(totals[v], runs[v].at[k]);
+    }
+    const accumulator total = scan_runs(space, totals);
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++) {
+        UNROLLED
+        for (uint k = 0; k < RUN; k++) {
+            const accumulator through = combine(totals[v], runs[v].at[k]);
+            runs[v].at[k] = inclusive ? through : totals[v];
+            totals[v] = through;
+        }
+    }
+    return total;
+}
+
+kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, ulong out_offset,
+                       global const ELEMENT *in, ulong in_offset, ulong count, uint inclusive)
+{
+    SCAN_BEGIN(space);
+    request_tile(in + in_offset, sizeof *in, count);
+    CHAIN_BEGIN(tile, links);
+    const ulong first = (ulong)tile * TILE;
+    const uint length = min(count - first, (ulong)TILE);
+
+    accumulator_run runs[VECTORS];
+    load_tile(runs, in + in_offset + first, length);
+    const accumulator total = scan_tile(space, runs, inclusive);
+    if (!SINGLE_PASS && totals_only) {
+        leave_total(links, tile, total);
+        return;
+    }
+    const accumulator before = total_before(space, links, tile, total);
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++) {
+        UNROLLED
+        for (uint k = 0; k < RUN; k++)
+            runs[v].at[k] = combine(before, runs[v].at[k]);
+    }
+    store_tile(out + out_offset + first, runs, length);
+}

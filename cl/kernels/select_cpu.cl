@@ -1,0 +1,85 @@
+/* A stable selection on a CPU. A thread judges its tile in vectors, then copies from its cache without a branch on the
+ * predicate. ELEMENT is defined if input 0 is to be copied. */
+#include "generated.h"
+
+#include <ferry/kernels/chain.h>
+#include <ferry/kernels/inputs.h>
+
+FERRY_INLINE uint choose(uchar *chosen, const inputs *from, ulong first, uint length)
+{
+    uint total = 0;
+    for (ulong at = 0; at < length; at++) {
+        chosen[at] = value_at(from, first + at);
+        total += chosen[at];
+    }
+    return total;
+}
+
+/* Stores element i, which the next one overwrites unless it was chosen. */
+FERRY_INLINE void offer(global uchar *out, ulong out_at, global ulong *indices, ulong index_at, const inputs *from,
+                        ulong i)
+{
+#ifdef ELEMENT
+    ((global ELEMENT *)out)[out_at] = from->in0[i];
+#endif
+#if WITH_INDICES
+    indices[index_at] = i;
+#endif
+}
+
+#if defined(__AVX512F__) && defined(ELEMENT) && !WITH_INDICES
+#define PACKS_RUNS
+
+/* Stores a whole run, the chosen first, and returns their number. */
+FERRY_INLINE uint pack_run(global int *out, global const int *in, const uchar *chosen)
+{
+    const ushort mask = __builtin_ia32_pmovmskb128(-as_char16(*(const uchar16 *)chosen));
+    const int16 run = LOAD_RUN(int, in);
+    STORE_RUN(int, out, __builtin_ia32_compresssi512_mask(run, run, mask));
+    return __builtin_popcount(mask);
+}
+#endif
+
+kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, ulong out_offset,
+                                global ulong *indices, ulong indices_offset, global ulong *selected,
+                                ulong selected_offset, ulong count, ulong capacity, ulong8 words,
+                                global const uchar *in0, global const uchar *in1, global const uchar *in2,
+                                global const uchar *in3, global const uchar *in4, global const uchar *in5,
+                                global const uchar *in6, global const uchar *in7)
+{
+    CHAIN_BEGIN(tile, links);
+    const inputs from = INPUTS_FROM_PARAMETERS;
+    const ulong first = (ulong)tile * TILE;
+    uchar chosen[TILE] __attribute__((aligned(RUN)));
+    const uint total = choose(chosen, &from, first, min(count - first, (ulong)TILE));
+    if (!SINGLE_PASS && totals_only) {
+        leave_total(links, tile, total);
+        return;
+    }
+    const ulong before = total_before(links, tile, total);
+    const ulong end = min(before + total, capacity);
+
+    ulong at = 0;
+    ulong rank = before;
+    while (rank + RUN <= end) {
+#ifdef PACKS_RUNS
+        if (sizeof(ELEMENT) == sizeof(int)) {
+            rank +=
+                pack_run((global int *)out + out_offset + rank, (global const int *)from.in0 + first + at, chosen + at);
+            at += RUN;
+            continue;
+        }
+#endif
+        UNROLLED
+        for (uint k = 0; k < RUN; k++) {
+            offer(out, out_offset + rank, indices, indices_offset + rank, &from, first + at);
+            rank += chosen[at++];
+        }
+    }
+    while (rank < end) {
+        offer(out, out_offset + rank, indices, indices_offset + rank, &from, first + at);
+        rank += chosen[at++];
+    }
+    if (selected && first + TILE >= count)
+        selected[selected_offset] = before + total;
+}

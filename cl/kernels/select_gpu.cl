@@ -1,0 +1,122 @@
+/* A stable selection on a GPU: a scan of the predicate. A tile's chosen elements are packed in local memory, so that
+ * they leave in dense stores. ELEMENT is defined if input 0 is to be copied. */
+#include "generated.h"
+
+#include <ferry/kernels/inputs.h>
+#include <ferry/kernels/tile_scan.h>
+
+#include <ferry/kernels/chain.h>
+
+#ifdef ELEMENT
+#define WITH_ELEMENTS 1
+#else
+#define WITH_ELEMENTS 0
+#define ELEMENT uchar
+#endif
+
+typedef RUN_OF(ELEMENT) element_run;
+
+/* A bit for each of a thread's elements. */
+#if VECTORS * RUN > 32
+typedef ulong choices;
+#else
+typedef uint choices;
+#endif
+
+FERRY_INLINE choices choose(element_run *runs, const inputs *from, ulong first, ulong count)
+{
+    const ulong mine = first + run_place(0);
+    choices chosen = 0;
+    if (first + TILE <= count && inputs_start_runs(from)) {
+        UNROLLED
+        for (uint v = 0; v < VECTORS; v++) {
+#if WITH_ELEMENTS
+            runs[v].whole = LOAD_RUN(ELEMENT, from->in0 + mine + v * RUN_STRIDE);
+#endif
+            VALUE holds[RUN];
+            run_at(from, mine + v * RUN_STRIDE, holds);
+            UNROLLED
+            for (uint k = 0; k < RUN; k++)
+                chosen |= (choices)holds[k] << (v * RUN + k);
+        }
+        return chosen;
+    }
+    /* What is past the end repeats the last element, so that no load waits behind a branch. */
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++) {
+        UNROLLED
+        for (uint k = 0; k < RUN; k++) {
+            const uint at = run_place(v) + k;
+            const uint last = (uint)min(count - first, (ulong)TILE) - 1;
+#if WITH_ELEMENTS
+            runs[v].at[k] = from->in0[first + min(at, last)];
+#endif
+            chosen |= (choices)(value_at(from, first + min(at, last)) & (at <= last)) << (v * RUN + k);
+        }
+    }
+    return chosen;
+}
+
+kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, ulong out_offset,
+                                global ulong *indices, ulong indices_offset, global ulong *selected,
+                                ulong selected_offset, ulong count, ulong capacity, ulong8 words,
+                                global const uchar *in0, global const uchar *in1, global const uchar *in2,
+                                global const uchar *in3, global const uchar *in4, global const uchar *in5,
+                                global const uchar *in6, global const uchar *in7)
+{
+    local ELEMENT packed[WITH_ELEMENTS ? TILE : 1];
+    SCAN_BEGIN(space);
+    const inputs from = INPUTS_FROM_PARAMETERS;
+#define REQUEST_TILE(slot, T) request_tile(from.in##slot, sizeof(T), count);
+    EACH_INPUT(REQUEST_TILE, NOTHING, NOTHING)
+    CHAIN_BEGIN(tile, links);
+    const ulong first = (ulong)tile * TILE;
+
+    element_run runs[VECTORS];
+    const choices chosen = choose(runs, &from, first, count);
+    accumulator ranks[VECTORS];
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++)
+        ranks[v] = popcount((uint)(chosen >> v * RUN) & ((1U << RUN) - 1));
+    const uint total = scan_runs(space, ranks);
+    if (!SINGLE_PASS && totals_only) {
+        leave_total(links, tile, total);
+        return;
+    }
+
+#if WITH_ELEMENTS
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++) {
+        uint rank = ranks[v];
+        UNROLLED
+        for (uint k = 0; k < RUN; k++) {
+            if (chosen >> (v * RUN + k) & 1)
+                packed[rank++] = runs[v].at[k];
+        }
+    }
+#endif
+#if !SINGLE_PASS
+    barrier(CLK_LOCAL_MEM_FENCE); /* a single pass has one in total_before */
+#endif
+    const ulong before = total_before(space, links, tile, total);
+    const uint kept = min((ulong)total, sub_sat(capacity, before));
+
+#if WITH_ELEMENTS
+    global ELEMENT *to = (global ELEMENT *)out + out_offset + before;
+    for (uint rank = get_local_id(0); rank < kept; rank += THREADS)
+        to[rank] = packed[rank];
+#endif
+#if WITH_INDICES
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++) {
+        uint rank = ranks[v];
+        UNROLLED
+        for (uint k = 0; k < RUN; k++) {
+            if (chosen >> (v * RUN + k) & 1 && rank < kept)
+                indices[indices_offset + before + rank++] = first + run_place(v) + k;
+        }
+    }
+#endif
+    if (selected && first + TILE >= count && get_local_id(0) == 0)
+        selected[selected_offset] = before + total;
+}

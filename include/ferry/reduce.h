@@ -1,0 +1,77 @@
+/* Reductions and scans. The rules of <ferry/algorithms.h> apply.
+ *
+ * The order in which values are combined depends on the sizes, the device and its family of kernels, never on timing:
+ * so a floating-point result has the same bits on every run. A sum or prefix sum of a whole array is within
+ * 256 u (|x0| + |x1| + ...) of the exact one, where u is 2^-24 for FERRY_F32 and 2^-53 for FERRY_F64. */
+#ifndef FERRY_REDUCE_H
+#define FERRY_REDUCE_H
+
+#include <ferry/map.h>
+
+typedef enum ferry_operator {
+    FERRY_OP_SUM, /* integers wrap; of nothing, 0 */
+    FERRY_OP_MIN, /* skips NaNs; of nothing, the type's highest value or infinity */
+    FERRY_OP_MAX  /* skips NaNs; of nothing, the type's lowest value or minus infinity */
+} ferry_operator;
+
+/* Where the minimum or maximum of nothing is. */
+#define FERRY_NO_INDEX UINT64_MAX
+
+typedef struct ferry_reduce_options {
+    size_t struct_size;
+    void *out;          /* one value, or one for each segment; may be left out if `index` is set */
+    ferry_type type;    /* of `out` and of the accumulator, to which each value is converted first */
+    const void *in;     /* if set, short for an array named x */
+    ferry_type in_type; /* by default, `type` */
+    size_t count;
+    const char *expression; /* the values, as in ferry_map; by default "x" */
+    ferry_input inputs[FERRY_MAX_INPUTS];
+
+    ferry_operator op;
+    uint64_t *index;      /* argmin and argmax: gets the first i with the minimum or maximum, for each segment */
+    const char *combine;  /* in place of `op`: an expression in a and b that is associative and commutative */
+    const char *identity; /* with `combine`: the value that changes nothing, such as "1" for "a * b" */
+
+    /* With `offsets`, segment k is the elements from offsets[k] up to offsets[k + 1]. They must not fall or pass
+     * `count`: that is found on the device, and fails the stream at its next wait. */
+    size_t segments; /* without `offsets`, they are of equal length, like the rows of a matrix */
+    const void *offsets;
+    ferry_type offset_type; /* an integer type */
+} ferry_reduce_options;
+
+/* Queues a reduction, in one pass over the inputs. A dot product:
+ *     ferry_reduce(s, .out = &dot, .type = FERRY_F32, .count = n, .expression = "x * y",
+ *                  .inputs = {ferry_array("x", x), ferry_array("y", y)}); */
+FERRY_API ferry_status ferry_reduce_at(ferry_site site, ferry_stream *stream, const ferry_reduce_options *options);
+#define ferry_reduce(stream, ...) ferry_reduce_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_reduce_options, __VA_ARGS__))
+
+/* Queues *result = in[0] + ... + in[n - 1], in the same type. */
+FERRY_API ferry_status ferry_sum_at(ferry_site site, ferry_stream *stream, ferry_type type, void *result,
+                                    const void *in, size_t n);
+FERRY_API ferry_status ferry_sum(ferry_stream *stream, ferry_type type, void *result, const void *in, size_t n);
+#define ferry_sum(...) ferry_sum_at(FERRY_HERE, __VA_ARGS__)
+
+typedef struct ferry_scan_options {
+    size_t struct_size;
+    void *out;       /* may be `in`, if their elements are of one size */
+    ferry_type type; /* of `out` and of the accumulator, to which each value is converted first */
+    const void *in;
+    ferry_type in_type; /* by default, `type` */
+    size_t count;
+    bool inclusive; /* out[i] takes in[i] too */
+    ferry_operator op;
+    const char *combine;  /* in place of `op`: an associative expression in a, the earlier value, and b */
+    const char *identity; /* with `combine`: the value that changes nothing, on either side */
+} ferry_scan_options;
+
+/* Queues a scan: out[i] combines the elements before in[i]. */
+FERRY_API ferry_status ferry_scan_at(ferry_site site, ferry_stream *stream, const ferry_scan_options *options);
+#define ferry_scan(stream, ...) ferry_scan_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_scan_options, __VA_ARGS__))
+
+/* Queues out[i] = in[0] + ... + in[i - 1]. `out` may be `in`. */
+FERRY_API ferry_status ferry_prefix_sum_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
+                                           const void *in, size_t n);
+FERRY_API ferry_status ferry_prefix_sum(ferry_stream *stream, ferry_type type, void *out, const void *in, size_t n);
+#define ferry_prefix_sum(...) ferry_prefix_sum_at(FERRY_HERE, __VA_ARGS__)
+
+#endif

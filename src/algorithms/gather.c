@@ -1,0 +1,118 @@
+#include "algorithms/fault.h"
+#include "algorithms/operand.h"
+#include "algorithms/tile.h"
+#include "algorithms/tuning.h"
+#include "base/numbers.h"
+
+enum {
+    THREADS,
+    VECTORS,
+    TUNABLES
+};
+
+static const tunable tunables[TUNABLES] = {
+    [THREADS] = {"gather.threads", .cpu = 1, .portable = 256, .fast = 256, .least = 1, .most = 1024},
+    [VECTORS] = {"gather.vectors", .cpu = 16384, .portable = 4, .fast = 4, .least = 1, .most = 1 << 20},
+};
+
+typedef enum {
+    GATHER,
+    SCATTER
+} direction;
+
+/* An element is `width` words, each as wide as its size and the addresses allow. */
+typedef struct {
+    ferry_type word;
+    size_t width;
+} element_shape;
+
+static element_shape shape_of_elements(job *work, const ferry_indexed_copy *call)
+{
+    size_t bytes = call->element_bytes;
+    if (bytes > 0 && call->type != FERRY_UNTYPED)
+        job_refuse(work, FERRY_ERR_INVALID, "both 'type' and 'element_bytes' are set. Give one.");
+    /* Doubles are only moved, which any device can do. */
+    if (bytes == 0 && (call->type == FERRY_F64 || job_check_number_type(work, "'type'", call->type)))
+        bytes = ferry_type_size(call->type);
+
+    static const ferry_type words[] = {FERRY_U8, FERRY_U16, FERRY_U32, FERRY_U64};
+    const int shift = __builtin_ctzll(bytes | (uintptr_t)call->out | (uintptr_t)call->in | sizeof(uint64_t));
+    return (element_shape){words[shift], bytes >> shift};
+}
+
+/* In whole elements for the message's sake, then in words for the kernel's. */
+static operand check_elements(job *work, const char *name, const void *pointer, const element_shape *shape,
+                              size_t count, operand_use use)
+{
+    const size_t word_bytes = ferry_type_size(shape->word);
+    operand_check_sized(work, name, pointer, word_bytes * shape->width, word_bytes, count, use);
+    return operand_check(work, name, pointer, shape->word, capped_product(count, shape->width), use);
+}
+
+static ferry_program *build(job *work, const ferry_indexed_copy *call, const element_shape *shape, ferry_grid *grid)
+{
+    size_t tuned[TUNABLES];
+    tuning_read(work, tunables, TUNABLES, tuned);
+    tile_shape tile = tile_fit(work, tuned[THREADS], tuned[VECTORS], 1);
+    tile.run = 1;
+    *grid = ferry_blocks(divide_up(call->count * shape->width, tile_elements(&tile)), tile.threads);
+    variant source = variant_of(work, "gather.cl");
+    tile_define(&source, &tile);
+    variant_define(&source, "WORD", ferry_type_name(shape->word));
+    variant_define(&source, "INDEX", ferry_type_name(call->index_type));
+    variant_define_number(&source, "WIDE", shape->width > 1);
+    return variant_build(work, &source);
+}
+
+static void copy_indexed(job *work, const ferry_indexed_copy *call, direction way)
+{
+    const element_shape shape = shape_of_elements(work, call);
+    if (!job_check_integer_type(work, "'index_type'", call->index_type) || call->count == 0)
+        return;
+    if (call->bound == 0 && !call->skip_invalid)
+        job_refuse(work, FERRY_ERR_INVALID, "'bound' is 0, so no index is valid. Set it to the elements in '%s'.",
+                   way == GATHER ? "in" : "out");
+    operand indices = operand_check(work, "indices", call->indices, call->index_type, call->count, OPERAND_READ);
+    operand in = check_elements(work, "in", call->in, &shape, way == GATHER ? call->bound : call->count, OPERAND_READ);
+    operand out = check_elements(work, "out", call->out, &shape, way == GATHER ? call->count : call->bound,
+                                 way == GATHER && !call->skip_invalid ? OPERAND_WRITE : OPERAND_UPDATE);
+    if (!operand_check_apart(work, &out, &in) || !operand_check_apart(work, &out, &indices) || call->bound == 0)
+        return;
+
+    ferry_grid grid;
+    ferry_program *program = build(work, call, &shape, &grid);
+    operand_ship(work, &indices);
+    operand_ship(work, &in);
+    operand_ship(work, &out);
+    uint64_t *fault = call->skip_invalid ? NULL : fault_watch(work);
+    job_launch(work, program, way == GATHER ? "gather" : "scatter", grid,
+               operand_range(&out, out.use == OPERAND_WRITE ? FERRY_ARG_OUT : FERRY_ARG_INOUT), out.offset,
+               OPERAND_IN(&in), OPERAND_IN(&indices), fault ? ferry_inout(fault, 1) : ferry_null(), call->count,
+               shape.width, call->bound);
+    if (fault)
+        fault_report(work, fault, "indices",
+                     "is outside '%s', which has %zu elements. To pass over such indices, set skip_invalid.",
+                     way == GATHER ? "in" : "out", call->bound);
+    operand_return(work, &out);
+}
+
+static ferry_status begin(ferry_site site, ferry_stream *stream, const ferry_indexed_copy *copy, direction way)
+{
+    job work;
+    ferry_indexed_copy call;
+    if (!job_begin(&work, site, stream, way == GATHER ? "ferry_gather" : "ferry_scatter") ||
+        !job_read_options(&work, &call, sizeof call, copy))
+        return work.status;
+    copy_indexed(&work, &call, way);
+    return job_end(&work);
+}
+
+ferry_status ferry_gather_at(ferry_site site, ferry_stream *stream, const ferry_indexed_copy *copy)
+{
+    return begin(site, stream, copy, GATHER);
+}
+
+ferry_status ferry_scatter_at(ferry_site site, ferry_stream *stream, const ferry_indexed_copy *copy)
+{
+    return begin(site, stream, copy, SCATTER);
+}

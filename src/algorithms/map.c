@@ -1,0 +1,64 @@
+#include "algorithms/inputs.h"
+#include "algorithms/tile.h"
+#include "algorithms/tuning.h"
+#include "base/numbers.h"
+
+enum {
+    THREADS,
+    VECTORS,
+    TUNABLES
+};
+
+static const tunable tunables[TUNABLES] = {
+    [THREADS] = {"map.threads", .cpu = 1, .portable = 256, .fast = 256, .least = 1, .most = 1024},
+    [VECTORS] = {"map.vectors", .cpu = 2048, .portable = 1, .fast = 1, .least = 1, .most = 65536},
+};
+
+static void map(job *work, const ferry_map_options *call, expression_header *header)
+{
+    const char *expression = call->expression ? call->expression : "x";
+    input_set inputs;
+    inputs_check(work, &inputs,
+                 &(input_options){.expression = expression,
+                                  .in = call->in,
+                                  .in_type = call->in_type ? call->in_type : call->type,
+                                  .named = call->inputs,
+                                  .count = call->count});
+    operand out = operand_check(work, "out", call->out, call->type, call->count, OPERAND_WRITE);
+    inputs_check_output(work, &inputs, &out, true);
+    inputs_generate(work, &inputs, header, "expression", expression, ferry_type_name(call->type));
+    if (!job_ok(work) || call->count == 0)
+        return;
+
+    size_t tuned[TUNABLES];
+    tuning_read(work, tunables, TUNABLES, tuned);
+    const tile_shape tile = tile_fit(work, tuned[THREADS], tuned[VECTORS], inputs_widest(&inputs, out.element_bytes));
+    variant source = variant_of(work, "map.cl");
+    tile_define(&source, &tile);
+    variant_define(&source, "VALUE", ferry_type_name(call->type));
+    ferry_program *program = expression_build(work, &source, header);
+
+    inputs_ship(work, &inputs);
+    const operand *replaced = inputs_find(&inputs, &out);
+    if (replaced)
+        operand_ship_beside(work, &out, replaced);
+    else
+        operand_ship(work, &out);
+    job_launch(work, program, "map", ferry_blocks(divide_up(call->count, tile_elements(&tile)), tile.threads),
+               operand_range(&out, replaced ? FERRY_ARG_INOUT : FERRY_ARG_OUT), out.offset, call->count,
+               INPUT_ARGUMENTS(&inputs, &out));
+    operand_return(work, &out);
+}
+
+ferry_status ferry_map_at(ferry_site site, ferry_stream *stream, const ferry_map_options *options)
+{
+    job work;
+    ferry_map_options call;
+    if (!job_begin(&work, site, stream, "ferry_map") || !job_read_options(&work, &call, sizeof call, options) ||
+        !job_check_number_type(&work, "'type'", call.type))
+        return work.status;
+    expression_header header = {0};
+    map(&work, &call, &header);
+    expression_free(&header);
+    return job_end(&work);
+}

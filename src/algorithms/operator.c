@@ -1,0 +1,49 @@
+#include "algorithms/operator.h"
+
+#include "base/numbers.h"
+
+static const struct {
+    const char *bits, *lowest, *highest;
+} types[] = {
+    [FERRY_I8] = {"uchar", "CHAR_MIN", "CHAR_MAX"},   [FERRY_U8] = {"uchar", "0", "UCHAR_MAX"},
+    [FERRY_I16] = {"ushort", "SHRT_MIN", "SHRT_MAX"}, [FERRY_U16] = {"ushort", "0", "USHRT_MAX"},
+    [FERRY_I32] = {"uint", "INT_MIN", "INT_MAX"},     [FERRY_U32] = {"uint", "0", "UINT_MAX"},
+    [FERRY_I64] = {"ulong", "LONG_MIN", "LONG_MAX"},  [FERRY_U64] = {"ulong", "0", "ULONG_MAX"},
+    [FERRY_F32] = {"uint", "-INFINITY", "INFINITY"},  [FERRY_F64] = {"ulong", "-INFINITY", "INFINITY"},
+};
+
+void operator_generate(job *work, const operator_choice *choice, expression_header *header)
+{
+    if ((unsigned)choice->op > FERRY_OP_MAX)
+        job_refuse(work, FERRY_ERR_INVALID, "'op' is %d, which is not a ferry_operator.", (int)choice->op);
+    if (!choice->combine && !choice->identity)
+        return;
+    if (choice->op != FERRY_OP_SUM)
+        job_refuse(work, FERRY_ERR_INVALID, "'op' is set, and so is 'combine' or 'identity'. Give one operator.");
+    if (!choice->combine || !choice->identity)
+        job_refuse(work, FERRY_ERR_INVALID,
+                   "'combine' and 'identity' go together, as in .combine = \"a * b\", .identity = \"1\".");
+    const char *type = ferry_type_name(choice->type);
+    const expression_parameter operands[] = {{"a", choice->type}, {"b", choice->type}};
+    expression_add(work, header, "operator", choice->combine, type, "user_combine", operands, COUNT_OF(operands));
+    expression_add(work, header, "identity", choice->identity, type, "user_identity", NULL, 0);
+}
+
+void operator_define(variant *source, const operator_choice *choice)
+{
+    variant_define(source, "ACCUMULATOR", ferry_type_name(choice->type));
+    variant_define(source, "BITS", types[choice->type].bits);
+    variant_define_number(source, "IS_FLOAT", choice->type == FERRY_F32 || choice->type == FERRY_F64);
+    if (choice->combine) {
+        variant_define(source, "OPERATOR_USER", "1");
+    } else if (choice->op == FERRY_OP_MIN) {
+        variant_define(source, "OPERATOR_MIN", "1");
+        variant_define(source, "IDENTITY", types[choice->type].highest);
+    } else if (choice->op == FERRY_OP_MAX) {
+        variant_define(source, "OPERATOR_MAX", "1");
+        variant_define(source, "IDENTITY", types[choice->type].lowest);
+    } else {
+        variant_define(source, "OPERATOR_SUM", "1");
+        variant_define(source, "IDENTITY", "0");
+    }
+}

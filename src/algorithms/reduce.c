@@ -1,0 +1,250 @@
+#include "algorithms/fault.h"
+#include "algorithms/inputs.h"
+#include "algorithms/operator.h"
+#include "algorithms/tile.h"
+#include "algorithms/tuning.h"
+#include "base/numbers.h"
+
+enum {
+    THREADS,
+    VECTORS,
+    TILES,    /* the most that one block reduces in turn */
+    BLOCKS,   /* for each compute unit, before a block takes a second tile */
+    PARTIALS, /* for each thread of a later pass */
+    TUNABLES
+};
+
+/* These set the depth of the tree, and so the error bound that <ferry/reduce.h> states. */
+static const tunable tunables[TUNABLES] = {
+    [THREADS] = {"reduce.threads", .cpu = 1, .portable = 256, .fast = 256, .least = 1, .most = 1024},
+    [VECTORS] = {"reduce.vectors", .cpu = 256, .portable = 4, .fast = 4, .least = 1, .most = 4096},
+    [TILES] = {"reduce.tiles", .cpu = 1, .portable = 8, .fast = 8, .least = 1, .most = 1024},
+    [BLOCKS] = {"reduce.blocks", .cpu = 1, .portable = 16, .fast = 16, .least = 1, .most = 1024},
+    [PARTIALS] = {"reduce.partials", .cpu = 1024, .portable = 64, .fast = 64, .least = 2, .most = 65536},
+};
+
+/* Values, with their indices if the call wants those. */
+typedef struct {
+    operand values;
+    operand indices;
+} results;
+
+typedef struct {
+    job *work;
+    const ferry_reduce_options *call;
+    input_set inputs;
+    operand offsets;
+    results out;
+    size_t tuned[TUNABLES];
+    tile_shape tile;
+    ferry_program *program;
+} reduction;
+
+static results scratch_results(const reduction *task, size_t count)
+{
+    results made = {.values = operand_scratch(task->work, task->out.values.element_bytes, count)};
+    if (task->call->index)
+        made.indices = operand_scratch(task->work, sizeof(uint64_t), count);
+    return made;
+}
+
+/* A short array takes one block, as that is quicker than a second launch. A long one is spread over the device. */
+static size_t span_of_block(const reduction *task)
+{
+    const size_t elements = tile_elements(&task->tile);
+    const size_t tiles = divide_up(task->call->count, elements);
+    const size_t tiles_in_one_launch = 4;
+    const size_t wanted =
+        tiles <= tiles_in_one_launch ? tiles : tiles / (task->tuned[BLOCKS] * task->work->info->compute_units);
+    return elements * larger(1, smaller(wanted, task->tuned[TILES]));
+}
+
+static void reduce_whole(const reduction *task)
+{
+    const size_t threads = task->tile.threads;
+    size_t span = span_of_block(task);
+    size_t blocks = larger(1, divide_up(task->call->count, span));
+    results to = blocks > 1 ? scratch_results(task, blocks) : task->out;
+    job_launch(task->work, task->program, "reduce_inputs", ferry_blocks(blocks, threads), OPERAND_OUT(&to.values),
+               OPERAND_OUT(&to.indices), task->call->count, span, INPUT_ARGUMENTS(&task->inputs, NULL));
+
+    span = threads * task->tuned[PARTIALS];
+    while (blocks > 1) {
+        const results from = to;
+        blocks = divide_up(from.values.count, span);
+        to = blocks > 1 ? scratch_results(task, blocks) : task->out;
+        job_launch(task->work, task->program, "reduce_partials", ferry_blocks(blocks, threads), OPERAND_OUT(&to.values),
+                   OPERAND_OUT(&to.indices), from.values.count, span, operand_range(&from.values, FERRY_ARG_IN),
+                   operand_range(&from.indices, FERRY_ARG_IN));
+    }
+}
+
+typedef struct {
+    unsigned share_bits; /* see reduce_segments in segments.cl */
+    unsigned span_bits;
+    size_t blocks;
+} segment_plan;
+
+/* Only the average length is known here. Spans bound what a much longer segment costs. */
+static segment_plan plan_segments(const reduction *task)
+{
+    const size_t segments = task->call->segments;
+    const size_t average = larger(1, task->call->count / segments);
+    const size_t least_span = 4096;
+    if (task->work->family == FERRY_FAMILY_CPU) {
+        const unsigned share_bits = log2_up(divide_up(4 * least_span, smaller(average, least_span)));
+        return (segment_plan){share_bits, log2_down(least_span), divide_up(segments, (size_t)1 << share_bits)};
+    }
+    const size_t elements_each = 8;
+    const size_t team = smaller(task->tile.threads, (size_t)1 << log2_down(divide_up(average, elements_each)));
+    return (segment_plan){log2_down(team), log2_down(larger(least_span, 64 * team)),
+                          divide_up(segments, task->tile.threads / team)};
+}
+
+static void reduce_segments(const reduction *task)
+{
+    job *work = task->work;
+    const size_t count = task->call->count;
+    const size_t segments = task->call->segments;
+    const bool has_offsets = task->offsets.count > 0;
+    const size_t length = count / segments;
+    const segment_plan plan = plan_segments(task);
+
+    const size_t span_count = has_offsets || length >> plan.span_bits > 0 ? count >> plan.span_bits : 0;
+    const results spans = span_count > 0 ? scratch_results(task, span_count) : (results){0};
+    if (span_count > 0)
+        job_launch(work, task->program, "reduce_spans", ferry_blocks(span_count, task->tile.threads),
+                   operand_range(&spans.values, FERRY_ARG_OUT), operand_range(&spans.indices, FERRY_ARG_OUT),
+                   OPERAND_IN(&task->offsets), length, segments, plan.span_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
+
+    uint64_t *fault = has_offsets ? fault_watch(work) : NULL;
+    job_launch(work, task->program, "reduce_segments", ferry_blocks(plan.blocks, task->tile.threads),
+               OPERAND_OUT(&task->out.values), OPERAND_OUT(&task->out.indices),
+               fault ? ferry_inout(fault, 1) : ferry_null(), operand_range(&spans.values, FERRY_ARG_IN),
+               operand_range(&spans.indices, FERRY_ARG_IN), OPERAND_IN(&task->offsets), length, segments, count,
+               plan.span_bits, plan.share_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
+    if (fault)
+        fault_report(work, fault, "offsets",
+                     "and the next offset are not a range within the %zu elements. Offsets must not fall.", count);
+}
+
+static bool has_offsets(const ferry_reduce_options *call)
+{
+    return call->offsets || call->offset_type != FERRY_UNTYPED;
+}
+
+static void check_segments(reduction *task)
+{
+    const ferry_reduce_options *call = task->call;
+    if (has_offsets(call)) {
+        job_check_integer_type(task->work, "'offset_type'", call->offset_type);
+        task->offsets = operand_check(task->work, "offsets", call->offsets, call->offset_type,
+                                      call->segments > 0 ? capped_sum(call->segments, 1) : 0, OPERAND_READ);
+    } else if (call->segments > 0 && call->count % call->segments != 0) {
+        job_refuse(task->work, FERRY_ERR_INVALID,
+                   "%zu elements do not make %zu segments of equal length. For other lengths, give 'offsets'.",
+                   call->count, call->segments);
+    }
+}
+
+static void check_outputs(reduction *task)
+{
+    job *work = task->work;
+    const ferry_reduce_options *call = task->call;
+    if (call->index && call->op == FERRY_OP_SUM)
+        job_refuse(work, FERRY_ERR_INVALID, "'index' needs .op = FERRY_OP_MIN or FERRY_OP_MAX.");
+    const size_t count = has_offsets(call) ? call->segments : larger(1, call->segments);
+    results *out = &task->out;
+    out->values =
+        operand_check(work, "out", call->out, call->type, call->index && !call->out ? 0 : count, OPERAND_WRITE);
+    out->indices = operand_check(work, "index", call->index, FERRY_U64, call->index ? count : 0, OPERAND_WRITE);
+    inputs_check_output(work, &task->inputs, &out->values, false);
+    inputs_check_output(work, &task->inputs, &out->indices, false);
+    operand_check_apart(work, &out->values, &out->indices);
+    operand_check_apart(work, &out->values, &task->offsets);
+    operand_check_apart(work, &out->indices, &task->offsets);
+}
+
+static void build(reduction *task, const operator_choice *choice, const expression_header *header)
+{
+    const ferry_reduce_options *call = task->call;
+    tuning_read(task->work, tunables, TUNABLES, task->tuned);
+    /* A long run of narrow elements would need too many accumulators. */
+    const size_t widest = inputs_widest(&task->inputs, call->index ? 4 : divide_up(ferry_type_size(call->type), 4));
+    task->tile = tile_fit(task->work, task->tuned[THREADS], task->tuned[VECTORS], widest);
+    variant source = variant_of(task->work, call->segments > 0 ? "segments.cl" : "reduce.cl");
+    tile_define(&source, &task->tile);
+    operator_define(&source, choice);
+    variant_define(&source, "VALUE", ferry_type_name(call->type));
+    variant_define_number(&source, "WITH_INDEX", call->index != NULL);
+    if (has_offsets(call))
+        variant_define(&source, "OFFSET", ferry_type_name(call->offset_type));
+    task->program = expression_build(task->work, &source, header);
+}
+
+static void run(reduction *task)
+{
+    results *out = &task->out;
+    inputs_ship(task->work, &task->inputs);
+    operand_ship(task->work, &task->offsets);
+    if (out->values.count == 0)
+        out->values = operand_scratch(task->work, out->values.element_bytes, out->indices.count);
+    operand_ship(task->work, &out->values);
+    operand_ship(task->work, &out->indices);
+    if (task->call->segments > 0)
+        reduce_segments(task);
+    else
+        reduce_whole(task);
+    operand_return(task->work, &out->values);
+    operand_return(task->work, &out->indices);
+}
+
+static ferry_status reduce(job *work, const ferry_reduce_options *call)
+{
+    if (!job_check_number_type(work, "'type'", call->type))
+        return work->status;
+    const char *expression = call->expression ? call->expression : "x";
+    const operator_choice choice = {call->type, call->op, call->combine, call->identity};
+    reduction task = {.work = work, .call = call};
+    inputs_check(work, &task.inputs,
+                 &(input_options){.expression = expression,
+                                  .in = call->in,
+                                  .in_type = call->in_type ? call->in_type : call->type,
+                                  .named = call->inputs,
+                                  .count = call->count});
+    check_segments(&task);
+    check_outputs(&task);
+
+    expression_header header = {0};
+    inputs_generate(work, &task.inputs, &header, "expression", expression, ferry_type_name(call->type));
+    operator_generate(work, &choice, &header);
+    if (job_ok(work) && (call->segments > 0 || !has_offsets(call))) {
+        build(&task, &choice, &header);
+        run(&task);
+    }
+    expression_free(&header);
+    return job_end(work);
+}
+
+ferry_status ferry_reduce_at(ferry_site site, ferry_stream *stream, const ferry_reduce_options *options)
+{
+    job work;
+    ferry_reduce_options call;
+    if (!job_begin(&work, site, stream, "ferry_reduce") || !job_read_options(&work, &call, sizeof call, options))
+        return work.status;
+    return reduce(&work, &call);
+}
+
+ferry_status ferry_sum_at(ferry_site site, ferry_stream *stream, ferry_type type, void *result, const void *in,
+                          size_t n)
+{
+    job work;
+    if (!job_begin(&work, site, stream, "ferry_sum"))
+        return work.status;
+    return reduce(&work, &(ferry_reduce_options){.out = result, .type = type, .in = in, .count = n});
+}
+
+ferry_status(ferry_sum)(ferry_stream *stream, ferry_type type, void *result, const void *in, size_t n)
+{
+    return ferry_sum_at(FERRY_NOWHERE, stream, type, result, in, n);
+}

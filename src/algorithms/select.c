@@ -1,0 +1,146 @@
+#include "algorithms/inputs.h"
+#include "algorithms/operator.h"
+#include "algorithms/scan.h"
+#include "algorithms/tuning.h"
+#include "base/numbers.h"
+
+enum {
+    THREADS,
+    VECTORS,
+    SINGLE_PASS,
+    TUNABLES
+};
+
+static const tunable tunables[TUNABLES] = {
+    [THREADS] = {"select.threads", .cpu = 1, .portable = 256, .fast = 256, .least = 1, .most = 1024},
+    [VECTORS] = {"select.vectors", .cpu = 1024, .portable = 4, .fast = 8, .least = 1, .most = 4096},
+    [SINGLE_PASS] = {"select.single_pass", .cpu = 1, .portable = 0, .fast = 1, .least = 0, .most = 1},
+};
+
+typedef struct {
+    job *work;
+    const ferry_select_options *call;
+    size_t capacity;
+    input_set inputs;
+    operand out;
+    operand indices;
+    operand selected;
+    bool is_in_place;
+
+    ferry_type rank_type;
+    tile_shape tile;
+    size_t tiles;
+    bool is_chained;
+    ferry_program *program;
+} selection;
+
+static void check_outputs(selection *task)
+{
+    job *work = task->work;
+    const ferry_select_options *call = task->call;
+    if (!call->out && !call->indices && !call->selected && call->count > 0)
+        job_refuse(work, FERRY_ERR_INVALID, "'out', 'indices' and 'selected' are all NULL. Set at least one.");
+    task->out = operand_check(work, "out", call->out, call->type, call->out ? task->capacity : 0, OPERAND_WRITE);
+    task->indices =
+        operand_check(work, "indices", call->indices, FERRY_U64, call->indices ? task->capacity : 0, OPERAND_WRITE);
+    task->selected = operand_check(work, "selected", call->selected, FERRY_U64, call->selected ? 1 : 0, OPERAND_WRITE);
+
+    operand whole_out = task->out;
+    whole_out.count = call->count;
+    task->is_in_place = call->out && inputs_find(&task->inputs, &whole_out);
+    inputs_check_output(work, &task->inputs, task->is_in_place ? &whole_out : &task->out, task->is_in_place);
+    inputs_check_output(work, &task->inputs, &task->indices, false);
+    inputs_check_output(work, &task->inputs, &task->selected, false);
+    operand_check_apart(work, &task->out, &task->indices);
+    operand_check_apart(work, &task->out, &task->selected);
+    operand_check_apart(work, &task->indices, &task->selected);
+}
+
+static void build(selection *task, const expression_header *header)
+{
+    job *work = task->work;
+    const ferry_select_options *call = task->call;
+    size_t tuned[TUNABLES];
+    tuning_read(work, tunables, TUNABLES, tuned);
+    const size_t bits_for_a_thread = 64;
+    task->rank_type = call->count > UINT32_MAX ? FERRY_U64 : FERRY_U32;
+    task->tile = tile_fit(work, tuned[THREADS], tuned[VECTORS], inputs_widest(&task->inputs, 1));
+    tile_limit(work, &task->tile, bits_for_a_thread, call->out ? task->out.element_bytes : 0,
+               ferry_type_size(task->rank_type));
+    task->tiles = divide_up(call->count, tile_elements(&task->tile));
+    task->is_chained = tuned[SINGLE_PASS] && scan_can_chain(work, &task->tile, task->tiles);
+
+    variant source = variant_of(work, work->family == FERRY_FAMILY_CPU ? "select_cpu.cl" : "select_gpu.cl");
+    tile_define(&source, &task->tile);
+    operator_define(&source, &(operator_choice){.type = task->rank_type});
+    variant_define(&source, "VALUE", "bool");
+    if (call->out)
+        variant_define(&source, "ELEMENT", ferry_type_name(call->type));
+    variant_define_number(&source, "WITH_INDICES", call->indices != NULL);
+    variant_define_number(&source, "SINGLE_PASS", task->is_chained);
+    task->program = expression_build(work, &source, header);
+}
+
+static void launch(const selection *task, const operand *out)
+{
+    job *work = task->work;
+    const ferry_grid grid = ferry_blocks(task->tiles, task->tile.threads);
+    const operand links = scan_links(work, task->is_chained, task->tiles, ferry_type_size(task->rank_type));
+    if (task->tiles > 1 && !task->is_chained) {
+        job_launch(work, task->program, "select_chosen", grid, operand_range(&links, FERRY_ARG_OUT), true, ferry_null(),
+                   0, ferry_null(), 0, ferry_null(), 0, task->call->count, 0, INPUT_ARGUMENTS(&task->inputs, NULL));
+        scan_in_place(work, &links, task->rank_type);
+    }
+    job_launch(work, task->program, "select_chosen", grid, operand_range(&links, FERRY_ARG_INOUT), false,
+               OPERAND_OUT(out), OPERAND_OUT(&task->indices), OPERAND_OUT(&task->selected), task->call->count,
+               task->capacity, INPUT_ARGUMENTS(&task->inputs, out));
+}
+
+static void run(selection *task)
+{
+    job *work = task->work;
+    inputs_ship(work, &task->inputs);
+    operand_ship(work, &task->indices);
+    operand_ship(work, &task->selected);
+    if (task->is_in_place) {
+        /* A tile's elements move to where an earlier tile may still be reading. */
+        const operand packed = operand_scratch(work, task->out.element_bytes, task->capacity);
+        launch(task, &packed);
+        job_copy(work, task->out.given, packed.base, packed.count * packed.element_bytes);
+    } else {
+        operand_ship(work, &task->out);
+        launch(task, &task->out);
+        operand_return(work, &task->out);
+    }
+    operand_return(work, &task->indices);
+    operand_return(work, &task->selected);
+}
+
+ferry_status ferry_select_at(ferry_site site, ferry_stream *stream, const ferry_select_options *options)
+{
+    job work;
+    ferry_select_options call;
+    if (!job_begin(&work, site, stream, "ferry_select") || !job_read_options(&work, &call, sizeof call, options))
+        return work.status;
+    selection task = {.work = &work, .call = &call};
+    task.capacity = call.capacity > 0 ? smaller(call.capacity, call.count) : call.count;
+    inputs_check(&work, &task.inputs,
+                 &(input_options){.expression = call.predicate,
+                                  .in = call.in,
+                                  .needs_in = call.out != NULL,
+                                  .in_type = call.type,
+                                  .named = call.inputs,
+                                  .count = call.count});
+    check_outputs(&task);
+    expression_header header = {0};
+    inputs_generate(&work, &task.inputs, &header, "predicate", call.predicate, "bool");
+
+    if (job_ok(&work) && call.count > 0) {
+        build(&task, &header);
+        run(&task);
+    } else if (call.selected) {
+        job_zero(&work, call.selected, sizeof *call.selected);
+    }
+    expression_free(&header);
+    return job_end(&work);
+}

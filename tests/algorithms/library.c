@@ -1,0 +1,172 @@
+/* What all the algorithms share: families, tuning, the cache of variants, and <ferry/warp.h>. */
+#include "support/arrays.h"
+#include "support/gate.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static const float three[] = {1, 2, 3};
+
+/* Opens a device under a variable, and gives the status of a sum on it. */
+static ferry_status sum_with_variable(const char *name, const char *value)
+{
+    setenv(name, value, 1);
+    ferry_device *other = ferry_open(NULL);
+    float sum;
+    const ferry_status status = ferry_sum(ferry_default_stream(other), FERRY_F32, &sum, three, 3);
+    unsetenv(name);
+    assert_int_equal(ferry_close(other), status);
+    return status;
+}
+
+TEST(the_family_comes_from_the_call_the_environment_or_the_device)
+{
+    setenv("FERRY_FAMILY", "portable", 1);
+    ferry_device *other = ferry_open(NULL);
+    assert_int_equal(ferry_get_family(other), FERRY_FAMILY_PORTABLE);
+    assert_ok(ferry_set_family(other, FERRY_FAMILY_FAST));
+    assert_int_equal(ferry_get_family(other), FERRY_FAMILY_FAST);
+    assert_ok(ferry_set_family(other, FERRY_FAMILY_AUTO));
+    assert_int_equal(ferry_get_family(other) == FERRY_FAMILY_CPU, ferry_device_describe(other)->kind == FERRY_CPU);
+    assert_error(ferry_set_family(other, (ferry_family)7), FERRY_ERR_INVALID, "not a ferry_family");
+    assert_ok(ferry_close(other));
+    assert_error(sum_with_variable("FERRY_FAMILY", "quick"), FERRY_ERR_INVALID, "FERRY_FAMILY is 'quick'");
+}
+
+TEST(tuning_that_cannot_apply_is_refused)
+{
+    static const char *const unreadable[] = {"threads=1",
+                                             "map.threads",
+                                             "map.threads=",
+                                             "map.threads=-1",
+                                             "map.threads=1 x",
+                                             ",",
+                                             "map.threads=99999999999999999999999"};
+    for (size_t i = 0; i < sizeof unreadable / sizeof *unreadable; i++)
+        assert_error(ferry_set_tuning(device, unreadable[i]), FERRY_ERR_INVALID, unreadable[i]);
+    assert_error(sum_with_variable("FERRY_TUNING", "reduce"), FERRY_ERR_INVALID, "FERRY_TUNING is 'reduce'");
+    assert_error(sum_with_variable("FERRY_TUNING", "reduce.thread=64"), FERRY_ERR_INVALID, "reduce.threads");
+    assert_error(sum_with_variable("FERRY_TUNING", "reduce.threads=0"), FERRY_ERR_INVALID, "from 1 to 1024");
+}
+
+TEST(memory_that_is_freed_or_another_devices_is_refused)
+{
+    ferry_device *other = ferry_open(NULL);
+    const float *foreign = ferry_alloc(other, FERRY_MEM_DEVICE, 12);
+    float *freed = ferry_alloc(device, FERRY_MEM_DEVICE, 12);
+    assert_ok(ferry_free(freed));
+    float sum;
+    assert_refused(stream, ferry_sum(stream, FERRY_F32, &sum, foreign, 3), FERRY_ERR_INVALID, "another device");
+    assert_refused(stream, ferry_sum(stream, FERRY_F32, &sum, freed, 3), FERRY_ERR_INVALID, "'in'", "freed");
+    assert_ok(ferry_close(other));
+    assert_int_not_equal(ferry_sum(NULL, FERRY_F32, &sum, three, 3), FERRY_OK);
+}
+
+static void *sum_on_own_stream(void *result)
+{
+    ferry_stream *own = ferry_stream_create(device);
+    for (int round = 0; round < 50; round++)
+        (void)ferry_sum(own, FERRY_F32, result, three, 3);
+    return ferry_wait(own) == FERRY_OK ? result : NULL;
+}
+
+TEST(threads_may_race_to_the_first_use)
+{
+    pthread_t threads[3];
+    float sums[3] = {0};
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, sum_on_own_stream, &sums[i]), 0);
+    for (size_t i = 0; i < 3; i++) {
+        void *result;
+        assert_int_equal(pthread_join(threads[i], &result), 0);
+        assert_non_null(result);
+    }
+    assert_elements(sums, (const float[]){6, 6, 6}, FERRY_F32, 3);
+}
+
+TEST(a_call_neither_waits_nor_reads_host_memory_early)
+{
+    gate held = {0};
+    float data[3] = {0};
+    float sum = 0;
+    gate_hold(&held, stream);
+    const ferry_status status = ferry_sum(stream, FERRY_F32, &sum, data, 3);
+    data[1] = 5;
+    gate_open(&held);
+    assert_ok(status);
+    assert_elements(&sum, &(float){5}, FERRY_F32, 1);
+}
+
+TEST(a_failed_stream_leaves_the_result_alone)
+{
+    float sum = -1;
+    ferry_fail(stream, FERRY_ERR_USER, "earlier");
+    assert_refused(stream, ferry_sum(stream, FERRY_F32, &sum, three, 3), FERRY_ERR_USER, "earlier");
+    assert_true(sum == -1);
+}
+
+enum {
+    BLOCK = 128,
+    OPERATIONS = 7
+};
+
+static void check_warps(const char *options)
+{
+    static const char source[] = "#include <ferry/warp.h>\n"
+                                 "kernel FERRY_WARP_KERNEL void all(global ulong *out, global const uint *in) {\n"
+                                 "    FERRY_WARP_BEGIN(warp, 128);\n"
+                                 "    const uint value = in[get_local_id(0)];\n"
+                                 "    out += 7 * get_local_id(0);\n"
+                                 "    out[0] = FERRY_WARP_SIZE;\n"
+                                 "    out[1] = ferry_warp_shuffle(warp, value, value % FERRY_WARP_SIZE);\n"
+                                 "    out[2] = ferry_warp_shuffle_up64(warp, upsample(value, 1U), 3);\n"
+                                 "    out[3] = ferry_warp_ballot(warp, value & 4);\n"
+                                 "    out[4] = ferry_warp_match(warp, value % 8, 3);\n"
+                                 "    out[5] = ferry_warp_prefix_sum(warp, value);\n"
+                                 "    out[6] = ferry_warp_sum(warp, value);\n"
+                                 "}\n";
+    uint32_t *in = random_samples(FERRY_U32, BLOCK, 1);
+    uint64_t out[BLOCK][OPERATIONS];
+    assert_ok(ferry_launch(stream, ferry_kernel_get(ferry_build_text(device, source, options), "all"),
+                           ferry_blocks(1, BLOCK), ferry_out(&out[0][0], BLOCK * OPERATIONS), ferry_in(in, BLOCK)));
+    assert_ok(ferry_wait(stream));
+    const size_t size = out[0][0];
+    assert_true(size == 16 || size == 32 || size == 64);
+    for (size_t thread = 0; size > 0 && thread < BLOCK; thread++) {
+        const size_t lane = thread % size;
+        const uint32_t *warp = in + thread - lane;
+        uint64_t expected[OPERATIONS] = {size, warp[warp[lane] % size],
+                                         (uint64_t)warp[lane >= 3 ? lane - 3 : lane] << 32 | 1};
+        for (size_t other = 0; other < size; other++) {
+            expected[3] |= (uint64_t)((warp[other] & 4) != 0) << other;
+            expected[4] |= (uint64_t)(warp[other] % 8 == warp[lane] % 8) << other;
+            expected[5] = (uint32_t)(expected[5] + (other <= lane ? warp[other] : 0));
+            expected[6] = (uint32_t)(expected[6] + warp[other]);
+        }
+        assert_elements(out[thread], expected, FERRY_U64, OPERATIONS);
+    }
+    free(in);
+}
+
+TEST(warp_operations_agree_with_plain_c)
+{
+    check_warps(ferry_warp_options(device));
+    if (testing_all()) {
+        check_warps("-DFERRY_WARP_SIZE=16");
+        check_warps("-DFERRY_WARP_SIZE=64");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_family_comes_from_the_call_the_environment_or_the_device),
+        cmocka_unit_test(tuning_that_cannot_apply_is_refused),
+        cmocka_unit_test(memory_that_is_freed_or_another_devices_is_refused),
+        cmocka_unit_test(threads_may_race_to_the_first_use),
+        cmocka_unit_test(a_call_neither_waits_nor_reads_host_memory_early),
+        cmocka_unit_test(a_failed_stream_leaves_the_result_alone),
+        cmocka_unit_test(warp_operations_agree_with_plain_c),
+    };
+    return RUN_DEVICE_TESTS(tests);
+}
