@@ -57,6 +57,7 @@ test_programs = [
   'runtime/process',
   'runtime/states',
   'stream/failure',
+  'stream/listener',
   'stream/order',
   'transfer/copy',
   'transfer/fill',

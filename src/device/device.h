@@ -19,6 +19,7 @@ struct ferry_device {
     cl_command_queue service_queue;
     _Atomic(failure *) lost;
 
+    struct listener *listeners;
     struct stream_set *streams;
     struct device_memory *memory;
     struct program_set *programs;

@@ -132,13 +132,13 @@ static ferry_status explain_refusal(const launch_command *launch, cl_int code)
     return error_prefix("kernel '%s': ", kernel->info.name);
 }
 
-static ferry_status enqueue(const launch_command *launch, const kernel_variant *variant, cl_command_queue queue)
+static ferry_status enqueue(const launch_command *launch, const kernel_variant *variant, command_turn *turn)
 {
     const ferry_grid *grid = &launch->grid;
     const bool has_offset = (grid->offset[0] | grid->offset[1] | grid->offset[2]) != 0;
     const cl_int code =
-        cl.EnqueueNDRangeKernel(queue, variant->handle, grid->dimensions, has_offset ? grid->offset : NULL,
-                                grid->threads, grid->block, 0, NULL, NULL);
+        cl.EnqueueNDRangeKernel(turn->queue, variant->handle, grid->dimensions, has_offset ? grid->offset : NULL,
+                                grid->threads, grid->block, 0, NULL, turn_event(turn));
     return code == CL_SUCCESS ? FERRY_OK : explain_refusal(launch, code);
 }
 
@@ -159,7 +159,7 @@ static ferry_status run_launch(command *self, command_turn *turn)
     os_lock(&variant->lock);
     status = set_arguments(&state);
     if (status == FERRY_OK)
-        status = enqueue(launch, variant, turn->queue);
+        status = enqueue(launch, variant, turn);
     os_unlock(&variant->lock);
     for (size_t i = 0; i < state.borrowed_count; i++)
         cl.ReleaseMemObject(state.borrowed[i]);
@@ -176,9 +176,19 @@ static void release_program(command *self)
     program_release(((launch_command *)self)->kernel->program);
 }
 
+static void describe_launch(const command *self, command_details *details)
+{
+    const launch_command *launch = (const launch_command *)self;
+    details->label = launch->kernel->info.name;
+    details->kernel = &launch->kernel->info;
+    details->grid = &launch->grid;
+}
+
 const command_type launch_type = {
     .run = run_launch,
     .retain = retain_program,
     .release = release_program,
     .wants = WANTS_DEVICE,
+    .kind = COMMAND_LAUNCH,
+    .describe = describe_launch,
 };

@@ -45,8 +45,10 @@ static ferry_status run_prefetch(command *self, command_turn *turn)
 ferry_status ferry_prefetch_at(ferry_site site, ferry_stream *stream, const void *pointer, size_t bytes,
                                ferry_side side)
 {
-    static const command_type to_host = {.run = run_prefetch, .wants = PREFETCHES_TO_HOST};
-    static const command_type to_device = {.run = run_prefetch, .wants = PREFETCHES_TO_DEVICE};
+    static const command_type to_host = {
+        .run = run_prefetch, .wants = PREFETCHES_TO_HOST, .kind = COMMAND_PREFETCH, .label = "prefetch to host"};
+    static const command_type to_device = {
+        .run = run_prefetch, .wants = PREFETCHES_TO_DEVICE, .kind = COMMAND_PREFETCH, .label = "prefetch to device"};
     const ferry_status status = stream_check(site, stream);
     if (status != FERRY_OK)
         return status;

@@ -2,6 +2,7 @@
 #include "device/await.h"
 #include "driver/codes.h"
 #include "managed/region.h"
+#include "stream/listener.h"
 #include "stream/progress.h"
 #include "transfer/enqueue.h"
 #include "transfer/ring.h"
@@ -19,6 +20,7 @@ typedef struct {
     window *from;
     size_t offset;
     size_t bytes;
+    bool is_patch;
 } move;
 
 static ring_end end_at(const move *step, const window *place)
@@ -73,8 +75,42 @@ static bool is_on_the_card(const window *place)
 
 static void mark_moving(span cells, bool is_moving)
 {
-    EACH_CELL(item, cells)
-    item->is_moving = is_moving;
+    EACH_CELL (item, cells)
+        item->is_moving = is_moving;
+}
+
+static void find_returns(span run, activity *moved)
+{
+    for (size_t i = run.first; i < run.end; i++) {
+        const cell *item = &run.owner->cells[i];
+        const size_t bytes = span_bytes((span){run.owner, i, i + 1});
+        if (item->last_departure == LEFT_BY_EVICTION)
+            moved->bytes_refetched += bytes;
+        else if (item->times_taken_back >= TIMES_BEFORE_BOUNCING)
+            moved->bytes_bounced += bytes;
+    }
+}
+
+/* The move crossed the bus. */
+static void count_move(managed_set *set, const move *step, double start)
+{
+    const region *owner = step->cells.owner;
+    activity moved = {
+        .kind = ACTIVITY_MIGRATION,
+        .start = start,
+        .label = is_on_the_card(step->to) ? "migrate to device" : "migrate to host",
+        .site = owner->made_at,
+        .address = owner->user + step->offset,
+        .bytes = step->bytes,
+        .to_device = is_on_the_card(step->to),
+    };
+    if (moved.to_device && !step->from && !step->is_patch)
+        find_returns(step->cells, &moved);
+    *(moved.to_device ? &set->traffic.bytes_to_device : &set->traffic.bytes_to_host) += step->bytes;
+    set->traffic.bytes_refetched += moved.bytes_refetched;
+    set->traffic.bytes_bounced += moved.bytes_bounced;
+    if (set->device->listeners)
+        listeners_hear_activity(set->device->listeners, &moved);
 }
 
 static ferry_status make_move(attempt *trial, const move *step)
@@ -85,18 +121,19 @@ static ferry_status make_move(attempt *trial, const move *step)
     managed_set *set = trial->set;
     mark_moving(step->cells, true);
     os_unlock(&set->lock);
+    const double start = listeners_clock(set->device);
     const ferry_status status = transfer(set, step);
     os_lock(&set->lock);
     mark_moving(step->cells, false);
 
     if (status == FERRY_OK && is_on_the_card(step->to) != is_on_the_card(step->from))
-        *(is_on_the_card(step->to) ? &set->traffic.bytes_to_device : &set->traffic.bytes_to_host) += step->bytes;
+        count_move(set, step, start);
     return status;
 }
 
 static ferry_status move_cells(attempt *trial, span cells, window *to, window *from)
 {
-    return make_move(trial, &(move){cells, to, from, span_offset(cells), span_bytes(cells)});
+    return make_move(trial, &(move){cells, to, from, span_offset(cells), span_bytes(cells), .is_patch = false});
 }
 
 /* The cells from `first` that are in the same state as it. */
@@ -120,24 +157,11 @@ ferry_status cells_fetch(attempt *trial, span cells)
         const ferry_status status = move_cells(trial, run, NULL, model->home);
         if (status != FERRY_OK)
             return status;
-        EACH_CELL(item, run)
-        item->on_host = true;
+        EACH_CELL (item, run)
+            item->on_host = true;
         outcome = FERRY_PENDING;
     }
     return outcome;
-}
-
-static void count_return(span run)
-{
-    ferry_traffic *traffic = &run.owner->set->traffic;
-    for (size_t i = run.first; i < run.end; i++) {
-        const cell *item = &run.owner->cells[i];
-        const size_t bytes = span_bytes((span){run.owner, i, i + 1});
-        if (item->last_departure == LEFT_BY_EVICTION)
-            traffic->bytes_refetched += bytes;
-        else if (item->times_taken_back >= TIMES_BEFORE_BOUNCING)
-            traffic->bytes_bounced += bytes;
-    }
 }
 
 static ferry_status send_run(attempt *trial, span run, window *to)
@@ -150,10 +174,8 @@ static ferry_status send_run(attempt *trial, span run, window *to)
         status = move_cells(trial, run, to, from);
     if (status != FERRY_OK)
         return status;
-    if (!from && is_on_the_card(to))
-        count_return(run);
-    EACH_CELL(item, run)
-    item->home = to;
+    EACH_CELL (item, run)
+        item->home = to;
     return FERRY_OK;
 }
 
@@ -183,13 +205,12 @@ ferry_status cells_send(attempt *trial, span cells, window *to, span overwritten
 
 ferry_status cell_patch(attempt *trial, span one, size_t offset, size_t bytes)
 {
-    return make_move(trial, &(move){one, one.owner->cells[one.first].home, NULL, offset, bytes});
+    return make_move(trial, &(move){one, one.owner->cells[one.first].home, NULL, offset, bytes, .is_patch = true});
 }
 
 void cells_give_to_host(span cells)
 {
-    EACH_CELL(item, cells)
-    {
+    EACH_CELL (item, cells) {
         if (item->home) {
             item->last_departure = LEFT_FOR_THE_HOST;
             item->times_taken_back += item->times_taken_back < TIMES_BEFORE_BOUNCING;

@@ -23,7 +23,7 @@ static size_t usual_cell_bytes(const ferry_device *device)
     return smaller(2 * MIB, (size_t)1 << log2_down(larger(4 * KIB, budget / 64)));
 }
 
-static region *create_region(ferry_device *device, size_t bytes, size_t cell_bytes)
+static region *create_region(ferry_site site, ferry_device *device, size_t bytes, size_t cell_bytes)
 {
     const size_t count = larger(1, divide_up(bytes, cell_bytes));
     region *made = calloc(1, capped_sum(sizeof *made, capped_product(count, sizeof(cell))));
@@ -33,6 +33,7 @@ static region *create_region(ferry_device *device, size_t bytes, size_t cell_byt
     }
     made->resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
     made->set = device->managed;
+    made->made_at = site;
     made->bytes = bytes;
     made->cell_bytes = cell_bytes;
     made->cell_count = count;
@@ -114,7 +115,8 @@ static allocation *allocate_managed(ferry_device *device, const allocation_reque
         return NULL;
     }
     const size_t asked = request->options.block_bytes;
-    region *made = create_region(device, bytes, larger(os_page_bytes(), asked ? asked : usual_cell_bytes(device)));
+    region *made =
+        create_region(request->site, device, bytes, larger(os_page_bytes(), asked ? asked : usual_cell_bytes(device)));
     if (!made)
         return NULL;
     made->is_watched = !device->settings.explicit_access;
@@ -156,7 +158,8 @@ static allocation *allocate_mirror(ferry_device *device, const allocation_reques
     const size_t bytes = request->options.bytes;
     const size_t most_cells = 16384;
     const size_t usual = smaller(usual_cell_bytes(device), larger(64 * KIB, (size_t)1 << log2_up(bytes / most_cells)));
-    region *made = create_region(device, bytes, request->options.block_bytes ? request->options.block_bytes : usual);
+    region *made = create_region(request->site, device, bytes,
+                                 request->options.block_bytes ? request->options.block_bytes : usual);
     if (!made)
         return NULL;
     made->user = made->host = made->mirror_record.base = (char *)request->existing;

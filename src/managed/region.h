@@ -78,6 +78,7 @@ struct region {
     bool is_watched;     /* its pages are closed to catch the host's touches */
     size_t stretches;    /* of like protection */
     ferry_advice advice;
+    ferry_site made_at;
     list windows;
     list_link link;
     allocation mirror_record;

@@ -10,6 +10,7 @@ typedef struct {
     const ferry_stream *stream; /* see pool_take */
     const void *existing;       /* for a mirror */
     bool read_only;
+    ferry_site site; /* set by memory_allocate */
 } allocation_request;
 
 struct memory_kind {

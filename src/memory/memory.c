@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
+#include "stream/listener.h"
 #include "stream/streams.h"
 
 #include <stdlib.h>
@@ -26,10 +27,18 @@ ferry_status memory_open(ferry_device *device)
     return FERRY_OK;
 }
 
+static void report(activity_kind kind, ferry_site site, const allocation *record)
+{
+    listeners_tell(record->device, .kind = kind, .site = site, .address = record->base, .bytes = record->bytes,
+                   .memory = record->kind);
+}
+
 allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_kind *behaviour,
                             const allocation_request *request)
 {
-    allocation *record = behaviour->allocate(device, request);
+    allocation_request located = *request;
+    located.site = site;
+    allocation *record = behaviour->allocate(device, &located);
     if (!record)
         return NULL;
     record->kind = request->options.kind;
@@ -43,6 +52,7 @@ allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_
     os_spin_lock(&device->memory->live_lock);
     list_append(&device->memory->live, &record->link);
     os_spin_unlock(&device->memory->live_lock);
+    report(ACTIVITY_ALLOCATION, site, record);
     return record;
 }
 
@@ -121,6 +131,7 @@ bool memory_release(ferry_site site, allocation *record)
     os_spin_lock(&memory->live_lock);
     list_remove(&memory->live, &record->link);
     os_spin_unlock(&memory->live_lock);
+    report(ACTIVITY_FREE, site, record);
     record->behaviour->release(record);
     return true;
 }

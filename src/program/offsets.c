@@ -3,6 +3,7 @@
 #include "driver/codes.h"
 #include "program/contents.h"
 #include "program/rewrite.h"
+#include "stream/listener.h"
 
 #include <stdlib.h>
 
@@ -67,7 +68,10 @@ static ferry_status build_variants(ferry_program *program, size_t wanted, bool f
         return error_out_of_host_memory();
     for (size_t i = 0; i < program->info.kernel_count; i++)
         chosen[i] = for_all || i == wanted;
+    const ferry_device *device = program->compiler.device;
+    const double start = listeners_clock(device);
     const ferry_status status = build_chosen(program, wanted, chosen);
+    listeners_tell(device, .kind = ACTIVITY_BUILD, .start = start, .label = program->info.name);
     free(chosen);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "os/process.h"
 #include "program/build_log.h"
 #include "program/contents.h"
+#include "stream/listener.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -123,7 +124,7 @@ static ferry_status build_request(ferry_program *program, const ferry_build_opti
     return status;
 }
 
-static ferry_program *create(ferry_device *device, const ferry_build_options *request)
+static ferry_program *create(ferry_site site, ferry_device *device, const ferry_build_options *request)
 {
     ferry_program *program = calloc(1, sizeof *program);
     if (!program) {
@@ -141,6 +142,7 @@ static ferry_program *create(ferry_device *device, const ferry_build_options *re
     }
     log_line(FERRY_LOG_INFO, "%s %s in %u ms", program->info.from_cache ? "loaded from the cache" : "compiled",
              program->info.name, (unsigned)(1e3 * (os_now() - start)));
+    listeners_tell(device, .kind = ACTIVITY_BUILD, .start = start, .label = program->info.name, .site = site);
     os_lock(&device->programs->lock);
     list_append(&device->programs->programs, &program->link);
     os_unlock(&device->programs->lock);
@@ -154,7 +156,7 @@ ferry_program *ferry_build_at(ferry_site site, ferry_device *device, const ferry
         ferry_read_options_at(site, &request, sizeof request, options) != FERRY_OK)
         return NULL;
     failure *earlier = error_capture();
-    ferry_program *program = check_request(&request) == FERRY_OK ? create(device, &request) : NULL;
+    ferry_program *program = check_request(&request) == FERRY_OK ? create(site, device, &request) : NULL;
     if (program) {
         error_restore(earlier);
     } else {

@@ -53,7 +53,8 @@ static ferry_status enqueue_call(ferry_stream *stream, call_command *call)
 
 ferry_status ferry_call_at(ferry_site site, ferry_stream *stream, ferry_status (*function)(void *user), void *user)
 {
-    static const command_type type = {.run = run_function, .holds_back = true};
+    static const command_type type = {
+        .run = run_function, .holds_back = true, .kind = COMMAND_HOST_FUNCTION, .label = "host function"};
     call_command call = {
         .header = {.type = &type, .bytes = sizeof call, .site = site}, .function = function, .user = user};
     return enqueue_call(stream, &call);
@@ -61,7 +62,13 @@ ferry_status ferry_call_at(ferry_site site, ferry_stream *stream, ferry_status (
 
 ferry_status ferry_defer_at(ferry_site site, ferry_stream *stream, void (*clean_up)(void *user), void *user)
 {
-    static const command_type type = {.run = run_clean_up, .holds_back = true, .runs_after_failure = true};
+    static const command_type type = {
+        .run = run_clean_up,
+        .holds_back = true,
+        .runs_after_failure = true,
+        .kind = COMMAND_HOST_FUNCTION,
+        .label = "clean-up",
+    };
     call_command call = {
         .header = {.type = &type, .bytes = sizeof call, .site = site}, .clean_up = clean_up, .user = user};
     return enqueue_call(stream, &call);

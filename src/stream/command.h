@@ -5,6 +5,10 @@
 #include "device/device.h"
 #include "stream/resource.h"
 
+#include <ferry/launch.h>
+#include <ferry/program.h>
+#include <ferry/route.h>
+
 typedef enum {
     ACCESS_READ = 1,
     ACCESS_WRITE = 2,
@@ -43,11 +47,41 @@ typedef struct {
     uint64_t number;
     bool on_worker; /* so it may wait */
     failure *after; /* the stream's failure, for a command that runs regardless */
+    bool is_timed;  /* for a listener */
 
     /* Set by the command. */
-    cl_event done; /* an event for its last step, handed over to save the marker that a wait would need */
-    bool finished; /* it drained the stream and left nothing in the driver */
+    cl_event done;          /* an event for its last step, handed over to save the marker that a wait would need */
+    bool finished;          /* it drained the stream and left nothing in the driver */
+    bool done_only_follows; /* `done` is a marker behind the command, so it tells the end alone */
 } command_turn;
+
+/* The event argument for a driver call that is the whole command, and has no need of an event itself. */
+static inline cl_event *turn_event(command_turn *turn)
+{
+    return turn->is_timed ? &turn->done : NULL;
+}
+
+typedef enum {
+    COMMAND_OTHER,
+    COMMAND_LAUNCH,
+    COMMAND_COPY, /* its ranges are the destination, then the source */
+    COMMAND_FILL,
+    COMMAND_PREFETCH,
+    COMMAND_HOST_FUNCTION,
+    COMMAND_RECORD,
+    COMMAND_AFTER
+} command_kind;
+
+/* What a listener is told of a command besides its site and ranges. The pointers last as long as the record. */
+typedef struct {
+    command_kind kind;
+    const char *label; /* of a launch, the kernel's name */
+    size_t bytes;
+    ferry_route route; /* of a copy; for memory that moves, known only once the copy has been issued */
+    const ferry_kernel_info *kernel;
+    const ferry_grid *grid;
+    stream_point awaited; /* the COMMAND_RECORD that a COMMAND_AFTER follows, which may be another device's */
+} command_details;
 
 /* Where a command wants memory that moves. */
 typedef enum {
@@ -68,6 +102,10 @@ typedef struct {
     bool holds_back;
     bool runs_after_failure;
     placement wants;
+    /* For listeners. `describe` is optional, and adds to what the kind, the label and the first range say. */
+    command_kind kind;
+    const char *label;
+    void (*describe)(const command *self, command_details *details);
 } command_type;
 
 /* The first member of each kind's own record. A record lives on its caller's stack and is copied, byte for byte, only

@@ -2,6 +2,7 @@
 #include "driver/codes.h"
 #include "os/clock.h"
 #include "os/process.h"
+#include "stream/listener.h"
 #include "stream/progress.h"
 #include "stream/state.h"
 #include "stream/streams.h"
@@ -82,6 +83,8 @@ ferry_event *ferry_record_at(ferry_site site, ferry_stream *stream)
         .retain = retain_event,
         .release = release_event,
         .runs_after_failure = true,
+        .kind = COMMAND_RECORD,
+        .label = "event",
     };
     if (stream_check(site, stream) != FERRY_OK)
         return NULL;
@@ -160,6 +163,11 @@ static ferry_status run_after(command *self, command_turn *turn)
     return raise_carried(event);
 }
 
+static void describe_after(const command *self, command_details *details)
+{
+    details->awaited = event_of(self)->point;
+}
+
 ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *event)
 {
     static const command_type type = {
@@ -167,6 +175,9 @@ ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *
         .retain = retain_event,
         .release = release_event,
         .holds_back = true,
+        .kind = COMMAND_AFTER,
+        .label = "after event",
+        .describe = describe_after,
     };
     const ferry_status status = stream_check(site, stream);
     if (status != FERRY_OK)
@@ -186,8 +197,13 @@ static ferry_status wait_until(ferry_site site, const ferry_event *event, double
         return status;
     if (point_is_behind_this_thread(event->point))
         return stream_check_waiter(site, event->point.stream);
-    if (!point_wait(event->point, deadline))
+    const double start = listeners_clock(event->device);
+    const bool passed = point_wait(event->point, deadline);
+    if (deadline != OS_AT_ONCE)
+        listeners_tell(event->device, .kind = ACTIVITY_WAIT, .start = start, .label = "wait for event", .site = site);
+    if (!passed)
         return FERRY_PENDING;
+    listeners_synchronised(event->device, event->point);
     return raise_carried(event) == FERRY_OK ? FERRY_OK : error_locate(site);
 }
 

@@ -3,6 +3,7 @@ library_sources += files(
   'call.c',
   'event.c',
   'failure.c',
+  'listener.c',
   'progress.c',
   'queues.c',
   'resource.c',

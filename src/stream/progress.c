@@ -4,6 +4,7 @@
 #include "base/patience.h"
 #include "device/await.h"
 #include "os/clock.h"
+#include "stream/listener.h"
 #include "stream/state.h"
 
 /* Often enough that freed memory comes back and the depth limit lets go smoothly, seldom enough to cost nothing. */
@@ -38,6 +39,8 @@ static void note_completed(ferry_stream *stream, uint64_t number)
         list_remove(&stream->epilogues, &work->link);
         work->run(work, !stream->device->lost);
     }
+    if (stream->device->listeners)
+        listeners_hear_completed(stream->device->listeners, (stream_point){stream, number});
     stream->last_marked = stream->last_marked > number ? stream->last_marked : number;
     atomic_store_explicit(&stream->completed, number, memory_order_release);
 }

@@ -1,6 +1,7 @@
 /* From a call to the driver: straight from the caller's thread where possible, otherwise through the backlog. */
 #include "driver/codes.h"
 #include "os/clock.h"
+#include "stream/listener.h"
 #include "stream/state.h"
 
 #include <stdlib.h>
@@ -119,7 +120,8 @@ ferry_status turn_run(command *record, command_turn *turn)
             return status;
         record->is_prepared = true;
     }
-    const ferry_status status = record->type->run(record, turn);
+    listener *listeners = turn->device->listeners;
+    const ferry_status status = listeners ? listeners_run(listeners, record, turn) : record->type->run(record, turn);
     if (status > FERRY_PENDING)
         command_abandon(record, (stream_point){turn->stream, turn->number});
     return status;
@@ -165,6 +167,10 @@ ferry_status stream_submit(ferry_stream *stream, command *record)
         return failure_refuse(stream, record->site);
 
     const uint64_t number = stream->submitted + 1;
+    listener *listeners = stream->device->listeners;
+    if (listeners && listeners_admit(listeners, record, (stream_point){stream, number}) != FERRY_OK)
+        return failure_refuse(stream, record->site);
+
     backlog_entry *entry = NULL;
     ferry_status status = FERRY_PENDING;
     if (!claim_resources(record, (stream_point){stream, number}, &entry)) {

@@ -1,5 +1,6 @@
 /* Waiting for a stream, and for all of a device's. */
 #include "os/clock.h"
+#include "stream/listener.h"
 #include "stream/state.h"
 #include "stream/streams.h"
 
@@ -33,10 +34,13 @@ ferry_status streams_check_waiter(ferry_site site, const ferry_device *device)
 /* Needs the lock. Covers what the stream's own host functions queue, but not what other threads go on adding. */
 static bool drain(ferry_stream *stream, double deadline)
 {
-    for (uint64_t target = stream->submitted; stream->completed < target; target = stream->last_nested) {
+    uint64_t reached = stream->submitted;
+    for (uint64_t target = reached; stream->completed < target; target = stream->last_nested) {
         if (!progress_wait(stream, target, deadline))
             return false;
     }
+    reached = stream->last_nested > reached ? stream->last_nested : reached;
+    listeners_synchronised(stream->device, (stream_point){stream, reached});
     queues_note_idle(stream);
     return true;
 }
@@ -55,10 +59,13 @@ static ferry_status wait_until(ferry_site site, ferry_stream *stream, double dea
     const ferry_status status = stream_check_waiter(site, stream);
     if (status != FERRY_OK)
         return status;
+    const double start = listeners_clock(stream->device);
     os_lock(&stream->lock);
     const bool drained = drain(stream, deadline);
     failure *cause = drained ? failure_collect(stream) : NULL;
     os_unlock(&stream->lock);
+    if (deadline != OS_AT_ONCE)
+        listeners_tell(stream->device, .kind = ACTIVITY_WAIT, .start = start, .label = "wait for stream", .site = site);
     return drained ? raise_and_release(cause, site) : FERRY_PENDING;
 }
 
@@ -87,6 +94,7 @@ ferry_status ferry_device_wait_at(ferry_site site, ferry_device *device)
     if (error_check_handle(site, device, "the device") != FERRY_OK || streams_check_waiter(site, device) != FERRY_OK)
         return ferry_last_status();
 
+    const double start = listeners_clock(device);
     failure *earliest = NULL;
     for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
         os_lock(&stream->lock);
@@ -94,6 +102,7 @@ ferry_status ferry_device_wait_at(ferry_site site, ferry_device *device)
         earliest = earlier_of(earliest, failure_collect(stream));
         os_unlock(&stream->lock);
     }
+    listeners_tell(device, .kind = ACTIVITY_WAIT, .start = start, .label = "wait for device", .site = site);
     return raise_and_release(earlier_of(earliest, atomic_exchange(&device->streams->orphaned, NULL)), site);
 }
 

@@ -101,7 +101,7 @@ static ferry_status run_fill(command *self, command_turn *turn)
 ferry_status transfer_submit_fill(ferry_site site, ferry_stream *stream, const command_range *to, const void *value,
                                   size_t value_bytes)
 {
-    static const command_type type = {.run = run_fill};
+    static const command_type type = {.run = run_fill, .kind = COMMAND_FILL, .label = "fill"};
     fill_command on_stack;
     const size_t bytes = larger(sizeof on_stack, offsetof(fill_command, value) + value_bytes);
     fill_command *fill = bytes > sizeof on_stack ? malloc(bytes) : &on_stack;

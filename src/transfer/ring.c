@@ -2,6 +2,7 @@
 
 #include "device/await.h"
 #include "driver/codes.h"
+#include "stream/listener.h"
 #include "transfer/enqueue.h"
 #include "transfer/staging.h"
 
@@ -183,6 +184,8 @@ static bool hand_over_last_event(const side *to, cl_event *done)
 
 ferry_status ring_copy(ring_end to, ring_end from, extent shape, cl_event *done)
 {
+    const ferry_device *device = to.device ? to.device : from.device;
+    const double start = listeners_clock(device);
     side target = {.end = to};
     side source = {.end = from};
     /* In one order, or copies that cross between two devices could each hold the ring that the other needs. */
@@ -195,5 +198,6 @@ ferry_status ring_copy(ring_end to, ring_end from, extent shape, cl_event *done)
         status = settle(&target, status);
     give_back(&source);
     give_back(&target);
+    listeners_tell(device, .kind = ACTIVITY_STAGING, .start = start, .label = "staging", .bytes = extent_bytes(shape));
     return status;
 }

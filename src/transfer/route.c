@@ -140,7 +140,7 @@ static ferry_status run_copy(command *self, command_turn *turn)
         /* A wait tends to follow a copy to or from the host, and its own event is the quickest thing to wait for. */
         if (is_direct(to, mover) && is_direct(from, mover))
             return enqueue_copy(turn->queue, view_of(copy, TO), view_of(copy, FROM), copy->shape,
-                                involves_host ? &turn->done : NULL);
+                                involves_host ? &turn->done : turn_event(turn));
         const ferry_status status =
             involves_host ? bounce_copy(turn, view_of(copy, TO), view_of(copy, FROM), copy->shape) : FERRY_PENDING;
         if (status != FERRY_PENDING)
@@ -149,10 +149,18 @@ static ferry_status run_copy(command *self, command_turn *turn)
     return turn->on_worker ? run_on_worker(copy, mover, turn) : FERRY_PENDING;
 }
 
+static void describe_copy(const command *self, command_details *details)
+{
+    const copy_command *copy = (const copy_command *)self;
+    details->bytes = extent_bytes(copy->shape);
+    details->route = route_of(copy);
+}
+
 ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const copy_end *to, const copy_end *from,
                                   extent shape)
 {
-    static const command_type type = {.run = run_copy};
+    static const command_type type = {
+        .run = run_copy, .kind = COMMAND_COPY, .label = "copy", .describe = describe_copy};
     copy_command copy = copy_between(to, from, shape);
     copy.header =
         (command){.type = &type, .bytes = sizeof copy, .site = site, .ranges = copy.ranges, .range_count = ENDS};

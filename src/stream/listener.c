@@ -1,0 +1,108 @@
+#include "stream/listener.h"
+
+#include "stream/state.h"
+
+void listeners_add(ferry_device *device, listener *added)
+{
+    added->next = device->listeners;
+    device->listeners = added;
+}
+
+listener *listeners_find(const ferry_device *device, const listener_type *type)
+{
+    listener *found = device->listeners;
+    while (found && found->type != type)
+        found = found->next;
+    return found;
+}
+
+command_details command_describe(const command *record)
+{
+    command_details details = {.kind = record->type->kind, .label = record->type->label};
+    if (record->range_count > 0 && details.kind != COMMAND_LAUNCH)
+        details.bytes = record->ranges[0].bytes;
+    if (record->type->describe)
+        record->type->describe(record, &details);
+    if (!details.label)
+        details.label = "command";
+    return details;
+}
+
+ferry_status listeners_admit(listener *first, const command *record, stream_point point)
+{
+    for (listener *each = first; each; each = each->next) {
+        const ferry_status status = each->type->vet ? each->type->vet(each, record, point) : FERRY_OK;
+        if (status != FERRY_OK)
+            return status;
+    }
+    for (listener *each = first; each; each = each->next) {
+        if (each->type->submitted)
+            each->type->submitted(each, record, point);
+    }
+    return FERRY_OK;
+}
+
+static bool any_times_commands(const listener *first)
+{
+    while (first && !first->type->times_commands)
+        first = first->next;
+    return first != NULL;
+}
+
+/* Being watched must not fail a command: without a timed queue or a marker, it only goes untimed. */
+static void start_timing(command_turn *turn)
+{
+    failure *earlier = error_capture();
+    turn->is_timed = turn_use_timed_queue(turn) == FERRY_OK;
+    error_restore(earlier);
+}
+
+static void end_timing(command_turn *turn)
+{
+    cl_event event = NULL;
+    if (!turn->done && !turn->finished && cl.EnqueueMarkerWithWaitList(turn->queue, 0, NULL, &event) == CL_SUCCESS) {
+        turn->done = event;
+        turn->done_only_follows = true;
+    }
+}
+
+ferry_status listeners_run(listener *first, command *record, command_turn *turn)
+{
+    if (any_times_commands(first) && !turn->after)
+        start_timing(turn);
+    const double start = os_now();
+    const ferry_status status = record->type->run(record, turn);
+    if (status != FERRY_OK)
+        return status;
+    if (turn->is_timed)
+        end_timing(turn);
+    for (listener *each = first; each; each = each->next) {
+        if (each->type->issued)
+            each->type->issued(each, record, turn, start);
+    }
+    return FERRY_OK;
+}
+
+void listeners_hear_completed(listener *first, stream_point point)
+{
+    for (listener *each = first; each; each = each->next) {
+        if (each->type->completed)
+            each->type->completed(each, point);
+    }
+}
+
+void listeners_hear_synchronised(listener *first, stream_point point)
+{
+    for (listener *each = first; each; each = each->next) {
+        if (each->type->synchronised)
+            each->type->synchronised(each, point);
+    }
+}
+
+void listeners_hear_activity(listener *first, const activity *done)
+{
+    for (listener *each = first; each; each = each->next) {
+        if (each->type->acted)
+            each->type->acted(each, done);
+    }
+}

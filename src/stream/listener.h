@@ -1,0 +1,91 @@
+/* How every layer tells what it does to those who watch: the trace, the profile and the checker.
+ *
+ * A device's listeners are fixed while it opens. With none, each report costs one test of `device->listeners`. */
+#ifndef FERRY_STREAM_LISTENER_H
+#define FERRY_STREAM_LISTENER_H
+
+#include "os/clock.h"
+#include "stream/command.h"
+
+typedef enum {
+    ACTIVITY_WAIT,      /* a call waited for a stream, an event or the device; a poll is no wait */
+    ACTIVITY_BUILD,     /* `label` was compiled, or loaded from the cache */
+    ACTIVITY_STAGING,   /* `bytes` went through the pinned chunks */
+    ACTIVITY_MIGRATION, /* managed memory moved; `site` is where it was allocated */
+    ACTIVITY_ALLOCATION,
+    ACTIVITY_FREE
+} activity_kind;
+
+/* What a thread has just done that is no command. */
+typedef struct {
+    activity_kind kind;
+    double start; /* from listeners_clock; 0 for what takes no time */
+    const char *label;
+    ferry_site site;
+    const void *address;
+    size_t bytes;
+    ferry_memory_kind memory; /* of an allocation or a free */
+    bool to_device;           /* of a migration, like the next two */
+    size_t bytes_refetched;   /* they had been evicted */
+    size_t bytes_bounced;     /* the host keeps taking them back */
+} activity;
+
+typedef struct listener listener;
+
+/* Every hook is optional. They run on any thread, several at once, and often under a stream's lock: so they must not
+ * wait for a stream or take its lock. For one stream, each hook hears of commands in their order. */
+typedef struct {
+    /* The command is about to be given this point. To refuse it, set the error and return its status. */
+    ferry_status (*vet)(listener *self, const command *record, stream_point point);
+    /* No listener refused it. On the submitting thread. */
+    void (*submitted)(listener *self, const command *record, stream_point point);
+    /* It has run, or is in the driver, since `start`. Never heard of a command that was skipped or that failed. */
+    void (*issued)(listener *self, const command *record, const command_turn *turn, double start);
+    /* All commands up to this one have finished, and their epilogues have run. Nobody else knows yet. */
+    void (*completed)(listener *self, stream_point point);
+    /* This thread has waited for the point, or polled it with success: what it does next comes after. */
+    void (*synchronised)(listener *self, stream_point point);
+    void (*acted)(listener *self, const activity *done);
+    /* An issued command is to have either `finished` or a `done` event that tells its time. */
+    bool times_commands;
+} listener_type;
+
+/* The first member of a listener's own struct. */
+struct listener {
+    const listener_type *type;
+    listener *next;
+};
+
+/* Before the device has a stream. The listener must outlast the device's streams, programs and memory. */
+void listeners_add(ferry_device *device, listener *added);
+/* NULL if the device has none of this type. */
+listener *listeners_find(const ferry_device *device, const listener_type *type);
+
+/* For a hook. */
+command_details command_describe(const command *record);
+
+/* The slow halves of the functions below, and of src/stream's own reports. */
+ferry_status listeners_admit(listener *first, const command *record, stream_point point);
+ferry_status listeners_run(listener *first, command *record, command_turn *turn);
+void listeners_hear_completed(listener *first, stream_point point);
+void listeners_hear_synchronised(listener *first, stream_point point);
+void listeners_hear_activity(listener *first, const activity *done);
+
+/* The start of an activity. */
+static inline double listeners_clock(const ferry_device *device)
+{
+    return device->listeners ? os_now() : 0;
+}
+
+/* listeners_tell(device, .kind = ACTIVITY_FREE, .address = p): the members are evaluated only if someone listens. */
+#define listeners_tell(device, ...) \
+    ((device)->listeners ? listeners_hear_activity((device)->listeners, &(activity){__VA_ARGS__}) : (void)0)
+
+/* `device` is that of the point's stream. */
+static inline void listeners_synchronised(const ferry_device *device, stream_point point)
+{
+    if (device->listeners)
+        listeners_hear_synchronised(device->listeners, point);
+}
+
+#endif
