@@ -3,27 +3,35 @@
 #include "base/patience.h"
 #include "os/clock.h"
 
-static cl_int status_of(cl_event event)
+/* False if the driver does not answer, which says nothing about the command: it may still be running. */
+static bool read_status(cl_event event, cl_int *status)
 {
-    cl_int status = CL_QUEUED;
-    const cl_int code = cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    return code == CL_SUCCESS ? status : code;
+    return cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL) == CL_SUCCESS;
+}
+
+/* A wait can fail by itself too, for want of memory. Only a driver that keeps refusing is given up. */
+static cl_int block_on(cl_event event)
+{
+    cl_int code = CL_SUCCESS;
+    for (unsigned tries = 0; tries < 3; tries++) {
+        code = cl.WaitForEvents(1, &event);
+        cl_int status = CL_COMPLETE;
+        if (code == CL_SUCCESS || (read_status(event, &status) && status < CL_COMPLETE))
+            return status;
+    }
+    return code;
 }
 
 cl_int device_await(const ferry_device *device, cl_event event, double deadline)
 {
-    if (!device->quirks->wait_sleeps || deadline < OS_NEVER) {
-        patience waiting = {.deadline = deadline};
-        cl_int status = status_of(event);
-        while (status > CL_COMPLETE && patience_pause(&waiting))
-            status = status_of(event);
-        if (status != CL_COMPLETE)
+    const bool polls = !device->quirks->wait_sleeps || deadline < OS_NEVER;
+    patience waiting = {.deadline = deadline};
+    for (cl_int status; polls && read_status(event, &status) && status != CL_COMPLETE;) {
+        if (status < CL_COMPLETE || !patience_pause(&waiting))
             return status;
     }
     /* Also after polling, which is no synchronisation point. */
-    const cl_int code = cl.WaitForEvents(1, &event);
-    const cl_int status = code == CL_SUCCESS ? CL_COMPLETE : status_of(event);
-    return status <= CL_COMPLETE ? status : code;
+    return block_on(event);
 }
 
 ferry_status device_finish_event(ferry_device *device, cl_event *event)
@@ -34,4 +42,16 @@ ferry_status device_finish_event(ferry_device *device, cl_event *event)
     cl.ReleaseEvent(*event);
     *event = NULL;
     return status == CL_COMPLETE ? FERRY_OK : device_lose(device, status);
+}
+
+ferry_status device_probe(ferry_device *device)
+{
+    if (device->lost)
+        return error_raise(device->lost);
+    cl_event passed = NULL;
+    cl_int code = cl.EnqueueMarkerWithWaitList(device->service_queue, 0, NULL, &passed);
+    if (code != CL_SUCCESS || cl.Flush(device->service_queue) != CL_SUCCESS)
+        code = cl.Finish(device->service_queue);
+    const ferry_status status = device_finish_event(device, &passed);
+    return status == FERRY_OK && code != CL_SUCCESS ? device_lose(device, code) : status;
 }
