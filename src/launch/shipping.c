@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "launch/record.h"
 #include "memory/kind.h"
+#include "memory/lookup.h"
 #include "memory/memory.h"
 #include "transfer/transfer.h"
 
@@ -16,10 +17,11 @@ typedef struct {
     size_t lead;          /* from the start of `host` to the argument's pointer */
     size_t parameter;
     bool is_table;
+    bool stands_alone; /* it shares its buffer with no other */
 } parcel;
 
 typedef struct {
-    parcel parcels[FERRY_MAX_ARGUMENTS]; /* tables last, the rest by address */
+    parcel parcels[FERRY_MAX_ARGUMENTS]; /* those that stand alone last, the rest by address */
     size_t parcel_count;
     command_range buffers[FERRY_MAX_ARGUMENTS];
     size_t buffer_count;
@@ -45,7 +47,8 @@ static bool can_use_in_place(const launch_command *launch)
 
 static bool goes_before(const parcel *a, const parcel *b)
 {
-    return a->is_table != b->is_table ? b->is_table : (uintptr_t)a->host.address < (uintptr_t)b->host.address;
+    return a->stands_alone != b->stands_alone ? b->stands_alone
+                                              : (uintptr_t)a->host.address < (uintptr_t)b->host.address;
 }
 
 static command_range with_lead(command_range range)
@@ -59,19 +62,34 @@ static command_range with_lead(command_range range)
     return range;
 }
 
+/* A driver holds a `constant` argument's whole buffer to its limit, however little of it the kernel reads. */
+static bool outgrows_constant_memory(const command_range *range)
+{
+    const allocation *owner = allocation_find(range->address);
+    return owner && !range->undeclared && owner->bytes > range->device->info.constant_memory_bytes;
+}
+
 static void gather_parcels(const launch_command *launch, shipment *goods)
 {
     const bool in_place = can_use_in_place(launch);
     for (size_t i = 0; i < launch->kernel->info.parameter_count; i++) {
         const binding *bound = &launch_bindings(launch)[i];
         const bool is_table = bound->kind == BINDING_TABLE;
-        if (!is_table &&
-            (bound->kind != BINDING_MEMORY || in_place || kernel_can_reach(&launch->header.ranges[bound->index])))
+        if (!is_table && bound->kind != BINDING_MEMORY)
             continue;
         command_range *range = &launch->header.ranges[bound->index];
+        const bool is_constant = launch->kernel->info.parameters[i]->kind == FERRY_PARAMETER_CONSTANT;
+        if (!is_table && (kernel_can_reach(range) ? !(is_constant && outgrows_constant_memory(range)) : in_place))
+            continue;
         goods->holds_stand_ins |= range->stands_in_for_shared;
         const parcel added = {
-            .host = with_lead(*range), .lead = range->lead, .bound = range, .parameter = i, .is_table = is_table};
+            .host = with_lead(*range),
+            .lead = range->lead,
+            .bound = range,
+            .parameter = i,
+            .is_table = is_table,
+            .stands_alone = is_table || is_constant,
+        };
         size_t place = goods->parcel_count++;
         for (; place > 0 && goes_before(&added, &goods->parcels[place - 1]); place--)
             goods->parcels[place] = goods->parcels[place - 1];
@@ -107,7 +125,7 @@ static ferry_status pack(const launch_command *launch, ferry_stream *stream, shi
     parcel *first = &goods->parcels[*next];
     parcel *last = first;
     uintptr_t end = end_of(first);
-    for (++*next; *next < goods->parcel_count && !last[1].is_table && start_of(last + 1) < end; ++*next)
+    for (++*next; *next < goods->parcel_count && !last[1].stands_alone && start_of(last + 1) < end; ++*next)
         end = larger(end, end_of(++last));
 
     /* Pointers that start apart keep their alignment. */
@@ -137,6 +155,9 @@ static void move_parcels(ferry_site site, ferry_stream *stream, const shipment *
             continue;
         if (item->is_table) {
             transfer_submit_fill(site, stream, &item->copy, item->host.address, item->host.bytes);
+        } else if (item->stands_alone) {
+            if (access == ACCESS_READ && item->host.bytes > 0)
+                transfer_submit_row(site, stream, &item->copy, &item->host);
         } else if (end_of(item) > moved_to) {
             const size_t moved = larger(moved_to, start_of(item)) - start_of(item);
             const command_range host = skip_bytes(item->host, moved);

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "device/device.h"
+#include "device/await.h"
 #include "os/clock.h"
 #include "stream/progress.h"
 
@@ -68,6 +68,10 @@ static bool suits(const pool *blocks, block *candidate, request *wanted)
 {
     const size_t most_waste = smaller(wanted->capacity / POOL_BINS_PER_DOUBLING, blocks->budget / 1024);
     if (candidate->capacity < wanted->capacity || candidate->capacity - wanted->capacity > most_waste)
+        return false;
+    /* What fits constant memory must stay in a buffer that does. */
+    const size_t constant_bytes = blocks->device->info.constant_memory_bytes;
+    if (wanted->capacity <= constant_bytes && candidate->capacity > constant_bytes)
         return false;
     stream_point pending;
     if (!resource_find_pending(&candidate->resource, wanted->stream, &pending))
@@ -163,13 +167,18 @@ static bool driver_has_passed(pool *blocks, stream_point point)
     return passed;
 }
 
-/* The capacity counts as in use while the lock is given up, so that other threads leave room for it. */
-static block *create(pool *blocks, size_t capacity)
+/* The capacity counts as in use while the lock is given up, so that other threads leave room for it. A loan counts
+ * as lent too, or they would take it for memory that cannot be evicted. */
+static block *create(pool *blocks, size_t capacity, bool to_lend)
 {
     blocks->in_use += capacity;
+    blocks->lent += to_lend ? capacity : 0;
     os_unlock(&blocks->lock);
     block *made = blocks->source->create(blocks->device, capacity);
+    if (!made)
+        device_probe(blocks->device);
     os_lock(&blocks->lock);
+    blocks->lent -= to_lend ? capacity : 0;
     if (made) {
         made->capacity = capacity;
         return made;
@@ -180,9 +189,10 @@ static block *create(pool *blocks, size_t capacity)
     return NULL;
 }
 
-/* Reuses a block or makes one, waiting until `deadline` for pooled blocks that are in the way. */
-static block *reuse_or_create(pool *blocks, size_t bytes, const ferry_stream *stream, double deadline)
+/* Reuses a block or makes one. Unless it is to be lent, waits for pooled blocks that are in the way. */
+static block *reuse_or_create(pool *blocks, size_t bytes, const ferry_stream *stream, bool to_lend)
 {
+    const double deadline = to_lend ? OS_AT_ONCE : OS_NEVER;
     for (;;) {
         request wanted = {.capacity = pool_capacity_for(bytes), .stream = stream};
         block *found = reuse(blocks, &wanted);
@@ -201,7 +211,7 @@ static block *reuse_or_create(pool *blocks, size_t bytes, const ferry_stream *st
             return NULL;
         }
         /* Other programs share the device, so the driver may refuse what the budget allows: then the pool gives way. */
-        found = create(blocks, wanted.capacity);
+        found = create(blocks, wanted.capacity, to_lend);
         if (found || !shed(blocks, deadline))
             return found;
     }
@@ -222,7 +232,7 @@ static block *take_locked(pool *blocks, size_t bytes, const ferry_stream *stream
     failure *earlier = error_capture();
     block *taken;
     do {
-        taken = reuse_or_create(blocks, bytes, stream, OS_NEVER);
+        taken = reuse_or_create(blocks, bytes, stream, false);
     } while (!taken && call_in_for(blocks, bytes) == FERRY_OK);
     if (taken)
         error_restore(earlier);
@@ -252,7 +262,7 @@ block *pool_lend(pool *blocks, size_t bytes, stream_point *in_the_way)
 {
     *in_the_way = (stream_point){0};
     os_lock(&blocks->lock);
-    block *lent = reuse_or_create(blocks, bytes, NULL, OS_AT_ONCE);
+    block *lent = reuse_or_create(blocks, bytes, NULL, true);
     if (lent)
         blocks->lent += lent->capacity;
     for (list_link *link = blocks->by_age.first; link && !lent && !in_the_way->stream; link = link->next) {
