@@ -17,6 +17,8 @@ static os_file_error last_error(void)
 {
     if (errno == ENOENT || errno == ENOTDIR)
         return OS_FILE_MISSING;
+    if (errno == ENOMEM)
+        return OS_FILE_NO_MEMORY;
     return errno == EISDIR ? OS_FILE_IS_FOLDER : errno;
 }
 
@@ -33,6 +35,8 @@ static const char *reason_words(os_file_error error)
         return "another user owns it or can write it";
     case OS_FILE_NOT_REGULAR:
         return "it is not a regular file";
+    case OS_FILE_NO_MEMORY:
+        return "the host is out of memory";
     default:
         return strerror(error);
     }
@@ -51,7 +55,7 @@ static os_file_error read_to_end(int descriptor, size_t expected, size_t limit, 
     for (size_t capacity = expected + 1;; capacity = 2 * capacity + 4096) {
         char *grown = realloc(contents->bytes, capacity + 1);
         if (!grown)
-            return ENOMEM;
+            return OS_FILE_NO_MEMORY;
         contents->bytes = grown;
         while (contents->count < capacity) {
             const ssize_t count = read(descriptor, grown + contents->count, capacity - contents->count);

@@ -13,7 +13,8 @@ enum {
     OS_FILE_IS_FOLDER = -2,
     OS_FILE_TOO_LARGE = -3,
     OS_FILE_NOT_PRIVATE = -4,
-    OS_FILE_NOT_REGULAR = -5
+    OS_FILE_NOT_REGULAR = -5,
+    OS_FILE_NO_MEMORY = -6
 };
 
 /* Returned by value so that it can stand among a format's arguments. */

@@ -71,7 +71,8 @@ cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program pro
         return handle;
     text renamed = {0};
     text_format(&renamed, BUILT_IN_PREFIX "%s", kernel->name);
-    handle = cl.CreateKernel(program, text_view(&renamed), code);
+    *code = CL_OUT_OF_HOST_MEMORY;
+    handle = renamed.failed ? NULL : cl.CreateKernel(program, text_view(&renamed), code);
     text_free(&renamed);
     return handle;
 }

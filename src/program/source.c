@@ -177,7 +177,9 @@ static ferry_status answer_has_include(assembler *state, inclusion *in, token wo
     source_file *found = NULL;
     ferry_status status = FERRY_OK;
     const char opening = (char)(token_is(lexer_next(&ahead), "(") ? lexer_header_name(&ahead, &name) : 0);
-    if (opening && token_is(lexer_next(&ahead), ")")) {
+    if (name.failed) {
+        status = error_out_of_host_memory();
+    } else if (opening && token_is(lexer_next(&ahead), ")")) {
         status = source_files_find(&state->files, in->file, text_view(&name), opening == '"', &found);
         copy_up_to(state, in, word.start);
         text_add(&state->source->code, found ? " 1 " : " 0 ");
@@ -249,6 +251,10 @@ static ferry_status find_included(assembler *state, inclusion *in, source_file *
 {
     text name = {0};
     const char opening = lexer_header_name(&in->reader, &name);
+    if (name.failed) {
+        text_free(&name);
+        return error_out_of_host_memory();
+    }
     ferry_status status =
         opening ? source_files_find(&state->files, in->file, text_view(&name), opening == '"', found)
                 : error_set(FERRY_ERR_BUILD, "#include needs \"a name\" or <a name> written out, since Ferry reads "

@@ -119,6 +119,8 @@ static ferry_status read_from_disk(source_files *set, const char *path, bool mus
         return FERRY_OK;
     if (error == OS_FILE_TOO_LARGE)
         return report_too_large(path);
+    if (error == OS_FILE_NO_MEMORY)
+        return error_out_of_host_memory();
     if (error)
         return error_set(FERRY_ERR_IO, "cannot read '%s': %s", path, os_file_reason(error).words);
 
