@@ -19,6 +19,8 @@ enum {
 static bool is_same_card(const hardware *a, const hardware *b)
 {
     static const unsigned char blank[CL_UUID_SIZE_KHR];
+    if (a->id == b->id) /* one driver that is registered twice */
+        return true;
     if (a->platform == b->platform || a->info.kind == FERRY_CPU || b->info.kind == FERRY_CPU)
         return false;
     if (*a->info.pci_address && *b->info.pci_address)
