@@ -53,6 +53,9 @@ typedef struct {
 
 strict_counts strict_count(void);
 
+/* Whether an unfinished command reads or writes some of this host memory. */
+bool strict_uses_memory(const void *host, size_t bytes);
+
 /* The reports of undefined or invalid use since the last call, a line each, or "". Valid until the next call. */
 const char *strict_take_reports(void);
 

@@ -27,6 +27,12 @@ strict_icd = shared_library(
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
 )
 strict_dep = declare_dependency(link_with: strict_icd, include_directories: include_directories('..'))
+strict_support = static_library('strict-support', 'folder.c', 'raw.c', dependencies: [test_dependencies, strict_dep])
+
+foreach name : ['behaviour', 'hardware', 'process', 'reports']
+  program = executable(name, name + '.c', link_with: [support, strict_support], dependencies: [test_dependencies, strict_dep])
+  test('icd/' + name, program, suite: 'icd', env: test_environment, timeout: 600)
+endforeach
 
 # `meson test --setup strict` runs the whole suite on it.
 foreach setup, devices : {

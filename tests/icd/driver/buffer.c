@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define STORAGE_ALIGNMENT 4096
-#define MOST_GARBAGE (4 * MIB) /* the rest of a large buffer stays untouched, and so costs no memory */
+#define MOST_GARBAGE (256 * KIB) /* the rest of a large buffer stays untouched, and so costs no memory */
 #define HOST_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 
 static list pinned_buffers;

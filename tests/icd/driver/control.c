@@ -91,6 +91,12 @@ strict_counts strict_count(void)
     return now;
 }
 
+bool strict_uses_memory(const void *host, size_t bytes)
+{
+    LOCK_UNTIL_RETURN;
+    return engine_find_user(host, bytes) != NULL;
+}
+
 void strict_lose_devices(void)
 {
     LOCK_UNTIL_RETURN;

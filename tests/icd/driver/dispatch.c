@@ -24,7 +24,9 @@ static void *address_of(any_function function)
 
 static void *find_extension(cl_platform_id platform, const char *name)
 {
-    const bool has_peers = platform->device_count > 0 && model_has(platform->devices->model, "cl_amd_copy_buffer_p2p");
+    bool has_peers = false;
+    for (unsigned i = 0; i < platform->device_count; i++)
+        has_peers |= model_has(platform->devices[i].model, "cl_amd_copy_buffer_p2p");
     return has_peers && strcmp(name, "clEnqueueCopyBufferP2PAMD") == 0 ? address_of((any_function)copy_between_peers)
                                                                        : NULL;
 }

@@ -64,7 +64,7 @@ typedef struct {
 struct _cl_context {
     object base;
     device_list devices;
-    cl_device_id device; /* the first, whose model they share and whose memory holds the buffers */
+    cl_device_id device; /* the first, whose limits and memory stand for all */
     bool lost;
 };
 

@@ -84,7 +84,7 @@ void order_add(cl_event command)
             add_moment(earlier, awaited->follows.moments[j]);
     }
     command->follows = (history){duplicate(earlier->moments, earlier->count * sizeof(moment)), earlier->count};
-    for (size_t i = 0; i < command->use_count; i++)
+    for (size_t i = 0; i < command->use_count && !command->base.context->lost; i++)
         note_use(command, command->uses[i]);
 }
 

@@ -10,7 +10,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     (void)properties, (void)notify, (void)user;
     LOCK_UNTIL_RETURN;
     for (cl_uint i = 1; i < device_count; i++) {
-        if (devices[i]->platform != devices[0]->platform || devices[i]->model != devices[0]->model)
+        if (devices[i]->platform != devices[0]->platform)
             return deliver(NULL, CL_INVALID_DEVICE, code);
     }
     if (call_fails("clCreateContext"))
