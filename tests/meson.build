@@ -70,3 +70,5 @@ foreach name : test_programs
   test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
 endforeach
 subdir('icd')
+subdir('faults')
+subdir('property')
