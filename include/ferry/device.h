@@ -51,6 +51,7 @@ typedef struct ferry_device_info {
     unsigned first_compute_unit; /* not 0 only for a later part of a device that was split */
     bool has_zero_copy;          /* kernels reach mapped memory where it is; otherwise it is copied for each launch */
     bool has_flags;              /* see <ferry/signalling.h> */
+    int numa_node; /* where its staging threads and pinned memory stay; -1 if it has none, or that is unknown */
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.
@@ -69,6 +70,13 @@ FERRY_API const char *ferry_device_kind_name(ferry_device_kind kind);
  * NULL or "" means FERRY_DEVICE, and without that the best device. Each open is independent of the others. */
 FERRY_API ferry_device *ferry_open_at(ferry_site site, const char *selector);
 #define ferry_open(selector) ferry_open_at(FERRY_HERE, selector)
+
+/* Every device that the selector's first existing choice matches, best first: all GPUs for "gpu", one for "gpu:1", and
+ * with no selector all of the best device's kind. Stores up to `room` of them and returns how many there are.
+ * 0 is a failure, for the reason that ferry_open would give. */
+FERRY_API size_t ferry_match_devices_at(ferry_site site, const char *selector, const ferry_device_info **devices,
+                                        size_t room);
+#define ferry_match_devices(...) ferry_match_devices_at(FERRY_HERE, __VA_ARGS__)
 
 /* A member that is set takes the place of its environment variable. */
 typedef struct ferry_open_options {

@@ -63,6 +63,8 @@ static void print_json(const ferry_device_info *device)
     print_truth("has_fp16", device->has_fp16);
     print_truth("shares_host_memory", device->shares_host_memory);
     print_truth("has_forward_progress", device->has_forward_progress);
+    print_number("first_compute_unit", device->first_compute_unit);
+    printf(",\n    \"numa_node\": %d", device->numa_node);
     fputs("\n  }", stdout);
 }
 

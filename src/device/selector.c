@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "os/process.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct {
     const char *word;
     size_t length; /* 0 matches every device */
     size_t position;
+    bool has_position;
 } choice;
 
 static bool read_position(const char *start, const char *end, size_t *position)
@@ -24,13 +26,14 @@ static bool parse_choice(const char *start, const char *end, choice *parsed)
         start++;
     while (end > start && end[-1] == ' ')
         end--;
-    *parsed = (choice){.word = start};
+    *parsed = (choice){.word = start, .has_position = true};
     if (read_position(start, end, &parsed->position))
         return true;
 
     const char *colon = memchr(start, ':', (size_t)(end - start));
     parsed->length = (size_t)((colon ? colon : end) - start);
     parsed->position = 0;
+    parsed->has_position = colon != NULL;
     return parsed->length > 0 && (!colon || read_position(colon + 1, end, &parsed->position));
 }
 
@@ -59,15 +62,13 @@ static bool matches(const choice *wanted, const ferry_device_info *device)
     return false;
 }
 
-static bool find(choice wanted, const ferry_device_info *const *devices, size_t count, size_t *chosen)
+static bool find(choice wanted, const ferry_device_info *const *devices, size_t count, selection *found)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (matches(&wanted, devices[i]) && wanted.position-- == 0) {
-            *chosen = i;
-            return true;
-        }
+    for (size_t i = 0, position = 0; i < count; i++) {
+        if (matches(&wanted, devices[i]) && (!wanted.has_position || position++ == wanted.position))
+            found->indices[found->count++] = i;
     }
-    return false;
+    return found->count > 0;
 }
 
 static ferry_status refuse_absent(const char *selector, const ferry_device_info *const *devices, size_t count)
@@ -82,12 +83,15 @@ static ferry_status refuse_absent(const char *selector, const ferry_device_info 
     return status;
 }
 
-ferry_status selector_choose(const char *selector, const ferry_device_info *const *devices, size_t count,
-                             size_t *chosen)
+ferry_status selector_match(const char *selector, const ferry_device_info *const *devices, size_t count,
+                            selection *chosen)
 {
-    *chosen = 0;
-    if (!*selector)
+    *chosen = (selection){0};
+    if (!*selector) {
+        for (size_t i = 0; i < count && devices[i]->kind == devices[0]->kind; i++)
+            chosen->indices[chosen->count++] = i;
         return FERRY_OK;
+    }
 
     /* All of it is read even after a match, so that a typing mistake shows on every machine. */
     bool found = false;
@@ -103,6 +107,38 @@ ferry_status selector_choose(const char *selector, const ferry_device_info *cons
             return found ? FERRY_OK : refuse_absent(selector, devices, count);
         start = end;
     }
+}
+
+ferry_status selector_choose(const char *selector, const ferry_device_info *const *devices, size_t count,
+                             size_t *chosen)
+{
+    selection matched;
+    const ferry_status status = selector_match(selector, devices, count, &matched);
+    *chosen = matched.indices[0];
+    return status;
+}
+
+size_t ferry_match_devices_at(ferry_site site, const char *selector, const ferry_device_info **devices, size_t room)
+{
+    if (room > 0 && error_check_handle(site, devices, "the array for the devices") != FERRY_OK)
+        return 0;
+    size_t count = 0;
+    const ferry_device_info *const *all = ferry_list_devices_at(site, &count);
+    if (!all)
+        return 0;
+
+    const bool is_given = selector && *selector;
+    const char *wanted = is_given ? selector : os_variable("FERRY_DEVICE");
+    selection matched;
+    if (selector_match(wanted ? wanted : "", all, count, &matched) != FERRY_OK) {
+        if (!is_given)
+            error_prefix("FERRY_DEVICE: ");
+        error_locate(site);
+        return 0;
+    }
+    for (size_t i = 0; i < smaller(matched.count, room); i++)
+        devices[i] = all[matched.indices[i]];
+    return matched.count;
 }
 
 const char *ferry_device_kind_name(ferry_device_kind kind)

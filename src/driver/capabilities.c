@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "driver/codes.h"
+#include "os/numa.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -225,6 +226,7 @@ static void read_identity(reader *from)
     text address = {0};
     format_pci_address(from, &address);
     device->info.pci_address = address.characters;
+    device->info.numa_node = os_node_of_pci_device(text_view(&address));
     if (address.failed)
         from->code = CL_OUT_OF_HOST_MEMORY;
 }

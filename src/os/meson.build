@@ -3,6 +3,7 @@ library_sources += files(
   'faults.c',
   'files.c',
   'library.c',
+  'numa.c',
   'pages.c',
   'process.c',
   'signals.c',

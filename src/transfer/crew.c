@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/patience.h"
 #include "os/clock.h"
+#include "os/numa.h"
 
 #include <string.h>
 
@@ -129,8 +130,10 @@ static void call_helpers(crew *team)
         return;
     os_lock(&team->sleep_lock);
     while (!team->has_started && team->started < team->wanted &&
-           os_thread_start(&team->helpers[team->started], "ferry-copy", help, team))
+           os_thread_start(&team->helpers[team->started], "ferry-copy", help, team)) {
         team->started++;
+        os_keep_thread_on_node(&team->helpers[team->started - 1], team->numa_node, team->started);
+    }
     team->has_started = true;
     os_unlock(&team->sleep_lock);
     os_wake_one(&team->wake);
@@ -170,8 +173,9 @@ void crew_copy(crew *team, view to, view from, extent shape, write_policy policy
     crew_finish(team, &job);
 }
 
-void crew_init(crew *team, unsigned threads)
+void crew_init(crew *team, unsigned threads, int numa_node)
 {
+    team->numa_node = numa_node;
     team->wanted = threads - 1;
     os_mutex_init(&team->sleep_lock);
     os_condition_init(&team->wake);

@@ -11,6 +11,7 @@
 typedef struct {
     unsigned wanted; /* helpers, beside the thread that asks */
     unsigned started;
+    int numa_node;
     atomic_bool has_started;
     os_thread helpers[MAX_COPY_THREADS];
 
@@ -48,7 +49,7 @@ typedef struct {
 } crew_job;
 
 /* The threads start on first need. */
-void crew_init(crew *team, unsigned threads);
+void crew_init(crew *team, unsigned threads, int numa_node);
 void crew_destroy(crew *team);
 
 /* Starts a copy between two host views. The job stays where it is until crew_finish. */

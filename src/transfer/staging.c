@@ -9,7 +9,7 @@ ferry_status staging_open(ferry_device *device)
     struct staging *staging = calloc(1, sizeof *staging);
     if (!staging)
         return error_out_of_host_memory();
-    crew_init(&staging->crew, device->settings.copy_threads);
+    crew_init(&staging->crew, device->settings.copy_threads, device->info.numa_node);
     os_mutex_init(&staging->rings_lock);
     os_condition_init(&staging->ring_returned);
     os_mutex_init(&staging->slabs_lock);

@@ -38,6 +38,25 @@ TEST(the_first_choice_that_exists_is_taken)
     assert_int_equal(chosen_by("accelerator, gpu:3 ,cpu,gpu"), 3);
 }
 
+static void assert_matches(const char *selector, const char *expected)
+{
+    selection found;
+    assert_ok(selector_match(selector, machine, 4, &found));
+    char digits[5] = "";
+    for (size_t i = 0; i < found.count; i++)
+        digits[i] = (char)('0' + found.indices[i]);
+    assert_string_equal(digits, expected);
+}
+
+TEST(a_choice_without_a_position_matches_every_such_device)
+{
+    assert_matches("", "01");
+    assert_matches("accelerator,gpu,cpu", "012");
+    assert_matches("intel", "23");
+    assert_matches("gpu:0", "0");
+    assert_matches("1", "1");
+}
+
 TEST(a_device_that_is_absent_gets_the_list)
 {
     size_t chosen;
@@ -61,6 +80,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kinds_names_and_positions_select),
         cmocka_unit_test(the_first_choice_that_exists_is_taken),
+        cmocka_unit_test(a_choice_without_a_position_matches_every_such_device),
         cmocka_unit_test(a_device_that_is_absent_gets_the_list),
         cmocka_unit_test(a_malformed_selector_is_refused_even_after_a_match),
     };
