@@ -56,3 +56,4 @@ endif
 
 subdir('core')
 subdir('algorithms')
+subdir('peer')

@@ -15,5 +15,6 @@ typedef struct command {
 extern const command build_command;
 extern const command devices_command;
 extern const command run_command;
+extern const command topology_command;
 
 #endif

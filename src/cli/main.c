@@ -13,6 +13,7 @@ enum exit_code {
 
 static const command *const commands[] = {
     &devices_command,
+    &topology_command,
     &build_command,
     &run_command,
 };

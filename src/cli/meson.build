@@ -1,5 +1,9 @@
 # Apart from the commands themselves, so that tests can link it. Only the public headers are in reach.
 cli_dependencies = [cc.find_library('m', required: false)]
+hwloc = dependency('hwloc', version: '>=2', required: get_option('hwloc'))
+if hwloc.found()
+  cli_dependencies += declare_dependency(compile_args: '-DHAVE_HWLOC', dependencies: hwloc)
+endif
 cli_parts = static_library(
   'ferry-cli',
   files(
@@ -13,8 +17,11 @@ cli_parts = static_library(
     'npy_header.c',
     'number.c',
     'offload.c',
+    'place.c',
+    'place_hwloc.c',
     'request.c',
     'source.c',
+    'survey.c',
   ),
   include_directories: public_include,
   dependencies: cli_dependencies,
@@ -28,6 +35,7 @@ ferry_command = executable(
     'devices.c',
     'main.c',
     'run.c',
+    'topology.c',
   ),
   link_with: cli_parts,
   dependencies: [ferry_static_dep, cli_dependencies],

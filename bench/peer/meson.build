@@ -1,0 +1,1 @@
+executable('bench-peer', 'peer.c', dependencies: bench_dep)

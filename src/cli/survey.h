@@ -1,0 +1,29 @@
+/* Measures copies between every two of: ordinary memory, pinned memory and each device. */
+#ifndef FERRY_CLI_SURVEY_H
+#define FERRY_CLI_SURVEY_H
+
+#include "failure.h"
+
+/* Device i is end FIRST_DEVICE_END + i. */
+enum {
+    HOST_END,
+    PINNED_END,
+    FIRST_DEVICE_END
+};
+
+typedef struct measurement {
+    ferry_route route; /* of the large copy; FERRY_ROUTE_NONE for a pair without a device */
+    size_t bytes;
+    double rate; /* GB/s */
+    ferry_route latency_route;
+    double latency; /* seconds to copy four bytes and wait for them */
+} measurement;
+
+typedef struct survey {
+    size_t ends;
+    measurement *pairs; /* [from * ends + to], for free() even after a failure */
+} survey;
+
+ferry_status survey_take(size_t device_count, bool shared_context, survey *result);
+
+#endif
