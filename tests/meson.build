@@ -72,3 +72,17 @@ endforeach
 subdir('icd')
 subdir('faults')
 subdir('property')
+
+# These model several cards with the strict driver.
+foreach name : ['device/numa', 'transfer/peer_strict']
+  program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [test_dependencies, strict_dep])
+  test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
+endforeach
+test(
+  'cli/topology',
+  python,
+  args: [files('cli/topology.py'), ferry_command, strict_icd, hwloc.found() ? 'hwloc' : 'sysfs'],
+  suite: 'cli',
+  env: test_environment,
+  timeout: 600,
+)

@@ -91,9 +91,9 @@ typedef struct ferry_open_options {
      * `first_compute_unit` on. CPUs can be split like this; a device that cannot fails with FERRY_ERR_UNSUPPORTED. */
     unsigned first_compute_unit;
     unsigned compute_units;
-    /* Open it in one OpenCL context with all the devices of its platform, so that the driver can move large copies
-     * between those that were opened like this. The context claims every one of them, and a fault on one may lose all
-     * until the last is closed. Not for a part of a device. */
+    /* Open it in one OpenCL context with its platform's other devices of the same kind, so that the driver can move
+     * large copies between those that were opened like this. The context claims every one of them, and a fault on one
+     * may lose all until the last is closed. Not for a part of a device. */
     bool shared_context;
     /* FERRY_EXPLICIT_ACCESS: managed memory installs no fault handler, and the host calls ferry_bring_to_host before it
      * touches any. For programs whose runtime or debugger wants the faults for itself. */

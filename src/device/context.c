@@ -9,7 +9,7 @@ typedef struct {
 } shared_context;
 
 static os_mutex lock = OS_MUTEX_INIT;
-/* Each stands at the index of its platform's first device. */
+/* Each stands at the index of its first device. */
 static shared_context shared_contexts[MAX_DEVICES];
 
 static cl_context create(cl_platform_id platform, const cl_device_id *ids, cl_uint count, cl_int *code)
@@ -18,14 +18,14 @@ static cl_context create(cl_platform_id platform, const cl_device_id *ids, cl_ui
     return cl.CreateContext(properties, count, ids, NULL, NULL, code);
 }
 
-static cl_context join(cl_platform_id platform, cl_int *code)
+static cl_context join(const hardware *device, cl_int *code)
 {
     const hardware_list *all = discover_hardware();
     cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
     shared_context *entry = shared_contexts;
     for (size_t i = 0; i < all->count; i++) {
-        if (all->devices[i].platform != platform)
+        if (all->devices[i].platform != device->platform || all->devices[i].info.kind != device->info.kind)
             continue;
         if (count == 0)
             entry = &shared_contexts[i];
@@ -35,7 +35,7 @@ static cl_context join(cl_platform_id platform, cl_int *code)
     os_lock(&lock);
     *code = CL_SUCCESS;
     if (!entry->context)
-        entry->context = create(platform, ids, count, code);
+        entry->context = create(device->platform, ids, count, code);
     cl_context joined = entry->context;
     entry->users += joined != NULL;
     os_unlock(&lock);
@@ -44,7 +44,7 @@ static cl_context join(cl_platform_id platform, cl_int *code)
 
 cl_context context_acquire(const hardware *device, bool shared, cl_int *code)
 {
-    return shared ? join(device->platform, code) : create(device->platform, &device->id, 1, code);
+    return shared ? join(device, code) : create(device->platform, &device->id, 1, code);
 }
 
 void context_release(cl_context context)

@@ -1,4 +1,4 @@
-/* A device's OpenCL context: its own, or one that it shares with the rest of its platform. */
+/* A device's OpenCL context: its own, or one that it shares with its platform's other devices of its kind. */
 #ifndef FERRY_DEVICE_CONTEXT_H
 #define FERRY_DEVICE_CONTEXT_H
 
