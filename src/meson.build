@@ -84,3 +84,4 @@ meson.override_dependency('ferry', get_option('default_library') == 'static' ? f
 
 subdir('package')
 subdir('cli')
+subdir('mpi')

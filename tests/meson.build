@@ -86,3 +86,4 @@ test(
   env: test_environment,
   timeout: 600,
 )
+subdir('mpi')

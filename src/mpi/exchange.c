@@ -1,0 +1,177 @@
+#include "exchange.h"
+
+#include "job.h"
+#include "pump.h"
+#include "vigil.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static size_t chunk_size(const exchange *transfer, const leg *side, size_t chunk)
+{
+    return smaller(transfer->cluster->chunk_bytes, side->bytes - chunk * transfer->cluster->chunk_bytes);
+}
+
+/* Synchronous sends, so that a program which is right for small messages is right for large ones. */
+static void post(exchange *transfer, leg *side, size_t chunk)
+{
+    if (chunk >= side->chunks)
+        return;
+    ferry_cluster *cluster = transfer->cluster;
+    char *slot = side->slots[chunk % SLOTS];
+    MPI_Request *request = &side->requests[chunk % SLOTS];
+    const int bytes = (int)chunk_size(transfer, side, chunk);
+    partner *other = &cluster->partners[side->rank];
+    if (chunk == 0)
+        atomic_fetch_add(side->is_send ? &other->sends : &other->receives, 1);
+    job_require_mpi(transfer->site,
+                    side->is_send
+                        ? MPI_Issend(slot, bytes, MPI_BYTE, side->rank, side->wire_tag, cluster->ranks, request)
+                        : MPI_Irecv(slot, bytes, MPI_BYTE, side->rank, side->wire_tag, cluster->ranks, request));
+}
+
+static void check_size(const exchange *transfer, const leg *side, size_t chunk, int code, const MPI_Status *status)
+{
+    int kind = MPI_SUCCESS;
+    int received = 0;
+    MPI_Error_class(code, &kind);
+    if (code == MPI_SUCCESS)
+        MPI_Get_count(status, MPI_BYTE, &received);
+    if (kind == MPI_ERR_TRUNCATE || (code == MPI_SUCCESS && (size_t)received != chunk_size(transfer, side, chunk)))
+        job_refuse(transfer->site, "rank %d sends %s than the %zu bytes that this rank receives with tag %d",
+                   side->rank, kind == MPI_ERR_TRUNCATE ? "more" : "fewer", side->bytes, side->wire_tag / CHANNELS);
+}
+
+static void complete(exchange *transfer, leg *side, size_t chunk)
+{
+    if (chunk >= side->chunks)
+        return;
+    char awaited[80];
+    snprintf(awaited, sizeof awaited, "rank %d to %s %s with tag %d", side->rank, side->is_send ? "receive" : "send",
+             side->wire_tag % CHANNELS == CHANNEL_MESSAGES ? "a message" : "a halo", side->wire_tag / CHANNELS);
+    vigil waiting = {.cluster = transfer->cluster, .site = transfer->site, .awaited = awaited};
+    MPI_Status status;
+    const int code = vigil_await(&waiting, &side->requests[chunk % SLOTS], &status);
+    if (!side->is_send)
+        check_size(transfer, side, chunk, code, &status);
+    job_require_mpi(transfer->site, code);
+}
+
+static void disown(exchange *transfer)
+{
+    if (--transfer->owners == 0)
+        free(transfer);
+}
+
+/* Both sides post all their first chunks, then all their second ones: so messages with one tag keep their order. */
+static void post_round(exchange *transfer, bool sends, size_t chunk)
+{
+    for (leg *side = transfer->legs; side < transfer->legs + transfer->leg_count; side++) {
+        if (side->is_send == sends)
+            post(transfer, side, chunk);
+    }
+}
+
+static void complete_round(exchange *transfer, bool sends, size_t chunk)
+{
+    for (leg *side = transfer->legs; side < transfer->legs + transfer->leg_count; side++) {
+        if (side->is_send == sends)
+            complete(transfer, side, chunk);
+    }
+}
+
+static void take_step(void *argument)
+{
+    const bool sends = true;
+    const bool receives = false;
+    exchange *transfer = argument;
+    const size_t round = transfer->steps_taken++;
+    job_require_stream(transfer->site, transfer->stream);
+    if (round == 0)
+        post_round(transfer, receives, 0);
+    else
+        pump_relieve(transfer->cluster);
+    post_round(transfer, sends, round);
+    post_round(transfer, receives, round + 1);
+
+    complete_round(transfer, receives, round);
+    if (round > 0)
+        complete_round(transfer, sends, round - 1);
+    if (round + 1 < transfer->rounds) {
+        pump_engage(transfer->cluster);
+        return;
+    }
+    complete_round(transfer, sends, round);
+    disown(transfer);
+}
+
+/* A chunk may begin and end inside a row, which takes up to three copies. */
+static void copy_chunk(const exchange *transfer, const leg *side, size_t chunk)
+{
+    char *slot = side->slots[chunk % SLOTS];
+    size_t at = chunk * transfer->cluster->chunk_bytes;
+    for (const size_t end = at + chunk_size(transfer, side, chunk); at < end;) {
+        const size_t column = at % side->row_bytes;
+        const size_t bytes = smaller(side->row_bytes - column, end - at);
+        const size_t rows = bytes == side->row_bytes ? (end - at) / bytes : 1;
+        char *place = side->memory + at / side->row_bytes * side->pitch + column;
+        job_require(ferry_copy_strided_at(transfer->site, transfer->stream,
+                                          FERRY_OPTIONS(ferry_strided_copy, .to = side->is_send ? slot : place,
+                                                        .from = side->is_send ? place : slot, .row_bytes = bytes,
+                                                        .rows = rows, .to_row_pitch = side->is_send ? 0 : side->pitch,
+                                                        .from_row_pitch = side->is_send ? side->pitch : 0)));
+        slot += rows * bytes;
+        at += rows * bytes;
+    }
+}
+
+static void copy_round(const exchange *transfer, bool sends, size_t chunk)
+{
+    for (const leg *side = transfer->legs; side < transfer->legs + transfer->leg_count; side++) {
+        if (side->is_send == sends && chunk < side->chunks)
+            copy_chunk(transfer, side, chunk);
+    }
+}
+
+/* Gives each leg its slots in `memory`, unless that is NULL, and returns the bytes that they take. */
+static size_t lay_out_slots(exchange *transfer, char *memory)
+{
+    const size_t cache_line = 64;
+    size_t used = 0;
+    for (leg *side = transfer->legs; side < transfer->legs + transfer->leg_count; side++) {
+        for (size_t chunk = 0; chunk < smaller(SLOTS, side->chunks); chunk++) {
+            side->slots[chunk] = memory ? memory + used : NULL;
+            used += (chunk_size(transfer, side, chunk) + cache_line - 1) / cache_line * cache_line;
+        }
+    }
+    return used;
+}
+
+exchange *exchange_create(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, size_t room)
+{
+    exchange *transfer = job_allocate(site, 1, sizeof *transfer + room * sizeof(leg));
+    transfer->site = site;
+    transfer->cluster = cluster;
+    transfer->stream = stream;
+    return transfer;
+}
+
+void exchange_queue(exchange *transfer)
+{
+    for (leg *side = transfer->legs; side < transfer->legs + transfer->leg_count; side++) {
+        side->chunks = side->bytes / transfer->cluster->chunk_bytes + 1;
+        transfer->rounds = side->chunks > transfer->rounds ? side->chunks : transfer->rounds;
+    }
+    transfer->owners = transfer->rounds > 0 ? 2 : 1;
+
+    lane *own = lane_open(transfer->site, transfer->cluster, transfer->stream, lay_out_slots(transfer, NULL));
+    lay_out_slots(transfer, own->memory);
+    for (size_t round = 0; round < transfer->rounds; round++) {
+        copy_round(transfer, true, round);
+        /* Not ferry_call, which a failure would skip without a word to the ranks that wait. */
+        job_require(ferry_defer_at(transfer->site, transfer->stream, take_step, transfer));
+        copy_round(transfer, false, round);
+    }
+    lane_close(own);
+    disown(transfer);
+}

@@ -1,0 +1,10 @@
+/* Which device a rank gets. */
+#ifndef FERRY_MPI_PLACEMENT_H
+#define FERRY_MPI_PLACEMENT_H
+
+#include <ferry.h>
+
+/* Opens the device of the rank at `place` among `ranks_on_node`. `given` may be NULL. Fails as ferry_open does. */
+ferry_device *placement_open(ferry_site site, const ferry_open_options *given, unsigned place, unsigned ranks_on_node);
+
+#endif
