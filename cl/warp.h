@@ -7,8 +7,8 @@
  *     }
  *
  * Blocks have one dimension and a multiple of FERRY_WARP_SIZE threads, which is 16, 32 or 64. Every thread of the
- * block must reach each operation, as for a barrier. Where FERRY_WARP_NATIVE is 1, every thread of the warp is enough.
- */
+ * block must reach each operation, as for a barrier. Where FERRY_WARPS_MAY_DIVERGE is 1, every thread of the warp is
+ * enough. */
 #ifndef FERRY_CL_WARP_H
 #define FERRY_CL_WARP_H
 
@@ -23,6 +23,13 @@
 #define FERRY_WARP_SIZE 32
 #endif
 #define FERRY_WARP_NATIVE 0
+#endif
+
+/* Sub-groups promise this too, but pocl builds them from barriers across the block. */
+#ifdef FERRY_WARP_PTX
+#define FERRY_WARPS_MAY_DIVERGE 1
+#else
+#define FERRY_WARPS_MAY_DIVERGE 0
 #endif
 
 #define FERRY_INLINE static inline __attribute__((always_inline))

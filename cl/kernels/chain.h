@@ -100,7 +100,7 @@ FERRY_INLINE accumulator total_before(scan_space space, global uchar *links, uin
     const uint level = ferry_warp_index();
     if (get_local_id(0) == 0 && levels > 0)
         publish(links, 0, tile, total);
-    if (!FERRY_WARP_NATIVE || level < levels) {
+    if (!FERRY_WARPS_MAY_DIVERGE || level < levels) {
         const uint node = level < levels ? tile >> level * DIGIT_BITS : 0;
         const uint sibling = node - node % RADIX + ferry_warp_lane();
         const accumulator all = warp_scan(space.warp, sibling < node ? await(links, level, sibling) : identity());

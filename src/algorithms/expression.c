@@ -150,7 +150,10 @@ static void explain_build_failure(job *work, const expression_header *header)
             text_format(&quoted, " (of %.*s)", (int)length,
                         text_view(&header->source) + header->functions[i].parameters_start);
     }
-    job_refuse(work, FERRY_ERR_BUILD, "%s does not compile. %s", text_view(&quoted), ferry_last_error());
+    /* The error's first line names the library's own file, and the compiler's log follows. */
+    const char *log = strchr(ferry_last_error(), '\n');
+    job_refuse(work, FERRY_ERR_BUILD, "%s does not compile:\n%s", text_view(&quoted),
+               log ? log + 1 : ferry_last_error());
     text_free(&quoted);
 }
 
@@ -160,7 +163,6 @@ ferry_program *expression_build(job *work, variant *source, const expression_hea
         job_refuse(work, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
     if (!job_ok(work))
         return NULL;
-    variant_add_option(source, "-w"); /* some drivers print that there were warnings */
     source->header = text_view(&header->source);
     ferry_program *program = variant_try_build(work, source);
     if (!program && ferry_last_status() == FERRY_ERR_BUILD && header->function_count > 0)

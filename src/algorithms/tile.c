@@ -14,7 +14,8 @@ tile_shape tile_fit(const job *work, size_t threads, size_t vectors, size_t wide
     if (work->family == FERRY_FAMILY_CPU)
         return (tile_shape){.threads = 1, .vectors = vectors, .run = CPU_RUN};
     /* Emulated warps cost barriers for each vector, which a CPU driver takes long to compile. */
-    const bool is_emulated = work->family == FERRY_FAMILY_FAST && !work->library->has_native_warps;
+    const bool is_emulated =
+        work->family == FERRY_FAMILY_FAST && (!work->library->has_native_warps || work->info->kind == FERRY_CPU);
     return (tile_shape){
         .threads = job_block_threads(work, larger(threads, LEAST_THREADS)),
         .vectors = smaller(vectors, is_emulated ? 2 : GPU_MOST_VECTORS),

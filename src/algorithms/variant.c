@@ -24,6 +24,7 @@ static void add(variant *source, const char *words)
 variant variant_of(const job *work, const char *file)
 {
     variant source = {.file = file};
+    add(&source, "-w "); /* some drivers print on standard error that there were warnings */
     if (work->family == FERRY_FAMILY_FAST) {
         add(&source, "-DFAMILY_FAST ");
         add(&source, work->library->warp_options);
@@ -31,12 +32,6 @@ variant variant_of(const job *work, const char *file)
         add(&source, work->family == FERRY_FAMILY_CPU ? "-DFAMILY_CPU" : "-DFAMILY_PORTABLE");
     }
     return source;
-}
-
-void variant_add_option(variant *source, const char *option)
-{
-    add(source, " ");
-    add(source, option);
 }
 
 void variant_define(variant *source, const char *name, const char *value)
