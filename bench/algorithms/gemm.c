@@ -149,11 +149,13 @@ static void measure(gemm_problem problem)
     void *b = make_factor(&contest.b, gemm_bytes(&problem, problem.k, problem.n), 2);
     void *c = host_memory(c_bytes);
 
+    /* On a GPU each side first runs untimed, since the switch from another library's context takes over 100 us. */
     bench_side sides[MOST_SIDES];
     double seconds[MOST_SIDES];
     for (size_t i = 0; i < contest.count; i++) {
         contestant *side = &contest.sides[i];
-        sides[i] = (bench_side){.name = side->name, .run = run_side, .context = side};
+        sides[i] = (bench_side){
+            .name = side->name, .run = run_side, .context = side, .prepare = contest.on_cpu ? NULL : run_side};
         if (side->peer) {
             side->peer->load(&problem, a, b);
         } else {

@@ -160,30 +160,27 @@ gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 si
     panel_aim(a_form, a_sources, a + task.a, shape.a, task.row, shape.m, zeros);
     panel_aim(b_form, b_sources, b + task.b, shape.b, task.column, shape.n, zeros);
 #pragma unroll
-    for (int i = 0; i < STAGES - 1; i++) {
+    for (int i = 0; i < STAGES; i++) {
         if (i == 0 || i < panels) {
             panel_fetch(a_form, a_sources, shape.a.depth_step, i ? 0 : zeros, a_held, ring + i * STAGE);
             panel_fetch(b_form, b_sources, shape.b.depth_step, i ? 0 : zeros, b_held, ring + i * STAGE + A_PANEL);
+        }
+        panels_commit();
+        if (i < STAGES - 1) {
             panel_land(a_form, a_held, ring + i * STAGE);
             panel_land(b_form, b_held, ring + i * STAGE + A_PANEL);
         }
-        panels_commit();
     }
-    panels_await(STAGES - 2);
+    panels_await(STAGES - 1);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    /* The factors of the next step are read while those of this one are multiplied, across panels too. */
+    /* The factors of the next step are read while those of this one are multiplied, across panels too. A fetch ends
+     * one turn of the loop and lands in the next, since compilers move a load down to its use within a turn. */
     real sums[THREAD_M][THREAD_N] = {{0}}, a_factors[2][THREAD_M], b_factors[2][B_FACTORS];
     uint reading = 0, filling = (STAGES - 1) * STAGE;
     read_factors(a_factors[0], b_factors[0], ring, s, 0);
 #pragma unroll 1
     for (int left = panels; left > 0; left--) {
-        const bool fetches = left >= STAGES;
-        if (fetches) {
-            panel_fetch(a_form, a_sources, shape.a.depth_step, 0, a_held, ring + filling);
-            panel_fetch(b_form, b_sources, shape.b.depth_step, 0, b_held, ring + filling + A_PANEL);
-        }
-        panels_commit();
 #pragma unroll
         for (int step = 1; step < TILE_K / STEP; step++) {
             read_factors(a_factors[step % 2], b_factors[step % 2], ring + reading, s, step * STEP);
@@ -196,6 +193,11 @@ gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 si
         filling = reading;
         reading = reading == (STAGES - 1) * STAGE ? 0 : reading + STAGE;
         read_factors(a_factors[0], b_factors[0], ring + reading, s, 0);
+        if (left > STAGES) {
+            panel_fetch(a_form, a_sources, shape.a.depth_step, 0, a_held, ring + filling);
+            panel_fetch(b_form, b_sources, shape.b.depth_step, 0, b_held, ring + filling + A_PANEL);
+        }
+        panels_commit();
         multiply(sums, a_factors[1], b_factors[1]);
     }
 
