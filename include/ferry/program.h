@@ -42,7 +42,7 @@ FERRY_API void ferry_program_release(ferry_program *program);
 /* Owned by the program. Ferry may add members at the end. */
 typedef struct ferry_program_info {
     const char *name;
-    const char *log; /* the compiler's warnings, or "" */
+    const char *log; /* the compiler's warnings, if the driver passes them on, or "" */
     bool from_cache;
     size_t kernel_count;
     ferry_kernel *const *kernels; /* in the order of their names */

@@ -14,6 +14,7 @@ typedef struct {
     /* For a command that wants the device: its ranges as runs of cells, joined where they overlap so that they alias.
      */
     span wanted[FERRY_MAX_ARGUMENTS];
+    window *windows[FERRY_MAX_ARGUMENTS]; /* for each of those, within a step */
     size_t wanted_count;
     bool has_room_to_spare; /* so whole allocations get a window, which serves any later range */
 } preparation;
@@ -54,10 +55,12 @@ static bool writes(const command_range *range)
 static span overwritten_by(const command_range *range)
 {
     region *owner = region_in(range);
+    if (range->access != ACCESS_WRITE || range->has_gaps)
+        return (span){owner, 0, 0};
     const size_t end = offset_of(range) + range->bytes;
     const span cells = {owner, divide_up(offset_of(range), owner->cell_bytes),
                         end == owner->bytes ? owner->cell_count : end / owner->cell_bytes};
-    return range->access == ACCESS_WRITE && !range->has_gaps && cells.first < cells.end ? cells : (span){owner, 0, 0};
+    return cells.first < cells.end ? cells : (span){owner, 0, 0};
 }
 
 static void want(preparation *work, span cells)
@@ -89,8 +92,8 @@ static void plan(preparation *work, const command *record, managed_set *set, str
     work->wanted_count = 0;
     work->has_room_to_spare = false;
     if (wants_device(record)) {
-        EACH_RANGE(range, work)
-        want(work, cells_of(range));
+        EACH_RANGE (range, work)
+            want(work, cells_of(range));
     }
 }
 
@@ -137,8 +140,7 @@ static ferry_status close_pages(const preparation *work, const command_range *ra
 static ferry_status note_queued(const preparation *work, const command_range *range)
 {
     const span cells = cells_of(range);
-    EACH_CELL(item, cells)
-    {
+    EACH_CELL (item, cells) {
         if (!resource_note_use(&item->queued, work->point, writes(range)))
             return error_out_of_host_memory();
     }
@@ -149,8 +151,7 @@ static ferry_status note_queued(const preparation *work, const command_range *ra
 static ferry_status announce_to(preparation *work, bool held_back)
 {
     ferry_status status = work->record->type->wants == WANTS_DEVICE ? check_fit(work) : FERRY_OK;
-    EACH_RANGE(range, work)
-    {
+    EACH_RANGE (range, work) {
         if (status == FERRY_OK)
             status = note_queued(work, range);
         if (status != FERRY_OK || held_back)
@@ -158,16 +159,15 @@ static ferry_status announce_to(preparation *work, bool held_back)
         status = close_pages(work, range);
         const span cells = cells_of(range);
         work->set->announcements++;
-        EACH_CELL(item, cells)
-        item->announcement = work->set->announcements;
+        EACH_CELL (item, cells)
+            item->announcement = work->set->announcements;
     }
     return status;
 }
 
 static bool any_moving(span cells)
 {
-    EACH_CELL(item, cells)
-    {
+    EACH_CELL (item, cells) {
         if (item->is_moving)
             return true;
     }
@@ -178,8 +178,7 @@ static bool any_moving(span cells)
 static window *common_home(span cells)
 {
     window *home = cells.owner->cells[cells.first].home;
-    EACH_CELL(item, cells)
-    {
+    EACH_CELL (item, cells) {
         if (item->home != home)
             return NULL;
     }
@@ -188,8 +187,7 @@ static window *common_home(span cells)
 
 static bool all_on_host(span cells)
 {
-    EACH_CELL(item, cells)
-    {
+    EACH_CELL (item, cells) {
         if (!item->on_host)
             return false;
     }
@@ -202,7 +200,7 @@ static window *place_of(const preparation *work, const command_range *range)
     const span cells = cells_of(range);
     for (size_t i = 0; i < work->wanted_count; i++) {
         if (span_covers(work->wanted[i], cells))
-            return window_find(work->wanted[i]);
+            return work->windows[i];
     }
     if (work->record->type->wants == PREFETCHES_TO_HOST)
         return NULL;
@@ -214,9 +212,10 @@ static window *place_of(const preparation *work, const command_range *range)
 static ferry_status find_windows(attempt *trial, preparation *work)
 {
     const span *missing = NULL;
-    for (const span *cells = work->wanted; cells < work->wanted + work->wanted_count; cells++) {
-        if (!window_find(*cells) && !missing)
-            missing = cells;
+    for (size_t i = 0; i < work->wanted_count; i++) {
+        work->windows[i] = window_find(work->wanted[i]);
+        if (!work->windows[i] && !missing)
+            missing = &work->wanted[i];
     }
     if (!missing)
         return FERRY_OK;
@@ -228,8 +227,8 @@ static ferry_status note_prepared(const preparation *work, const command_range *
 {
     const span cells = cells_of(range);
     bool noted = !place || resource_note_use(&place->storage->resource, work->point, writes(range));
-    EACH_CELL(item, cells)
-    noted = noted && resource_note_use(&item->prepared, work->point, writes(range));
+    EACH_CELL (item, cells)
+        noted = noted && resource_note_use(&item->prepared, work->point, writes(range));
     return noted ? FERRY_OK : error_out_of_host_memory();
 }
 
@@ -247,8 +246,7 @@ static void settle(const preparation *work, command_range *range, window *place)
         cells_give_to_host(cells);
         return;
     }
-    EACH_CELL(item, cells)
-    {
+    EACH_CELL (item, cells) {
         if (item->home != place)
             item->skipped_upload_for = work->point;
         item->home = place;
@@ -256,41 +254,40 @@ static void settle(const preparation *work, command_range *range, window *place)
     }
 }
 
-static ferry_status commit(const preparation *work)
+static ferry_status commit(const preparation *work, window *const *places)
 {
-    /* Chosen before any state changes, as that would change the choice. */
-    window *places[FERRY_MAX_ARGUMENTS] = {0};
-    EACH_RANGE(range, work)
-    {
-        window *place = places[range - work->record->ranges] = place_of(work, range);
+    EACH_RANGE (range, work) {
         ferry_status status = close_pages(work, range);
         if (status == FERRY_OK && !work->was_announced)
             status = note_queued(work, range);
         if (status == FERRY_OK)
-            status = note_prepared(work, range, place);
+            status = note_prepared(work, range, places[range - work->record->ranges]);
         if (status != FERRY_OK)
             return status;
     }
-    EACH_RANGE(range, work)
-    settle(work, range, places[range - work->record->ranges]);
+    EACH_RANGE (range, work)
+        settle(work, range, places[range - work->record->ranges]);
     return FERRY_OK;
 }
 
 static ferry_status take_step(attempt *trial, void *goal)
 {
     preparation *work = goal;
+    window *places[FERRY_MAX_ARGUMENTS];
     ferry_status status = find_windows(trial, work);
-    EACH_RANGE(range, work)
-    {
+    EACH_RANGE (range, work) {
         if (status != FERRY_OK)
             return status;
         const span cells = cells_of(range);
-        window *place = place_of(work, range);
+        window *place = places[range - work->record->ranges] = place_of(work, range);
         if (any_moving(cells))
             return FERRY_PENDING;
-        status = place ? cells_send(trial, cells, place, overwritten_by(range)) : cells_fetch(trial, cells);
+        if (!place)
+            status = cells_fetch(trial, cells);
+        else if (common_home(cells) != place)
+            status = cells_send(trial, cells, place, overwritten_by(range));
     }
-    return status == FERRY_OK ? commit(work) : status;
+    return status == FERRY_OK ? commit(work, places) : status;
 }
 
 /* Succeeds if nothing has to move, also while another command's data is moving. */
@@ -371,8 +368,7 @@ static void abandon(const command *record, stream_point point)
             continue;
         const span cells = cells_of(range);
         os_lock(&cells.owner->set->lock);
-        EACH_CELL(item, cells)
-        {
+        EACH_CELL (item, cells) {
             if (item->skipped_upload_for.stream == point.stream && item->skipped_upload_for.number == point.number) {
                 item->home = NULL;
                 item->on_host = true;

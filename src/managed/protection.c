@@ -56,8 +56,7 @@ static bool apply(span cells, page_access access)
     if (!os_protect(owner->user + span_offset(cells), end - span_offset(cells), access))
         return false;
     const size_t before = count_changes(cells);
-    EACH_CELL(item, cells)
-    {
+    EACH_CELL (item, cells) {
         item->open = access;
         item->read_ahead = 0;
     }
@@ -93,8 +92,10 @@ static span next_run(span cells, page_access access, bool closing)
 static ferry_status change(span cells, page_access access, bool closing)
 {
     region *owner = cells.owner;
+    if (!owner->is_watched)
+        return FERRY_OK;
     span run = next_run(cells, access, closing);
-    if (!owner->is_watched || run.first == run.end)
+    if (run.first == run.end)
         return FERRY_OK;
     /* The program may have set a handler of its own since the last time. */
     if (closing)

@@ -6,7 +6,6 @@
 #include "memory/device_addresses.h"
 #include "memory/host_addresses.h"
 #include "os/pages.h"
-#include "transfer/staging.h"
 
 #include <stdlib.h>
 
@@ -86,6 +85,39 @@ static void retire_region(region *freed)
         regions_reap(set);
 }
 
+typedef struct {
+    const region *owner;
+    atomic_size_t next;
+} population;
+
+static void populate_shares(void *argument)
+{
+    population *work = argument;
+    const size_t share = 4 * MIB;
+    const size_t total = work->owner->mapped_bytes;
+    for (size_t start; (start = atomic_fetch_add(&work->next, share)) < total;) {
+        os_populate(work->owner->user + start, smaller(share, total - start));
+        os_populate(work->owner->host + start, smaller(share, total - start));
+    }
+}
+
+/* Shared pages come one small page to a fault, which would take the program's thread longer than all the moves. */
+static void populate(const region *made)
+{
+    const size_t least_for_a_thread = 16 * MIB;
+    if (made->bytes < least_for_a_thread || made->bytes > os_memory_bytes() / 16)
+        return;
+    population work = {.owner = made};
+    os_thread helpers[MAX_COPY_THREADS];
+    const size_t wanted = smaller(made->set->device->settings.copy_threads, made->bytes / least_for_a_thread) - 1;
+    size_t started = 0;
+    while (started < wanted && os_thread_start(&helpers[started], "ferry-populate", populate_shares, &work))
+        started++;
+    populate_shares(&work);
+    while (started > 0)
+        os_thread_join(&helpers[--started]);
+}
+
 static ferry_status map_pages(region *made, char *reserved)
 {
     if (made->is_watched && !touches_watch())
@@ -102,16 +134,18 @@ static ferry_status map_pages(region *made, char *reserved)
                          byte_count(made->bytes).words);
     }
     made->mapped_bytes = bytes;
+    populate(made);
     return FERRY_OK;
 }
 
 static allocation *allocate_managed(ferry_device *device, const allocation_request *request)
 {
     const size_t bytes = request->options.bytes;
-    const size_t more_than_any_host = (size_t)1 << (sizeof(size_t) > 4 ? 44 : 30);
-    if (bytes > more_than_any_host) {
-        error_set(FERRY_ERR_OUT_OF_MEMORY, "cannot allocate %s (%zu bytes) of managed memory: a host holds at most %s",
-                  byte_count(bytes).words, bytes, byte_count(more_than_any_host).words);
+    /* The system would not refuse such pages: it would kill the process that touched one too many. */
+    if (bytes > os_memory_bytes()) {
+        error_set(FERRY_ERR_OUT_OF_MEMORY,
+                  "cannot allocate %s (%zu bytes) of managed memory: the host holds at most %s",
+                  byte_count(bytes).words, bytes, byte_count(os_memory_bytes()).words);
         return NULL;
     }
     const size_t asked = request->options.block_bytes;

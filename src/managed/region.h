@@ -83,7 +83,7 @@ struct region {
     list_link link;
     allocation mirror_record;
 
-    size_t cell_bytes;
+    size_t cell_bytes; /* a power of two */
     size_t cell_count;
     cell cells[];
 };
@@ -96,8 +96,8 @@ typedef struct {
 
 static inline span span_of(region *owner, size_t offset, size_t bytes)
 {
-    const size_t first = offset / owner->cell_bytes;
-    return (span){owner, first, bytes > 0 ? divide_up(offset + bytes, owner->cell_bytes) : first};
+    const unsigned shift = log2_down(owner->cell_bytes);
+    return (span){owner, offset >> shift, bytes > 0 ? ((offset + bytes - 1) >> shift) + 1 : offset >> shift};
 }
 
 static inline span span_of_whole(region *owner)

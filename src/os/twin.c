@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -10,6 +11,12 @@
 size_t os_page_bytes(void)
 {
     return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+size_t os_memory_bytes(void)
+{
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 && (size_t)pages < SIZE_MAX / 2 / os_page_bytes() ? (size_t)pages * os_page_bytes() : SIZE_MAX / 2;
 }
 
 static int create_nameless_file(void)
@@ -39,16 +46,9 @@ static char *map_file(int file, char *where, size_t bytes)
     return pages;
 }
 
-/* Such pages are never refused for want of memory: the process is killed when it touches one too many. */
-static bool host_could_hold(size_t bytes)
-{
-    const long pages = sysconf(_SC_PHYS_PAGES);
-    return pages <= 0 || bytes / os_page_bytes() <= (size_t)pages;
-}
-
 char *os_twin_map(char *reserved, size_t bytes)
 {
-    const int file = host_could_hold(bytes) ? create_nameless_file() : -1;
+    const int file = create_nameless_file();
     if (file < 0)
         return NULL;
     char *twin = ftruncate(file, (off_t)bytes) == 0 ? map_file(file, NULL, bytes) : NULL;

@@ -14,6 +14,8 @@ typedef enum {
 } page_access;
 
 size_t os_page_bytes(void);
+/* The host's own memory, without swap. */
+size_t os_memory_bytes(void);
 
 /* Puts writable pages over addresses from os_reserve and returns their second mapping; NULL on failure.
  * A forked child gets neither. */

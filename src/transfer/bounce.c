@@ -101,7 +101,7 @@ ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape)
     const view packed = packed_view(slot->host, shape);
     slot->epilogue = (epilogue){.run = finish};
     if (uploads) {
-        crew_copy(&slot->staging->crew, packed, from, shape, WRITE_THROUGH_CACHE);
+        crew_copy(&slot->staging->crew, packed, from, shape, crew_policy_for_staging(shape));
     } else {
         slot->destination = to;
         slot->shape = shape;

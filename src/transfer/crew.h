@@ -27,13 +27,20 @@ typedef struct {
 
 typedef enum {
     WRITE_THROUGH_CACHE,
-    WRITE_PAST_CACHE /* for more than a cache holds: saves reading each line that is about to be overwritten */
+    WRITE_PAST_CACHE /* saves reading each line that is about to be overwritten */
 } write_policy;
 
 /* For a copy's final destination. A large one would only push the program's own data out of the cache. */
 static inline write_policy crew_policy_for(extent shape)
 {
     return extent_bytes(shape) > 8 * MIB ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE;
+}
+
+/* For pinned memory that the bus is about to read. Taking a line back from the bus is slow, so up to the length at
+ * which a ring has settled in the last-level cache, it is faster not to. */
+static inline write_policy crew_policy_for_staging(extent shape)
+{
+    return extent_bytes(shape) >= 256 * KIB && extent_bytes(shape) <= 64 * MIB ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE;
 }
 
 typedef struct {

@@ -145,7 +145,7 @@ static ferry_status pump(const side *to, const side *from, extent shape)
         .from = *from,
         .shape = shape,
         .team = &(to->ring ? to : from)->end.device->staging->crew,
-        .policy = !to->ring && crew_policy_for(shape),
+        .policy = to->ring ? crew_policy_for_staging(shape) : crew_policy_for(shape),
         .next_fetched = first_turn,
         .oldest_held = first_turn,
     };

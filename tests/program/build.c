@@ -1,5 +1,6 @@
 #include "device/device.h"
 #include "program/build_log.h"
+#include "program/compiler.h"
 #include "support/testing.h"
 
 #include <string.h>
@@ -88,6 +89,21 @@ static const char three_kernels[] =
     "#warning look here\n"
     "kernel void aardvark(int n) {}\n";
 
+/* NVIDIA's does not, for a build that succeeds. */
+static bool driver_logs_warnings(void)
+{
+    cl_program program = NULL;
+    text log = {0};
+    assert_ok(compiler_build(&(compiler){device, ""}, "#warning asked\nkernel void k(int n) {}\n",
+                             COMPILE_WITH_ARGUMENT_INFO, &program, &log));
+    const bool logs = strstr(text_view(&log), "asked") != NULL;
+    if (!logs)
+        print_message("this driver's log leaves warnings out: '%s'\n", text_view(&log));
+    cl.ReleaseProgram(program);
+    text_free(&log);
+    return logs;
+}
+
 TEST(kernels_are_listed_by_name_with_their_limits_and_warnings)
 {
     ferry_program *program = ferry_build(device, .text = three_kernels, .name = "zoo.cl");
@@ -95,7 +111,10 @@ TEST(kernels_are_listed_by_name_with_their_limits_and_warnings)
                     "aardvark, middle, zebra");
     const ferry_program_info *info = ferry_program_describe(program);
     assert_ptr_equal(info->kernels[1], ferry_kernel_get(program, "middle"));
-    assert_contains(info->log, "zoo.cl:4:", "look here");
+    if (driver_logs_warnings())
+        assert_contains(info->log, "zoo.cl:4:", "look here");
+    else
+        assert_string_equal(info->log, "");
     assert_null(strstr(info->log, "noinline"));
     assert_memory_equal(describe(program, "middle")->required_block, ((size_t[]){8, 4, 2}), 3 * sizeof(size_t));
     assert_in_range(describe(program, "middle")->local_memory_bytes, 399, 416);
