@@ -56,6 +56,7 @@ test_programs = [
   'program/source',
   'runtime/process',
   'runtime/states',
+  'stream/branch',
   'stream/failure',
   'stream/listener',
   'stream/order',

@@ -24,6 +24,16 @@ FERRY_API ferry_stream *ferry_stream_create_at(ferry_site site, ferry_device *de
 /* Returns at once. Queued work still runs, and its failure goes to ferry_device_wait or ferry_close. */
 FERRY_API void ferry_stream_release(ferry_stream *stream);
 
+/* A new stream that starts after all that is queued on `trunk`, and inherits its failure: how a library overlaps work
+ * inside one call. End it with ferry_stream_join. */
+FERRY_API ferry_stream *ferry_stream_branch_at(ferry_site site, ferry_stream *trunk);
+#define ferry_stream_branch(trunk) ferry_stream_branch_at(FERRY_HERE, trunk)
+
+/* Releases a branch and returns at once. Later commands of its trunk, and waits for it, follow all that the branch has
+ * queued, even after a failure. The branch's failure becomes the trunk's, and is reported there alone. */
+FERRY_API ferry_status ferry_stream_join_at(ferry_site site, ferry_stream *branch);
+#define ferry_stream_join(branch) ferry_stream_join_at(FERRY_HERE, branch)
+
 FERRY_API ferry_device *ferry_stream_device_at(ferry_site site, const ferry_stream *stream);
 #define ferry_stream_device(stream) ferry_stream_device_at(FERRY_HERE, stream)
 

@@ -190,6 +190,22 @@ ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *
     return stream_enqueue(stream, &after.header);
 }
 
+ferry_status event_always_after(ferry_site site, ferry_stream *stream, ferry_event *event)
+{
+    static const command_type type = {
+        .run = run_after,
+        .retain = retain_event,
+        .release = release_event,
+        .holds_back = true,
+        .runs_after_failure = true,
+        .kind = COMMAND_AFTER,
+        .label = "join",
+        .describe = describe_after,
+    };
+    event_command after = {.header = {.type = &type, .bytes = sizeof after, .site = site}, .event = event};
+    return stream_enqueue(stream, &after.header);
+}
+
 static ferry_status wait_until(ferry_site site, const ferry_event *event, double deadline)
 {
     const ferry_status status = error_check_handle(site, event, "the event");

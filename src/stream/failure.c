@@ -97,6 +97,11 @@ void failure_of_entry(ferry_stream *stream, const backlog_entry *entry)
 
 failure *failure_collect(ferry_stream *stream)
 {
+    if (stream->is_joined) {
+        failure_release(stream->failed);
+        stream->failed = NULL;
+        failure_forget_debts(stream);
+    }
     failure *cause = failure_retain(failure_pending(stream));
     debt *owed = own_debt(stream);
     /* A later failure than the one that this thread owes stays, for the next wait. */

@@ -1,5 +1,6 @@
 library_sources += files(
   'backlog.c',
+  'branch.c',
   'call.c',
   'event.c',
   'failure.c',

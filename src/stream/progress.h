@@ -6,6 +6,8 @@
 
 /* From what is known already, with no lock or driver call. A point with no stream has passed. */
 bool point_has_passed(stream_point point);
+/* Whether it is on a branch that a join has put before all later commands of `trunk`. */
+bool point_is_joined_into(stream_point point, const ferry_stream *trunk);
 
 /* False at the deadline; OS_AT_ONCE asks the driver once. On a lost device, every point passes. */
 bool point_wait(stream_point point, double deadline);

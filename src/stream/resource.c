@@ -66,7 +66,7 @@ size_t resource_list_conflicts(resource *used, const ferry_stream *user, bool wr
     for (unsigned i = 0; i < use_count(used); i++) {
         const resource_use *use = use_at(used, i);
         const stream_point point = {use->last.stream, writes ? use->last.number : use->last_write};
-        if (point.stream == user || point_has_passed(point))
+        if (point.stream == user || point_has_passed(point) || point_is_joined_into(point, user))
             continue;
         if (count < room)
             conflicts[count] = point;

@@ -77,6 +77,10 @@ struct ferry_stream {
     size_t debt_count;
     size_t debt_room;
 
+    ferry_stream *_Atomic trunk; /* NULL unless this is a branch */
+    _Atomic uint64_t joined;     /* commands up to this one come before whatever the trunk is given next */
+    bool is_joined;              /* released by a join, so the trunk reports its failure */
+
     list_link link;
 };
 
@@ -145,6 +149,9 @@ void failure_forget_debts(ferry_stream *stream);
 
 /* streams.c, without the lock: the device's first stream if `previous` is NULL, and NULL after its last. */
 ferry_stream *streams_next(const ferry_device *device, const ferry_stream *previous);
+
+/* event.c, without the lock: ferry_after, which holds even on a stream that has failed. */
+ferry_status event_always_after(ferry_site site, ferry_stream *stream, ferry_event *event);
 
 /* event.c: releases the events that the user has not. */
 void events_close(ferry_device *device);

@@ -82,6 +82,10 @@ ferry_stream *streams_next(const ferry_device *device, const ferry_stream *previ
 static void orphan_failure(ferry_stream *stream)
 {
     failure *none = NULL;
+    if (stream->is_joined)
+        failure_release(failure_collect(stream));
+    stream->is_joined = false;
+    stream->trunk = NULL;
     if (stream->failed && !atomic_compare_exchange_strong(&stream->device->streams->orphaned, &none, stream->failed))
         failure_release(stream->failed);
     stream->failed = NULL;
