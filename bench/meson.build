@@ -57,3 +57,4 @@ endif
 subdir('core')
 subdir('algorithms')
 subdir('peer')
+subdir('scale')

@@ -10,6 +10,7 @@ example_programs = [
   'resident',
   'saxpy',
   'streams',
+  'stream_file',
 ]
 
 foreach name : example_programs

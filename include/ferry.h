@@ -21,6 +21,7 @@
 #include <ferry/map.h>
 #include <ferry/matrices.h>
 #include <ferry/memory.h>
+#include <ferry/pipeline.h>
 #include <ferry/program.h>
 #include <ferry/random_arrays.h>
 #include <ferry/reduce.h>
@@ -29,5 +30,6 @@
 #include <ferry/signalling.h>
 #include <ferry/sort.h>
 #include <ferry/stream.h>
+#include <ferry/team.h>
 
 #endif

@@ -17,7 +17,9 @@ subdir('transfer')
 subdir('launch')
 subdir('managed')
 subdir('runtime')
+subdir('pipeline')
 subdir('algorithms')
+subdir('multi')
 
 system_dependencies = [dependency('threads'), cc.find_library('dl', required: false)]
 

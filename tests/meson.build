@@ -48,6 +48,10 @@ test_programs = [
   'managed/model',
   'memory/allocation',
   'memory/mapped',
+  'multi/balance',
+  'multi/run',
+  'multi/spread',
+  'pipeline/pipeline',
   'program/build',
   'program/cache',
   'program/manners',
@@ -88,3 +92,4 @@ test(
   timeout: 600,
 )
 subdir('mpi')
+subdir('multi')

@@ -30,3 +30,13 @@ if mpi.found()
     )
   endif
 endif
+heat_team = executable('heat-team', 'team.c', dependencies: heat_dep)
+test(
+  'heat-team',
+  heat_team,
+  args: [meson.current_build_dir() / 'team.ppm', '0+1,0'],
+  suite: 'examples',
+  workdir: meson.current_source_dir(),
+  env: test_environment,
+  timeout: 600,
+)

@@ -1,0 +1,52 @@
+/* One program for each member. */
+#include "base/text.h"
+#include "multi/team.h"
+
+/* pocl 5 shares a kernel's machine code between all identical builds, and loses count of its users, and aborts, when
+ * two of them run grids of different size classes at once. So CPUs after the first get a build that differs. */
+static ferry_program *build_for(ferry_site site, const ferry_team *team, size_t member, ferry_build_options options)
+{
+    ferry_device *device = team->members[member].shown.device;
+    size_t earlier_cpus = 0;
+    for (size_t m = 0; m < member; m++)
+        earlier_cpus += ferry_device_describe(team->members[m].shown.device)->kind == FERRY_CPU;
+    if (earlier_cpus == 0 || ferry_device_describe(device)->kind != FERRY_CPU)
+        return ferry_build_at(site, device, &options);
+
+    text marked = {0};
+    text_format(&marked, "-DFERRY_TEAM_CPU=%zu %s", earlier_cpus, options.options ? options.options : "");
+    options.options = text_view(&marked);
+    ferry_program *program = marked.failed ? NULL : ferry_build_at(site, device, &options);
+    if (marked.failed)
+        error_out_of_host_memory();
+    text_free(&marked);
+    return program;
+}
+
+static ferry_status build_all(ferry_site site, const ferry_team *team, ferry_program **programs,
+                              const ferry_build_options *given)
+{
+    if (!programs)
+        return error_null(site, "the array for the programs");
+    for (size_t m = 0; m < team->size; m++)
+        programs[m] = NULL;
+    ferry_build_options options;
+    ferry_status status = ferry_read_options_at(site, &options, sizeof options, given);
+    options.struct_size = sizeof options;
+    for (size_t m = 0; m < team->size && status == FERRY_OK; m++) {
+        if (!team->members[m].shown.loss && (programs[m] = build_for(site, team, m, options)) == NULL)
+            status = member_blame(site, team, m);
+    }
+    for (size_t m = 0; m < team->size && status != FERRY_OK; m++) {
+        ferry_program_release(programs[m]);
+        programs[m] = NULL;
+    }
+    return status;
+}
+
+ferry_status ferry_team_build_at(ferry_site site, ferry_team *team, ferry_program **programs,
+                                 const ferry_build_options *options)
+{
+    const ferry_status status = team_enter(site, team);
+    return status == FERRY_OK ? team_leave(site, team, build_all(site, team, programs, options)) : status;
+}

@@ -1,0 +1,85 @@
+#include "multi/history.h"
+
+/* A job's runs go through these stages. A member can cost more than it adds, by taking processors or memory bandwidth
+ * from a faster one, and only a run without it shows that. The first run compiles, so the second measures again; and
+ * since loads change, the cycle starts over from there. */
+enum {
+    FIRST_FULL_RUN = 2,
+    FIRST_CORE_RUN = 5,
+    FIRST_SETTLED_RUN = 7,
+    CYCLE_END = 128
+};
+
+#define SLOW_FRACTION 0.5
+/* In a run this short, starting a second member can cost more than even an equal one saves. */
+#define SHORT_RUN_SECONDS 2e-3
+#define LEAST_GAIN 1.03
+
+static bool is_near(size_t a, size_t b)
+{
+    return a / 2 <= b && b / 2 <= a;
+}
+
+job_record *history_find(job_history *history, ferry_work *work, size_t count)
+{
+    job_record *stalest = history->jobs;
+    for (job_record *job = history->jobs; job < history->jobs + HISTORY_JOBS; job++) {
+        if (job->work == work && is_near(job->count, count)) {
+            job->last_used = ++history->uses;
+            return job;
+        }
+        stalest = job->last_used < stalest->last_used ? job : stalest;
+    }
+    *stalest = (job_record){.work = work, .count = count, .last_used = ++history->uses};
+    return stalest;
+}
+
+static bool runs_without_slow_members(const job_record *job)
+{
+    if (job->runs < FIRST_SETTLED_RUN)
+        return job->runs >= FIRST_CORE_RUN;
+    return job->full_speed < LEAST_GAIN * job->core_speed;
+}
+
+deal_style history_plan(const job_record *job, bool uneven, share_table *shares)
+{
+    share_table known = {0};
+    for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++)
+        known.of[m] = shares->of[m] > 0 ? job->speeds.of[m] : 0;
+    if (job->runs < FIRST_FULL_RUN || shares_total(&known) == 0)
+        return uneven ? DEAL_UNEVEN : DEAL_TO_LEARN;
+
+    shares_drop_negligible(&known);
+    if (runs_without_slow_members(job))
+        shares_drop_below(&known, (double)job->count < SHORT_RUN_SECONDS * job->full_speed ? 1 : SLOW_FRACTION);
+    *shares = known;
+    return uneven ? DEAL_UNEVEN : DEAL_BY_SHARES;
+}
+
+static size_t count_members(const share_table *shares)
+{
+    size_t count = 0;
+    for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++)
+        count += shares->of[m] > 0;
+    return count;
+}
+
+void history_learn(job_record *job, const share_table *speeds, double team_speed)
+{
+    const bool was_trial = job->runs >= FIRST_CORE_RUN && job->runs < FIRST_SETTLED_RUN;
+    const bool was_full = job->runs >= FIRST_FULL_RUN && job->runs < FIRST_CORE_RUN;
+    /* A trial that left nobody out says nothing against anybody. */
+    if (was_trial && count_members(speeds) < count_members(&job->speeds) && team_speed > job->core_speed)
+        job->core_speed = team_speed;
+    if (was_full && team_speed > job->full_speed)
+        job->full_speed = team_speed;
+
+    for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++) {
+        if (speeds->of[m] > 0)
+            job->speeds.of[m] = job->runs <= FIRST_FULL_RUN ? speeds->of[m] : (job->speeds.of[m] + speeds->of[m]) / 2;
+    }
+    if (++job->runs == CYCLE_END) {
+        job->runs = FIRST_FULL_RUN - 1;
+        job->full_speed = job->core_speed = 0;
+    }
+}

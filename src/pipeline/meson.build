@@ -1,0 +1,6 @@
+library_sources += files(
+  'callback.c',
+  'layout.c',
+  'pipeline.c',
+  'plan.c',
+)
