@@ -56,7 +56,10 @@ static ferry_status enqueue_marker(ferry_event *event, command_turn *turn)
     const ferry_status status = turn_use_timed_queue(turn);
     if (status != FERRY_OK)
         return status;
-    cl_int code = cl.EnqueueMarkerWithWaitList(turn->queue, 0, NULL, &turn->done);
+    /* NVIDIA's driver passes the markers of all queues in one order, which halves the speed of a pipeline of three
+     * streams. A copy's own event has no such cost. */
+    turn->done = turn_take_running_event(turn);
+    cl_int code = turn->done ? CL_SUCCESS : cl.EnqueueMarkerWithWaitList(turn->queue, 0, NULL, &turn->done);
     if (code == CL_SUCCESS)
         code = cl.RetainEvent(turn->done);
     if (code == CL_SUCCESS)

@@ -210,6 +210,28 @@ bool point_is_behind_this_thread(stream_point point)
     return worker_of && worker_of == point.stream && point.number > worker_of->issued;
 }
 
+static bool is_running_on(cl_event event, cl_command_queue queue)
+{
+    cl_command_queue own = NULL;
+    cl_int status = CL_COMPLETE;
+    return cl.GetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &own, NULL) == CL_SUCCESS &&
+           own == queue &&
+           cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) == CL_SUCCESS &&
+           status > CL_COMPLETE;
+}
+
+cl_event turn_take_running_event(const command_turn *turn)
+{
+    const ferry_stream *stream = turn->stream;
+    turn_lock(turn);
+    const marker *last = stream->marker_count > 0 ? marker_at(stream, stream->marker_count - 1) : NULL;
+    const bool suits = last && last->number + 1 == turn->number && is_running_on(last->event, turn->queue) &&
+                       cl.RetainEvent(last->event) == CL_SUCCESS;
+    cl_event taken = suits ? last->event : NULL;
+    turn_unlock(turn);
+    return taken;
+}
+
 void turn_add_epilogue(const command_turn *turn, epilogue *work)
 {
     work->number = turn->number;

@@ -131,6 +131,9 @@ ferry_status turn_use_timed_queue(command_turn *turn);
 /* progress.c */
 void progress_note_issued(ferry_stream *stream, const command_turn *turn);
 cl_int progress_flush(ferry_stream *stream);
+/* Without the lock on the worker: a new reference to the event of the command before this one, if it has one on this
+ * turn's queue and has not finished. It then ends just when a marker would. Otherwise NULL. */
+cl_event turn_take_running_event(const command_turn *turn);
 /* Looks whether the driver has passed any marker. */
 void progress_poll(ferry_stream *stream);
 /* Gives up the lock while it waits. False at the deadline. */
