@@ -29,13 +29,21 @@ static const histogram_case cases[] = {
 static ferry_device *device;
 static ferry_stream *stream;
 
+static void *allocate(size_t bytes)
+{
+    void *memory = malloc(bytes);
+    bench_require(memory != NULL, "the host has memory for the arrays");
+    if (!memory)
+        abort();
+    return memory;
+}
+
 static void *generate(const histogram_case *test, size_t count)
 {
     const size_t words = count * ferry_type_size(test->type) / sizeof(uint32_t);
-    uint32_t *samples = malloc(words * sizeof *samples);
-    bench_require(samples != NULL, "the host has memory for the samples");
+    uint32_t *samples = allocate(words * sizeof *samples);
     uint64_t state = 1;
-    for (size_t i = 0; samples && i < words; i++) {
+    for (size_t i = 0; i < words; i++) {
         uint32_t bits = UINT32_MAX;
         for (unsigned mask = 0; mask < test->masks; mask++) {
             state = state * 6364136223846793005U + 1442695040888963407U;
@@ -104,9 +112,8 @@ static void measure(const histogram_case *test)
     const size_t count_bytes = test->bins * sizeof(uint32_t);
     void *samples = generate(test, count);
     const histogram_data data = {test->type, count, samples, test->bins, test->type == FERRY_F32 ? 1 : test->bins};
-    tally plain = {.data = data, .counts = malloc(count_bytes)};
-    uint32_t *found = malloc(count_bytes);
-    bench_require(plain.counts && found, "the host has memory for the counts");
+    tally plain = {.data = data, .counts = allocate(count_bytes)};
+    uint32_t *found = allocate(count_bytes);
     count_in_plain_c(&plain);
 
     void *resident = ferry_alloc(device, FERRY_MEM_DEVICE, count * ferry_type_size(test->type));
