@@ -71,9 +71,12 @@ static ferry_status fill_buffer(const fill_command *fill, cl_command_queue queue
     const bool power_of_two = (size & (size - 1)) == 0;
     if (!power_of_two || size > FERRY_MAX_FILL_VALUE || to->offset % size != 0)
         return fill_by_doubling(fill, queue, turn);
-    return driver_check(
-        cl.EnqueueFillBuffer(queue, to->buffer, value_of(fill), size, to->offset, to->bytes, 0, NULL, NULL),
-        "queue the fill");
+    /* In pieces, since NVIDIA's driver silently takes the size modulo 2^32. */
+    cl_int code = CL_SUCCESS;
+    for (size_t done = 0; done < to->bytes && code == CL_SUCCESS; done += GIB)
+        code = cl.EnqueueFillBuffer(queue, to->buffer, value_of(fill), size, to->offset + done,
+                                    smaller(GIB, to->bytes - done), 0, NULL, NULL);
+    return driver_check(code, "queue the fill");
 }
 
 static ferry_status run_fill(command *self, command_turn *turn)
