@@ -31,7 +31,7 @@ static ferry_stream *stream;
 
 static void *allocate(size_t bytes)
 {
-    void *memory = malloc(bytes);
+    void *memory = calloc(bytes, 1);
     bench_require(memory != NULL, "the host has memory for the arrays");
     if (!memory)
         abort();
@@ -77,17 +77,19 @@ static void count_in_plain_c(void *context)
         counts[(int)(((const float *)data.samples)[i] * (float)data.bins)]++;
 }
 
-static void choose_family(void *context)
-{
-    bench_ok(ferry_set_family(device, ((const tally *)context)->family));
-}
-
 static void count_with_ferry(void *context)
 {
     const tally *run = context;
     ferry_histogram(stream, .type = run->data.type, .in = run->data.samples, .count = run->data.count,
                     .counts = run->counts, .bins = run->data.bins, .high = run->data.high);
     bench_ok(ferry_wait(stream));
+}
+
+/* A GPU takes over 100 us to switch from one contestant's context to the other's, so each first runs once untimed. */
+static void warm_up_ferry(void *context)
+{
+    bench_ok(ferry_set_family(device, ((const tally *)context)->family));
+    count_with_ferry(context);
 }
 
 static void report(const char *name, const histogram_data *data, double seconds, const bench_side *peer,
@@ -126,8 +128,8 @@ static void measure(const histogram_case *test)
     cub = histogram_with_cub(&data, info->name);
 #endif
     const bench_side sides[] = {cub.finish ? cub.side : (bench_side){"a plain C loop", count_in_plain_c, &plain, NULL},
-                                {"Ferry", count_with_ferry, &runs[0], choose_family},
-                                {"portable", count_with_ferry, &runs[1], choose_family}};
+                                {"Ferry", count_with_ferry, &runs[0], warm_up_ferry},
+                                {"portable", count_with_ferry, &runs[1], warm_up_ferry}};
     const size_t families = is_cpu ? 1 : 2;
     double seconds[3];
     bench_time(sides, 1 + families, test->log2_count ? 101 : 9, seconds);

@@ -37,7 +37,7 @@ template <typename Sample, typename Level> struct counter {
 
     static histogram_contestant enter(const histogram_data &data)
     {
-        return {{"CUB", run, new counter(data), nullptr}, finish};
+        return {{"CUB", run, new counter(data), run}, finish};
     }
 };
 

@@ -17,7 +17,12 @@
 #endif
 #define ROWS (THREADS / ROW_THREADS)
 
+/* See the host's limit_registers. */
+#ifdef LIMITS_REGISTERS
+#define TILE_KERNEL kernel
+#else
 #define TILE_KERNEL kernel FERRY_WARP_KERNEL __attribute__((reqd_work_group_size(THREADS, 1, 1)))
+#endif
 
 /* A GPU keeps an array in registers only if its loops are unrolled. A CPU's compiler would take minutes over that. */
 #define KEEP_ROLLED _Pragma("nounroll")

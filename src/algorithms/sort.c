@@ -154,7 +154,17 @@ static size_t sector_keys(const sorter *sort)
     return bytes < 4 ? 1 : (size_t)1 << log2_down(larger(1, sort->tuning[SECTOR] / bytes));
 }
 
-static bool build(sorter *sort, const char *file)
+/* NVIDIA's compiler would spend so many registers on a tile of 4-byte keys that two blocks fit a compute unit, not
+ * three. It ignores a limit for a kernel that states its block. */
+static void limit_registers(const sorter *sort, variant *source)
+{
+    if (sort->work.info->warp_ops != FERRY_WARP_PTX || pair_bytes(sort) != 4 || sort->values.count > 0 || sort->is_wide)
+        return;
+    variant_add_option(source, "-DLIMITS_REGISTERS");
+    variant_add_option(source, "-cl-nv-maxrregcount=80");
+}
+
+static bool build(sorter *sort, const char *file, bool sweeps)
 {
     job *work = &sort->work;
     variant source = variant_of(work, file);
@@ -168,7 +178,8 @@ static bool build(sorter *sort, const char *file)
         variant_define_number(&source, "UNROLLED", work->info->kind < FERRY_CPU);
         variant_define_number(&source, "SECTOR_KEYS", sector_keys(sort));
     }
-    if (work->family == FERRY_FAMILY_FAST) {
+    if (sweeps) {
+        limit_registers(sort, &source);
         variant_define_number(&source, "WINDOW", sort->tuning[WINDOW]);
         variant_define_number(&source, "GUESSES", sort->tuning[GUESS]);
     }
@@ -277,7 +288,7 @@ static void run_sort(sorter *sort, const ferry_sort_options *options)
     sort->is_wide = sort->n >= NARROW_LIMIT || sort->tuning[WIDE];
     sort->tile = work->family == FERRY_FAMILY_CPU ? 0 : fit_items(sort) * TILE_THREADS;
     const method chosen = choose_method(sort);
-    if (!build(sort, chosen.file))
+    if (!build(sort, chosen.file, chosen.queue == sort_in_sweeps))
         return;
 
     operand_ship(work, &sort->keys);

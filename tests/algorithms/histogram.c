@@ -99,6 +99,23 @@ TEST(bytes_on_the_host_count_themselves)
     assert_memory_equal(counts, ((const uint32_t[]){2, 1, 0, 4}), sizeof counts);
 }
 
+TEST(arrays_may_be_in_any_memory)
+{
+    static const float edges[] = {0, 1, 10};
+    static const float samples[] = {5, 0.5F, 10, 1, -1};
+    for (ferry_memory_kind kind = FERRY_MEM_DEVICE; kind <= FERRY_MEM_MANAGED; kind++) {
+        float *memory = ferry_alloc(device, kind, 16 * sizeof *memory);
+        uint32_t counts[2];
+        ferry_copy(stream, memory + 1, samples, sizeof samples);
+        ferry_copy(stream, memory + 7, edges, sizeof edges);
+        ferry_histogram(stream, .type = FERRY_F32, .in = memory + 1, .count = COUNT_OF(samples), .counts = memory + 11,
+                        .bins = 2, .edges = memory + 7);
+        assert_ok(ferry_copy_wait(stream, counts, memory + 11, sizeof counts));
+        assert_memory_equal(counts, ((const uint32_t[]){1, 2}), sizeof counts);
+        assert_ok(ferry_free(memory));
+    }
+}
+
 TEST(any_size_at_any_offset_is_counted)
 {
     void *in = random_bytes(MANY, 1);
@@ -243,11 +260,11 @@ TEST(mistakes_are_refused_by_name)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bytes_on_the_host_count_themselves),    cmocka_unit_test(any_size_at_any_offset_is_counted),
-        cmocka_unit_test(counts_accumulate_and_wide_ones_carry), cmocka_unit_test(any_number_of_bins_is_counted),
-        cmocka_unit_test(every_type_is_counted_in_even_bins),    cmocka_unit_test(bins_of_64_bit_integers_are_exact),
-        cmocka_unit_test(edges_give_bins_of_any_width),          cmocka_unit_test(a_count_passes_2_to_the_32),
-        cmocka_unit_test(mistakes_are_refused_by_name),
+        cmocka_unit_test(bytes_on_the_host_count_themselves), cmocka_unit_test(arrays_may_be_in_any_memory),
+        cmocka_unit_test(any_size_at_any_offset_is_counted),  cmocka_unit_test(counts_accumulate_and_wide_ones_carry),
+        cmocka_unit_test(any_number_of_bins_is_counted),      cmocka_unit_test(every_type_is_counted_in_even_bins),
+        cmocka_unit_test(bins_of_64_bit_integers_are_exact),  cmocka_unit_test(edges_give_bins_of_any_width),
+        cmocka_unit_test(a_count_passes_2_to_the_32),         cmocka_unit_test(mistakes_are_refused_by_name),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

@@ -269,7 +269,7 @@ TEST(keys_of_every_width_carry_values_of_every_width)
 
 TEST(arrays_may_be_in_any_memory_at_any_offset)
 {
-    for (ferry_memory_kind kind = FERRY_MEM_HOST; kind <= FERRY_MEM_PINNED; kind++)
+    for (ferry_memory_kind kind = FERRY_MEM_HOST; kind <= FERRY_MEM_MANAGED; kind++)
         TRY_IN(kind, PAIRS, .count = MANY, .offset = 3);
     FOR_EACH_FAMILY (family) {
         TRY(PAIRS, .count = MANY, .offset = 3);
