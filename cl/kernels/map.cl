@@ -3,23 +3,20 @@
 
 #include <ferry/kernels/inputs.h>
 
-typedef RUN_OF(VALUE) value_run;
-
 #ifdef FAMILY_CPU
 
 FERRY_INLINE void map_tile(global VALUE *out, const inputs *from, ulong first, ulong count)
 {
     const ulong end = min(first + TILE, count);
-    for (; first + RUN <= end; first += RUN) {
-        value_run values;
-        run_at(from, first, values.at);
-        STORE_RUN(VALUE, out + first, values.whole);
-    }
-    for (; first < end; first++)
-        out[first] = value_at(from, first);
+    /* No element depends on another, even in place. */
+#pragma clang loop vectorize(assume_safety) vectorize_width(RUN)
+    for (ulong i = first; i < end; i++)
+        out[i] = value_at(from, i);
 }
 
 #else
+
+typedef RUN_OF(VALUE) value_run;
 
 FERRY_INLINE void map_tile(global VALUE *out, const inputs *from, ulong first, ulong count)
 {

@@ -8,27 +8,23 @@ typedef int reduce_space;
 
 #if WITH_INDEX
 
-/* `rounds` is below 2^32, so that a position fits a vector lane. */
+/* One run of candidates, each with the step at which it was found, or -1. */
 FERRY_INLINE partial reduce_rounds(const inputs *from, ulong first, uint rounds)
 {
-    accumulator best[LANES];
-    uint best_round[LANES];
-    for (uint lane = 0; lane < LANES; lane++) {
-        best[lane] = identity();
-        best_round[lane] = UINT_MAX;
-    }
-    for (uint round = 0; round < rounds; round++) {
-        for (uint lane = 0; lane < LANES; lane++) {
-            const accumulator value = value_at(from, first + (ulong)round * LANES + lane);
-            const bool is_best = BEATS(value, best[lane]) | ((value == best[lane]) & (best_round[lane] == UINT_MAX));
-            best[lane] = is_best ? value : best[lane];
-            best_round[lane] = is_best ? round : best_round[lane];
-        }
+    accumulator_run best = {(lanes)(identity())};
+    RUN_OF(int) found = {(int16)(-1)};
+    for (int step = 0; step < rounds * (LANES / RUN); step++) {
+        accumulator_run values;
+        run_at(from, first + (ulong)step * RUN, values.at);
+        const int16 beats = __builtin_convertvector(BEATS(values.whole, best.whole), int16);
+        const int16 ties = __builtin_convertvector(values.whole == best.whole, int16);
+        found.whole = beats | (ties & (found.whole < 0)) ? (int16)(step) : found.whole;
+        best.whole = combine_lanes(best.whole, values.whole);
     }
     partial total = no_elements();
-    for (uint lane = 0; lane < LANES; lane++) {
-        if (best_round[lane] != UINT_MAX)
-            total = merge(total, partial_at(best[lane], first + (ulong)best_round[lane] * LANES + lane));
+    for (uint lane = 0; lane < RUN; lane++) {
+        if (found.at[lane] >= 0)
+            total = merge(total, partial_at(best.at[lane], first + (ulong)found.at[lane] * RUN + lane));
     }
     return total;
 }

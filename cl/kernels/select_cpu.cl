@@ -8,6 +8,8 @@
 FERRY_INLINE uint choose(uchar *chosen, const inputs *from, ulong first, uint length)
 {
     uint total = 0;
+    /* pocl 5 vectorises a loop only when told to. */
+#pragma clang loop vectorize(enable) vectorize_width(RUN)
     for (ulong at = 0; at < length; at++) {
         chosen[at] = value_at(from, first + at);
         total += chosen[at];

@@ -95,8 +95,9 @@ static segment_plan plan_segments(const reduction *task)
         const unsigned share_bits = log2_up(divide_up(4 * least_span, smaller(average, least_span)));
         return (segment_plan){share_bits, log2_down(least_span), divide_up(segments, (size_t)1 << share_bits)};
     }
-    const size_t elements_each = 8;
-    const size_t team = smaller(task->tile.threads, (size_t)1 << log2_down(divide_up(average, elements_each)));
+    /* Eight elements to a thread until a team fills a warp, for dense loads. Then 32, to repay the combining. */
+    const size_t wanted = larger(smaller(divide_up(average, 8), task->work->library->warp_size), average / 32);
+    const size_t team = smaller(task->tile.threads, (size_t)1 << log2_down(wanted));
     return (segment_plan){log2_down(team), log2_down(larger(least_span, 64 * team)),
                           divide_up(segments, task->tile.threads / team)};
 }

@@ -51,8 +51,8 @@ TEST(any_kind_of_memory_works_in_place)
     for (ferry_memory_kind kind = FERRY_MEM_HOST; kind <= FERRY_MEM_MANAGED; kind++) {
         const size_t bytes = (n + 1) * sizeof *x;
         float *y = kind == FERRY_MEM_HOST ? malloc(bytes) : ferry_alloc(device, kind, bytes);
-        if (!y && kind >= FERRY_MEM_MAPPED)
-            continue; /* not every device has these */
+        if (!y && ferry_last_status() == FERRY_ERR_UNSUPPORTED)
+            continue;
         assert_ok(ferry_copy(stream, y, x, bytes));
         assert_ok(saxpy(y + 1, 2, y + 1, y + 1, n));
         assert_elements(y, expected, FERRY_F32, n + 1);
