@@ -16,20 +16,6 @@ test(
   timeout: 600,
 )
 
-if mpi.found()
-  heat_ranks = executable('heat-ranks', 'ranks.c', dependencies: [heat_dep, ferry_mpi_dep])
-  if cmocka.found() and mpirun.found()
-    test(
-      'mpi/heat',
-      python,
-      args: [files('../../tests/mpi/heat.py'), mpirun.full_path(), heat_ranks, heat_single],
-      suite: 'mpi',
-      workdir: meson.current_source_dir(),
-      env: test_environment,
-      timeout: 600,
-    )
-  endif
-endif
 heat_team = executable('heat-team', 'team.c', dependencies: heat_dep)
 test(
   'heat-team',
@@ -40,3 +26,18 @@ test(
   env: test_environment,
   timeout: 600,
 )
+
+if mpi.found()
+  heat_ranks = executable('heat-ranks', 'ranks.c', dependencies: [heat_dep, ferry_mpi_dep])
+  if cmocka.found() and mpirun.found()
+    test(
+      'mpi/heat',
+      python,
+      args: [files('../../tests/mpi/heat.py'), mpirun.full_path(), heat_single, heat_team, heat_ranks],
+      suite: 'mpi',
+      workdir: meson.current_source_dir(),
+      env: test_environment,
+      timeout: 600,
+    )
+  endif
+endif

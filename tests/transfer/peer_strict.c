@@ -112,6 +112,36 @@ TEST(programs_of_a_shared_context_run_and_are_cached)
     assert_int_equal(strict_count().source_builds, 0);
 }
 
+/* Fails each of the copy's calls to the driver in turn. */
+static void check_failures(const char *first, const char *second, bool shared_context)
+{
+    const size_t bytes = (size_t)4 << 20;
+    for (uint64_t call = 1;; call++) {
+        const pair cards = open_pair(first, second, shared_context);
+        strict_set_faults((strict_faults){.fail_call = call});
+        const ferry_status status = ferry_copy_wait(cards.streams[0], cards.memory[0], cards.memory[1], bytes);
+        const bool was_reached = strict_count().failed_call != NULL;
+        strict_set_faults((strict_faults){0});
+        if (status != FERRY_OK)
+            assert_contains(ferry_last_error(), "peer_strict.c:", "driver");
+        ferry_close(cards.devices[0]);
+        ferry_close(cards.devices[1]);
+        assert_string_equal(strict_take_reports(), "");
+        assert_int_equal(strict_count().objects, 0);
+        if (!was_reached) {
+            assert_ok(status);
+            return;
+        }
+    }
+}
+
+TEST(a_failure_of_the_driver_leaves_nothing_behind)
+{
+    check_failures("amd:0", "amd:1", false);
+    check_failures("amd:0", "amd:1", true);
+    check_failures("intel", "amd", false);
+}
+
 TEST(a_gpu_cannot_be_split)
 {
     assert_not_made(ferry_open_with(.selector = "amd", .compute_units = 2), FERRY_ERR_UNSUPPORTED, "cannot be split");
@@ -126,6 +156,7 @@ int main(void)
         cmocka_unit_test(two_cards_of_one_context_migrate),
         cmocka_unit_test(an_integrated_gpu_is_mapped),
         cmocka_unit_test(programs_of_a_shared_context_run_and_are_cached),
+        cmocka_unit_test(a_failure_of_the_driver_leaves_nothing_behind),
         cmocka_unit_test(a_gpu_cannot_be_split),
     };
     return RUN_TESTS(tests);
