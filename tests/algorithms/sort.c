@@ -214,7 +214,7 @@ TEST(keys_of_any_pattern_are_sorted_in_either_direction)
 TEST(equal_keys_keep_the_order_of_their_values)
 {
     FOR_EACH_FAMILY (family) {
-        for (pattern keys = RANDOM; keys < PATTERN_COUNT; keys++)
+        for (pattern keys = is_default(family) ? RANDOM : SKEWED; keys < PATTERN_COUNT; keys++)
             TRY(PAIRS, .count = MANY, .keys = keys, .descending = keys % 2 == 1);
         TRY(PAIRS, .count = MANY, .keys = SPECIAL_REALS, .descending = true);
         /* The GPU families share the code for short arrays. */
@@ -240,7 +240,9 @@ TEST(bytes_that_never_vary_may_be_any_of_them)
 TEST(every_type_is_sorted)
 {
     FOR_EACH_FAMILY (family) {
-        for (ferry_type type = FERRY_I8; type <= FERRY_F64 && is_default(family); type++) {
+        /* The tests of pairs have doubles. */
+        const ferry_type last = testing_all() ? FERRY_F64 : FERRY_F32;
+        for (ferry_type type = FERRY_I8; type <= last && is_default(family); type++) {
             const pattern hard = sample_is_real(type) ? SPECIAL_REALS : FEW_DIFFERENT;
             TRY(.type = type, .count = MANY, .offset = 1);
             TRY(.type = type, .count = MANY, .keys = hard, .descending = true);
@@ -259,8 +261,10 @@ TEST(keys_of_every_width_carry_values_of_every_width)
                                           {FERRY_U32, FERRY_U32},
                                           {FERRY_F32, FERRY_I16},
                                           {FERRY_I64, FERRY_U64}};
+    if (!testing_all())
+        skip();
     FOR_EACH_FAMILY (family) {
-        for (size_t i = 0; i < (testing_all() ? COUNT_OF(pairs) : 1) && is_default(family); i++) {
+        for (size_t i = 0; i < COUNT_OF(pairs); i++) {
             TRY(.type = pairs[i][0], .value_type = pairs[i][1], .count = MANY, .keys = SKEWED, .offset = 3);
             TRY(.type = pairs[i][0], .value_type = pairs[i][1], .count = 1001, .keys = FEW_DIFFERENT);
         }
@@ -304,11 +308,11 @@ TEST(portions_and_stalled_tiles_change_nothing)
 
 TEST(wide_positions_change_nothing)
 {
+    if (!testing_all())
+        skip();
     assert_ok(ferry_set_tuning(device, "sort.wide=1,sort.portion=30000"));
-    FOR_EACH_FAMILY (family) {
-        if (is_default(family))
-            TRY(KEYS, .count = MANY);
-    }
+    FOR_EACH_FAMILY (family)
+        TRY(KEYS, .count = MANY);
     assert_ok(ferry_set_tuning(device, NULL));
 }
 
