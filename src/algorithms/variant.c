@@ -34,6 +34,12 @@ variant variant_of(const job *work, const char *file)
     return source;
 }
 
+void variant_add_option(variant *source, const char *option)
+{
+    add(source, " ");
+    add(source, option);
+}
+
 void variant_define(variant *source, const char *name, const char *value)
 {
     add(source, " -D");

@@ -16,6 +16,7 @@ variant variant_of(const job *work, const char *file);
 /* `value` is one word of the library's own. The caller's text belongs in `header`. */
 void variant_define(variant *source, const char *name, const char *value);
 void variant_define_number(variant *source, const char *name, size_t value);
+void variant_add_option(variant *source, const char *option);
 
 /* The program, which the device keeps. NULL once the job has failed. */
 ferry_program *variant_build(job *work, const variant *source);
