@@ -1,0 +1,151 @@
+/* Ten million mixed commands from eight threads, which never wait: the process must not grow once it is warm. */
+#include "support/report.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    THREADS = 8,
+    COMMANDS_IN_A_ROUND = 10,
+    PHASES = 10,
+    WARM_PHASES = 5, /* the queues reach their depth limit only now and then */
+    WORDS = 16,
+    MOST_GROWTH_MIB = 8
+};
+
+typedef struct {
+    ferry_stream *own;
+    ferry_stream *side; /* replaced now and then */
+    unsigned *counter;
+    unsigned *tally; /* on the shared stream */
+    unsigned rounds_done;
+    unsigned calls;
+    unsigned sent[WORDS];
+    unsigned received[WORDS];
+} worker;
+
+static ferry_device *device;
+static ferry_kernel *add;
+static unsigned rounds_in_a_phase;
+
+static ferry_status count_call(void *calls)
+{
+    ++*(unsigned *)calls;
+    return FERRY_OK;
+}
+
+/* The counter gains 1 + 2 a round, and the tally 1. */
+static void queue_round(worker *self)
+{
+    const unsigned round = self->rounds_done++;
+    const ferry_grid one = ferry_exactly(1);
+    unsigned *scratch = ferry_scratch(self->own, sizeof self->sent * (1 + round % 64));
+    ferry_fill(self->own, scratch, &(unsigned){2}, sizeof *scratch, WORDS);
+    ferry_launch(self->own, add, one, self->counter, scratch);
+    ferry_copy(self->own, scratch, self->sent, sizeof self->sent);
+    ferry_launch(self->own, add, one, self->counter, scratch);
+    ferry_copy(self->own, self->received, self->counter, sizeof *self->counter);
+    ferry_free(scratch);
+
+    if (round % 1000 == 0) {
+        ferry_stream_release(self->side);
+        self->side = ferry_stream_create(device);
+    }
+    ferry_event *event = ferry_record(self->own);
+    bench_ok(ferry_after(self->side, event));
+    ferry_event_release(event);
+    ferry_event_release(ferry_record(self->side));
+
+    ferry_stream *shared = ferry_default_stream(device);
+    bench_ok(ferry_launch(shared, add, one, self->tally, ferry_in(self->sent, 1)));
+    if (round % 16 == 0)
+        bench_ok(ferry_call(self->own, count_call, &self->calls));
+    else
+        bench_ok(ferry_copy(self->own, self->counter + 1, self->counter, sizeof *self->counter));
+}
+
+static void *queue_phase(void *self)
+{
+    for (unsigned i = 0; i < rounds_in_a_phase; i++)
+        queue_round(self);
+    return NULL;
+}
+
+static void run_phase(worker *workers)
+{
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++)
+        bench_require(pthread_create(&threads[i], NULL, queue_phase, &workers[i]) == 0, "a thread starts");
+    for (size_t i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static double resident_mib(void)
+{
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    bench_require(file && fgets(line, sizeof line, file), "/proc/self/statm can be read");
+    fclose(file);
+    char *rest = NULL;
+    bench_require(strtoul(line, &rest, 10) > 0, "the process has a size");
+    return (double)strtoul(rest, NULL, 10) * (double)sysconf(_SC_PAGESIZE) / (1 << 20);
+}
+
+static void start(worker *self)
+{
+    ferry_stream *shared = ferry_default_stream(device);
+    *self = (worker){.own = ferry_stream_create(device), .sent = {1}};
+    self->counter = ferry_alloc(device, FERRY_MEM_DEVICE, 2 * sizeof *self->counter);
+    self->tally = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *self->tally);
+    bench_ok(ferry_fill(self->own, self->counter, &(unsigned){0}, sizeof(unsigned), 1));
+    bench_ok(ferry_fill(shared, self->tally, &(unsigned){0}, sizeof(unsigned), 1));
+}
+
+static void check(const worker *self)
+{
+    unsigned tally = 0;
+    bench_ok(ferry_copy_wait(self->own, &tally, self->tally, sizeof tally));
+    bench_require(tally == self->rounds_done && self->received[0] == 3 * self->rounds_done,
+                  "every launch ran in order");
+    bench_require(self->calls == (self->rounds_done + 15) / 16, "every host function ran");
+}
+
+int main(int argc, char **argv)
+{
+    device = bench_begin(argc, argv);
+    const unsigned commands = bench_is_quick() ? 200000 : 10000000;
+    rounds_in_a_phase = commands / COMMANDS_IN_A_ROUND / THREADS / PHASES;
+    const char *source = "kernel void add(global uint *sum, global const uint *more) { *sum += *more; }";
+    add = ferry_kernel_get(ferry_build_text(device, source, NULL), "add");
+    static worker workers[THREADS];
+    for (size_t i = 0; i < THREADS; i++)
+        start(&workers[i]);
+
+    double seconds[PHASES];
+    double warm = 0;
+    double peak = 0;
+    fputs("resident MiB after each tenth:", stderr);
+    for (size_t phase = 0; phase < PHASES; phase++) {
+        const double began = bench_now();
+        run_phase(workers);
+        seconds[phase] = bench_now() - began;
+        const double resident = resident_mib();
+        fprintf(stderr, " %.0f%s", resident, phase + 1 < PHASES ? "" : "\n");
+        peak = resident > peak ? resident : peak;
+        warm = phase < WARM_PHASES ? peak : warm;
+    }
+    bench_ok(ferry_device_wait(device));
+    for (size_t i = 0; i < THREADS; i++)
+        check(&workers[i]);
+    /* A quick run ends before the queues have filled. */
+    bench_require(bench_is_quick() || peak - warm <= MOST_GROWTH_MIB, "memory stays flat");
+    bench_report(&(bench_figure){
+        .name = "soak: the last tenth",
+        .seconds = seconds[PHASES - 1],
+        .baseline = "the first warm tenth",
+        .baseline_seconds = seconds[WARM_PHASES],
+    });
+    return bench_end(device);
+}
