@@ -154,7 +154,8 @@ static const char *run_once(const scenario *swept, fault_kind kind, uint64_t ste
 /* What Ferry keeps for the life of the process may grow once. A leak grows every time. */
 static const char *run_and_count(const scenario *swept, fault_kind kind, uint64_t step)
 {
-    const unsigned tries = 4;
+    /* The first runs also fill the quarantine of freed addresses, which takes an arena for each large allocation. */
+    const unsigned tries = kind == NO_FAULT ? 40 : 4;
     for (unsigned i = 1;; i++) {
         const size_t before = allocator_held();
         const char *met = run_once(swept, kind, step);

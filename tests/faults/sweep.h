@@ -8,6 +8,8 @@
 
 #include "support/testing.h"
 
+#include <stdlib.h>
+
 typedef struct {
     /* Returns the first failure that a user who checks only the waits would see. It must not call malloc. */
     ferry_status (*work)(ferry_device *first, ferry_device *second);
@@ -25,7 +27,8 @@ typedef struct {
 void sweep(scenario swept);
 bool sweeps_take_every_step(void);
 /* The program's main: selects the strict driver with every model, and runs the tests. */
-#define RUN_SWEEPS(tests) (cmocka_run_group_tests(tests, sweeps_begin, sweeps_end) != 0)
+#define RUN_SWEEPS(tests) \
+    (cmocka_set_test_filter(getenv("FERRY_TEST_SWEEP")), cmocka_run_group_tests(tests, sweeps_begin, sweeps_end) != 0)
 int sweeps_begin(void **state);
 int sweeps_end(void **state);
 
@@ -40,7 +43,7 @@ uint32_t *output_words(size_t count);
 
 /* After success each word is `factor` times its input. After a failure it may instead be untouched, but never stale,
  * unless the device was lost. Returns `status`. */
-ferry_status expect_multiples(ferry_status status, const uint32_t *output, size_t count, uint32_t factor);
+ferry_status expect_multiples(ferry_status status, const uint32_t *words, size_t count, uint32_t factor);
 
 /* Keeps the earlier failure. */
 ferry_status first_failure(ferry_status earlier, ferry_status later);

@@ -29,7 +29,7 @@ typedef struct {
 } strict_faults;
 
 /* Replaces the faults and restarts the counts of calls, commands and builds. The strings must stay alive. */
-void strict_set_faults(strict_faults faults);
+void strict_set_faults(strict_faults wanted);
 
 /* Ends the unfinished and the later commands of every present context with an error. New contexts work. */
 void strict_lose_devices(void);

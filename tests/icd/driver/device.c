@@ -112,7 +112,7 @@ static cl_int describe_limit(cl_device_id device, cl_device_info name, question 
 static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = {room, value, bytes};
+    const question asked = question_of(room, value, bytes);
     if (call_fails("clGetDeviceInfo"))
         return CL_OUT_OF_RESOURCES;
     switch (name) {

@@ -190,6 +190,7 @@ typedef struct {
     void *value;
     size_t *bytes;
 } question;
+question question_of(size_t room, void *value, size_t *bytes);
 cl_int answer(question asked, const void *value, size_t bytes);
 cl_int answer_text(question asked, const char *words);
 #define ANSWER(asked, type, ...) answer(asked, (const void *)(type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))

@@ -118,7 +118,7 @@ cl_ulong kernel_local_bytes(cl_kernel kernel)
 static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = {room, value, bytes};
+    const question asked = question_of(room, value, bytes);
     const cl_int code = call_begin("clGetKernelInfo", kernel, KERNEL);
     if (code != CL_SUCCESS)
         return code;
@@ -151,7 +151,7 @@ static cl_int get_block_info(cl_kernel kernel, cl_device_id device, cl_kernel_wo
 {
     (void)device;
     LOCK_UNTIL_RETURN;
-    const question asked = {room, value, bytes};
+    const question asked = question_of(room, value, bytes);
     const cl_int code = call_begin("clGetKernelWorkGroupInfo", kernel, KERNEL);
     if (code != CL_SUCCESS)
         return code;

@@ -140,6 +140,13 @@ void *deliver(void *handle, cl_int code, cl_int *code_out)
     return handle;
 }
 
+question question_of(size_t room, void *value, size_t *bytes)
+{
+    question asked = {.room = room, .value = value};
+    asked.bytes = bytes;
+    return asked;
+}
+
 cl_int answer(question asked, const void *value, size_t bytes)
 {
     if (asked.value && asked.room < bytes)

@@ -153,7 +153,7 @@ static cl_int answer_binaries(cl_program program, cl_program_info name, question
 static cl_int get_program_info(cl_program program, cl_program_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = {room, value, bytes};
+    const question asked = question_of(room, value, bytes);
     const cl_int code = call_begin("clGetProgramInfo", program, PROGRAM);
     if (code != CL_SUCCESS)
         return code;
@@ -183,7 +183,7 @@ static cl_int get_build_info(cl_program program, cl_device_id device, cl_program
 {
     (void)device;
     LOCK_UNTIL_RETURN;
-    const question asked = {room, value, bytes};
+    const question asked = question_of(room, value, bytes);
     const cl_int code = call_begin("clGetProgramBuildInfo", program, PROGRAM);
     if (code != CL_SUCCESS)
         return code;

@@ -24,7 +24,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
 static cl_int get_context_info(cl_context context, cl_context_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = {room, value, bytes};
+    const question asked = question_of(room, value, bytes);
     const cl_int code = call_begin("clGetContextInfo", context, CONTEXT);
     if (code != CL_SUCCESS)
         return code;
@@ -68,7 +68,7 @@ static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name,
                              size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = {room, value, bytes};
+    const question asked = question_of(room, value, bytes);
     const cl_int code = call_begin("clGetCommandQueueInfo", queue, QUEUE);
     if (code != CL_SUCCESS)
         return code;
