@@ -35,6 +35,8 @@ test_programs = [
   'algorithms/histogram',
   'algorithms/sort',
   'base/text',
+  'check/findings',
+  'check/reports',
   'device/open',
   'device/partition',
   'device/selector',
@@ -74,6 +76,7 @@ foreach name : test_programs
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: test_dependencies)
   test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
 endforeach
+add_test_setup('check', env: {'FERRY_CHECK': '1'})
 subdir('icd')
 subdir('faults')
 subdir('property')

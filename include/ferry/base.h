@@ -47,6 +47,7 @@ typedef enum ferry_status {
     FERRY_ERR_DRIVER,        /* the driver refused a call; the device is still usable */
     FERRY_ERR_DEVICE_LOST,   /* the driver failed while running a command: close the device */
     FERRY_ERR_FORKED,        /* called in a child forked after OpenCL started: exec, or fork earlier */
+    FERRY_ERR_CHECK,         /* FERRY_CHECK found a mistake that a GPU could punish: change the program */
     FERRY_ERR_USER           /* never made by Ferry: for host functions and libraries to fail with */
 } ferry_status;
 

@@ -51,7 +51,8 @@ typedef struct ferry_device_info {
     unsigned first_compute_unit; /* not 0 only for a later part of a device that was split */
     bool has_zero_copy;          /* kernels reach mapped memory where it is; otherwise it is copied for each launch */
     bool has_flags;              /* see <ferry/signalling.h> */
-    int numa_node; /* where its staging threads and pinned memory stay; -1 if it has none, or that is unknown */
+    int numa_node;   /* where its staging threads and pinned memory stay; -1 if it has none, or that is unknown */
+    bool is_checked; /* opened with FERRY_CHECK */
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.
@@ -98,6 +99,8 @@ typedef struct ferry_open_options {
     /* FERRY_EXPLICIT_ACCESS: managed memory installs no fault handler, and the host calls ferry_bring_to_host before it
      * touches any. For programs whose runtime or debugger wants the faults for itself. */
     bool explicit_access;
+    /* FERRY_CHECK: find races, overruns and stale data, whatever the timing. Implies `discrete`. */
+    bool check;
 } ferry_open_options;
 
 /* ferry_open_with(.selector = "gpu", .memory_limit = 1 << 30) */

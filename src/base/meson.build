@@ -1,5 +1,6 @@
 library_sources += files(
   'error.c',
+  'fingerprint.c',
   'hash.c',
   'log.c',
   'names.c',

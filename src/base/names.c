@@ -24,6 +24,7 @@ const char *ferry_status_name(ferry_status status)
         NAME(FERRY_ERR_DRIVER),
         NAME(FERRY_ERR_DEVICE_LOST),
         NAME(FERRY_ERR_FORKED),
+        NAME(FERRY_ERR_CHECK),
         NAME(FERRY_ERR_USER),
     };
 #undef NAME

@@ -38,7 +38,10 @@ static ferry_status choose_hardware(ferry_device *device, const ferry_open_optio
                                             "shared_context: copies between parts need none.");
     device->quirks = device->hardware->quirks;
     device->info = device->hardware->info;
-    if (device->settings.discrete)
+    device->info.is_checked = device->settings.check;
+    if (device->settings.check)
+        device->info.largest_allocation -= 2 * GUARD_BYTES;
+    if (device->settings.discrete || device->settings.check)
         device->info.shares_host_memory = false;
     if (device->settings.portable_limits)
         hold_to_portable_limits(&device->info);

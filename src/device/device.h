@@ -9,6 +9,9 @@
 
 #include <stdatomic.h>
 
+/* On a checked device, each buffer has this much before it and after it, beside the budget. */
+#define GUARD_BYTES ((size_t)4096)
+
 struct ferry_device {
     ferry_device_info info; /* the hardware's, as the settings change it */
     const hardware *hardware;

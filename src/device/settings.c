@@ -91,6 +91,7 @@ ferry_status settings_read(device_settings *settings, const ferry_open_options *
         .discrete = options->discrete,
         .portable_limits = options->portable_limits,
         .shared_context = options->shared_context,
+        .check = options->check,
         .explicit_access = options->explicit_access,
         .copy_threads = options->copy_threads,
     };
@@ -101,6 +102,7 @@ ferry_status settings_read(device_settings *settings, const ferry_open_options *
                           read_switch("FERRY_DISCRETE", "1", "0", &settings->discrete) == FERRY_OK &&
                           read_switch("FERRY_LIMITS", "portable", "device", &settings->portable_limits) == FERRY_OK &&
                           read_switch("FERRY_EXPLICIT_ACCESS", "1", "0", &settings->explicit_access) == FERRY_OK &&
+                          read_switch("FERRY_CHECK", "1", "0", &settings->check) == FERRY_OK &&
                           read_memory_limit(&settings->memory_limit) == FERRY_OK &&
                           read_copy_threads(&settings->copy_threads) == FERRY_OK;
     return readable ? FERRY_OK : ferry_last_status();

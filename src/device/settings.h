@@ -16,6 +16,7 @@ typedef struct {
     bool discrete;
     bool portable_limits;
     bool explicit_access;
+    bool check;
     bool shared_context;
     unsigned copy_threads;
 } device_settings;

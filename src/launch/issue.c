@@ -71,9 +71,10 @@ typedef struct {
 
 static cl_mem borrow_buffer(handover *state, const command_range *range, cl_int *code)
 {
-    const cl_buffer_region region = {range->offset, range->bytes};
+    const cl_buffer_region region = {range->offset + (range->guarded ? GUARD_BYTES : 0), range->bytes};
+    cl_mem whole = range->guarded ? range->guarded : range->buffer;
     cl_mem made = range->buffer
-                      ? cl.CreateSubBuffer(range->buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, code)
+                      ? cl.CreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, code)
                       : cl.CreateBuffer(state->launch->kernel->device->context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_WRITE,
                                         range->bytes, range->host, code);
     if (*code == CL_SUCCESS)

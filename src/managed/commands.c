@@ -237,8 +237,10 @@ static void settle(const preparation *work, command_range *range, window *place)
 {
     const span cells = cells_of(range);
     const size_t offset = offset_of(range);
-    range->buffer = place ? place->storage->buffer : NULL;
-    range->offset = place ? offset - span_offset(place->cells) : 0;
+    if (place)
+        block_locate(place->storage, span_bytes(place->cells), offset - span_offset(place->cells), range);
+    else
+        range->offset = 0;
     range->host = place ? NULL : cells.owner->host + offset;
     if (!writes(range))
         return;
@@ -258,6 +260,8 @@ static ferry_status commit(const preparation *work, window *const *places)
 {
     EACH_RANGE (range, work) {
         ferry_status status = close_pages(work, range);
+        if (status == FERRY_OK && work->set->device->info.is_checked && places[range - work->record->ranges])
+            status = mirror_verify(cells_of(range));
         if (status == FERRY_OK && !work->was_announced)
             status = note_queued(work, range);
         if (status == FERRY_OK)

@@ -1,8 +1,29 @@
 /* Registering the program's own memory, and letting go of it. */
+#include "base/fingerprint.h"
 #include "managed/region.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
 #include "stream/progress.h"
+
+ferry_status mirror_verify(span cells)
+{
+    const region *owner = cells.owner;
+    ferry_status status = FERRY_OK;
+    for (size_t i = cells.first; i < cells.end && owner->mapped_bytes == 0; i++) {
+        const span one = {cells.owner, i, i + 1};
+        cell *item = &cells.owner->cells[i];
+        const uint64_t now = fingerprint(owner->host + span_offset(one), span_bytes(one), 0);
+        if (item->home && item->has_fingerprint && item->fingerprint != now && status == FERRY_OK)
+            status = error_set(
+                FERRY_ERR_CHECK,
+                "the host changed %s between offsets %zu and %zu, and the device would use its old copy. "
+                "Call ferry_invalidate after writing.",
+                allocation_name(&owner->mirror_record).words, span_offset(one), span_offset(one) + span_bytes(one));
+        item->fingerprint = now;
+        item->has_fingerprint = true;
+    }
+    return status;
+}
 
 static ferry_status check_mirror(ferry_site site, const ferry_mirror_options *options)
 {

@@ -75,8 +75,10 @@ static bool is_on_the_card(const window *place)
 
 static void mark_moving(span cells, bool is_moving)
 {
-    EACH_CELL (item, cells)
+    EACH_CELL (item, cells) {
         item->is_moving = is_moving;
+        item->has_fingerprint = false;
+    }
 }
 
 static void find_returns(span run, activity *moved)

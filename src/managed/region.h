@@ -51,6 +51,10 @@ typedef struct {
     uint64_t announcement; /* the set's count when a command last closed it ahead of its turn */
     stream_point skipped_upload_for;
 
+    /* Of a mirror on a checked device: the host's bytes as they were when the device first used its copy. */
+    bool has_fingerprint;
+    uint64_t fingerprint;
+
     departure last_departure;
     unsigned times_taken_back;
     size_t read_ahead; /* the length of the run of cells that a touch opened, if this was its last */
@@ -168,6 +172,9 @@ void window_drop(window *victim);
 /* Without the lock: the pool's call_in. */
 ferry_status windows_call_in(ferry_device *device);
 bool region_stays_on_host(const region *owner);
+
+/* mirror.c: fails if the host has changed a mirror's cells, which the device is about to use, and not said so. */
+ferry_status mirror_verify(span cells);
 
 /* commands.c */
 extern const residency managed_residency;

@@ -6,6 +6,7 @@
 #include "memory/memory.h"
 #include "os/clock.h"
 #include "os/faults.h"
+#include "stream/listener.h"
 #include "stream/progress.h"
 
 #define LONGEST_READ_AHEAD (32 * MIB)
@@ -63,8 +64,8 @@ static span with_read_ahead(const touch *use)
 static ferry_status open_cells(attempt *trial, void *goal)
 {
     touch *use = goal;
-    EACH_CELL(item, use->cells)
-    use->was_overtaken |= item->announcement > use->announcements_seen;
+    EACH_CELL (item, use->cells)
+        use->was_overtaken |= item->announcement > use->announcements_seen;
     if (use->was_overtaken)
         return FERRY_OK;
 
@@ -90,8 +91,8 @@ static void wait_for_cells(touch *use)
     use->announcements_seen = set->announcements;
     use->was_overtaken = false;
     os_unlock(&set->lock);
-    EACH_CELL(item, use->cells)
-    wait_for_commands(&item->queued, use->writes, use->is_a_fault);
+    EACH_CELL (item, use->cells)
+        wait_for_commands(&item->queued, use->writes, use->is_a_fault);
 }
 
 static ferry_status bring_to_host(touch *use)
@@ -101,6 +102,7 @@ static ferry_status bring_to_host(touch *use)
         wait_for_cells(use);
         status = attempt_until_done(use->cells.owner->set, open_cells, use);
     } while (status == FERRY_OK && use->was_overtaken);
+    listeners_shared(use->cells.owner->set->device, use->cells.owner->user, use->cells.owner->bytes);
     return status;
 }
 
@@ -178,6 +180,7 @@ ferry_status shared_range_find(ferry_site site, const void *pointer, size_t byte
 
 static ferry_status conclude(ferry_site site, const shared_range *found, ferry_status status)
 {
+    listeners_shared(found->record->device, found->record->base, found->record->bytes);
     return status == FERRY_OK ? device_check(site, found->record->device) : error_locate(site);
 }
 

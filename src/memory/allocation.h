@@ -29,14 +29,16 @@ typedef struct {
     resource *resource;
     ferry_site allocated_at;
     ferry_site freed_at;
-    list_link link; /* among the device's live allocations, or the free addresses */
+    struct written_bytes *written; /* kept by FERRY_CHECK */
+    list_link link;                /* among the device's live allocations, or the free addresses */
 } allocation;
 
 /* Memory from the driver, which serves one allocation after another. */
 struct block {
     resource resource;
-    cl_mem buffer; /* NULL if kernels cannot reach it */
-    char *host;    /* NULL if the host cannot */
+    cl_mem buffer;  /* NULL if kernels cannot reach it */
+    char *host;     /* NULL if the host cannot */
+    cl_mem guarded; /* see command_range */
     size_t capacity;
     list_link by_size; /* while in the pool */
     list_link by_age;

@@ -20,6 +20,8 @@ static void destroy_block(ferry_device *device, block *made)
     (void)device;
     if (made->buffer)
         cl.ReleaseMemObject(made->buffer);
+    if (made->guarded)
+        cl.ReleaseMemObject(made->guarded);
     free(made);
 }
 
@@ -32,9 +34,15 @@ static block *create_block(ferry_device *device, size_t capacity)
     }
     cl_int code = CL_SUCCESS;
     made->resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
-    made->buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, capacity, NULL, &code);
+    const size_t guards = device->info.is_checked ? 2 * GUARD_BYTES : 0;
+    made->buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, capacity + guards, NULL, &code);
     if (code == CL_SUCCESS)
         code = commit(device, made->buffer);
+    if (code == CL_SUCCESS && guards > 0) {
+        const cl_buffer_region inside = {GUARD_BYTES, capacity};
+        made->guarded = made->buffer;
+        made->buffer = cl.CreateSubBuffer(made->guarded, 0, CL_BUFFER_CREATE_TYPE_REGION, &inside, &code);
+    }
     if (code == CL_SUCCESS)
         return made;
     destroy_block(device, made);
@@ -67,8 +75,7 @@ static void release(allocation *freed)
 
 static void locate(const allocation *owner, size_t offset, command_range *range)
 {
-    range->buffer = CONTAINER_OF(owner->resource, block, resource)->buffer;
-    range->offset = offset;
+    block_locate(CONTAINER_OF(owner->resource, block, resource), owner->bytes, offset, range);
 }
 
 const memory_kind device_kind = {.allocate = allocate, .release = release, .locate = locate};

@@ -22,6 +22,15 @@ struct memory_kind {
     void (*locate)(const allocation *owner, size_t offset, command_range *range);
 };
 
+/* Points a range at a block, of which `bytes` are in use. */
+static inline void block_locate(const block *storage, size_t bytes, size_t offset, command_range *range)
+{
+    range->buffer = storage->buffer;
+    range->offset = offset;
+    range->guarded = storage->guarded;
+    range->guarded_bytes = bytes;
+}
+
 extern const memory_kind device_kind;
 extern const memory_kind pinned_kind;
 extern const memory_kind mapped_kind;

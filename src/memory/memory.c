@@ -174,8 +174,8 @@ ferry_status memory_take_scratch(ferry_stream *stream, size_t bytes, command_ran
         .access = ACCESS_READ_WRITE,
         .resource = &taken->resource,
         .device = device,
-        .buffer = taken->buffer,
     };
+    block_locate(taken, bytes, 0, range);
     return FERRY_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #ifdef __GLIBC__
@@ -18,6 +19,12 @@ const char *os_variable(const char *name)
         return NULL;
     const char *value = getenv(name);
     return value && *value ? value : NULL;
+}
+
+void os_write_error(const char *words)
+{
+    for (ssize_t written = 0; *words && written >= 0; words += written < 0 ? 0 : written)
+        written = write(STDERR_FILENO, words, strlen(words));
 }
 
 static void note_fork(void)

@@ -7,6 +7,9 @@
 /* NULL if the variable is unset or empty, and in a set-user-ID program, where some would choose code to run. */
 const char *os_variable(const char *name);
 
+/* To standard error, past any buffer and its lock. */
+void os_write_error(const char *words);
+
 /* From now on, os_is_forked_child is true in children of this process. */
 void os_watch_for_fork(void);
 bool os_is_forked_child(void);

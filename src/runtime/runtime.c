@@ -1,4 +1,5 @@
 /* Opening and closing: where the layers below are put together. */
+#include "check/check.h"
 #include "device/device.h"
 #include "managed/managed.h"
 #include "memory/memory.h"
@@ -34,6 +35,7 @@ static void dismantle(ferry_site site, ferry_device *device)
     managed_close(device);
     memory_close(device);
     staging_close(device);
+    check_close(device);
     device_destroy(device);
 }
 
@@ -42,8 +44,8 @@ static ferry_device *assemble(const ferry_open_options *options)
     ferry_device *device = device_create(options);
     if (!device)
         return NULL;
-    if (streams_open(device) != FERRY_OK || memory_open(device) != FERRY_OK || programs_open(device) != FERRY_OK ||
-        staging_open(device) != FERRY_OK || managed_open(device) != FERRY_OK) {
+    if (check_open(device) != FERRY_OK || streams_open(device) != FERRY_OK || memory_open(device) != FERRY_OK ||
+        programs_open(device) != FERRY_OK || staging_open(device) != FERRY_OK || managed_open(device) != FERRY_OK) {
         dismantle(FERRY_NOWHERE, device);
         return NULL;
     }
@@ -95,6 +97,7 @@ ferry_status ferry_close_at(ferry_site site, ferry_device *device)
     states_close(device);
     streams_drain(device, OS_NEVER);
     const ferry_status status = streams_collect_for_close(device) == FERRY_OK ? FERRY_OK : error_locate(site);
+    check_list_leaks(device);
     dismantle(site, device);
     return status;
 }

@@ -33,6 +33,8 @@ typedef struct {
     /* Where they are: in a buffer, in host memory, or both if the two are one. */
     cl_mem buffer;
     size_t offset;
+    cl_mem guarded;       /* on a checked device: the buffer that holds this one between two guards */
+    size_t guarded_bytes; /* from the start of `buffer` to where the second guard begins */
     char *host;
     bool pinned;
     bool stands_in_for_shared;  /* host memory that kernels take as if it were mapped, by having it shipped */

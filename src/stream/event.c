@@ -138,7 +138,9 @@ static ferry_status raise_carried(const ferry_event *event)
         return error_raise(event->carried);
     ferry_stream *stream = event->point.stream;
     os_lock(&stream->lock);
-    const ferry_status status = stream->device == event->device ? error_raise(stream->device->lost) : FERRY_OK;
+    ferry_status status = FERRY_OK;
+    if (stream->device == event->device)
+        status = error_raise(stream->device->lost ? stream->device->lost : stream->finding);
     os_unlock(&stream->lock);
     return status;
 }

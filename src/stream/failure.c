@@ -3,6 +3,7 @@
  * The stream keeps its first failure until any thread waits. Besides that, each thread whose command was refused or
  * skipped has a debt, which fails its further commands until it waits itself: otherwise a neighbour's wait would let
  * it download the results of a kernel that never ran. */
+#include "stream/listener.h"
 #include "stream/state.h"
 
 #include <stdlib.h>
@@ -111,7 +112,19 @@ failure *failure_collect(ferry_stream *stream)
     }
     if (owed)
         settle(stream, owed);
-    return cause;
+    if (!stream->finding)
+        return cause;
+    failure *finding = atomic_exchange(&stream->finding, NULL);
+    failure_release(cause ? finding : NULL);
+    return cause ? cause : finding;
+}
+
+void stream_report_finding(ferry_stream *stream)
+{
+    failure *finding = error_capture();
+    failure *none = NULL;
+    if (!atomic_compare_exchange_strong(&stream->finding, &none, finding))
+        failure_release(finding);
 }
 
 void failure_forget_debts(ferry_stream *stream)

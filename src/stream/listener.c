@@ -16,6 +16,25 @@ listener *listeners_find(const ferry_device *device, const listener_type *type)
     return found;
 }
 
+listener *listeners_remove(ferry_device *device, const listener_type *type)
+{
+    listener **place = &device->listeners;
+    while (*place && (*place)->type != type)
+        place = &(*place)->next;
+    listener *found = *place;
+    if (found)
+        *place = found->next;
+    return found;
+}
+
+void listeners_shared(const ferry_device *device, const void *start, size_t bytes)
+{
+    for (listener *each = device->listeners; each; each = each->next) {
+        if (each->type->shared)
+            each->type->shared(each, start, bytes);
+    }
+}
+
 command_details command_describe(const command *record)
 {
     command_details details = {.kind = record->type->kind, .label = record->type->label};
@@ -71,7 +90,10 @@ ferry_status listeners_run(listener *first, command *record, command_turn *turn)
     if (any_times_commands(first) && !turn->after)
         start_timing(turn);
     const double start = os_now();
-    const ferry_status status = record->type->run(record, turn);
+    listener *runner = first;
+    while (runner && !runner->type->run)
+        runner = runner->next;
+    const ferry_status status = runner ? runner->type->run(runner, record, turn) : record->type->run(record, turn);
     if (status != FERRY_OK)
         return status;
     if (turn->is_timed)

@@ -39,12 +39,16 @@ typedef struct {
     ferry_status (*vet)(listener *self, const command *record, stream_point point);
     /* No listener refused it. On the submitting thread. */
     void (*submitted)(listener *self, const command *record, stream_point point);
+    /* Runs the command, with steps of its own round it. One listener at most has this. */
+    ferry_status (*run)(listener *self, command *record, command_turn *turn);
     /* It has run, or is in the driver, since `start`. Never heard of a command that was skipped or that failed. */
     void (*issued)(listener *self, const command *record, const command_turn *turn, double start);
     /* All commands up to this one have finished, and their epilogues have run. Nobody else knows yet. */
     void (*completed)(listener *self, stream_point point);
     /* This thread has waited for the point, or polled it with success: what it does next comes after. */
     void (*synchronised)(listener *self, stream_point point);
+    /* The same for the commands on an allocation that both sides touch: by a fault, a call or a flag. */
+    void (*shared)(listener *self, const void *start, size_t bytes);
     void (*acted)(listener *self, const activity *done);
     /* An issued command is to have either `finished` or a `done` event that tells its time. */
     bool times_commands;
@@ -60,6 +64,13 @@ struct listener {
 void listeners_add(ferry_device *device, listener *added);
 /* NULL if the device has none of this type. */
 listener *listeners_find(const ferry_device *device, const listener_type *type);
+
+/* Takes the listener of this type off the device, and returns it; NULL if there is none. */
+listener *listeners_remove(ferry_device *device, const listener_type *type);
+void listeners_shared(const ferry_device *device, const void *start, size_t bytes);
+
+/* For a hook: has the next wait for the stream return this thread's error, unless it has another to return. */
+void stream_report_finding(ferry_stream *stream);
 
 /* For a hook. */
 command_details command_describe(const command *record);

@@ -73,6 +73,7 @@ struct ferry_stream {
     bool worker_must_stop;
 
     failure *failed;
+    _Atomic(failure *) finding; /* of a listener; it stops no command */
     debt *debts;
     size_t debt_count;
     size_t debt_room;

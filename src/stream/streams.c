@@ -81,6 +81,9 @@ ferry_stream *streams_next(const ferry_device *device, const ferry_stream *previ
 /* A released stream's failure waits for ferry_device_wait, out of the way of the stream's next user. */
 static void orphan_failure(ferry_stream *stream)
 {
+    failure *finding = atomic_exchange(&stream->finding, NULL);
+    failure_release(stream->failed ? finding : NULL);
+    stream->failed = stream->failed ? stream->failed : finding;
     failure *none = NULL;
     if (stream->is_joined)
         failure_release(failure_collect(stream));

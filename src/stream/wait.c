@@ -111,9 +111,9 @@ bool streams_drain(ferry_device *device, double deadline)
     for (bool found_work = true; found_work;) {
         found_work = false;
         for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
-            if (stream == worker_of || stream->completed == stream->submitted)
+            if (stream == worker_of)
                 continue;
-            found_work = true;
+            found_work = found_work || stream->completed < stream->submitted;
             os_lock(&stream->lock);
             const bool drained = drain(stream, deadline);
             os_unlock(&stream->lock);

@@ -43,7 +43,7 @@ static ferry_status queue_copy(ferry_site site, ferry_stream *stream, void *to, 
         locate_end(site, ACCESS_READ, from, shape, &source) != FERRY_OK)
         return stream_refuse(site, stream);
     extent_simplify(&shape, &target.pitch, &source.pitch);
-    if (extents_overlap(shape, (uintptr_t)to, target.pitch, (uintptr_t)from, source.pitch)) {
+    if (boxes_overlap((box){(uintptr_t)to, shape, target.pitch}, (box){(uintptr_t)from, shape, source.pitch})) {
         error_set(FERRY_ERR_INVALID, "the copy's destination %p and its source %p overlap. Copy through a third array.",
                   to, from);
         return stream_refuse(site, stream);

@@ -37,21 +37,20 @@ void extent_simplify(extent *shape, pitches *to, pitches *from)
     }
 }
 
-static uintptr_t row_start(extent shape, uintptr_t base, pitches pitch, size_t row)
+static uintptr_t row_start(box whole, size_t row)
 {
-    return base + row / shape.rows * pitch.slice + row % shape.rows * pitch.row;
+    return whole.start + row / whole.shape.rows * whole.pitch.slice + row % whole.shape.rows * whole.pitch.row;
 }
 
-bool extents_overlap(extent shape, uintptr_t a, pitches a_pitch, uintptr_t b, pitches b_pitch)
+bool boxes_overlap(box a, box b)
 {
-    if (!ranges_overlap(a, extent_span(shape, a_pitch), b, extent_span(shape, b_pitch)))
+    if (!ranges_overlap(a.start, extent_span(a.shape, a.pitch), b.start, extent_span(b.shape, b.pitch)))
         return false;
-    /* The rows of each end rise, so one pass through both finds any pair that meets. */
-    const size_t rows = shape.rows * shape.slices;
-    for (size_t i = 0, j = 0; i < rows && j < rows;) {
-        const uintptr_t a_row = row_start(shape, a, a_pitch, i);
-        const uintptr_t b_row = row_start(shape, b, b_pitch, j);
-        if (ranges_overlap(a_row, shape.row_bytes, b_row, shape.row_bytes))
+    /* The rows of each rise, so one pass through both finds any pair that meets. */
+    for (size_t i = 0, j = 0; i < a.shape.rows * a.shape.slices && j < b.shape.rows * b.shape.slices;) {
+        const uintptr_t a_row = row_start(a, i);
+        const uintptr_t b_row = row_start(b, j);
+        if (ranges_overlap(a_row, a.shape.row_bytes, b_row, b.shape.row_bytes))
             return true;
         if (a_row < b_row)
             i++;

@@ -55,8 +55,15 @@ size_t extent_span(extent shape, pitches pitch);
 /* Joins rows, and slices, that follow each other at both ends. */
 void extent_simplify(extent *shape, pitches *to, pitches *from);
 
-/* Whether two ends share a byte. Rows that only interleave do not. */
-bool extents_overlap(extent shape, uintptr_t a, pitches a_pitch, uintptr_t b, pitches b_pitch);
+/* An extent at an address. */
+typedef struct {
+    uintptr_t start;
+    extent shape;
+    pitches pitch;
+} box;
+
+/* Whether they share a byte. Rows that only interleave do not. */
+bool boxes_overlap(box a, box b);
 
 /* The largest piece of at most `most` bytes that starts `done` bytes into the extent, counted without gaps. */
 piece extent_next_piece(extent shape, size_t done, size_t most);

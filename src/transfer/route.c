@@ -175,6 +175,12 @@ ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const co
     return transfer_submit_copy(site, stream, &(copy_end){*to, pitch}, &(copy_end){*from, pitch}, shape);
 }
 
+void transfer_layout(const command *copy, size_t range, extent *shape, pitches *pitch)
+{
+    *shape = ((const copy_command *)copy)->shape;
+    *pitch = ((const copy_command *)copy)->pitch[range];
+}
+
 ferry_route transfer_route(const copy_end *to, const copy_end *from, extent shape)
 {
     const copy_command copy = copy_between(to, from, shape);

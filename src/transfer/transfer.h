@@ -38,4 +38,7 @@ ferry_route transfer_route(const copy_end *to, const copy_end *from, extent shap
 ferry_status transfer_submit_fill(ferry_site site, ferry_stream *stream, const command_range *to, const void *value,
                                   size_t value_bytes);
 
+/* The shape of a copy command, and the pitches of one of its ranges. */
+void transfer_layout(const command *copy, size_t range, extent *shape, pitches *pitch);
+
 #endif

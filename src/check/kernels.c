@@ -1,0 +1,232 @@
+/* What a kernel did round its arguments: guard zones, ferry_in ranges, and poison for ferry_out.
+ *
+ * The extra copies go into the stream's queue on either side of the kernel, and an epilogue compares what they saw. */
+#include "base/numbers.h"
+#include "check/checker.h"
+#include "driver/codes.h"
+#include "launch/record.h"
+#include "memory/device_addresses.h"
+#include "memory/kind.h"
+#include "memory/lookup.h"
+#include "transfer/enqueue.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ZONE_BYTES = 512, /* of each guard, next to the data */
+    GUARD_BYTE = 0xA5,
+    POISON_BYTE = 0xFF /* a NaN as a float or a double, and -1 as an integer */
+};
+
+/* Past this, a launch waits for the stream, so that snapshots do not pile up. */
+#define MOST_HELD (256 * MIB)
+static atomic_size_t bytes_held;
+
+/* One argument that is looked at before the kernel and after it. */
+typedef struct {
+    command_range range;
+    size_t parameter;
+    char declaration[96];
+    allocation_words owner;
+    bool watches_guards; /* or else the range itself */
+    size_t bytes;
+    char *before;
+    char *after;
+} probe;
+
+typedef struct {
+    epilogue epilogue;
+    ferry_stream *stream;
+    ferry_site site;
+    char kernel[104];
+    bool has_run;
+    size_t probe_count;
+    probe probes[];
+} inspection;
+
+static const command_range *range_of(const launch_command *launch, size_t parameter)
+{
+    const binding *bound = &launch_bindings(launch)[parameter];
+    const command_range *range = bound->kind == BINDING_MEMORY ? &launch->header.ranges[bound->index] : NULL;
+    return range && range->buffer && !range->host && !launch->kernel->info.parameters[parameter]->read_only ? range
+                                                                                                            : NULL;
+}
+
+/* Whether another argument reads, or writes, any of the same bytes. */
+static bool is_aliased(const launch_command *launch, const command_range *range, access_mode access)
+{
+    for (size_t i = 0; i < launch->header.range_count; i++) {
+        const command_range *other = &launch->header.ranges[i];
+        if (other != range && other->buffer == range->buffer && (other->access & access) &&
+            (other->undeclared || ranges_overlap(other->offset, other->bytes, range->offset, range->bytes)))
+            return true;
+    }
+    return false;
+}
+
+static void describe_overrun(const inspection *whole, const probe *seen, size_t at)
+{
+    const bool before = at < ZONE_BYTES;
+    size_t distance = at - ZONE_BYTES;
+    /* In front, the byte that is nearest the data says most. */
+    for (size_t i = 0; before && i < ZONE_BYTES; i++)
+        distance = seen->before[i] != seen->after[i] ? ZONE_BYTES - i : distance;
+    error_set(
+        FERRY_ERR_CHECK,
+        "kernel '%s', argument %zu (%s): it wrote outside %s, %zu bytes %s. Check the kernel's bounds: ferry_at_least "
+        "runs more threads than it is asked for.",
+        whole->kernel, seen->parameter + 1, seen->declaration, seen->owner.words, distance,
+        before ? "before the start" : "past the end");
+}
+
+static void judge(const inspection *whole, const probe *seen)
+{
+    if (memcmp(seen->before, seen->after, seen->bytes) == 0)
+        return;
+    size_t at = 0;
+    while (seen->before[at] == seen->after[at])
+        at++;
+    failure *earlier = error_capture();
+    if (seen->watches_guards)
+        describe_overrun(whole, seen, at);
+    else
+        error_set(FERRY_ERR_CHECK,
+                  "kernel '%s', argument %zu (%s): it wrote byte %zu of a ferry_in range, in %s, and that write may be "
+                  "lost. Pass ferry_inout.",
+                  whole->kernel, seen->parameter + 1, seen->declaration, at, seen->owner.words);
+    error_locate(whole->site);
+    stream_report_finding(whole->stream);
+    error_restore(earlier);
+}
+
+static void conclude(epilogue *self, bool succeeded)
+{
+    inspection *whole = CONTAINER_OF(self, inspection, epilogue);
+    for (const probe *seen = whole->probes; seen < whole->probes + whole->probe_count; seen++) {
+        if (succeeded && whole->has_run)
+            judge(whole, seen);
+        bytes_held -= 2 * seen->bytes;
+        free(seen->before);
+    }
+    free(whole);
+}
+
+/* Both zones are the two rows of one copy, unless they are farther apart than a driver's pitch may be. */
+static ferry_status copy_zones(cl_command_queue queue, const probe *seen, bool to_device)
+{
+    const size_t apart = ZONE_BYTES + seen->range.guarded_bytes;
+    const extent shape = {ZONE_BYTES, apart < GIB ? 2 : 1, 1};
+    ferry_status status = FERRY_OK;
+    for (size_t row = 0; row < 2 && status == FERRY_OK; row += shape.rows) {
+        const view zone = {.buffer = seen->range.guarded,
+                           .offset = GUARD_BYTES - ZONE_BYTES + row * apart,
+                           .pitch = {apart, 2 * apart}};
+        const view host = packed_view((to_device ? seen->before : seen->after) + row * ZONE_BYTES, shape);
+        status = enqueue_copy(queue, to_device ? zone : host, to_device ? host : zone, shape, NULL);
+    }
+    return status;
+}
+
+static ferry_status take_snapshot(cl_command_queue queue, const probe *seen, char *snapshot)
+{
+    const extent shape = extent_of_row(seen->bytes);
+    const view data = {.buffer = seen->range.buffer, .offset = seen->range.offset, .pitch = packed_pitches(shape)};
+    return enqueue_copy(queue, packed_view(snapshot, shape), data, shape, NULL);
+}
+
+/* The allocation may have been freed by now, but its record rests for a while. */
+static void name_owner(const command_range *range, allocation_words *name)
+{
+    const allocation *owner = range->address ? device_address_find(range->address) : NULL;
+    if (owner && owner->resource == range->resource)
+        *name = allocation_name(owner);
+    else
+        snprintf(name->words, sizeof name->words, "the %zu bytes that it was given", range->bytes);
+}
+
+static ferry_status add_probe(inspection *whole, const launch_command *launch, size_t parameter, bool watches_guards,
+                              cl_command_queue queue)
+{
+    probe *added = &whole->probes[whole->probe_count];
+    const command_range *range = range_of(launch, parameter);
+    const size_t bytes = watches_guards ? 2 * (size_t)ZONE_BYTES : range->bytes;
+    *added = (probe){.range = *range, .parameter = parameter, .watches_guards = watches_guards, .bytes = bytes};
+    added->before = malloc(2 * bytes);
+    if (!added->before)
+        return error_out_of_host_memory();
+    added->after = added->before + bytes;
+    whole->probe_count++;
+    bytes_held += 2 * bytes;
+    snprintf(added->declaration, sizeof added->declaration, "%s",
+             launch->kernel->info.parameters[parameter]->declaration);
+    name_owner(range, &added->owner);
+    if (!watches_guards)
+        return take_snapshot(queue, added, added->before);
+    memset(added->before, GUARD_BYTE, bytes);
+    return copy_zones(queue, added, true);
+}
+
+static ferry_status prepare_argument(inspection *whole, const launch_command *launch, size_t parameter,
+                                     cl_command_queue queue)
+{
+    const command_range *range = range_of(launch, parameter);
+    if (!range)
+        return FERRY_OK;
+    const ferry_status status = range->guarded ? add_probe(whole, launch, parameter, true, queue) : FERRY_OK;
+    if (status != FERRY_OK || range->bytes == 0)
+        return status;
+    if (range->access == ACCESS_READ && !is_aliased(launch, range, ACCESS_WRITE))
+        return add_probe(whole, launch, parameter, false, queue);
+    if (range->access != ACCESS_WRITE || is_aliased(launch, range, ACCESS_READ))
+        return FERRY_OK;
+    const unsigned char poison = POISON_BYTE;
+    return driver_check(
+        cl.EnqueueFillBuffer(queue, range->buffer, &poison, 1, range->offset, range->bytes, 0, NULL, NULL),
+        "poison a ferry_out range");
+}
+
+static ferry_status prepare(const launch_command *launch, command_turn *turn, inspection **made)
+{
+    size_t arguments = 0;
+    for (size_t i = 0; i < launch->kernel->info.parameter_count; i++)
+        arguments += range_of(launch, i) != NULL;
+    if (arguments == 0)
+        return FERRY_OK;
+    inspection *whole = *made = malloc(sizeof *whole + 2 * arguments * sizeof(probe));
+    if (!whole)
+        return error_out_of_host_memory();
+    *whole = (inspection){.epilogue.run = conclude, .stream = turn->stream, .site = launch->header.site};
+    snprintf(whole->kernel, sizeof whole->kernel, "%s", launch->kernel->info.name);
+    turn_add_epilogue(turn, &whole->epilogue);
+
+    ferry_status status = FERRY_OK;
+    for (size_t i = 0; i < launch->kernel->info.parameter_count && status == FERRY_OK; i++)
+        status = prepare_argument(whole, launch, i, turn->queue);
+    return status;
+}
+
+ferry_status kernels_run_inspected(command *record, command_turn *turn)
+{
+    if (bytes_held > MOST_HELD && !turn->on_worker)
+        return FERRY_PENDING;
+    inspection *whole = NULL;
+    ferry_status status = bytes_held > MOST_HELD && turn->on_worker ? turn_drain(turn) : FERRY_OK;
+    if (status == FERRY_OK)
+        status = prepare((const launch_command *)record, turn, &whole);
+    if (status == FERRY_OK)
+        status = record->type->run(record, turn);
+    if (status != FERRY_OK || !whole)
+        return status;
+
+    /* The kernel's own event is no longer the command's last. */
+    if (turn->done)
+        cl.ReleaseEvent(turn->done);
+    turn->done = NULL;
+    for (const probe *seen = whole->probes; seen < whole->probes + whole->probe_count && status == FERRY_OK; seen++)
+        status =
+            seen->watches_guards ? copy_zones(turn->queue, seen, false) : take_snapshot(turn->queue, seen, seen->after);
+    whole->has_run = status == FERRY_OK;
+    return status;
+}

@@ -1,0 +1,6 @@
+library_sources += files(
+  'checker.c',
+  'kernels.c',
+  'order.c',
+  'written.c',
+)

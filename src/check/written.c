@@ -1,0 +1,124 @@
+/* Finds a download of device memory that no command has written. In doubt, bytes count as written. */
+#include "base/numbers.h"
+#include "check/checker.h"
+#include "memory/lookup.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_STRETCHES = 64
+};
+
+typedef struct {
+    size_t start;
+    size_t end;
+} stretch;
+
+/* In order, and none touches the next. */
+struct written_bytes {
+    size_t count;
+    stretch stretches[MOST_STRETCHES + 1];
+};
+
+/* Stands for a record that could not be made. */
+static struct written_bytes everything = {1, {{0, SIZE_MAX}}};
+static os_mutex lock = OS_MUTEX_INIT;
+
+static allocation *device_allocation_of(const command_range *range)
+{
+    allocation *owner = range->buffer && range->address ? allocation_find(range->address) : NULL;
+    return owner && owner->kind == FERRY_MEM_DEVICE && owner->device->info.is_checked ? owner : NULL;
+}
+
+static stretch stretch_of(const allocation *owner, const command_range *range)
+{
+    const size_t start = (size_t)(range->address - owner->base);
+    return (stretch){start - range->lead, start + range->bytes};
+}
+
+static void add_stretch(struct written_bytes *written, stretch added)
+{
+    stretch *all = written->stretches;
+    size_t first = 0;
+    while (first < written->count && all[first].end < added.start)
+        first++;
+    size_t end = first;
+    for (; end < written->count && all[end].start <= added.end; end++)
+        added = (stretch){smaller(added.start, all[end].start), larger(added.end, all[end].end)};
+    memmove(&all[first + 1], &all[end], (written->count - end) * sizeof *all);
+    all[first] = added;
+    written->count += 1 - (end - first);
+    if (written->count > MOST_STRETCHES)
+        *written = (struct written_bytes){1, {{all[0].start, all[MOST_STRETCHES].end}}};
+}
+
+/* How many of the bytes are written, and the first that is not. */
+static size_t count_written(const struct written_bytes *written, stretch asked, size_t *first_unwritten)
+{
+    size_t count = 0;
+    *first_unwritten = asked.start;
+    for (size_t i = 0; written && i < written->count; i++) {
+        const stretch known = written->stretches[i];
+        if (known.start < asked.end && asked.start < known.end)
+            count += smaller(known.end, asked.end) - larger(known.start, asked.start);
+        if (known.start <= *first_unwritten && *first_unwritten < known.end)
+            *first_unwritten = known.end;
+    }
+    return count;
+}
+
+/* The bytes of a copy's source that nothing wrote. Rows with gaps between them count only if none is written. */
+static size_t unwritten_in_source(const command *copy, size_t *first)
+{
+    const command_range *from = &copy->ranges[1];
+    const allocation *owner = device_allocation_of(from);
+    if (!owner)
+        return 0;
+    os_lock(&lock);
+    const size_t written = count_written(owner->written, stretch_of(owner, from), first);
+    os_unlock(&lock);
+    return from->has_gaps && written > 0 ? 0 : from->bytes - written;
+}
+
+ferry_status written_vet(const command *record)
+{
+    size_t first = 0;
+    const bool downloads = record->type->kind == COMMAND_COPY && record->ranges[0].host;
+    const size_t unwritten = downloads ? unwritten_in_source(record, &first) : 0;
+    if (unwritten == 0)
+        return FERRY_OK;
+    return error_set(FERRY_ERR_CHECK,
+                     "the copy downloads %zu bytes that nothing has written, from offset %zu of %s. Fill or write them "
+                     "first, or copy less.",
+                     unwritten, first, allocation_name(device_allocation_of(&record->ranges[1])).words);
+}
+
+void written_note(const command *record)
+{
+    size_t first = 0;
+    if (record->type->kind == COMMAND_COPY && unwritten_in_source(record, &first) == record->ranges[1].bytes)
+        return;
+    for (const command_range *range = record->ranges; range && range < record->ranges + record->range_count; range++) {
+        allocation *owner = range->access & ACCESS_WRITE ? device_allocation_of(range) : NULL;
+        if (!owner)
+            continue;
+        os_lock(&lock);
+        if (!owner->written)
+            owner->written = calloc(1, sizeof *owner->written);
+        if (owner->written && owner->written != &everything)
+            add_stretch(owner->written, stretch_of(owner, range));
+        else
+            owner->written = &everything;
+        os_unlock(&lock);
+    }
+}
+
+void written_forget(allocation *freed)
+{
+    os_lock(&lock);
+    if (freed->written != &everything)
+        free(freed->written);
+    freed->written = NULL;
+    os_unlock(&lock);
+}

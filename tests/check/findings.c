@@ -1,0 +1,256 @@
+/* Each mistake is found, and its cure is not accused. */
+#include "support/testing.h"
+
+static ferry_stream *other;
+static ferry_kernel *set;
+static ferry_kernel *get;
+static int *cells;
+
+#define ONE ferry_exactly(1)
+#define FIRST ferry_site_of("first.c", 1)
+#define SECOND ferry_site_of("second.c", 2)
+
+enum {
+    CELLS = 100
+};
+
+static void start(void)
+{
+    device = ferry_open_with(.check = true);
+    stream = ferry_default_stream(device);
+    other = ferry_stream_create(device);
+    ferry_program *program = ferry_build_file(device, TEST_SOURCES "/check/kernels.cl", NULL);
+    set = ferry_kernel_get(program, "set");
+    get = ferry_kernel_get(program, "get");
+    cells = ferry_alloc_at(ferry_site_of("made.c", 3), device, FERRY_MEM_DEVICE, CELLS * sizeof *cells);
+    assert_made(cells);
+}
+
+static void finish(void)
+{
+    assert_ok(ferry_free(cells));
+    assert_ok(ferry_close(device));
+}
+
+static void order(ferry_stream *earlier, ferry_stream *later)
+{
+    ferry_event *event = ferry_record(earlier);
+    assert_ok(ferry_after(later, event));
+    ferry_event_release(event);
+}
+
+TEST(two_streams_that_meet_are_a_race_even_if_the_first_has_long_finished)
+{
+    start();
+    int seen = 0;
+    ferry_launch_at(FIRST, stream, set, ONE, cells, 0, 1);
+    /* Enough commands that Ferry learns by itself that the launch is done. */
+    int *spare = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *spare);
+    for (int i = 0; i < FERRY_QUEUE_DEPTH + 300; i++)
+        ferry_fill(stream, spare, &i, sizeof i, 1);
+    assert_refused(other, ferry_copy_at(SECOND, other, &seen, cells, sizeof seen), FERRY_ERR_CHECK,
+                   "second.c:2: a race: the copy reads", "made.c:3", "kernel 'set' at first.c:1 writes", "ferry_after");
+    assert_ok(ferry_free(spare));
+    finish();
+}
+
+TEST(an_event_a_wait_or_a_chain_of_them_orders_two_streams)
+{
+    start();
+    ferry_stream *third = ferry_stream_create(device);
+    ferry_launch(stream, set, ONE, cells, 0, 1);
+    order(stream, third);
+    order(third, other);
+    assert_ok(ferry_launch(other, set, ONE, cells, 0, 2));
+    order(other, third);
+    assert_ok(ferry_wait(third));
+    assert_ok(ferry_launch(stream, set, ONE, cells, 0, 3));
+    assert_ok(ferry_event_wait(ferry_record(stream)));
+    assert_ok(ferry_launch(other, set, ONE, cells, 0, 4));
+    finish();
+}
+
+TEST(an_event_does_not_cover_what_was_queued_after_it)
+{
+    start();
+    ferry_event *early = ferry_record(stream);
+    ferry_launch(stream, set, ONE, cells, 0, 1);
+    ferry_after(other, early);
+    assert_ok(ferry_event_wait(early));
+    assert_refused(other, ferry_launch(other, set, ONE, cells, 0, 2), FERRY_ERR_CHECK, "a race");
+    finish();
+}
+
+TEST(readers_halves_and_columns_are_not_accused)
+{
+    start();
+    int seen[2];
+    int columns[8];
+    assert_ok(ferry_fill(stream, cells, &(int){0}, sizeof(int), CELLS));
+    assert_ok(ferry_wait(stream));
+    assert_ok(ferry_launch(stream, get, ONE, ferry_out(&seen[0], 1), cells + 99));
+    assert_ok(ferry_launch(other, get, ONE, ferry_out(&seen[1], 1), cells + 99));
+    assert_ok(ferry_launch(stream, set, ONE, cells + 20, 0, 1));
+    assert_ok(ferry_launch(other, set, ONE, cells + 50, 0, 1));
+    for (size_t i = 0; i < 2; i++)
+        assert_ok(ferry_copy_strided(i ? other : stream, .to = columns + i, .from = cells, .row_bytes = 4, .rows = 4,
+                                     .to_row_pitch = 8));
+    assert_refused(other, ferry_copy(other, columns + 2, cells, 4), FERRY_ERR_CHECK, "a race", "host memory");
+    assert_refused(other, ferry_launch(other, set, ONE, ferry_inout(cells + 10, 11), 0, 1), FERRY_ERR_CHECK, "a race");
+    finish();
+}
+
+TEST(a_race_between_two_devices_is_found)
+{
+    start();
+    ferry_device *second = ferry_open_with(.check = true);
+    int seen = 0;
+    ferry_launch(stream, set, ONE, cells, 0, 1);
+    ferry_copy(ferry_default_stream(second), &seen, cells, sizeof seen);
+    assert_error(ferry_close(second), FERRY_ERR_CHECK, "a race");
+    finish();
+}
+
+TEST(a_write_just_outside_an_allocation_names_the_kernel)
+{
+    start();
+    int host[5] = {0};
+    int *managed = ferry_alloc(device, FERRY_MEM_MANAGED, 3 * sizeof *managed);
+    ferry_launch_at(FIRST, stream, set, ONE, cells, CELLS, 1);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "first.c:1: kernel 'set'", "*values", "made.c:3",
+                 "0 bytes past the end");
+    ferry_launch(stream, set, ONE, cells + 1, -3, 1);
+    assert_error(ferry_event_wait(ferry_record(stream)), FERRY_ERR_CHECK, "kernel 'set'", "before the start");
+    assert_error(ferry_device_wait(device), FERRY_ERR_CHECK, "before the start");
+    ferry_launch(stream, set, ONE, ferry_inout(host, 3), 4, 1);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "the 12 bytes that it was given", "4 bytes past the end");
+    ferry_launch(stream, set, ONE, managed, 3, 1);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "managed allocation of 12 bytes", "past the end");
+
+    ferry_launch(stream, set, ONE, cells, 0, 1);
+    ferry_launch(stream, set, ONE, cells, CELLS - 1, 1);
+    assert_ok(ferry_free(managed));
+    finish();
+}
+
+TEST(a_download_of_what_nothing_wrote_is_refused)
+{
+    start();
+    int host[CELLS] = {7};
+    int *copy = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof host);
+    ferry_copy(stream, copy, cells, sizeof host);
+    assert_refused(stream, ferry_copy(stream, host, copy, sizeof host), FERRY_ERR_CHECK,
+                   "400 bytes that nothing has written");
+    ferry_copy(stream, cells, host, 40);
+    ferry_fill(stream, cells + 20, host, sizeof *host, 80);
+    assert_refused(stream, ferry_copy(stream, host, cells, sizeof host), FERRY_ERR_CHECK, "40 bytes", "offset 40",
+                   "made.c:3");
+    assert_int_equal(host[0], 7);
+
+    ferry_launch(stream, set, ONE, ferry_out(cells + 10, 10), 0, 1);
+    assert_ok(ferry_copy_wait(stream, host, cells, sizeof host));
+    assert_ok(ferry_free(copy));
+    finish();
+}
+
+TEST(a_write_to_a_ferry_in_range_is_found_and_ferry_out_starts_poisoned)
+{
+    start();
+    int host[3] = {1, 2, 3};
+    ferry_launch(stream, set, ONE, ferry_in(host, 3), 2, 9);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "kernel 'set'", "byte 8 of a ferry_in range", "ferry_inout");
+    ferry_launch(stream, set, ONE, ferry_out(host, 3), 1, 9);
+    assert_ok(ferry_wait(stream));
+    assert_memory_equal(host, ((int[]){-1, 9, -1}), sizeof host);
+    ferry_launch(stream, get, ONE, ferry_out(host + 1, 1), ferry_in(host + 1, 1));
+    assert_ok(ferry_wait(stream));
+    assert_int_equal(host[1], 9);
+    finish();
+}
+
+TEST(host_memory_that_changes_before_a_wait_is_found)
+{
+    start();
+    int host[CELLS] = {0};
+    ferry_copy_at(FIRST, stream, cells, host, sizeof host);
+    host[57] = 1;
+    assert_error(ferry_wait_at(SECOND, stream), FERRY_ERR_CHECK, "second.c:2", "400 bytes of host memory",
+                 "the copy at first.c:1");
+    ferry_launch(stream, get, ONE, cells, ferry_in(host, 1));
+    host[0] = 1;
+    assert_ok(ferry_free(cells));
+    assert_error(ferry_close(device), FERRY_ERR_CHECK, "host memory", "changed");
+}
+
+static ferry_status overwrite(void *host)
+{
+    ++*(int *)host;
+    return FERRY_OK;
+}
+
+TEST(host_memory_that_the_stream_itself_changes_is_not_accused)
+{
+    start();
+    int host = 0;
+    for (int i = 0; i < 3; i++) {
+        ferry_copy(stream, cells, &host, sizeof host);
+        ferry_launch(stream, set, ONE, ferry_inout(&host, 1), 0, 10 * i);
+        ferry_call(stream, overwrite, &host);
+    }
+    assert_ok(ferry_wait(stream));
+    ferry_copy(stream, cells, &host, sizeof host);
+    ferry_call(stream, overwrite, &host);
+    assert_ok(ferry_wait(stream));
+    assert_int_equal(host, 22);
+    finish();
+}
+
+TEST(a_mirror_that_changes_without_invalidation_is_found)
+{
+    start();
+    int table[4] = {1};
+    int seen = 0;
+    assert_ok(
+        ferry_mirror_at(FIRST, device, FERRY_OPTIONS(ferry_mirror_options, .host = table, .bytes = sizeof table)));
+    for (int round = 0; round < 2; round++) {
+        table[0]++;
+        assert_ok(ferry_invalidate(table, sizeof *table));
+        ferry_launch(stream, get, ONE, ferry_out(&seen, 1), table);
+        assert_ok(ferry_wait(stream));
+    }
+    table[0]++;
+    ferry_launch_at(SECOND, stream, get, ONE, ferry_out(&seen, 1), table);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "second.c:2", "first.c:1", "ferry_invalidate");
+    assert_ok(ferry_unmirror(table));
+    finish();
+}
+
+TEST(a_touch_of_managed_memory_counts_as_a_wait)
+{
+    start();
+    int *managed = ferry_alloc(device, FERRY_MEM_MANAGED, sizeof *managed);
+    ferry_launch(stream, set, ONE, managed, 0, 1);
+    assert_int_equal(*managed, 1);
+    assert_ok(ferry_launch(other, set, ONE, managed, 0, 2));
+    assert_ok(ferry_free(managed));
+    finish();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_streams_that_meet_are_a_race_even_if_the_first_has_long_finished),
+        cmocka_unit_test(an_event_a_wait_or_a_chain_of_them_orders_two_streams),
+        cmocka_unit_test(an_event_does_not_cover_what_was_queued_after_it),
+        cmocka_unit_test(readers_halves_and_columns_are_not_accused),
+        cmocka_unit_test(a_race_between_two_devices_is_found),
+        cmocka_unit_test(a_write_just_outside_an_allocation_names_the_kernel),
+        cmocka_unit_test(a_download_of_what_nothing_wrote_is_refused),
+        cmocka_unit_test(a_write_to_a_ferry_in_range_is_found_and_ferry_out_starts_poisoned),
+        cmocka_unit_test(host_memory_that_changes_before_a_wait_is_found),
+        cmocka_unit_test(host_memory_that_the_stream_itself_changes_is_not_accused),
+        cmocka_unit_test(a_mirror_that_changes_without_invalidation_is_found),
+        cmocka_unit_test(a_touch_of_managed_memory_counts_as_a_wait),
+    };
+    return RUN_TESTS(tests);
+}
