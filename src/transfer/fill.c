@@ -45,7 +45,7 @@ static void free_seed(epilogue *self, bool succeeded)
     free(CONTAINER_OF(self, seed, epilogue));
 }
 
-/* For a value that the driver's fill does not take: writes the start, then doubles it with copies. */
+/* For what the driver's fill does not take: writes the start, then doubles it with copies. */
 static ferry_status fill_by_doubling(const fill_command *fill, cl_command_queue queue, const command_turn *turn)
 {
     const command_range *to = &fill->range;
@@ -69,13 +69,12 @@ static ferry_status fill_buffer(const fill_command *fill, cl_command_queue queue
     const command_range *to = &fill->range;
     const size_t size = fill->value_bytes;
     const bool power_of_two = (size & (size - 1)) == 0;
-    if (!power_of_two || size > FERRY_MAX_FILL_VALUE || to->offset % size != 0)
+    /* NVIDIA's fill counts in 32 bits: it cuts a larger size short, and faults at an offset that looks negative. */
+    const bool is_far = to->offset + to->bytes > INT32_MAX;
+    if (!power_of_two || size > FERRY_MAX_FILL_VALUE || to->offset % size != 0 || is_far)
         return fill_by_doubling(fill, queue, turn);
-    /* In pieces, since NVIDIA's driver silently takes the size modulo 2^32. */
-    cl_int code = CL_SUCCESS;
-    for (size_t done = 0; done < to->bytes && code == CL_SUCCESS; done += GIB)
-        code = cl.EnqueueFillBuffer(queue, to->buffer, value_of(fill), size, to->offset + done,
-                                    smaller(GIB, to->bytes - done), 0, NULL, NULL);
+    const cl_int code =
+        cl.EnqueueFillBuffer(queue, to->buffer, value_of(fill), size, to->offset, to->bytes, 0, NULL, NULL);
     return driver_check(code, "queue the fill");
 }
 
