@@ -23,6 +23,7 @@ test_programs = [
   'algorithms/gather',
   'algorithms/library',
   'algorithms/map',
+  'algorithms/parts',
   'algorithms/reduce',
   'algorithms/scan',
   'algorithms/select',

@@ -1,5 +1,6 @@
 /* The caller's expression, and the inputs that it reads. generated.h defines
  *     EACH_INPUT(ARRAY, SCALAR, SCALAR_IN)   one of the three, with (slot, type), for each input
+ *     FIRST_INDEX                            the last word, if no input has it, and otherwise 0
  *     user_expression(inputs..., i)          of type VALUE
  * A kernel ends its parameters with `ulong8 words` and the pointers in0 to in7. A slot's word is its array's offset, or
  * its scalar's bits. The parameters are spelled out because Ferry cannot offset those that a macro hides. */
@@ -14,7 +15,7 @@
 #define SCALAR_MEMBER(slot, T) T in##slot;
 typedef struct {
     EACH_INPUT(ARRAY_MEMBER, SCALAR_MEMBER, SCALAR_MEMBER)
-    char never_empty;
+    ulong first_index; /* of element 0, where the arrays are a part of the caller's */
 } inputs;
 
 #define FROM_BITS_char(word) (char)(word)
@@ -31,9 +32,9 @@ typedef struct {
 #define ARRAY_PARAMETER(slot, T) (global const T *)in##slot + words.s##slot,
 #define SCALAR_PARAMETER(slot, T) FROM_BITS_##T(words.s##slot),
 #define SCALAR_IN_PARAMETER(slot, T) ((global const T *)in##slot)[words.s##slot],
-#define INPUTS_FROM_PARAMETERS                                               \
-    {                                                                        \
-        EACH_INPUT(ARRAY_PARAMETER, SCALAR_PARAMETER, SCALAR_IN_PARAMETER) 0 \
+#define INPUTS_FROM_PARAMETERS                                                         \
+    {                                                                                  \
+        EACH_INPUT(ARRAY_PARAMETER, SCALAR_PARAMETER, SCALAR_IN_PARAMETER) FIRST_INDEX \
     }
 
 #define SCALAR_ARGUMENT(slot, T) from->in##slot,
@@ -41,7 +42,7 @@ typedef struct {
 FERRY_INLINE VALUE value_at(const inputs *from, ulong i)
 {
 #define ELEMENT_ARGUMENT(slot, T) from->in##slot[i],
-    return user_expression(EACH_INPUT(ELEMENT_ARGUMENT, SCALAR_ARGUMENT, SCALAR_ARGUMENT) i);
+    return user_expression(EACH_INPUT(ELEMENT_ARGUMENT, SCALAR_ARGUMENT, SCALAR_ARGUMENT) from->first_index + i);
 }
 
 FERRY_INLINE bool inputs_start_runs(const inputs *from)
@@ -58,7 +59,8 @@ FERRY_INLINE void run_at(const inputs *from, ulong first, VALUE *values)
     EACH_INPUT(LOADED_RUN, NOTHING, NOTHING)
     UNROLLED
     for (uint k = 0; k < RUN; k++)
-        values[k] = user_expression(EACH_INPUT(RUN_ARGUMENT, SCALAR_ARGUMENT, SCALAR_ARGUMENT) first + k);
+        values[k] =
+            user_expression(EACH_INPUT(RUN_ARGUMENT, SCALAR_ARGUMENT, SCALAR_ARGUMENT) from->first_index + first + k);
 }
 
 #endif

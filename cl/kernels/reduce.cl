@@ -17,8 +17,10 @@ kernel BLOCK void reduce_inputs(global ACCUMULATOR *out, ulong out_offset, globa
     REDUCE_BEGIN(space);
     const inputs from = INPUTS_FROM_PARAMETERS;
     const ulong block = get_group_id(0);
-    const partial total =
-        reduce_team(space, reduce_share(&from, block * span, min((block + 1) * span, count)), THREADS);
+    partial total = reduce_team(space, reduce_share(&from, block * span, min((block + 1) * span, count)), THREADS);
+#if WITH_INDEX
+    total.index += total.index == NO_INDEX ? 0 : from.first_index;
+#endif
     if (get_local_id(0) == 0)
         store_partial(out, out_offset + block, index, index_offset + block, total);
 }

@@ -2,7 +2,9 @@
  *
  * Every algorithm is queued on a stream and returns without waiting; a first use compiles. Its arrays may be any kind
  * of memory, at any offset that is aligned for their elements. Host arrays are shipped, and must stay alive until the
- * stream has passed the call. A refused call changes nothing and fails the stream. */
+ * stream has passed the call. A refused call changes nothing and fails the stream.
+ *
+ * Maps, reductions without segments, histograms and sorts take host arrays that are larger than the device's memory. */
 #ifndef FERRY_ALGORITHMS_H
 #define FERRY_ALGORITHMS_H
 

@@ -1,6 +1,6 @@
 /* The host side of the histogram. */
 #include "algorithms/bins.h"
-#include "algorithms/operand.h"
+#include "algorithms/parts.h"
 #include "algorithms/tuning.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
@@ -37,6 +37,7 @@ typedef struct {
     job work;
     size_t tuning[TUNABLE_COUNT];
     operand in, counts, edges;
+    ferry_type type;
     bin_layout layout;
     size_t slots; /* what a block tallies: bins, or the values of a byte */
     size_t blocks;
@@ -142,6 +143,31 @@ static void count_on_gpu(tally *plan, ferry_type type)
     job_launch(work, program, "histogram", ferry_blocks(plan->blocks, threads), HISTOGRAM_ARGUMENTS(plan), columns);
 }
 
+static void count_part(void *context, size_t first, size_t count)
+{
+    (void)first;
+    (void)count;
+    tally *plan = context;
+    if (plan->work.family == FERRY_FAMILY_CPU)
+        count_on_cpu(plan, plan->type);
+    else
+        count_on_gpu(plan, plan->type);
+}
+
+/* The edges and counts stay on the device, and every part adds to them. */
+static void count_in_parts(tally *plan, const part_plan *parts)
+{
+    operand_ship(&plan->work, &plan->edges);
+    operand_ship(&plan->work, &plan->counts);
+    if (plan->counts.use != OPERAND_UPDATE)
+        zero_counts(plan);
+    const operand counts = plan->counts;
+    plan->edges.is_shipped = plan->counts.is_shipped = false;
+    plan->counts.use = OPERAND_UPDATE;
+    parts_queue(&plan->work, parts);
+    plan->counts = counts;
+}
+
 static void run_histogram(tally *plan, const ferry_histogram_options *options)
 {
     job *work = &plan->work;
@@ -154,10 +180,17 @@ static void run_histogram(tally *plan, const ferry_histogram_options *options)
         return;
     }
     plan->slots = plan->in.element_bytes == 1 ? 256 : options->bins;
-    if (work->family == FERRY_FAMILY_CPU)
-        count_on_cpu(plan, options->type);
+    plan->type = options->type;
+    const part_plan parts = {.arrays = {&plan->in},
+                             .array_count = 1,
+                             .count = options->count,
+                             .multiple = 1,
+                             .queue = count_part,
+                             .context = plan};
+    if (parts_are_needed(work, &parts))
+        count_in_parts(plan, &parts);
     else
-        count_on_gpu(plan, options->type);
+        count_part(plan, 0, options->count);
     operand_return(work, &plan->counts);
 }
 

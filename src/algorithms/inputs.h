@@ -3,7 +3,7 @@
 #define FERRY_ALGORITHMS_INPUTS_H
 
 #include "algorithms/expression.h"
-#include "algorithms/operand.h"
+#include "algorithms/parts.h"
 
 typedef struct {
     size_t count;
@@ -35,6 +35,11 @@ size_t inputs_widest(const input_set *inputs, size_t least);
 /* Adds EACH_INPUT and user_expression. */
 void inputs_generate(job *work, const input_set *inputs, expression_header *header, const char *option,
                      const char *expression, const char *result);
+
+/* Adds the arrays to the plan. Parts are ruled out if the kernel `needs_index` and no word is free to tell it. */
+void inputs_plan_parts(input_set *inputs, part_plan *plan, bool needs_index);
+/* For a part: the index of its first element. */
+void inputs_start_at(input_set *inputs, size_t first);
 
 void inputs_ship(job *work, input_set *inputs);
 

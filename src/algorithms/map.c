@@ -14,6 +14,36 @@ static const tunable tunables[TUNABLES] = {
     [VECTORS] = {"map.vectors", .cpu = 2048, .portable = 1, .fast = 1, .least = 1, .most = 65536},
 };
 
+/* Keeps an aligned array aligned in every part. */
+#define PART_MULTIPLE 256
+
+typedef struct {
+    job *work;
+    input_set *inputs;
+    operand *out;
+    tile_shape tile;
+    ferry_program *program;
+} mapping;
+
+static void map_part(void *context, size_t first, size_t count)
+{
+    const mapping *task = context;
+    job *work = task->work;
+    operand *out = task->out;
+    inputs_start_at(task->inputs, first);
+    inputs_ship(work, task->inputs);
+    const operand *replaced = inputs_find(task->inputs, out);
+    if (replaced)
+        operand_ship_beside(work, out, replaced);
+    else
+        operand_ship(work, out);
+    job_launch(work, task->program, "map",
+               ferry_blocks(divide_up(count, tile_elements(&task->tile)), task->tile.threads),
+               operand_range(out, replaced ? FERRY_ARG_INOUT : FERRY_ARG_OUT), out->offset, count,
+               INPUT_ARGUMENTS(task->inputs, out));
+    operand_return(work, out);
+}
+
 static void map(job *work, const ferry_map_options *call, expression_header *header)
 {
     const char *expression = call->expression ? call->expression : "x";
@@ -36,18 +66,12 @@ static void map(job *work, const ferry_map_options *call, expression_header *hea
     variant source = variant_of(work, "map.cl");
     tile_define(&source, &tile);
     variant_define(&source, "VALUE", ferry_type_name(call->type));
-    ferry_program *program = expression_build(work, &source, header);
 
-    inputs_ship(work, &inputs);
-    const operand *replaced = inputs_find(&inputs, &out);
-    if (replaced)
-        operand_ship_beside(work, &out, replaced);
-    else
-        operand_ship(work, &out);
-    job_launch(work, program, "map", ferry_blocks(divide_up(call->count, tile_elements(&tile)), tile.threads),
-               operand_range(&out, replaced ? FERRY_ARG_INOUT : FERRY_ARG_OUT), out.offset, call->count,
-               INPUT_ARGUMENTS(&inputs, &out));
-    operand_return(work, &out);
+    mapping task = {work, &inputs, &out, tile, expression_build(work, &source, header)};
+    part_plan plan = {.count = call->count, .multiple = PART_MULTIPLE, .queue = map_part, .context = &task};
+    inputs_plan_parts(&inputs, &plan, expression_mentions(expression, "i"));
+    plan.arrays[plan.array_count++] = &out;
+    parts_queue(work, &plan);
 }
 
 ferry_status ferry_map_at(ferry_site site, ferry_stream *stream, const ferry_map_options *options)

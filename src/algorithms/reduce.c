@@ -59,14 +59,40 @@ static size_t span_of_block(const reduction *task)
     return elements * larger(1, smaller(wanted, task->tuned[TILES]));
 }
 
-static void reduce_whole(const reduction *task)
+typedef struct {
+    reduction *task;
+    size_t span;
+    results blocks;
+} first_pass;
+
+/* A part is whole blocks, so the tree, and a floating-point result, do not depend on where the parts are cut. */
+static void reduce_part(void *context, size_t first, size_t count)
+{
+    const first_pass *pass = context;
+    reduction *task = pass->task;
+    results to = pass->blocks;
+    to.values.offset += first / pass->span;
+    to.indices.offset += first / pass->span;
+    to.values.count = larger(1, divide_up(count, pass->span));
+    to.indices.count = to.indices.count > 0 ? to.values.count : 0;
+    inputs_start_at(&task->inputs, first);
+    inputs_ship(task->work, &task->inputs);
+    job_launch(task->work, task->program, "reduce_inputs", ferry_blocks(to.values.count, task->tile.threads),
+               OPERAND_OUT(&to.values), OPERAND_OUT(&to.indices), count, pass->span,
+               INPUT_ARGUMENTS(&task->inputs, NULL));
+}
+
+static void reduce_whole(reduction *task)
 {
     const size_t threads = task->tile.threads;
     size_t span = span_of_block(task);
     size_t blocks = larger(1, divide_up(task->call->count, span));
     results to = blocks > 1 ? scratch_results(task, blocks) : task->out;
-    job_launch(task->work, task->program, "reduce_inputs", ferry_blocks(blocks, threads), OPERAND_OUT(&to.values),
-               OPERAND_OUT(&to.indices), task->call->count, span, INPUT_ARGUMENTS(&task->inputs, NULL));
+    first_pass pass = {task, span, to};
+    part_plan plan = {.count = task->call->count, .multiple = span, .queue = reduce_part, .context = &pass};
+    const char *expression = task->call->expression;
+    inputs_plan_parts(&task->inputs, &plan, task->call->index || (expression && expression_mentions(expression, "i")));
+    parts_queue(task->work, &plan);
 
     span = threads * task->tuned[PARTIALS];
     while (blocks > 1) {
@@ -186,7 +212,8 @@ static void build(reduction *task, const operator_choice *choice, const expressi
 static void run(reduction *task)
 {
     results *out = &task->out;
-    inputs_ship(task->work, &task->inputs);
+    if (task->call->segments > 0)
+        inputs_ship(task->work, &task->inputs);
     operand_ship(task->work, &task->offsets);
     if (out->values.count == 0)
         out->values = operand_scratch(task->work, out->values.element_bytes, out->indices.count);

@@ -1,5 +1,6 @@
 /* The host side of the radix sort. cl/kernels/sort_keys.h says what the kernels share. */
 #include "algorithms/operand.h"
+#include "algorithms/sort_runs.h"
 #include "algorithms/tuning.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
@@ -282,6 +283,10 @@ static void run_sort(sorter *sort, const ferry_sort_options *options)
     tuning_read(work, tunables, TUNABLE_COUNT, sort->tuning);
     if (!check_arrays(sort, options) || options->count < 2)
         return;
+    if (sort_needs_runs(work, &sort->keys, &sort->values)) {
+        sort_by_runs(work, options, &sort->keys, &sort->values);
+        return;
+    }
     sort->type = options->type;
     sort->n = options->count;
     sort->flip = flip_of(options->type, options->descending);

@@ -1,0 +1,107 @@
+/* A tournament of the runs' next keys, in which each match remembers its loser: one comparison for each level. */
+#include "algorithms/merge.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A run's next key. Positions order equal keys, and a run that has ended loses to every other. */
+typedef struct {
+    uint64_t rank;
+    size_t position;
+} contender;
+
+static const contender ended = {UINT64_MAX, SIZE_MAX};
+
+/* Sizes that the compiler knows make these single moves. */
+static void copy_element(void *to, const void *from, size_t bytes)
+{
+    if (bytes == 4)
+        memcpy(to, from, 4);
+    else if (bytes == 8)
+        memcpy(to, from, 8);
+    else if (bytes == 2)
+        memcpy(to, from, 2);
+    else if (bytes == 1)
+        memcpy(to, from, 1);
+}
+
+static uint64_t bits_at(const merge_array *keys, size_t position)
+{
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } key = {.u64 = 0};
+    const size_t bytes = keys->element_bytes;
+    copy_element(&key, (const char *)keys->runs + position * bytes, bytes);
+    return bytes == 1 ? key.u8 : bytes == 2 ? key.u16 : bytes == 4 ? key.u32 : key.u64;
+}
+
+static contender contender_at(const merge_task *task, size_t position)
+{
+    const ferry_type type = task->type;
+    const uint64_t sign = (uint64_t)0x80 << 8 * (larger(task->arrays[0].element_bytes, 1) - 1);
+    uint64_t rank = bits_at(&task->arrays[0], position);
+    if (type == FERRY_F32 || type == FERRY_F64) {
+        const uint64_t magnitude = rank & (sign - 1);
+        const uint64_t infinity = type == FERRY_F32 ? 0x7F800000U : 0x7FF0000000000000U;
+        if (magnitude > infinity)
+            return (contender){UINT64_MAX, position};
+        rank = rank & sign ? sign - magnitude : sign + magnitude;
+    } else if (type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64) {
+        rank ^= sign;
+    }
+    return (contender){task->descending ? ~rank : rank, position};
+}
+
+static bool beats(contender a, contender b)
+{
+    return (a.rank < b.rank) | ((a.rank == b.rank) & (a.position < b.position));
+}
+
+/* Node n's children are 2n and 2n + 1, and the runs are the nodes from `runs` on. Returns the node's winner. */
+static contender play(const merge_task *task, contender *losers, size_t runs, size_t node)
+{
+    if (node >= runs)
+        return contender_at(task, (node - runs) * task->run);
+    const contender left = play(task, losers, runs, 2 * node);
+    const contender right = play(task, losers, runs, 2 * node + 1);
+    losers[node] = beats(left, right) ? right : left;
+    return beats(left, right) ? left : right;
+}
+
+static void emit(const merge_task *task, size_t to, size_t from)
+{
+    for (const merge_array *array = task->arrays; array < task->arrays + MERGE_ARRAYS; array++) {
+        const size_t bytes = array->element_bytes;
+        if (bytes > 0)
+            copy_element((char *)array->merged + to * bytes, (const char *)array->runs + from * bytes, bytes);
+    }
+}
+
+ferry_status merge_runs(const merge_task *task)
+{
+    const size_t runs = divide_up(task->count, task->run);
+    contender *losers = calloc(runs, sizeof *losers);
+    if (!losers)
+        return error_out_of_host_memory();
+    contender winner = play(task, losers, runs, 1);
+    for (size_t done = 0; done < task->count; done++) {
+        emit(task, done, winner.position);
+        const size_t run = winner.position / task->run;
+        const size_t next = winner.position + 1;
+        winner = next < smaller(task->count, (run + 1) * task->run) ? contender_at(task, next) : ended;
+        for (size_t node = (runs + run) / 2; node > 0; node /= 2) {
+            const contender rival = losers[node];
+            const bool loses = beats(rival, winner);
+            losers[node] = loses ? winner : rival;
+            winner = loses ? rival : winner;
+        }
+    }
+    free(losers);
+    return FERRY_OK;
+}
