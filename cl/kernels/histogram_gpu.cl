@@ -26,10 +26,15 @@ FERRY_INLINE void tally_sample(const tally *block, T sample)
     if (!TALLIES_BYTES && slot == block->bins.count)
         return;
 #if CACHED
-    volatile local uint *owner = &block->words[ENTRIES + slot % ENTRIES];
-    if (*owner == NO_OWNER)
-        atomic_cmpxchg(owner, NO_OWNER, slot + 1);
-    if (*owner == slot + 1)
+    volatile local uint *entry = &block->words[ENTRIES + slot % ENTRIES];
+    uint owner = NO_OWNER;
+#ifdef FAMILY_FAST
+    /* An owner never changes, so a plain read is enough once there is one. OpenCL 1.2 calls that a race. */
+    owner = *entry;
+#endif
+    if (owner == NO_OWNER)
+        owner = atomic_cmpxchg(entry, NO_OWNER, slot + 1);
+    if (owner == NO_OWNER || owner == slot + 1)
         atomic_inc(&block->words[slot % ENTRIES]);
     else
         add_slot(block->out, block->bins, slot, 1);

@@ -243,8 +243,8 @@ FERRY_INLINE void store_batch(local const tile *shared, arrays to, int first, in
     for (int i = 0; i < STORE_BATCH; i++) {
         const int step = (first_round + i) * STORE_STEP;
         exists[i] = is_inner || (uint)(first + step) < size;
-        keys[i] = exists[i] ? (shared->keys + first)[step] : 0;
-        values[i] = HAS_VALUES && exists[i] ? (shared->values + first)[step] : 0;
+        keys[i] = exists[i] ? shared->keys[first + step] : 0;
+        values[i] = HAS_VALUES && exists[i] ? shared->values[first + step] : 0;
         targets[i] = shared->offsets[digit_of(keys[i], flip, pass)] + first + step;
     }
     UNROLL
