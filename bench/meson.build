@@ -54,6 +54,8 @@ if opencl.found()
   executable('bench-build', 'build.c', dependencies: [bench_dep, plain_dep])
 endif
 
+executable('bench-observe', 'observe.c', dependencies: bench_dep)
+
 subdir('core')
 subdir('algorithms')
 subdir('peer')

@@ -7,6 +7,7 @@ example_programs = [
   'mapped',
   'mirror',
   'oversubscribed',
+  'profiled',
   'resident',
   'saxpy',
   'streams',

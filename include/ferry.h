@@ -22,6 +22,7 @@
 #include <ferry/matrices.h>
 #include <ferry/memory.h>
 #include <ferry/pipeline.h>
+#include <ferry/profile.h>
 #include <ferry/program.h>
 #include <ferry/random_arrays.h>
 #include <ferry/reduce.h>

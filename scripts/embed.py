@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Writes the C table that src/program/embedded.h declares.
+"""Writes files as the C table that a header declares: by default, embedded_files of src/program/embedded.h.
 
-usage: embed.py OUTPUT.c FOLDER [NAME...]
+usage: embed.py [--table HEADER NAME] OUTPUT.c FOLDER [NAME...]
 """
 
 import sys
@@ -18,22 +18,25 @@ def array(identifier: str, data: bytes) -> str:
     return f"static const unsigned char {identifier}[] = {{\n{body}}};\n"
 
 
-def table(folder: Path, names: list[str]) -> str:
+def table(header: str, identifier: str, folder: Path, names: list[str]) -> str:
     arrays = ""
     rows = ""
     for index, name in enumerate(sorted(set(names))):
         arrays += array(f"name_{index}", name.encode()) + array(f"text_{index}", (folder / name).read_bytes())
         rows += f"    {{(const char *)name_{index}, (const char *)text_{index}}},\n"
     return (
-        '/* Made by scripts/embed.py. */\n#include "program/embedded.h"\n\n'
-        f"{arrays}\nconst ferry_header embedded_files[] = {{\n{rows}    {{NULL, NULL}},\n}};\n"
+        f'/* Made by scripts/embed.py. */\n#include "{header}"\n\n'
+        f"{arrays}\nconst ferry_header {identifier}[] = {{\n{rows}    {{NULL, NULL}},\n}};\n"
     )
 
 
 def main(arguments: list[str]) -> None:
+    header, identifier = "program/embedded.h", "embedded_files"
+    if arguments[:1] == ["--table"] and len(arguments) >= 3:
+        header, identifier, *arguments = arguments[1:]
     if len(arguments) < 2:
         sys.exit(__doc__)
-    Path(arguments[0]).write_text(table(Path(arguments[1]), arguments[2:]), encoding="ascii")
+    Path(arguments[0]).write_text(table(header, identifier, Path(arguments[1]), arguments[2:]), encoding="ascii")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ support = static_library('support', support_sources, dependencies: test_dependen
 
 subdir('cli')
 subdir('install')
+subdir('observe')
 
 # One program for each file. The folders mirror src/.
 test_programs = [
@@ -55,6 +56,8 @@ test_programs = [
   'multi/run',
   'multi/spread',
   'pipeline/pipeline',
+  'observe/findings',
+  'observe/rules',
   'program/build',
   'program/cache',
   'program/manners',

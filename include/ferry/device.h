@@ -79,6 +79,12 @@ FERRY_API size_t ferry_match_devices_at(ferry_site site, const char *selector, c
                                         size_t room);
 #define ferry_match_devices(...) ferry_match_devices_at(FERRY_HERE, __VA_ARGS__)
 
+typedef enum ferry_profile_mode {
+    FERRY_PROFILE_OFF,
+    FERRY_PROFILE_REPORT, /* at close, on standard error: where the time went, and what to change */
+    FERRY_PROFILE_QUIET   /* keep the figures for ferry_profile_take, and print nothing */
+} ferry_profile_mode;
+
 /* A member that is set takes the place of its environment variable. */
 typedef struct ferry_open_options {
     size_t struct_size;
@@ -101,6 +107,10 @@ typedef struct ferry_open_options {
     bool explicit_access;
     /* FERRY_CHECK: find races, overruns and stale data, whatever the timing. Implies `discrete`. */
     bool check;
+    /* FERRY_TRACE: the file for a timeline in the Trace Event format. Devices that name one file share it, and "%p"
+     * stands for the process id. If it cannot be written, the open fails, or later the close. */
+    const char *trace;
+    ferry_profile_mode profile; /* FERRY_PROFILE=1 is FERRY_PROFILE_REPORT */
 } ferry_open_options;
 
 /* ferry_open_with(.selector = "gpu", .memory_limit = 1 << 30) */

@@ -14,6 +14,7 @@ typedef struct command {
 
 extern const command build_command;
 extern const command devices_command;
+extern const command report_command;
 extern const command run_command;
 extern const command topology_command;
 

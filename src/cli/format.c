@@ -42,7 +42,7 @@ void format_json_string(FILE *to, const char *string)
         const int length = *at < 0x80 ? 1 : sequence_length(at);
         if (length == 0)
             fputs("\\ufffd", to);
-        else if (*at < ' ')
+        else if (*at < ' ' || *at == '<')
             fprintf(to, "\\u%04x", *at);
         else if (*at == '"' || *at == '\\')
             fprintf(to, "\\%c", *at);
@@ -51,4 +51,19 @@ void format_json_string(FILE *to, const char *string)
         at += length > 0 ? length : 1;
     }
     fputc('"', to);
+}
+
+/* Such bytes can only be in a string, whose closing quote keeps sequence_length within the value. */
+void format_json_for_page(FILE *to, const char *value, size_t size)
+{
+    for (const unsigned char *at = (const unsigned char *)value; at < (const unsigned char *)value + size;) {
+        const int length = *at < 0x80 ? 1 : sequence_length(at);
+        if (length == 0)
+            fputs("\\ufffd", to);
+        else if (*at == '<')
+            fputs("\\u003c", to);
+        else
+            fwrite(at, 1, (size_t)length, to);
+        at += length > 0 ? length : 1;
+    }
 }

@@ -12,10 +12,7 @@ enum exit_code {
 };
 
 static const command *const commands[] = {
-    &devices_command,
-    &topology_command,
-    &build_command,
-    &run_command,
+    &devices_command, &topology_command, &build_command, &run_command, &report_command,
 };
 
 static const command *find_command(const char *name)

@@ -79,6 +79,21 @@ static const char *given_or_variable(const char *given, const char *variable)
     return given && *given ? given : os_variable(variable);
 }
 
+static ferry_status read_observers(device_settings *settings, const ferry_open_options *options)
+{
+    const char *trace = given_or_variable(options->trace, "FERRY_TRACE");
+    settings->trace = trace ? strdup(trace) : NULL;
+    if (trace && !settings->trace)
+        return error_out_of_host_memory();
+    if ((unsigned)options->profile > FERRY_PROFILE_QUIET)
+        return error_set(FERRY_ERR_INVALID, "profile is %d. Set it to FERRY_PROFILE_REPORT or FERRY_PROFILE_QUIET.",
+                         (int)options->profile);
+    bool reports = false;
+    const ferry_status status = read_switch("FERRY_PROFILE", "1", "0", &reports);
+    settings->profile = reports && options->profile == FERRY_PROFILE_OFF ? FERRY_PROFILE_REPORT : options->profile;
+    return status;
+}
+
 ferry_status settings_read(device_settings *settings, const ferry_open_options *options)
 {
     const char *selector = given_or_variable(options->selector, "FERRY_DEVICE");
@@ -103,6 +118,7 @@ ferry_status settings_read(device_settings *settings, const ferry_open_options *
                           read_switch("FERRY_LIMITS", "portable", "device", &settings->portable_limits) == FERRY_OK &&
                           read_switch("FERRY_EXPLICIT_ACCESS", "1", "0", &settings->explicit_access) == FERRY_OK &&
                           read_switch("FERRY_CHECK", "1", "0", &settings->check) == FERRY_OK &&
+                          read_observers(settings, options) == FERRY_OK &&
                           read_memory_limit(&settings->memory_limit) == FERRY_OK &&
                           read_copy_threads(&settings->copy_threads) == FERRY_OK;
     return readable ? FERRY_OK : ferry_last_status();
@@ -112,4 +128,5 @@ void settings_free(device_settings *settings)
 {
     free(settings->selector);
     free(settings->cache_dir);
+    free(settings->trace);
 }

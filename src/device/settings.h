@@ -19,6 +19,8 @@ typedef struct {
     bool check;
     bool shared_context;
     unsigned copy_threads;
+    char *trace; /* NULL for none */
+    ferry_profile_mode profile;
 } device_settings;
 
 /* Call settings_free even if it fails. */

@@ -4,6 +4,7 @@ library_sources += files(
   'files.c',
   'library.c',
   'numa.c',
+  'output.c',
   'pages.c',
   'process.c',
   'signals.c',

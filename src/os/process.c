@@ -27,6 +27,11 @@ void os_write_error(const char *words)
         written = write(STDERR_FILENO, words, strlen(words));
 }
 
+long os_process_id(void)
+{
+    return getpid();
+}
+
 static void note_fork(void)
 {
     forked_child = true;

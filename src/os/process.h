@@ -10,6 +10,8 @@ const char *os_variable(const char *name);
 /* To standard error, past any buffer and its lock. */
 void os_write_error(const char *words);
 
+long os_process_id(void);
+
 /* From now on, os_is_forked_child is true in children of this process. */
 void os_watch_for_fork(void);
 bool os_is_forked_child(void);

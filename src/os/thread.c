@@ -142,6 +142,14 @@ uint64_t os_thread_id(void)
     return id;
 }
 
+os_name os_thread_name(void)
+{
+    os_name name = {""};
+    if (pthread_getname_np(pthread_self(), name.words, sizeof name.words) != 0 || !name.words[0])
+        return (os_name){"thread"};
+    return name;
+}
+
 void os_thread_slot_set(os_thread_slot *slot, void *value)
 {
     static os_mutex creation = OS_MUTEX_INIT;

@@ -69,6 +69,13 @@ void os_thread_join(os_thread *thread);
 /* Never zero and never reused. */
 uint64_t os_thread_id(void);
 
+typedef struct {
+    char words[64];
+} os_name;
+
+/* What a debugger calls this thread. */
+os_name os_thread_name(void);
+
 /* A value for each thread, given to `destroy` when that thread ends. Define one statically, with `destroy` set. */
 typedef struct {
     void (*destroy)(void *value);

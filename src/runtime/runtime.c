@@ -3,6 +3,7 @@
 #include "device/device.h"
 #include "managed/managed.h"
 #include "memory/memory.h"
+#include "observe/observe.h"
 #include "os/clock.h"
 #include "os/process.h"
 #include "program/program.h"
@@ -23,6 +24,8 @@ static void drain_at_exit(void)
     os_lock(&open_lock);
     for (list_link *link = open_devices.first; link; link = link->next)
         streams_drain(CONTAINER_OF(link, ferry_device, open_link), deadline);
+    for (list_link *link = open_devices.first; link; link = link->next)
+        observe_conclude(CONTAINER_OF(link, ferry_device, open_link));
     os_unlock(&open_lock);
 }
 
@@ -36,6 +39,7 @@ static void dismantle(ferry_site site, ferry_device *device)
     memory_close(device);
     staging_close(device);
     check_close(device);
+    observe_close(device);
     device_destroy(device);
 }
 
@@ -44,8 +48,9 @@ static ferry_device *assemble(const ferry_open_options *options)
     ferry_device *device = device_create(options);
     if (!device)
         return NULL;
-    if (check_open(device) != FERRY_OK || streams_open(device) != FERRY_OK || memory_open(device) != FERRY_OK ||
-        programs_open(device) != FERRY_OK || staging_open(device) != FERRY_OK || managed_open(device) != FERRY_OK) {
+    if (check_open(device) != FERRY_OK || observe_open(device) != FERRY_OK || streams_open(device) != FERRY_OK ||
+        memory_open(device) != FERRY_OK || programs_open(device) != FERRY_OK || staging_open(device) != FERRY_OK ||
+        managed_open(device) != FERRY_OK) {
         dismantle(FERRY_NOWHERE, device);
         return NULL;
     }
@@ -96,7 +101,9 @@ ferry_status ferry_close_at(ferry_site site, ferry_device *device)
     streams_drain(device, OS_NEVER);
     states_close(device);
     streams_drain(device, OS_NEVER);
-    const ferry_status status = streams_collect_for_close(device) == FERRY_OK ? FERRY_OK : error_locate(site);
+    observe_conclude(device);
+    const bool is_clean = streams_collect_for_close(device) == FERRY_OK && observe_check(device) == FERRY_OK;
+    const ferry_status status = is_clean ? FERRY_OK : error_locate(site);
     check_list_leaks(device);
     dismantle(site, device);
     return status;

@@ -76,8 +76,11 @@ static void start_timing(command_turn *turn)
     error_restore(earlier);
 }
 
-static void end_timing(command_turn *turn)
+/* Markers can slow other streams, so only work that has no event of its own gets one. */
+static void end_timing(const command *record, command_turn *turn)
 {
+    if (record->type->kind == COMMAND_AFTER || record->type->kind == COMMAND_PREFETCH)
+        return;
     cl_event event = NULL;
     if (!turn->done && !turn->finished && cl.EnqueueMarkerWithWaitList(turn->queue, 0, NULL, &event) == CL_SUCCESS) {
         turn->done = event;
@@ -97,7 +100,7 @@ ferry_status listeners_run(listener *first, command *record, command_turn *turn)
     if (status != FERRY_OK)
         return status;
     if (turn->is_timed)
-        end_timing(turn);
+        end_timing(record, turn);
     for (listener *each = first; each; each = each->next) {
         if (each->type->issued)
             each->type->issued(each, record, turn, start);

@@ -50,7 +50,8 @@ typedef struct {
     /* The same for the commands on an allocation that both sides touch: by a fault, a call or a flag. */
     void (*shared)(listener *self, const void *start, size_t bytes);
     void (*acted)(listener *self, const activity *done);
-    /* An issued command is to have either `finished` or a `done` event that tells its time. */
+    /* An issued command that gives the device work is to have either `finished` or a `done` event that tells its time.
+     */
     bool times_commands;
 } listener_type;
 

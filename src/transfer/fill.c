@@ -64,7 +64,8 @@ static ferry_status fill_by_doubling(const fill_command *fill, cl_command_queue 
     return driver_check(code, "queue the fill");
 }
 
-static ferry_status fill_buffer(const fill_command *fill, cl_command_queue queue, const command_turn *turn)
+static ferry_status fill_buffer(const fill_command *fill, cl_command_queue queue, const command_turn *turn,
+                                cl_event *done)
 {
     const command_range *to = &fill->range;
     const size_t size = fill->value_bytes;
@@ -74,7 +75,7 @@ static ferry_status fill_buffer(const fill_command *fill, cl_command_queue queue
     if (!power_of_two || size > FERRY_MAX_FILL_VALUE || to->offset % size != 0 || is_far)
         return fill_by_doubling(fill, queue, turn);
     const cl_int code =
-        cl.EnqueueFillBuffer(queue, to->buffer, value_of(fill), size, to->offset, to->bytes, 0, NULL, NULL);
+        cl.EnqueueFillBuffer(queue, to->buffer, value_of(fill), size, to->offset, to->bytes, 0, NULL, done);
     return driver_check(code, "queue the fill");
 }
 
@@ -83,7 +84,7 @@ static ferry_status run_fill(command *self, command_turn *turn)
     const fill_command *fill = (const fill_command *)self;
     const command_range *to = &fill->range;
     if (to->buffer && to->device == turn->device)
-        return fill_buffer(fill, turn->queue, turn);
+        return fill_buffer(fill, turn->queue, turn, turn_event(turn));
     if (!turn->on_worker)
         return FERRY_PENDING;
 
@@ -95,7 +96,7 @@ static ferry_status run_fill(command *self, command_turn *turn)
         fill_host(to->host, to->bytes, fill);
         return FERRY_OK;
     }
-    status = fill_buffer(fill, to->device->service_queue, turn);
+    status = fill_buffer(fill, to->device->service_queue, turn, NULL);
     const cl_int code = cl.Finish(to->device->service_queue);
     return code == CL_SUCCESS ? status : device_lose(to->device, code);
 }

@@ -13,7 +13,7 @@ typedef struct {
     stream_point awaited;
     stream_point completed;
     stream_point synchronised;
-    unsigned issued;
+    unsigned timed;
 } witness;
 
 static void submitted(listener *self, const command *record, stream_point point)
@@ -30,7 +30,7 @@ static void submitted(listener *self, const command *record, stream_point point)
 static void issued(listener *self, const command *record, const command_turn *turn, double start)
 {
     (void)record;
-    ((witness *)self)->issued += start > 0 && (turn->done || turn->finished);
+    ((witness *)self)->timed += start > 0 && (turn->done || turn->finished);
 }
 
 static void completed(listener *self, stream_point point)
@@ -83,7 +83,7 @@ TEST(a_listener_hears_commands_waits_and_memory_in_order)
     assert_true(seen.awaited.stream == first && seen.awaited.number == seen.recorded.number);
     assert_true(seen.completed.stream == second && seen.synchronised.stream == second);
     assert_int_equal(seen.synchronised.number, seen.completed.number);
-    assert_int_equal(seen.issued, 4);
+    assert_int_equal(seen.timed, 3);
     assert_ok(ferry_close(watched));
     assert_string_equal(text_view(&seen.heard),
                         "allocation 64; fill 64; event 0; after event 0; copy 32; wait for stream 0; free 64; ");

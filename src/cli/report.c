@@ -1,0 +1,98 @@
+/* ferry report */
+#include "command.h"
+#include "files.h"
+#include "page.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static void warn_of_gaps(const char *path, const trace_digest *digest)
+{
+    if (digest->is_cut_short)
+        fprintf(stderr, "ferry report: %s: it is cut short, so the page ends where it does\n", path);
+    if (digest->damaged_count > 0)
+        fprintf(stderr, "ferry report: %s: damaged events left out: %zu\n", path, digest->damaged_count);
+    if (digest->left_out_count > 0)
+        fprintf(stderr, "ferry report: %s: events left out beyond %d devices or %d tracks: %zu\n", path,
+                DIGEST_MAX_PROCESSES - 1, DIGEST_MAX_TRACKS, digest->left_out_count);
+}
+
+static ferry_status save_page(replacement *file, const trace_digest *digest, const char *trace_path)
+{
+    char *page = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&page, &size);
+    if (!memory)
+        return memory_failure();
+    const char *slash = strrchr(trace_path, '/');
+    page_write(memory, digest, slash ? slash + 1 : trace_path);
+    const bool is_whole = !ferror(memory);
+    ferry_status status =
+        fclose(memory) == 0 && is_whole ? replacement_write(file, "", 0, page, size) : memory_failure();
+    if (status == FERRY_OK)
+        status = replacement_commit(file);
+    free(page);
+    return status;
+}
+
+static ferry_status convert(const char *trace_path, const char *page_path)
+{
+    replacement file;
+    unsigned char *bytes = NULL;
+    size_t size = 0;
+    trace_digest *digest = NULL;
+    ferry_status status = failure_within(replacement_prepare(&file, page_path), page_path);
+    if (status == FERRY_OK)
+        status = failure_within(file_read(trace_path, &bytes, &size), trace_path);
+    if (status == FERRY_OK)
+        status = failure_within(trace_read((const char *)bytes, size, &digest), trace_path);
+    if (status == FERRY_OK) {
+        warn_of_gaps(trace_path, digest);
+        status = failure_within(save_page(&file, digest, trace_path), page_path);
+    }
+    if (status == FERRY_OK)
+        printf("wrote %s\n", page_path);
+    free(digest);
+    free(bytes);
+    replacement_free(&file);
+    return status;
+}
+
+static ferry_status report(command_line *line)
+{
+    const char *trace_path = NULL;
+    const char *page_path = NULL;
+    while (line_continues(line))
+        if (!line_take_option(line, "-o", &page_path) && !line_take_option(line, "--output", &page_path) &&
+            !line_take_operand(line, &trace_path))
+            line_refuse(line);
+    if (line->status != FERRY_OK)
+        return line->status;
+    if (!trace_path)
+        return usage_failure("name a trace. A program writes one when it runs with FERRY_TRACE=trace.json.");
+    page_path = page_path ? page_path : "report.html";
+    if (is_same_file(trace_path, page_path))
+        return usage_failure("%s is the trace itself, which the page would replace. Choose another with -o.",
+                             page_path);
+    return convert(trace_path, page_path);
+}
+
+const command report_command = {
+    .name = "report",
+    .summary = "turn a trace into a page with its timeline, breakdown and findings",
+    .synopsis = "TRACE.json [-o PAGE.html]",
+    .help = "Reads a trace that a program wrote under FERRY_TRACE=TRACE.json, and writes one page that needs no other\n"
+            "file and no network. A trace that is damaged or cut short gives a page of what can be read.\n"
+            "\n"
+            "  -o, --output PAGE.html   where to write the page; report.html by default\n",
+    .run = report,
+};

@@ -1,0 +1,160 @@
+#include "observe/flight.h"
+
+#include "observe/sampling.h"
+
+#include <stdlib.h>
+
+/* A viewer binds an arrow to the slice around its end, so no slice is empty. */
+#define SHORTEST_SLICE 4e-9
+
+static double later(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double earlier(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static host_data host_data_of(const command_range *range, bool is_readable)
+{
+    if (range->has_gaps || range->bytes < SMALLEST_FINGERPRINTED)
+        return (host_data){0};
+    return (host_data){range->host, range->bytes, is_readable ? sampling_fingerprint(range->host, range->bytes) : 0, 0};
+}
+
+static host_data mapped_input_of(const command *record, const ferry_device *device)
+{
+    const command_range *largest = NULL;
+    for (size_t i = 0; i < record->range_count && !device->info.shares_host_memory; i++) {
+        const command_range *range = &record->ranges[i];
+        if (range->buffer && range->host && range->access == ACCESS_READ && (!largest || range->bytes > largest->bytes))
+            largest = range;
+    }
+    return largest ? host_data_of(largest, true) : (host_data){0};
+}
+
+static void describe_copy(flight *sent, const command_range *to, const command_range *from)
+{
+    observation *seen = &sent->seen;
+    if (to->buffer && !from->buffer) {
+        seen->kind = OBSERVED_UPLOAD;
+        seen->name = "upload";
+        seen->host = host_data_of(from, true);
+    } else if (from->buffer && !to->buffer) {
+        seen->kind = OBSERVED_DOWNLOAD;
+        seen->name = "download";
+        seen->host = host_data_of(to, false);
+        /* Where the driver writes ordinary memory by itself, the program may learn of that, and free it, first. */
+        sent->lands_in_live_memory = to->pinned || seen->route == FERRY_ROUTE_STAGED;
+    }
+}
+
+/* Fits a double, as which JSON's readers take it. */
+static uint64_t link_of(stream_point point)
+{
+    return (sampling_mix(sampling_mix(0, (uintptr_t)point.stream), point.number) >> 12) + 1;
+}
+
+static void describe(flight *sent, const command *record, const command_turn *turn)
+{
+    static const observed_kind kinds[] = {
+        [COMMAND_OTHER] = OBSERVED_OTHER,    [COMMAND_LAUNCH] = OBSERVED_LAUNCH,
+        [COMMAND_COPY] = OBSERVED_COPY,      [COMMAND_FILL] = OBSERVED_COPY,
+        [COMMAND_PREFETCH] = OBSERVED_OTHER, [COMMAND_HOST_FUNCTION] = OBSERVED_HOST_FUNCTION,
+        [COMMAND_RECORD] = OBSERVED_EVENT,   [COMMAND_AFTER] = OBSERVED_AFTER,
+    };
+    const command_details details = command_describe(record);
+    observation *seen = &sent->seen;
+    seen->kind = kinds[details.kind];
+    seen->name = details.label;
+    seen->bytes = details.bytes;
+    seen->route = details.route;
+    if (details.kind == COMMAND_LAUNCH) {
+        seen->grid = *details.grid;
+        seen->block_multiple = details.kernel->block_multiple;
+        seen->host = mapped_input_of(record, turn->device);
+    } else if (details.kind == COMMAND_COPY) {
+        describe_copy(sent, &record->ranges[0], &record->ranges[1]);
+    } else if (details.kind == COMMAND_RECORD) {
+        seen->link = link_of((stream_point){turn->stream, turn->number});
+    } else if (details.kind == COMMAND_AFTER) {
+        sent->awaited = details.awaited;
+        seen->link = link_of(details.awaited);
+    }
+}
+
+flight *flight_create(const command *record, const command_turn *turn, double start)
+{
+    const double now = os_now();
+    flight *sent = malloc(sizeof *sent);
+    if (!sent)
+        return NULL;
+    *sent = (flight){
+        .number = turn->number,
+        .done = turn->done && cl.RetainEvent(turn->done) == CL_SUCCESS ? turn->done : NULL,
+        .done_tells_start = !turn->done_only_follows,
+        .seen = {.site = record->site, .start = start, .end = now, .issued = start, .handed_over = now},
+    };
+    describe(sent, record, turn);
+    return sent;
+}
+
+void flight_destroy(flight *unused)
+{
+    if (unused->done)
+        cl.ReleaseEvent(unused->done);
+    free(unused);
+}
+
+/* Work that the host leads begins once the stream has drained, and its event covers only the last piece. */
+void flight_follows_drain(flight *sent, double drained_at)
+{
+    if (sent->done && sent->seen.route < FERRY_ROUTE_STAGED)
+        return;
+    sent->seen.start = later(sent->seen.start, drained_at);
+    sent->done_tells_start = false;
+}
+
+static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *stamp)
+{
+    return cl.GetEventProfilingInfo(event, which, sizeof *stamp, stamp, NULL) == CL_SUCCESS && *stamp != 0;
+}
+
+/* If the driver tells none, the times stay those of the turn. */
+static void read_device_times(flight *landed, device_clock *clock, double now)
+{
+    observation *seen = &landed->seen;
+    cl_ulong queued = 0;
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    if (!read_stamp(landed->done, CL_PROFILING_COMMAND_QUEUED, &queued) ||
+        !read_stamp(landed->done, CL_PROFILING_COMMAND_END, &end))
+        return;
+    /* An event may be that of the command before it, queued in another turn. */
+    if (seen->kind != OBSERVED_EVENT || !clock->is_set)
+        device_clock_learn(clock, queued, seen->issued, seen->handed_over);
+    seen->end = earlier(device_clock_to_host(clock, end), now);
+
+    if (seen->kind == OBSERVED_EVENT) {
+        seen->start = later(seen->start, seen->end - SHORTEST_SLICE);
+    } else if (landed->done_tells_start && read_stamp(landed->done, CL_PROFILING_COMMAND_START, &start) &&
+               start <= end) {
+        /* The length is the device's own measure, so an error in the alignment moves the slice and keeps that. */
+        const double length = (double)(end - start) * 1e-9;
+        seen->start = later(seen->start, seen->end - length);
+        seen->end = earlier(seen->start + length, now);
+    }
+}
+
+void flight_land(flight *landed, device_clock *clock, double previous_end, double now)
+{
+    observation *seen = &landed->seen;
+    seen->start = later(seen->start, previous_end);
+    if (landed->done)
+        read_device_times(landed, clock, now);
+    seen->end = later(seen->end, seen->start + SHORTEST_SLICE);
+    if (landed->lands_in_live_memory && seen->host.bytes > 0)
+        seen->host.fingerprint = sampling_fingerprint(seen->host.address, seen->host.bytes);
+}

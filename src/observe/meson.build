@@ -1,0 +1,16 @@
+library_sources += files(
+  'breakdown.c',
+  'calls.c',
+  'device_clock.c',
+  'findings.c',
+  'flight.c',
+  'profile.c',
+  'recorder.c',
+  'sampling.c',
+  'spelling.c',
+  'summary.c',
+  'trace.c',
+  'trace_file.c',
+  'traffic.c',
+  'vocabulary.c',
+)

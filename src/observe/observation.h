@@ -1,0 +1,62 @@
+/* One finished piece of work, on the host's clock: what the recorder makes, and the trace and the profile read. */
+#ifndef FERRY_OBSERVE_OBSERVATION_H
+#define FERRY_OBSERVE_OBSERVATION_H
+
+#include <ferry/launch.h>
+#include <ferry/route.h>
+
+typedef enum {
+    /* On a stream. */
+    OBSERVED_LAUNCH,
+    OBSERVED_UPLOAD,
+    OBSERVED_DOWNLOAD,
+    OBSERVED_COPY, /* any other, or a fill */
+    OBSERVED_HOST_FUNCTION,
+    OBSERVED_EVENT,
+    OBSERVED_AFTER,
+    OBSERVED_OTHER,
+    /* On a thread. */
+    OBSERVED_MIGRATION,
+    OBSERVED_STAGING,
+    OBSERVED_BUILD,
+    OBSERVED_WAIT,
+    OBSERVED_RANGE
+} observed_kind;
+
+/* The host memory that a transfer moved, or the largest range of mapped memory that a launch only read. */
+typedef struct {
+    const char *address;
+    size_t bytes;         /* 0 if there is none that is worth following */
+    uint64_t fingerprint; /* 0 if its contents are not known */
+    uint64_t era;         /* between two commands of one era, the host has had no chance to change it */
+} host_data;
+
+typedef struct {
+    observed_kind kind;
+    /* A command's name, and any site's file, are compared by address and last as long as the profile. */
+    const char *name;
+    ferry_site site;
+    double start;
+    double end;
+    double issued; /* a command's turn began, and took the host until `handed_over` */
+    double handed_over;
+
+    size_t bytes;
+    ferry_route route;
+    host_data host;
+    ferry_grid grid;
+    size_t block_multiple;
+    uint64_t link; /* the same for an event and the commands that await it */
+
+    bool to_device; /* of a migration, like the next two */
+    size_t bytes_refetched;
+    size_t bytes_bounced;
+    bool left_idle; /* a wait ended with nothing queued on the device */
+} observation;
+
+static inline double observation_seconds(const observation *seen)
+{
+    return seen->end - seen->start;
+}
+
+#endif

@@ -1,0 +1,239 @@
+#include "observe/recorder.h"
+
+#include "base/numbers.h"
+#include "observe/flight.h"
+#include "stream/streams.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* So that the trace of a run that gets killed has a recent profile. */
+#define SUMMARY_INTERVAL 2.0
+
+/* One stream. */
+typedef struct {
+    list_link link;
+    const ferry_stream *stream;
+    uint64_t track;
+    uint64_t submitted;
+    uint64_t completed;
+    list in_flight;
+    double last_end;
+    double last_heard; /* when the host last learnt of progress */
+} lane;
+
+ferry_profile *recorder_summarise(recorder *watcher)
+{
+    watcher->summarised_at = os_now();
+    ferry_profile *figures = profile_summarise(watcher->totals, watcher->summarised_at, watcher->device->info.name);
+    if (figures && watcher->timeline.file)
+        trace_write_profile(&watcher->timeline, watcher->summarised_at, figures);
+    return figures;
+}
+
+static void publish(recorder *watcher, uint64_t track, const observation *seen)
+{
+    watcher->is_concluded = false;
+    profile_add(watcher->totals, seen);
+    if (!watcher->timeline.file)
+        return;
+    trace_write(&watcher->timeline, track, seen);
+    if (seen->end - watcher->summarised_at > SUMMARY_INTERVAL)
+        ferry_profile_release(recorder_summarise(watcher));
+}
+
+static lane *find_lane(const recorder *watcher, const ferry_stream *stream)
+{
+    for (list_link *link = watcher->lanes.first; link; link = link->next) {
+        if (CONTAINER_OF(link, lane, link)->stream == stream)
+            return CONTAINER_OF(link, lane, link);
+    }
+    return NULL;
+}
+
+/* NULL if the host is out of memory. */
+static lane *lane_of(recorder *watcher, const ferry_stream *stream)
+{
+    lane *known = find_lane(watcher, stream);
+    if (known)
+        return known;
+    lane *added = calloc(1, sizeof *added);
+    if (!added)
+        return NULL;
+    added->stream = stream;
+    list_append(&watcher->lanes, &added->link);
+    if (watcher->timeline.file) {
+        char name[32] = "default stream";
+        if (stream != ferry_default_stream(watcher->device))
+            (void)snprintf(name, sizeof name, "stream %u", ++watcher->lane_count);
+        added->track = trace_add_stream(&watcher->timeline, name);
+    }
+    return added;
+}
+
+void recorder_free_lanes(recorder *watcher)
+{
+    for (list_link *link; (link = list_take_first(&watcher->lanes)) != NULL;) {
+        lane *unused = CONTAINER_OF(link, lane, link);
+        for (list_link *left; (left = list_take_first(&unused->in_flight)) != NULL;)
+            flight_destroy(CONTAINER_OF(left, flight, link));
+        free(unused);
+    }
+}
+
+static void hear_submitted(listener *self, const command *record, stream_point point)
+{
+    (void)record;
+    recorder *watcher = (recorder *)self;
+    os_lock(&watcher->lock);
+    lane *queue = lane_of(watcher, point.stream);
+    if (queue)
+        queue->submitted = point.number;
+    os_unlock(&watcher->lock);
+}
+
+static bool may_change_host_data(const observation *seen, const command *record)
+{
+    return seen->kind == OBSERVED_HOST_FUNCTION || (seen->kind == OBSERVED_COPY && !record->ranges[0].buffer);
+}
+
+static void board(recorder *watcher, lane *queue, flight *sent)
+{
+    observation *seen = &sent->seen;
+    seen->name = vocabulary_keep(&watcher->words, seen->name);
+    seen->site.file = vocabulary_keep(&watcher->words, seen->site.file);
+    if (!queue->in_flight.first)
+        flight_follows_drain(sent, queue->last_heard);
+    list_append(&queue->in_flight, &sent->link);
+}
+
+static void hear_issued(listener *self, const command *record, const command_turn *turn, double start)
+{
+    recorder *watcher = (recorder *)self;
+    flight *sent = flight_create(record, turn, start);
+    if (!sent)
+        return;
+    if (may_change_host_data(&sent->seen, record))
+        watcher->era++;
+    sent->seen.host.era = watcher->era;
+
+    os_lock(&watcher->lock);
+    lane *queue = lane_of(watcher, turn->stream);
+    if (queue)
+        board(watcher, queue, sent);
+    else
+        flight_destroy(sent);
+    os_unlock(&watcher->lock);
+}
+
+static void land_until(recorder *watcher, lane *queue, uint64_t number, double now);
+
+/* A command that awaits an event has no time of its own. But the event has happened, and so has all before it. */
+static void land_awaited(recorder *watcher, flight *awaiting, double now)
+{
+    lane *other = find_lane(watcher, awaiting->awaited.stream);
+    if (other)
+        land_until(watcher, other, awaiting->awaited.number, now);
+    const event_time *known = &watcher->recent_events[awaiting->seen.link % COUNT_OF(watcher->recent_events)];
+    if (known->link == awaiting->seen.link)
+        awaiting->seen.end = known->at;
+}
+
+static void land_until(recorder *watcher, lane *queue, uint64_t number, double now)
+{
+    list *flights = &queue->in_flight;
+    while (flights->first && CONTAINER_OF(flights->first, flight, link)->number <= number) {
+        flight *landed = CONTAINER_OF(list_take_first(flights), flight, link);
+        const observation *seen = &landed->seen;
+        if (seen->kind == OBSERVED_AFTER)
+            land_awaited(watcher, landed, now);
+        flight_land(landed, &watcher->clock, queue->last_end, now);
+        queue->last_end = seen->end;
+        if (seen->kind == OBSERVED_EVENT)
+            watcher->recent_events[seen->link % COUNT_OF(watcher->recent_events)] = (event_time){seen->link, seen->end};
+        publish(watcher, queue->track, seen);
+        flight_destroy(landed);
+    }
+}
+
+static void hear_completed(listener *self, stream_point point)
+{
+    recorder *watcher = (recorder *)self;
+    const double now = os_now();
+    os_lock(&watcher->lock);
+    lane *queue = find_lane(watcher, point.stream);
+    if (queue) {
+        land_until(watcher, queue, point.number, now);
+        queue->completed = point.number;
+        queue->last_heard = now;
+    }
+    os_unlock(&watcher->lock);
+}
+
+static void hear_synchronised(listener *self, stream_point point)
+{
+    (void)point;
+    ((recorder *)self)->era++;
+}
+
+static bool has_nothing_queued(const recorder *watcher)
+{
+    for (const list_link *link = watcher->lanes.first; link; link = link->next) {
+        const lane *queue = CONTAINER_OF(link, const lane, link);
+        if (queue->completed < queue->submitted)
+            return false;
+    }
+    return true;
+}
+
+static void count_memory(recorder *watcher, const activity *done)
+{
+    size_t *in_use = &watcher->bytes_in_use[done->memory];
+    *in_use = done->kind == ACTIVITY_ALLOCATION ? *in_use + done->bytes : *in_use - done->bytes;
+    if (watcher->timeline.file)
+        trace_write_memory(&watcher->timeline, os_now(), watcher->bytes_in_use);
+}
+
+static void observe_activity(recorder *watcher, const activity *done, double end)
+{
+    static const observed_kind kinds[] = {
+        [ACTIVITY_WAIT] = OBSERVED_WAIT,
+        [ACTIVITY_BUILD] = OBSERVED_BUILD,
+        [ACTIVITY_STAGING] = OBSERVED_STAGING,
+        [ACTIVITY_MIGRATION] = OBSERVED_MIGRATION,
+    };
+    const observation seen = {
+        .kind = kinds[done->kind],
+        .name = done->label,
+        .site = {vocabulary_keep(&watcher->words, done->site.file), done->site.line},
+        .start = done->start,
+        .end = end,
+        .bytes = done->bytes,
+        .to_device = done->to_device,
+        .bytes_refetched = done->bytes_refetched,
+        .bytes_bounced = done->bytes_bounced,
+        .left_idle = done->kind == ACTIVITY_WAIT && has_nothing_queued(watcher),
+    };
+    publish(watcher, THIS_THREAD, &seen);
+}
+
+static void hear_activity(listener *self, const activity *done)
+{
+    recorder *watcher = (recorder *)self;
+    const double now = os_now();
+    os_lock(&watcher->lock);
+    if (done->kind == ACTIVITY_ALLOCATION || done->kind == ACTIVITY_FREE)
+        count_memory(watcher, done);
+    else
+        observe_activity(watcher, done, now);
+    os_unlock(&watcher->lock);
+}
+
+const listener_type recorder_type = {
+    .submitted = hear_submitted,
+    .issued = hear_issued,
+    .completed = hear_completed,
+    .synchronised = hear_synchronised,
+    .acted = hear_activity,
+    .times_commands = true,
+};

@@ -1,0 +1,39 @@
+#include "observe/traffic.h"
+
+#include "base/numbers.h"
+#include "observe/sampling.h"
+
+#include <string.h>
+
+/* Puts `latest` first in its set, and returns the array's earlier passage, or another's. */
+static passage replace(traffic *history, passage latest)
+{
+    passage *set = history->recent[sampling_mix(0, (uintptr_t)latest.data.address) % COUNT_OF(history->recent)];
+    size_t way = 0;
+    while (way + 1 < COUNT_OF(history->recent[0]) && set[way].data.address != latest.data.address)
+        way++;
+    const passage earlier = set[way];
+    memmove(set + 1, set, way * sizeof *set);
+    set[0] = latest;
+    return earlier;
+}
+
+traffic_verdict traffic_judge(traffic *history, const observation *seen, double *wasted)
+{
+    const host_data *now = &seen->host;
+    const passage earlier = replace(history, (passage){*now, seen->kind, observation_seconds(seen)});
+    if (seen->kind == OBSERVED_DOWNLOAD || earlier.data.address != now->address || earlier.data.bytes != now->bytes)
+        return TRAFFIC_NEEDED;
+
+    const bool looks_the_same = now->fingerprint != 0 && now->fingerprint == earlier.data.fingerprint;
+    *wasted = observation_seconds(seen);
+    if (earlier.by == seen->kind)
+        return looks_the_same ? TRAFFIC_REPEATED : TRAFFIC_NEEDED;
+    if (earlier.by != OBSERVED_DOWNLOAD || seen->kind != OBSERVED_UPLOAD)
+        return TRAFFIC_NEEDED;
+
+    /* If the host could have looked at it, the download may have had its use. */
+    const bool went_unseen = earlier.data.era == now->era;
+    *wasted += went_unseen ? earlier.seconds : 0;
+    return went_unseen || looks_the_same ? TRAFFIC_ROUND_TRIP : TRAFFIC_NEEDED;
+}
