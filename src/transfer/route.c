@@ -23,6 +23,9 @@ typedef struct {
 static view view_of(const copy_command *copy, size_t end)
 {
     const command_range *range = &copy->ranges[end];
+    /* pocl 3.1 crashes on a box between sub-buffers, so only kernels are given the part inside the guards. */
+    if (range->guarded)
+        return (view){.buffer = range->guarded, .offset = GUARD_BYTES + range->offset, .pitch = copy->pitch[end]};
     return (view){.buffer = range->buffer, .offset = range->offset, .host = range->host, .pitch = copy->pitch[end]};
 }
 
