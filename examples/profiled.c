@@ -8,7 +8,7 @@
 
 #define N (1 << 21)
 #define PARTS 4
-#define STEPS 6
+#define STEPS 5
 
 static uint32_t values[N];
 static uint32_t weights[N];
@@ -39,8 +39,11 @@ static void as_advised(ferry_device *gpu, ferry_kernel *stir, unsigned rounds)
         for (int step = 0; step < STEPS; step++)
             ferry_launch(work, stir, ferry_at_least(n), part, its_weights, n, rounds);
         ferry_copy(work, values + first, part, bytes);
+        ferry_free(part);
+        ferry_free(its_weights);
     }
     ferry_wait(work);
+    ferry_stream_release(work);
 }
 
 int main(void)
@@ -51,7 +54,12 @@ int main(void)
     /* As on a card with its own memory, so that a CPU shows the copies too. */
     ferry_device *gpu = ferry_open_with(.discrete = true);
     ferry_kernel *stir = ferry_kernel_get(ferry_build_file(gpu, "profiled.cl", NULL), "stir");
-    const unsigned rounds = stir && ferry_device_describe(gpu)->kind == FERRY_DISCRETE_GPU ? 200 : 2;
+    const unsigned rounds = stir && ferry_device_describe(gpu)->kind == FERRY_DISCRETE_GPU ? 8000 : 2;
+
+    /* A first use pins memory and starts threads, which would blur the comparison. */
+    as_advised(gpu, stir, rounds);
+    as_advised(gpu, stir, rounds);
+    ferry_profile_reset(gpu);
 
     ferry_range_begin(gpu, "first attempt");
     first_attempt(gpu, stir, rounds);
@@ -67,7 +75,7 @@ int main(void)
     }
     int wrong = 0;
     for (uint32_t i = 0; i < N; i++)
-        wrong += values[i] != 2 * STEPS * rounds * i;
+        wrong += values[i] != 4 * STEPS * rounds * i;
     printf("profiled: %d of %d results are wrong\n", wrong, N);
     return wrong != 0;
 }

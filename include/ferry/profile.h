@@ -52,7 +52,7 @@ typedef struct ferry_profile {
     double upload_seconds; /* migrations count as uploads and downloads */
     double download_seconds;
     double other_seconds; /* fills, and copies that are not between this device and the host */
-    double build_seconds;
+    double build_seconds; /* and pinning memory for staging, which is taken out of the transfer that it delays */
     double idle_seconds;
 
     double transfer_seconds; /* in which any upload or download ran */

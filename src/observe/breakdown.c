@@ -19,7 +19,7 @@ static void advance(phase_totals *totals, double to)
     while (first < PHASE_IDLE && totals->under_way[first] <= 0)
         first++;
     totals->seconds[first] += length;
-    if (totals->under_way[PHASE_UPLOAD] > 0 || totals->under_way[PHASE_DOWNLOAD] > 0) {
+    if (first != PHASE_PINNING && (totals->under_way[PHASE_UPLOAD] > 0 || totals->under_way[PHASE_DOWNLOAD] > 0)) {
         totals->transfer_seconds += length;
         totals->overlap_seconds += first == PHASE_KERNELS ? length : 0;
     }

@@ -7,6 +7,7 @@
 /* A moment goes to the first of these that is under way. */
 typedef enum {
     PHASE_KERNELS,
+    PHASE_PINNING, /* within a transfer, but a cost of starting up like a build */
     PHASE_UPLOAD,
     PHASE_DOWNLOAD,
     PHASE_OTHER,

@@ -1,8 +1,8 @@
 /* A device's times on the host's clock.
  *
  * OpenCL 1.2 has no call that reads both clocks. But the driver stamps a command as queued during the call that queues
- * it, so each command bounds the offset from both sides. The estimate moves only as far as those bounds push it, which
- * makes it settle on the tightest, and follow any drift. */
+ * it, so each command bounds the offset from both sides; and it has ended when the host sees that. The estimate moves
+ * only as far as those bounds push it, which makes it settle on the tightest, and follow any drift. */
 #ifndef FERRY_OBSERVE_DEVICE_CLOCK_H
 #define FERRY_OBSERVE_DEVICE_CLOCK_H
 

@@ -117,43 +117,48 @@ void flight_follows_drain(flight *sent, double drained_at)
     sent->done_tells_start = false;
 }
 
-static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *stamp)
+/* 0 if the driver does not tell. */
+static cl_ulong read_stamp(cl_event event, cl_profiling_info which)
 {
-    return cl.GetEventProfilingInfo(event, which, sizeof *stamp, stamp, NULL) == CL_SUCCESS && *stamp != 0;
+    cl_ulong stamp = 0;
+    return event && cl.GetEventProfilingInfo(event, which, sizeof stamp, &stamp, NULL) == CL_SUCCESS ? stamp : 0;
 }
 
-/* If the driver tells none, the times stay those of the turn. */
-static void read_device_times(flight *landed, device_clock *clock, double now)
+void flight_read_stamps(flight *landed, device_clock *clock, double now)
 {
-    observation *seen = &landed->seen;
-    cl_ulong queued = 0;
-    cl_ulong start = 0;
-    cl_ulong end = 0;
-    if (!read_stamp(landed->done, CL_PROFILING_COMMAND_QUEUED, &queued) ||
-        !read_stamp(landed->done, CL_PROFILING_COMMAND_END, &end))
+    const observation *seen = &landed->seen;
+    const cl_ulong queued = read_stamp(landed->done, CL_PROFILING_COMMAND_QUEUED);
+    landed->ended = queued ? read_stamp(landed->done, CL_PROFILING_COMMAND_END) : 0;
+    if (!landed->ended)
         return;
+    landed->started = landed->done_tells_start ? read_stamp(landed->done, CL_PROFILING_COMMAND_START) : 0;
     /* An event may be that of the command before it, queued in another turn. */
     if (seen->kind != OBSERVED_EVENT || !clock->is_set)
         device_clock_learn(clock, queued, seen->issued, seen->handed_over);
-    seen->end = earlier(device_clock_to_host(clock, end), now);
+    device_clock_learn(clock, landed->ended, 0, now);
+}
 
+static void use_device_times(flight *landed, const device_clock *clock, double now)
+{
+    observation *seen = &landed->seen;
+    seen->end = earlier(device_clock_to_host(clock, landed->ended), now);
     if (seen->kind == OBSERVED_EVENT) {
         seen->start = later(seen->start, seen->end - SHORTEST_SLICE);
-    } else if (landed->done_tells_start && read_stamp(landed->done, CL_PROFILING_COMMAND_START, &start) &&
-               start <= end) {
+    } else if (landed->started && landed->started <= landed->ended) {
         /* The length is the device's own measure, so an error in the alignment moves the slice and keeps that. */
-        const double length = (double)(end - start) * 1e-9;
+        const double length = (double)(landed->ended - landed->started) * 1e-9;
         seen->start = later(seen->start, seen->end - length);
         seen->end = earlier(seen->start + length, now);
+        seen->pinning_seconds = 0;
     }
 }
 
-void flight_land(flight *landed, device_clock *clock, double previous_end, double now)
+void flight_land(flight *landed, const device_clock *clock, double previous_end, double now)
 {
     observation *seen = &landed->seen;
     seen->start = later(seen->start, previous_end);
-    if (landed->done)
-        read_device_times(landed, clock, now);
+    if (landed->ended)
+        use_device_times(landed, clock, now);
     seen->end = later(seen->end, seen->start + SHORTEST_SLICE);
     if (landed->lands_in_live_memory && seen->host.bytes > 0)
         seen->host.fingerprint = sampling_fingerprint(seen->host.address, seen->host.bytes);

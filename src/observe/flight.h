@@ -12,6 +12,8 @@ typedef struct {
     stream_point awaited;
     cl_event done;
     bool done_tells_start;
+    cl_ulong started; /* by the device's clock, like the next; 0 if not known */
+    cl_ulong ended;
     bool lands_in_live_memory; /* a download whose destination is sure to exist when it is heard to have finished */
     observation seen;          /* until it lands, `start` and `end` are those of its turn */
 } flight;
@@ -23,7 +25,9 @@ void flight_destroy(flight *unused);
 /* All earlier commands of its stream had finished when its turn ended, as the host learnt at `drained_at`. */
 void flight_follows_drain(flight *sent, double drained_at);
 
+/* It has finished by `now`. Asks the driver for its times, and aligns the clock with them. */
+void flight_read_stamps(flight *landed, device_clock *clock, double now);
 /* Completes the observation. The command before it on the stream ended at `previous_end`. */
-void flight_land(flight *landed, device_clock *clock, double previous_end, double now);
+void flight_land(flight *landed, const device_clock *clock, double previous_end, double now);
 
 #endif

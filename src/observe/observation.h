@@ -18,6 +18,7 @@ typedef enum {
     /* On a thread. */
     OBSERVED_MIGRATION,
     OBSERVED_STAGING,
+    OBSERVED_PINNING,
     OBSERVED_BUILD,
     OBSERVED_WAIT,
     OBSERVED_RANGE
@@ -40,6 +41,7 @@ typedef struct {
     double end;
     double issued; /* a command's turn began, and took the host until `handed_over` */
     double handed_over;
+    double pinning_seconds; /* the part of a transfer that went on making staging memory */
 
     size_t bytes;
     ferry_route route;
@@ -54,9 +56,11 @@ typedef struct {
     bool left_idle; /* a wait ended with nothing queued on the device */
 } observation;
 
+/* What it would take again. */
 static inline double observation_seconds(const observation *seen)
 {
-    return seen->end - seen->start;
+    const double seconds = seen->end - seen->start - seen->pinning_seconds;
+    return seconds > 0 ? seconds : 0;
 }
 
 #endif

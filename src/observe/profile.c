@@ -65,7 +65,7 @@ static void occupy(profile *totals, phase of, const observation *seen)
 {
     breakdown_add(&totals->split, of, seen->start > totals->start ? seen->start : totals->start,
                   seen->end > totals->start ? seen->end : totals->start);
-    if (totals->stalled_by && of != PHASE_BUILD && seen->start > totals->busy_until)
+    if (totals->stalled_by && of != PHASE_BUILD && of != PHASE_PINNING && seen->start > totals->busy_until)
         totals->stalled_by->stalls.seconds += seen->start - totals->busy_until;
     totals->stalled_by = NULL;
     totals->busy_until = seen->end > totals->busy_until ? seen->end : totals->busy_until;
@@ -74,7 +74,7 @@ static void occupy(profile *totals, phase of, const observation *seen)
 /* For a tiny command, the host's part or the device's sets the pace, whichever is longer. */
 static double cost_of_call(const observation *seen)
 {
-    const double on_host = seen->handed_over - seen->issued;
+    const double on_host = seen->handed_over - seen->issued - seen->pinning_seconds;
     return on_host > observation_seconds(seen) ? on_host : observation_seconds(seen);
 }
 
@@ -184,6 +184,10 @@ void profile_add(profile *totals, const observation *seen)
         break;
     case OBSERVED_BUILD:
         occupy(totals, PHASE_BUILD, seen);
+        break;
+    case OBSERVED_PINNING:
+        occupy(totals, PHASE_PINNING, seen);
+        totals->pinning_seconds += observation_seconds(seen);
         break;
     case OBSERVED_WAIT:
         add_wait(totals, seen);

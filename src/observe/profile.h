@@ -61,6 +61,7 @@ typedef struct {
     tally uploads;
     tally downloads;
     tally waits;
+    double pinning_seconds;
     ledger sites;
     ledger kernels;
     traffic history;

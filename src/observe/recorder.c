@@ -22,6 +22,16 @@ typedef struct {
     double last_heard; /* when the host last learnt of progress */
 } lane;
 
+/* Pinning is heard of before the transfer that it was part of, on the same thread. */
+static _Thread_local double pinning_seconds;
+
+static double take_pinning_seconds(void)
+{
+    const double taken = pinning_seconds;
+    pinning_seconds = 0;
+    return taken;
+}
+
 ferry_profile *recorder_summarise(recorder *watcher)
 {
     watcher->summarised_at = os_now();
@@ -116,6 +126,7 @@ static void hear_issued(listener *self, const command *record, const command_tur
     if (may_change_host_data(&sent->seen, record))
         watcher->era++;
     sent->seen.host.era = watcher->era;
+    sent->seen.pinning_seconds = take_pinning_seconds();
 
     os_lock(&watcher->lock);
     lane *queue = lane_of(watcher, turn->stream);
@@ -142,6 +153,10 @@ static void land_awaited(recorder *watcher, flight *awaiting, double now)
 static void land_until(recorder *watcher, lane *queue, uint64_t number, double now)
 {
     list *flights = &queue->in_flight;
+    /* The last of them bounds the device's clock best, and the first gains by that too. */
+    for (list_link *link = flights->first; link && CONTAINER_OF(link, flight, link)->number <= number;
+         link = link->next)
+        flight_read_stamps(CONTAINER_OF(link, flight, link), &watcher->clock, now);
     while (flights->first && CONTAINER_OF(flights->first, flight, link)->number <= number) {
         flight *landed = CONTAINER_OF(list_take_first(flights), flight, link);
         const observation *seen = &landed->seen;
@@ -197,9 +212,8 @@ static void count_memory(recorder *watcher, const activity *done)
 static void observe_activity(recorder *watcher, const activity *done, double end)
 {
     static const observed_kind kinds[] = {
-        [ACTIVITY_WAIT] = OBSERVED_WAIT,
-        [ACTIVITY_BUILD] = OBSERVED_BUILD,
-        [ACTIVITY_STAGING] = OBSERVED_STAGING,
+        [ACTIVITY_WAIT] = OBSERVED_WAIT,           [ACTIVITY_BUILD] = OBSERVED_BUILD,
+        [ACTIVITY_STAGING] = OBSERVED_STAGING,     [ACTIVITY_PINNING] = OBSERVED_PINNING,
         [ACTIVITY_MIGRATION] = OBSERVED_MIGRATION,
     };
     const observation seen = {
@@ -208,12 +222,15 @@ static void observe_activity(recorder *watcher, const activity *done, double end
         .site = {vocabulary_keep(&watcher->words, done->site.file), done->site.line},
         .start = done->start,
         .end = end,
+        .pinning_seconds = done->kind == ACTIVITY_MIGRATION ? take_pinning_seconds() : 0,
         .bytes = done->bytes,
         .to_device = done->to_device,
         .bytes_refetched = done->bytes_refetched,
         .bytes_bounced = done->bytes_bounced,
         .left_idle = done->kind == ACTIVITY_WAIT && has_nothing_queued(watcher),
     };
+    if (done->kind == ACTIVITY_PINNING)
+        pinning_seconds += end - done->start;
     publish(watcher, THIS_THREAD, &seen);
 }
 

@@ -22,7 +22,7 @@ static void read_figures(ferry_profile *figures, profile *totals, double end)
         .upload_seconds = split.seconds[PHASE_UPLOAD],
         .download_seconds = split.seconds[PHASE_DOWNLOAD],
         .other_seconds = split.seconds[PHASE_OTHER],
-        .build_seconds = split.seconds[PHASE_BUILD],
+        .build_seconds = split.seconds[PHASE_BUILD] + split.seconds[PHASE_PINNING],
         .idle_seconds = split.seconds[PHASE_IDLE],
         .transfer_seconds = split.transfer_seconds,
         .overlap_seconds = split.overlap_seconds,
@@ -162,6 +162,8 @@ static void write_traffic(text *out, size_t bytes, const tally *copies)
 static void write_breakdown(text *out, const ferry_profile *figures, const profile *totals)
 {
     write_phase(out, "build", figures->build_seconds, figures);
+    if (totals->pinning_seconds > 0)
+        text_format(out, "   with %s to pin memory for staging", spell_duration(totals->pinning_seconds).words);
     write_phase(out, "upload", figures->upload_seconds, figures);
     write_traffic(out, figures->uploaded_bytes, &totals->uploads);
     write_phase(out, "kernels", figures->kernel_seconds, figures);

@@ -9,8 +9,8 @@ static const char *const categories[] = {
     [OBSERVED_LAUNCH] = "kernel",   [OBSERVED_UPLOAD] = "upload",      [OBSERVED_DOWNLOAD] = "download",
     [OBSERVED_COPY] = "copy",       [OBSERVED_HOST_FUNCTION] = "call", [OBSERVED_EVENT] = "event",
     [OBSERVED_AFTER] = "after",     [OBSERVED_OTHER] = "other",        [OBSERVED_MIGRATION] = "migration",
-    [OBSERVED_STAGING] = "staging", [OBSERVED_BUILD] = "build",        [OBSERVED_WAIT] = "wait",
-    [OBSERVED_RANGE] = "range",
+    [OBSERVED_STAGING] = "staging", [OBSERVED_PINNING] = "pinning",    [OBSERVED_BUILD] = "build",
+    [OBSERVED_WAIT] = "wait",       [OBSERVED_RANGE] = "range",
 };
 
 typedef struct {
@@ -103,7 +103,7 @@ static void add_arguments(text *out, const observation *seen)
     }
     if (seen->bytes > 0)
         text_format(out, ",\"bytes\":%zu", seen->bytes);
-    if (seen->bytes > 0 && seen->kind != OBSERVED_OTHER && seen->end > seen->start)
+    if (seen->bytes > 0 && seen->kind != OBSERVED_OTHER && observation_seconds(seen) > 0)
         text_format(out, ",\"GB/s\":%s", spell_number((double)seen->bytes / observation_seconds(seen) * 1e-9, 3).words);
     if (seen->route != FERRY_ROUTE_NONE)
         add_string(out, "route", ferry_route_name(seen->route));
@@ -206,6 +206,7 @@ void trace_write_profile(const trace *timeline, double at, const ferry_profile *
     text *out = begin_device_event(timeline, 'i', "profile", at);
     text_add(out, ",\"cat\":\"profile\",\"s\":\"p\",\"args\":{");
     add_figures(out, figures);
+    add_microseconds(out, "start_us", nanoseconds_at(timeline, at - figures->wall_seconds));
     text_add(out, ",\"kernels\":[");
     for (size_t i = 0; i < figures->kernel_count && i < most; i++) {
         text_add(out, i > 0 ? "," : "");

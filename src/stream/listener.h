@@ -11,6 +11,7 @@ typedef enum {
     ACTIVITY_WAIT,      /* a call waited for a stream, an event or the device; a poll is no wait */
     ACTIVITY_BUILD,     /* `label` was compiled, or loaded from the cache */
     ACTIVITY_STAGING,   /* `bytes` went through the pinned chunks */
+    ACTIVITY_PINNING,   /* such chunks were made, within the first copy or migration to need them */
     ACTIVITY_MIGRATION, /* managed memory moved; `site` is where it was allocated */
     ACTIVITY_ALLOCATION,
     ACTIVITY_FREE

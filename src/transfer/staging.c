@@ -1,4 +1,5 @@
 #include "transfer/staging.h"
+#include "stream/listener.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,9 @@ ferry_status staging_open(ferry_device *device)
 
 ferry_status staging_pin(ferry_device *device, size_t bytes, pinned_pages *pages)
 {
+    const double start = listeners_clock(device);
     const ferry_status status = pinned_create_or_fall_back(device, bytes, pages);
+    listeners_tell(device, .kind = ACTIVITY_PINNING, .start = start, .label = "pin memory for staging", .bytes = bytes);
     if (status == FERRY_OK)
         device->staging->bytes += bytes;
     return status;

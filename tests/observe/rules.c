@@ -107,6 +107,19 @@ TEST(the_same_transfers_behind_the_kernels_are_no_finding)
     ferry_profile_release(figures);
 }
 
+TEST(pinning_within_the_first_copy_counts_as_starting_up)
+{
+    profile *totals = profile_create(0);
+    add(totals, OBSERVED_PINNING, 0, 0, 8);
+    profile_add(totals, &(observation){.kind = OBSERVED_UPLOAD, .end = 9, .pinning_seconds = 8, .bytes = 2000000000});
+    add(totals, OBSERVED_LAUNCH, 11, 9, 11);
+    ferry_profile *figures = finish(totals, 11);
+    assert_near(figures->build_seconds, 8);
+    assert_near(figures->transfer_seconds, 1);
+    assert_contains(figures->report, "with 8.00 s to pin", "at 2.0 GB/s", "No findings");
+    ferry_profile_release(figures);
+}
+
 static ferry_profile *loop_with_waits(int launches_to_a_wait)
 {
     profile *totals = profile_create(0);
@@ -194,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_long_run_is_added_up_exactly_and_late_work_takes_idle_time),
         cmocka_unit_test(transfers_that_outlast_the_kernels_are_found),
         cmocka_unit_test(the_same_transfers_behind_the_kernels_are_no_finding),
+        cmocka_unit_test(pinning_within_the_first_copy_counts_as_starting_up),
         cmocka_unit_test(a_wait_costs_the_gap_that_follows_it_unless_it_ends_a_batch),
         cmocka_unit_test(sites_and_names_beyond_the_limits_are_still_counted),
         cmocka_unit_test(a_drifting_device_clock_is_followed),

@@ -67,7 +67,7 @@ def test_a_trace_shows_every_kind_of_work_in_order():
     assert_well_formed(events)
     assert events[0]["name"] == "ferry_trace" and events[0]["args"]["version"] == 1
     counts = Counter(event["cat"] for event in slices(events))
-    assert counts.pop("migration") >= 2 and counts.pop("staging") >= 3
+    assert counts.pop("migration") >= 2 and counts.pop("staging") >= 3 and counts.pop("pinning") >= 1
     assert counts == dict(build=1, upload=1, event=1, after=1, kernel=3, call=1, copy=1, download=1, wait=1, range=1), counts
 
     [upload], [download], [wait], [outer] = (slices(events, name) for name in ("upload", "download", "wait", "range"))
@@ -173,7 +173,8 @@ def test_a_browser_shows_the_figures_and_findings_as_text():
     events.append(dict(ph="i", cat="profile", pid=events[-1]["pid"], args=dict(wall_seconds=2, idle_seconds=1, findings=[finding, 7])))
     Path("edited.json").write_text(json.dumps(dict(first=[], traceEvents=events), default=float, indent=1))
     run(FERRY, "report", "edited.json")
-    options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", f"--user-data-dir={Path.cwd() / 'browser'}"]
+    options = ["--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={Path.cwd() / 'browser'}"]
+    options += ["--disable-component-update", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
     shown = run(browser, *options, "--dump-dom", (Path.cwd() / "report.html").as_uri()).stdout.decode().split("</main>")[0]
     assert html.escape(markup) in shown and "costs up to 250 ms" in shown and "<b>1.00 s</b> 50%" in shown
     assert re.search(r'<canvas[^>]* width="\d+"', shown), "the timeline was drawn"

@@ -82,7 +82,10 @@ function captionOf(slice) {
 class Timeline {
   constructor(canvas, tip, data) {
     const slices = readSlices(data);
-    const work = slices.filter((slice) => DEVICE_WORK.includes(slice.category));
+    // What ferry_profile_reset left out of the figures starts out of view too.
+    const starts = data.processes.filter((each) => each.profile).map((each) => asNumber(each.profile.start_us));
+    const from = starts.length > 0 ? Math.min(...starts) : 0;
+    const work = slices.filter((slice) => slice.start >= from && DEVICE_WORK.includes(slice.category));
     this.canvas = canvas;
     this.tip = tip;
     this.pen = canvas.getContext("2d");
@@ -187,7 +190,8 @@ class Timeline {
     const width = Math.min(this.xOf(slice.end), this.width) - left;
     if (width < 0) return;
     this.pen.globalAlpha = slice.count > 1 ? Math.min(1, 0.3 + slice.busy / (slice.end - slice.start || 1)) : 1;
-    this.pen.fillStyle = this.colours.get(COLOURS.includes(slice.category) ? slice.category : "range");
+    const colour = slice.category === "pinning" ? "build" : slice.category;
+    this.pen.fillStyle = this.colours.get(COLOURS.includes(colour) ? colour : "range");
     this.pen.fillRect(left, top + 2, width > 4 ? width - 1 : Math.max(width, 1), ROW - 4);
     this.pen.globalAlpha = 1;
     if (width > 36) this.write(captionOf(slice), left + 4, top + ROW / 2, width - 8, "#fff");
