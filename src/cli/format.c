@@ -63,7 +63,7 @@ void format_json_for_page(FILE *to, const char *value, size_t size)
         else if (*at == '<')
             fputs("\\u003c", to);
         else
-            fwrite(at, 1, (size_t)length, to);
+            (void)fwrite(at, 1, (size_t)length, to);
         at += length > 0 ? length : 1;
     }
 }

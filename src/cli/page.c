@@ -85,7 +85,7 @@ void page_write(FILE *to, const trace_digest *digest, const char *title)
 {
     const char *rest = file_called("report.html", strlen("report.html"));
     for (const char *mark; (mark = strstr(rest, "{{")) != NULL;) {
-        fwrite(rest, 1, (size_t)(mark - rest), to);
+        fprintf(to, "%.*s", (int)(mark - rest), rest);
         const size_t length = strcspn(mark + 2, "}");
         const char *included = file_called(mark + 2, length);
         if (included)

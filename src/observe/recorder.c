@@ -153,12 +153,15 @@ static void land_awaited(recorder *watcher, flight *awaiting, double now)
 static void land_until(recorder *watcher, lane *queue, uint64_t number, double now)
 {
     list *flights = &queue->in_flight;
-    /* The last of them bounds the device's clock best, and the first gains by that too. */
-    for (list_link *link = flights->first; link && CONTAINER_OF(link, flight, link)->number <= number;
-         link = link->next)
-        flight_read_stamps(CONTAINER_OF(link, flight, link), &watcher->clock, now);
+    /* All are read before any is placed, as the last bounds the device's clock best. */
+    list finished = {0};
     while (flights->first && CONTAINER_OF(flights->first, flight, link)->number <= number) {
-        flight *landed = CONTAINER_OF(list_take_first(flights), flight, link);
+        list_append(&finished, list_take_first(flights));
+        flight_read_stamps(CONTAINER_OF(finished.last, flight, link), &watcher->clock, now);
+    }
+    for (list_link *link = finished.first; link;) {
+        flight *landed = CONTAINER_OF(link, flight, link);
+        link = link->next;
         const observation *seen = &landed->seen;
         if (seen->kind == OBSERVED_AFTER)
             land_awaited(watcher, landed, now);

@@ -125,8 +125,9 @@ static ferry_profile *loop_with_waits(int launches_to_a_wait)
     profile *totals = profile_create(0);
     double now = 0;
     for (int i = 0; i < 50; i++) {
-        for (int k = 0; k < launches_to_a_wait; k++, now++)
-            add(totals, OBSERVED_LAUNCH, 20, now, now + 1);
+        for (int k = 0; k < launches_to_a_wait; k++)
+            add(totals, OBSERVED_LAUNCH, 20, now + k, now + k + 1);
+        now += launches_to_a_wait;
         add(totals, OBSERVED_WAIT, 21, now - 1, now + 0.125);
         now += 0.25;
     }

@@ -55,7 +55,7 @@ def assert_well_formed(events):
         tracks[event["pid"], event["tid"]].append(event)
     assert set(tracks) <= named
     for track in tracks.values():
-        around = []
+        around: list[dict] = []
         for event in sorted(track, key=lambda event: (event["ts"], -event["dur"])):
             around = [outer for outer in around if end(outer) > event["ts"]]
             assert all(end(event) <= end(outer) for outer in around), (event, around)
