@@ -192,11 +192,11 @@ TEST(tiny_copies_are_found_and_one_strided_copy_is_not)
 TEST(tiny_launches_are_found_and_large_ones_are_not)
 {
     for (int i = 0; i < 300; i++)
-        ferry_launch(stream, add, ferry_blocks(1, 256), sums, terms, 256);
+        ferry_launch(stream, add, ferry_blocks(1, 64), sums, terms, 64);
     expect(FERRY_FINDING_TINY_LAUNCHES, 300, __LINE__ - 1, "one launch");
 
     for (int i = 0; i < 300; i++)
-        ferry_launch(stream, add, ferry_blocks(8, 256), sums, terms, 2048);
+        ferry_launch(stream, add, ferry_blocks(32, 64), sums, terms, 2048);
     expect_none();
 }
 
