@@ -159,16 +159,18 @@ FERRY_INLINE void ferry_device_fence_(void)
 #endif
 }
 
+/* In OpenCL 1.2 only an atomic operation may meet another block's. */
 FERRY_INLINE uint ferry_load_relaxed(volatile global uint *word)
 {
-    return *word;
+    return atomic_or(word, 0);
 }
 
 FERRY_INLINE void ferry_store_relaxed(volatile global uint *word, uint value)
 {
-    *word = value;
+    atomic_xchg(word, value);
 }
 
+/* It has none of 64 bits, so these two rest on the hardware: use them only where has_forward_progress is set. */
 FERRY_INLINE ulong ferry_load_relaxed64(volatile global ulong *word)
 {
     return *word;

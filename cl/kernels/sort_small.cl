@@ -29,6 +29,8 @@ TILE_KERNEL void sort_runs(SORT_PARAMETERS, uint run)
             mine.values[i] = (shared.values + first)[i * ROW_THREADS];
     }
 
+    /* A single run is stored over keys that other threads loaded, and the barriers above order only local memory. */
+    barrier(CLK_GLOBAL_MEM_FENCE);
     const arrays to = run < n ? SPARE : HOME;
     for (uint place = thread_index(); place < size; place += THREADS) {
         to.keys[start + place] = shared.keys[place];
