@@ -33,7 +33,8 @@ static block *create_block(ferry_device *device, size_t capacity)
         return NULL;
     }
     cl_int code = CL_SUCCESS;
-    made->resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
+    /* Each checked launch rewrites the guard zones, which would hide the overrun of a kernel on another stream. */
+    made->resource.one_writer_at_a_time = !device->quirks->queues_share_buffers || device->info.is_checked;
     const size_t guards = device->info.is_checked ? 2 * GUARD_BYTES : 0;
     made->buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, capacity + guards, NULL, &code);
     if (code == CL_SUCCESS)
