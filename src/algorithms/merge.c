@@ -1,7 +1,6 @@
 /* A tournament of the runs' next keys, in which each match remembers its loser: one comparison for each level. */
 #include "algorithms/merge.h"
 
-#include "base/error.h"
 #include "base/numbers.h"
 
 #include <stdlib.h>
@@ -88,7 +87,7 @@ ferry_status merge_runs(const merge_task *task)
     const size_t runs = divide_up(task->count, task->run);
     contender *losers = calloc(runs, sizeof *losers);
     if (!losers)
-        return error_out_of_host_memory();
+        return ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
     contender winner = play(task, losers, runs, 1);
     for (size_t done = 0; done < task->count; done++) {
         emit(task, done, winner.position);
