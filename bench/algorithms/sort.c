@@ -59,7 +59,8 @@ static size_t value_bytes(const sort_data *data)
 static sort_data allocate_data(const sort_case *test, unsigned log2_count)
 {
     sort_data data = {.type = test->type, .count = (size_t)1 << log2_count};
-    data.keys = malloc(key_bytes(&data));
+    const size_t bytes = key_bytes(&data);
+    data.keys = bytes > 0 ? malloc(bytes) : NULL;
     data.values = test->has_values ? malloc(data.count * sizeof *data.values) : NULL;
     bench_require(data.keys && (data.values || !test->has_values), "the host has memory for the arrays");
     return data;

@@ -93,10 +93,8 @@ bool bench_is_quick(void)
     return run.quick;
 }
 
-void bench_require_at(ferry_site site, bool holds, const char *what)
+void bench_stop_at(ferry_site site, const char *what)
 {
-    if (holds)
-        return;
     (void)fprintf(stderr, "%s:%d: stopped, since this does not hold: %s\n%s\n", site.file, site.line, what,
                   ferry_last_error());
     exit(EXIT_FAILURE);

@@ -19,8 +19,8 @@ bool bench_wants(const char *group);
 bool bench_is_quick(void);
 
 /* Each stops the benchmark with a message, so that a wrong result never gets a figure. */
-void bench_require_at(ferry_site site, bool holds, const char *what);
-#define bench_require(holds, what) bench_require_at(FERRY_HERE, holds, what)
+__attribute__((noreturn)) void bench_stop_at(ferry_site site, const char *what);
+#define bench_require(holds, what) ((holds) ? (void)0 : bench_stop_at(FERRY_HERE, what))
 #define bench_ok(status) bench_require((status) == FERRY_OK, "a call succeeds")
 
 double bench_now(void);

@@ -30,9 +30,11 @@ FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
              default: FERRY_STRUCT)
 
 /* What cannot be dereferenced is swapped for a string first, since every branch of a _Generic must compile. */
+/* NOLINTBEGIN(bugprone-sizeof-expression): the caller's argument may hold a sizeof of its own */
 #define FERRY_POINTEE_BYTES_(x) \
     sizeof *_Generic((x), FERRY_C_NUMBERS_(FERRY_NO_POINTEE_CASE_) ferry_arg: "", void *: "", const void *: "", \
                      default: (x))
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* An array has the type of its elements. */
 #define FERRY_VALUE_TYPE_(...) \

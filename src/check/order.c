@@ -119,10 +119,10 @@ static bool join_clock(track *own, uint64_t number, stream_point awaited)
             joined->points[joined->count++] = (stream_point){each->stream, time};
     }
     list_append(&own->clocks, &joined->link);
-    if (++own->clock_count > MOST_CLOCKS) {
-        const uint64_t from = CONTAINER_OF(own->clocks.first, vector_clock, link)->from;
+    list_link *oldest = own->clocks.first;
+    if (++own->clock_count > MOST_CLOCKS && oldest->next) {
+        CONTAINER_OF(oldest->next, vector_clock, link)->from = CONTAINER_OF(oldest, vector_clock, link)->from;
         drop_oldest_clock(own);
-        CONTAINER_OF(own->clocks.first, vector_clock, link)->from = from;
     }
     return true;
 }

@@ -36,8 +36,7 @@ ferry_status attempt_until_done(managed_set *set, ferry_status (*step)(attempt *
 
 bool attempt_is_blocked(attempt *trial, span cells, bool writes)
 {
-    EACH_CELL(item, cells)
-    {
+    EACH_CELL (item, cells) {
         if (resource_list_conflicts(&item->prepared, NULL, writes, &trial->in_the_way, 1) > 0)
             return true;
     }

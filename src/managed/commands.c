@@ -277,7 +277,7 @@ static ferry_status commit(const preparation *work, window *const *places)
 static ferry_status take_step(attempt *trial, void *goal)
 {
     preparation *work = goal;
-    window *places[FERRY_MAX_ARGUMENTS];
+    window *places[FERRY_MAX_ARGUMENTS] = {0};
     ferry_status status = find_windows(trial, work);
     EACH_RANGE (range, work) {
         if (status != FERRY_OK)

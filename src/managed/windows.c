@@ -41,8 +41,7 @@ window *window_find(span cells)
 void window_drop(window *victim)
 {
     region *owner = victim->cells.owner;
-    EACH_CELL(item, victim->cells)
-    {
+    EACH_CELL (item, victim->cells) {
         if (item->home == victim)
             item->home = NULL;
     }
@@ -79,8 +78,7 @@ static ferry_status evict(attempt *trial, window *victim)
     if (status != FERRY_OK)
         return status;
 
-    EACH_CELL(item, victim->cells)
-    {
+    EACH_CELL (item, victim->cells) {
         if (item->home == victim) {
             item->last_departure = LEFT_BY_EVICTION;
             trial->set->traffic.evictions++;

@@ -6,7 +6,8 @@
 
 static bool line_has(const char *line, size_t length, const char *part)
 {
-    return memmem(line, length, part, strlen(part)) != NULL;
+    /* Never NULL, but UBSan's own test of that makes GCC 12 warn. */
+    return line && memmem(line, length, part, strlen(part)) != NULL;
 }
 
 static bool is_noise(const char *line, size_t length)

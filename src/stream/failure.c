@@ -34,10 +34,11 @@ static void add_debt(ferry_stream *stream, uint64_t thread, failure *cause)
     if (thread == 0 || debt_of(stream, thread))
         return;
     if (stream->debt_count == stream->debt_room) {
-        debt *grown = realloc(stream->debts, 2 * stream->debt_room * sizeof *grown);
+        const size_t room = 2 * stream->debt_room + 1;
+        debt *grown = realloc(stream->debts, room * sizeof *grown);
         if (grown) {
             stream->debts = grown;
-            stream->debt_room *= 2;
+            stream->debt_room = room;
         } else {
             settle(stream, &stream->debts[0]); /* the oldest, whose thread has most likely ended */
         }

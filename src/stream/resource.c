@@ -20,7 +20,7 @@ static resource_use *add_uses(resource *used)
 {
     const unsigned before = used->spilled_count;
     const unsigned after = 2 * before + 4;
-    resource_use *grown = realloc(used->spilled, after * sizeof *grown);
+    resource_use *grown = after > before ? realloc(used->spilled, after * sizeof *grown) : NULL;
     if (!grown)
         return NULL;
     memset(grown + before, 0, (after - before) * sizeof *grown);

@@ -175,6 +175,7 @@ ferry_status stream_submit(ferry_stream *stream, command *record)
     ferry_status status = FERRY_PENDING;
     if (!claim_resources(record, (stream_point){stream, number}, &entry)) {
         free(entry);
+        entry = NULL;
         status = error_out_of_host_memory();
     } else if (!entry && can_issue_now(stream)) {
         status = issue_now(stream, record, number);

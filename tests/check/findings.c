@@ -194,7 +194,7 @@ TEST(host_memory_that_the_stream_itself_changes_is_not_accused)
     int host = 0;
     for (int i = 0; i < 3; i++) {
         ferry_copy(stream, cells, &host, sizeof host);
-        ferry_launch(stream, set, ONE, ferry_inout(&host, 1), 0, 10 * i);
+        ferry_launch(stream, set, ONE, ferry_inout(&host, 1), 0, 10L * i);
         ferry_call(stream, overwrite, &host);
     }
     assert_ok(ferry_wait(stream));

@@ -75,7 +75,7 @@ TEST(a_touch_waits_for_the_work_queued_on_its_block)
     uint32_t *values = managed_blocks(&on, 40);
     for (uint32_t round = 1; round <= 20; round++) {
         add_to_blocks(&on, values, 0, 40);
-        assert_int_equal(values[39 * WORDS], 39 * WORDS + 2 * round - 1);
+        assert_int_equal(values[39 * WORDS], 39 * WORDS + 2 * (size_t)round - 1);
         values[39 * WORDS]++;
     }
     assert_ok(ferry_close(on.device));

@@ -18,8 +18,7 @@ static ferry_memory_usage usage_of(ferry_device *owner)
 
 TEST(a_pointer_says_what_it_is_up_to_one_past_its_end)
 {
-    EACH_KIND(kind)
-    {
+    EACH_KIND (kind) {
         char *base = ferry_alloc(device, *kind, 4096);
         ferry_pointer_info info;
         for (size_t offset = 0; offset <= 4096; offset += 1024) {
@@ -36,8 +35,7 @@ TEST(a_pointer_says_what_it_is_up_to_one_past_its_end)
 
 TEST(zero_bytes_gives_distinct_valid_pointers)
 {
-    EACH_KIND(kind)
-    {
+    EACH_KIND (kind) {
         void *a = ferry_alloc(device, *kind, 0);
         void *b = ferry_alloc(device, *kind, 0);
         assert_true(a && b && a != b);
@@ -50,8 +48,7 @@ TEST(zero_bytes_gives_distinct_valid_pointers)
 
 TEST(each_wrong_free_is_told_apart)
 {
-    EACH_KIND(kind)
-    {
+    EACH_KIND (kind) {
         char *base = ferry_alloc(device, *kind, 100);
         char byte = 0;
         assert_error(ferry_free(base + 8), FERRY_ERR_INVALID, "8 bytes into", "100 bytes", "allocation.c:");
@@ -90,8 +87,7 @@ TEST(what_is_no_kind_is_refused)
 TEST(too_much_is_refused_with_the_figures_and_the_device_stays_usable)
 {
     const size_t largest = ferry_device_describe(device)->largest_allocation;
-    EACH_KIND(kind)
-    {
+    EACH_KIND (kind) {
         assert_not_made(ferry_alloc(device, *kind, largest + 1), FERRY_ERR_OUT_OF_MEMORY, "at most");
         assert_not_made(ferry_alloc(device, *kind, SIZE_MAX), FERRY_ERR_OUT_OF_MEMORY, "at most");
     }
@@ -119,8 +115,7 @@ TEST(a_budget_can_be_filled_exactly_whatever_is_pooled)
 TEST(memory_that_one_stream_still_uses_is_not_given_to_another)
 {
     ferry_stream *other = ferry_stream_create(device);
-    EACH_KIND(kind)
-    {
+    EACH_KIND (kind) {
         gate barrier = {0};
         int *old = ferry_alloc(device, *kind, 4096);
         gate_hold(&barrier, stream);

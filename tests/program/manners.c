@@ -49,7 +49,7 @@ static int divide_by_zero(void)
     ferry_program *program = ferry_build_text(opened, "kernel void k(global int *a) { a[0] /= a[1]; }", NULL);
     int pair[2] = {1, 0};
     ferry_launch(ferry_default_stream(opened), ferry_kernel_get(program, "k"), ferry_exactly(1), ferry_inout(pair, 2));
-    return ferry_close(opened);
+    return (int)ferry_close(opened);
 }
 
 TEST(a_kernel_may_still_divide_by_zero)
