@@ -53,6 +53,7 @@ provides() {
     build_packages=(gcc libc6-dev binutils python3 meson ninja-build pkg-config opencl-c-headers)
     run_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
     test_packages=(libcmocka-dev python3-numpy)
+    sanitizer_options=(-Doptimization=1 -Dwerror=true -Dtests=enabled -Dexamples=false -Dmpi=disabled)
 }
 
 # require PACKAGE...
@@ -87,6 +88,12 @@ quietly() {
     output=$("$@" 2>&1) && return
     echo "$output" >&2
     return 1
+}
+
+# Makes build/asan ready. With Clang, since libFuzzer needs it and the fuzzers share this build.
+configure_asan() {
+    require clang libclang-rt-dev llvm
+    CC=clang CXX=clang++ configure asan -Db_sanitize=address,undefined -Db_lundef=false "${sanitizer_options[@]}"
 }
 
 # configure NAME [MESON OPTION...] makes build/NAME ready for ninja. The folder belongs to the scripts, and starts

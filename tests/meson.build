@@ -84,6 +84,8 @@ add_test_setup('check', env: {'FERRY_CHECK': '1'})
 subdir('icd')
 subdir('faults')
 subdir('property')
+subdir('fuzz')
+subdir('every_kernel')
 
 # These model several cards with the strict driver.
 foreach name : ['device/numa', 'transfer/peer_strict']

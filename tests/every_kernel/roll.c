@@ -1,0 +1,56 @@
+#include "roll.h"
+
+#include "base/text.h"
+#include "program/embedded.h"
+
+#include <ferry.h>
+
+#include <stdio.h>
+#include <string.h>
+
+/* Lists of words: each FILE and FILE:KERNEL. */
+static text built, launched;
+
+static void note(text *words, const char *file, const char *kernel)
+{
+    char word[256];
+    snprintf(word, sizeof word, "%s%s%s", file, kernel ? ":" : "", kernel ? kernel : "");
+    if (!text_has_word(text_view(words), word))
+        text_format(words, "%s ", word);
+}
+
+/* The linker sends the library's calls here. It asks for a kernel only to launch it. */
+ferry_kernel *real_get(ferry_site site, ferry_program *program, const char *name) __asm__("__real_ferry_kernel_get_at");
+ferry_kernel *spy_get(ferry_site site, ferry_program *program, const char *name) __asm__("__wrap_ferry_kernel_get_at");
+
+ferry_kernel *spy_get(ferry_site site, ferry_program *program, const char *name)
+{
+    const ferry_program_info *info = program ? ferry_program_describe(program) : NULL;
+    if (info) {
+        for (size_t i = 0; i < info->kernel_count; i++)
+            note(&built, info->name, ferry_kernel_describe(info->kernels[i])->name);
+        note(&launched, info->name, NULL);
+        note(&launched, info->name, name);
+    }
+    return real_get(site, program, name);
+}
+
+size_t roll_report_absent(void)
+{
+    static const char folder[] = "kernels/";
+    for (const ferry_header *file = embedded_files; file->name; file++) {
+        if (strncmp(file->name, folder, strlen(folder)) == 0 && strstr(file->name, ".cl"))
+            note(&built, file->name + strlen(folder), NULL);
+    }
+    size_t absent = 0;
+    char *rest = built.characters;
+    for (const char *word = strsep(&rest, " "); word && *word; word = strsep(&rest, " ")) {
+        if (!text_has_word(text_view(&launched), word)) {
+            fprintf(stderr, "never launched: %s\n", word);
+            absent++;
+        }
+    }
+    text_free(&built);
+    text_free(&launched);
+    return absent;
+}

@@ -1,0 +1,56 @@
+# With Clang and a sanitizer these are libFuzzer programs, for scripts/fuzz. In any other build they replay their seeds.
+fuzz_targets = ['cache', 'npy', 'number', 'rewrite', 'selector', 'settings', 'source', 'stored', 'trace']
+
+has_fuzzer = get_option('b_sanitize').contains('address') and cc.links(
+  'int LLVMFuzzerTestOneInput(const char *data, unsigned long size) { return 0; }',
+  args: '-fsanitize=fuzzer',
+  name: 'libFuzzer',
+)
+if has_fuzzer
+  # Coverage counters would slow the other tests, so the parsers are compiled again, and linked ahead of the library.
+  parsers = []
+  foreach name : [
+    'algorithms/tuning',
+    'base/text',
+    'cli/array',
+    'cli/format',
+    'cli/json',
+    'cli/npy',
+    'cli/npy_header',
+    'cli/number',
+    'cli/trace_reader',
+    'device/selector',
+    'device/settings',
+    'program/alignment',
+    'program/build_log',
+    'program/cache',
+    'program/options',
+    'program/record',
+    'program/rewrite',
+    'program/source',
+    'program/source_files',
+    'program/stored',
+    'program/tokens',
+  ]
+    parsers += meson.project_source_root() / 'src' / name + '.c'
+  endforeach
+  fuzz_dep = declare_dependency(
+    link_whole: static_library('parsers', parsers, c_args: '-fsanitize=fuzzer-no-link', dependencies: internals_dep),
+    compile_args: '-fsanitize=fuzzer-no-link',
+    link_args: '-fsanitize=fuzzer',
+  )
+else
+  fuzz_dep = declare_dependency(link_whole: static_library('replay', 'replay.c'))
+endif
+
+foreach name : fuzz_targets
+  program = executable(
+    name,
+    name + '.c',
+    link_with: cli_parts,
+    link_args: name == 'source' ? '-Wl,--wrap=os_read_file' : [],
+    dependencies: [fuzz_dep, internals_dep, cli_dependencies],
+  )
+  seeds = meson.current_source_dir() / 'seeds' / name
+  test('fuzz/' + name, program, args: has_fuzzer ? ['-runs=0', seeds] : seeds, suite: 'fuzz', timeout: 300)
+endforeach

@@ -1,0 +1,48 @@
+/* Numbers on the command line: every type that takes a text reads the same value from it. */
+#include "cli/number.h"
+#include "fuzz.h"
+
+#include <errno.h>
+
+#define READ(text, type, to) (number_read_vector(text, type, 1, (unsigned char *)(to)) == FERRY_OK)
+
+static void check_integers(const char *text)
+{
+    int64_t wide = 0;
+    uint64_t natural = 0;
+    int8_t narrow = 0;
+    const bool is_wide = READ(text, FERRY_I64, &wide);
+    const bool is_natural = READ(text, FERRY_U64, &natural);
+    HOLDS(READ(text, FERRY_I8, &narrow) == (is_wide && wide >= INT8_MIN && wide <= INT8_MAX));
+    HOLDS(!READ(text, FERRY_I8, &narrow) || narrow == wide);
+    HOLDS(!is_wide || is_natural == (wide >= 0));
+    HOLDS(!is_wide || !is_natural || natural == (uint64_t)wide);
+
+    double real = 0;
+    HOLDS(!is_wide || (READ(text, FERRY_F64, &real) && real == (double)wide));
+
+    if (*text >= '1' && *text <= '9' && !text[strspn(text, "0123456789")]) {
+        errno = 0;
+        const unsigned long long expected = strtoull(text, NULL, 10);
+        HOLDS(is_natural == (errno == 0));
+        HOLDS(!is_natural || natural == expected);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *text = string_of(data, size);
+    (void)number_is_spelled(text);
+    check_integers(text);
+    for (ferry_type type = FERRY_I8; type <= FERRY_F64; type++) {
+        unsigned char *lanes = malloc(3 * ferry_type_size(type));
+        HOLDS(lanes != NULL);
+        (void)number_read_vector(text, type, 3, lanes);
+        free(lanes);
+    }
+    size_t sizes[3];
+    size_t count = 0;
+    HOLDS(number_read_sizes(text, 3, sizes, &count) != FERRY_OK || (count >= 1 && count <= 3));
+    free(text);
+    return 0;
+}

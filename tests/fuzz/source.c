@@ -1,0 +1,59 @@
+/* Compiler options, includes and the compiler's log. Form feeds divide the input into the parts below. */
+#include "fuzz.h"
+#include "os/files.h"
+#include "program/build_log.h"
+
+enum {
+    MAIN_TEXT,
+    FIRST_HEADER,
+    SECOND_HEADER,
+    OPTIONS,
+    LOG,
+    PARTS
+};
+
+/* The linker puts this in place of os_read_file, so that no path from the fuzzer reaches the disk. */
+os_file_error read_no_file(const char *path, size_t limit, os_file_contents *contents) __asm__("__wrap_os_read_file");
+os_file_error read_no_file(const char *path, size_t limit, os_file_contents *contents)
+{
+    (void)path, (void)limit;
+    *contents = (os_file_contents){0};
+    return OS_FILE_MISSING;
+}
+
+static void check_assembled(const program_source *source, const char *log)
+{
+    HOLDS(strlen(text_view(&source->code)) == source->code.length);
+    HOLDS(source->span_count > 0);
+    for (size_t i = 0; i < source->span_count; i++) {
+        const source_span *span = &source->spans[i];
+        HOLDS(span->file < source->name_count && (i == 0 || span->first_line >= span[-1].first_line));
+    }
+    HOLDS(build_log_report(source, log, &(ferry_device_info){.name = "the device"}) != FERRY_OK);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *whole = string_of(data, size);
+    char *parts[PARTS];
+    const char *rest = whole;
+    for (size_t i = 0; i < PARTS; i++) {
+        const size_t length = strcspn(rest, "\f");
+        parts[i] = string_of(rest, length);
+        rest += length + (rest[length] != '\0');
+    }
+    const ferry_header headers[] = {{"a.h", parts[FIRST_HEADER]}, {"lib/b.h", parts[SECOND_HEADER]}};
+    const ferry_build_options request = {
+        .text = parts[MAIN_TEXT], .name = "main.cl", .headers = headers, .header_count = 2};
+
+    compiler_options options = {0};
+    program_source source = {0};
+    if (options_read(&options, parts[OPTIONS]) == FERRY_OK && source_assemble(&source, &request, &options) == FERRY_OK)
+        check_assembled(&source, parts[LOG]);
+    source_free(&source);
+    options_free(&options);
+    for (size_t i = 0; i < PARTS; i++)
+        free(parts[i]);
+    free(whole);
+    return 0;
+}
