@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Sourced by .ci/run: the OpenCL runtimes beyond the system's own. Each use_ function chooses one for the rest of the stage.
+
+runtimes=${FERRY_RUNTIMES_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ferry-runtimes}
+
+# Ends the stage with the status that .ci/run reports as "not run".
+unavailable() {
+    echo "NOT RUN: $*" >&2
+    exit 77
+}
+
+# use_conda_runtime NAME PACKAGE
+use_conda_runtime() {
+    local prefix=$runtimes/$1
+    if [[ $(cat "$prefix/installed" 2>/dev/null) != "$2" ]]; then
+        has_command micromamba || unavailable "$2 comes from conda-forge, and micromamba is not installed."
+        echo "Installing with micromamba in $prefix: $2"
+        quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$2" </dev/null ||
+            unavailable "micromamba could not install $2."
+        echo "$2" >"$prefix/installed"
+    fi
+    export OCL_ICD_VENDORS=$prefix/etc/OpenCL/vendors
+    unset FERRY_DEVICE OCL_ICD_FILENAMES
+}
+
+# Debian's pocl leaks. This one is clean under the sanitizers, also beneath the strict driver.
+use_pocl7() {
+    use_conda_runtime pocl7 'pocl-cpu=7'
+    export STRICT_ICD_POCL=$OCL_ICD_VENDORS/pocl.icd
+}
+
+use_intel() {
+    [[ $(uname -m) == x86_64 ]] || unavailable "Intel's CPU runtime needs an x86-64 processor."
+    use_conda_runtime intel intel-opencl-rt
+}
+
+# Through its driver, since the `oclgrind` command misses a loader that is opened at run time.
+use_oclgrind() {
+    require oclgrind || unavailable "Oclgrind could not be installed."
+    export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
+    [[ -f $OCL_ICD_VENDORS ]] || unavailable "Oclgrind's driver is not $OCL_ICD_VENDORS."
+    unset FERRY_DEVICE OCL_ICD_FILENAMES
+}
