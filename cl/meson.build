@@ -6,6 +6,7 @@ embedded_names = [
   'kernels/inputs.h',
   'kernels/lanes.h',
   'kernels/map.cl',
+  'kernels/measure.cl',
   'kernels/operator.h',
   'kernels/partial.h',
   'kernels/reduce.cl',

@@ -13,6 +13,7 @@
 
 #include <ferry/algorithms.h>
 #include <ferry/base.h>
+#include <ferry/cost.h>
 #include <ferry/device.h>
 #include <ferry/functions.h>
 #include <ferry/histogram.h>
@@ -26,11 +27,13 @@
 #include <ferry/program.h>
 #include <ferry/random_arrays.h>
 #include <ferry/reduce.h>
+#include <ferry/remember.h>
 #include <ferry/route.h>
 #include <ferry/select.h>
 #include <ferry/signalling.h>
 #include <ferry/sort.h>
 #include <ferry/stream.h>
 #include <ferry/team.h>
+#include <ferry/tune.h>
 
 #endif

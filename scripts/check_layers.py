@@ -20,6 +20,7 @@ EXCEPTIONS = {
     ("multi", "pipeline/callback.h"),
     ("multi", "pipeline/pipeline.h"),
     ("pipeline", "base/error.h"),
+    ("tune", "algorithms/tuning.h"),
 }
 
 

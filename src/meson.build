@@ -21,6 +21,8 @@ subdir('check')
 subdir('runtime')
 subdir('pipeline')
 subdir('algorithms')
+subdir('cost')
+subdir('tune')
 subdir('multi')
 
 system_dependencies = [dependency('threads'), cc.find_library('dl', required: false)]

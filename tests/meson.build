@@ -39,6 +39,8 @@ test_programs = [
   'base/text',
   'check/findings',
   'check/reports',
+  'cost/measure',
+  'cost/predict',
   'device/open',
   'device/partition',
   'device/selector',
@@ -62,6 +64,7 @@ test_programs = [
   'program/cache',
   'program/manners',
   'program/offsets',
+  'program/remember',
   'program/reuse',
   'program/source',
   'runtime/process',
@@ -74,6 +77,8 @@ test_programs = [
   'transfer/fill',
   'transfer/peer',
   'transfer/strided',
+  'tune/kernel',
+  'tune/library',
 ]
 
 foreach name : test_programs

@@ -31,7 +31,8 @@ FERRY_API ferry_family ferry_get_family_at(ferry_site site, ferry_device *device
 #define ferry_get_family(device) ferry_get_family_at(FERRY_HERE, device)
 
 /* Replaces tile parameters for later calls on this device, in place of FERRY_TUNING and of earlier settings:
- * "scan.threads=128,scan.vectors=4". NULL or "" restores the defaults. The names belong to one release's kernels.
+ * "scan.threads=128,scan.vectors=4". An algorithm for which nothing is set uses what ferry_tune_library chose, or else
+ * its defaults. The names belong to one release's kernels.
  * An algorithm refuses to run with a parameter that it does not have, or with a value outside its range. */
 FERRY_API ferry_status ferry_set_tuning_at(ferry_site site, ferry_device *device, const char *settings);
 #define ferry_set_tuning(...) ferry_set_tuning_at(FERRY_HERE, __VA_ARGS__)

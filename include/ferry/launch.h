@@ -32,8 +32,8 @@ FERRY_API ferry_grid ferry_grid_with_offset(ferry_grid grid, size_t x, size_t y,
 #define ferry_exactly(...) ferry_grid_of(false, FERRY_RANK_(__VA_ARGS__), FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
 /* As CUDA counts. */
 #define ferry_blocks(blocks, threads_each) ferry_grid_of_blocks((size_t)(blocks), (size_t)(threads_each))
-/* Sets the block to (x[, y[, z]]) threads. Otherwise Ferry takes the kernel's reqd_work_group_size, or picks one;
- * it refuses to pick for a kernel that uses local memory. */
+/* Sets the block to (x[, y[, z]]) threads. Otherwise Ferry takes the kernel's reqd_work_group_size, or the block that
+ * ferry_tune chose, or picks one; it refuses to choose for a kernel that uses local memory. */
 #define ferry_with_block(grid, ...) ferry_grid_with_block(grid, FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
 /* Starts get_global_id at (x[, y[, z]]). */
 #define ferry_with_offset(grid, ...) ferry_grid_with_offset(grid, FERRY_XYZ_(__VA_ARGS__, 0, 0, 0))

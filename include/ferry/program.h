@@ -46,6 +46,7 @@ typedef struct ferry_program_info {
     bool from_cache;
     size_t kernel_count;
     ferry_kernel *const *kernels; /* in the order of their names */
+    const char *tuned_options;    /* the -D options that ferry_tune chose and this build took, or "" */
 } ferry_program_info;
 
 FERRY_API const ferry_program_info *ferry_program_describe_at(ferry_site site, const ferry_program *program);

@@ -12,6 +12,7 @@ enum {
     THREAD_N,
     STAGES,
     SPLITS,
+    FAVOURITE,
     TUNABLES
 };
 
@@ -19,7 +20,7 @@ enum {
 static const tunable tunables[TUNABLES] = {
     {"gemm.choice", .most = 64},   {"gemm.tile_m", .most = 4096}, {"gemm.tile_n", .most = 4096},
     {"gemm.tile_k", .most = 1024}, {"gemm.thread_m", .most = 16}, {"gemm.thread_n", .most = 16},
-    {"gemm.stages", .most = 8},    {"gemm.splits", .most = 4096},
+    {"gemm.stages", .most = 8},    {"gemm.splits", .most = 4096}, {"gemm.favourite", .most = 64},
 };
 
 typedef struct {
@@ -87,8 +88,9 @@ static double estimate(const job *work, gemm_size size, const candidate *choice,
     return product + (splits > 1 ? 1.5e6 + 30 * parts : 0);
 }
 
-/* `only` is a row of the table, from 1, or 0 for the best. */
-static void choose_tile(job *work, gemm_size size, size_t only, gemm_plan *plan)
+/* `only` is a row of the table, from 1, or 0 for the best. `favourite` is a row that was measured to be this device's
+ * fastest for large products of floats: it is rated above the rest, and other shapes still get their own tiles. */
+static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite, gemm_plan *plan)
 {
     const bool single = size.element_bytes == sizeof(float);
     const candidate *table = single ? portable_f32 : portable_f64;
@@ -109,11 +111,13 @@ static void choose_tile(job *work, gemm_size size, size_t only, gemm_plan *plan)
     for (const candidate *choice = table; choice < table + count; choice++) {
         if (!fits_device(work, choice->tile, size.element_bytes))
             continue;
+        const bool is_favourite = single && (size_t)(choice - table) + 1 == favourite;
+        const candidate rated = {choice->tile, is_favourite ? 1.1 * table->speed : choice->speed};
         /* The splits worth trying are none, and those that just fill each compute unit with so many blocks. */
         const size_t tiles = count_tiles(size, choice->tile.m, choice->tile.n);
         for (size_t blocks_each = 0; blocks_each <= 8; blocks_each++) {
             const size_t splits = larger(1, smaller(blocks_each * units / tiles, size.k / 32));
-            const double time = blocks_each == 0 || splits > 1 ? estimate(work, size, choice, splits) : least;
+            const double time = blocks_each == 0 || splits > 1 ? estimate(work, size, &rated, splits) : least;
             if (plan->method == GEMM_TILED && time >= least)
                 continue;
             least = time;
@@ -189,7 +193,7 @@ static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
     const bool is_tuned =
         tuned[CHOICE] || tuned[TILE_M] || tuned[TILE_N] || tuned[TILE_K] || tuned[THREAD_M] || tuned[THREAD_N];
     if (is_tuned || (size.n > 1 && size.m * size.n > 64))
-        choose_tile(work, size, tuned[CHOICE], &plan);
+        choose_tile(work, size, tuned[CHOICE], tuned[FAVOURITE], &plan);
     if (plan.method == GEMM_DIRECT) {
         split_depth(&plan, size.k, tuned_or(tuned[SPLITS], direct_splits(work, size)), 32);
         return plan;

@@ -97,6 +97,7 @@ static void *create(ferry_device *device)
         destroy(state);
         return NULL;
     }
+    tuning_recall(state, device);
     return state;
 }
 

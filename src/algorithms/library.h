@@ -16,8 +16,9 @@ typedef struct {
     bool has_native_warps;
     unsigned warp_size; /* FERRY_WARP_SIZE in kernels: 16, 32 or 64 */
     char warp_options[96];
-    /* Both only grow until the device closes, so readers take no lock. */
+    /* All only grow until the device closes, so readers take no lock. */
     struct tuning_settings *_Atomic tuning;
+    struct tuning_settings *_Atomic remembered[FERRY_FAMILY_FAST + 1]; /* for each family; NULL for none */
     struct built_variant *_Atomic variants[LIBRARY_BUCKETS];
 } library;
 

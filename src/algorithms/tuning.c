@@ -1,5 +1,6 @@
 #include "algorithms/tuning.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -27,34 +28,114 @@ static bool read_setting(const char **cursor, setting *read)
     return text_read_size(cursor, &read->value) && (**cursor == '\0' || *(*cursor)++ == ',');
 }
 
-ferry_status tuning_replace(ferry_site site, library *state, const char *settings, const char *origin)
+static tuning_settings *parse(ferry_site site, const char *settings, const char *origin)
 {
     const char *cursor = settings ? settings : "";
     size_t most = 1;
     for (const char *comma = strchr(cursor, ','); comma; comma = strchr(comma + 1, ','))
         most++;
     tuning_settings *all = calloc(1, sizeof *all + most * sizeof(setting));
-    if (!all)
-        return ferry_set_error_at(site, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
+    if (!all) {
+        ferry_set_error_at(site, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
+        return NULL;
+    }
     while (*cursor) {
         if (!read_setting(&cursor, &all->settings[all->count++])) {
             free(all);
-            return ferry_set_error_at(site, FERRY_ERR_INVALID,
-                                      "%s is '%s'. Write it like 'scan.threads=128,scan.vectors=4'.", origin, settings);
+            ferry_set_error_at(site, FERRY_ERR_INVALID, "%s is '%s'. Write it like 'scan.threads=128,scan.vectors=4'.",
+                               origin, settings);
+            return NULL;
         }
     }
-    all->replaced = atomic_load(&state->tuning);
-    while (!atomic_compare_exchange_weak(&state->tuning, &all->replaced, all)) {
+    return all;
+}
+
+static ferry_status publish(tuning_settings *_Atomic *place, tuning_settings *all)
+{
+    if (!all)
+        return ferry_last_status();
+    all->replaced = atomic_load(place);
+    while (!atomic_compare_exchange_weak(place, &all->replaced, all)) {
     }
     return FERRY_OK;
 }
 
-void tuning_release_all(library *state)
+ferry_status tuning_replace(ferry_site site, library *state, const char *settings, const char *origin)
 {
-    for (tuning_settings *all = state->tuning, *next; all; all = next) {
+    return publish(&state->tuning, parse(site, settings, origin));
+}
+
+static void release(tuning_settings *all)
+{
+    for (tuning_settings *next; all; all = next) {
         next = all->replaced;
         free(all);
     }
+}
+
+void tuning_release_all(library *state)
+{
+    release(state->tuning);
+    for (size_t family = 0; family < COUNT_OF(state->remembered); family++)
+        release(state->remembered[family]);
+}
+
+/* `algorithm` may be a parameter's whole name. */
+static bool belongs_to(const setting *given, const char *algorithm)
+{
+    const size_t length = strcspn(algorithm, ".");
+    return strncmp(given->name, algorithm, length) == 0 && given->name[length] == '.';
+}
+
+static const char *const remembered_keys[] = {
+    [FERRY_FAMILY_CPU] = "ferry library cpu",
+    [FERRY_FAMILY_PORTABLE] = "ferry library portable",
+    [FERRY_FAMILY_FAST] = "ferry library fast",
+};
+
+static void recall_family(library *state, ferry_device *device, ferry_family family)
+{
+    char settings[2048] = "";
+    size_t length = 0;
+    ferry_recall_at(FERRY_NOWHERE, device, remembered_keys[family], settings, sizeof settings - 1, &length);
+    if (*settings)
+        publish(&state->remembered[family], parse(FERRY_NOWHERE, settings, "the remembered tuning"));
+}
+
+void tuning_recall(library *state, ferry_device *device)
+{
+    for (ferry_family family = FERRY_FAMILY_CPU; family <= FERRY_FAMILY_FAST; family++)
+        recall_family(state, device, family);
+}
+
+ferry_status tuning_remember(library *state, ferry_device *device, const char *algorithm, const char *settings)
+{
+    const ferry_family family = state->family;
+    recall_family(state, device, family); /* another process may have tuned another algorithm */
+    const tuning_settings *old = atomic_load(&state->remembered[family]);
+    text all = {0};
+    for (size_t i = 0; old && i < old->count; i++) {
+        if (!belongs_to(&old->settings[i], algorithm))
+            text_format(&all, "%s=%zu,", old->settings[i].name, old->settings[i].value);
+    }
+    text_add(&all, settings);
+    ferry_status status =
+        all.failed ? ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory")
+                   : publish(&state->remembered[family], parse(FERRY_NOWHERE, text_view(&all), "the tuning"));
+    if (status == FERRY_OK)
+        status = ferry_remember_at(FERRY_NOWHERE, device, remembered_keys[family], text_view(&all), all.length);
+    text_free(&all);
+    return status;
+}
+
+/* A variant on trial may be wrong, so other threads must not run it. */
+static _Thread_local tuning_settings *on_trial;
+
+ferry_status tuning_try(const char *settings)
+{
+    free(on_trial);
+    on_trial = settings ? parse(FERRY_NOWHERE, settings, "the variant") : NULL;
+    return settings && !on_trial ? ferry_last_status() : FERRY_OK;
 }
 
 static void apply(job *work, const setting *given, const tunable *table, size_t count, size_t *values)
@@ -77,16 +158,26 @@ static void apply(job *work, const setting *given, const tunable *table, size_t 
     text_free(&names);
 }
 
+/* Returns whether any setting is this algorithm's. */
+static bool apply_all(job *work, const tuning_settings *all, const tunable *table, size_t count, size_t *values)
+{
+    bool has_any = false;
+    for (size_t i = 0; all && i < all->count; i++) {
+        if (belongs_to(&all->settings[i], table[0].name)) {
+            apply(work, &all->settings[i], table, count, values);
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
 void tuning_read(job *work, const tunable *table, size_t count, size_t *values)
 {
     for (size_t i = 0; i < count; i++)
         values[i] = work->family == FERRY_FAMILY_CPU    ? table[i].cpu
                     : work->family == FERRY_FAMILY_FAST ? table[i].fast
                                                         : table[i].portable;
-    const tuning_settings *all = atomic_load(&work->library->tuning);
-    for (size_t i = 0; i < all->count; i++) {
-        const setting *given = &all->settings[i];
-        if (strncmp(given->name, table[0].name, strcspn(table[0].name, ".") + 1) == 0)
-            apply(work, given, table, count, values);
-    }
+    const tuning_settings *given = on_trial ? on_trial : atomic_load(&work->library->tuning);
+    if (!apply_all(work, given, table, count, values) && !on_trial)
+        apply_all(work, atomic_load(&work->library->remembered[work->family]), table, count, values);
 }

@@ -12,10 +12,13 @@ typedef struct command {
     ferry_status (*run)(command_line *line);
 } command;
 
+extern const command advise_command;
+extern const command bench_command;
 extern const command build_command;
 extern const command devices_command;
 extern const command report_command;
 extern const command run_command;
 extern const command topology_command;
+extern const command tune_command;
 
 #endif

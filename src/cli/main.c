@@ -12,7 +12,8 @@ enum exit_code {
 };
 
 static const command *const commands[] = {
-    &devices_command, &topology_command, &build_command, &run_command, &report_command,
+    &devices_command, &topology_command, &build_command, &run_command,
+    &report_command,  &tune_command,     &bench_command, &advise_command,
 };
 
 static const command *find_command(const char *name)

@@ -33,6 +33,7 @@ cli_parts = static_library(
     'place.c',
     'place_hwloc.c',
     'page.c',
+    'quantity.c',
     'request.c',
     'source.c',
     'survey.c',
@@ -47,12 +48,15 @@ cli_parts = static_library(
 ferry_command = executable(
   'ferry',
   files(
+    'advise.c',
+    'bench.c',
     'build.c',
     'devices.c',
     'main.c',
     'report.c',
     'run.c',
     'topology.c',
+    'tune.c',
   ),
   link_with: cli_parts,
   dependencies: [ferry_static_dep, cli_dependencies],

@@ -134,7 +134,7 @@ ferry_status offload_upload(offload *work, size_t *bytes)
 }
 
 /* The library refuses these launches too, but with remedies for a C program. */
-static ferry_status check_block(const offload *work, ferry_grid grid)
+ferry_status offload_check_block(const offload *work, ferry_grid grid)
 {
     const ferry_kernel_info *kernel = ferry_kernel_describe(work->kernel);
     const size_t *block = grid.has_block ? grid.block : kernel->required_block;
@@ -155,7 +155,7 @@ static ferry_status check_block(const offload *work, ferry_grid grid)
 
 ferry_status offload_launch(offload *work, ferry_grid grid)
 {
-    ferry_status status = check_block(work, grid);
+    ferry_status status = offload_check_block(work, grid);
     if (status != FERRY_OK)
         return status;
     ferry_arg *args = calloc(work->argument_count + 1, sizeof *args);

@@ -27,6 +27,9 @@ ferry_status offload_prepare(offload *work, request *asked);
 /* Gives every buffer its first contents. Until a download, it can be repeated to start afresh. */
 ferry_status offload_upload(offload *work, size_t *bytes);
 
+/* Refuses, in the command line's terms, a grid that lacks a block or does not divide by it. */
+ferry_status offload_check_block(const offload *work, ferry_grid grid);
+
 ferry_status offload_launch(offload *work, ferry_grid grid);
 
 /* Fetches the buffers that the outputs name. */

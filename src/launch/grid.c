@@ -84,6 +84,20 @@ static void pick_block(ferry_grid *grid, const ferry_kernel *kernel)
     block[0] = pick_side(grid, kernel, 0, budget / block[1] / block[2]);
 }
 
+/* A grid of another shape than the one that was tuned may not fill that block, or divide by it. */
+static bool take_tuned_block(ferry_grid *grid, const ferry_kernel *kernel)
+{
+    const tuned_block tuned = atomic_load_explicit(&kernel->tuned, memory_order_relaxed);
+    if (tuned_block_field(tuned, AXES) != grid->dimensions)
+        return false;
+    for (unsigned axis = 0; axis < AXES; axis++) {
+        const size_t side = grid->block[axis] = tuned_block_field(tuned, axis);
+        if (side > grid->threads[axis] || (!grid->round_up && grid->threads[axis] % side != 0))
+            return false;
+    }
+    return volume(grid->block) <= kernel->info.max_block_threads;
+}
+
 static ferry_status choose_block(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory)
 {
     const size_t *required = kernel->info.required_block;
@@ -99,7 +113,8 @@ static ferry_status choose_block(ferry_grid *grid, const ferry_kernel *kernel, b
             return error_set(FERRY_ERR_INVALID,
                              "it uses local memory, so a guessed block could break its tiles. Give one with "
                              "ferry_with_block, or declare reqd_work_group_size.");
-        pick_block(grid, kernel);
+        if (!take_tuned_block(grid, kernel))
+            pick_block(grid, kernel);
     }
     return FERRY_OK;
 }

@@ -200,18 +200,21 @@ static void trim(os_folder folder, size_t limit, const char *kept)
     free(stock.entries);
 }
 
-void cache_write(disk_cache *cache, const digest *key, byte_span contents)
+bool cache_write(disk_cache *cache, const digest *key, byte_span contents)
 {
     text entry = {0};
     cache_entry_format(&entry, key, contents);
     os_folder folder;
+    bool is_written = false;
     if (!entry.failed && entry.length <= cache->limit && open_folder(cache, &folder)) {
         const entry_name file = name_of(key);
         const os_file_error error = os_folder_replace(folder, file.name, entry.characters, entry.length);
         if (error)
             warn_once(cache, error);
+        is_written = !error;
         trim(folder, cache->limit, file.name);
         os_folder_close(folder);
     }
     text_free(&entry);
+    return is_written;
 }

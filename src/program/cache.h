@@ -35,8 +35,9 @@ hasher cache_start_key(const ferry_device *device, const char *kind);
 
 /* Adds the entry's contents to `contents`, and marks it as used. */
 bool cache_read(disk_cache *cache, const digest *key, text *contents);
-/* Replaces the entry, then removes the least recently used ones until the cache is within its limit. */
-void cache_write(disk_cache *cache, const digest *key, byte_span contents);
+/* Replaces the entry, then removes the least recently used ones until the cache is within its limit.
+ * Returns whether it was written. */
+bool cache_write(disk_cache *cache, const digest *key, byte_span contents);
 
 /* The file's format. Parsing depends on its arguments alone, and `contents` points into `entry`. */
 void cache_entry_format(text *entry, const digest *key, byte_span contents);

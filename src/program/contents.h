@@ -10,7 +10,10 @@ struct ferry_program {
     compiler compiler;
     atomic_size_t references;
     list_link link;
-    text code; /* assembled; kept for the variants */
+    text code;          /* assembled; kept for the variants */
+    size_t tuned_bytes; /* of the macros that tuning chose, which follow the code's first line */
+    text tuned_options;
+    digest identity; /* what its winners are remembered under */
     built_program plain;
     ferry_kernel **kernels;
     os_mutex variants_lock;

@@ -4,6 +4,7 @@
 
 #include "driver/loader.h"
 #include "os/thread.h"
+#include "program/winners.h"
 
 #include <ferry/program.h>
 
@@ -24,6 +25,7 @@ struct ferry_kernel {
     kernel_variant plain;
     kernel_variant with_offsets; /* read it through kernel_with_offsets */
     atomic_bool offsets_are_settled;
+    _Atomic tuned_block tuned;
 };
 
 /* The variant for pointers into the middle of an allocation, built on first need. `*variant` is NULL, with FERRY_OK

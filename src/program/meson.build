@@ -12,6 +12,7 @@ library_sources += files(
   'probes.c',
   'program.c',
   'record.c',
+  'remember.c',
   'rewrite.c',
   'signature.c',
   'source.c',
@@ -19,5 +20,6 @@ library_sources += files(
   'stored.c',
   'tokens.c',
   'types.c',
+  'winners.c',
 )
 library_sources += embedded_source

@@ -35,6 +35,7 @@ static void destroy(ferry_program *program)
     kernels_destroy(program);
     built_free(&program->plain);
     text_free(&program->code);
+    text_free(&program->tuned_options);
     os_mutex_destroy(&program->variants_lock);
     free((char *)program->compiler.options);
     free((char *)program->info.name);
@@ -86,6 +87,44 @@ static ferry_status check_request(const ferry_build_options *request)
     return FERRY_OK;
 }
 
+/* The first line of assembled code names it, and belongs to no file. */
+static size_t first_line_bytes(const text *code)
+{
+    return strcspn(code->characters, "\n") + 1;
+}
+
+const char *program_untuned_code(const ferry_program *program)
+{
+    return program->code.characters + first_line_bytes(&program->code) + program->tuned_bytes;
+}
+
+/* Makes the program's code from `code`, in which the winners take the place of `old_bytes` of earlier ones. */
+static ferry_status compose(ferry_program *program, const text *code, size_t old_bytes, const winners *chosen,
+                            size_t *added_lines)
+{
+    const size_t head = first_line_bytes(code);
+    text_add_bytes(&program->code, code->characters, head);
+    *added_lines = winners_write_macros(chosen, &program->code);
+    program->tuned_bytes = program->code.length - head;
+    text_add(&program->code, code->characters + head + old_bytes);
+    winners_write_options(chosen, &program->tuned_options);
+    program->info.tuned_options = text_view(&program->tuned_options);
+    return program->code.failed || program->tuned_options.failed ? error_out_of_host_memory() : FERRY_OK;
+}
+
+static ferry_status take_winners(ferry_program *program, program_source *source, winners *chosen)
+{
+    program->identity = winners_identity(text_view(&source->code), program->compiler.options);
+    winners_recall(program->compiler.device, &program->identity, chosen);
+    size_t added_lines = 0;
+    const ferry_status status = compose(program, &source->code, 0, chosen, &added_lines);
+    for (size_t i = 0; i < source->span_count; i++)
+        source->spans[i].first_line += added_lines;
+    if (added_lines > 0)
+        log_line(FERRY_LOG_INFO, "%s is tuned: %s", program->info.name, program->info.tuned_options);
+    return status;
+}
+
 static ferry_status build_source(ferry_program *program, program_source *source, const compiler_options *options)
 {
     program->info.name = strdup(source->names[0]);
@@ -93,8 +132,10 @@ static ferry_status build_source(ferry_program *program, program_source *source,
     if (!program->info.name || !program->compiler.options)
         return error_out_of_host_memory();
 
-    const ferry_status status =
-        build_program(&program->compiler, text_view(&source->code), BUILD_AS_WRITTEN, &program->plain);
+    winners chosen;
+    ferry_status status = take_winners(program, source, &chosen);
+    if (status == FERRY_OK)
+        status = build_program(&program->compiler, text_view(&program->code), BUILD_AS_WRITTEN, &program->plain);
     if (status == FERRY_ERR_BUILD)
         return build_log_report(source, text_view(&program->plain.log), &program->compiler.device->info);
     if (status != FERRY_OK)
@@ -105,9 +146,10 @@ static ferry_status build_source(ferry_program *program, program_source *source,
     build_log_translate(source, text_view(&program->plain.log), &warnings);
     program->info.log = warnings.characters;
     program->info.from_cache = program->plain.from_cache;
-    program->code = source->code;
-    source->code = (text){0};
-    return warnings.failed ? error_out_of_host_memory() : kernels_create(program);
+    status = warnings.failed ? error_out_of_host_memory() : kernels_create(program);
+    for (size_t i = 0; i < program->info.kernel_count && status == FERRY_OK; i++)
+        program->kernels[i]->tuned = winners_block(&chosen, program->kernels[i]->info.name);
+    return status;
 }
 
 static ferry_status build_request(ferry_program *program, const ferry_build_options *request)
@@ -124,7 +166,7 @@ static ferry_status build_request(ferry_program *program, const ferry_build_opti
     return status;
 }
 
-static ferry_program *create(ferry_site site, ferry_device *device, const ferry_build_options *request)
+static ferry_program *allocate(ferry_device *device)
 {
     ferry_program *program = calloc(1, sizeof *program);
     if (!program) {
@@ -134,7 +176,23 @@ static ferry_program *create(ferry_site site, ferry_device *device, const ferry_
     program->compiler.device = device;
     atomic_init(&program->references, 1);
     os_mutex_init(&program->variants_lock);
+    return program;
+}
 
+static ferry_program *enlist(ferry_program *program)
+{
+    struct program_set *set = program->compiler.device->programs;
+    os_lock(&set->lock);
+    list_append(&set->programs, &program->link);
+    os_unlock(&set->lock);
+    return program;
+}
+
+static ferry_program *create(ferry_site site, ferry_device *device, const ferry_build_options *request)
+{
+    ferry_program *program = allocate(device);
+    if (!program)
+        return NULL;
     const double start = os_now();
     if (build_request(program, request) != FERRY_OK) {
         destroy(program);
@@ -143,10 +201,33 @@ static ferry_program *create(ferry_site site, ferry_device *device, const ferry_
     log_line(FERRY_LOG_INFO, "%s %s in %u ms", program->info.from_cache ? "loaded from the cache" : "compiled",
              program->info.name, (unsigned)(1e3 * (os_now() - start)));
     listeners_tell(device, .kind = ACTIVITY_BUILD, .start = start, .label = program->info.name, .site = site);
-    os_lock(&device->programs->lock);
-    list_append(&device->programs->programs, &program->link);
-    os_unlock(&device->programs->lock);
-    return program;
+    return enlist(program);
+}
+
+static ferry_status build_varied(ferry_program *program, const ferry_program *base, const winners *chosen)
+{
+    program->identity = base->identity;
+    program->info.name = strdup(base->info.name);
+    program->compiler.options = strdup(base->compiler.options);
+    if (!program->info.name || !program->compiler.options)
+        return error_out_of_host_memory();
+    size_t added_lines = 0;
+    ferry_status status = compose(program, &base->code, base->tuned_bytes, chosen, &added_lines);
+    if (status == FERRY_OK)
+        status = build_program(&program->compiler, text_view(&program->code), BUILD_AS_WRITTEN, &program->plain);
+    if (status == FERRY_ERR_BUILD)
+        return error_set(status, "%s", text_view(&program->plain.log));
+    return status == FERRY_OK ? kernels_create(program) : status;
+}
+
+ferry_program *program_vary(const ferry_program *base, const winners *chosen)
+{
+    ferry_program *program = allocate(base->compiler.device);
+    if (program && build_varied(program, base, chosen) != FERRY_OK) {
+        destroy(program);
+        return NULL;
+    }
+    return program ? enlist(program) : NULL;
 }
 
 ferry_program *ferry_build_at(ferry_site site, ferry_device *device, const ferry_build_options *options)

@@ -3,6 +3,7 @@
 #define FERRY_PROGRAM_PROGRAM_H
 
 #include "program/cache.h"
+#include "program/winners.h"
 
 #include <ferry/program.h>
 
@@ -13,6 +14,13 @@ void programs_close(ferry_device *device);
 
 /* Also for whatever else is worth keeping about the device, such as tuning results. */
 disk_cache *programs_cache(const ferry_device *device);
+
+/* What a build of the same source would make if these macros were its winners. No kernel has a tuned block.
+ * If it does not compile, the error is the driver's own log. */
+ferry_program *program_vary(const ferry_program *base, const winners *chosen);
+
+/* The user's source, assembled, after the macros of the user's options. */
+const char *program_untuned_code(const ferry_program *program);
 
 /* A launch that waits in a backlog keeps its program, whatever the user releases. */
 void program_retain(ferry_program *program);

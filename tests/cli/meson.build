@@ -10,7 +10,7 @@ foreach name : ['npy_bytes', 'number']
 endforeach
 
 # These run the command itself, on files that NumPy writes and reads back.
-foreach name : ['arguments', 'arrays', 'commands', 'outputs']
+foreach name : ['arguments', 'arrays', 'commands', 'costs', 'outputs']
   test(
     'cli/' + name,
     python,

@@ -1,0 +1,1 @@
+executable('bench-predict', 'predict.c', dependencies: bench_dep)

@@ -1,0 +1,6 @@
+library_sources += files(
+  'curve.c',
+  'measure.c',
+  'predict.c',
+  'rig.c',
+)

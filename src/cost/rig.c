@@ -1,0 +1,211 @@
+#include "cost/rig.h"
+
+#include "base/numbers.h"
+#include "os/clock.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_RUNS = 15,
+    OPERATIONS_IN_A_ROUND = 128, /* see measure.cl */
+    IDLE_THREADS = 64
+};
+
+/* Runs go on for this long, so that short ones are many. */
+#define SAMPLING_SECONDS 2e-3
+
+static void take(rig *bench, ferry_status status)
+{
+    if (bench->status == FERRY_OK)
+        bench->status = status;
+}
+
+static void build(rig *bench)
+{
+    const ferry_device_info *info = ferry_device_describe_at(bench->site, bench->device);
+    const bool has_vectors = info->kind == FERRY_CPU;
+    bench->lanes = has_vectors ? (size_t)1 << log2_down(smaller(larger(info->float_vector_width, 4), 16)) : 4;
+    bench->chain_lanes = has_vectors ? bench->lanes : 1;
+
+    /* A precision of 0 prints no digit for the number 0, which leaves the scalar type. */
+    const size_t width = has_vectors ? bench->lanes : 0;
+    char options[160];
+    const int length = snprintf(options, sizeof options, "-w -DLANES=%zu -DF32_CHAIN=float%.0zu%s", bench->lanes, width,
+                                has_vectors ? " -DCHAINS_ARE_VECTORS" : "");
+    if (info->has_fp64)
+        (void)snprintf(options + length, sizeof options - (size_t)length, " -DF64_CHAIN=double%.0zu", width / 2);
+    bench->program = ferry_build_text_at(bench->site, bench->device, "#include <ferry/kernels/measure.cl>\n", options);
+    if (!bench->program) {
+        take(bench, ferry_last_status());
+        return;
+    }
+    bench->move = ferry_kernel_get_at(bench->site, bench->program, "move");
+    bench->inspect = ferry_kernel_get_at(bench->site, bench->program, "inspect");
+    bench->multiply_add_f32 = ferry_kernel_get_at(bench->site, bench->program, "multiply_add_f32");
+    if (info->has_fp64)
+        bench->multiply_add_f64 = ferry_kernel_get_at(bench->site, bench->program, "multiply_add_f64");
+}
+
+/* Written once, so that no experiment meets a page that does not exist yet. Bytes of 0x3F make floats and doubles
+ * between 0 and 1, with which the chains of arithmetic stay normal numbers. */
+static char *allocate(rig *bench, ferry_memory_kind kind, size_t bytes)
+{
+    if (bench->status != FERRY_OK)
+        return NULL;
+    char *array = kind == FERRY_MEM_HOST ? malloc(bytes) : ferry_alloc_at(bench->site, bench->device, kind, bytes);
+    if (!array && kind == FERRY_MEM_HOST)
+        ferry_set_error_at(bench->site, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
+    if (!array)
+        take(bench, ferry_last_status());
+    else if (kind == FERRY_MEM_DEVICE)
+        take(bench, ferry_fill_at(bench->site, bench->stream, array, &(const char){0x3F}, 1, bytes));
+    else
+        memset(array, 0x3F, bytes);
+    return array;
+}
+
+static array_pair allocate_pair(rig *bench, ferry_memory_kind kind, size_t bytes)
+{
+    char *in = allocate(bench, kind, bytes);
+    return (array_pair){in, allocate(bench, kind, bytes)};
+}
+
+void rig_open(rig *bench, ferry_site site, ferry_device *device, size_t bytes)
+{
+    *bench = (rig){.site = site, .device = device, .stream = ferry_stream_create_at(site, device)};
+    take(bench, bench->stream ? ferry_trim_at(site, device) : ferry_last_status());
+    if (bench->status == FERRY_OK)
+        build(bench);
+    const double start = os_now();
+    bench->pinned = allocate_pair(bench, FERRY_MEM_PINNED, bytes);
+    bench->pinning_rate = 2 * (double)bytes / (os_now() - start);
+    bench->mapped = allocate_pair(bench, FERRY_MEM_MAPPED, bytes);
+    bench->pageable = allocate_pair(bench, FERRY_MEM_HOST, bytes);
+    bench->resident = allocate_pair(bench, FERRY_MEM_DEVICE, bytes);
+}
+
+ferry_status rig_close(rig *bench)
+{
+    if (bench->stream)
+        take(bench, ferry_wait_at(bench->site, bench->stream));
+    free(bench->pageable.in);
+    free(bench->pageable.out);
+    const array_pair pairs[] = {bench->pinned, bench->mapped, bench->resident};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        take(bench, ferry_free_at(bench->site, pairs[i].in));
+        take(bench, ferry_free_at(bench->site, pairs[i].out));
+    }
+    ferry_program_release(bench->program);
+    ferry_stream_release(bench->stream);
+    if (bench->status == FERRY_OK)
+        take(bench, ferry_trim_at(bench->site, bench->device));
+    return bench->status;
+}
+
+/* From here on a failure sticks to the stream, so the wait reports it. */
+
+static ferry_status launch_idle(const rig *bench, ferry_stream *stream)
+{
+    return ferry_launch_at(bench->site, stream, bench->move, ferry_at_least(IDLE_THREADS), ferry_null(), ferry_null(),
+                           0);
+}
+
+static ferry_status idle_on_chunk(const ferry_chunk *chunk, void *user)
+{
+    rig *bench = user;
+    if (chunk->first > 0 && bench->chunk_bytes == 0)
+        bench->chunk_bytes = 2 * chunk->first;
+    return launch_idle(bench, chunk->stream);
+}
+
+/* Either array may be NULL. */
+static void launch_move(const rig *bench, char *out, const char *in, size_t bytes)
+{
+    const size_t count = bytes / (bench->lanes * sizeof(float));
+    const ferry_arg source = in ? ferry_in(in, bytes) : ferry_null();
+    if (out)
+        ferry_launch_at(bench->site, bench->stream, bench->move, ferry_at_least(count), ferry_out(out, bytes), source,
+                        count);
+    else
+        ferry_launch_at(bench->site, bench->stream, bench->inspect, ferry_at_least(count), bench->resident.out, source,
+                        count);
+}
+
+static void queue_once(rig *bench, experiment_kind kind, size_t bytes)
+{
+    const bool is_pinned = kind == EXPERIMENT_PINNED_UP || kind == EXPERIMENT_PINNED_DOWN;
+    const array_pair host = is_pinned ? bench->pinned : bench->pageable;
+    switch (kind) {
+    case EXPERIMENT_PAGEABLE_UP:
+    case EXPERIMENT_PINNED_UP:
+        ferry_copy_at(bench->site, bench->stream, bench->resident.in, host.in, bytes);
+        launch_idle(bench, bench->stream);
+        break;
+    case EXPERIMENT_PAGEABLE_DOWN:
+    case EXPERIMENT_PINNED_DOWN:
+        launch_idle(bench, bench->stream);
+        ferry_copy_at(bench->site, bench->stream, host.out, bench->resident.out, bytes);
+        break;
+    case EXPERIMENT_DEVICE_MEMORY:
+        launch_move(bench, bench->resident.out, bench->resident.in, bytes / 2);
+        break;
+    case EXPERIMENT_MAPPED_READ:
+        launch_move(bench, NULL, bench->mapped.in, bytes);
+        break;
+    case EXPERIMENT_MAPPED_WRITE:
+        launch_move(bench, bench->mapped.out, NULL, bytes);
+        break;
+    case EXPERIMENT_MAPPED_BOTH:
+        launch_move(bench, bench->mapped.out, bench->mapped.in, bytes / 2);
+        break;
+    case EXPERIMENT_PIPELINE:
+        ferry_pipeline_at(
+            bench->site, bench->stream,
+            FERRY_OPTIONS(ferry_pipeline_options, .work = idle_on_chunk, .user = bench,
+                          .arrays = {ferry_in(bench->pinned.in, bytes / 2), ferry_out(bench->pinned.out, bytes / 2)}));
+        break;
+    default:
+        launch_idle(bench, bench->stream);
+    }
+}
+
+static double time_once(rig *bench, experiment what)
+{
+    const double start = os_now();
+    if (what.kind == EXPERIMENT_F32 || what.kind == EXPERIMENT_F64) {
+        ferry_kernel *kernel = what.kind == EXPERIMENT_F32 ? bench->multiply_add_f32 : bench->multiply_add_f64;
+        ferry_launch_at(bench->site, bench->stream, kernel, ferry_at_least(what.size), bench->resident.in,
+                        what.repeats);
+    } else {
+        for (size_t i = 0; i < what.repeats; i++)
+            queue_once(bench, what.kind, what.size);
+    }
+    take(bench, ferry_wait_at(bench->site, bench->stream));
+    return os_now() - start;
+}
+
+double rig_time(rig *bench, experiment what)
+{
+    if (bench->status != FERRY_OK)
+        return SAMPLING_SECONDS;
+    time_once(bench, what);
+    double sorted[MOST_RUNS] = {0};
+    size_t count = 0;
+    for (double spent = 0; count < MOST_RUNS && spent < SAMPLING_SECONDS && bench->status == FERRY_OK; count++) {
+        const double seconds = time_once(bench, what);
+        size_t place = count;
+        for (; place > 0 && sorted[place - 1] > seconds; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = seconds;
+        spent += seconds;
+    }
+    return count > 0 ? sorted[(count - 1) / 2] : SAMPLING_SECONDS;
+}
+
+double rig_operations(const rig *bench, experiment_kind kind)
+{
+    const size_t lanes = kind == EXPERIMENT_F64 ? larger(bench->chain_lanes / 2, 1) : bench->chain_lanes;
+    return (double)(OPERATIONS_IN_A_ROUND * lanes);
+}

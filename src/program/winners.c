@@ -1,0 +1,129 @@
+#include "program/winners.h"
+
+#include "base/error.h"
+
+#include <ferry/remember.h>
+
+#include <stdio.h>
+#include <string.h>
+
+static const char macro_word[] = "#define ";
+static const char block_word[] = "block ";
+
+typedef struct {
+    char words[16 + sizeof(digest_words)];
+} winners_key;
+
+static winners_key key_of(const digest *identity)
+{
+    winners_key key;
+    (void)snprintf(key.words, sizeof key.words, "ferry winners %s", hash_in_hex(identity).digits);
+    return key;
+}
+
+digest winners_identity(const char *code, const char *options)
+{
+    hasher identity = hash_start();
+    hash_add_string(&identity, options);
+    hash_add_string(&identity, code);
+    return hash_finish(&identity);
+}
+
+void winners_recall(ferry_device *device, const digest *identity, winners *found)
+{
+    size_t length = 0;
+    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(identity).words, found->lines, WINNERS_BYTES - 1, &length) !=
+            FERRY_OK ||
+        length >= WINNERS_BYTES)
+        length = 0;
+    found->lines[length] = '\0';
+}
+
+ferry_status winners_remember(ferry_device *device, const digest *identity, const winners *chosen)
+{
+    return ferry_remember_at(FERRY_NOWHERE, device, key_of(identity).words, chosen->lines, strlen(chosen->lines));
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return *line ? line + 1 : line;
+}
+
+/* What follows `start`, or NULL if the line does not begin with it. */
+static const char *after(const char *line, const char *start)
+{
+    return line && strncmp(line, start, strlen(start)) == 0 ? line + strlen(start) : NULL;
+}
+
+/* The end of the text if there is no such line. */
+static const char *find_line(const winners *chosen, const char *kind, const char *name)
+{
+    const char *line = chosen->lines;
+    while (*line && !after(after(after(line, kind), name), " "))
+        line = next_line(line);
+    return line;
+}
+
+static ferry_status set_line(winners *chosen, const char *kind, const char *name, const char *rest)
+{
+    const char *old = find_line(chosen, kind, name);
+    memmove(chosen->lines + (old - chosen->lines), next_line(old), strlen(next_line(old)) + 1);
+    if (!rest)
+        return FERRY_OK;
+    const size_t length = strlen(chosen->lines);
+    if ((size_t)snprintf(chosen->lines + length, WINNERS_BYTES - length, "%s%s %s\n", kind, name, rest) <
+        WINNERS_BYTES - length)
+        return FERRY_OK;
+    chosen->lines[length] = '\0';
+    return error_set(FERRY_ERR_LIMIT, "one program's tuning is over the limit of %d bytes. Split its source.",
+                     WINNERS_BYTES);
+}
+
+ferry_status winners_set_macro(winners *chosen, const char *name, const char *value)
+{
+    return set_line(chosen, macro_word, name, value);
+}
+
+ferry_status winners_set_block(winners *chosen, const char *kernel, tuned_block tuned)
+{
+    char numbers[32];
+    (void)snprintf(numbers, sizeof numbers, "%zu %zu %zu %zu", tuned_block_field(tuned, 3), tuned_block_field(tuned, 0),
+                   tuned_block_field(tuned, 1), tuned_block_field(tuned, 2));
+    return set_line(chosen, block_word, kernel, tuned ? numbers : NULL);
+}
+
+tuned_block winners_block(const winners *chosen, const char *kernel)
+{
+    const char *cursor = after(after(find_line(chosen, block_word, kernel), block_word), kernel);
+    size_t numbers[4];
+    for (size_t i = 0; i < 4; i++) {
+        cursor = after(cursor, " ");
+        if (!cursor || !text_read_size(&cursor, &numbers[i]) || numbers[i] == 0 || numbers[i] > UINT16_MAX)
+            return 0;
+    }
+    return tuned_block_of(numbers[0], numbers + 1);
+}
+
+size_t winners_write_macros(const winners *chosen, text *source)
+{
+    size_t count = 0;
+    for (const char *line = chosen->lines; *line; line = next_line(line)) {
+        if (after(line, macro_word)) {
+            text_format(source, "%.*s\n", (int)strcspn(line, "\n"), line);
+            count++;
+        }
+    }
+    return count;
+}
+
+void winners_write_options(const winners *chosen, text *options)
+{
+    for (const char *line = chosen->lines; *line; line = next_line(line)) {
+        const char *name = after(line, macro_word);
+        const char *value = name ? after(name + strcspn(name, " \n"), " ") : NULL;
+        if (value)
+            text_format(options, "%s-D%.*s=%.*s", options->length > 0 ? " " : "", (int)(value - 1 - name), name,
+                        (int)strcspn(value, "\n"), value);
+    }
+}

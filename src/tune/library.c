@@ -1,0 +1,177 @@
+/* Tuning Ferry's own algorithms. */
+#include "algorithms/tuning.h"
+#include "base/error.h"
+#include "base/list.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "tune/contest.h"
+#include "tune/workloads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FEWEST_ELEMENTS ((size_t)4096)
+#define MOST_ELEMENTS ((size_t)1 << 29)
+/* Tiles change the order in which a product's positive terms are added. */
+#define PRODUCT_TOLERANCE 1e-4
+
+enum {
+    OUT,
+    IN,
+    ARRAYS
+};
+
+typedef struct {
+    contest match;
+    const workload *work;
+    size_t count;
+} library_contest;
+
+const char *ferry_tunable_algorithm(size_t index)
+{
+    const workload *work = workloads;
+    for (; work->algorithm && index > 0; index--)
+        work++;
+    return work->algorithm;
+}
+
+static const workload *find_workload(const char *algorithm)
+{
+    text names = {0};
+    const workload *work = workloads;
+    for (; work->algorithm && (!algorithm || strcmp(work->algorithm, algorithm) != 0); work++)
+        text_format(&names, "%s%s", work > workloads ? ", " : "", work->algorithm);
+    if (!work->algorithm)
+        error_set(FERRY_ERR_INVALID, "there is no algorithm '%s' to tune. There are: %s", algorithm ? algorithm : "",
+                  text_view(&names));
+    text_free(&names);
+    return work->algorithm ? work : NULL;
+}
+
+static ferry_status select_variant(contest *match, const choices *chosen, ferry_variant *variant)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < match->axis_count; i++) {
+        if (chosen->on[i] > 0)
+            length +=
+                (size_t)snprintf(variant->settings + length, sizeof variant->settings - length, "%s%s=%s",
+                                 length > 0 ? "," : "", match->axes[i].name, match->axes[i].values[chosen->on[i] - 1]);
+    }
+    return tuning_try(variant->settings);
+}
+
+static void launch_variant(contest *match)
+{
+    const library_contest *tuning = CONTAINER_OF(match, library_contest, match);
+    const specimen *data = &match->data;
+    tuning->work->queue(&(workload_call){data->site, data->stream, (void *)data->args[OUT].as.pointer,
+                                         data->args[IN].as.pointer, tuning->count});
+}
+
+/* The specimen copies nothing from ranges that are only written, so the input is generated in its own array. */
+static ferry_status make_data(library_contest *tuning, ferry_device *device)
+{
+    const workload *work = tuning->work;
+    specimen *data = &tuning->match.data;
+    const size_t count = tuning->count;
+    const size_t results = work->results > 0 ? work->results : count;
+    const ferry_type type = work->input == INPUT_FLOATS ? FERRY_F32 : FERRY_U32;
+    uint32_t *arrays = ferry_alloc_at(data->site, device, FERRY_MEM_DEVICE, (results + count) * sizeof *arrays);
+    if (!arrays)
+        return ferry_last_status();
+    const ferry_arg args[ARRAYS] = {[OUT] = ferry_out(arrays, results), [IN] = ferry_out(arrays + results, count)};
+    const specimen_role roles[ARRAYS] = {[OUT] = {"out", type, true}, [IN] = {"in", type, false}};
+    const ferry_status status = specimen_open(data, device, args, roles, ARRAYS);
+    ferry_free_at(data->site, arrays);
+    if (status != FERRY_OK)
+        return status;
+
+    void *in = (void *)data->args[IN].as.pointer;
+    const ferry_random_options *seeded = FERRY_OPTIONS(ferry_random_options, .seed = 1);
+    if (work->input == INPUT_FLOATS)
+        ferry_random_uniform_at(data->site, data->stream, type, in, count, 0, 1, seeded);
+    else if (work->input == INPUT_INDICES)
+        ferry_random_below_at(data->site, data->stream, type, in, count, count, seeded);
+    else
+        ferry_random_bits_at(data->site, data->stream, type, in, count, seeded);
+    return ferry_wait_at(data->site, data->stream);
+}
+
+static size_t usual_count(ferry_device *device)
+{
+    ferry_memory_usage usage = {0};
+    ferry_memory_describe_at(FERRY_NOWHERE, device, &usage, sizeof usage);
+    const ferry_device_info *info = ferry_device_describe_at(FERRY_NOWHERE, device);
+    const size_t wanted = info->kind == FERRY_CPU || info->kind == FERRY_SIMULATOR ? 4 * MIB : 32 * MIB;
+    const size_t room = smaller(usage.available / 8, info->largest_allocation / 4) / sizeof(uint32_t);
+    return larger(smaller(wanted, room), FEWEST_ELEMENTS);
+}
+
+static ferry_status search(ferry_site site, ferry_device *device, const workload *work,
+                           const ferry_library_tune_options *options, ferry_tune_result *result)
+{
+    library_contest *tuning = calloc(1, sizeof *tuning);
+    if (!tuning)
+        return error_out_of_host_memory();
+    tuning->work = work;
+    tuning->count = options->count > 0 ? options->count : usual_count(device);
+    contest *match = &tuning->match;
+    *match = (contest){
+        .data = {.site = site, .tolerance = PRODUCT_TOLERANCE},
+        .select = select_variant,
+        .launch = launch_variant,
+        .seconds = options->seconds,
+        .progress = options->progress,
+        .user = options->user,
+    };
+    const char *const *parameters = ferry_get_family_at(site, device) == FERRY_FAMILY_CPU ? work->on_cpu : work->on_gpu;
+    ferry_status status = FERRY_OK;
+    for (size_t i = 0; i < WORKLOAD_PARAMETERS && parameters[i] && status == FERRY_OK; i++)
+        status = axis_read(&match->axes[match->axis_count++], parameters[i]);
+    if (status == FERRY_OK)
+        status = make_data(tuning, device);
+    choices winner;
+    if (status == FERRY_OK)
+        status = contest_run(match, &winner, result);
+    tuning_try(NULL);
+    specimen_close(&match->data);
+    free(tuning);
+    return status;
+}
+
+static ferry_status tune(ferry_site site, ferry_device *device, const ferry_library_tune_options *options,
+                         ferry_tune_result *result)
+{
+    library *state = library_of(site, device);
+    const workload *work = state ? find_workload(options->algorithm) : NULL;
+    if (!work || contest_check_amount(".seconds", options->seconds) != FERRY_OK)
+        return ferry_last_status();
+    if (options->count > 0 && (options->count < FEWEST_ELEMENTS || options->count > MOST_ELEMENTS))
+        return error_set(FERRY_ERR_INVALID, "the count is %zu. Tune on %zu to %zu elements.", options->count,
+                         FEWEST_ELEMENTS, MOST_ELEMENTS);
+    const ferry_status status = options->forget ? FERRY_OK : search(site, device, work, options, result);
+    if (status != FERRY_OK || options->dry_run)
+        return status;
+    if (tuning_remember(state, device, work->algorithm, result->winner.settings) != FERRY_OK)
+        return error_prefix("the tuning of %s is not remembered: ", work->algorithm);
+    return FERRY_OK;
+}
+
+ferry_status ferry_tune_library_at(ferry_site site, ferry_device *device, ferry_tune_result *result, size_t struct_size,
+                                   const ferry_library_tune_options *options)
+{
+    failure *earlier = error_capture();
+    ferry_library_tune_options full;
+    ferry_tune_result found = {0};
+    ferry_status status = ferry_read_options_at(site, &full, sizeof full, options);
+    if (status == FERRY_OK)
+        status = tune(site, device, &full, &found);
+    contest_hand_over(&found, result, struct_size);
+    if (status == FERRY_OK) {
+        error_restore(earlier);
+        return FERRY_OK;
+    }
+    failure_release(earlier);
+    return error_locate(site);
+}

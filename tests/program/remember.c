@@ -1,0 +1,68 @@
+#include "support/scratch.h"
+#include "support/testing.h"
+
+#include <glob.h>
+
+static size_t recall(const ferry_open_options *how, char *value, size_t room)
+{
+    ferry_device *own = ferry_open_with_at(FERRY_HERE, how);
+    size_t bytes = 99;
+    assert_ok(ferry_recall(own, "test value", value, room, &bytes));
+    assert_ok(ferry_close(own));
+    return bytes;
+}
+#define OPENED(...) FERRY_OPTIONS(ferry_open_options, .cache_dir = __VA_ARGS__)
+
+static void remember(const char *value, size_t bytes)
+{
+    ferry_device *own = ferry_open_with(.cache_dir = "cache");
+    assert_ok(ferry_remember(own, "test value", value, bytes));
+    assert_ok(ferry_close(own));
+}
+
+TEST(a_value_outlives_its_device_until_it_is_forgotten)
+{
+    char value[8] = "-";
+    assert_int_equal(recall(OPENED("cache"), value, sizeof value), 0);
+    remember("first", 6);
+    remember("second", 7);
+    assert_int_equal(recall(OPENED("cache"), value, 6), 7);
+    assert_string_equal(value, "-");
+    assert_int_equal(recall(OPENED("cache"), value, sizeof value), 7);
+    assert_string_equal(value, "second");
+    remember(NULL, 0);
+    assert_int_equal(recall(OPENED("cache"), NULL, 0), 0);
+}
+
+TEST(a_damaged_value_is_absent)
+{
+    remember("value", 6);
+    glob_t entries;
+    assert_int_equal(glob("cache/*.ferry", 0, NULL, &entries), 0);
+    write_text(entries.gl_pathv[0], "rubbish");
+    globfree(&entries);
+    assert_int_equal(recall(OPENED("cache"), NULL, 0), 0);
+}
+
+TEST(a_value_that_cannot_be_kept_is_an_error)
+{
+    write_text("file", "");
+    ferry_device *off = ferry_open_with(.cache_dir = "off");
+    ferry_device *blocked = ferry_open_with(.cache_dir = "file/cache");
+    assert_false(ferry_can_remember(off) || ferry_can_remember(blocked) || ferry_can_remember(NULL));
+    assert_error(ferry_remember(off, "key", "x", 1), FERRY_ERR_IO, "remember.c:", "the cache is off");
+    assert_error(ferry_remember(blocked, "key", "x", 1), FERRY_ERR_IO, "file/cache cannot be written");
+    assert_error(ferry_remember(off, NULL, "x", 1), FERRY_ERR_IO, "the key is NULL");
+    assert_ok(ferry_close(off));
+    assert_ok(ferry_close(blocked));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_value_outlives_its_device_until_it_is_forgotten),
+        scratch_test(a_damaged_value_is_absent),
+        scratch_test(a_value_that_cannot_be_kept_is_an_error),
+    };
+    return RUN_TESTS(tests);
+}
