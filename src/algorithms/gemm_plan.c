@@ -88,8 +88,14 @@ static double estimate(const job *work, gemm_size size, const candidate *choice,
     return product + (splits > 1 ? 1.5e6 + 30 * parts : 0);
 }
 
-/* `only` is a row of the table, from 1, or 0 for the best. `favourite` is a row that was measured to be this device's
- * fastest for large products of floats: it is rated above the rest, and other shapes still get their own tiles. */
+/* `favourite` is the row, from 1, that was measured to be this device's fastest for large products of floats. It is
+ * rated above the rest, and other shapes still get their own tiles. */
+static candidate rate(const candidate *table, const candidate *choice, size_t favourite)
+{
+    return (candidate){choice->tile, (size_t)(choice - table) + 1 == favourite ? 1.1 * table->speed : choice->speed};
+}
+
+/* `only` is a row of the table, from 1, or 0 for the best. */
 static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite, gemm_plan *plan)
 {
     const bool single = size.element_bytes == sizeof(float);
@@ -111,8 +117,7 @@ static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite
     for (const candidate *choice = table; choice < table + count; choice++) {
         if (!fits_device(work, choice->tile, size.element_bytes))
             continue;
-        const bool is_favourite = single && (size_t)(choice - table) + 1 == favourite;
-        const candidate rated = {choice->tile, is_favourite ? 1.1 * table->speed : choice->speed};
+        const candidate rated = rate(table, choice, favourite);
         /* The splits worth trying are none, and those that just fill each compute unit with so many blocks. */
         const size_t tiles = count_tiles(size, choice->tile.m, choice->tile.n);
         for (size_t blocks_each = 0; blocks_each <= 8; blocks_each++) {
@@ -193,7 +198,7 @@ static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
     const bool is_tuned =
         tuned[CHOICE] || tuned[TILE_M] || tuned[TILE_N] || tuned[TILE_K] || tuned[THREAD_M] || tuned[THREAD_N];
     if (is_tuned || (size.n > 1 && size.m * size.n > 64))
-        choose_tile(work, size, tuned[CHOICE], tuned[FAVOURITE], &plan);
+        choose_tile(work, size, tuned[CHOICE], size.element_bytes == sizeof(float) ? tuned[FAVOURITE] : 0, &plan);
     if (plan.method == GEMM_DIRECT) {
         split_depth(&plan, size.k, tuned_or(tuned[SPLITS], direct_splits(work, size)), 32);
         return plan;
