@@ -45,6 +45,9 @@ static void synchronised(listener *self, stream_point point)
 
 static void acted(listener *self, const activity *done)
 {
+    /* Only a device with memory of its own has this step. */
+    if (done->kind == ACTIVITY_PINNING)
+        return;
     const char *label = done->kind == ACTIVITY_ALLOCATION ? "allocation" : done->label;
     text_format(&((witness *)self)->heard, "%s %zu; ", done->kind == ACTIVITY_FREE ? "free" : label, done->bytes);
 }
