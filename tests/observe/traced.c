@@ -69,7 +69,8 @@ static ferry_device *several_devices(ferry_device *gpu)
 {
     ferry_device *other = ferry_open_with(.trace = "./trace.json");
     pthread_t thread;
-    check(other && pthread_create(&thread, NULL, fill_often, other) == 0);
+    check(other != NULL);
+    check(pthread_create(&thread, NULL, fill_often, other) == 0);
     fill_often(gpu);
     check(pthread_join(thread, NULL) == 0 && ferry_close(other) == FERRY_OK && ferry_close(gpu) == FERRY_OK);
     ferry_device *last = ferry_open(NULL);
