@@ -25,10 +25,10 @@ benchmark('transpose', executable('bench-transpose', 'transpose.c', dependencies
 benchmark('random', executable('bench-random', 'random.c', dependencies: bench_dep), timeout: 600)
 sort_cub = cuda_peer.found() ? [cuda_compiler.process('sort_cub.cu')] : []
 sort_boost = boost_peer.found() ? ['sort_boost.cpp'] : []
-bench_sort = executable('sort', 'sort.c', sort_cub, sort_boost, dependencies: [bench_dep, cuda_peer, boost_peer])
+bench_sort = executable('bench-sort', 'sort.c', sort_cub, sort_boost, dependencies: [bench_dep, cuda_peer, boost_peer])
 benchmark('sort', bench_sort, timeout: 600)
 histogram_cub = cuda_peer.found() ? [cuda_compiler.process('histogram_cub.cu')] : []
-bench_histogram = executable('histogram', 'histogram.c', histogram_cub, dependencies: [bench_dep, cuda_peer])
+bench_histogram = executable('bench-histogram', 'histogram.c', histogram_cub, dependencies: [bench_dep, cuda_peer])
 benchmark('histogram', bench_histogram, timeout: 600)
 passes_sources = ['passes.c']
 if cuda_peer.found()
@@ -37,4 +37,4 @@ endif
 if boost_peer.found()
   passes_sources += 'passes_boost.cpp'
 endif
-benchmark('passes', executable('passes', passes_sources, dependencies: [bench_dep, cuda_peer, boost_peer]), timeout: 600)
+benchmark('passes', executable('bench-passes', passes_sources, dependencies: [bench_dep, cuda_peer, boost_peer]), timeout: 600)

@@ -155,7 +155,7 @@ static void measure_large(size_t bytes)
         check_round_trip(&routes[i], bytes);
     for (direction way = UP; way <= DOWN; way++) {
         double seconds[ROUTES];
-        time_routes(count, way, 3, NULL, seconds);
+        time_routes(count, way, 5, NULL, seconds);
         report("malloc", way, seconds[FERRY_PAGEABLE], "OpenCL, pinned", seconds[PLAIN_PINNED], 0.85);
         report("malloc", way, seconds[FERRY_PAGEABLE], "OpenCL, malloc", seconds[PLAIN_PAGEABLE], 0);
         if (count == ROUTES)

@@ -3,7 +3,7 @@ core_peer_sources = cuda_peer.found() ? [cuda_compiler.process('cuda_peer.cu')] 
 
 if opencl.found()
   foreach name : ['copy', 'launch', 'managed']
-    executable(
+    program = executable(
       'bench-' + name,
       name + '.c',
       core_peer_sources,
@@ -11,5 +11,6 @@ if opencl.found()
       dependencies: [core_peers, plain_dep],
       override_options: 'optimization=3',
     )
+    benchmark(name, program, timeout: 600)
   endforeach
 endif

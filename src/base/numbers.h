@@ -24,6 +24,9 @@ static inline size_t larger(size_t a, size_t b)
 
 static inline size_t divide_up(size_t value, size_t divisor)
 {
+    /* A division is the slowest step of a launch's checks, and most divisors are powers of two. */
+    if ((divisor & (divisor - 1)) == 0)
+        return (value >> __builtin_ctzll(divisor)) + ((value & (divisor - 1)) != 0);
     return value / divisor + (value % divisor != 0);
 }
 

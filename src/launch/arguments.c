@@ -245,6 +245,7 @@ static ferry_status bind_memory(launch_command *launch, const ferry_arg *arg, co
 
     bound->kind = arg->kind == FERRY_ARG_VALUE ? BINDING_TABLE : BINDING_MEMORY;
     bound->index = (unsigned)launch->header.range_count++;
+    launch->is_plain &= range->offset == 0 && kernel_can_reach(range) && parameter->kind == FERRY_PARAMETER_GLOBAL;
     return check_reachable(launch->kernel->device, parameter, range);
 }
 
@@ -268,8 +269,10 @@ static ferry_status bind_one(launch_command *launch, const ferry_arg *arg, const
 ferry_status launch_bind(launch_command *launch, const ferry_arg *args)
 {
     const ferry_kernel_info *kernel = &launch->kernel->info;
+    binding *bindings = launch_bindings(launch);
+    launch->is_plain = true;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
-        if (bind_one(launch, &args[i], kernel->parameters[i], &launch_bindings(launch)[i]) != FERRY_OK)
+        if (bind_one(launch, &args[i], kernel->parameters[i], &bindings[i]) != FERRY_OK)
             return launch_blame(launch, i);
     }
     launch->header.bytes = (size_t)(launch_values(launch) + launch->value_bytes - (char *)launch);

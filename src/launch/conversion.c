@@ -1,7 +1,6 @@
 #include "launch/conversion.h"
 
 #include "base/error.h"
-#include "base/numbers.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -58,13 +57,14 @@ static ferry_status read_whole(const ferry_arg *number, ferry_type type, whole_n
 
 static void store(uint64_t bits, size_t bytes, void *converted)
 {
-    const union {
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } narrowed[] = {{.u8 = (uint8_t)bits}, {.u16 = (uint16_t)bits}, {.u32 = (uint32_t)bits}, {.u64 = bits}};
-    memcpy(converted, &narrowed[log2_down(bytes)], bytes);
+    if (bytes == sizeof(uint64_t))
+        memcpy(converted, &bits, sizeof bits);
+    else if (bytes == sizeof(uint32_t))
+        memcpy(converted, &(uint32_t){(uint32_t)bits}, sizeof(uint32_t));
+    else if (bytes == sizeof(uint16_t))
+        memcpy(converted, &(uint16_t){(uint16_t)bits}, sizeof(uint16_t));
+    else
+        memcpy(converted, &(uint8_t){(uint8_t)bits}, sizeof(uint8_t));
 }
 
 ferry_status number_convert(const ferry_arg *number, ferry_type type, void *converted)

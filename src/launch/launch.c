@@ -69,5 +69,7 @@ ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_k
     };
     if (launch_bind(&space.launch, args) != FERRY_OK || check_shape(&space.launch) != FERRY_OK)
         return stream_refuse(site, stream);
-    return grid_is_empty(&grid) ? stream_status(site, stream) : launch_ship(&space.launch, stream);
+    if (grid_is_empty(&grid))
+        return stream_status(site, stream);
+    return space.launch.is_plain ? stream_enqueue(stream, &space.launch.header) : launch_ship(&space.launch, stream);
 }

@@ -31,6 +31,7 @@ typedef struct {
     ferry_grid grid;
     size_t local_bytes; /* in `local` parameters */
     size_t value_bytes;
+    bool is_plain; /* there is nothing to ship, and no variant to compile */
 } launch_command;
 
 /* Room for any launch. Only the part that is used gets touched, or copied into a backlog. */

@@ -199,7 +199,7 @@ static ferry_status submit(launch_command *launch, ferry_stream *stream, const s
 
 ferry_status launch_ship(launch_command *launch, ferry_stream *stream)
 {
-    shipment goods; /* not zeroed: it is large, and this is the hot path */
+    shipment goods; /* not zeroed: it is large */
     goods.parcel_count = goods.buffer_count = 0;
     goods.holds_stand_ins = false;
 

@@ -12,7 +12,7 @@
 #endif
 
 /* Below the first, sharing costs more than it saves; below the second, waking a sleeper does. */
-#define SMALLEST_SHARED (128 * KIB)
+#define SMALLEST_SHARED (256 * KIB)
 #define SMALLEST_WORTH_WAKING (512 * KIB)
 #define SMALLEST_SHARE (32 * KIB)
 #define LARGEST_SHARE (256 * KIB)

@@ -1,5 +1,6 @@
 #include "transfer/enqueue.h"
 
+#include "base/log.h"
 #include "driver/codes.h"
 
 static cl_int enqueue_row(cl_command_queue queue, view to, view from, size_t bytes, cl_event *done)
@@ -32,16 +33,32 @@ static bool driver_takes(pitches pitch, extent shape)
     return pitch.slice % pitch.row == 0 && pitch.slice / pitch.row >= shape.rows;
 }
 
-static cl_int enqueue_slice_by_slice(cl_command_queue queue, view to, view from, extent shape, cl_event *done)
+/* A box that the driver does not take goes in two halves, down to plain rows. That is also the way round NVIDIA's,
+ * which refuses some boxes that are valid. */
+static cl_int enqueue_in_parts(cl_command_queue queue, view to, view from, extent shape, cl_event *done)
 {
-    cl_int code = CL_SUCCESS;
-    for (size_t z = 0; z < shape.slices && code == CL_SUCCESS; z++) {
-        const piece slice = {.z = z, .shape = {shape.row_bytes, shape.rows, 1}};
-        view to_slice = view_of_piece(to, slice);
-        view from_slice = view_of_piece(from, slice);
-        to_slice.pitch.slice = from_slice.pitch.slice = 0;
-        code = enqueue_box(queue, to_slice, from_slice, slice.shape, z + 1 == shape.slices ? done : NULL);
+    extent_simplify(&shape, &to.pitch, &from.pitch);
+    if (shape.rows == 1)
+        return enqueue_row(queue, to, from, shape.row_bytes, done);
+    if (driver_takes(to.pitch, shape) && driver_takes(from.pitch, shape)) {
+        const cl_int code = enqueue_box(queue, to, from, shape, done);
+        if (code != CL_INVALID_VALUE)
+            return code;
+        log_line(FERRY_LOG_DEBUG,
+                 "the driver refused %zu x %zu x %zu bytes from offset %zu, pitch %zu, to %zu, pitch %zu",
+                 shape.row_bytes, shape.rows, shape.slices, from.offset, from.pitch.row, to.offset, to.pitch.row);
     }
+
+    piece first = {.shape = shape};
+    piece rest = {.shape = shape};
+    if (shape.slices > 1)
+        rest.shape.slices -= rest.z = first.shape.slices = shape.slices / 2;
+    else
+        rest.shape.rows -= rest.y = first.shape.rows = shape.rows / 2;
+    cl_int code = enqueue_in_parts(queue, to, from, first.shape, NULL);
+    if (code != CL_SUCCESS)
+        return code;
+    code = enqueue_in_parts(queue, view_of_piece(to, rest), view_of_piece(from, rest), rest.shape, done);
     if (code != CL_SUCCESS)
         cl.Finish(queue);
     return code;
@@ -49,15 +66,7 @@ static cl_int enqueue_slice_by_slice(cl_command_queue queue, view to, view from,
 
 ferry_status enqueue_copy(cl_command_queue queue, view to, view from, extent shape, cl_event *done)
 {
-    extent_simplify(&shape, &to.pitch, &from.pitch);
-    cl_int code;
-    if (shape.rows == 1)
-        code = enqueue_row(queue, to, from, shape.row_bytes, done);
-    else if (driver_takes(to.pitch, shape) && driver_takes(from.pitch, shape))
-        code = enqueue_box(queue, to, from, shape, done);
-    else
-        code = enqueue_slice_by_slice(queue, to, from, shape, done);
-    return driver_check(code, "queue the copy");
+    return driver_check(enqueue_in_parts(queue, to, from, shape, done), "queue the copy");
 }
 
 ferry_status enqueue_copy_and_flush(cl_command_queue queue, view to, view from, extent shape, cl_event *done)

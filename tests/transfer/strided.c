@@ -1,3 +1,4 @@
+#include "driver/loader.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -72,6 +73,31 @@ TEST(boxes_arrive_and_gaps_are_left_alone_between_all_kinds)
     assert_ok(ferry_close(other));
 }
 
+static loader_functions real_driver;
+
+static cl_int refuse_tall_boxes(cl_command_queue queue, cl_mem from, cl_mem to, const size_t *from_origin,
+                                const size_t *to_origin, const size_t *region, size_t from_row, size_t from_slice,
+                                size_t to_row, size_t to_slice, cl_uint wait_count, const cl_event *waits,
+                                cl_event *done)
+{
+    if (region[1] * region[2] > 1000 || region[0] < 6)
+        return CL_INVALID_VALUE;
+    return real_driver.EnqueueCopyBufferRect(queue, from, to, from_origin, to_origin, region, from_row, from_slice,
+                                             to_row, to_slice, wait_count, waits, done);
+}
+
+TEST(a_box_that_the_driver_refuses_goes_in_parts)
+{
+    char *to = ferry_alloc(device, FERRY_MEM_DEVICE, ROOM);
+    char *from = ferry_alloc(device, FERRY_MEM_DEVICE, ROOM);
+    real_driver = cl;
+    cl.EnqueueCopyBufferRect = refuse_tall_boxes;
+    check_boxes(to, from);
+    cl.EnqueueCopyBufferRect = real_driver.EnqueueCopyBufferRect;
+    assert_ok(ferry_free(to));
+    assert_ok(ferry_free(from));
+}
+
 TEST(one_half_of_a_matrix_copies_onto_the_other)
 {
     char matrix[] = "ab..cd..ef..";
@@ -112,6 +138,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boxes_arrive_and_gaps_are_left_alone_between_all_kinds),
+        cmocka_unit_test(a_box_that_the_driver_refuses_goes_in_parts),
         cmocka_unit_test(one_half_of_a_matrix_copies_onto_the_other),
         cmocka_unit_test(a_bad_box_is_refused),
     };
