@@ -13,7 +13,7 @@ enum {
 
 TEST(nothing_starts_before_a_flush)
 {
-    rig gpu = rig_open(DISCRETE);
+    rig gpu = raw_open(DISCRETE);
     cl_event filled = NULL;
     assert_cl(fill_int(gpu.a, gpu.buffer, 1, &filled));
     for (unsigned polls = 0; polls < 20; polls++) {
@@ -25,7 +25,7 @@ TEST(nothing_starts_before_a_flush)
         usleep(100);
     assert_int_equal(status_of(filled), CL_COMPLETE);
     cl.ReleaseEvent(filled);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 /* Two reads into one int, which the host asks about at once: the one that runs last leaves its value. */
@@ -50,7 +50,7 @@ static bool later_command_runs_first(const rig *gpu, cl_mem other, uint64_t seed
 
 TEST(independent_queues_mostly_run_backwards_as_the_seed_decides)
 {
-    rig gpu = rig_open(DISCRETE);
+    rig gpu = raw_open(DISCRETE);
     cl_mem other = rig_buffer(&gpu, CL_MEM_READ_WRITE, sizeof(int));
     fill_int(gpu.a, gpu.buffer, 1, NULL);
     fill_int(gpu.a, other, 2, NULL);
@@ -66,7 +66,7 @@ TEST(independent_queues_mostly_run_backwards_as_the_seed_decides)
     /* A command whose thread the system holds up is overtaken. Chance alone would repeat 40. */
     assert_in_range(repeated, 58, 64);
     cl.ReleaseMemObject(other);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 static int value_written_from(const rig *gpu, int *host, size_t bytes)
@@ -79,7 +79,7 @@ static int value_written_from(const rig *gpu, int *host, size_t bytes)
 
 TEST(only_a_small_pageable_write_takes_its_bytes_at_the_call)
 {
-    rig gpu = rig_open(DISCRETE);
+    rig gpu = raw_open(DISCRETE);
     static int pageable[BUFFER_BYTES / sizeof(int)];
     assert_int_equal(value_written_from(&gpu, pageable, 16 * KIB), 1);
     assert_int_equal(value_written_from(&gpu, pageable, 16 * KIB + 1), 2);
@@ -89,12 +89,12 @@ TEST(only_a_small_pageable_write_takes_its_bytes_at_the_call)
     assert_int_equal(value_written_from(&gpu, host, 64), 2);
     cl.EnqueueUnmapMemObject(gpu.a, pinned, host, 0, NULL, NULL);
     cl.ReleaseMemObject(pinned);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(a_buffer_is_allocated_on_first_use_and_starts_as_garbage)
 {
-    rig gpu = rig_open(DISCRETE);
+    rig gpu = raw_open(DISCRETE);
     strict_set_faults((strict_faults){.free_memory = BUFFER_BYTES});
     cl_mem second = rig_buffer(&gpu, CL_MEM_READ_WRITE, 4);
     assert_int_equal(strict_count().device_bytes, 0);
@@ -102,13 +102,13 @@ TEST(a_buffer_is_allocated_on_first_use_and_starts_as_garbage)
     assert_int_equal(strict_count().device_bytes, BUFFER_BYTES);
     assert_int_equal(fill_int(gpu.a, second, 1, NULL), CL_MEM_OBJECT_ALLOCATION_FAILURE);
     cl.ReleaseMemObject(second);
-    rig_close(&gpu);
+    raw_close(&gpu);
     assert_int_equal(strict_count().device_bytes, 0);
 }
 
 TEST(host_memory_behind_a_buffer_changes_only_through_a_map)
 {
-    rig gpu = rig_open(M1);
+    rig gpu = raw_open(M1);
     int host = 1;
     cl_mem buffer = cl.CreateBuffer(gpu.context, CL_MEM_USE_HOST_PTR, sizeof host, &host, NULL);
     assert_int_equal(read_int(gpu.a, buffer), 1);
@@ -121,12 +121,12 @@ TEST(host_memory_behind_a_buffer_changes_only_through_a_map)
     cl.EnqueueUnmapMemObject(gpu.a, buffer, &host, 0, NULL, NULL);
     assert_int_equal(read_int(gpu.a, buffer), 3);
     cl.ReleaseMemObject(buffer);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(live_objects_are_counted)
 {
-    rig gpu = rig_open(DISCRETE);
+    rig gpu = raw_open(DISCRETE);
     cl_program program = rig_program(&gpu, NULL);
     cl_kernel kernels[2];
     assert_cl(cl.CreateKernelsInProgram(program, 2, kernels, NULL));
@@ -139,7 +139,7 @@ TEST(live_objects_are_counted)
     cl.ReleaseProgram(program);
     cl.ReleaseKernel(kernels[0]);
     cl.ReleaseKernel(kernels[1]);
-    rig_close(&gpu);
+    raw_close(&gpu);
     assert_int_equal(strict_count().objects, 1);
     cl.ReleaseEvent(event);
     assert_int_equal(strict_count().objects, 0);
@@ -147,7 +147,7 @@ TEST(live_objects_are_counted)
 
 TEST(the_chosen_call_fails)
 {
-    rig gpu = rig_open(DISCRETE);
+    rig gpu = raw_open(DISCRETE);
     strict_set_faults((strict_faults){.fail_call = 2});
     assert_cl(fill_int(gpu.a, gpu.buffer, 1, NULL));
     assert_int_equal(fill_int(gpu.a, gpu.buffer, 2, NULL), CL_OUT_OF_RESOURCES);
@@ -159,12 +159,12 @@ TEST(the_chosen_call_fails)
     assert_int_equal(cl.Flush(gpu.a), CL_OUT_OF_RESOURCES);
     assert_int_equal(cl.Flush(gpu.a), CL_OUT_OF_RESOURCES);
     assert_int_equal(read_int(gpu.a, gpu.buffer), 3);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(a_lost_device_ends_its_commands_with_an_error)
 {
-    rig gpu = rig_open(DISCRETE);
+    rig gpu = raw_open(DISCRETE);
     strict_set_faults((strict_faults){.lose_at_command = 2});
     cl_event events[3];
     for (size_t i = 0; i < 3; i++)
@@ -175,7 +175,7 @@ TEST(a_lost_device_ends_its_commands_with_an_error)
         cl.ReleaseEvent(events[i]);
     }
     assert_int_equal(cl.Finish(gpu.b), CL_OUT_OF_RESOURCES);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 static bool has_argument_info(cl_program program)
@@ -195,7 +195,7 @@ static cl_program load(const rig *gpu, const unsigned char *binary, size_t bytes
 
 TEST(a_binary_has_no_argument_info_and_suits_only_its_own_driver)
 {
-    rig gpu = rig_open(DISCRETE);
+    rig gpu = raw_open(DISCRETE);
     cl_program program = rig_program(&gpu, "-cl-kernel-arg-info");
     unsigned char binary[1024];
     size_t bytes = 0;
@@ -213,14 +213,14 @@ TEST(a_binary_has_no_argument_info_and_suits_only_its_own_driver)
     assert_null(load(&gpu, binary, bytes));
     strict_set_faults((strict_faults){.reject_binaries = true});
     assert_null(load(&gpu, binary, bytes));
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(amd_cards_copy_between_their_contexts)
 {
-    rig from = rig_open(AMD);
-    rig to = rig_open(OTHER_AMD);
-    rig stranger = rig_open(DISCRETE);
+    rig from = raw_open(AMD);
+    rig to = raw_open(OTHER_AMD);
+    rig stranger = raw_open(DISCRETE);
     __typeof__(cl.EnqueueCopyBuffer) copy = NULL;
     *(void **)&copy = cl.GetExtensionFunctionAddressForPlatform(from.platform, "clEnqueueCopyBufferP2PAMD");
     fill_int(from.a, from.buffer, 5, NULL);
@@ -230,9 +230,9 @@ TEST(amd_cards_copy_between_their_contexts)
     assert_int_equal(strict_count().peer_copies, 1);
     assert_int_equal(copy(from.a, from.buffer, stranger.buffer, 0, 0, 4, 0, NULL, NULL), CL_INVALID_CONTEXT);
     assert_reported("not each other's peers");
-    rig_close(&from);
-    rig_close(&to);
-    rig_close(&stranger);
+    raw_close(&from);
+    raw_close(&to);
+    raw_close(&stranger);
 }
 
 int main(void)

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-rig rig_open(unsigned position)
+rig raw_open(unsigned position)
 {
     rig made = {0};
     cl_device_id ids[8];
@@ -17,7 +17,7 @@ rig rig_open(unsigned position)
     return made;
 }
 
-void rig_close(rig *open)
+void raw_close(rig *open)
 {
     cl.Finish(open->a);
     cl.Finish(open->b);

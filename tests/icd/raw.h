@@ -18,9 +18,9 @@ typedef struct {
 } rig;
 
 /* The device at this position of the first platform. */
-rig rig_open(unsigned position);
+rig raw_open(unsigned position);
 /* Checks that nothing is left to report, and clears the faults. */
-void rig_close(rig *open);
+void raw_close(rig *open);
 
 #define assert_cl(code) assert_int_equal(code, CL_SUCCESS)
 #define assert_reported(...) assert_contains(strict_take_reports(), __VA_ARGS__)

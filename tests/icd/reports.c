@@ -4,7 +4,7 @@
 
 static int release_twice(void)
 {
-    const rig gpu = rig_open(0);
+    const rig gpu = raw_open(0);
     cl.ReleaseMemObject(gpu.buffer);
     cl.ReleaseMemObject(gpu.buffer);
     return 0;
@@ -20,7 +20,7 @@ TEST(a_report_that_nobody_takes_fails_the_program)
 
 TEST(two_queues_on_one_buffer_race_if_one_writes)
 {
-    rig gpu = rig_open(0);
+    rig gpu = raw_open(0);
     fill_int(gpu.a, gpu.buffer, 1, NULL);
     read_int(gpu.b, gpu.buffer);
     assert_reported("clEnqueueReadBuffer: it reads a buffer that clEnqueueFillBuffer writes on another queue");
@@ -32,12 +32,12 @@ TEST(two_queues_on_one_buffer_race_if_one_writes)
     assert_silent();
     fill_int(gpu.b, gpu.buffer, 1, NULL);
     assert_reported("it writes a buffer that clEnqueueReadBuffer reads");
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(a_wait_gives_order_and_polling_does_not)
 {
-    rig gpu = rig_open(0);
+    rig gpu = raw_open(0);
     cl_event filled = NULL;
     fill_int(gpu.a, gpu.buffer, 1, &filled);
     cl.Flush(gpu.a);
@@ -47,12 +47,12 @@ TEST(a_wait_gives_order_and_polling_does_not)
     cl.WaitForEvents(1, &filled);
     assert_int_equal(read_int(gpu.b, gpu.buffer), 1);
     cl.ReleaseEvent(filled);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(order_passes_through_a_third_queue)
 {
-    rig gpu = rig_open(0);
+    rig gpu = raw_open(0);
     cl_command_queue between = cl.CreateCommandQueue(gpu.context, gpu.id, 0, NULL);
     cl_event filled = NULL;
     cl_event passed = NULL;
@@ -64,12 +64,12 @@ TEST(order_passes_through_a_third_queue)
     assert_int_equal(read_int(gpu.b, gpu.buffer), 1);
     cl.ReleaseEvent(filled);
     cl.ReleaseEvent(passed);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(sub_buffers_race_only_where_they_overlap)
 {
-    rig gpu = rig_open(0);
+    rig gpu = raw_open(0);
     cl_mem low = sub_buffer(gpu.buffer, 0, 512);
     cl_mem high = sub_buffer(gpu.buffer, 512, 512);
     fill_int(gpu.a, low, 1, NULL);
@@ -79,7 +79,7 @@ TEST(sub_buffers_race_only_where_they_overlap)
     assert_reported("no order between them");
     cl.ReleaseMemObject(low);
     cl.ReleaseMemObject(high);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 static cl_kernel take_kernel(const rig *gpu, const char *name)
@@ -92,7 +92,7 @@ static cl_kernel take_kernel(const rig *gpu, const char *name)
 
 TEST(a_kernel_only_reads_its_const_parameter)
 {
-    rig gpu = rig_open(0);
+    rig gpu = raw_open(0);
     cl_kernel copy = take_kernel(&gpu, "copy");
     cl_mem target = rig_buffer(&gpu, CL_MEM_READ_WRITE, 4);
     fill_int(gpu.a, gpu.buffer, 9, NULL);
@@ -110,24 +110,24 @@ TEST(a_kernel_only_reads_its_const_parameter)
     assert_int_equal(launch_block(gpu.a, copy, 1), CL_INVALID_MEM_OBJECT);
     assert_reported("the buffer of argument 0 was released");
     cl.ReleaseKernel(copy);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(waiting_for_a_queue_that_nobody_flushed_is_reported)
 {
-    rig gpu = rig_open(0);
+    rig gpu = raw_open(0);
     cl_event filled = NULL;
     fill_int(gpu.a, gpu.buffer, 1, &filled);
     cl.EnqueueBarrierWithWaitList(gpu.b, 1, &filled, NULL);
     cl.Finish(gpu.b);
     assert_reported("a queue that nobody flushed");
     cl.ReleaseEvent(filled);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(misuse_of_mapped_memory_is_reported)
 {
-    rig gpu = rig_open(0);
+    rig gpu = raw_open(0);
     cl_mem pinned = rig_buffer(&gpu, CL_MEM_ALLOC_HOST_PTR, 64);
     int *host = cl.EnqueueMapBuffer(gpu.a, pinned, CL_TRUE, CL_MAP_READ, 0, 64, 0, NULL, NULL, NULL);
     read_int(gpu.a, pinned);
@@ -142,7 +142,7 @@ TEST(misuse_of_mapped_memory_is_reported)
     assert_true(strict_uses_memory(host + 15, 4));
     cl.ReleaseMemObject(pinned);
     assert_reported("still mapped", "an unfinished clEnqueueReadBuffer uses the buffer's mapped memory");
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 #define assert_invalid(call, code, words) \
@@ -153,8 +153,8 @@ TEST(misuse_of_mapped_memory_is_reported)
 
 TEST(objects_do_not_cross_contexts)
 {
-    rig gpu = rig_open(0);
-    rig other = rig_open(0);
+    rig gpu = raw_open(0);
+    rig other = raw_open(0);
     cl_event filled = NULL;
     fill_int(other.a, other.buffer, 1, &filled);
     assert_invalid(cl.EnqueueBarrierWithWaitList(gpu.a, 1, &filled, NULL), CL_INVALID_CONTEXT, "an event belongs");
@@ -165,8 +165,8 @@ TEST(objects_do_not_cross_contexts)
     cl.ReleaseKernel(copy);
     cl.ReleaseEvent(filled);
     assert_invalid(cl.WaitForEvents(1, &filled), CL_INVALID_EVENT, "the event was released");
-    rig_close(&gpu);
-    rig_close(&other);
+    raw_close(&gpu);
+    raw_close(&other);
 }
 
 static cl_int copy_box(const rig *gpu, size_t to_offset, size_t to_row_pitch, size_t slice_pitch)
@@ -177,7 +177,7 @@ static cl_int copy_box(const rig *gpu, size_t to_offset, size_t to_row_pitch, si
 
 TEST(copies_are_held_to_the_specification)
 {
-    rig gpu = rig_open(0);
+    rig gpu = raw_open(0);
     cl_mem own = gpu.buffer;
     assert_cl(copy_box(&gpu, 8, 16, 128));
     assert_invalid(copy_box(&gpu, 20, 16, 128), CL_MEM_COPY_OVERLAP, "overlap");
@@ -190,12 +190,12 @@ TEST(copies_are_held_to_the_specification)
     assert_reported("not aligned");
     assert_null(rig_buffer(&gpu, CL_MEM_READ_WRITE, GIB + 1));
     assert_reported("cannot have");
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 TEST(launches_are_held_to_the_limits_of_the_model)
 {
-    rig gpu = rig_open(1);
+    rig gpu = raw_open(1);
     cl_kernel look_up = take_kernel(&gpu, "look_up");
     cl_mem large = rig_buffer(&gpu, CL_MEM_READ_WRITE, 64 * KIB + 1);
     assert_invalid(launch_block(gpu.a, look_up, 1), CL_INVALID_KERNEL_ARGS, "never set");
@@ -211,7 +211,7 @@ TEST(launches_are_held_to_the_limits_of_the_model)
     assert_cl(launch_block(gpu.a, look_up, 128));
     cl.ReleaseMemObject(large);
     cl.ReleaseKernel(look_up);
-    rig_close(&gpu);
+    raw_close(&gpu);
 }
 
 int main(void)
