@@ -50,11 +50,11 @@ static ferry_status read_memory_limit(size_t *limit)
     return FERRY_OK;
 }
 
-/* Twelve threads fill a PCIe 5 link. A quarter of the processors is left to the program and the driver. */
+/* Fourteen threads fill a PCIe 5 link from slow memory. An eighth of the processors is left to the program. */
 static unsigned default_copy_threads(void)
 {
     const unsigned processors = os_processor_count();
-    return (unsigned)smaller(12, processors - processors / 4);
+    return (unsigned)smaller(14, processors - processors / 8);
 }
 
 static ferry_status read_copy_threads(unsigned *threads)

@@ -34,7 +34,7 @@ static bool driver_takes(pitches pitch, extent shape)
 }
 
 /* A box that the driver does not take goes in two halves, down to plain rows. That is also the way round NVIDIA's,
- * which refuses some boxes that are valid. */
+ * which wants room in the buffer for a whole pitch after the last row's start. */
 static cl_int enqueue_in_parts(cl_command_queue queue, view to, view from, extent shape, cl_event *done)
 {
     extent_simplify(&shape, &to.pitch, &from.pitch);
