@@ -1,5 +1,5 @@
 /* Every kernel of cl/, at sizes that an interpreter can finish: a few blocks, the last of them ragged.
- * .ci/run runs this under Oclgrind, which sees races and overruns inside a kernel. It passes on any device. */
+ * .ci/run runs this under Oclgrind, which sees races and overruns inside a kernel. */
 
 #include "roll.h"
 #include "support/arrays.h"
@@ -239,6 +239,33 @@ TEST(random_numbers)
     }
 }
 
+/* Launched from here, since ferry_measure would repeat them for hours in an interpreter. */
+TEST(measurements)
+{
+    const bool has_fp64 = ferry_device_describe(device)->has_fp64;
+    ferry_program *program = ferry_build(device, .text = "#include <ferry/kernels/measure.cl>\n", .name = "measure.cl",
+                                         .options = has_fp64 ? "-DLANES=4 -DF32_CHAIN=float -DF64_CHAIN=double"
+                                                             : "-DLANES=4 -DF32_CHAIN=float");
+    const ferry_grid grid = ferry_at_least(101);
+    const float values[404] = {1, 2, 3, [403] = -1};
+    float moved[404];
+    float sink = 1;
+    ferry_launch(stream, ferry_kernel_get(program, "move"), grid, ferry_out(moved, 404), ferry_in(values, 404), 101);
+    ferry_launch(stream, ferry_kernel_get(program, "inspect"), grid, ferry_inout(&sink, 1), ferry_in(values, 404), 101);
+
+    /* Nothing is stored unless the eight chains add up to -1, and with a factor of 0 each ends as the term. */
+    float singles[3] = {0, -0.125F, 0};
+    double doubles[3] = {0, -0.125, 0};
+    ferry_launch(stream, ferry_kernel_get(program, "multiply_add_f32"), ferry_exactly(1), ferry_inout(singles, 3), 2);
+    if (has_fp64)
+        ferry_launch(stream, ferry_kernel_get(program, "multiply_add_f64"), ferry_exactly(1), ferry_inout(doubles, 3),
+                     2);
+    assert_ok(ferry_wait(stream));
+    assert_memory_equal(moved, values, sizeof moved);
+    assert_true(sink == 0 && singles[2] == -1 && (!has_fp64 || doubles[2] == -1));
+    ferry_program_release(program);
+}
+
 TEST(no_kernel_was_left_out)
 {
     if (ferry_set_family(device, FERRY_FAMILY_CPU) != FERRY_OK)
@@ -260,6 +287,7 @@ int main(void)
         cmocka_unit_test(matrix_products),
         cmocka_unit_test(transposition),
         cmocka_unit_test(random_numbers),
+        cmocka_unit_test(measurements),
         cmocka_unit_test(no_kernel_was_left_out),
     };
     cmocka_set_test_filter(getenv("FERRY_TEST_ONLY"));

@@ -19,7 +19,7 @@ static void note(text *words, const char *file, const char *kernel)
         text_format(words, "%s ", word);
 }
 
-/* The linker sends the library's calls here. It asks for a kernel only to launch it. */
+/* The linker sends the library's calls here. It asks for a kernel only to launch it, as does kernels.c. */
 ferry_kernel *real_get(ferry_site site, ferry_program *program, const char *name) __asm__("__real_ferry_kernel_get_at");
 ferry_kernel *spy_get(ferry_site site, ferry_program *program, const char *name) __asm__("__wrap_ferry_kernel_get_at");
 
