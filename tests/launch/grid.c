@@ -45,6 +45,9 @@ static void assert_block(ferry_grid grid, size_t x, size_t y, size_t z)
 
 TEST(the_default_block_suits_the_shape)
 {
+    /* These shapes are those of 256 threads. */
+    if (ferry_device_describe(device)->max_block_threads < 256)
+        skip();
     assert_block(ferry_at_least(10000019), 256, 1, 1);
     assert_block(ferry_at_least(100), 64, 1, 1);
     assert_block(ferry_at_least(4001, 4001), 32, 8, 1);
@@ -96,7 +99,8 @@ TEST(portable_limits_refuse_what_a_common_gpu_would)
     } rule = {{0}};
     int *table = ferry_alloc(own, FERRY_MEM_DEVICE, 65540);
     assert_refused(s, ferry_launch(s, ferry_kernel_get(program, "nothing"), ferry_blocks(1, 512)), FERRY_ERR_LIMIT,
-                   "256 threads", "portable");
+                   ferry_device_describe(device)->max_block_threads < 256 ? "over its limit" : "256 threads",
+                   "portable");
     assert_refused(s,
                    ferry_launch(s, ferry_kernel_get(program, "reverse"), ferry_blocks(1, 8), ferry_null(), ferry_null(),
                                 ferry_local(32769)),

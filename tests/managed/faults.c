@@ -200,7 +200,10 @@ static int touch_every_other_page(void)
     const size_t n = pages * page;
     uint32_t *values =
         ferry_alloc_with(on.device, .kind = FERRY_MEM_MANAGED, .bytes = n * sizeof *values, .block_bytes = 4096);
-    ferry_launch(on.stream, on.count_from, grid_for(n), ferry_out(values, n), 0, n);
+    /* In four parts, each of which fits the least buffer that OpenCL allows a device. */
+    for (size_t first = 0; first < n; first += n / 4)
+        assert_ok(
+            ferry_launch(on.stream, on.count_from, grid_for(n / 4), ferry_out(values + first, n / 4), first, n / 4));
     assert_ok(ferry_bring_to_host(values, n * sizeof *values, FERRY_HOST_READS));
     for (size_t i = 0; i < n; i += 2 * page)
         values[i] = (uint32_t)i;
