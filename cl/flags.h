@@ -32,7 +32,7 @@ static inline void ferry_flag_set(global uint *flag, uint value)
     __atomic_store_n(flag, value, __ATOMIC_RELEASE);
 }
 
-#elif __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_scope_all_devices)
+#elif __OPENCL_C_VERSION__ == 200 || (__OPENCL_C_VERSION__ >= 300 && defined(__opencl_c_atomic_scope_all_devices))
 
 static inline uint ferry_flag_get(global const uint *flag)
 {

@@ -25,7 +25,10 @@ int main(void)
     /* Some seconds, after which the kernel gives up: a CPU reads a flag a thousand times as fast as a GPU. */
     const uint64_t patience = info->kind == FERRY_CPU ? 10000000000 : 10000000;
     *box = (mailbox){0};
-    ferry_kernel *serve = ferry_kernel_get(ferry_build_file(gpu, "flags.cl", NULL), "serve");
+    /* Only NVIDIA's compiler and pocl have flags in OpenCL C 1.2. */
+    ferry_program *program = ferry_build_file(gpu, "flags.cl", NULL);
+    ferry_kernel *serve =
+        ferry_kernel_get(program ? program : ferry_build_file(gpu, "flags.cl", "-cl-std=CL2.0"), "serve");
     bool is_right =
         ferry_launch(ferry_default_stream(gpu), serve, ferry_exactly(1), box, requests, patience) == FERRY_OK;
     for (uint32_t request = 1; request <= requests && is_right; request++) {
