@@ -102,7 +102,7 @@ def test_hwloc_places_the_cards():
 
 
 def test_every_pair_is_measured_with_its_route():
-    environment = on_cards("amd+amd+intel", FERRY_MEMORY_LIMIT="16M", FERRY_DISCRETE="0")
+    environment = on_cards("amd+amd+intel", FERRY_MEMORY_LIMIT="16M", FERRY_DISCRETE="0", FERRY_CHECK="0")
     for options, between_cards in [("", "peer-direct"), ("--shared-context", "peer-migrated")]:
         copies = json.loads(ferry("topology", "--json", *options.split(), env=environment))["copies"]
         routes = {(copy["from"], copy["to"]): copy["route"] for copy in copies}
