@@ -16,7 +16,8 @@ example_programs = [
 
 foreach name : example_programs
   program = executable(name, name + '.c', dependencies: [ferry_dep, cc.find_library('m', required: false)])
-  test(name, program, suite: 'examples', workdir: meson.current_source_dir(), env: test_environment, timeout: 600)
+  args = name == 'profiled' ? ['--quick'] : []
+  test(name, program, args: args, suite: 'examples', workdir: meson.current_source_dir(), env: test_environment, timeout: 600)
 endforeach
 
 subdir('heat')

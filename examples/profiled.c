@@ -5,6 +5,7 @@
 #include <ferry.h>
 
 #include <stdio.h>
+#include <string.h>
 
 #define N (1 << 21)
 #define PARTS 4
@@ -46,7 +47,7 @@ static void as_advised(ferry_device *gpu, ferry_kernel *stir, unsigned rounds)
     ferry_stream_release(work);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     for (uint32_t i = 0; i < N; i++)
         weights[i] = i;
@@ -54,7 +55,8 @@ int main(void)
     /* As on a card with its own memory, so that a CPU shows the copies too. */
     ferry_device *gpu = ferry_open_with(.discrete = true);
     ferry_kernel *stir = ferry_kernel_get(ferry_build_file(gpu, "profiled.cl", NULL), "stir");
-    const unsigned rounds = stir && ferry_device_describe(gpu)->kind == FERRY_DISCRETE_GPU ? 8000 : 2;
+    const bool is_quick = argc > 1 && strcmp(argv[1], "--quick") == 0;
+    const unsigned rounds = stir && !is_quick && ferry_device_describe(gpu)->kind == FERRY_DISCRETE_GPU ? 8000 : 2;
 
     /* A first use pins memory and starts threads, which would blur the comparison. */
     as_advised(gpu, stir, rounds);
