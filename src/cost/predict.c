@@ -105,6 +105,12 @@ static void share_bus_time(ferry_prediction *cost, const ferry_workload *work, d
 /* All of the kernel's traffic crosses the bus, while it computes. */
 static ferry_prediction mapped(const ferry_measurements *device, const ferry_workload *work)
 {
+    /* A CPU has no bus: mapped memory is its own. */
+    if (device->copies_use_compute_units) {
+        ferry_workload in_place = *work;
+        in_place.upload_bytes = in_place.download_bytes = 0;
+        return in_turn(device, &in_place, false, 1);
+    }
     const ferry_curve *one_way =
         work->upload_bytes > work->download_bytes ? &device->mapped_read : &device->mapped_write;
     const double both = two_way_share(work);

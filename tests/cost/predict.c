@@ -98,6 +98,16 @@ TEST(mapped_memory_pays_the_bus_for_all_traffic_while_it_computes)
     assert_near(on_card(.strategy = FERRY_STRATEGY_MAPPED, GB_EACH_WAY, .flops = 1e13).seconds, 1);
 }
 
+TEST(on_a_cpu_mapped_memory_costs_what_its_own_does)
+{
+    ferry_measurements cpu = card();
+    cpu.copies_use_compute_units = true;
+    const ferry_prediction mapped =
+        predicted(cpu, FERRY_OPTIONS(ferry_workload, .strategy = FERRY_STRATEGY_MAPPED, GB_EACH_WAY));
+    assert_near(mapped.seconds, on_card(.strategy = FERRY_STRATEGY_RESIDENT, .memory_bytes = 2 * GB).seconds);
+    assert_true(mapped.upload_seconds == 0 && mapped.download_seconds == 0);
+}
+
 TEST(a_pipeline_hides_all_but_its_slowest_stage_where_copies_have_their_own_engine)
 {
     assert_near(on_card(.strategy = FERRY_STRATEGY_PIPELINED, GB_EACH_WAY, .flops = 1e11).seconds,
@@ -170,6 +180,7 @@ int main(void)
         cmocka_unit_test(resident_data_is_copied_once),
         cmocka_unit_test(arithmetic_depends_on_precision_and_threads_unless_its_time_is_given),
         cmocka_unit_test(mapped_memory_pays_the_bus_for_all_traffic_while_it_computes),
+        cmocka_unit_test(on_a_cpu_mapped_memory_costs_what_its_own_does),
         cmocka_unit_test(a_pipeline_hides_all_but_its_slowest_stage_where_copies_have_their_own_engine),
         cmocka_unit_test(the_break_even_size_is_where_the_saving_covers_the_latency),
         cmocka_unit_test(the_break_even_reuse_is_the_first_that_pays),
