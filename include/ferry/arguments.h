@@ -17,9 +17,11 @@
 #define ferry_out(pointer, count) FERRY_RANGE_(FERRY_ARG_OUT, pointer, count)
 #define ferry_inout(pointer, count) FERRY_RANGE_(FERRY_ARG_INOUT, pointer, count)
 
-/* The bytes of an lvalue, taken at the call: a struct, a vector, or a small table for a pointer to const. */
-#define ferry_value(...) \
-    ferry_arg_memory(FERRY_ARG_VALUE, &(__VA_ARGS__), FERRY_VALUE_TYPE_(__VA_ARGS__), sizeof(__VA_ARGS__), 1)
+/* The bytes of an lvalue, taken at the call: a struct, a vector, or a small table for a pointer to const.
+ * A table that has decayed to a pointer has lost its size, and is refused as any host pointer is. */
+#define ferry_value(...)                                                                                   \
+    ferry_arg_memory(FERRY_IS_POINTER_(__VA_ARGS__) ? FERRY_ARG_POINTER : FERRY_ARG_VALUE, &(__VA_ARGS__), \
+                     FERRY_VALUE_TYPE_(__VA_ARGS__), sizeof(__VA_ARGS__), 1)
 
 /* Local memory for a `local` pointer, in bytes for each block. */
 #define ferry_local(bytes) ferry_arg_memory(FERRY_ARG_LOCAL, NULL, FERRY_UNTYPED, 1, (size_t)(bytes))
@@ -55,11 +57,11 @@ typedef struct ferry_arg {
     } as;
 } ferry_arg;
 
-static inline ferry_arg ferry_arg_memory(ferry_arg_kind kind, const void *pointer, ferry_type type,
+static inline ferry_arg ferry_arg_memory(ferry_arg_kind kind, const volatile void *pointer, ferry_type type,
                                          size_t element_bytes, size_t count)
 {
     ferry_arg arg = {kind, type, element_bytes, count, {0}};
-    arg.as.pointer = pointer;
+    arg.as.pointer = (const void *)pointer;
     return arg;
 }
 

@@ -15,13 +15,14 @@
 FERRY_DEFINE_TAKE_(signed, int64_t x, ferry_arg_signed(x))
 FERRY_DEFINE_TAKE_(unsigned, uint64_t x, ferry_arg_unsigned(x))
 FERRY_DEFINE_TAKE_(real, long double x, ferry_arg_real((double)x))
-FERRY_DEFINE_TAKE_(pointer, const void *x, ferry_arg_memory(FERRY_ARG_POINTER, x, type, bytes, 0))
+FERRY_DEFINE_TAKE_(pointer, const volatile void *x, ferry_arg_memory(FERRY_ARG_POINTER, x, type, bytes, 0))
 FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type name cannot stand in parentheses */
 /* clang-format off */
 #define FERRY_TAKE_CASE_(T, type, passed) T: ferry_take_##passed##_,
-#define FERRY_POINTER_CASE_(T, type, passed) T *: type, const T *: type,
+#define FERRY_POINTER_CASE_(T, type, passed) T *: type, const T *: type, volatile T *: type, const volatile T *: type,
+#define FERRY_IS_POINTER_CASE_(T, type, passed) T **: 1, const T **: 1, T *const *: 1, const T *const *: 1,
 #define FERRY_NUMBER_CASE_(T, type, passed) T: type,
 #define FERRY_NO_POINTEE_CASE_(T, type, passed) T: "",
 
@@ -40,6 +41,8 @@ FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
 #define FERRY_VALUE_TYPE_(...) \
     _Generic((__VA_ARGS__), FERRY_C_NUMBERS_(FERRY_NUMBER_CASE_) FERRY_C_NUMBERS_(FERRY_POINTER_CASE_) \
              default: FERRY_STRUCT)
+
+#define FERRY_IS_POINTER_(...) _Generic(&(__VA_ARGS__), FERRY_C_NUMBERS_(FERRY_IS_POINTER_CASE_) default: 0)
 
 #define ferry_arg_of(x) \
     _Generic((x), FERRY_C_NUMBERS_(FERRY_TAKE_CASE_) ferry_arg: ferry_take_arg_, default: ferry_take_pointer_)( \

@@ -33,11 +33,13 @@ FERRY_C_NUMBERS_(FERRY_DEFINE_NUMBER_)
 
 /* The element of a pointer or an array, or else the type itself. */
 template <typename T>
-using ferry_element_of_ = ferry_element_<std::remove_cv_t<std::remove_pointer_t<std::decay_t<T>>>>;
+using ferry_element_of_ =
+    ferry_element_<typename std::remove_cv<typename std::remove_pointer<typename std::decay<T>::type>::type>::type>;
 
 #define FERRY_POINTEE_TYPE_(x) ferry_element_of_<decltype(x)>::type
 #define FERRY_POINTEE_BYTES_(x) ferry_element_of_<decltype(x)>::bytes
 #define FERRY_VALUE_TYPE_(...) ferry_element_of_<decltype(__VA_ARGS__)>::type
+#define FERRY_IS_POINTER_(...) std::is_pointer<typename std::remove_reference<decltype(__VA_ARGS__)>::type>::value
 
 template <typename T> inline ferry_arg ferry_arg_of(T *x)
 {

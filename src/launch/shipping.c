@@ -119,6 +119,19 @@ static command_range skip_bytes(command_range range, size_t bytes)
     return range;
 }
 
+/* The first of these parcels whose pointer would be misaligned in a buffer that starts at `origin`, or NULL. */
+static const parcel *find_misaligned(const launch_command *launch, const parcel *first, const parcel *last,
+                                     uintptr_t origin)
+{
+    for (const parcel *item = first; item <= last; item++) {
+        if ((start_of(item) + item->lead - origin) %
+                parameter_alignment(launch->kernel->info.parameters[item->parameter]) !=
+            0)
+            return item;
+    }
+    return NULL;
+}
+
 /* Gives one buffer to the parcel at `*next` and all that overlap it, so that the kernel sees them alias. */
 static ferry_status pack(const launch_command *launch, ferry_stream *stream, shipment *goods, size_t *next)
 {
@@ -128,9 +141,19 @@ static ferry_status pack(const launch_command *launch, ferry_stream *stream, shi
     for (++*next; *next < goods->parcel_count && !last[1].stands_alone && start_of(last + 1) < end; ++*next)
         end = larger(end, end_of(++last));
 
-    /* Pointers that start apart keep their alignment. */
-    const uintptr_t origin =
-        start_of(first) - (start_of(last) != start_of(first) ? start_of(first) % WIDEST_ALIGNMENT : 0);
+    /* Pointers that start apart keep the host's alignment, if that is enough for their types. */
+    uintptr_t origin = start_of(first) - start_of(first) % WIDEST_ALIGNMENT;
+    if (start_of(last) == start_of(first) || find_misaligned(launch, first, last, origin))
+        origin = start_of(first);
+    const parcel *misaligned = find_misaligned(launch, first, last, origin);
+    if (misaligned) {
+        error_set(FERRY_ERR_INVALID,
+                  "it starts %zu bytes into memory that the launch ships as one, and its type must be aligned to %zu. "
+                  "Move the pointer, or take a narrower type and use vload.",
+                  (size_t)(start_of(misaligned) + misaligned->lead - origin),
+                  parameter_alignment(launch->kernel->info.parameters[misaligned->parameter]));
+        return launch_blame(launch, misaligned->parameter);
+    }
     command_range *buffer = &goods->buffers[goods->buffer_count];
     if (memory_take_scratch(stream, end - origin, buffer) != FERRY_OK)
         return launch_blame(launch, first->parameter);

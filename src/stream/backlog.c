@@ -156,7 +156,7 @@ ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry)
     }
     stream->unbounded_count += is_unbounded(entry);
     entry->number = ++stream->submitted;
-    entry->thread = worker_of ? 0 : os_thread_id();
+    entry->thread = failure_debtor(stream);
     entry->skipped_for = failure_retain(failure_pending(stream));
     if (entry->record->type->retain)
         entry->record->type->retain(entry->record);

@@ -17,9 +17,17 @@ static debt *debt_of(const ferry_stream *stream, uint64_t thread)
     return NULL;
 }
 
+uint64_t failure_debtor(const ferry_stream *stream)
+{
+    if (!worker_of)
+        return os_thread_id();
+    const list_link *running = worker_of == stream ? stream->backlog.first : NULL;
+    return running ? CONTAINER_OF(running, const backlog_entry, link)->thread : 0;
+}
+
 static debt *own_debt(const ferry_stream *stream)
 {
-    return stream->debt_count > 0 ? debt_of(stream, os_thread_id()) : NULL;
+    return stream->debt_count > 0 ? debt_of(stream, failure_debtor(stream)) : NULL;
 }
 
 static void settle(ferry_stream *stream, debt *settled)
@@ -28,7 +36,6 @@ static void settle(ferry_stream *stream, debt *settled)
     *settled = stream->debts[--stream->debt_count];
 }
 
-/* Thread 0 stands for host functions, which have no next wait. */
 static void add_debt(ferry_stream *stream, uint64_t thread, failure *cause)
 {
     if (thread == 0 || debt_of(stream, thread))
@@ -83,7 +90,7 @@ ferry_status failure_refuse(ferry_stream *stream, ferry_site site)
         skip_from(stream, first_held_back(stream));
     }
     failure *cause = failure_pending(stream);
-    add_debt(stream, worker_of ? 0 : os_thread_id(), cause);
+    add_debt(stream, failure_debtor(stream), cause);
     return error_raise(cause);
 }
 

@@ -141,6 +141,9 @@ void progress_poll(ferry_stream *stream);
 bool progress_wait(ferry_stream *stream, uint64_t number, double deadline);
 
 /* failure.c */
+/* Whom this thread's commands are on behalf of. On its own stream, a host function acts for the thread that queued it;
+ * on another it acts for nobody, 0, since it has no next wait there. */
+uint64_t failure_debtor(const ferry_stream *stream);
 /* What this thread's next command would fail with, or NULL. */
 failure *failure_pending(const ferry_stream *stream);
 /* Makes this thread's error the stream's failure, unless it has one, and raises that. */
@@ -166,6 +169,7 @@ struct stream_set {
     ferry_stream *default_stream;
     list streams; /* only grows, until the device closes */
     list events;
+    _Atomic uint64_t queued_by_host_functions;
     _Atomic(failure *) orphaned; /* the first failure of a released stream that has been given out again */
 };
 

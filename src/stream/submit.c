@@ -166,6 +166,8 @@ ferry_status stream_submit(ferry_stream *stream, command *record)
     if (!record->type->runs_after_failure && failure_pending(stream))
         return failure_refuse(stream, record->site);
 
+    if (worker_of)
+        stream->device->streams->queued_by_host_functions++;
     const uint64_t number = stream->submitted + 1;
     listener *listeners = stream->device->listeners;
     if (listeners && listeners_admit(listeners, record, (stream_point){stream, number}) != FERRY_OK)

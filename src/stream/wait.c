@@ -96,11 +96,15 @@ ferry_status ferry_device_wait_at(ferry_site site, ferry_device *device)
 
     const double start = listeners_clock(device);
     failure *earliest = NULL;
-    for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
-        os_lock(&stream->lock);
-        drain(stream, OS_NEVER);
-        earliest = earlier_of(earliest, failure_collect(stream));
-        os_unlock(&stream->lock);
+    /* A host function may queue work on a stream that this has already passed. */
+    for (uint64_t seen = UINT64_MAX; seen != device->streams->queued_by_host_functions;) {
+        seen = device->streams->queued_by_host_functions;
+        for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
+            os_lock(&stream->lock);
+            drain(stream, OS_NEVER);
+            earliest = earlier_of(earliest, failure_collect(stream));
+            os_unlock(&stream->lock);
+        }
     }
     listeners_tell(device, .kind = ACTIVITY_WAIT, .start = start, .label = "wait for device", .site = site);
     return raise_and_release(earlier_of(earliest, atomic_exchange(&device->streams->orphaned, NULL)), site);

@@ -142,6 +142,17 @@ TEST(a_pointer_to_another_type_is_refused_through_a_typedef)
     assert_ok(ferry_free(wide));
 }
 
+TEST(a_decayed_table_and_a_volatile_pointer_do_not_slip_through)
+{
+    const float table[4] = {0};
+    const float *decayed = table;
+    volatile int whole = 0;
+    assert_refused(stream, ferry_launch(stream, kernel("saxpy"), ONE, 1, ferry_value(decayed), ferry_null(), 0),
+                   FERRY_ERR_INVALID, "ferry_in(x, count)");
+    assert_refused(stream, ferry_launch(stream, kernel("saxpy"), ONE, 1, ferry_in(&whole, 1), ferry_null(), 0),
+                   FERRY_ERR_INVALID, "int data");
+}
+
 TEST(memory_that_the_kernel_cannot_reach_is_refused_saying_which)
 {
     ferry_device *other = ferry_open(NULL);
@@ -237,6 +248,7 @@ int main(void)
         cmocka_unit_test(a_struct_of_another_size_is_refused),
         cmocka_unit_test(pointers_fit_vectors_the_other_signedness_halves_and_bytes),
         cmocka_unit_test(a_pointer_to_another_type_is_refused_through_a_typedef),
+        cmocka_unit_test(a_decayed_table_and_a_volatile_pointer_do_not_slip_through),
         cmocka_unit_test(memory_that_the_kernel_cannot_reach_is_refused_saying_which),
         cmocka_unit_test(a_failed_allocation_is_quoted_when_its_null_reaches_a_launch),
         cmocka_unit_test(a_queued_launch_keeps_its_released_program),

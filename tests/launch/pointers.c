@@ -52,6 +52,20 @@ TEST(overlapping_host_ranges_alias_on_the_device)
     assert_memory_equal(cells, ((int[]){1, 99, 3, 4}), sizeof cells);
 }
 
+TEST(overlapping_host_ranges_are_aligned_for_their_types_or_refused)
+{
+    _Alignas(128) float cells[8] = {0};
+    void *inside = cells + 2;
+    ferry_launch(stream, kernel("typed"), ONE, ferry_inout(cells + 1, 4), ferry_null(), ferry_null(),
+                 ferry_inout(inside, 1));
+    assert_ok(ferry_wait(stream));
+    assert_true(cells[0] == 0 && cells[1] == 1 && cells[4] == 1 && cells[5] == 0);
+    assert_refused(stream,
+                   ferry_launch(stream, kernel("typed"), ONE, ferry_inout(cells + 1, 4), ferry_null(), ferry_null(),
+                                ferry_inout(cells, 2)),
+                   FERRY_ERR_INVALID, "*vectors", "4 bytes into", "aligned to 16");
+}
+
 TEST(two_pointers_into_one_allocation_alias)
 {
     int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, 8 * sizeof *arena);
@@ -123,6 +137,7 @@ int main(void)
         cmocka_unit_test(host_arrays_are_shipped_for_each_launch_in_order),
         cmocka_unit_test(nothing_to_ship_and_nothing_to_run_succeed),
         cmocka_unit_test(overlapping_host_ranges_alias_on_the_device),
+        cmocka_unit_test(overlapping_host_ranges_are_aligned_for_their_types_or_refused),
         cmocka_unit_test(two_pointers_into_one_allocation_alias),
         cmocka_unit_test(interior_pointers_work_with_local_memory),
         cmocka_unit_test(a_pointer_that_is_misaligned_for_its_vector_is_refused),

@@ -149,6 +149,32 @@ TEST(a_thread_whose_command_was_skipped_hears_of_it_after_another_cleared_it)
     assert_ok(ferry_wait(stream));
 }
 
+typedef struct {
+    gate barrier;
+    bool ran;
+} nested;
+
+static ferry_status queue_a_mark(void *user)
+{
+    nested *work = user;
+    const ferry_status status = ferry_call(stream, mark, &work->ran);
+    work->barrier.reached = true;
+    while (!work->barrier.open)
+        os_yield();
+    return status;
+}
+
+TEST(a_thread_hears_that_a_command_of_its_host_function_was_skipped)
+{
+    nested work = {0};
+    assert_ok(ferry_call(stream, queue_a_mark, &work));
+    while (!work.barrier.reached)
+        os_yield();
+    run_on_another_thread(fail_and_wait_elsewhere, &work.barrier);
+    assert_error(ferry_wait(stream), FERRY_ERR_USER, "the neighbour's mistake");
+    assert_false(work.ran);
+}
+
 TEST(a_neighbours_wait_does_not_let_a_refused_thread_go_on)
 {
     bool ran = false;
@@ -195,6 +221,7 @@ int main(void)
         cmocka_unit_test(a_refusal_spares_copies_that_only_wait_for_staging),
         cmocka_unit_test(an_event_carries_a_failure_to_the_host_and_to_other_streams),
         cmocka_unit_test(a_thread_whose_command_was_skipped_hears_of_it_after_another_cleared_it),
+        cmocka_unit_test(a_thread_hears_that_a_command_of_its_host_function_was_skipped),
         cmocka_unit_test(a_neighbours_wait_does_not_let_a_refused_thread_go_on),
         cmocka_unit_test(a_released_streams_failure_goes_to_the_device_and_not_to_its_next_user),
         cmocka_unit_test(close_returns_the_earliest_failure_that_nobody_collected),

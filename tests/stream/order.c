@@ -167,6 +167,28 @@ TEST(a_wait_covers_what_a_host_function_queues_past_the_depth_limit)
     assert_int_equal(calls, FERRY_QUEUE_DEPTH + 10);
 }
 
+static ferry_status count_late(void *counter)
+{
+    os_sleep(0.02);
+    return count_call(counter);
+}
+
+static ferry_status queue_on_the_default_stream_late(void *counter)
+{
+    os_sleep(0.02);
+    return ferry_call(stream, count_late, counter);
+}
+
+TEST(a_device_wait_covers_what_a_host_function_queues_on_another_stream)
+{
+    atomic_int calls = 0;
+    ferry_stream *other = ferry_stream_create(device);
+    ferry_call(other, queue_on_the_default_stream_late, &calls);
+    assert_ok(ferry_device_wait(device));
+    assert_int_equal(calls, 1);
+    ferry_stream_release(other);
+}
+
 TEST(a_caller_is_never_more_than_the_depth_ahead)
 {
     atomic_int calls = 0;
@@ -279,6 +301,7 @@ int main(void)
         cmocka_unit_test(a_released_stream_still_runs_its_work),
         cmocka_unit_test(a_released_stream_is_refused_and_the_default_one_stays),
         cmocka_unit_test(a_wait_covers_what_a_host_function_queues_past_the_depth_limit),
+        cmocka_unit_test(a_device_wait_covers_what_a_host_function_queues_on_another_stream),
         cmocka_unit_test(a_caller_is_never_more_than_the_depth_ahead),
         cmocka_unit_test(a_host_function_cannot_wait_for_itself),
         cmocka_unit_test(elapsed_time_lies_between_the_work_inside_and_the_wait_outside),
