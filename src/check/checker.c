@@ -70,10 +70,10 @@ static void synchronised(listener *self, stream_point point)
     order_synchronise(point);
 }
 
-static void shared(listener *self, const void *start, size_t bytes)
+static void shared(listener *self, const void *start, size_t bytes, bool writes)
 {
     (void)self;
-    order_synchronise_with(start, bytes);
+    order_synchronise_with(start, bytes, writes);
 }
 
 static bool is_a_device_pointer(const void *address)

@@ -27,8 +27,8 @@ command_words name_command(command_kind kind, const char *label, ferry_site site
 ferry_status order_vet(const command *record, stream_point point);
 void order_note(const command *record, stream_point point);
 void order_synchronise(stream_point point);
-/* The host has waited for whatever used these bytes. */
-void order_synchronise_with(const char *start, size_t bytes);
+/* The host has waited for whatever wrote these bytes or, if it `writes`, used them at all. */
+void order_synchronise_with(const char *start, size_t bytes, bool writes);
 void order_forget(const char *start, size_t bytes);
 
 /* written.c: which bytes of device memory hold anything. */

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "check/checker.h"
 #include "memory/lookup.h"
+#include "stream/progress.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,8 @@ enum {
 /* A command's use of some bytes, which the host has not yet waited for. */
 typedef struct {
     footprint print;
+    uintptr_t reach; /* with `reach_bytes`, all that it may touch */
+    size_t reach_bytes;
     uint64_t number;
     ferry_site site;
     command_kind kind;
@@ -200,14 +203,18 @@ static bool starts_within(const use *earlier, const char *start, size_t bytes)
     return (uintptr_t)earlier->print.start - (uintptr_t)start < bytes;
 }
 
-void order_synchronise_with(const char *start, size_t bytes)
+void order_synchronise_with(const char *start, size_t bytes, bool writes)
 {
     os_lock(&lock);
     EACH_TRACK (each) {
         uint64_t last = 0;
         for (size_t i = 0; i < each->use_count; i++) {
-            if (starts_within(&each->uses[i], start, bytes))
-                last = later_of(last, each->uses[i].number);
+            const use *earlier = &each->uses[i];
+            /* What has not passed was held back, and so not waited for. */
+            if ((writes || earlier->print.writes) &&
+                ranges_overlap(earlier->reach, earlier->reach_bytes, (uintptr_t)start, bytes) &&
+                point_has_passed((stream_point){each->stream, earlier->number}))
+                last = later_of(last, earlier->number);
         }
         synchronise(each, last);
     }
@@ -343,6 +350,8 @@ static void note_range(track *own, const command *record, size_t range, use *add
     added->print = footprint_of(record, range);
     if (extent_bytes(added->print.shape) == 0)
         return;
+    added->reach = (uintptr_t)record->ranges[range].address - record->ranges[range].lead;
+    added->reach_bytes = record->ranges[range].lead + record->ranges[range].bytes;
     const bool is_on_host = is_plain_host_memory(&record->ranges[range]);
     if (is_on_host && added->print.writes)
         verify_before_write(&added->print);

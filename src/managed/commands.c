@@ -16,6 +16,7 @@ typedef struct {
     span wanted[FERRY_MAX_ARGUMENTS];
     window *windows[FERRY_MAX_ARGUMENTS]; /* for each of those, within a step */
     size_t wanted_count;
+    size_t needed;          /* of the budget */
     bool has_room_to_spare; /* so whole allocations get a window, which serves any later range */
 } preparation;
 
@@ -110,6 +111,7 @@ static ferry_status check_fit(preparation *work)
         needed += region_stays_on_host(cells.owner) ? 0 : pool_capacity_for(span_bytes(cells));
     }
     const ferry_memory_usage usage = memory_measure(device);
+    work->needed = needed;
     work->has_room_to_spare = whole <= smaller(usage.available / 2, device->info.largest_allocation);
     if (needed <= usage.available && largest <= device->info.largest_allocation)
         return FERRY_OK;
@@ -127,6 +129,14 @@ static ferry_status check_fit(preparation *work)
         "the budget of %s (%zu bytes) is available. %s",
         byte_count(needed).words, needed, byte_count(usage.available).words, byte_count(usage.budget).words,
         usage.budget, remedy);
+}
+
+static ferry_status claim_room(preparation *work)
+{
+    const ferry_status status = check_fit(work);
+    if (status != FERRY_OK || pool_promise(&work->set->device->memory->pools[DEVICE_POOL], work->needed, work->point))
+        return status;
+    return error_out_of_host_memory();
 }
 
 /* So that a touch faults, and waits for the command. */
@@ -150,7 +160,7 @@ static ferry_status note_queued(const preparation *work, const command_range *ra
 /* Pages stay as they are for a command that is held back, since a host function may be using them in a system call. */
 static ferry_status announce_to(preparation *work, bool held_back)
 {
-    ferry_status status = work->record->type->wants == WANTS_DEVICE ? check_fit(work) : FERRY_OK;
+    ferry_status status = work->record->type->wants == WANTS_DEVICE ? claim_room(work) : FERRY_OK;
     EACH_RANGE (range, work) {
         if (status == FERRY_OK)
             status = note_queued(work, range);

@@ -161,6 +161,8 @@ ferry_status cells_fetch(attempt *trial, span cells)
             return status;
         EACH_CELL (item, run)
             item->on_host = true;
+        if (trial->set->device->info.is_checked)
+            mirror_verify(run); /* takes the fingerprints that the move cleared */
         outcome = FERRY_PENDING;
     }
     return outcome;

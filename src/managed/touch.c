@@ -79,6 +79,9 @@ static ferry_status open_cells(attempt *trial, void *goal)
         return status;
     if (use->writes)
         cells_give_to_host(cells);
+    /* Blocks that were read ahead will not fault, so their commands count as waited for now. */
+    if (cells.end > use->cells.end)
+        listeners_shared(trial->set->device, cells.owner->user + span_offset(cells), span_bytes(cells), use->writes);
     if (use->is_a_fault)
         cells.owner->cells[cells.end - 1].read_ahead = cells.end - cells.first;
     return FERRY_OK;
@@ -93,6 +96,9 @@ static void wait_for_cells(touch *use)
     os_unlock(&set->lock);
     EACH_CELL (item, use->cells)
         wait_for_commands(&item->queued, use->writes, use->is_a_fault);
+    if (use->cells.first < use->cells.end)
+        listeners_shared(set->device, use->cells.owner->user + span_offset(use->cells), span_bytes(use->cells),
+                         use->writes);
 }
 
 static ferry_status bring_to_host(touch *use)
@@ -102,7 +108,6 @@ static ferry_status bring_to_host(touch *use)
         wait_for_cells(use);
         status = attempt_until_done(use->cells.owner->set, open_cells, use);
     } while (status == FERRY_OK && use->was_overtaken);
-    listeners_shared(use->cells.owner->set->device, use->cells.owner->user, use->cells.owner->bytes);
     return status;
 }
 
@@ -180,7 +185,6 @@ ferry_status shared_range_find(ferry_site site, const void *pointer, size_t byte
 
 static ferry_status conclude(ferry_site site, const shared_range *found, ferry_status status)
 {
-    listeners_shared(found->record->device, found->record->base, found->record->bytes);
     return status == FERRY_OK ? device_check(site, found->record->device) : error_locate(site);
 }
 
@@ -194,10 +198,12 @@ ferry_status ferry_bring_to_host_at(ferry_site site, const void *pointer, size_t
     ferry_status status = shared_range_find(site, pointer, bytes, writes ? ACCESS_WRITE : ACCESS_READ, &found);
     if (status != FERRY_OK || bytes == 0)
         return status;
-    if (found.cells.owner)
+    if (found.cells.owner) {
         status = bring_to_host(&(touch){.cells = found.cells, .writes = writes});
-    else
+    } else {
         wait_for_commands(found.record->resource, writes, false);
+        listeners_shared(found.record->device, found.record->base, found.record->bytes, writes);
+    }
     return conclude(site, &found, status);
 }
 

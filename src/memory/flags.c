@@ -2,7 +2,6 @@
 #include "base/patience.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
-#include "stream/listener.h"
 #include "stream/streams.h"
 
 #include <ferry/signalling.h>
@@ -51,7 +50,5 @@ ferry_status ferry_flag_wait_at(ferry_site site, const uint32_t *flag, uint32_t 
         if (!patience_pause(&waiting))
             return FERRY_PENDING;
     }
-    const allocation *owner = allocation_find(flag);
-    listeners_shared(owner->device, owner->base, owner->bytes);
     return FERRY_OK;
 }

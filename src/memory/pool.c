@@ -227,8 +227,40 @@ static ferry_status call_in_for(pool *blocks, size_t bytes)
     return status;
 }
 
+bool pool_promise(pool *blocks, size_t bytes, stream_point point)
+{
+    os_lock(&blocks->lock);
+    blocks->promised = larger(blocks->promised, bytes);
+    const bool noted = resource_note_use(&blocks->promised_to, point, false);
+    os_unlock(&blocks->lock);
+    return noted;
+}
+
+/* A command that is held back may take any time, so it is waited for only if the request is sure to leave it no room.
+ */
+static void keep_promises(pool *blocks, size_t bytes)
+{
+    while (blocks->promised > 0) {
+        stream_point pending;
+        if (!resource_find_pending(&blocks->promised_to, NULL, &pending)) {
+            blocks->promised = 0;
+            return;
+        }
+        const size_t needed = blocks->in_use - blocks->lent + pool_capacity_for(bytes) + blocks->promised;
+        if (needed + blocks->pooled <= blocks->budget || point_is_behind_this_thread(pending))
+            return;
+        const bool must_wait = needed > blocks->budget;
+        os_unlock(&blocks->lock);
+        point_wait(must_wait ? pending : point_within_reach(pending), OS_NEVER);
+        os_lock(&blocks->lock);
+        if (!point_has_passed(pending))
+            return;
+    }
+}
+
 static block *take_locked(pool *blocks, size_t bytes, const ferry_stream *stream)
 {
+    keep_promises(blocks, bytes);
     failure *earlier = error_capture();
     block *taken;
     do {
@@ -287,6 +319,7 @@ void pool_destroy(pool *blocks)
 {
     for (list_link *link; (link = list_take_first(&blocks->by_age)) != NULL;)
         destroy_block(blocks, CONTAINER_OF(link, block, by_age));
+    resource_forget(&blocks->promised_to);
     os_mutex_destroy(&blocks->lock);
 }
 

@@ -33,6 +33,9 @@ typedef struct {
     size_t pooled;
     /* Optional: has the borrower give back a lent block, waiting if need be. FERRY_PENDING if it has none. */
     ferry_status (*call_in)(ferry_device *device);
+    /* The most that one queued command has yet to borrow, and the commands that have. */
+    size_t promised;
+    resource promised_to;
     list by_age;
     list bins[POOL_BINS];
 } pool;
@@ -49,6 +52,9 @@ void pool_return(pool *blocks, block *freed);
 /* An idle block, for a borrower that gives it back on demand. Never waits or calls in. On failure, `*in_the_way` is a
  * command in the driver whose end would free memory, if there is one. */
 block *pool_lend(pool *blocks, size_t bytes, stream_point *in_the_way);
+/* The command at `point` will borrow this much in its turn, so a later request that would take the room waits for it.
+ */
+bool pool_promise(pool *blocks, size_t bytes, stream_point point);
 void pool_take_back(pool *blocks, block *lent);
 /* What a request takes of the budget, at least. */
 size_t pool_capacity_for(size_t bytes);

@@ -22,7 +22,7 @@
 
 enum {
     MAX_SERVERS = 64,
-    MAX_REPLACED = 16
+    MAX_REPLACED = 8
 };
 
 typedef enum {
@@ -49,10 +49,11 @@ static os_thread servers[MAX_SERVERS];
 static unsigned server_count;
 static atomic_uint idle_servers;
 
-/* The handlers that ours has replaced, in a ring so that one is never rewritten while a fault is passed to it. */
+/* Each time ours replaces a handler it does so under another name, which passes faults on to that one. So a program
+ * that saves ours, and puts it back or chains to it, gets the chain that it saved. */
 static struct sigaction replaced[MAX_REPLACED];
-static atomic_uint replaced_count;
-static struct sigaction first_replaced;
+static atomic_bool spent[MAX_REPLACED]; /* a one-shot handler that has had its shot */
+static unsigned replaced_count;
 
 static void await_outcome(request *touch)
 {
@@ -140,23 +141,15 @@ static bool have_served(const fault_client *client, const void *address, fault_k
     return touch.outcome == REQUEST_SERVED;
 }
 
-/* A handler that was set after ours may pass the fault back to ours. The mark tells, and sends it to the older one. */
-static void pass_on(int number, siginfo_t *info, void *context)
+static void pass_on(size_t slot, int number, siginfo_t *info, void *context)
 {
-    const int passed_once = 0x46525259;
-    const struct sigaction *next = &replaced[(replaced_count - 1) % MAX_REPLACED];
-    if (info->si_errno == passed_once)
-        next = &first_replaced;
-    const bool passed_twice = info->si_errno == passed_once + 1;
-    info->si_errno = info->si_errno == passed_once ? passed_once + 1 : passed_once;
-
-    if (passed_twice || next->sa_handler == SIG_DFL || next->sa_handler == SIG_IGN) {
+    const struct sigaction *next = &replaced[slot];
+    const bool is_spent = ((unsigned)next->sa_flags & SA_RESETHAND) && atomic_exchange(&spent[slot], true);
+    if (is_spent || next->sa_handler == SIG_DFL || next->sa_handler == SIG_IGN) {
         signal(number, SIG_DFL);
         raise(number);
         return;
     }
-    if ((unsigned)next->sa_flags & SA_RESETHAND)
-        signal(number, SIG_DFL);
     sigset_t mask = next->sa_mask;
     sigorset(&mask, &mask, &((const ucontext_t *)context)->uc_sigmask);
     if (!(next->sa_flags & SA_NODEFER))
@@ -168,7 +161,7 @@ static void pass_on(int number, siginfo_t *info, void *context)
         next->sa_handler(number);
 }
 
-static void handle_fault(int number, siginfo_t *info, void *context)
+static void handle_fault(size_t slot, int number, siginfo_t *info, void *context)
 {
     const int interrupted_errno = errno;
     bool served = false;
@@ -179,25 +172,38 @@ static void handle_fault(int number, siginfo_t *info, void *context)
     }
     errno = interrupted_errno;
     if (!served)
-        pass_on(number, info, context);
+        pass_on(slot, number, info, context);
 }
+
+#define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
+#define DEFINE_HANDLER(slot)                                                    \
+    static void handle_fault_##slot(int number, siginfo_t *info, void *context) \
+    {                                                                           \
+        handle_fault(slot, number, info, context);                              \
+    }
+EACH_SLOT(DEFINE_HANDLER)
+#define NAME_HANDLER(slot) handle_fault_##slot,
+static void (*const handlers[MAX_REPLACED])(int, siginfo_t *, void *) = {EACH_SLOT(NAME_HANDLER)};
 
 static void install(void)
 {
     struct sigaction found;
     sigaction(PROTECTION_SIGNAL, NULL, &found);
-    const bool is_ours = found.sa_sigaction == handle_fault;
+    size_t slot = 0;
+    while (slot < MAX_REPLACED && found.sa_sigaction != handlers[slot])
+        slot++;
     /* A program that puts our handler back with signal() drops the flag that it needs. */
-    if (is_ours && (found.sa_flags & SA_SIGINFO))
+    if (slot < MAX_REPLACED && (found.sa_flags & SA_SIGINFO))
         return;
-    if (!is_ours) {
-        if (replaced_count == 0)
-            first_replaced = found;
-        replaced[replaced_count % MAX_REPLACED] = found;
+    if (slot == MAX_REPLACED) {
+        /* The first is kept for good, since every chain ends in it. */
+        slot = replaced_count == 0 ? 0 : 1 + (replaced_count - 1) % (MAX_REPLACED - 1);
         replaced_count++;
+        replaced[slot] = found;
+        spent[slot] = false;
     }
     /* Other signals wait, so that none of their handlers can jump out of a request that a server still holds. */
-    struct sigaction ours = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    struct sigaction ours = {.sa_sigaction = handlers[slot], .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     sigfillset(&ours.sa_mask);
     sigaction(PROTECTION_SIGNAL, &ours, NULL);
 }

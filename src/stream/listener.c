@@ -27,11 +27,11 @@ listener *listeners_remove(ferry_device *device, const listener_type *type)
     return found;
 }
 
-void listeners_shared(const ferry_device *device, const void *start, size_t bytes)
+void listeners_shared(const ferry_device *device, const void *start, size_t bytes, bool writes)
 {
     for (listener *each = device->listeners; each; each = each->next) {
         if (each->type->shared)
-            each->type->shared(each, start, bytes);
+            each->type->shared(each, start, bytes, writes);
     }
 }
 

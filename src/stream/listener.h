@@ -48,8 +48,8 @@ typedef struct {
     void (*completed)(listener *self, stream_point point);
     /* This thread has waited for the point, or polled it with success: what it does next comes after. */
     void (*synchronised)(listener *self, stream_point point);
-    /* The same for the commands on an allocation that both sides touch: by a fault, a call or a flag. */
-    void (*shared)(listener *self, const void *start, size_t bytes);
+    /* The same for the commands that the host had to wait for before it touched these bytes. */
+    void (*shared)(listener *self, const void *start, size_t bytes, bool writes);
     void (*acted)(listener *self, const activity *done);
     /* An issued command that gives the device work is to have either `finished` or a `done` event that tells its time.
      */
@@ -69,7 +69,7 @@ listener *listeners_find(const ferry_device *device, const listener_type *type);
 
 /* Takes the listener of this type off the device, and returns it; NULL if there is none. */
 listener *listeners_remove(ferry_device *device, const listener_type *type);
-void listeners_shared(const ferry_device *device, const void *start, size_t bytes);
+void listeners_shared(const ferry_device *device, const void *start, size_t bytes, bool writes);
 
 /* For a hook: has the next wait for the stream return this thread's error, unless it has another to return. */
 void stream_report_finding(ferry_stream *stream);

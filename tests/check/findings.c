@@ -225,6 +225,35 @@ TEST(a_mirror_that_changes_without_invalidation_is_found)
     finish();
 }
 
+TEST(a_mirror_that_changes_after_a_fetch_is_found)
+{
+    start();
+    int table[4] = {0};
+    assert_ok(ferry_mirror(device, .host = table, .bytes = sizeof table));
+    ferry_launch(stream, set, ONE, table, 0, 1);
+    assert_ok(ferry_bring_to_host(table, sizeof table, FERRY_HOST_READS));
+    table[1] = 50;
+    ferry_launch(stream, set, ONE, table, 0, 2);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "ferry_invalidate");
+    assert_ok(ferry_unmirror(table));
+    finish();
+}
+
+TEST(a_touch_orders_only_what_it_waits_for)
+{
+    start();
+    const size_t far = 1 << 16;
+    int *managed =
+        ferry_alloc_with(device, .kind = FERRY_MEM_MANAGED, .bytes = 2 * far * sizeof *managed, .block_bytes = far);
+    ferry_launch(stream, set, ONE, ferry_inout(managed, 1), 0, 1);
+    ferry_launch(stream, set, ONE, ferry_inout(managed + far, 1), 0, 1);
+    assert_int_equal(*managed, 1);
+    assert_refused(other, ferry_launch(other, set, ONE, ferry_inout(managed + far, 1), 0, 2), FERRY_ERR_CHECK,
+                   "a race");
+    assert_ok(ferry_free(managed));
+    finish();
+}
+
 TEST(a_touch_of_managed_memory_counts_as_a_wait)
 {
     start();
@@ -250,6 +279,8 @@ int main(void)
         cmocka_unit_test(host_memory_that_changes_before_a_wait_is_found),
         cmocka_unit_test(host_memory_that_the_stream_itself_changes_is_not_accused),
         cmocka_unit_test(a_mirror_that_changes_without_invalidation_is_found),
+        cmocka_unit_test(a_mirror_that_changes_after_a_fetch_is_found),
+        cmocka_unit_test(a_touch_orders_only_what_it_waits_for),
         cmocka_unit_test(a_touch_of_managed_memory_counts_as_a_wait),
     };
     return RUN_TESTS(tests);

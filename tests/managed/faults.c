@@ -112,6 +112,32 @@ TEST(a_fault_that_is_not_ferrys_goes_to_the_programs_handler)
     assert_child_passes(keep_handlers_from_before_and_after);
 }
 
+static void end_the_child(int number)
+{
+    _exit(number);
+}
+
+static int use_one_shot_and_scoped_handlers(void)
+{
+    const char *forbidden = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = escape_the_fault, .sa_flags = (int)SA_RESETHAND}, NULL);
+    const rig on = rig_with_budget(0);
+    uint32_t *values = managed_blocks(&on, 1);
+    struct sigaction outer;
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = end_the_child}, &outer);
+    add_to_blocks(&on, values, 0, 1);
+    assert_ok(ferry_wait(on.stream));
+    sigaction(SIGSEGV, &outer, NULL);
+    assert_true(program_catches_a_touch_of(forbidden));
+    assert_int_equal(values[0], 1);
+    return (int)ferry_close(on.device);
+}
+
+TEST(a_handler_that_was_removed_or_has_had_its_shot_leaves_ferrys_working)
+{
+    assert_child_passes(use_one_shot_and_scoped_handlers);
+}
+
 static void pass_the_fault_back(int number, siginfo_t *info, void *context)
 {
     before_the_programs.sa_sigaction(number, info, context);
@@ -221,6 +247,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_threads_fault_at_once),
         cmocka_unit_test(a_fault_that_is_not_ferrys_goes_to_the_programs_handler),
+        cmocka_unit_test(a_handler_that_was_removed_or_has_had_its_shot_leaves_ferrys_working),
         cmocka_unit_test(a_real_crash_stays_a_crash_although_two_handlers_pass_it_to_each_other),
         cmocka_unit_test(a_system_call_works_once_the_range_is_brought_to_the_host),
         cmocka_unit_test(explicit_access_installs_no_handler),

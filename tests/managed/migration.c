@@ -183,6 +183,30 @@ TEST(managed_data_gives_way_to_a_device_allocation)
     assert_ok(ferry_close(on.device));
 }
 
+static ferry_status do_nothing(void *unused)
+{
+    (void)unused;
+    return FERRY_OK;
+}
+
+TEST(a_later_launch_does_not_take_the_room_of_a_queued_one)
+{
+    const rig on = rig_with_budget(4);
+    uint32_t *values = managed_blocks(&on, 3);
+    uint32_t *ordinary = calloc(2, BLOCK);
+    for (int round = 0; round < 20; round++) {
+        if (round % 2)
+            ferry_call(on.stream, do_nothing, NULL);
+        add_to_blocks(&on, values, 0, 3);
+        add_to_blocks(&on, ordinary, 0, 2);
+        assert_ok(ferry_wait(on.stream));
+    }
+    assert_counts_from(values, 3 * WORDS, 20);
+    assert_int_equal(ordinary[0], 20);
+    free(ordinary);
+    assert_ok(ferry_close(on.device));
+}
+
 TEST(a_copy_takes_managed_memory_where_it_is)
 {
     const rig on = rig_with_budget(0);
@@ -245,6 +269,7 @@ int main(void)
         cmocka_unit_test(blocks_that_bounce_are_a_policy_problem),
         cmocka_unit_test(an_allocation_larger_than_the_budget_works_by_declared_ranges),
         cmocka_unit_test(managed_data_gives_way_to_a_device_allocation),
+        cmocka_unit_test(a_later_launch_does_not_take_the_room_of_a_queued_one),
         cmocka_unit_test(a_copy_takes_managed_memory_where_it_is),
         cmocka_unit_test(a_copy_joins_the_managed_memory_of_two_devices),
         cmocka_unit_test(freed_memory_serves_its_queued_work_and_then_gives_up_its_room),
