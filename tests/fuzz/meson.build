@@ -1,5 +1,17 @@
 # With Clang and a sanitizer these are libFuzzer programs, for scripts/fuzz. In any other build they replay their seeds.
-fuzz_targets = ['cache', 'npy', 'number', 'rewrite', 'selector', 'settings', 'source', 'stored', 'trace']
+fuzz_targets = [
+  'cache',
+  'expression',
+  'npy',
+  'number',
+  'quantity',
+  'rewrite',
+  'selector',
+  'settings',
+  'source',
+  'stored',
+  'trace',
+]
 
 has_fuzzer = get_option('b_sanitize').contains('address') and cc.links(
   'int LLVMFuzzerTestOneInput(const char *data, unsigned long size) { return 0; }',
@@ -10,6 +22,7 @@ if has_fuzzer
   # Coverage counters would slow the other tests, so the parsers are compiled again, and linked ahead of the library.
   parsers = []
   foreach name : [
+    'algorithms/expression',
     'algorithms/tuning',
     'base/text',
     'cli/array',
@@ -18,6 +31,7 @@ if has_fuzzer
     'cli/npy',
     'cli/npy_header',
     'cli/number',
+    'cli/quantity',
     'cli/trace_reader',
     'device/selector',
     'device/settings',
