@@ -1,7 +1,7 @@
 project(
   'ferry',
   'c',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'MIT',
   meson_version: '>=0.61',
   default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
@@ -16,6 +16,15 @@ add_project_arguments(
   cc.get_supported_arguments('-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
   language: 'c',
 )
+
+on_windows = host_machine.system() == 'windows'
+if on_windows
+  # C99's printf formats with either C library, and nothing of the compiler's to ship beside the files.
+  add_project_arguments('-D__USE_MINGW_ANSI_STDIO=1', '-D_FILE_OFFSET_BITS=64', language: 'c')
+  add_project_link_arguments('-static', language: 'c')
+elif host_machine.system() == 'darwin'
+  add_project_arguments('-D_DARWIN_C_SOURCE', language: 'c')
+endif
 
 subdir('include')
 subdir('cl')

@@ -1,7 +1,13 @@
-/* Ten million mixed commands from eight threads, which never wait: the process must not grow once it is warm. */
+/* Ten million mixed commands from eight threads, which never wait: the process must not grow once it is warm.
+ *
+ * Queued commands are the memory that comes and goes. malloc keeps an arena for each thread, at the most that it ever
+ * held, so resident memory settles slowly. The same threads therefore run from start to end, and each first fills its
+ * stream. What is allocated at rest, before and after, needs no time to settle and is the sharper test. */
 #include "support/report.h"
 
+#include <malloc.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,10 +15,13 @@
 enum {
     THREADS = 8,
     COMMANDS_IN_A_ROUND = 10,
+    OWN_COMMANDS_IN_A_ROUND = 7,
+    ROUNDS_TO_FILL = (FERRY_QUEUE_DEPTH - 2) / OWN_COMMANDS_IN_A_ROUND,
     PHASES = 10,
-    WARM_PHASES = 5, /* the queues reach their depth limit only now and then */
+    WARM_PHASES = 5,
     WORDS = 16,
-    MOST_GROWTH_MIB = 8
+    MOST_GROWTH_MIB = 8,
+    MOST_KEPT_MIB = 2 /* a fifth of a byte for each command */
 };
 
 typedef struct {
@@ -20,6 +29,7 @@ typedef struct {
     ferry_stream *side; /* replaced now and then */
     unsigned *counter;
     unsigned *tally; /* on the shared stream */
+    sem_t may_start;
     unsigned rounds_done;
     unsigned calls;
     unsigned sent[WORDS];
@@ -29,6 +39,7 @@ typedef struct {
 static ferry_device *device;
 static ferry_kernel *add;
 static unsigned rounds_in_a_phase;
+static pthread_barrier_t all_here; /* the workers and the main thread */
 
 static ferry_status count_call(void *calls)
 {
@@ -66,20 +77,41 @@ static void queue_round(worker *self)
         bench_ok(ferry_copy(self->own, self->counter + 1, self->counter, sizeof *self->counter));
 }
 
-static void *queue_phase(void *self)
+static ferry_status hold_stream(void *may_start)
 {
-    for (unsigned i = 0; i < rounds_in_a_phase; i++)
+    return sem_wait(may_start) == 0 ? FERRY_OK : FERRY_ERR_USER;
+}
+
+/* All streams stand at their depth limit at once. */
+static void fill_stream(worker *self)
+{
+    bench_ok(ferry_call(self->own, hold_stream, &self->may_start));
+    while (self->rounds_done < ROUNDS_TO_FILL)
         queue_round(self);
+    pthread_barrier_wait(&all_here);
+    sem_post(&self->may_start);
+    pthread_barrier_wait(&all_here); /* the main thread now counts what is allocated */
+    pthread_barrier_wait(&all_here);
+}
+
+static void *work(void *context)
+{
+    worker *self = context;
+    fill_stream(self);
+    for (unsigned phase = 1; phase <= PHASES; phase++) {
+        while (self->rounds_done < phase * rounds_in_a_phase)
+            queue_round(self);
+        pthread_barrier_wait(&all_here);
+    }
     return NULL;
 }
 
-static void run_phase(worker *workers)
+static double allocated_mib_at_rest(void)
 {
-    pthread_t threads[THREADS];
-    for (size_t i = 0; i < THREADS; i++)
-        bench_require(pthread_create(&threads[i], NULL, queue_phase, &workers[i]) == 0, "a thread starts");
-    for (size_t i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+    bench_ok(ferry_device_wait(device));
+    bench_ok(ferry_trim(device));
+    const struct mallinfo2 heap = mallinfo2();
+    return (double)(heap.uordblks + heap.hblkhd) / (1 << 20);
 }
 
 static double resident_mib(void)
@@ -97,6 +129,7 @@ static void start(worker *self)
 {
     ferry_stream *shared = ferry_default_stream(device);
     *self = (worker){.own = ferry_stream_create(device), .sent = {1}};
+    bench_require(sem_init(&self->may_start, 0, 0) == 0, "a semaphore can be made");
     self->counter = ferry_alloc(device, FERRY_MEM_DEVICE, 2 * sizeof *self->counter);
     self->tally = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *self->tally);
     bench_ok(ferry_fill(self->own, self->counter, &(unsigned){0}, sizeof(unsigned), 1));
@@ -115,7 +148,7 @@ static void check(const worker *self)
 int main(int argc, char **argv)
 {
     device = bench_begin(argc, argv);
-    const unsigned commands = bench_is_quick() ? 200000 : 10000000;
+    const unsigned commands = bench_is_quick() ? 500000 : 10000000;
     rounds_in_a_phase = commands / COMMANDS_IN_A_ROUND / THREADS / PHASES;
     const char *source = "kernel void add(global uint *sum, global const uint *more) { *sum += *more; }";
     add = ferry_kernel_get(ferry_build_text(device, source, NULL), "add");
@@ -123,24 +156,39 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < THREADS; i++)
         start(&workers[i]);
 
+    pthread_t threads[THREADS];
+    bench_require(pthread_barrier_init(&all_here, NULL, THREADS + 1) == 0, "a barrier can be made");
+    for (size_t i = 0; i < THREADS; i++)
+        bench_require(pthread_create(&threads[i], NULL, work, &workers[i]) == 0, "a thread starts");
+    pthread_barrier_wait(&all_here);
+    pthread_barrier_wait(&all_here);
+    const double allocated_at_first = allocated_mib_at_rest();
+    pthread_barrier_wait(&all_here);
+
     double seconds[PHASES];
     double warm = 0;
     double peak = 0;
     fputs("resident MiB after each tenth:", stderr);
     for (size_t phase = 0; phase < PHASES; phase++) {
         const double began = bench_now();
-        run_phase(workers);
+        pthread_barrier_wait(&all_here);
         seconds[phase] = bench_now() - began;
         const double resident = resident_mib();
-        fprintf(stderr, " %.0f%s", resident, phase + 1 < PHASES ? "" : "\n");
+        fprintf(stderr, " %.1f%s", resident, phase + 1 < PHASES ? "" : "\n");
         peak = resident > peak ? resident : peak;
         warm = phase < WARM_PHASES ? peak : warm;
     }
+    for (size_t i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
     bench_ok(ferry_device_wait(device));
     for (size_t i = 0; i < THREADS; i++)
         check(&workers[i]);
-    /* A quick run ends before the queues have filled. */
-    bench_require(bench_is_quick() || peak - warm <= MOST_GROWTH_MIB, "memory stays flat");
+
+    /* A leak could hide in the room that full queues once took, but not from this. */
+    const double kept = allocated_mib_at_rest() - allocated_at_first;
+    fprintf(stderr, "more allocated at rest than before: %.2f MiB\n", kept);
+    bench_require(peak - warm <= MOST_GROWTH_MIB, "memory stays flat");
+    bench_require(kept <= MOST_KEPT_MIB, "nothing is kept for each command");
     bench_report(&(bench_figure){
         .name = "soak: the last tenth",
         .seconds = seconds[PHASES - 1],

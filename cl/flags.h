@@ -7,6 +7,7 @@
 
 #if defined(__NV_CL_C_VERSION) || defined(cl_nv_pragma_unroll) || defined(__NVPTX__)
 
+/* Reads a flag once, with acquire order at system scope. */
 static inline uint ferry_flag_get(global const uint *flag)
 {
     uint value;
@@ -14,6 +15,7 @@ static inline uint ferry_flag_get(global const uint *flag)
     return value;
 }
 
+/* Stores with release order at system scope. */
 static inline void ferry_flag_set(global uint *flag, uint value)
 {
     __asm__ volatile("st.release.sys.global.u32 [%0], %1;" : : "l"(flag), "r"(value) : "memory");

@@ -13,21 +13,22 @@
 
 #define FERRY_RANDOM_FUNCTION_ static inline __attribute__((unused))
 
-#define FERRY_PHILOX_ROUNDS 10
-#define FERRY_PHILOX_FACTOR_0 0xD2511F53u
-#define FERRY_PHILOX_FACTOR_1 0xCD9E8D57u
-#define FERRY_PHILOX_KEY_STEP ((uint2)(0x9E3779B9u, 0xBB67AE85u))
+/* The constants of ferry_philox. */
+#define FERRY_PHILOX_ROUNDS_ 10
+#define FERRY_PHILOX_FACTOR_0_ 0xD2511F53u
+#define FERRY_PHILOX_FACTOR_1_ 0xCD9E8D57u
+#define FERRY_PHILOX_KEY_STEP_ ((uint2)(0x9E3779B9u, 0xBB67AE85u))
 
 /* Philox4x32-10, of Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (SC 2011). */
 FERRY_RANDOM_FUNCTION_ uint4 ferry_philox(uint4 counter, uint2 key)
 {
 #pragma unroll
-    for (int i = 0; i < FERRY_PHILOX_ROUNDS; i++) {
-        const ulong first = (ulong)counter.s0 * FERRY_PHILOX_FACTOR_0;
-        const ulong second = (ulong)counter.s2 * FERRY_PHILOX_FACTOR_1;
+    for (int i = 0; i < FERRY_PHILOX_ROUNDS_; i++) {
+        const ulong first = (ulong)counter.s0 * FERRY_PHILOX_FACTOR_0_;
+        const ulong second = (ulong)counter.s2 * FERRY_PHILOX_FACTOR_1_;
         counter = (uint4)((uint)(second >> 32) ^ counter.s1 ^ key.s0, (uint)second,
                           (uint)(first >> 32) ^ counter.s3 ^ key.s1, (uint)first);
-        key += FERRY_PHILOX_KEY_STEP;
+        key += FERRY_PHILOX_KEY_STEP_;
     }
     return counter;
 }
@@ -79,6 +80,7 @@ FERRY_RANDOM_FUNCTION_ ferry_generator ferry_generator_at(ulong seed, ulong sequ
     return generator;
 }
 
+/* Starts at the beginning of a sequence. */
 FERRY_RANDOM_FUNCTION_ ferry_generator ferry_generator_of(ulong seed, ulong sequence)
 {
     return ferry_generator_at(seed, sequence, 0);

@@ -12,6 +12,7 @@
 #ifndef FERRY_CL_WARP_H
 #define FERRY_CL_WARP_H
 
+/* The threads in a warp, and whether warps are the device's own (1) or emulated in local memory (0). */
 #if defined(FERRY_WARP_PTX)
 #define FERRY_WARP_SIZE 32
 #define FERRY_WARP_NATIVE 1
@@ -25,15 +26,18 @@
 #define FERRY_WARP_NATIVE 0
 #endif
 
-/* Sub-groups promise this too, but pocl builds them from barriers across the block. */
+/* Whether one warp may reach an operation without the others. Sub-groups promise that too, but pocl builds
+ * them from barriers across the block. */
 #ifdef FERRY_WARP_PTX
 #define FERRY_WARPS_MAY_DIVERGE 1
 #else
 #define FERRY_WARPS_MAY_DIVERGE 0
 #endif
 
+/* For functions that use warp operations, which must end up inside their kernel. */
 #define FERRY_INLINE static inline __attribute__((always_inline))
 
+/* Stands after `kernel`, and fixes the size of sub-groups where the compiler would choose. */
 #if defined(FERRY_WARP_SUB_GROUPS) && defined(cl_intel_subgroups)
 #define FERRY_WARP_KERNEL __attribute__((intel_reqd_sub_group_size(FERRY_WARP_SIZE)))
 #else
@@ -57,17 +61,19 @@ typedef local uint *ferry_warp;
     const ferry_warp name = name##_slots
 #endif
 
-/* This thread's place in its warp, and the warp's place in its block. */
+/* This thread's place in its warp. */
 FERRY_INLINE uint ferry_warp_lane(void)
 {
     return (uint)get_local_id(0) % FERRY_WARP_SIZE;
 }
 
+/* The warp's place in its block. */
 FERRY_INLINE uint ferry_warp_index(void)
 {
     return (uint)get_local_id(0) / FERRY_WARP_SIZE;
 }
 
+/* The mask of the lanes below this thread's. */
 FERRY_INLINE ferry_warp_mask ferry_warp_lanes_below(void)
 {
     return ((ferry_warp_mask)1 << ferry_warp_lane()) - 1;
@@ -90,7 +96,8 @@ FERRY_INLINE ferry_warp_mask ferry_warp_lanes_below(void)
 #endif
 
 #if FERRY_WARP_NATIVE
-/* One ballot a bit. That beats PTX's own match, whose time grows with the number of different values. */
+/* The lanes with the same value, at one ballot a bit. That beats PTX's own match, whose time grows with the number of
+ * different values. */
 FERRY_INLINE ferry_warp_mask ferry_warp_match(ferry_warp warp, uint value, uint bits)
 {
     ferry_warp_mask same = ~(ferry_warp_mask)0 >> (8 * sizeof same - FERRY_WARP_SIZE);
@@ -112,12 +119,14 @@ FERRY_INLINE ferry_warp_mask ferry_warp_match(ferry_warp warp, uint value, uint 
 }
 #endif
 
+/* ferry_warp_shuffle for 64 bits. */
 FERRY_INLINE ulong ferry_warp_shuffle64(ferry_warp warp, ulong value, uint lane)
 {
     const uint low = ferry_warp_shuffle(warp, (uint)value, lane);
     return upsample(ferry_warp_shuffle(warp, (uint)(value >> 32), lane), low);
 }
 
+/* ferry_warp_shuffle_up for 64 bits. */
 FERRY_INLINE ulong ferry_warp_shuffle_up64(ferry_warp warp, ulong value, uint delta)
 {
     const uint low = ferry_warp_shuffle_up(warp, (uint)value, delta);
@@ -159,28 +168,32 @@ FERRY_INLINE void ferry_device_fence_(void)
 #endif
 }
 
-/* In OpenCL 1.2 only an atomic operation may meet another block's. */
+/* Loads a word, in no order with other accesses. In OpenCL 1.2 only an atomic operation may meet another block's. */
 FERRY_INLINE uint ferry_load_relaxed(volatile global uint *word)
 {
     return atomic_or(word, 0);
 }
 
+/* The store that goes with ferry_load_relaxed. */
 FERRY_INLINE void ferry_store_relaxed(volatile global uint *word, uint value)
 {
     atomic_xchg(word, value);
 }
 
-/* It has none of 64 bits, so these two rest on the hardware: use them only where has_forward_progress is set. */
+/* The same for 64 bits. OpenCL 1.2 has no such atomics, so this and its store rest on the hardware: use them only where
+ * has_forward_progress is set. */
 FERRY_INLINE ulong ferry_load_relaxed64(volatile global ulong *word)
 {
     return *word;
 }
 
+/* The store that goes with ferry_load_relaxed64. */
 FERRY_INLINE void ferry_store_relaxed64(volatile global ulong *word, ulong value)
 {
     *word = value;
 }
 
+/* As ferry_load_relaxed, and this thread's later loads stay after it. */
 FERRY_INLINE uint ferry_load_acquire(volatile global uint *word)
 {
     const uint value = atomic_or(word, 0);
@@ -188,6 +201,7 @@ FERRY_INLINE uint ferry_load_acquire(volatile global uint *word)
     return value;
 }
 
+/* As ferry_store_relaxed, and this thread's earlier stores stay before it. */
 FERRY_INLINE void ferry_store_release(volatile global uint *word, uint value)
 {
     ferry_device_fence_();

@@ -12,9 +12,9 @@ static inline int finish(ferry_device *gpu, bool is_right)
     static const char *const verdicts[] = {"healthy", "the working set exceeds the budget", "blocks bounce"};
     ferry_traffic traffic;
     if (ferry_traffic_describe(gpu, &traffic) == FERRY_OK)
-        printf("%.1f MB to the device, %.1f MB back, %u faults, %u evictions: %s\n",
-               (double)traffic.bytes_to_device / 1e6, (double)traffic.bytes_to_host / 1e6, (unsigned)traffic.faults,
-               (unsigned)traffic.evictions, verdicts[traffic.verdict]);
+        printf("%.1f MB to the device, %.1f MB back, %u faults, %u evictions: %s\n", (double)traffic.upload_bytes / 1e6,
+               (double)traffic.download_bytes / 1e6, (unsigned)traffic.faults, (unsigned)traffic.evictions,
+               verdicts[traffic.verdict]);
     if (ferry_close(gpu) != FERRY_OK) {
         fprintf(stderr, "%s\n", ferry_last_error());
         return 1;

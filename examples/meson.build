@@ -1,23 +1,36 @@
 # Each example checks its own answer, so each is a test. They look for their .cl files in the working directory.
 example_programs = [
-  'advice',
+  'hints',
+  'blocks',
   'demo',
+  'filters',
   'flags',
   'managed',
   'mapped',
   'mirror',
+  'nbody',
   'oversubscribed',
   'profiled',
   'resident',
   'saxpy',
+  'solver',
   'streams',
   'stream_file',
 ]
 
 foreach name : example_programs
-  program = executable(name, name + '.c', dependencies: [ferry_dep, cc.find_library('m', required: false)])
+  program = executable(name, name + '.c', dependencies: [ferry_dep, program_additions, cc.find_library('m', required: false)])
   args = name == 'profiled' ? ['--quick'] : []
   test(name, program, args: args, suite: 'examples', workdir: meson.current_source_dir(), env: test_environment, timeout: 600)
 endforeach
 
 subdir('heat')
+
+clblast = dependency('clblast', method: 'pkg-config', required: false)
+loader = dependency('OpenCL', method: 'pkg-config', required: false)
+if clblast.found() and loader.found()
+  program = executable('clblast', 'clblast.c', dependencies: [ferry_dep, clblast, loader, cc.find_library('m', required: false)])
+  # Also in a suite that CI runs on the system's runtime alone: CLBlast loads the system's libstdc++, with
+  # which conda-forge's runtimes may not load.
+  test('clblast', program, suite: ['examples', 'install'], env: test_environment, timeout: 600)
+endif

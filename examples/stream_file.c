@@ -62,8 +62,8 @@ int main(int argc, char **argv)
 
     uint32_t words = 0;
     ferry_fill(s, job.words, &words, sizeof words, 1);
-    ferry_pipeline(s, .produce = read_more, .produced_bytes = 1, .halo = 1, .work = count_chunk,
-                   .progress = note_progress, .user = &job);
+    ferry_pipeline(s, .work = count_chunk, .user = &job, .halo = 1, .produce = read_more, .produced_bytes = 1,
+                   .progress = note_progress);
     ferry_copy(s, &words, job.words, sizeof words);
     fclose(job.file);
     if (ferry_close(gpu) != FERRY_OK) {

@@ -17,6 +17,7 @@
 #include <ferry/device.h>
 #include <ferry/functions.h>
 #include <ferry/histogram.h>
+#include <ferry/image.h>
 #include <ferry/launch.h>
 #include <ferry/managed.h>
 #include <ferry/map.h>

@@ -37,6 +37,7 @@ provides() {
         has_command "$1"
         ;;
     gcc) has_command cc ;;
+    golang-go) has_command go ;;
     libc6-dev) has_header stdio.h ;;
     libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
     ninja-build) has_command ninja ;;

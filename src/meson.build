@@ -19,37 +19,50 @@ subdir('launch')
 subdir('managed')
 subdir('check')
 subdir('runtime')
+subdir('interop')
 subdir('pipeline')
 subdir('algorithms')
 subdir('cost')
 subdir('tune')
 subdir('multi')
 
-system_dependencies = [dependency('threads'), cc.find_library('dl', required: false)]
-
 # Compiled once. Tests link this archive, in which the inner functions are still visible.
 internals = static_library(
   'ferry-internals',
   library_sources,
   include_directories: [public_include, private_include],
-  dependencies: system_dependencies,
+  dependencies: [system_dependencies, libc_additions],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 internals_dep = declare_dependency(
   link_with: internals,
   include_directories: [public_include, private_include],
-  dependencies: system_dependencies,
+  dependencies: [system_dependencies, libc_additions],
 )
+
+# A DLL takes its exports from a list, so that one set of headers and objects serves it and the static library.
+exports = {}
+if on_windows
+  exports = {
+    'vs_module_defs': custom_target(
+      output: 'ferry.def',
+      command: [python, files('../scripts/list_exports.py'), '@OUTPUT@', '@DEPFILE@', meson.project_source_root() / 'include'],
+      depfile: 'ferry.def.d',
+    ),
+  }
+endif
 
 # Never unloaded, since its threads and exit hooks outlive a dlclose.
 libferry = shared_library(
   'ferry',
   link_whole: internals,
+  include_directories: public_include, # for ferry-uninstalled.pc
   dependencies: system_dependencies,
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
   version: meson.project_version(),
   install: true,
+  kwargs: exports,
 )
 ferry_dep = declare_dependency(link_with: libferry, include_directories: public_include)
 
@@ -73,10 +86,12 @@ else
     output: 'prelinked.o',
     command: [prelink, get_option('c_link_args'), '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive'],
   )
+  # Windows' objects have no visibility.
+  localise = on_windows ? ['--wildcard', '--keep-global-symbol=ferry_*'] : ['--localize-hidden']
   whole_library = custom_target(
     input: prelinked,
     output: 'ferry.o',
-    command: [find_program('objcopy', 'llvm-objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+    command: [find_program('objcopy', 'llvm-objcopy'), localise, '@INPUT@', '@OUTPUT@'],
   )
 endif
 libferry_static = static_library('ferry', whole_library, pic: true, install: true)

@@ -6,18 +6,14 @@ test_dependencies = [
 ]
 support_sources = files(
   'support/arrays.c',
-  'support/child.c',
   'support/families.c',
   'support/gate.c',
-  'support/scratch.c',
   'support/products.c',
   'support/testing.c',
 )
+subdir('support')
+support_sources += system_support
 support = static_library('support', support_sources, dependencies: test_dependencies)
-
-subdir('cli')
-subdir('install')
-subdir('observe')
 
 # One program for each file. The folders mirror src/.
 test_programs = [
@@ -41,11 +37,13 @@ test_programs = [
   'check/reports',
   'cost/measure',
   'cost/predict',
+  'device/capabilities',
   'device/open',
   'device/partition',
   'device/selector',
   'launch/arguments',
   'launch/grid',
+  'launch/limits',
   'launch/pointers',
   'managed/advice',
   'managed/faults',
@@ -57,16 +55,22 @@ test_programs = [
   'multi/balance',
   'multi/run',
   'multi/spread',
+  'os/files',
+  'os/threads',
   'pipeline/pipeline',
   'observe/findings',
   'observe/rules',
   'program/build',
+  'program/bundle',
   'program/cache',
+  'program/crowd',
   'program/manners',
   'program/offsets',
   'program/remember',
   'program/reuse',
   'program/source',
+  'program/spirv',
+  'released/values',
   'runtime/process',
   'runtime/states',
   'stream/branch',
@@ -81,6 +85,15 @@ test_programs = [
   'tune/library',
 ]
 
+if on_windows
+  subdir('windows')
+  subdir_done()
+endif
+
+subdir('cli')
+subdir('install')
+subdir('observe')
+
 foreach name : test_programs
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: test_dependencies)
   test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
@@ -88,6 +101,9 @@ endforeach
 add_test_setup('check', env: {'FERRY_CHECK': '1'})
 subdir('icd')
 subdir('faults')
+subdir('images')
+subdir('interop')
+subdir('os')
 subdir('property')
 subdir('fuzz')
 subdir('every_kernel')

@@ -203,7 +203,7 @@ static void measure_groups(size_t side)
         measure((gemm_problem){.m = 32, .n = 32, .k = 32, .batches = side});
         measure((gemm_problem){.m = 8, .n = 8, .k = 8, .batches = 8 * side});
     }
-    if (bench_wants("double") && ferry_device_describe(contest.device)->has_fp64) {
+    if (bench_wants("double") && ferry_device_describe(contest.device)->has_f64) {
         measure((gemm_problem){.type = FERRY_F64, .m = side, .n = side, .k = side});
         measure((gemm_problem){.type = FERRY_F64, .m = side / 4 - 23, .n = side / 3, .k = side / 5});
     }

@@ -1,4 +1,4 @@
-/* ferry_histogram beside CUB, or else one plain C loop. Groups: bytes, sizes, samples. */
+/* ferry_histogram beside CUB, or else one plain C loop. Groups: bytes, sizes, samples, floats. */
 #include "algorithms/sort_peers.h"
 
 #include <stdio.h>
@@ -19,10 +19,13 @@ static const histogram_case cases[] = {
     {"sizes", "u8", FERRY_U8, 256, 12, 1},
     {"sizes", "u8", FERRY_U8, 256, 16, 1},
     {"sizes", "u8", FERRY_U8, 256, 20, 1},
+    {"sizes", "u32", FERRY_U32, 256, 12, 1},
+    {"sizes", "u32", FERRY_U32, 256, 16, 1},
+    {"sizes", "u32", FERRY_U32, 256, 20, 1},
     {"samples", "u8 skewed", FERRY_U8, 256, 0, 3},
     {"samples", "u8 all equal", FERRY_U8, 256, 0, 0},
     {"samples", "u32", FERRY_U32, 256, 0, 1},
-    {"samples", "f32", FERRY_F32, 256, 0, 1},
+    {"floats", "f32", FERRY_F32, 256, 0, 1},
     {"samples", "u32, 2^16 bins", FERRY_U32, 65536, 0, 1},
 };
 

@@ -1,6 +1,6 @@
 /* The algorithms that take one pass over memory, on resident u32, beside CUB, Boost.Compute, a C loop and a copy.
- * A time runs from the call to the end of the wait. Groups: sum, scan, select, and variants (other types, offsets,
- * map, segments and gather). Rates count the bytes that must be read and written. */
+ * A time runs from the call to the end of the wait. Groups: sum, scan, select, map, and variants (other types,
+ * offsets, segments and gather). Rates count the bytes that must be read and written. */
 #include "algorithms/passes_peer.h"
 #include "support/report.h"
 
@@ -84,6 +84,11 @@ static void scan_in_peer(void *peer)
 static void select_in_peer(void *peer)
 {
     ((const passes_peer *)peer)->select_below(n, half);
+}
+
+static void map_in_peer(void *peer)
+{
+    ((const passes_peer *)peer)->map(n);
 }
 
 typedef struct {
@@ -391,6 +396,7 @@ int main(int argc, char **argv)
         {"sum", sum_in_c, sum_in_ferry, 4, sum_in_peer, .beside_cub = 0.95, .beside_boost = 1.2},
         {"scan", scan_in_c, scan_in_ferry, 8, scan_in_peer, .beside_cub = 0.9, .beside_boost = 1.2},
         {"select", select_in_c, select_in_ferry, 6, select_in_peer, .beside_cub = 0.85, .beside_c = 1},
+        {"map", map_in_c, map_in_ferry, 8, map_in_peer, .beside_boost = 1},
     };
     const size_t sizes[] = {most, 1 << 20, 1 << 16, 1 << 12};
     for (size_t i = 0; i < COUNT_OF(algorithms); i++) {

@@ -3,6 +3,7 @@
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/exclusive_scan.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/lambda.hpp>
 #include <boost/compute/system.hpp>
@@ -57,6 +58,12 @@ void select_below(size_t n, uint32_t threshold)
     loaded->queue.finish();
 }
 
+void map(size_t n)
+{
+    compute::transform(in_at(0), in_at(n), loaded->out.begin(), compute::lambda::_1 * 3U + 1U, loaded->queue);
+    loaded->queue.finish();
+}
+
 void read_out(uint32_t *to, size_t n)
 {
     compute::copy_n(loaded->out.begin(), n, to, loaded->queue);
@@ -69,4 +76,4 @@ void unload()
 
 } // namespace
 
-const passes_peer passes_of_boost = {"Boost.Compute", load, sum, prefix_sum, select_below, read_out, unload};
+const passes_peer passes_of_boost = {"Boost.Compute", load, sum, prefix_sum, select_below, map, read_out, unload};

@@ -65,6 +65,18 @@ void select_below(size_t n, uint32_t threshold)
     finish(cub::DeviceSelect::If(temporary, bytes, in, out, selected, static_cast<int>(n), is_below{threshold}));
 }
 
+struct affine {
+    __device__ uint32_t operator()(uint32_t x) const
+    {
+        return 3 * x + 1;
+    }
+};
+
+void map(size_t n)
+{
+    finish(cub::DeviceTransform::Transform(in, out, static_cast<int>(n), affine{}));
+}
+
 void read_out(uint32_t *to, size_t n)
 {
     check(cudaMemcpy(to, out, n * sizeof *to, cudaMemcpyDeviceToHost));
@@ -78,4 +90,4 @@ void unload()
 
 } // namespace
 
-const passes_peer passes_of_cub = {"CUB", load, sum, prefix_sum, select_below, read_out, unload};
+const passes_peer passes_of_cub = {"CUB", load, sum, prefix_sum, select_below, map, read_out, unload};

@@ -12,6 +12,7 @@ typedef struct passes_peer {
     void (*sum)(size_t n);
     void (*prefix_sum)(size_t n);
     void (*select_below)(size_t n, uint32_t threshold);
+    void (*map)(size_t n); /* 3 x + 1 */
     void (*read)(uint32_t *out, size_t n);
     void (*unload)(void);
 } passes_peer;

@@ -79,7 +79,7 @@ int main(int argc, char **argv)
     measure(device, "random bits, i32", BITS, FERRY_I32, n);
     measure(device, "random uniform, f32", UNIFORM, FERRY_F32, n);
     measure(device, "random normal, f32", NORMAL, FERRY_F32, n);
-    if (info->has_fp64) {
+    if (info->has_f64) {
         measure(device, "random uniform, f64", UNIFORM, FERRY_F64, n);
         measure(device, "random normal, f64", NORMAL, FERRY_F64, n);
     }

@@ -281,7 +281,7 @@ static void run_peer(void *context)
 }
 
 /* Ferry and one peer, from malloc memory and back. Each has an array of its own, restored from `unsorted`. */
-static void race_from_host(unsigned log2_count, bool is_against_cub)
+static void race_from_host(unsigned log2_count, bool is_against_cub, sort_pinning pinning)
 {
     sort_data unsorted = allocate_data(&cases[0], log2_count);
     generate(&unsorted, UNIFORM);
@@ -291,7 +291,7 @@ static void race_from_host(unsigned log2_count, bool is_against_cub)
     sort_contestant peer = {.side = {is_against_cub ? NULL : "qsort", sort_for_plain_c, &other, NULL}};
 #ifdef HAVE_CUDA
     if (is_against_cub)
-        peer = sort_host_array_with_cub(&other.sorted, info->name);
+        peer = sort_host_array_with_cub(&other.sorted, pinning, info->name);
 #endif
     if (peer.side.name) {
         host_race race = {&other, &peer.side};
@@ -304,7 +304,8 @@ static void race_from_host(unsigned log2_count, bool is_against_cub)
         bench_require(memcmp(own.sorted.keys, other.sorted.keys, key_bytes(&unsorted)) == 0, "the results agree");
         char name[64];
         snprintf(name, sizeof name, "sort 2^%u u32 from malloc and back", log2_count);
-        report(name, unsorted.count, seconds[0], peer.side.name, seconds[1], is_against_cub ? 4 : 1);
+        const double target = !is_against_cub ? 1 : pinning == SORT_NOT_PINNED ? 4 : 0;
+        report(name, unsorted.count, seconds[0], peer.side.name, seconds[1], target);
     }
     if (peer.finish)
         peer.finish(peer.side.context, NULL);
@@ -323,8 +324,9 @@ int main(int argc, char **argv)
             measure_resident(&cases[i]);
     }
     if (bench_wants("host")) {
-        race_from_host(large_size(), true);
-        race_from_host(bench_is_quick() ? 16 : 20, false);
+        for (sort_pinning pinning = SORT_NOT_PINNED; pinning <= SORT_ALREADY_PINNED; pinning++)
+            race_from_host(large_size(), true, pinning);
+        race_from_host(bench_is_quick() ? 16 : 20, false, SORT_NOT_PINNED);
     }
     return bench_end(device);
 }

@@ -65,6 +65,25 @@ template <typename Key> struct sorter {
         CUDA_OK(cudaMemcpy(self.input.keys, self.keys.Current(), self.unsorted_keys.bytes, cudaMemcpyDeviceToHost));
     }
 
+    void pin() const
+    {
+        CUDA_OK(cudaHostRegister(input.keys, unsorted_keys.bytes, cudaHostRegisterDefault));
+    }
+
+    static void run_pinning(void *context)
+    {
+        const sorter &self = *static_cast<sorter *>(context);
+        self.pin();
+        run_from_host(context);
+        CUDA_OK(cudaHostUnregister(self.input.keys));
+    }
+
+    static void finish_pinned(void *context, const sort_data *result)
+    {
+        CUDA_OK(cudaHostUnregister(static_cast<sorter *>(context)->input.keys));
+        finish(context, result);
+    }
+
     static void finish(void *context, const sort_data *result)
     {
         sorter *self = static_cast<sorter *>(context);
@@ -92,10 +111,16 @@ sort_contestant sort_with_cub(const sort_data *input, const char *device_name)
                                       : sorter<uint32_t>::enter(*input);
 }
 
-sort_contestant sort_host_array_with_cub(const sort_data *array, const char *device_name)
+sort_contestant sort_host_array_with_cub(const sort_data *array, sort_pinning pinning, const char *device_name)
 {
     using host_sorter = sorter<uint32_t>;
     if (!choose_device(device_name))
         return {};
-    return {{"cudaMemcpy and CUB", host_sorter::run_from_host, new host_sorter(*array), nullptr}, host_sorter::finish};
+    host_sorter *made = new host_sorter(*array);
+    if (pinning == SORT_NOT_PINNED)
+        return {{"CUDA", host_sorter::run_from_host, made, nullptr}, host_sorter::finish};
+    if (pinning == SORT_PINNING_EACH_TIME)
+        return {{"CUDA, pinning each time", host_sorter::run_pinning, made, nullptr}, host_sorter::finish};
+    made->pin();
+    return {{"CUDA, already pinned", host_sorter::run_from_host, made, nullptr}, host_sorter::finish_pinned};
 }

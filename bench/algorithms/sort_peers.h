@@ -26,8 +26,15 @@ typedef struct sort_contestant {
 
 sort_contestant sort_with_cub(const sort_data *input, const char *device_name);
 sort_contestant sort_with_boost(const sort_data *input, const char *device_name);
+
+typedef enum sort_pinning {
+    SORT_NOT_PINNED,
+    SORT_PINNING_EACH_TIME,
+    SORT_ALREADY_PINNED
+} sort_pinning;
+
 /* cudaMemcpy, CUB and cudaMemcpy on a host array of FERRY_U32, which the caller restores and checks. */
-sort_contestant sort_host_array_with_cub(const sort_data *array, const char *device_name);
+sort_contestant sort_host_array_with_cub(const sort_data *array, sort_pinning pinning, const char *device_name);
 
 /* FERRY_U8, FERRY_U32 or FERRY_F32 samples on the host, for even bins from 0 to `high`. */
 typedef struct histogram_data {

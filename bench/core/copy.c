@@ -58,6 +58,14 @@ static void run_cuda(void *self)
     const route *copy = self;
     cuda_copy(copy->way == UP ? copy->device : copy->host, copy->way == UP ? copy->host : copy->device, copy->bytes);
 }
+
+static void run_cuda_pinning(void *self)
+{
+    const route *copy = self;
+    cuda_pin(copy->host, copy->bytes);
+    run_cuda(self);
+    cuda_unpin(copy->host);
+}
 #endif
 
 /* A GPU takes over 100 us to switch between two contestants' contexts, which is no cost of either. */
@@ -101,6 +109,8 @@ enum {
     FERRY_PINNED,
     PLAIN_PINNED,
     CUDA_PAGEABLE,
+    CUDA_PINNING,
+    CUDA_PINNED,
     ROUTES
 };
 
@@ -126,11 +136,6 @@ static void report(const char *what, direction way, double seconds, const char *
     bench_report(&(bench_figure){name, seconds, baseline, baseline_seconds, (double)bytes, "GB/s", target});
 }
 
-static int compare_seconds(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void report_call_time(direction way)
 {
     enum {
@@ -142,10 +147,9 @@ static void report_call_time(direction way)
         run_ferry(&routes[FERRY_PAGEABLE]);
         calls[i] = last_call_seconds;
     }
-    qsort(calls, ROUNDS, sizeof *calls, compare_seconds);
     bench_report(
         &(bench_figure){.name = way == UP ? "upload, until the call returns" : "download, until the call returns",
-                        .seconds = calls[ROUNDS / 2]});
+                        .seconds = bench_median(calls, ROUNDS)});
 }
 
 static void measure_large(size_t bytes)
@@ -158,8 +162,11 @@ static void measure_large(size_t bytes)
         time_routes(count, way, 5, NULL, seconds);
         report("malloc", way, seconds[FERRY_PAGEABLE], "OpenCL, pinned", seconds[PLAIN_PINNED], 0.85);
         report("malloc", way, seconds[FERRY_PAGEABLE], "OpenCL, malloc", seconds[PLAIN_PAGEABLE], 0);
-        if (count == ROUTES)
-            report("malloc", way, seconds[FERRY_PAGEABLE], "cudaMemcpy, malloc", seconds[CUDA_PAGEABLE], 0);
+        if (count == ROUTES) {
+            report("malloc", way, seconds[FERRY_PAGEABLE], "CUDA", seconds[CUDA_PAGEABLE], 0);
+            report("malloc", way, seconds[FERRY_PAGEABLE], "CUDA, pinning each time", seconds[CUDA_PINNING], 0);
+            report("malloc", way, seconds[FERRY_PAGEABLE], "CUDA, already pinned", seconds[CUDA_PINNED], 0);
+        }
         report("pinned", way, seconds[FERRY_PINNED], "OpenCL, pinned", seconds[PLAIN_PINNED], 0.97);
         report_call_time(way);
     }
@@ -199,9 +206,13 @@ int main(int argc, char **argv)
         routes[PLAIN_PINNED] = (route){.run = run_plain, .host = pinned.host, .buffer = buffer};
         bench_require(routes[FERRY_PINNED].host != NULL, "there is pinned memory");
 #ifdef HAVE_CUDA
-        if (cuda_drives(device))
-            routes[CUDA_PAGEABLE] =
-                (route){.run = run_cuda, .host = ordinary, .device = cuda_alloc(FERRY_MEM_DEVICE, most)};
+        if (cuda_drives(device)) {
+            void *theirs = cuda_alloc(FERRY_MEM_DEVICE, most);
+            routes[CUDA_PAGEABLE] = (route){.run = run_cuda, .host = ordinary, .device = theirs};
+            routes[CUDA_PINNING] = (route){.run = run_cuda_pinning, .host = ordinary, .device = theirs};
+            routes[CUDA_PINNED] =
+                (route){.run = run_cuda, .host = cuda_alloc(FERRY_MEM_PINNED, most), .device = theirs};
+        }
 #endif
         measure_large(most);
         plain_unpin(&plain, &pinned);

@@ -28,6 +28,16 @@ void cuda_free(ferry_memory_kind kind, void *pointer)
     cuda_ok(kind == FERRY_MEM_PINNED ? cudaFreeHost(pointer) : cudaFree(pointer));
 }
 
+void cuda_pin(void *memory, size_t bytes)
+{
+    cuda_ok(cudaHostRegister(memory, bytes, cudaHostRegisterDefault));
+}
+
+void cuda_unpin(void *memory)
+{
+    cuda_ok(cudaHostUnregister(memory));
+}
+
 void cuda_copy(void *to, const void *from, size_t bytes)
 {
     cuda_ok(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));

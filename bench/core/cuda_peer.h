@@ -14,6 +14,9 @@ bool cuda_drives(const ferry_device *device);
 /* FERRY_MEM_DEVICE, FERRY_MEM_PINNED or FERRY_MEM_MANAGED. */
 void *cuda_alloc(ferry_memory_kind kind, size_t bytes);
 void cuda_free(ferry_memory_kind kind, void *pointer);
+/* Pins ordinary memory where it is. */
+void cuda_pin(void *memory, size_t bytes);
+void cuda_unpin(void *memory);
 void cuda_copy(void *to, const void *from, size_t bytes);
 void cuda_saxpy(float a, const float *x, float *y, size_t n);
 void cuda_increment(unsigned *values, size_t n);

@@ -182,47 +182,105 @@ static void offload_plain(void *context)
 }
 
 #ifdef HAVE_CUDA
-static void offload_cuda(void *context)
+static void saxpy_with_cuda(arrays *data, float *x, float *y)
 {
-    arrays *data = context;
     const size_t bytes = data->n * sizeof(float);
-    float *x = cuda_alloc(FERRY_MEM_DEVICE, bytes);
-    float *y = cuda_alloc(FERRY_MEM_DEVICE, bytes);
     cuda_copy(x, data->x, bytes);
     cuda_copy(y, data->y, bytes);
     cuda_saxpy(1, x, y, data->n);
     cuda_copy(data->y, y, bytes);
+    data->runs++;
+}
+
+static void offload_cuda(void *context)
+{
+    arrays *data = context;
+    float *x = cuda_alloc(FERRY_MEM_DEVICE, data->n * sizeof *x);
+    float *y = cuda_alloc(FERRY_MEM_DEVICE, data->n * sizeof *y);
+    saxpy_with_cuda(data, x, y);
     cuda_free(FERRY_MEM_DEVICE, x);
     cuda_free(FERRY_MEM_DEVICE, y);
-    data->runs++;
+}
+
+/* CUDA's best form keeps its device memory, as Ferry's pool does. */
+static float *kept_x, *kept_y;
+
+static void offload_cuda_pinned(void *context)
+{
+    saxpy_with_cuda(context, kept_x, kept_y);
+}
+
+static void offload_cuda_pinning(void *context)
+{
+    arrays *data = context;
+    cuda_pin(data->x, data->n * sizeof(float));
+    cuda_pin(data->y, data->n * sizeof(float));
+    saxpy_with_cuda(data, kept_x, kept_y);
+    cuda_unpin(data->x);
+    cuda_unpin(data->y);
 }
 #endif
 
+/* The same work as an expression, which Ferry cuts into a pipeline. */
+static void offload_map(void *context)
+{
+    arrays *data = context;
+    ferry_map(stream, .out = data->y, .type = FERRY_F32, .count = data->n, .expression = "a * x + y",
+              .inputs = {ferry_scalar("a", 1.0f), ferry_array("x", data->x), ferry_array("y", data->y)});
+    bench_ok(ferry_wait(stream));
+    data->runs++;
+}
+
+static arrays fill_arrays(float *x, float *y, size_t n)
+{
+    bench_require(x && y, "there is memory");
+    for (size_t i = 0; i < n; i++) {
+        x[i] = (float)(i % 1021);
+        y[i] = 0;
+    }
+    return (arrays){.x = x, .y = y, .n = n};
+}
+
+static void check_arrays(const arrays *data)
+{
+    for (size_t i = 0; i < data->n; i++)
+        bench_require(data->y[i] == data->runs * data->x[i], "saxpy is right");
+}
+
 static void measure_offload(void)
 {
-    arrays data = {.n = bench_is_quick() ? 1 << 16 : 1 << 26};
-    data.x = malloc(data.n * sizeof(float));
-    data.y = calloc(data.n, sizeof(float));
-    bench_require(data.x && data.y, "there is memory");
-    for (size_t i = 0; i < data.n; i++)
-        data.x[i] = (float)(i % 1021);
-
-    bench_side sides[3] = {{.run = offload_checked, .context = &data},
-                           {.name = "OpenCL", .run = offload_plain, .context = &data}};
-    size_t count = 2;
+    const size_t n = bench_is_quick() ? 1 << 16 : 1 << 26;
+    const size_t bytes = n * sizeof(float);
+    arrays data = fill_arrays(malloc(bytes), malloc(bytes), n);
+    enum {
+        OWN_SIDES = 2,
+        MOST_SIDES = 6
+    };
+    bench_side sides[MOST_SIDES] = {{"saxpy of 2^26 from malloc and back", offload_checked, &data, NULL},
+                                    {"the same by ferry_map", offload_map, &data, NULL},
+                                    {"OpenCL", offload_plain, &data, NULL}};
+    size_t count = OWN_SIDES + 1;
 #ifdef HAVE_CUDA
-    if (cuda_drives(device))
-        sides[count++] = (bench_side){.name = "CUDA", .run = offload_cuda, .context = &data};
+    arrays pinned = {0};
+    if (cuda_drives(device)) {
+        pinned = fill_arrays(cuda_alloc(FERRY_MEM_PINNED, bytes), cuda_alloc(FERRY_MEM_PINNED, bytes), n);
+        kept_x = cuda_alloc(FERRY_MEM_DEVICE, bytes);
+        kept_y = cuda_alloc(FERRY_MEM_DEVICE, bytes);
+        sides[count++] = (bench_side){"CUDA", offload_cuda, &data, NULL};
+        sides[count++] = (bench_side){"CUDA, pinning each time", offload_cuda_pinning, &data, NULL};
+        sides[count++] = (bench_side){"CUDA, already pinned", offload_cuda_pinned, &pinned, NULL};
+    }
 #endif
-    double seconds[3];
+    double seconds[MOST_SIDES];
     bench_time(sides, count, 5, seconds);
-    for (size_t i = 0; i < data.n; i++)
-        bench_require(data.y[i] == data.runs * data.x[i], "saxpy is right");
-    for (size_t i = 1; i < count; i++)
-        bench_report(&(bench_figure){.name = "saxpy of 2^26 from malloc and back",
-                                     .seconds = seconds[0],
-                                     .baseline = sides[i].name,
-                                     .baseline_seconds = seconds[i]});
+    check_arrays(&data);
+#ifdef HAVE_CUDA
+    check_arrays(&pinned);
+#endif
+    for (size_t own = 0; own < OWN_SIDES; own++) {
+        for (size_t i = OWN_SIDES; i < count; i++)
+            bench_report(&(bench_figure){sides[own].name, seconds[own], sides[i].name, seconds[i], .target = 0});
+    }
     free(data.x);
     free(data.y);
 }

@@ -115,7 +115,7 @@ static uint64_t bytes_moved(void)
 {
     ferry_traffic traffic;
     bench_ok(ferry_traffic_describe(device, &traffic));
-    return traffic.bytes_to_device + traffic.bytes_to_host;
+    return traffic.upload_bytes + traffic.download_bytes;
 }
 
 static void measure_resident(const char *name, size_t count)
@@ -136,9 +136,9 @@ static void measure_resident(const char *name, size_t count)
     bench_report(
         &(bench_figure){name, seconds[0] / LAUNCHES, "device memory", seconds[1] / LAUNCHES, .target = 1 / 1.05});
 
-    ferry_block_info touched;
+    ferry_residency_info touched;
     bench_require(arrays[0].values[count / 2] == arrays[0].launches, "every launch ran");
-    bench_ok(ferry_block_describe(arrays[0].values + count / 2, &touched));
+    bench_ok(ferry_residency_describe(arrays[0].values + count / 2, &touched));
     bench_require(bytes_moved() - before <= touched.bytes, "one touch moves one block");
     bench_ok(ferry_free(arrays[0].values));
     bench_ok(ferry_free(arrays[1].values));

@@ -11,6 +11,8 @@
 #define MIB ((size_t)1 << 20)
 
 enum {
+    ROUNDS = 7,
+    MOST_CASES = 60,
     RESIDENT_REUSE = 20,
     STEPS = 2048, /* multiply-adds on each element in the compute-bound kernel */
     PERIOD = 251  /* of the inputs */
@@ -44,7 +46,6 @@ typedef struct {
     size_t lanes, vectors_each;
     arrays pageable, pinned, mapped, resident;
     double tolerance;
-    size_t cases, hits;
 } bench;
 
 typedef struct {
@@ -52,6 +53,8 @@ typedef struct {
     ferry_strategy strategy;
     bool computes; /* decay, with one input; otherwise triad, with two */
     size_t count;  /* of floats in each array */
+    double predicted;
+    double samples[ROUNDS];
 } trial;
 
 static size_t floats_in_a_thread(const trial *run)
@@ -127,38 +130,66 @@ static void spoil_or_check(const trial *run, bool check)
     }
 }
 
-static void compare(bench *on, trial run)
+static double moved_bytes(const trial *run)
 {
-    const double bytes = (double)(run.count * sizeof(float));
-    const size_t threads = run.count / floats_in_a_thread(&run);
-    ferry_prediction predicted;
-    bench_ok(ferry_predict(&on->measured, &predicted, .strategy = run.strategy, .reuse = reuse_of(&run),
-                           .upload_bytes = run.computes ? bytes : 2 * bytes, .download_bytes = bytes,
-                           .upload_arrays = run.computes ? 1 : 2,
-                           .flops = 2.0 * (double)run.count * (run.computes ? STEPS : 1), .threads = (double)threads));
-    /* A case that would take seconds is left out, by its prediction and so before it can be a miss. */
-    if (predicted.seconds > 0.5)
-        return;
-    spoil_or_check(&run, false);
-    double seconds = 0;
-    bench_time(&(bench_side){.run = offload, .context = &run}, 1,
-               predicted.seconds < 1e-3   ? 31
-               : predicted.seconds < 0.02 ? 7
-                                          : 3,
-               &seconds);
-    spoil_or_check(&run, true);
+    return (double)(run->count * sizeof(float)) * (run->computes ? 2 : 3);
+}
 
-    const double error = predicted.seconds / seconds - 1;
-    const bool hits = fabs(error) <= on->tolerance;
-    on->cases++;
-    on->hits += hits;
-    char name[64];
-    char verdict[48];
-    (void)snprintf(name, sizeof name, "%s %s %.0f KiB", run.computes ? "compute" : "memory",
-                   ferry_strategy_name(run.strategy), bytes * (run.computes ? 2 : 3) / 1024);
-    (void)snprintf(verdict, sizeof verdict, "predicted %+.0f%%%s", 100 * error, hits ? "" : " MISS");
-    bench_report(
-        &(bench_figure){.name = name, .seconds = seconds, .baseline = verdict, .baseline_seconds = predicted.seconds});
+static double predict(const trial *run)
+{
+    const double bytes = (double)(run->count * sizeof(float));
+    const size_t threads = run->count / floats_in_a_thread(run);
+    ferry_prediction predicted;
+    bench_ok(ferry_predict(&run->on->measured, &predicted, .strategy = run->strategy, .reuse = reuse_of(run),
+                           .upload_bytes = moved_bytes(run) - bytes, .download_bytes = bytes,
+                           .upload_arrays = run->computes ? 1 : 2, .threads = (double)threads,
+                           .flops = 2.0 * (double)run->count * (run->computes ? STEPS : 1)));
+    return predicted.seconds;
+}
+
+/* Cases take turns, so that each one's median spans the whole benchmark and not one moment of a noisy machine. */
+static void sample(trial *run, size_t round)
+{
+    const unsigned runs = run->predicted < 1e-3 ? 15 : run->predicted < 5e-3 ? 3 : 1;
+    spoil_or_check(run, false);
+    if (round == 0 || run->predicted < 0.05) {
+        bench_time(&(bench_side){.run = offload, .context = run}, 1, runs, &run->samples[round]);
+    } else {
+        /* This long a run warms itself up. */
+        const double start = bench_now();
+        offload(run);
+        run->samples[round] = bench_now() - start;
+    }
+    spoil_or_check(run, true);
+}
+
+static bool is_within(const trial *run, double estimate, double seconds)
+{
+    return fabs(estimate / seconds - 1) <= run->on->tolerance;
+}
+
+static void report(trial *runs, size_t count, size_t rounds)
+{
+    size_t hits = 0;
+    size_t steady_samples = 0;
+    for (trial *run = runs; run < runs + count; run++) {
+        const double seconds = bench_median(run->samples, rounds);
+        const bool hit = is_within(run, run->predicted, seconds);
+        hits += hit;
+        for (size_t round = 0; round < rounds; round++)
+            steady_samples += is_within(run, run->samples[round], seconds);
+        char name[64];
+        char verdict[48];
+        (void)snprintf(name, sizeof name, "%s %s %.0f KiB", run->computes ? "compute" : "memory",
+                       ferry_strategy_name(run->strategy), moved_bytes(run) / 1024);
+        (void)snprintf(verdict, sizeof verdict, "predicted %+.0f%%%s", 100 * (run->predicted / seconds - 1),
+                       hit ? "" : " MISS");
+        bench_report(&(bench_figure){name, seconds, verdict, run->predicted, .target = 0});
+    }
+    (void)fprintf(stderr,
+                  "%zu of %zu predictions are within %.0f%%; the target is 9 in 10.\n"
+                  "Of the measurements themselves, %zu of %zu are that near their own median.\n",
+                  hits, count, 100 * runs->on->tolerance, steady_samples, count * rounds);
 }
 
 static float *allocate(const bench *on, ferry_memory_kind kind, size_t count)
@@ -211,14 +242,24 @@ int main(int argc, char **argv)
     on.pinned = allocate_all(&on, FERRY_MEM_PINNED, most);
     on.mapped = allocate_all(&on, FERRY_MEM_MAPPED, most);
     on.resident = allocate_all(&on, FERRY_MEM_DEVICE, most);
+    trial runs[MOST_CASES];
+    size_t count = 0;
     for (int computes = 0; computes < 2; computes++) {
         for (ferry_strategy way = FERRY_STRATEGY_PAGEABLE; way <= FERRY_STRATEGY_RESIDENT; way++) {
-            for (size_t i = 0; i < sizes; i++)
-                compare(&on, (trial){&on, way, computes, totals[i] / (computes ? 2 : 3) / sizeof(float)});
+            for (size_t i = 0; i < sizes; i++) {
+                runs[count] = (trial){&on, way, computes, .count = totals[i] / (computes ? 2 : 3) / sizeof(float)};
+                runs[count].predicted = predict(&runs[count]);
+                /* A case that would take seconds is left out, by its prediction and so before it can be a miss. */
+                count += runs[count].predicted <= 0.5;
+            }
         }
     }
-    (void)fprintf(stderr, "%zu of %zu predictions are within %.0f%%; the target is 9 in 10\n", on.hits, on.cases,
-                  100 * on.tolerance);
+    const size_t rounds = bench_is_quick() ? 1 : ROUNDS;
+    for (size_t round = 0; round < rounds; round++) {
+        for (size_t i = 0; i < count; i++)
+            sample(&runs[i], round);
+    }
+    report(runs, count, rounds);
     free(on.pageable.out);
     free(on.pageable.x);
     free(on.pageable.y);

@@ -1,5 +1,5 @@
 /* Copies between two devices, each beside the slower of its two legs: the download into pinned memory and the upload
- * from it. The peers are a second open of the same device, and the best CPU. */
+ * from it. The peers are a second open of the same device, and the best CPU, as it is and as a discrete device. */
 #include "support/report.h"
 
 #include <stdio.h>
@@ -91,9 +91,9 @@ static void measure_two_opens(const char *selector, bool shared_context, size_t 
     bench_ok(ferry_close(second));
 }
 
-static void measure_with_cpu(ferry_device *device, size_t bytes)
+static void measure_with_cpu(ferry_device *device, bool discrete, size_t bytes)
 {
-    ferry_device *cpu = ferry_open("cpu");
+    ferry_device *cpu = ferry_open_with(.selector = "cpu", .discrete = discrete);
     if (!cpu)
         return;
     const station here = station_on(device, bytes);
@@ -113,7 +113,9 @@ int main(int argc, char **argv)
         measure_two_opens(selector, false, bytes);
     if (bench_wants("migrated"))
         measure_two_opens(selector, true, bytes);
-    if (bench_wants("cpu"))
-        measure_with_cpu(device, bytes);
+    if (bench_wants("cpu")) {
+        measure_with_cpu(device, false, bytes);
+        measure_with_cpu(device, true, bytes);
+    }
     return bench_end(device);
 }

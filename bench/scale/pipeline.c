@@ -191,16 +191,35 @@ static void sweep_chunks(trial self, const char *memory)
     churn_check(&self.job);
 }
 
+static void run_each_tenth(void *context)
+{
+    const trial *whole = context;
+    trial tenth = *whole;
+    tenth.job.count /= 10;
+    for (size_t part = 0; part < 10; part++) {
+        tenth.job.in = whole->job.in + part * tenth.job.count;
+        tenth.job.out = whole->job.out + part * tenth.job.count;
+        run_pipeline(&tenth);
+    }
+}
+
+/* One tenth, repeated, may stay in a large host's cache. Ten different ones cannot. */
 static void compare_growth(trial large)
 {
     trial small = large;
     small.job.count /= 10;
-    const bench_side sides[] = {{.run = run_pipeline, .context = &small}, {.run = run_pipeline, .context = &large}};
-    double seconds[2];
-    bench_time(sides, 2, ROUNDS, seconds);
+    const bench_side sides[] = {
+        {.run = run_pipeline, .context = &small},
+        {.run = run_pipeline, .context = &large},
+        {.run = run_each_tenth, .context = &large},
+    };
+    double seconds[3];
+    bench_time(sides, 3, ROUNDS, seconds);
     churn_check(&large.job);
+    check_pipeline(&large);
     bench_require(bench_is_quick() || large.peak_bytes == small.peak_bytes, "ten times the input takes no more memory");
     report("ten times the input, in the same memory", &large, seconds[1], "ten runs of a tenth", 10 * seconds[0], 0.95);
+    report("ten times the input, in the same memory", &large, seconds[1], "its tenths in turn", seconds[2], 0.95);
 }
 
 int main(int argc, char **argv)

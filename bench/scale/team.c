@@ -34,11 +34,11 @@ static void begin_trials(trial *trials, ferry_device *const *devices, churn_job 
 {
     job.in = churn_array(job.count);
     job.out = churn_array(job.count);
-    trials[PAIR] = (trial){.team = ferry_team_of(devices, PAIR), .job = job};
+    trials[PAIR] = (trial){.team = ferry_team_adopt(devices, PAIR), .job = job};
     ferry_program *programs[PAIR];
     bench_ok(ferry_team_build(trials[PAIR].team, programs, .text = churn_source));
     for (size_t m = 0; m < PAIR; m++) {
-        trials[m] = (trial){.team = ferry_team_of(&devices[m], 1), .job = job};
+        trials[m] = (trial){.team = ferry_team_adopt(&devices[m], 1), .job = job};
         trials[PAIR].job.kernels[m] = trials[m].job.kernels[0] = ferry_kernel_get(programs[m], "churn");
     }
 }
@@ -189,6 +189,13 @@ static void split_cpu(ferry_device **parts, unsigned first_units)
     bench_require(parts[0] && parts[1], "the CPU can be split");
 }
 
+/* Every piece and step pays the driver's latency, which counts for less in a longer one. */
+static churn_job longer(churn_job job)
+{
+    job.rounds *= 8;
+    return job;
+}
+
 static void on_cpu_parts(unsigned units)
 {
     const size_t count = (size_t)units << (bench_is_quick() ? 15 : 16);
@@ -198,10 +205,14 @@ static void on_cpu_parts(unsigned units)
     split_cpu(parts, units / 2);
     if (bench_wants("halves"))
         compare_to_sum("halves of the CPU", parts, even, false);
-    if (bench_wants("uneven"))
+    if (bench_wants("uneven")) {
         compare_to_sum("halves, uneven work", parts, uneven, true);
-    if (bench_wants("spread"))
+        compare_to_sum("halves, uneven work x 8", parts, longer(uneven), true);
+    }
+    if (bench_wants("spread")) {
         compare_steps("halves, steps with halos", parts, even);
+        compare_steps("halves, steps with halos x 8", parts, longer(even));
+    }
     bench_ok(ferry_close(parts[0]));
     bench_ok(ferry_close(parts[1]));
     if (bench_wants("unequal") && units >= 4) {

@@ -114,6 +114,12 @@ static int compare_seconds(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+double bench_median(double *samples, size_t count)
+{
+    qsort(samples, count, sizeof *samples, compare_seconds);
+    return samples[count / 2];
+}
+
 static double time_once(const bench_side *side)
 {
     if (side->prepare)
@@ -135,10 +141,8 @@ void bench_time(const bench_side *sides, size_t count, unsigned rounds, double *
         for (size_t side = 0; side < count; side++)
             samples[side * rounds + round] = time_once(&sides[side]);
     }
-    for (size_t side = 0; side < count; side++) {
-        qsort(samples + side * rounds, rounds, sizeof *samples, compare_seconds);
-        seconds[side] = samples[side * rounds + rounds / 2];
-    }
+    for (size_t side = 0; side < count; side++)
+        seconds[side] = bench_median(samples + side * rounds, rounds);
     free(samples);
 }
 

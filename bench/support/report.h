@@ -24,6 +24,8 @@ __attribute__((noreturn)) void bench_stop_at(ferry_site site, const char *what);
 #define bench_ok(status) bench_require((status) == FERRY_OK, "a call succeeds")
 
 double bench_now(void);
+/* Sorts the samples. */
+double bench_median(double *samples, size_t count);
 
 /* One contestant. `run` returns once its work has finished; `prepare`, if set, runs before it and is not timed. */
 typedef struct bench_side {

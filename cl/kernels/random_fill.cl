@@ -92,14 +92,14 @@ INLINE void make_blocks(ulong8 *longs, ulong seed, ulong sequence, ulong index)
     ulong8 w0 = index + (ulong8)(0, 1, 2, 3, 4, 5, 6, 7), w1 = w0 >> 32, w2 = sequence, w3 = sequence >> 32;
     uint2 key = (uint2)((uint)seed, (uint)(seed >> 32));
 #pragma unroll
-    for (int i = 0; i < FERRY_PHILOX_ROUNDS; i++) {
-        const ulong8 first = (w0 & LOW) * (ulong)FERRY_PHILOX_FACTOR_0;
-        const ulong8 second = (w2 & LOW) * (ulong)FERRY_PHILOX_FACTOR_1;
+    for (int i = 0; i < FERRY_PHILOX_ROUNDS_; i++) {
+        const ulong8 first = (w0 & LOW) * (ulong)FERRY_PHILOX_FACTOR_0_;
+        const ulong8 second = (w2 & LOW) * (ulong)FERRY_PHILOX_FACTOR_1_;
         w0 = second >> 32 ^ w1 ^ (ulong)key.s0;
         w1 = second;
         w2 = first >> 32 ^ w3 ^ (ulong)key.s1;
         w3 = first;
-        key += FERRY_PHILOX_KEY_STEP;
+        key += FERRY_PHILOX_KEY_STEP_;
     }
     const ulong8 low = (w0 & LOW) | w1 << 32, high = (w2 & LOW) | w3 << 32;
     longs[0] = MINGLE8(ulong8, low.lo, high.lo);

@@ -2,7 +2,7 @@
 heat_dep = declare_dependency(
   link_with: static_library('heat-plate', 'plate.c', c_args: cc.get_supported_arguments('-ffp-contract=off')),
   include_directories: include_directories('.'),
-  dependencies: [ferry_dep, cc.find_library('m', required: false)],
+  dependencies: [ferry_dep, program_additions, cc.find_library('m', required: false)],
 )
 
 heat_single = executable('heat-single', 'single.c', dependencies: heat_dep)

@@ -28,7 +28,7 @@ int main(int argc, char **argv)
 
     ferry_status status = ferry_spread_write(now, plate);
     for (int step = 0; step < PLATE_STEPS && status == FERRY_OK; step++) {
-        status = ferry_team_step(team, .in = {now}, .out = {next}, .work = diffuse_rows, .user = programs);
+        status = ferry_team_step(team, .work = diffuse_rows, .user = programs, .in = {now}, .out = {next});
         ferry_spread *done = next;
         next = now;
         now = done;

@@ -9,6 +9,9 @@
 
 #include <ferry/base.h>
 
+/* See <ferry/image.h>. A launch takes it as it is. */
+typedef struct ferry_image ferry_image;
+
 /* A range of `count` elements (bytes, for a `void *`) that the kernel reads, writes, or both. Ordinary and pinned host
  * memory is shipped for that launch, and must stay alive until the stream has passed it. For memory that kernels can
  * reach, the range says which part they touch. What the kernel leaves unwritten of a ferry_out range, and what it
@@ -29,6 +32,7 @@
 /* An absent buffer, which the kernel sees as a null pointer. A plain NULL is refused as a failed allocation. */
 #define ferry_null() ferry_arg_memory(FERRY_ARG_NULL, NULL, FERRY_UNTYPED, 1, 0)
 
+/* What a ferry_arg holds: a number, a bare pointer, an image, or what the macro of the same name makes. */
 typedef enum ferry_arg_kind {
     FERRY_ARG_SIGNED = 1,
     FERRY_ARG_UNSIGNED,
@@ -39,7 +43,9 @@ typedef enum ferry_arg_kind {
     FERRY_ARG_INOUT,
     FERRY_ARG_VALUE,
     FERRY_ARG_LOCAL,
-    FERRY_ARG_NULL
+    FERRY_ARG_NULL,
+    FERRY_ARG_IMAGE,
+    FERRY_ARG_SAMPLER
 } ferry_arg_kind;
 
 /* One argument. ferry_arg_of(x) makes one from anything that ferry_launch takes. Programs that learn their types at
@@ -57,6 +63,7 @@ typedef struct ferry_arg {
     } as;
 } ferry_arg;
 
+/* An argument of any kind but a number: `count` elements of `type`, each of `element_bytes`, at `pointer`. */
 static inline ferry_arg ferry_arg_memory(ferry_arg_kind kind, const volatile void *pointer, ferry_type type,
                                          size_t element_bytes, size_t count)
 {
@@ -65,12 +72,14 @@ static inline ferry_arg ferry_arg_memory(ferry_arg_kind kind, const volatile voi
     return arg;
 }
 
+/* A signed integer, which the launch converts to the parameter's type. */
 static inline ferry_arg ferry_arg_signed(int64_t value)
 {
     const ferry_arg arg = {FERRY_ARG_SIGNED, FERRY_I64, sizeof value, 1, {value}};
     return arg;
 }
 
+/* The same for an unsigned integer. */
 static inline ferry_arg ferry_arg_unsigned(uint64_t value)
 {
     ferry_arg arg = {FERRY_ARG_UNSIGNED, FERRY_U64, sizeof value, 1, {0}};
@@ -78,6 +87,7 @@ static inline ferry_arg ferry_arg_unsigned(uint64_t value)
     return arg;
 }
 
+/* The same for a floating-point number. */
 static inline ferry_arg ferry_arg_real(double value)
 {
     ferry_arg arg = {FERRY_ARG_REAL, FERRY_F64, sizeof value, 1, {0}};

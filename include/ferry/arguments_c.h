@@ -16,6 +16,7 @@ FERRY_DEFINE_TAKE_(signed, int64_t x, ferry_arg_signed(x))
 FERRY_DEFINE_TAKE_(unsigned, uint64_t x, ferry_arg_unsigned(x))
 FERRY_DEFINE_TAKE_(real, long double x, ferry_arg_real((double)x))
 FERRY_DEFINE_TAKE_(pointer, const volatile void *x, ferry_arg_memory(FERRY_ARG_POINTER, x, type, bytes, 0))
+FERRY_DEFINE_TAKE_(image, const ferry_image *x, ferry_arg_memory(FERRY_ARG_IMAGE, x, FERRY_UNTYPED, 0, 0))
 FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type name cannot stand in parentheses */
@@ -34,7 +35,7 @@ FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
 /* NOLINTBEGIN(bugprone-sizeof-expression): the caller's argument may hold a sizeof of its own */
 #define FERRY_POINTEE_BYTES_(x) \
     sizeof *_Generic((x), FERRY_C_NUMBERS_(FERRY_NO_POINTEE_CASE_) ferry_arg: "", void *: "", const void *: "", \
-                     default: (x))
+                     ferry_image *: "", const ferry_image *: "", default: (x))
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 /* An array has the type of its elements. */
@@ -45,7 +46,8 @@ FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
 #define FERRY_IS_POINTER_(...) _Generic(&(__VA_ARGS__), FERRY_C_NUMBERS_(FERRY_IS_POINTER_CASE_) default: 0)
 
 #define ferry_arg_of(x) \
-    _Generic((x), FERRY_C_NUMBERS_(FERRY_TAKE_CASE_) ferry_arg: ferry_take_arg_, default: ferry_take_pointer_)( \
+    _Generic((x), FERRY_C_NUMBERS_(FERRY_TAKE_CASE_) ferry_arg: ferry_take_arg_, ferry_image *: ferry_take_image_, \
+             const ferry_image *: ferry_take_image_, default: ferry_take_pointer_)( \
         (x), FERRY_POINTEE_TYPE_(x), FERRY_POINTEE_BYTES_(x))
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -8,6 +8,8 @@
 #include <type_traits>
 
 template <typename T> struct ferry_element_ {
+    static_assert(std::is_trivially_destructible<T>::value,
+                  "A kernel gets only an object's bytes. For a container, pass ferry_in(v.data(), v.size()).");
     static constexpr ferry_type type = FERRY_STRUCT;
     static constexpr size_t bytes = sizeof(T);
 };
@@ -15,6 +17,9 @@ template <typename T> struct ferry_element_ {
 template <> struct ferry_element_<void> {
     static constexpr ferry_type type = FERRY_UNTYPED;
     static constexpr size_t bytes = 1;
+};
+
+template <> struct ferry_element_<ferry_image> : ferry_element_<void> {
 };
 
 #define FERRY_DEFINE_NUMBER_(T, number_type, passed)                         \
@@ -44,6 +49,16 @@ using ferry_element_of_ =
 template <typename T> inline ferry_arg ferry_arg_of(T *x)
 {
     return ferry_arg_memory(FERRY_ARG_POINTER, x, FERRY_POINTEE_TYPE_(x), FERRY_POINTEE_BYTES_(x), 0);
+}
+
+static inline ferry_arg ferry_arg_of(const ferry_image *x)
+{
+    return ferry_arg_memory(FERRY_ARG_IMAGE, x, FERRY_UNTYPED, 0, 0);
+}
+
+static inline ferry_arg ferry_arg_of(ferry_image *x)
+{
+    return ferry_arg_of(static_cast<const ferry_image *>(x));
 }
 
 static inline ferry_arg ferry_arg_of(std::nullptr_t)

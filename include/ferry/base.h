@@ -9,21 +9,28 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
-#define FERRY_VISIBLE __attribute__((visibility("default")))
-#define FERRY_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+/* On Windows the same declarations serve the DLL and the static library, and formats are C99's, not Microsoft's. */
+#if defined(_WIN32) && defined(__clang__)
+#define FERRY_VISIBLE_
+#define FERRY_PRINTF_(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#elif defined(_WIN32) && defined(__GNUC__)
+#define FERRY_VISIBLE_
+#define FERRY_PRINTF_(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
+#define FERRY_VISIBLE_ __attribute__((visibility("default")))
+#define FERRY_PRINTF_(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
-#define FERRY_VISIBLE
-#define FERRY_PRINTF(format_index)
+#define FERRY_VISIBLE_
+#define FERRY_PRINTF_(format_index)
 #endif
 
 /* FERRY_OPTIONS makes a pointer to a temporary options struct from designated initialisers, and records the struct's
  * size so that a later release can add members. A member that is left out is zero, which is its default. */
 #ifdef __cplusplus
-#define FERRY_API extern "C" FERRY_VISIBLE
-#define FERRY_OPTIONS(type, ...) (&static_cast<const type &>(type{.struct_size = sizeof(type), __VA_ARGS__}))
+#define FERRY_API extern "C" FERRY_VISIBLE_
+#include <ferry/options_cpp.h>
 #else
-#define FERRY_API extern FERRY_VISIBLE
+#define FERRY_API extern FERRY_VISIBLE_
 #define FERRY_OPTIONS(type, ...) (&(const type){.struct_size = sizeof(type), __VA_ARGS__})
 #endif
 
@@ -34,6 +41,7 @@ typedef struct ferry_event ferry_event;
 typedef struct ferry_program ferry_program;
 typedef struct ferry_kernel ferry_kernel;
 
+/* How a call ended. There is one failure for each way that a caller would react. */
 typedef enum ferry_status {
     FERRY_OK = 0,
     FERRY_PENDING,           /* a timed wait ran out; not a failure */
@@ -57,6 +65,7 @@ typedef struct ferry_site {
     int line;
 } ferry_site;
 
+/* Make a site: any, the line where the macro stands, or none. */
 static inline ferry_site ferry_site_of(const char *file, int line)
 {
     const ferry_site site = {file, line};
@@ -76,7 +85,7 @@ FERRY_API ferry_status ferry_last_status(void);
 /* Sets this thread's error and returns `status`: how a host function or a library says why it failed.
  * The arguments may include ferry_last_error(). */
 FERRY_API ferry_status ferry_set_error_at(ferry_site site, ferry_status status, const char *format, ...)
-    FERRY_PRINTF(3);
+    FERRY_PRINTF_(3);
 #define ferry_set_error(...) ferry_set_error_at(FERRY_HERE, __VA_ARGS__)
 
 /* For a library's own options: copies a struct made by FERRY_OPTIONS, of any release, into `full`, which is this
@@ -89,6 +98,7 @@ FERRY_API const char *ferry_status_name(ferry_status status);
 /* The version of the library that is running, as "MAJOR.MINOR.PATCH". */
 FERRY_API const char *ferry_version(void);
 
+/* Each level includes those before it. */
 typedef enum ferry_log_level {
     FERRY_LOG_OFF,
     FERRY_LOG_WARN, /* Ferry took a slower way round something */
@@ -99,6 +109,7 @@ typedef enum ferry_log_level {
 /* Chooses what the whole process prints on standard error, in place of FERRY_LOG. */
 FERRY_API void ferry_set_log_level(ferry_log_level level);
 
+/* The type of an element: a signed integer, an unsigned one or a floating-point number, of so many bits. */
 typedef enum ferry_type {
     FERRY_UNTYPED, /* no type given, or void */
     FERRY_I8,

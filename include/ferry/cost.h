@@ -11,6 +11,7 @@
 
 #include <ferry/base.h>
 
+/* The most points in a ferry_curve. */
 #define FERRY_CURVE_POINTS 24
 
 /* The time for each of some ascending sizes. It runs straight between them, is flat below the first, and keeps the last
@@ -52,8 +53,8 @@ typedef struct ferry_measurements {
 typedef struct ferry_measure_options {
     size_t struct_size;
     bool fresh; /* measure even if a measurement is remembered, and replace it */
-    size_t
-        largest_bytes; /* in one array, at least 64 KiB; by default 256 MiB, and never over an eighth of the budget */
+    /* In one array, at least 64 KiB; by default 256 MiB, and never over an eighth of the budget. */
+    size_t largest_bytes;
 } ferry_measure_options;
 
 /* Recalls the device's measurements, or takes a few seconds to make them, and remembers them if the cache allows.
@@ -76,6 +77,7 @@ typedef enum ferry_strategy {
     FERRY_STRATEGY_RESIDENT   /* copy from ordinary memory once, queue every use, copy back once */
 } ferry_strategy;
 
+/* What takes the largest part of the predicted time. */
 typedef enum ferry_bottleneck {
     FERRY_BOUND_BY_LATENCY, /* the fixed costs of launches, copies and waits */
     FERRY_BOUND_BY_UPLOAD,
@@ -91,22 +93,23 @@ FERRY_API const char *ferry_bottleneck_name(ferry_bottleneck bottleneck);
 
 /* One use of a kernel. Without `kernel_seconds` it is taken to run at the device's measured peak, which is the best
  * case: an offload that does not pay then never will. */
-typedef struct ferry_workload {
+typedef struct ferry_predict_options {
     size_t struct_size;
     ferry_strategy strategy;
     double upload_bytes;
     double download_bytes;
     double upload_arrays; /* the copies that those bytes are split among, each with its own latency; by default 1 */
     double download_arrays;
-    double memory_bytes; /* that the kernel reads and writes; by default the sum of those two */
+    double traffic_bytes; /* that the kernel reads and writes; by default the sum of those two */
     double flops;
-    bool double_precision;
+    bool uses_f64;
     double threads;        /* in its grid; by default enough to fill the device */
     double kernel_seconds; /* its measured time on device memory, in place of an estimate from the four above */
     double reuse;          /* the uses of the same data; by default 1 */
     double cpu_seconds;    /* for one use without the device; needed for the speed-up and the break-even points */
-} ferry_workload;
+} ferry_predict_options;
 
+/* What ferry_predict expects of one strategy. */
 typedef struct ferry_prediction {
     ferry_strategy strategy;
     ferry_bottleneck bottleneck;
@@ -127,9 +130,9 @@ typedef struct ferry_prediction {
  * FERRY_ERR_UNSUPPORTED for double precision that the device lacks. */
 FERRY_API ferry_status ferry_predict_at(ferry_site site, const ferry_measurements *measured,
                                         ferry_prediction *prediction, size_t struct_size,
-                                        const ferry_workload *workload);
+                                        const ferry_predict_options *workload);
 #define ferry_predict(measured, prediction, ...)                                 \
     ferry_predict_at(FERRY_HERE, measured, prediction, sizeof(ferry_prediction), \
-                     FERRY_OPTIONS(ferry_workload, __VA_ARGS__))
+                     FERRY_OPTIONS(ferry_predict_options, __VA_ARGS__))
 
 #endif

@@ -22,7 +22,7 @@ typedef enum ferry_warp_ops {
 
 /* Owned by Ferry, which may add members at the end. */
 typedef struct ferry_device_info {
-    size_t index; /* its place in ferry_list_devices, and so its selector */
+    size_t index; /* its place in ferry_list_devices, and so its selector; SIZE_MAX for an adopted one not there */
     ferry_device_kind kind;
     const char *name;
     const char *vendor;
@@ -44,8 +44,8 @@ typedef struct ferry_device_info {
     unsigned warp_size;          /* 0 where the driver does not fix one */
     ferry_warp_ops warp_ops;
     unsigned ptx_architecture; /* such as 90; 0 without FERRY_WARP_PTX */
-    bool has_fp64;
-    bool has_fp16;
+    bool has_f64;
+    bool has_f16;
     bool shares_host_memory;     /* false for a device that was opened as discrete */
     bool has_forward_progress;   /* a block that has started keeps running while others wait for it */
     unsigned first_compute_unit; /* not 0 only for a later part of a device that was split */
@@ -53,6 +53,8 @@ typedef struct ferry_device_info {
     bool has_flags;              /* see <ferry/signalling.h> */
     int numa_node;   /* where its staging threads and pinned memory stay; -1 if it has none, or that is unknown */
     bool is_checked; /* opened with FERRY_CHECK */
+    bool has_images; /* see <ferry/image.h> */
+    size_t max_image_side[3]; /* in pixels, of a 1D, a 2D and a 3D image */
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.
@@ -79,6 +81,7 @@ FERRY_API size_t ferry_match_devices_at(ferry_site site, const char *selector, c
                                         size_t room);
 #define ferry_match_devices(...) ferry_match_devices_at(FERRY_HERE, __VA_ARGS__)
 
+/* Whether a device records where its time goes: see <ferry/profile.h>. */
 typedef enum ferry_profile_mode {
     FERRY_PROFILE_OFF,
     FERRY_PROFILE_REPORT, /* at close, on standard error: where the time went, and what to change */

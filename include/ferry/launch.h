@@ -17,6 +17,7 @@ typedef struct ferry_grid {
     bool has_block;
 } ferry_grid;
 
+/* The functions beneath those macros, for other languages. Give an unused dimension a size of 1 and an offset of 0. */
 FERRY_API ferry_grid ferry_grid_of(bool round_up, unsigned dimensions, size_t x, size_t y, size_t z);
 FERRY_API ferry_grid ferry_grid_of_blocks(size_t blocks, size_t threads_each);
 FERRY_API ferry_grid ferry_grid_with_block(ferry_grid grid, size_t x, size_t y, size_t z);
@@ -30,7 +31,7 @@ FERRY_API ferry_grid ferry_grid_with_offset(ferry_grid grid, size_t x, size_t y,
 #define ferry_at_least(...) ferry_grid_of(true, FERRY_RANK_(__VA_ARGS__), FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
 /* Exactly (x[, y[, z]]) threads. The block must divide them, so a prime size runs slowly. */
 #define ferry_exactly(...) ferry_grid_of(false, FERRY_RANK_(__VA_ARGS__), FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
-/* As CUDA counts. */
+/* So many blocks of so many threads, in one dimension: as CUDA counts. */
 #define ferry_blocks(blocks, threads_each) ferry_grid_of_blocks((size_t)(blocks), (size_t)(threads_each))
 /* Sets the block to (x[, y[, z]]) threads. Otherwise Ferry takes the kernel's reqd_work_group_size, or the block that
  * ferry_tune chose, or picks one; it refuses to choose for a kernel that uses local memory. */
@@ -38,6 +39,7 @@ FERRY_API ferry_grid ferry_grid_with_offset(ferry_grid grid, size_t x, size_t y,
 /* Starts get_global_id at (x[, y[, z]]). */
 #define ferry_with_offset(grid, ...) ferry_grid_with_offset(grid, FERRY_XYZ_(__VA_ARGS__, 0, 0, 0))
 
+/* The most arguments in one launch. */
 #define FERRY_MAX_ARGUMENTS 64
 
 /* Queues a kernel and returns at once; the first launch with a pointer into the middle of an allocation compiles.

@@ -11,6 +11,7 @@
 
 #include <ferry/memory.h>
 
+/* What the host is about to do with a range. */
 typedef enum ferry_host_use {
     FERRY_HOST_READS = 1,
     FERRY_HOST_WRITES /* and may read */
@@ -23,10 +24,11 @@ typedef enum ferry_host_use {
 FERRY_API ferry_status ferry_bring_to_host_at(ferry_site site, const void *pointer, size_t bytes, ferry_host_use use);
 #define ferry_bring_to_host(...) ferry_bring_to_host_at(FERRY_HERE, __VA_ARGS__)
 
+/* Where data is wanted. */
 typedef enum ferry_side {
-    FERRY_EITHER_SIDE,
-    FERRY_HOST_SIDE,
-    FERRY_DEVICE_SIDE
+    FERRY_SIDE_EITHER,
+    FERRY_SIDE_HOST,
+    FERRY_SIDE_DEVICE
 } ferry_side;
 
 /* Queues a move of the range to one side, ahead of its use. It does nothing for memory that does not move, or for a
@@ -35,7 +37,7 @@ FERRY_API ferry_status ferry_prefetch_at(ferry_site site, ferry_stream *stream, 
                                          ferry_side side);
 #define ferry_prefetch(...) ferry_prefetch_at(FERRY_HERE, __VA_ARGS__)
 
-typedef struct ferry_advice {
+typedef struct ferry_hint_options {
     size_t struct_size;
     /* The device: evicted last. The host: evicted first, and a touch fetches as much as a sequential reader's would. */
     ferry_side preferred;
@@ -43,43 +45,47 @@ typedef struct ferry_advice {
     bool read_mostly;
     /* Kernels reach it in host memory, across the bus, and it takes none of the budget. Needs `has_zero_copy`. */
     bool accessed_across_bus;
-} ferry_advice;
+} ferry_hint_options;
 
-/* Replaces the advice for the whole allocation that `pointer` is in. Advice never changes a result.
- *     ferry_advise(table, .read_mostly = true, .preferred = FERRY_DEVICE_SIDE); */
-FERRY_API ferry_status ferry_advise_at(ferry_site site, const void *pointer, const ferry_advice *advice);
-#define ferry_advise(pointer, ...) ferry_advise_at(FERRY_HERE, pointer, FERRY_OPTIONS(ferry_advice, __VA_ARGS__))
+/* Replaces the hints for the whole allocation that `pointer` is in. They never change a result.
+ *     ferry_hint(table, .read_mostly = true, .preferred = FERRY_SIDE_DEVICE); */
+FERRY_API ferry_status ferry_hint_at(ferry_site site, const void *pointer, const ferry_hint_options *hints);
+#define ferry_hint(pointer, ...) ferry_hint_at(FERRY_HERE, pointer, FERRY_OPTIONS(ferry_hint_options, __VA_ARGS__))
 
-typedef struct ferry_block_info {
+/* One block of managed or mirrored memory: the unit that moves. */
+typedef struct ferry_residency_info {
     void *start;
     size_t bytes;
     bool on_host; /* the host's copy is current */
     bool on_device;
-} ferry_block_info;
+} ferry_residency_info;
 
 /* Says where the block round `pointer` is, as of the commands that have started. Memory that does not move is one
  * block. */
-FERRY_API ferry_status ferry_block_describe_at(ferry_site site, const void *pointer, ferry_block_info *info);
-#define ferry_block_describe(...) ferry_block_describe_at(FERRY_HERE, __VA_ARGS__)
+FERRY_API ferry_status ferry_residency_describe_at(ferry_site site, const void *pointer, ferry_residency_info *info,
+                                                   size_t struct_size);
+#define ferry_residency_describe(pointer, info) \
+    ferry_residency_describe_at(FERRY_HERE, pointer, info, sizeof(ferry_residency_info))
 
+/* Whether data moves more often than it has to, and why. */
 typedef enum ferry_traffic_verdict {
     FERRY_TRAFFIC_HEALTHY,
-    FERRY_TRAFFIC_CAPACITY, /* the working set exceeds the budget: raise that, or finish with one part before the next
-                             */
+    FERRY_TRAFFIC_CAPACITY, /* the working set exceeds the budget: raise that, or work on one part at a time */
     FERRY_TRAFFIC_POLICY    /* blocks bounce between the sides: keep the host's data apart, or use mapped memory */
 } ferry_traffic_verdict;
 
 /* For the managed memory and mirrors of one device, since it was opened. */
 typedef struct ferry_traffic {
-    uint64_t bytes_to_device;
-    uint64_t bytes_to_host;
+    uint64_t upload_bytes;
+    uint64_t download_bytes;
     uint64_t faults;
-    uint64_t evictions;       /* in blocks */
-    uint64_t bytes_refetched; /* of `bytes_to_device`: blocks that had been evicted */
-    uint64_t bytes_bounced;   /* of `bytes_to_device`: blocks that the host had written for the third time or more */
+    uint64_t evictions;            /* in blocks */
+    uint64_t refetched_bytes;      /* of `upload_bytes`: blocks that had been evicted */
+    uint64_t bounced_bytes;        /* of `upload_bytes`: blocks that the host had written for the third time or more */
     ferry_traffic_verdict verdict; /* by the larger of those two */
 } ferry_traffic;
 
+/* Fills in the counts so far. Does not wait for queued work. */
 FERRY_API ferry_status ferry_traffic_describe_at(ferry_site site, ferry_device *device, ferry_traffic *traffic,
                                                  size_t struct_size);
 #define ferry_traffic_describe(device, traffic) \

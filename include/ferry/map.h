@@ -23,20 +23,22 @@
 #define ferry_scalar_of(name, type, number) ferry_input_of(name, FERRY_INPUT_SCALAR, type, ferry_arg_of(number))
 
 /* One number in any kind of memory, read in stream order: the result of an earlier call, with no wait between. */
-#define ferry_scalar_in(name, pointer) ferry_scalar_in_of(name, FERRY_POINTEE_TYPE_(pointer), pointer)
-#define ferry_scalar_in_of(name, type, pointer) \
-    ferry_input_of(name, FERRY_INPUT_SCALAR_IN, type, ferry_arg_memory(FERRY_ARG_POINTER, pointer, type, 1, 0))
+#define ferry_scalar_from(name, pointer) ferry_scalar_from_of(name, FERRY_POINTEE_TYPE_(pointer), pointer)
+#define ferry_scalar_from_of(name, type, pointer) \
+    ferry_input_of(name, FERRY_INPUT_SCALAR_FROM, type, ferry_arg_memory(FERRY_ARG_POINTER, pointer, type, 1, 0))
 
-/* In one call, `in` included. */
+/* The most inputs in one call, `in` included. */
 #define FERRY_MAX_INPUTS 8
 
+/* Which of ferry_array, ferry_scalar and ferry_scalar_from made an input. An unused one is zero. */
 typedef enum ferry_input_kind {
     FERRY_INPUT_NONE,
     FERRY_INPUT_ARRAY,
     FERRY_INPUT_SCALAR,
-    FERRY_INPUT_SCALAR_IN
+    FERRY_INPUT_SCALAR_FROM
 } ferry_input_kind;
 
+/* A value that an expression sees by name. The name is an identifier of OpenCL C. */
 typedef struct ferry_input {
     const char *name;
     ferry_input_kind kind;
@@ -44,6 +46,7 @@ typedef struct ferry_input {
     ferry_arg value; /* a number or a pointer */
 } ferry_input;
 
+/* An input of a kind that is known only at run time. */
 static inline ferry_input ferry_input_of(const char *name, ferry_input_kind kind, ferry_type type, ferry_arg value)
 {
     const ferry_input input = {name, kind, type, value};

@@ -19,6 +19,7 @@ FERRY_API ferry_status (ferry_matmul)(ferry_stream *stream, ferry_type type, voi
 /* clang-format on */
 #define ferry_matmul(...) ferry_matmul_at(FERRY_HERE, __VA_ARGS__)
 
+/* Whether a row's elements are adjacent, as in C, or a column's, as in Fortran. */
 typedef enum ferry_layout {
     FERRY_ROW_MAJOR,
     FERRY_COLUMN_MAJOR

@@ -8,6 +8,7 @@
 
 #include <ferry/base.h>
 
+/* Where memory lives, and who may touch it. ferry_alloc takes all but the first and the last. */
 typedef enum ferry_memory_kind {
     FERRY_MEM_HOST,    /* ordinary memory: malloc, the stack, a mapped file. Ferry does not allocate it */
     FERRY_MEM_DEVICE,  /* for kernels; the host reaches it by copies */
@@ -52,6 +53,7 @@ FERRY_API ferry_status ferry_free_at(ferry_site site, void *pointer);
 FERRY_API ferry_status ferry_trim_at(ferry_site site, ferry_device *device);
 #define ferry_trim(device) ferry_trim_at(FERRY_HERE, device)
 
+/* The allocation that a pointer is in. */
 typedef struct ferry_pointer_info {
     ferry_memory_kind kind;
     ferry_device *device; /* NULL for FERRY_MEM_HOST, which has no base or size either */
@@ -60,8 +62,10 @@ typedef struct ferry_pointer_info {
 } ferry_pointer_info;
 
 /* Says which allocation a pointer is in, or one past the end of. Fails for NULL and for memory that was freed. */
-FERRY_API ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, ferry_pointer_info *info);
-#define ferry_pointer_describe(...) ferry_pointer_describe_at(FERRY_HERE, __VA_ARGS__)
+FERRY_API ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, ferry_pointer_info *info,
+                                                 size_t struct_size);
+#define ferry_pointer_describe(pointer, info) \
+    ferry_pointer_describe_at(FERRY_HERE, pointer, info, sizeof(ferry_pointer_info))
 
 /* In bytes, for one opened device. */
 typedef struct ferry_memory_usage {
@@ -74,6 +78,7 @@ typedef struct ferry_memory_usage {
     size_t staging;   /* pinned memory that Ferry holds for copies of ordinary memory */
 } ferry_memory_usage;
 
+/* Fills in the use at this moment. Does not wait for queued work. */
 FERRY_API ferry_status ferry_memory_describe_at(ferry_site site, ferry_device *device, ferry_memory_usage *usage,
                                                 size_t struct_size);
 #define ferry_memory_describe(device, usage) \
@@ -91,7 +96,7 @@ FERRY_API ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream,
 #define ferry_copy_wait(...) ferry_copy_wait_at(FERRY_HERE, __VA_ARGS__)
 
 /* Sizes and pitches are in bytes. A pitch is the distance from the start of one row, or slice, to the next. */
-typedef struct ferry_strided_copy {
+typedef struct ferry_copy_strided_options {
     size_t struct_size;
     void *to;
     const void *from;
@@ -102,15 +107,17 @@ typedef struct ferry_strided_copy {
     size_t to_slice_pitch; /* 0: `rows` times the row pitch */
     size_t from_row_pitch;
     size_t from_slice_pitch;
-} ferry_strided_copy;
+} ferry_copy_strided_options;
 
 /* Queues a 2D or 3D copy, under the rules of ferry_copy. The bytes between the rows are left alone.
  *     ferry_copy_strided(s, .to = tile, .from = image + y * width + x, .row_bytes = 64, .rows = 64,
  *                        .from_row_pitch = width); */
-FERRY_API ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const ferry_strided_copy *copy);
+FERRY_API ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream,
+                                             const ferry_copy_strided_options *copy);
 #define ferry_copy_strided(stream, ...) \
-    ferry_copy_strided_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_strided_copy, __VA_ARGS__))
+    ferry_copy_strided_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_copy_strided_options, __VA_ARGS__))
 
+/* The bytes in the largest value that ferry_fill repeats. */
 #define FERRY_MAX_FILL_VALUE 128
 
 /* Queues the writing of `count` copies of a value, of 1 to FERRY_MAX_FILL_VALUE bytes, to any kind of memory at any

@@ -17,8 +17,9 @@
 
 #include <ferry/arguments.h>
 
+/* The most arrays in a pipeline, and the most chunks that it keeps on the device at once. */
 #define FERRY_MAX_ARRAYS 12
-#define FERRY_MAX_DEPTH 16
+#define FERRY_MAX_PIPELINE_DEPTH 16
 
 /* The items from `first` to `first + count`, on a device. Owned by Ferry, which may add members at the end. */
 typedef struct ferry_chunk {
@@ -60,7 +61,7 @@ typedef struct ferry_pipeline_options {
 
     size_t chunk;    /* the most items in a chunk; by default chosen by the size of the data and the free memory */
     size_t multiple; /* every chunk starts at a multiple of this many items */
-    unsigned depth;  /* the chunks on the device at once, up to FERRY_MAX_DEPTH; by default 4, if they fit */
+    unsigned depth;  /* the chunks on the device at once, up to FERRY_MAX_PIPELINE_DEPTH; by default 4, if they fit */
 } ferry_pipeline_options;
 
 /* Queues a pipeline as one command of the stream: the arrays are read and written in stream order, and must stay alive

@@ -11,6 +11,7 @@
 
 #include <ferry/base.h>
 
+/* The kinds of waste that a profile looks for. */
 typedef enum ferry_finding_kind {
     FERRY_FINDING_TRANSFER_DOMINATED,
     FERRY_FINDING_WAIT_IN_LOOP,
@@ -24,9 +25,9 @@ typedef enum ferry_finding_kind {
 } ferry_finding_kind;
 
 /* Such as "wait-in-loop". */
-FERRY_API const char *ferry_finding_name(ferry_finding_kind kind);
+FERRY_API const char *ferry_finding_kind_name(ferry_finding_kind kind);
 
-/* These three structs are owned by Ferry, which may add members at the end. */
+/* Something that cost time, and its remedy. Owned by the profile. Ferry may add members at the end. */
 typedef struct ferry_finding {
     ferry_finding_kind kind;
     ferry_site site; /* `file` is NULL if the call gave none */
@@ -37,6 +38,7 @@ typedef struct ferry_finding {
     const char *remedy;
 } ferry_finding;
 
+/* All launches of the kernels of one name. Owned by the profile. Ferry may add members at the end. */
 typedef struct ferry_kernel_times {
     const char *name;
     size_t launches;
@@ -45,6 +47,7 @@ typedef struct ferry_kernel_times {
     double longest_seconds;
 } ferry_kernel_times;
 
+/* One device's figures, from ferry_profile_take. Ferry may add members at the end. */
 typedef struct ferry_profile {
     /* Since the open, or the last reset. The six below add up to it: each moment goes to the first that applies. */
     double wall_seconds;
@@ -61,8 +64,8 @@ typedef struct ferry_profile {
     size_t launches;
     size_t uploads;
     size_t downloads;
-    size_t uploaded_bytes;
-    size_t downloaded_bytes;
+    size_t upload_bytes;
+    size_t download_bytes;
     size_t waits;
     double wait_seconds; /* summed over the host's threads */
 
@@ -78,6 +81,7 @@ typedef struct ferry_profile {
 FERRY_API ferry_profile *ferry_profile_take_at(ferry_site site, ferry_device *device);
 #define ferry_profile_take(device) ferry_profile_take_at(FERRY_HERE, device)
 
+/* Frees the figures and all that they point to. NULL is ignored. */
 FERRY_API void ferry_profile_release(ferry_profile *figures);
 
 /* Waits likewise, and starts the figures again from now: for leaving out a warm-up. A trace keeps its timeline.

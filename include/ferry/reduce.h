@@ -8,6 +8,7 @@
 
 #include <ferry/map.h>
 
+/* How two values are combined. */
 typedef enum ferry_operator {
     FERRY_OP_SUM, /* integers wrap; of nothing, 0 */
     FERRY_OP_MIN, /* skips NaNs; of nothing, the type's highest value or infinity */

@@ -1,8 +1,8 @@
 /* Values that a library keeps between runs for one device and driver, such as measurements and tuning results.
  *
  * They live in the disk cache (FERRY_CACHE_DIR), so one may vanish at any time: keep only what can be found again.
- * A value is recalled by the same version of Ferry, on a device of the same model, driver and compute units that was
- * opened with the same `discrete` and `portable_limits`. */
+ * A value is recalled by this release of Ferry and later ones, on a device of the same model, driver and compute units
+ * that was opened with the same `discrete` and `portable_limits`. */
 #ifndef FERRY_REMEMBER_H
 #define FERRY_REMEMBER_H
 
@@ -23,5 +23,33 @@ FERRY_API bool ferry_can_remember(ferry_device *device);
 FERRY_API ferry_status ferry_recall_at(ferry_site site, ferry_device *device, const char *key, void *value, size_t room,
                                        size_t *bytes);
 #define ferry_recall(...) ferry_recall_at(FERRY_HERE, __VA_ARGS__)
+
+/* What a disk cache holds. Ferry may add members at the end. */
+typedef struct ferry_cache_info {
+    const char *path; /* NULL if the cache is off */
+    size_t program_count, program_bytes;
+    size_t value_count, value_bytes;
+    size_t limit_bytes; /* for the programs, and again for the values */
+} ferry_cache_info;
+
+/* Counts the entries in `cache_dir`, which is as in ferry_open_options: NULL means FERRY_CACHE_DIR, or the default.
+ * Needs no device and makes no folder. Fails with FERRY_ERR_IO if the folder is one that Ferry would not use. */
+FERRY_API ferry_cache_info *ferry_cache_survey_at(ferry_site site, const char *cache_dir);
+#define ferry_cache_survey(cache_dir) ferry_cache_survey_at(FERRY_HERE, cache_dir)
+
+/* NULL is ignored. */
+FERRY_API void ferry_cache_info_release(ferry_cache_info *info);
+
+typedef struct ferry_cache_clear_options {
+    size_t struct_size;
+    const char *cache_dir;
+    bool programs;
+    bool values; /* all that was remembered, tuning and measurements included */
+} ferry_cache_clear_options;
+
+/* Removes those entries, and touches no other file. Other threads and processes may be using the cache. Fails as a
+ * survey does, or if the folder cannot be written.   ferry_cache_clear(.programs = true); */
+FERRY_API ferry_status ferry_cache_clear_at(ferry_site site, const ferry_cache_clear_options *options);
+#define ferry_cache_clear(...) ferry_cache_clear_at(FERRY_HERE, FERRY_OPTIONS(ferry_cache_clear_options, __VA_ARGS__))
 
 #endif

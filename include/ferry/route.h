@@ -4,6 +4,7 @@
 
 #include <ferry/memory.h>
 
+/* What moves a copy's bytes, and what they pass through. */
 typedef enum ferry_route {
     FERRY_ROUTE_NONE,      /* the query failed */
     FERRY_ROUTE_HOST,      /* within host memory, by Ferry's threads */
@@ -27,8 +28,8 @@ FERRY_API ferry_route ferry_copy_route_at(ferry_site site, const void *to, const
 #define ferry_copy_route(...) ferry_copy_route_at(FERRY_HERE, __VA_ARGS__)
 
 /* The same for ferry_copy_strided. */
-FERRY_API ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_strided_copy *copy);
+FERRY_API ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_copy_strided_options *copy);
 #define ferry_copy_strided_route(...) \
-    ferry_copy_strided_route_at(FERRY_HERE, FERRY_OPTIONS(ferry_strided_copy, __VA_ARGS__))
+    ferry_copy_strided_route_at(FERRY_HERE, FERRY_OPTIONS(ferry_copy_strided_options, __VA_ARGS__))
 
 #endif

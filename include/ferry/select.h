@@ -24,7 +24,7 @@ FERRY_API ferry_status ferry_select_at(ferry_site site, ferry_stream *stream, co
 
 /* An index that is negative, or not below `bound`, moves nothing. It is found on the device and fails the stream at
  * its next wait, leaving the other indexed elements of `out` unspecified. */
-typedef struct ferry_indexed_copy {
+typedef struct ferry_indexed_options {
     size_t struct_size;
     void *out;            /* overlaps neither `in` nor `indices` */
     ferry_type type;      /* of `out` and `in`, or */
@@ -35,15 +35,16 @@ typedef struct ferry_indexed_copy {
     size_t count;          /* of the indices */
     size_t bound;          /* the elements in the array that they index */
     bool skip_invalid;     /* such an index is no failure; this also spares the stream a round trip to the host */
-} ferry_indexed_copy;
+} ferry_indexed_options;
 
 /* Queues out[i] = in[indices[i]]. */
-FERRY_API ferry_status ferry_gather_at(ferry_site site, ferry_stream *stream, const ferry_indexed_copy *copy);
-#define ferry_gather(stream, ...) ferry_gather_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_indexed_copy, __VA_ARGS__))
+FERRY_API ferry_status ferry_gather_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy);
+#define ferry_gather(stream, ...) ferry_gather_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_indexed_options, __VA_ARGS__))
 
 /* Queues out[indices[i]] = in[i], and leaves the rest of `out` alone. Where an index repeats, any one of its numbers
  * is stored; a struct or row may mix parts of several. */
-FERRY_API ferry_status ferry_scatter_at(ferry_site site, ferry_stream *stream, const ferry_indexed_copy *copy);
-#define ferry_scatter(stream, ...) ferry_scatter_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_indexed_copy, __VA_ARGS__))
+FERRY_API ferry_status ferry_scatter_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy);
+#define ferry_scatter(stream, ...) \
+    ferry_scatter_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_indexed_options, __VA_ARGS__))
 
 #endif

@@ -18,6 +18,7 @@
 FERRY_API ferry_stream *ferry_default_stream_at(ferry_site site, ferry_device *device);
 #define ferry_default_stream(device) ferry_default_stream_at(FERRY_HERE, device)
 
+/* A new stream, which has no order with any other. Release it, or leave that to ferry_close. */
 FERRY_API ferry_stream *ferry_stream_create_at(ferry_site site, ferry_device *device);
 #define ferry_stream_create(device) ferry_stream_create_at(FERRY_HERE, device)
 
@@ -34,6 +35,7 @@ FERRY_API ferry_stream *ferry_stream_branch_at(ferry_site site, ferry_stream *tr
 FERRY_API ferry_status ferry_stream_join_at(ferry_site site, ferry_stream *branch);
 #define ferry_stream_join(branch) ferry_stream_join_at(FERRY_HERE, branch)
 
+/* The device that the stream was made from. */
 FERRY_API ferry_device *ferry_stream_device_at(ferry_site site, const ferry_stream *stream);
 #define ferry_stream_device(stream) ferry_stream_device_at(FERRY_HERE, stream)
 
@@ -61,7 +63,7 @@ FERRY_API ferry_status ferry_defer_at(ferry_site site, ferry_stream *stream, voi
 /* Fails the stream as a refused command does, sets this thread's error and returns `status`.
  * A stream that has failed already keeps its first failure, and that is returned. */
 FERRY_API ferry_status ferry_fail_at(ferry_site site, ferry_stream *stream, ferry_status status, const char *format,
-                                     ...) FERRY_PRINTF(4);
+                                     ...) FERRY_PRINTF_(4);
 #define ferry_fail(...) ferry_fail_at(FERRY_HERE, __VA_ARGS__)
 
 /* An event that happens when the stream has finished all that is queued now. It carries the stream's failure, if
@@ -85,6 +87,7 @@ FERRY_API ferry_status ferry_event_wait_for_at(ferry_site site, ferry_event *eve
 FERRY_API ferry_status ferry_elapsed_at(ferry_site site, ferry_event *start, ferry_event *end, double *seconds);
 #define ferry_elapsed(...) ferry_elapsed_at(FERRY_HERE, __VA_ARGS__)
 
+/* Returns at once. Streams that wait for the event go on waiting. NULL is ignored. */
 FERRY_API void ferry_event_release(ferry_event *event);
 
 #endif

@@ -13,8 +13,10 @@
 #include <ferry/program.h>
 #include <ferry/reduce.h>
 
+/* The most devices in a team. */
 #define FERRY_MAX_MEMBERS 16
 
+/* Devices that share out work. Each is a member. */
 typedef struct ferry_team ferry_team;
 
 /* Opens one device for each of ferry_open's selectors, joined by plus signs: "gpu:0+gpu:1+cpu". NULL or "" means
@@ -23,8 +25,8 @@ FERRY_API ferry_team *ferry_team_open_at(ferry_site site, const char *selectors)
 #define ferry_team_open(selectors) ferry_team_open_at(FERRY_HERE, selectors)
 
 /* A team of devices that stay yours: close them after it. */
-FERRY_API ferry_team *ferry_team_of_at(ferry_site site, ferry_device *const *devices, size_t count);
-#define ferry_team_of(...) ferry_team_of_at(FERRY_HERE, __VA_ARGS__)
+FERRY_API ferry_team *ferry_team_adopt_at(ferry_site site, ferry_device *const *devices, size_t count);
+#define ferry_team_adopt(...) ferry_team_adopt_at(FERRY_HERE, __VA_ARGS__)
 
 /* Waits, then frees the team, its spread arrays and the devices that it opened. Returns a failure that no call has
  * collected. NULL fails too, so that one check at the end covers the open. */
@@ -45,6 +47,7 @@ typedef struct ferry_member {
 /* 0 for NULL. */
 FERRY_API size_t ferry_team_size(const ferry_team *team);
 
+/* Members count from 0, in the order of the selectors or devices. Fails for an index past the last. */
 FERRY_API const ferry_member *ferry_team_member_at(ferry_site site, const ferry_team *team, size_t index);
 #define ferry_team_member(...) ferry_team_member_at(FERRY_HERE, __VA_ARGS__)
 

@@ -1,7 +1,7 @@
 /* Tuning: find the block and the macros with which a kernel runs fastest on this device, and remember them.
  *
  *     ferry_tune(s, blur, ferry_at_least(w, h), NULL, .args = {ferry_out(dst, n), ferry_in(src, n), ferry_arg_of(w)},
- *                .parameters = {"UNROLL=1,2,4,8"}, .seconds = 5);
+ *                .parameters = {"UNROLL=1,2,4,8"}, .limit_seconds = 5);
  *
  * From then on, in any process that shares the cache, a build of the same source with the same options takes the
  * winning macros, and a launch that leaves its block to Ferry takes the winning block if that fits its grid. */
@@ -10,15 +10,18 @@
 
 #include <ferry/launch.h>
 
+/* The most macros in one search. */
 #define FERRY_MAX_TUNED_PARAMETERS 8
 
-typedef enum ferry_verdict {
-    FERRY_VARIANT_TIMED,
-    FERRY_VARIANT_WRONG,     /* its output differs from the default's */
-    FERRY_VARIANT_NOT_BUILT, /* it does not compile */
-    FERRY_VARIANT_REFUSED    /* it cannot be launched, as with too much local memory */
-} ferry_verdict;
+/* How a trial ended. */
+typedef enum ferry_trial_verdict {
+    FERRY_TRIAL_TIMED,
+    FERRY_TRIAL_WRONG,     /* its output differs from the default's */
+    FERRY_TRIAL_NOT_BUILT, /* it does not compile */
+    FERRY_TRIAL_REFUSED    /* it cannot be launched, as with too much local memory */
+} ferry_trial_verdict;
 
+/* One choice of macros and block, with its time. */
 typedef struct ferry_variant {
     char settings[768]; /* where it differs from the default: "-DTILE=16 -DUNROLL=4", or "scan.threads=128" */
     size_t block[3];    /* zeros if the block is the default's */
@@ -29,7 +32,7 @@ typedef struct ferry_variant {
 typedef struct ferry_trial {
     size_t number; /* from 1, which is the default */
     ferry_variant variant;
-    ferry_verdict verdict;
+    ferry_trial_verdict verdict;
     const char *reason; /* one line on why it was rejected, or "" */
     bool leads;         /* it is the fastest so far */
 } ferry_trial;
@@ -38,6 +41,7 @@ typedef struct ferry_trial {
  * is remembered. */
 typedef ferry_status ferry_tune_progress(const ferry_trial *trial, void *user);
 
+/* What a search found. */
 typedef struct ferry_tune_result {
     ferry_variant winner; /* the default, unless another is at least 2% faster when the two run again in turns */
     double default_seconds;
@@ -53,7 +57,7 @@ typedef struct ferry_tune_options {
     ferry_arg args[FERRY_MAX_ARGUMENTS];
     /* Macros and their values, as "TILE=8,16,32". The source gives each a default under #ifndef. */
     const char *parameters[FERRY_MAX_TUNED_PARAMETERS];
-    double seconds; /* no trial starts later than this; by default 10 */
+    double limit_seconds; /* no trial starts later than this; by default 10 */
     /* A float or double may differ from the default's x by absolute_tolerance + tolerance |x|. All else must match. */
     double tolerance;
     double absolute_tolerance;
@@ -81,23 +85,23 @@ FERRY_API ferry_status ferry_forget_tuning_at(ferry_site site, ferry_program *pr
 /* The names of the algorithms that ferry_tune_library takes, such as "scan". NULL after the last. */
 FERRY_API const char *ferry_tunable_algorithm(size_t index);
 
-typedef struct ferry_library_tune_options {
+typedef struct ferry_tune_library_options {
     size_t struct_size;
     const char *algorithm;
-    size_t count;   /* of the elements that it is tuned on, at least 4,096; by default 2^25, or 2^22 on a CPU */
-    double seconds; /* no trial starts later than this; by default 10 */
-    bool dry_run;   /* remember nothing */
-    bool forget;    /* search nothing, and go back to the defaults */
+    size_t count;         /* of the elements that it is tuned on, at least 4,096; by default 2^25, or 2^22 on a CPU */
+    double limit_seconds; /* no trial starts later than this; by default 10 */
+    bool dry_run;         /* remember nothing */
+    bool forget;          /* search nothing, and go back to the defaults */
     ferry_tune_progress *progress;
     void *user;
-} ferry_library_tune_options;
+} ferry_tune_library_options;
 
 /* As ferry_tune, for one of Ferry's own algorithms in the device's family of kernels. Later calls use the winner,
  * unless FERRY_TUNING or ferry_set_tuning sets one of that algorithm's parameters. */
 FERRY_API ferry_status ferry_tune_library_at(ferry_site site, ferry_device *device, ferry_tune_result *result,
-                                             size_t struct_size, const ferry_library_tune_options *options);
+                                             size_t struct_size, const ferry_tune_library_options *options);
 #define ferry_tune_library(device, result, ...)                                  \
     ferry_tune_library_at(FERRY_HERE, device, result, sizeof(ferry_tune_result), \
-                          FERRY_OPTIONS(ferry_library_tune_options, __VA_ARGS__))
+                          FERRY_OPTIONS(ferry_tune_library_options, __VA_ARGS__))
 
 #endif

@@ -1,7 +1,8 @@
 #include "algorithms/bins.h"
 
+#include "algorithms/types.h"
+
 #include <float.h>
-#include <string.h>
 
 #define MAX_BINS ((size_t)1 << 31)
 
@@ -56,14 +57,6 @@ static double rounded_to(ferry_type type, double number)
     return type == FERRY_F32 ? (float)number : number;
 }
 
-static uint64_t member_of(ferry_type type, double number)
-{
-    const float single = (float)number;
-    uint64_t member = 0;
-    memcpy(&member, type == FERRY_F32 ? (const void *)&single : &number, ferry_type_size(type));
-    return member;
-}
-
 static bool lay_out_reals(job *work, const ferry_histogram_options *options, bin_layout *layout)
 {
     const ferry_type type = options->type;
@@ -78,16 +71,16 @@ static bool lay_out_reals(job *work, const ferry_histogram_options *options, bin
                           "%zu bins from %g to %g are too narrow or too wide for the arithmetic of %s. Give edges.",
                           options->bins, options->low, options->high, ferry_type_name(type));
     layout->rule = "REAL_BINS";
-    layout->range = (bin_range){.low = member_of(type, options->low),
-                                .width = member_of(type, width),
-                                .fraction = member_of(type, bins / width),
-                                .whole = member_of(type, options->high)};
+    layout->range = (bin_range){.low = type_bits_of_real(type, options->low),
+                                .width = type_bits_of_real(type, width),
+                                .fraction = type_bits_of_real(type, bins / width),
+                                .whole = type_bits_of_real(type, options->high)};
     return true;
 }
 
 bool bins_lay_out(job *work, const ferry_histogram_options *options, bin_layout *layout)
 {
-    const bool is_real = options->type == FERRY_F32 || options->type == FERRY_F64;
+    const bool is_real = type_is_real(options->type);
     const bool has_range = options->low != 0 || options->high != 0;
     *layout = (bin_layout){.rule = options->edges ? "EDGE_BINS" : "UNIT_BINS"};
     if (options->bins == 0 || options->bins > MAX_BINS)

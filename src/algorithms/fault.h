@@ -9,6 +9,6 @@
 uint64_t *fault_watch(job *work);
 /* Queues the check, which fails the stream with "NAME: ARRAY[position] COMPLAINT". */
 void fault_report(job *work, const uint64_t *word, const char *array, const char *complaint_format, ...)
-    FERRY_PRINTF(4);
+    FERRY_PRINTF_(4);
 
 #endif

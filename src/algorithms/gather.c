@@ -2,6 +2,7 @@
 #include "algorithms/operand.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
+#include "algorithms/types.h"
 #include "base/numbers.h"
 
 enum {
@@ -26,7 +27,7 @@ typedef struct {
     size_t width;
 } element_shape;
 
-static element_shape shape_of_elements(job *work, const ferry_indexed_copy *call)
+static element_shape shape_of_elements(job *work, const ferry_indexed_options *call)
 {
     size_t bytes = call->element_bytes;
     if (bytes > 0 && call->type != FERRY_UNTYPED)
@@ -35,9 +36,8 @@ static element_shape shape_of_elements(job *work, const ferry_indexed_copy *call
     if (bytes == 0 && (call->type == FERRY_F64 || job_check_number_type(work, "'type'", call->type)))
         bytes = ferry_type_size(call->type);
 
-    static const ferry_type words[] = {FERRY_U8, FERRY_U16, FERRY_U32, FERRY_U64};
     const int shift = __builtin_ctzll(bytes | (uintptr_t)call->out | (uintptr_t)call->in | sizeof(uint64_t));
-    return (element_shape){words[shift], bytes >> shift};
+    return (element_shape){type_of_bits((size_t)1 << shift), bytes >> shift};
 }
 
 /* In whole elements for the message's sake, then in words for the kernel's. */
@@ -49,7 +49,7 @@ static operand check_elements(job *work, const char *name, const void *pointer, 
     return operand_check(work, name, pointer, shape->word, capped_product(count, shape->width), use);
 }
 
-static ferry_program *build(job *work, const ferry_indexed_copy *call, const element_shape *shape, ferry_grid *grid)
+static ferry_program *build(job *work, const ferry_indexed_options *call, const element_shape *shape, ferry_grid *grid)
 {
     size_t tuned[TUNABLES];
     tuning_read(work, tunables, TUNABLES, tuned);
@@ -64,7 +64,7 @@ static ferry_program *build(job *work, const ferry_indexed_copy *call, const ele
     return variant_build(work, &source);
 }
 
-static void copy_indexed(job *work, const ferry_indexed_copy *call, direction way)
+static void copy_indexed(job *work, const ferry_indexed_options *call, direction way)
 {
     const element_shape shape = shape_of_elements(work, call);
     if (!job_check_integer_type(work, "'index_type'", call->index_type) || call->count == 0)
@@ -96,10 +96,10 @@ static void copy_indexed(job *work, const ferry_indexed_copy *call, direction wa
     operand_return(work, &out);
 }
 
-static ferry_status begin(ferry_site site, ferry_stream *stream, const ferry_indexed_copy *copy, direction way)
+static ferry_status begin(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy, direction way)
 {
     job work;
-    ferry_indexed_copy call;
+    ferry_indexed_options call;
     if (!job_begin(&work, site, stream, way == GATHER ? "ferry_gather" : "ferry_scatter") ||
         !job_read_options(&work, &call, sizeof call, copy))
         return work.status;
@@ -107,12 +107,12 @@ static ferry_status begin(ferry_site site, ferry_stream *stream, const ferry_ind
     return job_end(&work);
 }
 
-ferry_status ferry_gather_at(ferry_site site, ferry_stream *stream, const ferry_indexed_copy *copy)
+ferry_status ferry_gather_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy)
 {
     return begin(site, stream, copy, GATHER);
 }
 
-ferry_status ferry_scatter_at(ferry_site site, ferry_stream *stream, const ferry_indexed_copy *copy)
+ferry_status ferry_scatter_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy)
 {
     return begin(site, stream, copy, SCATTER);
 }

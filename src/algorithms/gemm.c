@@ -95,10 +95,8 @@ ferry_status ferry_matmul_at(ferry_site site, ferry_stream *stream, ferry_type t
                FERRY_OPTIONS(ferry_gemm_options, .type = type, .c = c, .a = a, .b = b, .m = m, .n = n, .k = k));
 }
 
-#undef ferry_matmul
-
-ferry_status ferry_matmul(ferry_stream *stream, ferry_type type, void *c, const void *a, const void *b, size_t m,
-                          size_t n, size_t k)
+ferry_status(ferry_matmul)(ferry_stream *stream, ferry_type type, void *c, const void *a, const void *b, size_t m,
+                           size_t n, size_t k)
 {
     return ferry_matmul_at(FERRY_NOWHERE, stream, type, c, a, b, m, n, k);
 }

@@ -63,13 +63,18 @@ static variant source_of(const job *work, const char *file, ferry_type type)
     return source;
 }
 
+static size_t widest_load(const gemm_factor *factor)
+{
+    const size_t bytes = factor->array.span.element_bytes;
+    return bytes > 0 && matrix_is_aligned(&factor->array, 16 / bytes) ? 16 / bytes : 1;
+}
+
 static size_t load_width(const gemm_plan *plan, const gemm_factor *factor)
 {
-    const size_t wide = 16 / factor->array.span.element_bytes;
     /* An asynchronous copy transposes one element at a time. */
     if (plan->async_copy && factor->along_depth && !plan->tile.transposes_in_registers)
         return 1;
-    return matrix_is_aligned(&factor->array, wide) ? wide : 1;
+    return widest_load(factor);
 }
 
 static ferry_program *build_tiled(job *work, const gemm_product *product, const gemm_plan *plan)
@@ -273,7 +278,8 @@ void gemm_launch(job *work, gemm_product *product)
                             product->k,
                             product->batches,
                             ferry_type_size(product->type),
-                            is_along_depth(&product->a, product->m)};
+                            is_along_depth(&product->a, product->m),
+                            widest_load(&product->a) == 1 && widest_load(&product->b) == 1};
     const gemm_plan plan = gemm_plan_of(work, size);
     if (!job_ok(work))
         return;

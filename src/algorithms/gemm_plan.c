@@ -33,6 +33,12 @@ static const candidate portable_f32[] = {
     {{32, 32, 16, 4, 4, 2, false}, 0.42},  {{128, 16, 16, 4, 4, 2, false}, 0.35}, {{16, 128, 16, 4, 4, 2, false}, 0.38},
 };
 
+/* Loading one number at a time costs the largest tile the most, and is faster through registers than around them. */
+static const candidate ragged_f32[] = {
+    {{128, 128, 8, 8, 8, 2, false}, 0.61}, {{128, 64, 8, 8, 8, 2, false}, 0.65},  {{64, 64, 16, 8, 4, 2, false}, 0.61},
+    {{32, 32, 16, 4, 4, 2, false}, 0.42},  {{128, 16, 16, 4, 4, 2, false}, 0.35}, {{16, 128, 16, 4, 4, 2, false}, 0.38},
+};
+
 static const candidate portable_f64[] = {
     {{64, 64, 8, 8, 4, 2, false}, 0.34},
     {{32, 32, 8, 4, 4, 2, false}, 0.26},
@@ -95,6 +101,11 @@ static candidate rate(const candidate *table, const candidate *choice, size_t fa
     return (candidate){choice->tile, (size_t)(choice - table) + 1 == favourite ? 1.1 * table->speed : choice->speed};
 }
 
+static bool is_large_and_ragged(gemm_size size)
+{
+    return size.is_ragged && size.element_bytes == sizeof(float) && smaller(size.m, size.n) >= 256;
+}
+
 /* `only` is a row of the table, from 1, or 0 for the best. */
 static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite, gemm_plan *plan)
 {
@@ -104,6 +115,10 @@ static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite
     if (plan->matrix_units || (single && plan->async_copy)) {
         table = single ? async_f32 : matrix_units_f64;
         count = single ? COUNT_OF(async_f32) : COUNT_OF(matrix_units_f64);
+    } else if (is_large_and_ragged(size)) {
+        table = ragged_f32;
+        count = COUNT_OF(ragged_f32);
+        favourite = 0;
     }
     if (only > count) {
         job_refuse(work, FERRY_ERR_INVALID, "the tuning sets gemm.choice to %zu, but there are %zu tiles.", only,
@@ -193,7 +208,7 @@ static size_t direct_splits(const job *work, gemm_size size)
 static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
 {
     const unsigned ptx = work->family == FERRY_FAMILY_FAST ? work->info->ptx_architecture : 0;
-    gemm_plan plan = {.method = GEMM_DIRECT, .async_copy = ptx >= 80};
+    gemm_plan plan = {.method = GEMM_DIRECT, .async_copy = ptx >= 80 && !is_large_and_ragged(size)};
     plan.matrix_units = ptx >= 90 && size.element_bytes == sizeof(double);
     const bool is_tuned =
         tuned[CHOICE] || tuned[TILE_M] || tuned[TILE_N] || tuned[TILE_K] || tuned[THREAD_M] || tuned[THREAD_N];
@@ -219,7 +234,7 @@ static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
 size_t gemm_cpu_lanes(const job *work, size_t element_bytes)
 {
     const size_t floats = smaller(larger(work->info->float_vector_width, 4), 16);
-    return ((size_t)1 << log2_down(floats)) * sizeof(float) / element_bytes;
+    return power_of_two_down(floats) * sizeof(float) / element_bytes;
 }
 
 /* The least multiple of `granule` that covers `size` in as many parts as `most` would. */

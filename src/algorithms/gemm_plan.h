@@ -8,6 +8,7 @@ typedef struct {
     size_t m, n, k, batches;
     size_t element_bytes;
     bool a_along_depth; /* k is the side along which A is contiguous */
+    bool is_ragged;     /* neither A nor B can be loaded 16 bytes at a time */
 } gemm_size;
 
 typedef enum {

@@ -25,8 +25,8 @@ static const tunable tunables[TUNABLE_COUNT] = {
     [THREADS] = {"histogram.threads", .portable = 256, .fast = 512, .least = 1, .most = 1024},
     /* The loads that a thread has in flight. */
     [VECTORS] = {"histogram.vectors", .portable = 4, .fast = 4, .least = 1, .most = 16},
-    /* For each compute unit. */
-    [BLOCKS] = {"histogram.blocks", .cpu = 4, .portable = 6, .fast = 4, .least = 1, .most = 1024},
+    /* For each compute unit. Twelve make whole waves, whether its registers hold three blocks at once or four. */
+    [BLOCKS] = {"histogram.blocks", .cpu = 4, .portable = 6, .fast = 12, .least = 1, .most = 1024},
     /* The fewest samples that are worth a block. */
     [RUN] = {"histogram.run", .cpu = 65536, .portable = 8192, .fast = 16384, .least = 1, .most = MAX_BLOCK_SAMPLES},
     /* A block's counters in local memory; on a CPU, in the first cache. */
@@ -138,7 +138,7 @@ static void count_on_gpu(tally *plan, ferry_type type)
     share_out(plan, smaller(plan->slots, words));
     /* More counters than a quarter of the block's samples would cost more than they save. */
     const size_t counters = smaller(words, plan->in.count / plan->blocks / 4);
-    const size_t columns = (size_t)1 << log2_down(larger(1, smaller(MAX_COLUMNS, counters / plan->slots)));
+    const size_t columns = power_of_two_down(larger(1, smaller(MAX_COLUMNS, counters / plan->slots)));
     ship_and_clear(plan);
     job_launch(work, program, "histogram", ferry_blocks(plan->blocks, threads), HISTOGRAM_ARGUMENTS(plan), columns);
 }

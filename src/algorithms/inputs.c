@@ -1,32 +1,15 @@
 #include "algorithms/inputs.h"
 
+#include "algorithms/types.h"
 #include "base/numbers.h"
 
 #include <string.h>
-
-static bool is_signed(ferry_type type)
-{
-    return type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;
-}
 
 static double real_of(const ferry_arg *number)
 {
     return number->kind == FERRY_ARG_REAL     ? number->as.real
            : number->kind == FERRY_ARG_SIGNED ? (double)number->as.signed_integer
                                               : (double)number->as.unsigned_integer;
-}
-
-static uint64_t bits_of_real(double value, ferry_type type)
-{
-    const union {
-        float value;
-        uint32_t bits;
-    } narrow = {(float)value};
-    const union {
-        double value;
-        uint64_t bits;
-    } wide = {value};
-    return type == FERRY_F32 ? narrow.bits : wide.bits;
 }
 
 /* False if the number is not one of the type's values. */
@@ -41,8 +24,8 @@ static bool bits_of_integer(const ferry_arg *number, ferry_type type, uint64_t *
         if ((real < 0 ? (double)(int64_t)*bits : (double)*bits) != real)
             return false;
     }
-    const uint64_t highest = UINT64_MAX >> (64 - 8 * ferry_type_size(type) + is_signed(type));
-    return real < 0 ? is_signed(type) && ~*bits <= highest : *bits <= highest;
+    const uint64_t highest = type_greatest_integer(type);
+    return real < 0 ? type_is_signed_integer(type) && ~*bits <= highest : *bits <= highest;
 }
 
 static uint64_t bits_of_scalar(job *work, const ferry_input *input)
@@ -51,9 +34,10 @@ static uint64_t bits_of_scalar(job *work, const ferry_input *input)
     uint64_t bits = 0;
     if (number->kind != FERRY_ARG_SIGNED && number->kind != FERRY_ARG_UNSIGNED && number->kind != FERRY_ARG_REAL)
         job_refuse(work, FERRY_ERR_INVALID,
-                   "the scalar '%s' is not a number. For a pointer, use ferry_array or ferry_scalar_in.", input->name);
-    else if (input->type == FERRY_F32 || input->type == FERRY_F64)
-        bits = bits_of_real(real_of(number), input->type);
+                   "the scalar '%s' is not a number. For a pointer, use ferry_array or ferry_scalar_from.",
+                   input->name);
+    else if (type_is_real(input->type))
+        bits = type_bits_of_real(input->type, real_of(number));
     else if (!bits_of_integer(number, input->type, &bits))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is not a value of type %s.", input->name,
                    real_of(number), ferry_type_name(input->type));
@@ -81,7 +65,7 @@ static bool check_type(job *work, const ferry_input *input)
     if (input->type == FERRY_UNTYPED || input->type == FERRY_STRUCT)
         return job_refuse(work, FERRY_ERR_INVALID,
                           "the input '%s' has no number type. Cast it, or give the type with ferry_array_of, "
-                          "ferry_scalar_of or ferry_scalar_in_of.",
+                          "ferry_scalar_of or ferry_scalar_from_of.",
                           input->name);
     return job_check_number_type(work, input->name, input->type);
 }
@@ -98,7 +82,7 @@ static void add(job *work, input_set *inputs, const ferry_input *input, const ch
     inputs->kinds[slot] = input->kind;
     if (input->kind == FERRY_INPUT_SCALAR)
         inputs->words[slot] = bits_of_scalar(work, input);
-    else if (input->kind == FERRY_INPUT_ARRAY || input->kind == FERRY_INPUT_SCALAR_IN)
+    else if (input->kind == FERRY_INPUT_ARRAY || input->kind == FERRY_INPUT_SCALAR_FROM)
         inputs->arrays[slot] = operand_check(work, known_as, input->value.as.pointer, input->type,
                                              input->kind == FERRY_INPUT_ARRAY ? count : 1, OPERAND_READ);
     else
@@ -164,7 +148,7 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
                      const char *expression, const char *result)
 {
     static const char *const macros[] = {
-        [FERRY_INPUT_ARRAY] = " ARRAY(", [FERRY_INPUT_SCALAR] = " SCALAR(", [FERRY_INPUT_SCALAR_IN] = " SCALAR_IN("};
+        [FERRY_INPUT_ARRAY] = " ARRAY(", [FERRY_INPUT_SCALAR] = " SCALAR(", [FERRY_INPUT_SCALAR_FROM] = " SCALAR_IN("};
     if (!job_ok(work))
         return;
     expression_add(work, header, option, expression, result, "user_expression", inputs->parameters, inputs->count + 1);

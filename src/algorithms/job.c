@@ -58,7 +58,7 @@ bool job_check_number_type(job *work, const char *what, ferry_type type)
     if (type < FERRY_I8 || type > FERRY_F64)
         return job_refuse(work, FERRY_ERR_INVALID, "%s is %d, which is not one of FERRY_I8 to FERRY_F64.", what,
                           (int)type);
-    if (type == FERRY_F64 && !work->info->has_fp64)
+    if (type == FERRY_F64 && !work->info->has_f64)
         return job_refuse(work, FERRY_ERR_UNSUPPORTED, "%s is FERRY_F64, and %s has no double precision.", what,
                           work->info->name);
     return job_ok(work);
@@ -103,7 +103,7 @@ void job_copy(job *work, void *to, const void *from, size_t bytes)
 size_t job_block_threads(const job *work, size_t wanted)
 {
     const size_t limit = smaller(work->info->max_block_threads, work->info->max_block[0]);
-    return (size_t)1 << log2_down(larger(1, smaller(wanted, limit)));
+    return power_of_two_down(larger(1, smaller(wanted, limit)));
 }
 
 void job_launch_args(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,

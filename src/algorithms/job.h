@@ -49,7 +49,7 @@ static inline bool job_ok(const job *work)
 }
 
 /* Fails the job and its stream with "SITE: NAME: message". Returns false. */
-bool job_refuse(job *work, ferry_status status, const char *format, ...) FERRY_PRINTF(3);
+bool job_refuse(job *work, ferry_status status, const char *format, ...) FERRY_PRINTF_(3);
 /* Takes the status of a call that has set the error, and fails the stream if that call did not. Returns job_ok. */
 bool job_take(job *work, ferry_status status);
 

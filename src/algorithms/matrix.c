@@ -130,7 +130,7 @@ static void copy_rows(job *work, char *to, matrix_layout to_layout, const char *
     for (size_t i = 0; i < to_layout.batches && job_ok(work); i += slices) {
         work->status = ferry_copy_strided_at(
             work->site, work->stream,
-            FERRY_OPTIONS(ferry_strided_copy, .to = to + i * to_layout.batch_step * size,
+            FERRY_OPTIONS(ferry_copy_strided_options, .to = to + i * to_layout.batch_step * size,
                           .from = from + i * from_layout.batch_step * size, .row_bytes = to_layout.columns * size,
                           .rows = to_layout.rows, .slices = slices, .to_row_pitch = to_layout.pitch * size,
                           .to_slice_pitch = are_slices ? to_layout.batch_step * size : 0,
@@ -153,7 +153,7 @@ static void ship_without_gaps(job *work, matrix *array)
 static bool is_host_memory(const void *pointer)
 {
     ferry_pointer_info place;
-    return ferry_pointer_describe_at(FERRY_NOWHERE, pointer, &place) == FERRY_OK &&
+    return ferry_pointer_describe_at(FERRY_NOWHERE, pointer, &place, sizeof place) == FERRY_OK &&
            (place.kind == FERRY_MEM_HOST || place.kind == FERRY_MEM_PINNED);
 }
 

@@ -1,5 +1,6 @@
 /* A tournament of the runs' next keys, in which each match remembers its loser: one comparison for each level. */
 #include "algorithms/merge.h"
+#include "algorithms/types.h"
 
 #include "base/numbers.h"
 
@@ -45,13 +46,13 @@ static contender contender_at(const merge_task *task, size_t position)
     const ferry_type type = task->type;
     const uint64_t sign = (uint64_t)0x80 << 8 * (larger(task->arrays[0].element_bytes, 1) - 1);
     uint64_t rank = bits_at(&task->arrays[0], position);
-    if (type == FERRY_F32 || type == FERRY_F64) {
+    if (type_is_real(type)) {
         const uint64_t magnitude = rank & (sign - 1);
         const uint64_t infinity = type == FERRY_F32 ? 0x7F800000U : 0x7FF0000000000000U;
         if (magnitude > infinity)
             return (contender){UINT64_MAX, position};
         rank = rank & sign ? sign - magnitude : sign + magnitude;
-    } else if (type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64) {
+    } else if (type_is_signed_integer(type)) {
         rank ^= sign;
     }
     return (contender){task->descending ? ~rank : rank, position};

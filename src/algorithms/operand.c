@@ -60,7 +60,7 @@ operand operand_check_sized(job *work, const char *name, const void *pointer, si
     ferry_pointer_info place;
     if (!pointer)
         refuse_null(work, &array);
-    else if (ferry_pointer_describe_at(FERRY_NOWHERE, pointer, &place) != FERRY_OK)
+    else if (ferry_pointer_describe_at(FERRY_NOWHERE, pointer, &place, sizeof place) != FERRY_OK)
         job_refuse(work, ferry_last_status(), "'%s': %s", name, ferry_last_error());
     else if ((uintptr_t)pointer % alignment != 0)
         job_refuse(work, FERRY_ERR_INVALID, "'%s' is at %p, which is not aligned to the %zu bytes of its type.", name,

@@ -1,15 +1,16 @@
 #include "algorithms/operator.h"
 
+#include "algorithms/types.h"
 #include "base/numbers.h"
 
 static const struct {
-    const char *bits, *lowest, *highest;
+    const char *lowest, *highest;
 } types[] = {
-    [FERRY_I8] = {"uchar", "CHAR_MIN", "CHAR_MAX"},   [FERRY_U8] = {"uchar", "0", "UCHAR_MAX"},
-    [FERRY_I16] = {"ushort", "SHRT_MIN", "SHRT_MAX"}, [FERRY_U16] = {"ushort", "0", "USHRT_MAX"},
-    [FERRY_I32] = {"uint", "INT_MIN", "INT_MAX"},     [FERRY_U32] = {"uint", "0", "UINT_MAX"},
-    [FERRY_I64] = {"ulong", "LONG_MIN", "LONG_MAX"},  [FERRY_U64] = {"ulong", "0", "ULONG_MAX"},
-    [FERRY_F32] = {"uint", "-INFINITY", "INFINITY"},  [FERRY_F64] = {"ulong", "-INFINITY", "INFINITY"},
+    [FERRY_I8] = {"CHAR_MIN", "CHAR_MAX"},   [FERRY_U8] = {"0", "UCHAR_MAX"},
+    [FERRY_I16] = {"SHRT_MIN", "SHRT_MAX"},  [FERRY_U16] = {"0", "USHRT_MAX"},
+    [FERRY_I32] = {"INT_MIN", "INT_MAX"},    [FERRY_U32] = {"0", "UINT_MAX"},
+    [FERRY_I64] = {"LONG_MIN", "LONG_MAX"},  [FERRY_U64] = {"0", "ULONG_MAX"},
+    [FERRY_F32] = {"-INFINITY", "INFINITY"}, [FERRY_F64] = {"-INFINITY", "INFINITY"},
 };
 
 void operator_generate(job *work, const operator_choice *choice, expression_header *header)
@@ -32,8 +33,8 @@ void operator_generate(job *work, const operator_choice *choice, expression_head
 void operator_define(variant *source, const operator_choice *choice)
 {
     variant_define(source, "ACCUMULATOR", ferry_type_name(choice->type));
-    variant_define(source, "BITS", types[choice->type].bits);
-    variant_define_number(source, "IS_FLOAT", choice->type == FERRY_F32 || choice->type == FERRY_F64);
+    variant_define(source, "BITS", ferry_type_name(type_of_bits(ferry_type_size(choice->type))));
+    variant_define_number(source, "IS_FLOAT", type_is_real(choice->type));
     if (choice->combine) {
         variant_define(source, "OPERATOR_USER", "1");
     } else if (choice->op == FERRY_OP_MIN) {

@@ -32,7 +32,7 @@ ferry_memory_kind parts_kind_of(const operand *array)
 {
     ferry_pointer_info place = {.kind = FERRY_MEM_DEVICE};
     if (array->count > 0)
-        ferry_pointer_describe_at(FERRY_NOWHERE, array->given, &place);
+        ferry_pointer_describe_at(FERRY_NOWHERE, array->given, &place, sizeof place);
     return place.kind;
 }
 

@@ -1,4 +1,5 @@
 #include "algorithms/operand.h"
+#include "algorithms/types.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
 
@@ -21,16 +22,6 @@ typedef struct {
     ferry_arg shift, scale, most; /* as cl/kernels/random_fill.cl takes them */
 } filling;
 
-static bool is_real(ferry_type type)
-{
-    return type == FERRY_F32 || type == FERRY_F64;
-}
-
-static bool is_signed(ferry_type type)
-{
-    return type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;
-}
-
 static bool begin(filling *f, ferry_site site, ferry_stream *stream, distribution kind, ferry_type type,
                   const ferry_random_options *options)
 {
@@ -43,23 +34,23 @@ static bool begin(filling *f, ferry_site site, ferry_stream *stream, distributio
         !job_read_options(&f->work, &f->options, sizeof f->options, options) ||
         !job_check_number_type(&f->work, "the type", type))
         return false;
-    if (is_real(type) == (kind == UNIFORM || kind == NORMAL))
+    if (type_is_real(type) == (kind == UNIFORM || kind == NORMAL))
         return true;
     return job_refuse(&f->work, FERRY_ERR_INVALID, "the type is %s. For that, call %s.", ferry_type_name(type),
-                      is_real(type) ? "ferry_random_uniform or ferry_random_normal"
-                                    : "ferry_random_bits or ferry_random_below");
+                      type_is_real(type) ? "ferry_random_uniform or ferry_random_normal"
+                                         : "ferry_random_bits or ferry_random_below");
 }
 
 static ferry_program *build(filling *f, size_t step_blocks, size_t threads)
 {
     static const char *const kinds[] = {"BITS", "BELOW", "UNIFORM", "NORMAL"};
     /* Each unsigned type follows its signed one, whose bits it can make. */
-    const char *element = ferry_type_name(is_signed(f->type) ? f->type + 1 : f->type);
+    const char *element = ferry_type_name(type_is_signed_integer(f->type) ? f->type + 1 : f->type);
     variant source = variant_of(&f->work, "random_fill.cl");
     variant_define_number(&source, kinds[f->kind], 1);
     variant_define(&source, "ELEMENT", element);
     variant_define_number(&source, "ELEMENT_BYTES", ferry_type_size(f->type));
-    variant_define(&source, "PARAMETER", is_real(f->type) ? element : "ulong");
+    variant_define(&source, "PARAMETER", type_is_real(f->type) ? element : "ulong");
     variant_define_number(&source, "STEP_BLOCKS", step_blocks);
     variant_define_number(&source, "THREADS", threads);
     return variant_build(&f->work, &source);
@@ -107,7 +98,7 @@ ferry_status ferry_random_below_at(ferry_site site, ferry_stream *stream, ferry_
     filling f;
     if (!begin(&f, site, stream, BELOW, type, options))
         return f.work.status;
-    const uint64_t greatest = UINT64_MAX >> (64 - 8 * ferry_type_size(type) + is_signed(type));
+    const uint64_t greatest = type_greatest_integer(type);
     if (bound == 0)
         job_refuse(&f.work, FERRY_ERR_INVALID,
                    "the bound is 0, and no number is below it. For all the numbers of the "

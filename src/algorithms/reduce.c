@@ -123,7 +123,7 @@ static segment_plan plan_segments(const reduction *task)
     }
     /* Eight elements to a thread until a team fills a warp, for dense loads. Then 32, to repay the combining. */
     const size_t wanted = larger(smaller(divide_up(average, 8), task->work->library->warp_size), average / 32);
-    const size_t team = smaller(task->tile.threads, (size_t)1 << log2_down(wanted));
+    const size_t team = smaller(task->tile.threads, power_of_two_down(wanted));
     return (segment_plan){log2_down(team), log2_down(larger(least_span, 64 * team)),
                           divide_up(segments, task->tile.threads / team)};
 }

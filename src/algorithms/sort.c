@@ -2,6 +2,7 @@
 #include "algorithms/operand.h"
 #include "algorithms/sort_runs.h"
 #include "algorithms/tuning.h"
+#include "algorithms/types.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
 
@@ -68,23 +69,12 @@ typedef struct {
     OPERAND_INOUT(&(sort)->keys), OPERAND_INOUT(&(sort)->values), operand_range(&(sort)->spare_keys, FERRY_ARG_INOUT), \
         operand_range(&(sort)->spare_values, FERRY_ARG_INOUT), (sort)->n, (sort)->flip
 
-static bool is_floating(ferry_type type)
-{
-    return type == FERRY_F32 || type == FERRY_F64;
-}
-
-static const char *bits_name(size_t bytes)
-{
-    return bytes == 1 ? "uchar" : bytes == 2 ? "ushort" : bytes == 4 ? "uint" : "ulong";
-}
-
 static uint64_t flip_of(ferry_type type, bool descending)
 {
     const uint64_t sign = (uint64_t)1 << (8 * ferry_type_size(type) - 1);
-    if (is_floating(type))
+    if (type_is_real(type))
         return descending ? sign : 0;
-    const bool is_signed = type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;
-    return (is_signed ? sign : 0) ^ (descending ? sign | (sign - 1) : 0);
+    return (type_is_signed_integer(type) ? sign : 0) ^ (descending ? sign | (sign - 1) : 0);
 }
 
 static size_t pair_bytes(const sorter *sort)
@@ -152,7 +142,7 @@ static size_t sector_keys(const sorter *sort)
 {
     const size_t value_bytes = sort->values.element_bytes;
     const size_t bytes = value_bytes >= 4 ? smaller(value_bytes, sort->keys.element_bytes) : sort->keys.element_bytes;
-    return bytes < 4 ? 1 : (size_t)1 << log2_down(larger(1, sort->tuning[SECTOR] / bytes));
+    return bytes < 4 ? 1 : power_of_two_down(larger(1, sort->tuning[SECTOR] / bytes));
 }
 
 /* NVIDIA's compiler would spend so many registers on a tile of 4-byte keys that two blocks fit a compute unit, not
@@ -169,10 +159,10 @@ static bool build(sorter *sort, const char *file, bool sweeps)
 {
     job *work = &sort->work;
     variant source = variant_of(work, file);
-    variant_define(&source, "KEY", bits_name(sort->keys.element_bytes));
-    variant_define_number(&source, "FLOATING", is_floating(sort->type) ? 8 * sort->keys.element_bytes : 0);
+    variant_define(&source, "KEY", ferry_type_name(type_of_bits(sort->keys.element_bytes)));
+    variant_define_number(&source, "FLOATING", type_is_real(sort->type) ? 8 * sort->keys.element_bytes : 0);
     if (sort->values.count > 0)
-        variant_define(&source, "VALUE", bits_name(sort->values.element_bytes));
+        variant_define(&source, "VALUE", ferry_type_name(type_of_bits(sort->values.element_bytes)));
     variant_define(&source, "POSITION", sort->is_wide ? "ulong" : "uint");
     if (work->family != FERRY_FAMILY_CPU) {
         variant_define_number(&source, "ITEMS", sort->tile / TILE_THREADS);

@@ -1,5 +1,6 @@
 #include "algorithms/matrix.h"
 #include "algorithms/tuning.h"
+#include "algorithms/types.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
 
@@ -39,22 +40,6 @@ typedef struct {
     size_t tuned[TUNABLES];
 } transposition;
 
-static ferry_type bits_of_size(size_t bytes)
-{
-    const ferry_type types[] = {FERRY_U8, FERRY_U16, FERRY_U32, FERRY_U64};
-    return types[log2_down(bytes)];
-}
-
-static size_t power_below(size_t value)
-{
-    return (size_t)1 << log2_down(value);
-}
-
-static size_t power_above(size_t value)
-{
-    return (size_t)1 << log2_up(value);
-}
-
 static size_t count_tiles(transpose_shape *shape, size_t tile_rows, size_t tile_columns)
 {
     shape->tiles_down = divide_up(shape->rows, tile_rows);
@@ -67,10 +52,10 @@ static void transpose_on_cpu(job *work, transposition *t)
     const size_t size = t->element_bytes;
     const size_t vector_bytes = sizeof(float) * larger(4, work->info->float_vector_width);
     const size_t shortest = smaller(t->shape.rows, t->shape.columns);
-    const size_t widest = power_below(smaller(vector_bytes / size, 16));
+    const size_t widest = power_of_two_down(smaller(vector_bytes / size, 16));
     const size_t lanes = shortest < widest && shortest >= 4 ? 4 : widest;
     variant source = variant_of(work, "transpose_cpu.cl");
-    variant_define(&source, "ELEMENT", ferry_type_name(bits_of_size(size)));
+    variant_define(&source, "ELEMENT", ferry_type_name(type_of_bits(size)));
     variant_define_number(&source, "LANES", lanes);
     variant_define_number(&source, "CHANNELS", shortest == 2 || shortest == 3 ? shortest : 0);
     ferry_program *program = variant_build(work, &source);
@@ -94,10 +79,10 @@ static void transpose_on_cpu(job *work, transposition *t)
 /* A tile keeps its area, and takes the width of a matrix that is narrower than it. */
 static size_t choose_tile_rows(const transposition *t, size_t area, size_t pack)
 {
-    const size_t usual = smaller(power_below(t->tuned[TILE_ROWS]) * (pack == 4 ? 2 : 1), area / 4);
+    const size_t usual = smaller(power_of_two_down(t->tuned[TILE_ROWS]) * (pack == 4 ? 2 : 1), area / 4);
     if (t->shape.rows <= t->shape.columns)
-        return smaller(usual, power_above(larger(t->shape.rows, 2)));
-    return larger(usual, area / power_above(larger(smaller(t->shape.columns, area), 4)));
+        return smaller(usual, power_of_two_up(larger(t->shape.rows, 2)));
+    return larger(usual, area / power_of_two_up(larger(smaller(t->shape.columns, area), 4)));
 }
 
 static void transpose_on_gpu(job *work, transposition *t)
@@ -109,13 +94,13 @@ static void transpose_on_gpu(job *work, transposition *t)
     const size_t packed = larger(1, 4 / size);
     const size_t pack =
         !is_small && matrix_is_aligned(&t->in, packed) && matrix_is_aligned(&t->out, packed) ? packed : 1;
-    const size_t tile_bytes = power_below(smaller(t->tuned[TILE_BYTES], work->info->local_memory_bytes * 2 / 3));
+    const size_t tile_bytes = power_of_two_down(smaller(t->tuned[TILE_BYTES], work->info->local_memory_bytes * 2 / 3));
     const size_t area = larger(tile_bytes / larger(size * pack, 4), threads) * pack;
     const size_t rows = is_small ? 64 : choose_tile_rows(t, area, pack);
 
     variant source = variant_of(work, "transpose_gpu.cl");
-    variant_define(&source, "ELEMENT", ferry_type_name(bits_of_size(size)));
-    variant_define(&source, "WORD", ferry_type_name(bits_of_size(size * pack)));
+    variant_define(&source, "ELEMENT", ferry_type_name(type_of_bits(size)));
+    variant_define(&source, "WORD", ferry_type_name(type_of_bits(size * pack)));
     variant_define_number(&source, "PACK", pack);
     variant_define_number(&source, "TILE_ROWS", rows);
     variant_define_number(&source, "TILE_COLUMNS", area / rows);

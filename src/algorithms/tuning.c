@@ -87,10 +87,11 @@ static bool belongs_to(const setting *given, const char *algorithm)
     return strncmp(given->name, algorithm, length) == 0 && given->name[length] == '.';
 }
 
+/* The number is the format's version. */
 static const char *const remembered_keys[] = {
-    [FERRY_FAMILY_CPU] = "ferry library cpu",
-    [FERRY_FAMILY_PORTABLE] = "ferry library portable",
-    [FERRY_FAMILY_FAST] = "ferry library fast",
+    [FERRY_FAMILY_CPU] = "ferry library 1 cpu",
+    [FERRY_FAMILY_PORTABLE] = "ferry library 1 portable",
+    [FERRY_FAMILY_FAST] = "ferry library 1 fast",
 };
 
 static void recall_family(library *state, ferry_device *device, ferry_family family)
@@ -171,6 +172,21 @@ static bool apply_all(job *work, const tuning_settings *all, const tunable *tabl
     return has_any;
 }
 
+/* Another release may have remembered parameters that this one lacks. A winner is good only as a whole. */
+static bool all_fit(const tuning_settings *all, const tunable *table, size_t count)
+{
+    for (size_t i = 0; all && i < all->count; i++) {
+        const setting *given = &all->settings[i];
+        bool fits = !belongs_to(given, table[0].name);
+        for (size_t k = 0; k < count && !fits; k++)
+            fits = strcmp(given->name, table[k].name) == 0 && given->value >= table[k].least &&
+                   given->value <= table[k].most;
+        if (!fits)
+            return false;
+    }
+    return true;
+}
+
 void tuning_read(job *work, const tunable *table, size_t count, size_t *values)
 {
     for (size_t i = 0; i < count; i++)
@@ -178,6 +194,7 @@ void tuning_read(job *work, const tunable *table, size_t count, size_t *values)
                     : work->family == FERRY_FAMILY_FAST ? table[i].fast
                                                         : table[i].portable;
     const tuning_settings *given = on_trial ? on_trial : atomic_load(&work->library->tuning);
-    if (!apply_all(work, given, table, count, values) && !on_trial)
-        apply_all(work, atomic_load(&work->library->remembered[work->family]), table, count, values);
+    const tuning_settings *remembered = atomic_load(&work->library->remembered[work->family]);
+    if (!apply_all(work, given, table, count, values) && !on_trial && all_fit(remembered, table, count))
+        apply_all(work, remembered, table, count, values);
 }

@@ -1,7 +1,7 @@
 /* Tile parameters. Each algorithm has one table of them, whose defaults ferry_set_tuning and FERRY_TUNING replace:
  *
- *     static const tunable threads = {"scan.threads", .cpu = 1, .portable = 256, .fast = 256, .least = 1, .most =
- * 1024};
+ *     static const tunable threads = {"scan.threads", .cpu = 1, .portable = 256, .fast = 256,
+ *                                     .least = 1, .most = 1024};
  *
  * The algorithm still fits the values to the device: job_block_threads, and info->local_memory_bytes. */
 #ifndef FERRY_ALGORITHMS_TUNING_H

@@ -10,10 +10,10 @@
 #include <stdarg.h>
 
 /* Each of these returns the status of the error that it leaves. */
-ferry_status error_set(ferry_status status, const char *format, ...) FERRY_PRINTF(2);
+ferry_status error_set(ferry_status status, const char *format, ...) FERRY_PRINTF_(2);
 ferry_status error_set_list(ferry_status status, const char *format, va_list arguments);
 ferry_status error_out_of_host_memory(void);
-ferry_status error_prefix(const char *format, ...) FERRY_PRINTF(1);
+ferry_status error_prefix(const char *format, ...) FERRY_PRINTF_(1);
 /* Leaves an error alone that has its site already. */
 ferry_status error_locate(ferry_site site);
 

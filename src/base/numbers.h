@@ -22,6 +22,16 @@ static inline size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+static inline double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 static inline size_t divide_up(size_t value, size_t divisor)
 {
     /* A division is the slowest step of a launch's checks, and most divisors are powers of two. */
@@ -44,6 +54,17 @@ static inline unsigned log2_down(size_t value)
 static inline unsigned log2_up(size_t value)
 {
     return value <= 1 ? 0 : log2_down(value - 1) + 1;
+}
+
+/* `value` is not zero. */
+static inline size_t power_of_two_down(size_t value)
+{
+    return (size_t)1 << log2_down(value);
+}
+
+static inline size_t power_of_two_up(size_t value)
+{
+    return (size_t)1 << log2_up(value);
 }
 
 /* These stop at SIZE_MAX, which no limit allows: so an overflow is refused like any size that is too large. */

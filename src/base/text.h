@@ -16,7 +16,7 @@ typedef struct {
 
 void text_add(text *string, const char *characters);
 void text_add_bytes(text *string, const char *bytes, size_t count);
-void text_format(text *string, const char *format, ...) FERRY_PRINTF(2);
+void text_format(text *string, const char *format, ...) FERRY_PRINTF_(2);
 void text_format_list(text *string, const char *format, va_list arguments);
 /* Never NULL. */
 const char *text_view(const text *string);

@@ -13,6 +13,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static bool runs_kernels(const command *record)
+{
+    return record->type->kind == COMMAND_LAUNCH || record->type->kind == COMMAND_RAW;
+}
+
 footprint footprint_of(const command *record, size_t range)
 {
     const command_range *used = &record->ranges[range];
@@ -20,7 +25,7 @@ footprint footprint_of(const command *record, size_t range)
         .start = used->address, .shape = extent_of_row(used->bytes), .writes = used->access & ACCESS_WRITE};
     /* A pointer with no range is sure of its first element alone, so two streams on two halves are not accused. */
     if (used->undeclared)
-        print.shape = extent_of_row(record->type->kind == COMMAND_LAUNCH && used->bytes > 0);
+        print.shape = extent_of_row(runs_kernels(record) && used->bytes > 0);
     if (!used->address || record->type->kind == COMMAND_PREFETCH)
         print.shape = extent_of_row(0);
     print.pitch = packed_pitches(print.shape);
@@ -32,8 +37,10 @@ footprint footprint_of(const command *record, size_t range)
 command_words name_command(command_kind kind, const char *label, ferry_site site)
 {
     command_words name;
-    const int length =
-        snprintf(name.words, sizeof name.words, kind == COMMAND_LAUNCH ? "kernel '%.100s'" : "the %.100s", label);
+    const int length = kind == COMMAND_LAUNCH || kind == COMMAND_RAW
+                           ? snprintf(name.words, sizeof name.words, "%s '%.100s'",
+                                      kind == COMMAND_RAW ? "OpenCL call" : "kernel", label)
+                           : snprintf(name.words, sizeof name.words, "the %.100s", label);
     if (site.file)
         snprintf(name.words + length, sizeof name.words - (size_t)length, " at %s:%d", site.file, site.line);
     return name;
@@ -56,7 +63,7 @@ static void submitted(listener *self, const command *record, stream_point point)
 static ferry_status run(listener *self, command *record, command_turn *turn)
 {
     (void)self;
-    if (record->type->kind == COMMAND_LAUNCH)
+    if (runs_kernels(record))
         return kernels_run_inspected(record, turn);
     /* A host function may tell the program that the stream has come this far, in ways that Ferry cannot see. */
     if (record->type->kind == COMMAND_HOST_FUNCTION && turn->on_worker)

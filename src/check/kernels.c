@@ -3,12 +3,12 @@
  * The extra copies go into the stream's queue on either side of the kernel, and an epilogue compares what they saw. */
 #include "base/numbers.h"
 #include "check/checker.h"
-#include "driver/codes.h"
 #include "launch/record.h"
 #include "memory/device_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "transfer/enqueue.h"
+#include "transfer/transfer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +28,7 @@ static atomic_size_t bytes_held;
 typedef struct {
     command_range range;
     size_t parameter;
-    char declaration[96];
+    char declaration[100]; /* in brackets, after a space; or empty */
     allocation_words owner;
     bool watches_guards; /* or else the range itself */
     size_t bytes;
@@ -40,25 +40,40 @@ typedef struct {
     epilogue epilogue;
     ferry_stream *stream;
     ferry_site site;
-    char kernel[104];
+    command_words subject;
     bool has_run;
     size_t probe_count;
     probe probes[];
 } inspection;
 
-static const command_range *range_of(const launch_command *launch, size_t parameter)
+/* NULL for raw OpenCL calls, which have no signature. */
+static const launch_command *launch_of(const command *record)
 {
-    const binding *bound = &launch_bindings(launch)[parameter];
-    const command_range *range = bound->kind == BINDING_MEMORY ? &launch->header.ranges[bound->index] : NULL;
-    return range && range->buffer && !range->host && !launch->kernel->info.parameters[parameter]->read_only ? range
-                                                                                                            : NULL;
+    return record->type->kind == COMMAND_LAUNCH ? (const launch_command *)record : NULL;
+}
+
+static size_t argument_count(const command *record)
+{
+    const launch_command *launch = launch_of(record);
+    return launch ? launch->kernel->info.parameter_count : record->range_count;
+}
+
+/* NULL unless the argument is device memory that may get written. */
+static const command_range *range_of(const command *record, size_t parameter)
+{
+    const launch_command *launch = launch_of(record);
+    const binding *bound = launch ? &launch_bindings(launch)[parameter] : NULL;
+    if (bound && (bound->kind != BINDING_MEMORY || launch->kernel->info.parameters[parameter]->read_only))
+        return NULL;
+    const command_range *range = &record->ranges[bound ? bound->index : parameter];
+    return range->buffer && !range->host ? range : NULL;
 }
 
 /* Whether another argument reads, or writes, any of the same bytes. */
-static bool is_aliased(const launch_command *launch, const command_range *range, access_mode access)
+static bool is_aliased(const command *record, const command_range *range, access_mode access)
 {
-    for (size_t i = 0; i < launch->header.range_count; i++) {
-        const command_range *other = &launch->header.ranges[i];
+    for (size_t i = 0; i < record->range_count; i++) {
+        const command_range *other = &record->ranges[i];
         if (other != range && other->buffer == range->buffer && (other->access & access) &&
             (other->undeclared || ranges_overlap(other->offset, other->bytes, range->offset, range->bytes)))
             return true;
@@ -73,12 +88,11 @@ static void describe_overrun(const inspection *whole, const probe *seen, size_t 
     /* In front, the byte that is nearest the data says most. */
     for (size_t i = 0; before && i < ZONE_BYTES; i++)
         distance = seen->before[i] != seen->after[i] ? ZONE_BYTES - i : distance;
-    error_set(
-        FERRY_ERR_CHECK,
-        "kernel '%s', argument %zu (%s): it wrote outside %s, %zu bytes %s. Check the kernel's bounds: ferry_at_least "
-        "runs more threads than it is asked for.",
-        whole->kernel, seen->parameter + 1, seen->declaration, seen->owner.words, distance,
-        before ? "before the start" : "past the end");
+    error_set(FERRY_ERR_CHECK,
+              "%s, argument %zu%s: it wrote outside %s, %zu bytes %s. Check the kernel's bounds: ferry_at_least "
+              "runs more threads than it is asked for.",
+              whole->subject.words, seen->parameter + 1, seen->declaration, seen->owner.words, distance,
+              before ? "before the start" : "past the end");
 }
 
 static void judge(const inspection *whole, const probe *seen)
@@ -93,9 +107,9 @@ static void judge(const inspection *whole, const probe *seen)
         describe_overrun(whole, seen, at);
     else
         error_set(FERRY_ERR_CHECK,
-                  "kernel '%s', argument %zu (%s): it wrote byte %zu of a ferry_in range, in %s, and that write may be "
+                  "%s, argument %zu%s: it wrote byte %zu of a ferry_in range, in %s, and that write may be "
                   "lost. Pass ferry_inout.",
-                  whole->kernel, seen->parameter + 1, seen->declaration, at, seen->owner.words);
+                  whole->subject.words, seen->parameter + 1, seen->declaration, at, seen->owner.words);
     error_locate(whole->site);
     stream_report_finding(whole->stream);
     error_restore(earlier);
@@ -120,7 +134,7 @@ static ferry_status copy_zones(cl_command_queue queue, const probe *seen, bool t
     const extent shape = {ZONE_BYTES, apart < GIB ? 2 : 1, 1};
     ferry_status status = FERRY_OK;
     for (size_t row = 0; row < 2 && status == FERRY_OK; row += shape.rows) {
-        const view zone = {.buffer = seen->range.guarded,
+        const view zone = {.buffer = seen->range.parent,
                            .offset = GUARD_BYTES - ZONE_BYTES + row * apart,
                            .pitch = {apart, 2 * apart}};
         const view host = packed_view((to_device ? seen->before : seen->after) + row * ZONE_BYTES, shape);
@@ -146,11 +160,11 @@ static void name_owner(const command_range *range, allocation_words *name)
         snprintf(name->words, sizeof name->words, "the %zu bytes that it was given", range->bytes);
 }
 
-static ferry_status add_probe(inspection *whole, const launch_command *launch, size_t parameter, bool watches_guards,
+static ferry_status add_probe(inspection *whole, const command *record, size_t parameter, bool watches_guards,
                               cl_command_queue queue)
 {
     probe *added = &whole->probes[whole->probe_count];
-    const command_range *range = range_of(launch, parameter);
+    const command_range *range = range_of(record, parameter);
     const size_t bytes = watches_guards ? 2 * (size_t)ZONE_BYTES : range->bytes;
     *added = (probe){.range = *range, .parameter = parameter, .watches_guards = watches_guards, .bytes = bytes};
     added->before = malloc(2 * bytes);
@@ -159,8 +173,10 @@ static ferry_status add_probe(inspection *whole, const launch_command *launch, s
     added->after = added->before + bytes;
     whole->probe_count++;
     bytes_held += 2 * bytes;
-    snprintf(added->declaration, sizeof added->declaration, "%s",
-             launch->kernel->info.parameters[parameter]->declaration);
+    const launch_command *launch = launch_of(record);
+    if (launch)
+        snprintf(added->declaration, sizeof added->declaration, " (%.95s)",
+                 launch->kernel->info.parameters[parameter]->declaration);
     name_owner(range, &added->owner);
     if (!watches_guards)
         return take_snapshot(queue, added, added->before);
@@ -168,55 +184,76 @@ static ferry_status add_probe(inspection *whole, const launch_command *launch, s
     return copy_zones(queue, added, true);
 }
 
-static ferry_status prepare_argument(inspection *whole, const launch_command *launch, size_t parameter,
-                                     cl_command_queue queue)
+static ferry_status prepare_argument(inspection *whole, const command *record, size_t parameter,
+                                     const command_turn *turn)
 {
-    const command_range *range = range_of(launch, parameter);
+    const command_range *range = range_of(record, parameter);
     if (!range)
         return FERRY_OK;
-    const ferry_status status = range->guarded ? add_probe(whole, launch, parameter, true, queue) : FERRY_OK;
+    const ferry_status status = range->is_guarded ? add_probe(whole, record, parameter, true, turn->queue) : FERRY_OK;
     if (status != FERRY_OK || range->bytes == 0)
         return status;
-    if (range->access == ACCESS_READ && !is_aliased(launch, range, ACCESS_WRITE))
-        return add_probe(whole, launch, parameter, false, queue);
-    if (range->access != ACCESS_WRITE || is_aliased(launch, range, ACCESS_READ))
+    if (range->access == ACCESS_READ && !is_aliased(record, range, ACCESS_WRITE))
+        return add_probe(whole, record, parameter, false, turn->queue);
+    if (range->access != ACCESS_WRITE || is_aliased(record, range, ACCESS_READ))
         return FERRY_OK;
-    const unsigned char poison = POISON_BYTE;
-    return driver_check(
-        cl.EnqueueFillBuffer(queue, range->buffer, &poison, 1, range->offset, range->bytes, 0, NULL, NULL),
-        "poison a ferry_out range");
+    return transfer_enqueue_byte_fill(turn, range, POISON_BYTE);
 }
 
-static ferry_status prepare(const launch_command *launch, command_turn *turn, inspection **made)
+static ferry_status prepare(const command *record, command_turn *turn, inspection **made)
 {
     size_t arguments = 0;
-    for (size_t i = 0; i < launch->kernel->info.parameter_count; i++)
-        arguments += range_of(launch, i) != NULL;
+    for (size_t i = 0; i < argument_count(record); i++)
+        arguments += range_of(record, i) != NULL;
     if (arguments == 0)
         return FERRY_OK;
     inspection *whole = *made = malloc(sizeof *whole + 2 * arguments * sizeof(probe));
     if (!whole)
         return error_out_of_host_memory();
-    *whole = (inspection){.epilogue.run = conclude, .stream = turn->stream, .site = launch->header.site};
-    snprintf(whole->kernel, sizeof whole->kernel, "%s", launch->kernel->info.name);
+    *whole = (inspection){.epilogue.run = conclude, .stream = turn->stream, .site = record->site};
+    whole->subject = name_command(record->type->kind, command_describe(record).label, FERRY_NOWHERE);
     turn_add_epilogue(turn, &whole->epilogue);
 
     ferry_status status = FERRY_OK;
-    for (size_t i = 0; i < launch->kernel->info.parameter_count && status == FERRY_OK; i++)
-        status = prepare_argument(whole, launch, i, turn->queue);
+    for (size_t i = 0; i < argument_count(record) && status == FERRY_OK; i++)
+        status = prepare_argument(whole, record, i, turn);
     return status;
+}
+
+/* Brings the pixels of 1D images to their shadows, or those that were written back. */
+static ferry_status copy_shadows(const command *record, command_turn *turn, bool back)
+{
+    for (size_t i = 0; i < record->range_count; i++) {
+        const command_range *range = &record->ranges[i];
+        if (!range->shadow || (back && !(range->access & ACCESS_WRITE)))
+            continue;
+        if (turn->done)
+            cl.ReleaseEvent(turn->done);
+        turn->done = NULL;
+        const extent shape = extent_of_row(range->bytes);
+        const view pixels = transfer_view(range, packed_pitches(shape));
+        const view shadow = {.buffer = range->shadow, .pitch = packed_pitches(shape)};
+        if (enqueue_copy(turn->queue, back ? pixels : shadow, back ? shadow : pixels, shape, NULL) != FERRY_OK)
+            return ferry_last_status();
+    }
+    return FERRY_OK;
 }
 
 ferry_status kernels_run_inspected(command *record, command_turn *turn)
 {
-    if (bytes_held > MOST_HELD && !turn->on_worker)
+    /* Raw calls run on the worker alone, and must not be inspected twice. */
+    if ((bytes_held > MOST_HELD || !launch_of(record)) && !turn->on_worker)
         return FERRY_PENDING;
     inspection *whole = NULL;
     ferry_status status = bytes_held > MOST_HELD && turn->on_worker ? turn_drain(turn) : FERRY_OK;
     if (status == FERRY_OK)
-        status = prepare((const launch_command *)record, turn, &whole);
+        status = prepare(record, turn, &whole);
+    if (status == FERRY_OK)
+        status = copy_shadows(record, turn, false);
     if (status == FERRY_OK)
         status = record->type->run(record, turn);
+    if (status == FERRY_OK)
+        status = copy_shadows(record, turn, true);
     if (status != FERRY_OK || !whole)
         return status;
 

@@ -28,7 +28,8 @@ static os_mutex lock = OS_MUTEX_INIT;
 static allocation *device_allocation_of(const command_range *range)
 {
     allocation *owner = range->buffer && range->address ? allocation_find(range->address) : NULL;
-    return owner && owner->kind == FERRY_MEM_DEVICE && owner->device->info.is_checked ? owner : NULL;
+    return owner && owner->kind == FERRY_MEM_DEVICE && owner->device->info.is_checked && !owner->is_exposed ? owner
+                                                                                                            : NULL;
 }
 
 static stretch stretch_of(const allocation *owner, const command_range *range)
@@ -84,7 +85,8 @@ static size_t unwritten_in_source(const command *copy, size_t *first)
 ferry_status written_vet(const command *record)
 {
     size_t first = 0;
-    const bool downloads = record->type->kind == COMMAND_COPY && record->ranges[0].host;
+    const bool downloads =
+        record->type->kind == COMMAND_COPY && (record->ranges[0].host || command_describe(record).feeds_download);
     const size_t unwritten = downloads ? unwritten_in_source(record, &first) : 0;
     if (unwritten == 0)
         return FERRY_OK;

@@ -8,21 +8,21 @@ static const struct {
     quantity_kind kind;
     size_t offset;
 } amounts[] = {
-    {"--up", QUANTITY_BYTES, offsetof(ferry_workload, upload_bytes)},
-    {"--down", QUANTITY_BYTES, offsetof(ferry_workload, download_bytes)},
-    {"--up-arrays", QUANTITY_NUMBER, offsetof(ferry_workload, upload_arrays)},
-    {"--down-arrays", QUANTITY_NUMBER, offsetof(ferry_workload, download_arrays)},
-    {"--traffic", QUANTITY_BYTES, offsetof(ferry_workload, memory_bytes)},
-    {"--flops", QUANTITY_NUMBER, offsetof(ferry_workload, flops)},
-    {"--threads", QUANTITY_NUMBER, offsetof(ferry_workload, threads)},
-    {"--kernel", QUANTITY_SECONDS, offsetof(ferry_workload, kernel_seconds)},
-    {"--reuse", QUANTITY_NUMBER, offsetof(ferry_workload, reuse)},
-    {"--cpu", QUANTITY_SECONDS, offsetof(ferry_workload, cpu_seconds)},
+    {"--up", QUANTITY_BYTES, offsetof(ferry_predict_options, upload_bytes)},
+    {"--down", QUANTITY_BYTES, offsetof(ferry_predict_options, download_bytes)},
+    {"--up-arrays", QUANTITY_NUMBER, offsetof(ferry_predict_options, upload_arrays)},
+    {"--down-arrays", QUANTITY_NUMBER, offsetof(ferry_predict_options, download_arrays)},
+    {"--traffic", QUANTITY_BYTES, offsetof(ferry_predict_options, traffic_bytes)},
+    {"--flops", QUANTITY_NUMBER, offsetof(ferry_predict_options, flops)},
+    {"--threads", QUANTITY_NUMBER, offsetof(ferry_predict_options, threads)},
+    {"--kernel-time", QUANTITY_SECONDS, offsetof(ferry_predict_options, kernel_seconds)},
+    {"--reuse", QUANTITY_NUMBER, offsetof(ferry_predict_options, reuse)},
+    {"--cpu-time", QUANTITY_SECONDS, offsetof(ferry_predict_options, cpu_seconds)},
 };
 
 typedef struct question {
     source opened;
-    ferry_workload work;
+    ferry_predict_options work;
     bool json;
 } question;
 
@@ -42,12 +42,12 @@ static bool take_amount(command_line *line, const char *texts[])
 static ferry_status read_question(question *asked, command_line *line)
 {
     const char *texts[COUNT_OF(amounts)] = {0};
-    ferry_workload *work = &asked->work;
+    ferry_predict_options *work = &asked->work;
     while (line_continues(line)) {
         if (line_take_flag(line, "--json"))
             asked->json = true;
         else if (line_take_flag(line, "--f64"))
-            work->double_precision = true;
+            work->uses_f64 = true;
         else if (!take_amount(line, texts) && !line_take_option(line, "--device", &asked->opened.selector))
             line_refuse(line);
     }
@@ -59,12 +59,12 @@ static ferry_status read_question(question *asked, command_line *line)
         return status;
     if (work->reuse < 1)
         return usage_failure("--reuse is %g, but the data is used at least once", work->reuse);
-    if (work->upload_bytes + work->download_bytes + work->memory_bytes + work->flops + work->kernel_seconds == 0)
-        return usage_failure("describe the work, with --up, --down, --flops or --kernel");
+    if (work->upload_bytes + work->download_bytes + work->traffic_bytes + work->flops + work->kernel_seconds == 0)
+        return usage_failure("describe the work, with --up, --down, --flops or --kernel-time");
     return FERRY_OK;
 }
 
-static phrase break_even_size(const ferry_workload *work, const ferry_prediction *cost)
+static phrase break_even_size(const ferry_predict_options *work, const ferry_prediction *cost)
 {
     const double bytes = cost->break_even_scale * (work->upload_bytes + work->download_bytes);
     phrase result = {"never"};
@@ -75,7 +75,7 @@ static phrase break_even_size(const ferry_workload *work, const ferry_prediction
     return result;
 }
 
-static void print_row(const ferry_workload *work, const ferry_prediction *cost)
+static void print_row(const ferry_predict_options *work, const ferry_prediction *cost)
 {
     printf("%-10s", ferry_strategy_name(cost->strategy));
     if (!cost->fits) {
@@ -90,14 +90,14 @@ static void print_row(const ferry_workload *work, const ferry_prediction *cost)
     putchar('\n');
 }
 
-static void print_verdict(const ferry_workload *work, const answer *found)
+static void print_verdict(const ferry_predict_options *work, const answer *found)
 {
     const ferry_prediction *best = &found->of[FERRY_STRATEGY_FASTEST];
     const ferry_prediction *resident = &found->of[FERRY_STRATEGY_RESIDENT];
     printf("\nThe fastest is %s, at %s, bound by %s.\n", ferry_strategy_name(best->strategy),
            quantity_seconds(best->seconds).words, ferry_bottleneck_name(best->bottleneck));
     if (work->cpu_seconds == 0) {
-        puts("Give the CPU's time, with --cpu, to see whether that pays.");
+        puts("Give the CPU's time, with --cpu-time, to see whether that pays.");
         return;
     }
     const phrase cpu = quantity_seconds(work->reuse * work->cpu_seconds);
@@ -114,15 +114,15 @@ static void print_verdict(const ferry_workload *work, const answer *found)
         if (cost->break_even_scale > 0 && (!soonest || cost->break_even_scale < soonest->break_even_scale))
             soonest = cost;
     if (soonest)
-        printf("It starts to at %.3g times this size, if %s.\n", soonest->break_even_scale,
+        printf("It starts to pay at %.3g times this size, if %s.\n", soonest->break_even_scale,
                ferry_strategy_name(soonest->strategy));
     if (resident->break_even_reuse > 0)
-        printf("It starts to at %.0f uses of data that stays on the device.\n", resident->break_even_reuse);
+        printf("It starts to pay at %.0f uses of data that stays on the device.\n", resident->break_even_reuse);
     if (!soonest && resident->break_even_reuse == 0)
         puts("It never does, with more data or with more reuse.");
 }
 
-static void print_for_people(const ferry_workload *work, const answer *found)
+static void print_for_people(const ferry_predict_options *work, const answer *found)
 {
     printf("%-10s%10s%10s  %-14s", "strategy", "time", "set-up", "bound by");
     if (work->cpu_seconds > 0)
@@ -132,7 +132,7 @@ static void print_for_people(const ferry_workload *work, const answer *found)
         print_row(work, &found->of[i]);
     print_verdict(work, found);
     if (work->kernel_seconds == 0)
-        puts("The kernel is taken to run at the device's peak; --kernel gives its real time.");
+        puts("The kernel is taken to run at the device's peak; --kernel-time gives its real time.");
 }
 
 /* The keys are the members of ferry_prediction. */
@@ -179,26 +179,24 @@ static ferry_status advise(command_line *line)
 const command advise_command = {
     .name = "advise",
     .summary = "predict an offload's time, and whether it pays",
-    .synopsis = "[--up BYTES] [--down BYTES] [--flops N] [--cpu TIME] [OPTION...]",
+    .synopsis = "[--up BYTES] [--down BYTES] [--flops N] [--cpu-time TIME] [OPTION...]",
     .help =
         "Predicts an offload's time for each way of moving its data, and says from what size or reuse it beats\n"
         "the CPU. The first use measures the device, as 'ferry bench' does. Amounts are for one use of the kernel.\n"
         "\n"
-        "  --up BYTES        to the device, such as 4096, 64M (MiB) or 1.5GB\n"
-        "  --down BYTES      back from it\n"
-        "  --up-arrays N     the copies that each of those is split among; by default 1\n"
-        "  --down-arrays N\n"
-        "  --traffic BYTES   that the kernel reads and writes; by default --up and --down together\n"
-        "  --flops N         its operations, such as 2e9 or 2G; a multiply-add is two\n"
-        "  --f64             they are in double precision\n"
-        "  --threads N       in its grid; by default enough to fill the device\n"
-        "  --kernel TIME     its measured time on the device, in place of an estimate\n"
-        "  --reuse N         how many times it runs on the same data; by default 1\n"
-        "  --cpu TIME        the time without the device, such as 2s or 40ms\n"
-        "  --json            print each strategy's figures as an object\n"
-        "  --device SEL      as for 'ferry run'\n"
-        "\n"
+        "  --up BYTES              to the device, such as 4096, 64M (MiB) or 1.5GB\n"
+        "  --down BYTES            back from it\n"
+        "  --up-arrays N           the copies that --up is split among; by default 1\n"
+        "  --down-arrays N         the same for --down\n"
+        "  --traffic BYTES         that the kernel reads and writes; by default --up and --down together\n"
+        "  --flops N               its operations, such as 2e9 or 2G; a multiply-add is two\n"
+        "  --f64                   they are in double precision\n"
+        "  --threads N             in its grid; by default enough to fill the device\n"
+        "  --kernel-time TIME      its measured time on the device, in place of an estimate\n"
+        "  --reuse N               how many times it runs on the same data; by default 1\n"
+        "  --cpu-time TIME         the time without the device, such as 2s or 40ms\n"
+        "  --json                  print each strategy's figures as an object\n" DEVICE_OPTION_HELP "\n"
         "Example:\n"
-        "  ferry advise --up 800MB --down 400MB --flops 200M --cpu 30ms\n",
+        "  ferry advise --up 800MB --down 400MB --flops 200M --cpu-time 30ms\n",
     .run = advise,
 };

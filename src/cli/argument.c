@@ -61,6 +61,17 @@ static bool names_file(const char *text)
            (!number_is_spelled(text) && access(text, F_OK) == 0);
 }
 
+/* Where SPIR-V tells no sign, the number does. */
+static ferry_type type_for(const ferry_parameter *parameter, const char *number)
+{
+    if (!parameter->either_sign || strchr(number, '-'))
+        return parameter->type;
+    return parameter->type == FERRY_I8    ? FERRY_U8
+           : parameter->type == FERRY_I16 ? FERRY_U16
+           : parameter->type == FERRY_I32 ? FERRY_U32
+                                          : FERRY_U64;
+}
+
 static ferry_status load_value(argument *given)
 {
     const ferry_parameter *parameter = given->parameter;
@@ -76,8 +87,9 @@ static ferry_status load_value(argument *given)
         return usage_failure("'%s' is no file. Give a struct as a .npy file of one record, or a .bin file of %zu bytes",
                              given->text, parameter->bytes);
     const ferry_status status = allocate_zeros(&given->values, parameter->bytes);
-    return status == FERRY_OK ? number_read_vector(given->text, parameter->type, parameter->lanes, given->values.data)
-                              : status;
+    return status == FERRY_OK
+               ? number_read_vector(given->text, type_for(parameter, given->text), parameter->lanes, given->values.data)
+               : status;
 }
 
 static ferry_status load_buffer(argument *given)

@@ -39,7 +39,8 @@ phrase dtype_name(dtype type)
     return name;
 }
 
-dtype dtype_of(const ferry_parameter *parameter)
+/* The dtype of a parameter's numbers, of its struct, or uint8 where the size is unknown. */
+static dtype dtype_of(const ferry_parameter *parameter)
 {
     const size_t bytes = ferry_type_size(parameter->type);
     switch (parameter->type) {

@@ -48,9 +48,6 @@ bool shape_bytes(const array_shape *shape, size_t element_bytes, size_t *bytes);
 /* NumPy's name, such as "float32". */
 phrase dtype_name(dtype type);
 
-/* The dtype of a parameter's numbers, of its struct, or uint8 where the size is unknown. */
-dtype dtype_of(const ferry_parameter *parameter);
-
 /* Sets the dtype, shape and size for so many of what the parameter holds or points to. A vector adds an axis. */
 ferry_status array_lay_out(array *values, const ferry_parameter *parameter, array_shape elements);
 

@@ -129,8 +129,7 @@ const command bench_command = {
     .help = "Measures a device, which takes a few seconds, and remembers the result for 'ferry advise' and\n"
             "ferry_measure. Run it while the machine is idle.\n"
             "\n"
-            "  --json         print every point of every curve\n"
-            "  --cached       print the remembered measurement, if there is one\n"
-            "  --device SEL   as for 'ferry run'\n",
+            "  --json                  print every point of every curve\n"
+            "  --cached                print the remembered measurement, if there is one\n" DEVICE_OPTION_HELP,
     .run = measure_device,
 };

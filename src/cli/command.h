@@ -15,9 +15,13 @@ typedef struct command {
 extern const command advise_command;
 extern const command bench_command;
 extern const command build_command;
+extern const command cache_command;
 extern const command devices_command;
+extern const command doctor_command;
+extern const command embed_command;
 extern const command report_command;
 extern const command run_command;
+extern const command selftest_command;
 extern const command topology_command;
 extern const command tune_command;
 

@@ -43,6 +43,11 @@ bool line_take_option(command_line *line, const char *name, const char **value)
     return true;
 }
 
+bool line_take_output(command_line *line, const char **value)
+{
+    return line_take_option(line, "-o", value) || line_take_option(line, "--output", value);
+}
+
 bool line_take_operand(command_line *line, const char **operand)
 {
     if (*operand || at_option(line))

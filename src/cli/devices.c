@@ -7,8 +7,8 @@ static void print_for_people(const ferry_device_info *device)
     printf("%zu: %s (%s)\n", device->index, device->name, ferry_device_kind_name(device->kind));
     printf("   vendor   %s%s%s\n", device->vendor, *device->pci_address ? ", at PCI " : "", device->pci_address);
     printf("   driver   %s %s, %s\n", device->platform, device->driver_version, device->opencl_version);
-    printf("   compute  %u units at %u MHz%s%s\n", device->compute_units, device->clock_mhz,
-           device->has_fp64 ? ", double" : "", device->has_fp16 ? ", half" : "");
+    printf("   compute  %u units at %u MHz%s%s%s\n", device->compute_units, device->clock_mhz,
+           device->has_f64 ? ", double" : "", device->has_f16 ? ", half" : "", device->has_images ? ", images" : "");
     printf("   memory   %s%s, at most %s in one allocation\n", format_bytes(device->memory_bytes).words,
            device->shares_host_memory ? " shared with the host" : "", format_bytes(device->largest_allocation).words);
     printf("   blocks   up to %zu threads and %s of local memory\n", device->max_block_threads,
@@ -59,8 +59,11 @@ static void print_json(const ferry_device_info *device)
     print_number("warp_size", device->warp_size);
     print_string("warp_ops", warp_ops[device->warp_ops]);
     print_number("ptx_architecture", device->ptx_architecture);
-    print_truth("has_fp64", device->has_fp64);
-    print_truth("has_fp16", device->has_fp16);
+    print_truth("has_f64", device->has_f64);
+    print_truth("has_f16", device->has_f16);
+    print_truth("has_images", device->has_images);
+    printf(",\n    \"max_image_side\": [%zu, %zu, %zu]", device->max_image_side[0], device->max_image_side[1],
+           device->max_image_side[2]);
     print_truth("shares_host_memory", device->shares_host_memory);
     print_truth("has_forward_progress", device->has_forward_progress);
     print_number("first_compute_unit", device->first_compute_unit);

@@ -1,8 +1,8 @@
 #include "files.h"
 
+#include "system.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,10 @@
 #include <unistd.h>
 
 /* Some systems refuse more than INT_MAX bytes in one call. */
-#define MOST_AT_ONCE ((size_t)1 << 30)
+static unsigned one_helping(size_t bytes)
+{
+    return bytes < 1U << 30 ? (unsigned)bytes : 1U << 30;
+}
 
 #define system_failure(action) failure(FERRY_ERR_IO, "cannot %s it: %s", action, strerror(errno))
 
@@ -28,8 +31,7 @@ static ferry_status read_to_end(int descriptor, size_t capacity, unsigned char *
             return memory_failure();
         *bytes = grown;
         while (*size < capacity) {
-            const size_t room = capacity - *size;
-            const ssize_t count = read(descriptor, grown + *size, room < MOST_AT_ONCE ? room : MOST_AT_ONCE);
+            const ssize_t count = read(descriptor, grown + *size, one_helping(capacity - *size));
             if (count == 0)
                 return FERRY_OK;
             if (count < 0 && errno != EINTR)
@@ -43,7 +45,7 @@ ferry_status file_read(const char *path, unsigned char **bytes, size_t *size)
 {
     *bytes = NULL;
     *size = 0;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const int descriptor = system_open_for_reading(path);
     if (descriptor < 0)
         return system_failure("read");
     /* The spare room lets the read that finds the end happen without growing. */
@@ -61,24 +63,10 @@ ferry_status file_read(const char *path, unsigned char **bytes, size_t *size)
 /* Every replacement that has a temporary file. Links change in single stores, so the handler sees a whole list. */
 static replacement *written;
 
-static void remove_written_and_die(int signal_number)
+static void remove_written(void)
 {
     for (const replacement *file = written; file; file = file->next_written)
         unlink(file->temporary);
-    raise(signal_number);
-}
-
-static void watch_signals(void)
-{
-    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    const struct sigaction removal = {.sa_handler = remove_written_and_die, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        struct sigaction before;
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(fatal[i], &removal, NULL);
-    }
-    /* Passing the limit on file sizes then fails the write. */
-    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
 }
 
 static void forget_temporary(replacement *file)
@@ -101,9 +89,9 @@ static void remove_temporary(replacement *file)
 
 static ferry_status create_temporary(replacement *file, int *descriptor)
 {
-    const int folder_length = (int)(strrchr(file->path, '/') - file->path);
+    const int folder_length = (int)(system_last_name(file->path) - file->path);
     char *name = NULL;
-    if (asprintf(&name, "%.*s/.ferry-XXXXXX", folder_length, file->path) < 0)
+    if (asprintf(&name, "%.*s.ferry-XXXXXX", folder_length, file->path) < 0)
         return memory_failure();
     *descriptor = mkstemp(name);
     if (*descriptor < 0) {
@@ -117,13 +105,12 @@ static ferry_status create_temporary(replacement *file, int *descriptor)
     return FERRY_OK;
 }
 
-/* realpath for a file that does not exist yet. */
+/* system_resolve for a file that does not exist yet. */
 static char *resolve_new_path(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    char *given = slash ? strndup(path, (size_t)(name - path)) : strdup(".");
-    char *folder = given ? realpath(given, NULL) : NULL;
+    const char *name = system_last_name(path);
+    char *given = name > path ? strndup(path, (size_t)(name - path)) : strdup(".");
+    char *folder = given ? system_resolve(given) : NULL;
     char *resolved = NULL;
     if (folder && asprintf(&resolved, "%s/%s", folder, name) < 0)
         resolved = NULL;
@@ -136,9 +123,9 @@ ferry_status replacement_prepare(replacement *file, const char *path)
 {
     *file = (replacement){0};
     struct stat facts;
-    const bool exists = lstat(path, &facts) == 0;
+    const bool exists = system_has_entry(path);
     if (exists || errno == ENOENT)
-        file->path = exists ? realpath(path, NULL) : resolve_new_path(path);
+        file->path = exists ? system_resolve(path) : resolve_new_path(path);
     if (!file->path || (exists && (stat(path, &facts) != 0 || access(path, W_OK) != 0)))
         return system_failure("write");
     if (exists && !S_ISREG(facts.st_mode))
@@ -156,7 +143,7 @@ ferry_status replacement_prepare(replacement *file, const char *path)
 static bool write_all(int descriptor, const unsigned char *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t count = write(descriptor, bytes + done, size - done < MOST_AT_ONCE ? size - done : MOST_AT_ONCE);
+        const ssize_t count = write(descriptor, bytes + done, one_helping(size - done));
         if (count < 0 && errno != EINTR)
             return false;
         done += count > 0 ? (size_t)count : 0;
@@ -164,28 +151,17 @@ static bool write_all(int descriptor, const unsigned char *bytes, size_t size)
     return true;
 }
 
-/* Those of the file that is replaced, or of any new file. */
-static mode_t permissions_for(const char *path)
-{
-    struct stat facts;
-    if (stat(path, &facts) == 0)
-        return facts.st_mode & 0777;
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
 ferry_status replacement_write(replacement *file, const void *head, size_t head_bytes, const void *body,
                                size_t body_bytes)
 {
-    watch_signals();
+    system_on_interrupt(remove_written);
     int descriptor = -1;
     ferry_status status = create_temporary(file, &descriptor);
     if (status != FERRY_OK)
         return status;
-    /* A file system without permissions refuses this, and is none the worse. */
-    fchmod(descriptor, permissions_for(file->path));
-    if (!write_all(descriptor, head, head_bytes) || !write_all(descriptor, body, body_bytes) || fsync(descriptor) != 0)
+    system_take_permissions(descriptor, file->path);
+    if (!write_all(descriptor, head, head_bytes) || !write_all(descriptor, body, body_bytes) ||
+        !system_flush_to_disk(descriptor))
         status = system_failure("write");
     if (close(descriptor) != 0 && status == FERRY_OK)
         status = system_failure("write");
@@ -194,7 +170,7 @@ ferry_status replacement_write(replacement *file, const void *head, size_t head_
 
 ferry_status replacement_commit(replacement *file)
 {
-    if (rename(file->temporary, file->path) != 0)
+    if (!system_rename(file->temporary, file->path))
         return system_failure("write");
     forget_temporary(file);
     return FERRY_OK;

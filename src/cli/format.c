@@ -12,7 +12,7 @@ phrase format_bytes(size_t bytes)
     }
     const char *prefix = "KMGTPE";
     double scaled = (double)bytes / 1024;
-    for (; scaled >= 1024; prefix++)
+    for (; scaled >= 1023.95; prefix++)
         scaled /= 1024;
     snprintf(result.words, sizeof result.words, "%.*f %ciB", scaled == (double)(int)scaled ? 0 : 1, scaled, *prefix);
     return result;

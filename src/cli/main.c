@@ -1,5 +1,6 @@
 /* The `ferry` command: finds the command that was asked for, and turns its status into a message and an exit code. */
 #include "command.h"
+#include "system.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,8 +13,8 @@ enum exit_code {
 };
 
 static const command *const commands[] = {
-    &devices_command, &topology_command, &build_command, &run_command,
-    &report_command,  &tune_command,     &bench_command, &advise_command,
+    &devices_command, &topology_command, &build_command, &run_command,   &report_command, &tune_command,
+    &bench_command,   &advise_command,   &embed_command, &cache_command, &doctor_command, &selftest_command,
 };
 
 static const command *find_command(const char *name)
@@ -90,6 +91,7 @@ static enum exit_code dispatch(char *const *words, size_t count)
 
 int main(int argc, char **argv)
 {
+    system_start();
     const enum exit_code code = dispatch(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "ferry: cannot write to standard output: %s\n", strerror(errno));

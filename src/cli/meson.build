@@ -11,7 +11,7 @@ page_source = custom_target(
 )
 
 # Apart from the commands themselves, so that tests can link it. Only the public headers are in reach.
-cli_dependencies = [cc.find_library('m', required: false)]
+cli_dependencies = [libc_additions, cc.find_library('m', required: false)]
 hwloc = dependency('hwloc', version: '>=2', required: get_option('hwloc'))
 if hwloc.found()
   cli_dependencies += declare_dependency(compile_args: '-DHAVE_HWLOC', dependencies: hwloc)
@@ -37,11 +37,36 @@ cli_parts = static_library(
     'request.c',
     'source.c',
     'survey.c',
+    on_windows ? 'system_windows.c' : 'system_posix.c',
     'trace_reader.c',
   ),
   page_source,
   include_directories: public_include,
   dependencies: cli_dependencies,
+)
+
+# The doctor and the self-test look below the public API, at the system.
+cli_diagnosis = static_library(
+  'ferry-diagnosis',
+  files(
+    'doctor/doctor.c',
+    'doctor/drivers.c',
+    'doctor/gpus.c',
+    'doctor/kernels.c',
+    'doctor/probes.c',
+    'doctor/registry.c',
+    'doctor/vendors.c',
+    'doctor/visit.c',
+    'errand.c',
+    'printout.c',
+    'selftest/algorithms.c',
+    'selftest/memory.c',
+    'selftest/selftest.c',
+    'selftest/trial.c',
+  ),
+  command_os_sources,
+  include_directories: [public_include, private_include],
+  dependencies: [system_dependencies, libc_additions],
 )
 
 # Linked statically, so that it runs from any prefix.
@@ -51,15 +76,19 @@ ferry_command = executable(
     'advise.c',
     'bench.c',
     'build.c',
+    'cache.c',
     'devices.c',
+    'embed.c',
+    'embed_text.c',
     'main.c',
     'report.c',
     'run.c',
     'topology.c',
     'tune.c',
   ),
-  link_with: cli_parts,
-  dependencies: [ferry_static_dep, cli_dependencies],
+  link_with: [cli_diagnosis, cli_parts],
+  dependencies: [ferry_static_dep, cli_dependencies, program_additions],
   install: true,
 )
+install_man(files('../../docs/ferry.1'))
 meson.override_find_program('ferry', ferry_command)

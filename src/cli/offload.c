@@ -64,7 +64,7 @@ static ferry_status add_output(offload *work, const assignment *named)
     if (!saved)
         return STATUS_USAGE;
     if (!argument_has_buffer(saved))
-        return argument_blame(saved, usage_failure("'%s' makes no buffer for --out to save", saved->text));
+        return argument_blame(saved, usage_failure("'%s' makes no buffer for --output to save", saved->text));
 
     output *added = &work->outputs[work->output_count++];
     *added = (output){.path = named->value, .saved = saved};
@@ -73,7 +73,7 @@ static ferry_status add_output(offload *work, const assignment *named)
         return argument_blame(saved, failure_within(status, added->path));
     for (const output *earlier = work->outputs; earlier < added; earlier++)
         if (strcmp(earlier->file.path, added->file.path) == 0)
-            return usage_failure("--out names the file %s twice", added->path);
+            return usage_failure("--output names the file %s twice", added->path);
     return FERRY_OK;
 }
 

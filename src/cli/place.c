@@ -1,5 +1,7 @@
 #include "place.h"
 
+#include "system.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,14 +43,15 @@ static void ask_sysfs(const char *address, place *found)
 {
     const char *root = getenv("FERRY_SYSFS");
     char link[PATH_MAX];
-    char folder[PATH_MAX];
     snprintf(link, sizeof link, "%s/bus/pci/devices/%s", root && *root ? root : "/sys", address);
-    if (!realpath(link, folder))
+    char *folder = system_resolve(link);
+    if (!folder)
         return;
     const double gigatransfers = read_number(folder, "current_link_speed");
     found->source = "sysfs";
     found->link_rate = gigatransfers * payload_share(gigatransfers) * read_number(folder, "current_link_width") / 8;
     list_bridges(folder, found);
+    free(folder);
 }
 
 void places_find(const ferry_device_info *const *devices, size_t count, place *places)

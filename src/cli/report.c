@@ -2,23 +2,14 @@
 #include "command.h"
 #include "files.h"
 #include "page.h"
+#include "system.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 static void warn_of_gaps(const char *path, const trace_digest *digest)
 {
     if (digest->is_cut_short)
-        fprintf(stderr, "ferry report: %s: it is cut short, so the page ends where it does\n", path);
+        fprintf(stderr, "ferry report: %s: it is cut short or damaged, so the page ends early\n", path);
     if (digest->damaged_count > 0)
         fprintf(stderr, "ferry report: %s: damaged events left out: %zu\n", path, digest->damaged_count);
     if (digest->left_out_count > 0)
@@ -28,19 +19,14 @@ static void warn_of_gaps(const char *path, const trace_digest *digest)
 
 static ferry_status save_page(replacement *file, const trace_digest *digest, const char *trace_path)
 {
-    char *page = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&page, &size);
-    if (!memory)
+    spool page;
+    if (!spool_open(&page))
         return memory_failure();
-    const char *slash = strrchr(trace_path, '/');
-    page_write(memory, digest, slash ? slash + 1 : trace_path);
-    const bool is_whole = !ferror(memory);
-    ferry_status status =
-        fclose(memory) == 0 && is_whole ? replacement_write(file, "", 0, page, size) : memory_failure();
+    page_write(page.file, digest, system_last_name(trace_path));
+    ferry_status status = spool_close(&page) ? replacement_write(file, "", 0, page.bytes, page.size) : memory_failure();
     if (status == FERRY_OK)
         status = replacement_commit(file);
-    free(page);
+    free(page.bytes);
     return status;
 }
 
@@ -72,15 +58,14 @@ static ferry_status report(command_line *line)
     const char *trace_path = NULL;
     const char *page_path = NULL;
     while (line_continues(line))
-        if (!line_take_option(line, "-o", &page_path) && !line_take_option(line, "--output", &page_path) &&
-            !line_take_operand(line, &trace_path))
+        if (!line_take_output(line, &page_path) && !line_take_operand(line, &trace_path))
             line_refuse(line);
     if (line->status != FERRY_OK)
         return line->status;
     if (!trace_path)
         return usage_failure("name a trace. A program writes one when it runs with FERRY_TRACE=trace.json.");
     page_path = page_path ? page_path : "report.html";
-    if (is_same_file(trace_path, page_path))
+    if (system_is_same_file(trace_path, page_path))
         return usage_failure("%s is the trace itself, which the page would replace. Choose another with -o.",
                              page_path);
     return convert(trace_path, page_path);
@@ -93,6 +78,6 @@ const command report_command = {
     .help = "Reads a trace that a program wrote under FERRY_TRACE=TRACE.json, and writes one page that needs no other\n"
             "file and no network. A trace that is damaged or cut short gives a page of what can be read.\n"
             "\n"
-            "  -o, --output PAGE.html   where to write the page; report.html by default\n",
+            "  -o, --output PAGE.html   where to write the page; by default report.html\n",
     .run = report,
 };

@@ -26,9 +26,9 @@ bool request_take(request *asked, command_line *line)
         asked->round_up = true;
         return true;
     }
-    if (line_take_option(line, "--out", &word)) {
+    if (line_take_output(line, &word)) {
         if (word)
-            line->status = add_assignment(&asked->outputs, word, "--out name=FILE");
+            line->status = add_assignment(&asked->outputs, word, "--output name=FILE");
         return true;
     }
     if (line_take_option(line, "--grid", &asked->grid_text) || line_take_option(line, "--block", &asked->block_text) ||
@@ -76,7 +76,7 @@ ferry_status request_finish(request *asked, const command_line *line)
     for (size_t i = 0; i < asked->outputs.count; i++) {
         const char *path = asked->outputs.items[i].value;
         if (!file_has_suffix(path, ".npy") && !file_has_suffix(path, ".bin"))
-            return usage_failure("--out: '%s' must end in .npy or .bin, which chooses its format", path);
+            return usage_failure("--output: '%s' must end in .npy or .bin, which chooses its format", path);
     }
     return read_grid(asked);
 }

@@ -27,13 +27,13 @@ typedef struct request {
     ferry_grid grid; /* set by request_finish */
 } request;
 
-#define REQUEST_SYNOPSIS "FILE.cl KERNEL --grid X[,Y[,Z]] [OPTION...] name=VALUE... [--out name=FILE]..."
+#define REQUEST_SYNOPSIS "FILE.cl KERNEL --grid X[,Y[,Z]] [OPTION...] name=VALUE... [-o name=FILE]..."
 
-#define REQUEST_OPTIONS_HELP                                                                        \
-    "  --grid X[,Y[,Z]]   run exactly this many threads\n"                                          \
-    "  --block X[,Y[,Z]]  the threads in one block; by default Ferry chooses\n"                     \
-    "  --round-up         round the grid up to whole blocks, for a kernel that checks its bounds\n" \
-    "  --out name=FILE    afterwards, save that buffer as .npy, in its input's shape, or as raw "   \
+#define REQUEST_OPTIONS_HELP                                                                             \
+    "  --grid X[,Y[,Z]]        run exactly this many threads\n"                                          \
+    "  --block X[,Y[,Z]]       the threads in one block; by default Ferry chooses\n"                     \
+    "  --round-up              round the grid up to whole blocks, for a kernel that checks its bounds\n" \
+    "  -o, --output name=FILE  afterwards, save that buffer as .npy, in its input's shape, or as raw "   \
     ".bin\n" SOURCE_OPTIONS_HELP
 
 /* Takes the next word if it belongs to a launch. */

@@ -70,6 +70,6 @@ const command run_command = {
             "Every parameter gets a value, by its name:\n" ARGUMENT_HELP "\n"
             "Options:\n" REQUEST_OPTIONS_HELP "\n"
             "Example:\n"
-            "  ferry run saxpy.cl saxpy --grid 1e6 a=2 x=x.npy y=y.npy n=1e6 --out y=result.npy\n",
+            "  ferry run saxpy.cl saxpy --grid 1e6 a=2 x=x.npy y=y.npy n=1e6 --output y=result.npy\n",
     .run = run_kernel,
 };

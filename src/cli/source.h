@@ -14,12 +14,11 @@ typedef struct source {
     ferry_program *program;
 } source;
 
-#define SOURCE_OPTIONS_HELP                                                                               \
-    "  --device SEL       gpu, cpu, a number from 'ferry devices', part of a name, or a list of these;\n" \
-    "                     by default FERRY_DEVICE, or else the best device\n"                             \
-    "  -D NAME[=VALUE]    define a macro\n"                                                               \
-    "  -I FOLDER          look for includes there too\n"                                                  \
-    "  --options TEXT     more options for the OpenCL compiler, such as -cl-fast-relaxed-math\n"
+#define SOURCE_OPTIONS_HELP                                   \
+    DEVICE_OPTION_HELP                                        \
+    "  -D NAME[=VALUE]         define a macro\n"              \
+    "  -I FOLDER               look for includes there too\n" \
+    "  --options TEXT          more options for the OpenCL compiler, such as -cl-fast-relaxed-math\n"
 
 /* Takes the next word if it is one of the options above, or the first operand, which is the file. */
 bool source_take(source *code, command_line *line);

@@ -4,17 +4,15 @@
 #include "offload.h"
 #include "quantity.h"
 
-#include <string.h>
-
 #define USUAL_LIBRARY_SECONDS 90.0
 
-typedef struct errand {
+typedef struct tuning_job {
     request launch;
     ferry_tune_options options;
     size_t parameter_count;
     const char *seconds, *tolerance, *absolute_tolerance, *only, *count;
     bool library, forget, quiet;
-} errand;
+} tuning_job;
 
 static bool take_switch(command_line *line, const char *name, bool *on)
 {
@@ -23,7 +21,7 @@ static bool take_switch(command_line *line, const char *name, bool *on)
     return is_given;
 }
 
-static bool take_own_option(errand *asked, command_line *line)
+static bool take_own_option(tuning_job *asked, command_line *line)
 {
     const char *parameter = NULL;
     if (line_take_option(line, "--try", &parameter)) {
@@ -33,7 +31,7 @@ static bool take_own_option(errand *asked, command_line *line)
             asked->options.parameters[asked->parameter_count++] = parameter;
         return true;
     }
-    return line_take_option(line, "--seconds", &asked->seconds) ||
+    return line_take_option(line, "--time-limit", &asked->seconds) ||
            line_take_option(line, "--tolerance", &asked->tolerance) ||
            line_take_option(line, "--absolute-tolerance", &asked->absolute_tolerance) ||
            line_take_option(line, "--only", &asked->only) || line_take_option(line, "--count", &asked->count) ||
@@ -41,25 +39,26 @@ static bool take_own_option(errand *asked, command_line *line)
            take_switch(line, "--dry-run", &asked->options.dry_run) || take_switch(line, "--quiet", &asked->quiet);
 }
 
-static ferry_status read_errand(errand *asked, command_line *line)
+static ferry_status read_job(tuning_job *asked, command_line *line)
 {
     while (line_continues(line))
         if (!take_own_option(asked, line) && !request_take(&asked->launch, line))
             line_refuse(line);
     ferry_tune_options *options = &asked->options;
     if (line->status != FERRY_OK ||
-        quantity_read("--seconds", asked->seconds, QUANTITY_SECONDS, &options->seconds) != FERRY_OK ||
+        quantity_read("--time-limit", asked->seconds, QUANTITY_SECONDS, &options->limit_seconds) != FERRY_OK ||
         quantity_read("--tolerance", asked->tolerance, QUANTITY_NUMBER, &options->tolerance) != FERRY_OK ||
         quantity_read("--absolute-tolerance", asked->absolute_tolerance, QUANTITY_NUMBER,
                       &options->absolute_tolerance) != FERRY_OK)
         return ferry_last_status();
     const request *launch = &asked->launch;
-    if (asked->seconds && options->seconds == 0)
-        return usage_failure("--seconds %s leaves no time", asked->seconds);
+    if (asked->seconds && options->limit_seconds == 0)
+        return usage_failure("--time-limit %s leaves no time", asked->seconds);
     if (asked->forget && options->dry_run)
         return usage_failure("--forget and --dry-run contradict each other");
-    if (asked->library && (launch->code.path || launch->code.options || launch->grid_text || launch->block_text ||
-                           asked->parameter_count > 0 || asked->tolerance || asked->absolute_tolerance))
+    if (asked->library &&
+        (launch->code.path || launch->code.options || launch->grid_text || launch->block_text || launch->round_up ||
+         launch->outputs.count > 0 || asked->parameter_count > 0 || asked->tolerance || asked->absolute_tolerance))
         return usage_failure("--library tunes Ferry's own kernels, so it takes no file and no options of a launch");
     if (!asked->library && (asked->only || asked->count))
         return usage_failure("--only and --count go with --library");
@@ -79,9 +78,9 @@ static void print_variant(FILE *to, const ferry_variant *variant)
 static ferry_status show_trial(const ferry_trial *trial, void *user)
 {
     static const char *const verdicts[] = {
-        [FERRY_VARIANT_WRONG] = "wrong", [FERRY_VARIANT_NOT_BUILT] = "no build", [FERRY_VARIANT_REFUSED] = "refused"};
+        [FERRY_TRIAL_WRONG] = "wrong", [FERRY_TRIAL_NOT_BUILT] = "no build", [FERRY_TRIAL_REFUSED] = "refused"};
     (void)user;
-    const bool is_timed = trial->verdict == FERRY_VARIANT_TIMED;
+    const bool is_timed = trial->verdict == FERRY_TRIAL_TIMED;
     fprintf(stderr, "%4zu %9s %c ", trial->number,
             is_timed ? quantity_seconds(trial->variant.seconds).words : verdicts[trial->verdict],
             trial->leads ? '*' : ' ');
@@ -103,7 +102,7 @@ static void print_result(const char *name, const ferry_tune_result *result)
     fflush(stdout);
 }
 
-static ferry_status search(offload *work, errand *asked)
+static ferry_status search(offload *work, tuning_job *asked)
 {
     size_t bytes = 0;
     ferry_status status = offload_check_block(work, asked->launch.grid);
@@ -124,7 +123,7 @@ static ferry_status search(offload *work, errand *asked)
     return status;
 }
 
-/* Tuning leaves the buffers alone, so --out gets what `ferry run` would have saved. */
+/* Tuning leaves the buffers alone, so --output gets what `ferry run` would have saved. */
 static ferry_status save_outputs(offload *work, const request *launch)
 {
     size_t bytes = 0;
@@ -134,7 +133,7 @@ static ferry_status save_outputs(offload *work, const request *launch)
     return status == FERRY_OK ? offload_save(work) : status;
 }
 
-static ferry_status tune_file(errand *asked, const command_line *line)
+static ferry_status tune_file(tuning_job *asked, const command_line *line)
 {
     offload work = {0};
     ferry_status status = request_finish(&asked->launch, line);
@@ -154,7 +153,7 @@ static ferry_status forget_file(source *code)
     return status == FERRY_OK ? ferry_forget_tuning(code->program) : status;
 }
 
-static ferry_status tune_library(errand *asked)
+static ferry_status tune_library(tuning_job *asked)
 {
     size_t algorithms = 0;
     while (ferry_tunable_algorithm(algorithms))
@@ -164,15 +163,18 @@ static ferry_status tune_library(errand *asked)
     double count = 0;
     if (quantity_read("--count", asked->count, QUANTITY_NUMBER, &count) != FERRY_OK)
         return ferry_last_status();
+    if (asked->count && count < 1)
+        return usage_failure("--count is %s, but must be at least 1", asked->count);
     source *opened = &asked->launch.code;
     opened->device = ferry_open(opened->selector);
     ferry_status status = opened->device ? FERRY_OK : ferry_last_status();
 
-    const double seconds = asked->seconds ? asked->options.seconds : USUAL_LIBRARY_SECONDS;
+    const double seconds = asked->seconds ? asked->options.limit_seconds : USUAL_LIBRARY_SECONDS;
     for (size_t i = 0; i < algorithms && status == FERRY_OK; i++) {
         const char *name = asked->only ? asked->only : ferry_tunable_algorithm(i);
         ferry_tune_result result;
-        status = ferry_tune_library(opened->device, &result, .algorithm = name, .seconds = seconds / (double)algorithms,
+        status = ferry_tune_library(opened->device, &result, .algorithm = name,
+                                    .limit_seconds = seconds / (double)algorithms,
                                     .count = count < 0x1p63 ? (size_t)count : SIZE_MAX, .forget = asked->forget,
                                     .dry_run = asked->options.dry_run, .progress = asked->options.progress);
         if (!asked->forget && (status == FERRY_OK || status == FERRY_ERR_IO))
@@ -183,8 +185,8 @@ static ferry_status tune_library(errand *asked)
 
 static ferry_status tune(command_line *line)
 {
-    errand asked = {.options.struct_size = sizeof asked.options};
-    ferry_status status = read_errand(&asked, line);
+    tuning_job asked = {.options.struct_size = sizeof asked.options};
+    ferry_status status = read_job(&asked, line);
     asked.options.progress = asked.quiet ? NULL : show_trial;
     if (status == FERRY_OK && asked.library)
         status = tune_library(&asked);
@@ -198,22 +200,22 @@ const command tune_command = {
     .summary = "find and remember a kernel's fastest block and macros",
     .synopsis = "FILE.cl KERNEL --grid X[,Y[,Z]] [--try NAME=A,B...]... [OPTION...] name=VALUE...\n"
                 "       ferry tune --library [--only ALGORITHM] [OPTION...]",
-    .help = "Runs variants of a kernel, rejects those whose output differs from the default's, and remembers the\n"
-            "fastest for this device and driver. Later builds of the same source and options take its macros, and\n"
-            "launches that leave the block to Ferry take its block. The arguments are those of 'ferry run'.\n"
-            "\n"
-            "  --try NAME=A,B...  values for a macro, whose default the source sets under #ifndef; may be repeated\n"
-            "  --seconds TIME     start no trial later than this; by default 10, or 90 for the library\n"
-            "  --tolerance R      let a float differ from the default's x by R |x|\n"
-            "  --absolute-tolerance A\n"
-            "                     and by A more\n"
-            "  --library          tune Ferry's own algorithms instead\n"
-            "  --only ALGORITHM   only this one, such as scan\n"
-            "  --count N          on this many elements\n"
-            "  --dry-run          remember nothing\n"
-            "  --forget           forget the winners of the file, or of the library\n"
-            "  --quiet            do not show each trial on standard error\n" REQUEST_OPTIONS_HELP "\n"
-            "Example:\n"
-            "  ferry tune blur.cl blur --grid 4096,4096 --try UNROLL=1,2,4 src=in.npy dst=zeros:4096,4096\n",
+    .help =
+        "Runs variants of a kernel, rejects those whose output differs from the default's, and remembers the\n"
+        "fastest for this device and driver. Later builds of the same source and options take its macros, and\n"
+        "launches that leave the block to Ferry take its block. The arguments are those of 'ferry run'.\n"
+        "\n"
+        "  --try NAME=A,B...       values for a macro, whose default the source sets under #ifndef; may be repeated\n"
+        "  --time-limit TIME       start no trial later than this; by default 10s, or 90s for the library\n"
+        "  --tolerance R           let a float differ from the default's x by R |x|\n"
+        "  --absolute-tolerance A  and by A more\n"
+        "  --library               tune Ferry's own algorithms instead\n"
+        "  --only ALGORITHM        only this one, such as scan\n"
+        "  --count N               on this many elements\n"
+        "  --dry-run               remember nothing\n"
+        "  --forget                forget the winners of the file, or of the library\n"
+        "  --quiet                 do not show each trial on standard error\n" REQUEST_OPTIONS_HELP "\n"
+        "Example:\n"
+        "  ferry tune blur.cl blur --grid 4096,4096 --try UNROLL=1,2,4 src=in.npy dst=zeros:4096,4096\n",
     .run = tune,
 };

@@ -6,16 +6,6 @@
 
 #include <float.h>
 
-static inline double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static inline double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
-
 /* Neither negative, infinite nor NaN. */
 static inline bool is_amount(double value)
 {

@@ -1,9 +1,9 @@
 /* Which experiments are run, and how their times become measurements. */
 #include "base/numbers.h"
-#include "cost/curve.h"
+#include "base/samples.h"
 #include "cost/rig.h"
+#include "cost/stored.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define SMALLEST_BYTES (4 * KIB)
@@ -12,15 +12,21 @@
 
 /* A curve ends once a run takes this long: by then its rate is steady, and a slow device is not kept for minutes. */
 #define LONGEST_RUN_SECONDS 0.03
+#define SHORT_RUN_SECONDS 3e-4
 #define BATCH_SECONDS 5e-4
 #define ARITHMETIC_SECONDS 3e-3
 
 enum {
-    /* The whole series is run so many times, so that a burst of other work spoils only one sample of each point. */
-    PASSES = 3,
+    /* The series is run several times, so that a burst of other work spoils only one sample of each point. Short runs
+     * vary the most and cost the least, so some passes take only those. */
+    PASSES = 7,
+    FULL_EVERY = 3,
     LONGEST_BATCH = 64,
-    FEWEST_THREADS = 64,
-    THREADS_FOR_EACH_UNIT = 8192
+    /* Threads for each compute unit. */
+    FEWEST_THREADS = 32,
+    STEEP_THREADS = 512,
+    MOST_THREADS = 8192,
+    SMALL_BLOCK = 64
 };
 
 static const struct {
@@ -72,24 +78,18 @@ static void measure_launches(rig *bench, ferry_measurements *measured)
     measured->launch_seconds = time_beyond(many, one) / LONGEST_BATCH;
 }
 
-static double time_bytes(rig *bench, const ferry_measurements *measured, experiment what, double guess)
-{
-    if (what.kind == EXPERIMENT_PIPELINE)
-        return rig_time(bench, what);
-    if (what.kind == EXPERIMENT_DEVICE_MEMORY)
-        return time_queued(bench, measured, what, guess);
-    return time_beyond(rig_time(bench, what), measured->round_trip_seconds);
-}
-
-static void measure_byte_curve(rig *bench, ferry_measurements *measured, size_t index, size_t largest)
+static void measure_byte_curve(rig *bench, ferry_measurements *measured, size_t index, size_t largest, bool is_full)
 {
     ferry_curve *curve = byte_curve(measured, index);
     double seconds = measured->launch_seconds;
     for (size_t bytes = SMALLEST_BYTES; bytes <= largest * byte_curves[index].arrays; bytes *= 2) {
-        seconds = time_bytes(bench, measured, (experiment){byte_curves[index].kind, bytes, 1}, seconds);
+        const experiment what = {byte_curves[index].kind, bytes, 1};
+        seconds =
+            what.kind == EXPERIMENT_DEVICE_MEMORY ? time_queued(bench, measured, what, seconds) : rig_time(bench, what);
         add_point(curve, bytes, seconds);
         /* Among small sizes, a long run is a hiccup. */
-        if (curve->count == FERRY_CURVE_POINTS || (seconds > LONGEST_RUN_SECONDS && bytes >= 64 * MIB))
+        const bool is_long = is_full ? seconds > LONGEST_RUN_SECONDS && bytes >= 64 * MIB : seconds > SHORT_RUN_SECONDS;
+        if (curve->count == FERRY_CURVE_POINTS || is_long)
             break;
     }
 }
@@ -106,44 +106,61 @@ static double time_operation(rig *bench, const ferry_measurements *measured, exp
     }
 }
 
+/* The time climbs in steps, since one block more than the compute units share evenly makes them all wait for it. The
+ * first steps are high, so each gets a point on either side. */
 static void measure_arithmetic(rig *bench, ferry_measurements *measured, const ferry_device_info *info)
 {
-    const size_t most = (size_t)info->compute_units * THREADS_FOR_EACH_UNIT;
     ferry_curve *curve = &measured->arithmetic;
-    size_t threads = FEWEST_THREADS / 2;
+    size_t threads = 0;
     size_t rounds = 32;
-    while (2 * threads <= most && curve->count < FERRY_CURVE_POINTS) {
-        threads *= 2;
+    for (size_t each = FEWEST_THREADS; each <= MOST_THREADS; each *= 2) {
+        threads = each * info->compute_units;
         rounds = larger(rounds / 2, 4);
         add_point(curve, threads, time_operation(bench, measured, EXPERIMENT_F32, threads, &rounds));
+        const size_t past = threads + SMALL_BLOCK;
+        if (each >= SMALL_BLOCK && each <= STEEP_THREADS && past < 2 * threads)
+            add_point(curve, past, time_operation(bench, measured, EXPERIMENT_F32, past, &rounds));
     }
-    if (info->has_fp64) {
+    if (info->has_f64) {
         rounds = 4;
         measured->f64_rate = (double)threads / time_operation(bench, measured, EXPERIMENT_F64, threads, &rounds);
     }
 }
 
-static double median(double a, double b, double c)
+/* Of the number at `offset` in each pass. A pass that did not measure it has zero there. */
+static double median_at(const ferry_measurements passes[PASSES], size_t offset)
 {
-    return greater(lesser(a, b), lesser(greater(a, b), c));
+    samples taken = {0};
+    for (size_t i = 0; i < PASSES; i++) {
+        double value;
+        memcpy(&value, (const char *)&passes[i] + offset, sizeof value);
+        if (value > 0)
+            samples_add(&taken, value);
+    }
+    return samples_median(&taken);
 }
 
-static void keep_median(ferry_curve *first, const ferry_curve *second, const ferry_curve *third)
+static void take_medians(ferry_curve *curve, const ferry_measurements passes[PASSES], size_t offset)
 {
-    first->count = smaller(first->count, smaller(second->count, third->count));
-    for (size_t i = 0; i < first->count; i++)
-        first->seconds[i] = median(first->seconds[i], second->seconds[i], third->seconds[i]);
+    for (size_t i = 0; i < curve->count; i++)
+        curve->seconds[i] = median_at(passes, offset + offsetof(ferry_curve, seconds) + i * sizeof(double));
 }
 
-static ferry_measurements combine(ferry_measurements passes[PASSES])
+static ferry_measurements combine(const ferry_measurements passes[PASSES])
 {
     ferry_measurements all = passes[0];
-    all.launch_seconds = median(all.launch_seconds, passes[1].launch_seconds, passes[2].launch_seconds);
-    all.round_trip_seconds = median(all.round_trip_seconds, passes[1].round_trip_seconds, passes[2].round_trip_seconds);
-    all.f64_rate = median(all.f64_rate, passes[1].f64_rate, passes[2].f64_rate);
-    for (size_t i = 0; i < COUNT_OF(byte_curves); i++)
-        keep_median(byte_curve(&all, i), byte_curve(&passes[1], i), byte_curve(&passes[2], i));
-    keep_median(&all.arithmetic, &passes[1].arithmetic, &passes[2].arithmetic);
+    all.launch_seconds = median_at(passes, offsetof(ferry_measurements, launch_seconds));
+    all.round_trip_seconds = median_at(passes, offsetof(ferry_measurements, round_trip_seconds));
+    all.f64_rate = median_at(passes, offsetof(ferry_measurements, f64_rate));
+    for (size_t i = 0; i < COUNT_OF(byte_curves); i++) {
+        ferry_curve *curve = byte_curve(&all, i);
+        take_medians(curve, passes, byte_curves[i].offset);
+        /* The model adds the same round trip again, so that an error in it cancels. */
+        const experiment_kind kind = byte_curves[i].kind;
+        for (size_t j = 0; j < curve->count && kind != EXPERIMENT_PIPELINE && kind != EXPERIMENT_DEVICE_MEMORY; j++)
+            curve->seconds[j] = time_beyond(curve->seconds[j], all.round_trip_seconds);
+    }
+    take_medians(&all.arithmetic, passes, offsetof(ferry_measurements, arithmetic));
     for (size_t i = 0; i < all.arithmetic.count; i++)
         all.f32_rate = greater(all.f32_rate, all.arithmetic.sizes[i] / all.arithmetic.seconds[i]);
     return all;
@@ -155,24 +172,19 @@ static ferry_status measure(ferry_site site, ferry_device *device, size_t larges
     ferry_measurements passes[PASSES] = {0};
     rig bench;
     rig_open(&bench, site, device, largest);
-    for (ferry_measurements *pass = passes; pass < passes + PASSES; pass++) {
-        measure_launches(&bench, pass);
+    for (size_t pass = 0; pass < PASSES; pass++) {
+        const bool is_full = pass % FULL_EVERY == 0;
+        measure_launches(&bench, &passes[pass]);
         for (size_t i = 0; i < COUNT_OF(byte_curves); i++)
-            measure_byte_curve(&bench, pass, i, largest);
-        measure_arithmetic(&bench, pass, info);
+            measure_byte_curve(&bench, &passes[pass], i, largest, is_full);
+        if (is_full)
+            measure_arithmetic(&bench, &passes[pass], info);
     }
     *measured = combine(passes);
     measured->copies_use_compute_units = info->kind == FERRY_CPU || info->kind == FERRY_SIMULATOR;
     measured->pinning_rate = bench.pinning_rate;
     measured->chunk_bytes = (double)(bench.chunk_bytes > 0 ? bench.chunk_bytes : 2 * largest);
     return rig_close(&bench);
-}
-
-static bool recall(ferry_device *device, const char *key, ferry_measurements *measured)
-{
-    size_t bytes = 0;
-    return ferry_recall_at(FERRY_NOWHERE, device, key, measured, sizeof *measured, &bytes) == FERRY_OK &&
-           bytes == sizeof *measured && !measurements_find_fault(measured);
 }
 
 ferry_status ferry_measure_at(ferry_site site, ferry_device *device, ferry_measurements *measured, size_t struct_size,
@@ -193,12 +205,10 @@ ferry_status ferry_measure_at(ferry_site site, ferry_device *device, ferry_measu
                                   "measuring needs arrays of 64 KiB, and .largest_bytes and an eighth of the memory "
                                   "budget allow %zu bytes.",
                                   allowed);
-    const size_t largest = (size_t)1 << log2_down(allowed);
+    const size_t largest = power_of_two_down(allowed);
 
-    char key[64];
-    (void)snprintf(key, sizeof key, "ferry measurements up to %zu", largest);
-    ferry_measurements full;
-    const bool is_known = !asked.fresh && recall(device, key, &full);
+    ferry_measurements full = {.memory_bytes = (double)usage.budget};
+    const bool is_known = !asked.fresh && measurements_recall(device, largest, &full);
     if (!is_known && measure(site, device, largest, &full) != FERRY_OK)
         return ferry_last_status();
     full.struct_size = smaller(struct_size, sizeof full);
@@ -206,7 +216,7 @@ ferry_status ferry_measure_at(ferry_site site, ferry_device *device, ferry_measu
     full.from_cache = is_known;
     /* Without a cache the measurements are still good. */
     if (!is_known && ferry_can_remember(device))
-        ferry_remember_at(site, device, key, &full, sizeof full);
+        measurements_remember(device, largest, &full);
     memcpy(measured, &full, full.struct_size);
     return FERRY_OK;
 }

@@ -3,4 +3,5 @@ library_sources += files(
   'measure.c',
   'predict.c',
   'rig.c',
+  'stored.c',
 )

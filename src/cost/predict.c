@@ -1,4 +1,5 @@
 /* The model: from a device's measurements and a workload to a time. docs/cost.md gives it in words. */
+#include "base/answer.h"
 #include "base/numbers.h"
 #include "cost/curve.h"
 
@@ -20,11 +21,11 @@ const char *ferry_bottleneck_name(ferry_bottleneck bottleneck)
     return (size_t)bottleneck < COUNT_OF(names) ? names[bottleneck] : "unknown";
 }
 
-static ferry_workload scaled(ferry_workload work, double scale)
+static ferry_predict_options scaled(ferry_predict_options work, double scale)
 {
     work.upload_bytes *= scale;
     work.download_bytes *= scale;
-    work.memory_bytes *= scale;
+    work.traffic_bytes *= scale;
     work.flops *= scale;
     work.threads *= scale;
     work.kernel_seconds *= scale;
@@ -32,23 +33,23 @@ static ferry_workload scaled(ferry_workload work, double scale)
     return work;
 }
 
-static double moved_bytes(const ferry_workload *work)
+static double moved_bytes(const ferry_predict_options *work)
 {
     return work->upload_bytes + work->download_bytes;
 }
 
 /* The share of the moved bytes that have a partner in the other direction. */
-static double two_way_share(const ferry_workload *work)
+static double two_way_share(const ferry_predict_options *work)
 {
     return moved_bytes(work) > 0 ? 2 * lesser(work->upload_bytes, work->download_bytes) / moved_bytes(work) : 0;
 }
 
-static double arithmetic_seconds(const ferry_measurements *device, const ferry_workload *work)
+static double arithmetic_seconds(const ferry_measurements *device, const ferry_predict_options *work)
 {
     const double at_peak = work->flops / device->f32_rate;
     const double on_its_threads =
         work->threads > 0 ? work->flops / work->threads * ferry_curve_seconds(&device->arithmetic, work->threads) : 0;
-    return greater(at_peak, on_its_threads) * (work->double_precision ? device->f32_rate / device->f64_rate : 1);
+    return greater(at_peak, on_its_threads) * (work->uses_f64 ? device->f32_rate / device->f64_rate : 1);
 }
 
 /* One launch among many that are queued, beyond what an empty one takes. */
@@ -57,11 +58,11 @@ typedef struct {
     ferry_bottleneck cause;
 } kernel_cost;
 
-static kernel_cost kernel_on_device(const ferry_measurements *device, const ferry_workload *work)
+static kernel_cost kernel_on_device(const ferry_measurements *device, const ferry_predict_options *work)
 {
     if (work->kernel_seconds > 0)
         return (kernel_cost){work->kernel_seconds, FERRY_BOUND_BY_KERNEL};
-    const double memory = ferry_curve_seconds(&device->device_memory, work->memory_bytes) - device->launch_seconds;
+    const double memory = ferry_curve_seconds(&device->device_memory, work->traffic_bytes) - device->launch_seconds;
     const double arithmetic = arithmetic_seconds(device, work);
     return memory > arithmetic ? (kernel_cost){memory, FERRY_BOUND_BY_MEMORY}
                                : (kernel_cost){arithmetic, FERRY_BOUND_BY_ARITHMETIC};
@@ -78,14 +79,22 @@ static double copy_seconds(const ferry_curve *curve, double bytes, double arrays
     return whole - fixed;
 }
 
+/* The host queues the next launch while a GPU runs this one, which hides about half of a launch's cost. The curve of
+ * device memory is of queued launches, and has that in it. */
+static double queued_launch_seconds(const ferry_measurements *device, kernel_cost kernel)
+{
+    const bool overlaps = !device->copies_use_compute_units && kernel.cause != FERRY_BOUND_BY_MEMORY;
+    return device->launch_seconds - (overlaps ? lesser(kernel.seconds, device->launch_seconds / 2) : 0);
+}
+
 /* Upload, `launches` kernels, download and a wait, each after the other. */
-static ferry_prediction in_turn(const ferry_measurements *device, const ferry_workload *work, bool pinned,
+static ferry_prediction in_turn(const ferry_measurements *device, const ferry_predict_options *work, bool pinned,
                                 double launches)
 {
     const kernel_cost kernel = kernel_on_device(device, work);
     ferry_prediction cost = {
         .bottleneck = kernel.cause,
-        .latency_seconds = device->round_trip_seconds + (launches - 1) * device->launch_seconds,
+        .latency_seconds = device->round_trip_seconds + (launches - 1) * queued_launch_seconds(device, kernel),
         .kernel_seconds = launches * kernel.seconds,
     };
     cost.upload_seconds = copy_seconds(pinned ? &device->pinned_up : &device->pageable_up, work->upload_bytes,
@@ -96,26 +105,26 @@ static ferry_prediction in_turn(const ferry_measurements *device, const ferry_wo
     return cost;
 }
 
-static void share_bus_time(ferry_prediction *cost, const ferry_workload *work, double seconds)
+static void share_bus_time(ferry_prediction *cost, const ferry_predict_options *work, double seconds)
 {
     cost->upload_seconds = seconds * work->upload_bytes / moved_bytes(work);
     cost->download_seconds = seconds - cost->upload_seconds;
 }
 
 /* All of the kernel's traffic crosses the bus, while it computes. */
-static ferry_prediction mapped(const ferry_measurements *device, const ferry_workload *work)
+static ferry_prediction mapped(const ferry_measurements *device, const ferry_predict_options *work)
 {
     /* A CPU has no bus: mapped memory is its own. */
     if (device->copies_use_compute_units) {
-        ferry_workload in_place = *work;
+        ferry_predict_options in_place = *work;
         in_place.upload_bytes = in_place.download_bytes = 0;
         return in_turn(device, &in_place, false, 1);
     }
     const ferry_curve *one_way =
         work->upload_bytes > work->download_bytes ? &device->mapped_read : &device->mapped_write;
     const double both = two_way_share(work);
-    const double bus = both * ferry_curve_seconds(&device->mapped_both, work->memory_bytes) +
-                       (1 - both) * ferry_curve_seconds(one_way, work->memory_bytes);
+    const double bus = both * ferry_curve_seconds(&device->mapped_both, work->traffic_bytes) +
+                       (1 - both) * ferry_curve_seconds(one_way, work->traffic_bytes);
     const kernel_cost kernel = work->kernel_seconds > 0
                                    ? kernel_on_device(device, work)
                                    : (kernel_cost){arithmetic_seconds(device, work), FERRY_BOUND_BY_ARITHMETIC};
@@ -125,15 +134,17 @@ static ferry_prediction mapped(const ferry_measurements *device, const ferry_wor
         .kernel_seconds = kernel.seconds,
     };
     share_bus_time(&cost, work, bus);
-    cost.seconds = cost.latency_seconds + greater(bus, kernel.seconds);
+    /* The thread whose data comes last has nothing left to overlap with. */
+    const double last_thread = work->threads > 0 ? work->flops / work->threads * device->arithmetic.seconds[0] : 0;
+    cost.seconds = cost.latency_seconds + greater(bus + lesser(last_thread, kernel.seconds), kernel.seconds);
     return cost;
 }
 
 /* The slowest stage runs throughout, and one chunk of each of the others sticks out at an end. */
-static ferry_prediction pipelined(const ferry_measurements *device, const ferry_workload *work)
+static ferry_prediction pipelined(const ferry_measurements *device, const ferry_predict_options *work)
 {
     const double chunks = greater(1, moved_bytes(work) / device->chunk_bytes);
-    const ferry_workload part = scaled(*work, 1 / chunks);
+    const ferry_predict_options part = scaled(*work, 1 / chunks);
     ferry_prediction cost = in_turn(device, &part, true, 1);
     const double kernel = cost.kernel_seconds;
 
@@ -163,7 +174,7 @@ static ferry_prediction repeated(ferry_prediction cost, double times)
     return cost;
 }
 
-static ferry_prediction times_of(const ferry_measurements *device, const ferry_workload *work)
+static ferry_prediction times_of(const ferry_measurements *device, const ferry_predict_options *work)
 {
     const bool moves = moved_bytes(work) > 0;
     if (work->strategy == FERRY_STRATEGY_RESIDENT)
@@ -186,7 +197,7 @@ static ferry_bottleneck bottleneck_of(const ferry_prediction *cost)
     return cost->upload_seconds >= cost->download_seconds ? FERRY_BOUND_BY_UPLOAD : FERRY_BOUND_BY_DOWNLOAD;
 }
 
-static ferry_prediction predict(const ferry_measurements *device, const ferry_workload *work)
+static ferry_prediction predict(const ferry_measurements *device, const ferry_predict_options *work)
 {
     const bool streams = work->strategy == FERRY_STRATEGY_MAPPED || work->strategy == FERRY_STRATEGY_PIPELINED;
     /* The same array may go up and come down. */
@@ -201,16 +212,16 @@ static ferry_prediction predict(const ferry_measurements *device, const ferry_wo
     return cost;
 }
 
-static bool pays_at(const ferry_measurements *device, const ferry_workload *work, double scale)
+static bool pays_at(const ferry_measurements *device, const ferry_predict_options *work, double scale)
 {
-    const ferry_workload resized = scaled(*work, scale);
+    const ferry_predict_options resized = scaled(*work, scale);
     const ferry_prediction cost = predict(device, &resized);
     return cost.fits && cost.speedup > 1;
 }
 
 /* Caches bend the curves, so an offload may pay in several ranges of sizes. This is the start of the one that holds the
  * given size, or else of the next one up. */
-static double break_even_scale(const ferry_measurements *device, const ferry_workload *work)
+static double break_even_scale(const ferry_measurements *device, const ferry_predict_options *work)
 {
     double scale = 1;
     while (!pays_at(device, work, scale)) {
@@ -224,7 +235,7 @@ static double break_even_scale(const ferry_measurements *device, const ferry_wor
 }
 
 /* Every strategy's time is linear in the reuse. */
-static double break_even_reuse(const ferry_measurements *device, ferry_workload work)
+static double break_even_reuse(const ferry_measurements *device, ferry_predict_options work)
 {
     work.reuse = 1;
     const ferry_prediction first = predict(device, &work);
@@ -237,7 +248,7 @@ static double break_even_reuse(const ferry_measurements *device, ferry_workload 
 }
 
 /* Of two that tie, the earlier is the simpler to write. */
-static ferry_strategy fastest(const ferry_measurements *device, ferry_workload work)
+static ferry_strategy fastest(const ferry_measurements *device, ferry_predict_options work)
 {
     ferry_prediction best = {0};
     for (work.strategy = FERRY_STRATEGY_PAGEABLE; work.strategy <= FERRY_STRATEGY_RESIDENT; work.strategy++) {
@@ -248,7 +259,7 @@ static ferry_strategy fastest(const ferry_measurements *device, ferry_workload w
     return best.strategy;
 }
 
-static ferry_status check_workload(ferry_site site, const ferry_measurements *device, const ferry_workload *work)
+static ferry_status check_workload(ferry_site site, const ferry_measurements *device, const ferry_predict_options *work)
 {
     const struct {
         const char *name;
@@ -258,7 +269,7 @@ static ferry_status check_workload(ferry_site site, const ferry_measurements *de
         {"download_bytes", work->download_bytes},
         {"upload_arrays", work->upload_arrays},
         {"download_arrays", work->download_arrays},
-        {"memory_bytes", work->memory_bytes},
+        {"traffic_bytes", work->traffic_bytes},
         {"flops", work->flops},
         {"threads", work->threads},
         {"kernel_seconds", work->kernel_seconds},
@@ -275,13 +286,13 @@ static ferry_status check_workload(ferry_site site, const ferry_measurements *de
                                   work->reuse);
     if ((size_t)work->strategy > FERRY_STRATEGY_RESIDENT)
         return ferry_set_error_at(site, FERRY_ERR_INVALID, "%d is not a ferry_strategy", (int)work->strategy);
-    if (work->double_precision && device->f64_rate == 0)
+    if (work->uses_f64 && device->f64_rate == 0)
         return ferry_set_error_at(site, FERRY_ERR_UNSUPPORTED, "the device has no double precision");
     return FERRY_OK;
 }
 
 ferry_status ferry_predict_at(ferry_site site, const ferry_measurements *measured, ferry_prediction *prediction,
-                              size_t struct_size, const ferry_workload *workload)
+                              size_t struct_size, const ferry_predict_options *workload)
 {
     if (!measured || !prediction)
         return ferry_set_error_at(site, FERRY_ERR_INVALID, "the %s is NULL",
@@ -294,7 +305,7 @@ ferry_status ferry_predict_at(ferry_site site, const ferry_measurements *measure
                                   "the measurements have no sound %s. Fill them with ferry_measure, and check that it "
                                   "succeeds.",
                                   device.struct_size > 0 ? fault : "struct_size");
-    ferry_workload work;
+    ferry_predict_options work;
     if (ferry_read_options_at(site, &work, sizeof work, workload) != FERRY_OK ||
         check_workload(site, &device, &work) != FERRY_OK)
         return ferry_last_status();
@@ -302,8 +313,8 @@ ferry_status ferry_predict_at(ferry_site site, const ferry_measurements *measure
     work.reuse = greater(work.reuse, 1);
     work.upload_arrays = greater(work.upload_arrays, 1);
     work.download_arrays = greater(work.download_arrays, 1);
-    if (work.memory_bytes == 0)
-        work.memory_bytes = moved_bytes(&work);
+    if (work.traffic_bytes == 0)
+        work.traffic_bytes = moved_bytes(&work);
     if (work.strategy == FERRY_STRATEGY_FASTEST)
         work.strategy = fastest(&device, work);
     ferry_prediction cost = predict(&device, &work);
@@ -311,7 +322,6 @@ ferry_status ferry_predict_at(ferry_site site, const ferry_measurements *measure
         cost.break_even_scale = break_even_scale(&device, &work);
         cost.break_even_reuse = break_even_reuse(&device, work);
     }
-    memset(prediction, 0, struct_size);
-    memcpy(prediction, &cost, smaller(struct_size, sizeof cost));
+    answer_store(prediction, struct_size, &cost, sizeof cost);
     return FERRY_OK;
 }

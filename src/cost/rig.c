@@ -1,6 +1,7 @@
 #include "cost/rig.h"
 
 #include "base/numbers.h"
+#include "base/samples.h"
 #include "os/clock.h"
 
 #include <stdio.h>
@@ -8,7 +9,6 @@
 #include <string.h>
 
 enum {
-    MOST_RUNS = 15,
     OPERATIONS_IN_A_ROUND = 128, /* see measure.cl */
     IDLE_THREADS = 64
 };
@@ -26,7 +26,7 @@ static void build(rig *bench)
 {
     const ferry_device_info *info = ferry_device_describe_at(bench->site, bench->device);
     const bool has_vectors = info->kind == FERRY_CPU;
-    bench->lanes = has_vectors ? (size_t)1 << log2_down(smaller(larger(info->float_vector_width, 4), 16)) : 4;
+    bench->lanes = has_vectors ? power_of_two_down(smaller(larger(info->float_vector_width, 4), 16)) : 4;
     bench->chain_lanes = has_vectors ? bench->lanes : 1;
 
     /* A precision of 0 prints no digit for the number 0, which leaves the scalar type. */
@@ -34,7 +34,7 @@ static void build(rig *bench)
     char options[160];
     const int length = snprintf(options, sizeof options, "-w -DLANES=%zu -DF32_CHAIN=float%.0zu%s", bench->lanes, width,
                                 has_vectors ? " -DCHAINS_ARE_VECTORS" : "");
-    if (info->has_fp64)
+    if (info->has_f64)
         (void)snprintf(options + length, sizeof options - (size_t)length, " -DF64_CHAIN=double%.0zu", width / 2);
     bench->program = ferry_build_text_at(bench->site, bench->device, "#include <ferry/kernels/measure.cl>\n", options);
     if (!bench->program) {
@@ -44,7 +44,7 @@ static void build(rig *bench)
     bench->move = ferry_kernel_get_at(bench->site, bench->program, "move");
     bench->inspect = ferry_kernel_get_at(bench->site, bench->program, "inspect");
     bench->multiply_add_f32 = ferry_kernel_get_at(bench->site, bench->program, "multiply_add_f32");
-    if (info->has_fp64)
+    if (info->has_f64)
         bench->multiply_add_f64 = ferry_kernel_get_at(bench->site, bench->program, "multiply_add_f64");
 }
 
@@ -194,17 +194,13 @@ double rig_time(rig *bench, experiment what)
     if (bench->status != FERRY_OK)
         return SAMPLING_SECONDS;
     time_once(bench, what);
-    double sorted[MOST_RUNS] = {0};
-    size_t count = 0;
-    for (double spent = 0; count < MOST_RUNS && spent < SAMPLING_SECONDS && bench->status == FERRY_OK; count++) {
+    samples runs = {0};
+    for (double spent = 0; runs.count < MOST_SAMPLES && spent < SAMPLING_SECONDS && bench->status == FERRY_OK;) {
         const double seconds = time_once(bench, what);
-        size_t place = count;
-        for (; place > 0 && sorted[place - 1] > seconds; place--)
-            sorted[place] = sorted[place - 1];
-        sorted[place] = seconds;
+        samples_add(&runs, seconds);
         spent += seconds;
     }
-    return count > 0 ? sorted[(count - 1) / 2] : SAMPLING_SECONDS;
+    return runs.count > 0 ? samples_median(&runs) : SAMPLING_SECONDS;
 }
 
 double rig_operations(const rig *bench, experiment_kind kind)

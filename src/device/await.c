@@ -1,6 +1,7 @@
 #include "device/await.h"
 
 #include "base/patience.h"
+#include "driver/codes.h"
 #include "os/clock.h"
 
 /* False if the driver does not answer, which says nothing about the command: it may still be running. */
@@ -42,6 +43,16 @@ ferry_status device_finish_event(ferry_device *device, cl_event *event)
     cl.ReleaseEvent(*event);
     *event = NULL;
     return status == CL_COMPLETE ? FERRY_OK : device_lose(device, status);
+}
+
+ferry_status device_complete(ferry_device *device, cl_command_queue queue, cl_int code, cl_event *event,
+                             const char *action)
+{
+    if (code != CL_SUCCESS)
+        return driver_error(code, action);
+    if (cl.Flush(queue) != CL_SUCCESS)
+        cl.Finish(queue);
+    return device_finish_event(device, event);
 }
 
 ferry_status device_probe(ferry_device *device)

@@ -14,9 +14,12 @@
 static void hold_to_portable_limits(ferry_device_info *info)
 {
     static const size_t block[3] = {256, 256, 64};
+    static const size_t image_side[3] = {1 << 27, 16384, 2048};
     info->max_block_threads = smaller(info->max_block_threads, block[0]);
-    for (size_t axis = 0; axis < 3; axis++)
+    for (size_t axis = 0; axis < 3; axis++) {
         info->max_block[axis] = smaller(info->max_block[axis], block[axis]);
+        info->max_image_side[axis] = smaller(info->max_image_side[axis], image_side[axis]);
+    }
     info->local_memory_bytes = smaller(info->local_memory_bytes, 32 * KIB);
     info->constant_memory_bytes = smaller(info->constant_memory_bytes, 64 * KIB);
 }
@@ -36,6 +39,11 @@ static ferry_status choose_hardware(ferry_device *device, const ferry_open_optio
     if (options->shared_context && device->hardware != &found->devices[index])
         return error_set(FERRY_ERR_INVALID, "a part of a device cannot be in its platform's context. Leave out "
                                             "shared_context: copies between parts need none.");
+    return FERRY_OK;
+}
+
+static void apply_settings(ferry_device *device)
+{
     device->quirks = device->hardware->quirks;
     device->info = device->hardware->info;
     device->info.is_checked = device->settings.check;
@@ -45,7 +53,6 @@ static ferry_status choose_hardware(ferry_device *device, const ferry_open_optio
         device->info.shares_host_memory = false;
     if (device->settings.portable_limits)
         hold_to_portable_limits(&device->info);
-    return FERRY_OK;
 }
 
 static ferry_status create_context(ferry_device *device)
@@ -53,7 +60,8 @@ static ferry_status create_context(ferry_device *device)
     const hardware *chosen = device->hardware;
     cl_int code = CL_SUCCESS;
     os_signals_note();
-    device->context = context_acquire(chosen, device->settings.shared_context, &code);
+    if (!device->context)
+        device->context = context_acquire(chosen, device->settings.shared_context, &code);
     if (code == CL_SUCCESS)
         device->service_queue = cl.CreateCommandQueue(device->context, chosen->id, 0, &code);
     os_signals_restore();
@@ -62,15 +70,25 @@ static ferry_status create_context(ferry_device *device)
     return FERRY_OK;
 }
 
-ferry_device *device_create(const ferry_open_options *options)
+static ferry_status set_up(ferry_device *device, const ferry_open_options *options, const foreign_context *adopted)
+{
+    ferry_status status = settings_read(&device->settings, options);
+    if (status == FERRY_OK)
+        status = adopted ? adoption_begin(device, adopted, options) : choose_hardware(device, options);
+    if (status != FERRY_OK)
+        return status;
+    apply_settings(device);
+    return create_context(device);
+}
+
+ferry_device *device_create(const ferry_open_options *options, const foreign_context *adopted)
 {
     ferry_device *device = calloc(1, sizeof *device);
     if (!device) {
         error_out_of_host_memory();
         return NULL;
     }
-    if (settings_read(&device->settings, options) != FERRY_OK || choose_hardware(device, options) != FERRY_OK ||
-        create_context(device) != FERRY_OK) {
+    if (set_up(device, options, adopted) != FERRY_OK) {
         device_destroy(device);
         return NULL;
     }
@@ -85,6 +103,7 @@ void device_destroy(ferry_device *device)
         cl.Finish(device->service_queue);
         cl.ReleaseCommandQueue(device->service_queue);
     }
+    adoption_end(device);
     if (device->context)
         context_release(device->context);
     failure_release(device->lost);

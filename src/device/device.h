@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "device/adoption.h"
 #include "device/settings.h"
 #include "driver/capabilities.h"
 
@@ -15,6 +16,7 @@
 struct ferry_device {
     ferry_device_info info; /* the hardware's, as the settings change it */
     const hardware *hardware;
+    hardware *adopted_hardware; /* the same, and its own, if the context is the application's */
     const driver_quirks *quirks;
     device_settings settings;
     cl_context context;
@@ -32,8 +34,8 @@ struct ferry_device {
     list_link open_link;
 };
 
-/* Makes the context alone; src/runtime adds the parts. */
-ferry_device *device_create(const ferry_open_options *options);
+/* Makes the context alone; src/runtime adds the parts. `adopted` may be NULL. */
+ferry_device *device_create(const ferry_open_options *options, const foreign_context *adopted);
 void device_destroy(ferry_device *device);
 
 /* What a public call on a device does first: as error_check_handle, and refuses a lost device. */

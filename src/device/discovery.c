@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "driver/codes.h"
+#include "os/library.h"
 #include "os/process.h"
 #include "os/signals.h"
 #include "os/thread.h"
@@ -106,8 +107,8 @@ static ferry_status search_platforms(hardware_list *found)
     cl_uint count = 0;
     if (cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS || count == 0)
         return error_set(FERRY_ERR_NO_DEVICE,
-                         "no OpenCL driver is installed. Install your GPU's or, for the CPU, pocl-opencl-icd. In a "
-                         "container, a driver also needs its .icd file in /etc/OpenCL/vendors.");
+                         "no OpenCL driver is installed. Install your GPU's or, for the CPU, " OS_CPU_PACKAGE
+                         "." OS_UNSEEN_DRIVER_HINT);
 
     failure *earlier = error_capture();
     text reasons = {0};
@@ -123,7 +124,7 @@ static ferry_status search_platforms(hardware_list *found)
     if (found->count == 0)
         status = error_set(FERRY_ERR_NO_DEVICE,
                            "OpenCL is installed but offers no usable device. Check the GPU's driver and your access to "
-                           "it or, for the CPU, install pocl-opencl-icd.%s",
+                           "it or, for the CPU, install " OS_CPU_PACKAGE ".%s",
                            text_view(&reasons));
     text_free(&reasons);
     return status;
@@ -140,6 +141,8 @@ const hardware_list *discover_hardware(void)
     const ferry_status status = found.count > 0 ? FERRY_OK : search_platforms(&found);
     os_signals_restore();
     os_unlock(&lock);
+    if (status == FERRY_ERR_NO_DEVICE)
+        error_set(status, "%s\n" DOCTOR_ADVICE, ferry_last_error());
     return status == FERRY_OK ? &found : NULL;
 }
 

@@ -4,6 +4,9 @@
 
 #include "driver/capabilities.h"
 
+/* Ends every message about a device that was not found. */
+#define DOCTOR_ADVICE "The command 'ferry doctor' finds out why a device is missing."
+
 enum {
     MAX_DEVICES = 128
 };

@@ -1,4 +1,5 @@
 library_sources += files(
+  'adoption.c',
   'await.c',
   'context.c',
   'device.c',

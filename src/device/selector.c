@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "device/discovery.h"
 #include "os/process.h"
 
 #include <string.h>
@@ -78,7 +79,8 @@ static ferry_status refuse_absent(const char *selector, const ferry_device_info 
         text_format(&present, "\n  %zu: %s (%s, %s)", i, devices[i]->name, ferry_device_kind_name(devices[i]->kind),
                     devices[i]->platform);
     const ferry_status status =
-        error_set(FERRY_ERR_NO_DEVICE, "no device matches '%s'. Choose one of these:%s", selector, text_view(&present));
+        error_set(FERRY_ERR_NO_DEVICE, "no device matches '%s'. Choose one of these:%s\n" DOCTOR_ADVICE, selector,
+                  text_view(&present));
     text_free(&present);
     return status;
 }

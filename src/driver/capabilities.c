@@ -117,6 +117,30 @@ static void read_limits(reader *from)
 
     from->device->address_bits = query_uint(from, CL_DEVICE_ADDRESS_BITS);
     from->device->max_constant_arguments = query_uint(from, CL_DEVICE_MAX_CONSTANT_ARGS);
+    query(from, CL_DEVICE_MAX_PARAMETER_SIZE, &from->device->max_argument_bytes, sizeof(size_t));
+}
+
+static size_t query_size(reader *from, cl_device_info name)
+{
+    size_t value = 0;
+    query(from, name, &value, sizeof value);
+    return value;
+}
+
+static void read_images(reader *from)
+{
+    ferry_device_info *info = &from->device->info;
+    info->has_images = query_uint(from, CL_DEVICE_IMAGE_SUPPORT);
+    if (!info->has_images)
+        return;
+    info->max_image_side[0] = query_size(from, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE);
+    info->max_image_side[1] =
+        smaller(query_size(from, CL_DEVICE_IMAGE2D_MAX_WIDTH), query_size(from, CL_DEVICE_IMAGE2D_MAX_HEIGHT));
+    info->max_image_side[2] =
+        smaller(smaller(query_size(from, CL_DEVICE_IMAGE3D_MAX_WIDTH), query_size(from, CL_DEVICE_IMAGE3D_MAX_HEIGHT)),
+                query_size(from, CL_DEVICE_IMAGE3D_MAX_DEPTH));
+    from->device->max_written_images = query_uint(from, CL_DEVICE_MAX_WRITE_IMAGE_ARGS);
+    from->device->max_samplers = query_uint(from, CL_DEVICE_MAX_SAMPLERS);
 }
 
 static void read_kind(reader *from)
@@ -155,8 +179,8 @@ static bool has_sub_groups(const reader *from)
 static void read_features(reader *from)
 {
     ferry_device_info *info = &from->device->info;
-    info->has_fp64 = has_extension(from, "cl_khr_fp64");
-    info->has_fp16 = has_extension(from, "cl_khr_fp16");
+    info->has_f64 = has_extension(from, "cl_khr_fp64");
+    info->has_f16 = has_extension(from, "cl_khr_fp16");
     info->has_forward_progress = from->device->quirks->has_forward_progress;
     info->warp_ops = has_sub_groups(from) ? FERRY_WARP_SUB_GROUPS : FERRY_WARP_NONE;
 
@@ -237,6 +261,7 @@ static ferry_status read_all(reader *from)
     read_names(from);
     const bool available = query_uint(from, CL_DEVICE_AVAILABLE);
     const bool has_compiler = query_uint(from, CL_DEVICE_COMPILER_AVAILABLE);
+    const bool is_little_endian = query_uint(from, CL_DEVICE_ENDIAN_LITTLE);
     if (from->code != CL_SUCCESS)
         return driver_error(from->code, "describe a device");
 
@@ -247,9 +272,13 @@ static ferry_status read_all(reader *from)
     if (!available || !has_compiler)
         return error_set(FERRY_ERR_UNSUPPORTED, "%s %s", device->info.name,
                          available ? "has no compiler" : "is not available");
+    /* OpenCL converts neither buffers nor arguments. */
+    if (is_little_endian != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__))
+        return error_set(FERRY_ERR_UNSUPPORTED, "%s has another byte order than the host", device->info.name);
 
     read_kind(from);
     read_limits(from);
+    read_images(from);
     read_features(from);
     read_sharing(from);
     read_identity(from);

@@ -28,6 +28,9 @@ typedef struct {
     unsigned version; /* 120 for OpenCL 1.2 */
     unsigned address_bits;
     unsigned max_constant_arguments;
+    unsigned max_written_images; /* in one launch, like the next */
+    unsigned max_samplers;
+    size_t max_argument_bytes; /* of all the arguments of a launch */
     bool has_uuid;
     unsigned char uuid[CL_UUID_SIZE_KHR];
     neighbour_list neighbours;

@@ -7,6 +7,9 @@
 /* Such as "CL_OUT_OF_RESOURCES". */
 const char *driver_code_name(cl_int code);
 
+/* FERRY_ERR_OUT_OF_MEMORY or FERRY_ERR_DRIVER. */
+ferry_status driver_status(cl_int code);
+
 /* Sets the error "the driver could not <action>: <code>". */
 ferry_status driver_error(cl_int code, const char *action);
 

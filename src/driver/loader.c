@@ -15,7 +15,7 @@ static os_library *find_loader(void)
         if (!library)
             error_set(FERRY_ERR_NO_DEVICE,
                       "the OpenCL loader that FERRY_OPENCL_LIBRARY names cannot be opened (%s). Correct or unset the "
-                      "variable, or install ocl-icd-libopencl1.",
+                      "variable, or install " OS_LOADER_PACKAGE ".",
                       reason);
         return library;
     }
@@ -31,8 +31,8 @@ static os_library *find_loader(void)
             return library;
     }
     error_set(FERRY_ERR_NO_DEVICE,
-              "there is no OpenCL loader (%s). Install ocl-icd-libopencl1, and your GPU's OpenCL driver or, for the "
-              "CPU, pocl-opencl-icd.",
+              "there is no OpenCL loader (%s). Install " OS_LOADER_PACKAGE ", and your GPU's OpenCL driver or, for the "
+              "CPU, " OS_CPU_PACKAGE ".",
               reason);
     return NULL;
 }
@@ -59,7 +59,7 @@ ferry_status loader_open(void)
 #undef FIND
     if (missing)
         return error_set(FERRY_ERR_NO_DEVICE,
-                         "the OpenCL loader has no %s, so it is older than OpenCL 1.2. Install ocl-icd-libopencl1.",
+                         "the OpenCL loader has no %s, so it is older than OpenCL 1.2. Install " OS_LOADER_PACKAGE ".",
                          missing);
     return FERRY_OK;
 }

@@ -15,15 +15,20 @@
     X(CreateBuffer)                           \
     X(CreateCommandQueue)                     \
     X(CreateContext)                          \
+    X(CreateImage)                            \
     X(CreateKernel)                           \
     X(CreateKernelsInProgram)                 \
     X(CreateProgramWithBinary)                \
     X(CreateProgramWithSource)                \
+    X(CreateSampler)                          \
     X(CreateSubBuffer)                        \
     X(CreateSubDevices)                       \
     X(EnqueueBarrierWithWaitList)             \
     X(EnqueueCopyBuffer)                      \
     X(EnqueueCopyBufferRect)                  \
+    X(EnqueueCopyBufferToImage)               \
+    X(EnqueueCopyImage)                       \
+    X(EnqueueCopyImageToBuffer)               \
     X(EnqueueFillBuffer)                      \
     X(EnqueueMapBuffer)                       \
     X(EnqueueMarkerWithWaitList)              \
@@ -36,6 +41,8 @@
     X(EnqueueWriteBufferRect)                 \
     X(Finish)                                 \
     X(Flush)                                  \
+    X(GetCommandQueueInfo)                    \
+    X(GetContextInfo)                         \
     X(GetDeviceIDs)                           \
     X(GetDeviceInfo)                          \
     X(GetEventInfo)                           \
@@ -44,10 +51,12 @@
     X(GetKernelArgInfo)                       \
     X(GetKernelInfo)                          \
     X(GetKernelWorkGroupInfo)                 \
+    X(GetMemObjectInfo)                       \
     X(GetPlatformIDs)                         \
     X(GetPlatformInfo)                        \
     X(GetProgramBuildInfo)                    \
     X(GetProgramInfo)                         \
+    X(GetSupportedImageFormats)               \
     X(ReleaseCommandQueue)                    \
     X(ReleaseContext)                         \
     X(ReleaseDevice)                          \
@@ -55,12 +64,17 @@
     X(ReleaseKernel)                          \
     X(ReleaseMemObject)                       \
     X(ReleaseProgram)                         \
+    X(ReleaseSampler)                         \
+    X(RetainCommandQueue)                     \
+    X(RetainContext)                          \
+    X(RetainDevice)                           \
     X(RetainEvent)                            \
+    X(RetainMemObject)                        \
     X(SetKernelArg)                           \
     X(WaitForEvents)
 
-/* From OpenCL 2.0, and so NULL with an older loader. */
-#define OPTIONAL_LOADER_FUNCTIONS(X) X(SVMAlloc) X(SVMFree)
+/* From OpenCL 2.0 and 2.1, and so NULL with an older loader. */
+#define OPTIONAL_LOADER_FUNCTIONS(X) X(CreateProgramWithIL) X(SVMAlloc) X(SVMFree)
 
 typedef struct {
 #define DECLARE(name) __typeof__(cl##name) *(name);

@@ -26,7 +26,10 @@ static const struct {
         .quirks.wait_sleeps = true,
         .quirks.queues_share_buffers = true,
         .quirks.uses_host_memory_in_place = true,
+        .quirks.understates_argument_limits = true,
         .quirks.binary_compiles_every_kernel = true,
+        .quirks.garbles_one_half_channel = true,
+        .quirks.crashes_on_boxes_in_sub_buffers = true,
         .quirks.has_forward_progress = true,
     },
     {

@@ -23,10 +23,16 @@ typedef struct {
     size_t phantom_local_bytes;
     /* CL_KERNEL_WORK_GROUP_SIZE is a constant: any kernel may try the device's largest block. */
     bool understates_block_limit;
+    /* CL_DEVICE_MAX_PARAMETER_SIZE and CL_DEVICE_MAX_CONSTANT_ARGS are the least that OpenCL allows, and no limits. */
+    bool understates_argument_limits;
     /* With -cl-kernel-arg-info, a kernel without parameters fails the build. */
     bool argument_info_needs_a_parameter;
     /* Asking for a program's binary compiles each of its kernels, which otherwise waits for that kernel's launch. */
     bool binary_compiles_every_kernel;
+    /* It lists images of one `half` channel, but kernels read and write other numbers than they hold. */
+    bool garbles_one_half_channel;
+    /* A copy on the device crashes if it has rows or pixels and an end is a sub-buffer. Needs queues_share_buffers. */
+    bool crashes_on_boxes_in_sub_buffers;
 } driver_quirks;
 
 const driver_quirks *quirks_of(const char *platform_name, bool is_cpu);

@@ -67,8 +67,9 @@ static void store(uint64_t bits, size_t bytes, void *converted)
         memcpy(converted, &(uint8_t){(uint8_t)bits}, sizeof(uint8_t));
 }
 
-ferry_status number_convert(const ferry_arg *number, ferry_type type, void *converted)
+ferry_status number_convert(const ferry_arg *number, const ferry_parameter *parameter, void *converted)
 {
+    const ferry_type type = parameter->type;
     if (type == FERRY_F32 || type == FERRY_F64)
         return convert_to_real(number, type, converted);
 
@@ -78,8 +79,9 @@ ferry_status number_convert(const ferry_arg *number, ferry_type type, void *conv
         return status;
     const size_t bytes = ferry_type_size(type);
     const bool is_signed = type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;
-    const uint64_t highest = UINT64_MAX >> (64 - 8 * bytes + is_signed);
-    const uint64_t lowest_magnitude = is_signed ? highest + 1 : 0;
+    const uint64_t all_ones = UINT64_MAX >> (64 - 8 * bytes);
+    const uint64_t highest = is_signed && !parameter->either_sign ? all_ones / 2 : all_ones;
+    const uint64_t lowest_magnitude = is_signed ? all_ones / 2 + 1 : 0;
     if (whole.magnitude > (whole.negative ? lowest_magnitude : highest))
         return error_set(FERRY_ERR_INVALID,
                          "%s%" PRIu64 " is out of range for %s, which holds %s%" PRIu64 " to %" PRIu64,

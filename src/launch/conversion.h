@@ -3,8 +3,10 @@
 #define FERRY_LAUNCH_CONVERSION_H
 
 #include <ferry/arguments.h>
+#include <ferry/program.h>
 
-/* Writes the number as `type`, which is one of the ten. Fails if that would change it by more than rounding. */
-ferry_status number_convert(const ferry_arg *number, ferry_type type, void *converted);
+/* Writes the number in the parameter's type, which is one of the ten. Fails if that would change it by more than
+ * rounding. */
+ferry_status number_convert(const ferry_arg *number, const ferry_parameter *parameter, void *converted);
 
 #endif

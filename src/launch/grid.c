@@ -67,7 +67,7 @@ static size_t pick_side(const ferry_grid *grid, const ferry_kernel *kernel, size
     most = smaller(most, kernel->device->info.max_block[axis]);
     if (!grid->round_up)
         return best_divisor(threads, most, axis == 0 ? larger(kernel->info.block_multiple, 1) : 1);
-    return grid->dimensions == 1 || threads >= most ? most : smaller(most, (size_t)1 << log2_up(threads));
+    return grid->dimensions == 1 || threads >= most ? most : smaller(most, power_of_two_up(threads));
 }
 
 /* Rows of 32 keep memory accesses whole; the other axes take the rest, and x whatever they cannot use. */

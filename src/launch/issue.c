@@ -30,12 +30,12 @@ static ferry_status check_sub_buffers(const launch_command *launch)
         const command_range *range = range_of(launch, i);
         if (!range || range->offset == 0 || suits_a_sub_buffer(launch, range))
             continue;
-        error_set(
-            FERRY_ERR_UNSUPPORTED,
-            "it points %zu bytes into an allocation, and this kernel's source cannot be rewritten to take that "
-            "(is it made by a macro?). Pass the base and an index, or a pointer that is a multiple of %d bytes in "
-            "and the only one into its allocation.",
-            range->offset, SUB_BUFFER_ALIGNMENT);
+        error_set(FERRY_ERR_UNSUPPORTED,
+                  "it points %zu bytes into an allocation, and this kernel's source cannot be rewritten to take that "
+                  "(is it SPIR-V, or made by a macro?). Pass the base and an index, or a pointer that is a multiple of "
+                  "%d bytes in "
+                  "and the only one into its allocation.",
+                  range->offset, SUB_BUFFER_ALIGNMENT);
         return launch_blame(launch, i);
     }
     return FERRY_OK;
@@ -71,8 +71,8 @@ typedef struct {
 
 static cl_mem borrow_buffer(handover *state, const command_range *range, cl_int *code)
 {
-    const cl_buffer_region region = {range->offset + (range->guarded ? GUARD_BYTES : 0), range->bytes};
-    cl_mem whole = range->guarded ? range->guarded : range->buffer;
+    const cl_buffer_region region = {range->origin + range->offset, range->bytes};
+    cl_mem whole = range->parent ? range->parent : range->buffer; /* sub-buffers do not nest */
     cl_mem made = range->buffer
                       ? cl.CreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, code)
                       : cl.CreateBuffer(state->launch->kernel->device->context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_WRITE,

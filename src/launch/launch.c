@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "launch/grid.h"
+#include "launch/limits.h"
 #include "launch/record.h"
 #include "stream/streams.h"
 
@@ -39,15 +40,9 @@ static ferry_status check_call(ferry_site site, const ferry_stream *stream, cons
 static ferry_status check_shape(launch_command *launch)
 {
     const ferry_kernel *kernel = launch->kernel;
-    const ferry_device *device = kernel->device;
     const size_t local_bytes = capped_sum(launch->local_bytes, kernel->info.local_memory_bytes);
-    ferry_status status;
-    if (local_bytes > device->info.local_memory_bytes)
-        status = error_set(FERRY_ERR_LIMIT,
-                           "%zu bytes of local memory are over the limit of %zu on %s%s. Use smaller tiles.",
-                           local_bytes, device->info.local_memory_bytes, device->info.name,
-                           device->settings.portable_limits ? " under portable limits" : "");
-    else
+    ferry_status status = limits_check(launch, local_bytes);
+    if (status == FERRY_OK)
         status = grid_resolve(&launch->grid, kernel, local_bytes > 0);
     return status == FERRY_OK ? FERRY_OK : error_prefix("kernel '%s': ", kernel->info.name);
 }

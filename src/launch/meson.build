@@ -2,7 +2,9 @@ library_sources += files(
   'arguments.c',
   'conversion.c',
   'grid.c',
+  'images.c',
   'issue.c',
   'launch.c',
+  'limits.c',
   'shipping.c',
 )

@@ -2,13 +2,10 @@
 #ifndef FERRY_LAUNCH_RECORD_H
 #define FERRY_LAUNCH_RECORD_H
 
+#include "launch/arguments.h"
 #include "program/kernel.h"
-#include "stream/command.h"
 
 #include <ferry/launch.h>
-
-/* For all the arguments that are passed by value. */
-#define MAX_VALUE_BYTES 4096
 
 typedef enum {
     BINDING_VALUE,  /* `bytes` at `index` in the values */
@@ -31,6 +28,7 @@ typedef struct {
     ferry_grid grid;
     size_t local_bytes; /* in `local` parameters */
     size_t value_bytes;
+    bool has_images;
     bool is_plain; /* there is nothing to ship, and no variant to compile */
 } launch_command;
 
@@ -61,6 +59,12 @@ ferry_status launch_bind(launch_command *launch, const ferry_arg *args);
 ferry_status launch_blame(const launch_command *launch, size_t parameter);
 /* arguments.c: what a pointer to the parameter's type must be a multiple of, as far as that is known. */
 size_t parameter_alignment(const ferry_parameter *parameter);
+
+/* images.c: checks an image against its parameter, adds its range, and gives the driver's handle. */
+ferry_status launch_take_image(launch_command *launch, const void *handle, const ferry_parameter *parameter,
+                               cl_mem *taken);
+/* images.c: checks the images of a bound launch against its other arguments. */
+ferry_status launch_check_images(const launch_command *launch);
 
 /* issue.c: the kernel's variant for the launch's offsets, compiled if need be. Fails if there is none. */
 ferry_status launch_choose_variant(const launch_command *launch, kernel_variant **variant);

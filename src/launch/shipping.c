@@ -4,10 +4,8 @@
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
+#include "program/alignment.h"
 #include "transfer/transfer.h"
-
-/* That of the widest vector type. */
-#define WIDEST_ALIGNMENT 128
 
 /* One argument's host memory. */
 typedef struct {

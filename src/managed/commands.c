@@ -323,7 +323,7 @@ static ferry_status move_into_place(preparation *work)
     os_unlock(&work->set->lock);
     if (status == FERRY_OK)
         status = attempt_until_done(work->set, take_step, work);
-    /* A prefetch is advice, which never changes a result. */
+    /* A prefetch is a hint, which never changes a result. */
     if (status == FERRY_ERR_OUT_OF_MEMORY && work->record->type->wants == PREFETCHES_TO_DEVICE)
         status = FERRY_OK;
     if (status == FERRY_OK)

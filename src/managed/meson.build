@@ -1,6 +1,7 @@
 library_sources += files(
-  'advice.c',
+  'hints.c',
   'attempt.c',
+  'backing.c',
   'commands.c',
   'mirror.c',
   'moves.c',

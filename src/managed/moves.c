@@ -1,5 +1,4 @@
 /* Moving cells between the host and windows. A cell's state changes only after its move has succeeded. */
-#include "device/await.h"
 #include "driver/codes.h"
 #include "managed/region.h"
 #include "stream/listener.h"
@@ -57,9 +56,7 @@ static ferry_status transfer(managed_set *set, const move *step)
     }
     if (!to.device || !from.device)
         return ring_copy(to, from, shape, NULL);
-    cl_event done = NULL;
-    const ferry_status status = enqueue_copy_and_flush(set->queue, to.place, from.place, shape, &done);
-    return device_finish_event(device, &done) == FERRY_OK ? status : FERRY_ERR_DEVICE_LOST;
+    return enqueue_copy_and_wait(device, set->queue, to.place, from.place, shape);
 }
 
 static bool window_is_in_use(attempt *trial, window *place)
@@ -87,9 +84,9 @@ static void find_returns(span run, activity *moved)
         const cell *item = &run.owner->cells[i];
         const size_t bytes = span_bytes((span){run.owner, i, i + 1});
         if (item->last_departure == LEFT_BY_EVICTION)
-            moved->bytes_refetched += bytes;
+            moved->refetched_bytes += bytes;
         else if (item->times_taken_back >= TIMES_BEFORE_BOUNCING)
-            moved->bytes_bounced += bytes;
+            moved->bounced_bytes += bytes;
     }
 }
 
@@ -108,9 +105,9 @@ static void count_move(managed_set *set, const move *step, double start)
     };
     if (moved.to_device && !step->from && !step->is_patch)
         find_returns(step->cells, &moved);
-    *(moved.to_device ? &set->traffic.bytes_to_device : &set->traffic.bytes_to_host) += step->bytes;
-    set->traffic.bytes_refetched += moved.bytes_refetched;
-    set->traffic.bytes_bounced += moved.bytes_bounced;
+    *(moved.to_device ? &set->traffic.upload_bytes : &set->traffic.download_bytes) += step->bytes;
+    set->traffic.refetched_bytes += moved.refetched_bytes;
+    set->traffic.bounced_bytes += moved.bounced_bytes;
     if (set->device->listeners)
         listeners_hear_activity(set->device->listeners, &moved);
 }

@@ -6,8 +6,7 @@
 
 /* Enough that one instruction, or a loop over a few arrays, never closes what it has just opened. */
 enum {
-    STRETCHES_ALWAYS_ALLOWED = 16,
-    MAPPINGS_BESIDE_STRETCHES = 2 /* the twin, and the rest of the reserved addresses */
+    STRETCHES_ALWAYS_ALLOWED = 16
 };
 
 static atomic_size_t mappings_in_use;
@@ -20,11 +19,17 @@ static size_t mapping_limit(void)
     return limit;
 }
 
+/* The twin's parts, the seams between the user's, and the rest of the reserved addresses. */
+static size_t mappings_beside_stretches(const region *owner)
+{
+    return 2 * larger(1, divide_up(owner->bytes, os_twin_part(owner->bytes)));
+}
+
 ferry_status protection_begin(region *owner)
 {
     const size_t most = mapping_limit() / 4 * 3;
-    if (atomic_fetch_add(&mappings_in_use, MAPPINGS_BESIDE_STRETCHES + 1) >= most) {
-        mappings_in_use -= MAPPINGS_BESIDE_STRETCHES + 1;
+    if (atomic_fetch_add(&mappings_in_use, mappings_beside_stretches(owner) + 1) >= most) {
+        mappings_in_use -= mappings_beside_stretches(owner) + 1;
         return error_set(FERRY_ERR_LIMIT,
                          "managed memory has %zu of the %zu mappings that the system allows a process. Make fewer and "
                          "larger allocations, or raise vm.max_map_count.",
@@ -36,7 +41,7 @@ ferry_status protection_begin(region *owner)
 
 void protection_end(region *owner)
 {
-    mappings_in_use -= MAPPINGS_BESIDE_STRETCHES + owner->stretches;
+    mappings_in_use -= mappings_beside_stretches(owner) + owner->stretches;
 }
 
 /* The changes of protection at the edges of the cells and between them. */

@@ -2,6 +2,7 @@
 #include "managed/region.h"
 
 #include "base/text.h"
+#include "managed/backing.h"
 #include "managed/managed.h"
 #include "memory/device_addresses.h"
 #include "memory/host_addresses.h"
@@ -19,7 +20,7 @@ region *region_of(const allocation *record)
 static size_t usual_cell_bytes(const ferry_device *device)
 {
     const size_t budget = device->memory->pools[DEVICE_POOL].budget;
-    return smaller(2 * MIB, (size_t)1 << log2_down(larger(4 * KIB, budget / 64)));
+    return smaller(2 * MIB, power_of_two_down(larger(4 * KIB, budget / 64)));
 }
 
 static region *create_region(ferry_site site, ferry_device *device, size_t bytes, size_t cell_bytes)
@@ -54,6 +55,7 @@ static void destroy_region(region *unused)
     }
     resource_forget(&unused->resource);
     if (unused->mapped_bytes > 0) {
+        backing_discard(unused);
         os_unmap(unused->host, unused->mapped_bytes);
         protection_end(unused);
     }
@@ -85,39 +87,6 @@ static void retire_region(region *freed)
         regions_reap(set);
 }
 
-typedef struct {
-    const region *owner;
-    atomic_size_t next;
-} population;
-
-static void populate_shares(void *argument)
-{
-    population *work = argument;
-    const size_t share = 4 * MIB;
-    const size_t total = work->owner->mapped_bytes;
-    for (size_t start; (start = atomic_fetch_add(&work->next, share)) < total;) {
-        os_populate(work->owner->user + start, smaller(share, total - start));
-        os_populate(work->owner->host + start, smaller(share, total - start));
-    }
-}
-
-/* Shared pages come one small page to a fault, which would take the program's thread longer than all the moves. */
-static void populate(const region *made)
-{
-    const size_t least_for_a_thread = 16 * MIB;
-    if (made->bytes < least_for_a_thread || made->bytes > os_memory_bytes() / 16)
-        return;
-    population work = {.owner = made};
-    os_thread helpers[MAX_COPY_THREADS];
-    const size_t wanted = smaller(made->set->device->settings.copy_threads, made->bytes / least_for_a_thread) - 1;
-    size_t started = 0;
-    while (started < wanted && os_thread_start(&helpers[started], "ferry-populate", populate_shares, &work))
-        started++;
-    populate_shares(&work);
-    while (started > 0)
-        os_thread_join(&helpers[--started]);
-}
-
 static ferry_status map_pages(region *made, char *reserved)
 {
     if (made->is_watched && !touches_watch())
@@ -134,7 +103,7 @@ static ferry_status map_pages(region *made, char *reserved)
                          byte_count(made->bytes).words);
     }
     made->mapped_bytes = bytes;
-    populate(made);
+    backing_populate(made);
     return FERRY_OK;
 }
 
@@ -154,7 +123,7 @@ static allocation *allocate_managed(ferry_device *device, const allocation_reque
     if (!made)
         return NULL;
     made->is_watched = !device->settings.explicit_access;
-    allocation *record = device_address_take(larger(bytes, os_page_bytes() - 1));
+    allocation *record = device_address_take(larger(bytes, os_twin_granule() - 1));
     if (record && map_pages(made, record->base) == FERRY_OK) {
         record->resource = &made->resource;
         return record;
@@ -191,7 +160,7 @@ static allocation *allocate_mirror(ferry_device *device, const allocation_reques
 {
     const size_t bytes = request->options.bytes;
     const size_t most_cells = 16384;
-    const size_t usual = smaller(usual_cell_bytes(device), larger(64 * KIB, (size_t)1 << log2_up(bytes / most_cells)));
+    const size_t usual = smaller(usual_cell_bytes(device), larger(64 * KIB, power_of_two_up(bytes / most_cells)));
     region *made = create_region(request->site, device, bytes,
                                  request->options.block_bytes ? request->options.block_bytes : usual);
     if (!made)

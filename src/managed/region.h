@@ -81,7 +81,7 @@ struct region {
     size_t mapped_bytes; /* 0 for a mirror */
     bool is_watched;     /* its pages are closed to catch the host's touches */
     size_t stretches;    /* of like protection */
-    ferry_advice advice;
+    ferry_hint_options hints;
     ferry_site made_at;
     list windows;
     list_link link;
@@ -161,7 +161,7 @@ ferry_status cell_patch(attempt *trial, span one, size_t offset, size_t bytes);
 void cells_give_to_host(span cells);
 
 /* windows.c */
-/* A window that spans the cells and suits their advice, which becomes the latest used; or NULL. */
+/* A window that spans the cells and suits their hints, which becomes the latest used; or NULL. */
 window *window_find(span cells);
 /* Makes a window, or room for one. Spares the windows of `wanted`, all but those that are larger than they need to be:
  * evicting one of those clears `*has_room_to_spare`. */

@@ -48,11 +48,11 @@ static span with_read_ahead(const touch *use)
 {
     span cells = use->cells;
     region *owner = cells.owner;
-    if (!use->is_a_fault || (use->writes && owner->advice.read_mostly))
+    if (!use->is_a_fault || (use->writes && owner->hints.read_mostly))
         return cells;
     const size_t longest = larger(1, LONGEST_READ_AHEAD / owner->cell_bytes);
     size_t length = cells.first > 0 ? 2 * owner->cells[cells.first - 1].read_ahead : 0;
-    if (owner->advice.preferred == FERRY_HOST_SIDE)
+    if (owner->hints.preferred == FERRY_SIDE_HOST)
         length = longest;
     const size_t end = smaller(owner->cell_count, cells.first + smaller(length, longest));
     while (cells.end < end && owner->cells[cells.end].open < access_for(use->writes) &&
@@ -270,7 +270,7 @@ static ferry_status open_unclaimed(attempt *trial, void *goal)
     /* Nothing would tell Ferry of a write to pages that it does not watch, and nothing needs opening there. */
     if (!owner->is_watched)
         return FERRY_OK;
-    const bool keeps_copy = owner->advice.read_mostly;
+    const bool keeps_copy = owner->hints.read_mostly;
     for (span run = {owner, .end = given->cells.first}; run.end < given->cells.end; run.end++) {
         run.first = run.end;
         while (run.end < given->cells.end && is_last_command(&owner->cells[run.end], given->prefetch))

@@ -5,7 +5,7 @@
 
 bool region_stays_on_host(const region *owner)
 {
-    return owner->advice.accessed_across_bus && owner->set->device->info.has_zero_copy;
+    return owner->hints.accessed_across_bus && owner->set->device->info.has_zero_copy;
 }
 
 static pool *pool_for(const managed_set *set, bool on_host)
@@ -100,8 +100,8 @@ typedef enum {
 static standing standing_of(const window *candidate, const span *wanted, size_t wanted_count)
 {
     standing highest = HAS_NO_PREFERENCE;
-    if (candidate->cells.owner->advice.preferred != FERRY_EITHER_SIDE)
-        highest = candidate->cells.owner->advice.preferred == FERRY_HOST_SIDE ? PREFERS_THE_HOST : PREFERS_THE_DEVICE;
+    if (candidate->cells.owner->hints.preferred != FERRY_SIDE_EITHER)
+        highest = candidate->cells.owner->hints.preferred == FERRY_SIDE_HOST ? PREFERS_THE_HOST : PREFERS_THE_DEVICE;
     for (size_t i = 0; i < wanted_count; i++) {
         if (first_that_suits(wanted[i]) != candidate)
             continue;

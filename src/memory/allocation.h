@@ -6,6 +6,7 @@
 #include "driver/loader.h"
 #include "stream/resource.h"
 
+#include <ferry/image.h>
 #include <ferry/memory.h>
 
 typedef enum {
@@ -20,26 +21,47 @@ typedef struct memory_kind memory_kind;
 /* The record outlives a free for a while, so that a later use can be told where that was. */
 typedef struct {
     _Atomic allocation_phase phase;
+    _Atomic uint64_t times_freed;
     ferry_memory_kind kind; /* as the user asked */
     const memory_kind *behaviour;
     bool read_only;
+    _Atomic bool is_exposed; /* the application knows the buffer, and may write it unseen */
     char *base;
     size_t bytes;
     ferry_device *device;
     resource *resource;
     ferry_site allocated_at;
     ferry_site freed_at;
+    struct image_state *image;     /* of a live image */
     struct written_bytes *written; /* kept by FERRY_CHECK */
     list_link link;                /* among the device's live allocations, or the free addresses */
 } allocation;
+
+/* One allocation among all that a device address stands for in turn. Such records are never freed. */
+typedef struct {
+    const allocation *record;
+    uint64_t times_freed;
+} allocation_life;
+
+static inline allocation_life life_of(const allocation *record)
+{
+    return (allocation_life){record, record->times_freed};
+}
+
+static inline bool life_has_ended(allocation_life life)
+{
+    return life.record->times_freed != life.times_freed;
+}
 
 /* Memory from the driver, which serves one allocation after another. */
 struct block {
     resource resource;
     cl_mem buffer;  /* NULL if kernels cannot reach it */
     char *host;     /* NULL if the host cannot */
-    cl_mem guarded; /* see command_range */
+    cl_mem guarded; /* on a checked device: the buffer that holds `buffer` between two guards */
     size_t capacity;
+    ferry_image_info shape; /* if `buffer` is an image; otherwise zero */
+    struct image_view *views;
     list_link by_size; /* while in the pool */
     list_link by_age;
 };

@@ -1,6 +1,8 @@
 /* FERRY_MEM_DEVICE: a pooled buffer behind an address that only stands for it. */
 #include "driver/codes.h"
 #include "memory/device_addresses.h"
+#include "memory/image_format.h"
+#include "memory/image_views.h"
 #include "memory/kind.h"
 
 #include <stdlib.h>
@@ -18,11 +20,22 @@ static cl_int commit(const ferry_device *device, cl_mem buffer)
 static void destroy_block(ferry_device *device, block *made)
 {
     (void)device;
+    views_destroy(made);
     if (made->buffer)
         cl.ReleaseMemObject(made->buffer);
     if (made->guarded)
         cl.ReleaseMemObject(made->guarded);
     free(made);
+}
+
+static block *keep_if_made(ferry_device *device, block *made, cl_int code)
+{
+    if (code == CL_SUCCESS)
+        return made;
+    destroy_block(device, made);
+    error_set(FERRY_ERR_OUT_OF_MEMORY, "the driver has no room (%s). Other programs may be using the device.",
+              driver_code_name(code));
+    return NULL;
 }
 
 static block *create_block(ferry_device *device, size_t capacity)
@@ -44,15 +57,28 @@ static block *create_block(ferry_device *device, size_t capacity)
         made->guarded = made->buffer;
         made->buffer = cl.CreateSubBuffer(made->guarded, 0, CL_BUFFER_CREATE_TYPE_REGION, &inside, &code);
     }
-    if (code == CL_SUCCESS)
-        return made;
-    destroy_block(device, made);
-    error_set(FERRY_ERR_OUT_OF_MEMORY, "the driver has no room (%s). Other programs may be using the device.",
-              driver_code_name(code));
-    return NULL;
+    return keep_if_made(device, made, code);
 }
 
-const block_source device_blocks = {.name = "device memory", .create = create_block, .destroy = destroy_block};
+static block *create_image_block(const ferry_image_info *shape)
+{
+    block *made = calloc(1, sizeof *made);
+    if (!made) {
+        error_out_of_host_memory();
+        return NULL;
+    }
+    cl_int code = CL_SUCCESS;
+    made->shape = *shape;
+    /* The driver lays the pixels out as it likes, so no two regions are known to be apart. */
+    made->resource.one_writer_at_a_time = true;
+    made->buffer = image_shape_create(shape, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = commit(shape->device, made->buffer);
+    return keep_if_made(shape->device, made, code);
+}
+
+const block_source device_blocks = {
+    .name = "device memory", .create = create_block, .create_image = create_image_block, .destroy = destroy_block};
 
 static allocation *allocate(ferry_device *device, const allocation_request *request)
 {

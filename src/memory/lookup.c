@@ -1,5 +1,6 @@
 #include "memory/lookup.h"
 
+#include "base/answer.h"
 #include "memory/device_addresses.h"
 #include "memory/host_addresses.h"
 #include "memory/memory.h"
@@ -21,8 +22,10 @@ const char *memory_kind_name(ferry_memory_kind kind)
 allocation_words allocation_name(const allocation *record)
 {
     allocation_words name;
-    const int length = snprintf(name.words, sizeof name.words, "the %s allocation of %zu bytes",
-                                memory_kind_name(record->kind), record->bytes);
+    const int length = record->behaviour->is_image
+                           ? snprintf(name.words, sizeof name.words, "the image")
+                           : snprintf(name.words, sizeof name.words, "the %s allocation of %zu bytes",
+                                      memory_kind_name(record->kind), record->bytes);
     if (record->allocated_at.file)
         (void)snprintf(name.words + length, sizeof name.words - (size_t)length, " from %s:%d",
                        record->allocated_at.file, record->allocated_at.line);
@@ -32,6 +35,11 @@ allocation_words allocation_name(const allocation *record)
 ferry_status allocation_refuse_freed(const allocation *record, const void *pointer)
 {
     const ferry_site freed = record->freed_at;
+    if (record->behaviour->is_image && freed.file)
+        return error_set(FERRY_ERR_INVALID, "%s was already freed at %s:%d", allocation_name(record).words, freed.file,
+                         freed.line);
+    if (record->behaviour->is_image)
+        return error_set(FERRY_ERR_INVALID, "%s was already freed", allocation_name(record).words);
     if (!freed.file)
         return error_set(FERRY_ERR_INVALID, "%p is in %s, which was already freed", pointer,
                          allocation_name(record).words);
@@ -47,6 +55,11 @@ static ferry_status check_inside(const allocation *record, const void *pointer)
         return allocation_refuse_freed(record, pointer);
     if (phase == ALLOCATION_UNUSED)
         return error_set(FERRY_ERR_INVALID, "%p is outside every allocation. Check the pointer arithmetic.", pointer);
+    if (record->behaviour->is_image)
+        return error_set(FERRY_ERR_INVALID,
+                         "%p is an image, not memory. Only an image parameter of a kernel, ferry_copy and "
+                         "ferry_copy_pixels take it.",
+                         pointer);
     const size_t offset = (size_t)((const char *)pointer - record->base);
     if (offset > record->bytes)
         return error_set(FERRY_ERR_INVALID, "%p is %zu bytes past the end of %s", pointer, offset - record->bytes,
@@ -99,10 +112,9 @@ ferry_status memory_locate(const void *pointer, size_t bytes, access_mode access
     return FERRY_OK;
 }
 
-ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, ferry_pointer_info *info)
+static ferry_status describe_pointer(ferry_site site, const void *pointer, ferry_pointer_info *info)
 {
-    if (error_check_handle(site, pointer, "the pointer") != FERRY_OK ||
-        error_check_handle(site, info, "the pointer for the answer") != FERRY_OK)
+    if (error_check_handle(site, pointer, "the pointer") != FERRY_OK)
         return ferry_last_status();
     *info = (ferry_pointer_info){.kind = FERRY_MEM_HOST};
     const allocation *record = allocation_find(pointer);
@@ -111,5 +123,16 @@ ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, fer
     if (check_inside(record, pointer) != FERRY_OK)
         return error_locate(site);
     *info = (ferry_pointer_info){record->kind, record->device, record->base, record->bytes};
+    return FERRY_OK;
+}
+
+ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, ferry_pointer_info *info,
+                                       size_t struct_size)
+{
+    ferry_pointer_info full = {0};
+    if (describe_pointer(site, pointer, &full) != FERRY_OK ||
+        error_check_handle(site, info, "the pointer for the answer") != FERRY_OK)
+        return ferry_last_status();
+    answer_store(info, struct_size, &full, sizeof full);
     return FERRY_OK;
 }

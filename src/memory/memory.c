@@ -2,6 +2,7 @@
 #include "memory/memory.h"
 
 #include "base/numbers.h"
+#include "memory/adopted_kind.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "stream/listener.h"
@@ -44,6 +45,7 @@ allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_
     record->kind = request->options.kind;
     record->behaviour = behaviour;
     record->read_only = request->read_only;
+    atomic_store_explicit(&record->is_exposed, request->adopted != NULL, memory_order_relaxed);
     record->bytes = request->options.bytes;
     record->device = device;
     record->allocated_at = site;
@@ -127,6 +129,7 @@ bool memory_release(ferry_site site, allocation *record)
     if (!atomic_compare_exchange_strong(&record->phase, &live, ALLOCATION_FREED))
         return false;
     record->freed_at = site;
+    record->times_freed++;
     struct device_memory *memory = record->device->memory;
     os_spin_lock(&memory->live_lock);
     list_remove(&memory->live, &record->link);
@@ -149,6 +152,9 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "cannot free %p: it is not from ferry_alloc. If it is from malloc, call free.",
                                   pointer);
+    if (record->behaviour->is_image)
+        return ferry_set_error_at(site, FERRY_ERR_INVALID, "cannot free %p: it is an image. Call ferry_image_free.",
+                                  pointer);
     if (record->kind == FERRY_MEM_MIRRORED)
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "cannot free %p: it is a mirror of your own memory. Call ferry_unmirror.", pointer);
@@ -165,7 +171,11 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
 
 ferry_status memory_take_scratch(ferry_stream *stream, size_t bytes, command_range *range)
 {
-    ferry_device *device = stream_device(stream);
+    return memory_take_scratch_of(stream_device(stream), stream, bytes, range);
+}
+
+ferry_status memory_take_scratch_of(ferry_device *device, ferry_stream *stream, size_t bytes, command_range *range)
+{
     block *taken = pool_take(&device->memory->pools[DEVICE_POOL], bytes, stream);
     if (!taken)
         return ferry_last_status();
@@ -191,6 +201,7 @@ ferry_status ferry_trim_at(ferry_site site, ferry_device *device)
         return status;
     for (pool_name name = 0; name < POOL_COUNT; name++)
         pool_trim(&device->memory->pools[name]);
+    adopted_trim(device);
     return FERRY_OK;
 }
 
@@ -221,8 +232,10 @@ void memory_close(ferry_device *device)
     struct device_memory *memory = device->memory;
     if (!memory)
         return;
+    adopted_close(device);
     for (pool_name name = 0; name < POOL_COUNT; name++)
         pool_destroy(&memory->pools[name]);
+    samplers_destroy(&memory->samplers);
     os_mutex_destroy(&memory->stand_in_lock);
     free(memory);
 }

@@ -1,12 +1,17 @@
 library_sources += files(
+  'adopted_kind.c',
   'device_addresses.c',
   'device_kind.c',
   'flags.c',
   'host_addresses.c',
   'host_kinds.c',
+  'image.c',
+  'image_format.c',
+  'image_views.c',
   'lookup.c',
   'memory.c',
   'pinned.c',
   'pool.c',
+  'samplers.c',
   'zero_copy.c',
 )

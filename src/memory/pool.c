@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "device/await.h"
+#include "memory/image_format.h"
 #include "os/clock.h"
 #include "stream/progress.h"
 
@@ -13,7 +14,9 @@ enum {
 };
 
 typedef struct {
+    size_t bytes;
     size_t capacity;
+    const ferry_image_info *shape; /* NULL for a buffer */
     const ferry_stream *stream;
     stream_point in_the_way; /* a command that keeps a block of the right size busy */
 } request;
@@ -68,6 +71,8 @@ static bool suits(const pool *blocks, block *candidate, request *wanted)
 {
     const size_t most_waste = smaller(wanted->capacity / POOL_BINS_PER_DOUBLING, blocks->budget / 1024);
     if (candidate->capacity < wanted->capacity || candidate->capacity - wanted->capacity > most_waste)
+        return false;
+    if (wanted->shape ? !image_shapes_match(&candidate->shape, wanted->shape) : candidate->shape.dimensions > 0)
         return false;
     /* What fits constant memory must stay in a buffer that does. */
     const size_t constant_bytes = blocks->device->info.constant_memory_bytes;
@@ -169,12 +174,14 @@ static bool driver_has_passed(pool *blocks, stream_point point)
 
 /* The capacity counts as in use while the lock is given up, so that other threads leave room for it. A loan counts
  * as lent too, or they would take it for memory that cannot be evicted. */
-static block *create(pool *blocks, size_t capacity, bool to_lend)
+static block *create(pool *blocks, const request *wanted, bool to_lend)
 {
+    const size_t capacity = wanted->capacity;
     blocks->in_use += capacity;
     blocks->lent += to_lend ? capacity : 0;
     os_unlock(&blocks->lock);
-    block *made = blocks->source->create(blocks->device, capacity);
+    block *made =
+        wanted->shape ? blocks->source->create_image(wanted->shape) : blocks->source->create(blocks->device, capacity);
     if (!made)
         device_probe(blocks->device);
     os_lock(&blocks->lock);
@@ -190,11 +197,12 @@ static block *create(pool *blocks, size_t capacity, bool to_lend)
 }
 
 /* Reuses a block or makes one. Unless it is to be lent, waits for pooled blocks that are in the way. */
-static block *reuse_or_create(pool *blocks, size_t bytes, const ferry_stream *stream, bool to_lend)
+static block *reuse_or_create(pool *blocks, request asked, bool to_lend)
 {
     const double deadline = to_lend ? OS_AT_ONCE : OS_NEVER;
+    asked.capacity = pool_capacity_for(asked.bytes);
     for (;;) {
-        request wanted = {.capacity = pool_capacity_for(bytes), .stream = stream};
+        request wanted = asked;
         block *found = reuse(blocks, &wanted);
         if (found)
             return found;
@@ -207,11 +215,11 @@ static block *reuse_or_create(pool *blocks, size_t bytes, const ferry_stream *st
             shed(blocks, fits ? OS_AT_ONCE : deadline))
             continue;
         if (blocks->in_use + wanted.capacity + blocks->pooled > blocks->budget) {
-            refuse_over_budget(blocks, bytes);
+            refuse_over_budget(blocks, wanted.bytes);
             return NULL;
         }
         /* Other programs share the device, so the driver may refuse what the budget allows: then the pool gives way. */
-        found = create(blocks, wanted.capacity, to_lend);
+        found = create(blocks, &wanted, to_lend);
         if (found || !shed(blocks, deadline))
             return found;
     }
@@ -258,14 +266,14 @@ static void keep_promises(pool *blocks, size_t bytes)
     }
 }
 
-static block *take_locked(pool *blocks, size_t bytes, const ferry_stream *stream)
+static block *take_locked(pool *blocks, request asked)
 {
-    keep_promises(blocks, bytes);
+    keep_promises(blocks, asked.bytes);
     failure *earlier = error_capture();
     block *taken;
     do {
-        taken = reuse_or_create(blocks, bytes, stream, false);
-    } while (!taken && call_in_for(blocks, bytes) == FERRY_OK);
+        taken = reuse_or_create(blocks, asked, false);
+    } while (!taken && call_in_for(blocks, asked.bytes) == FERRY_OK);
     if (taken)
         error_restore(earlier);
     else
@@ -273,8 +281,9 @@ static block *take_locked(pool *blocks, size_t bytes, const ferry_stream *stream
     return taken;
 }
 
-block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream)
+static block *take(pool *blocks, request asked)
 {
+    const size_t bytes = asked.bytes;
     const size_t largest = blocks->device->info.largest_allocation;
     if (bytes > largest / GRAIN * GRAIN) {
         error_set(FERRY_ERR_OUT_OF_MEMORY,
@@ -285,16 +294,26 @@ block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream)
         return NULL;
     }
     os_lock(&blocks->lock);
-    block *taken = take_locked(blocks, bytes, stream);
+    block *taken = take_locked(blocks, asked);
     os_unlock(&blocks->lock);
     return taken;
+}
+
+block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream)
+{
+    return take(blocks, (request){.bytes = bytes, .stream = stream});
+}
+
+block *pool_take_image(pool *blocks, const ferry_image_info *shape)
+{
+    return take(blocks, (request){.bytes = shape->bytes, .shape = shape});
 }
 
 block *pool_lend(pool *blocks, size_t bytes, stream_point *in_the_way)
 {
     *in_the_way = (stream_point){0};
     os_lock(&blocks->lock);
-    block *lent = reuse_or_create(blocks, bytes, NULL, true);
+    block *lent = reuse_or_create(blocks, (request){.bytes = bytes}, true);
     if (lent)
         blocks->lent += lent->capacity;
     for (list_link *link = blocks->by_age.first; link && !lent && !in_the_way->stream; link = link->next) {

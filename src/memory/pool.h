@@ -8,6 +8,8 @@ typedef struct {
     const char *name; /* such as "device memory" */
     /* A block that nothing has used; or NULL, with the error set. */
     block *(*create)(ferry_device *device, size_t capacity);
+    /* Optional: the same, where the block is a 2D or 3D image. */
+    block *(*create_image)(const ferry_image_info *shape);
     void (*destroy)(ferry_device *device, block *made);
 } block_source;
 
@@ -46,6 +48,8 @@ void pool_destroy(pool *blocks);
 
 /* A block that no queued work uses, but perhaps that of `stream` if that is not NULL. */
 block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream);
+/* An idle block that is an image of this shape, out of the same budget. */
+block *pool_take_image(pool *blocks, const ferry_image_info *shape);
 /* Makes no driver call. */
 void pool_return(pool *blocks, block *freed);
 

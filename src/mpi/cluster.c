@@ -78,7 +78,7 @@ static ferry_status settle_in(ferry_site site, ferry_cluster *cluster, const fer
     job_require_mpi(site, MPI_Bcast(&first_rank_chunk, 1, MPI_UINT64_T, 0, cluster->ranks));
 
     if (read != FERRY_OK || check_threads(site) != FERRY_OK ||
-        read_timeout(site, options.timeout, &cluster->timeout) != FERRY_OK)
+        read_timeout(site, options.timeout_seconds, &cluster->timeout) != FERRY_OK)
         return ferry_last_status();
     if (cluster->chunk_bytes % 8 != 0 || cluster->chunk_bytes > LARGEST_CHUNK_BYTES ||
         cluster->chunk_bytes != first_rank_chunk)

@@ -116,7 +116,7 @@ static void copy_chunk(const exchange *transfer, const leg *side, size_t chunk)
         const size_t rows = bytes == side->row_bytes ? (end - at) / bytes : 1;
         char *place = side->memory + at / side->row_bytes * side->pitch + column;
         job_require(ferry_copy_strided_at(transfer->site, transfer->stream,
-                                          FERRY_OPTIONS(ferry_strided_copy, .to = side->is_send ? slot : place,
+                                          FERRY_OPTIONS(ferry_copy_strided_options, .to = side->is_send ? slot : place,
                                                         .from = side->is_send ? place : slot, .row_bytes = bytes,
                                                         .rows = rows, .to_row_pitch = side->is_send ? 0 : side->pitch,
                                                         .from_row_pitch = side->is_send ? side->pitch : 0)));

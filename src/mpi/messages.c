@@ -10,7 +10,7 @@ enum {
 static void check_memory(ferry_site site, const char *role, const ferry_mpi_message *message, size_t span)
 {
     ferry_pointer_info owner;
-    job_require(ferry_pointer_describe_at(site, message->memory, &owner));
+    job_require(ferry_pointer_describe_at(site, message->memory, &owner, sizeof owner));
     if (owner.kind == FERRY_MEM_HOST)
         return;
     const size_t left = owner.bytes - (size_t)((char *)message->memory - (char *)owner.base);
@@ -84,7 +84,8 @@ void ferry_mpi_receive_at(ferry_site site, ferry_cluster *cluster, ferry_stream 
 }
 
 /* The halo's worth of rows from `row` on, counted from the start of the band's memory, for the rank `step` away. */
-static ferry_mpi_message rows_for(const ferry_cluster *cluster, const ferry_mpi_band *band, size_t row, int step)
+static ferry_mpi_message rows_for(const ferry_cluster *cluster, const ferry_mpi_halo_options *band, size_t row,
+                                  int step)
 {
     const int rank = cluster->rank + step;
     const bool exists = band->periodic || (rank >= 0 && rank < cluster->size);
@@ -97,10 +98,10 @@ static ferry_mpi_message rows_for(const ferry_cluster *cluster, const ferry_mpi_
 }
 
 void ferry_mpi_exchange_halos_at(ferry_site site, ferry_cluster *cluster, ferry_stream *stream,
-                                 const ferry_mpi_band *band)
+                                 const ferry_mpi_halo_options *band)
 {
     lane_check(site, cluster, stream);
-    ferry_mpi_band full;
+    ferry_mpi_halo_options full;
     job_require(ferry_read_options_at(site, &full, sizeof full, band));
     if (full.halo == 0 || full.row_bytes == 0)
         return;
@@ -109,7 +110,7 @@ void ferry_mpi_exchange_halos_at(ferry_site site, ferry_cluster *cluster, ferry_
                    full.rows, full.halo);
     if (full.rows > PTRDIFF_MAX / 3 / full.row_bytes)
         job_refuse(site, "the band is larger than any memory");
-    job_require(ferry_pointer_describe_at(site, full.memory, &(ferry_pointer_info){0}));
+    job_require(ferry_pointer_describe_at(site, full.memory, &(ferry_pointer_info){0}, sizeof(ferry_pointer_info)));
 
     const ferry_mpi_message first_rows = rows_for(cluster, &full, full.halo, -1);
     const ferry_mpi_message last_rows = rows_for(cluster, &full, full.rows, +1);

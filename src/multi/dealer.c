@@ -8,6 +8,9 @@
 #define UNEVEN_PIECES 32 /* for each member, at least */
 /* A piece ends with a wait, which costs tens of microseconds. */
 #define SHORTEST_PIECE_SECONDS 1e-3
+/* Of the run so far. A device takes as long over a few costly items as over a wave of them, so ever smaller pieces at
+ * the end would lose more than the even finish gains. */
+#define SHORTEST_UNEVEN_SHARE (1.0 / 16)
 
 static item_range take(item_dealer *dealer, size_t items)
 {
@@ -33,11 +36,6 @@ item_dealer dealer_begin(deal_style style, const share_table *shares, item_range
     return dealer;
 }
 
-static double lower(double a, double b)
-{
-    return a < b ? a : b;
-}
-
 /* The most that its speed can be, given that it has not finished yet. */
 static double speed_bound(const dealt_hand *hand, double now)
 {
@@ -51,23 +49,34 @@ static double speed_of_others(const item_dealer *dealer, size_t member, double n
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++) {
         const dealt_hand *hand = &dealer->hands[m];
         if (m != member)
-            total += hand->speed > 0 ? lower(hand->speed, speed_bound(hand, now)) : speed_bound(hand, now);
+            total += hand->speed > 0 ? lesser(hand->speed, speed_bound(hand, now)) : speed_bound(hand, now);
     }
     return total;
+}
+
+/* Leaves enough to make up for an estimate that was wrong, unless the others could not help much anyway. */
+static double size_to_learn(const item_dealer *dealer, const dealt_hand *hand, double share)
+{
+    const double fair = share * (double)range_size(dealer->left);
+    return greater(fair * (share > 0.9 ? 0.9 : 0.5), lesser(fair, hand->speed * SHORTEST_PIECE_SECONDS));
+}
+
+static double size_for_uneven(const item_dealer *dealer, const dealt_hand *hand, double share)
+{
+    const double shortest = greater(SHORTEST_PIECE_SECONDS, hand->started * SHORTEST_UNEVEN_SHARE);
+    const double size = greater(share * (double)range_size(dealer->left) / 4, hand->speed * shortest);
+    return lesser(size, share * (double)dealer->count / UNEVEN_PIECES);
 }
 
 static size_t next_size(const item_dealer *dealer, const dealt_hand *hand, double others)
 {
     const double share = hand->speed / (hand->speed + others);
-    const double fair = share * (double)range_size(dealer->left);
     const bool is_uneven = dealer->style == DEAL_UNEVEN;
-    /* Leave enough to make up for an estimate that was wrong, unless the others could not help much anyway. */
-    double size = fair * (is_uneven ? 0.25 : share > 0.9 ? 0.9 : 0.5);
-    const double worth_a_wait = lower(fair, hand->speed * SHORTEST_PIECE_SECONDS);
-    size = lower(size > worth_a_wait ? size : worth_a_wait, GROWTH * (double)range_size(hand->piece));
-    if (is_uneven)
-        size = lower(size, share * (double)dealer->count / UNEVEN_PIECES);
-    return larger(dealer->least, (size_t)lower(size, (double)(SIZE_MAX / 2)));
+    const double wanted = is_uneven ? size_for_uneven(dealer, hand, share) : size_to_learn(dealer, hand, share);
+    const double most = lesser(GROWTH * (double)range_size(hand->piece), (double)(SIZE_MAX / 4));
+    const size_t size = larger(dealer->least, (size_t)lesser(wanted, most));
+    /* The nearest power of two is likely to be whole waves of blocks. */
+    return is_uneven ? power_of_two_down(size + size / 3) : size;
 }
 
 item_range dealer_next(item_dealer *dealer, size_t member, double now)

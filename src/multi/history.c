@@ -2,14 +2,16 @@
 
 /* A job's runs go through these stages. A member can cost more than it adds, by taking processors or memory bandwidth
  * from a faster one, and only a run without it shows that. The first run compiles, so the second measures again; and
- * since loads change, the cycle starts over from there. */
+ * since loads change, the cycle starts over from there. Trials with and without the slow members then take turns. One
+ * of each pair is a loss, so a second pair follows only if the first was close. */
 enum {
-    FIRST_FULL_RUN = 2,
-    FIRST_CORE_RUN = 5,
-    FIRST_SETTLED_RUN = 7,
+    FIRST_TRIAL = 2,
+    SECOND_PAIR = 4,
+    FIRST_SETTLED_RUN = 6,
     CYCLE_END = 128
 };
 
+#define CLEAR_LEAD 1.1
 #define SLOW_FRACTION 0.5
 /* In a run this short, starting a second member can cost more than even an equal one saves. */
 #define SHORT_RUN_SECONDS 2e-3
@@ -37,7 +39,7 @@ job_record *history_find(job_history *history, ferry_work *work, size_t count)
 static bool runs_without_slow_members(const job_record *job)
 {
     if (job->runs < FIRST_SETTLED_RUN)
-        return job->runs >= FIRST_CORE_RUN;
+        return job->runs >= FIRST_TRIAL && job->runs % 2 == 1;
     return job->full_speed < LEAST_GAIN * job->core_speed;
 }
 
@@ -46,7 +48,7 @@ deal_style history_plan(const job_record *job, bool uneven, share_table *shares)
     share_table known = {0};
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++)
         known.of[m] = shares->of[m] > 0 ? job->speeds.of[m] : 0;
-    if (job->runs < FIRST_FULL_RUN || shares_total(&known) == 0)
+    if (job->runs < FIRST_TRIAL || shares_total(&known) == 0)
         return uneven ? DEAL_UNEVEN : DEAL_TO_LEARN;
 
     shares_drop_negligible(&known);
@@ -66,8 +68,8 @@ static size_t count_members(const share_table *shares)
 
 void history_learn(job_record *job, const share_table *speeds, double team_speed)
 {
-    const bool was_trial = job->runs >= FIRST_CORE_RUN && job->runs < FIRST_SETTLED_RUN;
-    const bool was_full = job->runs >= FIRST_FULL_RUN && job->runs < FIRST_CORE_RUN;
+    const bool was_trial = job->runs < FIRST_SETTLED_RUN && runs_without_slow_members(job);
+    const bool was_full = job->runs > 0 && job->runs < FIRST_SETTLED_RUN && !was_trial;
     /* A trial that left nobody out says nothing against anybody. */
     if (was_trial && count_members(speeds) < count_members(&job->speeds) && team_speed > job->core_speed)
         job->core_speed = team_speed;
@@ -76,10 +78,14 @@ void history_learn(job_record *job, const share_table *speeds, double team_speed
 
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++) {
         if (speeds->of[m] > 0)
-            job->speeds.of[m] = job->runs <= FIRST_FULL_RUN ? speeds->of[m] : (job->speeds.of[m] + speeds->of[m]) / 2;
+            job->speeds.of[m] = job->runs <= FIRST_TRIAL ? speeds->of[m] : (job->speeds.of[m] + speeds->of[m]) / 2;
     }
-    if (++job->runs == CYCLE_END) {
-        job->runs = FIRST_FULL_RUN - 1;
+    const bool is_clear =
+        job->core_speed > CLEAR_LEAD * job->full_speed || job->full_speed > CLEAR_LEAD * job->core_speed;
+    if (++job->runs == SECOND_PAIR && is_clear)
+        job->runs = FIRST_SETTLED_RUN;
+    if (job->runs == CYCLE_END) {
+        job->runs = FIRST_TRIAL - 1;
         job->full_speed = job->core_speed = 0;
     }
 }

@@ -79,7 +79,7 @@ ferry_status tally_begin(team_tally *tally, void *result, ferry_type type, ferry
     if (op != FERRY_OP_SUM && op != FERRY_OP_MIN && op != FERRY_OP_MAX)
         return error_set(FERRY_ERR_INVALID, ".op is %d, which is not a ferry_operator.", (int)op);
     ferry_pointer_info place;
-    if (ferry_pointer_describe_at(FERRY_NOWHERE, result, &place) != FERRY_OK)
+    if (ferry_pointer_describe_at(FERRY_NOWHERE, result, &place, sizeof place) != FERRY_OK)
         return error_prefix(".result: ");
     if (place.kind == FERRY_MEM_DEVICE)
         return error_set(FERRY_ERR_INVALID, ".result is device memory. Give a variable of the host's.");

@@ -52,11 +52,12 @@ static ferry_status destroy(ferry_site site, ferry_team *team, ferry_status stat
     return status;
 }
 
-static ferry_team *create(bool owns_devices)
+static ferry_team *create(ferry_site site, bool owns_devices)
 {
     ferry_team *team = calloc(1, sizeof *team);
     if (!team) {
         error_out_of_host_memory();
+        error_locate(site);
         return NULL;
     }
     os_mutex_init(&team->lock);
@@ -133,7 +134,7 @@ static ferry_status open_default(ferry_site site, ferry_team *team)
 
 ferry_team *ferry_team_open_at(ferry_site site, const char *selectors)
 {
-    ferry_team *team = create(true);
+    ferry_team *team = create(site, true);
     if (!team)
         return NULL;
     return finish(site, team,
@@ -150,9 +151,9 @@ static ferry_status add_members(ferry_site site, ferry_team *team, ferry_device 
     return status;
 }
 
-ferry_team *ferry_team_of_at(ferry_site site, ferry_device *const *devices, size_t count)
+ferry_team *ferry_team_adopt_at(ferry_site site, ferry_device *const *devices, size_t count)
 {
-    ferry_team *team = create(false);
+    ferry_team *team = create(site, false);
     return team ? finish(site, team, add_members(site, team, devices, count)) : NULL;
 }
 

@@ -22,7 +22,7 @@ static bool transfer_dominated(const evidence *facts, verdict *found)
 {
     const ferry_profile *all = facts->figures;
     const double exposed = all->upload_seconds + all->download_seconds;
-    const size_t bytes = capped_sum(all->uploaded_bytes, all->downloaded_bytes);
+    const size_t bytes = capped_sum(all->upload_bytes, all->download_bytes);
     if (!facts->transfers_longest || all->launches == 0 || bytes < NOTABLE_BYTES || exposed <= all->kernel_seconds)
         return false;
     const tally here = facts->site->transfers;
@@ -127,10 +127,10 @@ static bool poor_block(const evidence *facts, verdict *found)
 static bool thrashing(const evidence *facts, verdict *found)
 {
     const account *site = facts->site;
-    const size_t again = site->bytes_refetched + site->bytes_bounced;
+    const size_t again = site->refetched_bytes + site->bounced_bytes;
     if (site->returns < NOTABLE_REPEATS || again < NOTABLE_BYTES)
         return false;
-    const bool by_eviction = site->bytes_refetched >= site->bytes_bounced;
+    const bool by_eviction = site->refetched_bytes >= site->bounced_bytes;
     found->cost = (tally){site->returns, again,
                           site->migrations.seconds * (double)again / (double)larger(site->bytes_migrated_up, again)};
     text_format(&found->problem,
@@ -180,7 +180,7 @@ bool findings_judge(ferry_finding_kind kind, const evidence *facts, verdict *fou
     return rules[kind].judge(facts, found);
 }
 
-const char *ferry_finding_name(ferry_finding_kind kind)
+const char *ferry_finding_kind_name(ferry_finding_kind kind)
 {
     return (size_t)kind < COUNT_OF(rules) ? rules[kind].name : "an unknown finding";
 }

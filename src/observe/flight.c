@@ -1,21 +1,12 @@
 #include "observe/flight.h"
 
+#include "base/numbers.h"
 #include "observe/sampling.h"
 
 #include <stdlib.h>
 
 /* A viewer binds an arrow to the slice around its end, so no slice is empty. */
 #define SHORTEST_SLICE 4e-9
-
-static double later(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static double earlier(double a, double b)
-{
-    return a < b ? a : b;
-}
 
 static host_data host_data_of(const command_range *range, bool is_readable)
 {
@@ -64,6 +55,7 @@ static void describe(flight *sent, const command *record, const command_turn *tu
         [COMMAND_COPY] = OBSERVED_COPY,      [COMMAND_FILL] = OBSERVED_COPY,
         [COMMAND_PREFETCH] = OBSERVED_OTHER, [COMMAND_HOST_FUNCTION] = OBSERVED_HOST_FUNCTION,
         [COMMAND_RECORD] = OBSERVED_EVENT,   [COMMAND_AFTER] = OBSERVED_AFTER,
+        [COMMAND_RAW] = OBSERVED_LAUNCH,
     };
     const command_details details = command_describe(record);
     observation *seen = &sent->seen;
@@ -113,7 +105,7 @@ void flight_follows_drain(flight *sent, double drained_at)
 {
     if (sent->done && sent->seen.route < FERRY_ROUTE_STAGED)
         return;
-    sent->seen.start = later(sent->seen.start, drained_at);
+    sent->seen.start = greater(sent->seen.start, drained_at);
     sent->done_tells_start = false;
 }
 
@@ -141,14 +133,14 @@ void flight_read_stamps(flight *landed, device_clock *clock, double now)
 static void use_device_times(flight *landed, const device_clock *clock, double now)
 {
     observation *seen = &landed->seen;
-    seen->end = earlier(device_clock_to_host(clock, landed->ended), now);
+    seen->end = lesser(device_clock_to_host(clock, landed->ended), now);
     if (seen->kind == OBSERVED_EVENT) {
-        seen->start = later(seen->start, seen->end - SHORTEST_SLICE);
+        seen->start = greater(seen->start, seen->end - SHORTEST_SLICE);
     } else if (landed->started && landed->started <= landed->ended) {
         /* The length is the device's own measure, so an error in the alignment moves the slice and keeps that. */
         const double length = (double)(landed->ended - landed->started) * 1e-9;
-        seen->start = later(seen->start, seen->end - length);
-        seen->end = earlier(seen->start + length, now);
+        seen->start = greater(seen->start, seen->end - length);
+        seen->end = lesser(seen->start + length, now);
         seen->pinning_seconds = 0;
     }
 }
@@ -156,10 +148,10 @@ static void use_device_times(flight *landed, const device_clock *clock, double n
 void flight_land(flight *landed, const device_clock *clock, double previous_end, double now)
 {
     observation *seen = &landed->seen;
-    seen->start = later(seen->start, previous_end);
+    seen->start = greater(seen->start, previous_end);
     if (landed->ended)
         use_device_times(landed, clock, now);
-    seen->end = later(seen->end, seen->start + SHORTEST_SLICE);
+    seen->end = greater(seen->end, seen->start + SHORTEST_SLICE);
     if (landed->lands_in_live_memory && seen->host.bytes > 0)
         seen->host.fingerprint = sampling_fingerprint(seen->host.address, seen->host.bytes);
 }

@@ -46,13 +46,13 @@ typedef struct {
     size_t bytes;
     ferry_route route;
     host_data host;
-    ferry_grid grid;
+    ferry_grid grid; /* of no dimensions for the user's own OpenCL calls, which count as a launch */
     size_t block_multiple;
     uint64_t link; /* the same for an event and the commands that await it */
 
     bool to_device; /* of a migration, like the next two */
-    size_t bytes_refetched;
-    size_t bytes_bounced;
+    size_t refetched_bytes;
+    size_t bounced_bytes;
     bool left_idle; /* a wait ended with nothing queued on the device */
 } observation;
 

@@ -121,7 +121,7 @@ static void add_launch(profile *totals, const observation *seen)
 
     account *site = account_for(&totals->sites, seen->site);
     count(&site->launches, 0, seconds);
-    if (volume(seen->grid.threads) <= TINY_LAUNCH_THREADS)
+    if (seen->grid.dimensions > 0 && volume(seen->grid.threads) <= TINY_LAUNCH_THREADS)
         count(&site->tiny_launches, 0, cost_of_call(seen));
     judge_block(site, seen);
     judge_host_data(totals, site, seen);
@@ -150,9 +150,9 @@ static void add_migration(profile *totals, const observation *seen)
     account *site = add_transfer(totals, seen, seen->to_device);
     count(&site->migrations, seen->bytes, observation_seconds(seen));
     site->bytes_migrated_up += seen->to_device ? seen->bytes : 0;
-    site->returns += seen->bytes_refetched + seen->bytes_bounced > 0;
-    site->bytes_refetched += seen->bytes_refetched;
-    site->bytes_bounced += seen->bytes_bounced;
+    site->returns += seen->refetched_bytes + seen->bounced_bytes > 0;
+    site->refetched_bytes += seen->refetched_bytes;
+    site->bounced_bytes += seen->bounced_bytes;
 }
 
 static void add_wait(profile *totals, const observation *seen)

@@ -38,8 +38,8 @@ typedef struct {
     tally migrations;
     size_t bytes_migrated_up;
     size_t returns; /* migrations of bytes that were refetched or bounced */
-    size_t bytes_refetched;
-    size_t bytes_bounced;
+    size_t refetched_bytes;
+    size_t bounced_bytes;
 } account;
 
 enum {

@@ -2,7 +2,8 @@
 
 #include "base/numbers.h"
 #include "observe/flight.h"
-#include "stream/streams.h"
+
+#include <ferry/stream.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -228,8 +229,8 @@ static void observe_activity(recorder *watcher, const activity *done, double end
         .pinning_seconds = done->kind == ACTIVITY_MIGRATION ? take_pinning_seconds() : 0,
         .bytes = done->bytes,
         .to_device = done->to_device,
-        .bytes_refetched = done->bytes_refetched,
-        .bytes_bounced = done->bytes_bounced,
+        .refetched_bytes = done->refetched_bytes,
+        .bounced_bytes = done->bounced_bytes,
         .left_idle = done->kind == ACTIVITY_WAIT && has_nothing_queued(watcher),
     };
     if (done->kind == ACTIVITY_PINNING)

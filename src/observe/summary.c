@@ -29,8 +29,8 @@ static void read_figures(ferry_profile *figures, profile *totals, double end)
         .launches = totals->launches.count,
         .uploads = totals->uploads.count,
         .downloads = totals->downloads.count,
-        .uploaded_bytes = totals->uploads.bytes,
-        .downloaded_bytes = totals->downloads.bytes,
+        .upload_bytes = totals->uploads.bytes,
+        .download_bytes = totals->downloads.bytes,
         .waits = totals->waits.count,
         .wait_seconds = totals->waits.seconds,
     };
@@ -165,11 +165,11 @@ static void write_breakdown(text *out, const ferry_profile *figures, const profi
     if (totals->pinning_seconds > 0)
         text_format(out, "   with %s to pin memory for staging", spell_duration(totals->pinning_seconds).words);
     write_phase(out, "upload", figures->upload_seconds, figures);
-    write_traffic(out, figures->uploaded_bytes, &totals->uploads);
+    write_traffic(out, figures->upload_bytes, &totals->uploads);
     write_phase(out, "kernels", figures->kernel_seconds, figures);
     text_format(out, "   %zu launch%s", figures->launches, figures->launches == 1 ? "" : "es");
     write_phase(out, "download", figures->download_seconds, figures);
-    write_traffic(out, figures->downloaded_bytes, &totals->downloads);
+    write_traffic(out, figures->download_bytes, &totals->downloads);
     if (figures->other_seconds > 0) {
         write_phase(out, "other", figures->other_seconds, figures);
         text_add(out, "   fills and other copies");
@@ -217,7 +217,7 @@ static void write_findings(text *out, const ferry_profile *figures)
         text_add(out, "\n  ");
         if (finding->site.file)
             text_format(out, "%s:%d: ", finding->site.file, finding->site.line);
-        text_format(out, "%s, costs up to %s\n", ferry_finding_name(finding->kind),
+        text_format(out, "%s, costs up to %s\n", ferry_finding_kind_name(finding->kind),
                     spell_duration(finding->seconds).words);
         write_paragraph(out, finding->problem);
         write_paragraph(out, finding->remedy);

@@ -95,7 +95,7 @@ static void add_arguments(text *out, const observation *seen)
 {
     text_add(out, ",\"args\":{");
     add_site(out, seen->site);
-    if (seen->kind == OBSERVED_LAUNCH) {
+    if (seen->kind == OBSERVED_LAUNCH && seen->grid.dimensions > 0) {
         const size_t *threads = seen->grid.threads;
         const size_t *block = seen->grid.block;
         text_format(out, ",\"threads\":\"%zu x %zu x %zu\",\"block\":\"%zu x %zu x %zu\"", threads[0], threads[1],
@@ -162,10 +162,10 @@ static void add_seconds(text *out, const char *key, double seconds)
 static void add_figures(text *out, const ferry_profile *figures)
 {
     text_format(out,
-                "\"launches\":%zu,\"uploads\":%zu,\"downloads\":%zu,\"uploaded_bytes\":%zu,\"downloaded_bytes\":%zu,"
+                "\"launches\":%zu,\"uploads\":%zu,\"downloads\":%zu,\"upload_bytes\":%zu,\"download_bytes\":%zu,"
                 "\"waits\":%zu",
-                figures->launches, figures->uploads, figures->downloads, figures->uploaded_bytes,
-                figures->downloaded_bytes, figures->waits);
+                figures->launches, figures->uploads, figures->downloads, figures->upload_bytes, figures->download_bytes,
+                figures->waits);
     add_seconds(out, "wall_seconds", figures->wall_seconds);
     add_seconds(out, "kernel_seconds", figures->kernel_seconds);
     add_seconds(out, "upload_seconds", figures->upload_seconds);
@@ -192,7 +192,7 @@ static void add_finding(text *out, const ferry_finding *finding)
 {
     text_add(out, "{");
     add_site(out, finding->site);
-    add_string(out, "kind", ferry_finding_name(finding->kind));
+    add_string(out, "kind", ferry_finding_kind_name(finding->kind));
     add_seconds(out, "seconds", finding->seconds);
     text_format(out, ",\"count\":%zu,\"bytes\":%zu", finding->count, finding->bytes);
     add_string(out, "problem", finding->problem);

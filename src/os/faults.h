@@ -11,7 +11,7 @@ typedef enum {
 } fault_kind;
 
 typedef struct {
-    /* Runs in the signal handler, so it must be async-signal-safe. */
+    /* May run in a signal handler, so it must be async-signal-safe. */
     bool (*recognises)(const void *address);
     /* Runs on a service thread. If it returns true the touch is repeated; if not, it is passed on as a crash. */
     bool (*serve)(const void *address, fault_kind kind);

@@ -2,6 +2,8 @@
 #ifndef FERRY_OS_FILES_H
 #define FERRY_OS_FILES_H
 
+#include "os/native.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,6 +25,8 @@ typedef struct {
 } os_reason;
 
 os_reason os_file_reason(os_file_error error);
+/* For the above: the words for one of the system's own codes. */
+os_reason os_system_reason(os_file_error error);
 
 /* The same for every path that leads to one file. */
 typedef struct {
@@ -40,9 +44,7 @@ typedef struct {
 os_file_error os_read_file(const char *path, size_t limit, os_file_contents *contents);
 
 /* A folder that only this user can write. It stays the same folder whatever happens to its path. */
-typedef struct {
-    int descriptor;
-} os_folder;
+typedef native_folder os_folder;
 
 /* Makes the folder and its parents where they are missing. */
 os_file_error os_folder_open_private(const char *path, os_folder *folder);

@@ -1,13 +1,3 @@
-library_sources += files(
-  'clock.c',
-  'faults.c',
-  'files.c',
-  'library.c',
-  'numa.c',
-  'output.c',
-  'pages.c',
-  'process.c',
-  'signals.c',
-  'thread.c',
-  'twin.c',
-)
+# The headers here are the same on every system. posix/ and windows/ each implement them.
+library_sources += files('faults.c', 'reasons.c', 'thread.c')
+subdir(on_windows ? 'windows' : 'posix')

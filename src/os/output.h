@@ -5,7 +5,7 @@
 #include "os/files.h"
 
 typedef struct {
-    int descriptor;
+    native_file descriptor;
     os_file_identity identity;
     uint64_t bytes; /* when it was opened */
 } os_output;

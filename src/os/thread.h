@@ -2,17 +2,18 @@
 #ifndef FERRY_OS_THREAD_H
 #define FERRY_OS_THREAD_H
 
-#include <pthread.h>
+#include "os/native.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
-    pthread_mutex_t native;
+    native_mutex native;
 } os_mutex;
-#define OS_MUTEX_INIT             \
-    {                             \
-        PTHREAD_MUTEX_INITIALIZER \
+#define OS_MUTEX_INIT     \
+    {                     \
+        NATIVE_MUTEX_INIT \
     }
 
 void os_mutex_init(os_mutex *mutex);
@@ -21,13 +22,13 @@ void os_lock(os_mutex *mutex);
 void os_unlock(os_mutex *mutex);
 
 typedef struct {
-    pthread_cond_t native;
+    native_condition native;
 } os_condition;
 
 void os_condition_init(os_condition *condition);
 void os_condition_destroy(os_condition *condition);
 void os_wait(os_condition *condition, os_mutex *mutex);
-/* `deadline` is a time of os_now, or OS_NEVER. Returns false once it has passed. */
+/* `deadline` is a time of os_now, or OS_NEVER. Returns false once it has passed. May wake early. */
 bool os_wait_until(os_condition *condition, os_mutex *mutex, double deadline);
 void os_wake_one(os_condition *condition);
 void os_wake_all(os_condition *condition);
@@ -45,11 +46,11 @@ static inline void os_spin_unlock(os_spinlock *lock)
 }
 
 typedef struct {
-    pthread_rwlock_t native;
+    native_shared_mutex native;
 } os_shared_mutex;
-#define OS_SHARED_MUTEX_INIT       \
-    {                              \
-        PTHREAD_RWLOCK_INITIALIZER \
+#define OS_SHARED_MUTEX_INIT     \
+    {                            \
+        NATIVE_SHARED_MUTEX_INIT \
     }
 
 void os_lock_for_reading(os_shared_mutex *mutex);
@@ -57,12 +58,13 @@ void os_lock_for_writing(os_shared_mutex *mutex);
 void os_unlock_shared(os_shared_mutex *mutex);
 
 typedef struct {
-    pthread_t native;
+    native_thread native;
+    const char *name;
     void (*function)(void *argument);
     void *argument;
 } os_thread;
 
-/* The thread takes none of the program's asynchronous signals. `thread` must stay where it is until the join. */
+/* The thread takes none of the program's asynchronous signals. `thread` and `name` must stay until the join. */
 bool os_thread_start(os_thread *thread, const char *name, void (*function)(void *argument), void *argument);
 void os_thread_join(os_thread *thread);
 
@@ -79,7 +81,7 @@ os_name os_thread_name(void);
 /* A value for each thread, given to `destroy` when that thread ends. Define one statically, with `destroy` set. */
 typedef struct {
     void (*destroy)(void *value);
-    pthread_key_t key;
+    native_key key;
     atomic_bool created;
 } os_thread_slot;
 

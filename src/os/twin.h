@@ -17,7 +17,19 @@ size_t os_page_bytes(void);
 /* The host's own memory, without swap. */
 size_t os_memory_bytes(void);
 
-/* Puts writable pages over addresses from os_reserve and returns their second mapping; NULL on failure.
+/* Twin mappings start at a multiple of this, and no two share one such stretch. */
+size_t os_twin_granule(void);
+
+/* The size of the parts that a twin of `bytes` is made of, each a mapping of its own. Linux takes one lock for all the
+ * pages of a part, so threads gain only on different ones. */
+static inline size_t os_twin_part(size_t bytes)
+{
+    const size_t most_parts = 64;
+    const size_t least = (size_t)16 << 20;
+    return bytes > most_parts * least ? (bytes / most_parts / least + 1) * least : least;
+}
+
+/* Puts writable pages over addresses from os_reserve and returns their second mapping, for os_unmap; NULL on failure.
  * A forked child gets neither. */
 char *os_twin_map(char *reserved, size_t bytes);
 
@@ -26,8 +38,11 @@ void os_unmap_to_reserve(char *pages, size_t bytes);
 
 bool os_protect(char *pages, size_t bytes, page_access access);
 
-/* Does now what the first touch of each page would. Only a hint. */
-void os_populate(char *pages, size_t bytes);
+/* Does now what the first touch of each page would, for pages that are still new. Only a hint. */
+void os_populate(void *pages, size_t bytes);
+
+/* Does now what unmapping would do to free the pages, whose contents are lost. Only a hint. */
+void os_discard(void *pages, size_t bytes);
 
 /* How many stretches of like protection the system lets a process have. */
 size_t os_mapping_limit(void);

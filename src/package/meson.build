@@ -9,6 +9,7 @@ import('pkgconfig').generate(
 cmake_dir = get_option('libdir') / 'cmake' / 'Ferry'
 cmake_values = {
   'VERSION': meson.project_version(),
+  'MAJOR': meson.project_version().split('.')[0],
   'LIBDIR': get_option('prefix') / get_option('libdir'),
   'INCLUDEDIR': get_option('prefix') / get_option('includedir'),
   'BINDIR': get_option('prefix') / get_option('bindir'),

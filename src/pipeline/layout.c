@@ -11,7 +11,7 @@ static size_t bytes_of(const ferry_arg *array)
 static ferry_status check_place(const ferry_arg *array, item_layout *layout)
 {
     ferry_pointer_info place;
-    if (ferry_pointer_describe_at(FERRY_NOWHERE, array->as.pointer, &place) != FERRY_OK)
+    if (ferry_pointer_describe_at(FERRY_NOWHERE, array->as.pointer, &place, sizeof place) != FERRY_OK)
         return ferry_last_status();
     const uintptr_t start = (uintptr_t)array->as.pointer;
     if (place.kind == FERRY_MEM_HOST) {

@@ -27,7 +27,7 @@ typedef struct {
     ferry_stream *down;
     size_t known; /* the items that exist, as far as is known yet */
     bool has_ended;
-    slot slots[FERRY_MAX_DEPTH];
+    slot slots[FERRY_MAX_PIPELINE_DEPTH];
     ferry_status status;
 } pipeline;
 

@@ -60,7 +60,7 @@ static size_t usual_chunk(const item_layout *layout, size_t count)
     else if (!layout->is_all_direct)
         bytes = STAGED_CHUNK;
     /* A halo is uploaded twice, so it should be a small part of a chunk. A power of two fills whole blocks. */
-    return (size_t)1 << log2_down(larger(larger(bytes / item_bytes, 1), capped_product(layout->halo, 16)));
+    return power_of_two_down(larger(larger(bytes / item_bytes, 1), capped_product(layout->halo, 16)));
 }
 
 /* Halves the chunk, then the depth, until the plan fits. */
@@ -86,8 +86,8 @@ ferry_status plan_pipeline(ferry_device *device, const item_layout *layout, size
 {
     const size_t chunk = options->chunk;
     const size_t depth = options->depth;
-    if (depth > FERRY_MAX_DEPTH)
-        return error_set(FERRY_ERR_LIMIT, ".depth is %zu, and the most is %d.", depth, FERRY_MAX_DEPTH);
+    if (depth > FERRY_MAX_PIPELINE_DEPTH)
+        return error_set(FERRY_ERR_LIMIT, ".depth is %zu, and the most is %d.", depth, FERRY_MAX_PIPELINE_DEPTH);
     if (chunk > 0 && chunk < smaller(layout->multiple, count))
         return error_set(FERRY_ERR_INVALID, ".chunk is %zu, which is less than .multiple, %zu.", chunk,
                          layout->multiple);

@@ -4,9 +4,12 @@
 #include "program/probes.h"
 #include "program/program.h"
 #include "program/rewrite.h"
+#include "program/spirv_signature.h"
+#include "program/spirv_support.h"
 #include "program/stored.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static ferry_status compile_and_describe(const compiler *with, const char *code, built_program *built, text *log)
 {
@@ -70,13 +73,15 @@ static ferry_status compile(const compiler *with, const char *code, build_form f
     return status == FERRY_OK ? signatures_read(&built->signatures, built->handle, with->device->hardware->id) : status;
 }
 
-static digest key_of(const compiler *with, const char *code, build_form form)
+static cache_key key_of(const compiler *with, const char *kind, byte_span code)
 {
-    hasher key = cache_start_key(with->device, form == BUILD_AS_WRITTEN ? "program" : "program variant");
+    hasher key = cache_start_key(with->device, kind);
+    hash_add_string(&key, ferry_version());
+    hash_add(&key, &with->device->info.ptx_architecture, sizeof with->device->info.ptx_architecture);
     hash_add_string(&key, with->device->quirks->argument_info_needs_a_parameter ? "with fillers" : "");
     hash_add_string(&key, with->options);
-    hash_add_string(&key, code);
-    return hash_finish(&key);
+    hash_add(&key, code.bytes, code.count);
+    return (cache_key){SHELF_PROGRAMS, hash_finish(&key)};
 }
 
 /* A driver may accept a binary and still find no kernels in it. */
@@ -113,7 +118,7 @@ static bool load(const compiler *with, const text *contents, built_program *buil
 }
 
 /* An entry without a binary says that the program has been built before. */
-static void store(const compiler *with, const digest *key, const built_program *built, bool was_built_before)
+static void store(const compiler *with, const cache_key *key, const built_program *built, bool was_built_before)
 {
     disk_cache *cache = programs_cache(with->device);
     if (!cache_is_usable(cache))
@@ -132,7 +137,8 @@ static void store(const compiler *with, const digest *key, const built_program *
 
 ferry_status build_program(const compiler *with, const char *code, build_form form, built_program *built)
 {
-    const digest key = key_of(with, code, form);
+    const cache_key key =
+        key_of(with, form == BUILD_AS_WRITTEN ? "program" : "program variant", (byte_span){code, strlen(code)});
     text contents = {0};
     const bool has_entry = cache_read(programs_cache(with->device), &key, &contents);
     const bool is_loaded = has_entry && load(with, &contents, built);
@@ -142,5 +148,40 @@ ferry_status build_program(const compiler *with, const char *code, build_form fo
     const ferry_status status = compile(with, code, form, built);
     if (status == FERRY_OK)
         store(with, &key, built, has_entry);
+    return status;
+}
+
+static ferry_status load_or_compile_spirv(const compiler *with, const spirv_module *module, signature_list *signatures,
+                                          built_program *built)
+{
+    const cache_key key = key_of(with, "SPIR-V", (byte_span){module->words, module->word_count * sizeof(uint32_t)});
+    text contents = {0};
+    const bool has_entry = cache_read(programs_cache(with->device), &key, &contents);
+    const bool is_loaded = has_entry && load(with, &contents, built);
+    text_free(&contents);
+    /* The module says more of them than an entry keeps. */
+    signatures_free(&built->signatures);
+    built->signatures = *signatures;
+    *signatures = (signature_list){0};
+    if (is_loaded)
+        return FERRY_OK;
+    const ferry_status status = compiler_build_spirv(with, module, &built->handle, &built->log);
+    if (status == FERRY_ERR_BUILD)
+        return error_set(status, "the driver of %s does not accept this SPIR-V. spirv-val may say why.\n%s",
+                         with->device->info.name, text_view(&built->log));
+    if (status == FERRY_OK)
+        store(with, &key, built, has_entry);
+    return status;
+}
+
+ferry_status build_spirv(const compiler *with, const spirv_module *module, built_program *built)
+{
+    signature_list signatures;
+    ferry_status status = spirv_read_signatures(module, &signatures);
+    if (status == FERRY_OK)
+        status = spirv_check_support(with->device, module);
+    if (status == FERRY_OK)
+        status = load_or_compile_spirv(with, module, &signatures, built);
+    signatures_free(&signatures);
     return status;
 }

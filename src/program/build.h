@@ -18,5 +18,7 @@ typedef enum {
 
 /* Call built_free even if it fails. With FERRY_ERR_BUILD, `built->log` says why. */
 ferry_status build_program(const compiler *with, const char *code, build_form form, built_program *built);
+/* The same for SPIR-V, except that a failure's message is complete. */
+ferry_status build_spirv(const compiler *with, const spirv_module *module, built_program *built);
 
 #endif

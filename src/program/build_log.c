@@ -100,7 +100,7 @@ ferry_status build_log_report(const program_source *source, const char *log, con
     build_log_translate(source, log, &translated);
     const char *words = translated.length ? text_view(&translated) : "(the compiler gave no reason)";
     ferry_status status = FERRY_OK;
-    if (!device->has_fp64 && complains_of_double(log))
+    if (!device->has_f64 && complains_of_double(log))
         status = error_set(FERRY_ERR_UNSUPPORTED,
                            "%s uses double, and %s has no double precision (cl_khr_fp64). Use float, or another "
                            "device.\n%s",

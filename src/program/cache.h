@@ -11,11 +11,23 @@
 #include <stdatomic.h>
 
 enum {
-    CACHE_FORMAT = 1,
-    CACHE_BYTES = 512 << 20,
+    CACHE_FORMAT = 1,              /* of an entry's frame. Every later release must read this one. */
+    CACHE_BYTES = 512 << 20,       /* on each shelf */
     CACHE_LEAST_CHARGE = 64 << 10, /* what a small entry counts for, which bounds their number */
     CACHE_ORPHAN_SECONDS = 600     /* after which an unfinished file has no writer */
 };
+
+/* Each has a limit of its own, so that compiling never pushes out tuning. */
+typedef enum {
+    SHELF_PROGRAMS,
+    SHELF_VALUES,
+    SHELF_COUNT
+} cache_shelf;
+
+typedef struct {
+    cache_shelf shelf;
+    digest hash;
+} cache_key;
 
 typedef struct {
     char *path;   /* NULL if there is no cache */
@@ -30,14 +42,19 @@ void cache_close(disk_cache *cache);
 /* Whether a write could be kept: so that nobody prepares one in vain. */
 bool cache_is_usable(disk_cache *cache);
 
-/* A key that covers `kind`, such as "program", and the device, its driver and Ferry's version. Add the rest. */
+/* A hash of `kind`, such as "program", and the device and its driver. Add the rest.
+ * Remembered values are found by it, so it must give the same in every release. */
 hasher cache_start_key(const ferry_device *device, const char *kind);
 
 /* Adds the entry's contents to `contents`, and marks it as used. */
-bool cache_read(disk_cache *cache, const digest *key, text *contents);
-/* Replaces the entry, then removes the least recently used ones until the cache is within its limit.
- * Returns whether it was written. */
-bool cache_write(disk_cache *cache, const digest *key, byte_span contents);
+bool cache_read(disk_cache *cache, const cache_key *key, text *contents);
+/* Replaces the entry, then removes the least recently used ones until its shelf is within the limit.
+ * Returns whether it was written. An entry in a newer format is neither replaced nor removed. */
+bool cache_write(disk_cache *cache, const cache_key *key, byte_span contents);
+
+/* Whether a file's name is that of an entry, or of an unfinished one. The folder may be one of the user's own, so a
+ * file with any other name is to be left alone. */
+bool cache_recognise(const char *name, cache_shelf *shelf, bool *is_unfinished);
 
 /* The file's format. Parsing depends on its arguments alone, and `contents` points into `entry`. */
 void cache_entry_format(text *entry, const digest *key, byte_span contents);

@@ -3,6 +3,7 @@
 #include "device/discovery.h"
 #include "driver/codes.h"
 #include "os/signals.h"
+#include "program/spirv_support.h"
 
 #include <stdlib.h>
 
@@ -38,15 +39,11 @@ static ferry_status check_build(const compiler *with, cl_int code)
     return driver_check(code, "build the program");
 }
 
-ferry_status compiler_build(const compiler *with, const char *code, unsigned how, cl_program *program, text *log)
+/* `result` is that of the program's creation. */
+static ferry_status finish(const compiler *with, cl_int result, const char *options, cl_program *program, text *log)
 {
-    text options = {0};
-    text_format(&options, "%s%s%s", how & COMPILE_WITH_ARGUMENT_INFO ? "-cl-kernel-arg-info" : "", with->options,
-                how & COMPILE_WITHOUT_WARNINGS ? " -w" : "");
-    cl_int result = CL_OUT_OF_HOST_MEMORY;
-    *program = options.failed ? NULL : cl.CreateProgramWithSource(with->device->context, 1, &code, NULL, &result);
     if (*program) {
-        result = build(with, *program, text_view(&options));
+        result = build(with, *program, options);
         if (log)
             read_log(with, *program, log);
     }
@@ -54,8 +51,28 @@ ferry_status compiler_build(const compiler *with, const char *code, unsigned how
         cl.ReleaseProgram(*program);
         *program = NULL;
     }
-    text_free(&options);
     return check_build(with, result);
+}
+
+ferry_status compiler_build(const compiler *with, const char *code, unsigned how, cl_program *program, text *log)
+{
+    text options = {0};
+    text_format(&options, "%s%s%s", how & COMPILE_WITH_ARGUMENT_INFO ? "-cl-kernel-arg-info" : "", with->options,
+                how & COMPILE_WITHOUT_WARNINGS ? " -w" : "");
+    cl_int result = CL_OUT_OF_HOST_MEMORY;
+    *program = options.failed ? NULL : cl.CreateProgramWithSource(with->device->context, 1, &code, NULL, &result);
+    const ferry_status status = finish(with, result, text_view(&options), program, log);
+    text_free(&options);
+    return status;
+}
+
+ferry_status compiler_build_spirv(const compiler *with, const spirv_module *module, cl_program *program, text *log)
+{
+    cl_int result = CL_SUCCESS;
+    os_signals_note();
+    *program = spirv_create_program(with->device, module, &result);
+    os_signals_restore();
+    return finish(with, result == CL_INVALID_VALUE ? CL_INVALID_BINARY : result, with->options, program, log);
 }
 
 cl_program compiler_load(const compiler *with, const void *binary, size_t bytes)

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "device/device.h"
+#include "program/spirv_module.h"
 
 /* What stays the same for every form of one program. */
 typedef struct {
@@ -20,6 +21,9 @@ enum {
 
 /* Replaces `log`, unless that is NULL. A source that does not compile gives FERRY_ERR_BUILD. */
 ferry_status compiler_build(const compiler *with, const char *code, unsigned how, cl_program *program, text *log);
+
+/* The same for SPIR-V that the device takes. */
+ferry_status compiler_build_spirv(const compiler *with, const spirv_module *module, cl_program *program, text *log);
 
 /* NULL if the driver does not take the binary. */
 cl_program compiler_load(const compiler *with, const void *binary, size_t bytes);

@@ -10,8 +10,9 @@ struct ferry_program {
     compiler compiler;
     atomic_size_t references;
     list_link link;
-    text code;          /* assembled; kept for the variants */
-    size_t tuned_bytes; /* of the macros that tuning chose, which follow the code's first line */
+    text code;           /* assembled; kept for the variants */
+    spirv_module module; /* in place of the code, if it has words */
+    size_t tuned_bytes;  /* of the macros that tuning chose, which follow the code's first line */
     text tuned_options;
     digest identity; /* what its winners are remembered under */
     built_program plain;

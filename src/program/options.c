@@ -1,10 +1,19 @@
 #include "program/options.h"
 
 #include "base/error.h"
+#include "os/paths.h"
 #include "program/array.h"
 #include "program/tokens.h"
 
 static const char spaces[] = " \t\r\n";
+
+/* Where it separates folders, a backslash escapes nothing but a double quote. */
+static bool is_escaped(char next, char quote)
+{
+    if (os_backslash_separates || quote)
+        return quote != '\'' && strchr(os_backslash_separates ? "\"" : "\"\\$`", next);
+    return true;
+}
 
 /* Reads one word as a POSIX shell would, but expands nothing. */
 static ferry_status read_word(const char **cursor, text *word)
@@ -16,7 +25,7 @@ static ferry_status read_word(const char **cursor, text *word)
             quote = (char)(quote ? 0 : *at);
             continue;
         }
-        if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1]))))
+        if (*at == '\\' && at[1] && is_escaped(at[1], quote))
             at++;
         text_add_bytes(word, at, 1);
     }

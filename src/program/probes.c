@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "program/array.h"
 #include "program/embedded.h"
+#include "program/opaque.h"
 #include "program/tokens.h"
 #include "program/types.h"
 
@@ -175,6 +176,7 @@ static ferry_status for_each_unresolved(prober *state, const signature_list *sig
 
 ferry_status probes_resolve(const compiler *with, const char *code, signature_list *signatures)
 {
+    opaque_resolve(code, signatures);
     prober state = {.with = with, .code = code};
     ferry_status status = for_each_unresolved(&state, signatures, gather);
     if (status == FERRY_OK && state.count > 0)

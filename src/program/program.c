@@ -1,6 +1,7 @@
 #include "program/program.h"
 
 #include "base/log.h"
+#include "base/numbers.h"
 #include "os/clock.h"
 #include "os/process.h"
 #include "program/build_log.h"
@@ -35,6 +36,7 @@ static void destroy(ferry_program *program)
     kernels_destroy(program);
     built_free(&program->plain);
     text_free(&program->code);
+    spirv_module_free(&program->module);
     text_free(&program->tuned_options);
     os_mutex_destroy(&program->variants_lock);
     free((char *)program->compiler.options);
@@ -74,9 +76,11 @@ void program_release(ferry_program *program)
 
 static ferry_status check_request(const ferry_build_options *request)
 {
-    if (!request->path == !request->text)
-        return error_set(FERRY_ERR_INVALID, "a build needs either a path or a text, and has %s",
-                         request->path ? "both" : "neither");
+    if (!request->path && !request->text && !request->binary)
+        return error_set(FERRY_ERR_INVALID, "a build needs a source, and has neither a path, a text nor a binary");
+    if ((request->path && request->text) || (request->binary && (request->path || request->text)))
+        return error_set(FERRY_ERR_INVALID, "a build takes one source, and has both a %s and a %s",
+                         request->path ? "path" : "text", request->binary ? "binary" : "text");
     if (request->header_count > 0 && !request->headers)
         return error_set(FERRY_ERR_INVALID, "header_count is %zu, but headers is NULL", request->header_count);
     for (size_t i = 0; i < request->header_count; i++) {
@@ -95,6 +99,8 @@ static size_t first_line_bytes(const text *code)
 
 const char *program_untuned_code(const ferry_program *program)
 {
+    if (program->module.words)
+        return "";
     return program->code.characters + first_line_bytes(&program->code) + program->tuned_bytes;
 }
 
@@ -125,12 +131,52 @@ static ferry_status take_winners(ferry_program *program, program_source *source,
     return status;
 }
 
+static void take_blocks(const ferry_program *program, const winners *chosen)
+{
+    for (size_t i = 0; i < program->info.kernel_count; i++)
+        program->kernels[i]->tuned = winners_block(chosen, program->kernels[i]->info.name);
+}
+
+static ferry_status build_module(ferry_program *program, byte_span bytes)
+{
+    program->info.tuned_options = "";
+    ferry_status status = spirv_module_read(&program->module, bytes);
+    if (status == FERRY_OK)
+        status = build_spirv(&program->compiler, &program->module, &program->plain);
+    if (status == FERRY_OK)
+        status = kernels_create(program);
+    if (status != FERRY_OK)
+        return error_prefix("%s: ", program->info.name);
+    for (size_t i = 0; i < program->info.kernel_count; i++) {
+        ferry_kernel *kernel = program->kernels[i];
+        kernel->pointer_alignment = larger(kernel->pointer_alignment, program->module.widest_vector);
+        kernel->offsets_are_settled = true; /* there is no source to rewrite */
+    }
+    program->info.from_cache = program->plain.from_cache;
+    program->info.log = strdup(""); /* drivers only tell of their own progress */
+    return program->info.log ? FERRY_OK : error_out_of_host_memory();
+}
+
+static ferry_status build_tuned_module(ferry_program *program, byte_span bytes)
+{
+    const digest contents = hash_of(bytes.bytes, bytes.count);
+    program->identity = winners_identity(hash_in_hex(&contents).digits, program->compiler.options);
+    winners chosen;
+    winners_recall(program->compiler.device, &program->identity, &chosen);
+    const ferry_status status = build_module(program, bytes);
+    if (status == FERRY_OK)
+        take_blocks(program, &chosen);
+    return status;
+}
+
 static ferry_status build_source(ferry_program *program, program_source *source, const compiler_options *options)
 {
     program->info.name = strdup(source->names[0]);
     program->compiler.options = strdup(text_view(&options->others));
     if (!program->info.name || !program->compiler.options)
         return error_out_of_host_memory();
+    if (source->is_spirv)
+        return build_tuned_module(program, (byte_span){source->code.characters, source->code.length});
 
     winners chosen;
     ferry_status status = take_winners(program, source, &chosen);
@@ -147,8 +193,8 @@ static ferry_status build_source(ferry_program *program, program_source *source,
     program->info.log = warnings.characters;
     program->info.from_cache = program->plain.from_cache;
     status = warnings.failed ? error_out_of_host_memory() : kernels_create(program);
-    for (size_t i = 0; i < program->info.kernel_count && status == FERRY_OK; i++)
-        program->kernels[i]->tuned = winners_block(&chosen, program->kernels[i]->info.name);
+    if (status == FERRY_OK)
+        take_blocks(program, &chosen);
     return status;
 }
 
@@ -211,6 +257,8 @@ static ferry_status build_varied(ferry_program *program, const ferry_program *ba
     program->compiler.options = strdup(base->compiler.options);
     if (!program->info.name || !program->compiler.options)
         return error_out_of_host_memory();
+    if (base->module.words)
+        return build_module(program, (byte_span){base->module.words, base->module.word_count * sizeof(uint32_t)});
     size_t added_lines = 0;
     ferry_status status = compose(program, &base->code, base->tuned_bytes, chosen, &added_lines);
     if (status == FERRY_OK)

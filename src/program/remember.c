@@ -5,14 +5,15 @@
 
 #include <string.h>
 
-static digest key_of(const ferry_device *device, const char *name)
+/* Nothing here may depend on Ferry's version: tests/released/values.c holds later releases to these keys. */
+static cache_key key_of(const ferry_device *device, const char *name)
 {
     hasher key = cache_start_key(device, "remembered");
     const uint32_t opened_as[] = {device->info.compute_units, device->info.shares_host_memory,
                                   device->settings.portable_limits};
     hash_add(&key, opened_as, sizeof opened_as);
     hash_add_string(&key, name);
-    return hash_finish(&key);
+    return (cache_key){SHELF_VALUES, hash_finish(&key)};
 }
 
 static ferry_status check_call(ferry_site site, const ferry_device *device, const char *key, const void *value,
@@ -30,7 +31,7 @@ ferry_status ferry_remember_at(ferry_site site, ferry_device *device, const char
     if (status != FERRY_OK)
         return status;
     disk_cache *cache = programs_cache(device);
-    const digest name = key_of(device, key);
+    const cache_key name = key_of(device, key);
     if (cache_write(cache, &name, (byte_span){bytes > 0 ? value : "", bytes}))
         return FERRY_OK;
     if (!cache->path)
@@ -54,7 +55,7 @@ ferry_status ferry_recall_at(ferry_site site, ferry_device *device, const char *
         status = error_check_handle(site, bytes, "the pointer for the size");
     if (status != FERRY_OK)
         return status;
-    const digest name = key_of(device, key);
+    const cache_key name = key_of(device, key);
     text contents = {0};
     *bytes = cache_read(programs_cache(device), &name, &contents) ? contents.length : 0;
     if (*bytes > 0 && *bytes <= room)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "driver/codes.h"
+#include "program/opaque.h"
 #include "program/types.h"
 
 #include <stdlib.h>
@@ -77,12 +78,8 @@ cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program pro
     return handle;
 }
 
-static ferry_parameter_kind kind_of(const char *type, cl_uint space, cl_bitfield qualifiers)
+static ferry_parameter_kind kind_in(cl_uint space)
 {
-    static const char opaque[] = "image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image2d_depth_t "
-                                 "image2d_array_depth_t image3d_t sampler_t queue_t";
-    if (text_has_word(opaque, type) || (qualifiers & CL_KERNEL_ARG_TYPE_PIPE))
-        return FERRY_PARAMETER_OPAQUE;
     switch (space) {
     case CL_KERNEL_ARG_ADDRESS_GLOBAL:
         return FERRY_PARAMETER_GLOBAL;
@@ -106,9 +103,16 @@ static size_t pointee_length(const char *type)
     return length;
 }
 
-static char *declare(const ferry_parameter *parameter, const char *type)
+static const char *access_name(const ferry_parameter *image)
 {
-    static const char *const spaces[] = {
+    if (image->write_only)
+        return "write_only";
+    return image->read_only ? "read_only" : "read_write";
+}
+
+char *parameter_declare(const ferry_parameter *parameter, const char *type)
+{
+    static const char *const spaces[FERRY_PARAMETER_SAMPLER + 1] = {
         [FERRY_PARAMETER_VALUE] = "",
         [FERRY_PARAMETER_GLOBAL] = "global ",
         [FERRY_PARAMETER_CONSTANT] = "constant ",
@@ -119,7 +123,9 @@ static char *declare(const ferry_parameter *parameter, const char *type)
     /* The element of an array of arrays comes with its address space. */
     if (strncmp(type, "__", 2) == 0 && strchr(type, '[') && strchr(type, ' '))
         type = strchr(type, ' ') + 1;
-    if (!strchr(type, '*'))
+    if (parameter->kind == FERRY_PARAMETER_IMAGE && !strchr(type, ' '))
+        text_format(&words, "%s %s %s", access_name(parameter), type, parameter->name);
+    else if (!strchr(type, '*'))
         text_format(&words, "%s %s", type, parameter->name);
     else
         text_format(&words, "%s%s%.*s *%s", spaces[parameter->kind],
@@ -134,17 +140,26 @@ static void read_parameter(reader *from, int index, parameter_signature *paramet
     cl_bitfield qualifiers = 0;
     query(from, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
     const cl_uint space = query_uint(from, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+    const cl_uint access = query_uint(from, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
     described->name = query_name(from, index, CL_KERNEL_ARG_NAME);
     char *type = parameter->unresolved = query_string(from, index, CL_KERNEL_ARG_TYPE_NAME);
     if (from->code != CL_SUCCESS)
         return;
 
-    described->kind = kind_of(type, space, qualifiers);
-    const bool is_opaque = described->kind == FERRY_PARAMETER_OPAQUE;
-    const bool is_pointer = !is_opaque && described->kind != FERRY_PARAMETER_VALUE;
-    described->read_only =
-        described->kind == FERRY_PARAMETER_CONSTANT || (is_pointer && (qualifiers & CL_KERNEL_ARG_TYPE_CONST));
-    described->declaration = without_prefixes(declare(described, type));
+    const bool is_known = opaque_read_name(described, type);
+    /* Only images and pipes have an access qualifier, so that gives away one whose type is a typedef. */
+    const bool has_access =
+        access != CL_KERNEL_ARG_ACCESS_NONE && space == CL_KERNEL_ARG_ADDRESS_GLOBAL && !strchr(type, '*');
+    const bool is_opaque = is_known || has_access || (qualifiers & CL_KERNEL_ARG_TYPE_PIPE);
+    if (!is_known)
+        described->kind = is_opaque ? FERRY_PARAMETER_OPAQUE : kind_in(space);
+    if (is_opaque) {
+        described->read_only = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+        described->write_only = access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+    } else if (described->kind != FERRY_PARAMETER_VALUE) {
+        described->read_only = described->kind == FERRY_PARAMETER_CONSTANT || (qualifiers & CL_KERNEL_ARG_TYPE_CONST);
+    }
+    described->declaration = without_prefixes(parameter_declare(described, type));
     if (!described->declaration)
         from->code = CL_OUT_OF_HOST_MEMORY;
 

@@ -46,6 +46,10 @@ static inline bool parameter_is_buffer(const ferry_parameter *parameter)
     return parameter->kind == FERRY_PARAMETER_GLOBAL || parameter->kind == FERRY_PARAMETER_CONSTANT;
 }
 
+/* Such as "global const float *x", from the type's name as a driver gives it: "float*". For free(); NULL without
+ * memory. */
+char *parameter_declare(const ferry_parameter *parameter, const char *type);
+
 size_t signature_buffer_count(const kernel_signature *kernel);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     program_source *source;
-    source_files files;
+    source_files *files;
     size_t next_line; /* of the assembled text */
     condition conditions[MAX_OPEN_CONDITIONS];
     size_t condition_count;
@@ -63,7 +63,7 @@ static void drop_up_to(inclusion *in, const char *end)
     in->copied = end;
 }
 
-FERRY_PRINTF(2) static void write_line(assembler *state, const char *format, ...)
+FERRY_PRINTF_(2) static void write_line(assembler *state, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -153,8 +153,8 @@ static ferry_status note_define(assembler *state, token macro)
 
 static void note_undef(const assembler *state, token macro)
 {
-    for (size_t i = 0; i < state->files.count; i++) {
-        source_file *file = state->files.files[i];
+    for (size_t i = 0; i < state->files->count; i++) {
+        source_file *file = state->files->files[i];
         if (file->guard.kind == TOKEN_WORD && tokens_match(file->guard, macro))
             file->guarded_in = 0;
     }
@@ -180,7 +180,7 @@ static ferry_status answer_has_include(assembler *state, inclusion *in, token wo
     if (name.failed) {
         status = error_out_of_host_memory();
     } else if (opening && token_is(lexer_next(&ahead), ")")) {
-        status = source_files_find(&state->files, in->file, text_view(&name), opening == '"', &found);
+        status = source_files_find(state->files, in->file, text_view(&name), opening == '"', &found);
         copy_up_to(state, in, word.start);
         text_add(&state->source->code, found ? " 1 " : " 0 ");
         for (size_t lines = count_lines(word.start, ahead.next); lines > 0; lines--)
@@ -256,11 +256,11 @@ static ferry_status find_included(assembler *state, inclusion *in, source_file *
         return error_out_of_host_memory();
     }
     ferry_status status =
-        opening ? source_files_find(&state->files, in->file, text_view(&name), opening == '"', found)
+        opening ? source_files_find(state->files, in->file, text_view(&name), opening == '"', found)
                 : error_set(FERRY_ERR_BUILD, "#include needs \"a name\" or <a name> written out, since Ferry reads "
                                              "headers before macros are expanded. Choose between headers with #if.");
     if (status == FERRY_OK && !*found)
-        status = source_files_report_missing(&state->files, in->file, text_view(&name));
+        status = source_files_report_missing(state->files, in->file, text_view(&name));
     text_free(&name);
     return status;
 }
@@ -409,8 +409,8 @@ static ferry_status keep_names(program_source *source, const source_files *files
 static ferry_status write_program(assembler *state, source_file *macros, source_file *main_file)
 {
     source_free(state->source);
-    for (size_t i = 0; i < state->files.count; i++) {
-        source_file *file = state->files.files[i];
+    for (size_t i = 0; i < state->files->count; i++) {
+        source_file *file = state->files->files[i];
         file->was_examined = false;
         file->guarded_in = file->once_in = 0;
     }
@@ -423,9 +423,17 @@ static ferry_status write_program(assembler *state, source_file *macros, source_
 
 static ferry_status assemble(assembler *state)
 {
-    source_file *main_file = source_files_main(&state->files);
-    const char *lines = text_view(&state->files.options->macros);
-    source_file *macros = main_file ? source_files_from_text(&state->files, "<options>", lines) : NULL;
+    source_file *main_file = source_files_main(state->files);
+    if (main_file && main_file->spirv_bytes) {
+        state->source->is_spirv = true;
+        text_add_bytes(&state->source->code, main_file->characters, main_file->spirv_bytes);
+        if (state->files->options->macros.length > 0)
+            return error_set(FERRY_ERR_INVALID, "%s is SPIR-V, so -D and -U come too late. Give them to its compiler.",
+                             main_file->name);
+        return keep_names(state->source, state->files);
+    }
+    const char *lines = text_view(&state->files->options->macros);
+    source_file *macros = main_file ? source_files_from_text(state->files, "<options>", lines) : NULL;
     if (!macros)
         return ferry_last_status();
     ferry_status status = write_program(state, macros, main_file);
@@ -434,23 +442,38 @@ static ferry_status assemble(assembler *state)
         state->writes_line_marks = true;
         status = write_program(state, macros, main_file);
     }
-    return status == FERRY_OK ? keep_names(state->source, &state->files) : status;
+    return status == FERRY_OK ? keep_names(state->source, state->files) : status;
 }
 
-ferry_status source_assemble(program_source *source, const ferry_build_options *request,
-                             const compiler_options *options)
+ferry_status source_assemble_from(program_source *source, source_files *files)
 {
     *source = (program_source){0};
     assembler *state = calloc(1, sizeof *state);
     if (!state)
         return error_out_of_host_memory();
     state->source = source;
-    state->files = (source_files){.request = request, .options = options};
+    state->files = files;
     state->branches_made = OUTERMOST_BRANCH;
     const ferry_status status = assemble(state);
-    source_files_free(&state->files);
     free(state->defined);
     free(state);
+    return status;
+}
+
+ferry_status source_assemble(program_source *source, const ferry_build_options *request, compiler_options *options)
+{
+    *source = (program_source){0};
+    bundle packed = {0};
+    source_files files = {.request = request, .options = options, .packed = request->binary ? &packed : NULL};
+    ferry_status status = FERRY_OK;
+    if (request->binary)
+        status = bundle_parse(&packed, (byte_span){request->binary, request->binary_bytes});
+    if (request->binary && status == FERRY_OK)
+        status = bundle_add_options(&packed, options);
+    if (status == FERRY_OK)
+        status = source_assemble_from(source, &files);
+    source_files_free(&files);
+    bundle_free(&packed);
     return status;
 }
 

@@ -6,7 +6,7 @@
 #define FERRY_PROGRAM_SOURCE_H
 
 #include "base/error.h"
-#include "program/options.h"
+#include "program/source_files.h"
 
 #include <ferry/program.h>
 
@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
     text code;
+    bool is_spirv; /* then `code` is the module, and there is one name and nothing else */
     char **names;
     size_t name_count;
     source_span *spans;
@@ -38,9 +39,10 @@ typedef struct {
     size_t fault_count;
 } program_source;
 
-/* Call source_free even if it fails. */
-ferry_status source_assemble(program_source *source, const ferry_build_options *request,
-                             const compiler_options *options);
+/* Adds the options that an embedded source brings to `options`. Call source_free even if it fails. */
+ferry_status source_assemble(program_source *source, const ferry_build_options *request, compiler_options *options);
+/* The same, from a set that the caller makes and frees. Its files' names move to `source`. */
+ferry_status source_assemble_from(program_source *source, source_files *files);
 void source_free(program_source *source);
 
 /* The file that a line of the text came from. Changes `*line` to its line there. */

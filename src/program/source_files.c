@@ -1,8 +1,10 @@
 #include "program/source_files.h"
 
 #include "base/error.h"
+#include "os/paths.h"
 #include "program/array.h"
 #include "program/embedded.h"
+#include "program/spirv_module.h"
 
 static const char embedded_folder[] = "ferry/";
 
@@ -18,12 +20,20 @@ static ferry_status report_too_large(const char *name)
                      name, byte_count(MAX_SOURCE_BYTES).words);
 }
 
+/* Only the main file may be. */
+static bool is_spirv(const source_files *set, const char *bytes, size_t count)
+{
+    return set->count == 0 && spirv_is_module((byte_span){bytes, count});
+}
+
 static ferry_status check_contents(const source_files *set, const char *name, const char *bytes, size_t count)
 {
     if (count > MAX_SOURCE_BYTES - set->bytes)
         return report_too_large(name);
     if (set->count == MAX_SOURCE_FILES)
         return error_set(FERRY_ERR_LIMIT, "%s takes the source over its limit of %d files", name, MAX_SOURCE_FILES);
+    if (is_spirv(set, bytes, count))
+        return FERRY_OK;
     if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF"))
         return error_set(FERRY_ERR_BUILD, "%s is in UTF-16. Save it as UTF-8.", name);
     if (memchr(bytes, '\0', count))
@@ -52,6 +62,12 @@ static char *uniform_copy(const char *bytes, size_t count)
     return copy;
 }
 
+static char *exact_copy(const void *bytes, size_t count)
+{
+    char *copy = calloc(count + 1, 1);
+    return copy ? memcpy(copy, bytes, count) : NULL;
+}
+
 static void free_file(source_file *file)
 {
     if (file) {
@@ -66,10 +82,12 @@ static source_file *add_file(source_files *set, file_place place, const char *na
 {
     if (check_contents(set, name, bytes, count) != FERRY_OK)
         return NULL;
+    const size_t spirv_bytes = is_spirv(set, bytes, count) ? count : 0;
     source_file *file = malloc(sizeof *file);
     if (file)
         *file = (source_file){.name = strdup(name),
-                              .characters = uniform_copy(bytes, count),
+                              .characters = spirv_bytes ? exact_copy(bytes, count) : uniform_copy(bytes, count),
+                              .spirv_bytes = spirv_bytes,
                               .place = place,
                               .original = file,
                               .number = set->count};
@@ -102,7 +120,7 @@ static void note_identity(const source_files *set, source_file *file, os_file_id
     file->identity = identity;
     for (size_t i = 0; i < file->number && file->original == file; i++) {
         source_file *other = set->files[i];
-        if (other->place == FILE_ON_DISK && other->identity.volume == identity.volume &&
+        if (other->place == file->place && other->identity.volume == identity.volume &&
             other->identity.number == identity.number)
             file->original = other;
     }
@@ -129,6 +147,27 @@ static ferry_status read_from_disk(source_files *set, const char *path, bool mus
     if (!*found)
         return ferry_last_status();
     note_identity(set, *found, contents.identity);
+    return FERRY_OK;
+}
+
+static ferry_status read_from_bundle(source_files *set, size_t index, const char *name, source_file **found)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        *found = set->files[i];
+        if ((*found)->place == FILE_IN_BUNDLE && (*found)->place_in_bundle == index)
+            return FERRY_OK;
+    }
+    *found = NULL;
+    const bundled_file *stored = &set->packed->files[index];
+    char *terminated = exact_copy(stored->contents.bytes, stored->contents.count);
+    if (!terminated)
+        return error_out_of_host_memory();
+    *found = add_file(set, FILE_IN_BUNDLE, name ? name : stored->name, terminated, stored->contents.count);
+    free(terminated);
+    if (!*found)
+        return ferry_last_status();
+    (*found)->place_in_bundle = index;
+    note_identity(set, *found, (os_file_identity){.number = stored->original});
     return FERRY_OK;
 }
 
@@ -186,14 +225,19 @@ typedef struct {
     ferry_status status;
 } search;
 
+static bool ends_folder(char last)
+{
+    return last == '/' || (os_backslash_separates && (last == '\\' || last == ':'));
+}
+
 /* Does nothing once the search has found the file or failed. */
 static void look_in(search *state, file_place place, const char *folder, size_t folder_length)
 {
     if (state->found || state->status != FERRY_OK)
         return;
     text path = {0};
-    if (folder_length > 0 && state->name[0] != '/')
-        text_format(&path, "%.*s%s", (int)folder_length, folder, folder[folder_length - 1] == '/' ? "" : "/");
+    if (folder_length > 0 && !os_path_is_rooted(state->name))
+        text_format(&path, "%.*s%s", (int)folder_length, folder, ends_folder(folder[folder_length - 1]) ? "" : "/");
     text_add(&path, state->name);
     if (path.failed)
         state->status = error_out_of_host_memory();
@@ -204,10 +248,18 @@ static void look_in(search *state, file_place place, const char *folder, size_t 
     text_free(&path);
 }
 
+static void look_in_bundle(search *state, const source_file *includer)
+{
+    if (state->found || state->status != FERRY_OK || includer->place != FILE_IN_BUNDLE)
+        return;
+    const include_link *link = bundle_find_link(state->set->packed, includer->place_in_bundle, state->name);
+    if (link)
+        state->status = read_from_bundle(state->set, link->to, NULL, &state->found);
+}
+
 static size_t folder_length_of(const source_file *file)
 {
-    const char *slash = file->place == FILE_GIVEN_AS_TEXT ? NULL : strrchr(file->name, '/');
-    return slash ? (size_t)(slash - file->name) + 1 : 0;
+    return file->place == FILE_GIVEN_AS_TEXT ? 0 : os_path_folder_length(file->name);
 }
 
 static file_place place_beside(const source_file *file)
@@ -219,7 +271,7 @@ ferry_status source_files_find(source_files *set, const source_file *includer, c
                                source_file **found)
 {
     search state = {.set = set, .name = name};
-    if (place_beside(includer) != FILE_ON_DISK)
+    if (includer->place == FILE_IN_MEMORY || includer->place == FILE_EMBEDDED)
         look_in(&state, includer->place, includer->name, folder_length_of(includer));
     look_in(&state, FILE_IN_MEMORY, "", 0);
     /* Ferry's kernels must not change with the folder that a program runs in. */
@@ -227,10 +279,13 @@ ferry_status source_files_find(source_files *set, const source_file *includer, c
         look_in(&state, FILE_EMBEDDED, "", 0);
     if (place_beside(includer) == FILE_ON_DISK)
         look_in(&state, FILE_ON_DISK, includer->name, folder_length_of(includer));
+    look_in_bundle(&state, includer);
     for (size_t i = 0; i < set->options->folder_count; i++)
         look_in(&state, FILE_ON_DISK, set->options->folders[i], strlen(set->options->folders[i]));
     look_in(&state, FILE_EMBEDDED, "", 0);
     *found = state.found;
+    if (set->followed && *found && (*found)->place == FILE_ON_DISK && includer->place == FILE_ON_DISK)
+        return bundle_add_link(set->followed, includer->number, name, (*found)->number);
     return state.status;
 }
 
@@ -239,6 +294,8 @@ ferry_status source_files_report_missing(const source_files *set, const source_f
     text places = {0};
     if (includer->place == FILE_GIVEN_AS_TEXT)
         text_add(&places, "in the working directory");
+    else if (includer->place == FILE_IN_BUNDLE)
+        text_add(&places, "among the files that were embedded");
     else
         text_format(&places, "beside %s", includer->name);
     for (size_t i = 0; i < set->options->folder_count; i++)
@@ -263,7 +320,11 @@ source_file *source_files_main(source_files *set)
     if (request->text)
         return source_files_from_text(set, request->name ? request->name : "<text>", request->text);
     source_file *file = NULL;
-    read_from_disk(set, request->path, true, &file);
+    if (set->packed)
+        read_from_bundle(
+            set, 0, spirv_is_module((byte_span){request->binary, request->binary_bytes}) ? request->name : NULL, &file);
+    else
+        read_from_disk(set, request->path, true, &file);
     return file;
 }
 

@@ -3,6 +3,7 @@
 #define FERRY_PROGRAM_SOURCE_FILES_H
 
 #include "os/files.h"
+#include "program/bundle.h"
 #include "program/options.h"
 #include "program/tokens.h"
 
@@ -17,14 +18,17 @@ typedef enum {
     FILE_ON_DISK,
     FILE_GIVEN_AS_TEXT,
     FILE_IN_MEMORY,
+    FILE_IN_BUNDLE,
     FILE_EMBEDDED
 } file_place;
 
 typedef struct source_file {
     char *name;
-    char *characters; /* no byte-order mark, \n for line ends, and one at the end */
+    char *characters;   /* no byte-order mark, \n for line ends, and one at the end */
+    size_t spirv_bytes; /* if not 0, `characters` is a SPIR-V module, as it was read */
     file_place place;
     os_file_identity identity;
+    size_t place_in_bundle;
     /* The first of the build's files that is this same file, perhaps under another path. */
     struct source_file *original;
     size_t number;
@@ -41,6 +45,8 @@ typedef struct source_file {
 typedef struct {
     const ferry_build_options *request;
     const compiler_options *options;
+    const bundle *packed; /* what request->binary holds, or NULL */
+    bundle *followed;     /* if not NULL, gets a link, by the files' numbers, for each include that is on disk */
     source_file **files;
     size_t count;
     size_t bytes;

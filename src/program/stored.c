@@ -21,6 +21,10 @@ static void format_parameter(text *contents, const parameter_signature *paramete
     record_add_number(contents, described->bytes);
     record_add_number(contents, described->read_only);
     record_add_number(contents, parameter->alignment);
+    if (described->kind == FERRY_PARAMETER_IMAGE) {
+        record_add_number(contents, described->write_only);
+        record_add_number(contents, described->image_dimensions);
+    }
 }
 
 static void parse_parameter(record_reader *from, parameter_signature *parameter)
@@ -28,12 +32,16 @@ static void parse_parameter(record_reader *from, parameter_signature *parameter)
     ferry_parameter *described = &parameter->described;
     described->name = record_string(from);
     described->declaration = record_string(from);
-    described->kind = (ferry_parameter_kind)record_number(from, FERRY_PARAMETER_OPAQUE);
+    described->kind = (ferry_parameter_kind)record_number(from, FERRY_PARAMETER_SAMPLER);
     described->type = (ferry_type)record_number(from, FERRY_STRUCT);
     described->lanes = (unsigned)record_number(from, 16);
     described->bytes = record_number(from, SIZE_MAX);
     described->read_only = record_number(from, 1);
     parameter->alignment = record_number(from, SIZE_MAX);
+    if (described->kind == FERRY_PARAMETER_IMAGE) {
+        described->write_only = record_number(from, 1);
+        described->image_dimensions = (unsigned)record_number(from, 3);
+    }
 
     ferry_parameter number;
     type_set_number(&number, described->type, described->lanes);

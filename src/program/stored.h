@@ -1,4 +1,5 @@
-/* A built program as the contents of a cache entry. A change to this layout raises CACHE_FORMAT. */
+/* A built program as the contents of a cache entry. Its key holds Ferry's version, so a release may change this layout.
+ */
 #ifndef FERRY_PROGRAM_STORED_H
 #define FERRY_PROGRAM_STORED_H
 

@@ -11,13 +11,14 @@ static const char macro_word[] = "#define ";
 static const char block_word[] = "block ";
 
 typedef struct {
-    char words[16 + sizeof(digest_words)];
+    char words[24 + sizeof(digest_words)];
 } winners_key;
 
+/* The number is the format's version. */
 static winners_key key_of(const digest *identity)
 {
     winners_key key;
-    (void)snprintf(key.words, sizeof key.words, "ferry winners %s", hash_in_hex(identity).digits);
+    (void)snprintf(key.words, sizeof key.words, "ferry winners 1 %s", hash_in_hex(identity).digits);
     return key;
 }
 

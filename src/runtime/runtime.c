@@ -1,4 +1,7 @@
 /* Opening and closing: where the layers below are put together. */
+#include "runtime/runtime.h"
+
+#include "base/answer.h"
 #include "check/check.h"
 #include "device/device.h"
 #include "managed/managed.h"
@@ -43,9 +46,9 @@ static void dismantle(ferry_site site, ferry_device *device)
     device_destroy(device);
 }
 
-static ferry_device *assemble(const ferry_open_options *options)
+ferry_device *runtime_open(const ferry_open_options *options, const foreign_context *adopted)
 {
-    ferry_device *device = device_create(options);
+    ferry_device *device = device_create(options, adopted);
     if (!device)
         return NULL;
     if (check_open(device) != FERRY_OK || observe_open(device) != FERRY_OK || streams_open(device) != FERRY_OK ||
@@ -67,7 +70,7 @@ ferry_device *ferry_open_with_at(ferry_site site, const ferry_open_options *opti
     if (error_check_handle(site, options, "the options struct") != FERRY_OK ||
         ferry_read_options_at(site, &full, sizeof full, options) != FERRY_OK)
         return NULL;
-    ferry_device *device = assemble(&full);
+    ferry_device *device = runtime_open(&full, NULL);
     if (!device)
         error_locate(site);
     return device;
@@ -117,7 +120,6 @@ ferry_status ferry_memory_describe_at(ferry_site site, ferry_device *device, fer
         return ferry_last_status();
     ferry_memory_usage measured = memory_measure(device);
     measured.staging = device->staging->bytes;
-    memset(usage, 0, struct_size);
-    memcpy(usage, &measured, smaller(struct_size, sizeof measured));
+    answer_store(usage, struct_size, &measured, sizeof measured);
     return FERRY_OK;
 }

@@ -33,9 +33,15 @@ typedef struct {
     /* Where they are: in a buffer, in host memory, or both if the two are one. */
     cl_mem buffer;
     size_t offset;
-    cl_mem guarded;       /* on a checked device: the buffer that holds this one between two guards */
+    cl_mem parent; /* if `buffer` is a sub-buffer: the one that holds it, from `origin` on */
+    size_t origin;
     size_t guarded_bytes; /* from the start of `buffer` to where the second guard begins */
+    cl_mem shadow;        /* on a checked device: the buffer that a 1D image of these bytes really lies in */
     char *host;
+    bool is_guarded;          /* on a checked device: `parent` holds it between two guards */
+    bool copies_take_parent;  /* see the quirk crashes_on_boxes_in_sub_buffers */
+    bool kernels_cannot_read; /* by the flags of an adopted buffer, like the next */
+    bool kernels_cannot_write;
     bool pinned;
     bool stands_in_for_shared;  /* host memory that kernels take as if it were mapped, by having it shipped */
     const residency *residency; /* they move, and this says where they are when the command's turn comes */
@@ -71,7 +77,8 @@ typedef enum {
     COMMAND_PREFETCH,
     COMMAND_HOST_FUNCTION,
     COMMAND_RECORD,
-    COMMAND_AFTER
+    COMMAND_AFTER,
+    COMMAND_RAW /* the user's own OpenCL calls; it has a range for each argument, empty if that is no memory */
 } command_kind;
 
 /* What a listener is told of a command besides its site and ranges. The pointers last as long as the record. */
@@ -79,7 +86,8 @@ typedef struct {
     command_kind kind;
     const char *label; /* of a launch, the kernel's name */
     size_t bytes;
-    ferry_route route; /* of a copy; for memory that moves, known only once the copy has been issued */
+    ferry_route route;   /* of a copy; for memory that moves, known only once the copy has been issued */
+    bool feeds_download; /* a copy to scratch memory, from where the bytes go to the host */
     const ferry_kernel_info *kernel;
     const ferry_grid *grid;
     stream_point awaited; /* the COMMAND_RECORD that a COMMAND_AFTER follows, which may be another device's */

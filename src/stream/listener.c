@@ -68,14 +68,6 @@ static bool any_times_commands(const listener *first)
     return first != NULL;
 }
 
-/* Being watched must not fail a command: without a timed queue or a marker, it only goes untimed. */
-static void start_timing(command_turn *turn)
-{
-    failure *earlier = error_capture();
-    turn->is_timed = turn_use_timed_queue(turn) == FERRY_OK;
-    error_restore(earlier);
-}
-
 /* Markers can slow other streams, so only work that has no event of its own gets one. */
 static void end_timing(const command *record, command_turn *turn)
 {
@@ -91,7 +83,7 @@ static void end_timing(const command *record, command_turn *turn)
 ferry_status listeners_run(listener *first, command *record, command_turn *turn)
 {
     if (any_times_commands(first) && !turn->after)
-        start_timing(turn);
+        turn_start_timing(turn);
     const double start = os_now();
     listener *runner = first;
     while (runner && !runner->type->run)

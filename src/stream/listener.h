@@ -27,8 +27,8 @@ typedef struct {
     size_t bytes;
     ferry_memory_kind memory; /* of an allocation or a free */
     bool to_device;           /* of a migration, like the next two */
-    size_t bytes_refetched;   /* they had been evicted */
-    size_t bytes_bounced;     /* the host keeps taking them back */
+    size_t refetched_bytes;   /* they had been evicted */
+    size_t bounced_bytes;     /* the host keeps taking them back */
 } activity;
 
 typedef struct listener listener;

@@ -1,4 +1,5 @@
 library_sources += files(
+  'adoption.c',
   'backlog.c',
   'branch.c',
   'call.c',

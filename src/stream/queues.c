@@ -22,6 +22,7 @@ ferry_status queues_open(ferry_stream *stream, const ferry_device *device)
 
 void queues_close(ferry_stream *stream)
 {
+    adoption_end_if_idle(stream);
     cl.ReleaseCommandQueue(stream->plain_queue);
     if (stream->timed_queue)
         cl.ReleaseCommandQueue(stream->timed_queue);
@@ -29,7 +30,7 @@ void queues_close(ferry_stream *stream)
     stream->needs_flush = false;
 }
 
-static cl_int chain(cl_command_queue earlier, cl_command_queue later)
+cl_int queues_chain(cl_command_queue earlier, cl_command_queue later)
 {
     cl_event last = NULL;
     cl_int code = cl.EnqueueMarkerWithWaitList(earlier, 0, NULL, &last);
@@ -42,15 +43,33 @@ static cl_int chain(cl_command_queue earlier, cl_command_queue later)
     return code;
 }
 
+static ferry_status open_timed(ferry_stream *stream)
+{
+    return stream->timed_queue ? FERRY_OK
+                               : create_queue(stream->device, CL_QUEUE_PROFILING_ENABLE, &stream->timed_queue);
+}
+
+/* The stream stays in its adopted queue, and turn_run brings the turn back. */
+static ferry_status visit_timed(command_turn *turn)
+{
+    ferry_stream *stream = turn->stream;
+    if (stream->adopted_queue_is_timed || turn->queue == stream->timed_queue)
+        return FERRY_OK;
+    ferry_status status = open_timed(stream);
+    if (status == FERRY_OK)
+        status = driver_check(queues_chain(stream->adopted_queue, stream->timed_queue), "order two queues");
+    if (status == FERRY_OK)
+        turn->queue = stream->timed_queue;
+    return status;
+}
+
 static ferry_status move_to_timed(ferry_stream *stream)
 {
     if (stream->queue == stream->timed_queue)
         return FERRY_OK;
-    ferry_status status = FERRY_OK;
-    if (!stream->timed_queue)
-        status = create_queue(stream->device, CL_QUEUE_PROFILING_ENABLE, &stream->timed_queue);
+    ferry_status status = open_timed(stream);
     if (status == FERRY_OK && stream->completed < stream->issued)
-        status = driver_check(chain(stream->plain_queue, stream->timed_queue), "order two queues");
+        status = driver_check(queues_chain(stream->plain_queue, stream->timed_queue), "order two queues");
     if (status == FERRY_OK)
         stream->queue = stream->timed_queue;
     return status;
@@ -59,14 +78,24 @@ static ferry_status move_to_timed(ferry_stream *stream)
 ferry_status turn_use_timed_queue(command_turn *turn)
 {
     turn_lock(turn);
-    const ferry_status status = move_to_timed(turn->stream);
-    turn->queue = turn->stream->queue;
+    const bool is_adopted = turn->stream->adopted_queue != NULL;
+    const ferry_status status = is_adopted ? visit_timed(turn) : move_to_timed(turn->stream);
+    if (!is_adopted)
+        turn->queue = turn->stream->queue;
     turn_unlock(turn);
     return status;
 }
 
+void turn_start_timing(command_turn *turn)
+{
+    failure *earlier = error_capture();
+    turn->is_timed = turn_use_timed_queue(turn) == FERRY_OK;
+    error_restore(earlier);
+}
+
 void queues_note_idle(ferry_stream *stream)
 {
-    if (stream->completed == stream->submitted)
+    adoption_end_if_idle(stream);
+    if (stream->completed == stream->submitted && !stream->adopted_queue)
         stream->queue = stream->plain_queue;
 }

@@ -44,9 +44,11 @@ struct ferry_stream {
     os_mutex lock;
     _Atomic stream_phase phase;
     ferry_device *device;
-    cl_command_queue queue; /* the one of the next two that is in use */
+    cl_command_queue queue; /* the one of the next three that is in use */
     cl_command_queue plain_queue;
-    cl_command_queue timed_queue; /* made on first need */
+    cl_command_queue timed_queue;   /* made on first need */
+    cl_command_queue adopted_queue; /* the application's, if any; changes only while the stream is idle */
+    bool adopted_queue_is_timed;
     size_t driver_depth;
     bool needs_flush;
 
@@ -122,12 +124,22 @@ ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry);
 /* Without the lock. */
 void backlog_stop_worker(ferry_stream *stream);
 
+/* adoption.c: gives a released stream its own queue back. */
+void adoption_end_if_idle(ferry_stream *stream);
+/* adoption.c: submits a command that stands for whatever the application has enqueued. */
+void adoption_number_foreign_work(ferry_stream *stream);
+
+/* queues.c: without the lock. Makes what `later` is given next follow all that is in `earlier`. */
+cl_int queues_chain(cl_command_queue earlier, cl_command_queue later);
+
 /* queues.c */
 ferry_status queues_open(ferry_stream *stream, const ferry_device *device);
 void queues_close(ferry_stream *stream);
 void queues_note_idle(ferry_stream *stream);
 /* Within a turn: moves the stream, and the turn, to a queue whose events tell their time. */
 ferry_status turn_use_timed_queue(command_turn *turn);
+/* The same for a listener. Being watched must not fail a command, so without such a queue it only goes untimed. */
+void turn_start_timing(command_turn *turn);
 
 /* progress.c */
 void progress_note_issued(ferry_stream *stream, const command_turn *turn);

@@ -101,6 +101,7 @@ static bool reopen_if_idle(ferry_stream *stream, double deadline)
     const bool idle = stream->phase == STREAM_RELEASED && progress_wait(stream, stream->submitted, deadline) &&
                       stream->phase == STREAM_RELEASED && stream->completed == stream->submitted;
     if (idle) {
+        adoption_end_if_idle(stream);
         orphan_failure(stream);
         stream->phase = STREAM_OPEN;
     }
@@ -142,6 +143,7 @@ void ferry_stream_release(ferry_stream *stream)
     os_lock(&stream->lock);
     if (stream->phase == STREAM_OPEN && stream != stream->device->streams->default_stream)
         stream->phase = STREAM_RELEASED;
+    adoption_end_if_idle(stream);
     os_unlock(&stream->lock);
 }
 

@@ -1,6 +1,7 @@
 /* From a call to the driver: straight from the caller's thread where possible, otherwise through the backlog. */
 #include "driver/codes.h"
 #include "os/clock.h"
+#include "stream/adoption.h"
 #include "stream/listener.h"
 #include "stream/state.h"
 
@@ -33,6 +34,8 @@ void stream_begin(ferry_stream *stream)
     /* A host function that waited here could be waiting for itself. */
     while (stream->submitted - stream->completed >= FERRY_QUEUE_DEPTH && !worker_of)
         progress_wait(stream, stream->submitted - FERRY_QUEUE_DEPTH + 1, OS_NEVER);
+    if (stream->adopted_queue)
+        adoption_number_foreign_work(stream);
 }
 
 static bool writes(const command_range *range)
@@ -122,6 +125,8 @@ ferry_status turn_run(command *record, command_turn *turn)
     }
     listener *listeners = turn->device->listeners;
     const ferry_status status = listeners ? listeners_run(listeners, record, turn) : record->type->run(record, turn);
+    if (turn->stream->adopted_queue)
+        turn_use_adopted_queue(turn);
     if (status > FERRY_PENDING)
         command_abandon(record, (stream_point){turn->stream, turn->number});
     return status;
@@ -182,8 +187,11 @@ ferry_status stream_submit(ferry_stream *stream, command *record)
     } else if (!entry && can_issue_now(stream)) {
         status = issue_now(stream, record, number);
     }
-    if (status == FERRY_PENDING)
+    if (status == FERRY_PENDING) {
         status = backlog_append(stream, entry ? entry : backlog_entry_create(record, 0));
+        if (status != FERRY_OK)
+            command_abandon(record, (stream_point){stream, number});
+    }
     if (status == FERRY_OK)
         return FERRY_OK;
     if (stream->submitted < number)

@@ -1,10 +1,11 @@
 /* The public copies: checks, then a command. */
 #include "base/numbers.h"
+#include "memory/image.h"
 #include "memory/memory.h"
 #include "stream/streams.h"
-#include "transfer/transfer.h"
+#include "transfer/pixels.h"
 
-static ferry_status locate_end(ferry_site site, access_mode access, const void *pointer, extent shape, copy_end *end)
+ferry_status copy_locate_end(ferry_site site, access_mode access, const void *pointer, extent shape, copy_end *end)
 {
     const char *name = access == ACCESS_WRITE ? "the copy's destination" : "the copy's source";
     if (!pointer)
@@ -34,13 +35,13 @@ static ferry_status copy_through_scratch(ferry_site site, ferry_stream *stream, 
     return status;
 }
 
-static ferry_status queue_copy(ferry_site site, ferry_stream *stream, void *to, pitches to_pitch, const void *from,
-                               pitches from_pitch, extent shape)
+ferry_status copy_queue(ferry_site site, ferry_stream *stream, void *to, pitches to_pitch, const void *from,
+                        pitches from_pitch, extent shape)
 {
     copy_end target = {.pitch = to_pitch};
     copy_end source = {.pitch = from_pitch};
-    if (locate_end(site, ACCESS_WRITE, to, shape, &target) != FERRY_OK ||
-        locate_end(site, ACCESS_READ, from, shape, &source) != FERRY_OK)
+    if (copy_locate_end(site, ACCESS_WRITE, to, shape, &target) != FERRY_OK ||
+        copy_locate_end(site, ACCESS_READ, from, shape, &source) != FERRY_OK)
         return stream_refuse(site, stream);
     extent_simplify(&shape, &target.pitch, &source.pitch);
     if (boxes_overlap((box){(uintptr_t)to, shape, target.pitch}, (box){(uintptr_t)from, shape, source.pitch})) {
@@ -63,8 +64,10 @@ ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, cons
         return status;
     if (bytes == 0)
         return stream_status(site, stream);
+    if (is_image(to) || is_image(from))
+        return pixels_copy_whole(site, stream, to, from, bytes);
     const extent shape = extent_of_row(bytes);
-    return queue_copy(site, stream, to, packed_pitches(shape), from, packed_pitches(shape), shape);
+    return copy_queue(site, stream, to, packed_pitches(shape), from, packed_pitches(shape), shape);
 }
 
 ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes)
@@ -77,37 +80,37 @@ ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream, void *to,
     return ferry_wait_at(site, stream);
 }
 
-static ferry_status complete_pitches(const char *end, extent shape, pitches *pitch)
+ferry_status copy_complete_pitches(const char *prefix, extent shape, pitches *pitch)
 {
     if (pitch->row == 0)
         pitch->row = shape.row_bytes;
     if (pitch->slice == 0)
         pitch->slice = capped_product(pitch->row, shape.rows);
     if (pitch->row < shape.row_bytes)
-        return error_set(FERRY_ERR_INVALID, "%s_row_pitch is %zu, less than a row's %zu bytes. Pitches count bytes.",
-                         end, pitch->row, shape.row_bytes);
+        return error_set(FERRY_ERR_INVALID, "%srow_pitch is %zu, less than a row's %zu bytes. Pitches count bytes.",
+                         prefix, pitch->row, shape.row_bytes);
     const size_t slice_span = extent_span((extent){shape.row_bytes, shape.rows, 1}, *pitch);
     if (pitch->slice < slice_span)
-        return error_set(FERRY_ERR_INVALID,
-                         "%s_slice_pitch is %zu, less than a slice's %zu bytes. Pitches count bytes.", end,
-                         pitch->slice, slice_span);
+        return error_set(FERRY_ERR_INVALID, "%sslice_pitch is %zu, less than a slice's %zu bytes. Pitches count bytes.",
+                         prefix, pitch->slice, slice_span);
     return FERRY_OK;
 }
 
-static ferry_status read_layout(const ferry_strided_copy *copy, extent *shape, pitches *to, pitches *from)
+static ferry_status read_layout(const ferry_copy_strided_options *copy, extent *shape, pitches *to, pitches *from)
 {
     *shape = (extent){copy->row_bytes, copy->rows, larger(copy->slices, 1)};
     *to = (pitches){copy->to_row_pitch, copy->to_slice_pitch};
     *from = (pitches){copy->from_row_pitch, copy->from_slice_pitch};
-    return complete_pitches("to", *shape, to) == FERRY_OK ? complete_pitches("from", *shape, from) : FERRY_ERR_INVALID;
+    return copy_complete_pitches("to_", *shape, to) == FERRY_OK ? copy_complete_pitches("from_", *shape, from)
+                                                                : FERRY_ERR_INVALID;
 }
 
-ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const ferry_strided_copy *copy)
+ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const ferry_copy_strided_options *copy)
 {
     const ferry_status status = stream_check(site, stream);
     if (status != FERRY_OK)
         return status;
-    ferry_strided_copy full;
+    ferry_copy_strided_options full;
     if (ferry_read_options_at(site, &full, sizeof full, copy) != FERRY_OK)
         return stream_refuse(site, stream);
     if (full.row_bytes == 0 || full.rows == 0)
@@ -118,24 +121,24 @@ ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const 
     pitches from_pitch;
     if (read_layout(&full, &shape, &to_pitch, &from_pitch) != FERRY_OK)
         return stream_refuse(site, stream);
-    return queue_copy(site, stream, full.to, to_pitch, full.from, from_pitch, shape);
+    return copy_queue(site, stream, full.to, to_pitch, full.from, from_pitch, shape);
 }
 
-ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_strided_copy *copy)
+ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_copy_strided_options *copy)
 {
-    ferry_strided_copy full;
+    ferry_copy_strided_options full;
     if (error_check_handle(site, copy, "the options struct") != FERRY_OK ||
         ferry_read_options_at(site, &full, sizeof full, copy) != FERRY_OK)
         return FERRY_ROUTE_NONE;
     if (full.row_bytes == 0 || full.rows == 0)
-        full = (ferry_strided_copy){.to = full.to, .from = full.from, .rows = 1};
+        full = (ferry_copy_strided_options){.to = full.to, .from = full.from, .rows = 1};
 
     extent shape;
     copy_end target;
     copy_end source;
     if (read_layout(&full, &shape, &target.pitch, &source.pitch) == FERRY_OK &&
-        locate_end(site, ACCESS_WRITE, full.to, shape, &target) == FERRY_OK &&
-        locate_end(site, ACCESS_READ, full.from, shape, &source) == FERRY_OK)
+        copy_locate_end(site, ACCESS_WRITE, full.to, shape, &target) == FERRY_OK &&
+        copy_locate_end(site, ACCESS_READ, full.from, shape, &source) == FERRY_OK)
         return transfer_route(&target, &source, shape);
     error_locate(site);
     return FERRY_ROUTE_NONE;
@@ -144,5 +147,5 @@ ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_strided_cop
 ferry_route ferry_copy_route_at(ferry_site site, const void *to, const void *from, size_t bytes)
 {
     return ferry_copy_strided_route_at(
-        site, FERRY_OPTIONS(ferry_strided_copy, .to = (void *)to, .from = from, .row_bytes = bytes, .rows = 1));
+        site, FERRY_OPTIONS(ferry_copy_strided_options, .to = (void *)to, .from = from, .row_bytes = bytes, .rows = 1));
 }

@@ -1,6 +1,7 @@
 #include "transfer/enqueue.h"
 
 #include "base/log.h"
+#include "device/await.h"
 #include "driver/codes.h"
 
 static cl_int enqueue_row(cl_command_queue queue, view to, view from, size_t bytes, cl_event *done)
@@ -33,16 +34,23 @@ static bool driver_takes(pitches pitch, extent shape)
     return pitch.slice % pitch.row == 0 && pitch.slice / pitch.row >= shape.rows;
 }
 
+/* Within one buffer, OpenCL wants both ends to have the same pitches. */
+static bool pitches_clash(view to, view from)
+{
+    return to.buffer == from.buffer && (to.pitch.row != from.pitch.row || to.pitch.slice != from.pitch.slice);
+}
+
 /* A box that the driver does not take goes in two halves, down to plain rows. That is also the way round NVIDIA's,
- * which wants room in the buffer for a whole pitch after the last row's start. */
+ * which wants room in the buffer for a whole pitch after the last row's start, and round a test for overlap that
+ * accuses rows which only interleave. */
 static cl_int enqueue_in_parts(cl_command_queue queue, view to, view from, extent shape, cl_event *done)
 {
     extent_simplify(&shape, &to.pitch, &from.pitch);
     if (shape.rows == 1)
         return enqueue_row(queue, to, from, shape.row_bytes, done);
-    if (driver_takes(to.pitch, shape) && driver_takes(from.pitch, shape)) {
+    if (driver_takes(to.pitch, shape) && driver_takes(from.pitch, shape) && !pitches_clash(to, from)) {
         const cl_int code = enqueue_box(queue, to, from, shape, done);
-        if (code != CL_INVALID_VALUE)
+        if (code != CL_INVALID_VALUE && code != CL_MEM_COPY_OVERLAP)
             return code;
         log_line(FERRY_LOG_DEBUG,
                  "the driver refused %zu x %zu x %zu bytes from offset %zu, pitch %zu, to %zu, pitch %zu",
@@ -78,4 +86,11 @@ ferry_status enqueue_copy_and_flush(cl_command_queue queue, view to, view from, 
     if (code != CL_SUCCESS)
         cl.Finish(queue);
     return driver_check(code, "start the copy");
+}
+
+ferry_status enqueue_copy_and_wait(ferry_device *device, cl_command_queue queue, view to, view from, extent shape)
+{
+    cl_event done = NULL;
+    const ferry_status status = enqueue_copy_and_flush(queue, to, from, shape, &done);
+    return device_finish_event(device, &done) == FERRY_OK ? status : FERRY_ERR_DEVICE_LOST;
 }

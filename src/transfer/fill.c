@@ -79,6 +79,12 @@ static ferry_status fill_buffer(const fill_command *fill, cl_command_queue queue
     return driver_check(code, "queue the fill");
 }
 
+ferry_status transfer_enqueue_byte_fill(const command_turn *turn, const command_range *to, unsigned char value)
+{
+    const fill_command fill = {.range = *to, .value_bytes = 1, .value = {(char)value}};
+    return fill_buffer(&fill, turn->queue, turn, NULL);
+}
+
 static ferry_status run_fill(command *self, command_turn *turn)
 {
     const fill_command *fill = (const fill_command *)self;

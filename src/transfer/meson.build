@@ -6,6 +6,8 @@ library_sources += files(
   'fill.c',
   'layout.c',
   'peer.c',
+  'pixel_copy.c',
+  'pixel_route.c',
   'ring.c',
   'route.c',
   'shuttle.c',

@@ -1,7 +1,6 @@
 #include "transfer/peer.h"
 
 #include "device/await.h"
-#include "driver/codes.h"
 #include "transfer/staging.h"
 
 /* Below this, the two trips to the driver that a mapping takes cost more than the copy that it saves. */
@@ -37,14 +36,6 @@ ferry_route peer_route(ring_end to, ring_end from, extent shape)
     return FERRY_ROUTE_PEER_STAGED;
 }
 
-/* Starts a command that was enqueued with `code` and `*event`, and waits for it. */
-static ferry_status complete(ring_end on, cl_int code, cl_event *event, const char *action)
-{
-    if (code == CL_SUCCESS && cl.Flush(on.queue) != CL_SUCCESS)
-        cl.Finish(on.queue);
-    return code == CL_SUCCESS ? device_finish_event(on.device, event) : driver_error(code, action);
-}
-
 /* `*reached` becomes the end as host memory, or stays the end itself where that is not worth it. */
 static ferry_status map(ring_end end, extent shape, cl_map_flags use, ring_end *reached)
 {
@@ -56,7 +47,7 @@ static ferry_status map(ring_end end, extent shape, cl_map_flags use, ring_end *
                                      0, NULL, &mapped, &code);
     if (code == CL_SUCCESS)
         *reached = (ring_end){.place = packed_view(host, shape)};
-    return complete(end, code, &mapped, "map the memory for a copy");
+    return device_complete(end.device, end.queue, code, &mapped, "map the memory for a copy");
 }
 
 /* Returns `status`, unless this fails. */
@@ -66,7 +57,9 @@ static ferry_status unmap(ring_end end, ring_end reached, ferry_status status)
         return status;
     cl_event unmapped = NULL;
     const cl_int code = cl.EnqueueUnmapMemObject(end.queue, end.place.buffer, reached.place.host, 0, NULL, &unmapped);
-    return complete(end, code, &unmapped, "unmap the memory after a copy") == FERRY_OK ? status : ferry_last_status();
+    const ferry_status outcome =
+        device_complete(end.device, end.queue, code, &unmapped, "unmap the memory after a copy");
+    return outcome == FERRY_OK ? status : outcome;
 }
 
 static ferry_status copy_mapped(ring_end to, ring_end from, extent shape)
@@ -90,7 +83,7 @@ static ferry_status copy_card_to_card(ring_end to, ring_end from, extent shape)
     const cl_int code = from.device->hardware->neighbours.enqueue_copy(from.queue, from.place.buffer, to.place.buffer,
                                                                        from.place.offset, to.place.offset,
                                                                        extent_bytes(shape), 0, NULL, &copied);
-    return complete(from, code, &copied, "queue the copy between the two devices");
+    return device_complete(from.device, from.queue, code, &copied, "queue the copy between the two devices");
 }
 
 ferry_status peer_copy(ring_end to, ring_end from, extent shape, cl_event *done)

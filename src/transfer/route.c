@@ -1,32 +1,14 @@
 /* A copy's route, chosen when its turn comes from where its two ends are by then. */
-#include "device/await.h"
 #include "transfer/bounce.h"
+#include "transfer/copy_record.h"
 #include "transfer/enqueue.h"
 #include "transfer/peer.h"
 #include "transfer/ring.h"
 #include "transfer/staging.h"
-#include "transfer/transfer.h"
-
-enum {
-    TO,
-    FROM,
-    ENDS
-};
-
-typedef struct {
-    command header;
-    command_range ranges[ENDS];
-    pitches pitch[ENDS];
-    extent shape;
-} copy_command;
 
 static view view_of(const copy_command *copy, size_t end)
 {
-    const command_range *range = &copy->ranges[end];
-    /* pocl 3.1 crashes on a box between sub-buffers, so only kernels are given the part inside the guards. */
-    if (range->guarded)
-        return (view){.buffer = range->guarded, .offset = GUARD_BYTES + range->offset, .pitch = copy->pitch[end]};
-    return (view){.buffer = range->buffer, .offset = range->offset, .host = range->host, .pitch = copy->pitch[end]};
+    return transfer_view(&copy->ranges[end], copy->pitch[end]);
 }
 
 /* Whether `device` can be trusted to move this memory by itself, at full speed and in stream order. */
@@ -76,7 +58,7 @@ static ferry_route route_of(const copy_command *copy)
     return reaches ? FERRY_ROUTE_DIRECT : FERRY_ROUTE_STAGED;
 }
 
-static copy_command copy_between(const copy_end *to, const copy_end *from, extent shape)
+copy_command copy_between(const copy_end *to, const copy_end *from, extent shape)
 {
     copy_command copy = {.ranges = {to->range, from->range}, .pitch = {to->pitch, from->pitch}, .shape = shape};
     for (size_t end = 0; end < ENDS; end++) {
@@ -85,14 +67,6 @@ static copy_command copy_between(const copy_end *to, const copy_end *from, exten
         range->has_gaps = range->bytes != extent_bytes(shape);
     }
     return copy;
-}
-
-static ferry_status copy_and_wait(const copy_command *copy, ferry_device *mover, const command_turn *turn)
-{
-    cl_event done = NULL;
-    const ferry_status status =
-        enqueue_copy_and_flush(queue_for(mover, turn), view_of(copy, TO), view_of(copy, FROM), copy->shape, &done);
-    return device_finish_event(mover, &done) == FERRY_OK ? status : FERRY_ERR_DEVICE_LOST;
 }
 
 static ferry_status check_devices(const copy_command *copy)
@@ -119,7 +93,7 @@ static ferry_status run_on_worker(const copy_command *copy, ferry_device *mover,
         break;
     case FERRY_ROUTE_ON_DEVICE:
     case FERRY_ROUTE_DIRECT:
-        status = copy_and_wait(copy, mover, turn);
+        status = enqueue_copy_and_wait(mover, queue_for(mover, turn), to.place, from.place, copy->shape);
         break;
     case FERRY_ROUTE_STAGED:
         status = ring_copy(to, from, copy->shape, done);

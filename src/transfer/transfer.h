@@ -23,6 +23,13 @@ static inline command_range transfer_end(command_range range, access_mode access
     return range;
 }
 
+static inline view transfer_view(const command_range *range, pitches pitch)
+{
+    if (range->copies_take_parent)
+        return (view){.buffer = range->parent, .offset = range->origin + range->offset, .pitch = pitch};
+    return (view){.buffer = range->buffer, .offset = range->offset, .host = range->host, .pitch = pitch};
+}
+
 /* The extent is not empty, and the ends do not overlap. */
 ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const copy_end *to, const copy_end *from,
                                   extent shape);
@@ -37,6 +44,9 @@ ferry_route transfer_route(const copy_end *to, const copy_end *from, extent shap
 /* Fills the range, which is not empty, with copies of a value of any size, taken now. */
 ferry_status transfer_submit_fill(ferry_site site, ferry_stream *stream, const command_range *to, const void *value,
                                   size_t value_bytes);
+
+/* Sets each byte of a range of the turn's device, as a part of the command that is running. */
+ferry_status transfer_enqueue_byte_fill(const command_turn *turn, const command_range *to, unsigned char value);
 
 /* The shape of a copy command, and the pitches of one of its ranges. */
 void transfer_layout(const command *copy, size_t range, extent *shape, pitches *pitch);

@@ -29,7 +29,7 @@ static void offer(const ferry_grid *grid, const ferry_device_info *device, block
 void blocks_for(const ferry_grid *grid, const ferry_device_info *device, block_list *list)
 {
     static const size_t volumes[] = {256, 128, 512, 1024, 64, 32};
-    const size_t shortest = (size_t)1 << log2_down(smaller(SHORTEST_ROW, larger(grid->threads[0], 1)));
+    const size_t shortest = power_of_two_down(smaller(SHORTEST_ROW, larger(grid->threads[0], 1)));
     list->count = 0;
     for (const size_t *volume = volumes; volume < volumes + COUNT_OF(volumes); volume++) {
         for (size_t x = *volume; x >= shortest && *volume <= device->max_block_threads; x /= 2) {

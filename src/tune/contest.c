@@ -1,7 +1,8 @@
 #include "tune/contest.h"
 
+#include "base/answer.h"
 #include "base/error.h"
-#include "base/numbers.h"
+#include "base/samples.h"
 #include "os/clock.h"
 
 #include <stdio.h>
@@ -42,8 +43,17 @@ void contest_hand_over(const ferry_tune_result *result, ferry_tune_result *to, s
 {
     if (!to)
         return;
-    memset(to, 0, struct_size);
-    memcpy(to, result, smaller(struct_size, sizeof *result));
+    answer_store(to, struct_size, result, sizeof *result);
+}
+
+ferry_status contest_conclude(ferry_site site, ferry_status status, failure *earlier)
+{
+    if (status == FERRY_OK) {
+        error_restore(earlier);
+        return FERRY_OK;
+    }
+    failure_release(earlier);
+    return error_locate(site);
 }
 
 static choices choices_of(const contest *match, size_t number)
@@ -114,36 +124,24 @@ static ferry_status time_one_run(contest *match, double *seconds)
     return status;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-static double median(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, ascending);
-    return values[(count - 1) / 2];
-}
-
 static ferry_status time_variant(contest *match, double to_beat, ferry_variant *variant)
 {
     if (match->given_clock) {
         variant->seconds = match->given_clock(variant);
         return FERRY_OK;
     }
-    double runs[MOST_RUNS] = {0};
-    size_t count = 0;
+    samples runs = {0};
     bool has_a_chance = false;
     const double enough = os_now() + SAMPLING_SECONDS;
     do {
-        const ferry_status status = time_one_run(match, &runs[count]);
+        double seconds = 0;
+        const ferry_status status = time_one_run(match, &seconds);
         if (status != FERRY_OK)
             return status;
-        has_a_chance |= runs[count++] / CLEARLY_SLOWER < to_beat;
-    } while (count < MOST_RUNS && (has_a_chance ? count < FEWEST_RUNS || os_now() < enough : count < 2));
-    variant->seconds = median(runs, count);
+        samples_add(&runs, seconds);
+        has_a_chance |= seconds / CLEARLY_SLOWER < to_beat;
+    } while (runs.count < MOST_RUNS && (has_a_chance ? runs.count < FEWEST_RUNS || os_now() < enough : runs.count < 2));
+    variant->seconds = samples_median(&runs);
     return FERRY_OK;
 }
 
@@ -180,9 +178,9 @@ static ferry_status reject(search *walk, const ferry_variant *variant, ferry_sta
     char reason[256];
     first_complaint(reason, sizeof reason);
     walk->result->rejected++;
-    const ferry_verdict verdict = status == FERRY_ERR_USER    ? FERRY_VARIANT_WRONG
-                                  : status == FERRY_ERR_BUILD ? FERRY_VARIANT_NOT_BUILT
-                                                              : FERRY_VARIANT_REFUSED;
+    const ferry_trial_verdict verdict = status == FERRY_ERR_USER    ? FERRY_TRIAL_WRONG
+                                        : status == FERRY_ERR_BUILD ? FERRY_TRIAL_NOT_BUILT
+                                                                    : FERRY_TRIAL_REFUSED;
     ferry_trial trial = {.variant = *variant, .verdict = verdict, .reason = reason};
     trial.variant.seconds = 0;
     return tell(walk, trial);
@@ -247,7 +245,7 @@ static ferry_status hold_rematch(search *walk)
     ferry_tune_result *result = walk->result;
     const size_t numbers[2] = {0, walk->leader};
     ferry_variant variants[2];
-    double seconds[2][REMATCH_ROUNDS];
+    samples seconds[2] = {{0}};
     for (size_t turn = 0; turn < (size_t)2 * REMATCH_ROUNDS; turn++) {
         const size_t side = turn % 2;
         ferry_status status = select_variant(match, numbers[side], &variants[side]);
@@ -260,10 +258,10 @@ static ferry_status hold_rematch(search *walk)
             result->winner = variants[0];
             return side == 1 ? reject(walk, &variants[1], status) : status;
         }
-        seconds[side][turn / 2] = variants[side].seconds;
+        samples_add(&seconds[side], variants[side].seconds);
     }
-    result->default_seconds = variants[0].seconds = median(seconds[0], REMATCH_ROUNDS);
-    variants[1].seconds = median(seconds[1], REMATCH_ROUNDS);
+    result->default_seconds = variants[0].seconds = samples_median(&seconds[0]);
+    variants[1].seconds = samples_median(&seconds[1]);
     const bool holds = variants[1].seconds * LEAST_GAIN <= variants[0].seconds;
     walk->leader = numbers[holds];
     result->winner = variants[holds];

@@ -3,6 +3,7 @@
 #ifndef FERRY_TUNE_CONTEST_H
 #define FERRY_TUNE_CONTEST_H
 
+#include "base/error.h"
 #include "tune/axis.h"
 #include "tune/specimen.h"
 
@@ -40,5 +41,8 @@ ferry_status contest_run(contest *match, choices *winner, ferry_tune_result *res
 
 /* Copies a result to a caller's struct of any release, which may be NULL. */
 void contest_hand_over(const ferry_tune_result *result, ferry_tune_result *to, size_t struct_size);
+
+/* Ends a public call. On success the thread's error is `earlier` again, as rejected variants are no failure. */
+ferry_status contest_conclude(ferry_site site, ferry_status status, failure *earlier);
 
 #endif

@@ -1,6 +1,5 @@
 #include "tune/kernel.h"
 
-#include "base/numbers.h"
 #include "device/device.h"
 #include "launch/grid.h"
 #include "program/contents.h"
@@ -201,7 +200,7 @@ ferry_status tune_kernel(ferry_site site, ferry_kernel *kernel, ferry_grid grid,
         .data = {.site = site, .tolerance = options->tolerance, .absolute_tolerance = options->absolute_tolerance},
         .select = select_variant,
         .launch = launch_variant,
-        .seconds = options->seconds,
+        .seconds = options->limit_seconds,
         .progress = options->progress,
         .user = options->user,
         .given_clock = given_clock,
@@ -236,7 +235,7 @@ static ferry_status check_call(ferry_site site, const ferry_stream *stream, cons
                          kernel->info.name);
     if (grid_is_empty(grid))
         return error_set(FERRY_ERR_INVALID, "the grid has no threads, so there is nothing to time");
-    if (contest_check_amount(".seconds", options->seconds) != FERRY_OK ||
+    if (contest_check_amount(".limit_seconds", options->limit_seconds) != FERRY_OK ||
         contest_check_amount(".tolerance", options->tolerance) != FERRY_OK)
         return ferry_last_status();
     return contest_check_amount(".absolute_tolerance", options->absolute_tolerance);
@@ -256,12 +255,7 @@ ferry_status ferry_tune_at(ferry_site site, ferry_stream *stream, ferry_kernel *
     if (status == FERRY_OK)
         status = tune_kernel(site, kernel, grid, &full, NULL, &found);
     contest_hand_over(&found, result, struct_size);
-    if (status == FERRY_OK) {
-        error_restore(earlier);
-        return FERRY_OK;
-    }
-    failure_release(earlier);
-    return error_locate(site);
+    return contest_conclude(site, status, earlier);
 }
 
 ferry_status ferry_forget_tuning_at(ferry_site site, ferry_program *program)

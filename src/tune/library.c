@@ -109,7 +109,7 @@ static size_t usual_count(ferry_device *device)
 }
 
 static ferry_status search(ferry_site site, ferry_device *device, const workload *work,
-                           const ferry_library_tune_options *options, ferry_tune_result *result)
+                           const ferry_tune_library_options *options, ferry_tune_result *result)
 {
     library_contest *tuning = calloc(1, sizeof *tuning);
     if (!tuning)
@@ -121,7 +121,7 @@ static ferry_status search(ferry_site site, ferry_device *device, const workload
         .data = {.site = site, .tolerance = PRODUCT_TOLERANCE},
         .select = select_variant,
         .launch = launch_variant,
-        .seconds = options->seconds,
+        .seconds = options->limit_seconds,
         .progress = options->progress,
         .user = options->user,
     };
@@ -140,12 +140,12 @@ static ferry_status search(ferry_site site, ferry_device *device, const workload
     return status;
 }
 
-static ferry_status tune(ferry_site site, ferry_device *device, const ferry_library_tune_options *options,
+static ferry_status tune(ferry_site site, ferry_device *device, const ferry_tune_library_options *options,
                          ferry_tune_result *result)
 {
     library *state = library_of(site, device);
     const workload *work = state ? find_workload(options->algorithm) : NULL;
-    if (!work || contest_check_amount(".seconds", options->seconds) != FERRY_OK)
+    if (!work || contest_check_amount(".limit_seconds", options->limit_seconds) != FERRY_OK)
         return ferry_last_status();
     if (options->count > 0 && (options->count < FEWEST_ELEMENTS || options->count > MOST_ELEMENTS))
         return error_set(FERRY_ERR_INVALID, "the count is %zu. Tune on %zu to %zu elements.", options->count,
@@ -159,19 +159,14 @@ static ferry_status tune(ferry_site site, ferry_device *device, const ferry_libr
 }
 
 ferry_status ferry_tune_library_at(ferry_site site, ferry_device *device, ferry_tune_result *result, size_t struct_size,
-                                   const ferry_library_tune_options *options)
+                                   const ferry_tune_library_options *options)
 {
     failure *earlier = error_capture();
-    ferry_library_tune_options full;
+    ferry_tune_library_options full;
     ferry_tune_result found = {0};
     ferry_status status = ferry_read_options_at(site, &full, sizeof full, options);
     if (status == FERRY_OK)
         status = tune(site, device, &full, &found);
     contest_hand_over(&found, result, struct_size);
-    if (status == FERRY_OK) {
-        error_restore(earlier);
-        return FERRY_OK;
-    }
-    failure_release(earlier);
-    return error_locate(site);
+    return contest_conclude(site, status, earlier);
 }

@@ -17,7 +17,7 @@ static specimen_span span_of(const ferry_arg *arg, specimen_role role)
     const bool is_range = arg->kind == FERRY_ARG_IN || arg->kind == FERRY_ARG_OUT || arg->kind == FERRY_ARG_INOUT;
     ferry_pointer_info owner;
     if ((!is_range && arg->kind != FERRY_ARG_POINTER) || !arg->as.pointer ||
-        ferry_pointer_describe_at(FERRY_NOWHERE, arg->as.pointer, &owner) != FERRY_OK)
+        ferry_pointer_describe_at(FERRY_NOWHERE, arg->as.pointer, &owner, sizeof owner) != FERRY_OK)
         return span;
     span.role.may_write &= arg->kind != FERRY_ARG_IN;
     if (is_range) {
@@ -87,6 +87,11 @@ ferry_status specimen_open(specimen *data, ferry_device *device, const ferry_arg
         return ferry_last_status();
     data->count = count;
     for (size_t i = 0; i < count; i++) {
+        if (args[i].kind == FERRY_ARG_IMAGE && roles[i].may_write)
+            return error_set(FERRY_ERR_UNSUPPORTED,
+                             "the kernel writes the image '%s', and tuning copies and compares only memory. Tune a "
+                             "form of it that writes through a pointer.",
+                             roles[i].name);
         data->args[i] = args[i];
         data->spans[i] = span_of(&args[i], roles[i]);
     }

@@ -32,7 +32,7 @@ static ferry_status queue_select(const workload_call *call)
 static ferry_status queue_gather(const workload_call *call)
 {
     return ferry_gather_at(call->site, call->stream,
-                           FERRY_OPTIONS(ferry_indexed_copy, .out = call->out, .type = FERRY_U32, .in = call->in,
+                           FERRY_OPTIONS(ferry_indexed_options, .out = call->out, .type = FERRY_U32, .in = call->in,
                                          .indices = call->in, .index_type = FERRY_U32, .count = call->count,
                                          .bound = call->count, .skip_invalid = true));
 }

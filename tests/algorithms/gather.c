@@ -83,8 +83,8 @@ TEST(an_index_out_of_range_fails_the_next_wait_or_is_skipped)
     FOR_EACH_FAMILY (family) {
         for (size_t i = 0; i < 2 && !IS_REPEAT(family); i++) {
             float out[3];
-            ferry_indexed_copy copy =
-                *FERRY_OPTIONS(ferry_indexed_copy, .out = out, .type = FERRY_F32, .in = in, .indices = cases[i],
+            ferry_indexed_options copy =
+                *FERRY_OPTIONS(ferry_indexed_options, .out = out, .type = FERRY_F32, .in = in, .indices = cases[i],
                                .index_type = FERRY_I32, .count = 3, .bound = 3);
             (void)ferry_gather_at(FERRY_HERE, stream, &copy);
             assert_error(ferry_wait(stream), FERRY_ERR_INVALID, "gather.c:", "indices[1] is outside 'in'",

@@ -255,7 +255,7 @@ TEST(doubles_work_or_are_refused_as_unsupported)
     double c = 0;
     const double a = 3;
     const ferry_status status = ferry_matmul(stream, FERRY_F64, &c, &a, &a, 1, 1, 1);
-    if (!ferry_device_describe(device)->has_fp64) {
+    if (!ferry_device_describe(device)->has_f64) {
         assert_refused(stream, status, FERRY_ERR_UNSUPPORTED, "no double precision");
         return;
     }

@@ -9,7 +9,7 @@
 
 static size_t count_types(void)
 {
-    return testing_all() && ferry_device_describe(device)->has_fp64 ? 2 : 1;
+    return testing_all() && ferry_device_describe(device)->has_f64 ? 2 : 1;
 }
 
 static const ferry_type types[] = {FERRY_F32, FERRY_F64};
@@ -105,7 +105,7 @@ static void check_transposes(product_case base)
 TEST(the_cpu_kernel_matches_round_its_blocks)
 {
     FOR_EACH_FAMILY (family) {
-        for (size_t t = 0; family == FERRY_FAMILY_CPU && t < 1U + ferry_device_describe(device)->has_fp64; t++) {
+        for (size_t t = 0; family == FERRY_FAMILY_CPU && t < 1U + ferry_device_describe(device)->has_f64; t++) {
             for (size_t form = 0; form < 4; form++)
                 check_edges((product_case){.type = types[t], .transpose_a = form & 1, .transpose_b = form & 2}, 1);
             for (size_t i = 0; i < 3; i++) {
@@ -179,7 +179,7 @@ TEST(no_precision_is_dropped)
         assert_memory_equal(c, a, sizeof a);
         assert_ok(ferry_free(x));
         assert_ok(ferry_free(y));
-        if (!ferry_device_describe(device)->has_fp64)
+        if (!ferry_device_describe(device)->has_f64)
             continue;
         assert_ok(ferry_matmul(stream, FERRY_F64, c64, a64, b64, SIDE, SIDE, SIDE));
         assert_ok(ferry_wait(stream));

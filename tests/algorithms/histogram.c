@@ -162,7 +162,7 @@ TEST(every_type_is_counted_in_even_bins)
     FOR_EACH_FAMILY (family) {
         for (ferry_type type = FERRY_I8; type <= FERRY_F64; type++) {
             const bool is_chosen = type == FERRY_F32 || (type <= FERRY_I16 && is_default(family));
-            if (!(is_chosen || testing_all()) || (type == FERRY_F64 && !ferry_device_describe(device)->has_fp64))
+            if (!(is_chosen || testing_all()) || (type == FERRY_F64 && !ferry_device_describe(device)->has_f64))
                 continue;
             const int low = type % 2 == 1 || sample_is_real(type) ? -100 : 0;
             void *in = make_samples(type, low, 220);

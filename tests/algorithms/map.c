@@ -86,7 +86,7 @@ TEST(eight_inputs_keep_their_own_types)
             continue;
         assert_ok(ferry_map(stream, .out = out, .type = FERRY_I64, .in = small, .in_type = FERRY_I8, .count = n,
                             .expression = "x * T + r + a + b\n + c + (d == 0.1f) + (long)sqrt(e) + (long)i",
-                            .inputs = {ferry_array("T", medium), ferry_scalar_in("r", resident + 1),
+                            .inputs = {ferry_array("T", medium), ferry_scalar_from("r", resident + 1),
                                        ferry_scalar_of("a", FERRY_I8, -128), ferry_scalar("b", INT64_MIN / 2),
                                        ferry_scalar_of("c", FERRY_U8, 255.0), ferry_scalar_of("d", FERRY_F32, 0.1),
                                        ferry_scalar_of("e", FERRY_F32, 17)}));
@@ -181,7 +181,7 @@ TEST(bad_inputs_are_refused_by_name)
         {ferry_array("a", (void *)four), "ferry_array_of"},
         {ferry_array("a", (float *)NULL), "'a' is NULL"},
         {ferry_array("a", (uint8_t *)four), "overlap"},
-        {ferry_scalar_in("a", four), "overlap"},
+        {ferry_scalar_from("a", four), "overlap"},
         {ferry_array_of("a", FERRY_I32, (char *)four + 1), "not aligned"},
         {ferry_array("a", (float *)ferry_alloc(device, FERRY_MEM_DEVICE, 12)), "allocation ends after 3"},
     };

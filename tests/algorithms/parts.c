@@ -79,7 +79,7 @@ TEST(maps_work_in_place_beside_resident_arrays_and_do_not_wait)
     ferry_copy(stream, resident + 1, bytes, n);
     for (int repeat = 0; repeat < 3; repeat++)
         ferry_map(stream, .out = y, .type = FERRY_U32, .count = n, .expression = "a * y + b + (uint)i",
-                  .inputs = {ferry_array("y", y), ferry_array("b", resident + 1), ferry_scalar_in("a", &factor)});
+                  .inputs = {ferry_array("y", y), ferry_array("b", resident + 1), ferry_scalar_from("a", &factor)});
     ferry_free(resident);
     gate_open(&barrier);
     assert_ok(ferry_wait(stream));

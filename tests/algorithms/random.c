@@ -83,7 +83,7 @@ TEST(a_generator_in_a_kernel_walks_its_sequence)
     assert_true(fabs(reals[1] - philox_normal(usual, 4, 4)) < 1e-5);
     assert_int_equal(integers[2], philox_below(usual, 1000, 3));
     assert_int_equal(integers[3], philox_bits(usual, 4, 1ULL << 42));
-    if (!ferry_device_describe(device)->has_fp64)
+    if (!ferry_device_describe(device)->has_f64)
         return;
     double doubles[2];
     assert_ok(ferry_launch(stream, user_kernel("draw_f64"), ferry_exactly(1), ferry_out(doubles, 2), usual.seed,
@@ -145,8 +145,9 @@ static bool is_right(distribution kind, size_t size, const char *found, uint64_t
         return value.bits == philox_below(usual, bound, place);
     if (kind == NORMAL)
         return fabs(real - (1 + 0.5 * philox_normal(usual, size, place))) < (size == 4 ? 1e-5 : 1e-13);
-    const double fraction = philox_fraction(usual, size, place);
-    return real == (size == 4 ? fmaf((float)fraction, 3.75f, -1.25f) : fma(fraction, 3.75, -1.25));
+    /* fraction * 3.75 - 1.25, rounded once. In integers, since MinGW's fma rounds twice. */
+    const int64_t exact = (int64_t)(philox_fraction(usual, size, place) * 0x1p53) * 15 - 5 * ((int64_t)1 << 53);
+    return real == (size == 4 ? (float)exact : (double)exact) * 0x1p-55;
 }
 
 static void check_array(distribution kind, ferry_type type, size_t n, size_t offset, uint64_t first)
@@ -196,7 +197,7 @@ TEST(arrays_match_the_reference_at_any_length_offset_and_place)
             check_lengths(BITS, type);
             check_lengths(BELOW, type);
         }
-        if (testing_all() && ferry_device_describe(device)->has_fp64) {
+        if (testing_all() && ferry_device_describe(device)->has_f64) {
             check_lengths(UNIFORM, FERRY_F64);
             check_lengths(NORMAL, FERRY_F64);
         }

@@ -10,13 +10,13 @@ def test_a_kernel_runs_on_files_and_reports_its_times():
     x = np.arange(1000, dtype="f4").reshape(10, 100)
     np.save("x.npy", x)
     (x + 1).tofile("y.bin")
-    text = run("saxpy", "n=1e3 y=y.bin --out y=r.npy x=x.npy a=-0.5 --grid 1000")
+    text = run("saxpy", "n=1e3 y=y.bin --output y=r.npy x=x.npy a=-0.5 --grid 1000")
     assert_same(np.load("r.npy"), (x / 2 + 1).ravel())
     assert re.search(r"^upload +[\d.]+ ms +7.8 KiB.*\nkernel +[\d.]+ ms\ndownload +[\d.]+ ms +3.9 KiB", text, re.M)
 
 
 def test_the_grid_is_exact_in_three_dimensions():
-    run("place", "--grid 7,5,3 cells=zeros:4,5,7 --out cells=r.npy")
+    run("place", "--grid 7,5,3 cells=zeros:4,5,7 --output cells=r.npy")
     z, y, x = np.indices((4, 5, 7), dtype="u4")
     assert_same(np.load("r.npy"), (100 * z + 10 * y + x) * (z < 3))
 
@@ -24,12 +24,12 @@ def test_the_grid_is_exact_in_three_dimensions():
 def test_a_grid_is_rounded_up_only_on_request():
     run("place", "--grid 5 --block 4 cells=zeros:9", code=2, says=["5 threads", "--round-up"])
     run("tiled", "--grid 8,3 out=zeros:1", code=2, says=["3 threads", "--round-up"])
-    run("place", "--grid 5 --block 4 --round-up cells=zeros:9 --out cells=r.npy")
+    run("place", "--grid 5 --block 4 --round-up cells=zeros:9 --output cells=r.npy")
     assert np.load("r.npy").tolist() == [0, 1, 2, 3, 4, 5, 6, 7, 0]
 
 
 def test_an_empty_grid_runs_nothing():
-    run("saxpy", "--grid 0 a=1 x=zeros:0 y=zeros:0,3 n=0 --out y=r.npy")
+    run("saxpy", "--grid 0 a=1 x=zeros:0 y=zeros:0,3 n=0 --output y=r.npy")
     assert_same(np.load("r.npy"), np.zeros((0, 3), "f4"))
 
 
@@ -46,7 +46,7 @@ def test_numbers_vectors_and_structs_arrive_whole():
     np.save("b.npy", np.array((1, -77, (2.5, 3.5)), BODY))
     np.save("f.npy", np.float32(0.1))
     run("echo", "--grid 1 integers=zeros:6 reals=zeros:6 c=-128 big=18446744073709551614 v=1,-2,0x10 f=f.npy w=1e-3 "
-        "b=b.npy --out integers=i.npy --out reals=r.npy")
+        "b=b.npy --output integers=i.npy --output reals=r.npy")
     assert np.load("i.npy").tolist() == [-128, -2, 1, -2, 16, -77]
     assert_same(np.load("r.npy"), np.array([0.1, 1e-3, 1e-3, 1e-3, 1e-3, 3.5], "f4"))
 
@@ -73,7 +73,7 @@ def test_each_name_is_needed_once():
 def test_local_memory_and_absent_buffers_are_given():
     np.save("v.npy", np.arange(8, dtype="i4"))
     np.save("bias.npy", np.int32(10))
-    words = "--grid 8 values=v.npy --out values=r.npy"
+    words = "--grid 8 values=v.npy --output values=r.npy"
     run("reverse_blocks", f"{words} --block 4 tile=local:4 bias=null")
     assert np.load("r.npy").tolist() == [3, 2, 1, 0, 7, 6, 5, 4]
     run("reverse_blocks", f"{words} --block 4 tile=local:4 bias=bias.npy")
@@ -85,7 +85,7 @@ def test_local_memory_and_absent_buffers_are_given():
 def test_zeros_take_the_parameters_type():
     kinds = [("any", "u1", ()), ("halves", "f2", ()), ("pairs", "f4", (2,)), ("triples", "f4", (4,)), ("bodies", "V16", ())]
     for name, dtype, lanes in kinds:
-        hold(name, "zeros:2x3", "--out", f"{name}=r.npy")
+        hold(name, "zeros:2x3", "--output", f"{name}=r.npy")
         assert_same(np.load("r.npy"), np.zeros((2, 3) + lanes, dtype))
 
 

@@ -13,7 +13,7 @@ def check(name, array, version=None):
     """The device gets C order and the host's byte order, and the saved file has the input's shape and type."""
     with open("in.npy", "wb") as file:
         np.lib.format.write_array(file, array, version)
-    hold(name, "in.npy", "--out", f"{name}=out.npy", "--out", f"{name}=out.bin")
+    hold(name, "in.npy", "--output", f"{name}=out.npy", "--output", f"{name}=out.bin")
     expected = array.astype(array.dtype.newbyteorder("="))
     assert_same(np.load("out.npy"), expected)
     assert_same(np.fromfile("out.bin", expected.dtype), expected.ravel("C"))
@@ -64,7 +64,7 @@ def test_records_fit_a_struct_of_their_size():
 
 def test_a_header_too_long_for_version_1_is_read_and_written():
     np.save("in.npy", np.ones(1, [(f"field{i}", "u1") for i in range(4000)]))
-    hold("any", "in.npy", "--out", "any=out.npy")
+    hold("any", "in.npy", "--output", "any=out.npy")
     saved = Path("out.npy").read_bytes()
     start = 12 + int.from_bytes(saved[8:12], "little")
     assert saved[6] == 2 and saved[start:] == b"\1" * 4000 and b"('field3999', '|u1')]" in saved
@@ -111,7 +111,7 @@ def test_an_array_can_come_through_a_pipe():
     array = np.arange(100_000, dtype="i4")
     content = io.BytesIO()
     np.save(content, array)
-    hold("ints", "/dev/stdin", "--out", "ints=out.npy", input=content.getvalue())
+    hold("ints", "/dev/stdin", "--output", "ints=out.npy", input=content.getvalue())
     assert_same(np.load("out.npy"), array)
 
 

@@ -23,6 +23,17 @@ def test_every_command_has_help_which_needs_no_device():
         assert text == ferry("help", name) == ferry(name, "--nonsense", "-h")
 
 
+def test_a_flag_reads_alike_in_every_command():
+    helps = [ferry(name, "--help") for name in re.findall(r"^  (\w+)  ", ferry("--help"), re.MULTILINE)]
+    devices = [text for page in helps for text in re.findall(r"^  --device .*\n.*", page, re.MULTILINE)]
+    assert len(devices) == 6 and len(set(devices)) == 1
+    assert re.findall(r"^  (.*)--output ", "".join(helps).replace("  ferry ", "ferry "), re.MULTILINE) == ["-o, "] * 4
+    for name, flag in [("doctor", "--timeout"), ("selftest", "--timeout"), ("tune", "--time-limit"),
+                       ("advise", "--cpu-time"), ("advise", "--kernel-time")]:
+        assert f"  {flag} TIME  " in ferry(name, "--help")
+        ferry(name, flag, "soon", code=2, says=[flag, "2s or 40ms"])
+
+
 def test_the_version_is_printed():
     assert re.fullmatch(r"ferry \d+\.\d+\.\d+\n", ferry("--version"))
 
@@ -73,7 +84,7 @@ def test_build_prints_the_compilers_errors():
 
 def test_names_that_built_in_functions_have_stay_as_written():
     Path("k.cl").write_text("kernel void normalize(global int *length, int step) { *length = step; }")
-    ferry("run", "k.cl", "normalize", "--grid=1", "length=zeros:1", "step=7", "--out=length=out.npy")
+    ferry("run", "k.cl", "normalize", "--grid=1", "length=zeros:1", "step=7", "--output=length=out.npy")
     assert np.load("out.npy").tolist() == [7]
 
 
@@ -83,7 +94,7 @@ def test_macros_and_folders_reach_the_compiler_as_typed():
     (folder / "base.h").write_text("#define BASE 1000\n")
     Path("k.cl").write_text('#include "base.h"\nkernel void k(global int *out) { *out = BASE + SUM + ON + MORE; }\n')
     ferry("run", "k.cl", "k", "--grid", "1", "-I", folder, "-DSUM=('a' + 3)", "-D", "ON", "--options",
-          "-cl-mad-enable -DMORE=20", "out=zeros:1", "--out", "out=out.npy")
+          "-cl-mad-enable -DMORE=20", "out=zeros:1", "--output", "out=out.npy")
     assert np.load("out.npy").tolist() == [1121]
 
 

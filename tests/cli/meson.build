@@ -10,7 +10,7 @@ foreach name : ['npy_bytes', 'number']
 endforeach
 
 # These run the command itself, on files that NumPy writes and reads back.
-foreach name : ['arguments', 'arrays', 'commands', 'costs', 'outputs']
+foreach name : ['arguments', 'arrays', 'cache', 'commands', 'costs', 'embed', 'outputs']
   test(
     'cli/' + name,
     python,
@@ -20,3 +20,5 @@ foreach name : ['arguments', 'arrays', 'commands', 'costs', 'outputs']
     timeout: 600,
   )
 endforeach
+
+subdir('doctor')

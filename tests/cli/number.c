@@ -1,5 +1,6 @@
 #include "support/testing.h"
 
+#include "cli/format.h"
 #include "cli/number.h"
 
 #include <math.h>
@@ -102,6 +103,14 @@ TEST(sizes_are_separated_by_commas_or_crosses)
     assert_error(number_read_sizes("-1", 3, sizes, &count), STATUS_USAGE, "out of range");
 }
 
+TEST(a_size_that_rounds_to_the_next_unit_is_written_in_it)
+{
+    assert_string_equal(format_bytes(1023).words, "1023 bytes");
+    assert_string_equal(format_bytes(1048473).words, "1023.9 KiB");
+    assert_string_equal(format_bytes(1048575).words, "1.0 MiB");
+    assert_string_equal(format_bytes(1048576).words, "1 MiB");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +121,7 @@ int main(void)
         cmocka_unit_test(halves_round_to_the_nearest_even),
         cmocka_unit_test(a_vector_takes_every_lane_or_one_for_all),
         cmocka_unit_test(sizes_are_separated_by_commas_or_crosses),
+        cmocka_unit_test(a_size_that_rounds_to_the_next_unit_is_written_in_it),
     };
     return RUN_TESTS(tests);
 }

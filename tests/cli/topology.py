@@ -23,7 +23,7 @@ def on_cards(cards, **variables):
     if not os.path.exists(os.environ.get("STRICT_ICD_POCL", "/etc/OpenCL/vendors/pocl.icd")):
         raise Skip("the strict driver needs pocl")
     inherited = {k: v for k, v in os.environ.items() if k != "OCL_ICD_FILENAMES"}
-    return {**inherited, "OCL_ICD_VENDORS": str(STRICT_DRIVER), "STRICT_ICD_DEVICES": cards, **variables}
+    return {**inherited, "OCL_ICD_VENDORS": f"{STRICT_DRIVER.parent}/", "STRICT_ICD_DEVICES": cards, **variables}
 
 
 def write_sysfs():

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define SMALL ((size_t)64 << 10)
-#define KEY "ferry measurements up to 65536"
+#define KEY "ferry measurements 1 up to 65536"
 
 TEST(a_device_is_measured_once_and_again_if_the_stored_figures_are_unsound)
 {
@@ -13,7 +13,7 @@ TEST(a_device_is_measured_once_and_again_if_the_stored_figures_are_unsound)
     assert_ok(ferry_measure_with(own, &first, .largest_bytes = SMALL));
     assert_false(first.from_cache);
     assert_true(first.pinned_up.sizes[first.pinned_up.count - 1] == SMALL);
-    assert_int_equal(first.f64_rate > 0, ferry_device_describe(own)->has_fp64);
+    assert_int_equal(first.f64_rate > 0, ferry_device_describe(own)->has_f64);
     ferry_prediction cost;
     assert_ok(ferry_predict(&first, &cost, .upload_bytes = 1e6));
     ferry_memory_usage usage;
@@ -25,8 +25,18 @@ TEST(a_device_is_measured_once_and_again_if_the_stored_figures_are_unsound)
     assert_true(second.from_cache);
     assert_memory_equal(&first.pipeline, &second.pipeline, sizeof first.pipeline);
 
-    second.pipeline.count = 1000;
-    assert_ok(ferry_remember(own, KEY, &second, sizeof second));
+    double stored[1024] = {0};
+    size_t bytes = 0;
+    assert_ok(ferry_recall(own, KEY, stored, sizeof stored, &bytes));
+    assert_ok(ferry_remember(own, KEY, stored, bytes + 64)); /* as a later release may add to it */
+    assert_ok(ferry_measure_with(own, &second, .largest_bytes = SMALL));
+    assert_true(second.from_cache);
+    assert_ok(ferry_remember(own, KEY, stored, bytes - 8));
+    assert_ok(ferry_measure_with(own, &second, .largest_bytes = SMALL));
+    assert_false(second.from_cache);
+
+    stored[7] = 1000; /* the points in the first curve */
+    assert_ok(ferry_remember(own, KEY, stored, bytes));
     assert_ok(ferry_measure_with(own, &second, .largest_bytes = SMALL));
     assert_false(second.from_cache);
     assert_int_equal(second.pipeline.count, first.pipeline.count);

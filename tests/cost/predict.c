@@ -37,13 +37,13 @@ static ferry_measurements card(void)
     };
 }
 
-static ferry_prediction predicted(ferry_measurements measured, const ferry_workload *work)
+static ferry_prediction predicted(ferry_measurements measured, const ferry_predict_options *work)
 {
     ferry_prediction cost;
     assert_ok(ferry_predict_at(FERRY_HERE, &measured, &cost, sizeof cost, work));
     return cost;
 }
-#define on_card(...) predicted(card(), FERRY_OPTIONS(ferry_workload, __VA_ARGS__))
+#define on_card(...) predicted(card(), FERRY_OPTIONS(ferry_predict_options, __VA_ARGS__))
 #define GB_EACH_WAY .upload_bytes = GB, .download_bytes = GB
 
 TEST(a_curve_is_flat_then_straight_between_points_then_keeps_its_rate)
@@ -79,10 +79,21 @@ TEST(resident_data_is_copied_once)
     assert_int_equal(cost.bottleneck, FERRY_BOUND_BY_MEMORY);
 }
 
+TEST(a_gpu_hides_half_of_a_queued_launch_behind_the_kernel_before_it)
+{
+    assert_near(on_card(.kernel_seconds = US, .reuse = 101, .strategy = FERRY_STRATEGY_RESIDENT).seconds, 411 * US);
+    const ferry_predict_options *work = FERRY_OPTIONS(ferry_predict_options, .kernel_seconds = 10 * US, .reuse = 101,
+                                                      .strategy = FERRY_STRATEGY_RESIDENT);
+    assert_near(predicted(card(), work).seconds, (20 + 100 * 12) * US);
+    ferry_measurements cpu = card();
+    cpu.copies_use_compute_units = true;
+    assert_near(predicted(cpu, work).seconds, (20 + 100 * 14) * US);
+}
+
 TEST(arithmetic_depends_on_precision_and_threads_unless_its_time_is_given)
 {
     assert_near(on_card(.flops = 1e13).seconds, 1);
-    assert_near(on_card(.flops = 1e13, .double_precision = true).seconds, 10);
+    assert_near(on_card(.flops = 1e13, .uses_f64 = true).seconds, 10);
     assert_near(on_card(.flops = 1e13, .threads = 100).seconds, 100);
     assert_int_equal(on_card(.flops = 1e13).bottleneck, FERRY_BOUND_BY_ARITHMETIC);
     const ferry_prediction cost = on_card(.flops = 1e13, .kernel_seconds = 7);
@@ -94,8 +105,10 @@ TEST(mapped_memory_pays_the_bus_for_all_traffic_while_it_computes)
 {
     assert_near(on_card(.strategy = FERRY_STRATEGY_MAPPED, .upload_bytes = GB).seconds, 0.025 + 14 * US);
     assert_near(on_card(.strategy = FERRY_STRATEGY_MAPPED, .download_bytes = GB).seconds, 0.05);
-    assert_near(on_card(.strategy = FERRY_STRATEGY_MAPPED, GB_EACH_WAY, .memory_bytes = 10 * GB).seconds, 0.2);
+    assert_near(on_card(.strategy = FERRY_STRATEGY_MAPPED, GB_EACH_WAY, .traffic_bytes = 10 * GB).seconds, 0.2);
     assert_near(on_card(.strategy = FERRY_STRATEGY_MAPPED, GB_EACH_WAY, .flops = 1e13).seconds, 1);
+    /* The last of the threads computes for 10 ms after the bus has finished. */
+    assert_near(on_card(.strategy = FERRY_STRATEGY_MAPPED, GB_EACH_WAY, .flops = 1e11, .threads = 1e4).seconds, 0.05);
 }
 
 TEST(on_a_cpu_mapped_memory_costs_what_its_own_does)
@@ -103,8 +116,8 @@ TEST(on_a_cpu_mapped_memory_costs_what_its_own_does)
     ferry_measurements cpu = card();
     cpu.copies_use_compute_units = true;
     const ferry_prediction mapped =
-        predicted(cpu, FERRY_OPTIONS(ferry_workload, .strategy = FERRY_STRATEGY_MAPPED, GB_EACH_WAY));
-    assert_near(mapped.seconds, on_card(.strategy = FERRY_STRATEGY_RESIDENT, .memory_bytes = 2 * GB).seconds);
+        predicted(cpu, FERRY_OPTIONS(ferry_predict_options, .strategy = FERRY_STRATEGY_MAPPED, GB_EACH_WAY));
+    assert_near(mapped.seconds, on_card(.strategy = FERRY_STRATEGY_RESIDENT, .traffic_bytes = 2 * GB).seconds);
     assert_true(mapped.upload_seconds == 0 && mapped.download_seconds == 0);
 }
 
@@ -116,8 +129,8 @@ TEST(a_pipeline_hides_all_but_its_slowest_stage_where_copies_have_their_own_engi
                 0.1 + 0.04 / 100 + 20 * US + 99 * 4 * US);
     ferry_measurements cpu = card();
     cpu.copies_use_compute_units = true;
-    const ferry_workload *work =
-        FERRY_OPTIONS(ferry_workload, .strategy = FERRY_STRATEGY_PIPELINED, GB_EACH_WAY, .flops = 1e12);
+    const ferry_predict_options *work =
+        FERRY_OPTIONS(ferry_predict_options, .strategy = FERRY_STRATEGY_PIPELINED, GB_EACH_WAY, .flops = 1e12);
     assert_near(predicted(cpu, work).seconds, 0.125);
 }
 
@@ -167,7 +180,7 @@ TEST(impossible_workloads_and_measurements_are_refused)
     assert_error(ferry_predict(&measured, &cost, .strategy = (ferry_strategy)9), FERRY_ERR_INVALID, "ferry_strategy");
     assert_error(ferry_predict(NULL, &cost, .flops = 1), FERRY_ERR_INVALID, "NULL");
     measured.f64_rate = 0;
-    assert_error(ferry_predict(&measured, &cost, .double_precision = true), FERRY_ERR_UNSUPPORTED, "double");
+    assert_error(ferry_predict(&measured, &cost, .uses_f64 = true), FERRY_ERR_UNSUPPORTED, "double");
     measured.pinned_up.count = FERRY_CURVE_POINTS + 1;
     assert_error(ferry_predict(&measured, &cost, .flops = 1), FERRY_ERR_INVALID, "pinned_up");
 }
@@ -178,6 +191,7 @@ int main(void)
         cmocka_unit_test(a_curve_is_flat_then_straight_between_points_then_keeps_its_rate),
         cmocka_unit_test(copies_and_the_kernel_add_up),
         cmocka_unit_test(resident_data_is_copied_once),
+        cmocka_unit_test(a_gpu_hides_half_of_a_queued_launch_behind_the_kernel_before_it),
         cmocka_unit_test(arithmetic_depends_on_precision_and_threads_unless_its_time_is_given),
         cmocka_unit_test(mapped_memory_pays_the_bus_for_all_traffic_while_it_computes),
         cmocka_unit_test(on_a_cpu_mapped_memory_costs_what_its_own_does),

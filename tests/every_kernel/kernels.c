@@ -63,14 +63,14 @@ TEST(gather_and_scatter)
         backwards[i] = (uint32_t)(COUNT - 1 - i);
         expected[i] = in[backwards[i]];
     }
-    const ferry_indexed_copy copy = {.struct_size = sizeof copy,
-                                     .out = out,
-                                     .type = FERRY_U32,
-                                     .in = in,
-                                     .indices = backwards,
-                                     .index_type = FERRY_U32,
-                                     .count = COUNT,
-                                     .bound = COUNT};
+    const ferry_indexed_options copy = {.struct_size = sizeof copy,
+                                        .out = out,
+                                        .type = FERRY_U32,
+                                        .in = in,
+                                        .indices = backwards,
+                                        .index_type = FERRY_U32,
+                                        .count = COUNT,
+                                        .bound = COUNT};
     FOR_EACH_FAMILY (family) {
         tune("");
         ferry_gather_at(FERRY_HERE, stream, &copy);
@@ -242,10 +242,10 @@ TEST(random_numbers)
 /* Launched from here, since ferry_measure would repeat them for hours in an interpreter. */
 TEST(measurements)
 {
-    const bool has_fp64 = ferry_device_describe(device)->has_fp64;
+    const bool has_f64 = ferry_device_describe(device)->has_f64;
     ferry_program *program = ferry_build(device, .text = "#include <ferry/kernels/measure.cl>\n", .name = "measure.cl",
-                                         .options = has_fp64 ? "-DLANES=4 -DF32_CHAIN=float -DF64_CHAIN=double"
-                                                             : "-DLANES=4 -DF32_CHAIN=float");
+                                         .options = has_f64 ? "-DLANES=4 -DF32_CHAIN=float -DF64_CHAIN=double"
+                                                            : "-DLANES=4 -DF32_CHAIN=float");
     const ferry_grid grid = ferry_at_least(101);
     const float values[404] = {1, 2, 3, [403] = -1};
     float moved[404];
@@ -257,12 +257,12 @@ TEST(measurements)
     float singles[3] = {0, -0.125F, 0};
     double doubles[3] = {0, -0.125, 0};
     ferry_launch(stream, ferry_kernel_get(program, "multiply_add_f32"), ferry_exactly(1), ferry_inout(singles, 3), 2);
-    if (has_fp64)
+    if (has_f64)
         ferry_launch(stream, ferry_kernel_get(program, "multiply_add_f64"), ferry_exactly(1), ferry_inout(doubles, 3),
                      2);
     assert_ok(ferry_wait(stream));
     assert_memory_equal(moved, values, sizeof moved);
-    assert_true(sink == 0 && singles[2] == -1 && (!has_fp64 || doubles[2] == -1));
+    assert_true(sink == 0 && singles[2] == -1 && (!has_f64 || doubles[2] == -1));
     ferry_program_release(program);
 }
 

@@ -1,6 +1,8 @@
 /* Faults while managed memory and mirrors move. */
 #include "base/numbers.h"
+#include "faults/allocator.h"
 #include "faults/sweep.h"
+#include "interop/application.h"
 
 #include <string.h>
 
@@ -95,6 +97,25 @@ TEST(a_mirror)
     sweep((scenario){triple_into_a_mirror, .first = "discrete"});
 }
 
+/* The second call finds a place on the device ready, so the memory is prepared before the call fails to be queued. */
+TEST(a_call_that_cannot_be_queued_leaves_the_hosts_data)
+{
+    ferry_device *gpu = ferry_open("discrete");
+    ferry_stream *on = ferry_default_stream(gpu);
+    int *values = ferry_alloc(gpu, FERRY_MEM_MANAGED, PART * sizeof *values);
+    const int stale = 1;
+    assert_ok(ferry_opencl_call(on, raw_fill, NULL, ferry_out(values, PART), ferry_value(stale)));
+    assert_ok(ferry_wait(on));
+    values[0] = 2;
+
+    allocator_fail(1, false);
+    const ferry_status status = ferry_opencl_call(on, raw_fill, NULL, ferry_out(values, PART), ferry_value(stale));
+    allocator_fail(0, false);
+    assert_refused(on, status, FERRY_ERR_OUT_OF_MEMORY, "out of memory");
+    assert_int_equal(values[0], 2);
+    assert_ok(ferry_close(gpu));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -102,6 +123,7 @@ int main(void)
         cmocka_unit_test(managed_memory_that_is_evicted),
         cmocka_unit_test(mapped_memory),
         cmocka_unit_test(a_mirror),
+        cmocka_unit_test(a_call_that_cannot_be_queued_leaves_the_hosts_data),
     };
     return RUN_SWEEPS(tests);
 }

@@ -1,5 +1,6 @@
 # With Clang and a sanitizer these are libFuzzer programs, for scripts/fuzz. In any other build they replay their seeds.
 fuzz_targets = [
+  'bundle',
   'cache',
   'expression',
   'npy',
@@ -9,6 +10,7 @@ fuzz_targets = [
   'selector',
   'settings',
   'source',
+  'spirv',
   'stored',
   'trace',
 ]
@@ -37,12 +39,15 @@ if has_fuzzer
     'device/settings',
     'program/alignment',
     'program/build_log',
+    'program/bundle',
     'program/cache',
     'program/options',
     'program/record',
     'program/rewrite',
     'program/source',
     'program/source_files',
+    'program/spirv_module',
+    'program/spirv_signature',
     'program/stored',
     'program/tokens',
   ]

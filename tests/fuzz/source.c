@@ -21,7 +21,15 @@ os_file_error read_no_file(const char *path, size_t limit, os_file_contents *con
     return OS_FILE_MISSING;
 }
 
-static void check_assembled(const program_source *source, const char *log)
+/* Text that starts with SPIR-V's magic number is handed on as it is, for the reader of modules to judge. */
+static void check_module(const program_source *source, const char *given)
+{
+    HOLDS(strncmp(given, "\x03\x02\x23\x07", 4) == 0 || strncmp(given, "\x07\x23\x02\x03", 4) == 0);
+    HOLDS(strcmp(text_view(&source->code), given) == 0);
+    HOLDS(source->name_count == 1 && source->span_count == 0 && source->fault_count == 0);
+}
+
+static void check_text(const program_source *source, const char *log)
 {
     HOLDS(strlen(text_view(&source->code)) == source->code.length);
     HOLDS(source->span_count > 0);
@@ -48,8 +56,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     compiler_options options = {0};
     program_source source = {0};
-    if (options_read(&options, parts[OPTIONS]) == FERRY_OK && source_assemble(&source, &request, &options) == FERRY_OK)
-        check_assembled(&source, parts[LOG]);
+    const bool is_assembled =
+        options_read(&options, parts[OPTIONS]) == FERRY_OK && source_assemble(&source, &request, &options) == FERRY_OK;
+    if (is_assembled && source.is_spirv)
+        check_module(&source, parts[MAIN_TEXT]);
+    else if (is_assembled)
+        check_text(&source, parts[LOG]);
     source_free(&source);
     options_free(&options);
     for (size_t i = 0; i < PARTS; i++)

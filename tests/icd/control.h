@@ -41,8 +41,8 @@ void strict_pause(bool paused);
 void strict_seed(uint64_t seed);
 
 typedef struct {
-    size_t contexts, queues, buffers, programs, kernels, events; /* that the program has yet to release */
-    size_t objects;                                              /* their sum */
+    size_t contexts, queues, buffers, programs, kernels, events, samplers; /* that the program has yet to release */
+    size_t objects;                                                        /* their sum */
     size_t device_bytes, pinned_bytes;
     size_t unfinished_commands;
 

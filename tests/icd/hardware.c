@@ -1,8 +1,10 @@
 /* Ferry on a GPU that is lost, crowded or limited. */
 #include "base/numbers.h"
 #include "icd/control.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -173,10 +175,59 @@ TEST(a_constant_argument_reaches_the_driver_in_a_buffer_within_the_limit)
 TEST(double_on_a_device_without_fp64_says_so)
 {
     ferry_device *gpu = ferry_open("M1");
-    assert_false(ferry_device_describe(gpu)->has_fp64);
+    assert_false(ferry_device_describe(gpu)->has_f64);
     assert_not_made(ferry_build_text(gpu, "kernel void k(global double *x) { *x = 1; }", NULL), FERRY_ERR_UNSUPPORTED,
                     "Apple M1", "fp64");
     assert_ok(ferry_close(gpu));
+}
+
+static ferry_status tell_arrival(void *arrived)
+{
+    *(atomic_bool *)arrived = true;
+    return FERRY_OK;
+}
+
+/* This driver starts nothing before a flush, so the stream that nobody waits for must have started by itself. */
+TEST(a_stream_finishes_behind_an_event_of_one_that_nobody_waits_for)
+{
+    ferry_device *gpu = ferry_open("discrete");
+    ferry_stream *first = ferry_stream_create(gpu);
+    ferry_stream *second = ferry_stream_create(gpu);
+    int *cells = ferry_alloc(gpu, FERRY_MEM_DEVICE, 2 * sizeof *cells);
+    atomic_bool arrived = false;
+    ferry_fill(first, cells, &(int){7}, sizeof *cells, 1);
+    ferry_after(second, ferry_record(first));
+    ferry_copy(second, cells + 1, cells, sizeof *cells);
+    assert_ok(ferry_call(second, tell_arrival, &arrived));
+    for (unsigned naps = 0; !arrived && naps < 60000; naps++)
+        usleep(1000);
+    assert_true(arrived);
+    int value = 0;
+    assert_ok(ferry_copy_wait(second, &value, cells + 1, sizeof value));
+    assert_int_equal(value, 7);
+    assert_ok(ferry_close(gpu));
+}
+
+/* Returns whether the program came from the cache. */
+static bool open_build_and_close(const char *selector)
+{
+    ferry_device *gpu = ferry_open_with(.selector = selector, .cache_dir = "cache");
+    ferry_program *program = ferry_build_text(gpu, "kernel void set(global int *x) { *x = 5; }", NULL);
+    assert_made(program);
+    const bool from_cache = ferry_program_describe(program)->from_cache;
+    int value = 0;
+    ferry_launch(ferry_default_stream(gpu), ferry_kernel_get(program, "set"), ferry_exactly(1), ferry_out(&value, 1));
+    assert_ok(ferry_close(gpu));
+    assert_int_equal(value, 5);
+    return from_cache;
+}
+
+TEST(two_devices_keep_their_own_programs_across_a_close)
+{
+    assert_false(open_build_and_close("discrete"));
+    assert_false(open_build_and_close("AMD"));
+    assert_true(open_build_and_close("discrete"));
+    assert_true(open_build_and_close("AMD"));
 }
 
 int main(void)
@@ -190,6 +241,8 @@ int main(void)
         cmocka_unit_test(a_constant_argument_reaches_the_driver_in_a_buffer_within_the_limit),
         cmocka_unit_test(a_window_that_is_being_allocated_does_not_count_against_the_next_launch),
         cmocka_unit_test(double_on_a_device_without_fp64_says_so),
+        cmocka_unit_test(a_stream_finishes_behind_an_event_of_one_that_nobody_waits_for),
+        scratch_test(two_devices_keep_their_own_programs_across_a_close),
     };
     return RUN_TESTS(tests);
 }

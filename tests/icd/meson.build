@@ -1,4 +1,4 @@
-# The strict driver of docs/strict-driver.md. The loader finds it by its path; a test that steers it also links it.
+# The strict driver of docs/strict-driver.md. The loader finds it by strict.icd; a test that steers it also links it.
 strict_icd = shared_library(
   'strict-icd',
   files(
@@ -11,6 +11,7 @@ strict_icd = shared_library(
     'driver/dispatch.c',
     'driver/engine.c',
     'driver/event.c',
+    'driver/image.c',
     'driver/kernel.c',
     'driver/launch.c',
     'driver/map.c',
@@ -26,6 +27,9 @@ strict_icd = shared_library(
   gnu_symbol_visibility: 'hidden',
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
 )
+# Every loader takes a folder of such files, CUDA's only with a final slash. Only ocl-icd would take the library itself.
+configure_file(output: 'strict.icd', command: ['echo', strict_icd.full_path()], capture: true)
+strict_vendors = meson.current_build_dir() + '/'
 strict_dep = declare_dependency(link_with: strict_icd, include_directories: include_directories('..'))
 strict_support = static_library('strict-support', 'folder.c', 'raw.c', dependencies: [test_dependencies, strict_dep])
 
@@ -42,5 +46,5 @@ foreach setup, devices : {
   'strict_m1': 'm1',
   'strict_minimal': 'minimal',
 }
-  add_test_setup(setup, env: {'OCL_ICD_VENDORS': strict_icd.full_path(), 'STRICT_ICD_DEVICES': devices, 'FERRY_DEVICE': ''})
+  add_test_setup(setup, env: {'OCL_ICD_VENDORS': strict_vendors, 'STRICT_ICD_DEVICES': devices, 'FERRY_DEVICE': ''})
 endforeach

@@ -68,11 +68,18 @@ static void register_driver(const folder *vendors, const char *name, const char 
     fclose(file);
 }
 
+static void use_vendors(const folder *vendors)
+{
+    char path[600];
+    snprintf(path, sizeof path, "%s/", vendors->path);
+    setenv("OCL_ICD_VENDORS", path, 1);
+}
+
 TEST(without_a_platform_the_error_says_what_to_install)
 {
     const folder vendors = folder_create();
     strict_select("discrete");
-    setenv("OCL_ICD_VENDORS", vendors.path, 1);
+    use_vendors(&vendors);
     assert_child_says(list_and_use, "no OpenCL driver is installed", "pocl-opencl-icd", "/etc/OpenCL/vendors");
     folder_remove(&vendors);
 }
@@ -92,8 +99,10 @@ TEST(a_good_driver_works_beside_broken_ones)
     register_driver(&vendors, "b-no-driver", "libm.so.6");
     /* An empty name opens the program itself, and so finds the strict driver a second time. */
     register_driver(&vendors, "c-empty", "");
-    register_driver(&vendors, "d-strict", getenv("OCL_ICD_VENDORS"));
-    setenv("OCL_ICD_VENDORS", vendors.path, 1);
+    char strict[4096];
+    snprintf(strict, sizeof strict, "%slibstrict-icd.so", getenv("OCL_ICD_VENDORS"));
+    register_driver(&vendors, "d-strict", strict);
+    use_vendors(&vendors);
     assert_child_says(list_and_use, "1 found: Strict discrete GPU");
     folder_remove(&vendors);
 }

@@ -58,6 +58,33 @@ def installed(origin):
 def lay_out_consumer():
     for file in [*ROOT.glob("tests/install/consumer/*"), *ROOT.glob("examples/saxpy.*")]:
         shutil.copy(file, ".")
+    os.replace("embedded.c.in", "embedded.c")  # not a .c file here, where its header does not exist
+    os.makedirs("kernels/shared headers", exist_ok=True)
+    Path("kernels/answer.cl").write_text('#include "near.h"\nkernel void answer(global int *x) { *x = SCALE * VALUE; }\n')
+    Path("kernels/near.h").write_text("#include <far.h>\n")
+    Path("kernels/shared headers/far.h").write_text("#define VALUE 21\n")
+
+
+def check_embedded(*build):
+    """The program needs no kernel file, follows an include of an include, and outlives that one's removal."""
+
+    def answer():
+        os.rename("kernels", "hidden")
+        printed = call("build/embedded")
+        os.rename("hidden", "kernels")
+        return printed
+
+    assert answer() == "42\n"
+    built = os.stat("build/embedded").st_mtime_ns
+    call(*build)
+    assert os.stat("build/embedded").st_mtime_ns == built
+    Path("kernels/shared headers/far.h").write_text("#define VALUE 50\n")
+    call(*build)
+    assert answer() == "100\n"
+    Path("kernels/near.h").write_text("#define VALUE 4\n")
+    os.remove("kernels/shared headers/far.h")
+    call(*build)
+    assert answer() == "8\n"
 
 
 def check_program(program, shared):
@@ -76,17 +103,19 @@ def check_pkg_config(prefix):
     check_program("./static", shared=False)
     version = call("pkg-config", "--modversion", "ferry", PKG_CONFIG_PATH=path)
     assert call(prefix / "bin/ferry", "--version") == f"ferry {version}"
+    assert (prefix / "share/man/man1/ferry.1").read_text().startswith(".TH FERRY 1")
 
 
-def check_cmake(prefix):
+def check_cmake(prefix, generator):
     """The installed tree is moved first."""
     lay_out_consumer()
     moved = prefix.rename(WORK / "moved here")
     try:
-        call("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={moved}")
+        call("cmake", "-B", "build", "-G", generator, f"-DCMAKE_PREFIX_PATH={moved}")
         assert "kernel void saxpy(" in call("cmake", "--build", "build")
         check_program("build/saxpy", shared=True)
         check_program("build/saxpy_static", shared=False)
+        check_embedded("cmake", "--build", "build")
     finally:
         moved.rename(prefix)
 
@@ -98,6 +127,7 @@ def check_subproject(wrap, library):
     call("meson", "setup", "build", "--force-fallback-for=ferry", f"--default-library={library}")
     call("ninja", "-C", "build")
     check_program("build/saxpy", shared=library == "shared")
+    check_embedded("ninja", "-C", "build")
     assert not list(Path("build").glob("subprojects/*/examples"))
 
 
@@ -106,7 +136,7 @@ def test_pkg_config_finds_a_clone_that_was_installed():
 
 
 def test_cmake_finds_a_clone_that_was_installed():
-    check_cmake(installed("clone"))
+    check_cmake(installed("clone"), "Unix Makefiles")
 
 
 def test_meson_takes_a_git_url_as_a_subproject():
@@ -118,7 +148,7 @@ def test_pkg_config_finds_a_tarball_that_was_installed():
 
 
 def test_cmake_finds_a_tarball_that_was_installed():
-    check_cmake(installed("tarball"))
+    check_cmake(installed("tarball"), "Ninja")
 
 
 def test_meson_takes_a_tarball_as_a_subproject():

@@ -1,6 +1,7 @@
 """Usage: libraries.py LIBFERRY.so LIBFERRY.a COMPILER..."""
 
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -71,6 +72,13 @@ def test_a_static_program_may_use_the_inner_names_for_itself():
         }""")
     output(*COMPILER, "main.c", f"-I{ROOT}/include", STATIC, "-pthread", "-ldl", "-o", "main")
     assert output("./main") == "answer 42\n"
+
+
+def test_pkg_config_finds_the_headers_of_a_build_that_is_not_installed():
+    flags = output("pkg-config", "--cflags", SHARED.parents[1] / "meson-uninstalled" / "ferry-uninstalled.pc")
+    Path("main.c").write_text("#include <ferry.h>\n")
+    found = output(*COMPILER, *shlex.split(flags), "-E", "main.c")
+    assert Path(re.findall(r'"(.*/ferry\.h)"', found)[0]).resolve() == ROOT / "include" / "ferry.h"
 
 
 run_cases(globals())

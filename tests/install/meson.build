@@ -7,5 +7,21 @@ test(
   timeout: 600,
 )
 test('install/headers', python, args: files('headers.py'), suite: 'install', timeout: 600)
+test(
+  'install/cpp',
+  python,
+  args: [files('cpp.py'), meson.project_build_root(), libferry],
+  suite: 'install',
+  env: test_environment,
+  timeout: 600,
+)
+test(
+  'install/manual',
+  python,
+  args: [files('manual.py'), ferry_command],
+  suite: 'install',
+  env: test_environment,
+  timeout: 600,
+)
 test('install/layers', python, args: files('layers.py'), suite: 'install')
 test('install/counting', python, args: files('counting.py'), suite: 'install')

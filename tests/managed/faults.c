@@ -242,6 +242,27 @@ TEST(scattered_touches_stay_under_the_limit_on_mappings)
     assert_child_passes(touch_every_other_page);
 }
 
+/* The pages behind an allocation come in parts. Blocks of 64 MiB, and so single moves, span several. */
+static int count_across_parts(void)
+{
+    const rig on = rig_with_budget(0);
+    const size_t n = (2 * os_twin_part(0) + 12340) / sizeof(uint32_t);
+    for (uint32_t round = 0; round < 2; round++) {
+        uint32_t *values = ferry_alloc_with(on.device, .kind = FERRY_MEM_MANAGED, .bytes = n * sizeof *values,
+                                            .block_bytes = (size_t)64 << 20);
+        assert_ok(ferry_launch(on.stream, on.count_from, grid_for(n), values, round, n));
+        assert_ok(ferry_wait(on.stream));
+        assert_counts_from(values, n, round);
+        assert_ok(ferry_free(values));
+    }
+    return (int)ferry_close(on.device);
+}
+
+TEST(data_is_whole_across_the_parts_of_a_large_allocation)
+{
+    assert_child_passes(count_across_parts);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +272,7 @@ int main(void)
         cmocka_unit_test(a_real_crash_stays_a_crash_although_two_handlers_pass_it_to_each_other),
         cmocka_unit_test(a_system_call_works_once_the_range_is_brought_to_the_host),
         cmocka_unit_test(explicit_access_installs_no_handler),
+        cmocka_unit_test(data_is_whole_across_the_parts_of_a_large_allocation),
         cmocka_unit_test(scattered_touches_stay_under_the_limit_on_mappings),
     };
     return RUN_TESTS(tests);

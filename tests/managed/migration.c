@@ -13,7 +13,7 @@ TEST(managed_memory_works_as_the_device_comes)
     assert_counts_from(values, 2 * WORDS, 5);
     assert_int_equal(values[2 * WORDS], 6);
     const ferry_device_info *info = ferry_device_describe(on.device);
-    assert_int_equal(traffic_of(&on).bytes_to_device, info->shares_host_memory && info->has_zero_copy ? 0 : 3 * BLOCK);
+    assert_int_equal(traffic_of(&on).upload_bytes, info->shares_host_memory && info->has_zero_copy ? 0 : 3 * BLOCK);
     assert_ok(ferry_launch(on.stream, on.add, grid_for(1), ferry_alloc(on.device, FERRY_MEM_MANAGED, 0), 0, 0));
     assert_ok(ferry_close(on.device));
 }
@@ -25,14 +25,14 @@ TEST(resident_data_does_not_move_and_one_touch_moves_one_block)
     for (int i = 0; i < 10; i++)
         ferry_launch(on.stream, on.add, grid_for(6 * WORDS), values, 1, 6 * WORDS);
     assert_string_equal(whereabouts(&on, values, 6), "dddddd");
-    assert_int_equal(traffic_of(&on).bytes_to_device, 6 * BLOCK);
+    assert_int_equal(traffic_of(&on).upload_bytes, 6 * BLOCK);
 
     assert_int_equal(values[WORDS], WORDS + 10);
     values[4 * WORDS] = 0;
     assert_string_equal(whereabouts(&on, values, 6), "dbddhd");
     ferry_launch(on.stream, on.add, grid_for(6 * WORDS), values, 1, 6 * WORDS);
-    assert_int_equal(traffic_of(&on).bytes_to_host, 2 * BLOCK);
-    assert_int_equal(traffic_of(&on).bytes_to_device, 7 * BLOCK);
+    assert_int_equal(traffic_of(&on).download_bytes, 2 * BLOCK);
+    assert_int_equal(traffic_of(&on).upload_bytes, 7 * BLOCK);
     assert_int_equal(values[4 * WORDS], 1);
     assert_ok(ferry_close(on.device));
 }
@@ -43,10 +43,10 @@ TEST(a_read_leaves_both_copies_and_ferry_out_uploads_only_its_ragged_ends)
     uint32_t *from = managed_blocks(&on, 2);
     uint32_t *to = managed_blocks(&on, 5);
     ferry_launch(on.stream, on.count_from, grid_for(WORDS), ferry_out(to, WORDS), 0, WORDS);
-    assert_int_equal(traffic_of(&on).bytes_to_device, 0);
+    assert_int_equal(traffic_of(&on).upload_bytes, 0);
     ferry_launch(on.stream, on.count_from, grid_for(2 * WORDS), ferry_out(to + WORDS + 7, 2 * WORDS), WORDS + 7,
                  2 * WORDS);
-    assert_int_equal(traffic_of(&on).bytes_to_device, 2 * BLOCK);
+    assert_int_equal(traffic_of(&on).upload_bytes, 2 * BLOCK);
     assert_string_equal(whereabouts(&on, to, 5), "ddddh");
     assert_counts_from(to, 5 * WORDS, 0);
 
@@ -146,7 +146,7 @@ TEST(blocks_that_bounce_are_a_policy_problem)
         values[0] = 0;
     }
     assert_int_equal(traffic_of(&on).verdict, FERRY_TRAFFIC_POLICY);
-    assert_int_equal(traffic_of(&on).bytes_bounced, 3 * BLOCK);
+    assert_int_equal(traffic_of(&on).bounced_bytes, 3 * BLOCK);
     assert_ok(ferry_close(on.device));
 }
 
@@ -250,7 +250,7 @@ TEST(freed_memory_serves_its_queued_work_and_then_gives_up_its_room)
         assert_ok(ferry_free(from));
     }
     gate_open(&barrier);
-    assert_int_equal(traffic_of(&on).bytes_to_host, 0);
+    assert_int_equal(traffic_of(&on).download_bytes, 0);
     assert_int_equal(to[1], 364);
     assert_ok(ferry_close(on.device));
 }

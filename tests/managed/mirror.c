@@ -19,12 +19,12 @@ TEST(only_what_was_invalidated_is_uploaded_again)
     uint32_t seen = 0;
     assert_ok(ferry_mirror(on.device, .host = values, .bytes = 8 * BLOCK));
     ferry_launch(on.stream, on.mix_in, grid_for(1), ferry_inout(&seen, 1), values + 5 * WORDS, 1);
-    assert_int_equal(traffic_of(&on).bytes_to_device, 8 * BLOCK);
+    assert_int_equal(traffic_of(&on).upload_bytes, 8 * BLOCK);
 
     values[5 * WORDS] = 1;
     assert_ok(ferry_invalidate(values + 5 * WORDS, sizeof *values));
     ferry_launch(on.stream, on.mix_in, grid_for(1), ferry_inout(&seen, 1), values + 5 * WORDS, 1);
-    assert_int_equal(traffic_of(&on).bytes_to_device, 9 * BLOCK);
+    assert_int_equal(traffic_of(&on).upload_bytes, 9 * BLOCK);
     assert_int_equal(seen, 15 * WORDS + 1);
     assert_ok(ferry_close(on.device));
     free(values);

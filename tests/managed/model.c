@@ -191,11 +191,11 @@ static void take_step(world *all)
         write_part(all, used);
     } else if (choice < 92) {
         assert_ok(ferry_prefetch(all->streams[user], used.in->values + used.start, used.n * sizeof(uint32_t),
-                                 below(all, 2) ? FERRY_HOST_SIDE : FERRY_DEVICE_SIDE));
+                                 below(all, 2) ? FERRY_SIDE_HOST : FERRY_SIDE_DEVICE));
     } else if (choice < 98) {
         const size_t advice = below(all, 24);
-        assert_ok(ferry_advise(used.in->values, .preferred = (ferry_side)(advice % 3), .read_mostly = advice & 1,
-                               .accessed_across_bus = advice >= 18));
+        assert_ok(ferry_hint(used.in->values, .preferred = (ferry_side)(advice % 3), .read_mostly = advice & 1,
+                             .accessed_across_bus = advice >= 18));
     } else {
         destroy_array(all, used.index);
         create_array(all, used.index);

@@ -76,8 +76,8 @@ static inline const char *whereabouts(const rig *on, const uint32_t *values, siz
     static char letters[64];
     assert_ok(ferry_wait(on->stream));
     for (size_t i = 0; i < blocks; i++) {
-        ferry_block_info info;
-        assert_ok(ferry_block_describe(values + i * WORDS + 1, &info));
+        ferry_residency_info info;
+        assert_ok(ferry_residency_describe(values + i * WORDS + 1, &info));
         assert_true(info.start == values + i * WORDS && info.bytes == BLOCK);
         letters[i] = "?hdb"[info.on_host + 2 * info.on_device];
     }

@@ -11,7 +11,8 @@ MESSAGES, FAILURES, STRICT_DRIVER = PROGRAMS
 def on_cards(cards):
     if not os.path.exists(os.environ.get("STRICT_ICD_POCL", "/etc/OpenCL/vendors/pocl.icd")):
         raise Skip("the strict driver needs pocl")
-    return {"OCL_ICD_VENDORS": STRICT_DRIVER, "OCL_ICD_FILENAMES": "", "STRICT_ICD_DEVICES": cards, "FERRY_DEVICE": ""}
+    vendors = os.path.dirname(os.path.abspath(STRICT_DRIVER)) + "/"
+    return {"OCL_ICD_VENDORS": vendors, "OCL_ICD_FILENAMES": "", "STRICT_ICD_DEVICES": cards, "FERRY_DEVICE": ""}
 
 
 def check_messages(ranks, **options):
@@ -44,7 +45,7 @@ def test_four_ranks_take_the_best_cards_in_turn():
 def test_two_ranks_split_a_cpu():
     if not os.path.exists("/etc/OpenCL/vendors/pocl.icd"):
         raise Skip("there is no pocl")
-    pocl = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd", "FERRY_DEVICE": "cpu", "POCL_DEVICES": "pthread"}
+    pocl = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/", "FERRY_DEVICE": "portable", "POCL_DEVICES": "pthread"}
     assert check_messages(2, variables={**pocl, "POCL_MAX_PTHREAD_COUNT": "5"}) == [(0, 0, 2), (0, 2, 3)]
 
 

@@ -187,7 +187,7 @@ static void queued_messages_share_their_staging(void)
 
 int main(void)
 {
-    cluster = ferry_mpi_join_with(MPI_COMM_WORLD, .chunk_bytes = CHUNK, .timeout = 60);
+    cluster = ferry_mpi_join_with(MPI_COMM_WORLD, .chunk_bytes = CHUNK, .timeout_seconds = 60);
     device = ferry_mpi_device(cluster);
     stream = ferry_default_stream(device);
     rank = ferry_mpi_rank(cluster);

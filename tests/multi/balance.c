@@ -12,6 +12,7 @@ typedef struct {
     share_table speeds;  /* items a second */
     double interference; /* the part of its speed that member 0 loses while another works */
     double overhead;     /* seconds for each piece */
+    size_t wave;         /* a piece takes as long as the next multiple of this many items */
     bool uneven;         /* the last eighth of the items costs fifty times as much */
     job_history history;
     share_table items; /* in the latest run */
@@ -36,7 +37,9 @@ static size_t next_to_finish(const item_dealer *dealer, const share_table *speed
         if (range_size(hand->piece) == 0)
             continue;
         const double cost = cost_up_to(model, hand->piece.end) - cost_up_to(model, hand->piece.first);
-        const double end = hand->started + model->overhead + cost / speeds->of[m];
+        const size_t size = range_size(hand->piece);
+        const size_t padded = model->wave > 0 ? (size + model->wave - 1) / model->wave * model->wave : size;
+        const double end = hand->started + model->overhead + cost * (double)padded / (double)size / speeds->of[m];
         if (next == FERRY_MAX_MEMBERS || end < *when) {
             next = m;
             *when = end;
@@ -119,11 +122,32 @@ TEST(a_member_that_costs_more_than_it_adds_is_left_out_until_that_changes)
     assert_true(simulate(&model) < 1.01 * ideal(&model));
 }
 
+TEST(a_clear_verdict_on_a_slow_member_takes_one_trial_and_a_close_one_two)
+{
+    const struct {
+        double interference;
+        const char *takes_part;
+    } cases[] = {{0.4, "yyynnnnn"}, {0, "yyynyyyy"}, {0.17, "yyynynyy"}, {0.23, "yyynynnn"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        world model = {.speeds = {{1e7, 2.2e6}}, .interference = cases[i].interference};
+        for (const char *expected = cases[i].takes_part; *expected; expected++) {
+            simulate(&model);
+            assert_int_equal(model.items.of[1] > 0 ? 'y' : 'n', *expected);
+        }
+    }
+}
+
 TEST(uneven_work_is_shared_evenly)
 {
     world model = {.speeds = {{4e6, 4e6, 2e6}}, .overhead = 1e-4, .uneven = true};
     assert_true(simulate(&model) < 1.05 * ideal(&model));
     assert_true(settle(&model) < 1.05 * ideal(&model));
+}
+
+TEST(uneven_work_does_not_end_in_pieces_too_small_to_fill_a_device)
+{
+    world model = {.speeds = {{4e6, 4e6}}, .overhead = 1e-4, .wave = 2048, .uneven = true};
+    assert_true(settle(&model) < 1.06 * ideal(&model));
 }
 
 TEST(cheap_items_do_not_lead_to_one_long_piece_of_costly_ones)
@@ -154,7 +178,9 @@ int main(void)
         cmocka_unit_test(the_split_follows_a_member_that_slows_down),
         cmocka_unit_test(a_far_slower_member_never_holds_up_the_fast_one),
         cmocka_unit_test(a_member_that_costs_more_than_it_adds_is_left_out_until_that_changes),
+        cmocka_unit_test(a_clear_verdict_on_a_slow_member_takes_one_trial_and_a_close_one_two),
         cmocka_unit_test(uneven_work_is_shared_evenly),
+        cmocka_unit_test(uneven_work_does_not_end_in_pieces_too_small_to_fill_a_device),
         cmocka_unit_test(cheap_items_do_not_lead_to_one_long_piece_of_costly_ones),
         cmocka_unit_test(parts_cover_the_range_at_multiples),
     };

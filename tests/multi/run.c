@@ -166,7 +166,7 @@ TEST(mistakes_are_refused)
     assert_error(ferry_team_run(team, .count = 1, .work = blend_work, .result = &result), FERRY_ERR_INVALID,
                  ".result_type");
     assert_not_made(ferry_team_member(team, MEMBERS), FERRY_ERR_INVALID, "no member 3");
-    assert_not_made(ferry_team_of(devices, 0), FERRY_ERR_INVALID, "at least one");
+    assert_not_made(ferry_team_adopt(devices, 0), FERRY_ERR_INVALID, "at least one");
     assert_not_made(ferry_team_open("0++0"), FERRY_ERR_INVALID, "empty selector");
     assert_error(ferry_team_close(ferry_team_open("0+no such card")), FERRY_ERR_NO_DEVICE, "no such card");
 }

@@ -157,7 +157,7 @@ TEST(a_failed_step_sticks_until_a_wait_and_spares_its_input)
 
 TEST(mistakes_are_refused)
 {
-    ferry_team *other = ferry_team_of(devices, 1);
+    ferry_team *other = ferry_team_adopt(devices, 1);
     ferry_spread *foreign = ferry_spread_create(other, .rows = 10, .row_bytes = 4);
     ferry_spread *plain = ferry_spread_create(team, .rows = 10, .row_bytes = 4);
     ferry_spread *with_halo = ferry_spread_create(team, .rows = 10, .row_bytes = 4, .halo = 1);

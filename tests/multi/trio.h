@@ -20,7 +20,7 @@ static inline int open_trio(void **state)
         devices[m] = ferry_open_with(.memory_limit = BUDGET, .discrete = m == 1);
         programs[m] = blend_build(devices[m]);
     }
-    team = ferry_team_of(devices, MEMBERS);
+    team = ferry_team_adopt(devices, MEMBERS);
     return team ? 0 : -1;
 }
 

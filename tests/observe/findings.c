@@ -50,7 +50,7 @@ static void expect(ferry_finding_kind kind, size_t count, int line, const char *
         assert_int_equal(finding->site.line, line);
         assert_contains(finding->site.file, "findings.c");
         assert_contains(finding->remedy, advice);
-        assert_contains(figures->report, ferry_finding_name(kind));
+        assert_contains(figures->report, ferry_finding_kind_name(kind));
     }
     assert_int_equal(found, count > 0);
     ferry_profile_release(figures);
@@ -79,9 +79,9 @@ TEST(the_figures_count_what_ran)
     assert_made(figures);
     assert_int_equal(figures->launches, 3);
     assert_int_equal(figures->uploads, 1);
-    assert_int_equal(figures->uploaded_bytes, BYTES);
+    assert_int_equal(figures->upload_bytes, BYTES);
     assert_int_equal(figures->downloads, 1);
-    assert_int_equal(figures->downloaded_bytes, 100);
+    assert_int_equal(figures->download_bytes, 100);
     assert_int_equal(figures->waits, 1);
     assert_int_equal(figures->kernel_count, 1);
     assert_string_equal(figures->kernels[0]->name, "add");

@@ -1,6 +1,7 @@
 /* The trace reader, on bytes that are whole, cut, damaged and many. */
 #include "base/text.h"
 #include "cli/page.h"
+#include "cli/system.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -73,17 +74,17 @@ TEST(reading_goes_on_after_a_damaged_event)
 /* Whatever was read, the page's data is valid JSON that cannot end its script. */
 static void check_page(const trace_digest *digest)
 {
-    char *page = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&page, &size);
-    page_write(memory, digest, "</script>");
-    assert_int_equal(fclose(memory), 0);
+    spool memory;
+    assert_true(spool_open(&memory));
+    page_write(memory.file, digest, "</script>");
+    assert_true(spool_close(&memory));
+    char *page = memory.bytes;
     const char *start = strstr(page, "{\"title\"");
     json_span rest = {start, strchr(start, '<')};
     json_span data;
     assert_true(json_take_value(&rest, &data));
     assert_ptr_equal(data.end, rest.end);
-    assert_null(memchr(page, 0xFF, size));
+    assert_null(memchr(page, 0xFF, memory.size));
     free(page);
 }
 

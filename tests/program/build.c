@@ -57,7 +57,7 @@ TEST(typedefs_structs_enums_and_vectors_are_resolved)
         {"local real *i", FERRY_PARAMETER_LOCAL, FERRY_F32, 1, 4, false},
         {"float8 j", FERRY_PARAMETER_VALUE, FERRY_F32, 8, 32, false},
         {"global void *l", FERRY_PARAMETER_GLOBAL, FERRY_UNTYPED, 1, 0, false},
-        {"sampler_t m", FERRY_PARAMETER_OPAQUE, FERRY_UNTYPED, 1, 0, false},
+        {"sampler_t m", FERRY_PARAMETER_SAMPLER, FERRY_UNTYPED, 1, 0, false},
     };
     ferry_program *program = ferry_build_text(device, source, NULL);
     check_parameters(describe(program, "k"), expected, sizeof expected / sizeof *expected);
@@ -185,7 +185,7 @@ TEST(double_on_a_device_without_it_is_named_as_the_cause)
 {
     program_source source = assemble_with_header();
     const ferry_device_info poor = {.name = "Poor"};
-    const ferry_device_info rich = {.name = "Rich", .has_fp64 = true};
+    const ferry_device_info rich = {.name = "Rich", .has_f64 = true};
     const char *log = "<kernel>:5:1: error: use of type 'double' requires cl_khr_fp64 support";
     assert_error(build_log_report(&source, log, &poor), FERRY_ERR_UNSUPPORTED, "m.cl uses double", "Poor has no");
     assert_error(build_log_report(&source, log, &rich), FERRY_ERR_BUILD, "does not compile");

@@ -17,20 +17,20 @@
 static char folder[] = "deep/cache";
 static disk_cache cache = {.path = folder, .limit = (size_t)3 * CACHE_LEAST_CHARGE};
 
-static digest key_of(const char *name)
+static cache_key key_of(const char *name)
 {
-    return hash_of(name, strlen(name));
+    return (cache_key){strcmp(name, "value") == 0 ? SHELF_VALUES : SHELF_PROGRAMS, hash_of(name, strlen(name))};
 }
 
 static void put(const char *name, const char *contents)
 {
-    const digest key = key_of(name);
+    const cache_key key = key_of(name);
     cache_write(&cache, &key, (byte_span){contents, strlen(contents)});
 }
 
 static bool has(const char *name, const char *expected)
 {
-    const digest key = key_of(name);
+    const cache_key key = key_of(name);
     text contents = {0};
     const bool found = cache_read(&cache, &key, &contents) && strcmp(text_view(&contents), expected) == 0;
     text_free(&contents);
@@ -40,8 +40,9 @@ static bool has(const char *name, const char *expected)
 static const char *path_of(const char *name, const char *ending)
 {
     static char path[256];
-    const digest key = key_of(name);
-    snprintf(path, sizeof path, "%s/%s.ferry%s", folder, hash_in_hex(&key).digits, ending);
+    const cache_key key = key_of(name);
+    snprintf(path, sizeof path, "%s/%s%s.ferry%s", folder, hash_in_hex(&key.hash).digits,
+             key.shelf == SHELF_VALUES ? ".value" : "", ending);
     return path;
 }
 
@@ -74,8 +75,8 @@ TEST(the_folder_follows_the_setting_then_xdg_then_home)
 
 TEST(any_change_to_an_entry_is_noticed)
 {
-    const digest key = key_of("a");
-    const digest other = key_of("b");
+    const digest key = key_of("a").hash;
+    const digest other = key_of("b").hash;
     text entry = {0};
     cache_entry_format(&entry, &key, (byte_span){"contents", 8});
     byte_span contents;
@@ -113,6 +114,39 @@ TEST(the_least_recently_used_entry_and_orphans_go_and_other_files_stay)
     assert_int_not_equal(access(path_of("a", ".unfinished-old"), F_OK), 0);
     assert_int_equal(access(path_of("a", ".unfinished-new"), F_OK), 0);
     assert_int_equal(access("deep/cache/thesis.ferry", F_OK), 0);
+}
+
+TEST(programs_do_not_push_out_a_remembered_value)
+{
+    put("value", "tuned");
+    make_old(path_of("value", ""), 300);
+    for (char name[] = "a"; *name < 'f'; ++*name)
+        put(name, "program");
+    assert_true(has("value", "tuned"));
+}
+
+static int format_byte(const char *name, int new_value)
+{
+    FILE *file = fopen(path_of(name, ""), "r+b");
+    assert_non_null(file);
+    assert_int_equal(fseek(file, 8 + (long)strlen("ferry cache entry"), SEEK_SET), 0);
+    const int value = new_value ? fputc(new_value, file) : fgetc(file);
+    assert_int_equal(fclose(file), 0);
+    return value;
+}
+
+TEST(an_entry_of_a_newer_format_is_neither_read_nor_replaced_nor_evicted)
+{
+    put("a", "1");
+    assert_int_equal(format_byte("a", 0), CACHE_FORMAT);
+    format_byte("a", CACHE_FORMAT + 1);
+    assert_false(has("a", "1"));
+    put("a", "2");
+    make_old(path_of("a", ""), 300);
+    for (char name[] = "b"; *name < 'f'; ++*name)
+        put(name, "program");
+    format_byte("a", CACHE_FORMAT);
+    assert_true(has("a", "1"));
 }
 
 TEST(what_others_could_have_written_is_not_trusted)
@@ -189,6 +223,8 @@ int main(void)
         scratch_test(the_folder_follows_the_setting_then_xdg_then_home),
         scratch_test(any_change_to_an_entry_is_noticed),
         scratch_test(the_least_recently_used_entry_and_orphans_go_and_other_files_stay),
+        scratch_test(programs_do_not_push_out_a_remembered_value),
+        scratch_test(an_entry_of_a_newer_format_is_neither_read_nor_replaced_nor_evicted),
         scratch_test(what_others_could_have_written_is_not_trusted),
         scratch_test(an_entry_that_is_no_file_is_replaced_without_waiting),
         scratch_test(a_write_that_does_not_fit_keeps_the_old_entry),

@@ -57,12 +57,32 @@ TEST(a_value_that_cannot_be_kept_is_an_error)
     assert_ok(ferry_close(blocked));
 }
 
+static void check_counts(size_t programs, size_t values)
+{
+    ferry_cache_info *info = ferry_cache_survey("cache");
+    assert_non_null(info);
+    assert_int_equal(info->program_count, programs);
+    assert_int_equal(info->value_count, values);
+    ferry_cache_info_release(info);
+}
+
+TEST(clearing_removes_only_the_kind_of_entry_that_is_named)
+{
+    remember("value", 6);
+    assert_ok(ferry_cache_clear(.cache_dir = "cache", .programs = true));
+    check_counts(0, 1);
+    assert_int_equal(recall(OPENED("cache"), NULL, 0), 6);
+    assert_ok(ferry_cache_clear(.cache_dir = "cache", .values = true));
+    check_counts(0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_value_outlives_its_device_until_it_is_forgotten),
         scratch_test(a_damaged_value_is_absent),
         scratch_test(a_value_that_cannot_be_kept_is_an_error),
+        scratch_test(clearing_removes_only_the_kind_of_entry_that_is_named),
     };
     return RUN_TESTS(tests);
 }

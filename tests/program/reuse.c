@@ -182,7 +182,12 @@ static bool parses(const char *bytes, size_t count)
 
 TEST(stored_signatures_that_are_cut_or_absurd_are_refused)
 {
-    parameter_signature parameter = {.described = {"a", "int a", FERRY_PARAMETER_VALUE, FERRY_I32, 1, 4, false}};
+    parameter_signature parameter = {.described = {.name = "a",
+                                                   .declaration = "int a",
+                                                   .kind = FERRY_PARAMETER_VALUE,
+                                                   .type = FERRY_I32,
+                                                   .lanes = 1,
+                                                   .bytes = 4}};
     char name[] = "k";
     kernel_signature kernel = {.name = name, .parameters = &parameter, .parameter_count = 1};
     const built_program built = {.signatures = {&kernel, 1}};

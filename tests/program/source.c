@@ -1,3 +1,4 @@
+#include "os/paths.h"
 #include "program/reading.h"
 #include "support/scratch.h"
 
@@ -21,7 +22,23 @@ TEST(an_include_is_found_beside_its_includer_then_in_the_folders)
     write_text("first dir/c.h", "#define C 4\n");
     write_text("second dir/c.h", "#error not the second folder\n");
     write_text("second dir/d.h", "#define D 8\n");
-    assert_int_equal(shown_by(ferry_build_file(device, "my kernels/main.cl", "-I 'first dir' -Isecond\\ dir")), 15);
+    const char *options = os_backslash_separates ? "-I 'first dir' -I\"second dir\"" : "-I 'first dir' -Isecond\\ dir";
+    assert_int_equal(shown_by(ferry_build_file(device, "my kernels/main.cl", options)), 15);
+}
+
+TEST(includes_resolve_when_the_program_runs_from_another_folder)
+{
+    write_text("my kernels/main.cl", "#include \"a.h\"\n" SHOW("A"));
+    write_text("my kernels/a.h", "#define A 3\n");
+    write_text("elsewhere/a.h", "#error not the working directory\n");
+    assert_int_equal(chdir("elsewhere"), 0);
+    assert_int_equal(shown_by(ferry_build_file(device, "../my kernels/main.cl", NULL)), 3);
+}
+
+TEST(files_saved_on_windows_give_the_same_result_and_lines)
+{
+    write_text("a.h", "\xEF\xBB\xBF#define A \\\r\n 10\r\n#define B 20 // no newline follows");
+    assert_int_equal(shown_by(build("\xEF\xBB\xBF#include \"a.h\"\r\n\r\n" SHOW("A + B + __LINE__"))), 33);
 }
 
 TEST(headers_in_memory_come_before_the_disk_and_find_each_other)
@@ -55,15 +72,21 @@ TEST(bad_options_are_refused)
     assert_contains(ferry_last_error(), "no-such-option");
 }
 
+#ifdef _WIN32
+#define ODD_NAME "b'.h"
+#else
+#define ODD_NAME "b*.h"
+#endif
+
 TEST(only_real_directives_include)
 {
     write_text("a.h", "#define A 1 \\");
-    write_text("b*.h", "#define B 2 // no last newline");
+    write_text(ODD_NAME, "#define B 2 // no last newline");
     write_text("c.h", "#define C 4\n");
     assert_int_equal(shown_by(build("// #include \"no.h\" \\\n#include \"no.h\"\n"
                                     "/*\n#include \"no.h\"\n*/ # /* c */ inc\\\nlude \\ \n \"a.h\" /* two\nlines */\n"
                                     "constant char s[] = \"/* \\\n#include <no.h>\";\n"
-                                    "#include <.//b*.h>\n%:include \"c.h\"\n"
+                                    "#include <.//" ODD_NAME ">\n%:include \"c.h\"\n"
                                     "#if 0\nit's prose\n#endif\n" SHOW("A + B + C"))),
                      7);
 }
@@ -175,6 +198,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(an_include_is_found_beside_its_includer_then_in_the_folders),
+        scratch_test(includes_resolve_when_the_program_runs_from_another_folder),
+        scratch_test(files_saved_on_windows_give_the_same_result_and_lines),
         scratch_test(headers_in_memory_come_before_the_disk_and_find_each_other),
         scratch_test(macros_in_options_may_hold_spaces_and_quotes),
         scratch_test(bad_options_are_refused),

@@ -5,7 +5,7 @@
 
 ferry_type next_type(ferry_type previous)
 {
-    const ferry_type last = ferry_device_describe(device)->has_fp64 ? FERRY_F64 : FERRY_F32;
+    const ferry_type last = ferry_device_describe(device)->has_f64 ? FERRY_F64 : FERRY_F32;
     return testing_all() && previous < last ? previous + 1 : FERRY_UNTYPED;
 }
 

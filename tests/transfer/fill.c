@@ -1,3 +1,4 @@
+#include "driver/loader.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -44,6 +45,42 @@ TEST(any_value_fills_any_kind_at_any_alignment)
     assert_ok(ferry_close(other));
 }
 
+static loader_functions real_driver;
+
+static cl_int fill_within_31_bits(cl_command_queue queue, cl_mem buffer, const void *value, size_t value_bytes,
+                                  size_t offset, size_t bytes, cl_uint wait_count, const cl_event *waits,
+                                  cl_event *done)
+{
+    if (offset + bytes > INT32_MAX)
+        return CL_OUT_OF_RESOURCES;
+    return real_driver.EnqueueFillBuffer(queue, buffer, value, value_bytes, offset, bytes, wait_count, waits, done);
+}
+
+/* Only the far end of the allocation is touched, so it costs addresses and little memory. */
+TEST(neither_a_fill_nor_poison_asks_the_driver_to_fill_past_2_gib)
+{
+    const size_t far = (size_t)1 << 31;
+    if (ferry_device_describe(device)->largest_allocation < far + far / 4)
+        skip();
+    ferry_device *checked = ferry_open_with(.check = true);
+    ferry_stream *on = ferry_default_stream(checked);
+    ferry_kernel *set =
+        ferry_kernel_get(ferry_build_text(checked, "kernel void set(global char *x) { *x = 1; }", NULL), "set");
+    char *bytes = ferry_alloc(checked, FERRY_MEM_DEVICE, far + 4);
+    assert_made(bytes);
+    char seen[4] = {0};
+    real_driver = cl;
+    cl.EnqueueFillBuffer = fill_within_31_bits;
+    ferry_fill(on, bytes + far, "\7", 1, 4);
+    ferry_launch(on, set, ferry_exactly(1), ferry_out(bytes + far, 3));
+    const ferry_status status = ferry_copy_wait(on, seen, bytes + far, 4);
+    cl.EnqueueFillBuffer = real_driver.EnqueueFillBuffer;
+    assert_ok(status);
+    assert_memory_equal(seen, "\1\xFF\xFF\7", 4);
+    assert_ok(ferry_free(bytes));
+    assert_ok(ferry_close(checked));
+}
+
 TEST(a_bad_fill_is_refused)
 {
     int *cells = ferry_alloc(device, FERRY_MEM_DEVICE, 40);
@@ -62,6 +99,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_value_fills_any_kind_at_any_alignment),
+        cmocka_unit_test(neither_a_fill_nor_poison_asks_the_driver_to_fill_past_2_gib),
         cmocka_unit_test(a_bad_fill_is_refused),
     };
     return RUN_DEVICE_TESTS(tests);

@@ -51,8 +51,9 @@ static void check_strided_copy(peer to, peer from, ferry_route route)
     const size_t row = 1001;
     const size_t pitch = 1500;
     const size_t rows = 12000;
-    const ferry_strided_copy *copy = FERRY_OPTIONS(ferry_strided_copy, .to = to.memory, .from = from.memory,
-                                                   .row_bytes = row, .rows = rows, .to_row_pitch = pitch);
+    const ferry_copy_strided_options *copy =
+        FERRY_OPTIONS(ferry_copy_strided_options, .to = to.memory, .from = from.memory, .row_bytes = row, .rows = rows,
+                      .to_row_pitch = pitch);
     assert_string_equal(ferry_route_name(ferry_copy_strided_route_at(FERRY_HERE, copy)), ferry_route_name(route));
     char *sent = random_bytes(row * rows, 7);
     char *expected = random_bytes(pitch * rows, 8);

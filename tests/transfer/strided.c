@@ -80,8 +80,10 @@ static cl_int refuse_tall_boxes(cl_command_queue queue, cl_mem from, cl_mem to, 
                                 size_t to_row, size_t to_slice, cl_uint wait_count, const cl_event *waits,
                                 cl_event *done)
 {
-    if (region[1] * region[2] > 1000 || region[0] < 6)
+    if (region[1] * region[2] > 1000)
         return CL_INVALID_VALUE;
+    if (region[0] < 6)
+        return CL_MEM_COPY_OVERLAP;
     return real_driver.EnqueueCopyBufferRect(queue, from, to, from_origin, to_origin, region, from_row, from_slice,
                                              to_row, to_slice, wait_count, waits, done);
 }
@@ -114,6 +116,34 @@ TEST(one_half_of_a_matrix_copies_onto_the_other)
     assert_ok(ferry_free(cells));
 }
 
+static void check_box_within(char *cells, size_t room, size_t to, size_t from, const box *shape)
+{
+    char *expected = random_bytes(room, to);
+    char *actual = malloc(room);
+    ferry_copy(stream, cells, expected, room);
+    ferry_copy_strided(stream, .to = cells + to, .from = cells + from, .row_bytes = shape->row_bytes,
+                       .rows = shape->rows, .slices = shape->slices, .to_row_pitch = shape->to_row,
+                       .to_slice_pitch = shape->to_slice, .from_row_pitch = shape->from_row,
+                       .from_slice_pitch = shape->from_slice);
+    assert_ok(ferry_copy_wait(stream, actual, cells, room));
+    copy_by_loops(expected + to, expected + from, shape);
+    assert_memory_equal(actual, expected, room);
+    free(expected);
+    free(actual);
+}
+
+TEST(boxes_in_one_allocation_may_interleave_and_differ_in_pitch)
+{
+    const size_t room = 1024;
+    char *cells = ferry_alloc(device, FERRY_MEM_DEVICE, room);
+    check_box_within(cells, room, 500, 3, &(box){5, 7, 1, 9, 63, 16, 112});
+    check_box_within(cells, room, 500, 3, &(box){5, 3, 4, 8, 32, 8, 40});
+    check_box_within(cells, room, 4, 0, &(box){4, 6, 1, 8, 48, 16, 96});
+    check_box_within(cells, room, 4, 0, &(box){4, 2, 3, 8, 32, 8, 48});
+    check_box_within(cells, room, 16, 0, &(box){4, 2, 3, 8, 32, 8, 32});
+    assert_ok(ferry_free(cells));
+}
+
 TEST(a_bad_box_is_refused)
 {
     char host[64];
@@ -140,6 +170,7 @@ int main(void)
         cmocka_unit_test(boxes_arrive_and_gaps_are_left_alone_between_all_kinds),
         cmocka_unit_test(a_box_that_the_driver_refuses_goes_in_parts),
         cmocka_unit_test(one_half_of_a_matrix_copies_onto_the_other),
+        cmocka_unit_test(boxes_in_one_allocation_may_interleave_and_differ_in_pitch),
         cmocka_unit_test(a_bad_box_is_refused),
     };
     return RUN_DEVICE_TESTS(tests);

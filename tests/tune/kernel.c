@@ -51,7 +51,8 @@ static int start_afresh(void **state)
     return ferry_forget_tuning(ferry_build_text(device, source, NULL)) == FERRY_OK ? 0 : -1;
 }
 
-#define ARGS .args = {ferry_out(out, COUNT), ferry_in(in, COUNT), ferry_arg_of(0)}, .progress = note, .seconds = 300
+#define ARGS \
+    .args = {ferry_out(out, COUNT), ferry_in(in, COUNT), ferry_arg_of(0)}, .progress = note, .limit_seconds = 300
 #define tune_on(clock, grid, result, ...) \
     tune_kernel(FERRY_HERE, add, grid, FERRY_OPTIONS(ferry_tune_options, __VA_ARGS__), clock, result)
 #define FIXED_BLOCK ferry_with_block(ferry_exactly(COUNT), COUNT)
@@ -148,8 +149,8 @@ TEST(arguments_that_overlap_still_do_in_the_copies_and_the_data_is_left_alone)
     float *data = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof in);
     assert_ok(ferry_copy(stream, data, in, sizeof in));
     ferry_tune_result result;
-    assert_ok(ferry_tune(stream, add, FIXED_BLOCK, &result, .parameters = {"WAY=4"}, .progress = note, .seconds = 300,
-                         .args = {ferry_out(data, COUNT), ferry_arg_of(data), ferry_arg_of(0)}));
+    assert_ok(ferry_tune(stream, add, FIXED_BLOCK, &result, .parameters = {"WAY=4"}, .progress = note,
+                         .limit_seconds = 300, .args = {ferry_out(data, COUNT), ferry_arg_of(data), ferry_arg_of(0)}));
     assert_contains(trials, "out[0] is 0 instead of 1");
     assert_ok(ferry_copy_wait(stream, out, data, sizeof out));
     assert_memory_equal(out, in, sizeof in);
@@ -159,7 +160,7 @@ TEST(arguments_that_overlap_still_do_in_the_copies_and_the_data_is_left_alone)
 TEST(the_time_limit_and_the_progress_function_end_a_search)
 {
     ferry_tune_result result;
-    assert_ok(ferry_tune(stream, add, FIXED_BLOCK, &result, .parameters = {"WAY=1"}, .seconds = 1e-9,
+    assert_ok(ferry_tune(stream, add, FIXED_BLOCK, &result, .parameters = {"WAY=1"}, .limit_seconds = 1e-9,
                          .args = {ferry_out(out, COUNT), ferry_in(in, COUNT), ferry_arg_of(0)}));
     assert_true(!result.complete && result.tried == 1);
     assert_error(ferry_tune(stream, add, FIXED_BLOCK, NULL, ARGS, .user = trials), FERRY_ERR_USER, "progress");

@@ -52,6 +52,19 @@ TEST(remembered_values_apply_unless_the_user_sets_any_for_that_algorithm)
     assert_ok(ferry_close(own));
 }
 
+TEST(what_another_release_remembered_is_passed_over_if_it_does_not_fit)
+{
+    ferry_device *own = open_with_own_cache();
+    library *attached = library_of(FERRY_HERE, own);
+    assert_ok(tuning_remember(attached, own, "any", "any.size=5,any.newer=1"));
+    assert_int_equal(value_of(own, "any.size"), 1);
+    assert_ok(tuning_remember(attached, own, "any", "any.size=5,any.other=100"));
+    assert_int_equal(value_of(own, "any.size"), 1);
+    assert_ok(tuning_remember(attached, own, "any", "any.size=5,newer.size=100"));
+    assert_int_equal(value_of(own, "any.size"), 5);
+    assert_ok(ferry_close(own));
+}
+
 /* An algorithm refuses a value that is out of range before it compiles, and the message shows that it has the name. */
 static void check_name(const workload *work, const workload_call *call, const char *words)
 {
@@ -84,7 +97,8 @@ TEST(a_search_checks_every_variant_and_leaves_no_trial_in_force)
     ferry_device *own = ferry_open(NULL);
     assert_ok(ferry_set_tuning(own, "any.size=3"));
     ferry_tune_result result;
-    assert_ok(ferry_tune_library(own, &result, .algorithm = "gather", .count = COUNT, .seconds = 300, .dry_run = true));
+    assert_ok(
+        ferry_tune_library(own, &result, .algorithm = "gather", .count = COUNT, .limit_seconds = 300, .dry_run = true));
     assert_true(result.complete && result.tried > 1 && result.rejected == 0);
     assert_int_equal(value_of(own, "any.size"), 3);
     assert_error(ferry_tune_library(own, NULL, .algorithm = "scna"), FERRY_ERR_INVALID, "library.c:", "'scna'", "scan");
@@ -96,6 +110,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(remembered_values_apply_unless_the_user_sets_any_for_that_algorithm),
+        scratch_test(what_another_release_remembered_is_passed_over_if_it_does_not_fit),
         scratch_test(every_parameter_that_is_searched_exists),
         scratch_test(a_search_checks_every_variant_and_leaves_no_trial_in_force),
     };

@@ -14,7 +14,7 @@ function section(heading, hint, ...children) {
 
 function notesOn(data, devices) {
   return [
-    data.cutShort && "The trace is cut short. The figures are from the last profile in it.",
+    data.cutShort && "The trace is cut short or damaged. The figures are from the last profile that could be read.",
     data.damaged > 0 && `Damaged events left out: ${data.damaged}.`,
     data.leftOut > 0 && `Events left out, as the trace has too many devices or tracks: ${data.leftOut}.`,
     data.mergedBelow > 0 &&
@@ -39,8 +39,8 @@ function breakdownOf({ name, profile }) {
   }
   const hint = [
     duration(wall),
-    `${byteCount(figure("uploaded_bytes"))} up`,
-    `${byteCount(figure("downloaded_bytes"))} down`,
+    `${byteCount(figure("upload_bytes"))} up`,
+    `${byteCount(figure("download_bytes"))} down`,
     `kernels hid ${percent(figure("overlap_seconds"), figure("transfer_seconds"))} of the transfers`,
   ];
   return section(asText(name), hint.join(" · "), bar, legend);

@@ -88,10 +88,13 @@ static char *restrict_source(const model *limits, const char *source)
     static const char no_fp64[] = "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n" WITHOUT("double") WITHOUT("double2")
         WITHOUT("double3") WITHOUT("double4") WITHOUT("double8") WITHOUT("double16");
 #undef WITHOUT
-    return joined(model_has(limits, "cl_khr_fp64") ? "" : no_fp64,
-                  "#undef cl_khr_fp16\n#undef cl_khr_subgroups\n#undef cl_intel_subgroups\n"
-                  "#undef __opencl_c_subgroups\n#undef __IMAGE_SUPPORT__\n#line 1\n",
-                  source);
+    char *lacking = joined(model_has(limits, "cl_khr_fp64") ? "" : no_fp64,
+                           limits->image_side > 0 ? "" : "#undef __IMAGE_SUPPORT__\n",
+                           "#undef cl_khr_fp16\n#undef cl_khr_subgroups\n#undef cl_intel_subgroups\n"
+                           "#undef __opencl_c_subgroups\n");
+    char *whole = joined(lacking, "#line 1\n", source);
+    free(lacking);
+    return whole;
 }
 
 static void compile(build *made)

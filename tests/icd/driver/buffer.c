@@ -95,6 +95,26 @@ static void destroy_buffer(object *self)
         free_storage(buffer);
 }
 
+cl_mem buffer_create_over(cl_context context, cl_mem parent, cl_mem_flags flags, size_t bytes)
+{
+    cl_mem buffer = object_create(BUFFER, sizeof *buffer, context, destroy_buffer);
+    buffer->flags = flags;
+    buffer->bytes = bytes;
+    buffer->root = parent ? parent->root : buffer;
+    buffer->origin = parent ? parent->origin : 0;
+    if (parent)
+        object_hold(&buffer->root->base);
+    return buffer;
+}
+
+cl_int buffer_check(const char *call, cl_mem buffer)
+{
+    const cl_int code = object_check(call, buffer, BUFFER);
+    if (code == CL_SUCCESS && buffer->shape.type)
+        return report(CL_INVALID_MEM_OBJECT, call, "an image was given for a buffer");
+    return code;
+}
+
 static cl_int check_creation(cl_context context, cl_mem_flags flags, size_t bytes, const void *host)
 {
     const char *call = "clCreateBuffer";
@@ -114,10 +134,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
     cl_int code = check_creation(context, flags, bytes, host);
     if (code != CL_SUCCESS)
         return deliver(NULL, code, code_out);
-    cl_mem buffer = object_create(BUFFER, sizeof *buffer, context, destroy_buffer);
-    buffer->flags = flags;
-    buffer->bytes = bytes;
-    buffer->root = buffer;
+    cl_mem buffer = buffer_create_over(context, NULL, flags, bytes);
     buffer->host = flags & CL_MEM_USE_HOST_PTR ? host : NULL;
     code = host ? buffer_commit(buffer) : CL_SUCCESS;
     if (code != CL_SUCCESS) {
@@ -141,6 +158,8 @@ static cl_int check_region(cl_mem parent, const cl_buffer_region *region)
     const cl_int code = call_begin(call, parent, BUFFER);
     if (code != CL_SUCCESS)
         return code;
+    if (buffer_check(call, parent) != CL_SUCCESS)
+        return CL_INVALID_MEM_OBJECT;
     if (parent->root != parent)
         return report(CL_INVALID_MEM_OBJECT, call, "the buffer is itself a sub-buffer");
     if (region->size == 0 || capped_sum(region->origin, region->size) > parent->bytes)
@@ -159,12 +178,8 @@ static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_cre
     const cl_int code = check_region(parent, region);
     if (code != CL_SUCCESS)
         return deliver(NULL, code, code_out);
-    cl_mem buffer = object_create(BUFFER, sizeof *buffer, parent->base.context, destroy_buffer);
-    buffer->flags = flags ? flags : parent->flags;
-    buffer->bytes = region->size;
-    buffer->root = parent;
+    cl_mem buffer = buffer_create_over(parent->base.context, parent, flags ? flags : parent->flags, region->size);
     buffer->origin = region->origin;
-    object_hold(&parent->base);
     return deliver(buffer, CL_SUCCESS, code_out);
 }
 
@@ -177,7 +192,7 @@ static cl_int get_buffer_info(cl_mem buffer, cl_mem_info name, size_t room, void
         return code;
     switch (name) {
     case CL_MEM_TYPE:
-        return ANSWER(asked, cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
+        return ANSWER(asked, cl_mem_object_type, buffer->shape.type ? buffer->shape.type : CL_MEM_OBJECT_BUFFER);
     case CL_MEM_FLAGS:
         return ANSWER(asked, cl_mem_flags, buffer->flags);
     case CL_MEM_SIZE:

@@ -111,7 +111,10 @@ void strict_select(const char *devices)
         puts("skipped: the strict driver needs pocl");
         exit(skipped);
     }
-    setenv("OCL_ICD_VENDORS", self.dli_fname, 1);
+    char folder[4096];
+    /* CUDA's loader needs the final slash. */
+    snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(self.dli_fname, '/') + 1 - self.dli_fname), self.dli_fname);
+    setenv("OCL_ICD_VENDORS", folder, 1);
     setenv("STRICT_ICD_DEVICES", devices, 1);
     const char *const cleared[] = {"OCL_ICD_FILENAMES", "FERRY_DEVICE",       "FERRY_DISCRETE",
                                    "FERRY_LIMITS",      "FERRY_MEMORY_LIMIT", "FERRY_CHECK"};

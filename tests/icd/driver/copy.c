@@ -50,7 +50,7 @@ static cl_int run_copy(void *work)
 
 static cl_int resolve(const char *call, end *place, const size_t *region)
 {
-    if (!place->host && object_check(call, place->buffer, BUFFER) != CL_SUCCESS)
+    if (!place->host && buffer_check(call, place->buffer) != CL_SUCCESS)
         return CL_INVALID_MEM_OBJECT;
     if (region[0] == 0 || region[1] == 0 || region[2] == 0)
         return report(CL_INVALID_VALUE, call, "the region is empty");
@@ -106,6 +106,12 @@ static cl_int enqueue_copy(request wanted, end to, end from, const size_t *regio
         code = resolve(wanted.call, &from, region);
     if (code == CL_SUCCESS && to.buffer && from.buffer && to.buffer->root == from.buffer->root)
         code = check_within_buffer(wanted.call, &to, &from, region);
+    if (code == CL_SUCCESS && from.host && to.buffer &&
+        (to.buffer->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY)))
+        code = report(CL_INVALID_OPERATION, wanted.call, "the buffer's flags forbid the host to write it");
+    if (code == CL_SUCCESS && to.host && from.buffer &&
+        (from.buffer->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)))
+        code = report(CL_INVALID_OPERATION, wanted.call, "the buffer's flags forbid the host to read it");
     if (code != CL_SUCCESS)
         return code;
 
@@ -158,8 +164,8 @@ static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t
 static cl_int check_peers(const char *call, cl_command_queue queue, cl_mem from, cl_mem to)
 {
     LOCK_UNTIL_RETURN;
-    if (object_check(call, queue, QUEUE) != CL_SUCCESS || object_check(call, from, BUFFER) != CL_SUCCESS ||
-        object_check(call, to, BUFFER) != CL_SUCCESS)
+    if (object_check(call, queue, QUEUE) != CL_SUCCESS || buffer_check(call, from) != CL_SUCCESS ||
+        buffer_check(call, to) != CL_SUCCESS)
         return CL_INVALID_VALUE;
     cl_device_id a = from->base.context->device;
     cl_device_id b = to->base.context->device;

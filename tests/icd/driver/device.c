@@ -1,5 +1,5 @@
 /* What a device says about itself. */
-#include "icd/driver/driver.h"
+#include "icd/driver/image.h"
 
 #include <string.h>
 
@@ -61,6 +61,8 @@ static cl_int describe_optional(cl_device_id device, cl_device_info name, questi
 {
     const model *limits = device->model;
     const bool is_version_3 = strstr(limits->version, "3.0") != NULL;
+    if (image_describe_limit(limits, name, asked) == CL_SUCCESS)
+        return CL_SUCCESS;
     if (name == PCI_BUS_INFO_KHR && model_has(limits, "cl_khr_pci_bus_info"))
         return ANSWER(asked, cl_uint, 0, bus_of(device), 0, 0);
     if (name == CL_DEVICE_SVM_CAPABILITIES && is_version_3)
@@ -89,9 +91,9 @@ static cl_int describe_limit(cl_device_id device, cl_device_info name, question 
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
         return ANSWER(asked, cl_ulong, limits->constant_bytes);
     case CL_DEVICE_MAX_CONSTANT_ARGS:
-        return ANSWER(asked, cl_uint, 8);
+        return ANSWER(asked, cl_uint, MOST_CONSTANT_POINTERS);
     case CL_DEVICE_MAX_PARAMETER_SIZE:
-        return ANSWER(asked, size_t, 1024);
+        return ANSWER(asked, size_t, MOST_ARGUMENT_BYTES);
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
         return ANSWER(asked, cl_ulong, MIB);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
@@ -141,8 +143,6 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
     case CL_DEVICE_ENDIAN_LITTLE:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
         return ANSWER(asked, cl_uint, 1);
-    case CL_DEVICE_IMAGE_SUPPORT:
-        return ANSWER(asked, cl_bool, CL_FALSE);
     default:
         return describe_limit(device, name, asked);
     }

@@ -43,6 +43,7 @@ __attribute__((constructor)) static void fill_table(void)
     event_add_calls();
     buffer_add_calls();
     copy_add_calls();
+    image_add_calls();
     map_add_calls();
     program_add_calls();
     kernel_add_calls();

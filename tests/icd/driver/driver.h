@@ -40,6 +40,7 @@ typedef enum {
     PROGRAM,
     KERNEL,
     EVENT,
+    SAMPLER,
     OBJECT_KINDS
 } object_kind;
 
@@ -96,11 +97,19 @@ struct _cl_command_queue {
     list_link busy_link;
 };
 
+typedef struct {
+    cl_mem_object_type type; /* 0 in a buffer */
+    cl_image_format format;
+    size_t pixel_bytes;
+    size_t size[3];
+} image_shape;
+
 struct _cl_mem {
     object base;
     cl_mem_flags flags;
     size_t bytes;
-    cl_mem root; /* itself, unless it is a sub-buffer */
+    image_shape shape;
+    cl_mem root; /* itself, unless it is a sub-buffer or a 1D image */
     size_t origin;
     cl_mem backing; /* pocl's, over the same storage */
 
@@ -175,6 +184,8 @@ void object_hold(object *held);
 void object_drop(object *held);
 /* Reports a handle that is released or of another kind. */
 cl_int object_check(const char *call, const void *handle, object_kind kind);
+/* Whether the bytes at `handle`, which need not be aligned, are the address of a live object of this kind. */
+bool object_is_alive(const void *handle, object_kind kind);
 /* What most calls do first: object_check, then call_fails. */
 cl_int call_begin(const char *call, const void *handle, object_kind kind);
 cl_int object_retain(const char *call, void *handle, object_kind kind);
@@ -203,6 +214,7 @@ void queue_add_calls(void);
 void event_add_calls(void);
 void buffer_add_calls(void);
 void copy_add_calls(void);
+void image_add_calls(void);
 void map_add_calls(void);
 void program_add_calls(void);
 void kernel_add_calls(void);
@@ -216,6 +228,10 @@ device_list devices_from(cl_uint count, const cl_device_id *ids);
 bool devices_include(const device_list *devices, cl_uint count, const cl_device_id *ids);
 
 /* buffer.c */
+/* Over the start of `parent`, or with NULL over storage of its own. */
+cl_mem buffer_create_over(cl_context context, cl_mem parent, cl_mem_flags flags, size_t bytes);
+/* object_check, which also reports an image. */
+cl_int buffer_check(const char *call, cl_mem buffer);
 /* Allocates the storage if it has none. */
 cl_int buffer_commit(cl_mem buffer);
 char *buffer_storage(cl_mem buffer);

@@ -1,6 +1,7 @@
 #include "icd/driver/kernel.h"
 
 #include "icd/driver/backend.h"
+#include "icd/driver/image.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,12 +16,31 @@ static void destroy_kernel(object *self)
     object_drop(&kernel->program->base);
 }
 
+static void read_opaque_type(cl_kernel backing, cl_uint index, argument *slot)
+{
+    char type[32] = "";
+    cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
+    pocl->clGetKernelArgInfo(backing, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL);
+    pocl->clGetKernelArgInfo(backing, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    slot->takes_sampler = strcmp(type, "sampler_t") == 0;
+    slot->takes_image = access != CL_KERNEL_ARG_ACCESS_NONE;
+    if (slot->takes_image)
+        slot->may_write = access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    if (strcmp(type, "image1d_buffer_t") == 0)
+        slot->image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER;
+    else if (strcmp(type, "image2d_t") == 0)
+        slot->image_type = CL_MEM_OBJECT_IMAGE2D;
+    else if (strcmp(type, "image3d_t") == 0)
+        slot->image_type = CL_MEM_OBJECT_IMAGE3D;
+}
+
 static void read_parameter(cl_kernel backing, cl_uint index, argument *slot)
 {
     cl_kernel_arg_type_qualifier qualifier = 0;
     pocl->clGetKernelArgInfo(backing, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof slot->space, &slot->space, NULL);
     pocl->clGetKernelArgInfo(backing, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifier, &qualifier, NULL);
     slot->may_write = slot->space == CL_KERNEL_ARG_ADDRESS_GLOBAL && !(qualifier & CL_KERNEL_ARG_TYPE_CONST);
+    read_opaque_type(backing, index, slot);
 }
 
 static cl_kernel wrap(cl_program program, cl_kernel backing)
@@ -79,8 +99,31 @@ static cl_int set_buffer(const char *call, cl_kernel kernel, argument *slot, siz
         return CL_INVALID_MEM_OBJECT;
     if (buffer && buffer->base.context != kernel->base.context)
         return report(CL_INVALID_MEM_OBJECT, call, "the buffer belongs to another context");
+    const cl_mem_object_type type = buffer ? buffer->shape.type : 0;
+    if (slot->takes_image != (type != 0) || (slot->image_type && slot->image_type != type))
+        return report(CL_INVALID_MEM_OBJECT, call, "the parameter takes another kind of buffer or image");
     slot->buffer = buffer;
     slot->serial = buffer ? buffer->base.serial : 0;
+    return CL_SUCCESS;
+}
+
+/* A typedef hides a sampler's type from the query, but not from pocl, which then refuses what is not its own. */
+static bool is_sampler(const argument *slot, size_t bytes, const void *value)
+{
+    return slot->takes_sampler || (slot->space == CL_KERNEL_ARG_ADDRESS_PRIVATE && value &&
+                                   bytes == sizeof(cl_sampler) && object_is_alive(value, SAMPLER));
+}
+
+static cl_int set_sampler(const char *call, cl_kernel kernel, argument *slot, size_t bytes, const cl_sampler *value)
+{
+    if (bytes != sizeof(cl_sampler) || !value)
+        return report(CL_INVALID_ARG_SIZE, call, "a sampler was given as %zu bytes", bytes);
+    if (object_check(call, *value, SAMPLER) != CL_SUCCESS)
+        return CL_INVALID_SAMPLER;
+    if ((*value)->base.context != kernel->base.context)
+        return report(CL_INVALID_SAMPLER, call, "the sampler belongs to another context");
+    slot->sampler = *value;
+    slot->serial = (*value)->base.serial;
     return CL_SUCCESS;
 }
 
@@ -96,6 +139,8 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const 
     argument *slot = &kernel->arguments[index];
     if (slot->space == CL_KERNEL_ARG_ADDRESS_GLOBAL || slot->space == CL_KERNEL_ARG_ADDRESS_CONSTANT)
         code = set_buffer(call, kernel, slot, bytes, (const cl_mem *)value);
+    else if (is_sampler(slot, bytes, value))
+        code = set_sampler(call, kernel, slot, bytes, (const cl_sampler *)value);
     else if (bytes == 0 || (slot->space == CL_KERNEL_ARG_ADDRESS_LOCAL) != (value == NULL))
         code = report(CL_INVALID_ARG_VALUE, call, "the value does not suit parameter %u", index);
     if (code != CL_SUCCESS)

@@ -7,12 +7,16 @@
 typedef struct {
     cl_kernel_arg_address_qualifier space;
     bool may_write;
+    bool takes_image;
+    cl_mem_object_type image_type; /* 0 if a typedef hides it */
+    bool takes_sampler;
 
     bool is_set;
     size_t bytes;
     void *value;
-    cl_mem buffer;   /* which a kernel does not keep alive */
-    uint64_t serial; /* the buffer's, to tell whether it still is */
+    cl_mem buffer;      /* which a kernel does not keep alive */
+    cl_sampler sampler; /* likewise */
+    uint64_t serial;    /* that of either, to tell whether it still is */
 } argument;
 
 struct _cl_kernel { /* NOLINT(bugprone-reserved-identifier): OpenCL's name */

@@ -1,5 +1,6 @@
 /* Launches: held to the model's limits at the call, and run by pocl when their turn comes. */
 #include "icd/driver/backend.h"
+#include "icd/driver/image.h"
 #include "icd/driver/kernel.h"
 
 #include <stdlib.h>
@@ -17,6 +18,12 @@ typedef struct {
 
 static cl_int pass_argument(cl_kernel backing, cl_uint index, const argument *slot)
 {
+    if (slot->sampler)
+        return pocl->clSetKernelArg(backing, index, sizeof(cl_sampler),
+                                    (const void *)&(cl_sampler){sampler_backing(slot->sampler)});
+    if (slot->takes_image)
+        return pocl->clSetKernelArg(backing, index, sizeof(cl_mem),
+                                    (const void *)&(cl_mem){image_backing(slot->buffer)});
     if (slot->space == CL_KERNEL_ARG_ADDRESS_PRIVATE || slot->space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         return pocl->clSetKernelArg(backing, index, slot->bytes, slot->value);
     cl_mem buffer = slot->buffer;
@@ -45,8 +52,11 @@ static cl_int run_launch(void *work)
 static void discard_launch(void *work)
 {
     launch_work *launch = work;
-    for (cl_uint i = 0; i < launch->kernel->argument_count; i++)
+    for (cl_uint i = 0; i < launch->kernel->argument_count; i++) {
         free(launch->arguments[i].value);
+        if (launch->arguments[i].sampler)
+            object_drop(&launch->arguments[i].sampler->base);
+    }
     object_drop(&launch->kernel->base);
     free(launch);
 }
@@ -73,11 +83,35 @@ static cl_int check_grid(cl_kernel kernel, cl_uint dimensions, const size_t *thr
     return CL_SUCCESS;
 }
 
+static cl_int check_images(cl_kernel kernel)
+{
+    const argument *end = kernel->arguments + kernel->argument_count;
+    unsigned written = 0;
+    for (const argument *slot = kernel->arguments; slot < end; slot++) {
+        if (slot->sampler && (slot->sampler->base.serial != slot->serial || slot->sampler->base.references == 0))
+            return report(CL_INVALID_SAMPLER, call, "the sampler of argument %td was released",
+                          slot - kernel->arguments);
+        if (!slot->takes_image || !slot->buffer)
+            continue;
+        written += slot->may_write;
+        for (const argument *other = kernel->arguments; other < end; other++) {
+            if (other->buffer && other->buffer->root == slot->buffer->root && other->may_write != slot->may_write)
+                return report(CL_INVALID_KERNEL_ARGS, call, "an image is both read and written");
+        }
+    }
+    return written > MOST_WRITTEN_IMAGES ? report(CL_OUT_OF_RESOURCES, call, "too many images are written")
+                                         : CL_SUCCESS;
+}
+
 static cl_int check_arguments(cl_kernel kernel)
 {
     const model *limits = kernel->base.context->device->model;
+    size_t bytes = 0;
+    size_t constant_pointers = 0;
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
         const argument *slot = &kernel->arguments[i];
+        bytes += slot->space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? slot->bytes : sizeof(cl_mem);
+        constant_pointers += slot->space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
         if (!slot->is_set)
             return report(CL_INVALID_KERNEL_ARGS, call, "argument %u was never set", i);
         if (!slot->buffer)
@@ -87,9 +121,11 @@ static cl_int check_arguments(cl_kernel kernel)
         if (slot->space == CL_KERNEL_ARG_ADDRESS_CONSTANT && slot->buffer->bytes > limits->constant_bytes)
             return report(CL_OUT_OF_RESOURCES, call, "the buffer of argument %u is too large for constant memory", i);
     }
+    if (bytes > MOST_ARGUMENT_BYTES || constant_pointers > MOST_CONSTANT_POINTERS)
+        return report(CL_OUT_OF_RESOURCES, call, "the arguments are too large, or too many are constant");
     if (kernel_local_bytes(kernel) > limits->local_bytes)
         return report(CL_OUT_OF_RESOURCES, call, "the kernel's local memory is over the device's limit");
-    return CL_SUCCESS;
+    return check_images(kernel);
 }
 
 static launch_work *plan(cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *threads,
@@ -108,6 +144,8 @@ static launch_work *plan(cl_kernel kernel, cl_uint dimensions, const size_t *off
         const argument *slot = &kernel->arguments[i];
         launch->arguments[i] = *slot;
         launch->arguments[i].value = slot->value ? duplicate(slot->value, slot->bytes) : NULL;
+        if (slot->sampler)
+            object_hold(&slot->sampler->base);
     }
     return launch;
 }

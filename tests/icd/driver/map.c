@@ -42,7 +42,7 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
 {
     LOCK_UNTIL_RETURN;
     const char *call = "clEnqueueMapBuffer";
-    cl_int code = object_check(call, buffer, BUFFER);
+    cl_int code = buffer_check(call, buffer);
     if (code == CL_SUCCESS && (bytes == 0 || capped_sum(offset, bytes) > buffer->bytes))
         code = report(CL_INVALID_VALUE, call, "the region is empty or leaves the buffer");
     if (code != CL_SUCCESS)
@@ -66,7 +66,7 @@ static cl_int unmap_buffer(cl_command_queue queue, cl_mem buffer, void *host, cl
 {
     LOCK_UNTIL_RETURN;
     const char *call = "clEnqueueUnmapMemObject";
-    if (object_check(call, buffer, BUFFER) != CL_SUCCESS)
+    if (buffer_check(call, buffer) != CL_SUCCESS)
         return CL_INVALID_MEM_OBJECT;
     cl_mem root = buffer->root;
     list_link *link = root->mappings.first;

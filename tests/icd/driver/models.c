@@ -25,6 +25,7 @@ static const model models[] = {
         .block_depth = 64,
         .warp = 32,
         .alignment = 512,
+        .image_side = 32768,
     },
     {
         .word = "amd",
@@ -40,6 +41,7 @@ static const model models[] = {
         .block_depth = 256,
         .warp = 64,
         .alignment = 256,
+        .image_side = 16384,
     },
     {
         .word = "intel",
@@ -56,6 +58,7 @@ static const model models[] = {
         .block_depth = 512,
         .warp = 16,
         .alignment = 128,
+        .image_side = 16384,
     },
     {
         .word = "m1",
@@ -72,6 +75,7 @@ static const model models[] = {
         .block_depth = 256,
         .warp = 32,
         .alignment = 4096,
+        .image_side = 16384,
     },
     {
         .word = "minimal",

@@ -5,6 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* The same on every model. */
+enum {
+    MOST_ARGUMENT_BYTES = 1024,
+    MOST_CONSTANT_POINTERS = 8
+};
+
 typedef struct {
     const char *word; /* in STRICT_ICD_DEVICES */
     const char *name;
@@ -19,7 +25,8 @@ typedef struct {
     size_t block_threads;
     size_t block_depth;
     size_t warp;
-    size_t alignment; /* of a sub-buffer, in bytes */
+    size_t alignment;  /* of a sub-buffer, in bytes */
+    size_t image_side; /* of the largest 2D image; 0 if it has no images */
 } model;
 
 /* NULL for an unknown word. */

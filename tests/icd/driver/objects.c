@@ -21,6 +21,7 @@ static struct {
     [PROGRAM] = {.name = "program", .invalid = CL_INVALID_PROGRAM},
     [KERNEL] = {.name = "kernel", .invalid = CL_INVALID_KERNEL},
     [EVENT] = {.name = "event", .invalid = CL_INVALID_EVENT},
+    [SAMPLER] = {.name = "sampler", .invalid = CL_INVALID_SAMPLER},
 };
 
 void *allocate_zeroed(size_t bytes)
@@ -88,6 +89,16 @@ cl_int object_check(const char *call, const void *handle, object_kind kind)
     return CL_SUCCESS;
 }
 
+bool object_is_alive(const void *handle, object_kind kind)
+{
+    for (list_link *link = kinds[kind].alive.first; link; link = link->next) {
+        const void *alive = CONTAINER_OF(link, object, link);
+        if (memcmp(handle, (const void *)&alive, sizeof alive) == 0)
+            return true;
+    }
+    return false;
+}
+
 cl_int call_begin(const char *call, const void *handle, object_kind kind)
 {
     const cl_int code = object_check(call, handle, kind);
@@ -118,8 +129,8 @@ cl_int object_release(const char *call, void *handle, object_kind kind)
 
 void objects_count(strict_counts *into)
 {
-    size_t *const of_kind[OBJECT_KINDS] = {&into->contexts, &into->queues,  &into->buffers,
-                                           &into->programs, &into->kernels, &into->events};
+    size_t *const of_kind[OBJECT_KINDS] = {&into->contexts, &into->queues, &into->buffers, &into->programs,
+                                           &into->kernels,  &into->events, &into->samplers};
     for (size_t kind = 0; kind < OBJECT_KINDS; kind++) {
         for (list_link *link = kinds[kind].alive.first; link; link = link->next)
             *of_kind[kind] += CONTAINER_OF(link, object, link)->references > 0;

@@ -19,14 +19,15 @@
 
 #include <mpi.h>
 
+/* This rank's device and its links to the other ranks. */
 typedef struct ferry_cluster ferry_cluster;
 
 typedef struct ferry_mpi_options {
     size_t struct_size;
     const ferry_open_options *device; /* how to open the rank's device; its selector gives the ones to share out */
-    size_t
-        chunk_bytes; /* what is staged at a time: a multiple of 8 up to 1 GiB, the same on all ranks; default 2 MiB */
-    double timeout;  /* FERRY_MPI_TIMEOUT: the seconds to wait for another rank, or INFINITY; default 600 */
+    /* What is staged at a time: a multiple of 8 up to 1 GiB, the same on all ranks; default 2 MiB. */
+    size_t chunk_bytes;
+    double timeout_seconds; /* FERRY_MPI_TIMEOUT: how long to wait for another rank, or INFINITY; default 600 */
 } ferry_mpi_options;
 
 /* Every rank of `ranks` calls this, and each opens a device: the ranks on one node take those of ferry_match_devices
@@ -55,6 +56,7 @@ FERRY_API int ferry_mpi_size_at(ferry_site site, const ferry_cluster *cluster);
 FERRY_API void ferry_mpi_require_at(ferry_site site, ferry_status status);
 #define ferry_mpi_require(status) ferry_mpi_require_at(FERRY_HERE, status)
 
+/* The highest tag of a message. */
 #define FERRY_MPI_MAX_TAG 8191
 
 /* One side of a message. Both sides must have the same number of bytes, in rows of any shape. An empty one is left out.
@@ -74,6 +76,7 @@ FERRY_API void ferry_mpi_send_at(ferry_site site, ferry_cluster *cluster, ferry_
                                  size_t bytes, int rank, int tag);
 #define ferry_mpi_send(...) ferry_mpi_send_at(FERRY_HERE, __VA_ARGS__)
 
+/* The other side of ferry_mpi_send, with the same size and tag. The stream goes on once `to` holds the message. */
 FERRY_API void ferry_mpi_receive_at(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, void *to,
                                     size_t bytes, int rank, int tag);
 #define ferry_mpi_receive(...) ferry_mpi_receive_at(FERRY_HERE, __VA_ARGS__)
@@ -87,7 +90,7 @@ FERRY_API void ferry_mpi_exchange_at(ferry_site site, ferry_cluster *cluster, fe
 #define ferry_mpi_exchange(...) ferry_mpi_exchange_at(FERRY_HERE, __VA_ARGS__)
 
 /* A rank's band of a grid whose rows are spread over the ranks in order. */
-typedef struct ferry_mpi_band {
+typedef struct ferry_mpi_halo_options {
     size_t struct_size;
     void *memory; /* `halo` rows, then the rank's own `rows`, then `halo` more */
     size_t row_bytes;
@@ -95,14 +98,14 @@ typedef struct ferry_mpi_band {
     size_t halo;
     bool periodic; /* the first and last ranks are neighbours; otherwise their outer halos are left alone */
     int tag;       /* as a message's, but never matches one */
-} ferry_mpi_band;
+} ferry_mpi_halo_options;
 
 /* Fills the band's halos with its neighbours' nearest rows.
  *     ferry_mpi_exchange_halos(cluster, s, .memory = band, .row_bytes = 4 * width, .rows = rows, .halo = 1); */
 FERRY_API void ferry_mpi_exchange_halos_at(ferry_site site, ferry_cluster *cluster, ferry_stream *stream,
-                                           const ferry_mpi_band *band);
+                                           const ferry_mpi_halo_options *band);
 #define ferry_mpi_exchange_halos(cluster, stream, ...) \
-    ferry_mpi_exchange_halos_at(FERRY_HERE, cluster, stream, FERRY_OPTIONS(ferry_mpi_band, __VA_ARGS__))
+    ferry_mpi_exchange_halos_at(FERRY_HERE, cluster, stream, FERRY_OPTIONS(ferry_mpi_halo_options, __VA_ARGS__))
 
 /* Sets each out[i], on every rank, to all ranks' in[i] combined; `out` may be `in`. Integer sums wrap, and a minimum
  * or maximum skips NaNs. Every rank makes these calls in the same order, with the same type, operator and count. */

@@ -1,0 +1,75 @@
+/* ferry cache */
+#include "command.h"
+#include "format.h"
+
+#include <string.h>
+
+static void print_words(const ferry_cache_info *cache)
+{
+    if (!cache->path) {
+        puts("The cache is off. FERRY_CACHE_DIR chooses a folder for it.");
+        return;
+    }
+    printf("%s\n", cache->path);
+    printf("    compiled programs: %zu, in %s of at most %s\n", cache->program_count,
+           format_bytes(cache->program_bytes).words, format_bytes(cache->limit_bytes).words);
+    printf("    tuning results and measurements: %zu, in %s\n", cache->value_count,
+           format_bytes(cache->value_bytes).words);
+}
+
+static void print_json(const ferry_cache_info *cache)
+{
+    fputs("{\"path\": ", stdout);
+    if (cache->path)
+        format_json_string(stdout, cache->path);
+    else
+        fputs("null", stdout);
+    printf(", \"program_count\": %zu, \"program_bytes\": %zu, \"value_count\": %zu, \"value_bytes\": %zu, "
+           "\"limit_bytes\": %zu}\n",
+           cache->program_count, cache->program_bytes, cache->value_count, cache->value_bytes, cache->limit_bytes);
+}
+
+static ferry_status show_or_clear(command_line *line)
+{
+    const char *action = NULL;
+    bool all = false;
+    bool as_json = false;
+    while (line_continues(line)) {
+        if (line_take_flag(line, "--all"))
+            all = true;
+        else if (line_take_flag(line, "--json"))
+            as_json = true;
+        else if (!line_take_operand(line, &action))
+            line_refuse(line);
+    }
+    if (line->status != FERRY_OK)
+        return line->status;
+    const bool clears = action && strcmp(action, "clear") == 0;
+    if (action && !clears)
+        return usage_failure("unexpected word '%s'. The only action is clear", action);
+    if (all && !clears)
+        return usage_failure("--all goes with clear");
+
+    if (clears && ferry_cache_clear(.programs = true, .values = all) != FERRY_OK)
+        return ferry_last_status();
+    ferry_cache_info *cache = ferry_cache_survey(NULL);
+    if (!cache)
+        return ferry_last_status();
+    (as_json ? print_json : print_words)(cache);
+    if (clears && !as_json && cache->value_count > 0)
+        puts("'ferry cache clear --all' removes those too.");
+    ferry_cache_info_release(cache);
+    return FERRY_OK;
+}
+
+const command cache_command = {
+    .name = "cache",
+    .summary = "show or clear the disk cache",
+    .synopsis = "[clear [--all]] [--json]",
+    .help = "Shows the cache's folder, which FERRY_CACHE_DIR chooses, and what it holds. 'clear' first removes the\n"
+            "compiled programs. Other files in the folder, and the folder itself, stay.\n"
+            "\n"
+            "  --all    also remove tuning results, measurements and what libraries remembered\n"
+            "  --json   print one JSON object\n",
+    .run = show_or_clear,
+};

@@ -1,0 +1,80 @@
+/* ferry doctor */
+#include "../command.h"
+#include "visit.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void print_setting(const char *label, const char *words)
+{
+    (strcmp(label, "version") == 0 ? say_ok : say_note)(LAYER_FERRY, words);
+}
+
+static ferry_status examine(visit *run)
+{
+    os_words release;
+    if (os_read_start(rooted(run, "/etc/os-release").words, &release))
+        run->system = distribution_of(release.words);
+    run->container = find_container(run);
+
+    describe_setting(print_setting);
+    examine_loader(run);
+    if (os_has_icd_files) {
+        examine_drivers(run);
+        examine_gpus(run);
+        examine_container(run);
+    }
+    examine_registry(run);
+    examine_devices(run);
+
+    if (run->problems == 0) {
+        puts("\nNothing is broken. 'ferry selftest' checks a device in depth.");
+        return FERRY_OK;
+    }
+    printf("\nFirst broken layer: %s\n    ", layer_name(run->first_broken));
+    print_indented(run->first_problem.words, 4);
+    printf("To mend it:\n    ");
+    print_indented(run->first_remedy.words, 4);
+    return failure(FERRY_ERR_NO_DEVICE, "found %zu problem%s", run->problems, run->problems == 1 ? "" : "s");
+}
+
+static ferry_status doctor(command_line *line)
+{
+    const char *root = NULL;
+    const char *timeout = NULL;
+    const char *probe = NULL;
+    const char *subject = NULL;
+    bool is_errand = false;
+    while (line_continues(line)) {
+        if (line_take_flag(line, ERRAND_FLAG))
+            is_errand = true;
+        else if (!line_take_option(line, "--root", &root) && !line_take_option(line, "--timeout", &timeout) &&
+                 !(is_errand && (line_take_operand(line, &probe) || line_take_operand(line, &subject))))
+            line_refuse(line);
+    }
+    if (line->status != FERRY_OK)
+        return line->status;
+    if (subject)
+        return errand_finish(perform_probe(probe, subject));
+
+    visit run = {.root = root ? root : "", .patience = 30};
+    if (errand_read_patience(timeout, &run.patience) != FERRY_OK)
+        return ferry_last_status();
+    if (root && os_path_kind_of(root) != OS_PATH_FOLDER)
+        return usage_failure("--root: '%s' is no folder", root);
+    return examine(&run);
+}
+
+const command doctor_command = {
+    .name = "doctor",
+    .summary = "find out why a device is missing, and how to mend that",
+    .synopsis = "[--timeout TIME] [--root FOLDER]",
+    .help = "Examines Ferry's settings, the OpenCL loader, each ICD file and its driver, the GPUs on the bus,\n"
+            "their device nodes and the container, and runs a kernel on each device. It names the first broken\n"
+            "layer and the command that mends it, and then exits with 1. It changes nothing.\n"
+            "\n"
+            "  --timeout TIME      how long a driver may take over one step; by default 30s\n"
+            "  --root FOLDER       read /etc, /sys, /proc and /dev from a copy in that folder. The drivers that\n"
+            "                      it names are run, so use only a folder that you trust\n",
+    .run = doctor,
+};

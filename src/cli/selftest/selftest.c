@@ -1,0 +1,120 @@
+/* ferry selftest */
+#include "../command.h"
+#include "os/clock.h"
+#include "trial.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MARGIN = 10
+};
+
+typedef struct {
+    size_t passed, failed, skipped;
+    os_words running; /* the check's name, or "" between two */
+    double began;
+} score;
+
+static size_t checks_so_far(const score *so_far)
+{
+    return so_far->passed + so_far->failed + so_far->skipped;
+}
+
+static void print_line(const char *label, const char *words)
+{
+    printf("%-*s", MARGIN, label);
+    print_indented(words, MARGIN);
+}
+
+static void conclude(score *so_far, size_t *count, const char *verdict, const char *reason)
+{
+    if (checks_so_far(so_far) == 0)
+        putchar('\n');
+    ++*count;
+    print_line(verdict, words_from("%-20s%5.1f s\n%s", so_far->running.words, os_now() - so_far->began, reason).words);
+    so_far->running = (os_words){""};
+}
+
+static void hear(const char *key, const char *value, void *listener)
+{
+    score *so_far = listener;
+    if (strcmp(key, "begin") == 0) {
+        so_far->running = words_from("%s", value);
+        so_far->began = os_now();
+    } else if (strcmp(key, "passed") == 0) {
+        conclude(so_far, &so_far->passed, "ok", "");
+    } else if (strcmp(key, "skipped") == 0) {
+        conclude(so_far, &so_far->skipped, "skipped", value);
+    } else if (strcmp(key, "failed") == 0) {
+        conclude(so_far, &so_far->failed, "FAILED", value);
+    } else {
+        print_line(key, value);
+    }
+}
+
+/* A check that takes its process with it fails, and a new process goes on from the next. */
+static ferry_status supervise(const char *selector, const char *only, double patience)
+{
+    const double began = os_now();
+    describe_setting(print_line);
+    const os_words device = words_from("--device=%s", selector);
+    const os_words filter = words_from("--only=%s", only);
+    score so_far = {0};
+    errand_result result;
+    for (;;) {
+        const os_words done = words_from("%zu", checks_so_far(&so_far));
+        const char *words[] = {"selftest", ERRAND_FLAG, done.words, device.words, filter.words, NULL};
+        result = errand_run(&(errand){.words = words, .patience = patience, .hear = hear, .listener = &so_far});
+        if (!*so_far.running.words)
+            break;
+        conclude(&so_far, &so_far.failed, "FAILED", result.account.words);
+    }
+    if (checks_so_far(&so_far) > 0)
+        printf("\n%zu passed, %zu failed and %zu skipped in %.0f s\n", so_far.passed, so_far.failed, so_far.skipped,
+               os_now() - began);
+    if (result.end == ERRAND_FAILED)
+        return failure(FERRY_ERR_DRIVER, "%s", result.account.words);
+    if (result.end == ERRAND_DIED)
+        return failure(FERRY_ERR_DRIVER, "the process %s\n'ferry doctor' tries each driver alone.",
+                       result.account.words);
+    if (checks_so_far(&so_far) == 0)
+        return usage_failure("no check for this device has '%s' in its name", only);
+    if (so_far.failed > 0)
+        return failure(FERRY_ERR_DRIVER, "%zu check%s failed. Please put all of this output into a bug report.",
+                       so_far.failed, so_far.failed == 1 ? "" : "s");
+    return FERRY_OK;
+}
+
+static ferry_status selftest(command_line *line)
+{
+    const char *selector = NULL;
+    const char *only = NULL;
+    const char *timeout = NULL;
+    const char *done = NULL;
+    while (line_continues(line)) {
+        if (!line_take_option(line, "--device", &selector) && !line_take_option(line, "--only", &only) &&
+            !line_take_option(line, "--timeout", &timeout) && !line_take_option(line, ERRAND_FLAG, &done))
+            line_refuse(line);
+    }
+    double patience = 120;
+    TRY(line->status);
+    TRY(errand_read_patience(timeout, &patience));
+    if (done)
+        return errand_finish(run_checks(selector, only ? only : "", strtoul(done, NULL, 10)));
+    return supervise(selector ? selector : "", only ? only : "", patience);
+}
+
+const command selftest_command = {
+    .name = "selftest",
+    .summary = "check every kind of memory and every algorithm on a device",
+    .synopsis = "[--device SEL] [--only TEXT] [--timeout TIME]",
+    .help = "Runs every kind of memory, and every algorithm in each family of kernels, against results from the\n"
+            "host, and prints a report for a bug tracker. A check that crashes or hangs fails, and the rest\n"
+            "still run. It exits with 1 if any failed.\n"
+            "\n" DEVICE_OPTION_HELP
+            "  --only TEXT             run the checks whose names contain this, such as sort or memory/\n"
+            "  --timeout TIME          how long one step may take; by default 120s\n",
+    .run = selftest,
+};

@@ -1,0 +1,51 @@
+/* What the command needs of the system beyond C's own library: system_posix.c or system_windows.c.
+ * A function that fails sets errno. */
+#ifndef FERRY_CLI_SYSTEM_H
+#define FERRY_CLI_SYSTEM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Comes first in main(). */
+void system_start(void);
+
+/* The part of a path that follows its folder. */
+const char *system_last_name(const char *path);
+
+/* Of something that exists: absolute, with links followed. For free(), or NULL. */
+char *system_resolve(const char *path);
+
+/* True even of a link that leads nowhere. */
+bool system_has_entry(const char *path);
+
+bool system_is_same_file(const char *a, const char *b);
+
+/* A descriptor that gives the bytes as they are, or -1. */
+int system_open_for_reading(const char *path);
+
+/* Gives the open file the permissions of the one that it will replace, or those of any new file. */
+void system_take_permissions(int descriptor, const char *replaced);
+
+bool system_flush_to_disk(int descriptor);
+
+/* At once, whether or not `to` exists. */
+bool system_rename(const char *from, const char *to);
+
+/* Has `tidy` called, perhaps in a signal handler, when the user or the system ends the process. */
+void system_on_interrupt(void (*tidy)(void));
+
+/* Has `explain` called, perhaps in a signal handler, on a touch of bad memory that nobody else handles. If it returns,
+ * the process crashes as usual. */
+void system_on_bad_touch(void (*explain)(void));
+
+/* Collects what is printed to `file`. It must stay at one address until it is closed. */
+typedef struct spool {
+    FILE *file;
+    char *bytes; /* once it is closed: for free(), even after a failure; a zero follows the last */
+    size_t size;
+} spool;
+
+bool spool_open(spool *made);
+bool spool_close(spool *full);
+
+#endif

@@ -1,0 +1,115 @@
+#include "system.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void system_start(void)
+{
+}
+
+const char *system_last_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *system_resolve(const char *path)
+{
+    return realpath(path, NULL);
+}
+
+bool system_has_entry(const char *path)
+{
+    struct stat facts;
+    return lstat(path, &facts) == 0;
+}
+
+bool system_is_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+int system_open_for_reading(const char *path)
+{
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+void system_take_permissions(int descriptor, const char *replaced)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    struct stat facts;
+    /* A file system without permissions refuses this, and is none the worse. */
+    fchmod(descriptor, stat(replaced, &facts) == 0 ? facts.st_mode & 0777 : 0666 & ~mask);
+}
+
+bool system_flush_to_disk(int descriptor)
+{
+    return fsync(descriptor) == 0;
+}
+
+bool system_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
+}
+
+static void (*tidy_up)(void);
+
+static void tidy_and_die(int signal_number)
+{
+    tidy_up();
+    raise(signal_number);
+}
+
+void system_on_interrupt(void (*tidy)(void))
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    tidy_up = tidy;
+    const struct sigaction removal = {.sa_handler = tidy_and_die, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+        struct sigaction before;
+        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(fatal[i], &removal, NULL);
+    }
+    /* Passing the limit on file sizes then fails the write. */
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+}
+
+static void (*explain_touch)(void);
+static struct sigaction earlier_segv;
+static struct sigaction earlier_bus;
+
+static void explain_and_crash(int signal_number)
+{
+    explain_touch();
+    /* The instruction runs again, and faults as it would have without this handler. */
+    sigaction(signal_number, signal_number == SIGSEGV ? &earlier_segv : &earlier_bus, NULL);
+}
+
+void system_on_bad_touch(void (*explain)(void))
+{
+    explain_touch = explain;
+    const struct sigaction explanation = {.sa_handler = explain_and_crash};
+    sigaction(SIGSEGV, &explanation, &earlier_segv);
+    sigaction(SIGBUS, &explanation, &earlier_bus);
+}
+
+bool spool_open(spool *made)
+{
+    *made = (spool){0};
+    made->file = open_memstream(&made->bytes, &made->size);
+    return made->file != NULL;
+}
+
+bool spool_close(spool *full)
+{
+    const bool is_whole = !ferror(full->file);
+    return fclose(full->file) == 0 && is_whole;
+}

@@ -1,0 +1,4 @@
+library_sources += files(
+  'call.c',
+  'handles.c',
+)

@@ -1,0 +1,24 @@
+/* The rules for a ferry_arg that hold with or without a kernel's signature. */
+#ifndef FERRY_LAUNCH_ARGUMENTS_H
+#define FERRY_LAUNCH_ARGUMENTS_H
+
+#include "base/numbers.h"
+#include "stream/command.h"
+
+#include <ferry/arguments.h>
+
+/* For all the arguments of one command that are passed by value. */
+#define MAX_VALUE_BYTES 4096
+
+static inline size_t argument_bytes(const ferry_arg *arg)
+{
+    return capped_product(arg->element_bytes, arg->count);
+}
+
+/* Fails unless the host can read the bytes of this ferry_value. */
+ferry_status argument_locate_value(const ferry_arg *arg, command_range *range);
+
+/* Sets the error for memory that is not the stream's device's. */
+ferry_status argument_refuse_foreign(const command_range *range);
+
+#endif

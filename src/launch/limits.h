@@ -1,0 +1,10 @@
+/* The device's limits on a launch's arguments as a whole. */
+#ifndef FERRY_LAUNCH_LIMITS_H
+#define FERRY_LAUNCH_LIMITS_H
+
+#include "launch/record.h"
+
+/* The arguments are bound. `local_bytes` covers them and the kernel's own variables. */
+ferry_status limits_check(const launch_command *launch, size_t local_bytes);
+
+#endif

@@ -1,0 +1,20 @@
+/* The driver's 1D images over a block. The block owns them, since it knows when queued work is done with them. */
+#ifndef FERRY_MEMORY_IMAGE_VIEWS_H
+#define FERRY_MEMORY_IMAGE_VIEWS_H
+
+#include "memory/allocation.h"
+
+typedef struct {
+    cl_mem image;
+    /* pocl makes no image over a sub-buffer, which a block between guards is. There the image gets a buffer of its
+     * own, beside the budget, and check mode copies the pixels round each launch. */
+    cl_mem shadow;
+} image_handles;
+
+/* A view of this shape, which lasts as long as both the block and `user` do. */
+ferry_status views_take(block *viewed, const ferry_image_info *shape, allocation_life user, image_handles *handles);
+
+/* No queued work uses the block. */
+void views_destroy(block *viewed);
+
+#endif

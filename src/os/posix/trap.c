@@ -1,0 +1,105 @@
+#include "os/trap.h"
+
+#include "os/posix/flavour.h"
+#include "os/process.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+
+/* macOS reports a touch of a protected page as a bus error. */
+#ifdef __APPLE__
+#define PROTECTION_SIGNAL SIGBUS
+#else
+#define PROTECTION_SIGNAL SIGSEGV
+#endif
+
+enum {
+    MAX_REPLACED = 8
+};
+
+/* Each time ours replaces a handler it does so under another name, which passes faults on to that one. So a program
+ * that saves ours, and puts it back or chains to it, gets the chain that it saved. */
+static struct sigaction replaced[MAX_REPLACED];
+static atomic_bool spent[MAX_REPLACED]; /* a one-shot handler that has had its shot */
+static unsigned replaced_count;
+
+static fault_kind kind_of(const void *context)
+{
+#if OS_USES_LINUX && defined(__x86_64__)
+    const greg_t code = ((const ucontext_t *)context)->uc_mcontext.gregs[REG_ERR];
+    const greg_t by_user = 4; /* a sandbox that does not fill in the code leaves this clear too */
+    const greg_t writing = 2;
+    if (code & by_user)
+        return code & writing ? FAULT_WRITE : FAULT_READ;
+#else
+    (void)context;
+#endif
+    return FAULT_UNKNOWN;
+}
+
+static void pass_on(size_t slot, int number, siginfo_t *info, void *context)
+{
+    const struct sigaction *next = &replaced[slot];
+    const bool is_spent = ((unsigned)next->sa_flags & SA_RESETHAND) && atomic_exchange(&spent[slot], true);
+    if (is_spent || next->sa_handler == SIG_DFL || next->sa_handler == SIG_IGN) {
+        signal(number, SIG_DFL);
+        raise(number);
+        return;
+    }
+    sigset_t mask = next->sa_mask;
+    for (int other = 1; other < NSIG; other++) {
+        if (sigismember(&((const ucontext_t *)context)->uc_sigmask, other) == 1)
+            sigaddset(&mask, other);
+    }
+    if (!(next->sa_flags & SA_NODEFER))
+        sigaddset(&mask, number);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    if (next->sa_flags & SA_SIGINFO)
+        next->sa_sigaction(number, info, context);
+    else
+        next->sa_handler(number);
+}
+
+static void handle_fault(size_t slot, int number, siginfo_t *info, void *context)
+{
+    const int interrupted_errno = errno;
+    const bool is_a_touch = info->si_code > 0 && info->si_code != SI_USER && !os_is_forked_child();
+    const bool served = is_a_touch && faults_serve(info->si_addr, kind_of(context));
+    errno = interrupted_errno;
+    if (!served)
+        pass_on(slot, number, info, context);
+}
+
+#define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
+#define DEFINE_HANDLER(slot)                                                    \
+    static void handle_fault_##slot(int number, siginfo_t *info, void *context) \
+    {                                                                           \
+        handle_fault(slot, number, info, context);                              \
+    }
+EACH_SLOT(DEFINE_HANDLER)
+#define NAME_HANDLER(slot) handle_fault_##slot,
+static void (*const handlers[MAX_REPLACED])(int, siginfo_t *, void *) = {EACH_SLOT(NAME_HANDLER)};
+
+void trap_install(void)
+{
+    struct sigaction found;
+    sigaction(PROTECTION_SIGNAL, NULL, &found);
+    size_t slot = 0;
+    while (slot < MAX_REPLACED && found.sa_sigaction != handlers[slot])
+        slot++;
+    /* A program that puts our handler back with signal() drops the flag that it needs. */
+    if (slot < MAX_REPLACED && (found.sa_flags & SA_SIGINFO))
+        return;
+    if (slot == MAX_REPLACED) {
+        /* The first is kept for good, since every chain ends in it. */
+        slot = replaced_count == 0 ? 0 : 1 + (replaced_count - 1) % (MAX_REPLACED - 1);
+        replaced_count++;
+        replaced[slot] = found;
+        spent[slot] = false;
+    }
+    /* Other signals wait, so that none of their handlers can jump out of a request that a server still holds. */
+    struct sigaction ours = {.sa_sigaction = handlers[slot], .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    sigfillset(&ours.sa_mask);
+    sigaction(PROTECTION_SIGNAL, &ours, NULL);
+}

@@ -1,0 +1,230 @@
+#include "os/child.h"
+
+#include "os/clock.h"
+#include "os/windows/win32.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+enum {
+    LONGEST = 32768, /* of a path, a variable or a command line */
+    MOST_SETTINGS = 8
+};
+
+typedef struct {
+    wchar_t letters[LONGEST];
+    size_t length; /* LONGEST or more if they did not fit */
+} command_text;
+
+typedef struct {
+    const os_child *child;
+    HANDLE pipe;
+    double deadline;
+    size_t length;
+    char line[4096];
+} output;
+
+static void add_letters(command_text *to, wchar_t letter, size_t count)
+{
+    for (; count > 0; count--, to->length++) {
+        if (to->length < LONGEST - 1)
+            to->letters[to->length] = letter;
+    }
+}
+
+/* As the C library will split it: backslashes are doubled only where a quote follows them. */
+static void add_word(command_text *to, const wchar_t *word)
+{
+    add_letters(to, L' ', 1);
+    add_letters(to, L'"', 1);
+    for (;; word++) {
+        const size_t slashes = wcsspn(word, L"\\");
+        word += slashes;
+        add_letters(to, L'\\', *word == L'"' || !*word ? 2 * slashes + (*word == L'"') : slashes);
+        if (!*word)
+            break;
+        add_letters(to, *word, 1);
+    }
+    add_letters(to, L'"', 1);
+}
+
+static bool spell_command(command_text *command, const char *const *words)
+{
+    *command = (command_text){L"ferry", 5};
+    for (; *words; words++) {
+        wchar_t *word = wide_from_utf8(*words);
+        if (!word)
+            return false;
+        add_word(command, word);
+        free(word);
+    }
+    SetLastError(ERROR_FILENAME_EXCED_RANGE);
+    return command->length < LONGEST;
+}
+
+/* The child inherits this process's environment, which has one thread and can change for a moment. */
+typedef struct {
+    wchar_t *name;
+    wchar_t *earlier; /* NULL if it was unset */
+} changed_variable;
+
+static changed_variable change_variable(const char *name, const char *value)
+{
+    changed_variable change = {.name = wide_from_utf8(name)};
+    wchar_t *wide = change.name ? wide_from_utf8(value) : NULL;
+    const DWORD room = change.name ? GetEnvironmentVariableW(change.name, NULL, 0) : 0;
+    change.earlier = room > 0 ? calloc(room, sizeof *change.earlier) : NULL;
+    if (change.earlier)
+        GetEnvironmentVariableW(change.name, change.earlier, room);
+    if (wide)
+        SetEnvironmentVariableW(change.name, wide);
+    free(wide);
+    return change;
+}
+
+static void restore_variable(changed_variable change)
+{
+    if (change.name)
+        SetEnvironmentVariableW(change.name, change.earlier);
+    free(change.earlier);
+    free(change.name);
+}
+
+/* Returns the system's error, or zero. */
+static DWORD start(const os_child *child, HANDLE pipe, PROCESS_INFORMATION *started)
+{
+    static wchar_t self[LONGEST];
+    static command_text command;
+    if (GetModuleFileNameW(NULL, self, LONGEST) == 0 || !spell_command(&command, child->words) ||
+        !SetHandleInformation(pipe, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT))
+        return GetLastError();
+
+    changed_variable changes[MOST_SETTINGS];
+    size_t count = 0;
+    for (const char *const *setting = child->settings; setting && *setting && count < MOST_SETTINGS; setting += 2)
+        changes[count++] = change_variable(setting[0], setting[1]);
+    /* It inherits this too: a crash must end it, not open a dialog box. */
+    const UINT mode = SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    STARTUPINFOW how = {.cb = sizeof how, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = pipe, .hStdError = pipe};
+    const bool is_started =
+        CreateProcessW(self, command.letters, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &how, started);
+    const DWORD error = is_started ? 0 : GetLastError();
+    SetErrorMode(mode);
+    while (count > 0)
+        restore_variable(changes[--count]);
+    return error;
+}
+
+/* One that hangs must not outlive its parent: it dies when this handle is closed. */
+static HANDLE put_on_leash(HANDLE process)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
+        .BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    };
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+    if (job && SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
+        AssignProcessToJobObject(job, process);
+    return job;
+}
+
+static void end_line(output *from)
+{
+    if (from->length > 0 && from->line[from->length - 1] == '\r')
+        from->length--;
+    from->line[from->length] = '\0';
+    from->length = 0;
+    if (from->child->hear(from->line, from->child->listener))
+        from->deadline = os_now() + from->child->patience;
+}
+
+/* Returns whether anything came. The rest of a line that is too long is dropped. */
+static bool take_what_has_come(output *from)
+{
+    char bytes[4096];
+    DWORD count = 0;
+    if (!PeekNamedPipe(from->pipe, NULL, 0, NULL, &count, NULL) || count == 0 ||
+        !ReadFile(from->pipe, bytes, count < sizeof bytes ? count : sizeof bytes, &count, NULL))
+        return false;
+    for (DWORD i = 0; i < count; i++) {
+        if (bytes[i] == '\n')
+            end_line(from);
+        else if (from->length < sizeof from->line - 1)
+            from->line[from->length++] = bytes[i];
+    }
+    return count > 0;
+}
+
+static const char *crash_name(DWORD code)
+{
+    switch (code) {
+    case EXCEPTION_ACCESS_VIOLATION:
+        return "Access violation";
+    case EXCEPTION_ILLEGAL_INSTRUCTION:
+        return "Illegal instruction";
+    case EXCEPTION_INT_DIVIDE_BY_ZERO:
+        return "Division by zero";
+    case EXCEPTION_STACK_OVERFLOW:
+        return "Stack overflow";
+    default:
+        return "Exception";
+    }
+}
+
+/* The pipe's end says nothing: a driver may close it, or start a process that keeps it open. */
+static os_child_result supervise(HANDLE process, output *from)
+{
+    bool ended = false;
+    while (!ended && os_now() <= from->deadline)
+        ended = WaitForSingleObject(process, take_what_has_come(from) ? 0 : 5) == WAIT_OBJECT_0;
+    /* A process that is stuck inside the kernel does not die, so this wait has an end too. */
+    if (!ended && TerminateProcess(process, 1))
+        WaitForSingleObject(process, 1000);
+    const double enough = os_now() + 1;
+    while (take_what_has_come(from) && os_now() < enough)
+        continue;
+    if (from->length > 0)
+        end_line(from);
+
+    DWORD code = 0;
+    if (!ended || !GetExitCodeProcess(process, &code))
+        return (os_child_result){.end = OS_CHILD_HUNG};
+    /* A process that crashes exits with the exception's code. exit(-1) is none. */
+    if (code < 0x80000000 || code >= 0xF0000000)
+        return (os_child_result){.end = OS_CHILD_EXITED, .code = (int)code};
+    os_child_result result = {.end = OS_CHILD_CRASHED};
+    snprintf(result.reason, sizeof result.reason, "%s, 0x%lX", crash_name(code), code);
+    return result;
+}
+
+static os_child_result not_started(DWORD error)
+{
+    os_child_result result = {.end = OS_CHILD_NOT_STARTED};
+    snprintf(result.reason, sizeof result.reason, "%s", os_system_reason((os_file_error)error).words);
+    return result;
+}
+
+os_child_result os_child_run(const os_child *child)
+{
+    HANDLE reading;
+    HANDLE writing;
+    if (!CreatePipe(&reading, &writing, NULL, 1 << 16))
+        return not_started(GetLastError());
+    PROCESS_INFORMATION started = {0};
+    const DWORD error = start(child, writing, &started);
+    CloseHandle(writing);
+    if (error) {
+        CloseHandle(reading);
+        return not_started(error);
+    }
+    HANDLE leash = put_on_leash(started.hProcess);
+    ResumeThread(started.hThread);
+    const os_child_result result =
+        supervise(started.hProcess, &(output){.child = child, .pipe = reading, .deadline = os_now() + child->patience});
+    if (leash)
+        CloseHandle(leash);
+    CloseHandle(started.hThread);
+    CloseHandle(started.hProcess);
+    CloseHandle(reading);
+    return result;
+}

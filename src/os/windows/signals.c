@@ -1,0 +1,10 @@
+#include "os/signals.h"
+
+/* Windows has no handlers to lose. A vectored handler, which is what Ferry uses, is added and never replaced. */
+void os_signals_note(void)
+{
+}
+
+void os_signals_restore(void)
+{
+}

@@ -1,0 +1,10 @@
+/* Opening a device, for the layer above. */
+#ifndef FERRY_RUNTIME_RUNTIME_H
+#define FERRY_RUNTIME_RUNTIME_H
+
+#include "device/device.h"
+
+/* `adopted` is NULL for a context of Ferry's making. NULL, with the error set, on failure. */
+ferry_device *runtime_open(const ferry_open_options *options, const foreign_context *adopted);
+
+#endif

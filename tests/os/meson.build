@@ -1,0 +1,23 @@
+# The fallbacks that macOS takes, run on Linux: these objects come before the library's own. Without _GNU_SOURCE, a call
+# that only Linux has would not even be declared.
+if host_machine.system() != 'linux'
+  subdir_done()
+endif
+
+fallbacks = static_library(
+  'fallbacks',
+  [posix_sources, without_numa],
+  c_args: ['-DFERRY_PLAIN_POSIX', '-U_GNU_SOURCE', '-D_DEFAULT_SOURCE', '-Werror=implicit-function-declaration'],
+  include_directories: private_include,
+)
+foreach name : ['os/threads', 'managed/migration']
+  program = executable(
+    'plain_' + name.underscorify(),
+    '..' / name + '.c',
+    include_directories: '..',
+    link_whole: fallbacks,
+    link_with: support,
+    dependencies: test_dependencies,
+  )
+  test(name + ' on plain POSIX', program, suite: 'os', env: test_environment, timeout: 600)
+endforeach
