@@ -1,0 +1,62 @@
+package ferry
+
+// #include <ferry.h>
+//
+// /* Takes char pointers for the reason that addressOf gives. */
+// static ferry_status copy_and_wait(ferry_site site, ferry_stream *stream, char *to, const char *from, size_t bytes)
+// {
+//     return ferry_copy_wait_at(site, stream, to, from, bytes);
+// }
+import "C"
+
+import "unsafe"
+
+func (c *call) sameLength(to, from int) {
+	if to != from {
+		c.fail(ErrInvalid, "the destination has %d elements and the source has %d. Slice the longer one.", to, from)
+	}
+}
+
+// Upload copies a slice to a buffer of the same length, in stream order, and waits for that.
+func Upload[T any](s *Stream, to *Buffer[T], from []T) error {
+	c := begin()
+	defer c.end()
+	c.hold("the destination", orZero(to).life)
+	c.sameLength(to.Len(), len(from))
+	return c.submit(s, func() C.ferry_status {
+		return C.copy_and_wait(c.site, s.handle, to.start, addressOf(from), to.bytes())
+	})
+}
+
+// Download copies a buffer to a slice of the same length, in stream order, and waits for that.
+func Download[T any](s *Stream, to []T, from *Buffer[T]) error {
+	c := begin()
+	defer c.end()
+	c.hold("the source", orZero(from).life)
+	c.sameLength(len(to), from.Len())
+	return c.submit(s, func() C.ferry_status {
+		return C.copy_and_wait(c.site, s.handle, addressOf(to), from.start, from.bytes())
+	})
+}
+
+// Copy queues a copy between buffers of the same length, of any kinds and on any devices. They must not overlap.
+func Copy[T any](s *Stream, to, from *Buffer[T]) error {
+	c := begin()
+	defer c.end()
+	c.hold("the destination", orZero(to).life)
+	c.hold("the source", orZero(from).life)
+	c.sameLength(to.Len(), from.Len())
+	return c.submit(s, func() C.ferry_status {
+		return C.ferry_copy_at(c.site, s.handle, to.pointer(), from.pointer(), to.bytes())
+	})
+}
+
+// Fill queues the writing of one value, of at most 128 bytes, to every element.
+func Fill[T any](s *Stream, to *Buffer[T], value T) error {
+	c := begin()
+	defer c.end()
+	c.hold("the destination", orZero(to).life)
+	return c.submit(s, func() C.ferry_status {
+		return C.ferry_fill_at(c.site, s.handle, to.pointer(), unsafe.Pointer(&value), sizeOf[T](), C.size_t(to.length))
+	})
+}
