@@ -1,0 +1,105 @@
+/* What the manual's code takes for granted: on every page, then on docs/NAME.md under PAGE_NAME. */
+#include <ferry.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+extern ferry_device *gpu;
+extern ferry_stream *s;
+extern ferry_kernel *kernel, *blur, *saxpy, *step;
+extern ferry_grid grid;
+extern const char *source;
+extern size_t n, m, k, width, height, rows;
+extern int steps;
+extern float *dx, *dy, *src, *dst, total;
+#ifdef PAGE_REFERENCE_MEMORY
+extern size_t x, y;
+extern uint8_t *tile, *image;
+#else
+extern float *x, *y;
+#endif
+
+#ifdef __cplusplus
+#include <stdexcept>
+#include <vector>
+#endif
+
+#if defined(PAGE_ALGORITHMS) || defined(PAGE_REFERENCE_REDUCE) || defined(PAGE_REFERENCE_SELECT)
+extern float *v, *grey, *highs, *hot, *t, peak, dot;
+extern double *p, product;
+extern uint8_t *bytes;
+extern uint32_t *ramp, *starts, *sizes, *order;
+extern uint64_t total64, where, how_many;
+extern struct particle {
+    float at[3];
+} * particles, *sorted;
+#endif
+
+#if defined(PAGE_CLUSTERS) || defined(PAGE_REFERENCE_MPI)
+#include <ferry/mpi.h>
+extern ferry_cluster *cluster;
+extern float *band;
+#endif
+
+#if defined(PAGE_IMAGES) || defined(PAGE_REFERENCE_IMAGE)
+extern ferry_image *photo, *small;
+extern ferry_kernel *shrink;
+extern uint8_t *pixels, *tile;
+#endif
+
+#if defined(PAGE_MATRICES) || defined(PAGE_REFERENCE_MATRICES)
+extern float *a, *b, *c, *t, *w;
+extern uint8_t *turned, *image;
+#endif
+
+#ifdef PAGE_PIPELINES
+extern volatile bool interrupted;
+#endif
+
+#ifdef PAGE_PROFILING
+void warm_up(ferry_device *device);
+void solve(ferry_device *device);
+void fail_the_test(const char *why);
+#endif
+
+#if defined(PAGE_RANDOM) || defined(PAGE_REFERENCE_RANDOM_ARRAYS)
+extern float *noise, *weights;
+extern uint8_t *dice;
+extern unsigned layer;
+#endif
+
+#if defined(PAGE_SORTING) || defined(PAGE_REFERENCE_SORT) || defined(PAGE_REFERENCE_HISTOGRAM)
+extern float *samples, *scores;
+extern uint32_t *ids, *counts;
+extern uint8_t *pixels;
+#endif
+
+#if defined(PAGE_TEAMS) || defined(PAGE_REFERENCE_TEAM)
+extern ferry_team *team;
+extern ferry_program *programs[FERRY_MAX_MEMBERS];
+extern float *plate;
+ferry_status diffuse_rows(const ferry_chunk *chunk, void *user);
+ferry_status launch_f(const ferry_chunk *chunk, void *user);
+#endif
+
+#ifdef PAGE_TOPOLOGY
+extern float *on_first, *on_second;
+extern size_t bytes;
+#endif
+
+#ifdef PAGE_TUTORIAL
+void read_the_next_file(void);
+#endif
+
+#ifdef PAGE_REFERENCE_MANAGED
+extern float *table, *points;
+#endif
+
+#ifdef PAGE_REFERENCE_PROGRAM
+extern const ferry_header weights;
+#endif
+
+#ifdef PAGE_REFERENCE_TUNE
+extern size_t w, h;
+#endif
