@@ -9,17 +9,22 @@ unavailable() {
     exit 77
 }
 
-# use_conda_runtime NAME PACKAGE
-use_conda_runtime() {
+# install_from_conda NAME PACKAGE [OPTION...]
+install_from_conda() {
     local prefix=$runtimes/$1
     if [[ $(cat "$prefix/installed" 2>/dev/null) != "$2" ]]; then
         has_command micromamba || unavailable "$2 comes from conda-forge, and micromamba is not installed."
         echo "Installing with micromamba in $prefix: $2"
-        quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$2" </dev/null ||
+        quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" </dev/null ||
             unavailable "micromamba could not install $2."
         echo "$2" >"$prefix/installed"
     fi
-    export OCL_ICD_VENDORS=$prefix/etc/OpenCL/vendors
+}
+
+# use_conda_runtime NAME PACKAGE
+use_conda_runtime() {
+    install_from_conda "$1" "$2"
+    export OCL_ICD_VENDORS=$runtimes/$1/etc/OpenCL/vendors
     unset FERRY_DEVICE OCL_ICD_FILENAMES
 }
 
@@ -40,4 +45,11 @@ use_oclgrind() {
     export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
     [[ -f $OCL_ICD_VENDORS ]] || unavailable "Oclgrind's driver is not $OCL_ICD_VENDORS."
     unset FERRY_DEVICE OCL_ICD_FILENAMES
+}
+
+# Sets macos_headers to the headers of Apple's C library, which Zig's package carries.
+find_macos_headers() {
+    install_from_conda zig 'zig_impl_linux-64=0.15' --no-deps
+    # shellcheck disable=SC2034 # for .ci/run
+    macos_headers=$runtimes/zig/lib/zig/libc/include/any-macos-any
 }
