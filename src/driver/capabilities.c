@@ -148,7 +148,7 @@ static void read_kind(reader *from)
     hardware *device = from->device;
     cl_device_type type = 0;
     query(from, CL_DEVICE_TYPE, &type, sizeof type);
-    device->quirks = quirks_of(device->info.platform, (type & CL_DEVICE_TYPE_CPU) != 0);
+    device->quirks = quirks_of(device->info.platform, device->info.driver_version, (type & CL_DEVICE_TYPE_CPU) != 0);
 
     cl_bool unified = CL_FALSE; /* deprecated since 2.0, so a driver may not answer */
     try_query(from, CL_DEVICE_HOST_UNIFIED_MEMORY, &unified, sizeof unified);

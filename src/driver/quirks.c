@@ -2,11 +2,19 @@
 
 #include "base/numbers.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#define EVERY_POCL                                                                           \
+    .platform = "Portable Computing Language", .cpu_only = true, .quirks.wait_sleeps = true, \
+    .quirks.queues_share_buffers = true, .quirks.uses_host_memory_in_place = true,           \
+    .quirks.understates_argument_limits = true, .quirks.binary_compiles_every_kernel = true, \
+    .quirks.garbles_one_half_channel = true, .quirks.has_forward_progress = true
 
 /* Only what has been measured goes here. The first row that matches is taken. */
 static const struct {
-    const char *platform; /* part of CL_PLATFORM_NAME */
+    const char *platform;   /* part of CL_PLATFORM_NAME */
+    unsigned first_version; /* the number that CL_DRIVER_VERSION starts with */
     bool cpu_only;
     driver_quirks quirks;
 } table[] = {
@@ -20,18 +28,8 @@ static const struct {
         .quirks.understates_block_limit = true,
         .quirks.argument_info_needs_a_parameter = true,
     },
-    {
-        .platform = "Portable Computing Language",
-        .cpu_only = true,
-        .quirks.wait_sleeps = true,
-        .quirks.queues_share_buffers = true,
-        .quirks.uses_host_memory_in_place = true,
-        .quirks.understates_argument_limits = true,
-        .quirks.binary_compiles_every_kernel = true,
-        .quirks.garbles_one_half_channel = true,
-        .quirks.crashes_on_boxes_in_sub_buffers = true,
-        .quirks.has_forward_progress = true,
-    },
+    {EVERY_POCL, .first_version = 7, .quirks.crashes_on_dying_sub_buffers = true},
+    {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true},
     {
         .platform = "Oclgrind",
         .quirks.wait_sleeps = true,
@@ -64,11 +62,13 @@ const char *const quirks_build_variables[] = {
     NULL,
 };
 
-const driver_quirks *quirks_of(const char *platform_name, bool is_cpu)
+const driver_quirks *quirks_of(const char *platform_name, const char *driver_version, bool is_cpu)
 {
     static const driver_quirks none;
+    const unsigned long version = strtoul(driver_version, NULL, 10);
     for (size_t i = 0; i < COUNT_OF(table); i++) {
-        if (strstr(platform_name, table[i].platform) && (is_cpu || !table[i].cpu_only))
+        if (strstr(platform_name, table[i].platform) && version >= table[i].first_version &&
+            (is_cpu || !table[i].cpu_only))
             return &table[i].quirks;
     }
     return &none;

@@ -33,9 +33,11 @@ typedef struct {
     bool garbles_one_half_channel;
     /* A copy on the device crashes if it has rows or pixels and an end is a sub-buffer. Needs queues_share_buffers. */
     bool crashes_on_boxes_in_sub_buffers;
+    /* A command on a buffer crashes if one of its sub-buffers is being destroyed. Needs uses_host_memory_in_place. */
+    bool crashes_on_dying_sub_buffers;
 } driver_quirks;
 
-const driver_quirks *quirks_of(const char *platform_name, bool is_cpu);
+const driver_quirks *quirks_of(const char *platform_name, const char *driver_version, bool is_cpu);
 
 /* The environment variables with which drivers change what they compile, ending in NULL. */
 extern const char *const quirks_build_variables[];

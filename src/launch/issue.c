@@ -33,8 +33,7 @@ static ferry_status check_sub_buffers(const launch_command *launch)
         error_set(FERRY_ERR_UNSUPPORTED,
                   "it points %zu bytes into an allocation, and this kernel's source cannot be rewritten to take that "
                   "(is it SPIR-V, or made by a macro?). Pass the base and an index, or a pointer that is a multiple of "
-                  "%d bytes in "
-                  "and the only one into its allocation.",
+                  "%d bytes in and the only one into its allocation.",
                   range->offset, SUB_BUFFER_ALIGNMENT);
         return launch_blame(launch, i);
     }
@@ -64,19 +63,44 @@ ferry_status launch_choose_variant(const launch_command *launch, kernel_variant 
 typedef struct {
     const launch_command *launch;
     const kernel_variant *variant;
+    cl_command_queue queue;
     cl_uint next_offset;
     size_t borrowed_count;
     cl_mem borrowed[FERRY_MAX_ARGUMENTS]; /* buffers made for this launch alone; the driver keeps them while it runs */
 } handover;
 
-static cl_mem borrow_buffer(handover *state, const command_range *range, cl_int *code)
+static cl_mem make_sub_buffer(const command_range *range, cl_int *code)
 {
     const cl_buffer_region region = {range->origin + range->offset, range->bytes};
     cl_mem whole = range->parent ? range->parent : range->buffer; /* sub-buffers do not nest */
-    cl_mem made = range->buffer
-                      ? cl.CreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, code)
-                      : cl.CreateBuffer(state->launch->kernel->device->context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_WRITE,
-                                        range->bytes, range->host, code);
+    return cl.CreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, code);
+}
+
+static cl_mem wrap_host_memory(const ferry_device *device, char *host, size_t bytes, cl_int *code)
+{
+    return cl.CreateBuffer(device->context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_WRITE, bytes, host, code);
+}
+
+/* In place of a sub-buffer, where buffers lie in host memory. The map serves only to learn the address. */
+static cl_mem make_alias(const ferry_device *device, cl_command_queue queue, const command_range *range, cl_int *code)
+{
+    char *host = cl.EnqueueMapBuffer(queue, range->buffer, CL_FALSE, CL_MAP_READ, range->offset, range->bytes, 0, NULL,
+                                     NULL, code);
+    if (*code == CL_SUCCESS)
+        *code = cl.EnqueueUnmapMemObject(queue, range->buffer, host, 0, NULL, NULL);
+    return *code == CL_SUCCESS ? wrap_host_memory(device, host, range->bytes, code) : NULL;
+}
+
+static cl_mem borrow_buffer(handover *state, const command_range *range, cl_int *code)
+{
+    const ferry_device *device = state->launch->kernel->device;
+    cl_mem made;
+    if (!range->buffer)
+        made = wrap_host_memory(device, range->host, range->bytes, code);
+    else if (device->quirks->crashes_on_dying_sub_buffers)
+        made = make_alias(device, state->queue, range, code);
+    else
+        made = make_sub_buffer(range, code);
     if (*code == CL_SUCCESS)
         state->borrowed[state->borrowed_count++] = made;
     return made;
@@ -154,6 +178,7 @@ static ferry_status run_launch(command *self, command_turn *turn)
     handover state; /* not zeroed: `borrowed` is large, and this is the hot path */
     state.launch = launch;
     state.variant = variant;
+    state.queue = turn->queue;
     state.next_offset = (cl_uint)launch->kernel->info.parameter_count;
     state.borrowed_count = 0;
 

@@ -1,6 +1,8 @@
 #include "application.h"
+#include "os/thread.h"
 #include "support/gate.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -250,6 +252,17 @@ TEST(no_byte_gets_two_pointers)
     cl.ReleaseMemObject(whole);
 }
 
+/* Only Ferry holds on to the sub-buffer. */
+static int *adopt_part(cl_mem whole, size_t first, size_t count)
+{
+    const cl_buffer_region region = {first * sizeof(int), count * sizeof(int)};
+    cl_mem part = cl.CreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+    int *adopted = ferry_opencl_adopt_buffer(device, part);
+    assert_made(adopted);
+    cl.ReleaseMemObject(part);
+    return adopted;
+}
+
 /* The second half of a new buffer whose values count from 0. Only Ferry holds on to either. */
 static int *adopt_second_half(size_t half)
 {
@@ -257,11 +270,7 @@ static int *adopt_second_half(size_t half)
     for (size_t i = 0; i < 2 * half; i++)
         values[i] = (int)i;
     cl_mem whole = make_buffer(ferry_opencl_context(device), CL_MEM_READ_WRITE, 2 * half * sizeof *values, values);
-    const cl_buffer_region region = {half * sizeof *values, half * sizeof *values};
-    cl_mem part = cl.CreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
-    int *adopted = ferry_opencl_adopt_buffer(device, part);
-    assert_made(adopted);
-    cl.ReleaseMemObject(part);
+    int *adopted = adopt_part(whole, half, half);
     cl.ReleaseMemObject(whole);
     free(values);
     return adopted;
@@ -279,6 +288,22 @@ TEST(a_strided_copy_goes_between_sub_buffers)
     assert_memory_equal(result, expected, sizeof expected);
     ferry_free(from);
     ferry_free(to);
+}
+
+TEST(rows_and_fills_from_the_host_land_where_a_sub_buffer_lies)
+{
+    int *values = adopt_second_half(N);
+    const int column[] = {-1, -2, -3};
+    int result[4];
+    assert_ok(ferry_fill(stream, values + 2, &(int){-9}, sizeof(int), 1));
+    assert_ok(ferry_copy_strided(stream, .to = values + 4, .from = column, .row_bytes = sizeof(int), .rows = 3,
+                                 .to_row_pitch = 2 * sizeof(int)));
+    assert_ok(ferry_copy_strided(stream, .to = result, .from = values, .row_bytes = sizeof(int), .rows = 4,
+                                 .from_row_pitch = 2 * sizeof(int)));
+    assert_ok(ferry_wait(stream));
+    const int expected[] = {N, -9, -1, -2};
+    assert_memory_equal(result, expected, sizeof expected);
+    ferry_free(values);
 }
 
 TEST(pixels_go_to_and_from_a_sub_buffer)
@@ -314,6 +339,50 @@ TEST(a_kernel_that_cannot_be_rewritten_takes_the_inside_of_a_sub_buffer)
     assert_ok(ferry_copy_wait(stream, &result, values + N, sizeof result));
     assert_int_equal(result, -(3 * N + 1));
     ferry_free(values);
+}
+
+typedef struct {
+    ferry_stream *stream;
+    const int *part;
+    atomic_bool stop;
+    int last_read;
+} part_reader;
+
+static void read_until_stopped(void *argument)
+{
+    part_reader *reader = argument;
+    ferry_status status;
+    do
+        status = ferry_copy_wait(reader->stream, &reader->last_read, reader->part, sizeof reader->last_read);
+    while (status == FERRY_OK && !reader->stop);
+}
+
+TEST(one_sub_buffer_may_be_freed_while_another_thread_copies_its_sibling)
+{
+    int values[2 * N] = {[0] = 7, [N] = 9};
+    cl_mem whole = make_buffer(ferry_opencl_context(device), CL_MEM_READ_WRITE, sizeof values, values);
+    int *kept = adopt_part(whole, 0, N);
+    part_reader reader = {.stream = ferry_stream_create(device), .part = kept};
+    os_thread thread;
+    assert_true(os_thread_start(&thread, "test", read_until_stopped, &reader));
+    int sum = 0;
+    const int rounds = 3000;
+    for (int round = 0; round < rounds; round++) {
+        int *sibling = adopt_part(whole, N, N);
+        int value = 0;
+        ferry_copy_wait(stream, &value, sibling, sizeof value);
+        ferry_free(sibling);
+        sum += value;
+    }
+    reader.stop = true;
+    os_thread_join(&thread);
+    assert_ok(ferry_wait(stream));
+    assert_ok(ferry_wait(reader.stream));
+    assert_int_equal(sum, 9 * rounds);
+    assert_int_equal(reader.last_read, 7);
+    ferry_stream_release(reader.stream);
+    ferry_free(kept);
+    cl.ReleaseMemObject(whole);
 }
 
 TEST(what_cannot_be_adopted_is_refused_with_the_remedy)
@@ -393,7 +462,9 @@ int main(void)
         cmocka_unit_test(no_byte_gets_two_pointers),
         cmocka_unit_test(a_kernel_that_cannot_be_rewritten_takes_the_inside_of_a_sub_buffer),
         cmocka_unit_test(a_strided_copy_goes_between_sub_buffers),
+        cmocka_unit_test(rows_and_fills_from_the_host_land_where_a_sub_buffer_lies),
         cmocka_unit_test(pixels_go_to_and_from_a_sub_buffer),
+        cmocka_unit_test(one_sub_buffer_may_be_freed_while_another_thread_copies_its_sibling),
         cmocka_unit_test(what_cannot_be_adopted_is_refused_with_the_remedy),
         cmocka_unit_test(a_queue_that_runs_out_of_order_is_refused),
         cmocka_unit_test(only_live_device_memory_shows_its_buffer),

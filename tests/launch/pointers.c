@@ -117,6 +117,26 @@ TEST(a_kernel_made_by_a_macro_takes_only_a_lone_aligned_interior_pointer)
     assert_ok(ferry_free(arena));
 }
 
+/* Many rounds, since what a launch borrows is destroyed on the driver's thread, at about the time of the copy. */
+TEST(copies_may_follow_launches_that_borrow_the_inside_of_an_allocation)
+{
+    const size_t parts = 16, part = 1024;
+    int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, parts * part * sizeof *arena);
+    int *one = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *one);
+    ferry_kernel *add = kernel("made_by_macro");
+    ferry_fill(stream, arena, &(int){0}, sizeof(int), parts * part);
+    ferry_fill(stream, one, &(int){1}, sizeof(int), 1);
+    for (size_t round = 0; round < 500 * parts; round++) {
+        int *inside = arena + round % parts * part;
+        int sum = 0;
+        ferry_launch(stream, add, ONE, inside, one);
+        assert_ok(ferry_copy_wait(stream, &sum, inside, sizeof sum));
+        assert_int_equal(sum, round / parts + 1);
+    }
+    assert_ok(ferry_free(one));
+    assert_ok(ferry_free(arena));
+}
+
 TEST(a_launch_whose_host_arrays_do_not_fit_is_refused_and_changes_nothing)
 {
     ferry_device *own = ferry_open_with(.discrete = true, .memory_limit = 4096);
@@ -142,6 +162,7 @@ int main(void)
         cmocka_unit_test(interior_pointers_work_with_local_memory),
         cmocka_unit_test(a_pointer_that_is_misaligned_for_its_vector_is_refused),
         cmocka_unit_test(a_kernel_made_by_a_macro_takes_only_a_lone_aligned_interior_pointer),
+        cmocka_unit_test(copies_may_follow_launches_that_borrow_the_inside_of_an_allocation),
         cmocka_unit_test(a_launch_whose_host_arrays_do_not_fit_is_refused_and_changes_nothing),
     };
     return RUN_DEVICE_TESTS(tests);
