@@ -120,7 +120,8 @@ TEST(a_kernel_made_by_a_macro_takes_only_a_lone_aligned_interior_pointer)
 /* Many rounds, since what a launch borrows is destroyed on the driver's thread, at about the time of the copy. */
 TEST(copies_may_follow_launches_that_borrow_the_inside_of_an_allocation)
 {
-    const size_t parts = 16, part = 1024;
+    const size_t parts = 16;
+    const size_t part = 1024;
     int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, parts * part * sizeof *arena);
     int *one = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *one);
     ferry_kernel *add = kernel("made_by_macro");
