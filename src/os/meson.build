@@ -1,3 +1,3 @@
 # The headers here are the same on every system. posix/ and windows/ each implement them.
-library_sources += files('faults.c', 'reasons.c', 'thread.c')
+library_sources += files('faults.c', 'reading.c', 'reasons.c', 'thread.c')
 subdir(on_windows ? 'windows' : 'posix')

@@ -1,5 +1,6 @@
 #include "os/child.h"
 
+#include "os/child_lines.h"
 #include "os/clock.h"
 
 #include <errno.h>
@@ -27,11 +28,8 @@ enum {
 };
 
 typedef struct {
-    const os_child *child;
     int descriptor; /* -1 once it has ended */
-    double deadline;
-    size_t length;
-    char line[4096];
+    child_lines lines;
 } output;
 
 static void execute_self(char *const *words)
@@ -72,15 +70,7 @@ _Noreturn static void become_child(const os_child *child, const int ends[2])
     _exit(CANNOT_EXECUTE);
 }
 
-static void end_line(output *from)
-{
-    from->line[from->length] = '\0';
-    from->length = 0;
-    if (from->child->hear(from->line, from->child->listener))
-        from->deadline = os_now() + from->child->patience;
-}
-
-/* Returns whether anything came. The rest of a line that is too long is dropped. */
+/* Returns whether anything came. */
 static bool listen_briefly(output *from, int milliseconds)
 {
     if (poll(&(struct pollfd){.fd = from->descriptor, .events = POLLIN}, 1, milliseconds) <= 0)
@@ -89,12 +79,8 @@ static bool listen_briefly(output *from, int milliseconds)
     const ssize_t count = read(from->descriptor, bytes, sizeof bytes);
     if (count == 0)
         from->descriptor = -1;
-    for (ssize_t i = 0; i < count; i++) {
-        if (bytes[i] == '\n')
-            end_line(from);
-        else if (from->length < sizeof from->line - 1)
-            from->line[from->length++] = bytes[i];
-    }
+    if (count > 0)
+        child_lines_add(&from->lines, bytes, (size_t)count);
     return count > 0;
 }
 
@@ -102,7 +88,7 @@ static bool listen_briefly(output *from, int milliseconds)
 static bool follow(pid_t process, output *from, int *status)
 {
     while (waitpid(process, status, WNOHANG) != process) {
-        if (os_now() > from->deadline)
+        if (os_now() > from->lines.deadline)
             return false;
         listen_briefly(from, 5);
     }
@@ -116,14 +102,13 @@ static os_child_result supervise(pid_t process, output *from)
     if (!ended) {
         /* A process that is stuck inside the kernel does not die, so this wait has an end too. */
         kill(process, SIGKILL);
-        from->deadline = os_now() + 1;
+        from->lines.deadline = os_now() + 1;
         follow(process, from, &status);
     }
     const double enough = os_now() + 1;
     while (listen_briefly(from, 0) && os_now() < enough) {
     }
-    if (from->length > 0)
-        end_line(from);
+    child_lines_finish(&from->lines);
 
     if (!ended)
         return (os_child_result){.end = OS_CHILD_HUNG};
@@ -148,8 +133,7 @@ os_child_result os_child_run(const os_child *child)
         return result;
     close(ends[1]);
     if (process > 0)
-        result = supervise(process,
-                           &(output){.child = child, .descriptor = ends[0], .deadline = os_now() + child->patience});
+        result = supervise(process, &(output){.descriptor = ends[0], .lines = child_lines_begin(child, false)});
     close(ends[0]);
     return result;
 }

@@ -1,5 +1,7 @@
 #include "os/files.h"
 
+#include "os/reading.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -33,27 +35,15 @@ os_reason os_system_reason(os_file_error error)
     return reason;
 }
 
-/* `expected` is a hint: a pipe has no size, and a file may grow. */
-static os_file_error read_to_end(int descriptor, size_t expected, size_t limit, os_file_contents *contents)
+os_file_error file_read_some(native_file file, char *bytes, size_t room, size_t *count)
 {
-    for (size_t capacity = expected + 1;; capacity = 2 * capacity + 4096) {
-        char *grown = realloc(contents->bytes, capacity + 1);
-        if (!grown)
-            return OS_FILE_NO_MEMORY;
-        contents->bytes = grown;
-        while (contents->count < capacity) {
-            const ssize_t count = read(descriptor, grown + contents->count, capacity - contents->count);
-            if (count < 0 && errno != EINTR)
-                return last_error();
-            if (count == 0) {
-                grown[contents->count] = '\0';
-                return 0;
-            }
-            contents->count += count > 0 ? (size_t)count : 0;
-            if (contents->count > limit)
-                return OS_FILE_TOO_LARGE;
-        }
+    ssize_t taken;
+    while ((taken = read(file, bytes, room)) < 0) {
+        if (errno != EINTR)
+            return last_error();
     }
+    *count = (size_t)taken;
+    return 0;
 }
 
 static os_file_error read_open_file(int descriptor, size_t limit, os_file_contents *contents)
@@ -63,15 +53,8 @@ static os_file_error read_open_file(int descriptor, size_t limit, os_file_conten
         return last_error();
     if (S_ISDIR(facts.st_mode))
         return OS_FILE_IS_FOLDER;
-    if ((uint64_t)facts.st_size > limit)
-        return OS_FILE_TOO_LARGE;
     contents->identity = (os_file_identity){.volume = (uint64_t)facts.st_dev, .number = facts.st_ino};
-    const os_file_error error = read_to_end(descriptor, (size_t)facts.st_size, limit, contents);
-    if (error) {
-        free(contents->bytes);
-        *contents = (os_file_contents){0};
-    }
-    return error;
+    return file_read_to_end(descriptor, (uint64_t)facts.st_size, limit, contents);
 }
 
 os_file_error os_read_file(const char *path, size_t limit, os_file_contents *contents)

@@ -20,4 +20,4 @@ libc_additions = declare_dependency()
 program_additions = declare_dependency()
 
 # The command's own copy, since the library hides these names.
-command_os_sources = files('child.c', 'clock.c', 'library.c', 'machine.c')
+command_os_sources = files('../child_lines.c', 'child.c', 'clock.c', 'library.c', 'machine.c')

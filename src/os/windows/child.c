@@ -1,5 +1,6 @@
 #include "os/child.h"
 
+#include "os/child_lines.h"
 #include "os/clock.h"
 #include "os/windows/win32.h"
 
@@ -18,11 +19,8 @@ typedef struct {
 } command_text;
 
 typedef struct {
-    const os_child *child;
     HANDLE pipe;
-    double deadline;
-    size_t length;
-    char line[4096];
+    child_lines lines;
 } output;
 
 static void add_letters(command_text *to, wchar_t letter, size_t count)
@@ -128,17 +126,7 @@ static HANDLE put_on_leash(HANDLE process)
     return job;
 }
 
-static void end_line(output *from)
-{
-    if (from->length > 0 && from->line[from->length - 1] == '\r')
-        from->length--;
-    from->line[from->length] = '\0';
-    from->length = 0;
-    if (from->child->hear(from->line, from->child->listener))
-        from->deadline = os_now() + from->child->patience;
-}
-
-/* Returns whether anything came. The rest of a line that is too long is dropped. */
+/* Returns whether anything came. */
 static bool take_what_has_come(output *from)
 {
     char bytes[4096];
@@ -146,12 +134,7 @@ static bool take_what_has_come(output *from)
     if (!PeekNamedPipe(from->pipe, NULL, 0, NULL, &count, NULL) || count == 0 ||
         !ReadFile(from->pipe, bytes, count < sizeof bytes ? count : sizeof bytes, &count, NULL))
         return false;
-    for (DWORD i = 0; i < count; i++) {
-        if (bytes[i] == '\n')
-            end_line(from);
-        else if (from->length < sizeof from->line - 1)
-            from->line[from->length++] = bytes[i];
-    }
+    child_lines_add(&from->lines, bytes, count);
     return count > 0;
 }
 
@@ -175,7 +158,7 @@ static const char *crash_name(DWORD code)
 static os_child_result supervise(HANDLE process, output *from)
 {
     bool ended = false;
-    while (!ended && os_now() <= from->deadline)
+    while (!ended && os_now() <= from->lines.deadline)
         ended = WaitForSingleObject(process, take_what_has_come(from) ? 0 : 5) == WAIT_OBJECT_0;
     /* A process that is stuck inside the kernel does not die, so this wait has an end too. */
     if (!ended && TerminateProcess(process, 1))
@@ -183,8 +166,7 @@ static os_child_result supervise(HANDLE process, output *from)
     const double enough = os_now() + 1;
     while (take_what_has_come(from) && os_now() < enough)
         continue;
-    if (from->length > 0)
-        end_line(from);
+    child_lines_finish(&from->lines);
 
     DWORD code = 0;
     if (!ended || !GetExitCodeProcess(process, &code))
@@ -220,7 +202,7 @@ os_child_result os_child_run(const os_child *child)
     HANDLE leash = put_on_leash(started.hProcess);
     ResumeThread(started.hThread);
     const os_child_result result =
-        supervise(started.hProcess, &(output){.child = child, .pipe = reading, .deadline = os_now() + child->patience});
+        supervise(started.hProcess, &(output){.pipe = reading, .lines = child_lines_begin(child, true)});
     if (leash)
         CloseHandle(leash);
     CloseHandle(started.hThread);

@@ -1,3 +1,4 @@
+#include "os/reading.h"
 #include "os/windows/win32.h"
 
 #include <stdio.h>
@@ -70,28 +71,14 @@ static DWORD one_helping(size_t bytes)
     return bytes < MOST_AT_ONCE ? (DWORD)bytes : MOST_AT_ONCE;
 }
 
-/* `expected` is a hint: a pipe has no size, and a file may grow. */
-static os_file_error read_to_end(HANDLE file, size_t expected, size_t limit, os_file_contents *contents)
+os_file_error file_read_some(native_file file, char *bytes, size_t room, size_t *count)
 {
-    for (size_t capacity = expected + 1;; capacity = 2 * capacity + 4096) {
-        char *grown = realloc(contents->bytes, capacity + 1);
-        if (!grown)
-            return OS_FILE_NO_MEMORY;
-        contents->bytes = grown;
-        while (contents->count < capacity) {
-            DWORD count = 0;
-            if (!ReadFile(file, grown + contents->count, one_helping(capacity - contents->count), &count, NULL) &&
-                GetLastError() != ERROR_BROKEN_PIPE && GetLastError() != ERROR_HANDLE_EOF)
-                return last_file_error();
-            if (count == 0) {
-                grown[contents->count] = '\0';
-                return 0;
-            }
-            contents->count += count;
-            if (contents->count > limit)
-                return OS_FILE_TOO_LARGE;
-        }
-    }
+    DWORD taken = 0;
+    if (!ReadFile(file, bytes, one_helping(room), &taken, NULL) && GetLastError() != ERROR_BROKEN_PIPE &&
+        GetLastError() != ERROR_HANDLE_EOF)
+        return last_file_error();
+    *count = taken;
+    return 0;
 }
 
 os_file_error read_open_file(HANDLE file, size_t limit, os_file_contents *contents)
@@ -99,16 +86,8 @@ os_file_error read_open_file(HANDLE file, size_t limit, os_file_contents *conten
     BY_HANDLE_FILE_INFORMATION facts = {0};
     if (GetFileType(file) == FILE_TYPE_DISK && !GetFileInformationByHandle(file, &facts))
         return last_file_error();
-    const uint64_t size = from_halves(facts.nFileSizeHigh, facts.nFileSizeLow);
-    if (size > limit)
-        return OS_FILE_TOO_LARGE;
     contents->identity = identity_of(&facts);
-    const os_file_error error = read_to_end(file, (size_t)size, limit, contents);
-    if (error) {
-        free(contents->bytes);
-        *contents = (os_file_contents){0};
-    }
-    return error;
+    return file_read_to_end(file, from_halves(facts.nFileSizeHigh, facts.nFileSizeLow), limit, contents);
 }
 
 os_file_error os_read_file(const char *path, size_t limit, os_file_contents *contents)

@@ -32,6 +32,8 @@ program_additions = declare_dependency(
 
 # The command's own copy, since the library hides these names.
 command_os_sources = files(
+  '../child_lines.c',
+  '../reading.c',
   '../reasons.c',
   'child.c',
   'clock.c',
