@@ -14,6 +14,7 @@ typedef struct {
     ferry_cluster *cluster;
     ferry_stream *stream;
     int rank;
+    unsigned rounds;
     size_t count;
     int32_t *memory;
     int32_t *pinned;
@@ -122,7 +123,7 @@ static void measure(job *work, const contest *task)
             bench_require(work->pinned[i] == task->value, "every element arrives");
     }
     double seconds[2];
-    bench_time(sides, 2, 5, seconds);
+    bench_time(sides, 2, work->rounds, seconds);
     const double amount = task->count == work->count ? (double)bytes_of(work) : 0;
     if (work->rank == 0)
         bench_report(&(bench_figure){task->name, seconds[1], sides[0].name, seconds[0], amount, "GB/s", 0});
@@ -137,9 +138,11 @@ int main(int argc, char **argv)
     work.stream = ferry_default_stream(device);
 
     ferry_device *reported = work.rank == 0 ? bench_begin(argc, argv) : NULL;
-    int mebibytes = bench_is_quick() ? 8 : 64;
-    MPI_Bcast(&mebibytes, 1, MPI_INT, 0, MPI_COMM_WORLD);
-    work.count = ((size_t)mebibytes << 20) / sizeof(int32_t);
+    /* Only rank 0 reads the command line, and both must take the same turns. */
+    bool is_quick = bench_is_quick();
+    MPI_Bcast(&is_quick, 1, MPI_C_BOOL, 0, MPI_COMM_WORLD);
+    work.rounds = is_quick ? 1 : 5;
+    work.count = ((size_t)(is_quick ? 8 : 64) << 20) / sizeof(int32_t);
     work.memory = ferry_alloc(device, FERRY_MEM_DEVICE, bytes_of(&work));
     work.pinned = ferry_alloc(device, FERRY_MEM_PINNED, bytes_of(&work));
     bench_require(work.memory && work.pinned, "the device has room");
