@@ -79,6 +79,7 @@ test_programs = [
   'stream/order',
   'transfer/copy',
   'transfer/fill',
+  'transfer/host_copy',
   'transfer/peer',
   'transfer/strided',
   'tune/kernel',

@@ -71,9 +71,10 @@ static void return_slot(bounce_slot *slot)
 static void finish(epilogue *self, bool succeeded)
 {
     bounce_slot *slot = CONTAINER_OF(self, bounce_slot, epilogue);
+    crew *team = &slot->staging->crew;
     if (succeeded && self->writes)
-        crew_copy(&slot->staging->crew, slot->destination, packed_view(slot->host, slot->shape), slot->shape,
-                  WRITE_THROUGH_CACHE);
+        crew_copy(team, slot->destination, packed_view(slot->host, slot->shape), slot->shape,
+                  crew_policy_for_download(team, slot->shape));
     return_slot(slot);
 }
 
@@ -101,7 +102,8 @@ ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape)
     const view packed = packed_view(slot->host, shape);
     slot->epilogue = (epilogue){.run = finish};
     if (uploads) {
-        crew_copy(&slot->staging->crew, packed, from, shape, crew_policy_for_staging(shape));
+        crew *team = &slot->staging->crew;
+        crew_copy(team, packed, from, shape, crew_policy_for_upload(team, shape));
     } else {
         slot->destination = to;
         slot->shape = shape;

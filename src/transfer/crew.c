@@ -5,44 +5,39 @@
 #include "os/clock.h"
 #include "os/numa.h"
 
-#include <string.h>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 /* Below the first, sharing costs more than it saves; below the second, waking a sleeper does. */
 #define SMALLEST_SHARED (256 * KIB)
 #define SMALLEST_WORTH_WAKING (512 * KIB)
 #define SMALLEST_SHARE (32 * KIB)
 #define LARGEST_SHARE (256 * KIB)
+/* Fewer threads that demote cannot fill a PCIe 5 link, and their own caches hold too little of a ring to slow it. */
+#define LEAST_DEMOTING_THREADS 12
 
-static void copy_past_cache(char *to, const char *from, size_t bytes)
+cache_policy crew_policy_for(extent shape)
 {
-#ifdef __SSE2__
-    const size_t line = 64;
-    size_t done = smaller(bytes, (line - (uintptr_t)to % line) % line);
-    memcpy(to, from, done);
-    for (; bytes - done >= line; done += line) {
-        const __m128i *source = (const void *)(from + done);
-        __m128i *target = (void *)(to + done);
-        for (size_t part = 0; part < line / sizeof *source; part++)
-            _mm_stream_si128(target + part, _mm_loadu_si128(source + part));
-    }
-    memcpy(to + done, from + done, bytes - done);
-#else
-    memcpy(to, from, bytes);
-#endif
+    return extent_bytes(shape) > 8 * MIB ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE;
 }
 
-static void publish_writes(write_policy policy)
+static bool demotes(const crew *team, extent shape)
 {
-#ifdef __SSE2__
-    if (policy == WRITE_PAST_CACHE)
-        _mm_sfence();
-#else
-    (void)policy;
-#endif
+    return team->demotes && extent_bytes(shape) >= SMALLEST_WORTH_WAKING;
+}
+
+/* Taking a line back from the bus is slow, so up to the length at which a ring has settled in the last-level cache, it
+ * is faster not to. */
+cache_policy crew_policy_for_staging(extent shape)
+{
+    return extent_bytes(shape) >= 256 * KIB && extent_bytes(shape) <= 64 * MIB ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE;
+}
+
+cache_policy crew_policy_for_upload(const crew *team, extent shape)
+{
+    return demotes(team, shape) ? DEMOTE_TARGET : crew_policy_for_staging(shape);
+}
+
+cache_policy crew_policy_for_download(const crew *team, extent shape)
+{
+    return demotes(team, shape) ? DEMOTE_SOURCE : crew_policy_for(shape);
 }
 
 /* From byte `start` to byte `end` of the extent, counted without gaps. */
@@ -51,12 +46,7 @@ static void copy_part(const crew_job *work, size_t start, size_t end)
     piece row = extent_next_piece(work->shape, start, 1);
     while (start < end) {
         const size_t bytes = smaller(work->shape.row_bytes - row.x, end - start);
-        char *to = view_of_piece(work->to, row).host;
-        const char *from = view_of_piece(work->from, row).host;
-        if (work->policy == WRITE_PAST_CACHE)
-            copy_past_cache(to, from, bytes);
-        else
-            memcpy(to, from, bytes);
+        host_copy(view_of_piece(work->to, row).host, view_of_piece(work->from, row).host, bytes, work->policy);
         start += bytes;
         row.x = 0;
         if (++row.y == work->shape.rows) {
@@ -64,7 +54,7 @@ static void copy_part(const crew_job *work, size_t start, size_t end)
             row.z++;
         }
     }
-    publish_writes(work->policy);
+    host_copy_publish(work->policy);
 }
 
 /* Shares are claimed one at a time, so a thread that is late or slow holds up nobody. */
@@ -139,7 +129,7 @@ static void call_helpers(crew *team)
     os_wake_one(&team->wake);
 }
 
-void crew_start(crew *team, crew_job *job, view to, view from, extent shape, write_policy policy)
+void crew_start(crew *team, crew_job *job, view to, view from, extent shape, cache_policy policy)
 {
     const size_t total = extent_bytes(shape);
     extent_simplify(&shape, &to.pitch, &from.pitch);
@@ -166,7 +156,7 @@ void crew_finish(crew *team, crew_job *job)
         patience_pause(&waiting);
 }
 
-void crew_copy(crew *team, view to, view from, extent shape, write_policy policy)
+void crew_copy(crew *team, view to, view from, extent shape, cache_policy policy)
 {
     crew_job job;
     crew_start(team, &job, to, from, shape, policy);
@@ -177,6 +167,7 @@ void crew_init(crew *team, unsigned threads, int numa_node)
 {
     team->numa_node = numa_node;
     team->wanted = threads - 1;
+    team->demotes = threads >= LEAST_DEMOTING_THREADS && host_copy_can_demote();
     os_mutex_init(&team->sleep_lock);
     os_condition_init(&team->wake);
 }

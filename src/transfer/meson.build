@@ -4,6 +4,7 @@ library_sources += files(
   'crew.c',
   'enqueue.c',
   'fill.c',
+  'host_copy.c',
   'layout.c',
   'peer.c',
   'pixel_copy.c',

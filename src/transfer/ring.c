@@ -6,20 +6,15 @@
 #include "transfer/enqueue.h"
 #include "transfer/staging.h"
 
-#define SMALLEST_PIECE (512 * KIB)
+#define SMALLEST_PIECE MIB
+/* Demoted lines gain only while they stay in the shared cache, which keeps about 8 MiB of a ring. */
+#define LARGEST_DEMOTED_PIECE (2 * MIB)
 
 /* One end of a copy in progress. */
 typedef struct {
     ring_end end;
     ring *ring; /* NULL for host memory */
 } side;
-
-/* Pieces start and end small, because the bus waits for the first to be filled, and the threads for the last. */
-static piece piece_at(extent shape, size_t done)
-{
-    const size_t ramp = smaller(done, (extent_bytes(shape) - done) / 2) / SMALLEST_PIECE * SMALLEST_PIECE;
-    return extent_next_piece(shape, done, smaller(CHUNK_BYTES, larger(SMALLEST_PIECE, ramp)));
-}
 
 static ring *free_ring(struct staging *staging)
 {
@@ -72,12 +67,29 @@ typedef struct {
     side from;
     extent shape;
     crew *team;
-    write_policy policy;
+    cache_policy policy;
     /* A source buffer is read up to a whole ring ahead. The turns are those of its ring. */
     size_t requested;
     unsigned next_fetched;
     unsigned oldest_held;
 } pipeline;
+
+/* Pieces start and end small, because the bus waits for the first to be filled, and the threads for the last. */
+static piece piece_at(const pipeline *flow, size_t done)
+{
+    const bool demotes = flow->policy == DEMOTE_TARGET || flow->policy == DEMOTE_SOURCE;
+    const size_t largest = demotes ? LARGEST_DEMOTED_PIECE : CHUNK_BYTES;
+    const size_t ramp = smaller(done, (extent_bytes(flow->shape) - done) / 2) / SMALLEST_PIECE * SMALLEST_PIECE;
+    return extent_next_piece(flow->shape, done, smaller(largest, larger(SMALLEST_PIECE, ramp)));
+}
+
+/* Between two rings, every line would have to be demoted twice. */
+static cache_policy policy_between(const side *to, const side *from, const crew *team, extent shape)
+{
+    if (to->ring && from->ring)
+        return crew_policy_for_staging(shape);
+    return to->ring ? crew_policy_for_upload(team, shape) : crew_policy_for_download(team, shape);
+}
 
 /* A piece that the threads are copying. */
 typedef struct {
@@ -90,7 +102,7 @@ static ferry_status read_ahead(pipeline *flow)
 {
     const side *from = &flow->from;
     while (flow->requested < extent_bytes(flow->shape) && from->ring->next - flow->oldest_held < RING_CHUNKS) {
-        const piece part = piece_at(flow->shape, flow->requested);
+        const piece part = piece_at(flow, flow->requested);
         chunk *target = next_chunk(from);
         if (!target ||
             enqueue_copy_and_flush(from->end.queue, packed_view(target->pages.host, part.shape),
@@ -140,12 +152,13 @@ static ferry_status end_transit(pipeline *flow, transit *moving, ferry_status st
 static ferry_status pump(const side *to, const side *from, extent shape)
 {
     const unsigned first_turn = from->ring ? from->ring->next : 0;
+    crew *team = &(to->ring ? to : from)->end.device->staging->crew;
     pipeline flow = {
         .to = *to,
         .from = *from,
         .shape = shape,
-        .team = &(to->ring ? to : from)->end.device->staging->crew,
-        .policy = to->ring ? crew_policy_for_staging(shape) : crew_policy_for(shape),
+        .team = team,
+        .policy = policy_between(to, from, team, shape),
         .next_fetched = first_turn,
         .oldest_held = first_turn,
     };
@@ -154,7 +167,7 @@ static ferry_status pump(const side *to, const side *from, extent shape)
     ferry_status status = FERRY_OK;
     for (size_t done = 0; done < extent_bytes(shape) && status == FERRY_OK;) {
         transit *later = earlier == transits ? transits + 1 : transits;
-        later->part = piece_at(shape, done);
+        later->part = piece_at(&flow, done);
         done += extent_bytes(later->part.shape);
         const ferry_status begun = begin_transit(&flow, later);
         status = earlier ? end_transit(&flow, earlier, begun) : begun;
