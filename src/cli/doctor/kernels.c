@@ -29,6 +29,10 @@ static void take_census(const visit *run, const char *const *setting, census *se
 {
     *seen = (census){.chosen = SIZE_MAX};
     seen->result = run_probe(run, "devices", "", (errand){.settings = setting, .hear = hear_census, .listener = seen});
+    /* The library's messages end by sending the user here. */
+    char *last_line = strrchr(seen->result.account.words, '\n');
+    if (last_line && strstr(last_line, "'ferry doctor'"))
+        *last_line = '\0';
 }
 
 static bool shows_platform(const census *seen, const char *platform)
@@ -134,7 +138,8 @@ void examine_devices(visit *run)
         run_kernels(run, &seen);
     else if (run->problems > 0)
         say_note(LAYER_DEVICE, "there is none");
+    else if (run->offer_count > 0)
+        say_broken(run, LAYER_DRIVER, result->account.words, "update or reinstall the driver that offers the device");
     else
-        say_broken(run, LAYER_DRIVER, run->offer_count > 0 ? result->account.words : "no driver offers a device",
-                   install_command(run, &cpu_package).words);
+        say_broken(run, LAYER_DRIVER, "no driver offers a device", install_command(run, &cpu_package).words);
 }

@@ -185,6 +185,12 @@ def test_driver_that_crashes_under_ferry():
     diagnosis("driver", "crashed (Aborted) while Ferry read their devices", "OCL_ICD_VENDORS")
 
 
+def test_driver_that_cannot_describe_its_device():
+    register("a", mock("terse.so"))
+    diagnosis("driver", "could not describe a device: CL_INVALID_VALUE", "update or reinstall")
+    assert "finds out why" not in doctor()
+
+
 def test_driver_that_the_loader_leaves_out():
     file = register("a", mock("unlisted.so"))
     diagnosis("loader", "leaves it out", f"export OCL_ICD_VENDORS={file.parent}/", OCL_ICD_VENDORS=str(file.parent))

@@ -51,6 +51,9 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *c
 static cl_int describe_platform(cl_platform_id which, cl_platform_info name, size_t room, void *value, size_t *bytes)
 {
     (void)which;
+    /* Debian's loader wants the extension, and Khronos's the suffix. */
+    if (name == CL_PLATFORM_ICD_SUFFIX_KHR && behaves("unlisted"))
+        return CL_INVALID_VALUE;
     const char *words = "Mock";
     if (name == CL_PLATFORM_EXTENSIONS)
         words = behaves("unlisted") ? "" : "cl_khr_icd";
