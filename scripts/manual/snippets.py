@@ -77,17 +77,23 @@ def compile_all(root: Path, folder: Path, blocks: list[Block], compiler: list[st
 
 def build_kernels(folder: Path, blocks: list[Block], command: Path) -> Iterator[str]:
     """All in one program, since each build takes a second. So their names must differ."""
-    parts = []
+    lines: list[str] = []
+    places: list[str] = []  # NVIDIA's compiler ignores #line
     for number, block in enumerate(blocks):
-        text = f'#line {block.line} "{block.page.name}"\n{block.text}'
-        if not re.search(r"^kernel ", block.text, re.M):
-            text = f"kernel void snippet_{number}(ulong seed) {{\n{text}}}\n"
         # An example in a header's comment takes that header for granted.
         header = re.search(r"^# `(<.*>)`, for kernels", block.page.text, re.M)
-        parts.append(f"#include {header[1]}\n{text}" if header else text)
-    (folder / "kernels.cl").write_text("".join(parts), encoding="utf-8")
-    if parts:
-        yield from run([str(command), "build", str(folder / "kernels.cl")], "")
+        before = [f"#include {header[1]}"] if header else []
+        after = []
+        if not re.search(r"^kernel ", block.text, re.M):
+            before.append(f"kernel void snippet_{number}(ulong seed) {{")
+            after.append("}")
+        own = [*before, *block.text.splitlines(), *after]
+        lines += own
+        places += [f"{block.page.name}:{block.line - len(before) + offset}" for offset in range(len(own))]
+    file = folder / "kernels.cl"
+    file.write_text("\n".join(lines), encoding="utf-8")
+    for message in run([str(command), "build", str(file)], "") if lines else []:
+        yield re.sub(rf"{re.escape(str(file))}:(\d+)", lambda found: places[int(found[1]) - 1], message)
 
 
 def mpi_flags() -> list[str] | None:
