@@ -145,11 +145,12 @@ static size_t sector_keys(const sorter *sort)
     return bytes < 4 ? 1 : power_of_two_down(larger(1, sort->tuning[SECTOR] / bytes));
 }
 
-/* NVIDIA's compiler would spend so many registers on a tile of 4-byte keys that two blocks fit a compute unit, not
- * three. It ignores a limit for a kernel that states its block. */
+/* NVIDIA's compiler would spend so many registers on a tile that two blocks fit a compute unit, not three. It ignores a
+ * limit for a kernel that states its block. Pairs and doubles are no faster for a third block. */
 static void limit_registers(const sorter *sort, variant *source)
 {
-    if (sort->work.info->warp_ops != FERRY_WARP_PTX || pair_bytes(sort) != 4 || sort->values.count > 0 || sort->is_wide)
+    const bool gains = sort->values.count == 0 && pair_bytes(sort) >= 4 && sort->type != FERRY_F64 && !sort->is_wide;
+    if (sort->work.info->warp_ops != FERRY_WARP_PTX || !gains)
         return;
     variant_add_option(source, "-DLIMITS_REGISTERS");
     variant_add_option(source, "-cl-nv-maxrregcount=80");
