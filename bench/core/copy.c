@@ -179,8 +179,7 @@ static void measure_sizes(size_t largest, const char *what, void (*prepare)(void
         check_round_trip(&routes[PLAIN_PAGEABLE], bytes);
         for (direction way = UP; way <= DOWN; way++) {
             double seconds[ROUTES];
-            time_routes(PLAIN_PAGEABLE + 1, way, bytes > MIB || prepare == let_threads_fall_asleep ? 11 : 51, prepare,
-                        seconds);
+            time_routes(PLAIN_PAGEABLE + 1, way, bytes > 4 * MIB ? 11 : 51, prepare, seconds);
             report(what, way, seconds[FERRY_PAGEABLE], "OpenCL, malloc", seconds[PLAIN_PAGEABLE], 1 / 1.1);
         }
     }
