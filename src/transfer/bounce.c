@@ -74,7 +74,7 @@ static void finish(epilogue *self, bool succeeded)
     crew *team = &slot->staging->crew;
     if (succeeded && self->writes)
         crew_copy(team, slot->destination, packed_view(slot->host, slot->shape), slot->shape,
-                  crew_policy_for_download(team, slot->shape));
+                  crew_policy_for_staging(team, STAGED_SOURCE, slot->shape));
     return_slot(slot);
 }
 
@@ -103,7 +103,7 @@ ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape)
     slot->epilogue = (epilogue){.run = finish};
     if (uploads) {
         crew *team = &slot->staging->crew;
-        crew_copy(team, packed, from, shape, crew_policy_for_upload(team, shape));
+        crew_copy(team, packed, from, shape, crew_policy_for_staging(team, STAGED_TARGET, shape));
     } else {
         slot->destination = to;
         slot->shape = shape;

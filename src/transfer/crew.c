@@ -18,26 +18,18 @@ cache_policy crew_policy_for(extent shape)
     return extent_bytes(shape) > 8 * MIB ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE;
 }
 
-static bool demotes(const crew *team, extent shape)
-{
-    return team->demotes && extent_bytes(shape) >= SMALLEST_WORTH_WAKING;
-}
-
 /* Taking a line back from the bus is slow, so up to the length at which a ring has settled in the last-level cache, it
  * is faster not to. */
-cache_policy crew_policy_for_staging(extent shape)
+static cache_policy plain_policy_for_bus(extent shape)
 {
     return extent_bytes(shape) >= 256 * KIB && extent_bytes(shape) <= 64 * MIB ? WRITE_PAST_CACHE : WRITE_THROUGH_CACHE;
 }
 
-cache_policy crew_policy_for_upload(const crew *team, extent shape)
+cache_policy crew_policy_for_staging(const crew *team, staged_ends pinned, extent shape)
 {
-    return demotes(team, shape) ? DEMOTE_TARGET : crew_policy_for_staging(shape);
-}
-
-cache_policy crew_policy_for_download(const crew *team, extent shape)
-{
-    return demotes(team, shape) ? DEMOTE_SOURCE : crew_policy_for(shape);
+    if (team->demotes && extent_bytes(shape) >= SMALLEST_WORTH_WAKING)
+        return pinned == STAGED_BOTH ? DEMOTE_BOTH : pinned == STAGED_TARGET ? DEMOTE_TARGET : DEMOTE_SOURCE;
+    return pinned == STAGED_SOURCE ? crew_policy_for(shape) : plain_policy_for_bus(shape);
 }
 
 /* From byte `start` to byte `end` of the extent, counted without gaps. */

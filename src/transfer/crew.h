@@ -29,11 +29,15 @@ typedef struct {
 
 /* For a copy's final destination. A large one would only push the program's own data out of the cache. */
 cache_policy crew_policy_for(extent shape);
-/* For pinned memory that the bus is about to read, without demoting. */
-cache_policy crew_policy_for_staging(extent shape);
-/* For the step between ordinary and pinned memory. */
-cache_policy crew_policy_for_upload(const crew *team, extent shape);
-cache_policy crew_policy_for_download(const crew *team, extent shape);
+
+/* Which ends of a copy are pinned memory that the bus also uses. */
+typedef enum {
+    STAGED_TARGET,
+    STAGED_SOURCE,
+    STAGED_BOTH
+} staged_ends;
+
+cache_policy crew_policy_for_staging(const crew *team, staged_ends pinned, extent shape);
 
 typedef struct {
     view to;

@@ -46,15 +46,15 @@ static void copy_lines(char *to, const char *from, size_t bytes, cache_policy po
     for (size_t at = 0; at < bytes; at += LINE) {
         const size_t ahead = smaller(at + READ_AHEAD, bytes - LINE);
         __builtin_prefetch(from + ahead, 0, 2);
-        if (policy == DEMOTE_TARGET) {
+        if (policy == DEMOTE_TARGET || policy == DEMOTE_BOTH) {
             __builtin_prefetch(to + ahead, 0, 2);
             store_line((void *)(to + at), (const void *)(from + at));
             demote(to + at);
         } else {
             stream_line((void *)(to + at), (const void *)(from + at));
-            if (policy == DEMOTE_SOURCE)
-                demote(from + at);
         }
+        if (policy == DEMOTE_SOURCE || policy == DEMOTE_BOTH)
+            demote(from + at);
     }
 }
 

@@ -5,14 +5,20 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A bus is at half speed on lines that a core holds in its own cache. The last two policies demote each line of pinned
- * memory to the shared cache, which holds a thread to about 5 GB/s. */
+/* A bus is at half speed on lines that a core holds in its own cache. To demote a line is to hand it to the shared
+ * cache, which holds a thread to about 5 GB/s. */
 typedef enum {
     WRITE_THROUGH_CACHE,
     WRITE_PAST_CACHE, /* saves reading each line that is about to be overwritten */
     DEMOTE_TARGET,    /* for the bus to read */
-    DEMOTE_SOURCE     /* for the bus to overwrite; the target is written past the cache */
+    DEMOTE_SOURCE,    /* for the bus to overwrite; the target is written past the cache */
+    DEMOTE_BOTH
 } cache_policy;
+
+static inline bool cache_policy_demotes(cache_policy policy)
+{
+    return policy >= DEMOTE_TARGET;
+}
 
 /* Whether this processor demotes lines. If not, those policies only copy. */
 bool host_copy_can_demote(void);

@@ -77,18 +77,9 @@ typedef struct {
 /* Pieces start and end small, because the bus waits for the first to be filled, and the threads for the last. */
 static piece piece_at(const pipeline *flow, size_t done)
 {
-    const bool demotes = flow->policy == DEMOTE_TARGET || flow->policy == DEMOTE_SOURCE;
-    const size_t largest = demotes ? LARGEST_DEMOTED_PIECE : CHUNK_BYTES;
+    const size_t largest = cache_policy_demotes(flow->policy) ? LARGEST_DEMOTED_PIECE : CHUNK_BYTES;
     const size_t ramp = smaller(done, (extent_bytes(flow->shape) - done) / 2) / SMALLEST_PIECE * SMALLEST_PIECE;
     return extent_next_piece(flow->shape, done, smaller(largest, larger(SMALLEST_PIECE, ramp)));
-}
-
-/* Between two rings, every line would have to be demoted twice. */
-static cache_policy policy_between(const side *to, const side *from, const crew *team, extent shape)
-{
-    if (to->ring && from->ring)
-        return crew_policy_for_staging(shape);
-    return to->ring ? crew_policy_for_upload(team, shape) : crew_policy_for_download(team, shape);
 }
 
 /* A piece that the threads are copying. */
@@ -153,12 +144,13 @@ static ferry_status pump(const side *to, const side *from, extent shape)
 {
     const unsigned first_turn = from->ring ? from->ring->next : 0;
     crew *team = &(to->ring ? to : from)->end.device->staging->crew;
+    const staged_ends pinned = !from->ring ? STAGED_TARGET : to->ring ? STAGED_BOTH : STAGED_SOURCE;
     pipeline flow = {
         .to = *to,
         .from = *from,
         .shape = shape,
         .team = team,
-        .policy = policy_between(to, from, team, shape),
+        .policy = crew_policy_for_staging(team, pinned, shape),
         .next_fetched = first_turn,
         .oldest_held = first_turn,
     };

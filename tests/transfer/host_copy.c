@@ -31,7 +31,7 @@ TEST(every_policy_copies_its_bytes_and_no_others_at_any_alignment)
     static const size_t lengths[] = {1, 63, 64, 65, 128, 2047, 2048, 2113, 9001};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         char *from = random_bytes(lengths[i], i);
-        for (cache_policy policy = WRITE_THROUGH_CACHE; policy <= DEMOTE_SOURCE; policy++) {
+        for (cache_policy policy = WRITE_THROUGH_CACHE; policy <= DEMOTE_BOTH; policy++) {
             for (size_t offset = 0; offset < LINE; offset++)
                 check_copy(from, lengths[i], offset, policy);
         }
@@ -44,17 +44,18 @@ TEST(only_a_large_crew_demotes_and_only_what_it_shares)
     crew team = {0};
     crew_init(&team, 11, -1);
     assert_false(team.demotes);
-    assert_int_equal(crew_policy_for_upload(&team, extent_of_row(MIB)), WRITE_PAST_CACHE);
+    assert_int_equal(crew_policy_for_staging(&team, STAGED_TARGET, extent_of_row(MIB)), WRITE_PAST_CACHE);
     crew_destroy(&team);
 
     team = (crew){0};
     crew_init(&team, 12, -1);
     assert_int_equal(team.demotes, host_copy_can_demote());
     team.demotes = true;
-    assert_int_equal(crew_policy_for_upload(&team, extent_of_row(MIB)), DEMOTE_TARGET);
-    assert_int_equal(crew_policy_for_download(&team, extent_of_row(MIB)), DEMOTE_SOURCE);
-    assert_int_equal(crew_policy_for_upload(&team, extent_of_row(64 * KIB)), WRITE_THROUGH_CACHE);
-    assert_int_equal(crew_policy_for_download(&team, extent_of_row(64 * KIB)), WRITE_THROUGH_CACHE);
+    assert_int_equal(crew_policy_for_staging(&team, STAGED_TARGET, extent_of_row(MIB)), DEMOTE_TARGET);
+    assert_int_equal(crew_policy_for_staging(&team, STAGED_SOURCE, extent_of_row(MIB)), DEMOTE_SOURCE);
+    assert_int_equal(crew_policy_for_staging(&team, STAGED_BOTH, extent_of_row(MIB)), DEMOTE_BOTH);
+    assert_int_equal(crew_policy_for_staging(&team, STAGED_TARGET, extent_of_row(64 * KIB)), WRITE_THROUGH_CACHE);
+    assert_int_equal(crew_policy_for_staging(&team, STAGED_SOURCE, extent_of_row(64 * KIB)), WRITE_THROUGH_CACHE);
     crew_destroy(&team);
 }
 
@@ -63,22 +64,27 @@ TEST(a_round_trip_is_whole_whether_or_not_the_crew_demotes)
 {
     static const size_t lengths[] = {512 * KIB + 1, MIB + 1, 3 * MIB, 21 * MIB + 7};
     ferry_device *own = ferry_open_with(.discrete = true, .copy_threads = 3);
+    ferry_device *other = ferry_open_with(.discrete = true, .copy_threads = 3);
     ferry_stream *queue = ferry_default_stream(own);
     for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
         const size_t bytes = lengths[i / 2];
-        own->staging->crew.demotes = i % 2 == 1;
+        own->staging->crew.demotes = other->staging->crew.demotes = i % 2 == 1;
         char *sent = random_bytes(bytes, i);
         char *back = calloc(1, bytes + 2);
         char *middle = ferry_alloc(own, FERRY_MEM_DEVICE, bytes);
+        char *beyond = ferry_alloc(other, FERRY_MEM_DEVICE, bytes);
         ferry_copy(queue, middle, sent, bytes);
-        assert_ok(ferry_copy_wait(queue, back + 1, middle, bytes));
+        ferry_copy(queue, beyond, middle, bytes);
+        assert_ok(ferry_copy_wait(queue, back + 1, beyond, bytes));
         assert_true(memcmp(back + 1, sent, bytes) == 0);
         assert_true(back[0] == 0 && back[bytes + 1] == 0);
         assert_ok(ferry_free(middle));
+        assert_ok(ferry_free(beyond));
         free(sent);
         free(back);
     }
     assert_ok(ferry_close(own));
+    assert_ok(ferry_close(other));
 }
 
 int main(void)
