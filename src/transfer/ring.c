@@ -7,8 +7,6 @@
 #include "transfer/staging.h"
 
 #define SMALLEST_PIECE MIB
-/* Demoted lines gain only while they stay in the shared cache, which keeps about 8 MiB of a ring. */
-#define LARGEST_DEMOTED_PIECE (2 * MIB)
 
 /* One end of a copy in progress. */
 typedef struct {
@@ -74,12 +72,19 @@ typedef struct {
     unsigned oldest_held;
 } pipeline;
 
+/* Demoted lines gain only while they stay in the shared cache, which a busy host lets about 10 MiB of a ring do. */
+static size_t largest_piece(const pipeline *flow)
+{
+    if (!cache_policy_demotes(flow->policy))
+        return CHUNK_BYTES;
+    return extent_bytes(flow->shape) < 128 * MIB ? 2 * MIB : 3 * MIB;
+}
+
 /* Pieces start and end small, because the bus waits for the first to be filled, and the threads for the last. */
 static piece piece_at(const pipeline *flow, size_t done)
 {
-    const size_t largest = cache_policy_demotes(flow->policy) ? LARGEST_DEMOTED_PIECE : CHUNK_BYTES;
     const size_t ramp = smaller(done, (extent_bytes(flow->shape) - done) / 2) / SMALLEST_PIECE * SMALLEST_PIECE;
-    return extent_next_piece(flow->shape, done, smaller(largest, larger(SMALLEST_PIECE, ramp)));
+    return extent_next_piece(flow->shape, done, smaller(largest_piece(flow), larger(SMALLEST_PIECE, ramp)));
 }
 
 /* A piece that the threads are copying. */
