@@ -1176,7 +1176,7 @@
     </array-type-def>
     <class-decl name='ferry_device' is-struct='yes' visibility='default' id='690c921e' is-declaration-only='yes'>
       </class-decl>
-    <class-decl name='ferry_device_info' size-in-bits='1728' is-struct='yes' visibility='default' id='dbe47fa7'>
+    <class-decl name='ferry_device_info' size-in-bits='1792' is-struct='yes' visibility='default' id='dbe47fa7'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='index' type-id='b59d7dce' visibility='default' />
       </data-member>
@@ -1275,6 +1275,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1536'>
         <var-decl name='max_image_side' type-id='3160e158' visibility='default' />
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1728'>
+        <var-decl name='uses_host_memory_in_place' type-id='c894953d' visibility='default' />
       </data-member>
     </class-decl>
     <typedef-decl name='cl_command_queue' type-id='ffab62bb' id='a3400861' />

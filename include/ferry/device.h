@@ -55,6 +55,8 @@ typedef struct ferry_device_info {
     bool is_checked; /* opened with FERRY_CHECK */
     bool has_images; /* see <ferry/image.h> */
     size_t max_image_side[3]; /* in pixels, of a 1D, a 2D and a 3D image */
+    /* A launch takes an aligned host array where it is. Otherwise each launch copies it, even in shared memory. */
+    bool uses_host_memory_in_place;
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.

@@ -41,7 +41,7 @@ static void locate(const job *work, operand *array, const ferry_pointer_info *pl
 {
     const size_t skipped = (uintptr_t)array->given - (uintptr_t)place->base;
     if (place->kind == FERRY_MEM_HOST || place->kind == FERRY_MEM_PINNED) {
-        array->is_shipped = !work->info->shares_host_memory;
+        array->is_shipped = !work->info->uses_host_memory_in_place;
     } else if (place->kind == FERRY_MEM_DEVICE && !work->info->is_checked && skipped % array->element_bytes == 0) {
         /* This saves compiling for an interior pointer. The other kinds pay that, so that only the range moves, and so
          * does a checked device, so that only the range is said to be touched. */

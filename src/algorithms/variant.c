@@ -100,8 +100,10 @@ static built_variant *compile(const job *work, const variant *source)
     entry->options = options;
     entry->header = header_copy;
 
+    /* Without the macro, each launch would copy a host array that is not aligned for the kernels' widest vectors. */
     char include[128];
-    (void)snprintf(include, sizeof include, "#include <ferry/kernels/%s>\n", source->file);
+    (void)snprintf(include, sizeof include, "#define FERRY_TESTS_ALIGNMENT_\n#include <ferry/kernels/%s>\n",
+                   source->file);
     const ferry_header generated = {.name = "generated.h", .text = header};
     entry->program = ferry_build_at(work->site, work->device,
                                     FERRY_OPTIONS(ferry_build_options, .text = include, .name = source->file,

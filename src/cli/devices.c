@@ -65,6 +65,7 @@ static void print_json(const ferry_device_info *device)
     printf(",\n    \"max_image_side\": [%zu, %zu, %zu]", device->max_image_side[0], device->max_image_side[1],
            device->max_image_side[2]);
     print_truth("shares_host_memory", device->shares_host_memory);
+    print_truth("uses_host_memory_in_place", device->uses_host_memory_in_place);
     print_truth("has_forward_progress", device->has_forward_progress);
     print_number("first_compute_unit", device->first_compute_unit);
     printf(",\n    \"numa_node\": %d", device->numa_node);

@@ -50,7 +50,7 @@ static void apply_settings(ferry_device *device)
     if (device->settings.check)
         device->info.largest_allocation -= 2 * GUARD_BYTES;
     if (device->settings.discrete || device->settings.check)
-        device->info.shares_host_memory = false;
+        device->info.shares_host_memory = device->info.uses_host_memory_in_place = false;
     if (device->settings.portable_limits)
         hold_to_portable_limits(&device->info);
 }

@@ -160,6 +160,8 @@ static void read_kind(reader *from)
     else
         device->info.kind = type & CL_DEVICE_TYPE_CPU ? FERRY_CPU : FERRY_ACCELERATOR;
     device->info.shares_host_memory = unified || device->info.kind == FERRY_CPU;
+    device->info.uses_host_memory_in_place =
+        device->info.shares_host_memory && device->quirks->uses_host_memory_in_place;
 }
 
 static bool has_extension(const reader *from, const char *name)

@@ -29,7 +29,7 @@ typedef struct {
 static bool can_use_in_place(const launch_command *launch)
 {
     const ferry_kernel *kernel = launch->kernel;
-    if (!kernel->device->info.shares_host_memory || !kernel->device->quirks->uses_host_memory_in_place)
+    if (!kernel->device->info.uses_host_memory_in_place)
         return false;
     for (size_t i = 0; i < kernel->info.parameter_count; i++) {
         const binding *bound = &launch_bindings(launch)[i];

@@ -51,7 +51,7 @@ ferry_status ferry_mirror_at(ferry_site site, ferry_device *device, const ferry_
         .existing = full.host,
         .read_only = full.read_only,
     };
-    const bool in_place = device->info.shares_host_memory && device->quirks->uses_host_memory_in_place;
+    const bool in_place = device->info.uses_host_memory_in_place;
     return memory_allocate(site, device, in_place ? &in_place_mirror_kind : &mirror_kind, &request)
                ? FERRY_OK
                : error_locate(site);

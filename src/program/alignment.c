@@ -8,6 +8,7 @@ typedef struct {
     size_t alignment;
     size_t widest_mentioned;
     bool uses_typeof;
+    bool tests_alignment;
     /* Macros and typedefs that stand for something pasted with ##, which may be any vector. */
     token *pasted;
     size_t pasted_count;
@@ -134,6 +135,8 @@ static void read_word(findings *found, const place *at)
         assumed = WIDEST_ALIGNMENT;
     else if (TOKEN_IS_ANY(at->word, "typeof", "__typeof", "__typeof__"))
         found->uses_typeof = true;
+    else if (at->word.start == at->macro.start && token_is(at->word, "FERRY_TESTS_ALIGNMENT_"))
+        found->tests_alignment = true;
     found->alignment = larger(found->alignment, assumed);
 }
 
@@ -196,6 +199,8 @@ size_t alignment_assumed_by(const char *code)
         has_learned = found.pasted_count > known;
     }
     free(found.pasted);
+    if (found.tests_alignment)
+        return TESTED_ALIGNMENT;
     if (has_learned)
         found.alignment = larger(found.alignment, WIDEST_ALIGNMENT);
     return found.uses_typeof ? larger(found.alignment, found.widest_mentioned) : found.alignment;

@@ -5,6 +5,9 @@
 #include <stddef.h>
 
 enum {
+    /* For code that defines FERRY_TESTS_ALIGNMENT_, as the kernel library does: it tests an address before a wide
+     * access. */
+    TESTED_ALIGNMENT = 1,
     LEAST_ALIGNMENT = 16,
     WIDEST_ALIGNMENT = 128 /* of a double16 */
 };

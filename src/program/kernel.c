@@ -38,7 +38,7 @@ static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signa
         return error_out_of_host_memory();
     for (size_t i = 0; i < signature->parameter_count; i++) {
         parameters[i] = &signature->parameters[i].described;
-        if (parameter_is_buffer(parameters[i]))
+        if (parameter_is_buffer(parameters[i]) && kernel->pointer_alignment != TESTED_ALIGNMENT)
             kernel->pointer_alignment = larger(kernel->pointer_alignment, signature->parameters[i].alignment);
     }
     kernel->info.name = signature->name;

@@ -18,7 +18,7 @@ static bool is_direct(const command_range *range, const ferry_device *device)
         return range->device == device;
     if (range->pinned && range->device == device)
         return true;
-    return device->info.shares_host_memory && device->quirks->uses_host_memory_in_place;
+    return device->info.uses_host_memory_in_place;
 }
 
 /* The queue that reaches a device's buffers: another device's are reached through its service queue. */

@@ -97,6 +97,34 @@ TEST(a_call_neither_waits_nor_reads_host_memory_early)
     assert_elements(&sum, &(float){5}, FERRY_F32, 1);
 }
 
+/* A sort takes many launches, and malloc's memory is not aligned for a CPU's widest vectors. */
+TEST(a_host_array_is_copied_once_at_most_wherever_it_starts)
+{
+    enum {
+        COUNT = 200000
+    };
+    ferry_device *own = ferry_open_with(.profile = FERRY_PROFILE_QUIET);
+    ferry_stream *queue = ferry_default_stream(own);
+    const size_t expected = ferry_device_describe(own)->uses_host_memory_in_place ? 0 : COUNT * sizeof(uint32_t);
+    uint32_t *room = malloc((COUNT + 4) * sizeof *room);
+    for (size_t skipped = 1; skipped <= 4; skipped += 3) {
+        uint32_t *keys = room + skipped;
+        for (uint32_t i = 0; i < COUNT; i++)
+            keys[i] = COUNT - 1 - i;
+        assert_ok(ferry_profile_reset(own));
+        ferry_sort(queue, FERRY_U32, keys, COUNT);
+        assert_ok(ferry_wait(queue));
+        for (uint32_t i = 0; i < COUNT; i++)
+            assert_int_equal(keys[i], i);
+        ferry_profile *moved = ferry_profile_take(own);
+        assert_int_equal(moved->upload_bytes, expected);
+        assert_int_equal(moved->download_bytes, expected);
+        ferry_profile_release(moved);
+    }
+    assert_ok(ferry_close(own));
+    free(room);
+}
+
 TEST(a_failed_stream_leaves_the_result_alone)
 {
     float sum = -1;
@@ -165,6 +193,7 @@ int main(void)
         cmocka_unit_test(memory_that_is_freed_or_another_devices_is_refused),
         cmocka_unit_test(threads_may_race_to_the_first_use),
         cmocka_unit_test(a_call_neither_waits_nor_reads_host_memory_early),
+        cmocka_unit_test(a_host_array_is_copied_once_at_most_wherever_it_starts),
         cmocka_unit_test(a_failed_stream_leaves_the_result_alone),
         cmocka_unit_test(warp_operations_agree_with_plain_c),
     };

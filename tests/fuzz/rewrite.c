@@ -47,7 +47,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_offsets(code, false);
     check_fillers(code);
     const size_t alignment = alignment_assumed_by(code);
-    HOLDS(alignment >= LEAST_ALIGNMENT && (alignment & (alignment - 1)) == 0);
+    HOLDS(alignment >= LEAST_ALIGNMENT || alignment == TESTED_ALIGNMENT);
+    HOLDS((alignment & (alignment - 1)) == 0);
     free(code);
     return 0;
 }

@@ -121,6 +121,8 @@ TEST(alignment_is_that_of_the_widest_type_behind_a_pointer)
         {PASTE "f() { *(global VEC *)p; }", 128},
         {PASTE "typedef VEC v; f() { *(global const v *)p; }", 128},
         {"#define AT(n) *(global float##n *)p\n", 128},
+        {"#define FERRY_TESTS_ALIGNMENT_\nf() { *(global float16 *)p; }", 1},
+        {"#ifdef FERRY_TESTS_ALIGNMENT_\n#endif\nf() { *(global float16 *)p; } // #define FERRY_TESTS_ALIGNMENT_", 64},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         if (alignment_assumed_by(cases[i].code) != cases[i].alignment)
