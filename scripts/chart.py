@@ -43,20 +43,18 @@ def text(x: float, y: float, words: str, style: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}"{style}>{escape(words)}</text>'
 
 
-def ratio_of(results: Path, row: Row, peer: str) -> float | None:
+def ratio_of(results: Path, row: Row, peer: str) -> float:
     path = results / f"{row.benchmark}.json"
     for figure in json.loads(path.read_text())["figures"]:
         if figure["name"] == row.figure and figure.get("baseline") == peer:
             return float(figure["ratio"])
-    if peer == row.peers[0]:
-        raise ValueError(f"{path} does not set '{row.figure}' beside {peer}")
-    return None
+    raise ValueError(f"{path} does not set '{row.figure}' beside {peer}")
 
 
 def panel(results: Path, title: str, rows: list[Row], left: int, width: int) -> list[str]:
     ratios = [[ratio_of(results, row, peer) for peer in row.peers] for row in rows]
     axis = left + 140
-    scale = (width - 180) / math.ceil(max(ratio or 0 for values in ratios for ratio in values))
+    scale = (width - 180) / math.ceil(max(ratio for values in ratios for ratio in values))
     level = f"{axis + scale:.0f}"
     parts = [text(left, TOP - 10, title, ' font-weight="bold"')]
     parts.append(f'<path d="M{level} {TOP}v{PLOT_HEIGHT}" stroke="#444" stroke-dasharray="3"/>')
@@ -65,9 +63,6 @@ def panel(results: Path, title: str, rows: list[Row], left: int, width: int) -> 
         parts.append(text(axis - 8, middle + 4, row.label, ' text-anchor="end"'))
         for place, (ratio, colour) in enumerate(zip(values, COLOURS)):
             y = middle + (place - len(values) / 2) * (BAR + 1)
-            if ratio is None:
-                parts.append(text(axis + scale + 5, y + BAR - 2, "not in this run", ' fill="#666"'))
-                continue
             parts.append(f'<rect x="{axis}" y="{y:.0f}" width="{ratio * scale:.0f}" height="{BAR}" fill="{colour}"/>')
             parts.append(text(axis + max(ratio, 1) * scale + 5, y + BAR - 2, f"{ratio:.2f}x"))
     return parts
