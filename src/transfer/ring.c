@@ -72,7 +72,7 @@ typedef struct {
     unsigned oldest_held;
 } pipeline;
 
-/* Demoted lines gain only while they stay in the shared cache, which a busy host lets about 10 MiB of a ring do. */
+/* Demoting gains only while the ring stays in the shared cache. A busy host keeps about 10 MiB of it there. */
 static size_t largest_piece(const pipeline *flow)
 {
     if (!cache_policy_demotes(flow->policy))
