@@ -47,7 +47,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_offsets(code, false);
     check_fillers(code);
     const size_t alignment = alignment_assumed_by(code);
-    HOLDS(alignment >= LEAST_ALIGNMENT || alignment == TESTED_ALIGNMENT);
+    /* A backslash, or its trigraph, may split the macro's name over lines. */
+    const bool may_opt_out = strstr(code, "FERRY_TESTS_ALIGNMENT_") || strchr(code, '\\') || strstr(code, "?\?/");
+    HOLDS(alignment >= LEAST_ALIGNMENT || (alignment == TESTED_ALIGNMENT && may_opt_out));
     HOLDS((alignment & (alignment - 1)) == 0);
     free(code);
     return 0;
