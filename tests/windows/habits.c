@@ -128,9 +128,21 @@ static void touch_own_lane(void *values)
     }
 }
 
+/* When it compiles, pocl sets a handler over Wine's that takes one fault and then puts Wine's back. A second fault in
+ * between would end the process. */
+static void fault_alone(const rig *on)
+{
+    uint32_t *values = managed_blocks(on, BLOCKS);
+    add_to_blocks(on, values, 0, BLOCKS);
+    assert_ok(ferry_device_wait(on->device));
+    assert_counts_from(values, BLOCKS * WORDS, 1);
+    assert_ok(ferry_free(values));
+}
+
 TEST(many_threads_fault_at_once)
 {
     const rig on = rig_with_budget(0);
+    fault_alone(&on);
     uint32_t *values = managed_blocks(&on, BLOCKS);
     for (int round = 0; round < 5; round++) {
         os_thread threads[TOUCHERS];
