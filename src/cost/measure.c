@@ -107,7 +107,7 @@ static double time_operation(rig *bench, const ferry_measurements *measured, exp
 }
 
 /* The time climbs in steps, since one block more than the compute units share evenly makes them all wait for it. The
- * first steps are high, so each gets a point on either side. */
+ * first steps are high, so each gets a point on either side. One thread more is enough to start that block. */
 static void measure_arithmetic(rig *bench, ferry_measurements *measured, const ferry_device_info *info)
 {
     ferry_curve *curve = &measured->arithmetic;
@@ -119,7 +119,7 @@ static void measure_arithmetic(rig *bench, ferry_measurements *measured, const f
         add_point(curve, threads, time_operation(bench, measured, EXPERIMENT_F32, threads, &rounds));
         const size_t past = threads + SMALL_BLOCK;
         if (each >= SMALL_BLOCK && each <= STEEP_THREADS && past < 2 * threads)
-            add_point(curve, past, time_operation(bench, measured, EXPERIMENT_F32, past, &rounds));
+            add_point(curve, threads + 1, time_operation(bench, measured, EXPERIMENT_F32, past, &rounds));
     }
     if (info->has_f64) {
         rounds = 4;

@@ -43,6 +43,20 @@ TEST(a_device_is_measured_once_and_again_if_the_stored_figures_are_unsound)
     assert_ok(ferry_close(own));
 }
 
+TEST(the_curve_of_arithmetic_steps_at_the_first_thread_of_a_further_block)
+{
+    ferry_device *own = ferry_open_with(.cache_dir = "cache");
+    ferry_measurements measured;
+    assert_ok(ferry_measure_with(own, &measured, .largest_bytes = SMALL));
+    const double one_block_each = 64.0 * ferry_device_describe(own)->compute_units;
+    size_t point = 0;
+    while (point + 1 < measured.arithmetic.count && measured.arithmetic.sizes[point] < 2 * one_block_each)
+        point++;
+    assert_true(measured.arithmetic.sizes[point] == 2 * one_block_each);
+    assert_true(measured.arithmetic.sizes[point + 1] == 2 * one_block_each + 1);
+    assert_ok(ferry_close(own));
+}
+
 TEST(a_failed_measurement_cannot_be_predicted_from)
 {
     ferry_device *own = ferry_open_with(.cache_dir = "off", .memory_limit = SMALL);
@@ -59,6 +73,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_device_is_measured_once_and_again_if_the_stored_figures_are_unsound),
+        scratch_test(the_curve_of_arithmetic_steps_at_the_first_thread_of_a_further_block),
         scratch_test(a_failed_measurement_cannot_be_predicted_from),
     };
     return RUN_TESTS(tests);
