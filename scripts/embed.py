@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes files as the C table that a header declares: by default, embedded_files of src/program/embedded.h.
+"""Writes files as the C table that a header declares: by default, embedded_files of src/source/embedded.h.
 
 usage: embed.py [--table HEADER NAME] OUTPUT.c FOLDER [NAME...]
 """
@@ -31,7 +31,7 @@ def table(header: str, identifier: str, folder: Path, names: list[str]) -> str:
 
 
 def main(arguments: list[str]) -> None:
-    header, identifier = "program/embedded.h", "embedded_files"
+    header, identifier = "source/embedded.h", "embedded_files"
     if arguments[:1] == ["--table"] and len(arguments) >= 3:
         header, identifier, *arguments = arguments[1:]
     if len(arguments) < 2:

@@ -6,5 +6,6 @@ library_sources += files(
   'names.c',
   'options.c',
   'patience.c',
+  'record.c',
   'text.c',
 )

@@ -4,7 +4,7 @@
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
-#include "program/alignment.h"
+#include "signature/alignment.h"
 #include "transfer/transfer.h"
 
 /* One argument's host memory. */

@@ -3,10 +3,10 @@
 #include "base/log.h"
 #include "program/probes.h"
 #include "program/program.h"
-#include "program/rewrite.h"
-#include "program/spirv_signature.h"
 #include "program/spirv_support.h"
 #include "program/stored.h"
+#include "signature/rewrite.h"
+#include "signature/spirv_signature.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define FERRY_PROGRAM_BUILT_H
 
 #include "base/text.h"
-#include "program/signature.h"
+#include "signature/signature.h"
 
 typedef struct {
     cl_program handle;

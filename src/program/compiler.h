@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "device/device.h"
-#include "program/spirv_module.h"
+#include "source/spirv_module.h"
 
 /* What stays the same for every form of one program. */
 typedef struct {

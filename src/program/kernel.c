@@ -2,8 +2,8 @@
 
 #include "base/numbers.h"
 #include "driver/codes.h"
-#include "program/alignment.h"
 #include "program/contents.h"
+#include "signature/alignment.h"
 
 #include <stdlib.h>
 
@@ -41,6 +41,7 @@ static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signa
         if (parameter_is_buffer(parameters[i]) && kernel->pointer_alignment != TESTED_ALIGNMENT)
             kernel->pointer_alignment = larger(kernel->pointer_alignment, signature->parameters[i].alignment);
     }
+    kernel->signature = signature;
     kernel->info.name = signature->name;
     kernel->info.parameters = parameters;
     kernel->info.parameter_count = signature->parameter_count;
@@ -72,6 +73,7 @@ ferry_status kernels_create(ferry_program *program)
             return error_out_of_host_memory();
         *kernel =
             (ferry_kernel){.program = program, .device = program->compiler.device, .pointer_alignment = alignment};
+        kernel->keeps_const = true;
         kernel->with_offsets.takes_offsets = true;
         os_mutex_init(&kernel->plain.lock);
         os_mutex_init(&kernel->with_offsets.lock);
@@ -102,6 +104,11 @@ void kernels_destroy(ferry_program *program)
     free((void *)program->kernels);
     program->info.kernels = program->kernels = NULL;
     program->info.kernel_count = 0;
+}
+
+size_t kernel_parameter_alignment(const ferry_kernel *kernel, size_t index)
+{
+    return larger(1, kernel->signature->parameters[index].alignment);
 }
 
 static void report_unknown(const ferry_program *program, const char *name)

@@ -5,6 +5,7 @@
 #include "driver/loader.h"
 #include "os/thread.h"
 #include "program/winners.h"
+#include "signature/signature.h"
 
 #include <ferry/program.h>
 
@@ -20,13 +21,19 @@ struct ferry_kernel {
     ferry_kernel_info info;
     ferry_program *program;
     ferry_device *device;
+    const kernel_signature *signature;
     /* What the kernel may assume of a buffer's address: the widest vector that its source makes a pointer to. */
     size_t pointer_alignment;
+    /* Whether it is established that the program cannot write through a pointer that it declares const. */
+    bool keeps_const;
     kernel_variant plain;
     kernel_variant with_offsets; /* read it through kernel_with_offsets */
     atomic_bool offsets_are_settled;
     _Atomic tuned_block tuned;
 };
+
+/* The alignment of what a pointer parameter points to, be it a struct. At least 1. */
+size_t kernel_parameter_alignment(const ferry_kernel *kernel, size_t index);
 
 /* The variant for pointers into the middle of an allocation, built on first need. `*variant` is NULL, with FERRY_OK
  * and no error set, if this kernel's source cannot be rewritten. */

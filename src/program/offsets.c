@@ -2,7 +2,7 @@
 #include "base/log.h"
 #include "driver/codes.h"
 #include "program/contents.h"
-#include "program/rewrite.h"
+#include "signature/rewrite.h"
 #include "stream/listener.h"
 
 #include <stdlib.h>

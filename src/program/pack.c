@@ -1,6 +1,6 @@
 /* Making a bundle from files on disk. */
-#include "program/source.h"
-#include "program/spirv_signature.h"
+#include "signature/spirv_signature.h"
+#include "source/source.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "program/probes.h"
 
+#include "base/array.h"
 #include "base/log.h"
-#include "program/array.h"
-#include "program/embedded.h"
-#include "program/opaque.h"
-#include "program/tokens.h"
-#include "program/types.h"
+#include "signature/opaque.h"
+#include "signature/types.h"
+#include "source/embedded.h"
+#include "source/tokens.h"
 
 #include <stdio.h>
 

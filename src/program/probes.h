@@ -4,7 +4,7 @@
 #define FERRY_PROGRAM_PROBES_H
 
 #include "program/compiler.h"
-#include "program/signature.h"
+#include "signature/signature.h"
 
 /* A type that the compiler cannot describe stays a struct of no size. Fails only if the host or the driver does. */
 ferry_status probes_resolve(const compiler *with, const char *code, signature_list *signatures);

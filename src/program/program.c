@@ -4,8 +4,8 @@
 #include "base/numbers.h"
 #include "os/clock.h"
 #include "os/process.h"
-#include "program/build_log.h"
 #include "program/contents.h"
+#include "source/build_log.h"
 #include "stream/listener.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef FERRY_PROGRAM_PROGRAM_H
 #define FERRY_PROGRAM_PROGRAM_H
 
-#include "program/cache.h"
+#include "cache/cache.h"
 #include "program/winners.h"
 
 #include <ferry/program.h>

@@ -3,7 +3,7 @@
 #define FERRY_PROGRAM_SPIRV_SUPPORT_H
 
 #include "device/device.h"
-#include "program/spirv_module.h"
+#include "source/spirv_module.h"
 
 /* Fails with FERRY_ERR_UNSUPPORTED, and says what the device takes instead. */
 ferry_status spirv_check_support(const ferry_device *device, const spirv_module *module);

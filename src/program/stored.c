@@ -1,6 +1,6 @@
 #include "program/stored.h"
 
-#include "program/types.h"
+#include "signature/types.h"
 
 #include <stdlib.h>
 #include <string.h>

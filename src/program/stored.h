@@ -3,8 +3,8 @@
 #ifndef FERRY_PROGRAM_STORED_H
 #define FERRY_PROGRAM_STORED_H
 
+#include "base/record.h"
 #include "program/built.h"
-#include "program/record.h"
 
 void stored_program_format(text *contents, const built_program *built, byte_span binary);
 

@@ -4,7 +4,7 @@
 #include "launch/grid.h"
 #include "program/contents.h"
 #include "program/program.h"
-#include "program/tokens.h"
+#include "source/tokens.h"
 #include "tune/blocks.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "roll.h"
 
 #include "base/text.h"
-#include "program/embedded.h"
+#include "source/embedded.h"
 
 #include <ferry.h>
 

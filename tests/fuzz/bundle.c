@@ -1,7 +1,7 @@
 /* What `ferry embed` wrote, up to the assembled source. */
 #include "fuzz.h"
-#include "program/source.h"
-#include "program/spirv_module.h"
+#include "source/source.h"
+#include "source/spirv_module.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* A cache entry is accepted only if it is, byte for byte, what would be written for its contents. */
-#include "program/cache.h"
+#include "cache/cache.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* The rewriter keeps every line's number, and changes nothing where it has no kernel to change. */
-#include "program/rewrite.h"
+#include "signature/rewrite.h"
 #include "fuzz.h"
-#include "program/alignment.h"
+#include "signature/alignment.h"
 
 static parameter_signature parameter(const char *name, ferry_parameter_kind kind)
 {

@@ -1,7 +1,7 @@
 /* Compiler options, includes and the compiler's log. Form feeds divide the input into the parts below. */
 #include "fuzz.h"
 #include "os/files.h"
-#include "program/build_log.h"
+#include "source/build_log.h"
 
 enum {
     MAIN_TEXT,

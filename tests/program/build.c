@@ -1,6 +1,6 @@
 #include "device/device.h"
-#include "program/build_log.h"
 #include "program/compiler.h"
+#include "source/build_log.h"
 #include "support/testing.h"
 
 #include <string.h>

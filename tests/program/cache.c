@@ -1,5 +1,5 @@
 /* The cache as a store of entries. */
-#include "program/cache.h"
+#include "cache/cache.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 

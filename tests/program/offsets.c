@@ -1,5 +1,5 @@
-#include "program/alignment.h"
 #include "program/kernel.h"
+#include "signature/alignment.h"
 #include "support/testing.h"
 
 #include <pthread.h>

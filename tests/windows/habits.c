@@ -1,9 +1,9 @@
 /* Where Windows differs: paths, rights, the size of a long, exceptions. */
+#include "cache/cache.h"
 #include "managed/rig.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "os/thread.h"
-#include "program/cache.h"
 #include "program/reading.h"
 #include "support/child.h"
 #include "support/scratch.h"

@@ -1,0 +1,4 @@
+library_sources += files(
+  'cache.c',
+  'cache_upkeep.c',
+)

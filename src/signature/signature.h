@@ -1,0 +1,55 @@
+/* What a program's kernels take. A driver need only tell this after a build from source, so the cache keeps it. */
+#ifndef FERRY_SIGNATURE_SIGNATURE_H
+#define FERRY_SIGNATURE_SIGNATURE_H
+
+#include "driver/loader.h"
+
+#include <ferry/program.h>
+
+/* The parameter that Ferry gives to a kernel without any, where the driver needs one. */
+#define FILLER_PARAMETER "ferry_filler"
+
+typedef struct {
+    ferry_parameter described;
+    size_t alignment; /* of the value, or of what the pointer points to; 0 if it is not known */
+    char *unresolved; /* the driver's name for the type, until a probe has said what that is */
+} parameter_signature;
+
+typedef struct {
+    char *name;
+    parameter_signature *parameters;
+    size_t parameter_count;
+    size_t required_block[3];
+    bool has_filler;
+} kernel_signature;
+
+typedef struct {
+    kernel_signature *kernels; /* in the order of their names */
+    size_t count;
+} signature_list;
+
+/* Reads the names of a program's kernels and how many parameters they have. Call signatures_free even if it fails. */
+ferry_status signatures_read_names(signature_list *signatures, cl_program program);
+/* Reads all, from a program that was built with argument info. */
+ferry_status signatures_read(signature_list *signatures, cl_program program, cl_device_id device);
+void signatures_free(signature_list *signatures);
+
+void signatures_sort(signature_list *signatures);
+/* NULL if there is none. */
+const kernel_signature *signatures_find(const signature_list *signatures, const char *name);
+
+/* clCreateKernel, under the name that the driver gave the kernel. */
+cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program program, cl_int *code);
+
+static inline bool parameter_is_buffer(const ferry_parameter *parameter)
+{
+    return parameter->kind == FERRY_PARAMETER_GLOBAL || parameter->kind == FERRY_PARAMETER_CONSTANT;
+}
+
+/* Such as "global const float *x", from the type's name as a driver gives it: "float*". For free(); NULL without
+ * memory. */
+char *parameter_declare(const ferry_parameter *parameter, const char *type);
+
+size_t signature_buffer_count(const kernel_signature *kernel);
+
+#endif
