@@ -7,4 +7,5 @@ library_sources += files(
   'launch.c',
   'limits.c',
   'shipping.c',
+  'types.c',
 )
