@@ -53,16 +53,14 @@ FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global con
 #endif
 }
 
-kernel BLOCK void gather(global WORD *out, ulong out_offset, global const WORD *in, ulong in_offset,
-                         global const INDEX *indices, ulong indices_offset, global ulong *fault, ulong count,
-                         ulong width, ulong bound)
+kernel BLOCK void gather(global WORD *out, global const WORD *in, global const INDEX *indices, global ulong *fault,
+                         ulong count, ulong width, ulong bound)
 {
-    move_words(out + out_offset, in + in_offset, indices + indices_offset, fault, count, width, bound, true);
+    move_words(out, in, indices, fault, count, width, bound, true);
 }
 
-kernel BLOCK void scatter(global WORD *out, ulong out_offset, global const WORD *in, ulong in_offset,
-                          global const INDEX *indices, ulong indices_offset, global ulong *fault, ulong count,
-                          ulong width, ulong bound)
+kernel BLOCK void scatter(global WORD *out, global const WORD *in, global const INDEX *indices, global ulong *fault,
+                          ulong count, ulong width, ulong bound)
 {
-    move_words(out + out_offset, in + in_offset, indices + indices_offset, fault, count, width, bound, false);
+    move_words(out, in, indices, fault, count, width, bound, false);
 }

@@ -261,8 +261,8 @@ WORKER gemm_combine(global REAL *c, global const REAL *parts, ulong4 sizes, ulon
     FOR_EACH_OWN_TASK(index, shape.m * shape.batches)
     {
         const ulong batch = index / shape.m, row = index % shape.m;
-        const ulong from = shape.a.offset + batch * shape.a.batch_step + row * shape.a.edge_step;
-        global real *const to = c + shape.c_offset + batch * shape.c_batch_step + row * shape.c_row_step;
+        const ulong from = batch * shape.a.batch_step + row * shape.a.edge_step;
+        global real *const to = c + batch * shape.c_batch_step + row * shape.c_row_step;
         for (ulong j = 0; j < shape.n; j++) {
             real sum = 0;
             for (ulong k = 0; k < shape.k; k++)

@@ -48,8 +48,8 @@ GEMM_INLINE void sum_in_teams(global real *c, global const real *a, global const
     const ulong first = split * shape.split_depth + member, end = min((split + 1) * shape.split_depth, shape.k);
     const bool exists = batch < shape.batches;
 
-    const ulong in_a = shape.a.offset + batch * shape.a.batch_step + row * shape.a.edge_step + (has_b ? 0 : column);
-    const ulong in_b = shape.b.offset + batch * shape.b.batch_step + column * shape.b.edge_step;
+    const ulong in_a = batch * shape.a.batch_step + row * shape.a.edge_step + (has_b ? 0 : column);
+    const ulong in_b = batch * shape.b.batch_step + column * shape.b.edge_step;
     real sum = sum_products(a + in_a + first * shape.a.depth_step, shape.a.depth_step << team_bits,
                             b + in_b + first * shape.b.depth_step, shape.b.depth_step << team_bits,
                             exists && first < end ? (end - first + team - 1) >> team_bits : 0, has_b);
@@ -61,7 +61,7 @@ GEMM_INLINE void sum_in_teams(global real *c, global const real *a, global const
         if (member < half_team)
             sum += sums[thread + half_team * spacing];
     }
-    const ulong in_c = shape.c_offset + batch * shape.c_batch_step + split * shape.c_split_step;
+    const ulong in_c = batch * shape.c_batch_step + split * shape.c_split_step;
     if (exists && member == 0)
         gemm_update(c + in_c + row * shape.c_row_step + column, sum, alpha, beta);
 }

@@ -16,14 +16,14 @@ typedef REAL real;
 
 /* In elements. An operand's edge is the side that it shares with C: m for A, n for B. */
 typedef struct {
-    ulong offset, batch_step, edge_step, depth_step;
+    ulong batch_step, edge_step, depth_step;
 } gemm_input;
 
 /* Each split sums `split_depth` of k into a matrix of its own. */
 typedef struct {
     ulong m, n, k;
     gemm_input a, b;
-    ulong c_offset, c_batch_step, c_split_step, c_row_step;
+    ulong c_batch_step, c_split_step, c_row_step;
     ulong split_depth;
     uint tiles_m, tiles_n, splits, batches;
 } gemm_shape;
@@ -37,12 +37,11 @@ GEMM_INLINE gemm_shape gemm_shape_of(ulong4 sizes, ulong4 a, ulong4 b, ulong4 c,
         .n = sizes.s1,
         .k = sizes.s2,
         .split_depth = sizes.s3,
-        .a = {a.s0, a.s1, a.s2, a.s3},
-        .b = {b.s0, b.s1, b.s2, b.s3},
-        .c_offset = c.s0,
-        .c_batch_step = c.s1,
-        .c_split_step = c.s2,
-        .c_row_step = c.s3,
+        .a = {a.s0, a.s1, a.s2},
+        .b = {b.s0, b.s1, b.s2},
+        .c_batch_step = c.s0,
+        .c_split_step = c.s1,
+        .c_row_step = c.s2,
         .tiles_m = counts.s0,
         .tiles_n = counts.s1,
         .splits = counts.s2,
@@ -73,9 +72,9 @@ GEMM_INLINE gemm_task gemm_task_of(const gemm_shape shape, uint index, uint tile
     task.row = (ulong)(band_top + in_band % band_height) * tile_m;
     task.column = (ulong)(in_band / band_height) * tile_n;
     task.depth = min(shape.split_depth, shape.k - first);
-    task.a = shape.a.offset + batch * shape.a.batch_step + first * shape.a.depth_step;
-    task.b = shape.b.offset + batch * shape.b.batch_step + first * shape.b.depth_step;
-    task.c = shape.c_offset + batch * shape.c_batch_step + split * shape.c_split_step;
+    task.a = batch * shape.a.batch_step + first * shape.a.depth_step;
+    task.b = batch * shape.b.batch_step + first * shape.b.depth_step;
+    task.c = batch * shape.c_batch_step + split * shape.c_split_step;
     return task;
 }
 

@@ -29,10 +29,10 @@ typedef struct {
     uint count;
 } binning;
 
-#define HISTOGRAM_PARAMETERS                                                                               \
-    global const T *in, ulong in_offset, ulong n, global uint *counts, ulong counts_offset, uint are_wide, \
-        uint clears, uint bin_count, bin_range range, global const T *edges, ulong edges_offset
-#define BINNING ((binning){range, edges + edges_offset, bin_count})
+#define HISTOGRAM_PARAMETERS                                                                                       \
+    global const T *in, ulong n, global uint *counts, uint are_wide, uint clears, uint bin_count, bin_range range, \
+        global const T *edges
+#define BINNING ((binning){range, edges, bin_count})
 
 /* Each returns `bins.count` for a sample in no bin. */
 #if RULE == UNIT_BINS
@@ -111,7 +111,7 @@ typedef struct {
     global uint *words;
     bool is_wide;
 } result;
-#define RESULT ((result){counts + (are_wide ? 2 : 1) * counts_offset, are_wide})
+#define RESULT ((result){counts, are_wide})
 
 /* A launch of one block does this itself, which saves a command. */
 FERRY_INLINE void clear_result(result out, binning bins)

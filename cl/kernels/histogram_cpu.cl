@@ -15,7 +15,6 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void histogram(HISTOGRAM_P
     if (clears)
         clear_result(RESULT, bins);
 
-    in += in_offset;
     size_t next = get_group_id(0) * run;
     const size_t end = min(next + run, n);
     for (; next + BATCH <= end; next += BATCH) {

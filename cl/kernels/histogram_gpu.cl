@@ -104,7 +104,7 @@ kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void histogram(HISTO
     if (clears)
         clear_result(block.out, block.bins);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    tally_all(&block, in + in_offset, n);
+    tally_all(&block, in, n);
     barrier(CLK_LOCAL_MEM_FENCE);
     add_tally(&block);
 }

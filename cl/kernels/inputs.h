@@ -1,9 +1,8 @@
 /* The caller's expression, and the inputs that it reads. generated.h defines
  *     EACH_INPUT(ARRAY, SCALAR, SCALAR_IN)   one of the three, with (slot, type), for each input
- *     FIRST_INDEX                            the last word, if no input has it, and otherwise 0
  *     user_expression(inputs..., i)          of type VALUE
- * A kernel ends its parameters with `ulong8 words` and the pointers in0 to in7. A slot's word is its array's offset, or
- * its scalar's bits. The parameters are spelled out because Ferry cannot offset those that a macro hides. */
+ * A kernel ends its parameters with `ulong first_index, ulong8 words` and the pointers in0 to in7. A slot's word has
+ * its scalar's bits. */
 #ifndef FERRY_KERNELS_INPUTS_H
 #define FERRY_KERNELS_INPUTS_H
 
@@ -29,12 +28,12 @@ typedef struct {
 #define FROM_BITS_float(word) as_float((uint)(word))
 #define FROM_BITS_double(word) as_double(word)
 
-#define ARRAY_PARAMETER(slot, T) (global const T *)in##slot + words.s##slot,
+#define ARRAY_PARAMETER(slot, T) (global const T *)in##slot,
 #define SCALAR_PARAMETER(slot, T) FROM_BITS_##T(words.s##slot),
-#define SCALAR_IN_PARAMETER(slot, T) ((global const T *)in##slot)[words.s##slot],
+#define SCALAR_IN_PARAMETER(slot, T) *(global const T *)in##slot,
 #define INPUTS_FROM_PARAMETERS                                                         \
     {                                                                                  \
-        EACH_INPUT(ARRAY_PARAMETER, SCALAR_PARAMETER, SCALAR_IN_PARAMETER) FIRST_INDEX \
+        EACH_INPUT(ARRAY_PARAMETER, SCALAR_PARAMETER, SCALAR_IN_PARAMETER) first_index \
     }
 
 #define SCALAR_ARGUMENT(slot, T) from->in##slot,

@@ -45,11 +45,11 @@ FERRY_INLINE void map_tile(global VALUE *out, const inputs *from, ulong first, u
 
 #endif
 
-kernel BLOCK void map(global VALUE *out, ulong out_offset, ulong count, ulong8 words, global const uchar *in0,
+kernel BLOCK void map(global VALUE *out, ulong count, ulong first_index, ulong8 words, global const uchar *in0,
                       global const uchar *in1, global const uchar *in2, global const uchar *in3,
                       global const uchar *in4, global const uchar *in5, global const uchar *in6,
                       global const uchar *in7)
 {
     const inputs from = INPUTS_FROM_PARAMETERS;
-    map_tile(out + out_offset, &from, (ulong)get_group_id(0) * TILE, count);
+    map_tile(out, &from, (ulong)get_group_id(0) * TILE, count);
 }

@@ -48,12 +48,11 @@ FERRY_INLINE partial load_partial(global const accumulator *values, global const
     return partial_at(values[at], WITH_INDEX ? indices[at] : 0);
 }
 
-FERRY_INLINE void store_partial(global accumulator *values, ulong value_at, global ulong *indices, ulong index_at,
-                                partial result)
+FERRY_INLINE void store_partial(global accumulator *values, global ulong *indices, ulong at, partial result)
 {
-    values[value_at] = result.value;
+    values[at] = result.value;
 #if WITH_INDEX
-    indices[index_at] = result.index;
+    indices[at] = result.index;
 #endif
 }
 

@@ -162,8 +162,8 @@ INLINE void store_whole(global ELEMENT *to, const batch *made)
 
 /* The array starts `skipped` elements into the block `first_block`. A block of threads takes THREADS * turns steps. */
 kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
-random_fill(global ELEMENT *out, ulong offset, ulong count, ulong seed, ulong sequence, ulong first_block, uint skipped,
-            uint turns, PARAMETER shift, PARAMETER scale, PARAMETER most)
+random_fill(global ELEMENT *out, ulong count, ulong seed, ulong sequence, ulong first_block, uint skipped, uint turns,
+            PARAMETER shift, PARAMETER scale, PARAMETER most)
 {
     const stretch s = {shift, scale, most};
     ulong step = (ulong)get_group_id(0) * turns * THREADS + get_local_id(0);
@@ -174,13 +174,13 @@ random_fill(global ELEMENT *out, ulong offset, ulong count, ulong seed, ulong se
         batch made;
         make_batch(&made, seed, sequence, first_block + step * STEP_BLOCKS, s);
         if (start >= 0 && start + STEP_ELEMENTS <= (long)count) {
-            store_whole(out + offset + start, &made);
+            store_whole(out + start, &made);
             continue;
         }
         UNROLL_IF_SHORT
         for (int i = 0; i < STEP_ELEMENTS; i++) {
             if ((ulong)(start + i) < count)
-                out[offset + start + i] = made.elements[i];
+                out[start + i] = made.elements[i];
         }
     }
 }

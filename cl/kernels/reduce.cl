@@ -9,10 +9,10 @@
 #include <ferry/kernels/reduce_gpu.h>
 #endif
 
-kernel BLOCK void reduce_inputs(global ACCUMULATOR *out, ulong out_offset, global ulong *index, ulong index_offset,
-                                ulong count, uint span, ulong8 words, global const uchar *in0, global const uchar *in1,
-                                global const uchar *in2, global const uchar *in3, global const uchar *in4,
-                                global const uchar *in5, global const uchar *in6, global const uchar *in7)
+kernel BLOCK void reduce_inputs(global ACCUMULATOR *out, global ulong *index, ulong count, uint span, ulong first_index,
+                                ulong8 words, global const uchar *in0, global const uchar *in1, global const uchar *in2,
+                                global const uchar *in3, global const uchar *in4, global const uchar *in5,
+                                global const uchar *in6, global const uchar *in7)
 {
     REDUCE_BEGIN(space);
     const inputs from = INPUTS_FROM_PARAMETERS;
@@ -22,14 +22,14 @@ kernel BLOCK void reduce_inputs(global ACCUMULATOR *out, ulong out_offset, globa
     total.index += total.index == NO_INDEX ? 0 : from.first_index;
 #endif
     if (get_local_id(0) == 0)
-        store_partial(out, out_offset + block, index, index_offset + block, total);
+        store_partial(out, index, block, total);
 }
 
 /* A thread takes BATCH at a time: their loads overlap, and rounding errors pile up more slowly. */
 #define BATCH 16
 
-kernel BLOCK void reduce_partials(global ACCUMULATOR *out, ulong out_offset, global ulong *index, ulong index_offset,
-                                  ulong count, uint span, global const ACCUMULATOR *values, global const ulong *indices)
+kernel BLOCK void reduce_partials(global ACCUMULATOR *out, global ulong *index, ulong count, uint span,
+                                  global const ACCUMULATOR *values, global const ulong *indices)
 {
     REDUCE_BEGIN(space);
     const ulong block = get_group_id(0);
@@ -47,5 +47,5 @@ kernel BLOCK void reduce_partials(global ACCUMULATOR *out, ulong out_offset, glo
     }
     const partial total = reduce_team(space, mine, THREADS);
     if (get_local_id(0) == 0)
-        store_partial(out, out_offset + block, index, index_offset + block, total);
+        store_partial(out, index, block, total);
 }

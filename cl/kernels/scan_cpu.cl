@@ -107,16 +107,16 @@ FERRY_INLINE void scan_tile(global accumulator *out, global const ELEMENT *in, u
     }
 }
 
-kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, ulong out_offset,
-                       global const ELEMENT *in, ulong in_offset, ulong count, uint inclusive)
+kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, global const ELEMENT *in,
+                       ulong count, uint inclusive)
 {
     CHAIN_BEGIN(tile, links);
     const ulong first = (ulong)tile * TILE;
     const bool needs_total = (SINGLE_PASS || totals_only) && first + TILE < count;
-    const accumulator total = needs_total ? total_of_tile(in + in_offset + first) : identity();
+    const accumulator total = needs_total ? total_of_tile(in + first) : identity();
     if (!SINGLE_PASS && totals_only)
         leave_total(links, tile, total);
     else
-        scan_tile(out + out_offset + first, in + in_offset + first, min(count - first, (ulong)TILE),
-                  total_before(links, tile, total), inclusive, count * sizeof *out > CACHE_BYTES / 2);
+        scan_tile(out + first, in + first, min(count - first, (ulong)TILE), total_before(links, tile, total), inclusive,
+                  count * sizeof *out > CACHE_BYTES / 2);
 }

@@ -76,17 +76,17 @@ FERRY_INLINE accumulator scan_tile(scan_space space, accumulator_run *runs, bool
     return total;
 }
 
-kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, ulong out_offset,
-                       global const ELEMENT *in, ulong in_offset, ulong count, uint inclusive)
+kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, global const ELEMENT *in,
+                       ulong count, uint inclusive)
 {
     SCAN_BEGIN(space);
-    request_tile(in + in_offset, sizeof *in, count);
+    request_tile(in, sizeof *in, count);
     CHAIN_BEGIN(tile, links);
     const ulong first = (ulong)tile * TILE;
     const uint length = min(count - first, (ulong)TILE);
 
     accumulator_run runs[VECTORS];
-    load_tile(runs, in + in_offset + first, length);
+    load_tile(runs, in + first, length);
     const accumulator total = scan_tile(space, runs, inclusive);
     if (!SINGLE_PASS && totals_only) {
         leave_total(links, tile, total);
@@ -99,5 +99,5 @@ kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR
         for (uint k = 0; k < RUN; k++)
             runs[v].at[k] = combine(before, runs[v].at[k]);
     }
-    store_tile(out + out_offset + first, runs, length);
+    store_tile(out + first, runs, length);
 }

@@ -12,35 +12,34 @@
 #endif
 
 /* A negative offset becomes a huge one. */
-FERRY_INLINE ulong bound_at(global const uchar *offsets, ulong skipped, ulong length, ulong k)
+FERRY_INLINE ulong bound_at(global const uchar *offsets, ulong length, ulong k)
 {
 #ifdef OFFSET
-    return ((global const OFFSET *)offsets)[skipped + k];
+    return ((global const OFFSET *)offsets)[k];
 #else
     return k * length;
 #endif
 }
 
-FERRY_INLINE ulong end_of_segment_with(global const uchar *offsets, ulong skipped, ulong length, ulong segments,
-                                       ulong i)
+FERRY_INLINE ulong end_of_segment_with(global const uchar *offsets, ulong length, ulong segments, ulong i)
 {
 #ifdef OFFSET
     ulong low = 0;
     for (ulong high = segments; low < high;) {
         const ulong middle = (low + high) / 2;
-        if (bound_at(offsets, skipped, length, middle) > i)
+        if (bound_at(offsets, length, middle) > i)
             high = middle;
         else
             low = middle + 1;
     }
-    return bound_at(offsets, skipped, length, low);
+    return bound_at(offsets, length, low);
 #else
     return (i / length + 1) * length;
 #endif
 }
 
 kernel BLOCK void reduce_spans(global ACCUMULATOR *values, global ulong *indices, global const uchar *offsets,
-                               ulong skipped, ulong length, ulong segments, uint span_bits, ulong8 words,
+                               ulong length, ulong segments, uint span_bits, ulong first_index, ulong8 words,
                                global const uchar *in0, global const uchar *in1, global const uchar *in2,
                                global const uchar *in3, global const uchar *in4, global const uchar *in5,
                                global const uchar *in6, global const uchar *in7)
@@ -50,10 +49,10 @@ kernel BLOCK void reduce_spans(global ACCUMULATOR *values, global ulong *indices
     const ulong block = get_group_id(0);
     const ulong first = block << span_bits;
     const ulong end = (block + 1) << span_bits;
-    const bool is_inside = end_of_segment_with(offsets, skipped, length, segments, first) >= end;
+    const bool is_inside = end_of_segment_with(offsets, length, segments, first) >= end;
     const partial total = reduce_team(space, reduce_share(&from, first, is_inside ? end : first), THREADS);
     if (get_local_id(0) == 0)
-        store_partial(values, block, indices, block, total);
+        store_partial(values, indices, block, total);
 }
 
 FERRY_INLINE partial reduce_edge(const inputs *from, ulong first, ulong end, uint member, uint team_size)
@@ -89,13 +88,13 @@ FERRY_INLINE partial reduce_segment(const inputs *from, global const accumulator
 }
 
 /* On a GPU, 2^share_bits threads share a segment. On a CPU, as many segments share a thread. */
-kernel BLOCK void reduce_segments(global ACCUMULATOR *out, ulong out_offset, global ulong *index, ulong index_offset,
-                                  global ulong *fault, global const ACCUMULATOR *values, global const ulong *indices,
-                                  global const uchar *offsets, ulong skipped, ulong length, ulong segments, ulong count,
-                                  uint span_bits, uint share_bits, ulong8 words, global const uchar *in0,
-                                  global const uchar *in1, global const uchar *in2, global const uchar *in3,
-                                  global const uchar *in4, global const uchar *in5, global const uchar *in6,
-                                  global const uchar *in7)
+kernel BLOCK void reduce_segments(global ACCUMULATOR *out, global ulong *index, global ulong *fault,
+                                  global const ACCUMULATOR *values, global const ulong *indices,
+                                  global const uchar *offsets, ulong length, ulong segments, ulong count,
+                                  uint span_bits, uint share_bits, ulong first_index, ulong8 words,
+                                  global const uchar *in0, global const uchar *in1, global const uchar *in2,
+                                  global const uchar *in3, global const uchar *in4, global const uchar *in5,
+                                  global const uchar *in6, global const uchar *in7)
 {
     REDUCE_BEGIN(space);
     const inputs from = INPUTS_FROM_PARAMETERS;
@@ -110,8 +109,8 @@ kernel BLOCK void reduce_segments(global ACCUMULATOR *out, ulong out_offset, glo
     {
         partial mine = no_elements();
         if (k < segments) {
-            const ulong first = bound_at(offsets, skipped, length, k);
-            const ulong end = bound_at(offsets, skipped, length, k + 1);
+            const ulong first = bound_at(offsets, length, k);
+            const ulong end = bound_at(offsets, length, k + 1);
             if (first <= end && end <= count)
                 mine = reduce_segment(&from, values, indices, first, end, span_bits, member, team_size);
             else
@@ -119,6 +118,6 @@ kernel BLOCK void reduce_segments(global ACCUMULATOR *out, ulong out_offset, glo
         }
         const partial total = reduce_team(space, mine, team_size);
         if (k < segments && member == 0)
-            store_partial(out, out_offset + k, index, index_offset + k, total);
+            store_partial(out, index, k, total);
     }
 }

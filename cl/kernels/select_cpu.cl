@@ -18,14 +18,13 @@ FERRY_INLINE uint choose(uchar *chosen, const inputs *from, ulong first, uint le
 }
 
 /* Stores element i, which the next one overwrites unless it was chosen. */
-FERRY_INLINE void offer(global uchar *out, ulong out_at, global ulong *indices, ulong index_at, const inputs *from,
-                        ulong i)
+FERRY_INLINE void offer(global uchar *out, global ulong *indices, ulong rank, const inputs *from, ulong i)
 {
 #ifdef ELEMENT
-    ((global ELEMENT *)out)[out_at] = from->in0[i];
+    ((global ELEMENT *)out)[rank] = from->in0[i];
 #endif
 #if WITH_INDICES
-    indices[index_at] = i;
+    indices[rank] = i;
 #endif
 }
 
@@ -42,9 +41,8 @@ FERRY_INLINE uint pack_run(global int *out, global const int *in, const uchar *c
 }
 #endif
 
-kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, ulong out_offset,
-                                global ulong *indices, ulong indices_offset, global ulong *selected,
-                                ulong selected_offset, ulong count, ulong capacity, ulong8 words,
+kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, global ulong *indices,
+                                global ulong *selected, ulong count, ulong capacity, ulong first_index, ulong8 words,
                                 global const uchar *in0, global const uchar *in1, global const uchar *in2,
                                 global const uchar *in3, global const uchar *in4, global const uchar *in5,
                                 global const uchar *in6, global const uchar *in7)
@@ -66,22 +64,21 @@ kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uc
     while (rank + RUN <= end) {
 #ifdef PACKS_RUNS
         if (sizeof(ELEMENT) == sizeof(int)) {
-            rank +=
-                pack_run((global int *)out + out_offset + rank, (global const int *)from.in0 + first + at, chosen + at);
+            rank += pack_run((global int *)out + rank, (global const int *)from.in0 + first + at, chosen + at);
             at += RUN;
             continue;
         }
 #endif
         UNROLLED
         for (uint k = 0; k < RUN; k++) {
-            offer(out, out_offset + rank, indices, indices_offset + rank, &from, first + at);
+            offer(out, indices, rank, &from, first + at);
             rank += chosen[at++];
         }
     }
     while (rank < end) {
-        offer(out, out_offset + rank, indices, indices_offset + rank, &from, first + at);
+        offer(out, indices, rank, &from, first + at);
         rank += chosen[at++];
     }
     if (selected && first + TILE >= count)
-        selected[selected_offset] = before + total;
+        *selected = before + total;
 }

@@ -57,9 +57,8 @@ FERRY_INLINE choices choose(element_run *runs, const inputs *from, ulong first, 
     return chosen;
 }
 
-kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, ulong out_offset,
-                                global ulong *indices, ulong indices_offset, global ulong *selected,
-                                ulong selected_offset, ulong count, ulong capacity, ulong8 words,
+kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, global ulong *indices,
+                                global ulong *selected, ulong count, ulong capacity, ulong first_index, ulong8 words,
                                 global const uchar *in0, global const uchar *in1, global const uchar *in2,
                                 global const uchar *in3, global const uchar *in4, global const uchar *in5,
                                 global const uchar *in6, global const uchar *in7)
@@ -102,7 +101,7 @@ kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uc
     const uint kept = min((ulong)total, sub_sat(capacity, before));
 
 #if WITH_ELEMENTS
-    global ELEMENT *to = (global ELEMENT *)out + out_offset + before;
+    global ELEMENT *to = (global ELEMENT *)out + before;
     for (uint rank = get_local_id(0); rank < kept; rank += THREADS)
         to[rank] = packed[rank];
 #endif
@@ -113,10 +112,10 @@ kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uc
         UNROLLED
         for (uint k = 0; k < RUN; k++) {
             if (chosen >> (v * RUN + k) & 1 && rank < kept)
-                indices[indices_offset + before + rank++] = first + run_place(v) + k;
+                indices[before + rank++] = first + run_place(v) + k;
         }
     }
 #endif
     if (selected && first + TILE >= count && get_local_id(0) == 0)
-        selected[selected_offset] = before + total;
+        *selected = before + total;
 }

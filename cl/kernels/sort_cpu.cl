@@ -135,7 +135,7 @@ RUN_KERNEL void sort_small(SORT_PARAMETERS)
 {
     const uint size = (uint)n;
     uint counts[DIGITS];
-    const KEY varying = count_run(counts, HOME.keys, size, ordered(HOME.keys[0], flip), flip, 0);
+    const KEY varying = count_run(counts, keys, size, ordered(keys[0], flip), flip, 0);
     for (uint pass = 0; pass < PASSES; pass++) {
         const route way = route_of(varying, pass, HOME, SPARE);
         if (way.copies)

@@ -31,7 +31,6 @@ TILE_KERNEL void sort_count(SORT_PARAMETERS, global ledger *book)
         counts[column * THREADS + thread_index()] = 0;
     block_sync();
 
-    keys += keys_offset;
     const KEY reference = ordered(keys[0], flip);
     KEY varying = 0;
     const POSITION batch = THREADS * COUNT_ITEMS;

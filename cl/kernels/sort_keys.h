@@ -76,10 +76,9 @@ typedef struct {
 } arrays;
 
 /* Every kernel starts with these parameters. */
-#define SORT_PARAMETERS                                                                                     \
-    global KEY *keys, ulong keys_offset, global VALUE *values, ulong values_offset, global KEY *spare_keys, \
-        global VALUE *spare_values, POSITION n, KEY flip
-#define HOME ((arrays){keys + keys_offset, values + values_offset})
+#define SORT_PARAMETERS \
+    global KEY *keys, global VALUE *values, global KEY *spare_keys, global VALUE *spare_values, POSITION n, KEY flip
+#define HOME ((arrays){keys, values})
 #define SPARE ((arrays){spare_keys, spare_values})
 
 /* `varying` has the bits in which some keys differ. A pass over a digit that never varies is left out, but if that

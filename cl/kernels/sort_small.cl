@@ -65,8 +65,8 @@ kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void sort_merge(SORT
     for (uint each = 0; each < MAX_RUNS; each++)
         place += preceding[each];
     if (get_global_id(0) < n) {
-        HOME.keys[place] = spare_keys[own];
+        keys[place] = spare_keys[own];
         if (HAS_VALUES)
-            HOME.values[place] = spare_values[own];
+            values[place] = spare_values[own];
     }
 }

@@ -63,8 +63,8 @@ transpose_small(global ELEMENT *out, global const ELEMENT *in, ulong16 shape_wor
     const uint row = (uint)get_global_id(0) - line * rows, column = line % columns, first = line / columns;
     if (first >= batches_at_once)
         return;
-    in += shape.in_offset + row * shape.in_pitch + column;
-    out += shape.out_offset + column * shape.out_pitch + row;
+    in += row * shape.in_pitch + column;
+    out += column * shape.out_pitch + row;
     for (ulong start = first; start < shape.batches; start += (ulong)SMALL_TURNS * batches_at_once) {
         ELEMENT held[SMALL_TURNS];
 #pragma unroll

@@ -7,8 +7,8 @@
 /* In elements; `rows` and `columns` are the input's. */
 typedef struct {
     ulong rows, columns, batches;
-    ulong in_offset, in_pitch, in_batch_step;
-    ulong out_offset, out_pitch, out_batch_step;
+    ulong in_pitch, in_batch_step;
+    ulong out_pitch, out_batch_step;
     ulong tiles_down, tiles_across;
 } transpose_shape;
 
@@ -16,7 +16,7 @@ typedef struct {
  * to learn its size. */
 static inline transpose_shape transpose_shape_of(ulong16 w)
 {
-    const transpose_shape shape = {w.s0, w.s1, w.s2, w.s3, w.s4, w.s5, w.s6, w.s7, w.s8, w.s9, w.sa};
+    const transpose_shape shape = {w.s0, w.s1, w.s2, w.s3, w.s4, w.s5, w.s6, w.s7, w.s8};
     return shape;
 }
 
@@ -32,8 +32,8 @@ static inline transpose_task transpose_task_of(transpose_shape shape, ulong inde
     const ulong row = (index - strip * shape.tiles_down) * tile_rows;
     const ulong column = (strip - batch * shape.tiles_across) * tile_columns;
     const transpose_task task = {
-        shape.in_offset + batch * shape.in_batch_step + row * shape.in_pitch + column,
-        shape.out_offset + batch * shape.out_batch_step + column * shape.out_pitch + row,
+        batch * shape.in_batch_step + row * shape.in_pitch + column,
+        batch * shape.out_batch_step + column * shape.out_pitch + row,
         (uint)min(shape.rows - row, (ulong)tile_rows),
         (uint)min(shape.columns - column, (ulong)tile_columns),
     };

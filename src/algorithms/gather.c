@@ -86,9 +86,9 @@ static void copy_indexed(job *work, const ferry_indexed_options *call, direction
     operand_ship(work, &out);
     uint64_t *fault = call->skip_invalid ? NULL : fault_watch(work);
     job_launch(work, program, way == GATHER ? "gather" : "scatter", grid,
-               operand_range(&out, out.use == OPERAND_WRITE ? FERRY_ARG_OUT : FERRY_ARG_INOUT), out.offset,
-               OPERAND_IN(&in), OPERAND_IN(&indices), fault ? ferry_inout(fault, 1) : ferry_null(), call->count,
-               shape.width, call->bound);
+               operand_range(&out, out.use == OPERAND_WRITE ? FERRY_ARG_OUT : FERRY_ARG_INOUT), operand_in(&in),
+               operand_in(&indices), fault ? ferry_inout(fault, 1) : ferry_null(), call->count, shape.width,
+               call->bound);
     if (fault)
         fault_report(work, fault, "indices",
                      "is outside '%s', which has %zu elements. To pass over such indices, set skip_invalid.",

@@ -6,25 +6,25 @@
 
 /* As in cl/kernels/gemm_shape.h. Each line is one vector argument. */
 typedef struct {
-    uint64_t offset, batch_step, edge_step, depth_step;
+    uint64_t batch_step, edge_step, depth_step, unused;
 } gemm_input;
 
 typedef struct {
     uint64_t m, n, k, split_depth;
     gemm_input a, b;
-    uint64_t c_offset, c_batch_step, c_split_step, c_row_step;
+    uint64_t c_batch_step, c_split_step, c_row_step, c_unused;
     uint32_t tiles_m, tiles_n, splits, batches;
 } gemm_shape;
 
 #define FOUR_FROM(first) ferry_arg_memory(FERRY_ARG_VALUE, &(first), FERRY_STRUCT, 4 * sizeof(first), 1)
-#define SHAPE_ARGUMENTS(shape)                                                                                   \
-    FOUR_FROM((shape).m), FOUR_FROM((shape).a.offset), FOUR_FROM((shape).b.offset), FOUR_FROM((shape).c_offset), \
-        FOUR_FROM((shape).tiles_m)
+#define SHAPE_ARGUMENTS(shape)                                                              \
+    FOUR_FROM((shape).m), FOUR_FROM((shape).a.batch_step), FOUR_FROM((shape).b.batch_step), \
+        FOUR_FROM((shape).c_batch_step), FOUR_FROM((shape).tiles_m)
 
 /* One sum of products over all batches: the product itself, or the adding of its parts. */
 typedef struct {
     gemm_shape shape;
-    size_t batches;
+    size_t batches, element_bytes;
     ferry_arg c, a, b;
     double alpha, beta;
 } pass;
@@ -37,8 +37,9 @@ enum {
 static gemm_input input_of(const gemm_factor *factor)
 {
     const matrix_layout *layout = &factor->array.layout;
-    return (gemm_input){factor->array.span.offset, layout->batch_step, factor->along_depth ? layout->pitch : 1,
-                        factor->along_depth ? 1 : layout->pitch};
+    return (gemm_input){.batch_step = layout->batch_step,
+                        .edge_step = factor->along_depth ? layout->pitch : 1,
+                        .depth_step = factor->along_depth ? 1 : layout->pitch};
 }
 
 /* One row of C is taken as one column of its transpose, so that only n can be 1. */
@@ -189,20 +190,30 @@ static void launch_combine(job *work, ferry_program *program, const pass *step)
                step->beta, team_bits);
 }
 
-/* Sets the shape to the batches of the next launch; false when there are none left. */
+/* `range` counts bytes, as those of operand_range do. */
+static void skip_bytes(ferry_arg *range, size_t bytes)
+{
+    if (bytes > 0)
+        *range = ferry_arg_memory(range->kind, (const char *)range->as.pointer + bytes, FERRY_UNTYPED, 1,
+                                  range->count - bytes);
+}
+
+/* Moves on to the batches of the next launch; false when there are none left. */
 static bool next_batches(pass *step, size_t tasks_each)
 {
     gemm_shape *shape = &step->shape;
-    shape->a.offset += shape->batches * shape->a.batch_step;
-    shape->b.offset += shape->batches * shape->b.batch_step;
-    shape->c_offset += shape->batches * shape->c_batch_step;
     step->batches -= shape->batches;
+    if (step->batches == 0)
+        return false;
+    skip_bytes(&step->a, shape->batches * shape->a.batch_step * step->element_bytes);
+    skip_bytes(&step->b, shape->batches * shape->b.batch_step * step->element_bytes);
+    skip_bytes(&step->c, shape->batches * shape->c_batch_step * step->element_bytes);
     const size_t batches = smaller(step->batches, larger(1, MOST_TASKS_AT_ONCE / tasks_each));
     /* Only a launch that writes all of C may declare so. */
     if (batches < step->batches)
         step->c.kind = FERRY_ARG_INOUT;
     shape->batches = (uint32_t)batches;
-    return batches > 0;
+    return true;
 }
 
 static pass pass_into(const gemm_product *product, const matrix *c, double alpha, double beta)
@@ -211,13 +222,13 @@ static pass pass_into(const gemm_product *product, const matrix *c, double alpha
     return (pass){
         .shape = {.m = product->m,
                   .n = product->n,
-                  .c_offset = c->span.offset,
                   .c_batch_step = c->layout.batch_step,
                   .c_row_step = is_turned ? 1 : c->layout.pitch,
                   .tiles_m = 1,
                   .tiles_n = 1,
                   .splits = 1},
         .batches = product->batches,
+        .element_bytes = ferry_type_size(product->type),
         .c = matrix_output(c, beta != 0),
         .alpha = alpha,
         .beta = beta,
@@ -236,9 +247,9 @@ static void multiply(job *work, const gemm_product *product, const gemm_plan *pl
         shape->tiles_m = (uint32_t)divide_up(product->m, plan->tile.m);
         shape->tiles_n = (uint32_t)divide_up(product->n, plan->tile.n);
     }
-    step.a = operand_range(&product->a.array.span, FERRY_ARG_IN);
-    step.b = operand_range(&product->b.array.span, FERRY_ARG_IN);
-    while (next_batches(&step, (size_t)shape->tiles_m * shape->tiles_n * shape->splits))
+    step.a = operand_in(&product->a.array.span);
+    step.b = operand_in(&product->b.array.span);
+    while (job_ok(work) && next_batches(&step, (size_t)shape->tiles_m * shape->tiles_n * shape->splits))
         launch_product(work, program, plan, &step, ferry_type_size(product->type));
 }
 
@@ -250,7 +261,7 @@ static void combine(job *work, const gemm_product *product, ferry_program *progr
     step.shape.k = step.shape.split_depth = count;
     step.shape.a = (gemm_input){.batch_step = count * each, .edge_step = product->n, .depth_step = each};
     step.a = operand_range(parts, FERRY_ARG_IN);
-    while (next_batches(&step, 1))
+    while (job_ok(work) && next_batches(&step, 1))
         launch_combine(work, program, &step);
 }
 

@@ -46,9 +46,9 @@ typedef struct {
 
 /* For HISTOGRAM_PARAMETERS. */
 #define HISTOGRAM_ARGUMENTS(plan)                                                               \
-    OPERAND_IN(&(plan)->in), (plan)->in.count, OPERAND_INOUT(&(plan)->counts),                  \
+    operand_in(&(plan)->in), (plan)->in.count, operand_inout(&(plan)->counts),                  \
         (plan)->counts.element_bytes == sizeof(uint64_t), (plan)->clears, (plan)->counts.count, \
-        ferry_value((plan)->layout.range), OPERAND_IN(&(plan)->edges)
+        ferry_value((plan)->layout.range), operand_in(&(plan)->edges)
 
 static bool check_call(tally *plan, const ferry_histogram_options *options)
 {
@@ -83,9 +83,7 @@ static void share_out(tally *plan, size_t tally_size)
 static void zero_counts(tally *plan)
 {
     const operand *counts = &plan->counts;
-    if (job_ok(&plan->work))
-        job_zero(&plan->work, (char *)counts->base + counts->offset * counts->element_bytes,
-                 counts->count * counts->element_bytes);
+    job_zero(&plan->work, counts->address, counts->count * counts->element_bytes);
 }
 
 static void ship_and_clear(tally *plan)

@@ -159,24 +159,15 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
         text_add(&header->source, ferry_type_name(inputs->parameters[slot].type));
         text_add(&header->source, ")");
     }
-    text_add(&header->source,
-             inputs->count < FERRY_MAX_INPUTS ? "\n#define FIRST_INDEX words.s7\n" : "\n#define FIRST_INDEX 0\n");
+    text_add(&header->source, "\n");
 }
 
-void inputs_plan_parts(input_set *inputs, part_plan *plan, bool needs_index)
+void inputs_plan_parts(input_set *inputs, part_plan *plan)
 {
     for (size_t slot = 0; slot < inputs->count; slot++) {
         if (inputs->kinds[slot] == FERRY_INPUT_ARRAY)
             plan->arrays[plan->array_count++] = &inputs->arrays[slot];
     }
-    if (needs_index && inputs->count == FERRY_MAX_INPUTS)
-        plan->multiple = 0;
-}
-
-void inputs_start_at(input_set *inputs, size_t first)
-{
-    if (inputs->count < FERRY_MAX_INPUTS)
-        inputs->words[FERRY_MAX_INPUTS - 1] = first;
 }
 
 void inputs_ship(job *work, input_set *inputs)
@@ -190,12 +181,11 @@ void inputs_ship(job *work, input_set *inputs)
             operand_ship_beside(work, array, twin);
         else
             operand_ship(work, array);
-        inputs->words[slot] = array->offset;
     }
 }
 
 ferry_arg inputs_range(const input_set *inputs, size_t slot, const operand *written)
 {
     const operand *array = &inputs->arrays[slot];
-    return operand_range(array, written && written->base == array->base ? FERRY_ARG_INOUT : FERRY_ARG_IN);
+    return operand_range(array, written && written->address == array->address ? FERRY_ARG_INOUT : FERRY_ARG_IN);
 }

@@ -10,7 +10,8 @@ typedef struct {
     expression_parameter parameters[FERRY_MAX_INPUTS + 1]; /* the last is the index */
     ferry_input_kind kinds[FERRY_MAX_INPUTS];
     operand arrays[FERRY_MAX_INPUTS]; /* empty for a scalar */
-    uint64_t words[FERRY_MAX_INPUTS];
+    uint64_t words[FERRY_MAX_INPUTS]; /* the bits of each scalar */
+    size_t first_index;               /* of element 0, where the arrays are a part of the caller's */
 } input_set;
 
 /* What the options of a call say about its inputs. */
@@ -36,19 +37,18 @@ size_t inputs_widest(const input_set *inputs, size_t least);
 void inputs_generate(job *work, const input_set *inputs, expression_header *header, const char *option,
                      const char *expression, const char *result);
 
-/* Adds the arrays to the plan. Parts are ruled out if the kernel `needs_index` and no word is free to tell it. */
-void inputs_plan_parts(input_set *inputs, part_plan *plan, bool needs_index);
-/* For a part: the index of its first element. */
-void inputs_start_at(input_set *inputs, size_t first);
+/* Adds the arrays to the plan. */
+void inputs_plan_parts(input_set *inputs, part_plan *plan);
 
 void inputs_ship(job *work, input_set *inputs);
 
 /* `written` is the launch's output, or NULL. */
 ferry_arg inputs_range(const input_set *inputs, size_t slot, const operand *written);
-/* The nine arguments that end the kernel's parameters. */
+/* The ten arguments that end the kernel's parameters. */
 #define INPUT_ARGUMENTS(inputs, written)                                                                      \
-    ferry_value((inputs)->words), inputs_range(inputs, 0, written), inputs_range(inputs, 1, written),         \
-        inputs_range(inputs, 2, written), inputs_range(inputs, 3, written), inputs_range(inputs, 4, written), \
-        inputs_range(inputs, 5, written), inputs_range(inputs, 6, written), inputs_range(inputs, 7, written)
+    (inputs)->first_index, ferry_value((inputs)->words), inputs_range(inputs, 0, written),                    \
+        inputs_range(inputs, 1, written), inputs_range(inputs, 2, written), inputs_range(inputs, 3, written), \
+        inputs_range(inputs, 4, written), inputs_range(inputs, 5, written), inputs_range(inputs, 6, written), \
+        inputs_range(inputs, 7, written)
 
 #endif

@@ -13,7 +13,7 @@
  *
  *     operand_ship(&work, &in);
  *     operand_ship(&work, &out);
- *     job_launch(&work, program, "negate", ferry_at_least(n), OPERAND_OUT(&out), OPERAND_IN(&in), n);
+ *     job_launch(&work, program, "negate", ferry_at_least(n), operand_out(&out), operand_in(&in), n);
  *     operand_return(&work, &out);
  *     return job_end(&work); */
 #ifndef FERRY_ALGORITHMS_JOB_H

@@ -30,17 +30,16 @@ static void map_part(void *context, size_t first, size_t count)
     const mapping *task = context;
     job *work = task->work;
     operand *out = task->out;
-    inputs_start_at(task->inputs, first);
+    task->inputs->first_index = first;
     inputs_ship(work, task->inputs);
     const operand *replaced = inputs_find(task->inputs, out);
     if (replaced)
         operand_ship_beside(work, out, replaced);
     else
         operand_ship(work, out);
-    job_launch(work, task->program, "map",
-               ferry_blocks(divide_up(count, tile_elements(&task->tile)), task->tile.threads),
-               operand_range(out, replaced ? FERRY_ARG_INOUT : FERRY_ARG_OUT), out->offset, count,
-               INPUT_ARGUMENTS(task->inputs, out));
+    job_launch(
+        work, task->program, "map", ferry_blocks(divide_up(count, tile_elements(&task->tile)), task->tile.threads),
+        operand_range(out, replaced ? FERRY_ARG_INOUT : FERRY_ARG_OUT), count, INPUT_ARGUMENTS(task->inputs, out));
     operand_return(work, out);
 }
 
@@ -69,7 +68,7 @@ static void map(job *work, const ferry_map_options *call, expression_header *hea
 
     mapping task = {work, &inputs, &out, tile, expression_build(work, &source, header)};
     part_plan plan = {.count = call->count, .multiple = PART_MULTIPLE, .queue = map_part, .context = &task};
-    inputs_plan_parts(&inputs, &plan, expression_mentions(expression, "i"));
+    inputs_plan_parts(&inputs, &plan);
     plan.arrays[plan.array_count++] = &out;
     parts_queue(work, &plan);
 }

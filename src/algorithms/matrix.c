@@ -144,10 +144,10 @@ static void ship_without_gaps(job *work, matrix *array)
     const matrix_layout given = array->given;
     const matrix dense = matrix_scratch(work, array->span.element_bytes, given.rows, given.columns, given.batches);
     array->layout = dense.layout;
-    array->span.base = dense.span.base;
+    array->span.address = dense.span.address;
     array->span.count = dense.span.count;
     if (array->span.use != OPERAND_WRITE)
-        copy_rows(work, array->span.base, array->layout, array->span.given, given, array->span.element_bytes);
+        copy_rows(work, array->span.address, array->layout, array->span.given, given, array->span.element_bytes);
 }
 
 static bool is_host_memory(const void *pointer)
@@ -180,20 +180,19 @@ void matrix_return(job *work, const matrix *array)
     if (array->span.count == span_of(array->given))
         operand_return(work, &array->span);
     else
-        copy_rows(work, array->span.given, array->given, array->span.base, array->layout, array->span.element_bytes);
+        copy_rows(work, array->span.given, array->given, array->span.address, array->layout, array->span.element_bytes);
 }
 
 void matrix_set_aside(job *work, matrix *array)
 {
     array->span.is_shipped = true;
-    array->span.offset = 0;
     matrix_ship(work, array);
 }
 
 bool matrix_is_aligned(const matrix *array, size_t elements)
 {
     const matrix_layout *layout = &array->layout;
-    const size_t start = (uintptr_t)array->span.base / array->span.element_bytes + array->span.offset;
+    const size_t start = (uintptr_t)array->span.address / array->span.element_bytes;
     return (start | layout->columns | layout->pitch | layout->batch_step) % elements == 0;
 }
 

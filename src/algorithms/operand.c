@@ -37,24 +37,11 @@ static bool check_bounds(job *work, const operand *array, const ferry_pointer_in
     return true;
 }
 
-static void locate(const job *work, operand *array, const ferry_pointer_info *place)
-{
-    const size_t skipped = (uintptr_t)array->given - (uintptr_t)place->base;
-    if (place->kind == FERRY_MEM_HOST || place->kind == FERRY_MEM_PINNED) {
-        array->is_shipped = !work->info->uses_host_memory_in_place;
-    } else if (place->kind == FERRY_MEM_DEVICE && !work->info->is_checked && skipped % array->element_bytes == 0) {
-        /* This saves compiling for an interior pointer. The other kinds pay that, so that only the range moves, and so
-         * does a checked device, so that only the range is said to be touched. */
-        array->base = place->base;
-        array->offset = skipped / array->element_bytes;
-    }
-}
-
 operand operand_check_sized(job *work, const char *name, const void *pointer, size_t element_bytes, size_t alignment,
                             size_t count, operand_use use)
 {
     operand array = {.name = name, .element_bytes = element_bytes, .count = count, .use = use};
-    array.base = array.given = (void *)pointer;
+    array.address = array.given = (void *)pointer;
     if (!job_ok(work) || count == 0)
         return array;
     ferry_pointer_info place;
@@ -66,7 +53,8 @@ operand operand_check_sized(job *work, const char *name, const void *pointer, si
         job_refuse(work, FERRY_ERR_INVALID, "'%s' is at %p, which is not aligned to the %zu bytes of its type.", name,
                    pointer, alignment);
     else if (check_bounds(work, &array, &place))
-        locate(work, &array, &place);
+        array.is_shipped =
+            (place.kind == FERRY_MEM_HOST || place.kind == FERRY_MEM_PINNED) && !work->info->uses_host_memory_in_place;
     return array;
 }
 
@@ -79,8 +67,19 @@ operand operand_check(job *work, const char *name, const void *pointer, ferry_ty
 operand operand_scratch(job *work, size_t element_bytes, size_t count)
 {
     operand array = {.name = "scratch", .element_bytes = element_bytes, .count = count, .use = OPERAND_UPDATE};
-    array.base = array.given = job_scratch(work, bytes_of(&array));
+    array.address = array.given = job_scratch(work, bytes_of(&array));
     return array;
+}
+
+operand operand_part(const operand *array, size_t first, size_t count)
+{
+    operand part = *array;
+    if (array->count == 0 || !array->address)
+        return part;
+    part.given = (char *)array->given + first * array->element_bytes;
+    part.address = (char *)array->address + first * array->element_bytes;
+    part.count = count;
+    return part;
 }
 
 bool operand_is_same(const operand *a, const operand *b)
@@ -116,15 +115,15 @@ void operand_ship(job *work, operand *array)
 {
     if (!array->is_shipped)
         return;
-    array->base = job_scratch(work, bytes_of(array));
+    array->address = job_scratch(work, bytes_of(array));
     if (array->use != OPERAND_WRITE)
-        job_copy(work, array->base, array->given, bytes_of(array));
+        job_copy(work, array->address, array->given, bytes_of(array));
 }
 
 void operand_ship_beside(job *work, operand *array, const operand *shipped)
 {
     if (operand_is_same(array, shipped))
-        array->base = shipped->base;
+        array->address = shipped->address;
     else
         operand_ship(work, array);
 }
@@ -132,15 +131,12 @@ void operand_ship_beside(job *work, operand *array, const operand *shipped)
 void operand_return(job *work, const operand *array)
 {
     if (array->is_shipped && array->use != OPERAND_READ)
-        job_copy(work, array->given, array->base, bytes_of(array));
+        job_copy(work, array->given, array->address, bytes_of(array));
 }
 
 ferry_arg operand_range(const operand *array, ferry_arg_kind kind)
 {
     if (array->count == 0)
         return ferry_null();
-    /* The range starts at the base, and the elements before the array must keep their values. */
-    if (kind == FERRY_ARG_OUT && array->offset > 0)
-        kind = FERRY_ARG_INOUT;
-    return ferry_arg_memory(kind, array->base, FERRY_UNTYPED, 1, (array->offset + array->count) * array->element_bytes);
+    return ferry_arg_memory(kind, array->address, FERRY_UNTYPED, 1, bytes_of(array));
 }

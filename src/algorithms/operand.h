@@ -18,10 +18,9 @@ typedef struct {
     size_t count;
     operand_use use;
     bool is_shipped;
-    /* Kernels find it `offset` elements after `base`. Only its elements are sure to be aligned, so a kernel that wants
-     * wider accesses tests the address. */
-    void *base;
-    size_t offset;
+    /* Where kernels find it. Only its elements are sure to be aligned, so a kernel that wants wider accesses tests the
+     * address. */
+    void *address;
 } operand;
 
 /* Refuses NULL, misalignment, another device's memory and a range that leaves its allocation. Queues nothing.
@@ -32,6 +31,9 @@ operand operand_check_sized(job *work, const char *name, const void *pointer, si
                             size_t count, operand_use use);
 /* A temporary array, so that a pass can take it or the caller's array alike. */
 operand operand_scratch(job *work, size_t element_bytes, size_t count);
+
+/* `count` of its elements, from `first` on. Every part of an empty array is empty. */
+operand operand_part(const operand *array, size_t first, size_t count);
 
 bool operand_is_same(const operand *a, const operand *b);
 /* Refuses any overlap. */
@@ -50,9 +52,20 @@ void operand_return(job *work, const operand *array);
 /* The array as a launch argument of kind FERRY_ARG_IN, _OUT or _INOUT; ferry_null() if it is empty or zeroed. */
 ferry_arg operand_range(const operand *array, ferry_arg_kind kind);
 
-/* Each makes two arguments, for the parameters `global T *base, ulong offset`. OUT is for a launch that writes all. */
-#define OPERAND_IN(array) operand_range(array, FERRY_ARG_IN), (array)->offset
-#define OPERAND_OUT(array) operand_range(array, FERRY_ARG_OUT), (array)->offset
-#define OPERAND_INOUT(array) operand_range(array, FERRY_ARG_INOUT), (array)->offset
+static inline ferry_arg operand_in(const operand *array)
+{
+    return operand_range(array, FERRY_ARG_IN);
+}
+
+/* For a launch that writes every element. */
+static inline ferry_arg operand_out(const operand *array)
+{
+    return operand_range(array, FERRY_ARG_OUT);
+}
+
+static inline ferry_arg operand_inout(const operand *array)
+{
+    return operand_range(array, FERRY_ARG_INOUT);
+}
 
 #endif

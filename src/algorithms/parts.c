@@ -52,7 +52,7 @@ static size_t first_twin(const part_plan *plan, size_t index)
 
 bool parts_are_needed(job *work, const part_plan *plan)
 {
-    if (!job_ok(work) || plan->multiple == 0 || plan->count < SMALL / sizeof(uint64_t))
+    if (!job_ok(work) || plan->count < SMALL / sizeof(uint64_t))
         return false;
     size_t travelling = 0;
     size_t shipped = 0;
@@ -79,15 +79,10 @@ static ferry_status queue_part(const ferry_chunk *chunk, void *user)
     job *work = self->work;
     for (size_t i = 0; i < self->plan->array_count; i++) {
         operand *part = self->plan->arrays[i];
-        *part = self->wholes[i];
-        part->count = chunk->count;
+        *part = operand_part(&self->wholes[i], chunk->first, chunk->count);
         part->is_shipped = false;
-        if (self->lanes[i] == RESIDENT) {
-            part->offset += chunk->first;
-        } else {
-            part->base = part->given = chunk->arrays[self->lanes[i]];
-            part->offset = 0;
-        }
+        if (self->lanes[i] != RESIDENT)
+            part->address = part->given = chunk->arrays[self->lanes[i]];
     }
     const size_t kept = work->scratch_count;
     self->plan->queue(self->plan->context, chunk->first, chunk->count);

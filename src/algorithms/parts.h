@@ -8,7 +8,7 @@ typedef struct {
     operand *arrays[FERRY_MAX_INPUTS + 1]; /* checked, not yet shipped, and each of `count` elements */
     size_t array_count;
     size_t count;
-    size_t multiple; /* of elements, at which a part may start; 0 if the work cannot be done in parts */
+    size_t multiple; /* of elements, at which a part may start */
     /* Ships the arrays, launches, and returns the outputs. For a part, the operands describe that part alone, on the
      * device, and the scratch memory that this takes is freed after it. */
     void (*queue)(void *context, size_t first, size_t count);

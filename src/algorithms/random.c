@@ -79,7 +79,7 @@ static ferry_status fill(filling *f, void *to, size_t n)
     const size_t turns = on_cpu ? KIB : 1 + smaller(7, steps / threads / 16 / work->info->compute_units);
     operand_ship(work, &out);
     job_launch(work, program, "random_fill", ferry_blocks(divide_up(steps, turns * threads), threads),
-               OPERAND_OUT(&out), n, f->options.seed, f->options.sequence, f->options.first / block_elements, skipped,
+               operand_out(&out), n, f->options.seed, f->options.sequence, f->options.first / block_elements, skipped,
                turns, f->shift, f->scale, f->most);
     operand_return(work, &out);
     return job_end(work);

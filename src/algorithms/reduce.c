@@ -70,15 +70,13 @@ static void reduce_part(void *context, size_t first, size_t count)
 {
     const first_pass *pass = context;
     reduction *task = pass->task;
-    results to = pass->blocks;
-    to.values.offset += first / pass->span;
-    to.indices.offset += first / pass->span;
-    to.values.count = larger(1, divide_up(count, pass->span));
-    to.indices.count = to.indices.count > 0 ? to.values.count : 0;
-    inputs_start_at(&task->inputs, first);
+    const size_t blocks = larger(1, divide_up(count, pass->span));
+    const results to = {operand_part(&pass->blocks.values, first / pass->span, blocks),
+                        operand_part(&pass->blocks.indices, first / pass->span, blocks)};
+    task->inputs.first_index = first;
     inputs_ship(task->work, &task->inputs);
-    job_launch(task->work, task->program, "reduce_inputs", ferry_blocks(to.values.count, task->tile.threads),
-               OPERAND_OUT(&to.values), OPERAND_OUT(&to.indices), count, pass->span,
+    job_launch(task->work, task->program, "reduce_inputs", ferry_blocks(blocks, task->tile.threads),
+               operand_out(&to.values), operand_out(&to.indices), count, pass->span,
                INPUT_ARGUMENTS(&task->inputs, NULL));
 }
 
@@ -90,8 +88,7 @@ static void reduce_whole(reduction *task)
     results to = blocks > 1 ? scratch_results(task, blocks) : task->out;
     first_pass pass = {task, span, to};
     part_plan plan = {.count = task->call->count, .multiple = span, .queue = reduce_part, .context = &pass};
-    const char *expression = task->call->expression;
-    inputs_plan_parts(&task->inputs, &plan, task->call->index || (expression && expression_mentions(expression, "i")));
+    inputs_plan_parts(&task->inputs, &plan);
     parts_queue(task->work, &plan);
 
     span = threads * task->tuned[PARTIALS];
@@ -99,9 +96,9 @@ static void reduce_whole(reduction *task)
         const results from = to;
         blocks = divide_up(from.values.count, span);
         to = blocks > 1 ? scratch_results(task, blocks) : task->out;
-        job_launch(task->work, task->program, "reduce_partials", ferry_blocks(blocks, threads), OPERAND_OUT(&to.values),
-                   OPERAND_OUT(&to.indices), from.values.count, span, operand_range(&from.values, FERRY_ARG_IN),
-                   operand_range(&from.indices, FERRY_ARG_IN));
+        job_launch(task->work, task->program, "reduce_partials", ferry_blocks(blocks, threads), operand_out(&to.values),
+                   operand_out(&to.indices), from.values.count, span, operand_in(&from.values),
+                   operand_in(&from.indices));
     }
 }
 
@@ -141,15 +138,15 @@ static void reduce_segments(const reduction *task)
     const results spans = span_count > 0 ? scratch_results(task, span_count) : (results){0};
     if (span_count > 0)
         job_launch(work, task->program, "reduce_spans", ferry_blocks(span_count, task->tile.threads),
-                   operand_range(&spans.values, FERRY_ARG_OUT), operand_range(&spans.indices, FERRY_ARG_OUT),
-                   OPERAND_IN(&task->offsets), length, segments, plan.span_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
+                   operand_out(&spans.values), operand_out(&spans.indices), operand_in(&task->offsets), length,
+                   segments, plan.span_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
 
     uint64_t *fault = has_offsets ? fault_watch(work) : NULL;
     job_launch(work, task->program, "reduce_segments", ferry_blocks(plan.blocks, task->tile.threads),
-               OPERAND_OUT(&task->out.values), OPERAND_OUT(&task->out.indices),
-               fault ? ferry_inout(fault, 1) : ferry_null(), operand_range(&spans.values, FERRY_ARG_IN),
-               operand_range(&spans.indices, FERRY_ARG_IN), OPERAND_IN(&task->offsets), length, segments, count,
-               plan.span_bits, plan.share_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
+               operand_out(&task->out.values), operand_out(&task->out.indices),
+               fault ? ferry_inout(fault, 1) : ferry_null(), operand_in(&spans.values), operand_in(&spans.indices),
+               operand_in(&task->offsets), length, segments, count, plan.span_bits, plan.share_bits,
+               INPUT_ARGUMENTS(&task->inputs, NULL));
     if (fault)
         fault_report(work, fault, "offsets",
                      "and the next offset are not a range within the %zu elements. Offsets must not fall.", count);

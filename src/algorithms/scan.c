@@ -47,7 +47,7 @@ operand scan_links(job *work, bool is_chained, size_t tiles, size_t total_bytes)
         nodes += round_up(width + 1, radix);
     const operand tree =
         operand_scratch(work, sizeof(uint64_t), head_words + nodes * divide_up(total_bytes, sizeof(uint32_t)));
-    job_zero(work, tree.base, tree.count * tree.element_bytes);
+    job_zero(work, tree.address, tree.count * tree.element_bytes);
     return tree;
 }
 
@@ -96,17 +96,16 @@ static void run(job *work, const scan_kernel *kernel, const scan_pass *pass)
     const ferry_grid grid = ferry_blocks(tiles, kernel->tile.threads);
     const operand links = scan_links(work, kernel->is_chained, tiles, pass->out->element_bytes);
     if (tiles > 1 && !kernel->is_chained) {
-        job_launch(work, kernel->program, "scan", grid, operand_range(&links, FERRY_ARG_OUT), true, ferry_null(), 0,
-                   OPERAND_IN(pass->in), count, false);
+        job_launch(work, kernel->program, "scan", grid, operand_out(&links), true, ferry_null(), operand_in(pass->in),
+                   count, false);
         const ferry_type type = pass->choice->type;
         const scan_kernel for_totals = build(work, pass->choice, pass->header, type, tiles);
         run(work, &for_totals, &(scan_pass){pass->choice, pass->header, &links, &links, type, false});
     }
-    const bool shares_memory = pass->out->base == pass->in->base;
-    job_launch(work, kernel->program, "scan", grid, operand_range(&links, FERRY_ARG_INOUT), false,
-               operand_range(pass->out, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_OUT), pass->out->offset,
-               operand_range(pass->in, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_IN), pass->in->offset, count,
-               pass->inclusive);
+    const bool shares_memory = pass->out->address == pass->in->address;
+    job_launch(work, kernel->program, "scan", grid, operand_inout(&links), false,
+               operand_range(pass->out, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_OUT),
+               operand_range(pass->in, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_IN), count, pass->inclusive);
 }
 
 void scan_in_place(job *work, const operand *array, ferry_type type)

@@ -87,13 +87,13 @@ static void launch(const selection *task, const operand *out)
     const ferry_grid grid = ferry_blocks(task->tiles, task->tile.threads);
     const operand links = scan_links(work, task->is_chained, task->tiles, ferry_type_size(task->rank_type));
     if (task->tiles > 1 && !task->is_chained) {
-        job_launch(work, task->program, "select_chosen", grid, operand_range(&links, FERRY_ARG_OUT), true, ferry_null(),
-                   0, ferry_null(), 0, ferry_null(), 0, task->call->count, 0, INPUT_ARGUMENTS(&task->inputs, NULL));
+        job_launch(work, task->program, "select_chosen", grid, operand_out(&links), true, ferry_null(), ferry_null(),
+                   ferry_null(), task->call->count, 0, INPUT_ARGUMENTS(&task->inputs, NULL));
         scan_in_place(work, &links, task->rank_type);
     }
-    job_launch(work, task->program, "select_chosen", grid, operand_range(&links, FERRY_ARG_INOUT), false,
-               OPERAND_OUT(out), OPERAND_OUT(&task->indices), OPERAND_OUT(&task->selected), task->call->count,
-               task->capacity, INPUT_ARGUMENTS(&task->inputs, out));
+    job_launch(work, task->program, "select_chosen", grid, operand_inout(&links), false, operand_out(out),
+               operand_out(&task->indices), operand_out(&task->selected), task->call->count, task->capacity,
+               INPUT_ARGUMENTS(&task->inputs, out));
 }
 
 static void run(selection *task)
@@ -106,7 +106,7 @@ static void run(selection *task)
         /* A tile's elements move to where an earlier tile may still be reading. */
         const operand packed = operand_scratch(work, task->out.element_bytes, task->capacity);
         launch(task, &packed);
-        job_copy(work, task->out.given, packed.base, packed.count * packed.element_bytes);
+        job_copy(work, task->out.given, packed.address, packed.count * packed.element_bytes);
     } else {
         operand_ship(work, &task->out);
         launch(task, &task->out);

@@ -65,9 +65,9 @@ typedef struct {
 } sorter;
 
 /* For SORT_PARAMETERS. */
-#define SORT_ARGUMENTS(sort)                                                                                           \
-    OPERAND_INOUT(&(sort)->keys), OPERAND_INOUT(&(sort)->values), operand_range(&(sort)->spare_keys, FERRY_ARG_INOUT), \
-        operand_range(&(sort)->spare_values, FERRY_ARG_INOUT), (sort)->n, (sort)->flip
+#define SORT_ARGUMENTS(sort)                                                                          \
+    operand_inout(&(sort)->keys), operand_inout(&(sort)->values), operand_inout(&(sort)->spare_keys), \
+        operand_inout(&(sort)->spare_values), (sort)->n, (sort)->flip
 
 static uint64_t flip_of(ferry_type type, bool descending)
 {

@@ -7,10 +7,10 @@
 /* As in cl/kernels/transpose_shape.h. */
 typedef struct {
     uint64_t rows, columns, batches;
-    uint64_t in_offset, in_pitch, in_batch_step;
-    uint64_t out_offset, out_pitch, out_batch_step;
+    uint64_t in_pitch, in_batch_step;
+    uint64_t out_pitch, out_batch_step;
     uint64_t tiles_down, tiles_across;
-    uint64_t rest_of_vector[5];
+    uint64_t rest_of_vector[7];
 } transpose_shape;
 
 enum {
@@ -72,8 +72,8 @@ static void transpose_on_cpu(job *work, transposition *t)
     const size_t stage_pitch = bytes >= 4 * MIB ? (round_up(rows * size, 128) + 64) / size : 0;
     const operand stages = stage_pitch ? operand_scratch(work, size, workers * columns * stage_pitch) : (operand){0};
     job_launch(work, program, "transpose_blocked", ferry_blocks(divide_up(tiles, tiles_each), 1),
-               matrix_output(&t->out, false), operand_range(&t->in.span, FERRY_ARG_IN), ferry_value(t->shape), rows,
-               columns, tiles_each, operand_range(&stages, FERRY_ARG_OUT), stage_pitch);
+               matrix_output(&t->out, false), operand_in(&t->in.span), ferry_value(t->shape), rows, columns, tiles_each,
+               operand_out(&stages), stage_pitch);
 }
 
 /* A tile keeps its area, and takes the width of a matrix that is narrower than it. */
@@ -109,7 +109,7 @@ static void transpose_on_gpu(job *work, transposition *t)
 
     const size_t tiles = count_tiles(&t->shape, rows, area / rows);
     const ferry_arg out = matrix_output(&t->out, tiles > MOST_TILES_AT_ONCE);
-    const ferry_arg in = operand_range(&t->in.span, FERRY_ARG_IN);
+    const ferry_arg in = operand_in(&t->in.span);
     if (is_small) {
         const size_t each = t->shape.rows * t->shape.columns;
         const size_t at_once = smaller(divide_up(t->shape.batches, 8), MOST_TILES_AT_ONCE * threads / 8 / each);
@@ -146,10 +146,8 @@ static void transpose(job *work, size_t count, const ferry_transpose_options *gi
         .rows = given->rows,
         .columns = given->columns,
         .batches = count,
-        .in_offset = t.in.span.offset,
         .in_pitch = t.in.layout.pitch,
         .in_batch_step = t.in.layout.batch_step,
-        .out_offset = t.out.span.offset,
         .out_pitch = t.out.layout.pitch,
         .out_batch_step = t.out.layout.batch_step,
     };
