@@ -1,7 +1,8 @@
-/* What the checks and the pool cost, and the whole offload. Groups: launch, crowded, alloc, offload. */
+/* What the checks and the pool cost, and the whole offload. Groups: launch, growing, crowded, alloc, offload. */
 #include "core/cuda_peer.h"
 #include "support/plain.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const char source[] = "kernel void saxpy(float a, global const float *x, global float *y, uint n)\n"
@@ -120,6 +121,48 @@ static void measure_crowded(void)
     compare_loops("launch, 100,000 live allocations", LAUNCHES, 1);
     for (size_t i = 0; i < count; i++)
         bench_ok(ferry_free(crowd[i]));
+}
+
+/* A decoder's loop: step n has n threads. Each side runs once, on a source that no cache has seen, and its first step,
+ * which must compile, is not timed. */
+static void measure_growing(void)
+{
+    const size_t steps = bench_is_quick() ? 8 : THREADS;
+    char fresh[2][128];
+    for (int side = 0; side < 2; side++)
+        (void)snprintf(
+            fresh[side], sizeof fresh[side],
+            "constant long stamp = %d%.0f;\nkernel void count(global float *y) { y[get_global_id(0)] += 1; }", side + 1,
+            bench_now() * 1e6);
+    ferry_program *program = ferry_build_text(device, fresh[0], NULL);
+    ferry_kernel *step = ferry_kernel_get(program, "count");
+    cl_kernel plain_step = plain_kernel(&plain, fresh[1], "count");
+    float counts[2][THREADS] = {{0}};
+    float *y = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof counts[0]);
+    cl_mem plain_y = plain_buffer(&plain, sizeof counts[1]);
+    bench_ok(ferry_copy_wait(stream, y, counts[0], sizeof counts[0]));
+    plain_ok(clEnqueueWriteBuffer(plain.queue, plain_y, CL_TRUE, 0, sizeof counts[1], counts[1], 0, NULL, NULL));
+    plain_ok(clSetKernelArg(plain_step, 0, sizeof(cl_mem), &plain_y));
+
+    double seconds[2] = {0};
+    for (size_t n = 1; n <= steps; n++) {
+        const double start = bench_now();
+        ferry_launch(stream, step, ferry_exactly(n), y);
+        bench_ok(ferry_copy_wait(stream, counts[0], y, sizeof counts[0]));
+        const double between = bench_now();
+        plain_ok(clEnqueueNDRangeKernel(plain.queue, plain_step, 1, NULL, &n, NULL, 0, NULL, NULL));
+        plain_ok(clEnqueueReadBuffer(plain.queue, plain_y, CL_TRUE, 0, sizeof counts[1], counts[1], 0, NULL, NULL));
+        seconds[0] += n > 1 ? between - start : 0;
+        seconds[1] += n > 1 ? bench_now() - between : 0;
+    }
+    for (size_t i = 0; i < steps; i++)
+        bench_require(counts[0][i] == (float)(steps - i) && counts[1][i] == counts[0][i], "every thread ran");
+    bench_report(
+        &(bench_figure){"a grid that grows at each launch, cold", seconds[0], "OpenCL", seconds[1], .target = 0});
+    clReleaseMemObject(plain_y);
+    clReleaseKernel(plain_step);
+    bench_ok(ferry_free(y));
+    ferry_program_release(program);
 }
 
 static void allocate_pooled(void *unused)
@@ -298,6 +341,8 @@ int main(int argc, char **argv)
         compare_loops("launch, four arguments", LAUNCHES, 1);
         compare_loops("launch, read 4 bytes, wait", 1, READS);
     }
+    if (bench_wants("growing"))
+        measure_growing();
     if (bench_wants("alloc"))
         measure_allocation();
     if (bench_wants("offload"))

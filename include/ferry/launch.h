@@ -20,19 +20,32 @@ typedef struct ferry_grid {
 /* The functions beneath those macros, for other languages. Give an unused dimension a size of 1 and an offset of 0. */
 FERRY_API ferry_grid ferry_grid_of(bool round_up, unsigned dimensions, size_t x, size_t y, size_t z);
 FERRY_API ferry_grid ferry_grid_of_blocks(size_t blocks, size_t threads_each);
+FERRY_API ferry_grid ferry_grid_of_blocks_xyz(unsigned dimensions, size_t blocks_x, size_t blocks_y, size_t blocks_z,
+                                              size_t threads_x, size_t threads_y, size_t threads_z);
 FERRY_API ferry_grid ferry_grid_with_block(ferry_grid grid, size_t x, size_t y, size_t z);
 FERRY_API ferry_grid ferry_grid_with_offset(ferry_grid grid, size_t x, size_t y, size_t z);
 
 #define FERRY_FOURTH_(a, b, c, d, ...) d
 #define FERRY_RANK_(...) FERRY_FOURTH_(__VA_ARGS__, 3, 2, 1, 0)
 #define FERRY_XYZ_(x, y, z, ...) (size_t)(x), (size_t)(y), (size_t)(z)
+#define FERRY_SEVENTH_(a, b, c, d, e, f, g, ...) g
+#define FERRY_BLOCKS_1D_(bx, tx) ferry_grid_of_blocks((size_t)(bx), (size_t)(tx))
+#define FERRY_BLOCKS_2D_(bx, by, tx, ty) ferry_grid_of_blocks_xyz(2, FERRY_XYZ_(bx, by, 1, 1), FERRY_XYZ_(tx, ty, 1, 1))
+#define FERRY_BLOCKS_3D_(bx, by, bz, tx, ty, tz) \
+    ferry_grid_of_blocks_xyz(3, FERRY_XYZ_(bx, by, bz, 1), FERRY_XYZ_(tx, ty, tz, 1))
+/* The compiler's message about this unknown name says what is wrong. */
+#define FERRY_BLOCKS_ODD_(...) ferry_blocks_takes_2_4_or_6_numbers_
 
 /* (x[, y[, z]]) threads, rounded up to whole blocks: the kernel must check its bounds. */
 #define ferry_at_least(...) ferry_grid_of(true, FERRY_RANK_(__VA_ARGS__), FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
 /* Exactly (x[, y[, z]]) threads. The block must divide them, so a prime size runs slowly. */
 #define ferry_exactly(...) ferry_grid_of(false, FERRY_RANK_(__VA_ARGS__), FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))
-/* So many blocks of so many threads, in one dimension: as CUDA counts. */
-#define ferry_blocks(blocks, threads_each) ferry_grid_of_blocks((size_t)(blocks), (size_t)(threads_each))
+/* So many blocks of so many threads, as CUDA counts: (blocks, threads), (bx, by, tx, ty) or (bx, by, bz, tx, ty, tz).
+ * The second is <<<dim3(bx, by), dim3(tx, ty)>>>. */
+#define ferry_blocks(...)                                                                                 \
+    FERRY_SEVENTH_(__VA_ARGS__, FERRY_BLOCKS_3D_, FERRY_BLOCKS_ODD_, FERRY_BLOCKS_2D_, FERRY_BLOCKS_ODD_, \
+                   FERRY_BLOCKS_1D_, FERRY_BLOCKS_ODD_, 0)                                                \
+    (__VA_ARGS__)
 /* Sets the block to (x[, y[, z]]) threads. Otherwise Ferry takes the kernel's reqd_work_group_size, or the block that
  * ferry_tune chose, or picks one; it refuses to choose for a kernel that uses local memory. */
 #define ferry_with_block(grid, ...) ferry_grid_with_block(grid, FERRY_XYZ_(__VA_ARGS__, 1, 1, 1))

@@ -9,7 +9,8 @@
     .platform = "Portable Computing Language", .cpu_only = true, .quirks.wait_sleeps = true, \
     .quirks.queues_share_buffers = true, .quirks.uses_host_memory_in_place = true,           \
     .quirks.understates_argument_limits = true, .quirks.binary_compiles_every_kernel = true, \
-    .quirks.garbles_one_half_channel = true, .quirks.has_forward_progress = true
+    .quirks.garbles_one_half_channel = true, .quirks.has_forward_progress = true,            \
+    .quirks.compiles_for_each_block = true
 
 /* Only what has been measured goes here. The first row that matches is taken. */
 static const struct {

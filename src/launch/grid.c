@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "device/device.h"
+#include "launch/block_reuse.h"
 
 #include <string.h>
 
@@ -14,10 +15,17 @@ ferry_grid ferry_grid_of(bool round_up, unsigned dimensions, size_t x, size_t y,
     return (ferry_grid){.threads = {x, y, z}, .dimensions = dimensions, .round_up = round_up};
 }
 
+ferry_grid ferry_grid_of_blocks_xyz(unsigned dimensions, size_t blocks_x, size_t blocks_y, size_t blocks_z,
+                                    size_t threads_x, size_t threads_y, size_t threads_z)
+{
+    const ferry_grid grid = ferry_grid_of(false, dimensions, capped_product(blocks_x, threads_x),
+                                          capped_product(blocks_y, threads_y), capped_product(blocks_z, threads_z));
+    return ferry_grid_with_block(grid, threads_x, threads_y, threads_z);
+}
+
 ferry_grid ferry_grid_of_blocks(size_t blocks, size_t threads_each)
 {
-    return ferry_grid_with_block(ferry_grid_of(false, 1, capped_product(blocks, threads_each), 1, 1), threads_each, 1,
-                                 1);
+    return ferry_grid_of_blocks_xyz(1, blocks, 1, 1, threads_each, 1, 1);
 }
 
 ferry_grid ferry_grid_with_block(ferry_grid grid, size_t x, size_t y, size_t z)
@@ -98,7 +106,8 @@ static bool take_tuned_block(ferry_grid *grid, const ferry_kernel *kernel)
     return volume(grid->block) <= kernel->info.max_block_threads;
 }
 
-static ferry_status choose_block(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory)
+static ferry_status choose_block(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory,
+                                 block_history *history)
 {
     const size_t *required = kernel->info.required_block;
     if (required[0] != 0) {
@@ -113,8 +122,11 @@ static ferry_status choose_block(ferry_grid *grid, const ferry_kernel *kernel, b
             return error_set(FERRY_ERR_INVALID,
                              "it uses local memory, so a guessed block could break its tiles. Give one with "
                              "ferry_with_block, or declare reqd_work_group_size.");
-        if (!take_tuned_block(grid, kernel))
-            pick_block(grid, kernel);
+        if (take_tuned_block(grid, kernel))
+            return FERRY_OK;
+        pick_block(grid, kernel);
+        if (history)
+            block_reuse(grid, history);
     }
     return FERRY_OK;
 }
@@ -166,15 +178,27 @@ static ferry_status fit_to_blocks(ferry_grid *grid, const ferry_kernel *kernel)
     return FERRY_OK;
 }
 
-ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory)
+static ferry_status resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory,
+                            block_history *history)
 {
     if (grid->dimensions < 1 || grid->dimensions > AXES)
         return error_set(FERRY_ERR_INVALID, "the grid has %u dimensions. Make it with ferry_at_least or ferry_exactly.",
                          grid->dimensions);
     if (grid_is_empty(grid))
         return FERRY_OK;
-    ferry_status status = choose_block(grid, kernel, uses_local_memory);
+    ferry_status status = choose_block(grid, kernel, uses_local_memory, history);
     if (status == FERRY_OK)
         status = check_block(grid->block, kernel);
     return status == FERRY_OK ? fit_to_blocks(grid, kernel) : status;
+}
+
+ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory)
+{
+    return resolve(grid, kernel, uses_local_memory, NULL);
+}
+
+ferry_status grid_resolve_for_launch(ferry_grid *grid, ferry_kernel *kernel, bool uses_local_memory)
+{
+    return resolve(grid, kernel, uses_local_memory,
+                   kernel->device->quirks->compiles_for_each_block ? &kernel->blocks : NULL);
 }

@@ -13,5 +13,7 @@ static inline bool grid_is_empty(const ferry_grid *grid)
 
 /* Gives the grid a block, rounds it up if it allows that, and checks both against the kernel's limits. */
 ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory);
+/* The same, but where a new block would compile the kernel again, it may pick one that the kernel has run with. */
+ferry_status grid_resolve_for_launch(ferry_grid *grid, ferry_kernel *kernel, bool uses_local_memory);
 
 #endif

@@ -43,7 +43,7 @@ static ferry_status check_shape(launch_command *launch)
     const size_t local_bytes = capped_sum(launch->local_bytes, kernel->info.local_memory_bytes);
     ferry_status status = limits_check(launch, local_bytes);
     if (status == FERRY_OK)
-        status = grid_resolve(&launch->grid, kernel, local_bytes > 0);
+        status = grid_resolve_for_launch(&launch->grid, launch->kernel, local_bytes > 0);
     return status == FERRY_OK ? FERRY_OK : error_prefix("kernel '%s': ", kernel->info.name);
 }
 

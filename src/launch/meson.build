@@ -1,5 +1,6 @@
 library_sources += files(
   'arguments.c',
+  'block_reuse.c',
   'conversion.c',
   'grid.c',
   'images.c',

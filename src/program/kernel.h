@@ -17,6 +17,13 @@ typedef struct {
     bool takes_offsets;
 } kernel_variant;
 
+/* For launch/block_reuse.c: the blocks that Ferry has picked for a kernel, and the time lost for want of others. */
+typedef struct {
+    _Atomic tuned_block used[16];
+    atomic_uint count;
+    atomic_uint losses[61];
+} block_history;
+
 struct ferry_kernel {
     ferry_kernel_info info;
     ferry_program *program;
@@ -30,6 +37,7 @@ struct ferry_kernel {
     kernel_variant with_offsets; /* read it through kernel_with_offsets */
     atomic_bool offsets_are_settled;
     _Atomic tuned_block tuned;
+    block_history blocks;
 };
 
 /* The alignment of what a pointer parameter points to, be it a struct. At least 1. */

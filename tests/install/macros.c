@@ -21,6 +21,8 @@ ferry_status use_the_core_macros(const float *x, float *y, particle *particles, 
     ferry_launch(s, kernel, ferry_exactly(1));
     ferry_launch(s, kernel, ferry_at_least(n), 2.0f, 0.5, -1, n, 'c', true, resident, resident + 1, particles, bytes);
     ferry_launch(s, kernel, ferry_blocks(n, 64), ferry_in(x, n), ferry_out(bytes, n), ferry_inout(y, n));
+    ferry_launch(s, kernel, ferry_blocks(n, 2, 16, 16u), resident);
+    ferry_launch(s, kernel, ferry_with_offset(ferry_blocks(n, 2, 3, 8, 8, 4), 1), resident);
     ferry_launch(s, kernel, ferry_with_offset(ferry_with_block(ferry_at_least(n, n, 2), 8, 8), 1),
                  ferry_value(*particles), ferry_value(table), ferry_local(64), ferry_null());
 

@@ -1,7 +1,9 @@
 #include "launch/grid.h"
+#include "device/device.h"
 #include "launch/kernels.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Every thread inside the box runs once. Returns how many ran outside it. */
 static int visit(ferry_grid grid, size_t width, size_t height, size_t depth)
@@ -25,6 +27,100 @@ TEST(at_least_rounds_up_and_exactly_does_not)
     assert_int_equal(visit(ferry_exactly(1009), 1009, 1, 1), 0);
     assert_int_equal(visit(ferry_exactly(30, 14), 30, 14, 1), 0);
     assert_int_equal(visit(ferry_blocks(3, 64), 192, 1, 1), 0);
+}
+
+static ferry_program *build_observer(void)
+{
+    return ferry_build_text(device,
+                            "kernel void observe(global uint *seen) {\n"
+                            "    if (get_global_id(0) + get_global_id(1) + get_global_id(2) > 0) return;\n"
+                            "    for (uint axis = 0; axis < 3; axis++) {\n"
+                            "        seen[axis] = get_num_groups(axis);\n"
+                            "        seen[3 + axis] = get_local_size(axis);\n"
+                            "    }\n"
+                            "    seen[6] = get_work_dim();\n"
+                            "}\n",
+                            NULL);
+}
+
+typedef struct {
+    unsigned blocks[3], block[3], dimensions;
+} shape;
+
+static shape observe(ferry_program *observer, ferry_grid grid)
+{
+    shape seen = {0};
+    ferry_launch(stream, ferry_kernel_get(observer, "observe"), grid, ferry_out((void *)&seen, sizeof seen));
+    assert_ok(ferry_wait(stream));
+    return seen;
+}
+
+TEST(blocks_count_in_two_and_three_dimensions)
+{
+    ferry_program *observer = build_observer();
+    const shape seen[] = {observe(observer, ferry_blocks(3, 5, 8, 2)),
+                          observe(observer, ferry_blocks(3, 5, 7, 8, 2, 4))};
+    const shape expected[] = {{{3, 5, 1}, {8, 2, 1}, 2}, {{3, 5, 7}, {8, 2, 4}, 3}};
+    assert_memory_equal(seen, expected, sizeof seen);
+    assert_int_equal(visit(ferry_blocks(3, 5, 7, 8, 2, 4), 24, 10, 28), 0);
+    assert_refused(stream, ferry_launch(stream, kernel("nothing"), ferry_blocks(2, -1, 8, 8)), FERRY_ERR_LIMIT,
+                   "negative");
+    ferry_program_release(observer);
+}
+
+/* Launches a new kernel on `first` and on 299 more grids, each longer by one along `axis`. */
+static size_t count_blocks_while_growing(ferry_grid first, unsigned axis)
+{
+    static unsigned distinct[300][3];
+    size_t count = 0;
+    ferry_program *observer = build_observer();
+    for (ferry_grid grid = first; grid.threads[axis] < first.threads[axis] + 300; grid.threads[axis]++) {
+        const shape seen = observe(observer, grid);
+        for (unsigned i = 0; i < 3; i++) {
+            const size_t spare = grid.round_up && i < grid.dimensions ? seen.block[i] - 1 : 0;
+            assert_in_range((size_t)seen.blocks[i] * seen.block[i], grid.threads[i], grid.threads[i] + spare);
+        }
+        size_t known = 0;
+        while (known < count && memcmp(distinct[known], seen.block, sizeof seen.block) != 0)
+            known++;
+        if (known == count)
+            memcpy(distinct[count++], seen.block, sizeof seen.block);
+    }
+    ferry_program_release(observer);
+    return count;
+}
+
+TEST(a_growing_grid_takes_few_blocks_where_each_is_compiled)
+{
+    if (!device->quirks->compiles_for_each_block)
+        skip();
+    assert_in_range(count_blocks_while_growing(ferry_exactly(1), 0), 1, 2);
+    assert_in_range(count_blocks_while_growing(ferry_exactly(20000), 0), 1, 2);
+    assert_in_range(count_blocks_while_growing(ferry_exactly(12, 1), 1), 1, 2);
+    assert_in_range(count_blocks_while_growing(ferry_at_least(900), 0), 1, 2);
+    assert_in_range(count_blocks_while_growing(ferry_at_least(1, 12), 0), 1, 2);
+    assert_in_range(count_blocks_while_growing(ferry_at_least(64, 1, 6), 1), 1, 2);
+}
+
+TEST(a_grid_that_keeps_coming_gets_its_own_block)
+{
+    ferry_program *observer = build_observer();
+    ferry_kernel *subject = ferry_kernel_get(observer, "observe");
+    const ferry_grid steady[] = {ferry_exactly(1), ferry_exactly(1001, 1001), ferry_exactly(501, 501),
+                                 ferry_at_least(999, 999)};
+    for (int round = 0; round < 40; round++) {
+        for (size_t i = 0; i < sizeof steady / sizeof *steady; i++) {
+            ferry_grid taken = steady[i];
+            ferry_grid best = steady[i];
+            assert_ok(grid_resolve_for_launch(&taken, subject, false));
+            assert_ok(grid_resolve(&best, subject, false));
+            if (round == 39 && !best.round_up)
+                assert_memory_equal(taken.block, best.block, sizeof best.block);
+            if (round == 39 && best.round_up)
+                assert_true(taken.block[0] * taken.block[1] >= 64);
+        }
+    }
+    ferry_program_release(observer);
 }
 
 TEST(an_offset_moves_the_ids)
@@ -116,6 +212,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(at_least_rounds_up_and_exactly_does_not),
+        cmocka_unit_test(blocks_count_in_two_and_three_dimensions),
+        cmocka_unit_test(a_growing_grid_takes_few_blocks_where_each_is_compiled),
+        cmocka_unit_test(a_grid_that_keeps_coming_gets_its_own_block),
         cmocka_unit_test(an_offset_moves_the_ids),
         cmocka_unit_test(the_default_block_suits_the_shape),
         cmocka_unit_test(a_required_block_is_honoured),
