@@ -21,6 +21,34 @@ install_from_conda() {
     fi
 }
 
+# unpack_from_debian NAME RELEASE PACKAGE... unpacks packages of any Debian release, and all that they depend on, into
+# a tree of their own. apt gets its own lists and an empty record of what is installed, so the system stays as it is.
+unpack_from_debian() {
+    local tree=$runtimes/$1 release=$2 wanted=${*:2} mirror package
+    [[ $(cat "$tree/installed" 2>/dev/null) != "$wanted" ]] || return 0
+    [[ $(uname -m) == x86_64 ]] || unavailable "$3 is set up for x86-64 alone."
+    require debian-archive-keyring || unavailable "$3 comes from Debian's archive, whose keys are not installed."
+    # shellcheck disable=SC2016 # apt expands it
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m 1 '/debian/$') ||
+        unavailable "$3 comes from Debian $release, and apt has no Debian mirror among its sources."
+
+    echo "Unpacking from Debian $release in $tree: ${*:3}"
+    rm -rf "$tree"
+    mkdir -p "$tree"/apt/{lists,archives}/partial
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main" >"$tree/apt/sources.list"
+    : >"$tree/apt/status"
+    local apt=(apt-get -o Dir::Etc::SourceList="$tree/apt/sources.list" -o Dir::Etc::SourceParts=- -o Dir::State="$tree/apt"
+        -o Dir::State::Status="$tree/apt/status" -o Dir::Cache="$tree/apt" -o Debug::NoLocking=1)
+    quietly "${apt[@]}" update --error-on=any || unavailable "apt could not read the list of Debian $release."
+    quietly "${apt[@]}" install --download-only --yes --no-install-recommends "${@:3}" </dev/null ||
+        unavailable "apt could not download ${*:3} from Debian $release."
+    for package in "$tree"/apt/archives/*.deb; do
+        dpkg-deb --extract "$package" "$tree" || unavailable "$package could not be unpacked."
+    done
+    rm -rf "$tree/apt"
+    echo "$wanted" >"$tree/installed"
+}
+
 # use_conda_runtime NAME PACKAGE
 use_conda_runtime() {
     install_from_conda "$1" "$2"
