@@ -1,6 +1,6 @@
-/* Addresses come from arenas, each cut into slots of one power of two. A two-level table leads from an address to its
- * arena, and a shift to the slot's record. Nothing here is ever freed, which is what lets a look-up go without a lock.
- */
+/* Addresses come from arenas: 16 MiB cut into slots of one power of two, or one larger slot. A two-level table leads
+ * from an address to its arena, and a shift to the slot's record. An idle arena may give its addresses back to the
+ * system, but its records are never freed, which is what lets a look-up go without a lock. */
 #include "memory/device_addresses.h"
 
 #include "base/error.h"
@@ -14,14 +14,27 @@ enum {
     SMALLEST_SLOT_BITS = 12,
     GRANULE_BITS = 24, /* an arena is a whole number of these */
     LEVEL_BITS = 12,
-    ADDRESS_BITS = GRANULE_BITS + 2 * LEVEL_BITS
+    ADDRESS_BITS = GRANULE_BITS + 2 * LEVEL_BITS,
+    STEP_BITS = 3 /* large slots come in eight sizes for each doubling */
 };
 
+#define GRANULE ((size_t)1 << GRANULE_BITS)
+
 typedef struct {
+    struct arena *newest;
+    list resting; /* oldest first */
+    size_t resting_count;
+    list unmapped; /* arenas */
+} size_class;
+
+typedef struct arena {
     char *base;
+    size_t bytes;
+    size_class *sizes;
     unsigned slot_bits;
-    size_t slot_count;
     size_t slots_used;
+    size_t slots_live;
+    list_link link; /* among the idle or the unmapped */
     allocation records[];
 } arena;
 
@@ -29,15 +42,12 @@ typedef struct {
     _Atomic(arena *) arenas[1 << LEVEL_BITS];
 } directory;
 
-typedef struct {
-    arena *newest;
-    list resting; /* oldest first */
-    size_t resting_count;
-} size_class;
-
 static _Atomic(directory *) directories[1 << LEVEL_BITS];
-static size_class classes[ADDRESS_BITS];
+static size_class classes[64 << STEP_BITS];
 static os_mutex lock = OS_MUTEX_INIT;
+static list idle; /* arenas with no live slot, oldest first */
+static size_t idle_bytes;
+static size_t most_idle_bytes;
 
 static _Atomic(arena *) *table_entry(uint64_t address)
 {
@@ -56,7 +66,7 @@ static arena *arena_of(const void *pointer)
 allocation *device_address_find(const void *pointer)
 {
     arena *found = arena_of(pointer);
-    return found ? &found->records[((uintptr_t)pointer - (uintptr_t)found->base) >> found->slot_bits] : NULL;
+    return found ? &found->records[(uintptr_t)pointer % GRANULE >> found->slot_bits] : NULL;
 }
 
 static bool add_directories(uint64_t start, uint64_t bytes)
@@ -73,53 +83,94 @@ static bool add_directories(uint64_t start, uint64_t bytes)
     return true;
 }
 
-static arena *create_arena(unsigned slot_bits)
+static void set_entries(const arena *range, arena *value)
 {
-    const size_t granule = (size_t)1 << GRANULE_BITS;
-    const size_t bytes = larger(granule, (size_t)1 << slot_bits);
-    const size_t slot_count = bytes >> slot_bits;
-    char *base = os_reserve(bytes, granule);
-    if (!base)
-        return NULL;
-    arena *made =
-        add_directories((uintptr_t)base, bytes) ? calloc(1, sizeof *made + slot_count * sizeof(allocation)) : NULL;
-    if (!made) {
-        os_unmap(base, bytes);
-        return NULL;
-    }
-    made->base = base;
-    made->slot_bits = slot_bits;
-    made->slot_count = slot_count;
-    for (size_t offset = 0; offset < bytes; offset += granule)
-        *table_entry((uintptr_t)base + offset) = made;
-    return made;
+    for (size_t offset = 0; offset < range->bytes; offset += GRANULE)
+        *table_entry((uintptr_t)range->base + offset) = value;
 }
 
-static allocation *take_fresh(size_class *sizes, unsigned slot_bits)
+static void unmap_idle(size_t bytes_to_keep)
 {
-    if (!sizes->newest || sizes->newest->slots_used == sizes->newest->slot_count) {
-        arena *made = create_arena(slot_bits);
+    while (idle_bytes > bytes_to_keep) {
+        arena *oldest = CONTAINER_OF(list_take_first(&idle), arena, link);
+        size_class *sizes = oldest->sizes;
+        idle_bytes -= oldest->bytes;
+        set_entries(oldest, NULL);
+        os_unmap(oldest->base, oldest->bytes);
+        for (; oldest->slots_used > 0; sizes->resting_count--) {
+            allocation *record = &oldest->records[--oldest->slots_used];
+            record->phase = ALLOCATION_UNUSED;
+            list_remove(&sizes->resting, &record->link);
+        }
+        sizes->newest = sizes->newest == oldest ? NULL : sizes->newest;
+        list_append(&sizes->unmapped, &oldest->link);
+    }
+}
+
+static arena *map_arena(size_class *sizes, size_t slot_bytes)
+{
+    if (!sizes->unmapped.first) {
+        arena *made = calloc(1, sizeof *made + divide_up(GRANULE, slot_bytes) * sizeof(allocation));
         if (!made)
             return NULL;
-        sizes->newest = made;
+        *made = (arena){.bytes = larger(GRANULE, slot_bytes), .sizes = sizes, .slot_bits = log2_down(slot_bytes)};
+        list_append(&sizes->unmapped, &made->link);
     }
-    arena *source = sizes->newest;
-    allocation *record = &source->records[source->slots_used];
-    record->base = source->base + (source->slots_used++ << slot_bits);
-    return record;
+    arena *spare = CONTAINER_OF(sizes->unmapped.first, arena, link);
+    spare->base = os_reserve(spare->bytes, GRANULE);
+    if (spare->base && add_directories((uintptr_t)spare->base, spare->bytes)) {
+        list_remove(&sizes->unmapped, &spare->link);
+        set_entries(spare, spare);
+        most_idle_bytes = os_address_limit() / 16;
+        return spare;
+    }
+    if (spare->base)
+        os_unmap(spare->base, spare->bytes);
+    return NULL;
+}
+
+/* An arena with no slot used is new, and was never listed as idle. */
+static void note_live(arena *source)
+{
+    if (source->slots_live++ > 0 || source->slots_used == 0)
+        return;
+    list_remove(&idle, &source->link);
+    idle_bytes -= source->bytes;
+}
+
+static allocation *take_slot(size_class *sizes, size_t slot_bytes)
+{
+    const size_t rest = slot_bytes > GRANULE ? 2 : smaller(1024, smaller(GIB, most_idle_bytes / 16) / slot_bytes);
+    const bool has_rested = sizes->resting_count > larger(2, rest);
+    if (!has_rested && (!sizes->newest || sizes->newest->slots_used * slot_bytes == sizes->newest->bytes))
+        sizes->newest = map_arena(sizes, slot_bytes);
+    if (!has_rested && sizes->newest) {
+        arena *source = sizes->newest;
+        note_live(source);
+        allocation *fresh = &source->records[source->slots_used];
+        fresh->base = source->base + source->slots_used++ * slot_bytes;
+        return fresh;
+    }
+    if (sizes->resting_count == 0)
+        return NULL;
+    allocation *rested = CONTAINER_OF(list_take_first(&sizes->resting), allocation, link);
+    sizes->resting_count--;
+    note_live(arena_of(rested->base));
+    return rested;
 }
 
 allocation *device_address_take(size_t bytes)
 {
-    const unsigned slot_bits = (unsigned)larger(SMALLEST_SLOT_BITS, log2_up(bytes + 1));
-    const size_t rest = larger(2, smaller(1024, GIB >> slot_bits));
-    size_class *sizes = &classes[slot_bits];
+    const size_t whole = power_of_two_up(larger(bytes + 1, (size_t)1 << SMALLEST_SLOT_BITS));
+    const size_t slot_bytes = whole <= GRANULE ? whole : round_up(bytes + 1, larger(GRANULE, whole / 2 >> STEP_BITS));
+    const unsigned doubling = log2_down(slot_bytes);
+    size_class *sizes = &classes[((doubling - 1) << STEP_BITS) + (slot_bytes >> (doubling - STEP_BITS))];
 
     os_lock(&lock);
-    allocation *record = sizes->resting_count > rest ? NULL : take_fresh(sizes, slot_bits);
-    if (!record && sizes->resting_count > 0) {
-        record = CONTAINER_OF(list_take_first(&sizes->resting), allocation, link);
-        sizes->resting_count--;
+    allocation *record = take_slot(sizes, slot_bytes);
+    if (!record) {
+        unmap_idle(0);
+        record = take_slot(sizes, slot_bytes);
     }
     os_unlock(&lock);
     if (!record)
@@ -131,9 +182,21 @@ allocation *device_address_take(size_t bytes)
 
 void device_address_return(allocation *record)
 {
-    size_class *sizes = &classes[arena_of(record->base)->slot_bits];
+    arena *source = arena_of(record->base);
     os_lock(&lock);
-    list_append(&sizes->resting, &record->link);
-    sizes->resting_count++;
+    list_append(&source->sizes->resting, &record->link);
+    source->sizes->resting_count++;
+    if (--source->slots_live == 0) {
+        list_append(&idle, &source->link);
+        idle_bytes += source->bytes;
+        unmap_idle(most_idle_bytes);
+    }
+    os_unlock(&lock);
+}
+
+void device_addresses_trim(void)
+{
+    os_lock(&lock);
+    unmap_idle(8 * GRANULE);
     os_unlock(&lock);
 }

@@ -7,8 +7,11 @@
 /* A record with its `base` set, for a range that no other shares, even one past the end. NULL, with the error set, if
  * the system has no addresses left. */
 allocation *device_address_take(size_t bytes);
-/* The addresses rest for a while before they are given out again, so that a use after free is caught. */
+/* The addresses rest for a while before they are given out again, so that a use after free is caught. Under a
+ * limit on address space, those that rest take at most a sixteenth of it. */
 void device_address_return(allocation *record);
+/* Gives resting addresses back to the system, but for the 128 MiB that were freed last. */
+void device_addresses_trim(void);
 
 /* The record for the addresses round `pointer`, in any phase; NULL if they are not device addresses.
  * Safe in a signal handler. */

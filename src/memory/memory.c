@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "memory/adopted_kind.h"
+#include "memory/device_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "stream/listener.h"
@@ -235,6 +236,7 @@ void memory_close(ferry_device *device)
     adopted_close(device);
     for (pool_name name = 0; name < POOL_COUNT; name++)
         pool_destroy(&memory->pools[name]);
+    device_addresses_trim();
     samplers_destroy(&memory->samplers);
     os_mutex_destroy(&memory->stand_in_lock);
     free(memory);

@@ -111,6 +111,7 @@ static block *reuse(pool *blocks, request *wanted)
     if (found) {
         remove_pooled(blocks, found);
         blocks->in_use += found->capacity;
+        blocks->peak = larger(blocks->peak, blocks->in_use);
     }
     return found;
 }
@@ -196,13 +197,38 @@ static block *create(pool *blocks, const request *wanted, bool to_lend)
     return NULL;
 }
 
+/* With powers of two, a loop over many sizes finds them all in a pool of twice its largest. That wastes up to half, so
+ * it is done only far from the budget, and never under a limit, which a program may fill exactly. */
+static size_t capacity_for(const pool *blocks, const request *asked, bool to_lend)
+{
+    const size_t exact = pool_capacity_for(asked->bytes);
+    if (!blocks->sizes_vary || to_lend || asked->shape || blocks->budget == blocks->device->settings.memory_limit)
+        return exact;
+    const size_t rounded = power_of_two_up(exact);
+    const size_t constant_bytes = blocks->device->info.constant_memory_bytes;
+    const bool leaves_constant_memory = exact <= constant_bytes && rounded > constant_bytes;
+    return blocks->in_use + rounded <= blocks->keep / 2 && !leaves_constant_memory ? rounded : exact;
+}
+
+/* Releases an idle block if the pool holds too much. If queued work needs them all, that counts towards the peak. */
+static bool shed_excess(pool *blocks, size_t needed)
+{
+    blocks->peak = larger(blocks->peak, needed);
+    if (blocks->pooled <= smaller(blocks->keep, larger(4 * MIB, 3 * blocks->peak)))
+        return false;
+    const bool progressed = shed(blocks, OS_AT_ONCE);
+    blocks->sizes_vary |= progressed;
+    blocks->peak = larger(blocks->peak, progressed ? 0 : needed + blocks->pooled);
+    return progressed;
+}
+
 /* Reuses a block or makes one. Unless it is to be lent, waits for pooled blocks that are in the way. */
 static block *reuse_or_create(pool *blocks, request asked, bool to_lend)
 {
     const double deadline = to_lend ? OS_AT_ONCE : OS_NEVER;
-    asked.capacity = pool_capacity_for(asked.bytes);
     for (;;) {
         request wanted = asked;
+        wanted.capacity = capacity_for(blocks, &asked, to_lend);
         block *found = reuse(blocks, &wanted);
         if (found)
             return found;
@@ -211,8 +237,7 @@ static block *reuse_or_create(pool *blocks, request asked, bool to_lend)
 
         const size_t needed = blocks->in_use + wanted.capacity;
         const bool fits = needed + blocks->pooled <= blocks->budget;
-        if (needed <= blocks->budget && (!fits || blocks->pooled > blocks->keep) &&
-            shed(blocks, fits ? OS_AT_ONCE : deadline))
+        if (needed <= blocks->budget && (fits ? shed_excess(blocks, needed) : shed(blocks, deadline)))
             continue;
         if (blocks->in_use + wanted.capacity + blocks->pooled > blocks->budget) {
             refuse_over_budget(blocks, wanted.bytes);
@@ -331,6 +356,8 @@ void pool_trim(pool *blocks)
     os_lock(&blocks->lock);
     while (shed(blocks, OS_AT_ONCE))
         continue;
+    blocks->peak = blocks->in_use;
+    blocks->sizes_vary = false;
     os_unlock(&blocks->lock);
 }
 

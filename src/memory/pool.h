@@ -28,8 +28,10 @@ typedef struct {
     os_mutex lock;
     ferry_device *device;
     const block_source *source;
-    size_t budget; /* for `in_use` and `pooled` together */
-    size_t keep;   /* before a new block is made, idle ones are released down to this */
+    size_t budget;   /* for `in_use` and `pooled` together */
+    size_t keep;     /* before a new block is made, idle ones are released down to this, or to three times `peak` */
+    size_t peak;     /* the most that allocations and queued work have needed at once, since the last trim */
+    bool sizes_vary; /* idle blocks have piled up, so requests are rounded to fewer sizes */
     size_t in_use;
     size_t lent;
     size_t pooled;

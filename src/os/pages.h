@@ -12,4 +12,7 @@ void *os_map(size_t bytes);
 
 void os_unmap(void *pages, size_t bytes);
 
+/* How many bytes of addresses the process may hold: `ulimit -v`, or else SIZE_MAX. */
+size_t os_address_limit(void);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 void *os_reserve(size_t bytes, size_t alignment)
 {
@@ -26,4 +27,10 @@ void *os_map(size_t bytes)
 void os_unmap(void *pages, size_t bytes)
 {
     munmap(pages, bytes);
+}
+
+size_t os_address_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
 }

@@ -74,7 +74,7 @@ void *os_reserve(size_t bytes, size_t alignment)
     void *found = NULL;
     os_lock(&lock);
     /* The program, or a second copy of Ferry, may have taken some of the middle. */
-    uintptr_t start = round_up(next, step);
+    uintptr_t start = round_up(next < MIDDLE_END - MIDDLE_START ? next : MIDDLE_START, step);
     for (size_t leap = (size_t)1 << 30; !found && start + bytes <= MIDDLE_END; leap *= 2) {
         found = VirtualAlloc((void *)start, bytes, MEM_RESERVE, PAGE_NOACCESS);
         if (found)
@@ -90,13 +90,24 @@ void *os_map(size_t bytes)
     return VirtualAlloc(NULL, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
 
+size_t os_address_limit(void)
+{
+    return SIZE_MAX;
+}
+
+/* Twin mappings may have cut a reservation into several. */
 void os_unmap(void *pages, size_t bytes)
 {
-    (void)bytes;
-    if (stretch_at((uintptr_t)pages).Type == MEM_MAPPED)
-        UnmapViewOfFile(pages);
-    else
-        VirtualFree(pages, 0, MEM_RELEASE);
+    os_lock(&lock);
+    for (uintptr_t at = (uintptr_t)pages; at < (uintptr_t)pages + bytes;) {
+        const MEMORY_BASIC_INFORMATION stretch = stretch_at(at);
+        if (stretch.Type == MEM_MAPPED)
+            UnmapViewOfFile((void *)at);
+        else if (stretch.State != MEM_FREE)
+            VirtualFree((void *)at, 0, MEM_RELEASE);
+        at = end_of(&stretch);
+    }
+    os_unlock(&lock);
 }
 
 /* A reservation can only be released whole, so what it had outside the range is reserved anew. Needs the lock. */
