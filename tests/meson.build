@@ -64,14 +64,15 @@ test_programs = [
   'program/bundle',
   'program/cache',
   'program/crowd',
-  'program/manners',
   'program/offsets',
   'program/remember',
   'program/reuse',
   'program/source',
   'program/spirv',
   'released/values',
+  'runtime/address_space',
   'runtime/process',
+  'runtime/signals',
   'runtime/states',
   'stream/branch',
   'stream/failure',
@@ -109,8 +110,8 @@ subdir('property')
 subdir('fuzz')
 subdir('every_kernel')
 
-# These model several cards with the strict driver.
-foreach name : ['device/numa', 'transfer/peer_strict']
+# These model cards with the strict driver.
+foreach name : ['device/numa', 'memory/pool', 'transfer/peer_strict']
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [test_dependencies, strict_dep])
   test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
 endforeach

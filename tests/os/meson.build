@@ -21,3 +21,18 @@ foreach name : ['os/threads', 'managed/migration']
   )
   test(name + ' on plain POSIX', program, suite: 'os', env: test_environment, timeout: 600)
 endforeach
+
+valgrind = find_program('valgrind', required: false)
+if valgrind.found() and get_option('b_sanitize') == 'none'
+  # Debian 12's valgrind cannot read the DWARF 5 of clang, and gives up.
+  program = executable(
+    'valgrind',
+    'valgrind.c',
+    include_directories: '..',
+    link_with: support,
+    link_args: '-Wl,--strip-debug',
+    dependencies: test_dependencies,
+    override_options: 'optimization=2',
+  )
+  test('os/valgrind', valgrind, args: ['--quiet', program], suite: 'os', timeout: 600)
+endif

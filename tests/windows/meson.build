@@ -1,5 +1,6 @@
 # These need fork or signals. So do most that are not in test_programs, or the strict driver, which is for Linux's loader.
-not_on_windows = ['managed/faults', 'program/cache', 'program/crowd', 'program/manners', 'runtime/process']
+not_on_windows = ['managed/faults', 'program/cache', 'program/crowd', 'runtime/address_space', 'runtime/process',
+                  'runtime/signals']
 also_on_windows = [
   'cli/npy_bytes',
   'cli/number',

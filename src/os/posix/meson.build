@@ -1,6 +1,7 @@
 posix_sources = files(
   'clock.c',
   'files.c',
+  'handlers.c',
   'library.c',
   'output.c',
   'pages.c',
@@ -11,6 +12,7 @@ posix_sources = files(
   'trap.c',
   'trap_waits.c',
   'twin.c',
+  'valgrind.c',
 )
 without_numa = files('../numa_absent.c')
 library_sources += [posix_sources, host_machine.system() == 'linux' ? files('numa.c') : without_numa]

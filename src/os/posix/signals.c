@@ -1,5 +1,6 @@
 #include "os/signals.h"
 
+#include "os/posix/handlers.h"
 #include "os/thread.h"
 
 #include <signal.h>
@@ -15,8 +16,53 @@ static unsigned open_pairs;
 static struct sigaction noted[NSIG];
 static handler compilers_handler; /* once one has been seen */
 
+/* pocl takes SIGFPE and steps over the division, so that a kernel may divide by zero as on a GPU. But it does that for
+ * the program's divisions too. So Ferry's handler gives it only those of the driver's own threads. These are known by a
+ * signal mask that no program would choose, which they inherit from the thread that started the driver. */
+#ifdef SIGSTKFLT
+#define BLOCKED_IN_DRIVER SIGSTKFLT /* never sent */
+#else
+#define BLOCKED_IN_DRIVER SIGVTALRM
+#endif
+#define OPEN_IN_DRIVER SIGURG /* ignored by default */
+
+static replaced_handler drivers_division;
+static replaced_handler programs_division;
+static _Thread_local unsigned pairs_on_this_thread;
+static _Thread_local sigset_t own_mask;
+
+static void mark_new_threads(void)
+{
+    if (pairs_on_this_thread++ > 0)
+        return;
+    pthread_sigmask(SIG_SETMASK, NULL, &own_mask);
+    sigset_t marked = own_mask;
+    sigaddset(&marked, BLOCKED_IN_DRIVER);
+    sigdelset(&marked, OPEN_IN_DRIVER);
+    pthread_sigmask(SIG_SETMASK, &marked, NULL);
+}
+
+static void handle_division(int number, siginfo_t *info, void *context)
+{
+    const sigset_t *mask = &((const ucontext_t *)context)->uc_sigmask;
+    const bool in_driver = sigismember(mask, BLOCKED_IN_DRIVER) == 1 && sigismember(mask, OPEN_IN_DRIVER) == 0;
+    const bool by_kernel = in_driver && (info->si_code == FPE_INTDIV || info->si_code == FPE_INTOVF);
+    handler_pass_on(by_kernel ? &drivers_division : &programs_division, number, info, context);
+}
+
+static void share_divisions(void)
+{
+    const struct sigaction ours = {.sa_sigaction = handle_division, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    if (noted[SIGFPE].sa_sigaction != handle_division)
+        programs_division.action = noted[SIGFPE];
+    sigaction(SIGFPE, NULL, &drivers_division.action);
+    sigaction(SIGFPE, &ours, NULL);
+    noted[SIGFPE] = ours;
+}
+
 void os_signals_note(void)
 {
+    mark_new_threads();
     os_lock(&lock);
     if (open_pairs++ == 0) {
         for (size_t i = 0; i < sizeof watched / sizeof watched[0]; i++)
@@ -46,10 +92,7 @@ static bool was_taken(int number, bool just_now)
     const handler now = handler_of(number);
     if (now == noted[number].sa_handler)
         return false;
-    if (compilers_handler && now == compilers_handler)
-        return true;
-    /* A CPU driver takes SIGFPE so that a kernel may divide by zero, as on a GPU. It yields only to a handler. */
-    return just_now && (number == SIGUSR1 || (number == SIGFPE && noted[number].sa_handler != SIG_DFL));
+    return (compilers_handler && now == compilers_handler) || (just_now && number == SIGUSR1);
 }
 
 void os_signals_restore(void)
@@ -60,6 +103,10 @@ void os_signals_restore(void)
         if (was_taken(watched[i], just_now))
             sigaction(watched[i], &noted[watched[i]], NULL);
     }
+    if (just_now && handler_of(SIGFPE) != noted[SIGFPE].sa_handler)
+        share_divisions();
     open_pairs--;
     os_unlock(&lock);
+    if (--pairs_on_this_thread == 0)
+        pthread_sigmask(SIG_SETMASK, &own_mask, NULL);
 }

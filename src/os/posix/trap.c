@@ -1,10 +1,11 @@
 #include "os/trap.h"
 
 #include "os/posix/flavour.h"
+#include "os/posix/handlers.h"
+#include "os/posix/valgrind.h"
 #include "os/process.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <signal.h>
 
 /* macOS reports a touch of a protected page as a bus error. */
@@ -20,8 +21,7 @@ enum {
 
 /* Each time ours replaces a handler it does so under another name, which passes faults on to that one. So a program
  * that saves ours, and puts it back or chains to it, gets the chain that it saved. */
-static struct sigaction replaced[MAX_REPLACED];
-static atomic_bool spent[MAX_REPLACED]; /* a one-shot handler that has had its shot */
+static replaced_handler replaced[MAX_REPLACED];
 static unsigned replaced_count;
 
 static fault_kind kind_of(const void *context)
@@ -38,29 +38,6 @@ static fault_kind kind_of(const void *context)
     return FAULT_UNKNOWN;
 }
 
-static void pass_on(size_t slot, int number, siginfo_t *info, void *context)
-{
-    const struct sigaction *next = &replaced[slot];
-    const bool is_spent = ((unsigned)next->sa_flags & SA_RESETHAND) && atomic_exchange(&spent[slot], true);
-    if (is_spent || next->sa_handler == SIG_DFL || next->sa_handler == SIG_IGN) {
-        signal(number, SIG_DFL);
-        raise(number);
-        return;
-    }
-    sigset_t mask = next->sa_mask;
-    for (int other = 1; other < NSIG; other++) {
-        if (sigismember(&((const ucontext_t *)context)->uc_sigmask, other) == 1)
-            sigaddset(&mask, other);
-    }
-    if (!(next->sa_flags & SA_NODEFER))
-        sigaddset(&mask, number);
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
-    if (next->sa_flags & SA_SIGINFO)
-        next->sa_sigaction(number, info, context);
-    else
-        next->sa_handler(number);
-}
-
 static void handle_fault(size_t slot, int number, siginfo_t *info, void *context)
 {
     const int interrupted_errno = errno;
@@ -68,7 +45,7 @@ static void handle_fault(size_t slot, int number, siginfo_t *info, void *context
     const bool served = is_a_touch && faults_serve(info->si_addr, kind_of(context));
     errno = interrupted_errno;
     if (!served)
-        pass_on(slot, number, info, context);
+        handler_pass_on(&replaced[slot], number, info, context);
 }
 
 #define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
@@ -94,9 +71,10 @@ void trap_install(void)
     if (slot == MAX_REPLACED) {
         /* The first is kept for good, since every chain ends in it. */
         slot = replaced_count == 0 ? 0 : 1 + (replaced_count - 1) % (MAX_REPLACED - 1);
-        replaced_count++;
-        replaced[slot] = found;
-        spent[slot] = false;
+        if (replaced_count++ == 0)
+            valgrind_keep_registers_exact();
+        replaced[slot].action = found;
+        replaced[slot].is_spent = false;
     }
     /* Other signals wait, so that none of their handlers can jump out of a request that a server still holds. */
     struct sigaction ours = {.sa_sigaction = handlers[slot], .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};

@@ -1,0 +1,16 @@
+/* A signal handler that Ferry's has replaced, and still serves. */
+#ifndef FERRY_OS_POSIX_HANDLERS_H
+#define FERRY_OS_POSIX_HANDLERS_H
+
+#include <signal.h>
+#include <stdatomic.h>
+
+typedef struct {
+    struct sigaction action;
+    atomic_bool is_spent; /* a one-shot handler that has had its shot */
+} replaced_handler;
+
+/* From a signal handler: does what the system would have done had `next` still been installed. */
+void handler_pass_on(replaced_handler *next, int number, siginfo_t *info, void *context);
+
+#endif
