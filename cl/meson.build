@@ -1,6 +1,7 @@
 # Embedded in the library as source. A kernel reaches cl/NAME as #include <ferry/NAME>.
 embedded_names = [
   'flags.h',
+  'kernels/alignment.h',
   'kernels/chain.h',
   'kernels/gather.cl',
   'kernels/inputs.h',

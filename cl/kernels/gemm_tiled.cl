@@ -202,7 +202,7 @@ gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 si
     }
 
     global real *const corner = c + task.c + task.row * shape.c_row_step + task.column;
-    const bool aligned = (size_t)corner % 16 == 0 && shape.c_row_step % WIDE == 0;
+    const bool aligned = IS_ALIGNED_TO(corner, 16) && shape.c_row_step % WIDE == 0;
     store_sums(corner + s.row * shape.c_row_step + s.column, shape.c_row_step,
                (int)min(shape.m - task.row, (ulong)TILE_M) - (int)s.row,
                (int)min(shape.n - task.column, (ulong)TILE_N) - (int)s.column, sums, alpha, beta, aligned);

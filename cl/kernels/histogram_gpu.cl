@@ -5,6 +5,7 @@
  *
  * If they do not (CACHED), local memory is a cache in which the first bin to reach an entry keeps it. Frequent bins
  * tend to come first, and they are the ones that would queue up in global memory, where the rest go. */
+#include <ferry/kernels/alignment.h>
 #include <ferry/kernels/histogram_bins.h>
 
 #define ENTRIES (WORDS / 2)
@@ -58,7 +59,7 @@ FERRY_INLINE void tally_vector(const tally *block, uint4 vector)
 
 FERRY_INLINE void tally_all(const tally *block, global const T *in, ulong n)
 {
-    const ulong head = min(n, (ulong)((16 - (size_t)in % 16) % 16 / sizeof(T)));
+    const ulong head = min(n, (ulong)ELEMENTS_BEFORE_ALIGNED(in, 16, n));
     const ulong vector_count = (n - head) / PER_VECTOR;
     global const uint4 *vectors = (global const uint4 *)(in + head);
 

@@ -6,22 +6,31 @@
 
 #define NO_INDEX ULONG_MAX
 
-typedef struct {
-    accumulator value;
+/* Not a struct: in an unrolled loop, Mesa 25 loses writes to the first member of one that is then copied whole. */
 #if WITH_INDEX
-    ulong index;
-#endif
-} partial;
+
+typedef ulong2 partial;
 
 FERRY_INLINE partial partial_at(accumulator value, ulong index)
 {
-    partial made;
-    made.value = value;
-#if WITH_INDEX
-    made.index = index;
-#endif
-    return made;
+    return (partial)(bits_of(value), index);
 }
+
+#define VALUE_OF(result) from_bits((result).s0)
+#define INDEX_OF(result) ((result).s1)
+
+#else
+
+typedef accumulator partial;
+
+FERRY_INLINE partial partial_at(accumulator value, ulong index)
+{
+    return value;
+}
+
+#define VALUE_OF(result) (result)
+
+#endif
 
 FERRY_INLINE partial no_elements(void)
 {
@@ -36,10 +45,10 @@ FERRY_INLINE partial one_element(accumulator value, ulong index)
 FERRY_INLINE partial merge(partial a, partial b)
 {
 #if WITH_INDEX
-    const bool takes_b = BEATS(b.value, a.value) | ((b.value == a.value) & (b.index < a.index));
-    return partial_at(takes_b ? b.value : a.value, takes_b ? b.index : a.index);
+    const bool takes_b = BEATS(VALUE_OF(b), VALUE_OF(a)) | ((VALUE_OF(b) == VALUE_OF(a)) & (INDEX_OF(b) < INDEX_OF(a)));
+    return partial_at(takes_b ? VALUE_OF(b) : VALUE_OF(a), takes_b ? INDEX_OF(b) : INDEX_OF(a));
 #else
-    return partial_at(combine(a.value, b.value), 0);
+    return partial_at(combine(VALUE_OF(a), VALUE_OF(b)), 0);
 #endif
 }
 
@@ -50,9 +59,9 @@ FERRY_INLINE partial load_partial(global const accumulator *values, global const
 
 FERRY_INLINE void store_partial(global accumulator *values, global ulong *indices, ulong at, partial result)
 {
-    values[at] = result.value;
+    values[at] = VALUE_OF(result);
 #if WITH_INDEX
-    indices[at] = result.index;
+    indices[at] = INDEX_OF(result);
 #endif
 }
 

@@ -5,6 +5,7 @@
  * BITS, BELOW, UNIFORM or NORMAL
  * PARAMETER                         ulong for BITS and BELOW, otherwise ELEMENT
  * STEP_BLOCKS, THREADS */
+#include <ferry/kernels/alignment.h>
 #include <ferry/random.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -57,7 +58,7 @@ INLINE void make_batch(batch *made, ulong seed, ulong sequence, ulong index, str
 
 INLINE void store_whole(global ELEMENT *to, const batch *made)
 {
-    if (STEP_ELEMENTS * ELEMENT_BYTES == 16 && (size_t)to % 16 == 0) {
+    if (STEP_ELEMENTS * ELEMENT_BYTES == 16 && IS_ALIGNED_TO(to, 16)) {
         *(global uint4 *)to = made->words;
         return;
     }

@@ -19,7 +19,7 @@ kernel BLOCK void reduce_inputs(global ACCUMULATOR *out, global ulong *index, ul
     const ulong block = get_group_id(0);
     partial total = reduce_team(space, reduce_share(&from, block * span, min((block + 1) * span, count)), THREADS);
 #if WITH_INDEX
-    total.index += total.index == NO_INDEX ? 0 : from.first_index;
+    INDEX_OF(total) += INDEX_OF(total) == NO_INDEX ? 0 : from.first_index;
 #endif
     if (get_local_id(0) == 0)
         store_partial(out, index, block, total);

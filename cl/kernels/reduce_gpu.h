@@ -59,10 +59,9 @@ FERRY_INLINE partial reduce_team(reduce_space space, partial mine, uint team_siz
 {
     for (uint width = min(team_size, (uint)FERRY_WARP_SIZE) / 2; width > 0; width /= 2) {
         const uint partner = ferry_warp_lane() ^ width;
-        partial other = mine;
-        other.value = value_of_lane(space.warp, mine.value, partner);
+        partial other = partial_at(value_of_lane(space.warp, VALUE_OF(mine), partner), 0);
 #if WITH_INDEX
-        other.index = ferry_warp_shuffle64(space.warp, mine.index, partner);
+        INDEX_OF(other) = ferry_warp_shuffle64(space.warp, INDEX_OF(mine), partner);
 #endif
         mine = merge(mine, other);
     }

@@ -3,6 +3,7 @@
 #ifndef FERRY_KERNELS_RUNS_H
 #define FERRY_KERNELS_RUNS_H
 
+#include <ferry/kernels/alignment.h>
 #include <ferry/warp.h>
 
 #define JOIN_(a, b) a##b
@@ -31,6 +32,6 @@
 #define LOAD_RUN(T, address) (*(global const JOIN(T, RUN) *)(address))
 #define STORE_RUN(T, address, run) (*(global JOIN(T, RUN) *)(address) = (run))
 #endif
-#define STARTS_RUN(address) ((size_t)(address) % (RUN * sizeof *(address)) == 0)
+#define STARTS_RUN(address) IS_ALIGNED_TO(address, RUN * sizeof *(address))
 
 #endif

@@ -6,6 +6,7 @@
  *     tile_count    each row counts its digits
  *     tile_scan     the counts become the place of each row's first key with each digit
  *     tile_place    each key goes to that place plus the number of the row's earlier keys with its digit */
+#include <ferry/kernels/alignment.h>
 #include <ferry/kernels/sort_keys.h>
 
 #define THREADS DIGITS
@@ -192,7 +193,8 @@ FERRY_INLINE uint take_place(ferry_warp warp, local uint *counts, uint digit)
 #else
     /* Each thread also adds a bit of its own to the upper half, so what the round added there names its peers. */
     const uint own_bit = 0x10000U << thread_index() % ROW_THREADS;
-    const uint before = *counter;
+    /* Volatile, or pocl 7.1 repeats this load after the barriers in place of keeping its value. */
+    const uint before = *(volatile local uint *)counter;
     block_sync();
     atomic_add(counter, own_bit + 1);
     block_sync();
@@ -223,7 +225,8 @@ FERRY_INLINE uint own_targets(arrays to)
 {
     uint owned = 0;
     for (uint target = 0; target < SECTOR_KEYS; target++) {
-        const uint in_sector = (target + (uint)((size_t)to.keys / sizeof(KEY))) % SECTOR_KEYS;
+        const uint in_sector =
+            (target + BYTES_PAST(to.keys, SECTOR_KEYS * sizeof(KEY)) / (uint)sizeof(KEY)) % SECTOR_KEYS;
         owned |= (uint)(thread_index() % 32 - in_sector < SPAN_STEP) << target;
     }
     return owned * (UINT_MAX / ((1U << SECTOR_KEYS) - 1));

@@ -2,6 +2,7 @@
  *
  * ELEMENT, LANES
  * CHANNELS   the matrix's shorter side if that is 2 or 3, otherwise 0 */
+#include <ferry/kernels/alignment.h>
 #include <ferry/kernels/square.h>
 #include <ferry/kernels/transpose_shape.h>
 
@@ -79,9 +80,9 @@ static __attribute__((noinline)) void stream_tile(global ELEMENT *to, ulong to_p
 {
     uint ahead_column = 0;
     for (uint i = 0; i < task.columns; i++, to += to_pitch, from += from_pitch) {
-        const uint head = -(size_t)to % CACHE_LINE / sizeof(ELEMENT);
+        const uint head = ELEMENTS_BEFORE_ALIGNED(to, CACHE_LINE, task.rows);
         /* The line that a row ends in is written the ordinary way, which reads it first. */
-        if ((size_t)(to + 4 * to_pitch + task.rows) % CACHE_LINE != 0)
+        if (!IS_ALIGNED_TO(to + 4 * to_pitch + task.rows, CACHE_LINE))
             fetch_ahead(to + 4 * to_pitch + task.rows);
         uint at = head;
         for (; at + LINE_ELEMENTS <= task.rows; at += LINE_ELEMENTS) {

@@ -57,6 +57,9 @@ typedef struct ferry_device_info {
     size_t max_image_side[3]; /* in pixels, of a 1D, a 2D and a 3D image */
     /* A launch takes an aligned host array where it is. Otherwise each launch copies it, even in shared memory. */
     bool uses_host_memory_in_place;
+    bool takes_null_buffers; /* otherwise the driver may refuse a launch with ferry_null(), or crash in it */
+    /* The 32-bit registers that one thread of a kernel can fill before it spills to memory; 0 if that is unknown. */
+    unsigned thread_registers;
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.

@@ -106,10 +106,37 @@ size_t job_block_threads(const job *work, size_t wanted)
     return power_of_two_down(larger(1, smaller(wanted, limit)));
 }
 
-void job_launch_args(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,
-                     size_t count)
+static void launch(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,
+                   size_t count)
 {
     if (job_ok(work))
         work->status = ferry_launch_args_at(work->site, work->stream, ferry_kernel_get_at(work->site, program, kernel),
                                             grid, args, count);
+}
+
+static void launch_without_nulls(job *work, ferry_program *program, const char *kernel, ferry_grid grid,
+                                 const ferry_arg *args, size_t count)
+{
+    const size_t widest_element = 128;
+    ferry_arg complete[FERRY_MAX_ARGUMENTS];
+    void *stand_in = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (args[i].kind == FERRY_ARG_NULL && !stand_in) {
+            stand_in = job_scratch(work, widest_element);
+            job_zero(work, stand_in, widest_element);
+        }
+        complete[i] = args[i].kind == FERRY_ARG_NULL ? ferry_arg_of(stand_in) : args[i];
+    }
+    launch(work, program, kernel, grid, complete, count);
+    if (stand_in)
+        job_take(work, ferry_free_at(work->site, work->scratch[--work->scratch_count]));
+}
+
+void job_launch_args(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,
+                     size_t count)
+{
+    if (job_ok(work) && !work->info->takes_null_buffers)
+        launch_without_nulls(work, program, kernel, grid, args, count);
+    else
+        launch(work, program, kernel, grid, args, count);
 }

@@ -184,6 +184,7 @@ static void read_features(reader *from)
     info->has_f64 = has_extension(from, "cl_khr_fp64");
     info->has_f16 = has_extension(from, "cl_khr_fp16");
     info->has_forward_progress = from->device->quirks->has_forward_progress;
+    info->takes_null_buffers = !from->device->quirks->mishandles_null_buffers;
     info->warp_ops = has_sub_groups(from) ? FERRY_WARP_SUB_GROUPS : FERRY_WARP_NONE;
 
     if (has_extension(from, "cl_nv_device_attribute_query")) {

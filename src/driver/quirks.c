@@ -31,6 +31,8 @@ static const struct {
     },
     {EVERY_POCL, .first_version = 7, .quirks.crashes_on_dying_sub_buffers = true},
     {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true},
+    {.platform = "rusticl", .quirks.mishandles_null_buffers = true},
+    {.platform = "clvk", .quirks.mishandles_null_buffers = true}, /* read in its source, not measured */
     {
         .platform = "Oclgrind",
         .quirks.wait_sleeps = true,

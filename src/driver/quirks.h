@@ -31,6 +31,8 @@ typedef struct {
     bool binary_compiles_every_kernel;
     /* The first launch of a kernel with each shape of block compiles it again, for 50 ms or more. */
     bool compiles_for_each_block;
+    /* It refuses a NULL buffer as an argument, or reads through one on a path that the kernel does not take. */
+    bool mishandles_null_buffers;
     /* It lists images of one `half` channel, but kernels read and write other numbers than they hold. */
     bool garbles_one_half_channel;
     /* A copy on the device crashes if it has rows or pixels and an end is a sub-buffer. Needs queues_share_buffers. */
