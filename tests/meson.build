@@ -19,6 +19,7 @@ support = static_library('support', support_sources, dependencies: test_dependen
 test_programs = [
   'algorithms/gather',
   'algorithms/library',
+  'algorithms/macros',
   'algorithms/map',
   'algorithms/parts',
   'algorithms/reduce',

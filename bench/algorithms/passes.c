@@ -310,7 +310,7 @@ static size_t wide_scan_in_c(void)
 
 static ferry_status wide_scan_in_ferry(void)
 {
-    return ferry_prefix_sum(stream, FERRY_U64, device_out, device_in, n / 2);
+    return ferry_prefix_sum(stream, FERRY_U64, (void *)device_out, (void *)device_in, n / 2);
 }
 
 /* The indices are the data's own bytes, so the table stays in cache. */

@@ -1,6 +1,6 @@
-/* The caller's expression, and the inputs that it reads. generated.h defines
+/* The caller's expression, and the inputs that it reads. The host defines
  *     EACH_INPUT(ARRAY, SCALAR, SCALAR_IN)   one of the three, with (slot, type), for each input
- *     user_expression(inputs..., i)          of type VALUE
+ *     ferry_expression(inputs..., i)          of type VALUE
  * A kernel ends its parameters with `ulong first_index, ulong8 words` and the pointers in0 to in7. A slot's word has
  * its scalar's bits. */
 #ifndef FERRY_KERNELS_INPUTS_H
@@ -41,7 +41,7 @@ typedef struct {
 FERRY_INLINE VALUE value_at(const inputs *from, ulong i)
 {
 #define ELEMENT_ARGUMENT(slot, T) from->in##slot[i],
-    return user_expression(EACH_INPUT(ELEMENT_ARGUMENT, SCALAR_ARGUMENT, SCALAR_ARGUMENT) from->first_index + i);
+    return ferry_expression(EACH_INPUT(ELEMENT_ARGUMENT, SCALAR_ARGUMENT, SCALAR_ARGUMENT) from->first_index + i);
 }
 
 FERRY_INLINE bool inputs_start_runs(const inputs *from)
@@ -59,7 +59,7 @@ FERRY_INLINE void run_at(const inputs *from, ulong first, VALUE *values)
     UNROLLED
     for (uint k = 0; k < RUN; k++)
         values[k] =
-            user_expression(EACH_INPUT(RUN_ARGUMENT, SCALAR_ARGUMENT, SCALAR_ARGUMENT) from->first_index + first + k);
+            ferry_expression(EACH_INPUT(RUN_ARGUMENT, SCALAR_ARGUMENT, SCALAR_ARGUMENT) from->first_index + first + k);
 }
 
 #endif

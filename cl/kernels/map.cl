@@ -1,6 +1,4 @@
 /* out[i] = the caller's expression. `out` may be one of the inputs, so a thread loads all before it stores. */
-#include "generated.h"
-
 #include <ferry/kernels/inputs.h>
 
 #ifdef FAMILY_CPU

@@ -1,5 +1,6 @@
 /* The operator of a reduction or scan, on values of type ACCUMULATOR. BITS is the unsigned type of that size.
- * OPERATOR_SUM, _MIN and _MAX come with IDENTITY. For OPERATOR_USER, generated.h has user_combine and user_identity. */
+ * OPERATOR_SUM, _MIN and _MAX come with IDENTITY. For OPERATOR_USER, the host defines ferry_combine and ferry_identity.
+ */
 #ifndef FERRY_KERNELS_OPERATOR_H
 #define FERRY_KERNELS_OPERATOR_H
 
@@ -8,7 +9,7 @@
 typedef ACCUMULATOR accumulator;
 
 #if defined(OPERATOR_USER)
-#define IDENTITY user_identity()
+#define IDENTITY ferry_identity()
 #elif defined(OPERATOR_MIN)
 #define BEATS(b, a) ((b) < (a))
 #elif defined(OPERATOR_MAX)
@@ -24,7 +25,7 @@ FERRY_INLINE accumulator identity(void)
 FERRY_INLINE accumulator combine(accumulator a, accumulator b)
 {
 #if defined(OPERATOR_USER)
-    return user_combine(a, b);
+    return ferry_combine(a, b);
 #elif defined(BEATS)
     return BEATS(b, a) ? b : a;
 #elif IS_FLOAT

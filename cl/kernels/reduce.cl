@@ -1,6 +1,4 @@
 /* Reductions as a fixed tree: each block reduces one span to a partial result, and further passes reduce those. */
-#include "generated.h"
-
 #include <ferry/kernels/inputs.h>
 #include <ferry/kernels/partial.h>
 #ifdef FAMILY_CPU

@@ -1,7 +1,5 @@
 /* A scan of ELEMENT into ACCUMULATOR on a CPU, 16 lanes at a time. A thread reads its tile twice: from memory for the
  * total, then from its cache. */
-#include "generated.h"
-
 #include <ferry/kernels/chain.h>
 #include <ferry/kernels/lanes.h>
 

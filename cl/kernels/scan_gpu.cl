@@ -1,6 +1,4 @@
 /* A scan of ELEMENT into ACCUMULATOR on a GPU. A tile stays in registers from its load to its store. */
-#include "generated.h"
-
 #include <ferry/kernels/tile_scan.h>
 
 #include <ferry/kernels/chain.h>

@@ -1,8 +1,6 @@
 /* A reduction for each segment, whatever their lengths. reduce_spans reduces each aligned span that lies wholly inside
  * a segment; reduce_segments then has at most two spans of elements to read for any segment, and those results.
  * The bounds are offsets of type OFFSET, or without that multiples of `length`. */
-#include "generated.h"
-
 #include <ferry/kernels/inputs.h>
 #include <ferry/kernels/partial.h>
 #ifdef FAMILY_CPU

@@ -1,7 +1,5 @@
 /* A stable selection on a CPU. A thread judges its tile in vectors, then copies from its cache without a branch on the
  * predicate. ELEMENT is defined if input 0 is to be copied. */
-#include "generated.h"
-
 #include <ferry/kernels/chain.h>
 #include <ferry/kernels/inputs.h>
 

@@ -1,7 +1,5 @@
 /* A stable selection on a GPU: a scan of the predicate. A tile's chosen elements are packed in local memory, so that
  * they leave in dense stores. ELEMENT is defined if input 0 is to be copied. */
-#include "generated.h"
-
 #include <ferry/kernels/inputs.h>
 #include <ferry/kernels/tile_scan.h>
 

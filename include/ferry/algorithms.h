@@ -4,11 +4,24 @@
  * of memory, at any offset that is aligned for their elements. Host arrays are shipped, and must stay alive until the
  * stream has passed the call. A refused call changes nothing and fails the stream.
  *
+ * A pointer must fit the type that the call names: `T *` fits T and the other signedness, and a pointer to void, to a
+ * char type or to a struct fits everything. C++ checks every pointer. C checks all but those that are options, such as
+ * `.in = x`, whose type it does not show to a macro: write `.type = ferry_type_of(x)` there.
+ *
  * Maps, reductions without segments, histograms and sorts take host arrays that are larger than the device's memory. */
 #ifndef FERRY_ALGORITHMS_H
 #define FERRY_ALGORITHMS_H
 
-#include <ferry/base.h>
+#include <ferry/arguments.h>
+
+/* The ferry_type of the numbers that a pointer or an array leads to. It is a constant, and evaluates nothing. */
+#define ferry_type_of(pointer) FERRY_TYPE_OF_(pointer)
+
+/* How the macros check a pointer, for a library's own: returns `type` if a pointer to `pointee` fits it. Otherwise
+ * sets the error, which calls the pointer `name`, and returns FERRY_REFUSED_TYPE. An algorithm that is given that type
+ * fails with that error. */
+FERRY_API ferry_type ferry_check_pointee(ferry_type type, ferry_type pointee, const char *name);
+#define FERRY_REFUSED_TYPE FERRY_CAST_(ferry_type, 15)
 
 /* Each algorithm is written three times. */
 typedef enum ferry_family {
@@ -40,5 +53,27 @@ FERRY_API ferry_status ferry_set_tuning_at(ferry_site site, ferry_device *device
 /* The build options with which <ferry/warp.h> uses this device's own warp operations. Valid until it is closed. */
 FERRY_API const char *ferry_warp_options_at(ferry_site site, ferry_device *device);
 #define ferry_warp_options(device) ferry_warp_options_at(FERRY_HERE, device)
+
+/* The rest is how the short forms check their pointers. */
+
+#define FERRY_POINTERS_ FERRY_CAST_(ferry_type, 14)
+#define FERRY_AS_(type, pointer, name) ferry_check_pointee(type, ferry_type_of(pointer), name)
+
+/* The preprocessor splits `(float[]){1, 2}` and `f<a, b>()` at their commas. Such a call has too many arguments for
+ * the macro that checks, and goes on as it is. */
+#define FERRY_SECOND_(...) FERRY_SECOND_OF_(__VA_ARGS__)
+#define FERRY_SECOND_OF_(first, second, ...) second
+#define FERRY_COUNT_IS_RIGHT_(checked) ~, checked
+#define FERRY_AS_THEY_ARE_(...) __VA_ARGS__
+#define FERRY_TYPED_(form, ...)                                                                                      \
+    FERRY_SECOND_(form##PAST_(__VA_ARGS__, FERRY_COUNT_IS_RIGHT_, ~, ~, ~, ~, ~, ~, ~, ~)(form), FERRY_AS_THEY_ARE_, \
+                  ~)                                                                                                 \
+    (__VA_ARGS__)
+
+#ifdef __cplusplus
+#include <ferry/typed_cpp.h>
+#else
+#include <ferry/typed_c.h>
+#endif
 
 #endif

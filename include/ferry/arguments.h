@@ -21,13 +21,13 @@ typedef struct ferry_image ferry_image;
 #define ferry_inout(pointer, count) FERRY_RANGE_(FERRY_ARG_INOUT, pointer, count)
 
 /* The bytes of an lvalue, taken at the call: a struct, a vector, or a small table for a pointer to const.
- * A table that has decayed to a pointer has lost its size, and is refused as any host pointer is. */
-#define ferry_value(...)                                                                                   \
-    ferry_arg_memory(FERRY_IS_POINTER_(__VA_ARGS__) ? FERRY_ARG_POINTER : FERRY_ARG_VALUE, &(__VA_ARGS__), \
-                     FERRY_VALUE_TYPE_(__VA_ARGS__), sizeof(__VA_ARGS__), 1)
+ * A pointer of any type stays a bare pointer. So a table that has decayed to one, and has lost its size, is refused. */
+#define ferry_value(...)                                                                             \
+    ferry_arg_value_(FERRY_IS_POINTER_(__VA_ARGS__), &(__VA_ARGS__), FERRY_VALUE_TYPE_(__VA_ARGS__), \
+                     sizeof(__VA_ARGS__))
 
 /* Local memory for a `local` pointer, in bytes for each block. */
-#define ferry_local(bytes) ferry_arg_memory(FERRY_ARG_LOCAL, NULL, FERRY_UNTYPED, 1, (size_t)(bytes))
+#define ferry_local(bytes) ferry_arg_memory(FERRY_ARG_LOCAL, NULL, FERRY_UNTYPED, 1, FERRY_CAST_(size_t, bytes))
 
 /* An absent buffer, which the kernel sees as a null pointer. A plain NULL is refused as a failed allocation. */
 #define ferry_null() ferry_arg_memory(FERRY_ARG_NULL, NULL, FERRY_UNTYPED, 1, 0)
@@ -68,7 +68,16 @@ static inline ferry_arg ferry_arg_memory(ferry_arg_kind kind, const volatile voi
                                          size_t element_bytes, size_t count)
 {
     ferry_arg arg = {kind, type, element_bytes, count, {0}};
-    arg.as.pointer = (const void *)pointer;
+#ifdef __cplusplus
+    arg.as.pointer = const_cast<const void *>(pointer);
+#else
+    /* A cast would draw -Wcast-qual. */
+    const union {
+        const volatile void *given;
+        const void *plain;
+    } same = {pointer};
+    arg.as.pointer = same.plain;
+#endif
     return arg;
 }
 
@@ -97,8 +106,23 @@ static inline ferry_arg ferry_arg_real(double value)
 
 /* The rest is how the macros find an argument's type. */
 
-#define FERRY_RANGE_(kind, pointer, count) \
-    ferry_arg_memory(kind, pointer, FERRY_POINTEE_TYPE_(pointer), FERRY_POINTEE_BYTES_(pointer), (size_t)(count))
+static inline ferry_arg ferry_arg_value_(bool is_pointer, const volatile void *variable, ferry_type type, size_t bytes)
+{
+    if (!is_pointer)
+        return ferry_arg_memory(FERRY_ARG_VALUE, variable, type, bytes, 1);
+    const bool to_numbers = type != FERRY_STRUCT && type != FERRY_UNTYPED;
+    ferry_arg arg = ferry_arg_memory(FERRY_ARG_POINTER, NULL, to_numbers ? type : FERRY_UNTYPED,
+                                     to_numbers ? ferry_type_size(type) : 1, 0);
+    /* Only bytes may alias a pointer of any type. */
+    unsigned char *to = FERRY_CAST_(unsigned char *, FERRY_CAST_(void *, &arg.as.pointer));
+    for (size_t i = 0; i < bytes && i < sizeof arg.as.pointer; i++)
+        to[i] = FERRY_CAST_(const volatile unsigned char *, variable)[i];
+    return arg;
+}
+
+#define FERRY_RANGE_(kind, pointer, count)                                                       \
+    ferry_arg_memory(kind, pointer, FERRY_POINTEE_TYPE_(pointer), FERRY_POINTEE_BYTES_(pointer), \
+                     FERRY_CAST_(size_t, count))
 
 /* X(C type, its ferry_type, how it is passed) */
 #define FERRY_C_NUMBERS_(X)                                                 \

@@ -43,7 +43,14 @@ FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
     _Generic((__VA_ARGS__), FERRY_C_NUMBERS_(FERRY_NUMBER_CASE_) FERRY_C_NUMBERS_(FERRY_POINTER_CASE_) \
              default: FERRY_STRUCT)
 
+/* An array is classified as a pointer too, but the comma changes its type. Plain C11 can only list some pointers. */
+#if defined(__GNUC__)
+#define FERRY_IS_POINTER_(...) \
+    (__builtin_classify_type(((void)0, (__VA_ARGS__))) == __builtin_classify_type("") && \
+     __builtin_types_compatible_p(__typeof__(__VA_ARGS__), __typeof__((void)0, (__VA_ARGS__))))
+#else
 #define FERRY_IS_POINTER_(...) _Generic(&(__VA_ARGS__), FERRY_C_NUMBERS_(FERRY_IS_POINTER_CASE_) default: 0)
+#endif
 
 #define ferry_arg_of(x) \
     _Generic((x), FERRY_C_NUMBERS_(FERRY_TAKE_CASE_) ferry_arg: ferry_take_arg_, ferry_image *: ferry_take_image_, \

@@ -24,14 +24,24 @@
 #define FERRY_PRINTF_(format_index)
 #endif
 
+/* ISO C promises strings of only 4,095 characters. */
+#if defined(__GNUC__)
+#define FERRY_LONG_TEXT_ __extension__
+#else
+#define FERRY_LONG_TEXT_
+#endif
+
 /* FERRY_OPTIONS makes a pointer to a temporary options struct from designated initialisers, and records the struct's
  * size so that a later release can add members. A member that is left out is zero, which is its default. */
 #ifdef __cplusplus
 #define FERRY_API extern "C" FERRY_VISIBLE_
+#define FERRY_CAST_(type, value) static_cast<type>(value)
 #include <ferry/options_cpp.h>
 #else
 #define FERRY_API extern FERRY_VISIBLE_
+#define FERRY_CAST_(type, value) ((type)(value))
 #define FERRY_OPTIONS(type, ...) (&(const type){.struct_size = sizeof(type), __VA_ARGS__})
+#define FERRY_WRITABLE_OPTIONS_(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
 #endif
 
 /* Handles. Each may be shared between threads, and none outlives the device that it was made from. */
@@ -91,6 +101,16 @@ FERRY_API ferry_status ferry_set_error_at(ferry_site site, ferry_status status, 
 /* For a library's own options: copies a struct made by FERRY_OPTIONS, of any release, into `full`, which is this
  * release's. Members that the caller did not know are zero. Fails if one that this release does not know is set. */
 FERRY_API ferry_status ferry_read_options_at(ferry_site site, void *full, size_t full_size, const void *given);
+
+/* No elements, in an option whose 0 stands for a larger default, such as the `capacity` of a selection. The macros put
+ * it in for a value that is computed and turns out to be 0, so only code that fills a struct itself needs it. */
+#define FERRY_ZERO (SIZE_MAX - 1)
+
+/* How they do that, for a library's own macros: makes the size_t at `offset` FERRY_ZERO if it is 0, and the text of the
+ * initialisers, `written`, gives `member` anything but a plain 0. Returns `options`. */
+FERRY_API void *ferry_keep_zero(void *options, size_t offset, const char *member, const char *written);
+#define FERRY_KEEP_ZERO_(type, member, written, options) \
+    FERRY_CAST_(const type *, ferry_keep_zero(options, offsetof(type, member), #member, FERRY_LONG_TEXT_ written))
 
 /* The enumerator's own name, such as "FERRY_ERR_BUILD". */
 FERRY_API const char *ferry_status_name(ferry_status status);

@@ -2,7 +2,7 @@
 #ifndef FERRY_HISTOGRAM_H
 #define FERRY_HISTOGRAM_H
 
-#include <ferry/base.h>
+#include <ferry/algorithms.h>
 
 /* A bin includes its lower edge and not its upper one. Samples outside every bin, and NaNs, are not counted.
  * With neither a range nor edges, an integer sample is the number of its own bin. */
@@ -23,6 +23,6 @@ typedef struct ferry_histogram_options {
 FERRY_API ferry_status ferry_histogram_at(ferry_site site, ferry_stream *stream,
                                           const ferry_histogram_options *options);
 #define ferry_histogram(stream, ...) \
-    ferry_histogram_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_histogram_options, __VA_ARGS__))
+    ferry_histogram_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_histogram_options, __VA_ARGS__))
 
 #endif

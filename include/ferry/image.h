@@ -93,7 +93,7 @@ typedef struct ferry_copy_pixels_options {
     const void *from;
     size_t width;            /* of the region, in pixels */
     size_t height;           /* may be left out if an end is a 1D image */
-    size_t depth;            /* 0 for a 2D copy, which is one slice */
+    size_t depth;            /* left out for a 2D copy, which is one slice. A computed 0 is refused */
     size_t to_x, to_y, to_z; /* where the region starts in an image; in memory it starts at the pointer */
     size_t from_x, from_y, from_z;
     size_t row_pitch;   /* of the end that is memory, in bytes. 0: the rows follow each other */
@@ -105,8 +105,10 @@ typedef struct ferry_copy_pixels_options {
  *     ferry_copy_pixels(s, .to = tile, .from = photo, .width = 64, .height = 64, .from_x = 10, .from_y = 20); */
 FERRY_API ferry_status ferry_copy_pixels_at(ferry_site site, ferry_stream *stream,
                                             const ferry_copy_pixels_options *copy);
-#define ferry_copy_pixels(stream, ...) \
-    ferry_copy_pixels_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_copy_pixels_options, __VA_ARGS__))
+#define ferry_copy_pixels(stream, ...)                                                    \
+    ferry_copy_pixels_at(FERRY_HERE, stream,                                              \
+                         FERRY_KEEP_ZERO_(ferry_copy_pixels_options, depth, #__VA_ARGS__, \
+                                          FERRY_WRITABLE_OPTIONS_(ferry_copy_pixels_options, __VA_ARGS__)))
 
 /* How a sampler reads. Without a flag: the nearest pixel, by coordinates in pixels, and the edge's pixel beyond it. */
 typedef enum ferry_sample_flag {

@@ -27,9 +27,9 @@ FERRY_API ferry_grid ferry_grid_with_offset(ferry_grid grid, size_t x, size_t y,
 
 #define FERRY_FOURTH_(a, b, c, d, ...) d
 #define FERRY_RANK_(...) FERRY_FOURTH_(__VA_ARGS__, 3, 2, 1, 0)
-#define FERRY_XYZ_(x, y, z, ...) (size_t)(x), (size_t)(y), (size_t)(z)
+#define FERRY_XYZ_(x, y, z, ...) FERRY_CAST_(size_t, x), FERRY_CAST_(size_t, y), FERRY_CAST_(size_t, z)
 #define FERRY_SEVENTH_(a, b, c, d, e, f, g, ...) g
-#define FERRY_BLOCKS_1D_(bx, tx) ferry_grid_of_blocks((size_t)(bx), (size_t)(tx))
+#define FERRY_BLOCKS_1D_(bx, tx) ferry_grid_of_blocks(FERRY_CAST_(size_t, bx), FERRY_CAST_(size_t, tx))
 #define FERRY_BLOCKS_2D_(bx, by, tx, ty) ferry_grid_of_blocks_xyz(2, FERRY_XYZ_(bx, by, 1, 1), FERRY_XYZ_(tx, ty, 1, 1))
 #define FERRY_BLOCKS_3D_(bx, by, bz, tx, ty, tz) \
     ferry_grid_of_blocks_xyz(3, FERRY_XYZ_(bx, by, bz, 1), FERRY_XYZ_(tx, ty, tz, 1))

@@ -10,12 +10,12 @@
 #define FERRY_MAP_H
 
 #include <ferry/algorithms.h>
-#include <ferry/arguments.h>
 
-/* An array, whose element i the expression sees. The type is that of the pointer. */
-#define ferry_array(name, pointer) ferry_array_of(name, FERRY_POINTEE_TYPE_(pointer), pointer)
-#define ferry_array_of(name, type, pointer) \
-    ferry_input_of(name, FERRY_INPUT_ARRAY, type, ferry_arg_memory(FERRY_ARG_POINTER, pointer, type, 1, 0))
+/* An array, whose element i the expression sees. The type is that of the pointer, or else one that the pointer fits. */
+#define ferry_array(name, pointer) ferry_array_of(name, ferry_type_of(pointer), pointer)
+#define ferry_array_of(name, type, pointer)       \
+    ferry_input_of(name, FERRY_INPUT_ARRAY, type, \
+                   ferry_arg_memory(FERRY_ARG_POINTER, pointer, ferry_type_of(pointer), 1, 0))
 
 /* A number, taken at the call. It keeps its C type, so 2.0 makes the arithmetic double and 2.0f does not.
  * ferry_scalar_of converts it, and refuses a fraction or a value out of range for an integer. */
@@ -23,9 +23,10 @@
 #define ferry_scalar_of(name, type, number) ferry_input_of(name, FERRY_INPUT_SCALAR, type, ferry_arg_of(number))
 
 /* One number in any kind of memory, read in stream order: the result of an earlier call, with no wait between. */
-#define ferry_scalar_from(name, pointer) ferry_scalar_from_of(name, FERRY_POINTEE_TYPE_(pointer), pointer)
-#define ferry_scalar_from_of(name, type, pointer) \
-    ferry_input_of(name, FERRY_INPUT_SCALAR_FROM, type, ferry_arg_memory(FERRY_ARG_POINTER, pointer, type, 1, 0))
+#define ferry_scalar_from(name, pointer) ferry_scalar_from_of(name, ferry_type_of(pointer), pointer)
+#define ferry_scalar_from_of(name, type, pointer)       \
+    ferry_input_of(name, FERRY_INPUT_SCALAR_FROM, type, \
+                   ferry_arg_memory(FERRY_ARG_POINTER, pointer, ferry_type_of(pointer), 1, 0))
 
 /* The most inputs in one call, `in` included. */
 #define FERRY_MAX_INPUTS 8
@@ -38,7 +39,8 @@ typedef enum ferry_input_kind {
     FERRY_INPUT_SCALAR_FROM
 } ferry_input_kind;
 
-/* A value that an expression sees by name. The name is an identifier of OpenCL C. */
+/* A value that an expression sees by name. The name is any identifier, and hides what else it would mean,
+ * except for a built-in function that is called. */
 typedef struct ferry_input {
     const char *name;
     ferry_input_kind kind;
@@ -66,6 +68,6 @@ typedef struct ferry_map_options {
 
 /* Queues out[i] = expression, for each i below `count`. */
 FERRY_API ferry_status ferry_map_at(ferry_site site, ferry_stream *stream, const ferry_map_options *options);
-#define ferry_map(stream, ...) ferry_map_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_map_options, __VA_ARGS__))
+#define ferry_map(stream, ...) ferry_map_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_map_options, __VA_ARGS__))
 
 #endif

@@ -7,7 +7,7 @@
 #ifndef FERRY_MATRICES_H
 #define FERRY_MATRICES_H
 
-#include <ferry/base.h>
+#include <ferry/algorithms.h>
 
 /* Queues c = a b, where c is m x n, a is m x k and b is k x n, each row-major without gaps.
  * The type is FERRY_F32 or FERRY_F64. */
@@ -17,7 +17,10 @@ FERRY_API ferry_status ferry_matmul_at(ferry_site site, ferry_stream *stream, fe
 FERRY_API ferry_status (ferry_matmul)(ferry_stream *stream, ferry_type type, void *c, const void *a, const void *b,
                                       size_t m, size_t n, size_t k);
 /* clang-format on */
-#define ferry_matmul(...) ferry_matmul_at(FERRY_HERE, __VA_ARGS__)
+#define ferry_matmul(...) ferry_matmul_at(FERRY_HERE, FERRY_TYPED_(FERRY_MATMUL_, __VA_ARGS__))
+#define FERRY_MATMUL_PAST_(stream, type, c, a, b, m, n, k, next, ...) next
+#define FERRY_MATMUL_(stream, type, c, a, b, m, n, k) \
+    stream, FERRY_AS_(FERRY_AS_(FERRY_AS_(type, c, "c"), a, "a"), b, "b"), c, a, b, m, n, k
 
 /* Whether a row's elements are adjacent, as in C, or a column's, as in Fortran. */
 typedef enum ferry_layout {
@@ -49,7 +52,7 @@ FERRY_API ferry_status ferry_gemm_batch_at(ferry_site site, ferry_stream *stream
 #define ferry_gemm(stream, alpha, beta, ...) ferry_gemm_batch(stream, 1, alpha, beta, __VA_ARGS__)
 /* The same for `count` products, whose matrices lie the strides apart. */
 #define ferry_gemm_batch(stream, count, alpha, beta, ...) \
-    ferry_gemm_batch_at(FERRY_HERE, stream, count, alpha, beta, FERRY_OPTIONS(ferry_gemm_options, __VA_ARGS__))
+    ferry_gemm_batch_at(FERRY_HERE, stream, count, alpha, beta, FERRY_TYPED_OPTIONS_(ferry_gemm_options, __VA_ARGS__))
 
 typedef struct ferry_transpose_options {
     size_t struct_size;
@@ -68,6 +71,6 @@ FERRY_API ferry_status ferry_transpose_batch_at(ferry_site site, ferry_stream *s
 #define ferry_transpose(stream, ...) ferry_transpose_batch(stream, 1, __VA_ARGS__)
 /* The same for `count` matrices, which lie the strides apart. */
 #define ferry_transpose_batch(stream, count, ...) \
-    ferry_transpose_batch_at(FERRY_HERE, stream, count, FERRY_OPTIONS(ferry_transpose_options, __VA_ARGS__))
+    ferry_transpose_batch_at(FERRY_HERE, stream, count, FERRY_TYPED_OPTIONS_(ferry_transpose_options, __VA_ARGS__))
 
 #endif

@@ -102,7 +102,7 @@ typedef struct ferry_copy_strided_options {
     const void *from;
     size_t row_bytes;
     size_t rows;
-    size_t slices;         /* 0 for a 2D copy, which is one slice */
+    size_t slices;         /* left out for a 2D copy, which is one slice. A computed 0 is refused */
     size_t to_row_pitch;   /* 0: the rows follow each other */
     size_t to_slice_pitch; /* 0: `rows` times the row pitch */
     size_t from_row_pitch;
@@ -114,8 +114,10 @@ typedef struct ferry_copy_strided_options {
  *                        .from_row_pitch = width); */
 FERRY_API ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream,
                                              const ferry_copy_strided_options *copy);
-#define ferry_copy_strided(stream, ...) \
-    ferry_copy_strided_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_copy_strided_options, __VA_ARGS__))
+#define ferry_copy_strided(stream, ...)                                                      \
+    ferry_copy_strided_at(FERRY_HERE, stream,                                                \
+                          FERRY_KEEP_ZERO_(ferry_copy_strided_options, slices, #__VA_ARGS__, \
+                                           FERRY_WRITABLE_OPTIONS_(ferry_copy_strided_options, __VA_ARGS__)))
 
 /* The bytes in the largest value that ferry_fill repeats. */
 #define FERRY_MAX_FILL_VALUE 128

@@ -20,4 +20,15 @@
 #define FERRY_OPTIONS(type, ...) \
     (&static_cast<const type &>(FERRY_BRACES_(type, .struct_size = sizeof(type), __VA_ARGS__)))
 
+template <typename T> T *ferry_address_(T &&temporary)
+{
+    return &temporary;
+}
+
+#define FERRY_WRITABLE_OPTIONS_(type, ...) ferry_address_(FERRY_BRACES_(type, .struct_size = sizeof(type), __VA_ARGS__))
+
+/* See <ferry/typed_cpp.h>. */
+#define FERRY_TYPED_OPTIONS_(type, ...) \
+    ferry_address_(FERRY_BRACES_(type##_typed_<type>, .struct_size = sizeof(type), __VA_ARGS__).checked())
+
 #endif

@@ -46,7 +46,7 @@ typedef struct ferry_pipeline_options {
     /* Made by ferry_in, ferry_out and ferry_inout, from any kind of memory, a mapped file included. An output may be
      * the same array as an input if there is no halo; any other overlap with an output is refused. */
     ferry_arg arrays[FERRY_MAX_ARRAYS];
-    size_t count; /* of items; by default the first array's elements, or all that `produce` gives */
+    size_t count; /* of items; if left out, the first array's elements, or all that `produce` gives */
     size_t halo;  /* the neighbours that an item needs on each side, from every array that is only read */
 
     /* A source, whose items come before `arrays` in a chunk. It writes up to `*count` items and sets `*count` to how
@@ -72,7 +72,9 @@ typedef struct ferry_pipeline_options {
  * call lasts as long as the work; without them it returns at once. Any failure, theirs too, fails the stream, and the
  * outputs beyond the last `done` are then unspecified. */
 FERRY_API ferry_status ferry_pipeline_at(ferry_site site, ferry_stream *stream, const ferry_pipeline_options *options);
-#define ferry_pipeline(stream, ...) \
-    ferry_pipeline_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_pipeline_options, __VA_ARGS__))
+#define ferry_pipeline(stream, ...)                                                 \
+    ferry_pipeline_at(FERRY_HERE, stream,                                           \
+                      FERRY_KEEP_ZERO_(ferry_pipeline_options, count, #__VA_ARGS__, \
+                                       FERRY_WRITABLE_OPTIONS_(ferry_pipeline_options, __VA_ARGS__)))
 
 #endif

@@ -7,7 +7,7 @@
 #ifndef FERRY_RANDOM_ARRAYS_H
 #define FERRY_RANDOM_ARRAYS_H
 
-#include <ferry/base.h>
+#include <ferry/algorithms.h>
 
 /* Which numbers a call writes. Every call takes at least one of these, such as `.seed = 0`. */
 typedef struct ferry_random_options {
@@ -20,22 +20,24 @@ typedef struct ferry_random_options {
 /* Queues the writing of `n` integers, of any of the eight types, with every bit random. */
 FERRY_API ferry_status ferry_random_bits_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
                                             const ferry_random_options *options);
-#define ferry_random_bits(stream, type, out, n, ...) \
-    ferry_random_bits_at(FERRY_HERE, stream, type, out, n, FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
+#define ferry_random_bits(stream, type, out, n, ...)                              \
+    ferry_random_bits_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, \
+                         FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
 /* The same for integers in [0, bound), each with a probability within 2^-64 of 1 / bound.
  * Fails if the bound is 0 or the type cannot hold bound - 1. */
 FERRY_API ferry_status ferry_random_below_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                              size_t n, uint64_t bound, const ferry_random_options *options);
-#define ferry_random_below(stream, type, out, n, bound, ...) \
-    ferry_random_below_at(FERRY_HERE, stream, type, out, n, bound, FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
+#define ferry_random_below(stream, type, out, n, bound, ...)                              \
+    ferry_random_below_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, bound, \
+                          FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
 /* The same for FERRY_F32 or FERRY_F64 in [low, high), once both are rounded to the type.
  * Fails unless low < high and their distance is finite. */
 FERRY_API ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                                size_t n, double low, double high, const ferry_random_options *options);
-#define ferry_random_uniform(stream, type, out, n, low, high, ...)       \
-    ferry_random_uniform_at(FERRY_HERE, stream, type, out, n, low, high, \
+#define ferry_random_uniform(stream, type, out, n, low, high, ...)                              \
+    ferry_random_uniform_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, low, high, \
                             FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
 /* The same for normally distributed FERRY_F32 or FERRY_F64. Fails unless both are finite and the deviation is at
@@ -43,8 +45,8 @@ FERRY_API ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *st
 FERRY_API ferry_status ferry_random_normal_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                               size_t n, double mean, double deviation,
                                               const ferry_random_options *options);
-#define ferry_random_normal(stream, type, out, n, mean, deviation, ...)       \
-    ferry_random_normal_at(FERRY_HERE, stream, type, out, n, mean, deviation, \
+#define ferry_random_normal(stream, type, out, n, mean, deviation, ...)                              \
+    ferry_random_normal_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, mean, deviation, \
                            FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
 #endif

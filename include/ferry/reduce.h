@@ -44,13 +44,19 @@ typedef struct ferry_reduce_options {
  *     ferry_reduce(s, .out = &dot, .type = FERRY_F32, .count = n, .expression = "x * y",
  *                  .inputs = {ferry_array("x", x), ferry_array("y", y)}); */
 FERRY_API ferry_status ferry_reduce_at(ferry_site site, ferry_stream *stream, const ferry_reduce_options *options);
-#define ferry_reduce(stream, ...) ferry_reduce_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_reduce_options, __VA_ARGS__))
+#define ferry_reduce(stream, ...)                                                  \
+    ferry_reduce_at(FERRY_HERE, stream,                                            \
+                    FERRY_KEEP_ZERO_(ferry_reduce_options, segments, #__VA_ARGS__, \
+                                     FERRY_TYPED_OPTIONS_(ferry_reduce_options, __VA_ARGS__)))
 
 /* Queues *result = in[0] + ... + in[n - 1], in the same type. */
 FERRY_API ferry_status ferry_sum_at(ferry_site site, ferry_stream *stream, ferry_type type, void *result,
                                     const void *in, size_t n);
 FERRY_API ferry_status ferry_sum(ferry_stream *stream, ferry_type type, void *result, const void *in, size_t n);
-#define ferry_sum(...) ferry_sum_at(FERRY_HERE, __VA_ARGS__)
+#define ferry_sum(...) ferry_sum_at(FERRY_HERE, FERRY_TYPED_(FERRY_SUM_, __VA_ARGS__))
+#define FERRY_SUM_PAST_(stream, type, result, in, n, next, ...) next
+#define FERRY_SUM_(stream, type, result, in, n) \
+    stream, FERRY_AS_(FERRY_AS_(type, result, "result"), in, "in"), result, in, n
 
 typedef struct ferry_scan_options {
     size_t struct_size;
@@ -67,12 +73,14 @@ typedef struct ferry_scan_options {
 
 /* Queues a scan: out[i] combines the elements before in[i]. */
 FERRY_API ferry_status ferry_scan_at(ferry_site site, ferry_stream *stream, const ferry_scan_options *options);
-#define ferry_scan(stream, ...) ferry_scan_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_scan_options, __VA_ARGS__))
+#define ferry_scan(stream, ...) ferry_scan_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_scan_options, __VA_ARGS__))
 
 /* Queues out[i] = in[0] + ... + in[i - 1]. `out` may be `in`. */
 FERRY_API ferry_status ferry_prefix_sum_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                            const void *in, size_t n);
 FERRY_API ferry_status ferry_prefix_sum(ferry_stream *stream, ferry_type type, void *out, const void *in, size_t n);
-#define ferry_prefix_sum(...) ferry_prefix_sum_at(FERRY_HERE, __VA_ARGS__)
+#define ferry_prefix_sum(...) ferry_prefix_sum_at(FERRY_HERE, FERRY_TYPED_(FERRY_PREFIX_SUM_, __VA_ARGS__))
+#define FERRY_PREFIX_SUM_PAST_(stream, type, out, in, n, next, ...) next
+#define FERRY_PREFIX_SUM_(stream, type, out, in, n) stream, FERRY_AS_(FERRY_AS_(type, out, "out"), in, "in"), out, in, n
 
 #endif

@@ -14,13 +14,16 @@ typedef struct ferry_select_options {
     ferry_input inputs[FERRY_MAX_INPUTS];
     uint64_t *selected; /* if set, gets the number chosen, even if that is over `capacity` */
     uint64_t *indices;  /* if set, gets the i of each */
-    size_t capacity;    /* the elements in `out` and `indices`, by default `count`; what does not fit is dropped */
+    size_t capacity;    /* the elements in `out` and `indices`, if left out `count`; what does not fit is dropped */
 } ferry_select_options;
 
 /* Queues a selection, which keeps the order. What follows the chosen elements, up to `capacity`, is unspecified.
  *     ferry_select(s, .out = hot, .type = FERRY_F32, .in = t, .count = n, .predicate = "x > 30", .selected = &k); */
 FERRY_API ferry_status ferry_select_at(ferry_site site, ferry_stream *stream, const ferry_select_options *options);
-#define ferry_select(stream, ...) ferry_select_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_select_options, __VA_ARGS__))
+#define ferry_select(stream, ...)                                                  \
+    ferry_select_at(FERRY_HERE, stream,                                            \
+                    FERRY_KEEP_ZERO_(ferry_select_options, capacity, #__VA_ARGS__, \
+                                     FERRY_TYPED_OPTIONS_(ferry_select_options, __VA_ARGS__)))
 
 /* An index that is negative, or not below `bound`, moves nothing. It is found on the device and fails the stream at
  * its next wait, leaving the other indexed elements of `out` unspecified. */
@@ -39,12 +42,13 @@ typedef struct ferry_indexed_options {
 
 /* Queues out[i] = in[indices[i]]. */
 FERRY_API ferry_status ferry_gather_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy);
-#define ferry_gather(stream, ...) ferry_gather_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_indexed_options, __VA_ARGS__))
+#define ferry_gather(stream, ...) \
+    ferry_gather_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_indexed_options, __VA_ARGS__))
 
 /* Queues out[indices[i]] = in[i], and leaves the rest of `out` alone. Where an index repeats, any one of its numbers
  * is stored; a struct or row may mix parts of several. */
 FERRY_API ferry_status ferry_scatter_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy);
 #define ferry_scatter(stream, ...) \
-    ferry_scatter_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_indexed_options, __VA_ARGS__))
+    ferry_scatter_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_indexed_options, __VA_ARGS__))
 
 #endif

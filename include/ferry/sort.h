@@ -5,12 +5,14 @@
 #ifndef FERRY_SORT_H
 #define FERRY_SORT_H
 
-#include <ferry/base.h>
+#include <ferry/algorithms.h>
 
 /* Sorts `n` keys into ascending order. */
 FERRY_API ferry_status ferry_sort_at(ferry_site site, ferry_stream *stream, ferry_type type, void *keys, size_t n);
 FERRY_API ferry_status ferry_sort(ferry_stream *stream, ferry_type type, void *keys, size_t n);
-#define ferry_sort(...) ferry_sort_at(FERRY_HERE, __VA_ARGS__)
+#define ferry_sort(...) ferry_sort_at(FERRY_HERE, FERRY_TYPED_(FERRY_SORT_, __VA_ARGS__))
+#define FERRY_SORT_PAST_(stream, type, keys, n, next, ...) next
+#define FERRY_SORT_(stream, type, keys, n) stream, FERRY_AS_(type, keys, "keys"), keys, n
 
 typedef struct ferry_sort_options {
     size_t struct_size;
@@ -26,6 +28,6 @@ typedef struct ferry_sort_options {
  *                 .descending = true); */
 FERRY_API ferry_status ferry_sort_with_at(ferry_site site, ferry_stream *stream, const ferry_sort_options *options);
 #define ferry_sort_with(stream, ...) \
-    ferry_sort_with_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_sort_options, __VA_ARGS__))
+    ferry_sort_with_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_sort_options, __VA_ARGS__))
 
 #endif

@@ -82,8 +82,10 @@ typedef struct ferry_team_run_options {
  * work function and size, follows changes from run to run, and leaves out a member that does not make it faster.
  * A failure names the member, and leaves the outputs unspecified. */
 FERRY_API ferry_status ferry_team_run_at(ferry_site site, ferry_team *team, const ferry_team_run_options *options);
-#define ferry_team_run(team, ...) \
-    ferry_team_run_at(FERRY_HERE, team, FERRY_OPTIONS(ferry_team_run_options, __VA_ARGS__))
+#define ferry_team_run(team, ...)                                                   \
+    ferry_team_run_at(FERRY_HERE, team,                                             \
+                      FERRY_KEEP_ZERO_(ferry_team_run_options, count, #__VA_ARGS__, \
+                                       FERRY_WRITABLE_OPTIONS_(ferry_team_run_options, __VA_ARGS__)))
 
 /* An array whose rows stay on the members' devices, one band on each. A team splits arrays of equal height alike. */
 typedef struct ferry_spread ferry_spread;

@@ -102,11 +102,19 @@ def pieces(text: str) -> Iterator[tuple[int, str]]:
         raise ValueError(f"cannot find the end of: {lines[0]}")
 
 
+def without_checks(replacement: str) -> str:
+    """A call's replacement, less the private macros that check its types and keep its zeros."""
+    replacement = re.sub(r"FERRY_(TYPED|WRITABLE)_OPTIONS_\(", "FERRY_OPTIONS(", replacement)
+    replacement = re.sub(r"FERRY_KEEP_ZERO_\([^()]*(FERRY_OPTIONS\([^()]*\))\)", r"\1", replacement)
+    replacement = re.sub(r"FERRY_TYPED_\(\w+, __VA_ARGS__\)", "__VA_ARGS__", replacement)
+    return re.sub(r"FERRY_AS_\((\w+),[^()]*\)", r"\1", replacement)
+
+
 def read_macro(code: str, line: int) -> Declaration | None:
     match = re.match(r"#\s*define (\w+)(?:\(([^)]*)\))?(.*)", code.replace("\\\n", ""), re.S)
     if not match:
         return None
-    name, parameters, replacement = match[1], match[2], " ".join(match[3].split())
+    name, parameters, replacement = match[1], match[2], without_checks(re.sub(r"\( ", "(", " ".join(match[3].split())))
     if name.endswith("_H") and not replacement:
         return None
     return Declaration(Kind.MACRO, name, line, replacement, None if parameters is None else split_list(parameters))

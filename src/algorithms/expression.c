@@ -8,6 +8,8 @@ enum {
     MAX_DEPTH = 100 /* compilers overflow their stacks, or give up, not far past this */
 };
 
+#define PARAMETER_PREFIX "ferry_var_"
+
 static const char spaces[] = " \t\r\n\f\v";
 
 static bool is_word_character(char c)
@@ -26,7 +28,7 @@ static size_t word_length(const char *words)
 bool expression_is_name(const char *name)
 {
     const size_t length = word_length(name);
-    return length > 0 && length <= EXPRESSION_MAX_NAME && name[length] == '\0' && !(*name >= '0' && *name <= '9');
+    return length > 0 && name[length] == '\0' && !(*name >= '0' && *name <= '9');
 }
 
 static bool is_word(const char *start, size_t length, const char *word)
@@ -34,35 +36,64 @@ static bool is_word(const char *start, size_t length, const char *word)
     return strncmp(start, word, length) == 0 && word[length] == '\0';
 }
 
+/* Where the next identifier at or after `at` starts, or the end. Numbers and the members after a dot do not count. */
+static const char *next_name(const char *at)
+{
+    for (bool follows_dot = false; *at; at += larger(1, word_length(at))) {
+        if (is_word_character(*at) && !follows_dot && !(*at >= '0' && *at <= '9'))
+            break;
+        follows_dot = *at == '.' || (follows_dot && strchr(spaces, *at));
+    }
+    return at;
+}
+
+#define FOR_EACH_NAME(at, words) \
+    for (const char *(at) = next_name(words); *(at); (at) = next_name((at) + word_length(at)))
+
+/* A number cannot be called, so `step(0, step)` has a built-in function and a parameter. */
+static bool is_use_of(const char *at, const char *name)
+{
+    const size_t length = word_length(at);
+    return is_word(at, length, name) && at[length + strspn(at + length, spaces)] != '(';
+}
+
 bool expression_mentions(const char *words, const char *name)
 {
-    for (const char *at = words; *at;) {
-        const size_t length = word_length(at);
-        if (length > 0 && is_word(at, length, name) && (at == words || at[-1] != '.'))
+    FOR_EACH_NAME (at, words) {
+        if (is_use_of(at, name))
             return true;
-        at += larger(1, length);
     }
     return false;
 }
 
-/* The length of what stands at `at` if it could end the expression, hide text, or direct the compiler; or 0. */
+static bool is_parameter(const char *at, const expression_parameter *parameters, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (is_use_of(at, parameters[i].name))
+            return true;
+    }
+    return false;
+}
+
+/* The length of what stands at `at` if it could end the expression or hide text; or 0. */
 static size_t forbidden_length(const char *at)
 {
     static const char *const pairs[] = {"/*", "*/", "//", "??", "<%", "%>", "%:", "<:", ":>"};
-    static const char *const directives[] = {"_Pragma", "__pragma", "asm", "__asm", "__asm__"};
-    const size_t length = word_length(at);
-    if (length > 0) {
-        for (size_t i = 0; i < COUNT_OF(directives); i++) {
-            if (is_word(at, length, directives[i]))
-                return length;
-        }
+    if (is_word_character(*at))
         return 0;
-    }
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         if (at[0] == pairs[i][0] && at[1] == pairs[i][1])
             return 2;
     }
     return strchr("()[]+-*/%<>=!&|^~?:,.", *at) || strchr(spaces, *at) ? 0 : 1;
+}
+
+static bool refuse_part(job *work, const char *option, const char *words, const char *at, size_t length)
+{
+    return job_refuse(work, FERRY_ERR_INVALID,
+                      "the %s \"%s\" has '%.*s' at column %td. It must be one expression, with no statement, "
+                      "comment, quote or directive.",
+                      option, words, (int)length, at, at - words + 1);
 }
 
 static bool check_characters(job *work, const char *option, const char *words)
@@ -74,10 +105,7 @@ static bool check_characters(job *work, const char *option, const char *words)
                               "the %s has the byte 0x%02x at column %td. Write it in printable ASCII.", option,
                               (unsigned char)*at, at - words + 1);
         if (length > 0)
-            return job_refuse(work, FERRY_ERR_INVALID,
-                              "the %s \"%s\" has '%.*s' at column %td. It must be one expression, with no statement, "
-                              "comment, quote or directive.",
-                              option, words, (int)length, at, at - words + 1);
+            return refuse_part(work, option, words, at, length);
     }
     return true;
 }
@@ -107,6 +135,53 @@ static bool check_brackets(job *work, const char *option, const char *words)
                                 words, *stray, stray - words + 1);
 }
 
+static bool starts_with(const char *at, const char *start)
+{
+    return *at == *start && strncmp(at, start, strlen(start)) == 0;
+}
+
+static bool is_directive(const char *at)
+{
+    static const char *const directives[] = {"_Pragma", "__pragma", "asm", "__asm", "__asm__"};
+    for (size_t i = 0; i < COUNT_OF(directives); i++) {
+        if (is_word(at, word_length(at), directives[i]))
+            return true;
+    }
+    return false;
+}
+
+/* These compile, but a thread does many elements, in an order that differs between devices. */
+static bool is_about_threads(const char *at)
+{
+    static const char *const starts[] = {"get_global_", "get_local_",    "get_group_",
+                                         "get_num_",    "get_enqueued_", "get_sub_group_",
+                                         "sub_group_",  "work_group_",   "intel_sub_group_"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (starts_with(at, starts[i]))
+            return true;
+    }
+    return is_word(at, word_length(at), "barrier");
+}
+
+static bool check_names(job *work, const char *option, const char *words, const expression_parameter *parameters,
+                        size_t count)
+{
+    FOR_EACH_NAME (at, words) {
+        if (is_parameter(at, parameters, count))
+            continue;
+        if (starts_with(at, "ferry_") || starts_with(at, "FERRY_"))
+            return job_refuse(work, FERRY_ERR_BUILD, "the %s \"%s\" uses '%.*s', which is not one of its inputs.",
+                              option, words, (int)word_length(at), at);
+        if (is_directive(at))
+            return refuse_part(work, option, words, at, word_length(at));
+        if (is_about_threads(at))
+            return job_refuse(work, FERRY_ERR_INVALID,
+                              "the %s \"%s\" uses '%.*s', but an element has no thread of its own. Its index is 'i'.",
+                              option, words, (int)word_length(at), at);
+    }
+    return true;
+}
+
 static bool check(job *work, const char *option, const char *words)
 {
     if (!words || words[strspn(words, spaces)] == '\0')
@@ -121,22 +196,56 @@ static void add_all(text *source, const char *const *parts)
 }
 #define ADD(source, ...) add_all(source, (const char *const[]){__VA_ARGS__, NULL})
 
+static void add_renamed(text *source, const char *words, const expression_parameter *parameters, size_t count)
+{
+    const char *copied = words;
+    FOR_EACH_NAME (at, words) {
+        if (is_parameter(at, parameters, count)) {
+            text_add_bytes(source, copied, (size_t)(at - copied));
+            text_add(source, PARAMETER_PREFIX);
+            copied = at;
+        }
+    }
+    text_add(source, copied);
+}
+
+/* One that an earlier one hides has no name that an expression could use. */
+static void add_parameter(text *source, const expression_parameter *parameters, size_t index)
+{
+    const char *name = parameters[index].name;
+    ADD(source, index > 0 ? ", const " : "const ", ferry_type_name(parameters[index].type),
+        is_parameter(name, parameters, index) ? " ferry_hidden_" : " " PARAMETER_PREFIX, name);
+}
+
+/* The parameters as the caller named them. */
+static void add_unrenamed(text *quoted, const char *start, size_t length)
+{
+    const char *end = start + length;
+    for (const char *prefix; (prefix = strstr(start, " " PARAMETER_PREFIX)) && prefix < end;) {
+        text_add_bytes(quoted, start, (size_t)(prefix + 1 - start));
+        start = prefix + strlen(" " PARAMETER_PREFIX);
+    }
+    text_add_bytes(quoted, start, (size_t)(end - start));
+}
+
 void expression_add(job *work, expression_header *header, const char *option, const char *words, const char *result,
                     const char *function, const expression_parameter *parameters, size_t parameter_count)
 {
-    if (!job_ok(work) || !check(work, option, words))
+    if (!job_ok(work) || !check(work, option, words) || !check_names(work, option, words, parameters, parameter_count))
         return;
     text *source = &header->source;
     ADD(source, "static inline __attribute__((always_inline)) ", result, " ", function, "(");
     const size_t start = source->length;
     for (size_t i = 0; i < parameter_count; i++)
-        ADD(source, i > 0 ? ", const " : "const ", ferry_type_name(parameters[i].type), " ", parameters[i].name);
+        add_parameter(source, parameters, i);
 
     header->functions[header->function_count].option = option;
     header->functions[header->function_count].words = words;
     header->functions[header->function_count].parameters_start = start;
     header->functions[header->function_count++].parameters_length = source->length - start;
-    ADD(source, parameter_count > 0 ? "" : "void", ")\n{\n    return (\n", words, "\n    );\n}\n");
+    ADD(source, parameter_count > 0 ? "" : "void", ")\n{\n    return (\n");
+    add_renamed(source, words, parameters, parameter_count);
+    text_add(source, "\n    );\n}\n");
 }
 
 static void explain_build_failure(job *work, const expression_header *header)
@@ -146,9 +255,11 @@ static void explain_build_failure(job *work, const expression_header *header)
         const size_t length = header->functions[i].parameters_length;
         text_format(&quoted, "%sthe %s \"%s\"", i > 0 ? ", or " : "", header->functions[i].option,
                     header->functions[i].words);
-        if (length > 0)
-            text_format(&quoted, " (of %.*s)", (int)length,
-                        text_view(&header->source) + header->functions[i].parameters_start);
+        if (length > 0) {
+            text_add(&quoted, " (of ");
+            add_unrenamed(&quoted, text_view(&header->source) + header->functions[i].parameters_start, length);
+            text_add(&quoted, ")");
+        }
     }
     /* The error's first line names the library's own file, and the compiler's log follows. */
     const char *log = strchr(ferry_last_error(), '\n');
@@ -159,11 +270,12 @@ static void explain_build_failure(job *work, const expression_header *header)
 
 ferry_program *expression_build(job *work, variant *source, const expression_header *header)
 {
-    if (header->source.failed)
+    if (header->source.failed || header->macros.failed)
         job_refuse(work, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
     if (!job_ok(work))
         return NULL;
     source->header = text_view(&header->source);
+    source->macros = text_view(&header->macros);
     ferry_program *program = variant_try_build(work, source);
     if (!program && ferry_last_status() == FERRY_ERR_BUILD && header->function_count > 0)
         explain_build_failure(work, header);
@@ -175,4 +287,5 @@ ferry_program *expression_build(job *work, variant *source, const expression_hea
 void expression_free(expression_header *header)
 {
     text_free(&header->source);
+    text_free(&header->macros);
 }

@@ -1,5 +1,9 @@
 /* The caller's expressions, as functions in a generated header. Their text is checked first, so that whatever it holds,
- * it is one expression or it is refused. */
+ * it is one expression or it is refused.
+ *
+ * An expression sees its parameters and OpenCL C, and nothing else. The header comes before every definition of the
+ * library's, its own names start with `ferry_`, which an expression may not use, and parameters are renamed so that no
+ * keyword or macro can meet them. */
 #ifndef FERRY_ALGORITHMS_EXPRESSION_H
 #define FERRY_ALGORITHMS_EXPRESSION_H
 
@@ -7,13 +11,13 @@
 #include "base/text.h"
 
 enum {
-    EXPRESSION_MAX_NAME = 63,
     EXPRESSION_MAX_FUNCTIONS = 3
 };
 
 /* Zero is empty. */
 typedef struct {
     text source;
+    text macros; /* #define lines, which go after every function */
     struct {
         const char *option; /* such as "predicate" */
         const char *words;
@@ -31,7 +35,8 @@ typedef struct {
 bool expression_is_name(const char *name);
 bool expression_mentions(const char *words, const char *name);
 
-/* Adds `RESULT FUNCTION(PARAMETERS) { return WORDS; }`. `option` is what the caller knows the text as. */
+/* Adds `RESULT FUNCTION(PARAMETERS) { return WORDS; }`. `option` is what the caller knows the text as. Of two
+ * parameters with one name, it sees the first. */
 void expression_add(job *work, expression_header *header, const char *option, const char *words, const char *result,
                     const char *function, const expression_parameter *parameters, size_t parameter_count);
 

@@ -5,6 +5,8 @@
 
 static bool check_type(job *work, ferry_type type)
 {
+    if (!job_check_pointees(work, type))
+        return false;
     if (type == FERRY_UNTYPED)
         return job_refuse(work, FERRY_ERR_INVALID, "the type is not set. Give FERRY_F32 or FERRY_F64.");
     if (type != FERRY_F32 && type != FERRY_F64)

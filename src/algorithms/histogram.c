@@ -54,7 +54,8 @@ static bool check_call(tally *plan, const ferry_histogram_options *options)
 {
     job *work = &plan->work;
     const ferry_type count_type = options->count_type == FERRY_UNTYPED ? FERRY_U32 : options->count_type;
-    if (!job_check_number_type(work, "the type", options->type) || !bins_lay_out(work, options, &plan->layout))
+    if (!job_check_number_type(work, "the type", options->type) || !job_check_pointees(work, count_type) ||
+        !bins_lay_out(work, options, &plan->layout))
         return false;
     if (count_type != FERRY_U32 && count_type != FERRY_U64)
         return job_refuse(work, FERRY_ERR_INVALID, "count_type is %s. Give FERRY_U32 or FERRY_U64.",

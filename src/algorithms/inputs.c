@@ -47,11 +47,8 @@ static uint64_t bits_of_scalar(job *work, const ferry_input *input)
 static bool check_name(job *work, const input_set *inputs, const char *name)
 {
     if (!name || !expression_is_name(name))
-        return job_refuse(work, FERRY_ERR_INVALID,
-                          "an input is named \"%s\". A name is a C identifier of at most %d characters.",
-                          name ? name : "", EXPRESSION_MAX_NAME);
-    if (strcmp(name, "i") == 0)
-        return job_refuse(work, FERRY_ERR_INVALID, "an input is named 'i', which is the element's index. Rename it.");
+        return job_refuse(work, FERRY_ERR_INVALID, "an input is named \"%s\". A name is a C identifier.",
+                          name ? name : "");
     for (size_t slot = 0; slot < inputs->count; slot++) {
         if (strcmp(name, inputs->parameters[slot].name) == 0)
             return job_refuse(work, FERRY_ERR_INVALID, "two inputs are named '%s'%s. Rename one.", name,
@@ -62,12 +59,14 @@ static bool check_name(job *work, const input_set *inputs, const char *name)
 
 static bool check_type(job *work, const ferry_input *input)
 {
-    if (input->type == FERRY_UNTYPED || input->type == FERRY_STRUCT)
+    if (input->type == FERRY_UNTYPED || input->type == FERRY_STRUCT || input->type == FERRY_POINTERS_)
         return job_refuse(work, FERRY_ERR_INVALID,
                           "the input '%s' has no number type. Cast it, or give the type with ferry_array_of, "
                           "ferry_scalar_of or ferry_scalar_from_of.",
                           input->name);
-    return job_check_number_type(work, input->name, input->type);
+    const bool is_pointer = input->kind != FERRY_INPUT_SCALAR;
+    return job_check_number_type(
+        work, input->name, is_pointer ? ferry_check_pointee(input->type, input->value.type, input->name) : input->type);
 }
 
 /* `known_as` is the caller's name for its memory. */
@@ -151,15 +150,15 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
         [FERRY_INPUT_ARRAY] = " ARRAY(", [FERRY_INPUT_SCALAR] = " SCALAR(", [FERRY_INPUT_SCALAR_FROM] = " SCALAR_IN("};
     if (!job_ok(work))
         return;
-    expression_add(work, header, option, expression, result, "user_expression", inputs->parameters, inputs->count + 1);
-    text_add(&header->source, "#define EACH_INPUT(ARRAY, SCALAR, SCALAR_IN)");
+    expression_add(work, header, option, expression, result, "ferry_expression", inputs->parameters, inputs->count + 1);
+    text_add(&header->macros, "#define EACH_INPUT(ARRAY, SCALAR, SCALAR_IN)");
     for (size_t slot = 0; slot < inputs->count; slot++) {
-        text_add(&header->source, macros[inputs->kinds[slot]]);
-        text_add(&header->source, (const char[]){(char)('0' + slot), ',', ' ', '\0'});
-        text_add(&header->source, ferry_type_name(inputs->parameters[slot].type));
-        text_add(&header->source, ")");
+        text_add(&header->macros, macros[inputs->kinds[slot]]);
+        text_add(&header->macros, (const char[]){(char)('0' + slot), ',', ' ', '\0'});
+        text_add(&header->macros, ferry_type_name(inputs->parameters[slot].type));
+        text_add(&header->macros, ")");
     }
-    text_add(&header->source, "\n");
+    text_add(&header->macros, "\n");
 }
 
 void inputs_plan_parts(input_set *inputs, part_plan *plan)

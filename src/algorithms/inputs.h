@@ -33,7 +33,7 @@ const operand *inputs_find(const input_set *inputs, const operand *out);
 /* The largest element of the arrays, and at least `least`. */
 size_t inputs_widest(const input_set *inputs, size_t least);
 
-/* Adds EACH_INPUT and user_expression. */
+/* Adds EACH_INPUT and ferry_expression. */
 void inputs_generate(job *work, const input_set *inputs, expression_header *header, const char *option,
                      const char *expression, const char *result);
 

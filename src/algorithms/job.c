@@ -51,8 +51,17 @@ bool job_read_options(job *work, void *full, size_t full_size, const void *given
     return job_ok(work) && job_take(work, ferry_read_options_at(work->site, full, full_size, given));
 }
 
+bool job_check_pointees(job *work, ferry_type type)
+{
+    if (type == FERRY_REFUSED_TYPE)
+        return job_refuse(work, FERRY_ERR_INVALID, "%s", ferry_last_error());
+    return job_ok(work);
+}
+
 bool job_check_number_type(job *work, const char *what, ferry_type type)
 {
+    if (!job_check_pointees(work, type))
+        return false;
     if (type == FERRY_UNTYPED)
         return job_refuse(work, FERRY_ERR_INVALID, "%s is not set. Give one of FERRY_I8 to FERRY_F64.", what);
     if (type < FERRY_I8 || type > FERRY_F64)
@@ -66,6 +75,8 @@ bool job_check_number_type(job *work, const char *what, ferry_type type)
 
 bool job_check_integer_type(job *work, const char *what, ferry_type type)
 {
+    if (!job_check_pointees(work, type))
+        return false;
     if (type < FERRY_I8 || type > FERRY_U64)
         return job_refuse(work, FERRY_ERR_INVALID, "%s is %s. Give one of FERRY_I8 to FERRY_U64.", what,
                           type == FERRY_UNTYPED ? "not set" : "not an integer type");

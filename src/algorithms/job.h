@@ -55,6 +55,8 @@ bool job_take(job *work, ferry_status status);
 
 /* ferry_read_options_at. */
 bool job_read_options(job *work, void *full, size_t full_size, const void *given);
+/* Refuses FERRY_REFUSED_TYPE, with the error that came with it. The next two begin with this. */
+bool job_check_pointees(job *work, ferry_type type);
 /* Refuses all but the ten number types, and FERRY_F64 on a device without it. */
 bool job_check_number_type(job *work, const char *what, ferry_type type);
 bool job_check_integer_type(job *work, const char *what, ferry_type type);

@@ -16,6 +16,7 @@ library_sources += files(
   'operand.c',
   'operator.c',
   'parts.c',
+  'pointee.c',
   'random.c',
   'reduce.c',
   'scan.c',

@@ -26,8 +26,8 @@ void operator_generate(job *work, const operator_choice *choice, expression_head
                    "'combine' and 'identity' go together, as in .combine = \"a * b\", .identity = \"1\".");
     const char *type = ferry_type_name(choice->type);
     const expression_parameter operands[] = {{"a", choice->type}, {"b", choice->type}};
-    expression_add(work, header, "operator", choice->combine, type, "user_combine", operands, COUNT_OF(operands));
-    expression_add(work, header, "identity", choice->identity, type, "user_identity", NULL, 0);
+    expression_add(work, header, "operator", choice->combine, type, "ferry_combine", operands, COUNT_OF(operands));
+    expression_add(work, header, "identity", choice->identity, type, "ferry_identity", NULL, 0);
 }
 
 void operator_define(variant *source, const operator_choice *choice)

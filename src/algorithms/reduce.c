@@ -257,6 +257,15 @@ ferry_status ferry_reduce_at(ferry_site site, ferry_stream *stream, const ferry_
     ferry_reduce_options call;
     if (!job_begin(&work, site, stream, "ferry_reduce") || !job_read_options(&work, &call, sizeof call, options))
         return work.status;
+    if (call.segments == FERRY_ZERO && !has_offsets(&call)) {
+        if (call.count > 0)
+            job_refuse(&work, FERRY_ERR_INVALID,
+                       "%zu elements do not make 0 segments. To reduce them all to one value, leave 'segments' out.",
+                       call.count);
+        return job_end(&work);
+    }
+    if (call.segments == FERRY_ZERO)
+        call.segments = 0;
     return reduce(&work, &call);
 }
 

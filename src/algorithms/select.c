@@ -38,7 +38,7 @@ static void check_outputs(selection *task)
 {
     job *work = task->work;
     const ferry_select_options *call = task->call;
-    if (!call->out && !call->indices && !call->selected && call->count > 0)
+    if (!call->out && !call->indices && !call->selected && task->capacity > 0)
         job_refuse(work, FERRY_ERR_INVALID, "'out', 'indices' and 'selected' are all NULL. Set at least one.");
     task->out = operand_check(work, "out", call->out, call->type, call->out ? task->capacity : 0, OPERAND_WRITE);
     task->indices =
@@ -123,7 +123,9 @@ ferry_status ferry_select_at(ferry_site site, ferry_stream *stream, const ferry_
     if (!job_begin(&work, site, stream, "ferry_select") || !job_read_options(&work, &call, sizeof call, options))
         return work.status;
     selection task = {.work = &work, .call = &call};
-    task.capacity = call.capacity > 0 ? smaller(call.capacity, call.count) : call.count;
+    task.capacity = call.capacity == FERRY_ZERO ? 0
+                    : call.capacity > 0         ? smaller(call.capacity, call.count)
+                                                : call.count;
     inputs_check(&work, &task.inputs,
                  &(input_options){.expression = call.predicate,
                                   .in = call.in,
@@ -132,6 +134,10 @@ ferry_status ferry_select_at(ferry_site site, ferry_stream *stream, const ferry_
                                   .named = call.inputs,
                                   .count = call.count});
     check_outputs(&task);
+    if (task.capacity == 0) {
+        call.out = call.indices = NULL;
+        task.is_in_place = false;
+    }
     expression_header header = {0};
     inputs_generate(&work, &task.inputs, &header, "predicate", call.predicate, "bool");
 

@@ -1,6 +1,7 @@
 #include "algorithms/variant.h"
 
-#include <stdio.h>
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +9,7 @@ typedef struct built_variant {
     struct built_variant *next;
     ferry_program *program;
     uint64_t hash;
-    const char *options; /* both point into `file` */
-    const char *header;
+    const char *options, *header, *macros; /* all point into `file` */
     char file[];
 } built_variant;
 
@@ -63,6 +63,11 @@ static const char *header_of(const variant *source)
     return source->header ? source->header : "";
 }
 
+static const char *macros_of(const variant *source)
+{
+    return source->macros ? source->macros : "";
+}
+
 /* Eight bytes a step, since every call of an algorithm pays for this. */
 static uint64_t hash_text(uint64_t hash, const char *words)
 {
@@ -80,34 +85,70 @@ static ferry_program *find(const built_variant *entry, const variant *source, ui
 {
     for (; entry; entry = entry->next) {
         if (entry->hash == hash && strcmp(entry->file, source->file) == 0 &&
-            strcmp(entry->options, source->options) == 0 && strcmp(entry->header, header_of(source)) == 0)
+            strcmp(entry->options, source->options) == 0 && strcmp(entry->header, header_of(source)) == 0 &&
+            strcmp(entry->macros, macros_of(source)) == 0)
             return entry->program;
     }
     return NULL;
 }
 
+/* A definition on the command line would be visible to the caller's expressions, so each becomes a line after them.
+ * No expression may use a name that starts with FERRY_. */
+static void split_options(const char *all, text *definitions, text *others)
+{
+    for (size_t length; *(all += strspn(all, " ")); all += length) {
+        length = strcspn(all, " ");
+        const size_t name_end = strcspn(all, " =");
+        if (strncmp(all, "-D", 2) != 0 || strncmp(all, "-DFERRY_", 8) == 0)
+            text_format(others, "%.*s ", (int)length, all);
+        else if (name_end == length)
+            text_format(definitions, "#define %.*s 1\n", (int)length - 2, all + 2);
+        else
+            text_format(definitions, "#define %.*s %.*s\n", (int)name_end - 2, all + 2, (int)(length - name_end - 1),
+                        all + name_end + 1);
+    }
+}
+
+static ferry_program *build(const job *work, const variant *source)
+{
+    text code = {0};
+    text options = {0};
+    text_add(&code, header_of(source));
+    split_options(source->options, &code, &options);
+    /* Without the macro, each launch would copy a host array that is not aligned for the kernels' widest vectors. */
+    text_format(&code, "%s#define FERRY_TESTS_ALIGNMENT_\n#include <ferry/kernels/%s>\n", macros_of(source),
+                source->file);
+    ferry_program *program = NULL;
+    if (code.failed || options.failed)
+        ferry_set_error_at(work->site, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
+    else
+        program = ferry_build_at(work->site, work->device,
+                                 FERRY_OPTIONS(ferry_build_options, .text = text_view(&code), .name = source->file,
+                                               .options = text_view(&options)));
+    text_free(&code);
+    text_free(&options);
+    return program;
+}
+
 static built_variant *compile(const job *work, const variant *source)
 {
     const char *header = header_of(source);
-    built_variant *entry = malloc(sizeof *entry + strlen(source->file) + source->length + strlen(header) + 3);
+    const char *macros = macros_of(source);
+    built_variant *entry =
+        malloc(sizeof *entry + strlen(source->file) + source->length + strlen(header) + strlen(macros) + 4);
     if (!entry) {
         ferry_set_error_at(work->site, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
         return NULL;
     }
     char *options = stpcpy(entry->file, source->file) + 1;
     char *header_copy = stpcpy(options, source->options) + 1;
-    memcpy(header_copy, header, strlen(header) + 1);
+    char *macros_copy = stpcpy(header_copy, header) + 1;
+    memcpy(macros_copy, macros, strlen(macros) + 1);
     entry->options = options;
     entry->header = header_copy;
+    entry->macros = macros_copy;
 
-    /* Without the macro, each launch would copy a host array that is not aligned for the kernels' widest vectors. */
-    char include[128];
-    (void)snprintf(include, sizeof include, "#define FERRY_TESTS_ALIGNMENT_\n#include <ferry/kernels/%s>\n",
-                   source->file);
-    const ferry_header generated = {.name = "generated.h", .text = header};
-    entry->program = ferry_build_at(work->site, work->device,
-                                    FERRY_OPTIONS(ferry_build_options, .text = include, .name = source->file,
-                                                  .options = options, .headers = &generated, .header_count = 1));
+    entry->program = build(work, source);
     if (entry->program)
         return entry;
     free(entry);

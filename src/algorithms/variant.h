@@ -6,7 +6,8 @@
 
 typedef struct {
     const char *file;
-    const char *header; /* if set, what the file gets from #include "generated.h" */
+    const char *header; /* if set, functions that come before every definition, and so see none */
+    const char *macros; /* if set, #define lines that follow from `header` and the options */
     char options[768];
     size_t length; /* past the end of `options` once they have overflowed */
 } variant;

@@ -112,6 +112,8 @@ static void queue_rounds(const reduction *plan, char *out, const char *in)
 
 static size_t checked_bytes(ferry_site site, ferry_type type, ferry_operator op, size_t count)
 {
+    if (type == FERRY_REFUSED_TYPE)
+        job_refuse(site, "%s", ferry_last_error());
     if (type < FERRY_I8 || type > FERRY_F64)
         job_refuse(site, "an all-reduce takes the types from FERRY_I8 to FERRY_F64");
     if ((unsigned)op > FERRY_OP_MAX)

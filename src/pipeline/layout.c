@@ -96,6 +96,8 @@ static bool any_has_halo(const item_layout *layout)
 
 static size_t item_count(const ferry_pipeline_options *options)
 {
+    if (options->count == FERRY_ZERO)
+        return 0;
     if (options->count > 0)
         return options->count;
     if (options->arrays[0].kind != 0)

@@ -98,6 +98,8 @@ ferry_status copy_complete_pitches(const char *prefix, extent shape, pitches *pi
 
 static ferry_status read_layout(const ferry_copy_strided_options *copy, extent *shape, pitches *to, pitches *from)
 {
+    if (copy->slices == FERRY_ZERO)
+        return error_set(FERRY_ERR_INVALID, ".slices was computed as 0. Give 1 for a 2D copy, or skip an empty one.");
     *shape = (extent){copy->row_bytes, copy->rows, larger(copy->slices, 1)};
     *to = (pitches){copy->to_row_pitch, copy->to_slice_pitch};
     *from = (pitches){copy->from_row_pitch, copy->from_slice_pitch};

@@ -142,6 +142,10 @@ ferry_status ferry_copy_pixels_at(ferry_site site, ferry_stream *stream, const f
         return stream_refuse(site, stream);
     if (full.height == 0 && !is_1d(&ends[TO]) && !is_1d(&ends[FROM]))
         return stream_status(site, stream);
+    if (full.depth == FERRY_ZERO) {
+        error_set(FERRY_ERR_INVALID, ".depth was computed as 0. Give 1 for a 2D copy, or skip an empty one.");
+        return stream_refuse(site, stream);
+    }
     const size_t region[] = {full.width, larger(full.height, 1), larger(full.depth, 1)};
     return copy_region(site, stream, &full, ends, region);
 }

@@ -160,6 +160,45 @@ TEST(an_expression_that_does_not_compile_is_quoted_with_its_names)
     assert_true(four[0] == 5);
 }
 
+TEST(any_identifier_may_name_an_input)
+{
+    /* Macros of the kernels and of OpenCL C, keywords, built-in functions, generated names and the index. */
+    float out[2];
+    assert_ok(ferry_map(
+        stream, .out = out, .type = FERRY_F32, .count = 1,
+        .expression = "THREADS + M_PI + global + float4 + step(0.f, step) * step + ferry_expression + i + f * 1.f",
+        .inputs = {ferry_scalar("THREADS", 1), ferry_scalar("M_PI", 2), ferry_scalar("global", 4),
+                   ferry_scalar("float4", 8), ferry_scalar("step", 16.0F), ferry_scalar("ferry_expression", 32),
+                   ferry_scalar("i", 64), ferry_scalar("f", 128)}));
+    assert_elements(out, &(float){255}, FERRY_F32, 1);
+}
+
+TEST(an_expression_sees_nothing_of_the_kernel_round_it)
+{
+    static const char *const hidden[] = {"ferry_var_x", "FERRY_WARP_SIZE", "VECTORS"};
+    for (size_t i = 0; i < sizeof hidden / sizeof *hidden; i++)
+        assert_refused(stream, map_four(hidden[i], (ferry_input){0}), FERRY_ERR_BUILD, hidden[i]);
+    float sum;
+    assert_refused(stream,
+                   ferry_reduce(stream, .out = &sum, .type = FERRY_F32, .in = four, .count = 4, .combine = "a + b",
+                                .identity = "FAMILY_CPU + IS_FLOAT"),
+                   FERRY_ERR_BUILD, "'FAMILY_CPU'", "'IS_FLOAT'");
+    assert_refused(stream, map_four("x + get_global_id(0)", (ferry_input){0}), FERRY_ERR_INVALID, "'get_global_id'",
+                   "'i'");
+}
+
+TEST(inputs_of_one_name_and_type_may_be_of_different_kinds)
+{
+    const float pair[] = {1, 2};
+    float out[2];
+    const ferry_input kinds[] = {ferry_array("k", pair), ferry_scalar_from("k", pair), ferry_scalar("k", 5.0F)};
+    const float expected[][2] = {{1, 2}, {1, 1}, {5, 5}};
+    for (size_t i = 0; i < 3; i++) {
+        ferry_map(stream, .out = out, .type = FERRY_F32, .count = 2, .expression = "k", .inputs = {kinds[i]});
+        assert_elements(out, expected[i], FERRY_F32, 2);
+    }
+}
+
 TEST(bad_inputs_are_refused_by_name)
 {
     const struct {
@@ -169,7 +208,6 @@ TEST(bad_inputs_are_refused_by_name)
         {ferry_scalar("a) + (b", 1), "C identifier"},
         {ferry_scalar("2a", 1), "C identifier"},
         {ferry_scalar(NULL, 1), "C identifier"},
-        {ferry_scalar("i", 1), "index"},
         {ferry_scalar("x", 1), "two inputs"},
         {ferry_scalar("a", four), "'a' is not a number"},
         {ferry_scalar_of("a", FERRY_U8, 256), "not a value of type uchar"},
@@ -223,6 +261,9 @@ int main(void)
         cmocka_unit_test(the_default_expression_converts),
         cmocka_unit_test(text_that_is_not_one_expression_is_refused),
         cmocka_unit_test(an_expression_that_does_not_compile_is_quoted_with_its_names),
+        cmocka_unit_test(any_identifier_may_name_an_input),
+        cmocka_unit_test(an_expression_sees_nothing_of_the_kernel_round_it),
+        cmocka_unit_test(inputs_of_one_name_and_type_may_be_of_different_kinds),
         cmocka_unit_test(bad_inputs_are_refused_by_name),
         cmocka_unit_test(the_index_passes_32_bits),
     };

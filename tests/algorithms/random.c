@@ -268,11 +268,11 @@ TEST(mistakes_are_refused_with_the_remedy)
 {
     float x[2] = {0};
     assert_invalid(ferry_random_bits(stream, FERRY_F32, x, 2, .seed = 1), "random.c:", "float", "ferry_random_uniform");
-    assert_invalid(ferry_random_normal(stream, FERRY_I32, x, 2, 0, 1, .seed = 1), "int", "ferry_random_below");
+    assert_invalid(ferry_random_normal(stream, FERRY_I32, (void *)x, 2, 0, 1, .seed = 1), "int", "ferry_random_below");
     assert_invalid(ferry_random_bits(stream, FERRY_U32, NULL, 2, .seed = 1), "'out' is NULL");
-    assert_invalid(ferry_random_bits(stream, FERRY_U32, x, 2, .first = UINT64_MAX), "end of the sequence");
-    assert_invalid(ferry_random_below(stream, FERRY_U32, x, 2, 0, .seed = 1), "bound is 0");
-    assert_invalid(ferry_random_below(stream, FERRY_I8, x, 2, 129, .seed = 1), "bound is 129", "char ends at 127");
+    assert_invalid(ferry_random_bits(stream, FERRY_U32, (void *)x, 2, .first = UINT64_MAX), "end of the sequence");
+    assert_invalid(ferry_random_below(stream, FERRY_U32, (void *)x, 2, 0, .seed = 1), "bound is 0");
+    assert_invalid(ferry_random_below(stream, FERRY_I8, (void *)x, 2, 129, .seed = 1), "bound is 129", "char ends at 127");
     assert_invalid(ferry_random_uniform(stream, FERRY_F32, x, 2, 1, 1 + 1e-12, .seed = 1), "less than 'high'");
     assert_invalid(ferry_random_uniform(stream, FERRY_F32, x, 2, -3e38, 3e38, .seed = 1), "finite");
     assert_invalid(ferry_random_uniform(stream, FERRY_F32, x, 2, NAN, 1, .seed = 1), "nan");

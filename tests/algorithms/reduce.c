@@ -22,7 +22,7 @@ TEST(sums_are_right_at_every_length_and_offset)
         FOR_EACH_FAMILY (family) {
             FOR_EACH_LENGTH (n, most) {
                 uint64_t sums[2] = {1, 1};
-                assert_ok(ferry_sum(stream, type, &sums[0], aligned, n));
+                assert_ok(ferry_sum(stream, type, (void *)&sums[0], aligned, n));
                 assert_ok((ferry_sum)(stream, type, &sums[1], shifted, n));
                 assert_elements(&sums[0], element_at(prefix, type, n), type, 1);
                 assert_elements(&sums[1], element_at(prefix, type, n), type, 1);

@@ -59,7 +59,7 @@ static void check_selection(const sample *data, trial shape)
     assert_ok(ferry_copy(stream, out, in, (shape.count + 1) * bytes));
     assert_ok(ferry_select(
         stream, .out = out, .type = type, .in = shape.in_place ? out : in, .count = shape.count,
-        .predicate = "draw < threshold", .selected = &selected, .indices = data->indices, .capacity = shape.capacity,
+        .predicate = "draw < threshold", .selected = &selected, .indices = data->indices, .capacity = room,
         .inputs = {ferry_array("draw", data->resident_draws), ferry_scalar("threshold", shape.threshold)}));
     assert_elements(&selected, &chosen, FERRY_U64, 1);
     assert_elements(out, expected, type, chosen < room ? chosen : room);

@@ -399,7 +399,7 @@ TEST(mistakes_are_refused_by_name)
     assert_refused(stream, ferry_sort(stream, FERRY_F16, keys, 10), FERRY_ERR_INVALID, "sort.c", "ferry_sort:", "type");
     assert_refused(stream, ferry_sort(stream, FERRY_U32, NULL, 10), FERRY_ERR_INVALID, "'keys' is NULL");
     assert_refused(stream, ferry_sort(stream, FERRY_U32, keys + 1, 100), FERRY_ERR_INVALID, "'keys'", "ends after 99");
-    assert_refused(stream, ferry_sort(stream, FERRY_U64, keys + 1, 10), FERRY_ERR_INVALID, "'keys'", "aligned");
+    assert_refused(stream, ferry_sort(stream, FERRY_U64, (void *)(keys + 1), 10), FERRY_ERR_INVALID, "'keys'", "aligned");
     assert_refused(stream, ferry_sort_with(stream, KEYS, .keys = keys, .count = 50, .values = keys + 50),
                    FERRY_ERR_INVALID, "value_type is not set");
     assert_refused(stream, ferry_sort_with(stream, KEYS, .keys = keys, .count = 50, .value_type = FERRY_U32),

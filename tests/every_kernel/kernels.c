@@ -231,10 +231,10 @@ TEST(transposition)
 TEST(random_numbers)
 {
     FOR_EACH_FAMILY (family) {
-        ferry_random_normal(stream, FERRY_F32, out, 1004, 0.0, 1.0, .seed = 7);
+        ferry_random_normal(stream, FERRY_F32, (void *)out, 1004, 0.0, 1.0, .seed = 7);
         assert_ok(ferry_wait(stream));
         memcpy(expected, out + 3, 1001 * sizeof *out);
-        ferry_random_normal(stream, FERRY_F32, out, 1001, 0.0, 1.0, .seed = 7, .first = 3);
+        ferry_random_normal(stream, FERRY_F32, (void *)out, 1001, 0.0, 1.0, .seed = 7, .first = 3);
         assert_out(1001);
     }
 }

@@ -33,6 +33,65 @@ template <typename T> T dot(ferry_stream *s, ferry_type type, const std::vector<
     return result;
 }
 
+void expect_refused(ferry_stream *s, ferry_status status, const char *name)
+{
+    const std::string words = std::string("'") + name + "' points to double";
+    expect(status == FERRY_ERR_INVALID && std::string(ferry_last_error()).find(words) != std::string::npos, name);
+    expect(ferry_wait(s) == FERRY_ERR_INVALID, "the stream fails too");
+}
+
+void give_doubles_for_every_pointer(ferry_stream *s)
+{
+    double wrong[4] = {4, 3, 2, 1};
+    float x[4] = {}, y[4] = {};
+    uint32_t u[4] = {};
+    const ferry_type f32 = FERRY_F32, u32 = FERRY_U32;
+    expect_refused(s, ferry_sort(s, f32, wrong, 4), "keys");
+    expect_refused(s, ferry_sum(s, f32, x, wrong, 4), "in");
+    expect_refused(s, ferry_map(s, .out = wrong, .type = f32, .in = x, .count = 4), "out");
+    expect_refused(s, ferry_map(s, .out = y, .type = f32, .in = wrong, .count = 4), "in");
+    expect_refused(s, ferry_reduce(s, .out = wrong, .type = f32, .in = x, .count = 4), "out");
+    expect_refused(s, ferry_reduce(s, .out = y, .type = f32, .in = wrong, .in_type = u32, .count = 4), "in");
+    expect_refused(s,
+                   ferry_reduce(s, .out = y, .type = f32, .in = x, .segments = 1, .offsets = wrong, .offset_type = u32),
+                   "offsets");
+    expect_refused(s, ferry_scan(s, .out = wrong, .type = f32, .in = x, .count = 4), "out");
+    expect_refused(s, ferry_scan(s, .out = y, .type = f32, .in = wrong, .count = 4), "in");
+    expect_refused(s, ferry_select(s, .out = wrong, .type = f32, .in = x, .count = 4, .predicate = "x"), "out");
+    expect_refused(s, ferry_select(s, .out = y, .type = f32, .in = wrong, .count = 4, .predicate = "x"), "in");
+    expect_refused(s, ferry_gather(s, .out = wrong, .type = f32, .in = x, .indices = u, .index_type = u32), "out");
+    expect_refused(s, ferry_scatter(s, .out = y, .type = f32, .in = wrong, .indices = u, .index_type = u32), "in");
+    expect_refused(s, ferry_gather(s, .out = y, .type = f32, .in = x, .indices = wrong, .index_type = u32), "indices");
+    expect_refused(s, ferry_sort_with(s, .type = f32, .keys = wrong, .count = 4), "keys");
+    expect_refused(s, ferry_sort_with(s, .type = f32, .keys = x, .value_type = u32, .values = wrong), "values");
+    expect_refused(s, ferry_histogram(s, .type = u32, .in = wrong, .counts = u, .bins = 4), "in");
+    expect_refused(s, ferry_histogram(s, .type = u32, .in = u, .counts = wrong, .bins = 4), "counts");
+    expect_refused(s, ferry_histogram(s, .type = f32, .in = x, .counts = u, .bins = 3, .edges = wrong), "edges");
+    expect_refused(s, ferry_gemm(s, 1, 0, .type = f32, .c = wrong, .a = x, .b = x), "c");
+    expect_refused(s, ferry_gemm(s, 1, 0, .type = f32, .c = y, .a = wrong, .b = x), "a");
+    expect_refused(s, ferry_gemm(s, 1, 0, .type = f32, .c = y, .a = x, .b = wrong), "b");
+    expect_refused(s, ferry_transpose(s, .type = f32, .out = wrong, .in = x), "out");
+    expect_refused(s, ferry_transpose(s, .type = f32, .out = y, .in = wrong), "in");
+    expect(wrong[0] == 4 && wrong[3] == 1, "the doubles are as they were");
+}
+
+void give_what_converts_to_a_pointer(ferry_stream *s)
+{
+    struct view {
+        float *first;
+        operator float *() const
+        {
+            return first;
+        }
+    };
+    float x[2] = {1, 2}, kept[2] = {7, 7};
+    uint64_t chosen = 0;
+    size_t room = 1;
+    ferry_select(s, .out = kept, .type = FERRY_F32, .in = view{x}, .count = 2, .predicate = "x > 0",
+                 .selected = &chosen, .indices = nullptr, .capacity = --room);
+    expect(ferry_wait(s) == FERRY_OK && chosen == 2 && kept[0] == 7 && room == 0, "a capacity that is computed as 0");
+}
+
 } // namespace
 
 int main()
@@ -63,6 +122,9 @@ int main()
     };
     ferry_pipeline(s, .work = work, .user = &halve, .arrays = {ferry_inout(x.data(), x.size())}, .chunk = 3);
     expect(ferry_wait(s) == FERRY_OK && x == std::vector<float>{1.5f, 2.5f, 3.5f, 4.5f}, "a pipeline with a lambda");
+
+    give_doubles_for_every_pointer(s);
+    give_what_converts_to_a_pointer(s);
 
     std::vector<double> wide(4);
     expect(ferry_launch(s, scale, ferry_at_least(4), ferry_inout(wide.data(), 4), ferry_value(by), 4) ==

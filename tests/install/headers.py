@@ -10,7 +10,8 @@ sys.path.insert(0, str(ROOT / "tests"))
 from support.cases import Skip, run_cases
 
 INCLUDE = ROOT / "include"
-WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Werror"]
+WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Wcast-qual", "-Wshadow", "-Werror"]
+WARNINGS_OF = {"c": WARNINGS, "c++": [*WARNINGS, "-Wold-style-cast"]}
 
 
 def check(compiler, language, standard):
@@ -22,7 +23,7 @@ def check(compiler, language, standard):
         units.append(Path(f"{number}-{header.stem}.c"))
         units[-1].write_text(line + line + "extern int not_empty;\n")
     assert len(units) > 2
-    flags = ["-x", language, f"-std={standard}", *WARNINGS, "-fsyntax-only", f"-I{INCLUDE}"]
+    flags = ["-x", language, f"-std={standard}", *WARNINGS_OF[language], "-fsyntax-only", f"-I{INCLUDE}"]
     result = subprocess.run([compiler, *flags, *units], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
 

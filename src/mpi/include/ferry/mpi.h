@@ -111,6 +111,9 @@ FERRY_API void ferry_mpi_exchange_halos_at(ferry_site site, ferry_cluster *clust
  * or maximum skips NaNs. Every rank makes these calls in the same order, with the same type, operator and count. */
 FERRY_API void ferry_mpi_all_reduce_at(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, ferry_type type,
                                        ferry_operator op, void *out, const void *in, size_t count);
-#define ferry_mpi_all_reduce(...) ferry_mpi_all_reduce_at(FERRY_HERE, __VA_ARGS__)
+#define ferry_mpi_all_reduce(...) ferry_mpi_all_reduce_at(FERRY_HERE, FERRY_TYPED_(FERRY_MPI_ALL_REDUCE_, __VA_ARGS__))
+#define FERRY_MPI_ALL_REDUCE_PAST_(cluster, stream, type, op, out, in, count, next, ...) next
+#define FERRY_MPI_ALL_REDUCE_(cluster, stream, type, op, out, in, count) \
+    cluster, stream, FERRY_AS_(FERRY_AS_(type, out, "out"), in, "in"), op, out, in, count
 
 #endif

@@ -1,0 +1,21 @@
+/* How C tells the kernel library what a pointer points to. Part of <ferry/algorithms.h>. */
+#if !defined(FERRY_TYPED_C_H) && !defined(__cplusplus)
+#define FERRY_TYPED_C_H
+
+#include <ferry/algorithms.h>
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type name cannot stand in parentheses */
+/* clang-format off */
+#define FERRY_ELEMENT_CASE_(T, type, passed) \
+    FERRY_POINTER_CASE_(T, type, passed) T (*)[]: type, const T (*)[]: type, T **: FERRY_POINTERS_,
+
+#define FERRY_TYPE_OF_(x) \
+    _Generic((x), FERRY_C_NUMBERS_(FERRY_ELEMENT_CASE_) void *: FERRY_UNTYPED, const void *: FERRY_UNTYPED, \
+             void **: FERRY_POINTERS_, default: FERRY_STRUCT)
+/* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* An initialiser converts its pointer before any macro or _Generic can see it, so C cannot check these. */
+#define FERRY_TYPED_OPTIONS_(type, ...) FERRY_WRITABLE_OPTIONS_(type, __VA_ARGS__)
+
+#endif
