@@ -17,6 +17,7 @@ SELF_CONTAINED = {
     "base/answer.h",
     "base/list.h",
     "base/numbers.h",
+    "base/origin.h",
     "base/samples.h",
     "base/text.h",
     "os/clock.h",
@@ -25,6 +26,7 @@ SELF_CONTAINED = {
 
 # What else they take, which a user's library could not. docs/architecture.md gives the reasons.
 EXCEPTIONS = {
+    ("algorithms", "base/error.h"),
     ("cli", "os/child.h"),
     ("cli", "os/machine.h"),
     ("multi", "base/error.h"),
@@ -75,6 +77,12 @@ def public_homes(root: Path) -> dict[str, set[str]]:
             return homes
 
 
+def stamping_macros(root: Path) -> set[str]:
+    """Those that put the line where they stand into messages."""
+    headers = "\n".join(code_of(file) for file in root.glob("include/**/*.h")).replace("\\\n", "")
+    return set(re.findall(r"^#define (ferry_\w+)\(.*FERRY_HERE", headers, re.MULTILINE))
+
+
 def calls(file: Path, homes: dict[str, set[str]]) -> Iterator[tuple[int, str, str]]:
     """The line, the name and the folder of each public function that is called. Every layer includes their headers."""
     for number, line in enumerate(code_of(file).splitlines(), 1):
@@ -87,6 +95,7 @@ def faults(root: Path) -> Iterator[str]:
     heights = read_heights((root / "docs" / "architecture.md").read_text(encoding="utf-8"))
     sources = root / "src"
     homes = public_homes(root)
+    stamping = stamping_macros(root)
     unused = set(EXCEPTIONS)
     for file in sorted(sources.glob("*/**/*.[ch]")):
         folder = file.relative_to(sources).parts[0]
@@ -97,6 +106,9 @@ def faults(root: Path) -> Iterator[str]:
         for line, name, other in calls(file, homes):
             if other != folder and heights.get(other, 0) >= heights[folder]:
                 yield f"{file.relative_to(root)}:{line}: {folder} calls {name}, but {other} is not below it"
+            # A line that starts with a type defines the function of the macro's name.
+            if name in stamping and folder != "cli" and code_of(file).splitlines()[line - 1].startswith(" "):
+                yield f"{file.relative_to(root)}:{line}: {name} would name this line to users: call {name}_at"
         for line, header in includes(sources, file):
             place = f"{file.relative_to(root)}:{line}"
             other = header.partition("/")[0]

@@ -85,7 +85,7 @@ static inline ferry_site ferry_site_of(const char *file, int line)
 #define FERRY_NOWHERE ferry_site_of(NULL, 0)
 
 /* This thread's latest failure as a sentence, or "" before the first. Success leaves it alone. A call that fails
- * because it was given NULL adds to the text, so the first cause stays in front.
+ * because it was given NULL adds to the text, so the first cause stays in front, unless a wait has returned that.
  * The pointer is valid until this thread's next failure. */
 FERRY_API const char *ferry_last_error(void);
 

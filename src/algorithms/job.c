@@ -1,6 +1,7 @@
 #include "algorithms/job.h"
 
 #include "base/numbers.h"
+#include "base/origin.h"
 #include "base/text.h"
 
 bool job_begin(job *work, ferry_site site, ferry_stream *stream, const char *name)
@@ -102,13 +103,15 @@ void job_zero(job *work, void *memory, size_t bytes)
     const uint32_t zero = 0;
     const size_t unit = ((uintptr_t)memory | bytes) % sizeof zero == 0 ? sizeof zero : 1;
     if (job_ok(work))
-        work->status = ferry_fill_at(work->site, work->stream, memory, &zero, unit, bytes / unit);
+        WITH_ORIGIN (ORIGIN_STEP, work->name)
+            work->status = ferry_fill_at(work->site, work->stream, memory, &zero, unit, bytes / unit);
 }
 
 void job_copy(job *work, void *to, const void *from, size_t bytes)
 {
     if (job_ok(work))
-        work->status = ferry_copy_at(work->site, work->stream, to, from, bytes);
+        WITH_ORIGIN (ORIGIN_STEP, work->name)
+            work->status = ferry_copy_at(work->site, work->stream, to, from, bytes);
 }
 
 size_t job_block_threads(const job *work, size_t wanted)
@@ -121,15 +124,16 @@ static void launch(job *work, ferry_program *program, const char *kernel, ferry_
                    size_t count)
 {
     if (job_ok(work))
-        work->status = ferry_launch_args_at(work->site, work->stream, ferry_kernel_get_at(work->site, program, kernel),
-                                            grid, args, count);
+        WITH_ORIGIN (ORIGIN_STEP, work->name)
+            work->status = ferry_launch_args_at(work->site, work->stream,
+                                                ferry_kernel_get_at(work->site, program, kernel), grid, args, count);
 }
 
 static void launch_without_nulls(job *work, ferry_program *program, const char *kernel, ferry_grid grid,
                                  const ferry_arg *args, size_t count)
 {
     const size_t widest_element = 128;
-    ferry_arg complete[FERRY_MAX_ARGUMENTS];
+    ferry_arg complete[FERRY_MAX_ARGUMENTS] = {0};
     void *stand_in = NULL;
     for (size_t i = 0; i < count; i++) {
         if (args[i].kind == FERRY_ARG_NULL && !stand_in) {

@@ -90,7 +90,7 @@ static void *create(ferry_device *device)
         ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
         return NULL;
     }
-    state->info = ferry_device_describe(device);
+    state->info = ferry_device_describe_at(FERRY_NOWHERE, device);
     choose_warps(state);
     if (choose_family_by_name(state, getenv("FERRY_FAMILY")) != FERRY_OK ||
         tuning_replace(FERRY_NOWHERE, state, getenv("FERRY_TUNING"), "FERRY_TUNING") != FERRY_OK) {

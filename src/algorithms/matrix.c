@@ -1,6 +1,7 @@
 #include "algorithms/matrix.h"
 
 #include "base/numbers.h"
+#include "base/origin.h"
 
 static size_t extent(size_t count, size_t step, size_t each)
 {
@@ -128,14 +129,15 @@ static void copy_rows(job *work, char *to, matrix_layout to_layout, const char *
                             from_layout.batch_step / from_layout.rows >= from_layout.pitch;
     const size_t slices = are_slices ? to_layout.batches : 1;
     for (size_t i = 0; i < to_layout.batches && job_ok(work); i += slices) {
-        work->status = ferry_copy_strided_at(
-            work->site, work->stream,
-            FERRY_OPTIONS(ferry_copy_strided_options, .to = to + i * to_layout.batch_step * size,
-                          .from = from + i * from_layout.batch_step * size, .row_bytes = to_layout.columns * size,
-                          .rows = to_layout.rows, .slices = slices, .to_row_pitch = to_layout.pitch * size,
-                          .to_slice_pitch = are_slices ? to_layout.batch_step * size : 0,
-                          .from_row_pitch = from_layout.pitch * size,
-                          .from_slice_pitch = are_slices ? from_layout.batch_step * size : 0));
+        WITH_ORIGIN (ORIGIN_STEP, work->name)
+            work->status = ferry_copy_strided_at(
+                work->site, work->stream,
+                FERRY_OPTIONS(ferry_copy_strided_options, .to = to + i * to_layout.batch_step * size,
+                              .from = from + i * from_layout.batch_step * size, .row_bytes = to_layout.columns * size,
+                              .rows = to_layout.rows, .slices = slices, .to_row_pitch = to_layout.pitch * size,
+                              .to_slice_pitch = are_slices ? to_layout.batch_step * size : 0,
+                              .from_row_pitch = from_layout.pitch * size,
+                              .from_slice_pitch = are_slices ? from_layout.batch_step * size : 0));
     }
 }
 

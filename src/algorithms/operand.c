@@ -1,19 +1,21 @@
 #include "algorithms/operand.h"
 
+#include "base/error.h"
 #include "base/numbers.h"
+
+#include <stdio.h>
 
 static size_t bytes_of(const operand *array)
 {
     return capped_product(array->count, array->element_bytes);
 }
 
+/* The failure of the allocation that gave the NULL, if there was one, stays in front. */
 static void refuse_null(job *work, const operand *array)
 {
-    if (ferry_last_status() == FERRY_OK)
-        job_refuse(work, FERRY_ERR_INVALID, "'%s' is NULL.", array->name);
-    else
-        job_refuse(work, FERRY_ERR_INVALID, "'%s' is NULL. The failure before that was: %s", array->name,
-                   ferry_last_error());
+    char what[128];
+    (void)snprintf(what, sizeof what, "%s's '%s'", work->name, array->name);
+    job_take(work, error_null(work->site, what));
 }
 
 static bool check_bounds(job *work, const operand *array, const ferry_pointer_info *place)

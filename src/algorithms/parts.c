@@ -1,6 +1,7 @@
 #include "algorithms/parts.h"
 
 #include "base/numbers.h"
+#include "base/origin.h"
 
 /* From these sizes on, a pipeline has enough chunks to gain by overlapping them. */
 #define LARGE_PINNED (64 * MIB)
@@ -124,7 +125,8 @@ void parts_queue(job *work, const part_plan *plan)
     ferry_pipeline_options options = {
         .struct_size = sizeof options, .work = queue_part, .user = &self, .multiple = plan->multiple};
     assign_lanes(&self, options.arrays);
-    job_take(work, ferry_pipeline_at(work->site, work->stream, &options));
+    WITH_ORIGIN (ORIGIN_STEP, work->name)
+        job_take(work, ferry_pipeline_at(work->site, work->stream, &options));
     for (size_t i = 0; i < plan->array_count; i++)
         *plan->arrays[i] = self.wholes[i];
 }

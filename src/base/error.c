@@ -22,6 +22,8 @@ static char no_memory_text[] = "the host is out of memory";
 static failure no_memory = {.status = FERRY_ERR_OUT_OF_MEMORY, .text = no_memory_text};
 
 static _Thread_local failure *current;
+/* The sequence number of the failure that a wait last returned to this thread. */
+static _Thread_local uint64_t collected = UINT64_MAX;
 
 failure *failure_retain(failure *cause)
 {
@@ -69,6 +71,7 @@ ferry_status error_raise(failure *cause)
     if (!cause)
         return FERRY_OK;
     const ferry_status status = cause->status;
+    collected = cause->sequence == collected ? UINT64_MAX : collected;
     error_restore(failure_retain(cause));
     return status;
 }
@@ -101,6 +104,10 @@ ferry_status error_set_list(ferry_status status, const char *format, va_list arg
 {
     text message = {0};
     text_format_list(&message, format, arguments);
+    /* A library hands a failure on to its stream word for word. If that has its site, the wait must not add its own. */
+    if (current && strcmp(text_view(&message), current->text) == 0)
+        return publish(
+            &message, &(failure){.status = status, .located = current->located, .cause_length = current->cause_length});
     return publish(&message, &(failure){.status = status});
 }
 
@@ -139,21 +146,38 @@ ferry_status error_locate(ferry_site site)
     text message = {0};
     add_site(&message, site);
     text_add(&message, current->text);
-    return publish(&message, &(failure){.status = current->status, .located = true});
+    const bool was_collected = current->sequence == collected;
+    const ferry_status status = publish(&message, &(failure){.status = current->status, .located = true});
+    return was_collected ? error_collected(status) : status;
+}
+
+ferry_status error_collected(ferry_status status)
+{
+    if (status != FERRY_OK)
+        collected = current->sequence;
+    return status;
+}
+
+/* A wait's failure gave no call a NULL to return, unless it was itself about the same NULL. */
+static bool may_explain_null(const char *what)
+{
+    return current && (current->sequence != collected ||
+                       (current->cause_length > 0 && strstr(current->text + current->cause_length, what)));
 }
 
 ferry_status error_null(ferry_site site, const char *what)
 {
     text message = {0};
-    failure model = {.status = FERRY_ERR_INVALID, .located = true};
-    if (current) {
+    const bool has_cause = may_explain_null(what);
+    failure model = {.status = FERRY_ERR_INVALID, .located = has_cause || site.file};
+    if (has_cause) {
         model.status = current->status;
         model.cause_length = current->cause_length ? current->cause_length : strlen(current->text);
         text_add_bytes(&message, current->text, model.cause_length);
         text_add(&message, "\n");
     }
     add_site(&message, site);
-    text_format(&message, current ? "after that, %s is NULL" : "%s is NULL", what);
+    text_format(&message, has_cause ? "after that, %s is NULL" : "%s is NULL", what);
     return publish(&message, &model);
 }
 

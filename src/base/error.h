@@ -17,8 +17,10 @@ ferry_status error_prefix(const char *format, ...) FERRY_PRINTF_(1);
 /* Leaves an error alone that has its site already. */
 ferry_status error_locate(ferry_site site);
 
-/* `what` was NULL, most likely because an earlier call failed: so that failure stays in front. */
+/* `what` was NULL, most likely because an earlier call failed: so that failure stays in front, if it may be why. */
 ferry_status error_null(ferry_site site, const char *what);
+/* Passes on what a wait returns. If that is this thread's error, it is dealt with, and no later message blames it. */
+ferry_status error_collected(ferry_status status);
 
 /* What every public call does first: refuses a forked child and a NULL handle. `what` is such as "the stream". */
 ferry_status error_check_handle(ferry_site site, const void *handle, const char *what);

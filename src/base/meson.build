@@ -5,6 +5,7 @@ library_sources += files(
   'log.c',
   'names.c',
   'options.c',
+  'origin.c',
   'patience.c',
   'record.c',
   'text.c',

@@ -34,15 +34,17 @@ footprint footprint_of(const command *record, size_t range)
     return print;
 }
 
-command_words name_command(command_kind kind, const char *label, ferry_site site)
+command_words name_command(const command *record)
 {
+    const command_details details = command_describe(record);
     command_words name;
-    const int length = kind == COMMAND_LAUNCH || kind == COMMAND_RAW
-                           ? snprintf(name.words, sizeof name.words, "%s '%.100s'",
-                                      kind == COMMAND_RAW ? "OpenCL call" : "kernel", label)
-                           : snprintf(name.words, sizeof name.words, "the %.100s", label);
-    if (site.file)
-        snprintf(name.words + length, sizeof name.words - (size_t)length, " at %s:%d", site.file, site.line);
+    if (record->origin.call)
+        snprintf(name.words, sizeof name.words, "%s", record->origin.call);
+    else if (runs_kernels(record))
+        snprintf(name.words, sizeof name.words, "%s '%.100s'", details.kind == COMMAND_RAW ? "OpenCL call" : "kernel",
+                 details.label);
+    else
+        snprintf(name.words, sizeof name.words, "the %.100s", details.label);
     return name;
 }
 

@@ -14,14 +14,14 @@ typedef struct {
     bool writes;
 } footprint;
 
-/* A command in a message: "kernel 'blur' at blur.c:41". */
+/* A command in a message: "kernel 'blur'", or for one of Ferry's own, what the user called. */
 typedef struct {
-    char words[384];
+    char words[120];
 } command_words;
 
 /* checker.c */
 footprint footprint_of(const command *record, size_t range);
-command_words name_command(command_kind kind, const char *label, ferry_site site);
+command_words name_command(const command *record);
 
 /* order.c: which commands the host and each stream know to have finished. One order covers all devices. */
 ferry_status order_vet(const command *record, stream_point point);

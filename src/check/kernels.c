@@ -41,6 +41,7 @@ typedef struct {
     ferry_stream *stream;
     ferry_site site;
     command_words subject;
+    bool is_rounded_up;
     bool has_run;
     size_t probe_count;
     probe probes[];
@@ -88,11 +89,10 @@ static void describe_overrun(const inspection *whole, const probe *seen, size_t 
     /* In front, the byte that is nearest the data says most. */
     for (size_t i = 0; before && i < ZONE_BYTES; i++)
         distance = seen->before[i] != seen->after[i] ? ZONE_BYTES - i : distance;
-    error_set(FERRY_ERR_CHECK,
-              "%s, argument %zu%s: it wrote outside %s, %zu bytes %s. Check the kernel's bounds: ferry_at_least "
-              "runs more threads than it is asked for.",
+    error_set(FERRY_ERR_CHECK, "%s, argument %zu%s: it wrote outside %s, %zu bytes %s. Check the kernel's bounds%s.",
               whole->subject.words, seen->parameter + 1, seen->declaration, seen->owner.words, distance,
-              before ? "before the start" : "past the end");
+              before ? "before the start" : "past the end",
+              whole->is_rounded_up ? ": its grid is rounded up to whole blocks" : "");
 }
 
 static void judge(const inspection *whole, const probe *seen)
@@ -211,7 +211,8 @@ static ferry_status prepare(const command *record, command_turn *turn, inspectio
     if (!whole)
         return error_out_of_host_memory();
     *whole = (inspection){.epilogue.run = conclude, .stream = turn->stream, .site = record->site};
-    whole->subject = name_command(record->type->kind, command_describe(record).label, FERRY_NOWHERE);
+    whole->subject = name_command(record);
+    whole->is_rounded_up = launch_of(record) && command_describe(record).grid->round_up;
     turn_add_epilogue(turn, &whole->epilogue);
 
     ferry_status status = FERRY_OK;

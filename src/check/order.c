@@ -26,8 +26,7 @@ typedef struct {
     size_t reach_bytes;
     uint64_t number;
     ferry_site site;
-    command_kind kind;
-    char label[64];
+    command_words name;
     bool has_fingerprint; /* of host memory that it reads */
     uint64_t fingerprint;
 } use;
@@ -148,6 +147,20 @@ static uint64_t fingerprint_of_rows(const footprint *print)
     return sum;
 }
 
+typedef struct {
+    char words[384];
+} use_words;
+
+static use_words name_use(const use *earlier)
+{
+    use_words name;
+    const int length = snprintf(name.words, sizeof name.words, "%s", earlier->name.words);
+    if (earlier->site.file)
+        snprintf(name.words + length, sizeof name.words - (size_t)length, " at %s:%d", earlier->site.file,
+                 earlier->site.line);
+    return name;
+}
+
 /* From here on the memory may change rightly. */
 static void verify_unchanged(const track *own, use *earlier)
 {
@@ -156,8 +169,7 @@ static void verify_unchanged(const track *own, use *earlier)
         error_set(FERRY_ERR_CHECK,
                   "the %zu bytes of host memory at %p changed after %s was queued and before a wait showed that it had "
                   "read them. Wait for its stream, or for an event, before changing or freeing them.",
-                  extent_bytes(earlier->print.shape), (const void *)earlier->print.start,
-                  name_command(earlier->kind, earlier->label, earlier->site).words);
+                  extent_bytes(earlier->print.shape), (const void *)earlier->print.start, name_use(earlier).words);
         stream_report_finding(own->stream);
         error_restore(before);
     }
@@ -237,15 +249,14 @@ void order_forget(const char *start, size_t bytes)
 
 static ferry_status refuse_race(const command *record, const footprint *print, const use *earlier)
 {
-    const command_details details = command_describe(record);
     const allocation *owner = allocation_find(print->start);
     return error_set(
         FERRY_ERR_CHECK,
         "a race: %s %s %p, in %s, and %s %s the same bytes on another stream, with no event or wait between "
         "them. Order the streams with ferry_record and ferry_after.",
-        name_command(details.kind, details.label, FERRY_NOWHERE).words, print->writes ? "writes" : "reads",
-        (const void *)print->start, owner ? allocation_name(owner).words : "host memory",
-        name_command(earlier->kind, earlier->label, earlier->site).words, earlier->print.writes ? "writes" : "reads");
+        name_command(record).words, print->writes ? "writes" : "reads", (const void *)print->start,
+        owner ? allocation_name(owner).words : "host memory", name_use(earlier).words,
+        earlier->print.writes ? "writes" : "reads");
 }
 
 static const use *find_race(const track *own, const footprint *print)
@@ -362,13 +373,11 @@ static void note_range(track *own, const command *record, size_t range, use *add
 
 void order_note(const command *record, stream_point point)
 {
-    const command_details details = command_describe(record);
-    use added = {.number = point.number, .site = record->site, .kind = details.kind};
-    snprintf(added.label, sizeof added.label, "%s", details.label);
+    use added = {.number = point.number, .site = record->site, .name = name_command(record)};
 
     os_lock(&lock);
     track *own = track_of(point.stream); /* made when the command was vetted */
-    if (details.kind == COMMAND_HOST_FUNCTION)
+    if (record->type->kind == COMMAND_HOST_FUNCTION)
         own->last_unseen = point.number;
     for (size_t i = 0; i < record->range_count; i++)
         note_range(own, record, i, &added);

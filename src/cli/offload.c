@@ -219,8 +219,10 @@ void offload_free(offload *work)
 {
     for (size_t i = 0; i < work->output_count; i++)
         replacement_free(&work->outputs[i].file);
-    for (size_t i = 0; i < work->argument_count; i++)
+    for (size_t i = 0; i < work->argument_count; i++) {
+        ferry_free(work->arguments[i].buffer);
         array_free(&work->arguments[i].values);
+    }
     free(work->outputs);
     free(work->arguments);
     *work = (offload){0};

@@ -1,5 +1,6 @@
 /* Which experiments are run, and how their times become measurements. */
 #include "base/numbers.h"
+#include "base/origin.h"
 #include "base/samples.h"
 #include "cost/rig.h"
 #include "cost/stored.h"
@@ -209,8 +210,12 @@ ferry_status ferry_measure_at(ferry_site site, ferry_device *device, ferry_measu
 
     ferry_measurements full = {.memory_bytes = (double)usage.budget};
     const bool is_known = !asked.fresh && measurements_recall(device, largest, &full);
-    if (!is_known && measure(site, device, largest, &full) != FERRY_OK)
-        return ferry_last_status();
+    ferry_status status = FERRY_OK;
+    if (!is_known)
+        WITH_ORIGIN (ORIGIN_INTERNAL, "ferry_measure")
+            status = measure(site, device, largest, &full);
+    if (status != FERRY_OK)
+        return status;
     full.struct_size = smaller(struct_size, sizeof full);
     full.memory_bytes = (double)usage.budget;
     full.from_cache = is_known;

@@ -118,7 +118,7 @@ static ferry_status idle_on_chunk(const ferry_chunk *chunk, void *user)
     if (chunk->first > 0 && bench->chunk_bytes == 0)
         bench->chunk_bytes = 2 * chunk->first;
     /* Check mode refuses to download what nothing wrote. */
-    if (ferry_device_describe(bench->device)->is_checked)
+    if (ferry_device_describe_at(FERRY_NOWHERE, bench->device)->is_checked)
         ferry_fill_at(bench->site, chunk->stream, chunk->arrays[1], &(const char){0}, 1, chunk->count);
     return launch_idle(bench, chunk->stream);
 }

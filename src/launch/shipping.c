@@ -1,5 +1,6 @@
 /* Host memory as a kernel's argument: used in place where the device can, otherwise copied there and back. */
 #include "base/numbers.h"
+#include "base/origin.h"
 #include "launch/record.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
@@ -210,9 +211,11 @@ static ferry_status submit(launch_command *launch, ferry_stream *stream, const s
     stream_begin(stream);
     if (goods->holds_stand_ins)
         os_lock(stand_in_lock);
-    move_parcels(site, stream, goods, ACCESS_READ);
+    WITH_ORIGIN (ORIGIN_STEP, "the launch")
+        move_parcels(site, stream, goods, ACCESS_READ);
     stream_submit(stream, &launch->header);
-    move_parcels(site, stream, goods, ACCESS_WRITE);
+    WITH_ORIGIN (ORIGIN_STEP, "the launch")
+        move_parcels(site, stream, goods, ACCESS_WRITE);
     if (goods->holds_stand_ins)
         os_unlock(stand_in_lock);
     return stream_end(site, stream);

@@ -31,7 +31,7 @@ static lane *lane_of(ferry_site site, ferry_cluster *cluster, ferry_stream *stre
 
 static void free_outgrown(void *memory)
 {
-    ferry_free(memory);
+    ferry_free_at(FERRY_NOWHERE, memory);
 }
 
 lane *lane_open(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, size_t bytes)

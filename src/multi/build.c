@@ -9,8 +9,8 @@ static ferry_program *build_for(ferry_site site, const ferry_team *team, size_t 
     ferry_device *device = team->members[member].shown.device;
     size_t earlier_cpus = 0;
     for (size_t m = 0; m < member; m++)
-        earlier_cpus += ferry_device_describe(team->members[m].shown.device)->kind == FERRY_CPU;
-    if (earlier_cpus == 0 || ferry_device_describe(device)->kind != FERRY_CPU)
+        earlier_cpus += ferry_device_describe_at(FERRY_NOWHERE, team->members[m].shown.device)->kind == FERRY_CPU;
+    if (earlier_cpus == 0 || ferry_device_describe_at(FERRY_NOWHERE, device)->kind != FERRY_CPU)
         return ferry_build_at(site, device, &options);
 
     text marked = {0};

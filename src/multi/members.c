@@ -9,8 +9,8 @@ ferry_status member_blame(ferry_site site, const ferry_team *team, size_t member
 {
     const ferry_member *shown = &team->members[member].shown;
     return ferry_set_error_at(site, ferry_last_status(), "team member %zu (%s) %s: %s", member,
-                              ferry_device_describe(shown->device)->name, shown->loss ? "was lost" : "failed",
-                              ferry_last_error());
+                              ferry_device_describe_at(FERRY_NOWHERE, shown->device)->name,
+                              shown->loss ? "was lost" : "failed", ferry_last_error());
 }
 
 /* A failure may have come from a neighbour, and a dead driver may only have refused a call. What tells is whether the
@@ -53,7 +53,7 @@ share_table members_guess_speeds(const ferry_team *team)
     const double usual_mhz = 1000;
     share_table speeds = {0};
     for (size_t m = 0; m < team->size; m++) {
-        const ferry_device_info *info = ferry_device_describe(team->members[m].shown.device);
+        const ferry_device_info *info = ferry_device_describe_at(FERRY_NOWHERE, team->members[m].shown.device);
         const double lanes = info->kind == FERRY_SIMULATOR ? 1e-3 : info->kind == FERRY_CPU ? 8 : gpu_lanes;
         if (!team->members[m].shown.loss)
             speeds.of[m] =
@@ -129,7 +129,7 @@ ferry_status members_wait(ferry_site site, ferry_team *team)
         spread_forget_events(CONTAINER_OF(link, ferry_spread, link));
 
     error_restore(earlier);
-    const ferry_status status = error_raise(team->failed);
+    const ferry_status status = error_collected(error_raise(team->failed));
     failure_release(team->failed);
     team->failed = NULL;
     return status;

@@ -2,6 +2,7 @@
 #include "multi/spread.h"
 
 #include "base/numbers.h"
+#include "base/origin.h"
 
 #include <stdlib.h>
 
@@ -14,10 +15,12 @@ ferry_status band_copy(ferry_site site, ferry_stream *stream, const ferry_spread
                        const spread_band *from)
 {
     const item_range rows = band_rows_from(to, from);
-    if (range_size(rows) == 0)
-        return FERRY_OK;
-    return ferry_copy_at(site, stream, band_row(spread, to, rows.first), band_row(spread, from, rows.first),
-                         range_size(rows) * spread->row_bytes);
+    ferry_status status = FERRY_OK;
+    if (range_size(rows) > 0)
+        WITH_ORIGIN (ORIGIN_INTERNAL, "the team")
+            status = ferry_copy_at(site, stream, band_row(spread, to, rows.first), band_row(spread, from, rows.first),
+                                   range_size(rows) * spread->row_bytes);
+    return status;
 }
 
 ferry_status bands_allocate(ferry_site site, const ferry_spread *spread, const share_table *shares, spread_band *bands)
@@ -45,7 +48,7 @@ ferry_status bands_allocate(ferry_site site, const ferry_spread *spread, const s
 void bands_free(spread_band *bands)
 {
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++) {
-        ferry_free(bands[m].memory);
+        ferry_free_at(FERRY_NOWHERE, bands[m].memory);
         ferry_event_release(bands[m].halo_filled);
         bands[m] = (spread_band){0};
     }

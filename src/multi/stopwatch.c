@@ -22,8 +22,9 @@ static void add_to(step_totals *totals, step_totals step)
 static void count_lap(step_stopwatch *watch, lap *done)
 {
     step_totals step = {.rows = (double)done->rows};
-    if (ferry_elapsed(done->start, done->end, &step.busy) == FERRY_OK &&
-        ferry_elapsed(watch->previous_end ? watch->previous_end : done->start, done->end, &step.span) == FERRY_OK) {
+    if (ferry_elapsed_at(FERRY_NOWHERE, done->start, done->end, &step.busy) == FERRY_OK &&
+        ferry_elapsed_at(FERRY_NOWHERE, watch->previous_end ? watch->previous_end : done->start, done->end,
+                         &step.span) == FERRY_OK) {
         add_to(&watch->since_wait, step);
         if (watch->is_warm)
             add_to(&watch->since_move, step);
@@ -39,7 +40,8 @@ static void count_laps(step_stopwatch *watch, bool all)
 {
     failure *earlier = error_capture();
     while (watch->laps.first) {
-        if (!all && ferry_event_wait_for(CONTAINER_OF(watch->laps.first, lap, link)->end, 0) == FERRY_PENDING)
+        if (!all &&
+            ferry_event_wait_for_at(FERRY_NOWHERE, CONTAINER_OF(watch->laps.first, lap, link)->end, 0) == FERRY_PENDING)
             break;
         count_lap(watch, CONTAINER_OF(list_take_first(&watch->laps), lap, link));
     }

@@ -1,5 +1,6 @@
 #include "multi/tally.h"
 
+#include "base/origin.h"
 #include "pipeline/callback.h"
 
 #include <math.h>
@@ -104,7 +105,8 @@ ferry_status tally_work(ferry_site site, const team_tally *tally, tally_sheet *s
     failure *earlier = error_capture();
     ferry_status status = callback_check(earlier, "work", work(&chunk, user));
     if (status == FERRY_OK && value)
-        status = ferry_copy_at(site, chunk.stream, &sheet->newest->bytes, value, ferry_type_size(tally->type));
+        WITH_ORIGIN (ORIGIN_INTERNAL, "the team")
+            status = ferry_copy_at(site, chunk.stream, &sheet->newest->bytes, value, ferry_type_size(tally->type));
     ferry_free_at(site, value);
     return status;
 }

@@ -26,6 +26,8 @@ static bool transfer_dominated(const evidence *facts, verdict *found)
     if (!facts->transfers_longest || all->launches == 0 || bytes < NOTABLE_BYTES || exposed <= all->kernel_seconds)
         return false;
     const tally here = facts->site->transfers;
+    if (facts->site->internal_bytes > here.bytes / 2)
+        return false;
     found->cost = (tally){all->uploads + all->downloads, bytes, exposed};
     text_format(&found->problem,
                 "Transfers kept the device waiting for %s, and kernels ran for %s. %s went through here.",
@@ -99,8 +101,8 @@ static bool tiny_launches(const evidence *facts, verdict *found)
     if (tiny.count < NOTABLE_TINY_CALLS || 10 * tiny.count < 9 * facts->site->launches.count)
         return false;
     found->cost = tiny;
-    text_format(&found->problem, "%zu launches had at most %d threads each, too few to fill a GPU.", tiny.count,
-                TINY_LAUNCH_THREADS);
+    text_format(&found->problem, "%zu launches had work for at most %d threads each, too few to fill a GPU.",
+                tiny.count, TINY_LAUNCH_THREADS);
     found->remedy = "Cover many items with one launch, by making the loop a dimension of the grid, or move the loop "
                     "into the kernel.";
     return true;

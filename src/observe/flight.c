@@ -65,6 +65,8 @@ static void describe(flight *sent, const command *record, const command_turn *tu
     seen->route = details.route;
     if (details.kind == COMMAND_LAUNCH) {
         seen->grid = *details.grid;
+        for (size_t i = 0; i < record->range_count; i++)
+            seen->largest_range = larger(seen->largest_range, record->ranges[i].bytes);
         seen->block_multiple = details.kernel->block_multiple;
         seen->host = mapped_input_of(record, turn->device);
     } else if (details.kind == COMMAND_COPY) {
@@ -87,7 +89,12 @@ flight *flight_create(const command *record, const command_turn *turn, double st
         .number = turn->number,
         .done = turn->done && cl.RetainEvent(turn->done) == CL_SUCCESS ? turn->done : NULL,
         .done_tells_start = !turn->done_only_follows,
-        .seen = {.site = record->site, .start = start, .end = now, .issued = start, .handed_over = now},
+        .seen = {.site = record->site,
+                 .origin = record->origin.kind,
+                 .start = start,
+                 .end = now,
+                 .issued = start,
+                 .handed_over = now},
     };
     describe(sent, record, turn);
     return sent;

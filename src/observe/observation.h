@@ -2,6 +2,8 @@
 #ifndef FERRY_OBSERVE_OBSERVATION_H
 #define FERRY_OBSERVE_OBSERVATION_H
 
+#include "base/origin.h"
+
 #include <ferry/launch.h>
 #include <ferry/route.h>
 
@@ -37,6 +39,7 @@ typedef struct {
     /* A command's name, and any site's file, are compared by address and last as long as the profile. */
     const char *name;
     ferry_site site;
+    origin_kind origin;
     double start;
     double end;
     double issued; /* a command's turn began, and took the host until `handed_over` */
@@ -48,7 +51,8 @@ typedef struct {
     host_data host;
     ferry_grid grid; /* of no dimensions for the user's own OpenCL calls, which count as a launch */
     size_t block_multiple;
-    uint64_t link; /* the same for an event and the commands that await it */
+    size_t largest_range; /* of a launch, in bytes */
+    uint64_t link;        /* the same for an event and the commands that await it */
 
     bool to_device; /* of a migration, like the next two */
     size_t refetched_bytes;

@@ -105,12 +105,19 @@ static void judge_block(account *site, const observation *seen)
     site->block_multiple = multiple;
 }
 
+/* The library fits its grids to the device, and gives a CPU a few long threads: so there the arrays tell. */
+static bool is_tiny_launch(const observation *seen)
+{
+    if (seen->origin != ORIGIN_USER)
+        return seen->largest_range <= TINY_LAUNCH_THREADS * sizeof(uint32_t);
+    return seen->grid.dimensions > 0 && volume(seen->grid.threads) <= TINY_LAUNCH_THREADS;
+}
+
 static void add_launch(profile *totals, const observation *seen)
 {
     const double seconds = observation_seconds(seen);
     occupy(totals, PHASE_KERNELS, seen);
     count(&totals->launches, 0, seconds);
-    totals->launches_since_stall++;
 
     account *kernel = account_for(&totals->kernels, ferry_site_of(seen->name, 0));
     if (kernel->launches.count == 0 || seconds < kernel->shortest_launch)
@@ -119,11 +126,15 @@ static void add_launch(profile *totals, const observation *seen)
         kernel->longest_launch = seconds;
     count(&kernel->launches, 0, seconds);
 
+    if (seen->origin == ORIGIN_INTERNAL)
+        return;
+    totals->launches_since_stall++;
     account *site = account_for(&totals->sites, seen->site);
     count(&site->launches, 0, seconds);
-    if (seen->grid.dimensions > 0 && volume(seen->grid.threads) <= TINY_LAUNCH_THREADS)
+    if (is_tiny_launch(seen))
         count(&site->tiny_launches, 0, cost_of_call(seen));
-    judge_block(site, seen);
+    if (seen->origin == ORIGIN_USER)
+        judge_block(site, seen);
     judge_host_data(totals, site, seen);
 }
 
@@ -133,6 +144,7 @@ static account *add_transfer(profile *totals, const observation *seen, bool is_u
     occupy(totals, is_upload ? PHASE_UPLOAD : PHASE_DOWNLOAD, seen);
     count(is_upload ? &totals->uploads : &totals->downloads, seen->bytes, observation_seconds(seen));
     count(&site->transfers, seen->bytes, observation_seconds(seen));
+    site->internal_bytes += seen->origin == ORIGIN_INTERNAL ? seen->bytes : 0;
     return site;
 }
 
@@ -140,9 +152,10 @@ static void add_copy(profile *totals, const observation *seen)
 {
     account *site = add_transfer(totals, seen, seen->kind == OBSERVED_UPLOAD);
     site->staged_bytes += seen->route == FERRY_ROUTE_STAGED ? seen->bytes : 0;
-    if (seen->bytes < TINY_COPY_BYTES)
+    if (seen->origin == ORIGIN_USER && seen->bytes < TINY_COPY_BYTES)
         count(&site->tiny_copies, seen->bytes, cost_of_call(seen));
-    judge_host_data(totals, site, seen);
+    if (seen->origin != ORIGIN_INTERNAL)
+        judge_host_data(totals, site, seen);
 }
 
 static void add_migration(profile *totals, const observation *seen)
@@ -158,7 +171,7 @@ static void add_migration(profile *totals, const observation *seen)
 static void add_wait(profile *totals, const observation *seen)
 {
     count(&totals->waits, 0, observation_seconds(seen));
-    if (!seen->left_idle || totals->launches_since_stall == 0)
+    if (!seen->left_idle || seen->origin != ORIGIN_USER || totals->launches_since_stall == 0)
         return;
     totals->stalled_by = account_for(&totals->sites, seen->site);
     totals->stalled_by->stalls.count++;

@@ -22,6 +22,7 @@ typedef struct {
 
     tally transfers; /* uploads, downloads and migrations */
     size_t staged_bytes;
+    size_t internal_bytes;
     tally stalls; /* waits that followed a launch and left the device idle */
     size_t launches_before_stalls;
     tally repeated_uploads;

@@ -75,7 +75,7 @@ static lane *lane_of(recorder *watcher, const ferry_stream *stream)
     list_append(&watcher->lanes, &added->link);
     if (watcher->timeline.file) {
         char name[32] = "default stream";
-        if (stream != ferry_default_stream(watcher->device))
+        if (stream != ferry_default_stream_at(FERRY_NOWHERE, watcher->device))
             (void)snprintf(name, sizeof name, "stream %u", ++watcher->lane_count);
         added->track = trace_add_stream(&watcher->timeline, name);
     }
@@ -224,6 +224,7 @@ static void observe_activity(recorder *watcher, const activity *done, double end
         .kind = kinds[done->kind],
         .name = done->label,
         .site = {vocabulary_keep(&watcher->words, done->site.file), done->site.line},
+        .origin = origin_now().kind,
         .start = done->start,
         .end = end,
         .pinning_seconds = done->kind == ACTIVITY_MIGRATION ? take_pinning_seconds() : 0,

@@ -3,6 +3,7 @@
 #include "pipeline/pipeline.h"
 
 #include "base/numbers.h"
+#include "base/origin.h"
 #include "pipeline/callback.h"
 #include "pipeline/plan.h"
 
@@ -55,7 +56,8 @@ static void *take_made(pipeline *run, void *made)
 static void *pin(pipeline *run, const layout_lane *lane)
 {
     const size_t bytes = plan_buffer_bytes(run->layout, lane, run->plan.chunk);
-    return take_made(run, ferry_alloc_at(run->site, ferry_stream_device(run->stream), FERRY_MEM_PINNED, bytes));
+    return take_made(
+        run, ferry_alloc_at(run->site, ferry_stream_device_at(FERRY_NOWHERE, run->stream), FERRY_MEM_PINNED, bytes));
 }
 
 static void allocate_slot(pipeline *run, slot *place)
@@ -172,7 +174,8 @@ static void upload(pipeline *run, const slot *place)
         const size_t first = chunk->first - (layout_has_halo(lane) ? chunk->before : 0);
         const size_t count = chunk->count + (layout_has_halo(lane) ? chunk->before + chunk->after : 0);
         const char *from = lane->start ? lane->start + first * lane->item_bytes : place->produced;
-        take(run, ferry_copy_at(run->site, run->up, place->buffers[i], from, count * lane->item_bytes));
+        WITH_ORIGIN (ORIGIN_INTERNAL, "the pipeline")
+            take(run, ferry_copy_at(run->site, run->up, place->buffers[i], from, count * lane->item_bytes));
     }
 }
 
@@ -183,7 +186,9 @@ static void download(pipeline *run, const slot *place)
         if (!lane->is_written)
             continue;
         char *to = lane->start ? lane->start + place->chunk.first * lane->item_bytes : place->consumed;
-        take(run, ferry_copy_at(run->site, run->down, to, place->buffers[i], place->chunk.count * lane->item_bytes));
+        WITH_ORIGIN (ORIGIN_INTERNAL, "the pipeline")
+            take(run,
+                 ferry_copy_at(run->site, run->down, to, place->buffers[i], place->chunk.count * lane->item_bytes));
     }
 }
 
@@ -213,7 +218,8 @@ static void deliver(pipeline *run, slot *place)
         return;
     const ferry_pipeline_options *options = run->options;
     const ferry_chunk *chunk = &place->chunk;
-    take(run, ferry_event_wait_at(run->site, place->finished));
+    WITH_ORIGIN (ORIGIN_INTERNAL, "the pipeline")
+        take(run, ferry_event_wait_at(run->site, place->finished));
     ferry_event_release(place->finished);
     place->finished = NULL;
     if (options->consume && is_ok(run)) {
@@ -262,7 +268,8 @@ ferry_status pipeline_run(ferry_site site, ferry_stream *stream, const ferry_pip
         .stream = stream,
         .known = options->produce ? 0 : layout->count,
     };
-    if (plan_pipeline(ferry_stream_device(stream), layout, range.end - range.first, options, &run.plan) != FERRY_OK)
+    if (plan_pipeline(ferry_stream_device_at(FERRY_NOWHERE, stream), layout, range.end - range.first, options,
+                      &run.plan) != FERRY_OK)
         return refuse(site, stream);
     begin(&run);
     pump(&run, range);

@@ -94,7 +94,7 @@ ferry_status plan_pipeline(ferry_device *device, const item_layout *layout, size
     ferry_memory_usage usage;
     if (ferry_memory_describe_at(FERRY_NOWHERE, device, &usage, sizeof usage) != FERRY_OK)
         return ferry_last_status();
-    const size_t largest = ferry_device_describe(device)->largest_allocation;
+    const size_t largest = ferry_device_describe_at(FERRY_NOWHERE, device)->largest_allocation;
 
     *plan = (pipeline_plan){
         .count = count,

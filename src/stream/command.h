@@ -2,6 +2,7 @@
 #ifndef FERRY_STREAM_COMMAND_H
 #define FERRY_STREAM_COMMAND_H
 
+#include "base/origin.h"
 #include "device/device.h"
 #include "stream/resource.h"
 
@@ -124,6 +125,7 @@ struct command {
     const command_type *type;
     size_t bytes;
     ferry_site site;
+    call_origin origin; /* set only for listeners */
     command_range *ranges;
     size_t range_count;
     bool is_prepared;

@@ -225,7 +225,7 @@ static ferry_status wait_until(ferry_site site, const ferry_event *event, double
     if (!passed)
         return FERRY_PENDING;
     listeners_synchronised(event->device, event->point);
-    return raise_carried(event) == FERRY_OK ? FERRY_OK : error_locate(site);
+    return raise_carried(event) == FERRY_OK ? FERRY_OK : error_collected(error_locate(site));
 }
 
 ferry_status ferry_event_wait_at(ferry_site site, ferry_event *event)

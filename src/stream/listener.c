@@ -47,8 +47,9 @@ command_details command_describe(const command *record)
     return details;
 }
 
-ferry_status listeners_admit(listener *first, const command *record, stream_point point)
+ferry_status listeners_admit(listener *first, command *record, stream_point point)
 {
+    record->origin = origin_now();
     for (listener *each = first; each; each = each->next) {
         const ferry_status status = each->type->vet ? each->type->vet(each, record, point) : FERRY_OK;
         if (status != FERRY_OK)

@@ -78,7 +78,7 @@ void stream_report_finding(ferry_stream *stream);
 command_details command_describe(const command *record);
 
 /* The slow halves of the functions below, and of src/stream's own reports. */
-ferry_status listeners_admit(listener *first, const command *record, stream_point point);
+ferry_status listeners_admit(listener *first, command *record, stream_point point);
 ferry_status listeners_run(listener *first, command *record, command_turn *turn);
 void listeners_hear_completed(listener *first, stream_point point);
 void listeners_hear_synchronised(listener *first, stream_point point);

@@ -51,7 +51,7 @@ static ferry_status raise_and_release(failure *cause, ferry_site site)
         return FERRY_OK;
     error_raise(cause);
     failure_release(cause);
-    return error_locate(site);
+    return error_collected(error_locate(site));
 }
 
 static ferry_status wait_until(ferry_site site, ferry_stream *stream, double deadline)

@@ -1,5 +1,6 @@
 #include "tune/kernel.h"
 
+#include "base/origin.h"
 #include "device/device.h"
 #include "launch/grid.h"
 #include "program/contents.h"
@@ -253,7 +254,8 @@ ferry_status ferry_tune_at(ferry_site site, ferry_stream *stream, ferry_kernel *
     if (status == FERRY_OK)
         status = ferry_wait_at(site, stream);
     if (status == FERRY_OK)
-        status = tune_kernel(site, kernel, grid, &full, NULL, &found);
+        WITH_ORIGIN (ORIGIN_INTERNAL, "ferry_tune")
+            status = tune_kernel(site, kernel, grid, &full, NULL, &found);
     contest_hand_over(&found, result, struct_size);
     return contest_conclude(site, status, earlier);
 }

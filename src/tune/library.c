@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/numbers.h"
+#include "base/origin.h"
 #include "base/text.h"
 #include "tune/contest.h"
 #include "tune/workloads.h"
@@ -166,7 +167,8 @@ ferry_status ferry_tune_library_at(ferry_site site, ferry_device *device, ferry_
     ferry_tune_result found = {0};
     ferry_status status = ferry_read_options_at(site, &full, sizeof full, options);
     if (status == FERRY_OK)
-        status = tune(site, device, &full, &found);
+        WITH_ORIGIN (ORIGIN_INTERNAL, "ferry_tune_library")
+            status = tune(site, device, &full, &found);
     contest_hand_over(&found, result, struct_size);
     return contest_conclude(site, status, earlier);
 }

@@ -22,6 +22,30 @@ TEST(null_handles_keep_the_first_cause_and_do_not_pile_up)
     assert_string_equal(ferry_last_error(), "app.c:1: no device\napp.c:3: after that, the stream is NULL");
 }
 
+TEST(a_failure_that_a_wait_has_returned_is_not_blamed_for_a_null)
+{
+    const ferry_site here = ferry_site_of("app.c", 2);
+    ferry_fail(stream, FERRY_ERR_USER, "dealt with");
+    assert_error(ferry_wait(stream), FERRY_ERR_USER, "dealt with");
+    assert_int_equal(ferry_wait_at(here, NULL), FERRY_ERR_INVALID);
+    assert_string_equal(ferry_last_error(), "app.c:2: the stream is NULL");
+
+    ferry_fail(stream, FERRY_ERR_USER, "dealt with");
+    assert_error(ferry_wait(stream), FERRY_ERR_USER, "dealt with");
+    ferry_sort_at(here, stream, FERRY_U32, NULL, 10);
+    assert_int_equal(ferry_wait(stream), FERRY_ERR_INVALID);
+    assert_string_equal(ferry_last_error(), "app.c:2: ferry_sort's 'keys' is NULL");
+}
+
+TEST(the_cause_of_a_null_stays_while_the_same_null_is_passed)
+{
+    void *failed = ferry_alloc(device, FERRY_MEM_DEVICE, SIZE_MAX);
+    for (int i = 0; i < 2; i++)
+        assert_refused(stream, ferry_sort(stream, FERRY_U32, failed, 10), FERRY_ERR_OUT_OF_MEMORY, "cannot allocate",
+                       "after that, ferry_sort's 'keys' is NULL");
+    assert_int_equal(ferry_wait(NULL), FERRY_ERR_INVALID);
+}
+
 TEST(an_error_may_quote_the_one_before_it)
 {
     ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_USER, "100%% %s", "%s%n");
@@ -80,10 +104,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(context_and_site_go_in_front_of_the_cause),
         cmocka_unit_test(null_handles_keep_the_first_cause_and_do_not_pile_up),
+        cmocka_unit_test(a_failure_that_a_wait_has_returned_is_not_blamed_for_a_null),
+        cmocka_unit_test(the_cause_of_a_null_stays_while_the_same_null_is_passed),
         cmocka_unit_test(an_error_may_quote_the_one_before_it),
         cmocka_unit_test(each_thread_has_its_own_error),
         cmocka_unit_test(options_of_an_earlier_release_get_defaults),
         cmocka_unit_test(options_of_a_later_release_are_refused_only_if_set),
     };
-    return RUN_TESTS(tests);
+    return RUN_DEVICE_TESTS(tests);
 }

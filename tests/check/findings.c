@@ -54,6 +54,23 @@ TEST(two_streams_that_meet_are_a_race_even_if_the_first_has_long_finished)
     finish();
 }
 
+TEST(a_finding_names_the_call_that_was_made_and_not_its_steps)
+{
+    start();
+    static int values[CELLS];
+    int total = 0;
+    ferry_launch_at(FIRST, stream, set, ONE, ferry_inout(values, CELLS), 0, 1);
+    assert_refused(other, ferry_sum_at(SECOND, other, FERRY_I32, &total, values, CELLS), FERRY_ERR_CHECK,
+                   "second.c:2: a race: ferry_sum reads", "the launch at first.c:1 writes");
+    assert_ok(ferry_wait(stream));
+
+    ferry_map_at(FIRST, stream,
+                 FERRY_OPTIONS(ferry_map_options, .out = cells, .type = FERRY_I32, .count = CELLS, .expression = "i"));
+    assert_refused(other, ferry_copy(other, values, cells, sizeof values), FERRY_ERR_CHECK,
+                   "ferry_map at first.c:1 writes");
+    finish();
+}
+
 TEST(an_event_a_wait_or_a_chain_of_them_orders_two_streams)
 {
     start();
@@ -269,6 +286,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_streams_that_meet_are_a_race_even_if_the_first_has_long_finished),
+        cmocka_unit_test(a_finding_names_the_call_that_was_made_and_not_its_steps),
         cmocka_unit_test(an_event_a_wait_or_a_chain_of_them_orders_two_streams),
         cmocka_unit_test(an_event_does_not_cover_what_was_queued_after_it),
         cmocka_unit_test(readers_halves_and_columns_are_not_accused),

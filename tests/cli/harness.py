@@ -32,7 +32,7 @@ def ferry(*words, code=0, says=(), **options):
     errors = done.stderr.decode(errors="replace")
     assert done.returncode == code, f"{words} exited with {done.returncode}: {errors}"
     assert all(part in errors for part in says), f"{says} not all in: {errors}"
-    assert "src/cli" not in errors, errors
+    assert "src/cli" not in errors and "still alive" not in errors, errors
     return done.stdout.decode() if done.stdout else ""
 
 

@@ -200,6 +200,58 @@ TEST(tiny_launches_are_found_and_large_ones_are_not)
     expect_none();
 }
 
+TEST(the_librarys_launches_are_tiny_only_on_tiny_arrays)
+{
+    for (int i = 0; i < 300; i++)
+        ferry_map(stream, .out = sums, .type = FERRY_U32, .in = terms, .count = 100, .expression = "x + 1");
+    expect(FERRY_FINDING_TINY_LAUNCHES, 300, __LINE__ - 1, "one launch");
+
+    for (int i = 0; i < 300; i++)
+        ferry_map(stream, .out = sums, .type = FERRY_U32, .in = terms, .count = N, .expression = "x + 1");
+    expect_none();
+}
+
+TEST(small_copies_that_ferry_makes_for_a_call_are_no_finding)
+{
+    uint32_t total = 0;
+    for (int i = 0; i < 300; i++) {
+        ferry_launch(stream, add, ferry_at_least(N), ferry_inout(host, 4), ferry_in(host + 8, 4), 4);
+        ferry_sum(stream, FERRY_U32, &total, terms, N);
+    }
+    expect_none();
+}
+
+static ferry_status add_chunk(const ferry_chunk *chunk, void *unused)
+{
+    (void)unused;
+    return ferry_launch(chunk->stream, add, ferry_at_least(N), sums, chunk->arrays[0], chunk->count);
+}
+
+static ferry_status ignore_progress(size_t done, void *unused)
+{
+    (void)done;
+    (void)unused;
+    return FERRY_OK;
+}
+
+TEST(a_pipelines_own_copies_and_waits_are_no_finding)
+{
+    for (int i = 0; i < ROUNDS; i++)
+        assert_ok(ferry_pipeline(stream, .work = add_chunk, .progress = ignore_progress, .arrays = {ferry_in(host, N)},
+                                 .chunk = i % 4 == 0 ? 512 : N / 8, .depth = 1));
+    expect_none();
+}
+
+TEST(measuring_and_tuning_are_no_finding)
+{
+    ferry_measurements measured;
+    assert_ok(ferry_measure_with(device, &measured, .fresh = true));
+    expect_none();
+    assert_ok(ferry_tune(stream, add, ferry_at_least(N), NULL, .limit_seconds = 1, .dry_run = true,
+                         .args = {ferry_arg_of(sums), ferry_arg_of(terms), ferry_arg_of(N)}));
+    expect_none();
+}
+
 TEST(a_poor_block_is_found_whoever_chose_it)
 {
     if (ferry_kernel_describe(add)->block_multiple < 2)
@@ -313,6 +365,10 @@ int main(void)
         cmocka_unit_test(a_trip_on_which_the_host_changes_the_data_is_no_finding),
         cmocka_unit_test(tiny_copies_are_found_and_one_strided_copy_is_not),
         cmocka_unit_test(tiny_launches_are_found_and_large_ones_are_not),
+        cmocka_unit_test(the_librarys_launches_are_tiny_only_on_tiny_arrays),
+        cmocka_unit_test(small_copies_that_ferry_makes_for_a_call_are_no_finding),
+        cmocka_unit_test(a_pipelines_own_copies_and_waits_are_no_finding),
+        cmocka_unit_test(measuring_and_tuning_are_no_finding),
         cmocka_unit_test(a_poor_block_is_found_whoever_chose_it),
         cmocka_unit_test(managed_memory_that_bounces_is_found_and_cured_by_leaving_it),
         cmocka_unit_test(a_working_set_over_the_budget_is_found_and_cured_by_finishing_each_part),
