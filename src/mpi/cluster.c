@@ -115,6 +115,7 @@ static ferry_cluster *create(ferry_site site, MPI_Comm ranks)
     cluster->partners = job_allocate(site, (size_t)cluster->size, sizeof(partner));
     pthread_mutex_init(&cluster->partners_lock, NULL);
     pthread_mutex_init(&cluster->lanes_lock, NULL);
+    pthread_mutex_init(&cluster->exchanges_lock, NULL);
     pump_init(&cluster->pump);
     combiners_create(site, cluster);
     return cluster;
@@ -127,6 +128,7 @@ static void destroy(ferry_cluster *cluster)
     pump_destroy(&cluster->pump);
     lanes_free(cluster);
     pthread_mutex_destroy(&cluster->lanes_lock);
+    pthread_mutex_destroy(&cluster->exchanges_lock);
     pthread_mutex_destroy(&cluster->partners_lock);
     free(cluster->partners);
     MPI_Comm_free(&cluster->ranks);

@@ -5,6 +5,8 @@
 #ifndef FERRY_MPI_CLUSTER_H
 #define FERRY_MPI_CLUSTER_H
 
+#include "../base/list.h"
+
 #include <ferry/mpi.h>
 
 #include <pthread.h>
@@ -62,6 +64,10 @@ struct ferry_cluster {
 
     pthread_mutex_t lanes_lock;
     struct lane *lanes;
+
+    /* Those that have not finished, in the order of their calls. */
+    pthread_mutex_t exchanges_lock;
+    list exchanges;
 
     /* MPI matches reductions by their order, which streams must not change. */
     _Atomic uint64_t reductions_queued;

@@ -80,6 +80,38 @@ static void complete_round(exchange *transfer, bool sends, size_t chunk)
     }
 }
 
+static bool could_be_confused(const exchange *a, const exchange *b)
+{
+    for (const leg *one = a->legs; one < a->legs + a->leg_count; one++) {
+        for (const leg *other = b->legs; other < b->legs + b->leg_count; other++) {
+            if (one->rank == other->rank && one->wire_tag == other->wire_tag && one->is_send == other->is_send)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_next_with_its_tags(const exchange *transfer)
+{
+    pthread_mutex_lock(&transfer->cluster->exchanges_lock);
+    const list_link *earlier = transfer->link.previous;
+    while (earlier && !could_be_confused(CONTAINER_OF(earlier, const exchange, link), transfer))
+        earlier = earlier->previous;
+    pthread_mutex_unlock(&transfer->cluster->exchanges_lock);
+    return !earlier;
+}
+
+/* MPI matches the messages of one tag in the order that they are posted, which streams must not change. */
+static void begin(exchange *transfer)
+{
+    vigil waiting = {.cluster = transfer->cluster,
+                     .site = transfer->site,
+                     .awaited = "an earlier message with its tag on another stream"};
+    while (!is_next_with_its_tags(transfer))
+        vigil_pause(&waiting);
+    post_round(transfer, false, 0);
+}
+
 static void take_step(void *argument)
 {
     const bool sends = true;
@@ -88,7 +120,7 @@ static void take_step(void *argument)
     const size_t round = transfer->steps_taken++;
     job_require_stream(transfer->site, transfer->stream);
     if (round == 0)
-        post_round(transfer, receives, 0);
+        begin(transfer);
     else
         pump_relieve(transfer->cluster);
     post_round(transfer, sends, round);
@@ -102,6 +134,9 @@ static void take_step(void *argument)
         return;
     }
     complete_round(transfer, sends, round);
+    pthread_mutex_lock(&transfer->cluster->exchanges_lock);
+    list_remove(&transfer->cluster->exchanges, &transfer->link);
+    pthread_mutex_unlock(&transfer->cluster->exchanges_lock);
     disown(transfer);
 }
 
@@ -166,6 +201,11 @@ void exchange_queue(exchange *transfer)
 
     lane *own = lane_open(transfer->site, transfer->cluster, transfer->stream, lay_out_slots(transfer, NULL));
     lay_out_slots(transfer, own->memory);
+    /* While the lane is open, so that two threads on one stream are listed in the stream's order. */
+    pthread_mutex_lock(&transfer->cluster->exchanges_lock);
+    if (transfer->rounds > 0)
+        list_append(&transfer->cluster->exchanges, &transfer->link);
+    pthread_mutex_unlock(&transfer->cluster->exchanges_lock);
     for (size_t round = 0; round < transfer->rounds; round++) {
         copy_round(transfer, true, round);
         /* Not ferry_call, which a failure would skip without a word to the ranks that wait. */

@@ -25,6 +25,7 @@ typedef struct {
     ferry_site site;
     ferry_cluster *cluster;
     ferry_stream *stream;
+    list_link link;    /* among the cluster's */
     atomic_int owners; /* the caller, and the stream until its last step */
     size_t rounds;
     size_t steps_taken;

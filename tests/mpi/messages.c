@@ -173,6 +173,20 @@ static void reductions_keep_their_order_across_streams(void)
     expect(sums[0] == size && sums[1] == 1000 * size);
 }
 
+/* Likewise for messages with one tag. */
+static void messages_keep_their_order_across_streams(void)
+{
+    ferry_stream *streams[] = {ferry_stream_create(device), ferry_stream_create(device)};
+    const size_t delay_bytes = (size_t)8 << 20;
+    ferry_fill(streams[rank % 2], ferry_alloc(device, FERRY_MEM_DEVICE, delay_bytes), "", 1, delay_bytes);
+    int32_t bands[2][3] = {{0, 1, 0}, {0, 1000, 0}};
+    for (size_t i = 0; i < 2; i++)
+        ferry_mpi_exchange_halos(cluster, streams[i], .memory = bands[i], .row_bytes = sizeof **bands, .rows = 1,
+                                 .halo = 1, .periodic = true);
+    ferry_mpi_require(ferry_device_wait(device));
+    expect(bands[0][0] == 1 && bands[0][2] == 1 && bands[1][0] == 1000 && bands[1][2] == 1000);
+}
+
 static void queued_messages_share_their_staging(void)
 {
     ferry_memory_usage before;
@@ -204,6 +218,7 @@ int main(void)
     }
     reals_reduce_and_extremes_skip_nans();
     reductions_keep_their_order_across_streams();
+    messages_keep_their_order_across_streams();
     queued_messages_share_their_staging();
 
     const ferry_device_info *info = ferry_device_describe(device);

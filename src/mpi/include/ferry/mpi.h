@@ -60,7 +60,7 @@ FERRY_API void ferry_mpi_require_at(ferry_site site, ferry_status status);
 #define FERRY_MPI_MAX_TAG 8191
 
 /* One side of a message. Both sides must have the same number of bytes, in rows of any shape. An empty one is left out.
- * Messages with one rank and tag match in order, so two streams that are not ordered need different tags. */
+ * Messages with one rank and tag match in the order of their calls, so on two streams they take turns. */
 typedef struct ferry_mpi_message {
     void *memory;
     size_t bytes; /* in each row */
