@@ -100,6 +100,12 @@ ferry_status tally_work(ferry_site site, const team_tally *tally, tally_sheet *s
         chunk.result = ferry_scratch_at(site, chunk.stream, sizeof cell->bytes);
         if (!chunk.result)
             return ferry_last_status();
+        /* The work may accumulate into it, or have nothing to add. A failure sticks to the stream. */
+        tally_number identity = {0};
+        team_tally empty = {.result = &identity, .type = tally->type, .op = tally->op};
+        types[empty.type].begin(&empty);
+        types[empty.type].store(&empty);
+        ferry_fill_at(site, chunk.stream, chunk.result, &identity, ferry_type_size(empty.type), 1);
     }
     void *value = chunk.result;
     failure *earlier = error_capture();

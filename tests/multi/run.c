@@ -155,6 +155,19 @@ TEST(a_team_builds_for_every_member_or_for_none)
     assert_null(built[2]);
 }
 
+TEST(the_work_may_accumulate_into_its_result)
+{
+    ferry_program *built[MEMBERS];
+    assert_ok(ferry_team_build(team, built, .text = "kernel void answer(global uint *out) { *out -= 5; }"));
+    for (int round = 0; round < 2; round++) {
+        uint32_t result = 0;
+        assert_ok(ferry_team_run(team, .count = 3, .shares = (const double[]){1, 1, 1}, .result = &result,
+                                 .result_type = FERRY_U32, .op = round ? FERRY_OP_MIN : FERRY_OP_SUM,
+                                 .work = launch_answer, .user = built));
+        assert_int_equal(result, round ? UINT32_MAX - 5 : (uint32_t)-15);
+    }
+}
+
 TEST(mistakes_are_refused)
 {
     float result = 0;
@@ -193,6 +206,7 @@ int main(void)
         cmocka_unit_test(a_failure_names_its_member_and_the_team_goes_on),
         cmocka_unit_test(a_failed_build_is_quoted_from_any_member),
         cmocka_unit_test(a_team_builds_for_every_member_or_for_none),
+        cmocka_unit_test(the_work_may_accumulate_into_its_result),
         cmocka_unit_test(mistakes_are_refused),
         cmocka_unit_test(selectors_open_a_member_each),
     };
