@@ -17,7 +17,8 @@ typedef struct argument {
     const char *text;
     argument_form form;
     array values;
-    void *buffer; /* on the device, which owns it */
+    void *buffer;       /* on the device */
+    size_t guard_bytes; /* in it, behind the values */
 } argument;
 
 #define ARGUMENT_HELP                                                                                      \

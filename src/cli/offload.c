@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A kernel that runs off the end of a buffer writes here, and not into its neighbour unnoticed. */
+enum {
+    GUARD_BYTES = 1024,
+    GUARD_BYTE = 0xA5
+};
+
 /* Adds what the kernel takes to a usage error. */
 static ferry_status list_parameters(const ferry_kernel_info *kernel)
 {
@@ -86,12 +92,20 @@ static ferry_status add_outputs(offload *work, const assignment_list *list)
     return status;
 }
 
-static ferry_status allocate_buffer(argument *given, ferry_device *device)
+static ferry_status allocate_buffer(argument *given, ferry_stream *stream)
 {
     if (!argument_has_buffer(given))
         return FERRY_OK;
-    given->buffer = ferry_alloc(device, FERRY_MEM_DEVICE, given->values.bytes);
-    return given->buffer ? FERRY_OK : argument_blame(given, ferry_last_status());
+    ferry_device *device = ferry_stream_device(stream);
+    const size_t bytes = given->values.bytes;
+    if (given->parameter->kind == FERRY_PARAMETER_GLOBAL && !given->parameter->read_only)
+        given->buffer = ferry_alloc(device, FERRY_MEM_DEVICE, bytes + GUARD_BYTES);
+    given->guard_bytes = given->buffer ? GUARD_BYTES : 0;
+    if (!given->buffer)
+        given->buffer = ferry_alloc(device, FERRY_MEM_DEVICE, bytes);
+    if (given->buffer)
+        ferry_fill(stream, (char *)given->buffer + bytes, &(const unsigned char){GUARD_BYTE}, 1, given->guard_bytes);
+    return argument_blame(given, given->buffer ? ferry_wait(stream) : ferry_last_status());
 }
 
 ferry_status offload_prepare(offload *work, request *asked)
@@ -112,7 +126,7 @@ ferry_status offload_prepare(offload *work, request *asked)
     if (status == FERRY_OK)
         status = add_outputs(work, &asked->outputs);
     for (size_t i = 0; i < work->argument_count && status == FERRY_OK; i++)
-        status = allocate_buffer(&work->arguments[i], asked->code.device);
+        status = allocate_buffer(&work->arguments[i], work->stream);
     return status;
 }
 
@@ -171,6 +185,24 @@ ferry_status offload_launch(offload *work, ferry_grid grid)
     return status;
 }
 
+static ferry_status check_guards(const offload *work)
+{
+    for (const argument *given = work->arguments; given < work->arguments + work->argument_count; given++) {
+        unsigned char guard[GUARD_BYTES];
+        if (given->guard_bytes > 0 &&
+            ferry_copy_wait(work->stream, guard, (char *)given->buffer + given->values.bytes, sizeof guard) != FERRY_OK)
+            return ferry_last_status();
+        for (size_t at = 0; at < given->guard_bytes; at++) {
+            if (guard[at] != GUARD_BYTE)
+                return argument_blame(given, failure(FERRY_ERR_CHECK,
+                                                     "the kernel wrote past the end of its %zu bytes, and nothing was "
+                                                     "saved. Check the grid and the sizes that it was given.",
+                                                     given->values.bytes));
+        }
+    }
+    return FERRY_OK;
+}
+
 static bool is_saved(const offload *work, const argument *given)
 {
     for (size_t i = 0; i < work->output_count; i++)
@@ -207,7 +239,7 @@ static ferry_status write_output(output *result)
 
 ferry_status offload_save(offload *work)
 {
-    ferry_status status = FERRY_OK;
+    ferry_status status = check_guards(work);
     for (size_t i = 0; i < work->output_count && status == FERRY_OK; i++)
         status = failure_within(write_output(&work->outputs[i]), work->outputs[i].path);
     for (size_t i = 0; i < work->output_count && status == FERRY_OK; i++)

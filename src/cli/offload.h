@@ -35,7 +35,7 @@ ferry_status offload_launch(offload *work, ferry_grid grid);
 /* Fetches the buffers that the outputs name. */
 ferry_status offload_download(offload *work, size_t *bytes);
 
-/* No file is replaced until all are written. */
+/* Fails if the kernel wrote past the end of a buffer. No file is replaced until all are written. */
 ferry_status offload_save(offload *work);
 
 /* Comes before the request is closed. */

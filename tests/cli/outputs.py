@@ -19,10 +19,13 @@ def test_a_result_can_replace_its_own_input():
     assert os.listdir() == ["y.npy"]
 
 
-def test_a_checked_run_lists_no_leaks_and_names_no_call_of_c():
-    checked = {**os.environ, "FERRY_CHECK": "1"}
-    run("saxpy", "--grid 4 a=2 x=zeros:4 y=zeros:4 n=4 -o y=y.npy", env=checked)
-    run("place", "--grid 5 cells=zeros:4", env=checked, code=1, says=["past the end", "kernel's bounds.\n"])
+def test_a_checked_run_lists_no_leaks():
+    run("saxpy", "--grid 4 a=2 x=zeros:4 y=zeros:4 n=4 -o y=y.npy", env={**os.environ, "FERRY_CHECK": "1"})
+
+
+def test_a_kernel_that_writes_past_the_end_saves_nothing():
+    run("place", "--grid 5 cells=zeros:4 -o cells=r.npy", code=1, says=["'cells'", "past the end of its 16 bytes"])
+    assert os.listdir() == []
 
 
 def test_a_new_file_follows_the_umask_and_may_have_any_name():
