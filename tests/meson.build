@@ -110,6 +110,7 @@ subdir('os')
 subdir('property')
 subdir('fuzz')
 subdir('every_kernel')
+subdir('compilers')
 
 # These model cards with the strict driver.
 foreach name : ['device/numa', 'memory/pool', 'transfer/peer_strict']

@@ -6,7 +6,6 @@
 #ifndef FERRY_KERNELS_GEMM_PANELS_H
 #define FERRY_KERNELS_GEMM_PANELS_H
 
-#include <ferry/kernels/alignment.h>
 #include <ferry/kernels/gemm_shape.h>
 
 /* The elements in 16 bytes, the widest access. */
@@ -112,27 +111,23 @@ GEMM_INLINE bool is_direct(panel_form form)
     return ASYNC_COPY && (form.width == 1 || !form.along_depth);
 }
 
-/* Intel's compiler 1.0.12504 traces a pointer that only some turns of a loop advance until its stack overflows. It does
- * not trace numbers. */
-GEMM_INLINE global const real *advance(global const real *from, ulong elements)
-{
-#if defined(cl_intel_subgroups) && HAS_ADDRESSES
-    return (global const real *)((size_t)from + elements * sizeof *from);
-#else
-    return from + elements;
-#endif
-}
-
-/* Starts to read the next panel: into `panel` where the copy is direct, otherwise into `held`. */
-GEMM_INLINE void panel_fetch(panel_form form, global const real **sources, ulong depth_step, uint zeros, real *held,
-                             local real *panel)
+/* Starts to read the next panel, which is the `number`th: into `panel` where the copy is direct, otherwise into `held`.
+ */
+GEMM_INLINE void panel_fetch(panel_form form, global const real **sources, uint number, ulong depth_step, uint zeros,
+                             real *held, local real *panel)
 {
 #pragma unroll
     for (int i = 0; i < SLABS * MOST_LOADS; i++) {
         const slab_place place = place_of(form, i % MOST_LOADS);
         const uint depth = i / MOST_LOADS * SLAB + place.depth;
+        const ulong slab_step = form.along_depth ? SLAB : SLAB * depth_step;
         global const real *from = sources[i % MOST_LOADS];
-        sources[i % MOST_LOADS] = advance(from, form.along_depth ? SLAB : SLAB * depth_step);
+#ifdef cl_intel_subgroups
+        /* Intel's compiler 1.0.12504 overflows its stack on an address that only some turns of a loop advance. */
+        from += (number * SLABS + i / MOST_LOADS) * slab_step;
+#else
+        sources[i % MOST_LOADS] += slab_step;
+#endif
         if (!place.exists)
             continue;
 #if ASYNC_COPY

@@ -13,6 +13,7 @@
 #define THREADS_N (TILE_N / THREAD_N)
 #define THREADS (THREADS_M * THREADS_N)
 
+#include <ferry/kernels/alignment.h>
 #include <ferry/kernels/gemm_panels.h>
 
 #define A_PANEL (TILE_K * PITCH(TILE_M))
@@ -102,6 +103,16 @@ GEMM_INLINE void multiply(real sums[THREAD_M][THREAD_N], const real *a, const re
 
 #endif
 
+/* AMD's compiler would put off a panel's multiply-adds until after its barrier, and keep or spill all their factors. */
+GEMM_INLINE void end_step(real sums[THREAD_M][THREAD_N])
+{
+#ifdef __AMDGCN__
+#pragma unroll
+    for (int i = 0; i < THREAD_M * THREAD_N; i++)
+        __asm__ volatile("" : "+v"(sums[i / THREAD_N][i % THREAD_N]));
+#endif
+}
+
 GEMM_INLINE void read_factors(real *a, real *b, local const real *stage, seat s, int depth)
 {
 #pragma unroll
@@ -162,8 +173,8 @@ gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 si
 #pragma unroll
     for (int i = 0; i < STAGES; i++) {
         if (i == 0 || i < panels) {
-            panel_fetch(a_form, a_sources, shape.a.depth_step, i ? 0 : zeros, a_held, ring + i * STAGE);
-            panel_fetch(b_form, b_sources, shape.b.depth_step, i ? 0 : zeros, b_held, ring + i * STAGE + A_PANEL);
+            panel_fetch(a_form, a_sources, i, shape.a.depth_step, i ? 0 : zeros, a_held, ring + i * STAGE);
+            panel_fetch(b_form, b_sources, i, shape.b.depth_step, i ? 0 : zeros, b_held, ring + i * STAGE + A_PANEL);
         }
         panels_commit();
         if (i < STAGES - 1) {
@@ -185,6 +196,7 @@ gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 si
         for (int step = 1; step < TILE_K / STEP; step++) {
             read_factors(a_factors[step % 2], b_factors[step % 2], ring + reading, s, step * STEP);
             multiply(sums, a_factors[1 - step % 2], b_factors[1 - step % 2]);
+            end_step(sums);
         }
         panel_land(a_form, a_held, ring + filling);
         panel_land(b_form, b_held, ring + filling + A_PANEL);
@@ -194,8 +206,9 @@ gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 si
         reading = reading == (STAGES - 1) * STAGE ? 0 : reading + STAGE;
         read_factors(a_factors[0], b_factors[0], ring + reading, s, 0);
         if (left > STAGES) {
-            panel_fetch(a_form, a_sources, shape.a.depth_step, 0, a_held, ring + filling);
-            panel_fetch(b_form, b_sources, shape.b.depth_step, 0, b_held, ring + filling + A_PANEL);
+            panel_fetch(a_form, a_sources, panels - left + STAGES, shape.a.depth_step, 0, a_held, ring + filling);
+            panel_fetch(b_form, b_sources, panels - left + STAGES, shape.b.depth_step, 0, b_held,
+                        ring + filling + A_PANEL);
         }
         panels_commit();
         multiply(sums, a_factors[1], b_factors[1]);

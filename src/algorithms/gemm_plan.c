@@ -106,6 +106,17 @@ static bool is_large_and_ragged(gemm_size size)
     return size.is_ragged && size.element_bytes == sizeof(float) && smaller(size.m, size.n) >= 256;
 }
 
+/* A table's largest tiles come first, and this counts those that would spill. The factors, the panel on its way and the
+ * addresses take as many registers as the sums. */
+static size_t count_too_large(const job *work, const candidate *table, size_t count, size_t element_bytes)
+{
+    const size_t most_sums = divide_up(work->info->thread_registers, 2) * sizeof(uint32_t) / element_bytes;
+    size_t row = 0;
+    while (most_sums > 0 && row + 1 < count && table[row].tile.thread_m * table[row].tile.thread_n > most_sums)
+        row++;
+    return row;
+}
+
 /* `only` is a row of the table, from 1, or 0 for the best. */
 static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite, gemm_plan *plan)
 {
@@ -120,6 +131,9 @@ static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite
         count = COUNT_OF(ragged_f32);
         favourite = 0;
     }
+    const size_t too_large = count_too_large(work, table, count, size.element_bytes);
+    table += too_large;
+    count -= too_large;
     if (only > count) {
         job_refuse(work, FERRY_ERR_INVALID, "the tuning sets gemm.choice to %zu, but there are %zu tiles.", only,
                    count);

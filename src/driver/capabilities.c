@@ -178,6 +178,20 @@ static bool has_sub_groups(const reader *from)
     return sub_groups > 0 || has_extension(from, "cl_khr_subgroups") || has_extension(from, "cl_intel_subgroups");
 }
 
+/* No driver tells. Intel's GPUs give a sub-group 128 registers of 32 bytes, which the 16 threads of <ferry/warp.h>
+ * share. */
+static unsigned count_thread_registers(const reader *from)
+{
+    const ferry_device_kind kind = from->device->info.kind;
+    if (kind != FERRY_DISCRETE_GPU && kind != FERRY_INTEGRATED_GPU)
+        return 0;
+    if (has_extension(from, "cl_nv_device_attribute_query"))
+        return 255;
+    if (has_extension(from, "cl_amd_device_attribute_query"))
+        return 256;
+    return has_extension(from, "cl_intel_subgroups") ? 64 : 0;
+}
+
 static void read_features(reader *from)
 {
     ferry_device_info *info = &from->device->info;
@@ -185,6 +199,7 @@ static void read_features(reader *from)
     info->has_f16 = has_extension(from, "cl_khr_fp16");
     info->has_forward_progress = from->device->quirks->has_forward_progress;
     info->takes_null_buffers = !from->device->quirks->mishandles_null_buffers;
+    info->thread_registers = count_thread_registers(from);
     info->warp_ops = has_sub_groups(from) ? FERRY_WARP_SUB_GROUPS : FERRY_WARP_NONE;
 
     if (has_extension(from, "cl_nv_device_attribute_query")) {

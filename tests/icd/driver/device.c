@@ -57,6 +57,20 @@ static cl_int describe_amd(cl_device_id device, cl_device_info name, question as
     }
 }
 
+static cl_int describe_nvidia(const model *limits, cl_device_info name, question asked)
+{
+    switch (name) {
+    case CL_DEVICE_WARP_SIZE_NV:
+        return ANSWER(asked, cl_uint, (cl_uint)limits->warp);
+    case CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV:
+        return ANSWER(asked, cl_uint, 9);
+    case CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV:
+        return ANSWER(asked, cl_uint, 0);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
 static cl_int describe_optional(cl_device_id device, cl_device_info name, question asked)
 {
     const model *limits = device->model;
@@ -71,6 +85,8 @@ static cl_int describe_optional(cl_device_id device, cl_device_info name, questi
         return ANSWER(asked, cl_uint, 0);
     if (name == CL_DEVICE_IL_VERSION && is_version_3)
         return answer_text(asked, "");
+    if (model_has(limits, "cl_nv_device_attribute_query"))
+        return describe_nvidia(limits, name, asked);
     return model_has(limits, "cl_amd_device_attribute_query") ? describe_amd(device, name, asked) : CL_INVALID_VALUE;
 }
 

@@ -9,6 +9,8 @@
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics " \
     "cl_khr_local_int32_extended_atomics"
 #define LONG_ATOMICS " cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
+#define ONLY_DESCRIBED \
+    .memory_bytes = 4 * GIB, .largest_buffer = GIB, .constant_bytes = 64 * KIB, .block_depth = 64, .alignment = 512
 
 static const model models[] = {
     {
@@ -91,6 +93,53 @@ static const model models[] = {
         .block_depth = 64,
         .warp = 1,
         .alignment = 128,
+    },
+    /* pocl 3 can run neither the sub-groups nor the PTX of these. tests/compilers/ records what is built for them. */
+    {
+        .word = "gfx90a",
+        .name = "Strict model of AMD's MI210",
+        .version = "OpenCL 2.0 strict",
+        .extensions = OF_EVERY_DEVICE LONG_ATOMICS " cl_khr_fp64 cl_khr_subgroups cl_amd_device_attribute_query",
+        .compute_units = 104,
+        .local_bytes = 64 * KIB,
+        .block_threads = 256,
+        .warp = 64,
+        ONLY_DESCRIBED,
+    },
+    {
+        .word = "gfx1100",
+        .name = "Strict model of AMD's RX 7900",
+        .version = "OpenCL 2.0 strict",
+        .extensions = OF_EVERY_DEVICE LONG_ATOMICS " cl_khr_fp64 cl_khr_subgroups cl_amd_device_attribute_query",
+        .compute_units = 48,
+        .local_bytes = 64 * KIB,
+        .block_threads = 256,
+        .warp = 32,
+        ONLY_DESCRIBED,
+    },
+    {
+        .word = "dg2",
+        .name = "Strict model of Intel's Arc A770",
+        .version = "OpenCL 3.0 strict",
+        .extensions =
+            OF_EVERY_DEVICE LONG_ATOMICS " cl_khr_subgroups cl_intel_subgroups cl_intel_required_subgroup_size",
+        .compute_units = 512,
+        .local_bytes = 64 * KIB,
+        .block_threads = 1024,
+        .warp = 16,
+        ONLY_DESCRIBED,
+    },
+    {
+        .word = "sm_90",
+        .name = "Strict model of NVIDIA's H100",
+        .platform = "Strict model of NVIDIA CUDA",
+        .version = "OpenCL 3.0 strict",
+        .extensions = OF_EVERY_DEVICE LONG_ATOMICS " cl_khr_fp64 cl_nv_device_attribute_query",
+        .compute_units = 132,
+        .local_bytes = 48 * KIB,
+        .block_threads = 1024,
+        .warp = 32,
+        ONLY_DESCRIBED,
     },
 };
 

@@ -14,6 +14,7 @@ enum {
 typedef struct {
     const char *word; /* in STRICT_ICD_DEVICES */
     const char *name;
+    const char *platform; /* to take a row of Ferry's quirks; NULL for the strict driver's own name */
     const char *version;
     const char *extensions;
     bool shares_host_memory;

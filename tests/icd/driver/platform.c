@@ -60,6 +60,8 @@ static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, 
         return CL_OUT_OF_HOST_MEMORY;
     switch (name) {
     case CL_PLATFORM_NAME:
+        if (platform->device_count > 0 && platform->devices->model->platform)
+            return answer_text(asked, platform->devices->model->platform);
         return answer_text(asked, "Strict test driver");
     case CL_PLATFORM_VENDOR:
         return answer_text(asked, "Ferry");

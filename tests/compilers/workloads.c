@@ -1,0 +1,168 @@
+/* Usage: record MODEL FOLDER [HEADER_KERNEL...]
+ * Calls every algorithm on one of the strict driver's models, and records the programs that the library builds for it.
+ * FERRY_TEST_ALL=1 adds every layout of every tile of the matrix product. */
+#include "base/numbers.h"
+#include "compilers/recorder.h"
+#include "cost/rig.h"
+#include "icd/control.h"
+
+#include <ferry.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LARGE = 1 << 21,
+    SIDE = 1024
+};
+
+static ferry_device *device;
+static ferry_stream *stream;
+static void *in, *out, *other;
+
+static void require(ferry_status status)
+{
+    if (status == FERRY_OK)
+        return;
+    fprintf(stderr, "record: %s\n", ferry_last_error());
+    exit(EXIT_FAILURE);
+}
+
+#define HOT(call, ...) (recorder_workload(true, __VA_ARGS__), require(call))
+#define COLD(call, ...) (recorder_workload(false, __VA_ARGS__), require(call))
+
+static void record_elementwise(void)
+{
+    HOT(ferry_map(stream, .out = out, .type = FERRY_F32, .in = in, .count = LARGE, .expression = "2 * x + 1"), "map");
+    HOT(ferry_gather(stream, .out = out, .type = FERRY_U32, .in = in, .indices = other, .index_type = FERRY_U32,
+                     .count = LARGE, .bound = LARGE),
+        "gather");
+    HOT(ferry_random_normal(stream, FERRY_F32, out, LARGE, 0, 1, .seed = 1), "normal numbers");
+    HOT(ferry_histogram(stream, .type = FERRY_U8, .in = in, .count = LARGE, .counts = out, .bins = 256), "histogram");
+    HOT(ferry_transpose(stream, .type = FERRY_F32, .out = out, .in = in, .rows = SIDE, .columns = SIDE), "transpose");
+}
+
+static void record_reductions(void)
+{
+    HOT(ferry_sum(stream, FERRY_F32, out, in, LARGE), "sum f32");
+    HOT(ferry_reduce(stream, .out = out, .type = FERRY_F32, .in = in, .count = LARGE, .op = FERRY_OP_MIN,
+                     .index = other),
+        "argmin f32");
+    HOT(ferry_reduce(stream, .out = out, .type = FERRY_F32, .in = in, .count = LARGE, .segments = 64), "row sums");
+}
+
+static void record_scans(void)
+{
+    HOT(ferry_prefix_sum(stream, FERRY_U32, out, in, LARGE), "scan u32");
+    HOT(ferry_prefix_sum(stream, FERRY_F32, out, in, LARGE), "scan f32");
+    HOT(ferry_prefix_sum(stream, FERRY_U64, out, in, LARGE), "scan u64");
+    HOT(ferry_select(stream, .out = out, .type = FERRY_U32, .in = in, .count = LARGE, .predicate = "x & 1",
+                     .selected = other),
+        "select u32");
+}
+
+static void record_sorts(void)
+{
+    HOT(ferry_sort(stream, FERRY_U32, out, LARGE), "sort u32");
+    HOT(ferry_sort_with(stream, .type = FERRY_U64, .keys = out, .count = LARGE, .value_type = FERRY_U32,
+                        .values = other),
+        "sort u64 pairs");
+    COLD(ferry_sort(stream, FERRY_U32, out, 20000), "short sort u32");
+}
+
+/* `layout` has a bit for each transposition, and one for rows that allow no wide loads. */
+static ferry_status multiply(ferry_type type, size_t choice, unsigned layout)
+{
+    char settings[64];
+    snprintf(settings, sizeof settings, "gemm.choice=%zu", choice);
+    require(ferry_set_tuning(device, settings));
+    const size_t side = layout & 4 ? SIDE - 1 : SIDE;
+    recorder_workload(true, "product %s, tile %zu, %c%c%s", type == FERRY_F32 ? "f32" : "f64", choice,
+                      layout & 1 ? 'T' : 'N', layout & 2 ? 'T' : 'N', layout & 4 ? ", ragged" : "");
+    return ferry_gemm(stream, 1, 0, .type = type, .c = out, .a = in, .b = other, .m = side, .n = side, .k = side,
+                      .transpose_a = layout & 1, .transpose_b = layout & 2);
+}
+
+/* Every tile, until the plan says that it has no more. The first is the largest, so it takes the most layouts. */
+static void record_tiles(ferry_type type)
+{
+    const char *all = getenv("FERRY_TEST_ALL");
+    size_t choice = 1;
+    for (; multiply(type, choice, 0) == FERRY_OK; choice++) {
+        for (unsigned layout = 1; layout < 8; layout++) {
+            if ((all && strcmp(all, "1") == 0) || (choice == 1 && (layout == 3 || layout == 6)))
+                require(multiply(type, choice, layout));
+        }
+    }
+    if (choice == 1 || !strstr(ferry_last_error(), "gemm.choice"))
+        require(ferry_last_status());
+    (void)ferry_wait(stream);
+    require(ferry_set_tuning(device, ""));
+}
+
+static void record_products(void)
+{
+    record_tiles(FERRY_F32);
+    if (ferry_device_describe(device)->has_f64)
+        record_tiles(FERRY_F64);
+    HOT(ferry_matmul(stream, FERRY_F32, out, in, other, SIDE, 1, SIDE), "matrix times vector");
+}
+
+/* Other compilers give these GPUs the portable family, and so does a user who asks for it. */
+static void record_portable(void)
+{
+    require(ferry_set_family(device, FERRY_FAMILY_PORTABLE));
+    HOT(ferry_sum(stream, FERRY_F32, out, in, LARGE), "portable sum f32");
+    HOT(ferry_prefix_sum(stream, FERRY_U32, out, in, LARGE), "portable scan u32");
+    HOT(ferry_sort(stream, FERRY_U32, out, LARGE), "portable sort u32");
+}
+
+static void record_measurements(void)
+{
+    rig bench;
+    rig_open(&bench, FERRY_HERE, device, 4096);
+    require(bench.status);
+    COLD(ferry_launch(stream, bench.move, ferry_exactly(1)), "measurements");
+}
+
+/* tests/compilers/headers/NAME.cl, as a user would build it. */
+static void record_header(const char *name)
+{
+    char source[512];
+    snprintf(source, sizeof source, "#include \"%s/compilers/headers/%s.cl\"\n", TEST_SOURCES, name);
+    const bool needs_atomics = strcmp(name, "use_flags") == 0 && ferry_device_describe(device)->ptx_architecture == 0;
+    ferry_program *program =
+        ferry_build_text(device, source, needs_atomics ? "-cl-std=CL2.0" : ferry_warp_options(device));
+    COLD(ferry_launch(stream, ferry_kernel_get(program, name), ferry_exactly(1)), "<ferry/%s.h>",
+         name + strlen("use_"));
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3) {
+        fputs("Usage: record MODEL FOLDER [HEADER_KERNEL...]\n", stderr);
+        return 2;
+    }
+    strict_select(argv[1]);
+    unsetenv("FERRY_FAMILY");
+    recorder_start(argv[2]);
+    device = ferry_open(NULL);
+    stream = ferry_default_stream(device);
+    void **const arrays[] = {&in, &out, &other};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        *arrays[i] = ferry_alloc(device, FERRY_MEM_DEVICE, LARGE * sizeof(uint64_t));
+    require(in && out && other ? FERRY_OK : ferry_last_status());
+
+    record_elementwise();
+    record_reductions();
+    record_scans();
+    record_sorts();
+    record_products();
+    record_measurements();
+    for (int i = 3; i < argc; i++)
+        record_header(argv[i]);
+    record_portable();
+    /* Closing would collect the faults that kernels report, from memory that no kernel has written. */
+    _Exit(EXIT_SUCCESS);
+}
