@@ -1,7 +1,7 @@
 /* Ferry appends this to a program to learn what the types of its kernels' parameters stand for.
  * FERRY_PROBE(kernel's name, type) is an empty kernel whose required block size is
  *     (1 + the type's size, 1 + its code, 1 + its alignment).
- * The code is a ferry_type plus 16 times the lanes, with no lanes for an array of that type; or 0 for a struct. */
+ * The code is a ferry_type plus 16 times the lanes; or 0 for a struct, an array or `long long`. */
 
 /* The program may have made macros of these. */
 #undef char
@@ -17,7 +17,7 @@
 #define FERRY_PROBE_LANES(T, name)                                                                      \
     (FERRY_PROBE_VECTOR(T, name, 2) + FERRY_PROBE_VECTOR(T, name, 3) + FERRY_PROBE_VECTOR(T, name, 4) + \
      FERRY_PROBE_VECTOR(T, name, 8) + FERRY_PROBE_VECTOR(T, name, 16))
-#define FERRY_PROBE_SCALAR(T, name, type) (FERRY_PROBE_IS(T, name) ? 16 + type : FERRY_PROBE_IS(T, name[]) ? type : 0)
+#define FERRY_PROBE_SCALAR(T, name, type) (FERRY_PROBE_IS(T, name) ? 16 + type : 0)
 #define FERRY_PROBE_NUMBER(T, name, type) \
     (FERRY_PROBE_LANES(T, name) ? FERRY_PROBE_LANES(T, name) + type : FERRY_PROBE_SCALAR(T, name, type))
 

@@ -102,6 +102,7 @@ typedef struct ferry_parameter {
     bool write_only;           /* a write_only image */
     unsigned image_dimensions; /* 0 for what is not an image */
     bool either_sign; /* an integer in SPIR-V, which tells no sign: `type` is the signed one, and both ranges fit */
+    size_t row_bytes; /* 20 for `float grid[][5]`, whose `type` and `bytes` are a float's; 0 for other parameters */
 } ferry_parameter;
 
 /* Owned by the program. Ferry may add members at the end. */

@@ -3,5 +3,7 @@ library_sources += files(
   'codes.c',
   'loader.c',
   'neighbours.c',
+  'program.c',
+  'program_kernels.c',
   'quirks.c',
 )

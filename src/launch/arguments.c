@@ -22,7 +22,7 @@ ferry_status launch_blame(const launch_command *launch, size_t parameter)
 
 size_t parameter_alignment(const ferry_parameter *parameter)
 {
-    return parameter->type == FERRY_STRUCT ? 1 : larger(parameter->bytes, 1);
+    return larger(((const parameter_signature *)parameter)->alignment, 1);
 }
 
 static bool is_number(const ferry_arg *arg)
@@ -83,7 +83,9 @@ static ferry_status bind_value(launch_command *launch, const ferry_arg *arg, con
                                binding *bound)
 {
     const bool takes_number = parameter->lanes == 1 && parameter->type >= FERRY_I8 && parameter->type <= FERRY_F64;
-    if (arg->kind != FERRY_ARG_VALUE && !(is_number(arg) && takes_number))
+    if (is_number(arg) && !takes_number)
+        return types_refuse_number(parameter);
+    if (arg->kind != FERRY_ARG_VALUE && !is_number(arg))
         return error_set(FERRY_ERR_INVALID, "it was given %s. Pass %s.", kind_name(arg),
                          takes_number ? "a number" : "ferry_value(variable)");
 

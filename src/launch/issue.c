@@ -32,7 +32,7 @@ static ferry_status check_sub_buffers(const launch_command *launch)
             continue;
         error_set(FERRY_ERR_UNSUPPORTED,
                   "it points %zu bytes into an allocation, and this kernel's source cannot be rewritten to take that "
-                  "(is it SPIR-V, or made by a macro?). Pass the base and an index, or a pointer that is a multiple of "
+                  "(FERRY_LOG=info says why). Pass the base and an index, or a pointer that is a multiple of "
                   "%d bytes in and the only one into its allocation.",
                   range->offset, SUB_BUFFER_ALIGNMENT);
         return launch_blame(launch, i);

@@ -5,7 +5,7 @@
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
-#include "signature/alignment.h"
+#include "signature/types.h"
 #include "transfer/transfer.h"
 
 /* One argument's host memory. */

@@ -1,187 +1,203 @@
 #include "program/build.h"
 
 #include "base/log.h"
+#include "driver/program_kernels.h"
+#include "program/compiler_macros.h"
 #include "program/probes.h"
-#include "program/program.h"
-#include "program/spirv_support.h"
 #include "program/stored.h"
+#include "signature/conduct.h"
 #include "signature/rewrite.h"
 #include "signature/spirv_signature.h"
+#include "source/source.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static ferry_status compile_and_describe(const compiler *with, const char *code, built_program *built, text *log)
-{
-    ferry_status status = compiler_build(with, code, COMPILE_WITH_ARGUMENT_INFO, &built->handle, log);
-    if (status == FERRY_OK)
-        status = signatures_read(&built->signatures, built->handle, with->device->hardware->id);
-    return status == FERRY_OK ? probes_resolve(with, code, &built->signatures) : status;
-}
+typedef struct {
+    const compiler *with;
+    const char *code;
+    predefined known;
+    outline read;
+} compilation;
 
-static ferry_status compile_filled(const compiler *with, const char *code, const signature_list *bare,
-                                   filler_reach reach, built_program *built, text *log)
+/* Frees `code`. */
+static ferry_status compile_text(const compiler *with, text *code, unsigned how, built_program *built)
 {
-    text filled = {0};
-    rewrite_with_fillers(code, bare, reach, &filled);
-    const ferry_status status =
-        filled.failed ? error_out_of_host_memory() : compile_and_describe(with, text_view(&filled), built, log);
-    text_free(&filled);
-    return status;
-}
-
-/* Asks the compiler which kernels have no parameters, for those that macros hide. This is also the build whose log
- * the user sees, since it is of the source as written. */
-static ferry_status compile_after_asking(const compiler *with, const char *code, built_program *built)
-{
-    built_program listed = {0};
-    ferry_status status = compiler_build(with, code, COMPILE_ONLY, &listed.handle, &built->log);
-    if (status == FERRY_OK)
-        status = signatures_read_names(&listed.signatures, listed.handle);
-    for (size_t i = 0; i < listed.signatures.count; i++)
-        listed.signatures.kernels[i].has_filler = listed.signatures.kernels[i].parameter_count == 0;
-    if (status == FERRY_OK) {
-        status = compile_filled(with, code, &listed.signatures, FILL_ALL, built, &listed.log);
-        if (status != FERRY_OK)
-            text_format(&built->log, "\n%s", text_view(&listed.log));
-    }
-    built_free(&listed);
-    return status;
-}
-
-static ferry_status compile_with_fillers(const compiler *with, const char *code, built_program *built)
-{
-    signature_list bare;
-    ferry_status status = rewrite_find_bare_kernels(code, &bare);
-    if (status == FERRY_OK)
-        status = compile_filled(with, code, &bare, FILL_WRITTEN_OUT, built, &built->log);
-    signatures_free(&bare);
-    if (status != FERRY_ERR_BUILD && status != FERRY_ERR_DRIVER)
-        return status;
     built_free(built);
-    return compile_after_asking(with, code, built);
+    const ferry_status status = code->failed
+                                    ? error_out_of_host_memory()
+                                    : driver_compile(compiler_driver(with), text_view(code),
+                                                     COMPILE_WITH_ARGUMENT_INFO | how, &built->handle, &built->log);
+    text_free(code);
+    return status == FERRY_OK ? signatures_read(&built->signatures, with->device->hardware, built->handle) : status;
 }
 
-static ferry_status compile(const compiler *with, const char *code, build_form form, built_program *built)
+static bool needs_fillers(const compilation *job)
 {
-    if (form == BUILD_AS_WRITTEN)
-        return with->device->quirks->argument_info_needs_a_parameter
-                   ? compile_with_fillers(with, code, built)
-                   : compile_and_describe(with, code, built, &built->log);
-    const ferry_status status =
-        compiler_build(with, code, COMPILE_WITH_ARGUMENT_INFO | COMPILE_WITHOUT_WARNINGS, &built->handle, &built->log);
-    return status == FERRY_OK ? signatures_read(&built->signatures, built->handle, with->device->hardware->id) : status;
+    return job->with->device->quirks->argument_info_needs_a_parameter && rewrite_would_add_fillers(&job->read);
 }
 
-static cache_key key_of(const compiler *with, const char *kind, byte_span code)
+/* The compiler gets every branch of every #if, so a wrong guess does not spoil the program. And the open questions go
+ * with it, so they cost no compile of their own. */
+static ferry_status compile_with_questions(compilation *job, built_program *built)
 {
-    hasher key = cache_start_key(with->device, kind);
-    hash_add_string(&key, ferry_version());
-    hash_add(&key, &with->device->info.ptx_architecture, sizeof with->device->info.ptx_architecture);
-    hash_add_string(&key, with->device->quirks->argument_info_needs_a_parameter ? "with fillers" : "");
-    hash_add_string(&key, with->options);
-    hash_add(&key, code.bytes, code.count);
-    return (cache_key){SHELF_PROGRAMS, hash_finish(&key)};
+    text code = {0};
+    predefined_write_kernel(&job->known, ANSWER_WANTED, &code);
+    text_add(&code, job->code);
+    const ferry_status status = compile_text(job->with, &code, COMPILE_ONLY, built);
+    if (status != FERRY_OK)
+        return status;
+    compiler_macros_take(job->with, &job->known, ANSWER_WANTED, &built->signatures);
+    return outline_exactly(job->with, job->code, &job->known, &job->read);
 }
 
-/* A driver may accept a binary and still find no kernels in it. */
+/* If not, the questions may have failed the build or moved its lines, or a guess may have hidden a kernel. */
+static bool is_fault_of_source(const compilation *job, const built_program *built)
+{
+    const char *log = text_view(&built->log);
+    return strstr(log, SOURCE_NAME) && !strstr(log, QUESTIONS_NAME) &&
+           !job->with->device->quirks->argument_info_needs_a_parameter;
+}
+
+static ferry_status compile_source(compilation *job, built_program *built)
+{
+    ferry_status status = outline_provisionally(job->with, job->code, &job->known, &job->read);
+    if (status == FERRY_OK && job->known.has_guessed && !needs_fillers(job)) {
+        status = compile_with_questions(job, built);
+        if ((status != FERRY_ERR_BUILD && status != FERRY_ERR_DRIVER) || is_fault_of_source(job, built))
+            return status;
+    }
+    if (job->known.has_guessed)
+        status = outline_exactly(job->with, job->code, &job->known, &job->read);
+    if (status != FERRY_OK)
+        return status;
+    text code = {0};
+    if (needs_fillers(job))
+        rewrite_kernels(&job->read, (rewriting){.adds_fillers = true}, &code);
+    else
+        text_add(&code, job->code);
+    return compile_text(job->with, &code, COMPILE_ONLY, built);
+}
+
+static ferry_status compile_and_describe(compilation *job, built_program *built)
+{
+    ferry_status status = compile_source(job, built);
+    if (status == FERRY_OK && job->read.doubt)
+        log_line(FERRY_LOG_INFO, "a program's kernels get aligned copies of host arrays, and no offsets, since %s",
+                 job->read.doubt);
+    if (status == FERRY_OK)
+        status = conduct_read(&job->read, &built->signatures);
+    return status == FERRY_OK ? probes_resolve(job->with, job->code, &job->read, &built->signatures) : status;
+}
+
+static ferry_status compile_with_offsets(compilation *job, const signature_list *plain, built_program *built)
+{
+    const ferry_status status = outline_exactly(job->with, job->code, &job->known, &job->read);
+    if (status != FERRY_OK)
+        return status;
+    if (job->read.doubt) {
+        text_add(&built->log, job->read.doubt);
+        return error_set(FERRY_ERR_BUILD, "the source cannot be rewritten");
+    }
+    text code = {0};
+    rewrite_kernels(&job->read, (rewriting){.adds_fillers = needs_fillers(job), .with_offsets = plain}, &code);
+    return compile_text(job->with, &code, COMPILE_WITHOUT_WARNINGS, built);
+}
+
 static bool has_its_kernels(const built_program *built)
 {
     for (size_t i = 0; i < built->signatures.count; i++) {
-        const kernel_signature *signature = &built->signatures.kernels[i];
-        cl_int code = CL_SUCCESS;
-        cl_kernel kernel = signature_create_kernel(signature, built->handle, &code);
-        if (!kernel)
-            return false;
-        cl_uint count = 0;
-        code = cl.GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-        cl.ReleaseKernel(kernel);
-        if (code != CL_SUCCESS || count != signature->parameter_count + signature->has_filler)
+        const kernel_signature *kernel = &built->signatures.kernels[i];
+        if (!driver_has_kernel(built->handle, kernel->name, kernel->parameter_count + kernel->has_filler))
             return false;
     }
     return true;
 }
 
-static bool load(const compiler *with, const text *contents, built_program *built)
+/* Returns whether there is an entry, and sets `built->from_cache` if that has a program which the driver takes. */
+static bool load(const compiler *with, const cache_key *key, built_program *built)
 {
+    text contents = {0};
     byte_span binary = {0};
-    if (stored_program_parse((byte_span){contents->characters, contents->length}, built, &binary) && binary.count > 0)
-        built->handle = compiler_load(with, binary.bytes, binary.count);
-    if (built->handle && has_its_kernels(built)) {
-        built->from_cache = true;
-        return true;
-    }
-    if (binary.count > 0)
+    const bool has_entry = cache_read(with->cache, key, &contents);
+    if (has_entry && stored_program_parse((byte_span){contents.characters, contents.length}, built, &binary) &&
+        binary.count > 0)
+        built->handle = driver_load_binary(compiler_driver(with), binary);
+    built->from_cache = built->handle && has_its_kernels(built);
+    if (!built->from_cache && binary.count > 0)
         log_line(FERRY_LOG_INFO, "the driver does not take a cached binary, so its program is built again");
-    built_free(built);
-    return false;
+    if (!built->from_cache)
+        built_free(built);
+    text_free(&contents);
+    return has_entry;
 }
 
 /* An entry without a binary says that the program has been built before. */
 static void store(const compiler *with, const cache_key *key, const built_program *built, bool was_built_before)
 {
-    disk_cache *cache = programs_cache(with->device);
-    if (!cache_is_usable(cache))
+    if (!cache_is_usable(with->cache))
         return;
     const bool is_costly =
         with->device->quirks->binary_compiles_every_kernel && built->signatures.count > MAX_KERNELS_STORED_AT_ONCE;
     size_t bytes = 0;
-    void *binary = is_costly && !was_built_before ? NULL : compiler_binary(built->handle, &bytes);
+    void *binary = is_costly && !was_built_before ? NULL : driver_binary_of(built->handle, &bytes);
     text contents = {0};
     stored_program_format(&contents, built, (byte_span){binary, binary ? bytes : 0});
     if (!contents.failed)
-        cache_write(cache, key, (byte_span){contents.characters, contents.length});
+        cache_write(with->cache, key, (byte_span){contents.characters, contents.length});
     text_free(&contents);
     free(binary);
 }
 
-ferry_status build_program(const compiler *with, const char *code, build_form form, built_program *built)
+/* The entry holds all that was found in the source, so a build that loads it preprocesses nothing. */
+static ferry_status load_or_compile(const compiler *with, const char *code, const signature_list *with_offsets,
+                                    built_program *built)
 {
     const cache_key key =
-        key_of(with, form == BUILD_AS_WRITTEN ? "program" : "program variant", (byte_span){code, strlen(code)});
-    text contents = {0};
-    const bool has_entry = cache_read(programs_cache(with->device), &key, &contents);
-    const bool is_loaded = has_entry && load(with, &contents, built);
-    text_free(&contents);
-    if (is_loaded)
+        compiler_key(with, with_offsets ? "program with offsets 2" : "program 2", (byte_span){code, strlen(code)});
+    const bool has_entry = load(with, &key, built);
+    if (built->from_cache)
         return FERRY_OK;
-    const ferry_status status = compile(with, code, form, built);
+    compilation job = {.with = with, .code = code};
+    compiler_macros_recall(with, &job.known);
+    const ferry_status status =
+        with_offsets ? compile_with_offsets(&job, with_offsets, built) : compile_and_describe(&job, built);
+    outline_free(&job.read);
+    predefined_free(&job.known);
     if (status == FERRY_OK)
         store(with, &key, built, has_entry);
     return status;
 }
 
-static ferry_status load_or_compile_spirv(const compiler *with, const spirv_module *module, signature_list *signatures,
-                                          built_program *built)
+ferry_status build_program(const compiler *with, const char *code, built_program *built)
 {
-    const cache_key key = key_of(with, "SPIR-V", (byte_span){module->words, module->word_count * sizeof(uint32_t)});
-    text contents = {0};
-    const bool has_entry = cache_read(programs_cache(with->device), &key, &contents);
-    const bool is_loaded = has_entry && load(with, &contents, built);
-    text_free(&contents);
+    return load_or_compile(with, code, NULL, built);
+}
+
+ferry_status build_with_offsets(const compiler *with, const char *code, const signature_list *plain,
+                                built_program *built)
+{
+    return load_or_compile(with, code, plain, built);
+}
+
+ferry_status build_spirv(const compiler *with, const spirv_module *module, built_program *built)
+{
+    const byte_span bytes = {module->words, module->word_count * sizeof(uint32_t)};
+    const cache_key key = compiler_key(with, "SPIR-V 2", bytes);
+    signature_list signatures;
+    ferry_status status = spirv_read_signatures(module, &signatures);
+    if (status == FERRY_OK)
+        status = driver_check_spirv(with->device->hardware, module->version, module->address_bits);
+    const bool has_entry = status == FERRY_OK && load(with, &key, built);
     /* The module says more of them than an entry keeps. */
     signatures_free(&built->signatures);
-    built->signatures = *signatures;
-    *signatures = (signature_list){0};
-    if (is_loaded)
-        return FERRY_OK;
-    const ferry_status status = compiler_build_spirv(with, module, &built->handle, &built->log);
+    built->signatures = signatures;
+    if (status != FERRY_OK || built->from_cache)
+        return status;
+    status = driver_compile_spirv(compiler_driver(with), bytes, &built->handle, &built->log);
     if (status == FERRY_ERR_BUILD)
         return error_set(status, "the driver of %s does not accept this SPIR-V. spirv-val may say why.\n%s",
                          with->device->info.name, text_view(&built->log));
     if (status == FERRY_OK)
         store(with, &key, built, has_entry);
-    return status;
-}
-
-ferry_status build_spirv(const compiler *with, const spirv_module *module, built_program *built)
-{
-    signature_list signatures;
-    ferry_status status = spirv_read_signatures(module, &signatures);
-    if (status == FERRY_OK)
-        status = spirv_check_support(with->device, module);
-    if (status == FERRY_OK)
-        status = load_or_compile_spirv(with, module, &signatures, built);
-    signatures_free(&signatures);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "program/built.h"
 #include "program/compiler.h"
+#include "source/spirv_module.h"
 
 /* Where asking for a binary compiles every kernel, a program with more than these is stored on its second build: most
  * sources that are being edited are built only once, and most runs launch few of a large program's kernels. */
@@ -11,13 +12,11 @@ enum {
     MAX_KERNELS_STORED_AT_ONCE = 8
 };
 
-typedef enum {
-    BUILD_AS_WRITTEN, /* the user's source: with its warnings, and its types resolved */
-    BUILD_VARIANT     /* one that Ferry has rewritten: neither */
-} build_form;
-
 /* Call built_free even if it fails. With FERRY_ERR_BUILD, `built->log` says why. */
-ferry_status build_program(const compiler *with, const char *code, build_form form, built_program *built);
+ferry_status build_program(const compiler *with, const char *code, built_program *built);
+/* The same with offsets for the kernels of `plain`, and with no types resolved. */
+ferry_status build_with_offsets(const compiler *with, const char *code, const signature_list *plain,
+                                built_program *built);
 /* The same for SPIR-V, except that a failure's message is complete. */
 ferry_status build_spirv(const compiler *with, const spirv_module *module, built_program *built);
 

@@ -2,7 +2,7 @@
 #ifndef FERRY_PROGRAM_BUILT_H
 #define FERRY_PROGRAM_BUILT_H
 
-#include "base/text.h"
+#include "driver/program.h"
 #include "signature/signature.h"
 
 typedef struct {
@@ -14,8 +14,7 @@ typedef struct {
 
 static inline void built_free(built_program *built)
 {
-    if (built->handle)
-        cl.ReleaseProgram(built->handle);
+    driver_release_program(built->handle);
     signatures_free(&built->signatures);
     text_free(&built->log);
     *built = (built_program){0};

@@ -1,34 +1,32 @@
-/* The driver's compiler. */
+/* What stays the same for every form of one program. */
 #ifndef FERRY_PROGRAM_COMPILER_H
 #define FERRY_PROGRAM_COMPILER_H
 
-#include "base/text.h"
+#include "cache/cache.h"
 #include "device/device.h"
-#include "source/spirv_module.h"
+#include "driver/program.h"
 
-/* What stays the same for every form of one program. */
 typedef struct {
     ferry_device *device;
+    disk_cache *cache;
     const char *options;
 } compiler;
 
-/* These combine with |. */
-enum {
-    COMPILE_ONLY = 0,
-    COMPILE_WITH_ARGUMENT_INFO = 1,
-    COMPILE_WITHOUT_WARNINGS = 2 /* for Ferry's own additions, which -Werror must not fail */
-};
+static inline driver_compiler compiler_driver(const compiler *with)
+{
+    return (driver_compiler){with->device->hardware, with->device->context, with->options};
+}
 
-/* Replaces `log`, unless that is NULL. A source that does not compile gives FERRY_ERR_BUILD. */
-ferry_status compiler_build(const compiler *with, const char *code, unsigned how, cl_program *program, text *log);
-
-/* The same for SPIR-V that the device takes. */
-ferry_status compiler_build_spirv(const compiler *with, const spirv_module *module, cl_program *program, text *log);
-
-/* NULL if the driver does not take the binary. */
-cl_program compiler_load(const compiler *with, const void *binary, size_t bytes);
-
-/* For free(). NULL if the driver gives none. */
-void *compiler_binary(cl_program program, size_t *bytes);
+/* Names what this compiler makes of `input`. `kind` ends in the version of the entry's layout. */
+static inline cache_key compiler_key(const compiler *with, const char *kind, byte_span input)
+{
+    hasher key = cache_start_key(with->device, kind);
+    hash_add_string(&key, ferry_version());
+    hash_add(&key, &with->device->info.ptx_architecture, sizeof with->device->info.ptx_architecture);
+    hash_add_string(&key, with->device->quirks->argument_info_needs_a_parameter ? "with fillers" : "");
+    hash_add_string(&key, with->options);
+    hash_add(&key, input.bytes, input.count);
+    return (cache_key){SHELF_PROGRAMS, hash_finish(&key)};
+}
 
 #endif

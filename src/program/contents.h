@@ -10,15 +10,16 @@ struct ferry_program {
     compiler compiler;
     atomic_size_t references;
     list_link link;
-    text code;           /* assembled; kept for the variants */
-    spirv_module module; /* in place of the code, if it has words */
-    size_t tuned_bytes;  /* of the macros that tuning chose, which follow the code's first line */
+    text code;                      /* assembled; kept for the variants */
+    spirv_module module;            /* in place of the code, if it has words */
+    size_t tuned_bytes;             /* of the macros that tuning chose, which follow the code's first line */
+    size_t lines_that_name_headers; /* as in program_source */
     text tuned_options;
     digest identity; /* what its winners are remembered under */
     built_program plain;
     ferry_kernel **kernels;
     os_mutex variants_lock;
-    bool variants_are_apart; /* the kernels do not compile with offsets all together */
+    atomic_bool offsets_are_settled;
 };
 
 /* Makes a kernel for each of the program's signatures. Call kernels_destroy even if it fails. */

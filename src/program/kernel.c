@@ -1,34 +1,11 @@
 #include "program/kernel.h"
 
 #include "base/numbers.h"
-#include "driver/codes.h"
+#include "driver/program_kernels.h"
 #include "program/contents.h"
-#include "signature/alignment.h"
+#include "signature/types.h"
 
 #include <stdlib.h>
-
-static ferry_status read_limits(ferry_kernel *kernel)
-{
-    const ferry_device *device = kernel->device;
-    cl_kernel handle = kernel->plain.handle;
-    cl_device_id id = device->hardware->id;
-    size_t threads = 0;
-    size_t multiple = 0;
-    cl_ulong local = 0;
-    cl_int code = cl.GetKernelWorkGroupInfo(handle, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof threads, &threads, NULL);
-    if (code == CL_SUCCESS)
-        code = cl.GetKernelWorkGroupInfo(handle, id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof multiple,
-                                         &multiple, NULL);
-    if (code == CL_SUCCESS)
-        code = cl.GetKernelWorkGroupInfo(handle, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local, &local, NULL);
-
-    const size_t device_threads = device->info.max_block_threads;
-    kernel->info.max_block_threads =
-        device->quirks->understates_block_limit ? device_threads : smaller(threads, device_threads);
-    kernel->info.block_multiple = larger(1, smaller(multiple, kernel->info.max_block_threads));
-    kernel->info.local_memory_bytes = (size_t)local - smaller((size_t)local, device->quirks->phantom_local_bytes);
-    return driver_check(code, "tell its limits");
-}
 
 static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signature)
 {
@@ -41,23 +18,17 @@ static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signa
         if (parameter_is_buffer(parameters[i]) && kernel->pointer_alignment != TESTED_ALIGNMENT)
             kernel->pointer_alignment = larger(kernel->pointer_alignment, signature->parameters[i].alignment);
     }
-    kernel->signature = signature;
     kernel->info.name = signature->name;
     kernel->info.parameters = parameters;
     kernel->info.parameter_count = signature->parameter_count;
     for (size_t axis = 0; axis < 3; axis++)
         kernel->info.required_block[axis] = signature->required_block[axis];
-    return read_limits(kernel);
-}
-
-static ferry_status create_handle(ferry_kernel *kernel, const kernel_signature *signature)
-{
-    cl_int code = CL_SUCCESS;
-    kernel->plain.handle = signature_create_kernel(signature, kernel->program->plain.handle, &code);
-    const cl_int filler = 0;
-    if (code == CL_SUCCESS && signature->has_filler)
-        code = cl.SetKernelArg(kernel->plain.handle, 0, sizeof filler, &filler);
-    return driver_check(code, "create it");
+    const ferry_device *device = kernel->device;
+    const ferry_status status = driver_read_kernel_limits(device->hardware, kernel->plain.handle,
+                                                          device->info.max_block_threads, &kernel->info);
+    if (!signature->conduct.may_have_local_variables)
+        kernel->info.local_memory_bytes = 0;
+    return status;
 }
 
 ferry_status kernels_create(ferry_program *program)
@@ -66,20 +37,23 @@ ferry_status kernels_create(ferry_program *program)
     program->info.kernels = program->kernels = (ferry_kernel **)calloc(signatures->count + 1, sizeof(ferry_kernel *));
     if (!program->kernels)
         return error_out_of_host_memory();
-    const size_t alignment = alignment_assumed_by(text_view(&program->code));
     for (size_t i = 0; i < signatures->count; i++) {
         ferry_kernel *kernel = malloc(sizeof *kernel);
         if (!kernel)
             return error_out_of_host_memory();
-        *kernel =
-            (ferry_kernel){.program = program, .device = program->compiler.device, .pointer_alignment = alignment};
-        kernel->keeps_const = true;
+        const kernel_signature *signature = &signatures->kernels[i];
+        *kernel = (ferry_kernel){.program = program,
+                                 .device = program->compiler.device,
+                                 .signature = signature,
+                                 .pointer_alignment = signature->conduct.alignment,
+                                 .keeps_const = !signature->conduct.may_drop_const};
         kernel->with_offsets.takes_offsets = true;
         os_mutex_init(&kernel->plain.lock);
         os_mutex_init(&kernel->with_offsets.lock);
         program->kernels[program->info.kernel_count++] = kernel;
-        const kernel_signature *signature = &signatures->kernels[i];
-        if (create_handle(kernel, signature) != FERRY_OK || describe(kernel, signature) != FERRY_OK)
+        const zeroed_parameters filler = {.end = signature->has_filler, .bytes = sizeof(int32_t)};
+        if (driver_create_kernel(program->plain.handle, signature->name, filler, &kernel->plain.handle) != FERRY_OK ||
+            describe(kernel, signature) != FERRY_OK)
             return error_prefix("kernel '%s': ", signature->name);
     }
     return FERRY_OK;
@@ -87,8 +61,7 @@ ferry_status kernels_create(ferry_program *program)
 
 static void destroy_variant(kernel_variant *variant)
 {
-    if (variant->handle)
-        cl.ReleaseKernel(variant->handle);
+    driver_release_kernel(variant->handle);
     os_mutex_destroy(&variant->lock);
 }
 

@@ -29,13 +29,12 @@ struct ferry_kernel {
     ferry_program *program;
     ferry_device *device;
     const kernel_signature *signature;
-    /* What the kernel may assume of a buffer's address: the widest vector that its source makes a pointer to. */
+    /* What the kernel may assume of a buffer's address: that of the widest type that it makes a pointer to. */
     size_t pointer_alignment;
-    /* Whether it is established that the program cannot write through a pointer that it declares const. */
+    /* Whether it is established that the kernel cannot write through a pointer that it declares const. */
     bool keeps_const;
     kernel_variant plain;
     kernel_variant with_offsets; /* read it through kernel_with_offsets */
-    atomic_bool offsets_are_settled;
     _Atomic tuned_block tuned;
     block_history blocks;
 };

@@ -1,13 +1,13 @@
 library_sources += files(
   'build.c',
-  'compiler.c',
+  'compiler_macros.c',
   'kernel.c',
   'offsets.c',
   'pack.c',
   'probes.c',
   'program.c',
   'remember.c',
-  'spirv_support.c',
   'stored.c',
+  'tunable.c',
   'winners.c',
 )

@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_BRANCHES_TRIED = 512
+};
+
 typedef struct {
     ferry_bundle shown;
     text bytes;
@@ -13,7 +17,7 @@ typedef struct {
 } made_bundle;
 
 /* Ferry's own headers stay out: they must be those of the library that builds the program. */
-static ferry_status gather(const source_files *set, const program_source *source, size_t *places, bundle *packed)
+static ferry_status gather(const source_files *set, size_t *places, bundle *packed)
 {
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < set->count && status == FERRY_OK; i++) {
@@ -21,8 +25,8 @@ static ferry_status gather(const source_files *set, const program_source *source
         if (file->place != FILE_ON_DISK)
             continue;
         places[i] = packed->file_count;
-        const byte_span contents = {file->characters, file->spirv_bytes ? file->spirv_bytes : strlen(file->characters)};
-        status = bundle_add_file(packed, source->names[i], contents, places[file->original->number]);
+        const byte_span contents = {file->characters, file->is_spirv ? file->bytes : strlen(file->characters)};
+        status = bundle_add_file(packed, file->name, contents, places[file->original->number]);
     }
     for (size_t i = 0; i < set->followed->link_count && status == FERRY_OK; i++) {
         const include_link *link = &set->followed->links[i];
@@ -50,11 +54,11 @@ static ferry_status take_paths(made_bundle *made, bundle *packed)
 
 static ferry_status pack(made_bundle *made, const source_files *set, const program_source *source)
 {
-    const compiler_options *options = set->options;
+    const compiler_options *options = &set->options;
     bundle packed = {.macros = {text_view(&options->macros), options->macros.length},
                      .others = {text_view(&options->others), options->others.length}};
     size_t *places = calloc(set->count, sizeof *places);
-    ferry_status status = places ? gather(set, source, places, &packed) : error_out_of_host_memory();
+    ferry_status status = places ? gather(set, places, &packed) : error_out_of_host_memory();
     if (status == FERRY_OK) {
         bundle_format(&packed, &made->bytes);
         for (size_t i = 0; i < source->fault_count; i++) {
@@ -81,24 +85,46 @@ static ferry_status check_spirv(const program_source *source)
     return status == FERRY_OK ? FERRY_OK : error_prefix("%s: ", source->names[0]);
 }
 
-static ferry_status read_and_pack(made_bundle *made, const char *path, const char *option_line)
+/* Which header a macro names may depend on the device, or on the options of a build. So the source is assembled again
+ * for each condition that was guessed, with that one true, and the set keeps every file that it was asked for. */
+static void follow_other_branches(source_files *set, predefined *known, unsigned *tries_left)
 {
-    const ferry_build_options request = {.path = path};
-    compiler_options options;
+    size_t count = 0;
+    symbol **guessed = predefined_take_guesses(known, &count);
+    while (count > 0 && *tries_left > 0) {
+        --*tries_left;
+        guessed[--count]->note = ANSWER_YES;
+        program_source other;
+        known->failed = source_assemble(&other, set, known) == FERRY_ERR_OUT_OF_MEMORY || known->failed;
+        source_free(&other);
+        follow_other_branches(set, known, tries_left);
+        guessed[count]->note = ANSWER_NO;
+    }
+    free((void *)guessed);
+}
+
+static ferry_status read_and_pack(made_bundle *made, const char *path, const char *options)
+{
+    const ferry_build_options request = {.path = path, .options = options};
     bundle followed = {0};
-    source_files set = {.request = &request, .options = &options, .followed = &followed};
+    source_files set;
+    predefined known = {0};
     program_source source = {0};
-    ferry_status status = options_read(&options, option_line);
+    unsigned tries_left = MAX_BRANCHES_TRIED;
+    ferry_status status = source_files_open(&set, &request);
+    set.followed = &followed;
     if (status == FERRY_OK)
-        status = source_assemble_from(&source, &set);
+        status = source_assemble(&source, &set, &known);
     if (status == FERRY_OK && source.is_spirv)
         status = check_spirv(&source);
-    if (status == FERRY_OK)
-        status = pack(made, &set, &source);
+    if (status == FERRY_OK) {
+        follow_other_branches(&set, &known, &tries_left);
+        status = known.failed ? error_out_of_host_memory() : pack(made, &set, &source);
+    }
     source_free(&source);
+    predefined_free(&known);
     source_files_free(&set);
     bundle_free(&followed);
-    options_free(&options);
     return status;
 }
 

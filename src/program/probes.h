@@ -4,9 +4,10 @@
 #define FERRY_PROGRAM_PROBES_H
 
 #include "program/compiler.h"
+#include "signature/outline.h"
 #include "signature/signature.h"
 
 /* A type that the compiler cannot describe stays a struct of no size. Fails only if the host or the driver does. */
-ferry_status probes_resolve(const compiler *with, const char *code, signature_list *signatures);
+ferry_status probes_resolve(const compiler *with, const char *code, const outline *read, signature_list *signatures);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "os/clock.h"
 #include "os/process.h"
+#include "program/compiler_macros.h"
 #include "program/contents.h"
 #include "source/build_log.h"
 #include "stream/listener.h"
@@ -97,13 +98,6 @@ static size_t first_line_bytes(const text *code)
     return strcspn(code->characters, "\n") + 1;
 }
 
-const char *program_untuned_code(const ferry_program *program)
-{
-    if (program->module.words)
-        return "";
-    return program->code.characters + first_line_bytes(&program->code) + program->tuned_bytes;
-}
-
 /* Makes the program's code from `code`, in which the winners take the place of `old_bytes` of earlier ones. */
 static ferry_status compose(ferry_program *program, const text *code, size_t old_bytes, const winners *chosen,
                             size_t *added_lines)
@@ -147,11 +141,7 @@ static ferry_status build_module(ferry_program *program, byte_span bytes)
         status = kernels_create(program);
     if (status != FERRY_OK)
         return error_prefix("%s: ", program->info.name);
-    for (size_t i = 0; i < program->info.kernel_count; i++) {
-        ferry_kernel *kernel = program->kernels[i];
-        kernel->pointer_alignment = larger(kernel->pointer_alignment, program->module.widest_vector);
-        kernel->offsets_are_settled = true; /* there is no source to rewrite */
-    }
+    program->offsets_are_settled = true; /* there is no source to rewrite */
     program->info.from_cache = program->plain.from_cache;
     program->info.log = strdup(""); /* drivers only tell of their own progress */
     return program->info.log ? FERRY_OK : error_out_of_host_memory();
@@ -169,11 +159,22 @@ static ferry_status build_tuned_module(ferry_program *program, byte_span bytes)
     return status;
 }
 
-static ferry_status build_source(ferry_program *program, program_source *source, const compiler_options *options)
+/* The message has a line of the assembled text. */
+static ferry_status locate_limit(const program_source *source)
+{
+    text message = {0};
+    build_log_translate(source, ferry_last_error(), &message);
+    const ferry_status status =
+        message.failed ? error_out_of_host_memory() : error_set(FERRY_ERR_LIMIT, "%s", text_view(&message));
+    text_free(&message);
+    return status;
+}
+
+static ferry_status build_source(ferry_program *program, program_source *source)
 {
     program->info.name = strdup(source->names[0]);
-    program->compiler.options = strdup(text_view(&options->others));
-    if (!program->info.name || !program->compiler.options)
+    program->lines_that_name_headers = source->lines_that_name_headers;
+    if (!program->info.name)
         return error_out_of_host_memory();
     if (source->is_spirv)
         return build_tuned_module(program, (byte_span){source->code.characters, source->code.length});
@@ -181,11 +182,11 @@ static ferry_status build_source(ferry_program *program, program_source *source,
     winners chosen;
     ferry_status status = take_winners(program, source, &chosen);
     if (status == FERRY_OK)
-        status = build_program(&program->compiler, text_view(&program->code), BUILD_AS_WRITTEN, &program->plain);
+        status = build_program(&program->compiler, text_view(&program->code), &program->plain);
     if (status == FERRY_ERR_BUILD)
         return build_log_report(source, text_view(&program->plain.log), &program->compiler.device->info);
     if (status != FERRY_OK)
-        return error_prefix("%s: ", program->info.name);
+        return status == FERRY_ERR_LIMIT ? locate_limit(source) : error_prefix("%s: ", program->info.name);
 
     text warnings = {0};
     text_add(&warnings, "");
@@ -198,17 +199,45 @@ static ferry_status build_source(ferry_program *program, program_source *source,
     return status;
 }
 
+/* A header that a macro names must be the right one before anything is compiled, so no guess will do for it. */
+static ferry_status assemble(const compiler *with, source_files *files, program_source *source)
+{
+    predefined known = {0};
+    ferry_status status = source_assemble(source, files, &known);
+    for (unsigned round = 0; known.has_guessed; round++) {
+        if (round == 0) { /* most sources never get here, so the cache is not read until now */
+            predefined_drop_questions(&known);
+            compiler_macros_recall(with, &known);
+        } else if (round > MAX_ROUNDS_OF_QUESTIONS) {
+            status = error_set(FERRY_ERR_LIMIT,
+                               "the conditions before an #include that a macro names took over %d compiles to settle. "
+                               "Write the header's name out.",
+                               MAX_ROUNDS_OF_QUESTIONS);
+            break;
+        } else if ((status = compiler_macros_ask(with, &known)) != FERRY_OK) {
+            break;
+        }
+        source_free(source);
+        source_files_forget_includes(files);
+        status = source_assemble(source, files, &known);
+    }
+    predefined_free(&known);
+    return status;
+}
+
 static ferry_status build_request(ferry_program *program, const ferry_build_options *request)
 {
-    compiler_options options;
+    source_files files;
     program_source source = {0};
-    ferry_status status = options_read(&options, request->options);
+    ferry_status status = source_files_open(&files, request);
+    if (status == FERRY_OK) {
+        program->compiler.options = strdup(text_view(&files.options.others));
+        status = program->compiler.options ? assemble(&program->compiler, &files, &source) : error_out_of_host_memory();
+    }
+    source_files_free(&files);
     if (status == FERRY_OK)
-        status = source_assemble(&source, request, &options);
-    if (status == FERRY_OK)
-        status = build_source(program, &source, &options);
+        status = build_source(program, &source);
     source_free(&source);
-    options_free(&options);
     return status;
 }
 
@@ -219,7 +248,7 @@ static ferry_program *allocate(ferry_device *device)
         error_out_of_host_memory();
         return NULL;
     }
-    program->compiler.device = device;
+    program->compiler = (compiler){.device = device, .cache = programs_cache(device)};
     atomic_init(&program->references, 1);
     os_mutex_init(&program->variants_lock);
     return program;
@@ -253,6 +282,7 @@ static ferry_program *create(ferry_site site, ferry_device *device, const ferry_
 static ferry_status build_varied(ferry_program *program, const ferry_program *base, const winners *chosen)
 {
     program->identity = base->identity;
+    program->lines_that_name_headers = base->lines_that_name_headers;
     program->info.name = strdup(base->info.name);
     program->compiler.options = strdup(base->compiler.options);
     if (!program->info.name || !program->compiler.options)
@@ -262,7 +292,7 @@ static ferry_status build_varied(ferry_program *program, const ferry_program *ba
     size_t added_lines = 0;
     ferry_status status = compose(program, &base->code, base->tuned_bytes, chosen, &added_lines);
     if (status == FERRY_OK)
-        status = build_program(&program->compiler, text_view(&program->code), BUILD_AS_WRITTEN, &program->plain);
+        status = build_program(&program->compiler, text_view(&program->code), &program->plain);
     if (status == FERRY_ERR_BUILD)
         return error_set(status, "%s", text_view(&program->plain.log));
     return status == FERRY_OK ? kernels_create(program) : status;

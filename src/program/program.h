@@ -19,8 +19,8 @@ disk_cache *programs_cache(const ferry_device *device);
  * If it does not compile, the error is the driver's own log. */
 ferry_program *program_vary(const ferry_program *base, const winners *chosen);
 
-/* The user's source, assembled, after the macros of the user's options. */
-const char *program_untuned_code(const ferry_program *program);
+/* Fails, and says why, unless a winner for the macro `name` would take effect as a -D option does. */
+ferry_status program_check_tunable(const ferry_program *program, const char *name);
 
 /* A launch that waits in a backlog keeps its program, whatever the user releases. */
 void program_retain(ferry_program *program);

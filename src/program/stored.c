@@ -19,6 +19,7 @@ static void format_parameter(text *contents, const parameter_signature *paramete
     record_add_number(contents, described->type);
     record_add_number(contents, described->lanes);
     record_add_number(contents, described->bytes);
+    record_add_number(contents, described->row_bytes);
     record_add_number(contents, described->read_only);
     record_add_number(contents, parameter->alignment);
     if (described->kind == FERRY_PARAMETER_IMAGE) {
@@ -36,6 +37,7 @@ static void parse_parameter(record_reader *from, parameter_signature *parameter)
     described->type = (ferry_type)record_number(from, FERRY_STRUCT);
     described->lanes = (unsigned)record_number(from, 16);
     described->bytes = record_number(from, SIZE_MAX);
+    described->row_bytes = record_number(from, SIZE_MAX);
     described->read_only = record_number(from, 1);
     parameter->alignment = record_number(from, SIZE_MAX);
     if (described->kind == FERRY_PARAMETER_IMAGE) {
@@ -55,6 +57,10 @@ static void format_kernel(text *contents, const kernel_signature *kernel)
     for (size_t axis = 0; axis < 3; axis++)
         record_add_number(contents, kernel->required_block[axis]);
     record_add_number(contents, kernel->has_filler);
+    record_add_number(contents, kernel->conduct.alignment);
+    record_add_number(contents, kernel->conduct.may_drop_const);
+    record_add_number(contents, kernel->conduct.may_have_local_variables);
+    record_add_number(contents, kernel->conduct.keeps_state);
     record_add_number(contents, kernel->parameter_count);
     for (size_t i = 0; i < kernel->parameter_count; i++)
         format_parameter(contents, &kernel->parameters[i]);
@@ -75,6 +81,10 @@ static void parse_kernel(record_reader *from, kernel_signature *kernel)
     for (size_t axis = 0; axis < 3; axis++)
         kernel->required_block[axis] = record_number(from, SIZE_MAX);
     kernel->has_filler = record_number(from, 1);
+    kernel->conduct.alignment = record_number(from, SIZE_MAX);
+    kernel->conduct.may_drop_const = record_number(from, 1);
+    kernel->conduct.may_have_local_variables = record_number(from, 1);
+    kernel->conduct.keeps_state = record_number(from, 1);
     kernel->parameters = parse_count(from, sizeof *kernel->parameters, &kernel->parameter_count);
     for (size_t i = 0; i < kernel->parameter_count; i++)
         parse_parameter(from, &kernel->parameters[i]);

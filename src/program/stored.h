@@ -1,5 +1,5 @@
-/* A built program as the contents of a cache entry. Its key holds Ferry's version, so a release may change this layout.
- */
+/* A built program as the contents of a cache entry. Whoever changes the layout or its meaning gives the keys' kinds in
+ * build.c a new number. */
 #ifndef FERRY_PROGRAM_STORED_H
 #define FERRY_PROGRAM_STORED_H
 

@@ -1,6 +1,7 @@
 library_sources += files(
-  'alignment.c',
-  'opaque.c',
+  'conduct.c',
+  'const_flow.c',
+  'outline.c',
   'rewrite.c',
   'signature.c',
   'spirv_signature.c',

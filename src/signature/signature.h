@@ -2,7 +2,7 @@
 #ifndef FERRY_SIGNATURE_SIGNATURE_H
 #define FERRY_SIGNATURE_SIGNATURE_H
 
-#include "driver/loader.h"
+#include "driver/capabilities.h"
 
 #include <ferry/program.h>
 
@@ -15,12 +15,21 @@ typedef struct {
     char *unresolved; /* the driver's name for the type, until a probe has said what that is */
 } parameter_signature;
 
+/* What a kernel, with all that it calls, may do. */
+typedef struct {
+    size_t alignment; /* that it may assume of a buffer: that of the widest type that it makes a pointer to */
+    bool may_drop_const;
+    bool may_have_local_variables;
+    bool keeps_state; /* in a variable that outlives a launch, and that is the program's own */
+} kernel_conduct;
+
 typedef struct {
     char *name;
     parameter_signature *parameters;
     size_t parameter_count;
     size_t required_block[3];
     bool has_filler;
+    kernel_conduct conduct;
 } kernel_signature;
 
 typedef struct {
@@ -28,18 +37,14 @@ typedef struct {
     size_t count;
 } signature_list;
 
-/* Reads the names of a program's kernels and how many parameters they have. Call signatures_free even if it fails. */
-ferry_status signatures_read_names(signature_list *signatures, cl_program program);
-/* Reads all, from a program that was built with argument info. */
-ferry_status signatures_read(signature_list *signatures, cl_program program, cl_device_id device);
+/* From a program that was built with argument info. Call signatures_free even if it fails. */
+ferry_status signatures_read(signature_list *signatures, const hardware *device, cl_program program);
+void signatures_remove(signature_list *signatures, const kernel_signature *kernel);
 void signatures_free(signature_list *signatures);
 
 void signatures_sort(signature_list *signatures);
 /* NULL if there is none. */
 const kernel_signature *signatures_find(const signature_list *signatures, const char *name);
-
-/* clCreateKernel, under the name that the driver gave the kernel. */
-cl_kernel signature_create_kernel(const kernel_signature *kernel, cl_program program, cl_int *code);
 
 static inline bool parameter_is_buffer(const ferry_parameter *parameter)
 {

@@ -143,8 +143,10 @@ static ferry_status read_parameter(const kernel_reader *from, const spirv_entity
     if (type->made_by.opcode == OP_TYPE_POINTER)
         type = spirv_entity_of(from->module, spirv_operand(type->made_by, 2));
     const bool is_pointer = parameter_is_buffer(described) || described->kind == FERRY_PARAMETER_LOCAL;
-    if (is_pointer && type->element)
+    if (is_pointer && type->element) {
+        described->row_bytes = type->bytes;
         type = type->element;
+    }
     if (type->lanes == 0)
         return error_set(FERRY_ERR_BUILD, "the SPIR-V gives parameter %zu no type that OpenCL C has", index + 1);
 
@@ -190,13 +192,18 @@ static ferry_status read_kernel(const spirv_module *module, const spirv_entity *
             return error_out_of_host_memory();
         status = read_parameter(&from, spirv_entity_of(module, spirv_operand(at, 1)), kernel->parameter_count - 1,
                                 parameter);
+        const bool is_proved = spirv_entity_of(module, spirv_operand(at, 1))->marks & MARK_NOT_WRITTEN;
+        const ferry_parameter *described = &parameter->described;
+        kernel->conduct.may_drop_const |=
+            described->kind == FERRY_PARAMETER_GLOBAL && described->read_only && !is_proved;
         from.types = after_comma(from.types);
         from.qualifiers = after_comma(from.qualifiers);
     }
     return status;
 }
 
-static ferry_status add_kernel(const spirv_module *module, spirv_instruction entry_point, signature_list *signatures)
+static ferry_status add_kernel(const spirv_module *module, spirv_instruction entry_point, kernel_conduct conduct,
+                               signature_list *signatures)
 {
     const char *name = spirv_string(entry_point, 2);
     if (!name || spirv_operand(entry_point, 0) != MODEL_KERNEL)
@@ -205,7 +212,7 @@ static ferry_status add_kernel(const spirv_module *module, spirv_instruction ent
         return error_set(FERRY_ERR_LIMIT, "the SPIR-V has more than %d kernels", MAX_KERNELS);
     kernel_signature *kernel = ARRAY_ADD(signatures->kernels, signatures->count);
     if (kernel)
-        kernel->name = strdup(name);
+        *kernel = (kernel_signature){.name = strdup(name), .conduct = conduct};
     if (!kernel || !kernel->name)
         return error_out_of_host_memory();
     const ferry_status status = read_kernel(module, spirv_entity_of(module, spirv_operand(entry_point, 1)), kernel);
@@ -215,8 +222,13 @@ static ferry_status add_kernel(const spirv_module *module, spirv_instruction ent
 ferry_status spirv_read_signatures(const spirv_module *module, signature_list *signatures)
 {
     *signatures = (signature_list){0};
+    kernel_conduct all = {.alignment = larger(LEAST_ALIGNMENT, module->widest_vector)};
     for (spirv_instruction at = spirv_first(module); at.opcode != 0; at = spirv_next(module, at)) {
-        if (at.opcode == OP_ENTRY_POINT && add_kernel(module, at, signatures) != FERRY_OK)
+        all.may_have_local_variables |= at.opcode == OP_VARIABLE && spirv_operand(at, 2) == STORAGE_LOCAL;
+        all.keeps_state |= at.opcode == OP_VARIABLE && spirv_operand(at, 2) == STORAGE_GLOBAL;
+    }
+    for (spirv_instruction at = spirv_first(module); at.opcode != 0; at = spirv_next(module, at)) {
+        if (at.opcode == OP_ENTRY_POINT && add_kernel(module, at, all, signatures) != FERRY_OK)
             return ferry_last_status();
     }
     if (signatures->count == 0)

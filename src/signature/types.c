@@ -1,5 +1,7 @@
 #include "signature/types.h"
 
+#include "base/numbers.h"
+
 #include <string.h>
 
 void type_set_number(ferry_parameter *shape, ferry_type type, unsigned lanes)
@@ -29,6 +31,29 @@ bool type_read_name(ferry_parameter *shape, const char *name, size_t length)
         const unsigned lanes = lanes_of(name + stem_length, length - stem_length);
         if (lanes == 1 || (lanes > 1 && type != FERRY_UNTYPED)) {
             type_set_number(shape, type, lanes);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool type_read_handle(ferry_parameter *shape, const char *name)
+{
+    static const struct {
+        const char *name;
+        ferry_parameter_kind kind;
+        unsigned dimensions;
+    } handles[] = {
+        {"image1d_buffer_t", FERRY_PARAMETER_IMAGE, 1}, {"image2d_t", FERRY_PARAMETER_IMAGE, 2},
+        {"image3d_t", FERRY_PARAMETER_IMAGE, 3},        {"sampler_t", FERRY_PARAMETER_SAMPLER, 0},
+        {"image1d_t", FERRY_PARAMETER_OPAQUE, 0},       {"image1d_array_t", FERRY_PARAMETER_OPAQUE, 0},
+        {"image2d_array_t", FERRY_PARAMETER_OPAQUE, 0}, {"image2d_array_depth_t", FERRY_PARAMETER_OPAQUE, 0},
+        {"image2d_depth_t", FERRY_PARAMETER_OPAQUE, 0}, {"queue_t", FERRY_PARAMETER_OPAQUE, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(handles); i++) {
+        if (strcmp(name, handles[i].name) == 0) {
+            shape->kind = handles[i].kind;
+            shape->image_dimensions = handles[i].dimensions;
             return true;
         }
     }

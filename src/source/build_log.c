@@ -1,36 +1,19 @@
 #include "source/build_log.h"
 
-#include "base/numbers.h"
+#include "driver/program.h"
 
 #include <string.h>
 
-static bool line_has(const char *line, size_t length, const char *part)
-{
-    /* Never NULL, but UBSan's own test of that makes GCC 12 warn. */
-    return line && memmem(line, length, part, strlen(part)) != NULL;
-}
-
-static bool is_noise(const char *line, size_t length)
-{
-    return strspn(line, " \t\r") >= length || line_has(line, length, "is a kernel, so overriding noinline attribute") ||
-           (strncmp(line, "Device ", 7) == 0 && line_has(line, length, " failed to build the program"));
-}
-
-/* Reads such as "<kernel>:12". All but the first name are those of drivers that ignore #line. The last two count
- * only at the start of a line, since a user's file could have such a name. */
+/* Reads such as "<kernel>:12". */
 static bool read_place(const char **cursor, bool starts_line, size_t *line)
 {
-    static const char *const names[] = {SOURCE_NAME ":", "<kernel>:", "input.cl:", "<program source>:"};
-    for (size_t i = 0; i < (starts_line ? COUNT_OF(names) : 2); i++) {
-        if (strncmp(*cursor, names[i], strlen(names[i])) != 0)
-            continue;
-        const char *after = *cursor + strlen(names[i]);
-        if (text_read_size(&after, line)) {
-            *cursor = after;
-            return true;
-        }
-    }
-    return false;
+    static const char own[] = SOURCE_NAME ":";
+    const size_t length =
+        strncmp(*cursor, own, strlen(own)) == 0 ? strlen(own) : driver_log_source_name(*cursor, starts_line);
+    const char *after = *cursor + length;
+    const bool is_place = length > 0 && text_read_size(&after, line);
+    *cursor = is_place ? after : *cursor;
+    return is_place;
 }
 
 static void translate_line(const program_source *source, const char *at, const char *end, text *translated)
@@ -50,7 +33,7 @@ void build_log_translate(const program_source *source, const char *log, text *tr
 {
     while (*log) {
         const size_t length = strcspn(log, "\n");
-        if (!is_noise(log, length)) {
+        if (!driver_log_line_is_noise(log, length)) {
             text_add(translated, translated->length ? "\n" : "");
             translate_line(source, log, log + length, translated);
         }
@@ -82,7 +65,7 @@ static bool complains_of_double(const char *log)
 {
     while (*log) {
         const size_t length = strcspn(log, "\n");
-        if (line_has(log, length, "error") && (quotes_double(log, length) || line_has(log, length, "fp64")))
+        if (memmem(log, length, "error", 5) && (quotes_double(log, length) || memmem(log, length, "fp64", 4)))
             return true;
         log += length + (log[length] == '\n');
     }

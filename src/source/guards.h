@@ -2,7 +2,7 @@
 #ifndef FERRY_SOURCE_GUARDS_H
 #define FERRY_SOURCE_GUARDS_H
 
-#include "source/tokens.h"
+#include "preprocessor/tokens.h"
 
 /* X, if all of `source` is inside `#ifndef X` or `#if !defined X`, which `#define X` follows. Else TOKEN_END. */
 token guard_macro_of(const char *source);

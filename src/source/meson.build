@@ -7,6 +7,5 @@ library_sources += files(
   'source.c',
   'source_files.c',
   'spirv_module.c',
-  'tokens.c',
 )
 library_sources += embedded_source

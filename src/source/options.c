@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "os/paths.h"
-#include "source/tokens.h"
+#include "preprocessor/tokens.h"
 
 static const char spaces[] = " \t\r\n";
 

@@ -1,8 +1,8 @@
 #include "source/source.h"
 
 #include "base/array.h"
+#include "preprocessor/preprocessor.h"
 #include "source/guards.h"
-#include "source/source_files.h"
 
 enum {
     MAX_OPEN_CONDITIONS = 1024,
@@ -22,8 +22,11 @@ typedef struct {
     condition conditions[MAX_OPEN_CONDITIONS];
     size_t condition_count;
     size_t branches_made;
-    token *defined; /* the name in each #define so far */
-    size_t defined_count;
+    symbol_table defined; /* the name in each #define so far */
+    predefined *known;
+    preprocessor *macros; /* made when a macro first names a header */
+    size_t followed;      /* how much of the text it has read */
+    bool macros_may_test_headers;
     size_t include_count;
     unsigned depth;
     bool needs_line_marks;
@@ -123,7 +126,9 @@ static ferry_status locate(const inclusion *in)
 static ferry_status fail_if_reached(assembler *state, const inclusion *in)
 {
     const ferry_status status = locate(in);
-    if (current_branch(state) == OUTERMOST_BRANCH || status == FERRY_ERR_OUT_OF_MEMORY)
+    /* A bundle's builds may take other branches than were guessed, and so name other headers. */
+    const bool may_go_otherwise = state->files->followed && state->known->has_guessed;
+    if ((current_branch(state) == OUTERMOST_BRANCH && !may_go_otherwise) || status == FERRY_ERR_OUT_OF_MEMORY)
         return status;
     failure **fault = ARRAY_ADD(state->source->faults, state->source->fault_count);
     if (!fault)
@@ -133,22 +138,16 @@ static ferry_status fail_if_reached(assembler *state, const inclusion *in)
     return FERRY_OK;
 }
 
-static bool may_be_defined(const assembler *state, token macro)
+/* Whether no branch so far has a #define of this name. With `adds`, this is one. */
+static bool is_new_macro(assembler *state, token macro, bool adds)
 {
-    for (size_t i = 0; i < state->defined_count; i++) {
-        if (tokens_match(state->defined[i], macro))
-            return true;
-    }
-    return false;
-}
-
-static ferry_status note_define(assembler *state, token macro)
-{
-    token *added = ARRAY_ADD(state->defined, state->defined_count);
-    if (!added)
-        return error_out_of_host_memory();
-    *added = macro;
-    return FERRY_OK;
+    text name = {0};
+    token_spell(macro, &name);
+    const bool is_new = !symbols_find(&state->defined, text_view(&name));
+    if (name.failed || (adds && !symbols_add(&state->defined, text_view(&name), name.length)))
+        state->source->code.failed = true;
+    text_free(&name);
+    return is_new;
 }
 
 static void note_undef(const assembler *state, token macro)
@@ -169,27 +168,98 @@ static ferry_status open_condition(assembler *state, bool is_sure)
     return FERRY_OK;
 }
 
+/* Adds what the rest of a directive expands to after the first `written` bytes of the text. */
+static ferry_status expand(assembler *state, size_t written, const char *rest, text *expanded)
+{
+    text *code = &state->source->code;
+    if (!state->macros)
+        state->macros = preprocessor_create(state->known);
+    char *more = code->failed ? NULL : strndup(code->characters + state->followed, written - state->followed);
+    ferry_status status = state->macros && more ? preprocessor_follow(state->macros, more) : error_out_of_host_memory();
+    free(more);
+    state->followed = written;
+    state->source->lines_that_name_headers = state->next_line;
+    return status == FERRY_OK ? preprocessor_expand_line(state->macros, rest, expanded) : status;
+}
+
+/* Reads the ("name") of __has_include, and gives " 1 " or " 0 "; or NULL, if something else follows. */
+static ferry_status test_header(assembler *state, const inclusion *in, lexer *reader, const char **result)
+{
+    text name = {0};
+    source_file *found = NULL;
+    const bool has_operand = token_is(lexer_next(reader), "(");
+    const char opening = (char)(has_operand ? lexer_header_name(reader, &name) : 0);
+    const bool is_written_out = opening && token_is(lexer_next(reader), ")");
+    ferry_status status = name.failed ? error_out_of_host_memory() : FERRY_OK;
+    if (status == FERRY_OK && is_written_out)
+        status = source_files_find(state->files, in->file, text_view(&name), opening == '"', &found);
+    state->macros_may_test_headers |= has_operand && !is_written_out;
+    *result = !is_written_out ? NULL : found ? " 1 " : " 0 ";
+    text_free(&name);
+    return status;
+}
+
 /* __has_include would look at the disk behind the cache's back, so it is answered here. */
 static ferry_status answer_has_include(assembler *state, inclusion *in, token word)
 {
     lexer ahead = in->reader;
-    text name = {0};
-    source_file *found = NULL;
-    ferry_status status = FERRY_OK;
-    const char opening = (char)(token_is(lexer_next(&ahead), "(") ? lexer_header_name(&ahead, &name) : 0);
-    if (name.failed) {
-        status = error_out_of_host_memory();
-    } else if (opening && token_is(lexer_next(&ahead), ")")) {
-        status = source_files_find(state->files, in->file, text_view(&name), opening == '"', &found);
-        copy_up_to(state, in, word.start);
-        text_add(&state->source->code, found ? " 1 " : " 0 ");
-        for (size_t lines = count_lines(word.start, ahead.next); lines > 0; lines--)
-            write_line(state, "\\");
-        drop_up_to(in, ahead.next);
-        in->reader = ahead;
-    }
-    text_free(&name);
+    const char *result = NULL;
+    const ferry_status status = test_header(state, in, &ahead, &result);
+    if (!result)
+        return status;
+    copy_up_to(state, in, word.start);
+    text_add(&state->source->code, result);
+    for (size_t lines = count_lines(word.start, ahead.next); lines > 0; lines--)
+        write_line(state, "\\");
+    drop_up_to(in, ahead.next);
+    in->reader = ahead;
     return status;
+}
+
+/* Replaces an #if or #elif, from `name` on, in which macros give __has_include its operand. */
+static ferry_status answer_through_macros(assembler *state, inclusion *in, token name)
+{
+    text expanded = {0};
+    text answered = {0};
+    ferry_status status = expand(state, state->source->code.length, name.end, &expanded);
+    lexer reader = {.next = text_view(&expanded), .inside_line = true};
+    const char *copied = reader.next;
+    for (token word = lexer_next(&reader); status == FERRY_OK && word.kind != TOKEN_END; word = lexer_next(&reader)) {
+        lexer ahead = reader;
+        const char *result = NULL;
+        if (token_is(word, "__has_include"))
+            status = test_header(state, in, &ahead, &result);
+        if (result) {
+            text_format(&answered, "%.*s%s", (int)(word.start - copied), copied, result);
+            reader = ahead;
+            copied = reader.next;
+        }
+    }
+    state->source->code.failed |= answered.failed;
+    if (answered.length > 0) {
+        text_format(&state->source->code, "#%s %s%s", token_is(name, "if") ? "if" : "elif", text_view(&answered),
+                    copied);
+        const char *start = in->copied;
+        while (lexer_peek(&in->reader).kind != TOKEN_DIRECTIVE_END)
+            lexer_next(&in->reader);
+        drop_up_to(in, in->reader.next);
+        for (size_t lines = count_lines(start, in->copied); lines > 0; lines--)
+            write_line(state, "\\");
+    }
+    text_free(&answered);
+    text_free(&expanded);
+    return status == FERRY_OK ? FERRY_OK : locate(in);
+}
+
+static bool tests_header_through_macros(const assembler *state, lexer rest)
+{
+    for (token word = lexer_next(&rest); word.kind != TOKEN_DIRECTIVE_END; word = lexer_next(&rest)) {
+        lexer ahead = rest;
+        if (token_is(word, "__has_include") && token_is(lexer_next(&ahead), "(") &&
+            lexer_next(&ahead).kind == TOKEN_WORD)
+            return true;
+    }
+    return state->macros_may_test_headers;
 }
 
 static ferry_status read_word(assembler *state, inclusion *in, token word)
@@ -250,15 +320,24 @@ static ferry_status write_file(assembler *state, source_file *file);
 static ferry_status find_included(assembler *state, inclusion *in, source_file **found)
 {
     text name = {0};
-    const char opening = lexer_header_name(&in->reader, &name);
-    if (name.failed) {
+    text expanded = {0};
+    ferry_status status = FERRY_OK;
+    char opening = lexer_header_name(&in->reader, &name);
+    if (!opening) {
         text_free(&name);
-        return error_out_of_host_memory();
+        status = expand(state, state->source->code.length, in->reader.next, &expanded);
+        if (status == FERRY_OK && preprocessor_is_reached(state->macros))
+            opening = lexer_header_name(&(lexer){.next = text_view(&expanded)}, &name);
     }
-    ferry_status status =
-        opening ? source_files_find(state->files, in->file, text_view(&name), opening == '"', found)
-                : error_set(FERRY_ERR_BUILD, "#include needs \"a name\" or <a name> written out, since Ferry reads "
-                                             "headers before macros are expanded. Choose between headers with #if.");
+    if (status == FERRY_OK && name.failed)
+        status = error_out_of_host_memory();
+    if (status == FERRY_OK && !opening)
+        status =
+            error_set(FERRY_ERR_BUILD, "#include needs \"a name\" or <a name>, and with its macros expanded it has: %s",
+                      text_view(&expanded));
+    text_free(&expanded);
+    if (status == FERRY_OK)
+        status = source_files_find(state->files, in->file, text_view(&name), opening == '"', found);
     if (status == FERRY_OK && !*found)
         status = source_files_report_missing(state->files, in->file, text_view(&name));
     text_free(&name);
@@ -321,6 +400,9 @@ static ferry_status read_directive(assembler *state, inclusion *in, token hash)
     if (TOKEN_IS_ANY(name, "include", "include_next", "import", "embed") ||
         (token_is(name, "pragma") && token_is(first, "once")))
         return replace_directive(state, in, name);
+    if (TOKEN_IS_ANY(name, "if", "elif") && tests_header_through_macros(state, in->reader) &&
+        answer_through_macros(state, in, name) != FERRY_OK)
+        return ferry_last_status();
     if (TOKEN_IS_ANY(name, "else", "elif", "elifdef", "elifndef", "endif"))
         return leave_branch(state, in, token_is(name, "endif"));
 
@@ -329,7 +411,7 @@ static ferry_status read_directive(assembler *state, inclusion *in, token hash)
         status = open_condition(state, in->passes_guard) == FERRY_OK ? FERRY_OK : locate(in);
         in->passes_guard = false;
     } else if (token_is(name, "define")) {
-        status = note_define(state, first);
+        is_new_macro(state, first, true);
     } else if (token_is(name, "undef")) {
         note_undef(state, first);
     }
@@ -368,7 +450,7 @@ static ferry_status write_file(assembler *state, source_file *file)
     inclusion in = {.file = file, .reader = lexer_start(file->characters), .copied = file->characters, .line = 1};
     const size_t branch = current_branch(state);
     if (notes->guard.kind == TOKEN_WORD) {
-        in.passes_guard = is_first && !may_be_defined(state, notes->guard);
+        in.passes_guard = is_first && is_new_macro(state, notes->guard, false);
         notes->guarded_in = branch;
     }
     const bool may_be_repeated = notes->has_pragma_once && !is_first;
@@ -396,85 +478,54 @@ static ferry_status write_file(assembler *state, source_file *file)
 static ferry_status keep_names(program_source *source, const source_files *files)
 {
     source->names = (char **)calloc(files->count, sizeof *source->names);
-    if (!source->names || source->code.failed)
-        return error_out_of_host_memory();
-    for (; source->name_count < files->count; source->name_count++) {
-        source->names[source->name_count] = files->files[source->name_count]->name;
-        files->files[source->name_count]->name = NULL;
-    }
-    return FERRY_OK;
+    bool has_memory = source->names && !source->code.failed;
+    for (; has_memory && source->name_count < files->count; source->name_count++)
+        has_memory = (source->names[source->name_count] = strdup(files->files[source->name_count]->name)) != NULL;
+    return has_memory ? FERRY_OK : error_out_of_host_memory();
 }
 
-/* Starts afresh each time, but reads no file again: one may be a pipe. */
-static ferry_status write_program(assembler *state, source_file *macros, source_file *main_file)
+static ferry_status write_program(program_source *source, source_files *files, predefined *known, bool *has_line_marks)
 {
-    source_free(state->source);
-    for (size_t i = 0; i < state->files->count; i++) {
-        source_file *file = state->files->files[i];
-        file->was_examined = false;
-        file->guarded_in = file->once_in = 0;
-    }
-    state->next_line = 1;
-    state->defined_count = state->include_count = 0;
-    write_line(state, "#line 2 \"" SOURCE_NAME "\"");
-    const ferry_status status = write_file(state, macros);
-    return status == FERRY_OK ? write_file(state, main_file) : status;
-}
-
-static ferry_status assemble(assembler *state)
-{
-    source_file *main_file = source_files_main(state->files);
-    if (main_file && main_file->spirv_bytes) {
-        state->source->is_spirv = true;
-        text_add_bytes(&state->source->code, main_file->characters, main_file->spirv_bytes);
-        if (state->files->options->macros.length > 0)
-            return error_set(FERRY_ERR_INVALID, "%s is SPIR-V, so -D and -U come too late. Give them to its compiler.",
-                             main_file->name);
-        return keep_names(state->source, state->files);
-    }
-    const char *lines = text_view(&state->files->options->macros);
-    source_file *macros = main_file ? source_files_from_text(state->files, "<options>", lines) : NULL;
-    if (!macros)
-        return ferry_last_status();
-    ferry_status status = write_program(state, macros, main_file);
-    /* Without line marks, the text and so the cache's key hold no path. */
-    if (status == FERRY_OK && state->needs_line_marks) {
-        state->writes_line_marks = true;
-        status = write_program(state, macros, main_file);
-    }
-    return status == FERRY_OK ? keep_names(state->source, state->files) : status;
-}
-
-ferry_status source_assemble_from(program_source *source, source_files *files)
-{
-    *source = (program_source){0};
     assembler *state = calloc(1, sizeof *state);
     if (!state)
         return error_out_of_host_memory();
     state->source = source;
     state->files = files;
+    state->known = known;
     state->branches_made = OUTERMOST_BRANCH;
-    const ferry_status status = assemble(state);
-    free(state->defined);
+    state->next_line = 1;
+    state->writes_line_marks = *has_line_marks;
+    for (size_t i = 0; i < files->count; i++) {
+        files->files[i]->was_examined = false;
+        files->files[i]->guarded_in = files->files[i]->once_in = 0;
+    }
+    write_line(state, "#line 2 \"" SOURCE_NAME "\"");
+    ferry_status status = write_file(state, files->files[FILE_OF_OPTIONS]);
+    if (status == FERRY_OK)
+        status = write_file(state, files->files[MAIN_FILE]);
+    *has_line_marks = state->needs_line_marks;
+    preprocessor_destroy(state->macros);
+    symbols_free(&state->defined);
     free(state);
     return status;
 }
 
-ferry_status source_assemble(program_source *source, const ferry_build_options *request, compiler_options *options)
+ferry_status source_assemble(program_source *source, source_files *files, predefined *known)
 {
-    *source = (program_source){0};
-    bundle packed = {0};
-    source_files files = {.request = request, .options = options, .packed = request->binary ? &packed : NULL};
-    ferry_status status = FERRY_OK;
-    if (request->binary)
-        status = bundle_parse(&packed, (byte_span){request->binary, request->binary_bytes});
-    if (request->binary && status == FERRY_OK)
-        status = bundle_add_options(&packed, options);
-    if (status == FERRY_OK)
-        status = source_assemble_from(source, &files);
-    source_files_free(&files);
-    bundle_free(&packed);
-    return status;
+    const source_file *main_file = files->files[MAIN_FILE];
+    *source = (program_source){.is_spirv = main_file->is_spirv};
+    if (source->is_spirv) {
+        text_add_bytes(&source->code, main_file->characters, main_file->bytes);
+        return keep_names(source, files);
+    }
+    /* Without line marks, the text and so the cache's key hold no path. */
+    bool has_line_marks = false;
+    ferry_status status = write_program(source, files, known, &has_line_marks);
+    if (status == FERRY_OK && has_line_marks) {
+        source_free(source);
+        status = write_program(source, files, known, &has_line_marks);
+    }
+    return status == FERRY_OK ? keep_names(source, files) : status;
 }
 
 void source_free(program_source *source)

@@ -1,11 +1,14 @@
 /* A program's source as one text, with every #include written out.
  *
- * Ferry does this itself so that the cache's key covers every header, and kernels in headers can be rewritten.
- * It evaluates no #if, which only the driver can: a fault inside one becomes an #error, raised if that is reached. */
+ * Ferry does this itself so that the cache's key covers every header. The text holds all branches of each #if, so it
+ * is the same for every device and every choice of tuned macros, and a fault inside one becomes an #error. Only a
+ * header that a macro names needs the preprocessor. Tuning is remembered under this text: a change to what is written
+ * for a source loses it. */
 #ifndef FERRY_SOURCE_SOURCE_H
 #define FERRY_SOURCE_SOURCE_H
 
 #include "base/error.h"
+#include "preprocessor/predefined.h"
 #include "source/source_files.h"
 
 #include <ferry/program.h>
@@ -30,19 +33,19 @@ typedef struct {
 
 typedef struct {
     text code;
-    bool is_spirv; /* then `code` is the module, and there is one name and nothing else */
+    bool is_spirv; /* then `code` is the module, and there are only names besides */
     char **names;
     size_t name_count;
     source_span *spans;
     size_t span_count;
     failure **faults;
     size_t fault_count;
+    size_t lines_that_name_headers; /* the macros read up to here may have chosen a header; 0 if none did */
 } program_source;
 
-/* Adds the options that an embedded source brings to `options`. Call source_free even if it fails. */
-ferry_status source_assemble(program_source *source, const ferry_build_options *request, compiler_options *options);
-/* The same, from a set that the caller makes and frees. Its files' names move to `source`. */
-ferry_status source_assemble_from(program_source *source, source_files *files);
+/* The result, be it a failure, is provisional if `known->has_guessed` is then set. Call source_free even if it fails.
+ */
+ferry_status source_assemble(program_source *source, source_files *files, predefined *known);
 void source_free(program_source *source);
 
 /* The file that a line of the text came from. Changes `*line` to its line there. */

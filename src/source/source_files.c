@@ -82,12 +82,13 @@ static source_file *add_file(source_files *set, file_place place, const char *na
 {
     if (check_contents(set, name, bytes, count) != FERRY_OK)
         return NULL;
-    const size_t spirv_bytes = is_spirv(set, bytes, count) ? count : 0;
+    const bool is_module = is_spirv(set, bytes, count);
     source_file *file = malloc(sizeof *file);
     if (file)
         *file = (source_file){.name = strdup(name),
-                              .characters = spirv_bytes ? exact_copy(bytes, count) : uniform_copy(bytes, count),
-                              .spirv_bytes = spirv_bytes,
+                              .characters = is_module ? exact_copy(bytes, count) : uniform_copy(bytes, count),
+                              .bytes = count,
+                              .is_spirv = is_module,
                               .place = place,
                               .original = file,
                               .number = set->count};
@@ -158,7 +159,7 @@ static ferry_status read_from_bundle(source_files *set, size_t index, const char
             return FERRY_OK;
     }
     *found = NULL;
-    const bundled_file *stored = &set->packed->files[index];
+    const bundled_file *stored = &set->packed.files[index];
     char *terminated = exact_copy(stored->contents.bytes, stored->contents.count);
     if (!terminated)
         return error_out_of_host_memory();
@@ -252,7 +253,7 @@ static void look_in_bundle(search *state, const source_file *includer)
 {
     if (state->found || state->status != FERRY_OK || includer->place != FILE_IN_BUNDLE)
         return;
-    const include_link *link = bundle_find_link(state->set->packed, includer->place_in_bundle, state->name);
+    const include_link *link = bundle_find_link(&state->set->packed, includer->place_in_bundle, state->name);
     if (link)
         state->status = read_from_bundle(state->set, link->to, NULL, &state->found);
 }
@@ -280,8 +281,8 @@ ferry_status source_files_find(source_files *set, const source_file *includer, c
     if (place_beside(includer) == FILE_ON_DISK)
         look_in(&state, FILE_ON_DISK, includer->name, folder_length_of(includer));
     look_in_bundle(&state, includer);
-    for (size_t i = 0; i < set->options->folder_count; i++)
-        look_in(&state, FILE_ON_DISK, set->options->folders[i], strlen(set->options->folders[i]));
+    for (size_t i = 0; i < set->options.folder_count; i++)
+        look_in(&state, FILE_ON_DISK, set->options.folders[i], strlen(set->options.folders[i]));
     look_in(&state, FILE_EMBEDDED, "", 0);
     *found = state.found;
     if (set->followed && *found && (*found)->place == FILE_ON_DISK && includer->place == FILE_ON_DISK)
@@ -298,8 +299,8 @@ ferry_status source_files_report_missing(const source_files *set, const source_f
         text_add(&places, "among the files that were embedded");
     else
         text_format(&places, "beside %s", includer->name);
-    for (size_t i = 0; i < set->options->folder_count; i++)
-        text_format(&places, ", nor in %s", set->options->folders[i]);
+    for (size_t i = 0; i < set->options.folder_count; i++)
+        text_format(&places, ", nor in %s", set->options.folders[i]);
     if (starts_with(name, embedded_folder))
         text_add(&places, ", nor among Ferry's own headers");
     const ferry_status status =
@@ -309,23 +310,40 @@ ferry_status source_files_report_missing(const source_files *set, const source_f
     return status;
 }
 
-source_file *source_files_from_text(source_files *set, const char *name, const char *characters)
-{
-    return add_string(set, FILE_GIVEN_AS_TEXT, name, characters);
-}
-
-source_file *source_files_main(source_files *set)
+static ferry_status read_main_file(source_files *set)
 {
     const ferry_build_options *request = set->request;
-    if (request->text)
-        return source_files_from_text(set, request->name ? request->name : "<text>", request->text);
     source_file *file = NULL;
-    if (set->packed)
-        read_from_bundle(
-            set, 0, spirv_is_module((byte_span){request->binary, request->binary_bytes}) ? request->name : NULL, &file);
-    else
-        read_from_disk(set, request->path, true, &file);
-    return file;
+    if (request->text)
+        return add_string(set, FILE_GIVEN_AS_TEXT, request->name ? request->name : "<text>", request->text)
+                   ? FERRY_OK
+                   : ferry_last_status();
+    if (!request->binary)
+        return read_from_disk(set, request->path, true, &file);
+    const byte_span bytes = {request->binary, request->binary_bytes};
+    if (bundle_parse(&set->packed, bytes) != FERRY_OK || bundle_add_options(&set->packed, &set->options) != FERRY_OK)
+        return ferry_last_status();
+    return read_from_bundle(set, 0, spirv_is_module(bytes) ? request->name : NULL, &file);
+}
+
+ferry_status source_files_open(source_files *set, const ferry_build_options *request)
+{
+    *set = (source_files){.request = request};
+    if (options_read(&set->options, request->options) != FERRY_OK || read_main_file(set) != FERRY_OK)
+        return ferry_last_status();
+    if (set->files[MAIN_FILE]->is_spirv && set->options.macros.length > 0)
+        return error_set(FERRY_ERR_INVALID, "%s is SPIR-V, so -D and -U come too late. Give them to its compiler.",
+                         set->files[MAIN_FILE]->name);
+    return add_string(set, FILE_GIVEN_AS_TEXT, "<options>", text_view(&set->options.macros)) ? FERRY_OK
+                                                                                             : ferry_last_status();
+}
+
+void source_files_forget_includes(source_files *set)
+{
+    while (set->count > FILE_OF_OPTIONS + 1) {
+        set->bytes -= set->files[--set->count]->bytes;
+        free_file(set->files[set->count]);
+    }
 }
 
 void source_files_free(source_files *set)
@@ -333,4 +351,6 @@ void source_files_free(source_files *set)
     for (size_t i = 0; i < set->count; i++)
         free_file(set->files[i]);
     free((void *)set->files);
+    bundle_free(&set->packed);
+    options_free(&set->options);
 }

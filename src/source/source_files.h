@@ -3,9 +3,9 @@
 #define FERRY_SOURCE_SOURCE_FILES_H
 
 #include "os/files.h"
+#include "preprocessor/tokens.h"
 #include "source/bundle.h"
 #include "source/options.h"
-#include "source/tokens.h"
 
 #include <ferry/program.h>
 
@@ -24,8 +24,9 @@ typedef enum {
 
 typedef struct source_file {
     char *name;
-    char *characters;   /* no byte-order mark, \n for line ends, and one at the end */
-    size_t spirv_bytes; /* if not 0, `characters` is a SPIR-V module, as it was read */
+    char *characters; /* no byte-order mark, \n for line ends, and one at the end */
+    size_t bytes;     /* as it was read */
+    bool is_spirv;    /* then `characters` is the module */
     file_place place;
     os_file_identity identity;
     size_t place_in_bundle;
@@ -44,17 +45,24 @@ typedef struct source_file {
 
 typedef struct {
     const ferry_build_options *request;
-    const compiler_options *options;
-    const bundle *packed; /* what request->binary holds, or NULL */
-    bundle *followed;     /* if not NULL, gets a link, by the files' numbers, for each include that is on disk */
+    compiler_options options; /* a bundle's, then the request's */
+    bundle packed;            /* what request->binary holds */
+    bundle *followed;         /* if not NULL, gets a link, by the files' numbers, for each include that is on disk */
     source_file **files;
     size_t count;
     size_t bytes;
 } source_files;
 
-/* Each of these returns NULL, with the error set, if it fails. */
-source_file *source_files_main(source_files *set);
-source_file *source_files_from_text(source_files *set, const char *name, const char *characters);
+/* The places in `files` of the two that every build of OpenCL C has. */
+enum {
+    MAIN_FILE,
+    FILE_OF_OPTIONS
+};
+
+/* Reads the options and the main file. Call source_files_free even if it fails. */
+ferry_status source_files_open(source_files *set, const ferry_build_options *request);
+/* So that the next assembly numbers its files as a first one would. The main file stays: it may be a pipe. */
+void source_files_forget_includes(source_files *set);
 
 /* Succeeds with `*found` NULL if there is no such file. */
 ferry_status source_files_find(source_files *set, const source_file *includer, const char *name, bool is_quoted,

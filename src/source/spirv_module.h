@@ -28,6 +28,7 @@ typedef enum {
     OP_FUNCTION = 54,
     OP_FUNCTION_PARAMETER = 55,
     OP_FUNCTION_END = 56,
+    OP_VARIABLE = 59,
     OP_DECORATE = 71,
     OP_GROUP_DECORATE = 74,
     OP_LABEL = 248

@@ -5,7 +5,6 @@
 #include "launch/grid.h"
 #include "program/contents.h"
 #include "program/program.h"
-#include "source/tokens.h"
 #include "tune/blocks.h"
 
 #include <stdio.h>
@@ -36,29 +35,11 @@ typedef struct {
     ferry_grid selected_grid;
 } kernel_contest;
 
-/* Options stand in front of the source, so the first mention also shows whether they set the macro. */
-static ferry_status check_macro(const ferry_program *program, const char *name)
-{
-    lexer reader = lexer_start(program_untuned_code(program));
-    token before = {.kind = TOKEN_END};
-    for (token word = lexer_next(&reader); word.kind != TOKEN_END && word.kind != TOKEN_OPEN_COMMENT;
-         before = word, word = lexer_next(&reader)) {
-        if (word.kind != TOKEN_WORD || !token_is(word, name))
-            continue;
-        if (before.kind != TOKEN_WORD || !TOKEN_IS_ANY(before, "define", "undef"))
-            return FERRY_OK;
-        return error_set(FERRY_ERR_INVALID,
-                         "%s is set by the options or the source of %s. Leave it out of the options, and put its "
-                         "default under #ifndef %s.",
-                         name, program->info.name, name);
-    }
-    return error_set(FERRY_ERR_INVALID, "%s never mentions %s, so there is nothing to tune", program->info.name, name);
-}
-
 static ferry_status add_parameter(kernel_contest *tuning, const char *words)
 {
     axis *added = &tuning->match.axes[tuning->parameter_count++];
-    if (axis_read(added, words) != FERRY_OK || check_macro(tuning->original->program, added->name) != FERRY_OK)
+    if (axis_read(added, words) != FERRY_OK ||
+        program_check_tunable(tuning->original->program, added->name) != FERRY_OK)
         return ferry_last_status();
     for (const axis *earlier = tuning->match.axes; earlier < added; earlier++) {
         if (strcmp(earlier->name, added->name) == 0)
@@ -233,6 +214,11 @@ static ferry_status check_call(ferry_site site, const ferry_stream *stream, cons
         return ferry_last_status();
     if (kernel->device != device)
         return error_set(FERRY_ERR_INVALID, "kernel '%s' was built for another device than the stream's",
+                         kernel->info.name);
+    if (kernel->signature->conduct.keeps_state)
+        return error_set(FERRY_ERR_INVALID,
+                         "kernel '%s' uses a program-scope or static variable. Each variant would have its own, so "
+                         "their results cannot be checked. Pass the data as an argument.",
                          kernel->info.name);
     if (grid_is_empty(grid))
         return error_set(FERRY_ERR_INVALID, "the grid has no threads, so there is nothing to time");

@@ -1,6 +1,8 @@
 #include "roll.h"
 
 #include "base/text.h"
+#include "device/device.h"
+#include "program/kernel.h"
 #include "source/embedded.h"
 
 #include <ferry.h>
@@ -9,7 +11,7 @@
 #include <string.h>
 
 /* Lists of words: each FILE and FILE:KERNEL. */
-static text built, launched;
+static text built, launched, copying;
 
 static void note(text *words, const char *file, const char *kernel)
 {
@@ -27,8 +29,12 @@ ferry_kernel *spy_get(ferry_site site, ferry_program *program, const char *name)
 {
     const ferry_program_info *info = program ? ferry_program_describe(program) : NULL;
     if (info) {
-        for (size_t i = 0; i < info->kernel_count; i++)
-            note(&built, info->name, ferry_kernel_describe(info->kernels[i])->name);
+        for (size_t i = 0; i < info->kernel_count; i++) {
+            const ferry_kernel *kernel = info->kernels[i];
+            note(&built, info->name, kernel->info.name);
+            if (!kernel->keeps_const && kernel->device->info.kind == FERRY_CPU)
+                note(&copying, info->name, kernel->info.name);
+        }
         note(&launched, info->name, NULL);
         note(&launched, info->name, name);
     }
@@ -50,6 +56,11 @@ size_t roll_report_absent(void)
             absent++;
         }
     }
+    if (copying.length > 0) {
+        fprintf(stderr, "may drop const, and so would get a copy of each input: %s\n", text_view(&copying));
+        absent++;
+    }
+    text_free(&copying);
     text_free(&built);
     text_free(&launched);
     return absent;

@@ -4,7 +4,8 @@
 
 #include <stddef.h>
 
-/* Prints and counts the files of cl/kernels/ that were never built, and their kernels that were never launched. */
+/* Prints and counts the files of cl/kernels/ that were never built, and their kernels that were never launched or
+ * that a CPU could not give a host array in place. */
 size_t roll_report_absent(void);
 
 #endif

@@ -15,11 +15,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         HOLDS(again.length == size && memcmp(again.characters, data, size) == 0);
         text_free(&again);
 
-        compiler_options options = {0};
-        program_source source;
-        source_assemble(&source, &(ferry_build_options){.binary = data, .binary_bytes = size}, &options);
+        const ferry_build_options request = {.binary = data, .binary_bytes = size};
+        source_files files;
+        predefined known = {0};
+        program_source source = {0};
+        if (source_files_open(&files, &request) == FERRY_OK)
+            source_assemble(&source, &files, &known);
         source_free(&source);
-        options_free(&options);
+        predefined_free(&known);
+        source_files_free(&files);
     }
     bundle_free(&packed);
     return 0;

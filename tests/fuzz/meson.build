@@ -37,7 +37,15 @@ if has_fuzzer
     'cli/trace_reader',
     'device/selector',
     'device/settings',
-    'signature/alignment',
+    'preprocessor/condition',
+    'preprocessor/expander',
+    'preprocessor/macro',
+    'preprocessor/predefined',
+    'preprocessor/preprocessor',
+    'preprocessor/token_list',
+    'signature/conduct',
+    'signature/const_flow',
+    'signature/outline',
     'source/build_log',
     'source/bundle',
     'cache/cache',
@@ -49,7 +57,7 @@ if has_fuzzer
     'source/spirv_module',
     'signature/spirv_signature',
     'program/stored',
-    'source/tokens',
+    'preprocessor/tokens',
   ]
     parsers += meson.project_source_root() / 'src' / name + '.c'
   endforeach

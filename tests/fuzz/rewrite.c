@@ -1,14 +1,40 @@
-/* The rewriter keeps every line's number, and changes nothing where it has no kernel to change. */
+/* The preprocessor, the outline and all that is made from it. */
 #include "signature/rewrite.h"
 #include "fuzz.h"
-#include "signature/alignment.h"
+#include "signature/conduct.h"
+#include "signature/types.h"
 
 static parameter_signature parameter(const char *name, ferry_parameter_kind kind)
 {
     return (parameter_signature){.described = {.name = name, .declaration = name, .kind = kind}};
 }
 
-static void check_offsets(const char *code, bool wanted)
+static bool read_outline(const char *code, outline *program)
+{
+    predefined known = {0};
+    predefined_parse(&known, "+defined __A\n+__A > 1\n");
+    const bool is_read = preprocess(code, &known, &program->expanded) == FERRY_OK && outline_read(program) == FERRY_OK;
+    predefined_free(&known);
+    return is_read;
+}
+
+/* What was preprocessed has nothing left to expand, so reading it again gives the same tokens. */
+static void check_unchanged(const outline *program)
+{
+    text written = {0};
+    rewrite_kernels(program, (rewriting){0}, &written);
+    outline again = {0};
+    HOLDS(!written.failed);
+    if (read_outline(text_view(&written), &again) && !again.doubt) {
+        HOLDS(again.end == program->end);
+        for (uint32_t place = program->first; place < program->end; place++)
+            HOLDS(outline_is(&again, place, outline_spelling(program, place)));
+    }
+    outline_free(&again);
+    text_free(&written);
+}
+
+static void check_kernels(const outline *program)
 {
     parameter_signature parameters[] = {
         parameter("x", FERRY_PARAMETER_GLOBAL),
@@ -19,38 +45,27 @@ static void check_offsets(const char *code, bool wanted)
         {.name = "f", .parameters = parameters, .parameter_count = 1},
         {.name = "g", .parameters = parameters, .parameter_count = 3},
     };
-    bool chosen[] = {wanted, wanted};
+    signature_list signatures = {kernels, 2};
+    HOLDS(conduct_read(program, &signatures) == FERRY_OK);
+    const size_t alignment = kernels[0].conduct.alignment;
+    HOLDS((alignment >= LEAST_ALIGNMENT || alignment == TESTED_ALIGNMENT) && (alignment & (alignment - 1)) == 0);
+    HOLDS(!program->doubt || kernels[0].conduct.may_drop_const);
+    if (program->doubt)
+        return;
     text rewritten = {0};
-    rewrite_with_offsets(code, &(signature_list){kernels, 2}, chosen, &rewritten);
-    HOLDS(!rewritten.failed && count_lines(text_view(&rewritten)) == count_lines(code));
-    HOLDS(wanted || strcmp(text_view(&rewritten), code) == 0);
-    HOLDS(!(chosen[0] || chosen[1]) || strstr(text_view(&rewritten), "ferry_offset_0") != NULL);
+    rewrite_kernels(program, (rewriting){.adds_fillers = true, .with_offsets = &signatures}, &rewritten);
+    HOLDS(!rewritten.failed);
     text_free(&rewritten);
-}
-
-static void check_fillers(const char *code)
-{
-    signature_list bare;
-    HOLDS(rewrite_find_bare_kernels(code, &bare) == FERRY_OK);
-    text rewritten = {0};
-    rewrite_with_fillers(code, &bare, FILL_WRITTEN_OUT, &rewritten);
-    HOLDS(!rewritten.failed && count_lines(text_view(&rewritten)) == count_lines(code));
-    HOLDS(bare.count > 0 || strcmp(text_view(&rewritten), code) == 0);
-    text_free(&rewritten);
-    signatures_free(&bare);
+    check_unchanged(program);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *code = string_of(data, size);
-    check_offsets(code, true);
-    check_offsets(code, false);
-    check_fillers(code);
-    const size_t alignment = alignment_assumed_by(code);
-    /* A backslash, or its trigraph, may split the macro's name over lines. */
-    const bool may_opt_out = strstr(code, "FERRY_TESTS_ALIGNMENT_") || strchr(code, '\\') || strstr(code, "?\?/");
-    HOLDS(alignment >= LEAST_ALIGNMENT || (alignment == TESTED_ALIGNMENT && may_opt_out));
-    HOLDS((alignment & (alignment - 1)) == 0);
+    outline program = {0};
+    if (read_outline(code, &program))
+        check_kernels(&program);
+    outline_free(&program);
     free(code);
     return 0;
 }

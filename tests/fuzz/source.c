@@ -26,7 +26,7 @@ static void check_module(const program_source *source, const char *given)
 {
     HOLDS(strncmp(given, "\x03\x02\x23\x07", 4) == 0 || strncmp(given, "\x07\x23\x02\x03", 4) == 0);
     HOLDS(strcmp(text_view(&source->code), given) == 0);
-    HOLDS(source->name_count == 1 && source->span_count == 0 && source->fault_count == 0);
+    HOLDS(source->name_count > 0 && source->span_count == 0 && source->fault_count == 0);
 }
 
 static void check_text(const program_source *source, const char *log)
@@ -52,18 +52,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     const ferry_header headers[] = {{"a.h", parts[FIRST_HEADER]}, {"lib/b.h", parts[SECOND_HEADER]}};
     const ferry_build_options request = {
-        .text = parts[MAIN_TEXT], .name = "main.cl", .headers = headers, .header_count = 2};
+        .text = parts[MAIN_TEXT], .name = "main.cl", .options = parts[OPTIONS], .headers = headers, .header_count = 2};
 
-    compiler_options options = {0};
+    source_files files;
+    predefined known = {0};
     program_source source = {0};
     const bool is_assembled =
-        options_read(&options, parts[OPTIONS]) == FERRY_OK && source_assemble(&source, &request, &options) == FERRY_OK;
+        source_files_open(&files, &request) == FERRY_OK && source_assemble(&source, &files, &known) == FERRY_OK;
     if (is_assembled && source.is_spirv)
         check_module(&source, parts[MAIN_TEXT]);
     else if (is_assembled)
         check_text(&source, parts[LOG]);
     source_free(&source);
-    options_free(&options);
+    predefined_free(&known);
+    source_files_free(&files);
     for (size_t i = 0; i < PARTS; i++)
         free(parts[i]);
     free(whole);

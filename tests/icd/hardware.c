@@ -230,6 +230,25 @@ TEST(two_devices_keep_their_own_programs_across_a_close)
     assert_true(open_build_and_close("AMD"));
 }
 
+TEST(a_private_array_that_the_compiler_moved_is_not_the_kernel_s_local_memory)
+{
+    static const char source[] = "#define TILE(name) local int name[64]\n"
+                                 "kernel void pick(global int *out, int at) {\n"
+                                 "    int own[] = {3, 1, 4, 1, 5, 9}; out[get_global_id(0)] = own[at]; }\n"
+                                 "kernel void share(global int *out) {\n"
+                                 "    TILE(t); t[out[0]] = 1; barrier(CLK_LOCAL_MEM_FENCE); out[1] = t[out[2]]; }\n";
+    ferry_device *gpu = ferry_open("AMD");
+    ferry_stream *on = ferry_default_stream(gpu);
+    ferry_program *program = ferry_build_text(gpu, source, NULL);
+    int picked[1000] = {0};
+    assert_ok(ferry_launch(on, ferry_kernel_get(program, "pick"), ferry_exactly(1000), ferry_out(picked, 1000), 5));
+    assert_ok(ferry_wait(on));
+    assert_true(picked[0] == 9 && picked[999] == 9);
+    assert_int_equal(ferry_kernel_describe(ferry_kernel_get(program, "pick"))->local_memory_bytes, 0);
+    assert_int_equal(ferry_kernel_describe(ferry_kernel_get(program, "share"))->local_memory_bytes, 256);
+    assert_ok(ferry_close(gpu));
+}
+
 int main(void)
 {
     strict_select("discrete+amd+m1");
@@ -242,6 +261,7 @@ int main(void)
         cmocka_unit_test(a_window_that_is_being_allocated_does_not_count_against_the_next_launch),
         cmocka_unit_test(double_on_a_device_without_fp64_says_so),
         cmocka_unit_test(a_stream_finishes_behind_an_event_of_one_that_nobody_waits_for),
+        cmocka_unit_test(a_private_array_that_the_compiler_moved_is_not_the_kernel_s_local_memory),
         scratch_test(two_devices_keep_their_own_programs_across_a_close),
     };
     return RUN_TESTS(tests);

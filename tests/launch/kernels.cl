@@ -73,13 +73,6 @@ kernel __attribute__((reqd_work_group_size(8, 2, 1))) void fixed_block(global ui
         *block = size;
 }
 
-#define DEFINE_ADDER(name) \
-    kernel void name(global int *to, global const int *from) \
-    { \
-        to[0] += from[0]; \
-    }
-DEFINE_ADDER(made_by_macro)
-
 #define EIGHT(p) int p##0, int p##1, int p##2, int p##3, int p##4, int p##5, int p##6, int p##7
 kernel void sixty_four(global int *out, int a, int b, int c, int d, int e, int f, int g, EIGHT(h), EIGHT(i), EIGHT(j),
                        EIGHT(k), EIGHT(l), EIGHT(m), EIGHT(n))

@@ -101,18 +101,27 @@ TEST(a_pointer_that_is_misaligned_for_its_vector_is_refused)
     assert_ok(ferry_free(cells));
 }
 
-TEST(a_kernel_made_by_a_macro_takes_only_a_lone_aligned_interior_pointer)
+/* Ferry cannot know what is pasted from one of the compiler's own macros, so it does not rewrite this. */
+static ferry_kernel *adder_without_offsets(void)
+{
+    static const char source[] = "#define CAT(a, b) a##b\n#define JOIN(a, b) CAT(a, b)\n"
+                                 "kernel void add(global int *to, global const int *from)\n"
+                                 "{ to[0] += from[0] * JOIN(1, CHAR_BIT) / 18; }";
+    return ferry_kernel_get(ferry_build_text(device, source, NULL), "add");
+}
+
+TEST(a_kernel_without_offsets_takes_only_a_lone_aligned_interior_pointer)
 {
     int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, 2048 * sizeof *arena);
     const int five = 5;
     int sum = 0;
-    ferry_kernel *add = kernel("made_by_macro");
+    ferry_kernel *add = adder_without_offsets();
     ferry_fill(stream, arena, &(int){1}, sizeof(int), 2048);
     ferry_launch(stream, add, ONE, arena + 1024, ferry_in(&five, 1));
     assert_ok(ferry_copy_wait(stream, &sum, arena + 1024, sizeof sum));
     assert_int_equal(sum, 6);
     assert_refused(stream, ferry_launch(stream, add, ONE, arena + 3, ferry_in(&five, 1)), FERRY_ERR_UNSUPPORTED, "*to",
-                   "macro");
+                   "rewritten");
     assert_refused(stream, ferry_launch(stream, add, ONE, arena + 1024, arena), FERRY_ERR_UNSUPPORTED, "only one");
     assert_ok(ferry_free(arena));
 }
@@ -124,7 +133,7 @@ TEST(copies_may_follow_launches_that_borrow_the_inside_of_an_allocation)
     const size_t part = 1024;
     int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, parts * part * sizeof *arena);
     int *one = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *one);
-    ferry_kernel *add = kernel("made_by_macro");
+    ferry_kernel *add = adder_without_offsets();
     ferry_fill(stream, arena, &(int){0}, sizeof(int), parts * part);
     ferry_fill(stream, one, &(int){1}, sizeof(int), 1);
     for (size_t round = 0; round < 500 * parts; round++) {
@@ -162,7 +171,7 @@ int main(void)
         cmocka_unit_test(two_pointers_into_one_allocation_alias),
         cmocka_unit_test(interior_pointers_work_with_local_memory),
         cmocka_unit_test(a_pointer_that_is_misaligned_for_its_vector_is_refused),
-        cmocka_unit_test(a_kernel_made_by_a_macro_takes_only_a_lone_aligned_interior_pointer),
+        cmocka_unit_test(a_kernel_without_offsets_takes_only_a_lone_aligned_interior_pointer),
         cmocka_unit_test(copies_may_follow_launches_that_borrow_the_inside_of_an_allocation),
         cmocka_unit_test(a_launch_whose_host_arrays_do_not_fit_is_refused_and_changes_nothing),
     };

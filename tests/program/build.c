@@ -1,5 +1,5 @@
 #include "device/device.h"
-#include "program/compiler.h"
+#include "driver/program.h"
 #include "source/build_log.h"
 #include "support/testing.h"
 
@@ -94,8 +94,8 @@ static bool driver_logs_warnings(void)
 {
     cl_program program = NULL;
     text log = {0};
-    assert_ok(compiler_build(&(compiler){device, ""}, "#warning asked\nkernel void k(int n) {}\n",
-                             COMPILE_WITH_ARGUMENT_INFO, &program, &log));
+    assert_ok(driver_compile((driver_compiler){device->hardware, device->context, ""},
+                             "#warning asked\nkernel void k(int n) {}\n", COMPILE_WITH_ARGUMENT_INFO, &program, &log));
     const bool logs = strstr(text_view(&log), "asked") != NULL;
     if (!logs)
         print_message("this driver's log leaves warnings out: '%s'\n", text_view(&log));
@@ -150,10 +150,12 @@ static program_source assemble_with_header(void)
 {
     const ferry_header header = {"a.h", "one\ntwo"};
     program_source source;
-    assert_ok(source_assemble(&source,
-                              FERRY_OPTIONS(ferry_build_options, .text = "#include \"a.h\"\nthree", .name = "m.cl",
-                                            .headers = &header, .header_count = 1),
-                              &(compiler_options){0}));
+    const ferry_build_options request = {
+        .text = "#include \"a.h\"\nthree", .name = "m.cl", .headers = &header, .header_count = 1};
+    source_files files;
+    assert_ok(source_files_open(&files, &request));
+    assert_ok(source_assemble(&source, &files, &(predefined){0}));
+    source_files_free(&files);
     return source;
 }
 

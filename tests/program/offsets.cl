@@ -65,3 +65,36 @@ kernel void optional(global int *out, global const int *in)
 {
     out[0] = in ? in[0] + 1 : -1;
 }
+
+#define ADDER(name) kernel void name##_by_macro(BOTH) { out[0] = in[0] + 1; }
+ADDER(made)
+
+kernel void two_bodies(BOTH)
+#ifdef NEVER
+{
+    out[0] = 0;
+}
+#else
+{
+    out[0] = in[0] + 1;
+}
+#endif
+
+#define FIXED global int *const out, global const int *const in
+kernel void pragma_first(FIXED)
+{
+#pragma OPENCL FP_CONTRACT OFF
+#pragma unroll 2
+    for (int i = 0; i < 1; i++)
+        out[i] = in[i] + 1;
+}
+
+kernel void closed_in_a_branch(global int *out,
+#ifdef __OPENCL_VERSION__
+                               global const __typeof__(*out) *in)
+#else
+                               global const int *in, int never)
+#endif
+{
+    out[0] = in[0] + 1;
+}

@@ -154,7 +154,7 @@ TEST(a_bad_include_matters_only_where_it_is_reached)
                     "main.cl:3: cannot find 'gone.h'");
     assert_not_made(ferry_build_text(device, "#include <ferry/gone.h>", "-I inc"), FERRY_ERR_BUILD, "<text>:1",
                     "working directory, nor in inc, nor among Ferry's");
-    assert_not_made(build("#define NAME \"here.h\"\n#include NAME"), FERRY_ERR_BUILD, "main.cl:2", "written out");
+    assert_not_made(build("#define NAME here.h\n#include NAME"), FERRY_ERR_BUILD, "main.cl:2", "it has: here.h");
 }
 
 TEST(an_error_has_the_name_and_line_of_its_own_file)

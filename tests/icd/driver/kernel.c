@@ -55,8 +55,15 @@ static cl_kernel wrap(cl_program program, cl_kernel backing)
                                    sizeof kernel->required_block, kernel->required_block, NULL);
     pocl->clGetKernelInfo(backing, CL_KERNEL_NUM_ARGS, sizeof kernel->argument_count, &kernel->argument_count, NULL);
     kernel->arguments = allocate_zeroed(kernel->argument_count * sizeof(argument));
-    for (cl_uint i = 0; i < kernel->argument_count; i++)
+    bool has_local_memory = kernel->own_local_bytes > 0;
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
         read_parameter(backing, i, &kernel->arguments[i]);
+        has_local_memory = has_local_memory || kernel->arguments[i].space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+    }
+    /* pocl does not tell which kernels have private arrays, so each is taken to. */
+    const model *limits = program->base.context->device->model;
+    if (!has_local_memory)
+        kernel->own_local_bytes = limits->moved_private_bytes * limits->block_threads;
     return kernel;
 }
 

@@ -34,6 +34,7 @@ static const model models[] = {
         .name = "Strict model of an AMD card",
         .version = "OpenCL 1.2 strict",
         .extensions = OF_EVERY_DEVICE LONG_ATOMICS " cl_khr_fp64 cl_amd_device_attribute_query cl_amd_copy_buffer_p2p",
+        .moved_private_bytes = 24,
         .compute_units = 4,
         .memory_bytes = 4 * GIB,
         .largest_buffer = 3 * GIB,

@@ -18,6 +18,7 @@ typedef struct {
     const char *version;
     const char *extensions;
     bool shares_host_memory;
+    size_t moved_private_bytes; /* of each thread, which its compiler puts into local memory that nothing else uses */
     unsigned compute_units;
     size_t memory_bytes;
     size_t largest_buffer;

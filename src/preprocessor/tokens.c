@@ -1,4 +1,6 @@
-#include "source/tokens.h"
+#include "preprocessor/tokens.h"
+
+#include "base/numbers.h"
 
 #include <string.h>
 
@@ -34,7 +36,7 @@ static const char *skip_splices(const char *at)
 
 static const char *step(const char *at)
 {
-    return skip_splices(at + 1);
+    return at[1] == '\\' ? skip_splices(at + 1) : at + 1;
 }
 
 /* NULL if the comment never ends. */
@@ -81,9 +83,35 @@ static const char *end_of_quoted(const char *at)
 
 static const char *end_of_word(const char *at)
 {
-    const bool is_number = is_digit(*at);
-    while (is_in_word(*step(at)) || (is_number && *step(at) == '.'))
+    while (is_in_word(*step(at)))
         at = step(at);
+    return at + 1;
+}
+
+static const char *end_of_number(const char *at)
+{
+    for (;; at = step(at)) {
+        const char next = *step(at);
+        if (!is_in_word(next) && next != '.' && !((next == '+' || next == '-') && strchr("eEpP", *at)))
+            return at + 1;
+    }
+}
+
+static const char *end_of_mark(const char *at)
+{
+    /* Each comes before those that it starts with. */
+    static const char marks[][5] = {
+        "%:%:", "...", "<<=", ">>=", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+        "*=",   "/=",  "%=",  "+=",  "-=", "&=", "^=", "|=", "##", "<:", ":>", "<%", "%>", "%:"};
+    if (strchr("()[]{},;", *at) || !strchr(":.<>+-=&|#%", *step(at)))
+        return at + 1;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        const char *last = at;
+        for (const char *wanted = marks[i]; *last == *wanted; last = step(last)) {
+            if (!*++wanted)
+                return last + 1;
+        }
+    }
     return at + 1;
 }
 
@@ -103,20 +131,26 @@ static token read_token(const lexer *reader, const char *at)
         return (token){TOKEN_DIRECTIVE_END, at, *at ? at + 1 : at};
     if (!*at)
         return (token){TOKEN_END, at, at};
+    if (is_digit(*at) || (*at == '.' && is_digit(*step(at))))
+        return (token){TOKEN_NUMBER, at, end_of_number(at)};
+    if (*at == 'L' && (*step(at) == '"' || *step(at) == '\''))
+        return (token){TOKEN_QUOTED, at, end_of_quoted(step(at))};
     if (is_in_word(*at))
-        return (token){is_digit(*at) ? TOKEN_NUMBER : TOKEN_WORD, at, end_of_word(at)};
+        return (token){TOKEN_WORD, at, end_of_word(at)};
     if (*at == '"' || *at == '\'')
         return (token){TOKEN_QUOTED, at, end_of_quoted(at)};
     if (*at == '/' && *step(at) == '*')
         return (token){TOKEN_OPEN_COMMENT, at, at + strlen(at)};
-    if (!reader->inside_line && end_of_hash(at))
+    if (!reader->inside_line && end_of_hash(at) && end_of_mark(at) <= end_of_hash(at))
         return (token){TOKEN_DIRECTIVE, at, end_of_hash(at)};
-    return (token){TOKEN_MARK, at, at + 1};
+    return (token){TOKEN_MARK, at, end_of_mark(at)};
 }
 
 token lexer_next(lexer *reader)
 {
+    const char *first = skip_splices(reader->next);
     const token found = read_token(reader, skip_space(reader));
+    reader->passed_space = found.start != first;
     reader->next = found.end;
     reader->inside_line = found.kind != TOKEN_DIRECTIVE_END;
     if (found.kind == TOKEN_DIRECTIVE || found.kind == TOKEN_DIRECTIVE_END)
@@ -136,21 +170,6 @@ void lexer_finish_directive(lexer *reader)
         lexer_next(reader);
 }
 
-token lexer_close_bracket(lexer *reader)
-{
-    for (size_t depth = 1;;) {
-        const token next = lexer_next(reader);
-        if (next.kind == TOKEN_DIRECTIVE)
-            lexer_finish_directive(reader);
-        if (next.kind == TOKEN_MARK && strchr("([{", *next.start))
-            depth++;
-        if (next.kind == TOKEN_MARK && strchr(")]}", *next.start))
-            depth--;
-        if (depth == 0 || next.kind == TOKEN_END || next.kind == TOKEN_DIRECTIVE_END)
-            return next;
-    }
-}
-
 char lexer_header_name(lexer *reader, text *name)
 {
     const char *at = skip_space(reader);
@@ -166,17 +185,12 @@ char lexer_header_name(lexer *reader, text *name)
     return opening;
 }
 
-int token_compare(token word, const char *spelling)
+bool token_is(token word, const char *spelling)
 {
     const char *at = word.start;
     for (; at < word.end && *at == *spelling; spelling++)
         at = step(at);
-    return (at < word.end ? (unsigned char)*at : 0) - (unsigned char)*spelling;
-}
-
-bool token_is(token word, const char *spelling)
-{
-    return token_compare(word, spelling) == 0;
+    return at >= word.end && !*spelling;
 }
 
 bool token_is_among(token word, const char *const *spellings)

@@ -1,6 +1,6 @@
 /* OpenCL C as the preprocessor sees it: comments and line splices skipped, no macro expanded. */
-#ifndef FERRY_SOURCE_TOKENS_H
-#define FERRY_SOURCE_TOKENS_H
+#ifndef FERRY_PREPROCESSOR_TOKENS_H
+#define FERRY_PREPROCESSOR_TOKENS_H
 
 #include "base/text.h"
 
@@ -9,7 +9,7 @@ typedef enum {
     TOKEN_WORD,
     TOKEN_NUMBER,
     TOKEN_QUOTED,
-    TOKEN_MARK,          /* one character of punctuation */
+    TOKEN_MARK,          /* a punctuator, or any other character */
     TOKEN_DIRECTIVE,     /* the # that opens one */
     TOKEN_DIRECTIVE_END, /* the newline that closes one */
     TOKEN_OPEN_COMMENT   /* a comment that the source ends in */
@@ -26,6 +26,7 @@ typedef struct {
     const char *next;
     bool inside_line;
     bool in_directive;
+    bool passed_space; /* before the last token; a comment is space */
 } lexer;
 
 /* `source` has only \n for line ends. */
@@ -38,14 +39,10 @@ token lexer_next(lexer *reader);
 token lexer_peek(const lexer *reader);
 /* Moves past the end of the directive, if the reader is in one. */
 void lexer_finish_directive(lexer *reader);
-/* Moves past the bracket that closes the one just read, and returns it; or the end of the directive or source. */
-token lexer_close_bracket(lexer *reader);
 /* Reads "name" or <name>, in which neither escapes nor comments exist. Returns the opening character, or 0. */
 char lexer_header_name(lexer *reader, text *name);
 
 bool token_is(token word, const char *spelling);
-/* As strcmp. */
-int token_compare(token word, const char *spelling);
 /* `spellings` ends in NULL. */
 bool token_is_among(token word, const char *const *spellings);
 #define TOKEN_IS_ANY(word, ...) token_is_among(word, (const char *const[]){__VA_ARGS__, NULL})

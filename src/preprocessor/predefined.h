@@ -1,0 +1,54 @@
+/* What is known of the macros that a device's compiler defines by itself.
+ *
+ * OpenCL has no query that lists them. So they are learnt as the answers to questions, each the condition of an #if
+ * in which none of the source's own macros is left: "defined cl_khr_fp64", "__OPENCL_C_VERSION__ >= 200". An answer
+ * holds for every program with the same device and options. */
+#ifndef FERRY_PREPROCESSOR_PREDEFINED_H
+#define FERRY_PREPROCESSOR_PREDEFINED_H
+
+#include "base/text.h"
+#include "preprocessor/symbols.h"
+
+/* The kernel that answers. It has a parameter for each question that is true. */
+#define ANSWERING_KERNEL "ferry_answers"
+/* What a compiler's log calls its lines. */
+#define QUESTIONS_NAME "<ferry-questions>"
+
+typedef enum {
+    ANSWER_UNKNOWN,
+    ANSWER_WANTED, /* it may be needed once the guesses are corrected */
+    ANSWER_NEEDED,
+    ANSWER_NO,
+    ANSWER_YES
+} answer;
+
+/* Zero knows nothing. */
+typedef struct {
+    symbol_table questions; /* each one's note is its answer */
+    bool has_guessed;       /* so what was preprocessed is provisional */
+    bool failed;            /* memory ran out */
+} predefined;
+
+/* The answer, if there is one. If not, the question is marked as `urgency`, which is one of the first three. */
+answer predefined_ask(predefined *known, const char *question, answer urgency);
+/* The same for "defined NAME". */
+answer predefined_has(predefined *known, const char *name, answer urgency);
+
+/* Writes ANSWERING_KERNEL for the open questions that are at least this urgent. It must precede all other source. */
+void predefined_write_kernel(const predefined *known, answer urgency, text *code);
+/* Call it with the name of each parameter that the kernel turned out to have, and then predefined_conclude. */
+void predefined_take_parameter(predefined *known, const char *name);
+void predefined_conclude(predefined *known, answer urgency);
+/* Forgets those that are open. */
+void predefined_drop_questions(predefined *known);
+
+/* Where there is no compiler to ask: makes the guesses answers, and lists their questions, for free(). */
+symbol **predefined_take_guesses(predefined *known, size_t *count);
+
+/* The answers as lines of text, and back. */
+void predefined_format(const predefined *known, text *lines);
+void predefined_parse(predefined *known, const char *lines);
+
+void predefined_free(predefined *known);
+
+#endif

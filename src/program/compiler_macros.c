@@ -1,0 +1,94 @@
+#include "program/compiler_macros.h"
+
+#include "base/numbers.h"
+#include "source/source.h"
+
+/* Every include guard adds a line, so the entry starts afresh when it has grown to this. */
+#define MAX_KEPT_BYTES (64 * KIB)
+
+static cache_key key_of(const compiler *with)
+{
+    return compiler_key(with, "macros 1", (byte_span){"", 0});
+}
+
+void compiler_macros_recall(const compiler *with, predefined *known)
+{
+    const cache_key key = key_of(with);
+    text lines = {0};
+    if (cache_read(with->cache, &key, &lines) && lines.length <= MAX_KEPT_BYTES)
+        predefined_parse(known, text_view(&lines));
+    text_free(&lines);
+}
+
+void compiler_macros_take(const compiler *with, predefined *known, answer urgency, signature_list *signatures)
+{
+    const kernel_signature *answers = signatures_find(signatures, ANSWERING_KERNEL);
+    if (!answers)
+        return;
+    for (size_t i = 0; i < answers->parameter_count; i++)
+        predefined_take_parameter(known, answers->parameters[i].described.name);
+    predefined_conclude(known, urgency);
+    signatures_remove(signatures, answers);
+
+    const cache_key key = key_of(with);
+    text lines = {0};
+    predefined_format(known, &lines);
+    if (!lines.failed)
+        cache_write(with->cache, &key, (byte_span){text_view(&lines), lines.length});
+    text_free(&lines);
+}
+
+static ferry_status ask(const compiler *with, predefined *known, answer urgency)
+{
+    text code = {0};
+    text log = {0};
+    cl_program program = NULL;
+    signature_list signatures = {0};
+    predefined_write_kernel(known, urgency, &code);
+    ferry_status status = code.failed
+                              ? error_out_of_host_memory()
+                              : driver_compile(compiler_driver(with), code.characters,
+                                               COMPILE_WITH_ARGUMENT_INFO | COMPILE_WITHOUT_WARNINGS, &program, &log);
+    if (status == FERRY_OK)
+        status = signatures_read(&signatures, with->device->hardware, program);
+    if (status == FERRY_OK)
+        compiler_macros_take(with, known, urgency, &signatures);
+    else if (status == FERRY_ERR_BUILD)
+        error_set(status, "the compiler cannot evaluate the condition of an #if:\n%s", text_view(&log));
+    signatures_free(&signatures);
+    driver_release_program(program);
+    text_free(&log);
+    text_free(&code);
+    return status;
+}
+
+ferry_status compiler_macros_ask(const compiler *with, predefined *known)
+{
+    const ferry_status status = ask(with, known, ANSWER_WANTED);
+    return status == FERRY_ERR_BUILD ? ask(with, known, ANSWER_NEEDED) : status;
+}
+
+ferry_status outline_provisionally(const compiler *with, const char *code, predefined *known, outline *read)
+{
+    outline_free(read);
+    const ferry_status status = preprocess(code, known, &read->expanded);
+    if (status != FERRY_OK)
+        return status == FERRY_ERR_LIMIT ? error_prefix(SOURCE_NAME ":%zu: ", read->expanded.failed_line) : status;
+    if (strstr(with->options, "-cl-std=CLC++") || strstr(with->options, "-cl-std=clc++"))
+        read->expanded.doubt = "it is C++";
+    return outline_read(read);
+}
+
+ferry_status outline_exactly(const compiler *with, const char *code, predefined *known, outline *read)
+{
+    for (unsigned round = 0;; round++) {
+        const ferry_status status = outline_provisionally(with, code, known, read);
+        if (!known->has_guessed || (status != FERRY_OK && status != FERRY_ERR_LIMIT))
+            return status;
+        const ferry_status asked = round < MAX_ROUNDS_OF_QUESTIONS ? compiler_macros_ask(with, known) : FERRY_ERR_BUILD;
+        if (asked == FERRY_OK)
+            continue;
+        read->doubt = "the compiler did not tell which of its #if branches are taken";
+        return asked == FERRY_ERR_BUILD ? FERRY_OK : asked;
+    }
+}

@@ -1,0 +1,135 @@
+#include "signature/conduct.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "signature/const_flow.h"
+#include "signature/types.h"
+
+/* Functions go by the numbers of their names, so that overloads and prototypes count as one. */
+typedef struct {
+    uint32_t caller;
+    uint32_t callee;
+} call;
+
+typedef struct {
+    const outline *program;
+    kernel_conduct *functions;
+    kernel_conduct everywhere; /* from program scope */
+    call *calls;
+    size_t call_count;
+} survey;
+
+/* Such a kernel is never rewritten, so it has no second copy of any state. */
+static const kernel_conduct unknown = {
+    .alignment = WIDEST_ALIGNMENT, .may_drop_const = true, .may_have_local_variables = true};
+
+/* Returns whether that changed anything. */
+static bool merge(kernel_conduct *whole, kernel_conduct part)
+{
+    const kernel_conduct before = *whole;
+    whole->alignment = larger(whole->alignment, part.alignment);
+    whole->may_drop_const |= part.may_drop_const;
+    whole->may_have_local_variables |= part.may_have_local_variables;
+    whole->keeps_state |= part.keeps_state;
+    return whole->alignment != before.alignment || whole->may_drop_const != before.may_drop_const ||
+           whole->may_have_local_variables != before.may_have_local_variables ||
+           whole->keeps_state != before.keeps_state;
+}
+
+/* These take a pointer to void as a pointer to the type of another argument. */
+static size_t alignment_for_built_in(const outline *program, uint32_t place, size_t widest_variable)
+{
+    const char *name = outline_spelling(program, place);
+    if (SPELLING_IS_ANY(name, "async_work_group_copy", "async_work_group_strided_copy", "fract", "frexp", "lgamma_r",
+                        "modf", "remquo", "sincos"))
+        return widest_variable;
+    if (strncmp(name, "vloada_half16", 13) == 0 || strncmp(name, "vstorea_half16", 14) == 0)
+        return 16 * sizeof(uint16_t);
+    return strcmp(name, "__builtin_assume_aligned") == 0 ? WIDEST_ALIGNMENT : 0;
+}
+
+static kernel_conduct conduct_at(const outline *program, const declaration *function, uint32_t place)
+{
+    const declaration *meant = outline_meaning(program, place);
+    const declared_type *type = &meant->type;
+    const bool reaches_buffers =
+        meant->role != DECLARES_TYPE && type->pointers > 0 && outline_holds(program, type) != 0;
+    const bool is_variable = meant->role == DECLARES_VARIABLE && meant->name && (function || meant->name != place);
+    const bool is_fixed = type->own.is_const || type->own.space == WORD_CONSTANT ||
+                          (type->base && strcmp(type->base->spelling, "sampler_t") == 0);
+    const bool may_drop_const = const_may_be_lost(program, function, place);
+    if (may_drop_const && function)
+        log_line(FERRY_LOG_DEBUG, "in %s, the pointer '%s' may lose its const",
+                 outline_spelling(program, function->name), outline_spelling(program, place));
+    return (kernel_conduct){
+        .alignment = reaches_buffers ? outline_base(program, type).alignment : 0,
+        .may_drop_const = may_drop_const,
+        .may_have_local_variables = is_variable && type->own.space == WORD_LOCAL,
+        .keeps_state = is_variable && meant->outlives_launch && !is_fixed && type->own.space != WORD_LOCAL,
+    };
+}
+
+static ferry_status survey_items(survey *found)
+{
+    const outline *program = found->program;
+    const declaration *function = NULL;
+    size_t widest_variable = 0;
+    for (uint32_t place = program->first; place < program->end; place++) {
+        const declaration *meant = outline_meaning(program, place);
+        if (function && place > program->items[function->body].partner)
+            function = NULL;
+        if (meant->body && meant->name == place) {
+            function = meant;
+            widest_variable = 0;
+        }
+        const uint32_t caller = function ? program->items[function->name].symbol->number : 0;
+        kernel_conduct *conduct = function ? &found->functions[caller] : &found->everywhere;
+        widest_variable = larger(widest_variable, outline_base(program, &meant->type).alignment);
+        if (meant->role != DECLARES_NOTHING)
+            merge(conduct, conduct_at(program, function, place));
+        else if (outline_is(program, place + 1, "("))
+            conduct->alignment = larger(conduct->alignment, alignment_for_built_in(program, place, widest_variable));
+        if (!function || !outline_name(program, place)->definition)
+            continue;
+        call *added = ARRAY_ADD(found->calls, found->call_count);
+        if (!added)
+            return error_out_of_host_memory();
+        *added = (call){caller, program->items[place].symbol->number};
+    }
+    return FERRY_OK;
+}
+
+/* A callee that is defined before its caller is settled in one round, and one after it in the round backwards. */
+static void pass_to_callers(const survey *found)
+{
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (size_t i = 0; i < 2 * found->call_count; i++) {
+            const call made = found->calls[smaller(i, 2 * found->call_count - 1 - i)];
+            has_changed |= merge(&found->functions[made.caller], found->functions[made.callee]);
+        }
+    }
+}
+
+ferry_status conduct_read(const outline *program, signature_list *signatures)
+{
+    survey found = {.program = program, .everywhere.alignment = LEAST_ALIGNMENT};
+    found.functions = calloc(program->expanded.symbols.count + 1, sizeof *found.functions);
+    if (!found.functions)
+        return error_out_of_host_memory();
+    const ferry_status status = program->doubt ? FERRY_OK : survey_items(&found);
+    pass_to_callers(&found);
+    const symbol *promise = symbols_find(&program->expanded.symbols, "FERRY_TESTS_ALIGNMENT_");
+    for (size_t i = 0; i < signatures->count; i++) {
+        kernel_signature *kernel = &signatures->kernels[i];
+        const declaration *defined = program->doubt ? NULL : outline_find_kernel(program, kernel->name);
+        kernel->conduct = defined ? found.functions[program->items[defined->name].symbol->number] : unknown;
+        merge(&kernel->conduct, found.everywhere);
+        if (promise && promise->times_set > 0)
+            kernel->conduct.alignment = TESTED_ALIGNMENT;
+    }
+    free(found.functions);
+    free(found.calls);
+    return status;
+}
