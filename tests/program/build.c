@@ -1,6 +1,9 @@
 #include "device/device.h"
 #include "driver/program.h"
+#include "program/kernel.h"
+#include "program/program.h"
 #include "source/build_log.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 
 #include <string.h>
@@ -220,7 +223,8 @@ static cl_int build_needing_parameters(cl_program program, cl_uint device_count,
 static void launch_bare_kernels(ferry_device *on, const char *options)
 {
     static const char source[] = "kernel void bare(void);\n"
-                                 "#ifdef HIDE\n#define MAKE(name) kernel void name##_made() {}\nMAKE(bare)\n"
+                                 "#ifdef HIDE\n#define MAKE(name) kernel void name##_made() {}\n\n"
+                                 "#ifdef __OPENCL_VERSION__\nMAKE(bare)\n#endif\n"
                                  "#else\n__kernel void bare_made( /* none */ ) {}\n#endif\n"
                                  "typedef int number;\nkernel void mark(global number *a) { bare(); a[0] = 7; }\n"
                                  "kernel void bare(void) {}\n";
@@ -256,8 +260,75 @@ TEST(kernels_without_parameters_launch_where_the_driver_needs_one)
     launch_bare_kernels(needy, "-DHIDE"); /* from the cache */
     assert_not_made(ferry_build_text(needy, "kernel void k() {}\n\nconstant int a = wrong;", NULL), FERRY_ERR_BUILD,
                     "<text>:3:");
+    assert_made(ferry_build_text(needy, "#if __OPENCL_VERSION__ > 1\nkernel void only() {}\n#endif", NULL));
     cl.BuildProgram = real_build;
     assert_ok(ferry_close(needy));
+}
+
+static unsigned compiles;
+
+static cl_int build_and_count(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                              const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *user)
+{
+    compiles += strstr(options, "-cl-kernel-arg-info") != NULL;
+    return real_build(program, device_count, devices, options, notify, user);
+}
+
+static unsigned count_compiles(ferry_device *on, const char *source, size_t alignment)
+{
+    compiles = 0;
+    real_build = cl.BuildProgram;
+    cl.BuildProgram = build_and_count;
+    ferry_program *program = ferry_build_text(on, source, NULL);
+    cl.BuildProgram = real_build;
+    if (alignment) {
+        assert_made(program);
+        assert_int_equal(ferry_program_describe(program)->kernel_count, 1);
+        assert_int_equal(ferry_kernel_get(program, "k")->pointer_alignment, alignment);
+    }
+    return compiles;
+}
+
+#define BY_VERSION                                                                                     \
+    "#ifdef __OPENCL_C_VERSION__\n#if __OPENCL_C_VERSION__ >= 100 && !defined NARROW\n#define T int16\n" \
+    "#endif\n#endif\n#ifndef T\n#define T int\n#endif\n"
+#define CASTING "kernel void k(global void *p) { *(global T *)p = 0; }\n"
+
+TEST(the_compiler_s_macros_are_learnt_in_the_one_compile_and_kept)
+{
+    ferry_device *fresh = ferry_open_with(.cache_dir = "cache");
+    assert_int_equal(count_compiles(fresh, BY_VERSION CASTING, 64), 1);
+    assert_int_equal(count_compiles(fresh, BY_VERSION CASTING, 64), 0);
+    /* A header's name cannot wait for the compile, so this shows that the answers were kept. */
+    write_text("a.h", "");
+    assert_int_equal(count_compiles(fresh, BY_VERSION "#define H \"a.h\"\n#include H\n" CASTING, 64), 1);
+    assert_ok(ferry_close(fresh));
+}
+
+TEST(a_question_that_does_not_compile_spoils_no_program)
+{
+    const char *source = "#ifndef __OPENCL_VERSION__\n#if __FLT_MAX__ > 1\n#endif\n#endif\n" BY_VERSION CASTING;
+    ferry_device *uncached = ferry_open_with(.cache_dir = "off");
+    count_compiles(uncached, source, 64);
+    assert_not_made(ferry_build_text(uncached, "\n#if __FLT_MAX__ > 1\n#endif", NULL), FERRY_ERR_BUILD, "<text>:2:");
+    assert_null(strstr(ferry_last_error(), "ferry-questions"));
+    assert_ok(ferry_close(uncached));
+}
+
+TEST(tuning_sees_a_macro_as_the_preprocessor_does)
+{
+    const ferry_header header = {"a.h", ""};
+    const char *source = "#if 0\n#define FREE 1\n#endif\n#ifdef FORCED\n#undef FORCED\n#endif\n#define FORCED 2\n"
+                         "#if EARLY\n#endif\n#define H \"a.h\"\n#include H\n#define CAT(a, b) a##b\n"
+                         "#if FREE + CAT(PAS, TED)\nRARE\n#endif\n";
+    const ferry_program *program = ferry_build(device, .text = source, .headers = &header, .header_count = 1);
+    assert_made(program);
+    assert_ok(program_check_tunable(program, "FREE"));
+    assert_ok(program_check_tunable(program, "PASTED"));
+    assert_ok(program_check_tunable(program, "RARE"));
+    assert_error(program_check_tunable(program, "FORCED"), FERRY_ERR_INVALID, "FORCED is set by");
+    assert_error(program_check_tunable(program, "EARLY"), FERRY_ERR_INVALID, "a header that a macro names");
+    assert_error(program_check_tunable(program, "ABSENT"), FERRY_ERR_INVALID, "never mentions ABSENT");
 }
 
 int main(void)
@@ -272,6 +343,9 @@ int main(void)
         cmocka_unit_test(double_on_a_device_without_it_is_named_as_the_cause),
         cmocka_unit_test(kernels_without_parameters_launch),
         cmocka_unit_test(kernels_without_parameters_launch_where_the_driver_needs_one),
+        scratch_test(the_compiler_s_macros_are_learnt_in_the_one_compile_and_kept),
+        cmocka_unit_test(a_question_that_does_not_compile_spoils_no_program),
+        cmocka_unit_test(tuning_sees_a_macro_as_the_preprocessor_does),
     };
     return RUN_DEVICE_TESTS(tests);
 }

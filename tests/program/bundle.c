@@ -58,6 +58,20 @@ TEST(a_bundle_builds_as_its_files_did_and_reads_no_disk)
     assert_memory_equal(&program->identity, &from_files->identity, sizeof(digest));
 }
 
+TEST(a_bundle_holds_each_header_that_a_macro_may_name)
+{
+    write_text("k/main.cl", "#ifdef LATE\n#define H \"late.h\"\n#elif __OPENCL_C_VERSION__ >= 100\n#define H \"device.h\"\n"
+                            "#endif\n#include H\nkernel void answer(global int *x) { *x = VALUE; }");
+    write_text("k/late.h", "#define VALUE 1");
+    write_text("k/device.h", "#define INNER \"inner.h\"\n#ifdef __OPENCL_VERSION__\n#include INNER\n#endif");
+    write_text("k/inner.h", "#define VALUE 2");
+    ferry_bundle *packed = ferry_bundle_create("k/main.cl", NULL);
+    assert_int_equal(rename("k", "gone"), 0);
+    assert_int_equal(answer_of(build_packed(packed, "-DLATE")), 1);
+    assert_int_equal(answer_of(build_packed(packed, NULL)), 2);
+    ferry_bundle_release(packed);
+}
+
 TEST(a_bundle_of_1_0_builds)
 {
     os_file_contents file;
@@ -110,6 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_bundle_builds_as_its_files_did_and_reads_no_disk),
+        scratch_test(a_bundle_holds_each_header_that_a_macro_may_name),
         scratch_test(a_bundle_of_1_0_builds),
         scratch_test(errors_name_the_original_file_and_line),
         scratch_test(what_is_no_whole_bundle_is_refused),

@@ -157,6 +157,51 @@ TEST(a_bad_include_matters_only_where_it_is_reached)
     assert_not_made(build("#define NAME here.h\n#include NAME"), FERRY_ERR_BUILD, "main.cl:2", "it has: here.h");
 }
 
+#define QUOTING "#define QUOTE(x) #x\n#define NAME(x) QUOTE(x)\n"
+
+TEST(a_macro_may_name_a_header)
+{
+    write_text("lib/first.h", "#pragma once\n#define NEXT <second.h>\n#define A 1\n");
+    write_text("lib/second.h", "#include NAME(FOLDER/first.h)\n#define B 20\n");
+    write_text("lib/bad.h", "\nconstant int a = wrong;");
+    write_text("main.cl", QUOTING "#include NAME(FOLDER/HEADER)\n#ifdef A\n#include NEXT\n#endif\n" SHOW("A + B"));
+    assert_int_equal(shown_by(ferry_build_file(device, "main.cl", "-I. -Ilib -DFOLDER=lib -DHEADER=first.h")), 21);
+    write_text("lib/second.h", "#define B 30\n");
+    assert_int_equal(shown_by(ferry_build_file(device, "main.cl", "-I. -Ilib -DFOLDER=lib -DHEADER=first.h")), 31);
+    assert_not_made(ferry_build_file(device, "main.cl", "-DFOLDER=lib -DHEADER=bad.h"), FERRY_ERR_BUILD, "lib/bad.h:2");
+    assert_not_made(ferry_build_file(device, "main.cl", "-DFOLDER=lib"), FERRY_ERR_BUILD,
+                    "main.cl:3: cannot find 'lib/HEADER'");
+}
+
+TEST(the_compiler_s_own_macros_may_choose_that_header)
+{
+    write_text("1.h", "#define A 1\n");
+    write_text("2.h", "#define A 2\n");
+    write_text("main.cl", "#if __OPENCL_C_VERSION__ < 100 || CHAR_BIT != 8\n#define H \"gone.h\"\n"
+                          "#elif defined __FAST_RELAXED_MATH__\n#define H \"2.h\"\n"
+                          "#else\n#define H \"1.h\"\n#endif\n#include H\n" SHOW("A"));
+    assert_int_equal(shown_by(ferry_build_file(device, "main.cl", NULL)), 1);
+    assert_int_equal(shown_by(ferry_build_file(device, "main.cl", "-cl-fast-relaxed-math")), 2);
+}
+
+TEST(macros_may_test_for_a_header)
+{
+    write_text("sub/here.h", "");
+    write_text("sub/main.cl", QUOTING "#if __has_include(NAME(gone.h))\n#error gone\n"
+                                      "#elif \\\n __has_include(NAME(here.h))\n#define HAS(x) __has_include(x)\n#endif\n"
+                                      "#if HAS(\"here.h\") && !HAS(<gone.h>)\n" SHOW("VALUE") "\n#endif");
+    assert_int_equal(shown_by(ferry_build_file(device, "sub/main.cl", "-DVALUE=5")), 5);
+    assert_not_made(ferry_build_file(device, "sub/main.cl", NULL), FERRY_ERR_BUILD, "sub/main.cl:10:", "VALUE");
+}
+
+TEST(an_expansion_that_runs_away_is_refused_only_where_it_is_reached)
+{
+    write_text("a.h", "#define A(x) x x x x x x x x\n#define B(x) A(A(A(A(x))))\n"
+                      "#if defined __OPENCL_VERSION__ == REACHED\nB(B(B(;)))\n#endif\n");
+    assert_int_equal(shown_by(build("#define REACHED 0\n#include \"a.h\"\n" SHOW("3"))), 3);
+    assert_not_made(build("#define REACHED 1\n#include \"a.h\"\n"), FERRY_ERR_LIMIT, "a.h:4: with the macro B");
+}
+
 TEST(an_error_has_the_name_and_line_of_its_own_file)
 {
     write_text("fine.h", "#pragma once\n\n\n");
@@ -208,6 +253,10 @@ int main(void)
         scratch_test(a_header_may_be_included_again_on_purpose),
         scratch_test(shared_headers_do_not_multiply_and_limits_are_stated),
         scratch_test(a_bad_include_matters_only_where_it_is_reached),
+        scratch_test(a_macro_may_name_a_header),
+        scratch_test(the_compiler_s_own_macros_may_choose_that_header),
+        scratch_test(macros_may_test_for_a_header),
+        scratch_test(an_expansion_that_runs_away_is_refused_only_where_it_is_reached),
         scratch_test(an_error_has_the_name_and_line_of_its_own_file),
         scratch_test(line_and_file_macros_are_right_whatever_the_name),
         scratch_test(what_is_not_source_is_refused),
