@@ -17,7 +17,10 @@ answer predefined_ask(predefined *known, const char *question, answer urgency)
         return (answer)entry->note;
     if (entry->note < urgency)
         entry->note = urgency;
-    known->has_guessed = known->has_guessed || urgency == ANSWER_NEEDED;
+    if (urgency == ANSWER_NEEDED && !known->has_guessed) {
+        known->has_guessed = true;
+        known->first_guess = entry;
+    }
     return ANSWER_UNKNOWN;
 }
 
@@ -32,17 +35,17 @@ answer predefined_has(predefined *known, const char *name, answer urgency)
     return found;
 }
 
-static bool is_open(const symbol *question, answer urgency)
+static bool is_open(const symbol *question)
 {
-    return question->note >= urgency && question->note < ANSWER_NO;
+    return question->note == ANSWER_WANTED || question->note == ANSWER_NEEDED;
 }
 
-void predefined_write_kernel(const predefined *known, answer urgency, text *code)
+void predefined_write_kernel(const predefined *known, text *code)
 {
     text_add(code, "#line 1 \"" QUESTIONS_NAME "\"\n__kernel void " ANSWERING_KERNEL "(\n");
     for (size_t i = 0; i < known->questions.count; i++) {
         const symbol *question = known->questions.symbols[i];
-        if (is_open(question, urgency))
+        if (is_open(question))
             text_format(code, "#if %s\nint %s%zu,\n#endif\n", question->spelling, parameter_start, i);
     }
     text_add(code, "int ferry_last) {}\n");
@@ -58,24 +61,38 @@ void predefined_take_parameter(predefined *known, const char *name)
         known->questions.symbols[number]->note = ANSWER_YES;
 }
 
-void predefined_drop_questions(predefined *known)
-{
-    predefined_conclude(known, ANSWER_NO);
-}
-
-void predefined_conclude(predefined *known, answer urgency)
+static void close_questions(predefined *known, answer given)
 {
     for (size_t i = 0; i < known->questions.count; i++) {
-        symbol *question = known->questions.symbols[i];
-        if (question->note < ANSWER_NO)
-            question->note = is_open(question, urgency) ? ANSWER_NO : ANSWER_UNKNOWN;
+        if (is_open(known->questions.symbols[i]))
+            known->questions.symbols[i]->note = given;
     }
     known->has_guessed = false;
+}
+
+void predefined_conclude(predefined *known)
+{
+    close_questions(known, ANSWER_NO);
+}
+
+void predefined_drop_questions(predefined *known)
+{
+    close_questions(known, ANSWER_UNKNOWN);
 }
 
 static bool asks_for_one_name(const symbol *question)
 {
     return strncmp(question->spelling, "defined ", 8) == 0 && !strchr(question->spelling + 8, ' ');
+}
+
+/* Whether a name is defined can always be asked. The first guess is safe too, as no other led to it. */
+void predefined_drop_unsafe_questions(predefined *known)
+{
+    for (size_t i = 0; i < known->questions.count; i++) {
+        symbol *question = known->questions.symbols[i];
+        if (is_open(question) && !asks_for_one_name(question) && question != known->first_guess)
+            question->note = ANSWER_UNKNOWN;
+    }
 }
 
 /* A question about a value means nothing while its names count as undefined, so it waits until it is the only kind. */

@@ -26,6 +26,7 @@ typedef enum {
 typedef struct {
     symbol_table questions; /* each one's note is its answer */
     bool has_guessed;       /* so what was preprocessed is provisional */
+    const symbol *first_guess;
     bool failed;            /* memory ran out */
 } predefined;
 
@@ -34,11 +35,13 @@ answer predefined_ask(predefined *known, const char *question, answer urgency);
 /* The same for "defined NAME". */
 answer predefined_has(predefined *known, const char *name, answer urgency);
 
-/* Writes ANSWERING_KERNEL for the open questions that are at least this urgent. It must precede all other source. */
-void predefined_write_kernel(const predefined *known, answer urgency, text *code);
+/* Writes ANSWERING_KERNEL for the open questions. It must precede all other source. */
+void predefined_write_kernel(const predefined *known, text *code);
 /* Call it with the name of each parameter that the kernel turned out to have, and then predefined_conclude. */
 void predefined_take_parameter(predefined *known, const char *name);
-void predefined_conclude(predefined *known, answer urgency);
+void predefined_conclude(predefined *known);
+/* For a kernel that did not compile: forgets the questions that may be in a branch which the compiler never takes. */
+void predefined_drop_unsafe_questions(predefined *known);
 /* Forgets those that are open. */
 void predefined_drop_questions(predefined *known);
 

@@ -358,6 +358,19 @@ static ferry_status status_of(preprocessor *state)
     return state->macros.status;
 }
 
+/* Written out again, these would run into their neighbours or start a directive. */
+static bool is_stray(pp_token word)
+{
+    const char *at = word.symbol->spelling;
+    if (word.kind != TOKEN_QUOTED)
+        return word.kind == TOKEN_OPEN_COMMENT || *at == '#' || *at == '\\' || (at[0] == '%' && at[1] == ':');
+    at += *at == 'L';
+    const char quote = *at++;
+    while (*at && *at != quote)
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return !*at || at[1];
+}
+
 static ferry_status read_text(preprocessor *state, const char *code)
 {
     state->reader = lexer_start(code);
@@ -367,6 +380,8 @@ static ferry_status read_text(preprocessor *state, const char *code)
     if (strstr(code, "?\?/\n"))
         expander_doubt(&state->macros, "it has a trigraph");
     for (pp_token next = expander_next(&state->macros); next.kind != TOKEN_END; next = expander_next(&state->macros)) {
+        if (is_stray(next))
+            expander_doubt(&state->macros, "it has a stray mark, or a quote or comment that is not closed");
         if (pp_is(next, "_Pragma"))
             obey_pragma_operator(state, next.line);
         else

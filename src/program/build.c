@@ -41,12 +41,12 @@ static bool needs_fillers(const compilation *job)
 static ferry_status compile_with_questions(compilation *job, built_program *built)
 {
     text code = {0};
-    predefined_write_kernel(&job->known, ANSWER_WANTED, &code);
+    predefined_write_kernel(&job->known, &code);
     text_add(&code, job->code);
     const ferry_status status = compile_text(job->with, &code, COMPILE_ONLY, built);
     if (status != FERRY_OK)
         return status;
-    compiler_macros_take(job->with, &job->known, ANSWER_WANTED, &built->signatures);
+    compiler_macros_take(job->with, &job->known, &built->signatures);
     return outline_exactly(job->with, job->code, &job->known, &job->read);
 }
 

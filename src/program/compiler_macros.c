@@ -20,14 +20,14 @@ void compiler_macros_recall(const compiler *with, predefined *known)
     text_free(&lines);
 }
 
-void compiler_macros_take(const compiler *with, predefined *known, answer urgency, signature_list *signatures)
+void compiler_macros_take(const compiler *with, predefined *known, signature_list *signatures)
 {
     const kernel_signature *answers = signatures_find(signatures, ANSWERING_KERNEL);
     if (!answers)
         return;
     for (size_t i = 0; i < answers->parameter_count; i++)
         predefined_take_parameter(known, answers->parameters[i].described.name);
-    predefined_conclude(known, urgency);
+    predefined_conclude(known);
     signatures_remove(signatures, answers);
 
     const cache_key key = key_of(with);
@@ -38,13 +38,13 @@ void compiler_macros_take(const compiler *with, predefined *known, answer urgenc
     text_free(&lines);
 }
 
-static ferry_status ask(const compiler *with, predefined *known, answer urgency)
+static ferry_status ask(const compiler *with, predefined *known)
 {
     text code = {0};
     text log = {0};
     cl_program program = NULL;
     signature_list signatures = {0};
-    predefined_write_kernel(known, urgency, &code);
+    predefined_write_kernel(known, &code);
     ferry_status status = code.failed
                               ? error_out_of_host_memory()
                               : driver_compile(compiler_driver(with), code.characters,
@@ -52,7 +52,7 @@ static ferry_status ask(const compiler *with, predefined *known, answer urgency)
     if (status == FERRY_OK)
         status = signatures_read(&signatures, with->device->hardware, program);
     if (status == FERRY_OK)
-        compiler_macros_take(with, known, urgency, &signatures);
+        compiler_macros_take(with, known, &signatures);
     else if (status == FERRY_ERR_BUILD)
         error_set(status, "the compiler cannot evaluate the condition of an #if:\n%s", text_view(&log));
     signatures_free(&signatures);
@@ -64,8 +64,11 @@ static ferry_status ask(const compiler *with, predefined *known, answer urgency)
 
 ferry_status compiler_macros_ask(const compiler *with, predefined *known)
 {
-    const ferry_status status = ask(with, known, ANSWER_WANTED);
-    return status == FERRY_ERR_BUILD ? ask(with, known, ANSWER_NEEDED) : status;
+    const ferry_status status = ask(with, known);
+    if (status != FERRY_ERR_BUILD)
+        return status;
+    predefined_drop_unsafe_questions(known);
+    return ask(with, known);
 }
 
 ferry_status outline_provisionally(const compiler *with, const char *code, predefined *known, outline *read)

@@ -13,8 +13,8 @@ enum {
 
 /* Adds what earlier builds have learnt. */
 void compiler_macros_recall(const compiler *with, predefined *known);
-/* From a program that began with the kernel for the questions of this urgency. Takes that out of `signatures`. */
-void compiler_macros_take(const compiler *with, predefined *known, answer urgency, signature_list *signatures);
+/* From a program that began with the kernel for the open questions. Takes that out of `signatures`. */
+void compiler_macros_take(const compiler *with, predefined *known, signature_list *signatures);
 /* Answers the open questions with a compile of their own. */
 ferry_status compiler_macros_ask(const compiler *with, predefined *known);
 

@@ -120,7 +120,7 @@ static text questions_of(const char *answers, const char *code)
     assert_ok(preprocess(code, &known, &result));
     text kernel = {0};
     if (known.has_guessed)
-        predefined_write_kernel(&known, ANSWER_WANTED, &kernel);
+        predefined_write_kernel(&known, &kernel);
     expansion_free(&result);
     predefined_free(&known);
     return kernel;
