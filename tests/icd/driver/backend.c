@@ -81,17 +81,26 @@ static char *joined(const char *a, const char *b, const char *c)
     return whole;
 }
 
-/* Takes away what pocl has and the model lacks. */
+static bool may_use(const char *source, const char *word)
+{
+    return strstr(source, word) || strstr(source, "#include");
+}
+
+/* Takes away what pocl has and the model lacks, but only where that can matter: pocl's cache tells sources apart by
+ * each directive that is carried out, and would compile again what it has already compiled for other runs. */
 static char *restrict_source(const model *limits, const char *source)
 {
+#define UNDEFINE(macro) "#ifdef " macro "\n#undef " macro "\n#endif\n"
 #define WITHOUT(type) "#define " type " " type "_requires_cl_khr_fp64\n"
     static const char no_fp64[] = "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n" WITHOUT("double") WITHOUT("double2")
         WITHOUT("double3") WITHOUT("double4") WITHOUT("double8") WITHOUT("double16");
+    static const char never[] = UNDEFINE("cl_khr_fp16") UNDEFINE("cl_khr_subgroups") UNDEFINE("cl_intel_subgroups")
+        UNDEFINE("__opencl_c_subgroups");
 #undef WITHOUT
-    char *lacking = joined(model_has(limits, "cl_khr_fp64") ? "" : no_fp64,
-                           limits->image_side > 0 ? "" : "#undef __IMAGE_SUPPORT__\n",
-                           "#undef cl_khr_fp16\n#undef cl_khr_subgroups\n#undef cl_intel_subgroups\n"
-                           "#undef __opencl_c_subgroups\n");
+#undef UNDEFINE
+    const bool hides_fp64 = !model_has(limits, "cl_khr_fp64") && (may_use(source, "double") || may_use(source, "fp64"));
+    const bool hides_images = limits->image_side == 0 && may_use(source, "__IMAGE_SUPPORT__");
+    char *lacking = joined(hides_fp64 ? no_fp64 : "", hides_images ? "#undef __IMAGE_SUPPORT__\n" : "", never);
     char *whole = joined(lacking, "#line 1\n", source);
     free(lacking);
     return whole;
