@@ -60,6 +60,7 @@ typedef struct ferry_device_info {
     bool takes_null_buffers; /* otherwise the driver may refuse a launch with ferry_null(), or crash in it */
     /* The 32-bit registers that one thread of a kernel can fill before it spills to memory; 0 if that is unknown. */
     unsigned thread_registers;
+    bool emulates_gpu; /* a CPU that runs kernels as a GPU does, and so needs many short threads */
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.

@@ -55,7 +55,12 @@ static ferry_status choose_family(ferry_site site, library *state, ferry_family 
         return ferry_set_error_at(site, FERRY_ERR_UNSUPPORTED,
                                   "the cpu family of kernels needs a CPU, which %s is not. Choose portable or fast.",
                                   state->info->name);
-    if (family == FERRY_FAMILY_AUTO && kind == FERRY_CPU)
+    if (family == FERRY_FAMILY_CPU && state->info->emulates_gpu)
+        return ferry_set_error_at(site, FERRY_ERR_UNSUPPORTED,
+                                  "the cpu family of kernels needs long threads, and %s runs threads as a GPU does. "
+                                  "Choose portable.",
+                                  state->info->name);
+    if (family == FERRY_FAMILY_AUTO && kind == FERRY_CPU && !state->info->emulates_gpu)
         family = FERRY_FAMILY_CPU;
     else if (family == FERRY_FAMILY_AUTO)
         family = state->has_native_warps ? FERRY_FAMILY_FAST : FERRY_FAMILY_PORTABLE;

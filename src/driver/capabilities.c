@@ -199,6 +199,7 @@ static void read_features(reader *from)
     info->has_f16 = has_extension(from, "cl_khr_fp16");
     info->has_forward_progress = from->device->quirks->has_forward_progress;
     info->takes_null_buffers = !from->device->quirks->mishandles_null_buffers;
+    info->emulates_gpu = from->device->quirks->emulates_gpu;
     info->thread_registers = count_thread_registers(from);
     info->warp_ops = has_sub_groups(from) ? FERRY_WARP_SUB_GROUPS : FERRY_WARP_NONE;
 

@@ -31,6 +31,7 @@ static const struct {
     },
     {EVERY_POCL, .first_version = 7, .quirks.crashes_on_dying_sub_buffers = true},
     {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true},
+    {.platform = "rusticl", .cpu_only = true, .quirks.mishandles_null_buffers = true, .quirks.emulates_gpu = true},
     {.platform = "rusticl", .quirks.mishandles_null_buffers = true},
     {.platform = "clvk", .quirks.mishandles_null_buffers = true}, /* read in its source, not measured */
     {

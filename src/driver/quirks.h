@@ -33,6 +33,8 @@ typedef struct {
     bool compiles_for_each_block;
     /* It refuses a NULL buffer as an argument, or reads through one on a path that the kernel does not take. */
     bool mishandles_null_buffers;
+    /* A CPU under a GPU's compiler. It takes minutes over long threads, and Mesa 22 ends a loop after 65,535 rounds. */
+    bool emulates_gpu;
     /* It lists images of one `half` channel, but kernels read and write other numbers than they hold. */
     bool garbles_one_half_channel;
     /* A copy on the device crashes if it has rows or pixels and an end is a sub-buffer. Needs queues_share_buffers. */

@@ -27,7 +27,8 @@ TEST(the_family_comes_from_the_call_the_environment_or_the_device)
     assert_ok(ferry_set_family(other, FERRY_FAMILY_FAST));
     assert_int_equal(ferry_get_family(other), FERRY_FAMILY_FAST);
     assert_ok(ferry_set_family(other, FERRY_FAMILY_AUTO));
-    assert_int_equal(ferry_get_family(other) == FERRY_FAMILY_CPU, ferry_device_describe(other)->kind == FERRY_CPU);
+    const ferry_device_info *info = ferry_device_describe(other);
+    assert_int_equal(ferry_get_family(other) == FERRY_FAMILY_CPU, info->kind == FERRY_CPU && !info->emulates_gpu);
     assert_error(ferry_set_family(other, (ferry_family)7), FERRY_ERR_INVALID, "not a ferry_family");
     assert_ok(ferry_close(other));
     assert_error(sum_with_variable("FERRY_FAMILY", "quick"), FERRY_ERR_INVALID, "FERRY_FAMILY is 'quick'");
