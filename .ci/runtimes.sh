@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced by .ci/run: the OpenCL runtimes beyond the system's own. Each use_ function chooses one for the rest of the stage.
+# Sourced by .ci/run: the OpenCL runtimes and compilers beyond the system's own.
+# Each use_ function chooses one for the rest of the stage.
 
 runtimes=${FERRY_RUNTIMES_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ferry-runtimes}
 
@@ -65,6 +66,41 @@ use_pocl7() {
 use_intel() {
     [[ $(uname -m) == x86_64 ]] || unavailable "Intel's CPU runtime needs an x86-64 processor."
     use_conda_runtime intel intel-opencl-rt
+}
+
+# unpack_mesa NAME RELEASE
+unpack_mesa() {
+    local tree=$runtimes/$1 libraries=$runtimes/$1/usr/lib/x86_64-linux-gnu
+    unpack_from_debian "$1" "$2" mesa-opencl-icd
+    [[ ! -f $tree/vendors/rusticl.icd ]] || return 0
+    # Mesa reads its built-in functions from a fixed path. This copy has one of equal length in its place, which leads
+    # through a descriptor that .ci/within opens.
+    LC_ALL=C sed 's|/usr/lib/clc/|/dev/fd/7/.//|g' "$libraries/libRusticlOpenCL.so.1" >"$libraries/libRusticlRelocated.so"
+    # Clang looks for its headers two folders above its library.
+    (cd "$tree/usr/lib" && ln -sfn llvm-*/lib lib)
+    mkdir -p "$tree/vendors"
+    echo libRusticlRelocated.so >"$tree/vendors/rusticl.icd"
+}
+
+unpack_mesas() {
+    unpack_mesa mesa25 trixie
+    unpack_mesa mesa26 unstable
+    # With the libclc of Debian unstable, as Mesa itself warns, no kernel that calls fma or sin can be built.
+    cp "$runtimes"/mesa25/usr/lib/clc/spirv*.spv "$runtimes/mesa26/usr/lib/clc/"
+}
+
+# use_rusticl NAME. Programs must be started through .ci/within.
+use_rusticl() {
+    unpack_mesas
+    export OCL_ICD_VENDORS=$runtimes/$1/vendors/ RUSTICL_ENABLE=llvmpipe
+    unset FERRY_DEVICE OCL_ICD_FILENAMES
+}
+
+# What scripts/compile_kernels.py needs, beside Clang 19.
+install_gpu_compilers() {
+    install_from_conda rocm rocm-device-libs=6.4.3 --no-deps
+    unpack_from_debian igc unstable intel-ocloc libigdfcl2 libigc2
+    unpack_from_debian igc-old bookworm intel-opencl-icd
 }
 
 # Through its driver, since the `oclgrind` command misses a loader that is opened at run time.

@@ -54,7 +54,8 @@ provides() {
     build_packages=(gcc libc6-dev binutils python3 meson ninja-build pkg-config opencl-c-headers)
     run_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
     test_packages=(libcmocka-dev python3-numpy)
-    sanitizer_options=(-Doptimization=1 -Dwerror=true -Dtests=enabled -Dexamples=false -Dmpi=disabled)
+    # A report needs only the lines of debug information, and the rest is slow to write and to link.
+    sanitizer_options=(-Doptimization=1 -Ddebug=false -Dc_args=-g1 -Dwerror=true -Dtests=enabled -Dexamples=false -Dmpi=disabled)
 }
 
 # require PACKAGE...

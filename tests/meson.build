@@ -100,9 +100,15 @@ subdir('cli')
 subdir('install')
 subdir('observe')
 
+# To give Ferry's cache a binary, pocl compiles each kernel a second time, in a form that no launch uses. These tests
+# build hundreds of variants, which pocl's own cache keeps. They start first, so that short tests fill the end of a run.
+many_kernels = {'env': {'FERRY_CACHE_DIR': 'off'}, 'priority': 1, 'timeout': 900}
+few_kernels = {'env': test_environment, 'timeout': 600}
+
 foreach name : test_programs
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: test_dependencies)
-  test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
+  suite = name.split('/')[0]
+  test(name, program, suite: suite, kwargs: suite == 'algorithms' ? many_kernels : few_kernels)
 endforeach
 add_test_setup('check', env: {'FERRY_CHECK': '1'})
 subdir('icd')

@@ -290,6 +290,6 @@ int main(void)
         cmocka_unit_test(measurements),
         cmocka_unit_test(no_kernel_was_left_out),
     };
-    cmocka_set_test_filter(getenv("FERRY_TEST_ONLY"));
+    choose_tests();
     return cmocka_run_group_tests(tests, start, close_test_device) != 0;
 }

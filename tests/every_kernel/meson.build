@@ -8,4 +8,4 @@ every_kernel = executable(
   link_args: '-Wl,--wrap=ferry_kernel_get_at',
   dependencies: test_dependencies,
 )
-test('every_kernel/kernels', every_kernel, suite: 'every_kernel', env: test_environment, timeout: 900, priority: 1)
+test('every_kernel/kernels', every_kernel, suite: 'every_kernel', kwargs: many_kernels)

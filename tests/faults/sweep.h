@@ -27,8 +27,7 @@ typedef struct {
 void sweep(scenario swept);
 bool sweeps_take_every_step(void);
 /* The program's main: selects the strict driver with every model, and runs the tests. */
-#define RUN_SWEEPS(tests) \
-    (cmocka_set_test_filter(getenv("FERRY_TEST_SWEEP")), cmocka_run_group_tests(tests, sweeps_begin, sweeps_end) != 0)
+#define RUN_SWEEPS(tests) (choose_tests(), cmocka_run_group_tests(tests, sweeps_begin, sweeps_end) != 0)
 int sweeps_begin(void **state);
 int sweeps_end(void **state);
 

@@ -13,6 +13,11 @@ static int report(ferry_status status)
     return status == FERRY_OK ? 0 : -1;
 }
 
+void choose_tests(void)
+{
+    cmocka_set_test_filter(getenv("FERRY_TEST_ONLY"));
+}
+
 int open_test_device(void **state)
 {
     (void)state;

@@ -18,8 +18,11 @@ extern ferry_device *device;
 extern ferry_stream *stream;
 int open_test_device(void **state);
 int close_test_device(void **state);
-#define RUN_DEVICE_TESTS(tests) (cmocka_run_group_tests(tests, open_test_device, close_test_device) != 0)
-#define RUN_TESTS(tests) (cmocka_run_group_tests(tests, NULL, NULL) != 0)
+#define RUN_DEVICE_TESTS(tests) \
+    (choose_tests(), cmocka_run_group_tests(tests, open_test_device, close_test_device) != 0)
+#define RUN_TESTS(tests) (choose_tests(), cmocka_run_group_tests(tests, NULL, NULL) != 0)
+/* Keeps only the tests whose names match FERRY_TEST_ONLY, a pattern with * and ?, if that is set. */
+void choose_tests(void);
 
 void check_ok(ferry_site site, ferry_status status);
 void check_error(ferry_site site, ferry_status status, ferry_status expected, const char *const *parts);

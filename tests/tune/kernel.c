@@ -1,5 +1,6 @@
 /* Variants are really built, run and compared. Where a test needs a certain winner, their times are given. */
 #include "tune/kernel.h"
+#include "launch/grid.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "tune/blocks.h"
@@ -71,7 +72,7 @@ static double nearly_even(const ferry_variant *variant)
 
 static int reported_by(ferry_kernel *kernel, ferry_grid grid)
 {
-    float report[COUNT];
+    float report[COUNT] = {0};
     assert_ok(ferry_launch(stream, kernel, grid, ferry_out(report, COUNT), ferry_in(in, COUNT), 1));
     assert_ok(ferry_wait(stream));
     return (int)report[0];
@@ -111,7 +112,11 @@ TEST(the_fastest_right_variant_reaches_later_builds_and_launches)
     assert_string_equal(ferry_program_describe(ferry_build_text(device, source, "-DWAY=2"))->tuned_options, "");
 
     assert_ok(ferry_forget_tuning(program));
-    assert_int_equal(reported_by(tuned, ferry_exactly(COUNT)), 1000 + COUNT);
+    assert_int_equal(reported_by(tuned, FIXED_BLOCK), 1000 + COUNT);
+    /* Not by a launch, which on pocl prefers a block that is already compiled. */
+    ferry_grid untuned = ferry_exactly(COUNT);
+    assert_ok(grid_resolve(&untuned, tuned, false));
+    assert_int_equal(untuned.block[0], COUNT);
     assert_string_equal(ferry_program_describe(ferry_build_text(device, source, NULL))->tuned_options, "");
     assert_ok(ferry_close(device));
     device = first;
