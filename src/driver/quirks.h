@@ -35,6 +35,8 @@ typedef struct {
     bool mishandles_null_buffers;
     /* A CPU under a GPU's compiler. It takes minutes over long threads, and Mesa 22 ends a loop after 65,535 rounds. */
     bool emulates_gpu;
+    /* Unless QUIRKS_RELOADING_VARIABLE is 0, it may repeat a load after a barrier, when the memory has changed. */
+    bool reloads_after_barriers;
     /* It lists images of one `half` channel, but kernels read and write other numbers than they hold. */
     bool garbles_one_half_channel;
     /* A copy on the device crashes if it has rows or pixels and an end is a sub-buffer. Needs queues_share_buffers. */
@@ -42,6 +44,8 @@ typedef struct {
     /* A command on a buffer crashes if one of its sub-buffers is being destroyed. Needs uses_host_memory_in_place. */
     bool crashes_on_dying_sub_buffers;
 } driver_quirks;
+
+#define QUIRKS_RELOADING_VARIABLE "POCL_PREGION_VALUE_REMAT"
 
 const driver_quirks *quirks_of(const char *platform_name, const char *driver_version, bool is_cpu);
 

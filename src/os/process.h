@@ -6,6 +6,9 @@
 
 /* NULL if the variable is unset or empty, and in a set-user-ID program, where some would choose code to run. */
 const char *os_variable(const char *name);
+/* Sets a variable that is unset, for a driver to read. Only for want of another way: a thread that reads the
+ * environment meanwhile is not safe in every C library. Returns false if memory is short. */
+bool os_default_variable(const char *name, const char *value);
 
 /* To standard error, past any buffer and its lock. */
 void os_write_error(const char *words);

@@ -170,6 +170,30 @@ TEST(local_memory_needs_an_explicit_block)
         FERRY_ERR_INVALID, "kernel 'reverse'", "local memory", "ferry_with_block");
 }
 
+/* pocl 7.1, left to itself, reads `before` again after the barriers. */
+TEST(a_value_from_local_memory_is_kept_across_barriers)
+{
+    ferry_program *program = ferry_build_text(device,
+                                              "kernel void count(global uint *gains, uint slot) {\n"
+                                              "    local uint counters[64];\n"
+                                              "    local uint *counter = counters + get_local_id(0) / 64 + slot;\n"
+                                              "    counters[get_local_id(0)] = 5;\n"
+                                              "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                              "    const uint before = *counter;\n"
+                                              "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                              "    atomic_add(counter, 2);\n"
+                                              "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                              "    gains[get_local_id(0)] = *counter - before;\n"
+                                              "}\n",
+                                              NULL);
+    unsigned gains[64] = {0};
+    ferry_launch(stream, ferry_kernel_get(program, "count"), ferry_blocks(1, 64), ferry_out(gains, 64), 3);
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < 64; i++)
+        assert_int_equal(gains[i], 128);
+    ferry_program_release(program);
+}
+
 TEST(a_bad_grid_is_refused)
 {
     ferry_kernel *nothing = kernel("nothing");
@@ -219,6 +243,7 @@ int main(void)
         cmocka_unit_test(the_default_block_suits_the_shape),
         cmocka_unit_test(a_required_block_is_honoured),
         cmocka_unit_test(local_memory_needs_an_explicit_block),
+        cmocka_unit_test(a_value_from_local_memory_is_kept_across_barriers),
         cmocka_unit_test(a_bad_grid_is_refused),
         cmocka_unit_test(portable_limits_refuse_what_a_common_gpu_would),
     };

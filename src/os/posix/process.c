@@ -23,6 +23,11 @@ const char *os_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+bool os_default_variable(const char *name, const char *value)
+{
+    return setenv(name, value, 0) == 0;
+}
+
 void os_write_error(const char *words)
 {
     for (ssize_t written = 0; *words && written >= 0; words += written < 0 ? 0 : written)

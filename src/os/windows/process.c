@@ -47,6 +47,11 @@ const char *os_variable(const char *name)
     return value;
 }
 
+bool os_default_variable(const char *name, const char *value)
+{
+    return getenv(name) || _putenv_s(name, value) == 0;
+}
+
 void os_write_error(const char *words)
 {
     HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
