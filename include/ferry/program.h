@@ -6,6 +6,7 @@
 
 /* Builds OpenCL C, or loads it from the disk cache. `options` are the OpenCL compiler's, quoted as in a shell, or NULL.
  * An #include is looked for beside the including file, then in the -I folders, then among Ferry's own <ferry/...>.
+ * A macro may name the header.
  * If the source does not compile, the error holds the compiler's log, with your files' names and lines.
  * The file may be SPIR-V, which fails with FERRY_ERR_UNSUPPORTED on a device that does not take it. */
 FERRY_API ferry_program *ferry_build_file_at(ferry_site site, ferry_device *device, const char *path,
@@ -97,7 +98,7 @@ typedef struct ferry_parameter {
     ferry_parameter_kind kind;
     ferry_type type;           /* FERRY_UNTYPED for void; an enum is its integer type */
     unsigned lanes;            /* 4 for float4, 1 for what is not a vector */
-    size_t bytes;              /* its sizeof; 0 for void or an incomplete type */
+    size_t bytes;              /* its sizeof, which is 16 for float3 and long long; 0 for void or an incomplete type */
     bool read_only;            /* a pointer to const or to constant memory, or a read_only image */
     bool write_only;           /* a write_only image */
     unsigned image_dimensions; /* 0 for what is not an image */
@@ -113,7 +114,7 @@ typedef struct ferry_kernel_info {
     size_t max_block_threads;  /* for this kernel on this device */
     size_t block_multiple;     /* blocks run best at a multiple of this */
     size_t required_block[3];  /* reqd_work_group_size, or zeros */
-    size_t local_memory_bytes; /* in the kernel's own `local` variables */
+    size_t local_memory_bytes; /* what the driver sets aside for the kernel's `local` variables; 0 if it has none */
 } ferry_kernel_info;
 
 /* The kernel's parameters and limits. Valid until its program is released. */

@@ -135,6 +135,9 @@ ferry_status driver_list_kernels(const hardware *device, cl_program program, dri
     *list = (driver_kernel_list){0};
     cl_uint count = 0;
     reader from = {.code = cl.CreateKernelsInProgram(program, 0, NULL, &count)};
+    /* Mesa makes no executable from a source without kernels. */
+    if (from.code == CL_INVALID_PROGRAM_EXECUTABLE)
+        return FERRY_OK;
     if (from.code != CL_SUCCESS || count == 0)
         return driver_check(from.code, "list the program's kernels");
 

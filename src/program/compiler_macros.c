@@ -4,7 +4,7 @@
 #include "source/source.h"
 
 /* Every include guard adds a line, so the entry starts afresh when it has grown to this. */
-#define MAX_KEPT_BYTES (64 * KIB)
+#define MAX_KEPT_BYTES (256 * KIB)
 
 static cache_key key_of(const compiler *with)
 {

@@ -414,6 +414,13 @@ static ferry_status read_directive(assembler *state, inclusion *in, token hash)
         is_new_macro(state, first, true);
     } else if (token_is(name, "undef")) {
         note_undef(state, first);
+    } else if (token_is(name, "pragma") && token_is(first, "pop_macro")) {
+        lexer ahead = in->reader;
+        lexer_next(&ahead);
+        lexer_next(&ahead);
+        const token quoted = lexer_next(&ahead);
+        if (quoted.kind == TOKEN_QUOTED)
+            note_undef(state, (token){TOKEN_WORD, quoted.start + 1, quoted.end - 1});
     }
     return status == FERRY_OK ? finish_directive(state, in) : status;
 }

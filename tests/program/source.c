@@ -116,6 +116,9 @@ TEST(a_header_may_be_included_again_on_purpose)
                                     "#include \"guarded.h\"\n#undef G\n#include \"guarded.h\"\n#include \"self.h\"\n"
                                     "#include \"shut.h\"\n#include \"inner.h\"\n};\n" SHOW("N"))),
                      47);
+    assert_int_equal(shown_by(build("#pragma push_macro(\"G\")\nenum { N = 0\n#include \"guarded.h\"\n"
+                                    "#pragma pop_macro(\"G\")\n#include \"guarded.h\"\n};\n" SHOW("N"))),
+                     20);
 }
 
 /* Each of the headers includes the next one twice. */
