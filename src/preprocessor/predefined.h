@@ -27,7 +27,7 @@ typedef struct {
     symbol_table questions; /* each one's note is its answer */
     bool has_guessed;       /* so what was preprocessed is provisional */
     const symbol *first_guess;
-    bool failed;            /* memory ran out */
+    bool failed; /* memory ran out */
 } predefined;
 
 /* The answer, if there is one. If not, the question is marked as `urgency`, which is one of the first three. */

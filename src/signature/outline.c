@@ -33,12 +33,21 @@ static const struct {
     {WORD_LOCAL, "local __local"},
 };
 
+/* As a doubt, it ends the walk. */
+static const char out_of_memory[] = "the host ran out of memory";
+
 /* Where declarations stand. */
 typedef struct {
     declaration_role role; /* of one that is neither a type nor a function */
     uint32_t end;
     bool is_program;
 } scope;
+
+static void doubt(outline *program, const char *reason)
+{
+    if (!program->doubt)
+        program->doubt = reason;
+}
 
 static word_class class_at(const outline *program, uint32_t at)
 {
@@ -71,14 +80,20 @@ static uint32_t look_up(const outline *program, uint32_t at)
     return *latest;
 }
 
-/* A name that another follows can only be a type, though it be one that only the compiler knows. */
+/* A name that only the compiler knows is a type if a word follows it, or stars and a parenthesis. */
 static bool starts_declaration(const outline *program, uint32_t at)
 {
     at = past_attributes(program, at);
     if (!is_name(program, at))
         return class_at(program, at) > WORD_ATTRIBUTE && !OUTLINE_IS_ANY(program, at - 1, "asm", "__asm", "__asm__");
     const uint32_t meaning = look_up(program, at);
-    return meaning ? program->declarations[meaning].role == DECLARES_TYPE : is_name(program, at + 1);
+    if (meaning)
+        return program->declarations[meaning].role == DECLARES_TYPE;
+    uint32_t next = at + 1;
+    while (outline_is(program, next, "*"))
+        next++;
+    const bool is_ended = next > at + 1 && outline_is(program, next, ")");
+    return is_ended || class_at(program, next) > WORD_ATTRIBUTE || is_name(program, at + 1);
 }
 
 static size_t risk_of(const outline *program, const declared_type *type)
@@ -92,7 +107,7 @@ static uint32_t add_declaration(outline *program, declaration added)
 {
     declaration *slot = ARRAY_ADD(program->declarations, program->declaration_count);
     if (!slot) {
-        program->doubt = "the host ran out of memory while it was read";
+        program->doubt = out_of_memory;
         return 0;
     }
     const uint32_t link = (uint32_t)program->declaration_count - 1;
@@ -292,7 +307,7 @@ static void read_parameters(outline *program, uint32_t function)
         last = program->declarations[last].next_parameter = added;
         at += outline_is(program, at, "...");
         if (at != closing && !outline_is(program, at, ",")) {
-            program->doubt = "it has a parameter that Ferry cannot read";
+            doubt(program, "it has a parameter that Ferry cannot read");
             return;
         }
     }
@@ -320,9 +335,11 @@ static uint32_t read_declaration(outline *program, uint32_t start, uint32_t end,
             return after(program, at);
         }
         if (!OUTLINE_IS_ANY(program, at, "=", ":", ",", ";", ")"))
-            program->doubt = "it has a declaration that Ferry cannot read";
-        if (!made.name && inside.role != DECLARES_MEMBER)
+            doubt(program, "it has a declaration that Ferry cannot read");
+        if (!made.name && inside.role != DECLARES_MEMBER) {
+            program->items[start].meaning = link; /* as in __builtin_astype(p, global float8 *) */
             return at;
+        }
         const uint32_t value = at;
         while (at < end && !OUTLINE_IS_ANY(program, at, ",", ";"))
             at = after(program, at);
@@ -471,6 +488,8 @@ ferry_status outline_read(outline *program)
         walk(program, program->first, program->end, (scope){DECLARES_VARIABLE, program->end, true});
     else
         program->doubt = "its brackets do not match, are digraphs, or are nested too deeply";
+    if (program->doubt == out_of_memory)
+        return error_out_of_host_memory();
     program->doubt = program->expanded.doubt ? program->expanded.doubt : program->doubt;
     return FERRY_OK;
 }

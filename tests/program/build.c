@@ -289,7 +289,7 @@ static unsigned count_compiles(ferry_device *on, const char *source, size_t alig
     return compiles;
 }
 
-#define BY_VERSION                                                                                     \
+#define BY_VERSION                                                                                       \
     "#ifdef __OPENCL_C_VERSION__\n#if __OPENCL_C_VERSION__ >= 100 && !defined NARROW\n#define T int16\n" \
     "#endif\n#endif\n#ifndef T\n#define T int\n#endif\n"
 #define CASTING "kernel void k(global void *p) { *(global T *)p = 0; }\n"

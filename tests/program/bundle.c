@@ -60,8 +60,9 @@ TEST(a_bundle_builds_as_its_files_did_and_reads_no_disk)
 
 TEST(a_bundle_holds_each_header_that_a_macro_may_name)
 {
-    write_text("k/main.cl", "#ifdef LATE\n#define H \"late.h\"\n#elif __OPENCL_C_VERSION__ >= 100\n#define H \"device.h\"\n"
-                            "#endif\n#include H\nkernel void answer(global int *x) { *x = VALUE; }");
+    write_text("k/main.cl",
+               "#ifdef LATE\n#define H \"late.h\"\n#elif __OPENCL_C_VERSION__ >= 100\n#define H \"device.h\"\n"
+               "#endif\n#include H\nkernel void answer(global int *x) { *x = VALUE; }");
     write_text("k/late.h", "#define VALUE 1");
     write_text("k/device.h", "#define INNER \"inner.h\"\n#ifdef __OPENCL_VERSION__\n#include INNER\n#endif");
     write_text("k/inner.h", "#define VALUE 2");

@@ -190,9 +190,10 @@ TEST(the_compiler_s_own_macros_may_choose_that_header)
 TEST(macros_may_test_for_a_header)
 {
     write_text("sub/here.h", "");
-    write_text("sub/main.cl", QUOTING "#if __has_include(NAME(gone.h))\n#error gone\n"
-                                      "#elif \\\n __has_include(NAME(here.h))\n#define HAS(x) __has_include(x)\n#endif\n"
-                                      "#if HAS(\"here.h\") && !HAS(<gone.h>)\n" SHOW("VALUE") "\n#endif");
+    write_text("sub/main.cl",
+               QUOTING "#if __has_include(NAME(gone.h))\n#error gone\n"
+                       "#elif \\\n __has_include(NAME(here.h))\n#define HAS(x) __has_include(x)\n#endif\n"
+                       "#if HAS(\"here.h\") && !HAS(<gone.h>)\n" SHOW("VALUE") "\n#endif");
     assert_int_equal(shown_by(ferry_build_file(device, "sub/main.cl", "-DVALUE=5")), 5);
     assert_not_made(ferry_build_file(device, "sub/main.cl", NULL), FERRY_ERR_BUILD, "sub/main.cl:10:", "VALUE");
 }
