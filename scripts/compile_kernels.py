@@ -121,6 +121,14 @@ def assemble_ptx(runtimes: Path, program: Program) -> list[Usage]:
     return []
 
 
+def look_for_address_casts(runtimes: Path, program: Program) -> list[Usage]:
+    """Only that clvk would meet no cast between a pointer and an integer."""
+    code = clang(program, "-O0", "--target=spir", "-emit-llvm", "-DVULKAN=100")
+    if cast := re.search(r".*\b(ptrtoint|inttoptr)\b.*", code):
+        raise CompileError(f"Vulkan has no {cast[1]}; use <ferry/kernels/alignment.h>:\n{cast[0]}")
+    return []
+
+
 @dataclass(frozen=True)
 class Target:
     model: str  # of the strict driver
@@ -134,6 +142,7 @@ TARGETS = {
     "dg2": Target("dg2", partial(compile_for_intel, "igc", "dg2-g10"), True),
     "tgllp": Target("dg2", compile_for_old_intel, False),
     "sm_90": Target("sm_90", assemble_ptx, False),
+    "vulkan": Target("m1", look_for_address_casts, False),
 }
 
 
