@@ -213,7 +213,8 @@ def main() -> int:
         except (CompileError, FileNotFoundError) as error:
             print(error, file=sys.stderr)
             return 1
-        faults = list(never_compiled([program for programs in recorded.values() for program in programs]))
+        everything = [program for programs in recorded.values() for program in programs]
+        faults = [] if asked.targets else list(never_compiled(everything))
         jobs = [(n, each) for n in names for each in recorded[TARGETS[n].model] if re.search(asked.only, each.workload)]
         if not jobs:
             parser.error(f"no workload matches {asked.only}")

@@ -84,11 +84,11 @@ require() {
         apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" </dev/null
 }
 
-# Prints a command's output only if it fails.
+# Prints a command's output only if it fails, and then without ninja's lines of progress.
 quietly() {
     local output
     output=$("$@" 2>&1) && return
-    echo "$output" >&2
+    sed -E '/^\[[0-9]+\/[0-9]+\] /d' <<<"$output" >&2
     return 1
 }
 

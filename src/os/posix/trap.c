@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stddef.h>
 
 /* macOS reports a touch of a protected page as a bus error. */
 #ifdef __APPLE__
