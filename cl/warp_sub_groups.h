@@ -6,27 +6,37 @@
 
 #if defined(__AMDGCN_WAVEFRONT_SIZE) && __AMDGCN_WAVEFRONT_SIZE != FERRY_WARP_SIZE
 #error "The compiler's wavefront is not as wide as the device reports. Set FERRY_FAMILY=portable."
-#endif
-
-FERRY_INLINE uint ferry_warp_shuffle(ferry_warp warp, uint value, uint lane)
+#elif defined(__AMDGCN__) && !defined(__AMDGCN_WAVEFRONT_SIZE)
+/* Newer compilers have no such macro, but each of these builds only for its own width. */
+FERRY_INLINE void ferry_wavefront_must_be_as_wide_as_the_device_reports_(void)
 {
-#if defined(cl_intel_subgroups)
-    return intel_sub_group_shuffle(value, lane);
-#elif defined(__AMDGCN__)
-    return (uint)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
+#if FERRY_WARP_SIZE == 64
+    (void)__builtin_amdgcn_ballot_w64(true);
 #else
-    return sub_group_shuffle(value, lane);
+    (void)__builtin_amdgcn_ballot_w32(true);
 #endif
 }
+#define FERRY_CHECK_WAVEFRONT_() ferry_wavefront_must_be_as_wide_as_the_device_reports_()
+#endif
+#ifndef FERRY_CHECK_WAVEFRONT_
+#define FERRY_CHECK_WAVEFRONT_()
+#endif
 
-FERRY_INLINE uint ferry_warp_shuffle_up(ferry_warp warp, uint value, uint delta)
+FERRY_INLINE uint ferry_warp_read_(ferry_warp warp, uint word, uint lane)
 {
-    const uint lane = ferry_warp_lane();
-    return ferry_warp_shuffle(warp, value, lane >= delta ? lane - delta : lane);
+    FERRY_CHECK_WAVEFRONT_();
+#if defined(cl_intel_subgroups)
+    return intel_sub_group_shuffle(word, lane);
+#elif defined(__AMDGCN__)
+    return (uint)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)word);
+#else
+    return sub_group_shuffle(word, lane);
+#endif
 }
 
 FERRY_INLINE ferry_warp_mask ferry_warp_ballot(ferry_warp warp, bool holds)
 {
+    FERRY_CHECK_WAVEFRONT_();
 #if defined(__AMDGCN__)
     return (ferry_warp_mask)__builtin_amdgcn_uicmp((uint)holds, 0, 33 /* not equal */);
 #elif defined(cl_khr_subgroup_ballot) && __OPENCL_C_VERSION__ >= 200
@@ -37,17 +47,28 @@ FERRY_INLINE ferry_warp_mask ferry_warp_ballot(ferry_warp warp, bool holds)
 #endif
 }
 
-FERRY_INLINE uint ferry_warp_prefix_sum(ferry_warp warp, uint value)
+FERRY_INLINE ferry_warp_mask ferry_warp_match(ferry_warp warp, uint value, uint bits)
 {
-    return sub_group_scan_inclusive_add(value);
-}
-
-FERRY_INLINE uint ferry_warp_sum(ferry_warp warp, uint value)
-{
-    return sub_group_reduce_add(value);
+    ferry_warp_mask same = ~(ferry_warp_mask)0 >> (8 * sizeof same - 1 - ferry_warp_last_lane());
+    FERRY_UNROLL_
+    for (uint bit = 0; bit < bits; bit++) {
+        const bool is_set = (value & 1U << bit) != 0;
+        const ferry_warp_mask set = ferry_warp_ballot(warp, is_set);
+        same &= is_set ? set : ~set;
+    }
+    return same;
 }
 
 FERRY_INLINE void ferry_warp_sync(void)
 {
     sub_group_barrier(CLK_LOCAL_MEM_FENCE);
 }
+
+#define FERRY_BUILT_IN_sum_(kind) sub_group_##kind##_add
+#define FERRY_BUILT_IN_min_(kind) sub_group_##kind##_min
+#define FERRY_BUILT_IN_max_(kind) sub_group_##kind##_max
+#define FERRY_BUILT_IN_(NAME, T, kind) \
+    FERRY_CHECK_WAVEFRONT_();          \
+    return (T)FERRY_BUILT_IN##NAME##_(kind)(+value)
+#define FERRY_REDUCE_NUMBER_(NAME, T, combine, identity) FERRY_BUILT_IN_(NAME, T, reduce)
+#define FERRY_PREFIX_NUMBER_(NAME, T, combine, identity) FERRY_BUILT_IN_(NAME, T, scan_inclusive)

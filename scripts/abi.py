@@ -19,6 +19,8 @@ MAY_GROW = re.compile(r"may add\s+(?:\*\s+)?members(?:(?!\*/).)*\*/\s*typedef st
 SIZED_BY_CALLER = re.compile(r"sizeof\((ferry_\w+)\)")
 DEFINITION = re.compile(r"^#define (ferry_\w*[^\W_]|FERRY_\w*[^\W_])\b(?: (\d+)$)?", re.MULTILINE)
 INLINE_FUNCTION = re.compile(r"^(?:static inline|FERRY_\w*(?:INLINE|FUNCTION)_?) .*?\b(ferry_\w*[^\W_])\(", re.MULTILINE)
+# Macros define these for each type, so only the table in a comment names them.
+OVERLOADED = re.compile(r"^ \* {5}(ferry_(?:warp|block|atomic)_\w+)\(", re.MULTILINE)
 
 
 def describe(library: Path, headers: list[Path]) -> xml.Element:
@@ -49,7 +51,7 @@ def public_structs(corpus: xml.Element) -> list[xml.Element]:
 def source_names(corpora: list[xml.Element], text: str) -> set[str]:
     """What a program can spell and abidiff does not guard: it takes a renamed member, for one, as harmless."""
     names = {f"{name} = {value}" if value else name for name, value in DEFINITION.findall(text) if name[-2:] != "_H"}
-    names.update(INLINE_FUNCTION.findall(text))
+    names.update(INLINE_FUNCTION.findall(text), OVERLOADED.findall(text))
     for corpus in corpora:
         for struct in public_structs(corpus):
             names.update(f"{struct.get('name')}.{member.get('name')}" for member in struct.iter("var-decl"))

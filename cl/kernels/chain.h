@@ -1,56 +1,73 @@
-/* How a tile of a scan or selection learns the total of the tiles before it.
+/* How a tile of a scan or selection learns the total of the tiles before it. chain_layout.h has the values of CHAIN.
  *
- * With SINGLE_PASS, blocks pass totals to each other through a tree of RADIX children to a node, in zeroed memory.
- * A tile publishes its own total, and that of each node that it is the last of. What comes before it is then, at each
- * level, its node's earlier siblings. Unlike a look-back along one chain, this waits for all levels at once, and
- * combines in an order that timing cannot change. Tiles are handed out by a counter, so a block only ever waits for
- * blocks that have started.
+ * In a single pass, blocks pass totals to each other through a tree of RADIX children to a node. A tile publishes its
+ * own total, and that of each node that it is the last of. What comes before it is then, at each level, its node's
+ * earlier siblings. Unlike a look-back along one chain, this waits for all levels at once, and combines in an order
+ * that timing cannot change. Tiles are handed out by a counter, so a block only ever waits for blocks that have
+ * started.
  *
- * Otherwise no block waits: a first launch leaves each tile's total in `links`, and the host scans those. */
+ * OpenCL does not promise that even those go on. So with CHAIN_HELPS, a block that has waited for long drops its tile,
+ * takes the late one as far as publishing, and starts again, after "Decoupled Fallback" (Smith, Levien and Owens,
+ * SPAA 2025). Both publish the same bits, since both run the same code. Blocks share nothing but atomic words that each
+ * say whether they are ready, which is all that OpenCL 1.2 allows. The input must not change during the launch.
+ *
+ * With CHAIN_NONE no block waits: a first launch leaves each tile's total in `links`, and the host scans those. */
 #ifndef FERRY_KERNELS_CHAIN_H
 #define FERRY_KERNELS_CHAIN_H
 
+#include <ferry/kernels/chain_layout.h>
 #include <ferry/kernels/operator.h>
-
-#if SINGLE_PASS
+#include <ferry/warp.h>
 
 #define RADIX FERRY_WARP_SIZE
 #define DIGIT_BITS (RADIX == 16 ? 4 : RADIX == 32 ? 5 : 6)
-/* The counter has a cache line to itself. */
-#define HEAD_WORDS 16
-/* A word holds 32 bits of a total and a bit to say so, which needs no ordering between words. */
-#define NODE_WORDS ((sizeof(accumulator) + 3) / 4)
-#define PUBLISHED ((ulong)1 << 32)
+#define NODE_WORDS CHAIN_NODE_WORDS((uint)sizeof(accumulator))
+#define PUBLISHED (1U << CHAIN_WORD_BITS)
+#define NO_TILE UINT_MAX
 
 FERRY_INLINE uint levels_of_tree(void)
 {
-    return (32 - clz((uint)get_num_groups(0) - 1) + DIGIT_BITS - 1) / DIGIT_BITS;
+    return chain_levels(get_num_groups(0), RADIX);
 }
 
-FERRY_INLINE volatile global ulong *node_at(global uchar *links, uint level, uint node)
+/* Word k of a node is k * RADIX further on, so that a warp's reads of siblings are dense. */
+FERRY_INLINE volatile global uint *node_at(global uchar *links, uint level, uint node)
 {
-    for (uint below = 0, nodes = get_num_groups(0); below < level; below++, nodes /= RADIX)
-        node += (nodes + RADIX) / RADIX * RADIX;
-    return (volatile global ulong *)links + HEAD_WORDS + (ulong)node * NODE_WORDS;
+    const uint group = chain_nodes_below(level, get_num_groups(0), RADIX) + node - node % RADIX;
+    return (volatile global uint *)links + CHAIN_HEAD_WORDS + (ulong)group * NODE_WORDS + node % RADIX;
 }
 
+/* An exchange, where a store would do: on NVIDIA a store takes so much longer to reach the readers that a scan is a
+ * fifth slower. */
 FERRY_INLINE void publish(global uchar *links, uint level, uint node, accumulator total)
 {
-    volatile global ulong *words = node_at(links, level, node);
+    volatile global uint *words = node_at(links, level, node);
     UNROLLED
     for (uint k = 0; k < NODE_WORDS; k++)
-        ferry_store_relaxed64(words + k, PUBLISHED | (uint)(bits_of(total) >> 32 * k));
+        atomic_xchg(words + k * RADIX, PUBLISHED | (uint)(bits_of(total) >> CHAIN_WORD_BITS * k));
 }
 
-FERRY_INLINE accumulator await(global uchar *links, uint level, uint node)
+/* False if the node has not come after PATIENCE further reads, which only CHAIN_HELPS counts. */
+FERRY_INLINE bool await(global uchar *links, uint level, uint node, accumulator *total)
 {
-    volatile global ulong *words = node_at(links, level, node);
+    volatile global uint *words = node_at(links, level, node);
     for (uint tries = 0;; tries++) {
-        const ulong low = ferry_load_relaxed64(words);
-        const ulong high = NODE_WORDS > 1 ? ferry_load_relaxed64(words + 1) : PUBLISHED;
-        if (low & high & PUBLISHED)
-            return from_bits(upsample((uint)high, (uint)low));
-#ifdef FERRY_WARP_PTX
+        uint in_all = PUBLISHED;
+        ulong bits = 0;
+        UNROLLED
+        for (uint k = 0; k < NODE_WORDS; k++) {
+            const uint word = ferry_load_relaxed(words + k * RADIX);
+            in_all &= word;
+            bits |= (ulong)(word & ~PUBLISHED) << CHAIN_WORD_BITS * k;
+        }
+        if (in_all) {
+            *total = from_bits(bits);
+            return true;
+        }
+#if CHAIN == CHAIN_HELPS
+        if (tries == PATIENCE)
+            return false;
+#elif defined(FERRY_WARP_PTX)
         /* Seconds have passed, so a stray write has damaged the tree. An error is better than a hung card. */
         if (tries == 1U << 24)
             __asm__ volatile("trap;");
@@ -58,15 +75,38 @@ FERRY_INLINE accumulator await(global uchar *links, uint level, uint node)
     }
 }
 
+/* The counter goes on from one launch to the next. */
 FERRY_INLINE uint take_ticket(global uchar *links)
 {
-    return get_num_groups(0) > 1 ? atomic_inc((volatile global uint *)links) : 0;
+    const uint tiles = get_num_groups(0);
+    if (CHAIN == CHAIN_NONE || tiles == 1)
+        return get_group_id(0);
+    uint ticket = atomic_inc((volatile global uint *)links);
+    ticket -= ticket >= tiles ? tiles : 0;
+#if CHAIN == CHAIN_HELPS && BACKWARDS
+    ticket = tiles - 1 - ticket;
+#endif
+    return ticket;
+}
+
+/* All that the first of CHAIN_NONE's launches does with its tile. */
+FERRY_INLINE void leave_total(global uchar *links, uint tile, accumulator total)
+{
+    if (get_local_id(0) == 0)
+        ((global accumulator *)links)[tile] = total;
+}
+
+FERRY_INLINE accumulator total_left_before(global uchar *links, uint tile)
+{
+    return get_num_groups(0) > 1 ? ((global const accumulator *)links)[tile] : identity();
 }
 
 #ifdef FAMILY_CPU
 
 FERRY_INLINE accumulator total_before(global uchar *links, uint tile, accumulator total)
 {
+    if (CHAIN == CHAIN_NONE)
+        return total_left_before(links, tile);
     accumulator before = identity();
     bool is_last = true;
     for (uint level = 0, node = tile; level < levels_of_tree(); level++, node /= RADIX) {
@@ -74,92 +114,112 @@ FERRY_INLINE accumulator total_before(global uchar *links, uint tile, accumulato
             publish(links, level, node, combine(before, total));
         is_last &= node % RADIX == RADIX - 1;
         accumulator siblings = identity();
-        for (uint sibling = node - node % RADIX; sibling < node; sibling++)
-            siblings = combine(siblings, await(links, level, sibling));
+        for (uint sibling = node - node % RADIX; sibling < node; sibling++) {
+            accumulator next;
+            await(links, level, sibling, &next);
+            siblings = combine(siblings, next);
+        }
         before = combine(siblings, before);
     }
     return before;
 }
 
-#define CHAIN_BEGIN(tile, links) const uint tile = take_ticket(links)
-
 #else
 
-#define CHAIN_BEGIN(tile, links)             \
-    local uint tile##_ticket[1];             \
-    if (get_local_id(0) == 0)                \
-        *tile##_ticket = take_ticket(links); \
-    barrier(CLK_LOCAL_MEM_FENCE);            \
-    const uint tile = *tile##_ticket
+#include <ferry/kernels/tile_scan.h>
 
 /* Warp k collects level k, so there are no more levels than warps. */
-FERRY_INLINE accumulator total_before(scan_space space, global uchar *links, uint tile, accumulator total)
+typedef struct {
+    accumulator siblings[WARPS];
+    uint late_tiles[WARPS]; /* for each step of look_back */
+    uint ticket;
+} chain_notes;
+
+/* A block's way along the chain. It works on `tile`, until chain_is_done. */
+typedef struct {
+    global uchar *links;
+    FERRY_SHARED_ chain_notes *noted;
+    uint own, tile;
+    accumulator before;
+} chain;
+
+FERRY_INLINE uint share_ticket(FERRY_SHARED_ chain_notes *noted, global uchar *links)
 {
-    local accumulator *siblings = space.slots + WARPS;
-    const uint levels = levels_of_tree();
+    if (CHAIN == CHAIN_NONE)
+        return get_group_id(0);
+    if (get_local_id(0) == 0)
+        noted->ticket = take_ticket(links);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return noted->ticket;
+}
+
+#define CHAIN_BEGIN(way, links)                               \
+    local chain_notes way##_notes;                            \
+    const uint way##_own = share_ticket(&way##_notes, links); \
+    chain way = {links, &way##_notes, way##_own, way##_own, 0}
+
+/* Notes the total of the earlier siblings at each level from `first` to `end`, or the first tile that is late. */
+FERRY_INLINE void collect_siblings(ferry_warp warp, const chain *way, uint first, uint end)
+{
     const uint level = ferry_warp_index();
-    if (get_local_id(0) == 0 && levels > 0)
-        publish(links, 0, tile, total);
-    if (!FERRY_WARPS_MAY_DIVERGE || level < levels) {
-        const uint node = level < levels ? tile >> level * DIGIT_BITS : 0;
+    const bool collects = level >= first && level < end;
+    if (!FERRY_WARPS_MAY_DIVERGE || collects) {
+        const uint node = collects ? way->tile >> level * DIGIT_BITS : 0;
         const uint sibling = node - node % RADIX + ferry_warp_lane();
-        const accumulator all = warp_scan(space.warp, sibling < node ? await(links, level, sibling) : identity());
-        if (ferry_warp_lane() == LAST_LANE)
-            siblings[level] = all;
-        /* At once: after the barrier, each node of level 1 would wait for the one before it. */
-        if (get_local_id(0) == LAST_LANE && tile % RADIX == RADIX - 1 && levels > 1)
-            publish(links, 1, tile / RADIX, combine(all, total));
+        accumulator found = identity();
+        if (sibling < node && !await(way->links, level, sibling, &found))
+            atomic_min(&way->noted->late_tiles[first], ((sibling + 1) << level * DIGIT_BITS) - 1);
+        const accumulator all = ferry_warp_total(warp, found);
+        if (collects && ferry_warp_lane() == 0)
+            way->noted->siblings[level] = all;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+}
 
-    accumulator before = identity();
-    bool is_last = get_local_id(0) == 0;
-    for (uint above = 0, node = tile; above < levels; above++, node /= RADIX) {
-        if (is_last && above > 1)
-            publish(links, above, node, combine(before, total));
-        is_last &= node % RADIX == RADIX - 1;
-        before = combine(siblings[above], before);
+/* Sets `before` and returns NO_TILE, or returns the tile that is late. The last tile of a node publishes it before it
+ * looks at the level above: otherwise each node would wait for the one before it. */
+FERRY_INLINE uint look_back(ferry_warp warp, chain *way, accumulator total)
+{
+    const uint levels = levels_of_tree();
+    if (CHAIN == CHAIN_HELPS) {
+        if (get_local_id(0) < WARPS)
+            way->noted->late_tiles[get_local_id(0)] = NO_TILE;
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
-    return before;
+    way->before = identity();
+    uint first = 0, late = NO_TILE;
+    do {
+        const uint node = way->tile >> first * DIGIT_BITS;
+        if (get_local_id(0) == 0 && levels > 0)
+            publish(way->links, first, node, first > 0 ? combine(way->before, total) : total);
+        const uint end = node % RADIX == RADIX - 1 ? first + 1 : levels;
+        collect_siblings(warp, way, first, end);
+        if (CHAIN == CHAIN_HELPS)
+            late = way->noted->late_tiles[first];
+        for (; first < end; first++)
+            way->before = combine(way->noted->siblings[first], way->before);
+    } while (first < levels && late == NO_TILE);
+    return late;
 }
 
-#endif
-
+/* Takes the total of `tile`. True once that is the block's own, and `before` is known. It is a barrier. */
+FERRY_INLINE bool chain_is_done(ferry_warp warp, chain *way, accumulator total)
+{
+#if CHAIN == CHAIN_NONE
+    way->before = total_left_before(way->links, way->tile);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return true;
+#elif CHAIN == CHAIN_WAITS
+    look_back(warp, way, total);
+    return true;
 #else
-
-#define CHAIN_BEGIN(tile, links) const uint tile = get_group_id(0)
-
-#ifdef FAMILY_CPU
-FERRY_INLINE accumulator total_before(global uchar *links, uint tile, accumulator total)
-#else
-FERRY_INLINE accumulator total_before(scan_space space, global uchar *links, uint tile, accumulator total)
-#endif
-{
-    return get_num_groups(0) > 1 ? ((global const accumulator *)links)[tile] : identity();
-}
-
-#endif
-
-/* A block that waits for others has no loads in flight. So, while its ticket is on the way, it asks the cache for the
- * tile with its own number, which it or a neighbour is about to take. */
-FERRY_INLINE void request_tile(global const void *array, uint element_bytes, ulong count)
-{
-#if SINGLE_PASS && defined(FERRY_WARP_PTX)
-    const uint line = 128;
-    const ulong first = (ulong)get_group_id(0) * TILE;
-    if (first + TILE > count)
-        return;
-    const ulong start = (ulong)array + first * element_bytes;
-    for (uint at = get_local_id(0) * line; at < TILE * element_bytes; at += THREADS * line)
-        __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(start + at));
+    const uint late = look_back(warp, way, total);
+    const bool is_done = late == NO_TILE && way->tile == way->own;
+    way->tile = min(late, way->own);
+    return is_done;
 #endif
 }
 
-/* All that the first of two launches does with its tile. */
-FERRY_INLINE void leave_total(global uchar *links, uint tile, accumulator total)
-{
-    if (get_local_id(0) == 0)
-        ((global accumulator *)links)[tile] = total;
-}
+#endif
 
 #endif

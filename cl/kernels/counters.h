@@ -2,7 +2,7 @@
 #ifndef FERRY_CL_COUNTERS_H
 #define FERRY_CL_COUNTERS_H
 
-#include <ferry/warp.h>
+#include <ferry/thread.h>
 
 #ifdef __ENDIAN_LITTLE__
 #define LOW_WORD 0

@@ -55,40 +55,4 @@ FERRY_INLINE accumulator from_bits(ulong bits)
     return JOIN(as_, ACCUMULATOR)((BITS)bits);
 }
 
-#ifdef FAMILY_FAST
-
-#define WARPS (THREADS / FERRY_WARP_SIZE)
-#define LAST_LANE (FERRY_WARP_SIZE - 1)
-
-FERRY_INLINE accumulator value_of_lane(ferry_warp warp, accumulator value, uint lane)
-{
-    if (sizeof value > sizeof(uint))
-        return from_bits(ferry_warp_shuffle64(warp, bits_of(value), lane));
-    return from_bits(ferry_warp_shuffle(warp, (uint)bits_of(value), lane));
-}
-
-FERRY_INLINE accumulator value_below(ferry_warp warp, accumulator value, uint delta)
-{
-    if (sizeof value > sizeof(uint))
-        return from_bits(ferry_warp_shuffle_up64(warp, bits_of(value), delta));
-    return from_bits(ferry_warp_shuffle_up(warp, (uint)bits_of(value), delta));
-}
-
-/* Combines the values of this lane and those below it. */
-FERRY_INLINE accumulator warp_scan(ferry_warp warp, accumulator value)
-{
-#if defined(OPERATOR_SUM) && !IS_FLOAT
-    if (sizeof value <= sizeof(uint))
-        return from_bits(ferry_warp_prefix_sum(warp, (uint)bits_of(value)));
-#endif
-    UNROLLED
-    for (uint delta = 1; delta < FERRY_WARP_SIZE; delta *= 2) {
-        const accumulator below = value_below(warp, value, delta);
-        value = ferry_warp_lane() >= delta ? combine(below, value) : value;
-    }
-    return value;
-}
-
-#endif
-
 #endif

@@ -50,18 +50,17 @@ typedef struct {
 
 #ifdef FAMILY_FAST
 
-#define REDUCE_BEGIN(space)                  \
-    FERRY_WARP_BEGIN(space##_warp, THREADS); \
-    local partial space##_slots[WARPS];      \
+#define REDUCE_BEGIN(space)                                 \
+    FERRY_WARP_BEGIN(space##_warp, THREADS);                \
+    local partial space##_slots[THREADS / FERRY_WARP_SIZE]; \
     const reduce_space space = {space##_slots, space##_warp}
 
 FERRY_INLINE partial reduce_team(reduce_space space, partial mine, uint team_size)
 {
     for (uint width = min(team_size, (uint)FERRY_WARP_SIZE) / 2; width > 0; width /= 2) {
-        const uint partner = ferry_warp_lane() ^ width;
-        partial other = partial_at(value_of_lane(space.warp, VALUE_OF(mine), partner), 0);
+        partial other = partial_at(ferry_warp_shuffle_xor(space.warp, VALUE_OF(mine), width), 0);
 #if WITH_INDEX
-        INDEX_OF(other) = ferry_warp_shuffle64(space.warp, INDEX_OF(mine), partner);
+        INDEX_OF(other) = ferry_warp_shuffle_xor(space.warp, INDEX_OF(mine), width);
 #endif
         mine = merge(mine, other);
     }

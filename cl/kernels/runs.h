@@ -3,6 +3,9 @@
 #ifndef FERRY_KERNELS_RUNS_H
 #define FERRY_KERNELS_RUNS_H
 
+#define FERRY_FIXED_BLOCK_ THREADS
+#define FERRY_NO_OPERATORS_
+
 #include <ferry/kernels/alignment.h>
 #include <ferry/warp.h>
 

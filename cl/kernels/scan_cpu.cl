@@ -108,11 +108,11 @@ FERRY_INLINE void scan_tile(global accumulator *out, global const ELEMENT *in, u
 kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, global const ELEMENT *in,
                        ulong count, uint inclusive)
 {
-    CHAIN_BEGIN(tile, links);
+    const uint tile = take_ticket(links);
     const ulong first = (ulong)tile * TILE;
-    const bool needs_total = (SINGLE_PASS || totals_only) && first + TILE < count;
+    const bool needs_total = (CHAIN != CHAIN_NONE || totals_only) && first + TILE < count;
     const accumulator total = needs_total ? total_of_tile(in + first) : identity();
-    if (!SINGLE_PASS && totals_only)
+    if (CHAIN == CHAIN_NONE && totals_only)
         leave_total(links, tile, total);
     else
         scan_tile(out + first, in + first, min(count - first, (ulong)TILE), total_before(links, tile, total), inclusive,

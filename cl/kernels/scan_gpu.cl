@@ -1,6 +1,4 @@
 /* A scan of ELEMENT into ACCUMULATOR on a GPU. A tile stays in registers from its load to its store. */
-#include <ferry/kernels/tile_scan.h>
-
 #include <ferry/kernels/chain.h>
 
 typedef RUN_OF(ACCUMULATOR) accumulator_run;
@@ -51,7 +49,7 @@ FERRY_INLINE void store_tile(global accumulator *out, const accumulator_run *run
 }
 
 /* Scans the tile as if nothing came before it, and returns its total. */
-FERRY_INLINE accumulator scan_tile(scan_space space, accumulator_run *runs, bool inclusive)
+FERRY_INLINE accumulator scan_tile(const scan_space *space, accumulator_run *runs, bool inclusive)
 {
     accumulator totals[VECTORS];
     UNROLLED
@@ -74,28 +72,34 @@ FERRY_INLINE accumulator scan_tile(scan_space space, accumulator_run *runs, bool
     return total;
 }
 
+FERRY_INLINE uint length_of(uint tile, ulong count)
+{
+    return min(count - (ulong)tile * TILE, (ulong)TILE);
+}
+
 kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, global const ELEMENT *in,
                        ulong count, uint inclusive)
 {
     SCAN_BEGIN(space);
-    request_tile(in, sizeof *in, count);
-    CHAIN_BEGIN(tile, links);
-    const ulong first = (ulong)tile * TILE;
-    const uint length = min(count - first, (ulong)TILE);
-
+    CHAIN_BEGIN(way, links);
     accumulator_run runs[VECTORS];
-    load_tile(runs, in + first, length);
-    const accumulator total = scan_tile(space, runs, inclusive);
-    if (!SINGLE_PASS && totals_only) {
-        leave_total(links, tile, total);
+    accumulator total;
+    do {
+        load_tile(runs, in + (ulong)way.tile * TILE, length_of(way.tile, count));
+        total = scan_tile(&space, runs, inclusive);
+        if (CHAIN == CHAIN_NONE && totals_only) {
+            leave_total(links, way.tile, total);
+            return;
+        }
+    } while (!chain_is_done(space.warp, &way, total));
+    if (CHAIN == CHAIN_HELPS && totals_only)
         return;
-    }
-    const accumulator before = total_before(space, links, tile, total);
+
     UNROLLED
     for (uint v = 0; v < VECTORS; v++) {
         UNROLLED
         for (uint k = 0; k < RUN; k++)
-            runs[v].at[k] = combine(before, runs[v].at[k]);
+            runs[v].at[k] = combine(way.before, runs[v].at[k]);
     }
-    store_tile(out + first, runs, length);
+    store_tile(out + (ulong)way.own * TILE, runs, length_of(way.own, count));
 }

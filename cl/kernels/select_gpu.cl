@@ -1,9 +1,7 @@
 /* A stable selection on a GPU: a scan of the predicate. A tile's chosen elements are packed in local memory, so that
  * they leave in dense stores. ELEMENT is defined if input 0 is to be copied. */
-#include <ferry/kernels/inputs.h>
-#include <ferry/kernels/tile_scan.h>
-
 #include <ferry/kernels/chain.h>
+#include <ferry/kernels/inputs.h>
 
 #ifdef ELEMENT
 #define WITH_ELEMENTS 1
@@ -55,33 +53,8 @@ FERRY_INLINE choices choose(element_run *runs, const inputs *from, ulong first, 
     return chosen;
 }
 
-kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, global ulong *indices,
-                                global ulong *selected, ulong count, ulong capacity, ulong first_index, ulong8 words,
-                                global const uchar *in0, global const uchar *in1, global const uchar *in2,
-                                global const uchar *in3, global const uchar *in4, global const uchar *in5,
-                                global const uchar *in6, global const uchar *in7)
+FERRY_INLINE void pack(local ELEMENT *packed, const element_run *runs, choices chosen, const accumulator *ranks)
 {
-    local ELEMENT packed[WITH_ELEMENTS ? TILE : 1];
-    SCAN_BEGIN(space);
-    const inputs from = INPUTS_FROM_PARAMETERS;
-#define REQUEST_TILE(slot, T) request_tile(from.in##slot, sizeof(T), count);
-    EACH_INPUT(REQUEST_TILE, NOTHING, NOTHING)
-    CHAIN_BEGIN(tile, links);
-    const ulong first = (ulong)tile * TILE;
-
-    element_run runs[VECTORS];
-    const choices chosen = choose(runs, &from, first, count);
-    accumulator ranks[VECTORS];
-    UNROLLED
-    for (uint v = 0; v < VECTORS; v++)
-        ranks[v] = popcount((uint)(chosen >> v * RUN) & ((1U << RUN) - 1));
-    const uint total = scan_runs(space, ranks);
-    if (!SINGLE_PASS && totals_only) {
-        leave_total(links, tile, total);
-        return;
-    }
-
-#if WITH_ELEMENTS
     UNROLLED
     for (uint v = 0; v < VECTORS; v++) {
         uint rank = ranks[v];
@@ -91,11 +64,36 @@ kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uc
                 packed[rank++] = runs[v].at[k];
         }
     }
-#endif
-#if !SINGLE_PASS
-    barrier(CLK_LOCAL_MEM_FENCE); /* a single pass has one in total_before */
-#endif
-    const ulong before = total_before(space, links, tile, total);
+}
+
+kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, global ulong *indices,
+                                global ulong *selected, ulong count, ulong capacity, ulong first_index, ulong8 words,
+                                global const uchar *in0, global const uchar *in1, global const uchar *in2,
+                                global const uchar *in3, global const uchar *in4, global const uchar *in5,
+                                global const uchar *in6, global const uchar *in7)
+{
+    local ELEMENT packed[WITH_ELEMENTS ? TILE : 1];
+    SCAN_BEGIN(space);
+    const inputs from = INPUTS_FROM_PARAMETERS;
+    CHAIN_BEGIN(way, links);
+    choices chosen;
+    accumulator ranks[VECTORS];
+    uint total;
+    do {
+        element_run runs[VECTORS];
+        chosen = choose(runs, &from, (ulong)way.tile * TILE, count);
+        UNROLLED
+        for (uint v = 0; v < VECTORS; v++)
+            ranks[v] = popcount((uint)(chosen >> v * RUN) & ((1U << RUN) - 1));
+        total = scan_runs(&space, ranks);
+        if (CHAIN == CHAIN_NONE && totals_only) {
+            leave_total(links, way.tile, total);
+            return;
+        }
+        if (WITH_ELEMENTS)
+            pack(packed, runs, chosen, ranks);
+    } while (!chain_is_done(space.warp, &way, total));
+    const ulong first = (ulong)way.own * TILE, before = way.before;
     const uint kept = min((ulong)total, sub_sat(capacity, before));
 
 #if WITH_ELEMENTS

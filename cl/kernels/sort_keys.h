@@ -5,8 +5,8 @@
  *     VALUE     if defined, a type as wide as a value
  *     POSITION  uint, or ulong where an index may pass 2^32 */
 #include <ferry/kernels/counters.h>
+#include <ferry/kernels/sort_layout.h>
 
-#define DIGITS 256
 #define KEY_BITS (8 * (uint)sizeof(KEY))
 #define SIGN_BIT ((KEY)1 << (KEY_BITS - 1))
 #define ALL_BITS ((KEY) ~(KEY)0)

@@ -2,12 +2,10 @@
  * If there are several runs, one more launch merges them. */
 #include <ferry/kernels/sort_tile.h>
 
-/* The host mirrors this. */
-#define MAX_RUNS 16
-
 TILE_KERNEL void sort_runs(SORT_PARAMETERS, uint run)
 {
-    FERRY_WARP_BEGIN(warp, THREADS);
+    ROWS_BEGIN(warp);
+    FERRY_BLOCK_BEGIN(block);
     local tile shared;
     const uint start = (uint)get_group_id(0) * run;
     const uint size = min(run, (uint)n - start);
@@ -20,7 +18,7 @@ TILE_KERNEL void sort_runs(SORT_PARAMETERS, uint run)
     for (uint pass = 0; pass < sizeof(KEY); pass++) {
         tile_begin(&shared);
         block_sync();
-        tile_scan(warp, &shared, tile_count(&shared, &mine, items, flip, pass));
+        tile_scan(block, &shared, tile_count(&shared, &mine, items, flip, pass));
         tile_place(warp, &shared, &mine, items, flip, pass);
         block_sync();
         FOR_EACH_ITEM (i, items)

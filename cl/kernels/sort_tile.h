@@ -6,6 +6,10 @@
  *     tile_count    each row counts its digits
  *     tile_scan     the counts become the place of each row's first key with each digit
  *     tile_place    each key goes to that place plus the number of the row's earlier keys with its digit */
+#define FERRY_FIXED_BLOCK_ 256
+#define FERRY_NO_OPERATORS_
+
+#include <ferry/block.h>
 #include <ferry/kernels/alignment.h>
 #include <ferry/kernels/sort_keys.h>
 
@@ -14,7 +18,7 @@
 #ifdef FAMILY_FAST
 #define ROW_THREADS FERRY_WARP_SIZE
 #else
-#define ROW_THREADS 16
+#define ROW_THREADS PORTABLE_ROW_THREADS
 #endif
 #define ROWS (THREADS / ROW_THREADS)
 
@@ -35,15 +39,25 @@
 #define FOR_EACH_ITEM(i, items) UNROLL for (uint i = 0; i < (items); i++)
 #endif
 
-/* The host's fit_items mirrors this. */
 typedef struct {
     POSITION offsets[DIGITS]; /* from a key's place in the tile to its place in the output */
-    POSITION sums[16];
     uint counts[ROWS][DIGITS];
     KEY keys[TILE];
     VALUE values[HAS_VALUES ? TILE : 1];
     uint zero;
 } tile;
+
+#define KEY_AND_VALUE_BYTES (sizeof(KEY) + HAS_VALUES * sizeof(VALUE))
+_Static_assert(sizeof(tile) + 16 <= TILE_FIXED_BYTES(ROWS, sizeof(POSITION)) + TILE * KEY_AND_VALUE_BYTES,
+               "the host leaves room for a tile and a few words");
+
+FERRY_DEFINE_BOTH_(_sum, uint, FERRY_ADD_, 0, COUNT_)
+
+#ifdef FAMILY_FAST
+#define ROWS_BEGIN(warp) FERRY_WARP_BEGIN(warp, THREADS)
+#else
+#define ROWS_BEGIN(warp) const ferry_warp warp = 0
+#endif
 
 typedef struct {
     KEY keys[ITEMS];
@@ -77,45 +91,6 @@ FERRY_INLINE local uint *row_counts(local tile *shared)
 {
     return shared->counts[thread_index() / ROW_THREADS];
 }
-
-/* The sum of `value` over the threads before this one, through `slots` and 16 `sums`. */
-#define DEFINE_SUM_BEFORE(name, T)                                     \
-    FERRY_INLINE T name(local T *slots, local POSITION *sums, T value) \
-    {                                                                  \
-        const uint group = thread_index() / 16;                        \
-        const uint member = thread_index() % 16;                       \
-        slots[thread_index()] = value;                                 \
-        block_sync();                                                  \
-        T before = 0;                                                  \
-        for (uint each = 0; each < 16; each++)                         \
-            before += each < member ? slots[group * 16 + each] : 0;    \
-        if (member == 15)                                              \
-            sums[group] = before + value;                              \
-        block_sync();                                                  \
-        for (uint each = 0; each < 16; each++)                         \
-            before += each < group ? (T)sums[each] : 0;                \
-        return before;                                                 \
-    }
-DEFINE_SUM_BEFORE(positions_before, POSITION)
-
-#ifdef FAMILY_FAST
-FERRY_INLINE uint keys_before(ferry_warp warp, local tile *shared, uint count)
-{
-    const uint through = ferry_warp_prefix_sum(warp, count);
-    if (ferry_warp_lane() == FERRY_WARP_SIZE - 1)
-        shared->sums[ferry_warp_index()] = through;
-    block_sync();
-    uint before = through - count;
-    for (uint row = 0; row < ROWS; row++)
-        before += row < ferry_warp_index() ? (uint)shared->sums[row] : 0;
-    return before;
-}
-#else
-FERRY_INLINE uint keys_before(ferry_warp warp, local tile *shared, uint count)
-{
-    return (uint)positions_before(shared->offsets, shared->sums, count);
-}
-#endif
 
 FERRY_INLINE void tile_clear(local tile *shared)
 {
@@ -158,20 +133,22 @@ FERRY_INLINE uint tile_count(local tile *shared, const held *mine, uint items, K
     FOR_EACH_ITEM (i, items)
         atomic_inc(&counts[digit_of(mine->keys[i], flip, pass)]);
     block_sync();
+    const uint digit = afresh(shared, thread_index());
     uint count = 0;
     for (uint row = 0; row < ROWS; row++)
-        count += shared->counts[row][thread_index()];
+        count += shared->counts[row][digit];
     return count;
 }
 
 /* Returns the place in the tile of the first key with this thread's digit. */
-FERRY_INLINE uint tile_scan(ferry_warp warp, local tile *shared, uint count)
+FERRY_INLINE uint tile_scan(ferry_block block, local tile *shared, uint count)
 {
-    const uint first = keys_before(warp, shared, count);
+    const uint first = ferry_block_exclusive_sum(block, count);
+    const uint digit = afresh(shared, thread_index());
     uint place = first;
     for (uint row = 0; row < ROWS; row++) {
-        const uint in_row = shared->counts[row][thread_index()];
-        shared->counts[row][thread_index()] = place;
+        const uint in_row = shared->counts[row][digit];
+        shared->counts[row][digit] = place;
         place += in_row;
     }
     block_sync();
@@ -193,8 +170,7 @@ FERRY_INLINE uint take_place(ferry_warp warp, local uint *counts, uint digit)
 #else
     /* Each thread also adds a bit of its own to the upper half, so what the round added there names its peers. */
     const uint own_bit = 0x10000U << thread_index() % ROW_THREADS;
-    /* Volatile, or pocl 7.1 repeats this load after the barriers in place of keeping its value. */
-    const uint before = *(volatile local uint *)counter;
+    const uint before = *(FERRY_SHARED_ uint *)counter;
     block_sync();
     atomic_add(counter, own_bit + 1);
     block_sync();
@@ -232,9 +208,7 @@ FERRY_INLINE uint own_targets(arrays to)
     return owned * (UINT_MAX / ((1U << SECTOR_KEYS) - 1));
 }
 
-/* All the reads of a batch of rounds come before its writes, or each round would wait for the last. */
-#define STORE_BATCH 5
-
+/* All the reads of STORE_BATCH rounds come before their writes, or each round would wait for the last. */
 FERRY_INLINE void store_batch(local const tile *shared, arrays to, int first, int first_round, uint size, bool is_inner,
                               uint owned, KEY flip, uint pass)
 {

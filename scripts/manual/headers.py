@@ -14,6 +14,8 @@ from typing import Iterator
 NAME = re.compile(r"\b(?:ferry|FERRY)_\w+")
 COMMENT = re.compile(r"/\*.*?\*/", re.S)
 STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|/\*.*?\*/', re.S)
+# Macros define these for each type, so only the table in a comment names them.
+OVERLOADED = re.compile(r"^ {4}(ferry_\w+)\(", re.M)
 FOR_TOOLS = re.compile(r"/\* (clang-format|NOLINT)")
 LINKAGE = re.compile(r"\b(FERRY_API|FERRY_\w*INLINE_?|FERRY_\w+_FUNCTION_|static|inline)\s+|\s*FERRY_PRINTF_\(\d+\)")
 
@@ -202,7 +204,9 @@ def read_headers(root: Path) -> list[Header]:
 
 def public_names(headers: list[Header]) -> set[str]:
     declarations = [declaration for header in headers for declaration in header.declarations]
-    return {name for declaration in declarations for name in (declaration.name, *declaration.enumerators)}
+    names = {name for declaration in declarations for name in (declaration.name, *declaration.enumerators)}
+    comments = [entry.comment for header in headers if header.for_kernels for entry in header.entries]
+    return names | set(OVERLOADED.findall("\n".join(comments)))
 
 
 def callers_by_options(headers: list[Header]) -> dict[str, list[str]]:

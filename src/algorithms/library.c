@@ -41,8 +41,9 @@ static void choose_warps(library *state)
         const char *standard = text_has_word(info->extensions, "cl_intel_subgroups") ? ""
                                : strstr(info->opencl_version, "OpenCL 3.")           ? " -cl-std=CL3.0"
                                                                                      : " -cl-std=CL2.0";
-        (void)snprintf(state->warp_options, sizeof state->warp_options, "-DFERRY_WARP_SUB_GROUPS=%u%s", width,
-                       standard);
+        (void)snprintf(state->warp_options, sizeof state->warp_options,
+                       "-DFERRY_WARP_SUB_GROUPS=%u -DFERRY_DEVICE_THREADS_=%zu%s%s", width, info->max_block_threads,
+                       info->kind == FERRY_CPU ? " -DFERRY_WARP_ON_CPU_" : "", standard);
     }
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     _Atomic ferry_family family; /* never FERRY_FAMILY_AUTO */
     bool has_native_warps;
     unsigned warp_size; /* FERRY_WARP_SIZE in kernels: 16, 32 or 64 */
-    char warp_options[96];
+    char warp_options[128];
     /* All only grow until the device closes, so readers take no lock. */
     struct tuning_settings *_Atomic tuning;
     struct tuning_settings *_Atomic remembered[FERRY_FAMILY_FAST + 1]; /* for each family; NULL for none */

@@ -8,45 +8,63 @@ enum {
     THREADS,
     VECTORS,
     SINGLE_PASS,
+    PATIENCE,
+    BACKWARDS,
     TUNABLES
 };
 
 static const tunable tunables[TUNABLES] = {
     [THREADS] = {"scan.threads", .cpu = 1, .portable = 256, .fast = 128, .least = 1, .most = 1024},
-    [VECTORS] = {"scan.vectors", .cpu = 2048, .portable = 4, .fast = 16, .least = 1, .most = 65536},
-    [SINGLE_PASS] = {"scan.single_pass", .cpu = 1, .portable = 0, .fast = 1, .least = 0, .most = 1},
+    [VECTORS] = {"scan.vectors", .cpu = 2048, .portable = 8, .fast = 16, .least = 1, .most = 65536},
+    [SINGLE_PASS] = {"scan.single_pass", .cpu = 1, .portable = 1, .fast = 1, .least = 0, .most = 1},
+    /* The reads of a total that is late, before a block does that tile's work itself. Selections use these two too. */
+    [PATIENCE] = {"scan.patience", .portable = 256, .fast = 256, .least = 0, .most = 1 << 20},
+    /* Hands out the last tile first, as the worst scheduler would. */
+    [BACKWARDS] = {"scan.backwards", .least = 0, .most = 1},
 };
 
-static size_t radix_of_tree(const job *work)
+static unsigned radix_of_tree(const job *work)
 {
     return work->family == FERRY_FAMILY_FAST ? work->library->warp_size : 32;
 }
 
-static size_t levels_of_tree(const job *work, size_t tiles)
+static unsigned choose_chain(const job *work, const tile_shape *tile, size_t tiles, bool goes_backwards)
 {
-    return divide_up(log2_up(tiles), log2_down(radix_of_tree(work)));
+    const bool may_wait = work->info->has_forward_progress;
+    if (work->family == FERRY_FAMILY_CPU)
+        return may_wait ? CHAIN_WAITS : CHAIN_NONE;
+    const unsigned radix = radix_of_tree(work);
+    if (chain_levels((unsigned)smaller(tiles, UINT32_MAX), radix) > tile->threads / radix)
+        return CHAIN_NONE;
+    return may_wait && work->family == FERRY_FAMILY_FAST && !goes_backwards ? CHAIN_WAITS : CHAIN_HELPS;
 }
 
-bool scan_can_chain(const job *work, const tile_shape *tile, size_t tiles)
+scan_chain scan_define_chain(job *work, variant *source, const tile_shape *tile, size_t count, bool wants_single_pass)
 {
-    if (!work->info->has_forward_progress || work->family == FERRY_FAMILY_PORTABLE)
-        return false;
-    return work->family == FERRY_FAMILY_CPU || levels_of_tree(work, tiles) <= tile->threads / radix_of_tree(work);
+    size_t tuned[TUNABLES];
+    tuning_read(work, tunables, TUNABLES, tuned);
+    const size_t tiles = divide_up(count, tile_elements(tile));
+    const scan_chain chain = {wants_single_pass ? choose_chain(work, tile, tiles, tuned[BACKWARDS]) : CHAIN_NONE,
+                              tiles};
+    variant_define_number(source, "CHAIN", chain.kind);
+    if (chain.kind == CHAIN_HELPS) {
+        variant_define_number(source, "PATIENCE", tuned[PATIENCE]);
+        variant_define_number(source, "BACKWARDS", tuned[BACKWARDS]);
+    }
+    return chain;
 }
 
-operand scan_links(job *work, bool is_chained, size_t tiles, size_t total_bytes)
+operand scan_links(job *work, const scan_chain *chain, size_t total_bytes)
 {
-    if (tiles <= 1)
+    if (chain->tiles <= 1)
         return (operand){0};
-    if (!is_chained)
-        return operand_scratch(work, total_bytes, tiles);
-    const size_t head_words = 16;
-    const size_t radix = radix_of_tree(work);
-    size_t nodes = 0;
-    for (size_t level = 0, width = tiles; level < levels_of_tree(work, tiles); level++, width /= radix)
-        nodes += round_up(width + 1, radix);
+    if (chain->kind == CHAIN_NONE)
+        return operand_scratch(work, total_bytes, chain->tiles);
+    const unsigned tiles = (unsigned)chain->tiles;
+    const unsigned radix = radix_of_tree(work);
+    const size_t nodes = chain_nodes_below(chain_levels(tiles, radix), tiles, radix);
     const operand tree =
-        operand_scratch(work, sizeof(uint64_t), head_words + nodes * divide_up(total_bytes, sizeof(uint32_t)));
+        operand_scratch(work, sizeof(uint32_t), CHAIN_HEAD_WORDS + nodes * CHAIN_NODE_WORDS(total_bytes));
     job_zero(work, tree.address, tree.count * tree.element_bytes);
     return tree;
 }
@@ -54,7 +72,7 @@ operand scan_links(job *work, bool is_chained, size_t tiles, size_t total_bytes)
 typedef struct {
     ferry_program *program;
     tile_shape tile;
-    bool is_chained;
+    scan_chain chain;
 } scan_kernel;
 
 static scan_kernel build(job *work, const operator_choice *choice, const expression_header *header, ferry_type in_type,
@@ -65,16 +83,13 @@ static scan_kernel build(job *work, const operator_choice *choice, const express
     const size_t bytes = ferry_type_size(choice->type);
     scan_kernel built = {.tile =
                              tile_fit(work, tuned[THREADS], tuned[VECTORS], larger(bytes, ferry_type_size(in_type)))};
-    const size_t registers = 64;
-    tile_limit(work, &built.tile, registers / divide_up(bytes, sizeof(uint32_t)), 0, bytes);
-    built.is_chained =
-        tuned[SINGLE_PASS] && scan_can_chain(work, &built.tile, divide_up(count, tile_elements(&built.tile)));
+    tile_limit(work, &built.tile, tile_registers(work) / divide_up(bytes, sizeof(uint32_t)), 0, bytes);
 
     variant source = variant_of(work, work->family == FERRY_FAMILY_CPU ? "scan_cpu.cl" : "scan_gpu.cl");
     tile_define(&source, &built.tile);
     operator_define(&source, choice);
     variant_define(&source, "ELEMENT", ferry_type_name(in_type));
-    variant_define_number(&source, "SINGLE_PASS", built.is_chained);
+    built.chain = scan_define_chain(work, &source, &built.tile, count, tuned[SINGLE_PASS]);
     variant_define_number(&source, "CACHE_BYTES", work->info->cache_bytes);
     built.program = expression_build(work, &source, header);
     return built;
@@ -92,10 +107,10 @@ typedef struct {
 static void run(job *work, const scan_kernel *kernel, const scan_pass *pass)
 {
     const size_t count = pass->in->count;
-    const size_t tiles = divide_up(count, tile_elements(&kernel->tile));
+    const size_t tiles = kernel->chain.tiles;
     const ferry_grid grid = ferry_blocks(tiles, kernel->tile.threads);
-    const operand links = scan_links(work, kernel->is_chained, tiles, pass->out->element_bytes);
-    if (tiles > 1 && !kernel->is_chained) {
+    const operand links = scan_links(work, &kernel->chain, pass->out->element_bytes);
+    if (tiles > 1 && kernel->chain.kind == CHAIN_NONE) {
         job_launch(work, kernel->program, "scan", grid, operand_out(&links), true, ferry_null(), operand_in(pass->in),
                    count, false);
         const ferry_type type = pass->choice->type;
@@ -103,6 +118,10 @@ static void run(job *work, const scan_kernel *kernel, const scan_pass *pass)
         run(work, &for_totals, &(scan_pass){pass->choice, pass->header, &links, &links, type, false});
     }
     const bool shares_memory = pass->out->address == pass->in->address;
+    /* A block that helps must not read a tile that is being overwritten. After this launch none needs help. */
+    if (tiles > 1 && kernel->chain.kind == CHAIN_HELPS && shares_memory)
+        job_launch(work, kernel->program, "scan", grid, operand_inout(&links), true, ferry_null(), operand_in(pass->in),
+                   count, false);
     job_launch(work, kernel->program, "scan", grid, operand_inout(&links), false,
                operand_range(pass->out, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_OUT),
                operand_range(pass->in, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_IN), count, pass->inclusive);

@@ -2,15 +2,22 @@
 #ifndef FERRY_ALGORITHMS_SCAN_H
 #define FERRY_ALGORITHMS_SCAN_H
 
+#include "../../cl/kernels/chain_layout.h"
 #include "algorithms/operand.h"
 #include "algorithms/tile.h"
 
 /* Queues the exclusive prefix sum of an array that kernels can reach, in place. */
 void scan_in_place(job *work, const operand *array, ferry_type type);
 
-/* Whether `tiles` blocks of this shape can pass their totals to each other within one launch. */
-bool scan_can_chain(const job *work, const tile_shape *tile, size_t tiles);
+/* How the tiles of one launch learn the totals before them. */
+typedef struct {
+    unsigned kind; /* CHAIN_NONE, CHAIN_WAITS or CHAIN_HELPS */
+    size_t tiles;
+} scan_chain;
+
+/* Chooses the way for `count` elements in tiles of this shape, and gives `source` its definitions. */
+scan_chain scan_define_chain(job *work, variant *source, const tile_shape *tile, size_t count, bool wants_single_pass);
 /* The kernel's `links`: a zeroed tree, or room for each tile's total. Empty for a single tile. */
-operand scan_links(job *work, bool is_chained, size_t tiles, size_t total_bytes);
+operand scan_links(job *work, const scan_chain *chain, size_t total_bytes);
 
 #endif

@@ -12,9 +12,9 @@ enum {
 };
 
 static const tunable tunables[TUNABLES] = {
-    [THREADS] = {"select.threads", .cpu = 1, .portable = 256, .fast = 256, .least = 1, .most = 1024},
-    [VECTORS] = {"select.vectors", .cpu = 1024, .portable = 4, .fast = 8, .least = 1, .most = 4096},
-    [SINGLE_PASS] = {"select.single_pass", .cpu = 1, .portable = 0, .fast = 1, .least = 0, .most = 1},
+    [THREADS] = {"select.threads", .cpu = 1, .portable = 128, .fast = 256, .least = 1, .most = 1024},
+    [VECTORS] = {"select.vectors", .cpu = 1024, .portable = 16, .fast = 8, .least = 1, .most = 4096},
+    [SINGLE_PASS] = {"select.single_pass", .cpu = 1, .portable = 1, .fast = 1, .least = 0, .most = 1},
 };
 
 typedef struct {
@@ -29,8 +29,7 @@ typedef struct {
 
     ferry_type rank_type;
     tile_shape tile;
-    size_t tiles;
-    bool is_chained;
+    scan_chain chain;
     ferry_program *program;
 } selection;
 
@@ -65,10 +64,9 @@ static void build(selection *task, const expression_header *header)
     const size_t bits_for_a_thread = 64;
     task->rank_type = call->count > UINT32_MAX ? FERRY_U64 : FERRY_U32;
     task->tile = tile_fit(work, tuned[THREADS], tuned[VECTORS], inputs_widest(&task->inputs, 1));
-    tile_limit(work, &task->tile, bits_for_a_thread, call->out ? task->out.element_bytes : 0,
+    const size_t held = tile_registers(work) / divide_up(inputs_widest(&task->inputs, 1), sizeof(uint32_t));
+    tile_limit(work, &task->tile, smaller(bits_for_a_thread, held), call->out ? task->out.element_bytes : 0,
                ferry_type_size(task->rank_type));
-    task->tiles = divide_up(call->count, tile_elements(&task->tile));
-    task->is_chained = tuned[SINGLE_PASS] && scan_can_chain(work, &task->tile, task->tiles);
 
     variant source = variant_of(work, work->family == FERRY_FAMILY_CPU ? "select_cpu.cl" : "select_gpu.cl");
     tile_define(&source, &task->tile);
@@ -77,16 +75,16 @@ static void build(selection *task, const expression_header *header)
     if (call->out)
         variant_define(&source, "ELEMENT", ferry_type_name(call->type));
     variant_define_number(&source, "WITH_INDICES", call->indices != NULL);
-    variant_define_number(&source, "SINGLE_PASS", task->is_chained);
+    task->chain = scan_define_chain(work, &source, &task->tile, call->count, tuned[SINGLE_PASS]);
     task->program = expression_build(work, &source, header);
 }
 
 static void launch(const selection *task, const operand *out)
 {
     job *work = task->work;
-    const ferry_grid grid = ferry_blocks(task->tiles, task->tile.threads);
-    const operand links = scan_links(work, task->is_chained, task->tiles, ferry_type_size(task->rank_type));
-    if (task->tiles > 1 && !task->is_chained) {
+    const ferry_grid grid = ferry_blocks(task->chain.tiles, task->tile.threads);
+    const operand links = scan_links(work, &task->chain, ferry_type_size(task->rank_type));
+    if (task->chain.tiles > 1 && task->chain.kind == CHAIN_NONE) {
         job_launch(work, task->program, "select_chosen", grid, operand_out(&links), true, ferry_null(), ferry_null(),
                    ferry_null(), task->call->count, 0, INPUT_ARGUMENTS(&task->inputs, NULL));
         scan_in_place(work, &links, task->rank_type);

@@ -1,17 +1,15 @@
 /* The host side of the radix sort. cl/kernels/sort_keys.h says what the kernels share. */
+#include "../../cl/kernels/sort_layout.h"
 #include "algorithms/operand.h"
 #include "algorithms/sort_runs.h"
+#include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
 
 enum {
-    DIGITS = 256,
-    TILE_THREADS = DIGITS,
-    MAX_RUNS = 16,                /* of sort_small.cl */
-    GROUP_BLOCKS = 32,            /* of sort_portable.cl */
-    FAST_LEDGER_BYTES = 21 * 1024 /* sizeof(ledger) in sort_fast.cl */
+    TILE_THREADS = DIGITS
 };
 
 /* Positions have 32 bits below this, with room for a step past the end. One block never counts more keys. */
@@ -35,19 +33,19 @@ static const tunable tunables[TUNABLE_COUNT] = {
     /* The most keys for each thread of a tile. With an odd number, evenly spread digits start in different banks. */
     [ITEMS] = {"sort.items", .portable = 35, .fast = 35, .least = 1, .most = 64},
     /* For each compute unit. */
-    [BLOCKS] = {"sort.blocks", .cpu = 4, .portable = 12, .fast = 6, .least = 1, .most = 1024},
+    [BLOCKS] = {"sort.blocks", .cpu = 4, .portable = 6, .fast = 6, .least = 1, .most = 1024},
     /* The most keys that a GPU sorts by merging runs, and the most that one block sorts alone. */
     [MERGE] = {"sort.merge", .portable = 1 << 17, .fast = 1 << 17, .least = 0, .most = NARROW_LIMIT},
     [RUN] = {"sort.run", .cpu = 65535, .portable = 4096, .fast = 4096, .least = 1, .most = NARROW_LIMIT},
     /* The status words that a thread reads at once, and its polls before it counts a stalled tile itself. */
-    [WINDOW] = {"sort.window", .fast = 4, .least = 1, .most = 16},
-    [PATIENCE] = {"sort.patience", .fast = 4096, .least = 0, .most = UINT32_MAX},
+    [WINDOW] = {"sort.window", .portable = 2, .fast = 4, .least = 1, .most = 16},
+    [PATIENCE] = {"sort.patience", .portable = 4096, .fast = 4096, .least = 0, .most = UINT32_MAX},
     /* Whether to try placing keys by atomic increments. */
     [GUESS] = {"sort.guess", .fast = 1, .least = 0, .most = 1},
     /* The bytes of memory that are best written in one store. */
     [SECTOR] = {"sort.sector", .portable = 32, .fast = 32, .least = 1, .most = 64},
     /* With these two, a short array takes the paths of one past 2^32. */
-    [PORTION] = {"sort.portion", .fast = 1 << 29, .least = 1, .most = 1 << 29},
+    [PORTION] = {"sort.portion", .portable = 1 << 29, .fast = 1 << 29, .least = 1, .most = 1 << 29},
     [WIDE] = {"sort.wide", .least = 0, .most = 1},
 };
 
@@ -124,17 +122,25 @@ static size_t fit_items(sorter *sort)
 {
     job *work = &sort->work;
     const bool is_fast = work->family == FERRY_FAMILY_FAST;
-    const size_t rows = TILE_THREADS / (is_fast ? work->library->warp_size : 16);
-    const size_t emulation = is_fast && !work->library->has_native_warps ? TILE_THREADS * sizeof(uint32_t) : 0;
-    const size_t fixed = DIGITS * ((sort->is_wide ? 8 : 4) + rows * sizeof(uint32_t)) + emulation + 256;
-    const size_t room = smaller(work->info->local_memory_bytes, is_fast ? 48 * KIB : 32 * KIB);
+    const bool has_warps = is_fast && work->library->has_native_warps;
+    const size_t rows = TILE_THREADS / (is_fast ? work->library->warp_size : PORTABLE_ROW_THREADS);
+    /* A block's scan takes two slots of 16 bytes for each native warp. Emulated warps take a word for each thread. */
+    const size_t emulation = is_fast ? TILE_THREADS * sizeof(uint32_t) : 0;
+    const size_t operations = has_warps ? 16 * (2 * rows + 1) : TILE_BLOCK_OPERATIONS_BYTES + emulation;
+    const size_t fixed = TILE_FIXED_BYTES(rows, sort->is_wide ? sizeof(uint64_t) : sizeof(uint32_t)) + operations;
+    const size_t room = smaller(work->info->local_memory_bytes, 48 * KIB);
     if (room < 32 * KIB || job_block_threads(work, TILE_THREADS) < TILE_THREADS) {
         job_refuse(work, FERRY_ERR_UNSUPPORTED,
                    "it needs blocks of %d threads with 32 KiB of local memory, which %s does not offer.", TILE_THREADS,
                    work->info->name);
         return 1;
     }
-    return smaller(sort->tuning[ITEMS], (room - fixed) / (TILE_THREADS * pair_bytes(sort)));
+    size_t fitting = (room - fixed) / (TILE_THREADS * pair_bytes(sort));
+    /* Each key and each value takes a register or two, and the rest of the kernel four times as many. */
+    const size_t words = divide_up(sort->keys.element_bytes, 4) + divide_up(sort->values.element_bytes, 4);
+    if (work->info->thread_registers > 0)
+        fitting = smaller(fitting, larger(1, work->info->thread_registers / 5 / words));
+    return smaller(sort->tuning[ITEMS], fitting < 8 ? fitting : (fitting - 1) | 1);
 }
 
 /* Narrower elements would leave too few of a store's 32 threads with work, so they go without. */
@@ -150,7 +156,7 @@ static size_t sector_keys(const sorter *sort)
 static void limit_registers(const sorter *sort, variant *source)
 {
     const bool gains = sort->values.count == 0 && pair_bytes(sort) >= 4 && sort->type != FERRY_F64 && !sort->is_wide;
-    if (sort->work.info->warp_ops != FERRY_WARP_PTX || !gains)
+    if (sort->work.info->warp_ops != FERRY_WARP_PTX || sort->work.family != FERRY_FAMILY_FAST || !gains)
         return;
     variant_add_option(source, "-DLIMITS_REGISTERS");
     variant_add_option(source, "-cl-nv-maxrregcount=80");
@@ -168,6 +174,7 @@ static bool build(sorter *sort, const char *file, bool sweeps)
     if (work->family != FERRY_FAMILY_CPU) {
         variant_define_number(&source, "ITEMS", sort->tile / TILE_THREADS);
         variant_define_number(&source, "UNROLLED", work->info->kind < FERRY_CPU);
+        variant_define_number(&source, "STORE_BATCH", tile_has_few_registers(work) ? 2 : 5);
         variant_define_number(&source, "SECTOR_KEYS", sector_keys(sort));
     }
     if (sweeps) {
@@ -211,20 +218,17 @@ static void sort_by_merging(sorter *sort)
         job_launch(&sort->work, sort->program, "sort_merge", ferry_at_least(sort->n), SORT_ARGUMENTS(sort), run);
 }
 
-/* The CPU and portable families: each block owns one run of the array, and a pass counts before it moves. */
+/* The CPU family: each thread owns one run of the array, and a pass counts before it moves. */
 static void sort_in_runs(sorter *sort)
 {
     job *work = &sort->work;
-    const bool is_cpu = work->family == FERRY_FAMILY_CPU;
-    const size_t useful = is_cpu ? divide_up(sort->n, sort->tuning[RUN]) : divide_up(sort->n, sort->tile);
-    const size_t share = divide_up(sort->n, block_count(sort, smaller(useful, affordable_rows(sort))));
-    const size_t run = round_up(share, is_cpu ? 64 : sort->tile);
+    const size_t useful = divide_up(sort->n, sort->tuning[RUN]);
+    const size_t run = round_up(divide_up(sort->n, block_count(sort, smaller(useful, affordable_rows(sort)))), 64);
     const size_t blocks = divide_up(sort->n, run);
-    const size_t sum_rows = is_cpu ? 0 : sort->keys.element_bytes * divide_up(blocks, GROUP_BLOCKS);
 
     take_spares(sort);
-    void *ledger = take_ledger(sort, (1 + sum_rows * DIGITS) * sizeof(uint64_t), blocks * DIGITS * sizeof(uint32_t));
-    const ferry_grid grid = ferry_blocks(blocks, is_cpu ? 1 : TILE_THREADS);
+    void *ledger = take_ledger(sort, sizeof(uint64_t), blocks * DIGITS * sizeof(uint32_t));
+    const ferry_grid grid = ferry_blocks(blocks, 1);
     for (size_t pass = 0; pass < pass_count(sort); pass++) {
         if (pass < sort->keys.element_bytes)
             job_launch(work, sort->program, "sort_count", grid, SORT_ARGUMENTS(sort), ledger, pass, run);
@@ -232,7 +236,7 @@ static void sort_in_runs(sorter *sort)
     }
 }
 
-/* The fast family: one count for all passes, each of which is one launch for each portion of the array. */
+/* The GPU families: one count for all passes, each of which is one launch for each portion of the array. */
 static void sort_in_sweeps(sorter *sort)
 {
     job *work = &sort->work;
@@ -242,7 +246,7 @@ static void sort_in_sweeps(sorter *sort)
     const size_t portion_tiles = divide_up(tiles, portions);
 
     take_spares(sort);
-    void *ledger = take_ledger(sort, FAST_LEDGER_BYTES + portion_tiles * DIGITS * sizeof(uint32_t), 0);
+    void *ledger = take_ledger(sort, LEDGER_BYTES + portion_tiles * DIGITS * sizeof(uint32_t), 0);
     job_launch(work, sort->program, "sort_count", ferry_blocks(block_count(sort, tiles), TILE_THREADS),
                SORT_ARGUMENTS(sort), ledger);
     const ferry_grid grid = ferry_blocks(block_count(sort, portion_tiles), TILE_THREADS);
@@ -264,8 +268,7 @@ static method choose_method(const sorter *sort)
         return (method){"sort_cpu.cl", sort->n <= sort->tuning[RUN] ? sort_on_one_thread : sort_in_runs};
     if (sort->n <= smaller(sort->tuning[MERGE], MAX_RUNS * sort->tile))
         return (method){"sort_small.cl", sort_by_merging};
-    return sort->work.family == FERRY_FAMILY_FAST ? (method){"sort_fast.cl", sort_in_sweeps}
-                                                  : (method){"sort_portable.cl", sort_in_runs};
+    return (method){"sort_gpu.cl", sort_in_sweeps};
 }
 
 static void run_sort(sorter *sort, const ferry_sort_options *options)

@@ -6,6 +6,7 @@ enum {
     CPU_RUN = 16,
     GPU_ACCESS_BYTES = 16,
     GPU_MOST_VECTORS = 16,
+    WIDE_BLOCK_THREADS = 512,
     LEAST_THREADS = 64 /* the widest warp */
 };
 
@@ -13,7 +14,7 @@ tile_shape tile_fit(const job *work, size_t threads, size_t vectors, size_t wide
 {
     if (work->family == FERRY_FAMILY_CPU)
         return (tile_shape){.threads = 1, .vectors = vectors, .run = CPU_RUN};
-    /* Emulated warps cost barriers for each vector, which a CPU driver takes long to compile. */
+    /* A CPU driver takes long to compile many vectors, and only tests take this family there. */
     const bool is_emulated =
         work->family == FERRY_FAMILY_FAST && (!work->library->has_native_warps || work->info->kind == FERRY_CPU);
     return (tile_shape){
@@ -23,19 +24,36 @@ tile_shape tile_fit(const job *work, size_t threads, size_t vectors, size_t wide
     };
 }
 
-static size_t local_bytes(const job *work, const tile_shape *tile, size_t bytes_each, size_t accumulator_bytes)
+bool tile_has_few_registers(const job *work)
 {
-    /* See tile_scan.h. One spare row of slots covers its padding. */
-    const size_t slots_each = work->family == FERRY_FAMILY_FAST ? 1 : tile->vectors + 2;
-    return tile_elements(tile) * bytes_each + tile->threads * slots_each * larger(accumulator_bytes, sizeof(uint32_t));
+    return work->info->thread_registers > 0 && work->info->thread_registers < 128;
+}
+
+size_t tile_registers(const job *work)
+{
+    if (work->info->thread_registers == 0)
+        return 32;
+    return tile_has_few_registers(work) ? work->info->thread_registers / 8 : 64;
+}
+
+static size_t local_bytes(const tile_shape *tile, size_t bytes_each, size_t accumulator_bytes)
+{
+    /* See tile_scan.h. Two spare rows of slots cover its padding, emulated warps and the chain's notes. */
+    const size_t slots_each = tile->vectors + 2;
+    return tile_elements(tile) * bytes_each + tile->threads * slots_each * larger(accumulator_bytes, sizeof(uint32_t)) +
+           TILE_BLOCK_OPERATIONS_BYTES;
 }
 
 void tile_limit(const job *work, tile_shape *tile, size_t most, size_t local_bytes_each, size_t accumulator_bytes)
 {
     if (work->family == FERRY_FAMILY_CPU)
         return;
-    tile->vectors = larger(1, smaller(tile->vectors, most / tile->run));
-    while (local_bytes(work, tile, local_bytes_each, accumulator_bytes) > work->info->local_memory_bytes &&
+    const size_t vectors = larger(1, smaller(tile->vectors, most / tile->run));
+    /* A short tile spends its time on the chain, so more threads make up for the elements that each one loses. */
+    if (vectors < tile->vectors && tile_has_few_registers(work))
+        tile->threads = job_block_threads(work, larger(tile->threads, WIDE_BLOCK_THREADS));
+    tile->vectors = vectors;
+    while (local_bytes(tile, local_bytes_each, accumulator_bytes) > work->info->local_memory_bytes &&
            tile->threads > LEAST_THREADS) {
         if (tile->vectors > 1)
             tile->vectors--;

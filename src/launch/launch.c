@@ -1,6 +1,7 @@
 /* The public launch: checks, then a command. */
 #include "base/numbers.h"
 #include "base/text.h"
+#include "launch/collectives.h"
 #include "launch/grid.h"
 #include "launch/limits.h"
 #include "launch/record.h"
@@ -44,6 +45,8 @@ static ferry_status check_shape(launch_command *launch)
     ferry_status status = limits_check(launch, local_bytes);
     if (status == FERRY_OK)
         status = grid_resolve_for_launch(&launch->grid, launch->kernel, local_bytes > 0);
+    if (status == FERRY_OK)
+        status = collectives_check(kernel, &launch->grid);
     return status == FERRY_OK ? FERRY_OK : error_prefix("kernel '%s': ", kernel->info.name);
 }
 

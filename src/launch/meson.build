@@ -1,6 +1,7 @@
 library_sources += files(
   'arguments.c',
   'block_reuse.c',
+  'collectives.c',
   'conversion.c',
   'grid.c',
   'images.c',

@@ -6,6 +6,7 @@
 #include "program/probes.h"
 #include "program/stored.h"
 #include "signature/conduct.h"
+#include "signature/divergence.h"
 #include "signature/rewrite.h"
 #include "signature/spirv_signature.h"
 #include "source/source.h"
@@ -86,6 +87,8 @@ static ferry_status compile_and_describe(compilation *job, built_program *built)
                  job->read.doubt);
     if (status == FERRY_OK)
         status = conduct_read(&job->read, &built->signatures);
+    if (status == FERRY_OK)
+        status = divergence_read(&job->read, &built->signatures);
     return status == FERRY_OK ? probes_resolve(job->with, job->code, &job->read, &built->signatures) : status;
 }
 

@@ -2,6 +2,7 @@
 
 #include "signature/types.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,25 @@ static void parse_parameter(record_reader *from, parameter_signature *parameter)
         from->failed = true;
 }
 
+static void format_collectives(text *contents, const collective_use *use)
+{
+    for (size_t way = 0; way < THREAD_DIFFERENCES; way++)
+        record_add_string(contents, use->divergences[way]);
+    record_add_number(contents, use->warp_size);
+    record_add_number(contents, use->lacks_attribute);
+}
+
+static void parse_collectives(record_reader *from, collective_use *use)
+{
+    for (size_t way = 0; way < THREAD_DIFFERENCES; way++) {
+        char *words = record_string(from);
+        (void)snprintf(use->divergences[way], sizeof use->divergences[way], "%s", words ? words : "");
+        free(words);
+    }
+    use->warp_size = (unsigned)record_number(from, 64);
+    use->lacks_attribute = record_number(from, 1);
+}
+
 static void format_kernel(text *contents, const kernel_signature *kernel)
 {
     record_add_string(contents, kernel->name);
@@ -61,6 +81,7 @@ static void format_kernel(text *contents, const kernel_signature *kernel)
     record_add_number(contents, kernel->conduct.may_drop_const);
     record_add_number(contents, kernel->conduct.may_have_local_variables);
     record_add_number(contents, kernel->conduct.keeps_state);
+    format_collectives(contents, &kernel->collectives);
     record_add_number(contents, kernel->parameter_count);
     for (size_t i = 0; i < kernel->parameter_count; i++)
         format_parameter(contents, &kernel->parameters[i]);
@@ -85,6 +106,7 @@ static void parse_kernel(record_reader *from, kernel_signature *kernel)
     kernel->conduct.may_drop_const = record_number(from, 1);
     kernel->conduct.may_have_local_variables = record_number(from, 1);
     kernel->conduct.keeps_state = record_number(from, 1);
+    parse_collectives(from, &kernel->collectives);
     kernel->parameters = parse_count(from, sizeof *kernel->parameters, &kernel->parameter_count);
     for (size_t i = 0; i < kernel->parameter_count; i++)
         parse_parameter(from, &kernel->parameters[i]);

@@ -1,6 +1,7 @@
 library_sources += files(
   'conduct.c',
   'const_flow.c',
+  'divergence.c',
   'outline.c',
   'rewrite.c',
   'signature.c',

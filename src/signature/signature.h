@@ -23,6 +23,22 @@ typedef struct {
     bool keeps_state; /* in a variable that outlives a launch, and that is the program's own */
 } kernel_conduct;
 
+typedef enum {
+    DIFFERS_ALONG_X,
+    DIFFERS_ALONG_Y,
+    DIFFERS_ALONG_Z,
+    DIFFERS_BETWEEN_WARPS,
+    THREAD_DIFFERENCES
+} thread_difference;
+
+/* How a kernel uses <ferry/warp.h> and <ferry/block.h>. */
+typedef struct {
+    /* For each thread_difference, "OPERATION depends on 'CONDITION'" if only some threads may reach one; or empty. */
+    char divergences[THREAD_DIFFERENCES][120];
+    unsigned warp_size;
+    bool lacks_attribute; /* FERRY_WARP_KERNEL, where that stands for something */
+} collective_use;
+
 typedef struct {
     char *name;
     parameter_signature *parameters;
@@ -30,6 +46,7 @@ typedef struct {
     size_t required_block[3];
     bool has_filler;
     kernel_conduct conduct;
+    collective_use collectives;
 } kernel_signature;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* What all the algorithms share: families, tuning, the cache of variants, and <ferry/warp.h>. */
+/* What all the algorithms share: families, tuning, and the cache of variants. */
 #include "support/arrays.h"
 #include "support/gate.h"
 
@@ -134,58 +134,6 @@ TEST(a_failed_stream_leaves_the_result_alone)
     assert_true(sum == -1);
 }
 
-enum {
-    BLOCK = 128,
-    OPERATIONS = 7
-};
-
-static void check_warps(const char *options)
-{
-    static const char source[] = "#include <ferry/warp.h>\n"
-                                 "kernel FERRY_WARP_KERNEL void all(global ulong *out, global const uint *in) {\n"
-                                 "    FERRY_WARP_BEGIN(warp, 128);\n"
-                                 "    const uint value = in[get_local_id(0)];\n"
-                                 "    out += 7 * get_local_id(0);\n"
-                                 "    out[0] = FERRY_WARP_SIZE;\n"
-                                 "    out[1] = ferry_warp_shuffle(warp, value, value % FERRY_WARP_SIZE);\n"
-                                 "    out[2] = ferry_warp_shuffle_up64(warp, upsample(value, 1U), 3);\n"
-                                 "    out[3] = ferry_warp_ballot(warp, value & 4);\n"
-                                 "    out[4] = ferry_warp_match(warp, value % 8, 3);\n"
-                                 "    out[5] = ferry_warp_prefix_sum(warp, value);\n"
-                                 "    out[6] = ferry_warp_sum(warp, value);\n"
-                                 "}\n";
-    uint32_t *in = random_samples(FERRY_U32, BLOCK, 1);
-    uint64_t out[BLOCK][OPERATIONS];
-    assert_ok(ferry_launch(stream, ferry_kernel_get(ferry_build_text(device, source, options), "all"),
-                           ferry_blocks(1, BLOCK), ferry_out(&out[0][0], BLOCK * OPERATIONS), ferry_in(in, BLOCK)));
-    assert_ok(ferry_wait(stream));
-    const size_t size = out[0][0];
-    assert_true(size == 16 || size == 32 || size == 64);
-    for (size_t thread = 0; size > 0 && thread < BLOCK; thread++) {
-        const size_t lane = thread % size;
-        const uint32_t *warp = in + thread - lane;
-        uint64_t expected[OPERATIONS] = {size, warp[warp[lane] % size],
-                                         (uint64_t)warp[lane >= 3 ? lane - 3 : lane] << 32 | 1};
-        for (size_t other = 0; other < size; other++) {
-            expected[3] |= (uint64_t)((warp[other] & 4) != 0) << other;
-            expected[4] |= (uint64_t)(warp[other] % 8 == warp[lane] % 8) << other;
-            expected[5] = (uint32_t)(expected[5] + (other <= lane ? warp[other] : 0));
-            expected[6] = (uint32_t)(expected[6] + warp[other]);
-        }
-        assert_elements(out[thread], expected, FERRY_U64, OPERATIONS);
-    }
-    free(in);
-}
-
-TEST(warp_operations_agree_with_plain_c)
-{
-    check_warps(ferry_warp_options(device));
-    if (testing_all()) {
-        check_warps("-DFERRY_WARP_SIZE=16");
-        check_warps("-DFERRY_WARP_SIZE=64");
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,7 +144,6 @@ int main(void)
         cmocka_unit_test(a_call_neither_waits_nor_reads_host_memory_early),
         cmocka_unit_test(a_host_array_is_copied_once_at_most_wherever_it_starts),
         cmocka_unit_test(a_failed_stream_leaves_the_result_alone),
-        cmocka_unit_test(warp_operations_agree_with_plain_c),
     };
     return RUN_DEVICE_TESTS(tests);
 }

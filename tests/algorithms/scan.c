@@ -78,14 +78,41 @@ TEST(the_order_of_operands_holds_through_every_level_of_tiles)
     assert_ok(ferry_set_tuning(device, NULL));
 }
 
-TEST(a_device_without_forward_progress_takes_several_passes)
+TEST(several_passes_give_what_one_does)
 {
     assert_ok(ferry_set_tuning(device, "scan.single_pass=0,scan.threads=64,scan.vectors=1"));
     FOR_EACH_FAMILY (family) {
-        if (family != FERRY_FAMILY_PORTABLE)
-            check_every_length(FERRY_I32, 1 << 17);
+        check_every_length(FERRY_I32, 1 << 17);
     }
     assert_ok(ferry_set_tuning(device, NULL));
+}
+
+/* Few blocks run at once, and those have the last tiles. So they do the work of all the others, or never end. */
+TEST(blocks_that_start_in_the_worst_order_end_with_the_same_bits)
+{
+    const size_t n = ferry_device_describe(device)->kind == FERRY_CPU ? 540001 : 9000001;
+    float *in = malloc(n * sizeof *in);
+    float *in_order = malloc(n * sizeof *in);
+    float *backwards = malloc(n * sizeof *in);
+    uint64_t seed = 3;
+    for (size_t i = 0; i < n; i++)
+        in[i] = (float)(next_random(&seed) % 1000) * 1e-3f;
+    FOR_EACH_FAMILY (family) {
+        if (family == FERRY_FAMILY_CPU)
+            continue;
+        assert_ok(ferry_set_tuning(device, "scan.threads=128,scan.vectors=1"));
+        assert_ok(ferry_prefix_sum(stream, FERRY_F32, in_order, in, n));
+        assert_ok(ferry_set_tuning(device, "scan.threads=128,scan.vectors=1,scan.backwards=1,scan.patience=0"));
+        assert_ok(ferry_prefix_sum(stream, FERRY_F32, backwards, in, n));
+        assert_elements(backwards, in_order, FERRY_F32, n);
+        memcpy(backwards, in, n * sizeof *in);
+        assert_ok(ferry_prefix_sum(stream, FERRY_F32, backwards, backwards, n));
+        assert_elements(backwards, in_order, FERRY_F32, n);
+    }
+    assert_ok(ferry_set_tuning(device, NULL));
+    free(in);
+    free(in_order);
+    free(backwards);
 }
 
 TEST(a_float_prefix_sum_is_accurate_and_has_the_same_bits_on_every_run)
@@ -197,7 +224,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prefix_sums_are_right_at_every_length_and_in_place),
         cmocka_unit_test(the_order_of_operands_holds_through_every_level_of_tiles),
-        cmocka_unit_test(a_device_without_forward_progress_takes_several_passes),
+        cmocka_unit_test(several_passes_give_what_one_does),
+        cmocka_unit_test(blocks_that_start_in_the_worst_order_end_with_the_same_bits),
         cmocka_unit_test(a_float_prefix_sum_is_accurate_and_has_the_same_bits_on_every_run),
         cmocka_unit_test(narrow_flags_become_wide_offsets),
         cmocka_unit_test(a_running_maximum_skips_nans),

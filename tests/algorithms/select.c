@@ -96,12 +96,24 @@ TEST(none_few_most_or_all_may_be_chosen_also_in_place_or_past_the_capacity)
     free_sample(&data);
 }
 
-TEST(a_device_without_forward_progress_takes_several_passes)
+TEST(several_passes_choose_what_one_does)
 {
     const sample data = make_sample(FERRY_I16);
     assert_ok(ferry_set_tuning(device, "select.single_pass=0,scan.single_pass=0"));
     FOR_EACH_FAMILY (family) {
-        if (family == FERRY_FAMILY_CPU || testing_all())
+        if (family != FERRY_FAMILY_FAST || testing_all())
+            check_selection(&data, (trial){.count = MOST + 1, .threshold = 77});
+    }
+    assert_ok(ferry_set_tuning(device, NULL));
+    free_sample(&data);
+}
+
+TEST(blocks_that_start_in_the_worst_order_choose_the_same)
+{
+    const sample data = make_sample(FERRY_F32);
+    assert_ok(ferry_set_tuning(device, "select.threads=128,select.vectors=1,scan.backwards=1,scan.patience=0"));
+    FOR_EACH_FAMILY (family) {
+        if (family == FERRY_FAMILY_PORTABLE || testing_all())
             check_selection(&data, (trial){.count = MOST + 1, .threshold = 77});
     }
     assert_ok(ferry_set_tuning(device, NULL));
@@ -158,7 +170,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_chosen_keep_their_order_at_every_length),
         cmocka_unit_test(none_few_most_or_all_may_be_chosen_also_in_place_or_past_the_capacity),
-        cmocka_unit_test(a_device_without_forward_progress_takes_several_passes),
+        cmocka_unit_test(several_passes_choose_what_one_does),
+        cmocka_unit_test(blocks_that_start_in_the_worst_order_choose_the_same),
         cmocka_unit_test(host_arrays_are_shipped),
         cmocka_unit_test(mistakes_are_refused),
         cmocka_unit_test(counts_and_indices_pass_32_bits),

@@ -175,10 +175,10 @@ TEST(nans_come_last_and_zeros_keep_their_order)
     assert_memory_equal(places, ((const uint16_t[]){2, 6, 1, 3, 5, 0, 4}), sizeof places);
 }
 
-/* On any device a tile is 256 keys times at most 35. With these keys it is usually 14 or 35, and a lone run 16. */
+/* On any device a tile is 256 keys times at most 35. With these keys it is usually 27 or 35, and a lone run 16. */
 static bool may_end_a_tile(size_t items)
 {
-    return testing_all() || items <= 2 || items % 14 == 0 || items % 35 == 0 || items == 16;
+    return testing_all() || items <= 2 || items % 27 == 0 || items % 35 == 0 || items == 16;
 }
 
 TEST(sizes_round_every_tile_boundary_are_sorted)
@@ -296,14 +296,14 @@ TEST(portions_and_stalled_tiles_change_nothing)
 {
     static const char *const settings[] = {"sort.portion=1", "sort.portion=30000", "sort.patience=0",
                                            "sort.portion=30000,sort.patience=1"};
-    assert_ok(ferry_set_family(device, FERRY_FAMILY_FAST));
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        assert_ok(ferry_set_tuning(device, settings[i]));
-        TRY(KEYS, .count = MANY);
-        TRY(KEYS, .count = MANY, .fixed_bytes = 2);
+    FOR_EACH_FAMILY (family) {
+        for (size_t i = 0; i < COUNT_OF(settings) && family != FERRY_FAMILY_CPU; i++) {
+            assert_ok(ferry_set_tuning(device, settings[i]));
+            TRY(KEYS, .count = MANY);
+            TRY(KEYS, .count = MANY, .fixed_bytes = 2);
+        }
     }
     assert_ok(ferry_set_tuning(device, NULL));
-    assert_ok(ferry_set_family(device, FERRY_FAMILY_AUTO));
 }
 
 TEST(wide_positions_change_nothing)
@@ -399,7 +399,8 @@ TEST(mistakes_are_refused_by_name)
     assert_refused(stream, ferry_sort(stream, FERRY_F16, keys, 10), FERRY_ERR_INVALID, "sort.c", "ferry_sort:", "type");
     assert_refused(stream, ferry_sort(stream, FERRY_U32, NULL, 10), FERRY_ERR_INVALID, "'keys' is NULL");
     assert_refused(stream, ferry_sort(stream, FERRY_U32, keys + 1, 100), FERRY_ERR_INVALID, "'keys'", "ends after 99");
-    assert_refused(stream, ferry_sort(stream, FERRY_U64, (void *)(keys + 1), 10), FERRY_ERR_INVALID, "'keys'", "aligned");
+    assert_refused(stream, ferry_sort(stream, FERRY_U64, (void *)(keys + 1), 10), FERRY_ERR_INVALID, "'keys'",
+                   "aligned");
     assert_refused(stream, ferry_sort_with(stream, KEYS, .keys = keys, .count = 50, .values = keys + 50),
                    FERRY_ERR_INVALID, "value_type is not set");
     assert_refused(stream, ferry_sort_with(stream, KEYS, .keys = keys, .count = 50, .value_type = FERRY_U32),

@@ -2,6 +2,7 @@
 #include "signature/rewrite.h"
 #include "fuzz.h"
 #include "signature/conduct.h"
+#include "signature/divergence.h"
 #include "signature/types.h"
 
 static parameter_signature parameter(const char *name, ferry_parameter_kind kind)
@@ -47,6 +48,7 @@ static void check_kernels(const outline *program)
     };
     signature_list signatures = {kernels, 2};
     HOLDS(conduct_read(program, &signatures) == FERRY_OK);
+    HOLDS(divergence_read(program, &signatures) == FERRY_OK);
     const size_t alignment = kernels[0].conduct.alignment;
     HOLDS((alignment >= LEAST_ALIGNMENT || alignment == TESTED_ALIGNMENT) && (alignment & (alignment - 1)) == 0);
     HOLDS(!program->doubt || kernels[0].conduct.may_drop_const);

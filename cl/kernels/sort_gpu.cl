@@ -1,8 +1,9 @@
-/* Radix sort with warp operations, after Onesweep (Adinets and Merrill, arXiv 2206.01784). One launch counts every
- * digit. Each pass then reads and writes the data once: a tile learns its offsets from the tiles before it. */
+/* Radix sort for any GPU, after Onesweep (Adinets and Merrill, arXiv 2206.01784). One launch counts every
+ * digit. Each pass then reads and writes the data once: a tile learns its offsets from the tiles before it.
+ * Blocks share nothing but atomic words that each carry their own tag, and none depends on another's progress. */
 #include <ferry/kernels/sort_tile.h>
 
-/* Starts as zeros. One status word for each digit of each tile of a portion follows it. The host mirrors its size. */
+/* Starts as zeros. One status word for each digit of each tile of a portion follows it. */
 typedef struct {
     ulong totals[8][DIGITS];
     ulong digit_starts[2][DIGITS]; /* in the output, for a later portion: a launch reads one row and writes the other */
@@ -10,6 +11,9 @@ typedef struct {
     uint tickets;
     uint unused[253];
 } ledger;
+_Static_assert(sizeof(ledger) == LEDGER_BYTES, "the host knows the ledger's size");
+
+FERRY_DEFINE_BOTH_(_sum, ulong, FERRY_ADD_, 0, COUNT_)
 
 #define COUNT_COLUMNS 32
 #define COUNT_ITEMS (sizeof(KEY) == 8 ? 8 : 16)
@@ -71,13 +75,13 @@ enum {
     STATUS_THROUGH /* those and all before it in the portion */
 };
 
-/* The tiles of one launch, as one digit's thread sees them. */
+/* The tiles of one launch. */
 typedef struct {
-    global uint *status; /* the first tile's word */
+    global uint *status;
     uint first_tag;
     global uint *tickets;
     uint first_ticket;
-    global ulong *next_digit_start;
+    global ulong *next_digit_starts;
     global const KEY *keys;
     POSITION start, n;
     uint count;
@@ -98,7 +102,7 @@ FERRY_INLINE uint size_of(const chain *tiles, uint index)
 
 FERRY_INLINE void publish(const chain *tiles, uint index, uint state, uint count)
 {
-    ferry_store_relaxed(&tiles->status[index * DIGITS], count << 2 | (tiles->first_tag + state) % 4);
+    ferry_store_relaxed(&tiles->status[index * DIGITS + thread_index()], count << 2 | (tiles->first_tag + state) % 4);
 }
 
 /* What a tile would have published. It is slow, but with it no block depends on another's progress. */
@@ -128,7 +132,7 @@ FERRY_INLINE uint look_back(const chain *tiles, uint left)
         uint words[WINDOW];
         UNROLL
         for (uint i = 0; i < WINDOW; i++)
-            words[i] = ferry_load_relaxed(&tiles->status[(left > i ? left - 1 - i : 0) * DIGITS]);
+            words[i] = ferry_load_relaxed(&tiles->status[(left > i ? left - 1 - i : 0) * DIGITS + thread_index()]);
         bool goes_on = true;
         UNROLL
         for (uint i = 0; i < WINDOW; i++) {
@@ -144,8 +148,8 @@ FERRY_INLINE uint look_back(const chain *tiles, uint left)
     return sum;
 }
 
-/* One atomic increment a key is much cheaper than finding peers, and it is stable if the hardware serves a warp's
- * lanes in order. Nothing promises that, so the result is checked: earlier passes have ordered the tile by its lower
+/* One atomic increment a key is much cheaper than finding peers, and it is stable if the hardware serves a row's
+ * threads in order. Nothing promises that, so the result is checked: earlier passes have ordered the tile by its lower
  * digits, so it must now be in order up to this one. That would prove nothing about values, or keys with twins. */
 #define MAY_GUESS (!HAS_VALUES && GUESSES)
 
@@ -160,7 +164,7 @@ FERRY_INLINE void tile_place_by_guess(local tile *shared, const held *mine, KEY 
 FERRY_INLINE bool is_in_order(local const tile *shared, KEY flip, uint pass)
 {
     const KEY sorted_bits = ALL_BITS >> (KEY_BITS - 8 - 8 * pass);
-    local const KEY *keys = shared->keys + thread_index() * ITEMS;
+    local const KEY *keys = shared->keys + afresh(shared, thread_index()) * ITEMS;
     KEY previous = ordered(keys[thread_index() > 0 ? -1 : 0], flip) & sorted_bits;
     bool holds = true;
     FOR_EACH_ITEM (i, ITEMS) {
@@ -202,14 +206,14 @@ FERRY_INLINE void find_offsets(local tile *shared, const chain *tiles, staging s
     publish(tiles, staged.index, STATUS_THROUGH, before + staged.count);
     shared->offsets[thread_index()] = digit_start + before - staged.first;
     if (staged.index == tiles->count - 1)
-        *tiles->next_digit_start = digit_start + before + staged.count;
+        tiles->next_digit_starts[afresh(shared, thread_index())] = digit_start + before + staged.count;
 }
 
 /* Sorts the counted tile into local memory, and leaves the counters clear for the next. */
-FERRY_INLINE staging stage(ferry_warp warp, local tile *shared, local notes *noted, const chain *tiles,
+FERRY_INLINE staging stage(ferry_warp warp, ferry_block block, local tile *shared, FERRY_SHARED_ notes *noted, const chain *tiles,
                            const held *mine, uint index, uint count, bool takes_ticket)
 {
-    staging staged = {index, count, tile_scan(warp, shared, count), false};
+    staging staged = {index, count, tile_scan(block, shared, count), false};
     /* The ticket arrives while the keys are placed. */
     takes_ticket = takes_ticket && thread_index() == 0;
     const uint ticket = takes_ticket ? atomic_inc(tiles->tickets) : 0;
@@ -223,15 +227,21 @@ FERRY_INLINE staging stage(ferry_warp warp, local tile *shared, local notes *not
     block_sync();
     if (thread_index() == 0)
         noted->must_not_guess = false;
+#ifdef FAMILY_FAST
+    local uint *counts = row_counts(shared) + afresh(shared, ferry_warp_lane());
     for (uint i = 0; i < DIGITS / ROW_THREADS; i++)
-        row_counts(shared)[i * ROW_THREADS + ferry_warp_lane()] = 0;
+        counts[i * ROW_THREADS] = 0;
     ferry_warp_sync();
+#else
+    tile_clear(shared);
+    block_sync();
+#endif
     return staged;
 }
 
 /* A block has two tiles in hand: it looks back for the staged one while the next is being read. By then the tiles
  * before the staged one have long been counted, so it seldom waits. */
-FERRY_INLINE void sweep(ferry_warp warp, local tile *shared, local notes *noted, const chain *tiles, route way,
+FERRY_INLINE void sweep(ferry_warp warp, ferry_block block, local tile *shared, FERRY_SHARED_ notes *noted, const chain *tiles, route way,
                         POSITION digit_start)
 {
     staging staged = {NO_TILE, 0, 0, false};
@@ -243,13 +253,13 @@ FERRY_INLINE void sweep(ferry_warp warp, local tile *shared, local notes *noted,
         if (staged.index != NO_TILE)
             find_offsets(shared, tiles, staged, digit_start);
         if (staged.is_guessed && !is_in_order(shared, tiles->flip, tiles->pass))
-            noted->guessed_wrong = true;
+            atomic_or(&noted->guessed_wrong, true);
 
         const uint count = tile_count(shared, &mine, ITEMS, tiles->flip, tiles->pass);
         if (index < tiles->count)
             publish(tiles, index, STATUS_OWN, count);
         if (MAY_GUESS && is_bad_for_guessing(&mine, count))
-            noted->must_not_guess = true;
+            atomic_or(&noted->must_not_guess, true);
 
         /* After a wrong guess the block takes that tile again, then the one in hand. Both publish what they did. */
         const uint retry = staged.is_guessed && noted->guessed_wrong ? staged.index : NO_TILE;
@@ -258,7 +268,7 @@ FERRY_INLINE void sweep(ferry_warp warp, local tile *shared, local notes *noted,
         if (retry == NO_TILE && index >= tiles->count)
             break;
         const bool takes_ticket = retry == NO_TILE && put_off == NO_TILE;
-        staged = stage(warp, shared, noted, tiles, &mine, retry == NO_TILE ? index : NO_TILE, count, takes_ticket);
+        staged = stage(warp, block, shared, noted, tiles, &mine, retry == NO_TILE ? index : NO_TILE, count, takes_ticket);
         const uint next = retry != NO_TILE ? retry : takes_ticket ? noted->ticket : put_off;
         put_off = retry != NO_TILE ? index : NO_TILE;
         index = next;
@@ -270,7 +280,8 @@ FERRY_INLINE void sweep(ferry_warp warp, local tile *shared, local notes *noted,
 TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ledger *book, uint pass, uint portion, uint portions,
                            uint portion_tiles, uint patience)
 {
-    FERRY_WARP_BEGIN(warp, THREADS);
+    ROWS_BEGIN(warp);
+    FERRY_BLOCK_BEGIN(block);
     local tile shared;
     local notes noted;
     const route way = route_of((KEY)book->varying, pass, HOME, SPARE);
@@ -282,11 +293,11 @@ TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ledger *book, uint pass, uint
     const uint digit = thread_index();
     const uint launches_before = way.sorts_before * portions + portion;
     const chain tiles = {
-        .status = (global uint *)(book + 1) + digit,
+        .status = (global uint *)(book + 1),
         .first_tag = 2 * launches_before,
         .tickets = &book->tickets,
         .first_ticket = launches_before * (portion_tiles + (uint)get_num_groups(0)),
-        .next_digit_start = &book->digit_starts[(portion + 1) % 2][digit],
+        .next_digit_starts = book->digit_starts[(portion + 1) % 2],
         .keys = way.from.keys,
         .start = (POSITION)portion * portion_tiles * TILE,
         .n = n,
@@ -300,7 +311,7 @@ TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ledger *book, uint pass, uint
         noted.must_not_guess = noted.guessed_wrong = false;
     }
     tile_begin(&shared);
-    const POSITION lower_keys = positions_before(shared.offsets, shared.sums, (POSITION)book->totals[pass][digit]);
-    sweep(warp, &shared, &noted, &tiles, way,
+    const POSITION lower_keys = ferry_block_exclusive_sum(block, (POSITION)book->totals[pass][digit]);
+    sweep(warp, block, &shared, &noted, &tiles, way,
           portion > 0 ? (POSITION)book->digit_starts[portion % 2][digit] : lower_keys);
 }
