@@ -58,6 +58,7 @@ executable('bench-observe', 'observe.c', dependencies: bench_dep)
 
 subdir('core')
 subdir('algorithms')
+subdir('toolkit')
 subdir('peer')
 subdir('scale')
 executable('bench-soak', 'soak.c', dependencies: [bench_dep, system_dependencies])

@@ -13,6 +13,7 @@ example_programs = [
   'profiled',
   'resident',
   'saxpy',
+  'softmax',
   'solver',
   'streams',
   'stream_file',
