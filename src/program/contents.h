@@ -24,6 +24,9 @@ struct ferry_program {
 
 /* Makes a kernel for each of the program's signatures. Call kernels_destroy even if it fails. */
 ferry_status kernels_create(ferry_program *program);
+/* Variables that outlive a launch cannot be moved to the form with offsets later. So if there are any, and that form
+ * may be needed, this builds it now. Call it before any launch. */
+ferry_status kernels_prepare_offsets(ferry_program *program);
 void kernels_destroy(ferry_program *program);
 
 #endif

@@ -5,18 +5,33 @@
 #include "signature/rewrite.h"
 #include "stream/listener.h"
 
-/* A kernel keeps its OpenCL program alive, so the variant needs no other owner. */
-static ferry_status take_variant(ferry_kernel *kernel, const built_program *built)
+/* The second program has variables of its own, so a kernel that uses any must run from it in both forms. */
+static ferry_status move_plain_form(ferry_kernel *kernel, const built_program *built, const kernel_signature *variant)
 {
-    const kernel_signature *plain = kernel->signature;
-    /* The second program has variables of its own. */
-    if (kernel->with_offsets.handle || plain->conduct.keeps_state ||
-        !rewrite_gave_offsets(plain, signatures_find(&built->signatures, plain->name)))
-        return FERRY_OK;
-    return driver_create_kernel(built->handle, plain->name, (zeroed_parameters){0}, &kernel->with_offsets.handle);
+    const zeroed_parameters added =
+        variant->has_filler
+            ? (zeroed_parameters){0, 1, sizeof(int32_t)}
+            : (zeroed_parameters){kernel->info.parameter_count, variant->parameter_count, sizeof(uint64_t)};
+    driver_release_kernel(kernel->plain.handle);
+    return driver_create_kernel(built->handle, variant->name, added, &kernel->plain.handle);
 }
 
-static ferry_status build_variants(ferry_program *program)
+/* A kernel keeps its OpenCL program alive, so the variant needs no other owner. */
+static ferry_status take_variant(ferry_kernel *kernel, const built_program *built, bool moves_state)
+{
+    const kernel_signature *plain = kernel->signature;
+    const kernel_signature *variant = signatures_find(&built->signatures, plain->name);
+    if (kernel->with_offsets.handle || (plain->conduct.keeps_state && !moves_state))
+        return FERRY_OK;
+    if (!variant)
+        return error_set(FERRY_ERR_DRIVER, "the driver lost the kernel '%s'", plain->name);
+    ferry_status status = plain->conduct.keeps_state ? move_plain_form(kernel, built, variant) : FERRY_OK;
+    if (status == FERRY_OK && rewrite_gave_offsets(plain, variant))
+        status = driver_create_kernel(built->handle, plain->name, (zeroed_parameters){0}, &kernel->with_offsets.handle);
+    return status;
+}
+
+static ferry_status build_variants(ferry_program *program, bool moves_state)
 {
     const ferry_device *device = program->compiler.device;
     const double start = listeners_clock(device);
@@ -29,7 +44,7 @@ static ferry_status build_variants(ferry_program *program)
         log_line(FERRY_LOG_INFO, "%s %s with offsets", built.from_cache ? "loaded from the cache" : "compiled",
                  program->info.name);
     for (size_t i = 0; i < program->info.kernel_count && status == FERRY_OK; i++)
-        status = take_variant(program->kernels[i], &built);
+        status = take_variant(program->kernels[i], &built, moves_state);
     built_free(&built);
     listeners_tell(device, .kind = ACTIVITY_BUILD, .start = start, .label = program->info.name);
     if (status != FERRY_OK && status != FERRY_ERR_BUILD)
@@ -38,11 +53,20 @@ static ferry_status build_variants(ferry_program *program)
     return FERRY_OK;
 }
 
+ferry_status kernels_prepare_offsets(ferry_program *program)
+{
+    for (size_t i = 0; i < program->info.kernel_count; i++) {
+        if (program->kernels[i]->signature->conduct.keeps_state)
+            return build_variants(program, true);
+    }
+    return FERRY_OK;
+}
+
 static ferry_status settle_once(ferry_program *program)
 {
     failure *earlier = error_capture();
     os_lock(&program->variants_lock);
-    const ferry_status status = program->offsets_are_settled ? FERRY_OK : build_variants(program);
+    const ferry_status status = program->offsets_are_settled ? FERRY_OK : build_variants(program, false);
     os_unlock(&program->variants_lock);
     if (status != FERRY_OK) {
         failure_release(earlier);

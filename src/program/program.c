@@ -195,6 +195,8 @@ static ferry_status build_source(ferry_program *program, program_source *source)
     program->info.from_cache = program->plain.from_cache;
     status = warnings.failed ? error_out_of_host_memory() : kernels_create(program);
     if (status == FERRY_OK)
+        status = kernels_prepare_offsets(program);
+    if (status == FERRY_OK)
         take_blocks(program, &chosen);
     return status;
 }

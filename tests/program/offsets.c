@@ -66,6 +66,29 @@ TEST(source_that_is_in_doubt_is_not_rewritten)
     assert_false(kernel->keeps_const);
 }
 
+TEST(variables_that_outlive_a_launch_exist_once)
+{
+    static const char source[] = "global int issued = 100;\n"
+                                 "int count(void) { static global int calls; return ++calls; }\n"
+                                 "kernel void skip(void) { issued += 10; }\n"
+                                 "kernel void ticket(global int *out) { *out = ++issued + 1000 * count(); }\n";
+    if (!ferry_build_text(device, "global int n; kernel void k(int by) { n += by; }", "-cl-std=CL2.0"))
+        skip(); /* OpenCL C 1.2 has none */
+    ferry_program *program = ferry_build_text(device, source, "-cl-std=CL2.0");
+    int *slots = ferry_alloc(device, FERRY_MEM_DEVICE, 3 * sizeof *slots);
+    ferry_kernel *ticket = ferry_kernel_get(program, "ticket");
+    assert_ok(ferry_launch(stream, ticket, ferry_exactly(1), slots + 1));
+    assert_ok(ferry_launch(stream, ticket, ferry_exactly(1), slots));
+    assert_ok(ferry_launch(stream, ferry_kernel_get(program, "skip"), ferry_exactly(1)));
+    assert_ok(ferry_launch(stream, ticket, ferry_exactly(1), slots + 2));
+    int tickets[3];
+    assert_ok(ferry_copy_wait(stream, tickets, slots, sizeof tickets));
+    assert_memory_equal(tickets, ((int[]){2102, 1101, 3113}), sizeof tickets);
+    assert_error(ferry_tune(stream, ticket, ferry_exactly(1), NULL, .args = {ferry_arg_of(slots)}), FERRY_ERR_INVALID,
+                 "program-scope or static variable");
+    assert_ok(ferry_free(slots));
+}
+
 TEST(parameters_may_have_the_names_of_built_in_functions)
 {
     const char *source = "kernel void k(global int *length, global int *min) { *length = *min + 1; }";
@@ -112,6 +135,7 @@ int main(void)
         cmocka_unit_test(every_way_to_declare_a_kernel_takes_offsets),
         cmocka_unit_test(an_absent_buffer_stays_null),
         cmocka_unit_test(source_that_is_in_doubt_is_not_rewritten),
+        cmocka_unit_test(variables_that_outlive_a_launch_exist_once),
         cmocka_unit_test(parameters_may_have_the_names_of_built_in_functions),
         cmocka_unit_test(threads_that_ask_at_once_get_one_variant),
         cmocka_unit_test(a_parameter_s_own_alignment_counts),
