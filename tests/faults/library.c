@@ -1,6 +1,7 @@
 /* Faults while the kernel library builds its kernels, takes scratch memory and ships its operands. */
 #include "faults/sweep.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -31,7 +32,10 @@ TEST(a_sort)
 {
     if (!sweeps_take_every_step())
         skip();
+    /* The host's steps are the same, and pocl would unroll a GPU's whole tile for most of a minute. */
+    setenv("FERRY_TUNING", "sort.items=3", 1);
     sweep((scenario){sort, .first = "discrete"});
+    unsetenv("FERRY_TUNING");
 }
 
 static ferry_status multiply(ferry_device *gpu, ferry_device *unused)
