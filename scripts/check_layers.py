@@ -26,6 +26,10 @@ SELF_CONTAINED = {
 
 # What else they take, which a user's library could not. docs/architecture.md gives the reasons.
 EXCEPTIONS = {
+    ("algorithms", "base/log.h"),
+    ("algorithms", "program/winners.h"),
+    ("algorithms", "runtime/sandbox.h"),
+    ("algorithms", "source/embedded.h"),
     ("algorithms", "base/error.h"),
     ("cli", "os/child.h"),
     ("cli", "os/machine.h"),

@@ -4,6 +4,7 @@
 usage: embed.py [--table HEADER NAME] OUTPUT.c FOLDER [NAME...]
 """
 
+import hashlib
 import sys
 from pathlib import Path
 
@@ -24,9 +25,11 @@ def table(header: str, identifier: str, folder: Path, names: list[str]) -> str:
     for index, name in enumerate(sorted(set(names))):
         arrays += array(f"name_{index}", name.encode()) + array(f"text_{index}", (folder / name).read_bytes())
         rows += f"    {{(const char *)name_{index}, (const char *)text_{index}}},\n"
+    digest = hashlib.blake2b(arrays.encode(), digest_size=16).hexdigest()
     return (
         f'/* Made by scripts/embed.py. */\n#include "{header}"\n\n'
         f"{arrays}\nconst ferry_header {identifier}[] = {{\n{rows}    {{NULL, NULL}},\n}};\n"
+        f'const char {identifier}_digest[] = "{digest}";\n'
     )
 
 

@@ -1,27 +1,15 @@
 /* What the histogram kernels share: which bin a sample belongs to, and how counts reach the result.
  *
  *     T      the samples' type
- *     RULE   one of the four below */
+ *     RULE   one of those in histogram_layout.h */
 #include <ferry/kernels/counters.h>
-
-#define UNIT_BINS 1    /* integers, one value to a bin */
-#define INTEGER_BINS 2 /* integers, in bins of equal width */
-#define REAL_BINS 3    /* floats, in bins of equal width */
-#define EDGE_BINS 4
+#include <ferry/kernels/histogram_layout.h>
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 /* Every device must round alike. */
 #pragma OPENCL FP_CONTRACT OFF
-
-/* The host's `bin_range` has the same layout. */
-typedef struct {
-    ulong low;      /* for REAL_BINS, these three are a T at the start of each member, and `whole` is the high end */
-    ulong width;    /* modulo 2^64 */
-    ulong fraction; /* bins / width is whole + fraction / 2^64, rounded up */
-    ulong whole;
-} bin_range;
 
 typedef struct {
     bin_range range;

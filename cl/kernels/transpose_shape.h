@@ -4,13 +4,7 @@
 #ifndef FERRY_KERNELS_TRANSPOSE_SHAPE_H
 #define FERRY_KERNELS_TRANSPOSE_SHAPE_H
 
-/* In elements; `rows` and `columns` are the input's. */
-typedef struct {
-    ulong rows, columns, batches;
-    ulong in_pitch, in_batch_step;
-    ulong out_pitch, out_batch_step;
-    ulong tiles_down, tiles_across;
-} transpose_shape;
+#include <ferry/kernels/transpose_layout.h>
 
 /* Kernels take the shape as a vector, since a struct among the parameters makes Ferry compile the source a second time
  * to learn its size. */

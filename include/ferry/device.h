@@ -61,6 +61,13 @@ typedef struct ferry_device_info {
     /* The 32-bit registers that one thread of a kernel can fill before it spills to memory; 0 if that is unknown. */
     unsigned thread_registers;
     bool emulates_gpu; /* a CPU that runs kernels as a GPU does, and so needs many short threads */
+    /* The threads of a warp that can shuffle, if a kernel can count on their number when it compiles; otherwise 0. */
+    unsigned shuffle_threads;
+    const char *shuffle_option; /* the build option that such a kernel needs, or "" */
+    /* The build option that limits a thread's registers, once a number is added to it; "" if there is none. */
+    const char *register_limit_option;
+    bool has_async_copy;       /* kernels can copy from global to local memory without passing through registers */
+    bool has_f64_matrix_units; /* with inline PTX, in the shapes that the library's product uses */
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.

@@ -46,7 +46,7 @@ static bool lay_out_integers(job *work, const ferry_histogram_options *options, 
                           options->low, options->high);
     const uint64_t low = wrapped(options->low);
     const uint64_t width = wrapped(options->high) - low;
-    layout->rule = width == options->bins ? "UNIT_BINS" : "INTEGER_BINS";
+    layout->rule = width == options->bins ? UNIT_BINS : INTEGER_BINS;
     layout->range = (bin_range){.low = low, .width = width, .whole = width ? options->bins / width : 0};
     layout->range.fraction = binary_fraction(options->bins - layout->range.whole * width, width);
     return true;
@@ -70,7 +70,7 @@ static bool lay_out_reals(job *work, const ferry_histogram_options *options, bin
         return job_refuse(work, FERRY_ERR_INVALID,
                           "%zu bins from %g to %g are too narrow or too wide for the arithmetic of %s. Give edges.",
                           options->bins, options->low, options->high, ferry_type_name(type));
-    layout->rule = "REAL_BINS";
+    layout->rule = REAL_BINS;
     layout->range = (bin_range){.low = type_bits_of_real(type, options->low),
                                 .width = type_bits_of_real(type, width),
                                 .fraction = type_bits_of_real(type, bins / width),
@@ -82,7 +82,7 @@ bool bins_lay_out(job *work, const ferry_histogram_options *options, bin_layout 
 {
     const bool is_real = type_is_real(options->type);
     const bool has_range = options->low != 0 || options->high != 0;
-    *layout = (bin_layout){.rule = options->edges ? "EDGE_BINS" : "UNIT_BINS"};
+    *layout = (bin_layout){.rule = options->edges ? EDGE_BINS : UNIT_BINS};
     if (options->bins == 0 || options->bins > MAX_BINS)
         return job_refuse(work, FERRY_ERR_INVALID, "'bins' is %zu. Give from 1 to 2^31.", options->bins);
     if (options->edges && has_range)

@@ -2,14 +2,11 @@
 #ifndef FERRY_ALGORITHMS_BINS_H
 #define FERRY_ALGORITHMS_BINS_H
 
+#include "../../cl/kernels/histogram_layout.h"
 #include "algorithms/job.h"
 
 typedef struct {
-    uint64_t low, width, fraction, whole;
-} bin_range;
-
-typedef struct {
-    const char *rule; /* the kernels' RULE */
+    unsigned rule; /* the kernels' RULE */
     bin_range range;
 } bin_layout;
 

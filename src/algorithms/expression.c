@@ -66,6 +66,16 @@ bool expression_mentions(const char *words, const char *name)
     return false;
 }
 
+bool expression_has_pointer_cast(const char *words)
+{
+    for (const char *star = strchr(words, '*'); star; star = strchr(star + 1, '*')) {
+        const char *next = star + 1 + strspn(star + 1, spaces);
+        if (*next == ')' || is_word(next, word_length(next), "const"))
+            return true;
+    }
+    return false;
+}
+
 static bool is_parameter(const char *at, const expression_parameter *parameters, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -280,7 +290,7 @@ ferry_program *expression_build(job *work, variant *source, const expression_hea
     if (!program && ferry_last_status() == FERRY_ERR_BUILD && header->function_count > 0)
         explain_build_failure(work, header);
     else if (!program)
-        job_take(work, ferry_last_status());
+        job_refuse(work, ferry_last_status(), "%s", ferry_last_error());
     return program;
 }
 

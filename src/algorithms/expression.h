@@ -34,6 +34,7 @@ typedef struct {
 
 bool expression_is_name(const char *name);
 bool expression_mentions(const char *words, const char *name);
+bool expression_has_pointer_cast(const char *words);
 
 /* Adds `RESULT FUNCTION(PARAMETERS) { return WORDS; }`. `option` is what the caller knows the text as. Of two
  * parameters with one name, it sees the first. */

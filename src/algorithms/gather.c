@@ -1,5 +1,9 @@
+#include "algorithms/gather.h"
+
+#include "algorithms/catalogue.h"
 #include "algorithms/fault.h"
 #include "algorithms/operand.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
@@ -15,17 +19,6 @@ static const tunable tunables[TUNABLES] = {
     [THREADS] = {"gather.threads", .cpu = 1, .portable = 256, .fast = 256, .least = 1, .most = 1024},
     [VECTORS] = {"gather.vectors", .cpu = 16384, .portable = 4, .fast = 4, .least = 1, .most = 1 << 20},
 };
-
-typedef enum {
-    GATHER,
-    SCATTER
-} direction;
-
-/* An element is `width` words, each as wide as its size and the addresses allow. */
-typedef struct {
-    ferry_type word;
-    size_t width;
-} element_shape;
 
 static element_shape shape_of_elements(job *work, const ferry_indexed_options *call)
 {
@@ -64,55 +57,69 @@ static ferry_program *build(job *work, const ferry_indexed_options *call, const 
     return variant_build(work, &source);
 }
 
-static void copy_indexed(job *work, const ferry_indexed_options *call, direction way)
+static void copy_indexed(job *work, const ferry_indexed_options *call, bool scatters)
 {
     const element_shape shape = shape_of_elements(work, call);
     if (!job_check_integer_type(work, "'index_type'", call->index_type) || call->count == 0)
         return;
     if (call->bound == 0 && !call->skip_invalid)
         job_refuse(work, FERRY_ERR_INVALID, "'bound' is 0, so no index is valid. Set it to the elements in '%s'.",
-                   way == GATHER ? "in" : "out");
+                   scatters ? "out" : "in");
     operand indices = operand_check(work, "indices", call->indices, call->index_type, call->count, OPERAND_READ);
-    operand in = check_elements(work, "in", call->in, &shape, way == GATHER ? call->bound : call->count, OPERAND_READ);
-    operand out = check_elements(work, "out", call->out, &shape, way == GATHER ? call->count : call->bound,
-                                 way == GATHER && !call->skip_invalid ? OPERAND_WRITE : OPERAND_UPDATE);
+    operand in = check_elements(work, "in", call->in, &shape, scatters ? call->count : call->bound, OPERAND_READ);
+    operand out = check_elements(work, "out", call->out, &shape, scatters ? call->bound : call->count,
+                                 !scatters && !call->skip_invalid ? OPERAND_WRITE : OPERAND_UPDATE);
     if (!operand_check_apart(work, &out, &in) || !operand_check_apart(work, &out, &indices) || call->bound == 0)
         return;
 
+    work->hints = (proof_hints){.path = scatters ? INDEXED_SCATTER : INDEXED_GATHER, .plan = &shape};
     ferry_grid grid;
     ferry_program *program = build(work, call, &shape, &grid);
     operand_ship(work, &indices);
     operand_ship(work, &in);
     operand_ship(work, &out);
     uint64_t *fault = call->skip_invalid ? NULL : fault_watch(work);
-    job_launch(work, program, way == GATHER ? "gather" : "scatter", grid,
+    job_launch(work, program, scatters ? "scatter" : "gather", grid,
                operand_range(&out, out.use == OPERAND_WRITE ? FERRY_ARG_OUT : FERRY_ARG_INOUT), operand_in(&in),
                operand_in(&indices), fault ? ferry_inout(fault, 1) : ferry_null(), call->count, shape.width,
                call->bound);
     if (fault)
         fault_report(work, fault, "indices",
                      "is outside '%s', which has %zu elements. To pass over such indices, set skip_invalid.",
-                     way == GATHER ? "in" : "out", call->bound);
+                     scatters ? "out" : "in", call->bound);
     operand_return(work, &out);
 }
 
-static ferry_status begin(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy, direction way)
+static void queue_indexed(job *work, const void *given)
 {
-    job work;
-    ferry_indexed_options call;
-    if (!job_begin(&work, site, stream, way == GATHER ? "ferry_gather" : "ferry_scatter") ||
-        !job_read_options(&work, &call, sizeof call, copy))
-        return work.status;
-    copy_indexed(&work, &call, way);
-    return job_end(&work);
+    const indexed_call *call = given;
+    ferry_indexed_options options;
+    if (job_read_options(work, &options, sizeof options, call->options))
+        copy_indexed(work, &options, call->scatters);
 }
 
 ferry_status ferry_gather_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy)
 {
-    return begin(site, stream, copy, GATHER);
+    return algorithm_call(&indexed_algorithm, site, stream, "ferry_gather", &(indexed_call){copy, false});
 }
 
 ferry_status ferry_scatter_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy)
 {
-    return begin(site, stream, copy, SCATTER);
+    return algorithm_call(&indexed_algorithm, site, stream, "ferry_scatter", &(indexed_call){copy, true});
 }
+
+static ferry_status queue_workload(const workload_call *call)
+{
+    return ferry_gather_at(call->site, call->stream,
+                           FERRY_OPTIONS(ferry_indexed_options, .out = call->out, .type = FERRY_U32, .in = call->in,
+                                         .indices = call->in, .index_type = FERRY_U32, .count = call->count,
+                                         .bound = call->count, .skip_invalid = true));
+}
+
+const algorithm indexed_algorithm = {
+    .name = "gather",
+    .queue = queue_indexed,
+    .prove = prove_indexed,
+    .tuning = {queue_workload, INPUT_INDICES, .on_cpu = {"gather.vectors=2048,65536"},
+               .on_gpu = {"gather.threads=64,128,256,512", "gather.vectors=1,2,4,8"}},
+};

@@ -1,4 +1,7 @@
+#include "algorithms/catalogue.h"
 #include "algorithms/gemm_launch.h"
+#include "algorithms/proofs/proofs.h"
+#include "base/numbers.h"
 
 #include <float.h>
 #include <math.h>
@@ -65,36 +68,36 @@ static gemm_product check_product(job *work, size_t count, double alpha, double 
     return product;
 }
 
-static ferry_status run(ferry_site site, ferry_stream *stream, const char *name, size_t count, double alpha,
-                        double beta, const ferry_gemm_options *options)
+static void queue_gemm(job *work, const void *given)
 {
-    job work;
-    ferry_gemm_options given;
-    if (!job_begin(&work, site, stream, name) || !job_read_options(&work, &given, sizeof given, options) ||
-        !check_type(&work, given.type))
-        return work.status;
-    if (given.layout != FERRY_ROW_MAJOR && given.layout != FERRY_COLUMN_MAJOR)
-        job_refuse(&work, FERRY_ERR_INVALID, "the layout is %d. Give FERRY_ROW_MAJOR or FERRY_COLUMN_MAJOR.",
-                   (int)given.layout);
-    if (job_ok(&work) && count > 0 && given.m > 0 && given.n > 0) {
-        gemm_product product = check_product(&work, count, alpha, beta, &given);
-        if (job_ok(&work) && (product.k > 0 || product.beta != 1))
-            gemm_launch(&work, &product);
+    const batched_call *call = given;
+    ferry_gemm_options options;
+    if (!job_read_options(work, &options, sizeof options, call->options) || !check_type(work, options.type))
+        return;
+    if (options.layout != FERRY_ROW_MAJOR && options.layout != FERRY_COLUMN_MAJOR)
+        job_refuse(work, FERRY_ERR_INVALID, "the layout is %d. Give FERRY_ROW_MAJOR or FERRY_COLUMN_MAJOR.",
+                   (int)options.layout);
+    if (job_ok(work) && call->count > 0 && options.m > 0 && options.n > 0) {
+        gemm_product product = check_product(work, call->count, call->alpha, call->beta, &options);
+        if (job_ok(work) && (product.k > 0 || product.beta != 1))
+            gemm_launch(work, &product);
     }
-    return job_end(&work);
 }
 
 ferry_status ferry_gemm_batch_at(ferry_site site, ferry_stream *stream, size_t count, double alpha, double beta,
                                  const ferry_gemm_options *options)
 {
-    return run(site, stream, count == 1 ? "ferry_gemm" : "ferry_gemm_batch", count, alpha, beta, options);
+    return algorithm_call(&gemm_algorithm, site, stream, count == 1 ? "ferry_gemm" : "ferry_gemm_batch",
+                          &(batched_call){count, alpha, beta, options});
 }
 
 ferry_status ferry_matmul_at(ferry_site site, ferry_stream *stream, ferry_type type, void *c, const void *a,
                              const void *b, size_t m, size_t n, size_t k)
 {
-    return run(site, stream, "ferry_matmul", 1, 1, 0,
-               FERRY_OPTIONS(ferry_gemm_options, .type = type, .c = c, .a = a, .b = b, .m = m, .n = n, .k = k));
+    return algorithm_call(
+        &gemm_algorithm, site, stream, "ferry_matmul",
+        &(batched_call){
+            1, 1, 0, FERRY_OPTIONS(ferry_gemm_options, .type = type, .c = c, .a = a, .b = b, .m = m, .n = n, .k = k)});
 }
 
 ferry_status(ferry_matmul)(ferry_stream *stream, ferry_type type, void *c, const void *a, const void *b, size_t m,
@@ -102,3 +105,18 @@ ferry_status(ferry_matmul)(ferry_stream *stream, ferry_type type, void *c, const
 {
     return ferry_matmul_at(FERRY_NOWHERE, stream, type, c, a, b, m, n, k);
 }
+
+static ferry_status queue_workload(const workload_call *call)
+{
+    const size_t side = (size_t)1 << (log2_down(call->count) / 2);
+    return ferry_matmul_at(call->site, call->stream, FERRY_F32, call->out, call->in, call->in, side, side, side);
+}
+
+const algorithm gemm_algorithm = {
+    .name = "gemm",
+    .queue = queue_gemm,
+    .prove = prove_gemm,
+    .tuning = {queue_workload, INPUT_FLOATS,
+               .on_cpu = {"gemm.tile_k=128,384,512", "gemm.tile_m=256,512,2048", "gemm.tile_n=256,1024"},
+               .on_gpu = {"gemm.favourite=2,3,4"}},
+};

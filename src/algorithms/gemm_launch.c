@@ -1,6 +1,5 @@
 #include "algorithms/gemm_launch.h"
 
-#include "algorithms/gemm_plan.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
 
@@ -68,6 +67,11 @@ static size_t widest_load(const gemm_factor *factor)
 {
     const size_t bytes = factor->array.span.element_bytes;
     return bytes > 0 && matrix_is_aligned(&factor->array, 16 / bytes) ? 16 / bytes : 1;
+}
+
+bool gemm_loads_vectors(const gemm_factor *factor)
+{
+    return widest_load(factor) > 1;
 }
 
 static size_t load_width(const gemm_plan *plan, const gemm_factor *factor)
@@ -277,6 +281,18 @@ static void multiply_in_parts(job *work, const gemm_product *product, const gemm
     combine(work, product, combiner, &parts.span, plan->splits);
 }
 
+/* The proof's product is three parts deep, the last of them ragged. */
+static void hint_at_proof(job *work, gemm_planned *planned)
+{
+    gemm_plan *plan = &planned->plan;
+    const size_t part = plan->method == GEMM_TILED ? larger(32, plan->tile.k) : 32;
+    const bool is_split = plan->splits > 1;
+    plan->splits = is_split ? 3 : 1;
+    plan->split_depth = is_split ? part : 3 * part;
+    const unsigned path = planned->product->k == 0 ? 0 : plan->method == GEMM_VECTOR ? 1U + is_split : 3U + is_split;
+    work->hints = (proof_hints){.span = 2 * part + 4, .path = path, .plan = planned};
+}
+
 void gemm_launch(job *work, gemm_product *product)
 {
     if (product->m == 1 && product->n > 1)
@@ -291,9 +307,12 @@ void gemm_launch(job *work, gemm_product *product)
                             ferry_type_size(product->type),
                             is_along_depth(&product->a, product->m),
                             widest_load(&product->a) == 1 && widest_load(&product->b) == 1};
-    const gemm_plan plan = gemm_plan_of(work, size);
+    const gemm_plan plan =
+        work->on_trial ? ((const gemm_planned *)work->on_trial->plan)->plan : gemm_plan_of(work, size);
     if (!job_ok(work))
         return;
+    gemm_planned planned = {product, plan};
+    hint_at_proof(work, &planned);
     const bool is_tiled = plan.method == GEMM_TILED && product->k > 0;
     ferry_program *program = is_tiled ? build_tiled(work, product, &plan) : build_common(work, product->type, &plan);
     if (product->k == 0)

@@ -221,9 +221,10 @@ static size_t direct_splits(const job *work, gemm_size size)
 
 static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
 {
-    const unsigned ptx = work->family == FERRY_FAMILY_FAST ? work->info->ptx_architecture : 0;
-    gemm_plan plan = {.method = GEMM_DIRECT, .async_copy = ptx >= 80 && !is_large_and_ragged(size)};
-    plan.matrix_units = ptx >= 90 && size.element_bytes == sizeof(double);
+    const bool is_fast = work->family == FERRY_FAMILY_FAST;
+    gemm_plan plan = {.method = GEMM_DIRECT,
+                      .async_copy = is_fast && work->info->has_async_copy && !is_large_and_ragged(size)};
+    plan.matrix_units = is_fast && work->info->has_f64_matrix_units && size.element_bytes == sizeof(double);
     const bool is_tuned =
         tuned[CHOICE] || tuned[TILE_M] || tuned[TILE_N] || tuned[TILE_K] || tuned[THREAD_M] || tuned[THREAD_N];
     if (is_tuned || (size.n > 1 && size.m * size.n > 64))

@@ -1,6 +1,8 @@
 /* The host side of the histogram. */
 #include "algorithms/bins.h"
+#include "algorithms/catalogue.h"
 #include "algorithms/parts.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/tuning.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
@@ -9,7 +11,8 @@
 #define MAX_BLOCK_SAMPLES ((size_t)1 << 31)
 
 enum {
-    MAX_COLUMNS = 32 /* the banks of local memory */
+    MAX_COLUMNS = 32, /* the banks of local memory */
+    WORKLOAD_BINS = 256
 };
 
 enum {
@@ -34,10 +37,10 @@ static const tunable tunables[TUNABLE_COUNT] = {
 };
 
 typedef struct {
-    job work;
+    job *work;
     size_t tuning[TUNABLE_COUNT];
     operand in, counts, edges;
-    ferry_type type;
+    ferry_program *program;
     bin_layout layout;
     size_t slots; /* what a block tallies: bins, or the values of a byte */
     size_t blocks;
@@ -52,7 +55,7 @@ typedef struct {
 
 static bool check_call(tally *plan, const ferry_histogram_options *options)
 {
-    job *work = &plan->work;
+    job *work = plan->work;
     const ferry_type count_type = options->count_type == FERRY_UNTYPED ? FERRY_U32 : options->count_type;
     if (!job_check_number_type(work, "the type", options->type) || !job_check_pointees(work, count_type) ||
         !bins_lay_out(work, options, &plan->layout))
@@ -77,21 +80,21 @@ static bool check_call(tally *plan, const ferry_histogram_options *options)
 static void share_out(tally *plan, size_t tally_size)
 {
     const size_t useful = larger(1, plan->in.count / larger(plan->tuning[RUN], tally_size));
-    const size_t wanted = smaller(useful, plan->tuning[BLOCKS] * plan->work.info->compute_units);
+    const size_t wanted = smaller(useful, plan->tuning[BLOCKS] * plan->work->info->compute_units);
     plan->blocks = larger(wanted, divide_up(plan->in.count, MAX_BLOCK_SAMPLES));
 }
 
 static void zero_counts(tally *plan)
 {
     const operand *counts = &plan->counts;
-    job_zero(&plan->work, counts->address, counts->count * counts->element_bytes);
+    job_zero(plan->work, counts->address, counts->count * counts->element_bytes);
 }
 
 static void ship_and_clear(tally *plan)
 {
-    operand_ship(&plan->work, &plan->in);
-    operand_ship(&plan->work, &plan->edges);
-    operand_ship(&plan->work, &plan->counts);
+    operand_ship(plan->work, &plan->in);
+    operand_ship(plan->work, &plan->edges);
+    operand_ship(plan->work, &plan->counts);
     if (plan->counts.use == OPERAND_UPDATE)
         return;
     plan->clears = plan->blocks == 1 && plan->counts.count <= plan->tuning[WORDS];
@@ -99,47 +102,60 @@ static void ship_and_clear(tally *plan)
         zero_counts(plan);
 }
 
-static ferry_program *build(tally *plan, variant *source, ferry_type type)
+static size_t tables_of_a_thread(const tally *plan)
 {
-    variant_define(source, "T", ferry_type_name(type));
-    variant_define(source, "RULE", plan->layout.rule);
-    return variant_build(&plan->work, source);
+    return 4 * plan->slots <= plan->tuning[WORDS] ? 4 : 1;
 }
 
-static void count_on_cpu(tally *plan, ferry_type type)
+static size_t words_of_a_block(const tally *plan)
 {
-    job *work = &plan->work;
-    const size_t tables = 4 * plan->slots <= plan->tuning[WORDS] ? 4 : 1;
+    return smaller(plan->tuning[WORDS], plan->work->info->local_memory_bytes / sizeof(uint32_t));
+}
+
+static ferry_program *build(const tally *plan, ferry_type type)
+{
+    job *work = plan->work;
+    work->hints = (proof_hints){.span = smaller(plan->tuning[RUN], 64 * KIB), .plan = &plan->layout};
+    variant source = variant_of(work, work->family == FERRY_FAMILY_CPU ? "histogram_cpu.cl" : "histogram_gpu.cl");
+    if (work->family == FERRY_FAMILY_CPU) {
+        variant_define_number(&source, "TABLES", tables_of_a_thread(plan));
+    } else {
+        variant_define_number(&source, "THREADS", job_block_threads(work, plan->tuning[THREADS]));
+        variant_define_number(&source, "VECTORS", plan->tuning[VECTORS]);
+        variant_define_number(&source, "WORDS", words_of_a_block(plan));
+        variant_define_number(&source, "CACHED", plan->slots > words_of_a_block(plan));
+    }
+    variant_define(&source, "T", ferry_type_name(type));
+    variant_define_number(&source, "RULE", plan->layout.rule);
+    return variant_build(work, &source);
+}
+
+static void count_on_cpu(tally *plan)
+{
+    job *work = plan->work;
+    const size_t tables = tables_of_a_thread(plan);
     const size_t pitch = round_up(plan->slots + 1, 16);
-    variant source = variant_of(work, "histogram_cpu.cl");
-    variant_define_number(&source, "TABLES", tables);
-    ferry_program *program = build(plan, &source, type);
 
     share_out(plan, 8 * plan->slots);
     void *all_tables = job_scratch(work, plan->blocks * tables * pitch * sizeof(uint32_t));
     ship_and_clear(plan);
-    job_launch(work, program, "histogram", ferry_blocks(plan->blocks, 1), HISTOGRAM_ARGUMENTS(plan), all_tables, pitch,
-               divide_up(plan->in.count, plan->blocks));
+    job_launch(work, plan->program, "histogram", ferry_blocks(plan->blocks, 1), HISTOGRAM_ARGUMENTS(plan), all_tables,
+               pitch, divide_up(plan->in.count, plan->blocks));
 }
 
-static void count_on_gpu(tally *plan, ferry_type type)
+static void count_on_gpu(tally *plan)
 {
-    job *work = &plan->work;
+    job *work = plan->work;
     const size_t threads = job_block_threads(work, plan->tuning[THREADS]);
-    const size_t words = smaller(plan->tuning[WORDS], work->info->local_memory_bytes / sizeof(uint32_t));
-    variant source = variant_of(work, "histogram_gpu.cl");
-    variant_define_number(&source, "THREADS", threads);
-    variant_define_number(&source, "VECTORS", plan->tuning[VECTORS]);
-    variant_define_number(&source, "WORDS", words);
-    variant_define_number(&source, "CACHED", plan->slots > words);
-    ferry_program *program = build(plan, &source, type);
+    const size_t words = words_of_a_block(plan);
 
     share_out(plan, smaller(plan->slots, words));
     /* More counters than a quarter of the block's samples would cost more than they save. */
     const size_t counters = smaller(words, plan->in.count / plan->blocks / 4);
     const size_t columns = power_of_two_down(larger(1, smaller(MAX_COLUMNS, counters / plan->slots)));
     ship_and_clear(plan);
-    job_launch(work, program, "histogram", ferry_blocks(plan->blocks, threads), HISTOGRAM_ARGUMENTS(plan), columns);
+    job_launch(work, plan->program, "histogram", ferry_blocks(plan->blocks, threads), HISTOGRAM_ARGUMENTS(plan),
+               columns);
 }
 
 static void count_part(void *context, size_t first, size_t count)
@@ -147,29 +163,29 @@ static void count_part(void *context, size_t first, size_t count)
     (void)first;
     (void)count;
     tally *plan = context;
-    if (plan->work.family == FERRY_FAMILY_CPU)
-        count_on_cpu(plan, plan->type);
+    if (plan->work->family == FERRY_FAMILY_CPU)
+        count_on_cpu(plan);
     else
-        count_on_gpu(plan, plan->type);
+        count_on_gpu(plan);
 }
 
 /* The edges and counts stay on the device, and every part adds to them. */
 static void count_in_parts(tally *plan, const part_plan *parts)
 {
-    operand_ship(&plan->work, &plan->edges);
-    operand_ship(&plan->work, &plan->counts);
+    operand_ship(plan->work, &plan->edges);
+    operand_ship(plan->work, &plan->counts);
     if (plan->counts.use != OPERAND_UPDATE)
         zero_counts(plan);
     const operand counts = plan->counts;
     plan->edges.is_shipped = plan->counts.is_shipped = false;
     plan->counts.use = OPERAND_UPDATE;
-    parts_queue(&plan->work, parts);
+    parts_queue(plan->work, parts);
     plan->counts = counts;
 }
 
 static void run_histogram(tally *plan, const ferry_histogram_options *options)
 {
-    job *work = &plan->work;
+    job *work = plan->work;
     tuning_read(work, tunables, TUNABLE_COUNT, plan->tuning);
     if (!check_call(plan, options))
         return;
@@ -179,7 +195,9 @@ static void run_histogram(tally *plan, const ferry_histogram_options *options)
         return;
     }
     plan->slots = plan->in.element_bytes == 1 ? 256 : options->bins;
-    plan->type = options->type;
+    plan->program = build(plan, options->type);
+    if (!job_ok(work))
+        return;
     const part_plan parts = {.arrays = {&plan->in},
                              .array_count = 1,
                              .count = options->count,
@@ -193,13 +211,31 @@ static void run_histogram(tally *plan, const ferry_histogram_options *options)
     operand_return(work, &plan->counts);
 }
 
+static void queue_histogram(job *work, const void *given)
+{
+    ferry_histogram_options options;
+    if (job_read_options(work, &options, sizeof options, given))
+        run_histogram(&(tally){.work = work}, &options);
+}
+
 ferry_status ferry_histogram_at(ferry_site site, ferry_stream *stream, const ferry_histogram_options *options)
 {
-    tally plan = {0};
-    if (!job_begin(&plan.work, site, stream, "ferry_histogram"))
-        return plan.work.status;
-    ferry_histogram_options full;
-    if (job_read_options(&plan.work, &full, sizeof full, options))
-        run_histogram(&plan, &full);
-    return job_end(&plan.work);
+    return algorithm_call(&histogram_algorithm, site, stream, "ferry_histogram", options);
 }
+
+static ferry_status queue_workload(const workload_call *call)
+{
+    return ferry_histogram_at(call->site, call->stream,
+                              FERRY_OPTIONS(ferry_histogram_options, .type = FERRY_U8, .in = call->in,
+                                            .count = call->count * sizeof(uint32_t), .counts = call->out,
+                                            .bins = WORKLOAD_BINS));
+}
+
+const algorithm histogram_algorithm = {
+    .name = "histogram",
+    .queue = queue_histogram,
+    .prove = prove_histogram,
+    .tuning = {queue_workload, .results = WORKLOAD_BINS, .on_cpu = {"histogram.blocks=1,2,8"},
+               .on_gpu = {"histogram.threads=128,256,512,1024", "histogram.vectors=1,2,4,8",
+                          "histogram.blocks=2,4,8,16"}},
+};

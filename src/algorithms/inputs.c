@@ -89,8 +89,35 @@ static void add(job *work, input_set *inputs, const ferry_input *input, const ch
                    "the input '%s' is of no known kind. Make it with ferry_array or ferry_scalar.", input->name);
 }
 
-/* A NULL `in` that the expression relies on is a failed allocation, or an empty array. */
-static bool has_in(const input_options *given)
+input_options inputs_of_map(const ferry_map_options *call)
+{
+    return (input_options){.expression = call->expression ? call->expression : "x",
+                           .in = call->in,
+                           .in_type = call->in_type ? call->in_type : call->type,
+                           .named = call->inputs,
+                           .count = call->count};
+}
+
+input_options inputs_of_reduction(const ferry_reduce_options *call)
+{
+    return (input_options){.expression = call->expression ? call->expression : "x",
+                           .in = call->in,
+                           .in_type = call->in_type ? call->in_type : call->type,
+                           .named = call->inputs,
+                           .count = call->count};
+}
+
+input_options inputs_of_selection(const ferry_select_options *call)
+{
+    return (input_options){.expression = call->predicate,
+                           .in = call->in,
+                           .needs_in = call->out != NULL,
+                           .in_type = call->type,
+                           .named = call->inputs,
+                           .count = call->count};
+}
+
+bool inputs_include_in(const input_options *given)
 {
     if (given->in || given->needs_in)
         return true;
@@ -104,7 +131,7 @@ static bool has_in(const input_options *given)
 void inputs_check(job *work, input_set *inputs, const input_options *given)
 {
     *inputs = (input_set){0};
-    if (has_in(given) && job_check_number_type(work, "the type of 'in'", given->in_type)) {
+    if (inputs_include_in(given) && job_check_number_type(work, "the type of 'in'", given->in_type)) {
         const ferry_input in = ferry_array_of("x", given->in_type, given->in);
         add(work, inputs, &in, "in", given->count);
     }

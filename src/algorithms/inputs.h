@@ -24,6 +24,12 @@ typedef struct {
     size_t count;
 } input_options;
 
+input_options inputs_of_map(const ferry_map_options *call);
+input_options inputs_of_reduction(const ferry_reduce_options *call);
+input_options inputs_of_selection(const ferry_select_options *call);
+/* A NULL `in` that the expression relies on is a failed allocation, or an empty array, and so counts. */
+bool inputs_include_in(const input_options *given);
+
 /* Checks them all. `in`, if there is one, becomes the first. */
 void inputs_check(job *work, input_set *inputs, const input_options *given);
 /* Refuses an output that overlaps an input, unless `may_be_one` and it is one of the arrays. */

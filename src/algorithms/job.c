@@ -3,21 +3,7 @@
 #include "base/numbers.h"
 #include "base/origin.h"
 #include "base/text.h"
-
-bool job_begin(job *work, ferry_site site, ferry_stream *stream, const char *name)
-{
-    *work = (job){.site = site, .name = name, .stream = stream, .device = ferry_stream_device_at(site, stream)};
-    if (!work->device) {
-        work->status = ferry_last_status();
-        return false;
-    }
-    work->library = library_of(site, work->device);
-    if (!work->library)
-        return job_take(work, ferry_last_status());
-    work->info = work->library->info;
-    work->family = work->library->family;
-    return true;
-}
+#include "runtime/sandbox.h"
 
 ferry_status job_end(job *work)
 {
@@ -49,6 +35,7 @@ bool job_take(job *work, ferry_status status)
 
 bool job_read_options(job *work, void *full, size_t full_size, const void *given)
 {
+    work->options = full;
     return job_ok(work) && job_take(work, ferry_read_options_at(work->site, full, full_size, given));
 }
 
@@ -114,6 +101,11 @@ void job_copy(job *work, void *to, const void *from, size_t bytes)
             work->status = ferry_copy_at(work->site, work->stream, to, from, bytes);
 }
 
+size_t job_planned_count(job *work, size_t count)
+{
+    return work->hints.count = work->on_trial ? work->on_trial->count : count;
+}
+
 size_t job_block_threads(const job *work, size_t wanted)
 {
     const size_t limit = smaller(work->info->max_block_threads, work->info->max_block[0]);
@@ -123,10 +115,13 @@ size_t job_block_threads(const job *work, size_t wanted)
 static void launch(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,
                    size_t count)
 {
-    if (job_ok(work))
-        WITH_ORIGIN (ORIGIN_STEP, work->name)
-            work->status = ferry_launch_args_at(work->site, work->stream,
-                                                ferry_kernel_get_at(work->site, program, kernel), grid, args, count);
+    if (!job_ok(work))
+        return;
+    ferry_kernel *found = ferry_kernel_get_at(work->site, program, kernel);
+    if (work->sandbox)
+        found = sandbox_borrow(work->sandbox, found);
+    WITH_ORIGIN (ORIGIN_STEP, work->name)
+        work->status = ferry_launch_args_at(work->site, work->stream, found, grid, args, count);
 }
 
 static void launch_without_nulls(job *work, ferry_program *program, const char *kernel, ferry_grid grid,

@@ -1,31 +1,40 @@
 /* One call of an algorithm. Its first failure sticks and later steps do nothing, so the steps need no checks:
  *
- *     job work;
- *     if (!job_begin(&work, site, stream, "ferry_negate") || !job_check_number_type(&work, "the type", type))
- *         return work.status;
- *     operand in = operand_check(&work, "in", from, type, n, OPERAND_READ);
- *     operand out = operand_check(&work, "out", to, type, n, OPERAND_WRITE);
- *     operand_check_same_or_apart(&work, &out, &in);
+ *     job_check_number_type(work, "the type", type);
+ *     operand in = operand_check(work, "in", from, type, n, OPERAND_READ);
+ *     operand out = operand_check(work, "out", to, type, n, OPERAND_WRITE);
+ *     operand_check_same_or_apart(work, &out, &in);
  *
- *     variant source = variant_of(&work, "negate.cl");
+ *     variant source = variant_of(work, "negate.cl");
  *     variant_define(&source, "T", ferry_type_name(type));
- *     ferry_program *program = variant_build(&work, &source);
+ *     ferry_program *program = variant_build(work, &source);
  *
- *     operand_ship(&work, &in);
- *     operand_ship(&work, &out);
- *     job_launch(&work, program, "negate", ferry_at_least(n), operand_out(&out), operand_in(&in), n);
- *     operand_return(&work, &out);
- *     return job_end(&work); */
+ *     operand_ship(work, &in);
+ *     operand_ship(work, &out);
+ *     job_launch(work, program, "negate", ferry_at_least(n), operand_out(&out), operand_in(&in), n);
+ *     operand_return(work, &out); */
 #ifndef FERRY_ALGORITHMS_JOB_H
 #define FERRY_ALGORITHMS_JOB_H
 
 #include "algorithms/library.h"
 
 enum {
-    JOB_MAX_SCRATCH = 32
+    JOB_MAX_SCRATCH = 32,
+    PROOF_PATHS = 5
 };
 
+/* The status of a job whose program is wrong on this device. It has set the error, but not failed its stream. */
+#define JOB_REJECTED FERRY_PENDING
+
+/* What a call tells the proof of its program, beyond its options. */
 typedef struct {
+    size_t span;      /* the elements of one tile */
+    size_t count;     /* see job_planned_count */
+    unsigned path;    /* calls that launch other kernels of one program have other paths, each with its own proof */
+    const void *plan; /* of a type that the algorithm and its proof share */
+} proof_hints;
+
+typedef struct job {
     ferry_site site;
     const char *name; /* of the public call, for messages */
     ferry_stream *stream;
@@ -36,10 +45,18 @@ typedef struct {
     ferry_status status;
     void *scratch[JOB_MAX_SCRATCH];
     size_t scratch_count;
+
+    const struct algorithm *algorithm;
+    const void *options; /* as job_read_options left them */
+    proof_hints hints;   /* for variant_of to pass on */
+    bool is_proved;
+    bool rejection_is_new;         /* and not an earlier verdict */
+    struct program_entry *unbuilt; /* if that is why the job was rejected */
+    /* Set if the job is a step of a proof. `device` is then the sandbox's. */
+    struct sandbox *sandbox;
+    const proof_hints *on_trial;
 } job;
 
-/* If this fails, only `status` may be read, and there is nothing to end. */
-bool job_begin(job *work, ferry_site site, ferry_stream *stream, const char *name);
 /* Frees the scratch memory, in stream order, and returns the first failure. */
 ferry_status job_end(job *work);
 
@@ -65,6 +82,9 @@ bool job_check_integer_type(job *work, const char *what, ferry_type type);
 void *job_scratch(job *work, size_t bytes);
 void job_zero(job *work, void *memory, size_t bytes);
 void job_copy(job *work, void *to, const void *from, size_t bytes);
+
+/* The count by which to choose a program: `count` itself, or in a proof that of the call on trial. */
+size_t job_planned_count(job *work, size_t count);
 
 /* The largest power of two, at most `wanted`, that a block of this device may have. */
 size_t job_block_threads(const job *work, size_t wanted);

@@ -1,9 +1,8 @@
 #include "algorithms/library.h"
 
 #include "algorithms/tuning.h"
-#include "algorithms/variant.h"
+#include "algorithms/verdict.h"
 #include "base/numbers.h"
-#include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,34 +15,19 @@ const char *ferry_family_name(ferry_family family)
     return (size_t)family < COUNT_OF(family_names) ? family_names[family] : "unknown";
 }
 
-/* The kernels need a width that is known when they compile, and a shuffle, which plain sub-groups lack. */
-static unsigned sub_group_width(const ferry_device_info *info)
-{
-    if (text_has_word(info->extensions, "cl_intel_subgroups") &&
-        text_has_word(info->extensions, "cl_intel_required_subgroup_size"))
-        return 16;
-    const bool can_shuffle = text_has_word(info->extensions, "cl_khr_subgroup_shuffle") ||
-                             text_has_word(info->extensions, "cl_amd_device_attribute_query");
-    return can_shuffle && (info->warp_size == 16 || info->warp_size == 32 || info->warp_size == 64) ? info->warp_size
-                                                                                                    : 0;
-}
-
 static void choose_warps(library *state)
 {
     const ferry_device_info *info = state->info;
-    const unsigned width = info->warp_ops == FERRY_WARP_SUB_GROUPS ? sub_group_width(info) : 0;
-    state->has_native_warps = info->warp_ops == FERRY_WARP_PTX || width != 0;
+    const unsigned width = info->shuffle_threads;
+    state->has_native_warps = width != 0;
     state->warp_size = width ? width : 32;
     if (info->warp_ops == FERRY_WARP_PTX) {
         (void)snprintf(state->warp_options, sizeof state->warp_options, "-DFERRY_WARP_PTX=%u", info->ptx_architecture);
     } else if (width) {
-        /* Only Intel's extension exists in OpenCL C 1.2. */
-        const char *standard = text_has_word(info->extensions, "cl_intel_subgroups") ? ""
-                               : strstr(info->opencl_version, "OpenCL 3.")           ? " -cl-std=CL3.0"
-                                                                                     : " -cl-std=CL2.0";
         (void)snprintf(state->warp_options, sizeof state->warp_options,
-                       "-DFERRY_WARP_SUB_GROUPS=%u -DFERRY_DEVICE_THREADS_=%zu%s%s", width, info->max_block_threads,
-                       info->kind == FERRY_CPU ? " -DFERRY_WARP_ON_CPU_" : "", standard);
+                       "-DFERRY_WARP_SUB_GROUPS=%u -DFERRY_DEVICE_THREADS_=%zu%s%s%s", width, info->max_block_threads,
+                       info->kind == FERRY_CPU ? " -DFERRY_WARP_ON_CPU_" : "", *info->shuffle_option ? " " : "",
+                       info->shuffle_option);
     }
 }
 
@@ -61,6 +45,7 @@ static ferry_status choose_family(ferry_site site, library *state, ferry_family 
                                   "the cpu family of kernels needs long threads, and %s runs threads as a GPU does. "
                                   "Choose portable.",
                                   state->info->name);
+    state->family_is_forced = family != FERRY_FAMILY_AUTO;
     if (family == FERRY_FAMILY_AUTO && kind == FERRY_CPU && !state->info->emulates_gpu)
         family = FERRY_FAMILY_CPU;
     else if (family == FERRY_FAMILY_AUTO)
@@ -84,7 +69,8 @@ static ferry_status choose_family_by_name(library *state, const char *name)
 static void destroy(void *attached)
 {
     library *state = attached;
-    variant_release_all(state);
+    verdict_release_all(state);
+    programs_release_all(state);
     tuning_release_all(state);
     free(state);
 }
@@ -96,6 +82,7 @@ static void *create(ferry_device *device)
         ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
         return NULL;
     }
+    state->device = device;
     state->info = ferry_device_describe_at(FERRY_NOWHERE, device);
     choose_warps(state);
     if (choose_family_by_name(state, getenv("FERRY_FAMILY")) != FERRY_OK ||
@@ -103,7 +90,7 @@ static void *create(ferry_device *device)
         destroy(state);
         return NULL;
     }
-    tuning_recall(state, device);
+    tuning_recall(state);
     return state;
 }
 
@@ -111,6 +98,21 @@ library *library_of(ferry_site site, ferry_device *device)
 {
     static const ferry_state_type type = {.create = create, .destroy = destroy};
     return ferry_device_state_at(site, device, &type);
+}
+
+bool library_begin_job(job *work, ferry_site site, ferry_stream *stream, const char *name)
+{
+    *work = (job){.site = site, .name = name, .stream = stream, .device = ferry_stream_device_at(site, stream)};
+    if (!work->device) {
+        work->status = ferry_last_status();
+        return false;
+    }
+    work->library = library_of(site, work->device);
+    if (!work->library)
+        return job_take(work, ferry_last_status());
+    work->info = work->library->info;
+    work->family = work->library->family;
+    return true;
 }
 
 ferry_status ferry_set_family_at(ferry_site site, ferry_device *device, ferry_family family)

@@ -1,4 +1,6 @@
+#include "algorithms/catalogue.h"
 #include "algorithms/inputs.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "base/numbers.h"
@@ -45,17 +47,12 @@ static void map_part(void *context, size_t first, size_t count)
 
 static void map(job *work, const ferry_map_options *call, expression_header *header)
 {
-    const char *expression = call->expression ? call->expression : "x";
+    const input_options given = inputs_of_map(call);
     input_set inputs;
-    inputs_check(work, &inputs,
-                 &(input_options){.expression = expression,
-                                  .in = call->in,
-                                  .in_type = call->in_type ? call->in_type : call->type,
-                                  .named = call->inputs,
-                                  .count = call->count});
+    inputs_check(work, &inputs, &given);
     operand out = operand_check(work, "out", call->out, call->type, call->count, OPERAND_WRITE);
     inputs_check_output(work, &inputs, &out, true);
-    inputs_generate(work, &inputs, header, "expression", expression, ferry_type_name(call->type));
+    inputs_generate(work, &inputs, header, "expression", given.expression, ferry_type_name(call->type));
     if (!job_ok(work) || call->count == 0)
         return;
 
@@ -73,15 +70,32 @@ static void map(job *work, const ferry_map_options *call, expression_header *hea
     parts_queue(work, &plan);
 }
 
+static void queue_map(job *work, const void *options)
+{
+    ferry_map_options call;
+    if (!job_read_options(work, &call, sizeof call, options) || !job_check_number_type(work, "'type'", call.type))
+        return;
+    expression_header header = {0};
+    map(work, &call, &header);
+    expression_free(&header);
+}
+
 ferry_status ferry_map_at(ferry_site site, ferry_stream *stream, const ferry_map_options *options)
 {
-    job work;
-    ferry_map_options call;
-    if (!job_begin(&work, site, stream, "ferry_map") || !job_read_options(&work, &call, sizeof call, options) ||
-        !job_check_number_type(&work, "'type'", call.type))
-        return work.status;
-    expression_header header = {0};
-    map(&work, &call, &header);
-    expression_free(&header);
-    return job_end(&work);
+    return algorithm_call(&map_algorithm, site, stream, "ferry_map", options);
 }
+
+static ferry_status queue_workload(const workload_call *call)
+{
+    return ferry_map_at(call->site, call->stream,
+                        FERRY_OPTIONS(ferry_map_options, .out = call->out, .type = FERRY_U32, .in = call->in,
+                                      .count = call->count, .expression = "3 * x + 1"));
+}
+
+const algorithm map_algorithm = {
+    .name = "map",
+    .queue = queue_map,
+    .prove = prove_map,
+    .tuning = {queue_workload, .on_cpu = {"map.vectors=256,1024,8192"},
+               .on_gpu = {"map.threads=64,128,256,512,1024", "map.vectors=1,2,4"}},
+};

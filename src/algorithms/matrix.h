@@ -21,6 +21,13 @@ typedef struct {
     matrix_layout layout; /* where kernels find it */
 } matrix;
 
+/* A public call on a batch. Only a product has the factors. */
+typedef struct {
+    size_t count;
+    double alpha, beta;
+    const void *options;
+} batched_call;
+
 /* As operand_check. Also refuses a pitch that is shorter than a row, and outputs of a batch that overlap each other.
  * A pitch of 0 is one row. */
 matrix matrix_check(job *work, matrix_names names, const void *pointer, ferry_type type, matrix_layout layout,

@@ -1,4 +1,8 @@
+#include "algorithms/random.h"
+
+#include "algorithms/catalogue.h"
 #include "algorithms/operand.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/types.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
@@ -7,36 +11,19 @@
 #include <inttypes.h>
 #include <math.h>
 
-typedef enum {
-    BITS,
-    BELOW,
-    UNIFORM,
-    NORMAL
-} distribution;
-
 typedef struct {
-    job work;
+    job *work;
     ferry_random_options options;
     distribution kind;
     ferry_type type;
     ferry_arg shift, scale, most; /* as cl/kernels/random_fill.cl takes them */
 } filling;
 
-static bool begin(filling *f, ferry_site site, ferry_stream *stream, distribution kind, ferry_type type,
-                  const ferry_random_options *options)
+static bool check_type(job *work, distribution kind, ferry_type type)
 {
-    static const char *const calls[] = {"ferry_random_bits", "ferry_random_below", "ferry_random_uniform",
-                                        "ferry_random_normal"};
-    f->kind = kind;
-    f->type = type;
-    f->shift = f->scale = f->most = ferry_arg_unsigned(0);
-    if (!job_begin(&f->work, site, stream, calls[kind]) ||
-        !job_read_options(&f->work, &f->options, sizeof f->options, options) ||
-        !job_check_number_type(&f->work, "the type", type))
-        return false;
-    if (type_is_real(type) == (kind == UNIFORM || kind == NORMAL))
-        return true;
-    return job_refuse(&f->work, FERRY_ERR_INVALID, "the type is %s. For that, call %s.", ferry_type_name(type),
+    if (!job_check_number_type(work, "the type", type) || type_is_real(type) == (kind == UNIFORM || kind == NORMAL))
+        return job_ok(work);
+    return job_refuse(work, FERRY_ERR_INVALID, "the type is %s. For that, call %s.", ferry_type_name(type),
                       type_is_real(type) ? "ferry_random_uniform or ferry_random_normal"
                                          : "ferry_random_bits or ferry_random_below");
 }
@@ -46,26 +33,26 @@ static ferry_program *build(filling *f, size_t step_blocks, size_t threads)
     static const char *const kinds[] = {"BITS", "BELOW", "UNIFORM", "NORMAL"};
     /* Each unsigned type follows its signed one, whose bits it can make. */
     const char *element = ferry_type_name(type_is_signed_integer(f->type) ? f->type + 1 : f->type);
-    variant source = variant_of(&f->work, "random_fill.cl");
+    variant source = variant_of(f->work, "random_fill.cl");
     variant_define_number(&source, kinds[f->kind], 1);
     variant_define(&source, "ELEMENT", element);
     variant_define_number(&source, "ELEMENT_BYTES", ferry_type_size(f->type));
     variant_define(&source, "PARAMETER", type_is_real(f->type) ? element : "ulong");
     variant_define_number(&source, "STEP_BLOCKS", step_blocks);
     variant_define_number(&source, "THREADS", threads);
-    return variant_build(&f->work, &source);
+    return variant_build(f->work, &source);
 }
 
-static ferry_status fill(filling *f, void *to, size_t n)
+static void fill(filling *f, void *to, size_t n)
 {
-    job *work = &f->work;
+    job *work = f->work;
     operand out = operand_check(work, "out", to, f->type, n, OPERAND_WRITE);
     if (n > 0 && n - 1 > UINT64_MAX - f->options.first)
         job_refuse(work, FERRY_ERR_INVALID,
                    "%zu elements from place %" PRIu64 " pass the end of the sequence. Take another sequence.", n,
                    f->options.first);
     if (!job_ok(work) || n == 0)
-        return job_end(work);
+        return;
 
     const bool on_cpu = work->family == FERRY_FAMILY_CPU;
     const size_t step_blocks = on_cpu ? 16 : 1;
@@ -82,32 +69,19 @@ static ferry_status fill(filling *f, void *to, size_t n)
                operand_out(&out), n, f->options.seed, f->options.sequence, f->options.first / block_elements, skipped,
                turns, f->shift, f->scale, f->most);
     operand_return(work, &out);
-    return job_end(work);
 }
 
-ferry_status ferry_random_bits_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
-                                  const ferry_random_options *options)
+static void set_bound(filling *f, ferry_type type, uint64_t bound)
 {
-    filling f;
-    return begin(&f, site, stream, BITS, type, options) ? fill(&f, out, n) : f.work.status;
-}
-
-ferry_status ferry_random_below_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
-                                   uint64_t bound, const ferry_random_options *options)
-{
-    filling f;
-    if (!begin(&f, site, stream, BELOW, type, options))
-        return f.work.status;
     const uint64_t greatest = type_greatest_integer(type);
     if (bound == 0)
-        job_refuse(&f.work, FERRY_ERR_INVALID,
+        job_refuse(f->work, FERRY_ERR_INVALID,
                    "the bound is 0, and no number is below it. For all the numbers of the "
                    "type, call ferry_random_bits.");
     else if (bound - 1 > greatest)
-        job_refuse(&f.work, FERRY_ERR_INVALID, "the bound is %" PRIu64 ", but %s ends at %" PRIu64 ".", bound,
+        job_refuse(f->work, FERRY_ERR_INVALID, "the bound is %" PRIu64 ", but %s ends at %" PRIu64 ".", bound,
                    ferry_type_name(type), greatest);
-    f.scale = ferry_arg_unsigned(bound);
-    return fill(&f, out, n);
+    f->scale = ferry_arg_unsigned(bound);
 }
 
 /* NaN for what the type cannot hold. */
@@ -141,35 +115,76 @@ static double just_below(ferry_type type, double value)
     return whole.real;
 }
 
+static void set_range(filling *f, ferry_type type, double low, double high)
+{
+    const double width = rounded(type, rounded(type, high) - rounded(type, low));
+    if (!(width > 0))
+        job_refuse(f->work, FERRY_ERR_INVALID,
+                   "the range is [%g, %g). As %s, 'low' must be less than 'high', and their distance finite.", low,
+                   high, ferry_type_name(type));
+    f->shift = ferry_arg_real(rounded(type, low));
+    f->scale = ferry_arg_real(width);
+    /* Rounding can carry the largest fractions up to `high` itself-> */
+    f->most = ferry_arg_real(just_below(type, rounded(type, high)));
+}
+
+static void set_bell(filling *f, ferry_type type, double mean, double deviation)
+{
+    if (isnan(rounded(type, mean)) || !(rounded(type, deviation) >= 0))
+        job_refuse(f->work, FERRY_ERR_INVALID,
+                   "the mean is %g and the deviation %g. Both must be finite as %s, and the deviation at least 0.",
+                   mean, deviation, ferry_type_name(type));
+    f->shift = ferry_arg_real(rounded(type, mean));
+    f->scale = ferry_arg_real(rounded(type, deviation));
+}
+
+static void queue_random(job *work, const void *given)
+{
+    const random_call *call = given;
+    filling f = {.work = work, .kind = call->kind, .type = call->type};
+    f.shift = f.scale = f.most = ferry_arg_unsigned(0);
+    if (!job_read_options(work, &f.options, sizeof f.options, call->options) || !check_type(work, f.kind, f.type))
+        return;
+    if (f.kind == BELOW)
+        set_bound(&f, f.type, call->bound);
+    else if (f.kind == UNIFORM)
+        set_range(&f, f.type, call->first, call->second);
+    else if (f.kind == NORMAL)
+        set_bell(&f, f.type, call->first, call->second);
+    work->hints.plan = call;
+    fill(&f, call->out, call->count);
+}
+
+ferry_status ferry_random_bits_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
+                                  const ferry_random_options *options)
+{
+    return algorithm_call(&random_algorithm, site, stream, "ferry_random_bits",
+                          &(random_call){BITS, type, out, n, .options = options});
+}
+
+ferry_status ferry_random_below_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
+                                   uint64_t bound, const ferry_random_options *options)
+{
+    return algorithm_call(&random_algorithm, site, stream, "ferry_random_below",
+                          &(random_call){BELOW, type, out, n, .options = options, .bound = bound});
+}
+
 ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
                                      double low, double high, const ferry_random_options *options)
 {
-    filling f;
-    if (!begin(&f, site, stream, UNIFORM, type, options))
-        return f.work.status;
-    const double width = rounded(type, rounded(type, high) - rounded(type, low));
-    if (!(width > 0))
-        job_refuse(&f.work, FERRY_ERR_INVALID,
-                   "the range is [%g, %g). As %s, 'low' must be less than 'high', and their distance finite.", low,
-                   high, ferry_type_name(type));
-    f.shift = ferry_arg_real(rounded(type, low));
-    f.scale = ferry_arg_real(width);
-    /* Rounding can carry the largest fractions up to `high` itself. */
-    f.most = ferry_arg_real(just_below(type, rounded(type, high)));
-    return fill(&f, out, n);
+    return algorithm_call(&random_algorithm, site, stream, "ferry_random_uniform",
+                          &(random_call){UNIFORM, type, out, n, .options = options, .first = low, .second = high});
 }
 
 ferry_status ferry_random_normal_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
                                     double mean, double deviation, const ferry_random_options *options)
 {
-    filling f;
-    if (!begin(&f, site, stream, NORMAL, type, options))
-        return f.work.status;
-    if (isnan(rounded(type, mean)) || !(rounded(type, deviation) >= 0))
-        job_refuse(&f.work, FERRY_ERR_INVALID,
-                   "the mean is %g and the deviation %g. Both must be finite as %s, and the deviation at least 0.",
-                   mean, deviation, ferry_type_name(type));
-    f.shift = ferry_arg_real(rounded(type, mean));
-    f.scale = ferry_arg_real(rounded(type, deviation));
-    return fill(&f, out, n);
+    return algorithm_call(&random_algorithm, site, stream, "ferry_random_normal",
+                          &(random_call){NORMAL, type, out, n, .options = options, .first = mean, .second = deviation});
 }
+
+const algorithm random_algorithm = {
+    .name = "random",
+    .queue = queue_random,
+    .prove = prove_random,
+};

@@ -1,6 +1,8 @@
+#include "algorithms/catalogue.h"
 #include "algorithms/fault.h"
 #include "algorithms/inputs.h"
 #include "algorithms/operator.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "base/numbers.h"
@@ -224,61 +226,69 @@ static void run(reduction *task)
     operand_return(task->work, &out->indices);
 }
 
-static ferry_status reduce(job *work, const ferry_reduce_options *call)
+static void reduce(job *work, const ferry_reduce_options *call)
 {
     if (!job_check_number_type(work, "'type'", call->type))
-        return work->status;
-    const char *expression = call->expression ? call->expression : "x";
+        return;
+    const input_options given = inputs_of_reduction(call);
     const operator_choice choice = {call->type, call->op, call->combine, call->identity};
     reduction task = {.work = work, .call = call};
-    inputs_check(work, &task.inputs,
-                 &(input_options){.expression = expression,
-                                  .in = call->in,
-                                  .in_type = call->in_type ? call->in_type : call->type,
-                                  .named = call->inputs,
-                                  .count = call->count});
+    inputs_check(work, &task.inputs, &given);
     check_segments(&task);
     check_outputs(&task);
 
     expression_header header = {0};
-    inputs_generate(work, &task.inputs, &header, "expression", expression, ferry_type_name(call->type));
+    inputs_generate(work, &task.inputs, &header, "expression", given.expression, ferry_type_name(call->type));
     operator_generate(work, &choice, &header);
     if (job_ok(work) && (call->segments > 0 || !has_offsets(call))) {
         build(&task, &choice, &header);
         run(&task);
     }
     expression_free(&header);
-    return job_end(work);
+}
+
+static void queue_reduce(job *work, const void *options)
+{
+    ferry_reduce_options call;
+    if (!job_read_options(work, &call, sizeof call, options))
+        return;
+    const bool has_none = call.segments == FERRY_ZERO;
+    if (has_none)
+        call.segments = 0;
+    if (!has_none || has_offsets(&call))
+        reduce(work, &call);
+    else if (call.count > 0)
+        job_refuse(work, FERRY_ERR_INVALID,
+                   "%zu elements do not make 0 segments. To reduce them all to one value, leave 'segments' out.",
+                   call.count);
 }
 
 ferry_status ferry_reduce_at(ferry_site site, ferry_stream *stream, const ferry_reduce_options *options)
 {
-    job work;
-    ferry_reduce_options call;
-    if (!job_begin(&work, site, stream, "ferry_reduce") || !job_read_options(&work, &call, sizeof call, options))
-        return work.status;
-    if (call.segments == FERRY_ZERO && !has_offsets(&call)) {
-        if (call.count > 0)
-            job_refuse(&work, FERRY_ERR_INVALID,
-                       "%zu elements do not make 0 segments. To reduce them all to one value, leave 'segments' out.",
-                       call.count);
-        return job_end(&work);
-    }
-    if (call.segments == FERRY_ZERO)
-        call.segments = 0;
-    return reduce(&work, &call);
+    return algorithm_call(&reduce_algorithm, site, stream, "ferry_reduce", options);
 }
 
 ferry_status ferry_sum_at(ferry_site site, ferry_stream *stream, ferry_type type, void *result, const void *in,
                           size_t n)
 {
-    job work;
-    if (!job_begin(&work, site, stream, "ferry_sum"))
-        return work.status;
-    return reduce(&work, &(ferry_reduce_options){.out = result, .type = type, .in = in, .count = n});
+    return algorithm_call(&reduce_algorithm, site, stream, "ferry_sum",
+                          FERRY_OPTIONS(ferry_reduce_options, .out = result, .type = type, .in = in, .count = n));
 }
 
 ferry_status(ferry_sum)(ferry_stream *stream, ferry_type type, void *result, const void *in, size_t n)
 {
     return ferry_sum_at(FERRY_NOWHERE, stream, type, result, in, n);
 }
+
+static ferry_status queue_workload(const workload_call *call)
+{
+    return ferry_sum_at(call->site, call->stream, FERRY_U32, call->out, call->in, call->count);
+}
+
+const algorithm reduce_algorithm = {
+    .name = "reduce",
+    .queue = queue_reduce,
+    .prove = prove_reduce,
+    .tuning = {queue_workload, .results = 1, .on_cpu = {"reduce.vectors=64,128"},
+               .on_gpu = {"reduce.threads=64,128,256,512,1024", "reduce.vectors=2,4,8", "reduce.blocks=4,8,16,32"}},
+};

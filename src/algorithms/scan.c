@@ -1,6 +1,8 @@
 #include "algorithms/scan.h"
 
+#include "algorithms/catalogue.h"
 #include "algorithms/operator.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/tuning.h"
 #include "base/numbers.h"
 
@@ -135,11 +137,11 @@ void scan_in_place(job *work, const operand *array, ferry_type type)
     run(work, &kernel, &(scan_pass){&sum, &none, array, array, type, false});
 }
 
-static ferry_status scan(job *work, const ferry_scan_options *call)
+static void scan(job *work, const ferry_scan_options *call)
 {
     const ferry_type in_type = call->in_type ? call->in_type : call->type;
     if (!job_check_number_type(work, "'type'", call->type) || !job_check_number_type(work, "'in_type'", in_type))
-        return work->status;
+        return;
     operand in = operand_check(work, "in", call->in, in_type, call->count, OPERAND_READ);
     operand out = operand_check(work, "out", call->out, call->type, call->count, OPERAND_WRITE);
     operand_check_same_or_apart(work, &out, &in);
@@ -155,28 +157,41 @@ static ferry_status scan(job *work, const ferry_scan_options *call)
         operand_return(work, &out);
     }
     expression_free(&header);
-    return job_end(work);
+}
+
+static void queue_scan(job *work, const void *options)
+{
+    ferry_scan_options call;
+    if (job_read_options(work, &call, sizeof call, options))
+        scan(work, &call);
 }
 
 ferry_status ferry_scan_at(ferry_site site, ferry_stream *stream, const ferry_scan_options *options)
 {
-    job work;
-    ferry_scan_options call;
-    if (!job_begin(&work, site, stream, "ferry_scan") || !job_read_options(&work, &call, sizeof call, options))
-        return work.status;
-    return scan(&work, &call);
+    return algorithm_call(&scan_algorithm, site, stream, "ferry_scan", options);
 }
 
 ferry_status ferry_prefix_sum_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, const void *in,
                                  size_t n)
 {
-    job work;
-    if (!job_begin(&work, site, stream, "ferry_prefix_sum"))
-        return work.status;
-    return scan(&work, &(ferry_scan_options){.out = out, .type = type, .in = in, .count = n});
+    return algorithm_call(&scan_algorithm, site, stream, "ferry_prefix_sum",
+                          FERRY_OPTIONS(ferry_scan_options, .out = out, .type = type, .in = in, .count = n));
 }
 
 ferry_status(ferry_prefix_sum)(ferry_stream *stream, ferry_type type, void *out, const void *in, size_t n)
 {
     return ferry_prefix_sum_at(FERRY_NOWHERE, stream, type, out, in, n);
 }
+
+static ferry_status queue_workload(const workload_call *call)
+{
+    return ferry_prefix_sum_at(call->site, call->stream, FERRY_U32, call->out, call->in, call->count);
+}
+
+const algorithm scan_algorithm = {
+    .name = "scan",
+    .queue = queue_scan,
+    .prove = prove_scan,
+    .tuning = {queue_workload, .on_cpu = {"scan.vectors=512,1024,4096,8192", "scan.single_pass=0"},
+               .on_gpu = {"scan.threads=64,128,256,512", "scan.vectors=2,4,8,12,16", "scan.single_pass=0"}},
+};

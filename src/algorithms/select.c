@@ -1,5 +1,7 @@
+#include "algorithms/catalogue.h"
 #include "algorithms/inputs.h"
 #include "algorithms/operator.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/scan.h"
 #include "algorithms/tuning.h"
 #include "base/numbers.h"
@@ -62,7 +64,7 @@ static void build(selection *task, const expression_header *header)
     size_t tuned[TUNABLES];
     tuning_read(work, tunables, TUNABLES, tuned);
     const size_t bits_for_a_thread = 64;
-    task->rank_type = call->count > UINT32_MAX ? FERRY_U64 : FERRY_U32;
+    task->rank_type = job_planned_count(work, call->count) > UINT32_MAX ? FERRY_U64 : FERRY_U32;
     task->tile = tile_fit(work, tuned[THREADS], tuned[VECTORS], inputs_widest(&task->inputs, 1));
     const size_t held = tile_registers(work) / divide_up(inputs_widest(&task->inputs, 1), sizeof(uint32_t));
     tile_limit(work, &task->tile, smaller(bits_for_a_thread, held), call->out ? task->out.element_bytes : 0,
@@ -114,37 +116,51 @@ static void run(selection *task)
     operand_return(work, &task->selected);
 }
 
-ferry_status ferry_select_at(ferry_site site, ferry_stream *stream, const ferry_select_options *options)
+static void queue_select(job *work, const void *options)
 {
-    job work;
     ferry_select_options call;
-    if (!job_begin(&work, site, stream, "ferry_select") || !job_read_options(&work, &call, sizeof call, options))
-        return work.status;
-    selection task = {.work = &work, .call = &call};
+    if (!job_read_options(work, &call, sizeof call, options))
+        return;
+    selection task = {.work = work, .call = &call};
     task.capacity = call.capacity == FERRY_ZERO ? 0
                     : call.capacity > 0         ? smaller(call.capacity, call.count)
                                                 : call.count;
-    inputs_check(&work, &task.inputs,
-                 &(input_options){.expression = call.predicate,
-                                  .in = call.in,
-                                  .needs_in = call.out != NULL,
-                                  .in_type = call.type,
-                                  .named = call.inputs,
-                                  .count = call.count});
+    const input_options given = inputs_of_selection(&call);
+    inputs_check(work, &task.inputs, &given);
     check_outputs(&task);
     if (task.capacity == 0) {
         call.out = call.indices = NULL;
         task.is_in_place = false;
     }
     expression_header header = {0};
-    inputs_generate(&work, &task.inputs, &header, "predicate", call.predicate, "bool");
+    inputs_generate(work, &task.inputs, &header, "predicate", call.predicate, "bool");
 
-    if (job_ok(&work) && call.count > 0) {
+    if (job_ok(work) && call.count > 0) {
         build(&task, &header);
         run(&task);
     } else if (call.selected) {
-        job_zero(&work, call.selected, sizeof *call.selected);
+        job_zero(work, call.selected, sizeof *call.selected);
     }
     expression_free(&header);
-    return job_end(&work);
 }
+
+ferry_status ferry_select_at(ferry_site site, ferry_stream *stream, const ferry_select_options *options)
+{
+    return algorithm_call(&select_algorithm, site, stream, "ferry_select", options);
+}
+
+/* Half are chosen, which is more than the capacity: so no element of the output is left unspecified. */
+static ferry_status queue_workload(const workload_call *call)
+{
+    return ferry_select_at(call->site, call->stream,
+                           FERRY_OPTIONS(ferry_select_options, .out = call->out, .type = FERRY_U32, .in = call->in,
+                                         .count = call->count, .predicate = "x & 1", .capacity = call->count / 20 * 9));
+}
+
+const algorithm select_algorithm = {
+    .name = "select",
+    .queue = queue_select,
+    .prove = prove_select,
+    .tuning = {queue_workload, .on_cpu = {"select.vectors=256,512,2048,4096", "select.single_pass=0"},
+               .on_gpu = {"select.threads=64,128,256,512", "select.vectors=2,4,8,16", "select.single_pass=0"}},
+};

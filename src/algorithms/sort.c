@@ -1,6 +1,8 @@
 /* The host side of the radix sort. cl/kernels/sort_keys.h says what the kernels share. */
 #include "../../cl/kernels/sort_layout.h"
+#include "algorithms/catalogue.h"
 #include "algorithms/operand.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/sort_runs.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
@@ -56,6 +58,7 @@ typedef struct {
     operand spare_keys, spare_values;
     ferry_type type;
     size_t n;
+    size_t planned_n; /* which chooses the program */
     uint64_t flip;
     bool is_wide;
     size_t tile; /* the keys that one block of a GPU holds */
@@ -156,10 +159,10 @@ static size_t sector_keys(const sorter *sort)
 static void limit_registers(const sorter *sort, variant *source)
 {
     const bool gains = sort->values.count == 0 && pair_bytes(sort) >= 4 && sort->type != FERRY_F64 && !sort->is_wide;
-    if (sort->work.info->warp_ops != FERRY_WARP_PTX || sort->work.family != FERRY_FAMILY_FAST || !gains)
+    if (!*sort->work.info->register_limit_option || sort->work.family != FERRY_FAMILY_FAST || !gains)
         return;
     variant_add_option(source, "-DLIMITS_REGISTERS");
-    variant_add_option(source, "-cl-nv-maxrregcount=80");
+    variant_add_numbered_option(source, sort->work.info->register_limit_option, 80);
 }
 
 static bool build(sorter *sort, const char *file, bool sweeps)
@@ -265,10 +268,21 @@ typedef struct {
 static method choose_method(const sorter *sort)
 {
     if (sort->work.family == FERRY_FAMILY_CPU)
-        return (method){"sort_cpu.cl", sort->n <= sort->tuning[RUN] ? sort_on_one_thread : sort_in_runs};
-    if (sort->n <= smaller(sort->tuning[MERGE], MAX_RUNS * sort->tile))
+        return (method){"sort_cpu.cl", sort->planned_n <= sort->tuning[RUN] ? sort_on_one_thread : sort_in_runs};
+    if (sort->planned_n <= smaller(sort->tuning[MERGE], MAX_RUNS * sort->tile))
         return (method){"sort_small.cl", sort_by_merging};
     return (method){"sort_gpu.cl", sort_in_sweeps};
+}
+
+/* Enough keys for every kernel of the method, and for several blocks where it has those. */
+static void hint_at_proof(sorter *sort, method chosen)
+{
+    proof_hints *hints = &sort->work.hints;
+    hints->path = chosen.queue == sort_on_one_thread;
+    if (sort->work.family == FERRY_FAMILY_CPU)
+        hints->span = chosen.queue == sort_on_one_thread ? 4 * KIB : smaller(sort->tuning[RUN], 64 * KIB) + KIB;
+    else
+        hints->span = 3 * sort->tile;
 }
 
 static void run_sort(sorter *sort, const ferry_sort_options *options)
@@ -283,10 +297,12 @@ static void run_sort(sorter *sort, const ferry_sort_options *options)
     }
     sort->type = options->type;
     sort->n = options->count;
+    sort->planned_n = job_planned_count(work, sort->n);
     sort->flip = flip_of(options->type, options->descending);
-    sort->is_wide = sort->n >= NARROW_LIMIT || sort->tuning[WIDE];
+    sort->is_wide = sort->planned_n >= NARROW_LIMIT || sort->tuning[WIDE];
     sort->tile = work->family == FERRY_FAMILY_CPU ? 0 : fit_items(sort) * TILE_THREADS;
     const method chosen = choose_method(sort);
+    hint_at_proof(sort, chosen);
     if (!build(sort, chosen.file, chosen.queue == sort_in_sweeps))
         return;
 
@@ -297,29 +313,42 @@ static void run_sort(sorter *sort, const ferry_sort_options *options)
     operand_return(work, &sort->values);
 }
 
-static ferry_status sort_as(const char *name, ferry_site site, ferry_stream *stream, const ferry_sort_options *given)
+static void queue_sort(job *work, const void *given)
 {
-    sorter sort = {0};
-    if (!job_begin(&sort.work, site, stream, name))
-        return sort.work.status;
     ferry_sort_options options;
-    if (job_read_options(&sort.work, &options, sizeof options, given))
-        run_sort(&sort, &options);
-    return job_end(&sort.work);
+    if (!job_read_options(work, &options, sizeof options, given))
+        return;
+    sorter sort = {.work = *work};
+    run_sort(&sort, &options);
+    *work = sort.work;
 }
 
 ferry_status ferry_sort_with_at(ferry_site site, ferry_stream *stream, const ferry_sort_options *options)
 {
-    return sort_as("ferry_sort_with", site, stream, options);
+    return algorithm_call(&sort_algorithm, site, stream, "ferry_sort_with", options);
 }
 
 ferry_status ferry_sort_at(ferry_site site, ferry_stream *stream, ferry_type type, void *keys, size_t n)
 {
-    return sort_as("ferry_sort", site, stream,
-                   FERRY_OPTIONS(ferry_sort_options, .type = type, .keys = keys, .count = n));
+    return algorithm_call(&sort_algorithm, site, stream, "ferry_sort",
+                          FERRY_OPTIONS(ferry_sort_options, .type = type, .keys = keys, .count = n));
 }
 
 ferry_status(ferry_sort)(ferry_stream *stream, ferry_type type, void *keys, size_t n)
 {
     return ferry_sort_at(FERRY_NOWHERE, stream, type, keys, n);
 }
+
+static ferry_status queue_workload(const workload_call *call)
+{
+    ferry_copy_at(call->site, call->stream, call->out, call->in, call->count * sizeof(uint32_t));
+    return ferry_sort_at(call->site, call->stream, FERRY_U32, call->out, call->count);
+}
+
+const algorithm sort_algorithm = {
+    .name = "sort",
+    .queue = queue_sort,
+    .prove = prove_sort,
+    .tuning = {queue_workload, .on_cpu = {"sort.blocks=1,2,8,16"},
+               .on_gpu = {"sort.items=7,11,15,19,23,27,31,35", "sort.blocks=2,4,8,16", "sort.sector=64"}},
+};

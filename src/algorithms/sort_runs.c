@@ -1,5 +1,6 @@
 #include "algorithms/sort_runs.h"
 
+#include "algorithms/algorithm.h"
 #include "algorithms/merge.h"
 #include "algorithms/parts.h"
 #include "base/numbers.h"
@@ -49,7 +50,7 @@ static ferry_status sort_run(const ferry_chunk *chunk, void *user)
     run.keys = chunk->arrays[0];
     run.values = run.values ? chunk->arrays[1] : NULL;
     run.count = chunk->count;
-    return ferry_sort_with_at(self->work->site, chunk->stream, &run);
+    return algorithm_call(self->work->algorithm, self->work->site, chunk->stream, self->work->name, &run);
 }
 
 static ferry_status merge_store(void *store)

@@ -67,4 +67,5 @@ void tile_define(variant *source, const tile_shape *tile)
     variant_define_number(source, "THREADS", tile->threads);
     variant_define_number(source, "VECTORS", tile->vectors);
     variant_define_number(source, "RUN", tile->run);
+    source->hints.span = tile_elements(tile);
 }

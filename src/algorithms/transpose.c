@@ -1,17 +1,11 @@
+#include "../../cl/kernels/transpose_layout.h"
+#include "algorithms/catalogue.h"
 #include "algorithms/matrix.h"
+#include "algorithms/proofs/proofs.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
-
-/* As in cl/kernels/transpose_shape.h. */
-typedef struct {
-    uint64_t rows, columns, batches;
-    uint64_t in_pitch, in_batch_step;
-    uint64_t out_pitch, out_batch_step;
-    uint64_t tiles_down, tiles_across;
-    uint64_t rest_of_vector[7];
-} transpose_shape;
 
 enum {
     TILE_ROWS,
@@ -98,6 +92,7 @@ static void transpose_on_gpu(job *work, transposition *t)
     const size_t area = larger(tile_bytes / larger(size * pack, 4), threads) * pack;
     const size_t rows = is_small ? 64 : choose_tile_rows(t, area, pack);
 
+    work->hints.path = is_small ? TRANSPOSE_SMALL : pack > 1 ? TRANSPOSE_PACKED : TRANSPOSE_PLAIN;
     variant source = variant_of(work, "transpose_gpu.cl");
     variant_define(&source, "ELEMENT", ferry_type_name(type_of_bits(size)));
     variant_define(&source, "WORD", ferry_type_name(type_of_bits(size * pack)));
@@ -158,16 +153,36 @@ static void transpose(job *work, size_t count, const ferry_transpose_options *gi
     matrix_return(work, &t.out);
 }
 
+static void queue_transpose(job *work, const void *given)
+{
+    const batched_call *call = given;
+    ferry_transpose_options options;
+    if (job_read_options(work, &options, sizeof options, call->options) &&
+        job_check_number_type(work, "the type", options.type == FERRY_F64 ? FERRY_U64 : options.type) &&
+        call->count > 0 && options.rows > 0 && options.columns > 0)
+        transpose(work, call->count, &options);
+}
+
 ferry_status ferry_transpose_batch_at(ferry_site site, ferry_stream *stream, size_t count,
                                       const ferry_transpose_options *options)
 {
-    job work;
-    ferry_transpose_options given;
-    if (!job_begin(&work, site, stream, count == 1 ? "ferry_transpose" : "ferry_transpose_batch") ||
-        !job_read_options(&work, &given, sizeof given, options) ||
-        !job_check_number_type(&work, "the type", given.type == FERRY_F64 ? FERRY_U64 : given.type))
-        return work.status;
-    if (count > 0 && given.rows > 0 && given.columns > 0)
-        transpose(&work, count, &given);
-    return job_end(&work);
+    return algorithm_call(&transpose_algorithm, site, stream, count == 1 ? "ferry_transpose" : "ferry_transpose_batch",
+                          &(batched_call){.count = count, .options = options});
 }
+
+static ferry_status queue_workload(const workload_call *call)
+{
+    const size_t side = (size_t)1 << (log2_down(call->count) / 2);
+    return ferry_transpose_batch_at(call->site, call->stream, 1,
+                                    FERRY_OPTIONS(ferry_transpose_options, .type = FERRY_U32, .out = call->out,
+                                                  .in = call->in, .rows = side, .columns = call->count / side));
+}
+
+const algorithm transpose_algorithm = {
+    .name = "transpose",
+    .queue = queue_transpose,
+    .prove = prove_transpose,
+    .tuning = {queue_workload, .on_cpu = {"transpose.tile_rows=32,64,256", "transpose.tile_bytes=32768,65536,262144"},
+               .on_gpu = {"transpose.tile_rows=32,64", "transpose.tile_bytes=8192,16384",
+                          "transpose.threads=128,256,512"}},
+};

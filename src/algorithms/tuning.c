@@ -1,57 +1,63 @@
 #include "algorithms/tuning.h"
 
 #include "base/numbers.h"
-#include "base/text.h"
+#include "program/winners.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    char name[48];
-    size_t value;
-} setting;
-
 typedef struct tuning_settings {
     struct tuning_settings *replaced; /* kept, since a call on another thread may be reading it */
-    size_t count;
-    setting settings[];
+    winners values;
 } tuning_settings;
 
-static bool read_setting(const char **cursor, setting *read)
+static bool read_setting(const char **cursor, winners *values)
 {
+    winners_macro read;
+    size_t value;
     const size_t length = strspn(*cursor, "abcdefghijklmnopqrstuvwxyz0123456789_.");
-    if (length >= sizeof read->name || (*cursor)[length] != '=' || !memchr(*cursor, '.', length))
+    if (length >= sizeof read.name || (*cursor)[length] != '=' || !memchr(*cursor, '.', length))
         return false;
-    memcpy(read->name, *cursor, length);
-    read->name[length] = '\0';
+    (void)snprintf(read.name, sizeof read.name, "%.*s", (int)length, *cursor);
     *cursor += length + 1;
-    return text_read_size(cursor, &read->value) && (**cursor == '\0' || *(*cursor)++ == ',');
+    if (!text_read_size(cursor, &value) || (**cursor != '\0' && *(*cursor)++ != ','))
+        return false;
+    (void)snprintf(read.value, sizeof read.value, "%zu", value);
+    return winners_set_macro(values, read.name, read.value) == FERRY_OK;
 }
 
-static tuning_settings *parse(ferry_site site, const char *settings, const char *origin)
+/* Adds those of "scan.threads=128,scan.vectors=4". */
+static bool read_settings(const char *settings, winners *values)
 {
-    const char *cursor = settings ? settings : "";
-    size_t most = 1;
-    for (const char *comma = strchr(cursor, ','); comma; comma = strchr(comma + 1, ','))
-        most++;
-    tuning_settings *all = calloc(1, sizeof *all + most * sizeof(setting));
-    if (!all) {
+    for (const char *cursor = settings ? settings : ""; *cursor;) {
+        if (!read_setting(&cursor, values))
+            return false;
+    }
+    return true;
+}
+
+static tuning_settings *settings_of(ferry_site site, const winners *values)
+{
+    tuning_settings *all = malloc(sizeof *all);
+    if (all)
+        *all = (tuning_settings){.values = *values};
+    else
         ferry_set_error_at(site, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
-        return NULL;
-    }
-    while (*cursor) {
-        if (!read_setting(&cursor, &all->settings[all->count++])) {
-            free(all);
-            ferry_set_error_at(site, FERRY_ERR_INVALID, "%s is '%s'. Write it like 'scan.threads=128,scan.vectors=4'.",
-                               origin, settings);
-            return NULL;
-        }
-    }
     return all;
 }
 
-static ferry_status publish(tuning_settings *_Atomic *place, tuning_settings *all)
+static ferry_status parse(ferry_site site, const char *settings, const char *origin, winners *values)
 {
+    if (read_settings(settings, values))
+        return FERRY_OK;
+    return ferry_set_error_at(site, FERRY_ERR_INVALID, "%s is '%s'. Write it like 'scan.threads=128,scan.vectors=4'.",
+                              origin, settings);
+}
+
+static ferry_status publish(ferry_site site, tuning_settings *_Atomic *place, const winners *values)
+{
+    tuning_settings *all = settings_of(site, values);
     if (!all)
         return ferry_last_status();
     all->replaced = atomic_load(place);
@@ -62,7 +68,9 @@ static ferry_status publish(tuning_settings *_Atomic *place, tuning_settings *al
 
 ferry_status tuning_replace(ferry_site site, library *state, const char *settings, const char *origin)
 {
-    return publish(&state->tuning, parse(site, settings, origin));
+    winners values = {""};
+    const ferry_status status = parse(site, settings, origin, &values);
+    return status == FERRY_OK ? publish(site, &state->tuning, &values) : status;
 }
 
 static void release(tuning_settings *all)
@@ -81,52 +89,66 @@ void tuning_release_all(library *state)
 }
 
 /* `algorithm` may be a parameter's whole name. */
-static bool belongs_to(const setting *given, const char *algorithm)
+static bool belongs_to(const winners_macro *given, const char *algorithm)
 {
     const size_t length = strcspn(algorithm, ".");
     return strncmp(given->name, algorithm, length) == 0 && given->name[length] == '.';
 }
 
-/* The number is the format's version. */
-static const char *const remembered_keys[] = {
+/* Where 1.0 kept a family's winners, as a list. The name also makes their identity in the store. */
+static const char *const names[] = {
     [FERRY_FAMILY_CPU] = "ferry library 1 cpu",
     [FERRY_FAMILY_PORTABLE] = "ferry library 1 portable",
     [FERRY_FAMILY_FAST] = "ferry library 1 fast",
 };
 
-static void recall_family(library *state, ferry_device *device, ferry_family family)
+/* Returns whether they come from that list. */
+static bool recall(ferry_device *device, ferry_family family, winners *values)
 {
-    char settings[2048] = "";
+    const digest identity = winners_identity(names[family], "");
+    winners_recall(device, &identity, values);
+    if (*values->lines)
+        return false;
+    char list[WINNERS_BYTES] = "";
     size_t length = 0;
-    ferry_recall_at(FERRY_NOWHERE, device, remembered_keys[family], settings, sizeof settings - 1, &length);
-    if (*settings)
-        publish(&state->remembered[family], parse(FERRY_NOWHERE, settings, "the remembered tuning"));
+    ferry_recall_at(FERRY_NOWHERE, device, names[family], list, sizeof list - 1, &length);
+    if (!read_settings(list, values))
+        *values->lines = '\0';
+    return length > 0;
 }
 
-void tuning_recall(library *state, ferry_device *device)
+void tuning_recall(library *state)
 {
-    for (ferry_family family = FERRY_FAMILY_CPU; family <= FERRY_FAMILY_FAST; family++)
-        recall_family(state, device, family);
-}
-
-ferry_status tuning_remember(library *state, ferry_device *device, const char *algorithm, const char *settings)
-{
-    const ferry_family family = state->family;
-    recall_family(state, device, family); /* another process may have tuned another algorithm */
-    const tuning_settings *old = atomic_load(&state->remembered[family]);
-    text all = {0};
-    for (size_t i = 0; old && i < old->count; i++) {
-        if (!belongs_to(&old->settings[i], algorithm))
-            text_format(&all, "%s=%zu,", old->settings[i].name, old->settings[i].value);
+    for (ferry_family family = FERRY_FAMILY_CPU; family <= FERRY_FAMILY_FAST; family++) {
+        winners values;
+        recall(state->device, family, &values);
+        if (*values.lines)
+            publish(FERRY_NOWHERE, &state->remembered[family], &values);
     }
-    text_add(&all, settings);
-    ferry_status status =
-        all.failed ? ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory")
-                   : publish(&state->remembered[family], parse(FERRY_NOWHERE, text_view(&all), "the tuning"));
-    if (status == FERRY_OK)
-        status = ferry_remember_at(FERRY_NOWHERE, device, remembered_keys[family], text_view(&all), all.length);
-    text_free(&all);
-    return status;
+}
+
+ferry_status tuning_remember(library *state, const char *algorithm, const char *settings)
+{
+    /* Another process may have tuned another algorithm. If the cache is off, only this one knows. */
+    const ferry_family family = state->family;
+    const tuning_settings *known = atomic_load(&state->remembered[family]);
+    winners old;
+    const bool is_migrated = recall(state->device, family, &old);
+    if (!*old.lines && known)
+        old = known->values;
+
+    winners values = old;
+    winners_macro each;
+    for (const char *cursor = old.lines; winners_next_macro(&cursor, &each);) {
+        if (belongs_to(&each, algorithm))
+            winners_set_macro(&values, each.name, NULL);
+    }
+    const digest identity = winners_identity(names[family], "");
+    if (parse(FERRY_NOWHERE, settings, "the tuning", &values) != FERRY_OK ||
+        publish(FERRY_NOWHERE, &state->remembered[family], &values) != FERRY_OK ||
+        winners_remember(state->device, &identity, &values) != FERRY_OK)
+        return ferry_last_status();
+    return is_migrated ? ferry_remember_at(FERRY_NOWHERE, state->device, names[family], NULL, 0) : FERRY_OK;
 }
 
 /* A variant on trial may be wrong, so other threads must not run it. */
@@ -135,39 +157,67 @@ static _Thread_local tuning_settings *on_trial;
 ferry_status tuning_try(const char *settings)
 {
     free(on_trial);
-    on_trial = settings ? parse(FERRY_NOWHERE, settings, "the variant") : NULL;
+    on_trial = NULL;
+    winners values = {""};
+    if (settings && parse(FERRY_NOWHERE, settings, "the variant", &values) == FERRY_OK)
+        on_trial = settings_of(FERRY_NOWHERE, &values);
     return settings && !on_trial ? ferry_last_status() : FERRY_OK;
 }
 
-static void apply(job *work, const setting *given, const tunable *table, size_t count, size_t *values)
+bool tuning_is_on_trial(void)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(given->name, table[i].name) != 0)
-            continue;
-        if (given->value < table[i].least || given->value > table[i].most)
-            job_refuse(work, FERRY_ERR_INVALID, "the tuning sets %s to %zu, but it goes from %zu to %zu.", given->name,
-                       given->value, table[i].least, table[i].most);
-        else
-            values[i] = given->value;
-        return;
+    return on_trial != NULL;
+}
+
+/* Moves on to the next of the settings that is this algorithm's. */
+static bool next_setting(const char **cursor, const tunable *table, winners_macro *setting, size_t *value)
+{
+    while (winners_next_macro(cursor, setting)) {
+        const char *digits = setting->value;
+        if (belongs_to(setting, table[0].name) && text_read_size(&digits, value))
+            return true;
     }
-    text names = {0};
+    return false;
+}
+
+static const char *first_setting(const tuning_settings *all)
+{
+    return all ? all->values.lines : "";
+}
+
+/* `count` if there is none. */
+static size_t row_of(const char *name, const tunable *table, size_t count)
+{
+    size_t row = 0;
+    while (row < count && strcmp(name, table[row].name) != 0)
+        row++;
+    return row;
+}
+
+static void refuse_unknown(job *work, const char *name, const tunable *table, size_t count)
+{
+    text known = {0};
     for (size_t i = 0; i < count; i++)
-        text_format(&names, "%s%s", i > 0 ? ", " : "", table[i].name);
-    job_refuse(work, FERRY_ERR_INVALID, "the tuning sets %s, but the parameters are %s.", given->name,
-               text_view(&names));
-    text_free(&names);
+        text_format(&known, "%s%s", i > 0 ? ", " : "", table[i].name);
+    job_refuse(work, FERRY_ERR_INVALID, "the tuning sets %s, but the parameters are %s.", name, text_view(&known));
+    text_free(&known);
 }
 
 /* Returns whether any setting is this algorithm's. */
-static bool apply_all(job *work, const tuning_settings *all, const tunable *table, size_t count, size_t *values)
+static bool apply(job *work, const tuning_settings *all, const tunable *table, size_t count, size_t *values)
 {
     bool has_any = false;
-    for (size_t i = 0; all && i < all->count; i++) {
-        if (belongs_to(&all->settings[i], table[0].name)) {
-            apply(work, &all->settings[i], table, count, values);
-            has_any = true;
-        }
+    winners_macro given;
+    size_t value;
+    for (const char *cursor = first_setting(all); next_setting(&cursor, table, &given, &value); has_any = true) {
+        const size_t row = row_of(given.name, table, count);
+        if (row == count)
+            refuse_unknown(work, given.name, table, count);
+        else if (value < table[row].least || value > table[row].most)
+            job_refuse(work, FERRY_ERR_INVALID, "the tuning sets %s to %zu, but it goes from %zu to %zu.", given.name,
+                       value, table[row].least, table[row].most);
+        else
+            values[row] = value;
     }
     return has_any;
 }
@@ -175,13 +225,11 @@ static bool apply_all(job *work, const tuning_settings *all, const tunable *tabl
 /* Another release may have remembered parameters that this one lacks. A winner is good only as a whole. */
 static bool all_fit(const tuning_settings *all, const tunable *table, size_t count)
 {
-    for (size_t i = 0; all && i < all->count; i++) {
-        const setting *given = &all->settings[i];
-        bool fits = !belongs_to(given, table[0].name);
-        for (size_t k = 0; k < count && !fits; k++)
-            fits = strcmp(given->name, table[k].name) == 0 && given->value >= table[k].least &&
-                   given->value <= table[k].most;
-        if (!fits)
+    winners_macro given;
+    size_t value;
+    for (const char *cursor = first_setting(all); next_setting(&cursor, table, &given, &value);) {
+        const size_t row = row_of(given.name, table, count);
+        if (row == count || value < table[row].least || value > table[row].most)
             return false;
     }
     return true;
@@ -195,6 +243,6 @@ void tuning_read(job *work, const tunable *table, size_t count, size_t *values)
                                                         : table[i].portable;
     const tuning_settings *given = on_trial ? on_trial : atomic_load(&work->library->tuning);
     const tuning_settings *remembered = atomic_load(&work->library->remembered[work->family]);
-    if (!apply_all(work, given, table, count, values) && !on_trial && all_fit(remembered, table, count))
-        apply_all(work, remembered, table, count, values);
+    if (!apply(work, given, table, count, values) && !on_trial && all_fit(remembered, table, count))
+        apply(work, remembered, table, count, values);
 }

@@ -23,12 +23,14 @@ void tuning_read(job *work, const tunable *table, size_t count, size_t *values);
 ferry_status tuning_replace(ferry_site site, library *state, const char *settings, const char *origin);
 void tuning_release_all(library *state);
 
-/* Loads what ferry_tune_library chose. It applies to an algorithm for which the user sets nothing. */
-void tuning_recall(library *state, ferry_device *device);
+/* Loads what ferry_tune_library chose, from the store of program/winners.h. It applies to an algorithm for which the
+ * user sets nothing. */
+void tuning_recall(library *state);
 /* Replaces what is remembered for one algorithm in the current family. It applies from now on even if it cannot be
  * stored, which is FERRY_ERR_IO. */
-ferry_status tuning_remember(library *state, ferry_device *device, const char *algorithm, const char *settings);
+ferry_status tuning_remember(library *state, const char *algorithm, const char *settings);
 /* Makes this thread's calls use the defaults and `settings` alone, until it is called with NULL. */
 ferry_status tuning_try(const char *settings);
+bool tuning_is_on_trial(void);
 
 #endif

@@ -7,8 +7,9 @@
 
 typedef enum {
     ORIGIN_USER,
-    ORIGIN_STEP,    /* a step of the user's call, on the user's data: shipping, or an algorithm's kernel */
-    ORIGIN_INTERNAL /* what the user has no say in: chunks, halos, measurements and trials */
+    ORIGIN_STEP,     /* a step of the user's call, on the user's data: shipping, or an algorithm's kernel */
+    ORIGIN_INTERNAL, /* what the user has no say in: chunks, halos, measurements and trials */
+    ORIGIN_UNSEEN    /* what no listener hears of: the builds of an algorithm's proof */
 } origin_kind;
 
 typedef struct {

@@ -216,6 +216,34 @@ static void read_features(reader *from)
     }
 }
 
+/* Plain sub-groups have no shuffle, and no width that is known when a kernel compiles. */
+static void read_shuffles(const reader *from)
+{
+    ferry_device_info *info = &from->device->info;
+    info->shuffle_option = "";
+    if (info->warp_ops == FERRY_WARP_PTX)
+        info->shuffle_threads = 32;
+    if (info->warp_ops != FERRY_WARP_SUB_GROUPS)
+        return;
+    const bool is_intels = has_extension(from, "cl_intel_subgroups");
+    const bool can_shuffle =
+        has_extension(from, "cl_khr_subgroup_shuffle") || has_extension(from, "cl_amd_device_attribute_query");
+    if (is_intels && has_extension(from, "cl_intel_required_subgroup_size"))
+        info->shuffle_threads = 16;
+    else if (can_shuffle && (info->warp_size == 16 || info->warp_size == 32 || info->warp_size == 64))
+        info->shuffle_threads = info->warp_size;
+    /* Only Intel's extension exists in OpenCL C 1.2. */
+    if (info->shuffle_threads > 0 && !is_intels)
+        info->shuffle_option = from->device->version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+}
+
+static void read_ptx_features(ferry_device_info *info)
+{
+    info->register_limit_option = info->warp_ops == FERRY_WARP_PTX ? "-cl-nv-maxrregcount=" : "";
+    info->has_async_copy = info->ptx_architecture >= 80;
+    info->has_f64_matrix_units = info->ptx_architecture >= 90;
+}
+
 static void read_sharing(const reader *from)
 {
     hardware *device = from->device;
@@ -302,6 +330,8 @@ static ferry_status read_all(reader *from)
     read_limits(from);
     read_images(from);
     read_features(from);
+    read_shuffles(from);
+    read_ptx_features(&device->info);
     read_sharing(from);
     read_identity(from);
     device->neighbours = neighbours_read(device->platform, device->id, device->info.extensions);

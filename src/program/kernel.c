@@ -31,6 +31,12 @@ static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signa
     return status;
 }
 
+static ferry_status create_handle(ferry_kernel *kernel)
+{
+    const zeroed_parameters filler = {.end = kernel->signature->has_filler, .bytes = sizeof(int32_t)};
+    return driver_create_kernel(kernel->program->plain.handle, kernel->signature->name, filler, &kernel->plain.handle);
+}
+
 ferry_status kernels_create(ferry_program *program)
 {
     const signature_list *signatures = &program->plain.signatures;
@@ -51,9 +57,7 @@ ferry_status kernels_create(ferry_program *program)
         os_mutex_init(&kernel->plain.lock);
         os_mutex_init(&kernel->with_offsets.lock);
         program->kernels[program->info.kernel_count++] = kernel;
-        const zeroed_parameters filler = {.end = signature->has_filler, .bytes = sizeof(int32_t)};
-        if (driver_create_kernel(program->plain.handle, signature->name, filler, &kernel->plain.handle) != FERRY_OK ||
-            describe(kernel, signature) != FERRY_OK)
+        if (create_handle(kernel) != FERRY_OK || describe(kernel, signature) != FERRY_OK)
             return error_prefix("kernel '%s': ", signature->name);
     }
     return FERRY_OK;
@@ -77,6 +81,25 @@ void kernels_destroy(ferry_program *program)
     free((void *)program->kernels);
     program->info.kernels = program->kernels = NULL;
     program->info.kernel_count = 0;
+}
+
+ferry_status kernel_copy_for(ferry_device *device, const ferry_kernel *kernel, ferry_kernel *copy)
+{
+    *copy = (ferry_kernel){.info = kernel->info,
+                           .program = kernel->program,
+                           .device = device,
+                           .signature = kernel->signature,
+                           .pointer_alignment = kernel->pointer_alignment,
+                           .keeps_const = kernel->keeps_const};
+    const ferry_status status = create_handle(copy);
+    if (status == FERRY_OK)
+        os_mutex_init(&copy->plain.lock);
+    return status;
+}
+
+void kernel_release_copy(ferry_kernel *copy)
+{
+    destroy_variant(&copy->plain);
 }
 
 size_t kernel_parameter_alignment(const ferry_kernel *kernel, size_t index)

@@ -39,6 +39,10 @@ struct ferry_kernel {
     block_history blocks;
 };
 
+/* The same compiled kernel for another device of its context, without its variants. The program must outlive it. */
+ferry_status kernel_copy_for(ferry_device *device, const ferry_kernel *kernel, ferry_kernel *copy);
+void kernel_release_copy(ferry_kernel *copy);
+
 /* The alignment of what a pointer parameter points to, be it a struct. At least 1. */
 size_t kernel_parameter_alignment(const ferry_kernel *kernel, size_t index);
 

@@ -118,13 +118,27 @@ size_t winners_write_macros(const winners *chosen, text *source)
     return count;
 }
 
+bool winners_next_macro(const char **cursor, winners_macro *macro)
+{
+    while (**cursor) {
+        const char *name = after(*cursor, macro_word);
+        *cursor = next_line(*cursor);
+        const size_t name_length = name ? strcspn(name, " \n") : 0;
+        const char *value = name ? after(name + name_length, " ") : NULL;
+        const size_t value_length = value ? strcspn(value, "\n") : 0;
+        if (value && name_length < sizeof macro->name && value_length < sizeof macro->value) {
+            *macro = (winners_macro){0};
+            memcpy(macro->name, name, name_length);
+            memcpy(macro->value, value, value_length);
+            return true;
+        }
+    }
+    return false;
+}
+
 void winners_write_options(const winners *chosen, text *options)
 {
-    for (const char *line = chosen->lines; *line; line = next_line(line)) {
-        const char *name = after(line, macro_word);
-        const char *value = name ? after(name + strcspn(name, " \n"), " ") : NULL;
-        if (value)
-            text_format(options, "%s-D%.*s=%.*s", options->length > 0 ? " " : "", (int)(value - 1 - name), name,
-                        (int)strcspn(value, "\n"), value);
-    }
+    winners_macro each;
+    for (const char *cursor = chosen->lines; winners_next_macro(&cursor, &each);)
+        text_format(options, "%s-D%s=%s", options->length > 0 ? " " : "", each.name, each.value);
 }

@@ -1,7 +1,8 @@
-/* What tuning chose for one program: values for its macros, and blocks for its kernels.
+/* The one store of what tuning chose: values for a program's macros and blocks for its kernels, or the parameters of a
+ * family of the kernel library.
  *
- * They are remembered under the source and options that the user gave, which is what they were checked with. So a build
- * that sets a tuned macro itself is another program, and gets none of them. */
+ * A program's are remembered under the source and options that the user gave, which is what they were checked with. So
+ * a build that sets a tuned macro itself is another program, and gets none of them. */
 #ifndef FERRY_PROGRAM_WINNERS_H
 #define FERRY_PROGRAM_WINNERS_H
 
@@ -46,6 +47,14 @@ ferry_status winners_remember(ferry_device *device, const digest *identity, cons
 /* A NULL value, or no block, removes the line. Each fails if there is no room. */
 ferry_status winners_set_macro(winners *chosen, const char *name, const char *value);
 ferry_status winners_set_block(winners *chosen, const char *kernel, tuned_block tuned);
+
+typedef struct {
+    char name[64];
+    char value[32];
+} winners_macro;
+
+/* Reads the next macro that fits from `*cursor`, which starts at the lines. False after the last. */
+bool winners_next_macro(const char **cursor, winners_macro *macro);
 
 tuned_block winners_block(const winners *chosen, const char *kernel);
 /* Adds the macros as lines of source, and returns how many. */

@@ -1,5 +1,6 @@
 library_sources += files(
   'functions.c',
   'runtime.c',
+  'sandbox.c',
   'states.c',
 )

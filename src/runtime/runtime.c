@@ -46,14 +46,40 @@ static void dismantle(ferry_site site, ferry_device *device)
     device_destroy(device);
 }
 
+static bool open_parts(ferry_device *device)
+{
+    return streams_open(device) == FERRY_OK && memory_open(device) == FERRY_OK && programs_open(device) == FERRY_OK &&
+           staging_open(device) == FERRY_OK && managed_open(device) == FERRY_OK;
+}
+
+ferry_device *runtime_open_unwatched(ferry_device *owner)
+{
+    ferry_device *device = device_create(&(ferry_open_options){.cache_dir = "off", .copy_threads = 1},
+                                         &(foreign_context){owner->context, owner->hardware->id});
+    if (!device)
+        return NULL;
+    device->settings.memory_limit = 0;
+    device->settings.portable_limits = owner->settings.portable_limits;
+    device->info = owner->info;
+    device->info.is_checked = device->settings.check = false;
+    if (open_parts(device))
+        return device;
+    dismantle(FERRY_NOWHERE, device);
+    return NULL;
+}
+
+void runtime_close_unwatched(ferry_device *device)
+{
+    streams_drain(device, OS_NEVER);
+    dismantle(FERRY_NOWHERE, device);
+}
+
 ferry_device *runtime_open(const ferry_open_options *options, const foreign_context *adopted)
 {
     ferry_device *device = device_create(options, adopted);
     if (!device)
         return NULL;
-    if (check_open(device) != FERRY_OK || observe_open(device) != FERRY_OK || streams_open(device) != FERRY_OK ||
-        memory_open(device) != FERRY_OK || programs_open(device) != FERRY_OK || staging_open(device) != FERRY_OK ||
-        managed_open(device) != FERRY_OK) {
+    if (check_open(device) != FERRY_OK || observe_open(device) != FERRY_OK || !open_parts(device)) {
         dismantle(FERRY_NOWHERE, device);
         return NULL;
     }

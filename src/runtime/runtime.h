@@ -7,4 +7,9 @@
 /* `adopted` is NULL for a context of Ferry's making. NULL, with the error set, on failure. */
 ferry_device *runtime_open(const ferry_open_options *options, const foreign_context *adopted);
 
+/* A device with the limits and the context of `owner`, but no budget, cache or listener, whatever the environment says.
+ * It is not among the open devices, and must be closed first. */
+ferry_device *runtime_open_unwatched(ferry_device *owner);
+void runtime_close_unwatched(ferry_device *device);
+
 #endif

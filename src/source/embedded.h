@@ -6,6 +6,8 @@
 
 /* Named by their paths inside cl/. The last has a NULL name. */
 extern const ferry_header embedded_files[];
+/* Changes whenever one of them does. */
+extern const char embedded_files_digest[];
 
 /* NULL if there is no such file. */
 const char *embedded_text(const char *name);

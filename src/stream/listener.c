@@ -119,6 +119,8 @@ void listeners_hear_synchronised(listener *first, stream_point point)
 
 void listeners_hear_activity(listener *first, const activity *done)
 {
+    if (origin_now().kind == ORIGIN_UNSEEN)
+        return;
     for (listener *each = first; each; each = each->next) {
         if (each->type->acted)
             each->type->acted(each, done);

@@ -1,12 +1,11 @@
 /* Tuning Ferry's own algorithms. */
-#include "algorithms/tuning.h"
+#include "algorithms/catalogue.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "base/numbers.h"
 #include "base/origin.h"
 #include "base/text.h"
 #include "tune/contest.h"
-#include "tune/workloads.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,23 +30,23 @@ typedef struct {
 
 const char *ferry_tunable_algorithm(size_t index)
 {
-    const workload *work = workloads;
-    for (; work->algorithm && index > 0; index--)
-        work++;
-    return work->algorithm;
+    const algorithm *const *each = tunable_algorithms;
+    for (; *each && index > 0; index--)
+        each++;
+    return *each ? (*each)->name : NULL;
 }
 
-static const workload *find_workload(const char *algorithm)
+static const algorithm *find_algorithm(const char *name)
 {
     text names = {0};
-    const workload *work = workloads;
-    for (; work->algorithm && (!algorithm || strcmp(work->algorithm, algorithm) != 0); work++)
-        text_format(&names, "%s%s", work > workloads ? ", " : "", work->algorithm);
-    if (!work->algorithm)
-        error_set(FERRY_ERR_INVALID, "there is no algorithm '%s' to tune. There are: %s", algorithm ? algorithm : "",
+    const algorithm *const *each = tunable_algorithms;
+    for (; *each && (!name || strcmp((*each)->name, name) != 0); each++)
+        text_format(&names, "%s%s", each > tunable_algorithms ? ", " : "", (*each)->name);
+    if (!*each)
+        error_set(FERRY_ERR_INVALID, "there is no algorithm '%s' to tune. There are: %s", name ? name : "",
                   text_view(&names));
     text_free(&names);
-    return work->algorithm ? work : NULL;
+    return *each;
 }
 
 static ferry_status select_variant(contest *match, const choices *chosen, ferry_variant *variant)
@@ -145,17 +144,17 @@ static ferry_status tune(ferry_site site, ferry_device *device, const ferry_tune
                          ferry_tune_result *result)
 {
     library *state = library_of(site, device);
-    const workload *work = state ? find_workload(options->algorithm) : NULL;
-    if (!work || contest_check_amount(".limit_seconds", options->limit_seconds) != FERRY_OK)
+    const algorithm *tuned = state ? find_algorithm(options->algorithm) : NULL;
+    if (!tuned || contest_check_amount(".limit_seconds", options->limit_seconds) != FERRY_OK)
         return ferry_last_status();
     if (options->count > 0 && (options->count < FEWEST_ELEMENTS || options->count > MOST_ELEMENTS))
         return error_set(FERRY_ERR_INVALID, "the count is %zu. Tune on %zu to %zu elements.", options->count,
                          FEWEST_ELEMENTS, MOST_ELEMENTS);
-    const ferry_status status = options->forget ? FERRY_OK : search(site, device, work, options, result);
+    const ferry_status status = options->forget ? FERRY_OK : search(site, device, &tuned->tuning, options, result);
     if (status != FERRY_OK || options->dry_run)
         return status;
-    if (tuning_remember(state, device, work->algorithm, result->winner.settings) != FERRY_OK)
-        return error_prefix("the tuning of %s is not remembered: ", work->algorithm);
+    if (tuning_remember(state, tuned->name, result->winner.settings) != FERRY_OK)
+        return error_prefix("the tuning of %s is not remembered: ", tuned->name);
     return FERRY_OK;
 }
 

@@ -5,5 +5,4 @@ library_sources += files(
   'kernel.c',
   'library.c',
   'specimen.c',
-  'workloads.c',
 )

@@ -15,6 +15,11 @@
  * choose or change Ferry's device. Call it before any use of OpenCL. Exits with 77 if there is no pocl. */
 void strict_select(const char *devices);
 
+/* The compiler reads `wrong` wherever the source has `right`, in each program that has `only_in`, if that is set. */
+typedef struct {
+    const char *only_in, *right, *wrong;
+} strict_miscompile;
+
 typedef struct {
     /* The call with this number, from 1, fails. A failed clFinish also loses the device, as the only failure of it
      * that drivers have. Releases are not counted and never fail. */
@@ -26,6 +31,7 @@ typedef struct {
     bool reject_binaries;
     const char *driver_version; /* binaries of another version are rejected */
     size_t free_memory;         /* all that other programs have left of each device */
+    strict_miscompile miscompile;
 } strict_faults;
 
 /* Replaces the faults and restarts the counts of calls, commands and builds. The strings must stay alive. */
@@ -37,6 +43,9 @@ void strict_lose_devices(void);
 /* While paused, no command starts. */
 void strict_pause(bool paused);
 
+/* While occupied, as by a kernel that fills the device, no launch or fill starts. Copies go on. */
+void strict_occupy(bool occupied);
+
 /* Restarts the sequence that orders independent queues. */
 void strict_seed(uint64_t seed);
 
@@ -47,7 +56,7 @@ typedef struct {
     size_t unfinished_commands;
 
     /* Since strict_set_faults. */
-    uint64_t calls, commands, source_builds, binary_builds, peer_copies;
+    uint64_t calls, commands, launches, source_builds, binary_builds, miscompiles, peer_copies;
     const char *failed_call; /* the first that was made to fail, or NULL */
 } strict_counts;
 

@@ -33,7 +33,7 @@ strict_vendors = meson.current_build_dir() + '/'
 strict_dep = declare_dependency(link_with: strict_icd, include_directories: include_directories('..'))
 strict_support = static_library('strict-support', 'folder.c', 'raw.c', dependencies: [test_dependencies, strict_dep])
 
-foreach name : ['behaviour', 'hardware', 'process', 'reports']
+foreach name : ['behaviour', 'hardware', 'miscompile', 'process', 'reports']
   program = executable(name, name + '.c', link_with: [support, strict_support], dependencies: [test_dependencies, strict_dep])
   test('icd/' + name, program, suite: 'icd', env: test_environment, timeout: 600)
 endforeach

@@ -72,17 +72,40 @@ TEST(a_program_takes_its_winners)
     assert_ok(ferry_close(own));
 }
 
-TEST(the_library_takes_its_winners)
+static void assert_scan_is_tuned_to(ferry_device *own, size_t threads, size_t vectors)
 {
-    ferry_device *own = open_on_released_files();
     assert_ok(ferry_set_family(own, FERRY_FAMILY_PORTABLE));
     const tunable table[] = {{"scan.threads", .most = 1024}, {"scan.vectors", .most = 16}};
     size_t values[2];
     job work;
-    assert_true(job_begin(&work, FERRY_HERE, ferry_default_stream(own), "test"));
+    assert_true(library_begin_job(&work, FERRY_HERE, ferry_default_stream(own), "test"));
     tuning_read(&work, table, 2, values);
     assert_ok(job_end(&work));
-    assert_true(values[0] == 64 && values[1] == 2);
+    assert_true(values[0] == threads && values[1] == vectors);
+}
+
+TEST(the_library_takes_its_winners)
+{
+    ferry_device *own = open_on_released_files();
+    assert_scan_is_tuned_to(own, 64, 2);
+    assert_ok(ferry_close(own));
+}
+
+TEST(those_winners_outlast_new_ones_and_can_be_forgotten)
+{
+    ferry_device *own = open_on_released_files();
+    assert_ok(ferry_set_family(own, FERRY_FAMILY_PORTABLE));
+    assert_ok(tuning_remember(library_of(FERRY_HERE, own), "map", "map.threads=128"));
+    assert_ok(ferry_close(own));
+
+    own = open_in_disguise();
+    assert_scan_is_tuned_to(own, 64, 2);
+    for (size_t i = 0; ferry_tunable_algorithm(i); i++)
+        assert_ok(ferry_tune_library(own, NULL, .algorithm = ferry_tunable_algorithm(i), .forget = true));
+    assert_ok(ferry_close(own));
+
+    own = open_in_disguise();
+    assert_scan_is_tuned_to(own, 0, 0);
     assert_ok(ferry_close(own));
 }
 
@@ -113,6 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(a_program_takes_its_winners),
         scratch_test(the_library_takes_its_winners),
+        scratch_test(those_winners_outlast_new_ones_and_can_be_forgotten),
         scratch_test(measurements_come_back_whole),
     };
     return RUN_TESTS(tests);

@@ -1,8 +1,7 @@
-#include "algorithms/tuning.h"
+#include "algorithms/catalogue.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "tune/axis.h"
-#include "tune/workloads.h"
 
 #include <stdio.h>
 
@@ -21,7 +20,7 @@ static size_t value_of(ferry_device *own, const char *name)
 {
     const tunable table[] = {{name, 1, 1, 1, .most = 99}, {"any.other", .most = 99}};
     job work;
-    assert_true(job_begin(&work, FERRY_HERE, ferry_default_stream(own), "test"));
+    assert_true(library_begin_job(&work, FERRY_HERE, ferry_default_stream(own), "test"));
     size_t values[2];
     tuning_read(&work, table, 2, values);
     assert_ok(job_end(&work));
@@ -32,9 +31,9 @@ TEST(remembered_values_apply_unless_the_user_sets_any_for_that_algorithm)
 {
     ferry_device *own = open_with_own_cache();
     library *attached = library_of(FERRY_HERE, own);
-    assert_ok(tuning_remember(attached, own, "any", "any.size=5"));
-    assert_ok(tuning_remember(attached, own, "scan", "scan.size=6"));
-    assert_ok(tuning_remember(attached, own, "any", "any.size=7"));
+    assert_ok(tuning_remember(attached, "any", "any.size=5"));
+    assert_ok(tuning_remember(attached, "scan", "scan.size=6"));
+    assert_ok(tuning_remember(attached, "any", "any.size=7"));
     assert_int_equal(value_of(own, "any.size"), 7);
     assert_ok(ferry_close(own));
 
@@ -56,11 +55,11 @@ TEST(what_another_release_remembered_is_passed_over_if_it_does_not_fit)
 {
     ferry_device *own = open_with_own_cache();
     library *attached = library_of(FERRY_HERE, own);
-    assert_ok(tuning_remember(attached, own, "any", "any.size=5,any.newer=1"));
+    assert_ok(tuning_remember(attached, "any", "any.size=5,any.newer=1"));
     assert_int_equal(value_of(own, "any.size"), 1);
-    assert_ok(tuning_remember(attached, own, "any", "any.size=5,any.other=100"));
+    assert_ok(tuning_remember(attached, "any", "any.size=5,any.other=100"));
     assert_int_equal(value_of(own, "any.size"), 1);
-    assert_ok(tuning_remember(attached, own, "any", "any.size=5,newer.size=100"));
+    assert_ok(tuning_remember(attached, "any", "any.size=5,newer.size=100"));
     assert_int_equal(value_of(own, "any.size"), 5);
     assert_ok(ferry_close(own));
 }
@@ -81,7 +80,8 @@ TEST(every_parameter_that_is_searched_exists)
     ferry_device *own = ferry_open(NULL);
     uint32_t *arrays = ferry_alloc(own, FERRY_MEM_DEVICE, sizeof *arrays * 2 * COUNT);
     const workload_call call = {FERRY_HERE, ferry_default_stream(own), arrays, arrays + COUNT, COUNT};
-    for (const workload *work = workloads; work->algorithm; work++) {
+    for (const algorithm *const *each = tunable_algorithms; *each; each++) {
+        const workload *work = &(*each)->tuning;
         for (size_t i = 0; i < WORKLOAD_PARAMETERS; i++) {
             if (work->on_cpu[i])
                 check_name(work, &call, work->on_cpu[i]);

@@ -136,6 +136,8 @@ __attribute__((constructor)) static void read_environment(void)
         .refuse_pinning = number_in("STRICT_ICD_REFUSE_PINNING") != 0,
         .reject_binaries = number_in("STRICT_ICD_REJECT_BINARIES") != 0,
         .driver_version = getenv("STRICT_ICD_DRIVER_VERSION"),
+        .miscompile = {getenv("STRICT_ICD_MISCOMPILE_IN"), getenv("STRICT_ICD_MISCOMPILE"),
+                       getenv("STRICT_ICD_MISCOMPILE_AS")},
     };
     strict_seed(number_in("STRICT_ICD_SEED"));
 }

@@ -24,6 +24,7 @@ static pthread_cond_t has_work = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t progressed = PTHREAD_COND_INITIALIZER;
 static list busy_queues;
 static bool is_paused;
+static bool is_full;
 static uint64_t random_state;
 static cl_event latest_running;
 static cl_ulong watched_until; /* when the idle thread that keeps the time will look again; 0 if there is none */
@@ -90,6 +91,8 @@ static cl_event choose(cl_ulong *look_again)
     cl_event chosen = NULL;
     for (list_link *link = busy_queues.first; link; link = link->next) {
         cl_event first = command_at(queue_at(link)->commands.first);
+        if (is_full && (first->type == CL_COMMAND_NDRANGE_KERNEL || first->type == CL_COMMAND_FILL_BUFFER))
+            continue;
         const cl_ulong start = start_time(first, now);
         if (start > now)
             *look_again = earlier(*look_again, start);
@@ -243,6 +246,13 @@ void strict_pause(bool paused)
 {
     LOCK_UNTIL_RETURN;
     is_paused = paused;
+    pthread_cond_signal(&has_work);
+}
+
+void strict_occupy(bool occupied)
+{
+    LOCK_UNTIL_RETURN;
+    is_full = occupied;
     pthread_cond_signal(&has_work);
 }
 

@@ -176,5 +176,6 @@ cl_int launch_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                       uses, use_count, .run = run_launch, .discard = discard_launch,
                                       .work = plan(kernel, dimensions, offset, threads, block)});
     free(uses);
+    counts.launches += code == CL_SUCCESS;
     return code;
 }

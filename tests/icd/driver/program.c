@@ -91,6 +91,22 @@ static cl_program create_from_binary(cl_context context, cl_uint device_count, c
     return deliver(program, CL_SUCCESS, code_out);
 }
 
+/* The source as the compiler reads it, for free(). */
+static char *misread(const char *source)
+{
+    const strict_miscompile fault = faults.miscompile;
+    if (!fault.right || !*fault.right || !fault.wrong || !strstr(source, fault.right) ||
+        (fault.only_in && !strstr(source, fault.only_in)))
+        return duplicate_text(source);
+    counts.miscompiles++;
+    char *read = allocate_zeroed(strlen(source) * (1 + strlen(fault.wrong)) + 1);
+    char *end = read;
+    for (const char *found; (found = strstr(source, fault.right)); source = found + strlen(fault.right))
+        end = stpcpy(mempcpy(end, source, (size_t)(found - source)), fault.wrong);
+    stpcpy(end, source);
+    return read;
+}
+
 static cl_int build_program(cl_program program, cl_uint device_count, const cl_device_id *devices, const char *options,
                             void (*notify)(cl_program, void *), void *user)
 {
@@ -109,9 +125,11 @@ static cl_int build_program(cl_program program, cl_uint device_count, const cl_d
     }
     ++*(program->from_binary ? &counts.binary_builds : &counts.source_builds);
 
+    char *source = misread(program->source);
     pthread_mutex_unlock(&driver_lock);
-    code = backend_build(device->model, program->source, program->options, &program->backing, &program->log);
+    code = backend_build(device->model, source, program->options, &program->backing, &program->log);
     pthread_mutex_lock(&driver_lock);
+    free(source);
     program->status = code == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     if (code == CL_SUCCESS)
         program->built_for = device_count > 0 ? devices_from(device_count, devices) : program->devices;

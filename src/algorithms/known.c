@@ -1,0 +1,97 @@
+#include "algorithms/known.h"
+
+#include "algorithms/types.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+uint64_t known_noise(uint64_t index)
+{
+    uint64_t bits = (index + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 32) * 0xD6E8FEB86659FD93U;
+    return bits ^ bits >> 32;
+}
+
+void known_set(const known_array *array, size_t index, known_number value)
+{
+    if (index >= array->count)
+        return;
+    const size_t bytes = ferry_type_size(array->type);
+    if (array->type == FERRY_F32)
+        ((float *)array->elements)[index] = (float)value.real;
+    else if (array->type == FERRY_F64)
+        ((double *)array->elements)[index] = value.real;
+    else if (bytes == 1)
+        ((uint8_t *)array->elements)[index] = (uint8_t)value.whole;
+    else if (bytes == 2)
+        ((uint16_t *)array->elements)[index] = (uint16_t)value.whole;
+    else if (bytes == 4)
+        ((uint32_t *)array->elements)[index] = (uint32_t)value.whole;
+    else
+        ((uint64_t *)array->elements)[index] = value.whole;
+}
+
+known_number known_get(const known_array *array, size_t index)
+{
+    const void *all = array->elements;
+    switch (index < array->count ? array->type : FERRY_UNTYPED) {
+    case FERRY_I8:
+        return known_of(((const int8_t *)all)[index]);
+    case FERRY_U8:
+        return known_of(((const uint8_t *)all)[index]);
+    case FERRY_I16:
+        return known_of(((const int16_t *)all)[index]);
+    case FERRY_U16:
+        return known_of(((const uint16_t *)all)[index]);
+    case FERRY_I32:
+        return known_of(((const int32_t *)all)[index]);
+    case FERRY_U32:
+        return known_of(((const uint32_t *)all)[index]);
+    case FERRY_I64:
+        return known_of(((const int64_t *)all)[index]);
+    case FERRY_U64:
+        return (known_number){((const uint64_t *)all)[index], (double)((const uint64_t *)all)[index]};
+    case FERRY_F32:
+        return (known_number){.real = ((const float *)all)[index]};
+    case FERRY_F64:
+        return (known_number){.real = ((const double *)all)[index]};
+    default:
+        return known_of(0);
+    }
+}
+
+static bool is_less(ferry_type type, known_number a, known_number b)
+{
+    if (type_is_real(type))
+        return a.real < b.real;
+    return type_is_signed_integer(type) ? (int64_t)a.whole < (int64_t)b.whole : a.whole < b.whole;
+}
+
+bool known_beats(ferry_type type, ferry_operator op, known_number b, known_number a)
+{
+    return op == FERRY_OP_MIN ? is_less(type, b, a) : is_less(type, a, b);
+}
+
+known_number known_combine(ferry_type type, ferry_operator op, known_number a, known_number b)
+{
+    if (op == FERRY_OP_SUM)
+        return (known_number){a.whole + b.whole, a.real + b.real};
+    return known_beats(type, op, b, a) ? b : a;
+}
+
+bool known_are_near(ferry_type type, known_number a, known_number b, double tolerance)
+{
+    return type_is_real(type) ? a.real - b.real <= tolerance && b.real - a.real <= tolerance : a.whole == b.whole;
+}
+
+known_words known_in_words(ferry_type type, known_number value)
+{
+    known_words words;
+    if (type_is_real(type))
+        (void)snprintf(words.digits, sizeof words.digits, "%.9g", value.real);
+    else if (type_is_signed_integer(type))
+        (void)snprintf(words.digits, sizeof words.digits, "%" PRId64, (int64_t)value.whole);
+    else
+        (void)snprintf(words.digits, sizeof words.digits, "%" PRIu64, value.whole);
+    return words;
+}

@@ -1,0 +1,56 @@
+#include "algorithms/bins.h"
+#include "algorithms/proofs/proofs.h"
+#include "algorithms/types.h"
+#include "base/numbers.h"
+
+/* More than local memory ever holds, so further bins would take the same program. */
+#define MOST_BINS ((size_t)16385)
+#define BINS_OF_A_BYTE ((size_t)100)
+
+static const void *upload_edges(proof *trial, ferry_type type, size_t bins)
+{
+    const known_array edges = proof_array(trial, type, bins + 1);
+    for (size_t k = 0; k <= bins; k++)
+        known_set(&edges, k, known_of((int64_t)k));
+    return proof_upload(trial, &edges);
+}
+
+/* Samples are whole numbers from 0 on, and some are past the last bin. */
+static void check(proof *trial, ferry_histogram_options call, size_t bin_width, size_t count)
+{
+    const size_t most = type_is_real(call.type) ? SIZE_MAX : (size_t)type_greatest_integer(call.type);
+    const size_t end = smaller(call.bins * bin_width + 3, most);
+    const known_array samples = proof_array(trial, call.type, count);
+    const known_array counts = proof_array(trial, call.count_type ? call.count_type : FERRY_U32, call.bins);
+    for (size_t i = 0; i < count; i++) {
+        const size_t sample = known_noise(i) % end;
+        known_set(&samples, i, known_of((int64_t)sample));
+        known_set(&counts, sample / bin_width, known_of((int64_t)known_get(&counts, sample / bin_width).whole + 1));
+    }
+    call.in = proof_upload(trial, &samples);
+    call.count = count;
+    call.counts = proof_room(trial, counts.type, call.bins);
+    proof_call(trial, &call);
+    proof_expect(trial, "bin", call.counts, &counts, 0);
+}
+
+void prove_histogram(proof *trial, const void *options)
+{
+    const ferry_histogram_options *like = options;
+    const bin_layout *layout = trial->hints.plan;
+    const size_t bin_width = layout->rule == INTEGER_BINS || layout->rule == REAL_BINS ? 2 : 1;
+    const bool is_byte = ferry_type_size(like->type) == 1;
+    /* Up to this many take the same program as one. */
+    const size_t least_bins = 16;
+    ferry_histogram_options call = {.struct_size = sizeof call,
+                                    .type = like->type,
+                                    .bins =
+                                        is_byte ? BINS_OF_A_BYTE : smaller(larger(like->bins, least_bins), MOST_BINS),
+                                    .count_type = like->count_type};
+    if (layout->rule == EDGE_BINS)
+        call.edges = upload_edges(trial, call.type, call.bins);
+    else
+        call.high = (double)(call.bins * bin_width);
+    check(trial, call, bin_width, 1000 + RAGGED_END);
+    check(trial, call, bin_width, 2 * trial->hints.span + RAGGED_END);
+}
