@@ -29,9 +29,12 @@ static const struct {
         .quirks.understates_block_limit = true,
         .quirks.argument_info_needs_a_parameter = true,
     },
-    {EVERY_POCL, .first_version = 7, .quirks.crashes_on_dying_sub_buffers = true,
-     .quirks.reloads_after_barriers = true},
-    {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true},
+    {EVERY_POCL, .first_version = 7, .quirks.binary_spoils_variables = true,
+     .quirks.crashes_on_dying_sub_buffers = true, .quirks.reloads_after_barriers = true},
+    /* 4 is the first to claim program-scope variables. It is taken to treat them as 7 does. */
+    {EVERY_POCL, .first_version = 4, .quirks.crashes_on_boxes_in_sub_buffers = true,
+     .quirks.binary_spoils_variables = true},
+    {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.copies_program_variables = true},
     {.platform = "rusticl", .cpu_only = true, .quirks.mishandles_null_buffers = true, .quirks.emulates_gpu = true},
     {.platform = "rusticl", .quirks.mishandles_null_buffers = true},
     {.platform = "clvk", .quirks.mishandles_null_buffers = true}, /* read in its source, not measured */

@@ -29,6 +29,10 @@ typedef struct {
     bool argument_info_needs_a_parameter;
     /* Asking for a program's binary compiles each of its kernels, which otherwise waits for that kernel's launch. */
     bool binary_compiles_every_kernel;
+    /* Asking for the binary leaves the program's variables without their initial values. */
+    bool binary_spoils_variables;
+    /* Each kernel has its own copy of the program's variables, and so has each kind of grid that it is compiled for. */
+    bool copies_program_variables;
     /* The first launch of a kernel with each shape of block compiles it again, for 50 ms or more. */
     bool compiles_for_each_block;
     /* It refuses a NULL buffer as an argument, or reads through one on a path that the kernel does not take. */

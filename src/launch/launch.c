@@ -47,6 +47,8 @@ static ferry_status check_shape(launch_command *launch)
         status = grid_resolve_for_launch(&launch->grid, launch->kernel, local_bytes > 0);
     if (status == FERRY_OK)
         status = collectives_check(kernel, &launch->grid);
+    if (status == FERRY_OK && kernel->signature->conduct.keeps_state)
+        status = kernel_check_state(kernel, &launch->grid);
     return status == FERRY_OK ? FERRY_OK : error_prefix("kernel '%s': ", kernel->info.name);
 }
 

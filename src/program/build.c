@@ -164,9 +164,11 @@ static ferry_status load_or_compile(const compiler *with, const char *code, cons
     compiler_macros_recall(with, &job.known);
     const ferry_status status =
         with_offsets ? compile_with_offsets(&job, with_offsets, built) : compile_and_describe(&job, built);
+    const bool may_keep_state = signatures_keep_state(with_offsets ? with_offsets : &built->signatures) ||
+                                (job.read.doubt && strstr(with->options, "-cl-std="));
     outline_free(&job.read);
     predefined_free(&job.known);
-    if (status == FERRY_OK)
+    if (status == FERRY_OK && !(may_keep_state && with->device->quirks->binary_spoils_variables))
         store(with, &key, built, has_entry);
     return status;
 }
@@ -200,7 +202,7 @@ ferry_status build_spirv(const compiler *with, const spirv_module *module, built
     if (status == FERRY_ERR_BUILD)
         return error_set(status, "the driver of %s does not accept this SPIR-V. spirv-val may say why.\n%s",
                          with->device->info.name, text_view(&built->log));
-    if (status == FERRY_OK)
+    if (status == FERRY_OK && !(signatures_keep_state(&signatures) && with->device->quirks->binary_spoils_variables))
         store(with, &key, built, has_entry);
     return status;
 }

@@ -20,6 +20,7 @@ struct ferry_program {
     ferry_kernel **kernels;
     os_mutex variants_lock;
     atomic_bool offsets_are_settled;
+    _Atomic uint64_t state_owner; /* a hash of the first launch that used its variables, or 0 */
 };
 
 /* Makes a kernel for each of the program's signatures. Call kernels_destroy even if it fails. */

@@ -6,6 +6,7 @@
 #include "signature/types.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signature)
 {
@@ -105,6 +106,25 @@ void kernel_release_copy(ferry_kernel *copy)
 size_t kernel_parameter_alignment(const ferry_kernel *kernel, size_t index)
 {
     return larger(1, kernel->signature->parameters[index].alignment);
+}
+
+ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *grid)
+{
+    if (!kernel->device->quirks->copies_program_variables)
+        return FERRY_OK;
+    /* The driver compiles apart for a grid with an offset, and for one with a long side. */
+    const bool is_long = larger(grid->threads[0], larger(grid->threads[1], grid->threads[2])) >= UINT16_MAX;
+    const size_t form[] = {(uintptr_t)kernel, grid->block[0], grid->block[1],
+                           grid->block[2],    is_long,        grid->offset[0] || grid->offset[1] || grid->offset[2]};
+    uint64_t launch = 0;
+    memcpy(&launch, hash_of(form, sizeof form).bytes, sizeof launch);
+    uint64_t first = 0;
+    if (atomic_compare_exchange_strong(&kernel->program->state_owner, &first, launch) || first == launch)
+        return FERRY_OK;
+    return error_set(FERRY_ERR_UNSUPPORTED,
+                     "it uses a program-scope or static variable, of which %s %s keeps a copy for each kernel and each "
+                     "shape of launch, and an earlier launch had another. Pass the data in a buffer.",
+                     kernel->device->info.platform, kernel->device->info.driver_version);
 }
 
 static void report_unknown(const ferry_program *program, const char *name)

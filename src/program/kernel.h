@@ -46,6 +46,10 @@ void kernel_release_copy(ferry_kernel *copy);
 /* The alignment of what a pointer parameter points to, be it a struct. At least 1. */
 size_t kernel_parameter_alignment(const ferry_kernel *kernel, size_t index);
 
+/* For a kernel whose conduct keeps state. Refuses a launch that the driver would give other copies of the program's
+ * variables than the first such launch had. `grid` has been resolved. */
+ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *grid);
+
 /* The variant for pointers into the middle of an allocation, built on first need. `*variant` is NULL, with FERRY_OK
  * and no error set, if this kernel's source cannot be rewritten. */
 ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant);

@@ -55,11 +55,7 @@ static ferry_status build_variants(ferry_program *program, bool moves_state)
 
 ferry_status kernels_prepare_offsets(ferry_program *program)
 {
-    for (size_t i = 0; i < program->info.kernel_count; i++) {
-        if (program->kernels[i]->signature->conduct.keeps_state)
-            return build_variants(program, true);
-    }
-    return FERRY_OK;
+    return signatures_keep_state(&program->plain.signatures) ? build_variants(program, true) : FERRY_OK;
 }
 
 static ferry_status settle_once(ferry_program *program)

@@ -150,6 +150,15 @@ const kernel_signature *signatures_find(const signature_list *signatures, const 
                              : NULL;
 }
 
+bool signatures_keep_state(const signature_list *signatures)
+{
+    for (size_t i = 0; i < signatures->count; i++) {
+        if (signatures->kernels[i].conduct.keeps_state)
+            return true;
+    }
+    return false;
+}
+
 size_t signature_buffer_count(const kernel_signature *kernel)
 {
     size_t count = 0;

@@ -72,6 +72,8 @@ static inline bool parameter_is_buffer(const ferry_parameter *parameter)
  * memory. */
 char *parameter_declare(const ferry_parameter *parameter, const char *type);
 
+bool signatures_keep_state(const signature_list *signatures);
+
 size_t signature_buffer_count(const kernel_signature *kernel);
 
 #endif

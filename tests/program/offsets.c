@@ -3,6 +3,7 @@
 #include "support/testing.h"
 
 #include <pthread.h>
+#include <string.h>
 
 static ferry_program *build_awkward_kernels(void)
 {
@@ -72,18 +73,28 @@ TEST(variables_that_outlive_a_launch_exist_once)
                                  "int count(void) { static global int calls; return ++calls; }\n"
                                  "kernel void skip(void) { issued += 10; }\n"
                                  "kernel void ticket(global int *out) { *out = ++issued + 1000 * count(); }\n";
-    if (!ferry_build_text(device, "global int n; kernel void k(int by) { n += by; }", "-cl-std=CL2.0"))
+    const char *least = "global int n; kernel void k(int by) { n += by; }";
+    const char *standard = ferry_build_text(device, least, "-cl-std=CL2.0") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+    if (!ferry_build_text(device, least, standard))
         skip(); /* OpenCL C 1.2 has none */
-    ferry_program *program = ferry_build_text(device, source, "-cl-std=CL2.0");
+    ferry_program *program = ferry_build_text(device, source, standard);
     int *slots = ferry_alloc(device, FERRY_MEM_DEVICE, 3 * sizeof *slots);
     ferry_kernel *ticket = ferry_kernel_get(program, "ticket");
     assert_ok(ferry_launch(stream, ticket, ferry_exactly(1), slots + 1));
     assert_ok(ferry_launch(stream, ticket, ferry_exactly(1), slots));
-    assert_ok(ferry_launch(stream, ferry_kernel_get(program, "skip"), ferry_exactly(1)));
+    ferry_kernel *other = ferry_kernel_get(program, "skip");
+    /* The strict driver hides which pocl it runs on. */
+    const bool is_shared = !device->quirks->copies_program_variables && !strstr(device->info.name, "Strict");
+    if (is_shared) {
+        assert_ok(ferry_launch(stream, other, ferry_exactly(1)));
+    } else if (device->quirks->copies_program_variables) {
+        assert_refused(stream, ferry_launch(stream, other, ferry_exactly(1)), FERRY_ERR_UNSUPPORTED, "keeps a copy");
+        assert_refused(stream, ferry_launch(stream, ticket, ferry_blocks(1, 2), slots), FERRY_ERR_UNSUPPORTED, "copy");
+    }
     assert_ok(ferry_launch(stream, ticket, ferry_exactly(1), slots + 2));
     int tickets[3];
     assert_ok(ferry_copy_wait(stream, tickets, slots, sizeof tickets));
-    assert_memory_equal(tickets, ((int[]){2102, 1101, 3113}), sizeof tickets);
+    assert_memory_equal(tickets, ((int[]){2102, 1101, is_shared ? 3113 : 3103}), sizeof tickets);
     assert_error(ferry_tune(stream, ticket, ferry_exactly(1), NULL, .args = {ferry_arg_of(slots)}), FERRY_ERR_INVALID,
                  "program-scope or static variable");
     assert_ok(ferry_free(slots));
