@@ -68,6 +68,7 @@ typedef struct ferry_device_info {
     const char *register_limit_option;
     bool has_async_copy;       /* kernels can copy from global to local memory without passing through registers */
     bool has_f64_matrix_units; /* with inline PTX, in the shapes that the library's product uses */
+    bool has_real_addresses;   /* opened with `real_addresses` */
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.
@@ -127,6 +128,12 @@ typedef struct ferry_open_options {
      * stands for the process id. If it cannot be written, the open fails, or later the close. */
     const char *trace;
     ferry_profile_mode profile; /* FERRY_PROFILE=1 is FERRY_PROFILE_REPORT */
+    unsigned reserved;          /* ignored */
+    /* FERRY_REAL_ADDRESSES: a device, mapped or managed pointer means the same inside a kernel, so memory may hold
+     * pointers. A use after free is then caught only until the memory is reused, a CPU's device memory does not fault
+     * when the host touches it, and managed memory stays on the host, as mapped memory does. A device that cannot do
+     * this fails the open with FERRY_ERR_UNSUPPORTED. */
+    bool real_addresses;
 } ferry_open_options;
 
 /* ferry_open_with(.selector = "gpu", .memory_limit = 1 << 30) */

@@ -55,11 +55,21 @@ FERRY_API ferry_grid ferry_grid_with_offset(ferry_grid grid, size_t x, size_t y,
 /* The most arguments in one launch. */
 #define FERRY_MAX_ARGUMENTS 64
 
-/* Queues a kernel and returns at once; the first launch with a pointer into the middle of an allocation compiles.
+/* Queues a kernel and returns at once, but the first launch with a pointer into an allocation may compile.
  * An argument that does not fit its parameter is refused by name, nothing runs, and the stream fails. */
 FERRY_API ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_kernel *kernel,
                                             ferry_grid grid, const ferry_arg *args, size_t count);
 #define ferry_launch_args(...) ferry_launch_args_at(FERRY_HERE, __VA_ARGS__)
+
+/* For several launches on one array, which would each ship it. Takes a ferry_in, ferry_out or ferry_inout, and returns
+ * the pointer to use in such ranges until ferry_unbind: the array's own if this device's kernels reach it, and
+ * otherwise scratch memory, to which an upload is queued. NULL, and the stream fails, on failure. */
+FERRY_API void *ferry_bind_at(ferry_site site, ferry_stream *stream, ferry_arg range);
+#define ferry_bind(...) ferry_bind_at(FERRY_HERE, __VA_ARGS__)
+
+/* If `bound` is not the range's own pointer, queues its download, unless the range is a ferry_in, and frees it. */
+FERRY_API ferry_status ferry_unbind_at(ferry_site site, ferry_stream *stream, void *bound, ferry_arg range);
+#define ferry_unbind(...) ferry_unbind_at(FERRY_HERE, __VA_ARGS__)
 
 /* ferry_launch(stream, kernel, grid, arguments...) takes 0 to 64 arguments, each evaluated once: numbers, pointers from
  * ferry_alloc or into such memory, and what <ferry/arguments.h> makes. ferry_launch_at takes a call site first. */

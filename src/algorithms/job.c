@@ -71,18 +71,46 @@ bool job_check_integer_type(job *work, const char *what, ferry_type type)
     return job_ok(work);
 }
 
-void *job_scratch(job *work, size_t bytes)
+static bool has_room_for_scratch(job *work)
 {
     if (work->scratch_count == JOB_MAX_SCRATCH)
         job_refuse(work, FERRY_ERR_LIMIT, "it needs more than %d temporary arrays.", JOB_MAX_SCRATCH);
-    if (!job_ok(work))
-        return NULL;
-    void *memory = ferry_scratch_at(work->site, work->stream, bytes);
+    return job_ok(work);
+}
+
+static void *keep_scratch(job *work, void *memory)
+{
     if (memory)
         work->scratch[work->scratch_count++] = memory;
     else
         work->status = ferry_last_status();
     return memory;
+}
+
+void *job_scratch(job *work, size_t bytes)
+{
+    return has_room_for_scratch(work) ? keep_scratch(work, ferry_scratch_at(work->site, work->stream, bytes)) : NULL;
+}
+
+void *job_bind(job *work, ferry_arg range)
+{
+    if (!has_room_for_scratch(work))
+        return NULL;
+    void *bound = NULL;
+    WITH_ORIGIN (ORIGIN_STEP, work->name)
+        bound = ferry_bind_at(work->site, work->stream, range);
+    return bound == range.as.pointer ? bound : keep_scratch(work, bound);
+}
+
+void job_unbind(job *work, void *bound, ferry_arg range)
+{
+    for (size_t i = 0; i < work->scratch_count && job_ok(work); i++) {
+        if (work->scratch[i] == bound) {
+            work->scratch[i] = NULL;
+            WITH_ORIGIN (ORIGIN_STEP, work->name)
+                work->status = ferry_unbind_at(work->site, work->stream, bound, range);
+        }
+    }
 }
 
 void job_zero(job *work, void *memory, size_t bytes)

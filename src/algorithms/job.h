@@ -80,6 +80,9 @@ bool job_check_integer_type(job *work, const char *what, ferry_type type);
 
 /* Device memory that lasts until job_end. NULL once the job has failed. */
 void *job_scratch(job *work, size_t bytes);
+/* ferry_bind and ferry_unbind. What is still bound at job_end is freed, and not brought back. */
+void *job_bind(job *work, ferry_arg range);
+void job_unbind(job *work, void *bound, ferry_arg range);
 void job_zero(job *work, void *memory, size_t bytes);
 void job_copy(job *work, void *to, const void *from, size_t bytes);
 

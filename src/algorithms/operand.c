@@ -113,13 +113,24 @@ bool operand_check_same_or_apart(job *work, const operand *a, const operand *b)
     return job_ok(work);
 }
 
+static ferry_arg given_range(const operand *array)
+{
+    static const ferry_arg_kind kinds[] = {
+        [OPERAND_READ] = FERRY_ARG_IN, [OPERAND_WRITE] = FERRY_ARG_OUT, [OPERAND_UPDATE] = FERRY_ARG_INOUT};
+    return ferry_arg_memory(kinds[array->use], array->given, FERRY_UNTYPED, 1, bytes_of(array));
+}
+
 void operand_ship(job *work, operand *array)
 {
     if (!array->is_shipped)
         return;
-    array->address = job_scratch(work, bytes_of(array));
-    if (array->use != OPERAND_WRITE)
-        job_copy(work, array->address, array->given, bytes_of(array));
+    array->address = job_bind(work, given_range(array));
+    /* The algorithm itself wants a copy of what kernels could reach. */
+    if (array->address == array->given) {
+        array->address = job_scratch(work, bytes_of(array));
+        if (array->use != OPERAND_WRITE)
+            job_copy(work, array->address, array->given, bytes_of(array));
+    }
 }
 
 void operand_ship_beside(job *work, operand *array, const operand *shipped)
@@ -133,7 +144,7 @@ void operand_ship_beside(job *work, operand *array, const operand *shipped)
 void operand_return(job *work, const operand *array)
 {
     if (array->is_shipped && array->use != OPERAND_READ)
-        job_copy(work, array->given, array->address, bytes_of(array));
+        job_unbind(work, array->address, given_range(array));
 }
 
 ferry_arg operand_range(const operand *array, ferry_arg_kind kind)

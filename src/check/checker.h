@@ -2,9 +2,9 @@
 #ifndef FERRY_CHECK_CHECKER_H
 #define FERRY_CHECK_CHECKER_H
 
+#include "driver/layout.h"
 #include "memory/allocation.h"
 #include "stream/listener.h"
-#include "transfer/layout.h"
 
 /* The bytes that one range of a command is sure to touch. */
 typedef struct {
@@ -37,6 +37,6 @@ void written_note(const command *record);
 void written_forget(allocation *freed);
 
 /* kernels.c: runs a launch, and looks at what the kernel did round its arguments. */
-ferry_status kernels_run_inspected(command *record, command_turn *turn);
+ferry_status kernels_run_inspected(const command *record, command_turn *turn);
 
 #endif

@@ -278,8 +278,8 @@ ferry_status order_vet(const command *record, stream_point point)
     os_lock(&lock);
     track *own = track_of(point.stream);
     /* Here, where running out of memory can refuse the command: to forget an order would invent a race. */
-    const bool has_order =
-        own && (record->type->kind != COMMAND_AFTER || join_clock(own, point.number, command_describe(record).awaited));
+    const bool has_order = own && (record->type->kind != COMMAND_AFTER ||
+                                   join_clock(own, point.number, command_describe(record, NULL).awaited));
     ferry_status status = has_order ? FERRY_OK : error_out_of_host_memory();
     for (size_t i = 0; own && i < record->range_count && status == FERRY_OK; i++) {
         const footprint print = footprint_of(record, i);
@@ -320,8 +320,8 @@ static void verify_before_write(const footprint *print)
 /* Kernels write the other kinds of memory that the host can touch, where no range may have been declared. */
 static bool is_plain_host_memory(const command_range *range)
 {
-    const allocation *owner = range->resource && range->address ? allocation_find(range->address) : NULL;
-    return range->host && (!owner || owner->kind == FERRY_MEM_PINNED);
+    const allocation *owner = range->storage && range->address ? allocation_find(range->address) : NULL;
+    return range_is_on_host(range) && (!owner || owner->kind == FERRY_MEM_PINNED);
 }
 
 static void remember(track *own, const use *added)
@@ -359,10 +359,11 @@ static void remember(track *own, const use *added)
 static void note_range(track *own, const command *record, size_t range, use *added)
 {
     added->print = footprint_of(record, range);
-    if (extent_bytes(added->print.shape) == 0)
+    /* What is taken has been read by the time that the call returns. */
+    if (extent_bytes(added->print.shape) == 0 || record->ranges[range].is_taken)
         return;
-    added->reach = (uintptr_t)record->ranges[range].address - record->ranges[range].lead;
-    added->reach_bytes = record->ranges[range].lead + record->ranges[range].bytes;
+    added->reach = (uintptr_t)record->ranges[range].address - range_lead(&record->ranges[range]);
+    added->reach_bytes = range_lead(&record->ranges[range]) + record->ranges[range].bytes;
     const bool is_on_host = is_plain_host_memory(&record->ranges[range]);
     if (is_on_host && added->print.writes)
         verify_before_write(&added->print);

@@ -27,7 +27,7 @@ static os_mutex lock = OS_MUTEX_INIT;
 
 static allocation *device_allocation_of(const command_range *range)
 {
-    allocation *owner = range->buffer && range->address ? allocation_find(range->address) : NULL;
+    allocation *owner = !range_is_on_host(range) && range->address ? allocation_find(range->address) : NULL;
     return owner && owner->kind == FERRY_MEM_DEVICE && owner->device->info.is_checked && !owner->is_exposed ? owner
                                                                                                             : NULL;
 }
@@ -35,7 +35,7 @@ static allocation *device_allocation_of(const command_range *range)
 static stretch stretch_of(const allocation *owner, const command_range *range)
 {
     const size_t start = (size_t)(range->address - owner->base);
-    return (stretch){start - range->lead, start + range->bytes};
+    return (stretch){start - range_lead(range), start + range->bytes};
 }
 
 static void add_stretch(struct written_bytes *written, stretch added)
@@ -79,14 +79,14 @@ static size_t unwritten_in_source(const command *copy, size_t *first)
     os_lock(&lock);
     const size_t written = count_written(owner->written, stretch_of(owner, from), first);
     os_unlock(&lock);
-    return from->has_gaps && written > 0 ? 0 : from->bytes - written;
+    return from->reach == RANGE_WITH_GAPS && written > 0 ? 0 : from->bytes - written;
 }
 
 ferry_status written_vet(const command *record)
 {
     size_t first = 0;
-    const bool downloads =
-        record->type->kind == COMMAND_COPY && (record->ranges[0].host || command_describe(record).feeds_download);
+    const bool downloads = record->type->kind == COMMAND_COPY &&
+                           (range_is_on_host(&record->ranges[0]) || command_describe(record, NULL).feeds_download);
     const size_t unwritten = downloads ? unwritten_in_source(record, &first) : 0;
     if (unwritten == 0)
         return FERRY_OK;

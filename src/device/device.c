@@ -2,12 +2,10 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
-#include "device/context.h"
-#include "device/discovery.h"
-#include "device/partition.h"
 #include "device/selector.h"
 #include "driver/codes.h"
-#include "os/signals.h"
+#include "driver/discovery.h"
+#include "driver/partition.h"
 
 #include <stdlib.h>
 
@@ -47,6 +45,7 @@ static void apply_settings(ferry_device *device)
     device->quirks = device->hardware->quirks;
     device->info = device->hardware->info;
     device->info.is_checked = device->settings.check;
+    device->info.has_real_addresses = device->settings.real_addresses;
     if (device->settings.check)
         device->info.largest_allocation -= 2 * GUARD_BYTES;
     if (device->settings.discrete || device->settings.check)
@@ -55,30 +54,29 @@ static void apply_settings(ferry_device *device)
         hold_to_portable_limits(&device->info);
 }
 
-static ferry_status create_context(ferry_device *device)
+static ferry_status adopt(ferry_device *device, const ferry_open_options *options, const foreign_context *given)
 {
-    const hardware *chosen = device->hardware;
-    cl_int code = CL_SUCCESS;
-    os_signals_note();
-    if (!device->context)
-        device->context = context_acquire(chosen, device->settings.shared_context, &code);
-    if (code == CL_SUCCESS)
-        device->service_queue = cl.CreateCommandQueue(device->context, chosen->id, 0, &code);
-    os_signals_restore();
-    if (driver_check(code, "open it") != FERRY_OK)
-        return error_prefix("%s: ", device->info.name);
-    return FERRY_OK;
+    if ((options->selector && *options->selector) || options->first_compute_unit || options->compute_units ||
+        options->shared_context)
+        return error_set(FERRY_ERR_INVALID, "an adopted context has chosen its device already. Leave out selector, "
+                                            "first_compute_unit, compute_units and shared_context.");
+    const ferry_status status = foreign_context_adopt(&device->driver, given, &device->settings.shared_context);
+    device->hardware = device->driver.hardware;
+    return status;
 }
 
 static ferry_status set_up(ferry_device *device, const ferry_open_options *options, const foreign_context *adopted)
 {
     ferry_status status = settings_read(&device->settings, options);
     if (status == FERRY_OK)
-        status = adopted ? adoption_begin(device, adopted, options) : choose_hardware(device, options);
+        status = adopted ? adopt(device, options, adopted) : choose_hardware(device, options);
     if (status != FERRY_OK)
         return status;
     apply_settings(device);
-    return create_context(device);
+    device->driver.hardware = device->hardware;
+    if (context_open(&device->driver, device->settings.shared_context, device->settings.real_addresses) != FERRY_OK)
+        return error_prefix("%s: ", device->info.name);
+    return FERRY_OK;
 }
 
 ferry_device *device_create(const ferry_open_options *options, const foreign_context *adopted)
@@ -99,13 +97,7 @@ ferry_device *device_create(const ferry_open_options *options, const foreign_con
 
 void device_destroy(ferry_device *device)
 {
-    if (device->service_queue) {
-        cl.Finish(device->service_queue);
-        cl.ReleaseCommandQueue(device->service_queue);
-    }
-    adoption_end(device);
-    if (device->context)
-        context_release(device->context);
+    context_close(&device->driver);
     failure_release(device->lost);
     settings_free(&device->settings);
     free(device);

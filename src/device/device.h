@@ -4,24 +4,19 @@
 
 #include "base/error.h"
 #include "base/list.h"
-#include "device/adoption.h"
 #include "device/settings.h"
-#include "driver/capabilities.h"
+#include "driver/context.h"
+#include "driver/foreign.h"
 
 #include <stdatomic.h>
-
-/* On a checked device, each buffer has this much before it and after it, beside the budget. */
-#define GUARD_BYTES ((size_t)4096)
 
 struct ferry_device {
     ferry_device_info info; /* the hardware's, as the settings change it */
     const hardware *hardware;
-    hardware *adopted_hardware; /* the same, and its own, if the context is the application's */
+
     const driver_quirks *quirks;
     device_settings settings;
-    cl_context context;
-    /* For Ferry's own short commands, which must not queue behind a user's kernel. */
-    cl_command_queue service_queue;
+    driver_context driver;
     _Atomic(failure *) lost;
 
     struct listener *listeners;

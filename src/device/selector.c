@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "device/discovery.h"
+#include "driver/discovery.h"
 #include "os/process.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef FERRY_DEVICE_SELECTOR_H
 #define FERRY_DEVICE_SELECTOR_H
 
-#include "device/discovery.h"
+#include "driver/discovery.h"
 
 typedef struct {
     size_t count;

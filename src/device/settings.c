@@ -107,6 +107,7 @@ ferry_status settings_read(device_settings *settings, const ferry_open_options *
         .portable_limits = options->portable_limits,
         .shared_context = options->shared_context,
         .check = options->check,
+        .real_addresses = options->real_addresses,
         .explicit_access = options->explicit_access,
         .copy_threads = options->copy_threads,
     };
@@ -118,6 +119,7 @@ ferry_status settings_read(device_settings *settings, const ferry_open_options *
                           read_switch("FERRY_LIMITS", "portable", "device", &settings->portable_limits) == FERRY_OK &&
                           read_switch("FERRY_EXPLICIT_ACCESS", "1", "0", &settings->explicit_access) == FERRY_OK &&
                           read_switch("FERRY_CHECK", "1", "0", &settings->check) == FERRY_OK &&
+                          read_switch("FERRY_REAL_ADDRESSES", "1", "0", &settings->real_addresses) == FERRY_OK &&
                           read_observers(settings, options) == FERRY_OK &&
                           read_memory_limit(&settings->memory_limit) == FERRY_OK &&
                           read_copy_threads(&settings->copy_threads) == FERRY_OK;

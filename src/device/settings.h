@@ -17,6 +17,7 @@ typedef struct {
     bool portable_limits;
     bool explicit_access;
     bool check;
+    bool real_addresses;
     bool shared_context;
     unsigned copy_threads;
     char *trace; /* NULL for none */

@@ -161,8 +161,6 @@ static void read_kind(reader *from)
     else
         device->info.kind = type & CL_DEVICE_TYPE_CPU ? FERRY_CPU : FERRY_ACCELERATOR;
     device->info.shares_host_memory = unified || device->info.kind == FERRY_CPU;
-    device->info.uses_host_memory_in_place =
-        device->info.shares_host_memory && device->quirks->uses_host_memory_in_place;
 }
 
 static bool has_extension(const reader *from, const char *name)
@@ -254,6 +252,15 @@ static void read_sharing(const reader *from)
         const void *function = cl.GetExtensionFunctionAddressForPlatform(device->platform, "clCreateBufferNV");
         memcpy(&device->create_located_buffer, &function, sizeof function);
     }
+
+    device->takes_svm_pointers = (svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) && cl.SetKernelArgSVMPointer;
+    if (has_extension(from, "cl_ext_buffer_device_address") && cl.CreateBufferWithProperties) {
+        const void *function =
+            cl.GetExtensionFunctionAddressForPlatform(device->platform, "clSetKernelArgDevicePointerEXT");
+        memcpy(&device->set_device_address, &function, sizeof function);
+    }
+    device->info.uses_host_memory_in_place =
+        device->info.shares_host_memory && device->quirks->uses_host_memory_in_place && device->takes_svm_pointers;
 
     const unsigned first_with_system_scope = 70;
     if (device->quirks->uses_host_memory_in_place) {

@@ -19,6 +19,8 @@ typedef enum {
 typedef cl_mem(CL_API_CALL *located_buffer_maker)(cl_context context, cl_mem_flags flags, cl_bitfield location,
                                                   size_t bytes, void *host, cl_int *code);
 
+typedef cl_int(CL_API_CALL *address_setter)(cl_kernel kernel, cl_uint index, cl_ulong address);
+
 typedef struct {
     ferry_device_info info;
     cl_platform_id platform;
@@ -36,6 +38,8 @@ typedef struct {
     neighbour_list neighbours;
     zero_copy_method zero_copy;
     located_buffer_maker create_located_buffer;
+    bool takes_svm_pointers;
+    address_setter set_device_address; /* of cl_ext_buffer_device_address, or NULL */
 } hardware;
 
 /* Fails for a device that Ferry cannot use, saying why. */

@@ -73,8 +73,10 @@
     X(SetKernelArg)                           \
     X(WaitForEvents)
 
-/* From OpenCL 2.0 and 2.1, and so NULL with an older loader. */
-#define OPTIONAL_LOADER_FUNCTIONS(X) X(CreateProgramWithIL) X(SVMAlloc) X(SVMFree)
+/* From OpenCL 2.0 and later, and so NULL with an older loader. */
+#define OPTIONAL_LOADER_FUNCTIONS(X) \
+    X(CreateBufferWithProperties)    \
+    X(CreateProgramWithIL) X(SetKernelArgSVMPointer) X(SetKernelExecInfo) X(SVMAlloc) X(SVMFree)
 
 typedef struct {
 #define DECLARE(name) __typeof__(cl##name) *(name);

@@ -25,19 +25,28 @@ static const struct {
         .quirks.queues_share_buffers = true,
         .quirks.has_forward_progress = true,
         .quirks.has_inline_ptx = true,
+        .quirks.buffers_keep_addresses = true,
         .quirks.phantom_local_bytes = 1,
         .quirks.understates_block_limit = true,
         .quirks.argument_info_needs_a_parameter = true,
     },
-    {EVERY_POCL, .first_version = 7, .quirks.binary_spoils_variables = true,
-     .quirks.crashes_on_dying_sub_buffers = true, .quirks.reloads_after_barriers = true},
+    {EVERY_POCL, .first_version = 7, .quirks.binary_spoils_variables = true, .quirks.reloads_after_barriers = true},
     /* 4 is the first to claim program-scope variables. It is taken to treat them as 7 does. */
     {EVERY_POCL, .first_version = 4, .quirks.crashes_on_boxes_in_sub_buffers = true,
-     .quirks.binary_spoils_variables = true},
-    {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.copies_program_variables = true},
+     .quirks.crashes_on_a_lone_1d_image = true, .quirks.binary_spoils_variables = true},
+    {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.crashes_on_a_lone_1d_image = true,
+     .quirks.copies_program_variables = true},
     {.platform = "rusticl", .cpu_only = true, .quirks.mishandles_null_buffers = true, .quirks.emulates_gpu = true},
     {.platform = "rusticl", .quirks.mishandles_null_buffers = true},
     {.platform = "clvk", .quirks.mishandles_null_buffers = true}, /* read in its source, not measured */
+    {
+        /* Reported by other projects, and not measured. Macs with Intel's processors count in nanoseconds. */
+        .platform = "Apple",
+        .quirks.fills_need_an_event = true,
+#ifndef __x86_64__
+        .quirks.times_are_ticks = true,
+#endif
+    },
     {
         .platform = "Oclgrind",
         .quirks.wait_sleeps = true,

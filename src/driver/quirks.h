@@ -12,7 +12,8 @@ typedef struct {
     unsigned queue_depth;
     /* Two queues may use disjoint parts of one buffer at once. */
     bool queues_share_buffers;
-    /* A CL_MEM_USE_HOST_PTR buffer is the host's memory itself, at any address and size, with no map needed. */
+    /* A CL_MEM_USE_HOST_PTR buffer is the host's memory itself, at any address and size, with no map needed.
+     * So is every other buffer, and clSetKernelArgSVMPointer takes any address of the host's. */
     bool uses_host_memory_in_place;
     /* A block that has started keeps running while others wait for it. */
     bool has_forward_progress;
@@ -45,8 +46,15 @@ typedef struct {
     bool garbles_one_half_channel;
     /* A copy on the device crashes if it has rows or pixels and an end is a sub-buffer. Needs queues_share_buffers. */
     bool crashes_on_boxes_in_sub_buffers;
-    /* A command on a buffer crashes if one of its sub-buffers is being destroyed. Needs uses_host_memory_in_place. */
-    bool crashes_on_dying_sub_buffers;
+    /* A launch crashes if a 1D image is the only memory object among its arguments. */
+    bool crashes_on_a_lone_1d_image;
+    /* A buffer keeps the address that a kernel sees, the host never uses that address for anything else, and
+     * clSetKernelArgSVMPointer takes it. driver/addresses.c tries this before it relies on it. */
+    bool buffers_keep_addresses;
+    /* A fill that is given no event can corrupt memory. */
+    bool fills_need_an_event;
+    /* Events tell their time in ticks of 125/3 ns. */
+    bool times_are_ticks;
 } driver_quirks;
 
 #define QUIRKS_RELOADING_VARIABLE "POCL_PREGION_VALUE_REMAT"

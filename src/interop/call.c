@@ -4,12 +4,10 @@
  * library compiles, and a `user` on the stack would work until the day that the stream has a backlog. */
 #include "driver/codes.h"
 #include "launch/arguments.h"
-#include "memory/kind.h"
-#include "memory/lookup.h"
+#include "launch/binder.h"
 #include "memory/memory.h"
 #include "stream/adoption.h"
 #include "stream/streams.h"
-#include "transfer/transfer.h"
 
 #include <ferry/opencl.h>
 
@@ -17,57 +15,49 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Followed by a range for each argument, empty if that is no memory, and then by the values. */
+/* The command has a range for each argument, empty if that is no memory. Only the values that are there get copied. */
 typedef struct {
-    command header;
     const char *name;
     ferry_opencl_function *function;
     void *user;
     uint16_t value_bytes[FERRY_MAX_ARGUMENTS];
-} raw_command;
+    alignas(max_align_t) char values[MAX_VALUE_BYTES + FERRY_MAX_ARGUMENTS * alignof(max_align_t)];
+} raw_body;
 
 typedef struct {
-    raw_command call;
-    char arrays[FERRY_MAX_ARGUMENTS * (sizeof(command_range) + alignof(max_align_t)) + MAX_VALUE_BYTES];
-} raw_space;
+    command record;
+    size_t value_total;
+    raw_body body;
+    command_range ranges[FERRY_MAX_ARGUMENTS];
+    range_needs needs[FERRY_MAX_ARGUMENTS];
+} raw_draft;
 
-/* Values are placed by their distance from the record, whose copy in the backlog is aligned for any type. */
-static size_t value_after(size_t end)
+static void unpack(const command *self, const placement *places, ferry_opencl_arg *args)
 {
-    return round_up(end, alignof(max_align_t));
-}
-
-static size_t end_of_ranges(const raw_command *call)
-{
-    return offsetof(raw_space, arrays) + call->header.range_count * sizeof(command_range);
-}
-
-static void unpack(const raw_command *call, ferry_opencl_arg *args)
-{
-    size_t end = end_of_ranges(call);
-    for (size_t i = 0; i < call->header.range_count; i++) {
-        const command_range *range = &call->header.ranges[i];
-        args[i] = (ferry_opencl_arg){.buffer = range->buffer, .offset = range->offset, .bytes = range->bytes};
-        if (call->value_bytes[i] == 0)
-            continue;
-        args[i].bytes = call->value_bytes[i];
-        args[i].value = (const char *)call + value_after(end);
-        end = value_after(end) + args[i].bytes;
+    const raw_body *call = self->body;
+    const char *value = call->values;
+    for (size_t i = 0; i < self->range_count; i++) {
+        args[i] = (ferry_opencl_arg){.bytes = call->value_bytes[i], .value = call->value_bytes[i] > 0 ? value : NULL};
+        value += round_up(call->value_bytes[i], alignof(max_align_t));
+        if (places[i].buffer)
+            args[i] = (ferry_opencl_arg){places[i].buffer->handle, places[i].offset, self->ranges[i].bytes, NULL};
     }
 }
 
-static ferry_status run_raw(command *self, command_turn *turn)
+static ferry_status run_raw(const command *self, command_turn *turn)
 {
     if (!turn->on_worker)
         return FERRY_PENDING;
-    const raw_command *call = (const raw_command *)self;
+    const raw_body *call = self->body;
     ferry_opencl_arg args[FERRY_MAX_ARGUMENTS];
-    unpack(call, args);
+    unpack(self, turn->places, args);
 
     /* Old code may know its queue by itself, so being traced must not move it to another. */
     turn_use_adopted_queue(turn);
     error_restore(NULL);
+    turn_pause(turn);
     const cl_int code = call->function(turn->queue, args, call->user);
+    turn_resume(turn, FERRY_OK);
     if (code == CL_SUCCESS) {
         turn_resume_timing(turn);
         return FERRY_OK;
@@ -78,80 +68,47 @@ static ferry_status run_raw(command *self, command_turn *turn)
                      code);
 }
 
-static void describe_raw(const command *self, command_details *details)
+static void describe_raw(const command *self, const placement *places, command_details *details)
 {
-    details->label = ((const raw_command *)self)->name;
+    (void)places;
+    details->label = ((const raw_body *)self->body)->name;
     details->bytes = 0;
 }
 
 static const command_type raw_type = {
     .run = run_raw, .wants = WANTS_DEVICE, .kind = COMMAND_RAW, .describe = describe_raw};
 
-static bool needs_shipping(const command_range *range)
-{
-    return range->host && !range->buffer && !range->residency;
-}
-
-static ferry_status take_value(raw_command *call, size_t index, const ferry_arg *arg)
+static ferry_status take_value(raw_draft *call, size_t index, const ferry_arg *arg)
 {
     const size_t bytes = argument_bytes(arg);
-    size_t earlier = 0;
-    for (size_t i = 0; i < index; i++)
-        earlier += call->value_bytes[i];
-    if (bytes > MAX_VALUE_BYTES || earlier + bytes > MAX_VALUE_BYTES)
+    if (bytes > MAX_VALUE_BYTES - call->value_total)
         return error_set(FERRY_ERR_LIMIT, "the values are over the limit of %d bytes. Reach them through `user`.",
                          MAX_VALUE_BYTES);
     command_range range;
     const ferry_status status = argument_locate_value(arg, &range);
     if (status != FERRY_OK)
         return status;
-    const size_t start = value_after(call->header.bytes);
-    memcpy((char *)call + start, arg->as.pointer, bytes);
-    call->value_bytes[index] = (uint16_t)bytes;
-    call->header.bytes = bytes > 0 ? start + bytes : call->header.bytes;
+    memcpy((char *)&call->body + call->record.body_bytes, arg->as.pointer, bytes);
+    call->body.value_bytes[index] = (uint16_t)bytes;
+    call->value_total += bytes;
+    call->record.body_bytes += round_up(bytes, alignof(max_align_t));
     return FERRY_OK;
 }
 
 static ferry_status locate(const ferry_arg *arg, command_range *range)
 {
-    if (arg->kind != FERRY_ARG_POINTER) {
-        const access_mode written = arg->kind == FERRY_ARG_OUT ? ACCESS_WRITE : ACCESS_READ_WRITE;
-        return memory_locate(arg->as.pointer, argument_bytes(arg), arg->kind == FERRY_ARG_IN ? ACCESS_READ : written,
-                             range);
-    }
+    if (arg->kind != FERRY_ARG_POINTER)
+        return argument_locate_range(arg, false, range);
     const ferry_status status = memory_locate_rest(arg->as.pointer, ACCESS_READ_WRITE, range);
-    if (status != FERRY_OK || !needs_shipping(range) || range->stands_in_for_shared)
+    if (status != FERRY_OK || argument_is_taken_as_it_is(range))
         return status;
     return error_set(FERRY_ERR_INVALID,
                      "%p is %s host memory, which has no buffer. Pass it with ferry_in, ferry_out or ferry_inout, or "
                      "as `user` if the function reads it on the host.",
-                     arg->as.pointer, range->pinned ? "pinned" : "ordinary");
+                     arg->as.pointer, range_is_pinned(range) ? "pinned" : "ordinary");
 }
 
-/* Mapped memory counts on every device, because some have to ship it. */
-static bool may_be_shipped(const command_range *range)
-{
-    const allocation *owner = range->host ? allocation_find(range->address) : NULL;
-    return needs_shipping(range) || (owner && owner->kind == FERRY_MEM_MAPPED);
-}
-
-static ferry_status check_apart(const raw_command *call, size_t index)
-{
-    const command_range *range = &call->header.ranges[index];
-    if (!may_be_shipped(range))
-        return FERRY_OK;
-    for (const command_range *other = call->header.ranges; other < range; other++) {
-        if (other->host && ((other->access | range->access) & ACCESS_WRITE) &&
-            ranges_overlap((uintptr_t)other->host, other->bytes, (uintptr_t)range->host, range->bytes))
-            return error_set(FERRY_ERR_INVALID,
-                             "it overlaps argument %zu in host memory, and one of them is written. Declare ranges that "
-                             "are apart, or one ferry_inout for both.",
-                             (size_t)(other - call->header.ranges) + 1);
-    }
-    return FERRY_OK;
-}
-
-static ferry_status bind_memory(raw_command *call, size_t index, const ferry_arg *arg, const ferry_device *device)
+static ferry_status bind_memory(raw_draft *call, size_t index, const ferry_arg *arg, const ferry_device *device)
 {
     if (!arg->as.pointer && arg->kind != FERRY_ARG_POINTER && argument_bytes(arg) == 0)
         return FERRY_OK;
@@ -159,23 +116,25 @@ static ferry_status bind_memory(raw_command *call, size_t index, const ferry_arg
         char what[256];
         (void)snprintf(what, sizeof what,
                        "argument %zu of OpenCL call '%.100s', which takes ferry_null() for an absent buffer,",
-                       index + 1, call->name);
-        return error_null(call->header.site, what);
+                       index + 1, call->body.name);
+        return error_null(call->record.site, what);
     }
-    command_range *range = &call->header.ranges[index];
+    command_range *range = &call->ranges[index];
     const ferry_status status = locate(arg, range);
     if (status != FERRY_OK)
         return status;
-    if ((!needs_shipping(range) || range->stands_in_for_shared) && range->device != device)
-        return argument_refuse_foreign(range);
+    if (argument_check_device(device, range) != FERRY_OK)
+        return FERRY_ERR_INVALID;
     if (range->bytes == 0)
         *range = (command_range){0};
-    return check_apart(call, index);
+    return FERRY_OK;
 }
 
-static ferry_status bind_one(raw_command *call, size_t index, const ferry_arg *arg, const ferry_device *device)
+static ferry_status bind_one(raw_draft *call, size_t index, const ferry_arg *arg, const ferry_device *device)
 {
-    call->header.ranges[index] = (command_range){0};
+    call->ranges[index] = (command_range){0};
+    call->needs[index] = (range_needs){.argument = index, .alignment = 1};
+    call->body.value_bytes[index] = 0;
     switch (arg->kind) {
     case FERRY_ARG_NULL:
         return FERRY_OK;
@@ -196,22 +155,23 @@ static ferry_status bind_one(raw_command *call, size_t index, const ferry_arg *a
     }
 }
 
-static ferry_status blame(const raw_command *call, size_t index)
+static ferry_status blame(const raw_draft *call, size_t index)
 {
-    return error_prefix("OpenCL call '%s', argument %zu: ", call->name, index + 1);
+    return error_prefix("OpenCL call '%s', argument %zu: ", call->body.name, index + 1);
 }
 
-static ferry_status bind_all(raw_command *call, const ferry_device *device, const ferry_arg *args, size_t count)
+static ferry_status bind_all(raw_draft *call, const ferry_device *device, const ferry_arg *args, size_t count)
 {
-    if (!call->function)
+    if (!call->body.function)
         return error_set(FERRY_ERR_INVALID, "the function of the OpenCL call is NULL");
     if (count > FERRY_MAX_ARGUMENTS)
-        return error_set(FERRY_ERR_LIMIT, "OpenCL call '%s' has %zu arguments, over the limit of %d", call->name, count,
-                         FERRY_MAX_ARGUMENTS);
+        return error_set(FERRY_ERR_LIMIT, "OpenCL call '%s' has %zu arguments, over the limit of %d", call->body.name,
+                         count, FERRY_MAX_ARGUMENTS);
     if (!args && count > 0)
-        return error_null(call->header.site, "the array of arguments");
-    call->header.range_count = count;
-    call->header.bytes = end_of_ranges(call);
+        return error_null(call->record.site, "the array of arguments");
+    call->record.range_count = count;
+    call->record.body_bytes = offsetof(raw_body, values);
+    call->value_total = 0;
     for (size_t i = 0; i < count; i++) {
         if (bind_one(call, i, &args[i], device) != FERRY_OK)
             return blame(call, i);
@@ -219,79 +179,20 @@ static ferry_status bind_all(raw_command *call, const ferry_device *device, cons
     return FERRY_OK;
 }
 
-/* Host memory, and the buffer that stands for it during the call. */
-typedef struct {
-    command_range host;
-    command_range copy;
-} parcel;
-
-typedef struct {
-    parcel parcels[FERRY_MAX_ARGUMENTS];
-    size_t count;
-    bool holds_stand_ins;
-} shipment;
-
-static ferry_status pack(const raw_command *call, ferry_stream *stream, shipment *goods)
-{
-    for (size_t i = 0; i < call->header.range_count; i++) {
-        command_range *range = &call->header.ranges[i];
-        if (!needs_shipping(range))
-            continue;
-        parcel *added = &goods->parcels[goods->count];
-        if (memory_take_scratch(stream, range->bytes, &added->copy) != FERRY_OK)
-            return blame(call, i);
-        goods->count++;
-        goods->holds_stand_ins |= range->stands_in_for_shared;
-        added->host = *range;
-        added->copy.access = range->access;
-        *range = added->copy;
-    }
-    return FERRY_OK;
-}
-
-static ferry_status submit(raw_command *call, ferry_stream *stream, const shipment *goods)
-{
-    const ferry_site site = call->header.site;
-    const parcel *end = goods->parcels + goods->count;
-    os_mutex *stand_in_lock = &stream_device(stream)->memory->stand_in_lock;
-    stream_begin(stream);
-    if (goods->holds_stand_ins)
-        os_lock(stand_in_lock);
-    for (const parcel *item = goods->parcels; item < end; item++) {
-        if (item->host.access & ACCESS_READ)
-            transfer_submit_row(site, stream, &item->copy, &item->host);
-    }
-    stream_submit(stream, &call->header);
-    for (const parcel *item = goods->parcels; item < end; item++) {
-        if (item->host.access & ACCESS_WRITE)
-            transfer_submit_row(site, stream, &item->host, &item->copy);
-    }
-    if (goods->holds_stand_ins)
-        os_unlock(stand_in_lock);
-    return stream_end(site, stream);
-}
-
 ferry_status ferry_opencl_call_args_at(ferry_site site, ferry_stream *stream, const char *name,
                                        ferry_opencl_function *function, void *user, const ferry_arg *args, size_t count)
 {
-    ferry_status status = stream_check(site, stream);
+    const ferry_status status = stream_check(site, stream);
     if (status != FERRY_OK)
         return status;
-    raw_space space; /* like the next, too large to zero */
-    space.call = (raw_command){
-        .header = {.type = &raw_type, .site = site, .ranges = (void *)space.arrays},
-        .name = name ? name : "unnamed",
-        .function = function,
-        .user = user,
-    };
-    shipment goods;
-    goods.count = 0;
-    goods.holds_stand_ins = false;
-
-    const bool is_ready = bind_all(&space.call, stream_device(stream), args, count) == FERRY_OK &&
-                          pack(&space.call, stream, &goods) == FERRY_OK;
-    status = is_ready ? submit(&space.call, stream, &goods) : stream_refuse(site, stream);
-    for (size_t i = 0; i < goods.count; i++)
-        memory_return_scratch(&goods.parcels[i].copy);
-    return status;
+    raw_draft call; /* like the binder, too large to zero */
+    call.record = (command){.type = &raw_type, .site = site, .ranges = call.ranges, .body = &call.body};
+    call.body.name = name ? name : "unnamed";
+    call.body.function = function;
+    call.body.user = user;
+    if (bind_all(&call, stream_device(stream), args, count) != FERRY_OK)
+        return stream_refuse(site, stream);
+    binder plan;
+    const bool is_bound = binder_plan(&plan, stream, &call.record, call.needs) == FERRY_OK;
+    return binder_finish(&plan, is_bound ? FERRY_OK : blame(&call, plan.blamed));
 }

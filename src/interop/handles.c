@@ -1,6 +1,5 @@
 /* The application's OpenCL objects on their way in, and Ferry's on their way out. */
-#include "device/adoption.h"
-#include "driver/codes.h"
+#include "driver/foreign.h"
 #include "memory/adopted_kind.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
@@ -22,46 +21,14 @@ ferry_device *ferry_opencl_adopt_context_at(ferry_site site, cl_context context,
     return device;
 }
 
-static ferry_status refuse_foreign(const char *what)
-{
-    return error_set(FERRY_ERR_INVALID,
-                     "the %s belongs to another OpenCL context than the device. Open the device with "
-                     "ferry_opencl_adopt_context, or make the %s in ferry_opencl_context(device).",
-                     what, what);
-}
-
-static ferry_status inspect_queue(const ferry_device *device, cl_command_queue queue, bool *is_timed)
-{
-    cl_context context = NULL;
-    cl_device_id id = NULL;
-    cl_command_queue_properties properties = 0;
-    cl_int code = cl.GetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
-    if (code == CL_SUCCESS)
-        code = cl.GetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&id, NULL);
-    if (code == CL_SUCCESS)
-        code = cl.GetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-    if (code != CL_SUCCESS)
-        return driver_error(code, "describe the queue");
-    if (context != device->context)
-        return refuse_foreign("queue");
-    if (id != device->hardware->id)
-        return error_set(FERRY_ERR_INVALID,
-                         "the queue is for another of the context's devices than %s. Adopt the context once for each.",
-                         device->info.name);
-    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        return error_set(FERRY_ERR_INVALID, "the queue runs out of order, and a stream runs in order. Make it without "
-                                            "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE.");
-    *is_timed = (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
-    return FERRY_OK;
-}
-
 ferry_stream *ferry_opencl_adopt_queue_at(ferry_site site, ferry_device *device, cl_command_queue queue)
 {
     if (device_check(site, device) != FERRY_OK || error_check_handle(site, queue, "the queue") != FERRY_OK)
         return NULL;
     bool is_timed = false;
-    ferry_stream *stream =
-        inspect_queue(device, queue, &is_timed) == FERRY_OK ? stream_adopt(site, device, queue, is_timed) : NULL;
+    ferry_stream *stream = foreign_queue_inspect(&device->driver, queue, &is_timed) == FERRY_OK
+                               ? stream_adopt(site, device, queue, is_timed)
+                               : NULL;
     if (!stream)
         error_locate(site);
     return stream;
@@ -72,51 +39,13 @@ ferry_status ferry_opencl_flush_at(ferry_site site, ferry_stream *stream)
     return stream_hand_over(site, stream);
 }
 
-static ferry_status inspect_buffer(const ferry_device *device, foreign_buffer *found)
-{
-    cl_context context = NULL;
-    cl_mem_object_type type = 0;
-    cl_mem_flags flags = 0;
-    const struct {
-        cl_mem_info name;
-        size_t bytes;
-        void *answer;
-    } questions[] = {
-        {CL_MEM_CONTEXT, sizeof(cl_context), (void *)&context},
-        {CL_MEM_TYPE, sizeof type, &type},
-        {CL_MEM_FLAGS, sizeof flags, &flags},
-        {CL_MEM_SIZE, sizeof found->bytes, &found->bytes},
-        {CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), (void *)&found->root},
-        {CL_MEM_OFFSET, sizeof found->origin, &found->origin},
-    };
-    for (size_t i = 0; i < sizeof questions / sizeof *questions; i++) {
-        const cl_int code =
-            cl.GetMemObjectInfo(found->buffer, questions[i].name, questions[i].bytes, questions[i].answer, NULL);
-        if (code != CL_SUCCESS)
-            return driver_error(code, "describe the buffer");
-    }
-    if (context != device->context)
-        return refuse_foreign("buffer");
-    if (type != CL_MEM_OBJECT_BUFFER)
-        return error_set(FERRY_ERR_INVALID, "the memory object is an image or a pipe, and a pointer can stand only for "
-                                            "a buffer. Use it inside ferry_opencl_call.");
-    if (flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY))
-        return error_set(FERRY_ERR_INVALID,
-                         "the buffer restricts the host's access, and ferry_copy must reach all device memory. Make it "
-                         "without CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY or CL_MEM_HOST_WRITE_ONLY.");
-    if (!found->root)
-        found->root = found->buffer;
-    found->kernels_cannot_write = (flags & CL_MEM_READ_ONLY) != 0;
-    found->kernels_cannot_read = (flags & CL_MEM_WRITE_ONLY) != 0;
-    return FERRY_OK;
-}
-
 void *ferry_opencl_adopt_buffer_at(ferry_site site, ferry_device *device, cl_mem buffer)
 {
     if (device_check(site, device) != FERRY_OK || error_check_handle(site, buffer, "the buffer") != FERRY_OK)
         return NULL;
-    foreign_buffer found = {.buffer = buffer};
-    const allocation *record = inspect_buffer(device, &found) == FERRY_OK ? adopted_add(site, device, &found) : NULL;
+    driver_buffer found;
+    const allocation *record =
+        foreign_buffer_inspect(&device->driver, buffer, &found) == FERRY_OK ? adopted_add(site, device, &found) : NULL;
     if (!record)
         error_locate(site);
     return record ? record->base : NULL;
@@ -124,7 +53,7 @@ void *ferry_opencl_adopt_buffer_at(ferry_site site, ferry_device *device, cl_mem
 
 cl_context ferry_opencl_context_at(ferry_site site, const ferry_device *device)
 {
-    return error_check_handle(site, device, "the device") == FERRY_OK ? device->context : NULL;
+    return error_check_handle(site, device, "the device") == FERRY_OK ? device->driver.handle : NULL;
 }
 
 cl_device_id ferry_opencl_device_at(ferry_site site, const ferry_device *device)
@@ -159,5 +88,5 @@ cl_mem ferry_opencl_buffer_at(ferry_site site, const void *pointer, size_t *offs
         return NULL;
     }
     *offset = range.offset;
-    return range.buffer;
+    return range.storage->buffer.handle;
 }

@@ -2,28 +2,16 @@
 #include "launch/arguments.h"
 
 #include "base/text.h"
+#include "driver/samplers.h"
 #include "launch/conversion.h"
 #include "launch/record.h"
 #include "launch/types.h"
 #include "memory/memory.h"
-#include "memory/samplers.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define MAX_TABLE_BYTES MIB
-
-ferry_status launch_blame(const launch_command *launch, size_t parameter)
-{
-    const ferry_kernel_info *kernel = &launch->kernel->info;
-    return error_prefix("kernel '%s', argument %zu (%s): ", kernel->name, parameter + 1,
-                        kernel->parameters[parameter]->declaration);
-}
-
-size_t parameter_alignment(const ferry_parameter *parameter)
-{
-    return larger(((const parameter_signature *)parameter)->alignment, 1);
-}
 
 static bool is_number(const ferry_arg *arg)
 {
@@ -49,7 +37,7 @@ ferry_status argument_locate_value(const ferry_arg *arg, command_range *range)
         return error_set(FERRY_ERR_INVALID, "the address of its value is NULL");
     if (memory_locate(arg->as.pointer, argument_bytes(arg), ACCESS_READ, range) != FERRY_OK)
         return ferry_last_status();
-    if (!range->host)
+    if (!range_is_on_host(range))
         return error_set(FERRY_ERR_INVALID, "ferry_value reads the host's memory, and %p is the device's",
                          arg->as.pointer);
     return FERRY_OK;
@@ -67,19 +55,19 @@ static ferry_status take_bytes(const ferry_arg *arg, const ferry_parameter *para
 }
 
 /* NULL, with the error set, if there is no room. */
-static void *reserve_value(launch_command *launch, size_t bytes, binding *bound)
+static void *reserve_value(launch_draft *launch, size_t bytes, binding *bound)
 {
     if (bytes > MAX_VALUE_BYTES - launch->value_bytes) {
         error_set(FERRY_ERR_LIMIT, "the arguments passed by value are over the limit of %d bytes. Pass a pointer.",
                   MAX_VALUE_BYTES);
         return NULL;
     }
-    *bound = (binding){.kind = BINDING_VALUE, .index = (unsigned)launch->value_bytes, .bytes = bytes};
+    *bound = (binding){.kind = BINDING_VALUE, .value = (uint16_t)launch->value_bytes, .bytes = bytes};
     launch->value_bytes += round_up(bytes, sizeof(uint64_t));
-    return launch_values(launch) + bound->index;
+    return (char *)launch_value(&launch->body, bound);
 }
 
-static ferry_status bind_value(launch_command *launch, const ferry_arg *arg, const ferry_parameter *parameter,
+static ferry_status bind_value(launch_draft *launch, const ferry_arg *arg, const ferry_parameter *parameter,
                                binding *bound)
 {
     const bool takes_number = parameter->lanes == 1 && parameter->type >= FERRY_I8 && parameter->type <= FERRY_F64;
@@ -95,13 +83,18 @@ static ferry_status bind_value(launch_command *launch, const ferry_arg *arg, con
     return is_number(arg) ? number_convert(arg, parameter, value) : take_bytes(arg, parameter, value);
 }
 
-static ferry_status bind_local(launch_command *launch, const ferry_arg *arg, binding *bound)
+static ferry_status bind_local(launch_draft *launch, const ferry_arg *arg, binding *bound)
 {
     if (arg->kind != FERRY_ARG_LOCAL)
         return error_set(FERRY_ERR_INVALID, "it was given %s. Pass ferry_local(bytes).", kind_name(arg));
     *bound = (binding){.kind = BINDING_LOCAL, .bytes = larger(argument_bytes(arg), 1)}; /* drivers refuse none */
-    launch->local_bytes = capped_sum(launch->local_bytes, bound->bytes);
+    launch->body.local_bytes = capped_sum(launch->body.local_bytes, bound->bytes);
     return FERRY_OK;
+}
+
+bool argument_is_taken_as_it_is(const command_range *range)
+{
+    return range_has_buffer(range) || (range->storage && range->storage->stands_in);
 }
 
 static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)
@@ -114,11 +107,19 @@ static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *pa
         return error_set(FERRY_ERR_LIMIT, "a table of %s is over ferry_value's limit of %s. Pass ferry_in.",
                          byte_count(argument_bytes(arg)).words, byte_count(MAX_TABLE_BYTES).words);
     const ferry_status status = argument_locate_value(arg, range);
-    if (status == FERRY_OK && range->residency)
+    if (status == FERRY_OK && range_moves(range))
         return error_set(FERRY_ERR_INVALID,
                          "kernels take this memory as it is. Pass the pointer, without ferry_value.");
-    *range = (command_range){.address = arg->as.pointer, .bytes = argument_bytes(arg), .access = ACCESS_READ};
+    *range = (command_range){
+        .address = arg->as.pointer, .bytes = argument_bytes(arg), .access = ACCESS_READ, .is_taken = true};
     return status;
+}
+
+ferry_status argument_locate_range(const ferry_arg *arg, bool is_only_read, command_range *range)
+{
+    const access_mode written = arg->kind == FERRY_ARG_OUT ? ACCESS_WRITE : ACCESS_READ_WRITE;
+    return memory_locate(arg->as.pointer, argument_bytes(arg),
+                         arg->kind == FERRY_ARG_IN || is_only_read ? ACCESS_READ : written, range);
 }
 
 static ferry_status locate_declared(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)
@@ -126,51 +127,53 @@ static ferry_status locate_declared(const ferry_arg *arg, const ferry_parameter 
     if (arg->kind == FERRY_ARG_OUT && parameter->read_only)
         return error_set(FERRY_ERR_INVALID,
                          "the kernel only reads it, so ferry_out would bring back garbage. Pass ferry_in.");
-    access_mode access = arg->kind == FERRY_ARG_OUT ? ACCESS_WRITE : ACCESS_READ_WRITE;
-    if (arg->kind == FERRY_ARG_IN || parameter->read_only)
-        access = ACCESS_READ;
-    return memory_locate(arg->as.pointer, argument_bytes(arg), access, range);
+    return argument_locate_range(arg, parameter->read_only, range);
 }
 
 static ferry_status locate_pointer(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)
 {
     const ferry_status status =
         memory_locate_rest(arg->as.pointer, parameter->read_only ? ACCESS_READ : ACCESS_READ_WRITE, range);
-    if (status != FERRY_OK || kernel_can_reach(range) || range->stands_in_for_shared)
+    if (status != FERRY_OK || argument_is_taken_as_it_is(range))
         return status;
     return error_set(FERRY_ERR_INVALID,
                      "%p is %s host memory, which the device cannot reach. Pass %s(%s, count), or copy it into device "
                      "memory from ferry_alloc.",
-                     arg->as.pointer, range->pinned ? "pinned" : "ordinary",
+                     arg->as.pointer, range_is_pinned(range) ? "pinned" : "ordinary",
                      parameter->read_only ? "ferry_in" : "ferry_inout", parameter->name);
 }
 
-ferry_status argument_refuse_foreign(const command_range *range)
+ferry_status argument_check_device(const ferry_device *device, const command_range *range)
 {
+    if (!argument_is_taken_as_it_is(range) || range->storage->device == device)
+        return FERRY_OK;
     return error_set(FERRY_ERR_INVALID,
                      "%p belongs to another device, or another ferry_open of this one (%s). Bring it over with "
                      "ferry_copy.",
-                     (const void *)range->address, range->device->info.name);
+                     (const void *)range->address, range->storage->device->info.name);
 }
 
-static ferry_status check_reachable(const ferry_device *device, const ferry_parameter *parameter,
-                                    const command_range *range)
+static ferry_status check_reachable(const ferry_kernel *kernel, size_t index, const command_range *range)
 {
-    if ((kernel_can_reach(range) || range->stands_in_for_shared) && range->device != device)
-        return argument_refuse_foreign(range);
-    if (range->kernels_cannot_write && (range->access & ACCESS_WRITE))
+    const ferry_device *device = kernel->device;
+    const ferry_parameter *parameter = kernel->info.parameters[index];
+    if (argument_check_device(device, range) != FERRY_OK)
+        return FERRY_ERR_INVALID;
+    const driver_buffer *buffer = range_has_buffer(range) ? &range->storage->buffer : NULL;
+    if (buffer && buffer->kernels_cannot_write && range_writes(range))
         return error_set(FERRY_ERR_INVALID,
                          "the adopted buffer is CL_MEM_READ_ONLY. Make the parameter const, or pass ferry_in.");
-    if (range->kernels_cannot_read && (range->access & ACCESS_READ) && (parameter->read_only || !range->undeclared))
+    if (buffer && buffer->kernels_cannot_read && (range->access & ACCESS_READ) &&
+        (parameter->read_only || range->reach != RANGE_UNDECLARED))
         return error_set(
             FERRY_ERR_INVALID,
             "the adopted buffer is CL_MEM_WRITE_ONLY, and the kernel reads it. Make it CL_MEM_READ_WRITE.");
-    if (range->offset != 0 && range->offset % parameter_alignment(parameter) != 0)
+    if (buffer && range->offset != 0 && range->offset % kernel_parameter_alignment(kernel, index) != 0)
         return error_set(
             FERRY_ERR_INVALID,
             "it is %zu bytes into its allocation, and the type must be aligned to %zu. Move the pointer, or "
             "take a narrower type and use vload.",
-            range->offset, parameter_alignment(parameter));
+            range->offset, kernel_parameter_alignment(kernel, index));
     if (parameter->kind == FERRY_PARAMETER_CONSTANT && range->bytes > device->info.constant_memory_bytes)
         return error_set(FERRY_ERR_LIMIT,
                          "%zu bytes are over the limit of %zu for constant memory. Make it `global const`.",
@@ -178,16 +181,16 @@ static ferry_status check_reachable(const ferry_device *device, const ferry_para
     return FERRY_OK;
 }
 
-static ferry_status refuse_null(const launch_command *launch, const ferry_parameter *parameter)
+static ferry_status refuse_null(const launch_draft *launch, const ferry_parameter *parameter)
 {
     char what[256];
     (void)snprintf(what, sizeof what,
                    "the argument '%s' of kernel '%s', which takes ferry_null() for an absent buffer,", parameter->name,
-                   launch->kernel->info.name);
-    return error_null(launch->header.site, what);
+                   launch->body.kernel->info.name);
+    return error_null(launch->record.site, what);
 }
 
-static ferry_status bind_memory(launch_command *launch, const ferry_arg *arg, const ferry_parameter *parameter,
+static ferry_status bind_memory(launch_draft *launch, const ferry_arg *arg, const ferry_parameter *parameter,
                                 binding *bound)
 {
     *bound = (binding){.kind = BINDING_NULL};
@@ -202,7 +205,7 @@ static ferry_status bind_memory(launch_command *launch, const ferry_arg *arg, co
     if (!arg->as.pointer)
         return is_empty ? FERRY_OK : refuse_null(launch, parameter);
 
-    command_range *range = &launch->header.ranges[launch->header.range_count];
+    command_range *range = &launch->ranges[launch->record.range_count];
     ferry_status status = types_check_elements(arg, parameter);
     if (status != FERRY_OK)
         return status;
@@ -212,31 +215,35 @@ static ferry_status bind_memory(launch_command *launch, const ferry_arg *arg, co
         status = locate_table(arg, parameter, range);
     else
         status = locate_declared(arg, parameter, range);
-    if (status != FERRY_OK || (is_empty && !range->buffer))
+    if (status != FERRY_OK || (is_empty && (!range_has_buffer(range) || range_moves(range))))
         return status;
 
-    bound->kind = arg->kind == FERRY_ARG_VALUE ? BINDING_TABLE : BINDING_MEMORY;
-    bound->index = (unsigned)launch->header.range_count++;
-    launch->is_plain &= range->offset == 0 && kernel_can_reach(range) && parameter->kind == FERRY_PARAMETER_GLOBAL;
-    return check_reachable(launch->kernel->device, parameter, range);
+    *bound = (binding){.kind = BINDING_MEMORY, .range = (uint16_t)launch->record.range_count++};
+    launch->is_plain &= range->offset == 0 && range_has_buffer(range) && parameter->kind == FERRY_PARAMETER_GLOBAL;
+    return check_reachable(launch->body.kernel, (size_t)(bound - launch->body.bindings), range);
 }
 
 /* The driver's handle for an image or a sampler is passed as a value. */
-static ferry_status bind_handle(launch_command *launch, const ferry_arg *arg, const ferry_parameter *parameter,
+static ferry_status bind_handle(launch_draft *launch, const ferry_arg *arg, const ferry_parameter *parameter,
                                 binding *bound)
 {
     const bool takes_image = parameter->kind == FERRY_PARAMETER_IMAGE;
     if (arg->kind != (takes_image ? FERRY_ARG_IMAGE : FERRY_ARG_SAMPLER))
         return error_set(FERRY_ERR_INVALID, "it was given %s. Pass %s.", kind_name(arg),
                          takes_image ? "a `ferry_image *` from ferry_image_create" : "ferry_sampler(flags)");
-    void *value = reserve_value(launch, sizeof(cl_mem), bound);
+    void *value = reserve_value(launch, takes_image ? sizeof(image_handles) : sizeof(cl_sampler), bound);
     if (!value)
         return FERRY_ERR_LIMIT;
-    return takes_image ? launch_take_image(launch, arg->as.pointer, parameter, (cl_mem *)value)
-                       : sampler_find(launch->kernel->device, arg->as.unsigned_integer, (cl_sampler *)value);
+    if (!takes_image)
+        return sampler_find(&launch->body.kernel->device->driver, arg->as.unsigned_integer, (cl_sampler *)value);
+    launch->has_images = true;
+    bound->kind = BINDING_IMAGE;
+    bound->bytes = sizeof(cl_mem);
+    bound->range = (uint16_t)launch->record.range_count++;
+    return launch_take_image(launch, arg->as.pointer, parameter, &launch->ranges[bound->range], value);
 }
 
-static ferry_status bind_one(launch_command *launch, const ferry_arg *arg, const ferry_parameter *parameter,
+static ferry_status bind_one(launch_draft *launch, const ferry_arg *arg, const ferry_parameter *parameter,
                              binding *bound)
 {
     switch (parameter->kind) {
@@ -257,15 +264,18 @@ static ferry_status bind_one(launch_command *launch, const ferry_arg *arg, const
                                             "image3d_t and sampler_t, by those names and not through a typedef.");
 }
 
-ferry_status launch_bind(launch_command *launch, const ferry_arg *args)
+ferry_status launch_take_arguments(launch_draft *launch, const ferry_arg *args)
 {
-    const ferry_kernel_info *kernel = &launch->kernel->info;
-    binding *bindings = launch_bindings(launch);
+    const ferry_kernel_info *kernel = &launch->body.kernel->info;
+    binding *bindings = launch->body.bindings;
+    launch->value_bytes = 0;
+    launch->has_images = false;
     launch->is_plain = true;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         if (bind_one(launch, &args[i], kernel->parameters[i], &bindings[i]) != FERRY_OK)
-            return launch_blame(launch, i);
+            return launch_blame(launch->body.kernel, i);
     }
-    launch->header.bytes = (size_t)(launch_values(launch) + launch->value_bytes - (char *)launch);
+    launch->record.body_bytes =
+        offsetof(launch_body, bindings) + kernel->parameter_count * sizeof(binding) + launch->value_bytes;
     return launch->has_images ? launch_check_images(launch) : FERRY_OK;
 }

@@ -18,7 +18,12 @@ static inline size_t argument_bytes(const ferry_arg *arg)
 /* Fails unless the host can read the bytes of this ferry_value. */
 ferry_status argument_locate_value(const ferry_arg *arg, command_range *range);
 
-/* Sets the error for memory that is not the stream's device's. */
-ferry_status argument_refuse_foreign(const command_range *range);
+/* For a ferry_in, ferry_out or ferry_inout. */
+ferry_status argument_locate_range(const ferry_arg *arg, bool is_only_read, command_range *range);
+
+/* Whether a bare pointer to it will do. Other memory needs a declared range. */
+bool argument_is_taken_as_it_is(const command_range *range);
+/* Fails if such memory is another device's. */
+ferry_status argument_check_device(const ferry_device *device, const command_range *range);
 
 #endif

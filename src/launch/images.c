@@ -1,7 +1,7 @@
 /* Images and samplers as arguments. The driver takes their handles as values, and an image adds a range. */
+#include "driver/image.h"
 #include "launch/record.h"
 #include "memory/image.h"
-#include "memory/image_format.h"
 
 #include <stdio.h>
 
@@ -19,7 +19,7 @@ static ferry_status check_access(const void *handle, image_state *image, const f
         return FERRY_OK;
 
     bool allows = false;
-    if (image_shape_allows_updates(&image->info, &allows) != FERRY_OK)
+    if (image_shape_allows_updates(&image->info.device->driver, &image->info, &allows) != FERRY_OK)
         return ferry_last_status();
     if (!allows)
         return error_set(FERRY_ERR_UNSUPPORTED,
@@ -29,26 +29,26 @@ static ferry_status check_access(const void *handle, image_state *image, const f
     return FERRY_OK;
 }
 
-static ferry_status refuse_null(const launch_command *launch, const ferry_parameter *parameter)
+static ferry_status refuse_null(const launch_draft *launch, const ferry_parameter *parameter)
 {
     char what[256];
-    (void)snprintf(what, sizeof what, "the image '%s' of kernel '%s'", parameter->name, launch->kernel->info.name);
-    return error_null(launch->header.site, what);
+    (void)snprintf(what, sizeof what, "the image '%s' of kernel '%s'", parameter->name, launch->body.kernel->info.name);
+    return error_null(launch->record.site, what);
 }
 
-ferry_status launch_take_image(launch_command *launch, const void *handle, const ferry_parameter *parameter,
-                               cl_mem *taken)
+ferry_status launch_take_image(const launch_draft *launch, const void *handle, const ferry_parameter *parameter,
+                               command_range *range, image_handles *taken)
 {
     if (!handle)
         return refuse_null(launch, parameter);
     access_mode access = ACCESS_READ_WRITE;
     if (parameter->read_only || parameter->write_only)
         access = parameter->read_only ? ACCESS_READ : ACCESS_WRITE;
-    command_range *range = &launch->header.ranges[launch->header.range_count];
+
     image_state *image = image_locate(handle, access, range);
     if (!image)
         return ferry_last_status();
-    if (image->info.device != launch->kernel->device)
+    if (image->info.device != launch->body.kernel->device)
         return error_set(FERRY_ERR_INVALID,
                          "%s belongs to another device, or another ferry_open of this one (%s). Make an image here, "
                          "and bring the pixels over with ferry_copy.",
@@ -56,43 +56,50 @@ ferry_status launch_take_image(launch_command *launch, const void *handle, const
     if (image->info.dimensions != parameter->image_dimensions)
         return error_set(FERRY_ERR_INVALID, "it takes a %uD image, and %s is %uD. Make the two agree.",
                          parameter->image_dimensions, image_name(handle).words, image->info.dimensions);
-    range->undeclared = true;
-    launch->header.range_count++;
-    launch->has_images = true;
-    range->shadow = image->handles.shadow;
-    *taken = image->handles.image;
+    range->reach = RANGE_UNDECLARED;
+    *taken = image->handles;
     return check_access(handle, image, parameter);
 }
 
-/* What each parameter's memory is, or NULL. The ranges are in the order of the parameters. */
-static void list_resources(const launch_command *launch, const resource **resources)
+static const storage *storage_of(const launch_draft *launch, size_t parameter)
 {
-    const command_range *next = launch->header.ranges;
-    for (size_t i = 0; i < launch->kernel->info.parameter_count; i++) {
-        const binding_kind kind = launch_bindings(launch)[i].kind;
-        const bool has_range = kind == BINDING_MEMORY || kind == BINDING_TABLE ||
-                               launch->kernel->info.parameters[i]->kind == FERRY_PARAMETER_IMAGE;
-        resources[i] = has_range ? next++->resource : NULL;
-    }
+    const binding *bound = &launch->body.bindings[parameter];
+    return bound->kind == BINDING_MEMORY || bound->kind == BINDING_IMAGE ? launch->ranges[bound->range].storage : NULL;
 }
 
-ferry_status launch_check_images(const launch_command *launch)
+static ferry_status keep_1d_image_company(launch_draft *launch, size_t parameter)
 {
-    const ferry_kernel_info *kernel = &launch->kernel->info;
-    const resource *resources[FERRY_MAX_ARGUMENTS];
-    list_resources(launch, resources);
+    const ferry_kernel *kernel = launch->body.kernel;
+    if (kernel->info.parameters[parameter]->image_dimensions != 1 ||
+        !kernel->device->quirks->crashes_on_a_lone_1d_image)
+        return FERRY_OK;
+    launch->body.needs_buffers = true;
+    if (launch->record.range_count > 1)
+        return FERRY_OK;
+    error_set(FERRY_ERR_UNSUPPORTED,
+              "this driver crashes on a launch whose only memory is a 1D image. Give the kernel a "
+              "pointer too, or write to the image's buffer.");
+    return launch_blame(kernel, parameter);
+}
+
+ferry_status launch_check_images(launch_draft *launch)
+{
+    const ferry_kernel_info *kernel = &launch->body.kernel->info;
+
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const ferry_parameter *image = kernel->parameters[i];
+        if (keep_1d_image_company(launch, i) != FERRY_OK)
+            return FERRY_ERR_UNSUPPORTED;
         for (size_t j = 0; image->kind == FERRY_PARAMETER_IMAGE && j < kernel->parameter_count; j++) {
             const ferry_parameter *other = kernel->parameters[j];
             /* A texture cache does not see the kernel's own writes. */
-            if (j == i || resources[j] != resources[i] || (image->read_only && other->read_only))
+            if (j == i || storage_of(launch, j) != storage_of(launch, i) || (image->read_only && other->read_only))
                 continue;
             error_set(FERRY_ERR_INVALID,
                       "argument %zu (%s) has the same memory and one of the two is written, which is undefined for "
                       "an image. Write to a second image.",
                       j + 1, other->declaration);
-            return launch_blame(launch, i);
+            return launch_blame(launch->body.kernel, i);
         }
     }
     return FERRY_OK;

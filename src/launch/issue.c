@@ -1,210 +1,167 @@
-/* Handing a launch to the driver. */
-#include "base/numbers.h"
-#include "driver/codes.h"
+/* Handing a launch to the driver.
+ *
+ * A pointer to the start of a buffer goes as that buffer, and any other as an address. On a driver that takes no
+ * addresses, a second build of the kernel takes an offset beside each buffer. If that cannot be made, a sub-buffer
+ * serves the few pointers that it can. */
+#include "driver/launch.h"
 #include "launch/record.h"
 #include "program/program.h"
 
-/* The strictest that any device asks, so that the answer is the same on all. */
-#define SUB_BUFFER_ALIGNMENT 4096
-
-static const command_range *range_of(const launch_command *launch, size_t parameter)
+static bool suits_a_sub_buffer(const command *launch, const command_range *range, size_t offset)
 {
-    const binding *bound = &launch_bindings(launch)[parameter];
-    const bool has_range = bound->kind == BINDING_MEMORY || bound->kind == BINDING_TABLE;
-    return has_range ? &launch->header.ranges[bound->index] : NULL;
-}
-
-static bool suits_a_sub_buffer(const launch_command *launch, const command_range *range)
-{
-    for (size_t i = 0; i < launch->header.range_count; i++) {
-        const command_range *other = &launch->header.ranges[i];
-        if (other != range && other->resource == range->resource)
+    for (size_t i = 0; i < launch->range_count; i++) {
+        if (&launch->ranges[i] != range && launch->ranges[i].storage == range->storage)
             return false;
     }
-    return range->offset % SUB_BUFFER_ALIGNMENT == 0;
+    return offset % PART_ALIGNMENT == 0;
 }
 
-static ferry_status check_sub_buffers(const launch_command *launch)
+static placement place_of(const command *launch, const placement *places, size_t index)
 {
-    for (size_t i = 0; i < launch->kernel->info.parameter_count; i++) {
-        const command_range *range = range_of(launch, i);
-        if (!range || range->offset == 0 || suits_a_sub_buffer(launch, range))
+    const command_range *range = &launch->ranges[index];
+    if (places)
+        return places[index];
+    return range_moves(range) ? (placement){.offset = range->offset} : range_place(range);
+}
+
+/* The first parameter from `first` on whose pointer needs more than a buffer or an address; past the last if none. */
+static size_t next_needing_offset(const command *launch, const placement *places, size_t first)
+{
+    const launch_body *body = launch->body;
+    for (; first < body->kernel->info.parameter_count; first++) {
+        if (body->bindings[first].kind != BINDING_MEMORY)
+            continue;
+        const placement place = place_of(launch, places, body->bindings[first].range);
+        if (place.offset != 0 &&
+            (body->needs_buffers || !address_is_available(&body->kernel->device->driver, place.buffer)))
+            break;
+    }
+    return first;
+}
+
+ferry_status launch_choose_variant(const command *launch, const placement *places, kernel_variant **variant)
+{
+    const launch_body *body = launch->body;
+    ferry_kernel *kernel = body->kernel;
+    size_t parameter = next_needing_offset(launch, places, 0);
+    *variant = NULL;
+    if (parameter < kernel->info.parameter_count && kernel_with_offsets(kernel, variant) != FERRY_OK)
+        return ferry_last_status();
+    if (*variant)
+        return FERRY_OK;
+    *variant = &kernel->plain;
+    for (; parameter < kernel->info.parameter_count; parameter = next_needing_offset(launch, places, parameter + 1)) {
+        const size_t index = body->bindings[parameter].range;
+        const size_t offset = place_of(launch, places, index).offset;
+        if (suits_a_sub_buffer(launch, &launch->ranges[index], offset))
             continue;
         error_set(FERRY_ERR_UNSUPPORTED,
                   "it points %zu bytes into an allocation, and this kernel's source cannot be rewritten to take that "
                   "(FERRY_LOG=info says why). Pass the base and an index, or a pointer that is a multiple of "
                   "%d bytes in and the only one into its allocation.",
-                  range->offset, SUB_BUFFER_ALIGNMENT);
-        return launch_blame(launch, i);
+                  offset, PART_ALIGNMENT);
+        return launch_blame(kernel, parameter);
     }
     return FERRY_OK;
 }
 
-ferry_status launch_choose_variant(const launch_command *launch, kernel_variant **variant)
+static ferry_status learn_addresses(const command *launch, const command_turn *turn)
 {
-    bool has_offsets = false;
-    for (size_t i = 0; i < launch->header.range_count; i++)
-        has_offsets |= launch->header.ranges[i].offset != 0;
-    *variant = &launch->kernel->plain;
-    if (!has_offsets)
-        return FERRY_OK;
-
-    kernel_variant *with_offsets = NULL;
-    const ferry_status status = kernel_with_offsets(launch->kernel, &with_offsets);
-    if (status != FERRY_OK)
-        return status;
-    if (!with_offsets)
-        return check_sub_buffers(launch);
-    *variant = with_offsets;
-    return FERRY_OK;
-}
-
-/* One launch on its way into a variant. */
-typedef struct {
-    const launch_command *launch;
-    const kernel_variant *variant;
-    cl_command_queue queue;
-    cl_uint next_offset;
-    size_t borrowed_count;
-    cl_mem borrowed[FERRY_MAX_ARGUMENTS]; /* buffers made for this launch alone; the driver keeps them while it runs */
-} handover;
-
-static cl_mem make_sub_buffer(const command_range *range, cl_int *code)
-{
-    const cl_buffer_region region = {range->origin + range->offset, range->bytes};
-    cl_mem whole = range->parent ? range->parent : range->buffer; /* sub-buffers do not nest */
-    return cl.CreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, code);
-}
-
-static cl_mem wrap_host_memory(const ferry_device *device, char *host, size_t bytes, cl_int *code)
-{
-    return cl.CreateBuffer(device->context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_WRITE, bytes, host, code);
-}
-
-/* In place of a sub-buffer, where buffers lie in host memory. The map serves only to learn the address. */
-static cl_mem make_alias(const ferry_device *device, cl_command_queue queue, const command_range *range, cl_int *code)
-{
-    char *host = cl.EnqueueMapBuffer(queue, range->buffer, CL_FALSE, CL_MAP_READ, range->offset, range->bytes, 0, NULL,
-                                     NULL, code);
-    if (*code == CL_SUCCESS)
-        *code = cl.EnqueueUnmapMemObject(queue, range->buffer, host, 0, NULL, NULL);
-    return *code == CL_SUCCESS ? wrap_host_memory(device, host, range->bytes, code) : NULL;
-}
-
-static cl_mem borrow_buffer(handover *state, const command_range *range, cl_int *code)
-{
-    const ferry_device *device = state->launch->kernel->device;
-    cl_mem made;
-    if (!range->buffer)
-        made = wrap_host_memory(device, range->host, range->bytes, code);
-    else if (device->quirks->crashes_on_dying_sub_buffers)
-        made = make_alias(device, state->queue, range, code);
-    else
-        made = make_sub_buffer(range, code);
-    if (*code == CL_SUCCESS)
-        state->borrowed[state->borrowed_count++] = made;
-    return made;
-}
-
-static cl_int set_buffer(handover *state, cl_uint parameter)
-{
-    const command_range *range = range_of(state->launch, parameter);
-    const kernel_variant *variant = state->variant;
-    cl_mem buffer = range ? range->buffer : NULL;
-    const cl_ulong offset = range ? range->offset : 0;
-    cl_int code = CL_SUCCESS;
-    if (range && (!buffer || (offset != 0 && !variant->takes_offsets)))
-        buffer = range->bytes > 0 ? borrow_buffer(state, range, &code) : NULL;
-
-    if (code == CL_SUCCESS)
-        code = cl.SetKernelArg(variant->handle, parameter, sizeof(cl_mem), &buffer);
-    if (code == CL_SUCCESS && variant->takes_offsets)
-        code = cl.SetKernelArg(variant->handle, state->next_offset++, sizeof offset, &offset);
-    return code;
-}
-
-static ferry_status set_arguments(handover *state)
-{
-    const launch_command *launch = state->launch;
-    for (cl_uint i = 0; i < launch->kernel->info.parameter_count; i++) {
-        const binding *bound = &launch_bindings(launch)[i];
-        cl_int code;
-        if (bound->kind == BINDING_VALUE)
-            code = cl.SetKernelArg(state->variant->handle, i, bound->bytes, launch_values(launch) + bound->index);
-        else if (bound->kind == BINDING_LOCAL)
-            code = cl.SetKernelArg(state->variant->handle, i, bound->bytes, NULL);
-        else
-            code = set_buffer(state, i);
-        if (driver_check(code, "take it") != FERRY_OK)
-            return launch_blame(launch, i);
+    driver_context *context = &turn->device->driver;
+    ferry_status status = FERRY_OK;
+    for (size_t i = 0; i < launch->range_count && status == FERRY_OK; i++) {
+        driver_buffer *buffer = turn->places[i].buffer;
+        if (turn->places[i].offset == 0 || buffer->address || !address_is_available(context, buffer))
+            continue;
+        status = address_learn(context, turn->queue, buffer, false);
+        if (status == FERRY_PENDING && turn_pause(turn))
+            status = turn_resume(turn, address_learn(context, turn->queue, buffer, true));
     }
-    return FERRY_OK;
-}
-
-static ferry_status explain_refusal(const launch_command *launch, cl_int code)
-{
-    const size_t *block = launch->grid.block;
-    const ferry_kernel *kernel = launch->kernel;
-    const bool block_is_suspect = kernel->device->quirks->understates_block_limit &&
-                                  (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE);
-    if (block_is_suspect)
-        error_set(FERRY_ERR_LIMIT,
-                  "a block of %zu x %zu x %zu needs more registers or local memory than the limit on %s (%s). Use a "
-                  "smaller block.",
-                  block[0], block[1], block[2], kernel->device->info.name, driver_code_name(code));
-    else
-        driver_error(code, "launch it");
-    return error_prefix("kernel '%s': ", kernel->info.name);
-}
-
-static ferry_status enqueue(const launch_command *launch, const kernel_variant *variant, command_turn *turn)
-{
-    const ferry_grid *grid = &launch->grid;
-    const bool has_offset = (grid->offset[0] | grid->offset[1] | grid->offset[2]) != 0;
-    const cl_int code =
-        cl.EnqueueNDRangeKernel(turn->queue, variant->handle, grid->dimensions, has_offset ? grid->offset : NULL,
-                                grid->threads, grid->block, 0, NULL, turn_event(turn));
-    return code == CL_SUCCESS ? FERRY_OK : explain_refusal(launch, code);
-}
-
-static ferry_status run_launch(command *self, command_turn *turn)
-{
-    const launch_command *launch = (const launch_command *)self;
-    kernel_variant *variant = NULL;
-    ferry_status status = launch_choose_variant(launch, &variant);
-    if (status != FERRY_OK)
-        return status;
-
-    handover state; /* not zeroed: `borrowed` is large, and this is the hot path */
-    state.launch = launch;
-    state.variant = variant;
-    state.queue = turn->queue;
-    state.next_offset = (cl_uint)launch->kernel->info.parameter_count;
-    state.borrowed_count = 0;
-
-    os_lock(&variant->lock);
-    status = set_arguments(&state);
-    if (status == FERRY_OK)
-        status = enqueue(launch, variant, turn);
-    os_unlock(&variant->lock);
-    for (size_t i = 0; i < state.borrowed_count; i++)
-        cl.ReleaseMemObject(state.borrowed[i]);
     return status;
 }
 
-static void retain_program(command *self)
+static ferry_status set_pointer(driver_launch *target, unsigned index, placement place, size_t bytes,
+                                unsigned *next_offset)
 {
-    program_retain(((launch_command *)self)->kernel->program);
+    cl_mem handle = place.buffer ? place.buffer->handle : NULL;
+    if (next_offset) {
+        const cl_ulong offset = place.offset;
+        if (launch_set_value(target, (*next_offset)++, &offset, sizeof offset) != FERRY_OK)
+            return ferry_last_status();
+    } else if (place.buffer && place.offset != 0) {
+        const uintptr_t address = place.buffer->address;
+        return address ? launch_set_address(target, index, address + place.offset)
+                       : launch_set_part(target, index, place.buffer, place.offset, bytes);
+    } else if (place.host && !handle) {
+        return launch_set_address(target, index, (uintptr_t)place.host);
+    }
+    return launch_set_value(target, index, (const void *)&handle, sizeof(cl_mem));
 }
 
-static void release_program(command *self)
+static ferry_status set_arguments(const command *launch, const placement *places, const kernel_variant *variant,
+                                  driver_launch *target)
 {
-    program_release(((launch_command *)self)->kernel->program);
+    const launch_body *body = launch->body;
+    const unsigned count = (unsigned)body->kernel->info.parameter_count;
+    unsigned next = count;
+    unsigned *next_offset = variant->takes_offsets ? &next : NULL;
+    for (unsigned i = 0; i < count; i++) {
+        const binding *bound = &body->bindings[i];
+        ferry_status status;
+        if (bound->kind == BINDING_MEMORY)
+            status = set_pointer(target, i, places[bound->range], launch->ranges[bound->range].bytes, next_offset);
+        else if (bound->kind == BINDING_NULL)
+            status = set_pointer(target, i, (placement){0}, 0, next_offset);
+        else
+            status = launch_set_value(target, i, bound->kind == BINDING_LOCAL ? NULL : launch_value(body, bound),
+                                      bound->bytes);
+        if (status != FERRY_OK)
+            return launch_blame(body->kernel, i);
+    }
+    return FERRY_OK;
 }
 
-static void describe_launch(const command *self, command_details *details)
+static ferry_status run_launch(const command *self, command_turn *turn)
 {
-    const launch_command *launch = (const launch_command *)self;
+    const launch_body *body = self->body;
+    kernel_variant *variant = &body->kernel->plain;
+    size_t offsets = 0;
+    for (size_t i = 0; i < self->range_count; i++)
+        offsets |= turn->places[i].offset;
+    ferry_status status = offsets != 0 ? launch_choose_variant(self, turn->places, &variant) : FERRY_OK;
+    if (status == FERRY_OK && offsets != 0 && !variant->takes_offsets && !body->needs_buffers)
+        status = learn_addresses(self, turn);
+    if (status != FERRY_OK)
+        return status;
+
+    driver_launch target; /* not zeroed: it is large, and this is the hot path */
+    target.context = &turn->device->driver;
+    target.queue = turn->queue;
+    target.kernel = variant->handle;
+    target.part_count = 0;
+    os_lock(&variant->lock);
+    status = set_arguments(self, turn->places, variant, &target);
+    if (status == FERRY_OK && launch_enqueue(&target, &body->grid, turn_event(turn)) != FERRY_OK)
+        status = error_prefix("kernel '%s': ", body->kernel->info.name);
+    os_unlock(&variant->lock);
+    launch_end(&target);
+    return status;
+}
+
+static void retain_program(const command *self)
+{
+    program_retain(((const launch_body *)self->body)->kernel->program);
+}
+
+static void release_program(const command *self)
+{
+    program_release(((const launch_body *)self->body)->kernel->program);
+}
+
+static void describe_launch(const command *self, const placement *places, command_details *details)
+{
+    (void)places;
+    const launch_body *launch = self->body;
     details->label = launch->kernel->info.name;
     details->kernel = &launch->kernel->info;
     details->grid = &launch->grid;

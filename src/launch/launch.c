@@ -1,6 +1,7 @@
 /* The public launch: checks, then a command. */
 #include "base/numbers.h"
 #include "base/text.h"
+#include "launch/binder.h"
 #include "launch/collectives.h"
 #include "launch/grid.h"
 #include "launch/limits.h"
@@ -38,7 +39,7 @@ static ferry_status check_call(ferry_site site, const ferry_stream *stream, cons
     return args || count == 0 ? FERRY_OK : error_null(site, "the array of arguments");
 }
 
-static ferry_status check_shape(launch_command *launch)
+static ferry_status check_shape(launch_body *launch)
 {
     const ferry_kernel *kernel = launch->kernel;
     const size_t local_bytes = capped_sum(launch->local_bytes, kernel->info.local_memory_bytes);
@@ -52,6 +53,30 @@ static ferry_status check_shape(launch_command *launch)
     return status == FERRY_OK ? FERRY_OK : error_prefix("kernel '%s': ", kernel->info.name);
 }
 
+static ferry_status bind_and_submit(const launch_draft *launch, ferry_stream *stream)
+{
+    const ferry_kernel *kernel = launch->body.kernel;
+    range_needs needs[FERRY_MAX_ARGUMENTS];
+    for (size_t i = 0; i < kernel->info.parameter_count; i++) {
+        const binding *bound = &launch->body.bindings[i];
+        const ferry_parameter *parameter = kernel->info.parameters[i];
+        if (bound->kind == BINDING_MEMORY || bound->kind == BINDING_IMAGE)
+            needs[bound->range] = (range_needs){
+                .argument = i,
+                .alignment = kernel_parameter_alignment(kernel, i),
+                .in_place_alignment = launch->body.needs_buffers ? 0 : kernel->pointer_alignment,
+                .may_write = !parameter->read_only || !kernel->keeps_const,
+                .is_constant = parameter->kind == FERRY_PARAMETER_CONSTANT,
+            };
+    }
+    binder plan;
+    if (binder_plan(&plan, stream, &launch->record, needs) != FERRY_OK)
+        return binder_finish(&plan, launch_blame(kernel, plan.blamed));
+    /* Now, so that the call reports a failure, and the stream is not locked while a variant compiles. */
+    kernel_variant *variant = NULL;
+    return binder_finish(&plan, launch_choose_variant(&plan.bound, NULL, &variant));
+}
+
 ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_kernel *kernel, ferry_grid grid,
                                   const ferry_arg *args, size_t count)
 {
@@ -61,15 +86,15 @@ ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_k
     if (check_call(site, stream, kernel, args, count) != FERRY_OK)
         return stream_refuse(site, stream);
 
-    launch_space space;
-    space.launch = (launch_command){
-        .header = {.type = &launch_type, .site = site, .ranges = (void *)space.arrays},
-        .kernel = kernel,
-        .grid = grid,
-    };
-    if (launch_bind(&space.launch, args) != FERRY_OK || check_shape(&space.launch) != FERRY_OK)
+    launch_draft launch;
+    launch.record = (command){.type = &launch_type, .site = site, .ranges = launch.ranges, .body = &launch.body};
+    launch.body.kernel = kernel;
+    launch.body.grid = grid;
+    launch.body.local_bytes = 0;
+    launch.body.needs_buffers = false;
+    if (launch_take_arguments(&launch, args) != FERRY_OK || check_shape(&launch.body) != FERRY_OK)
         return stream_refuse(site, stream);
     if (grid_is_empty(&grid))
         return stream_status(site, stream);
-    return space.launch.is_plain ? stream_enqueue(stream, &space.launch.header) : launch_ship(&space.launch, stream);
+    return launch.is_plain ? stream_enqueue(stream, &launch.record) : bind_and_submit(&launch, stream);
 }

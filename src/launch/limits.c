@@ -22,13 +22,14 @@ static argument_totals limits_of(const ferry_device *device)
 }
 
 /* Every pointer counts with the offset that it may gain, so that the answer does not depend on where it points. */
-static argument_totals totals_of(const launch_command *launch)
+static argument_totals totals_of(const launch_body *launch)
 {
     const ferry_kernel_info *kernel = &launch->kernel->info;
-    const binding *bindings = launch_bindings(launch);
+    const binding *bindings = launch->bindings;
     argument_totals totals = {0};
     for (size_t i = 0; i < kernel->parameter_count; i++) {
-        totals.bytes += bindings[i].kind == BINDING_VALUE ? bindings[i].bytes : 2 * sizeof(cl_ulong);
+        totals.bytes += bindings[i].kind == BINDING_VALUE || bindings[i].kind == BINDING_IMAGE ? bindings[i].bytes
+                                                                                               : 2 * sizeof(cl_ulong);
         const ferry_parameter *parameter = kernel->parameters[i];
         totals.constant_pointers += parameter->kind == FERRY_PARAMETER_CONSTANT;
         totals.written_images += parameter->kind == FERRY_PARAMETER_IMAGE && !parameter->read_only;
@@ -44,7 +45,7 @@ static ferry_status refuse(const ferry_device *device, size_t amount, const char
                      device->info.name, device->settings.portable_limits ? " under portable limits" : "", remedy);
 }
 
-ferry_status limits_check(const launch_command *launch, size_t local_bytes)
+ferry_status limits_check(const launch_body *launch, size_t local_bytes)
 {
     const ferry_device *device = launch->kernel->device;
     const argument_totals most = limits_of(device);

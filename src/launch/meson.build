@@ -1,5 +1,6 @@
 library_sources += files(
   'arguments.c',
+  'binder.c',
   'block_reuse.c',
   'collectives.c',
   'conversion.c',
@@ -8,6 +9,5 @@ library_sources += files(
   'issue.c',
   'launch.c',
   'limits.c',
-  'shipping.c',
   'types.c',
 )

@@ -2,75 +2,70 @@
 #ifndef FERRY_LAUNCH_RECORD_H
 #define FERRY_LAUNCH_RECORD_H
 
+#include "driver/image.h"
 #include "launch/arguments.h"
 #include "program/kernel.h"
 
 #include <ferry/launch.h>
 
 typedef enum {
-    BINDING_VALUE,  /* `bytes` at `index` in the values */
+    BINDING_VALUE,  /* `bytes` at `value` in the values */
     BINDING_LOCAL,  /* `bytes` of local memory */
     BINDING_NULL,   /* an absent buffer */
-    BINDING_MEMORY, /* the range at `index` */
-    BINDING_TABLE   /* the same, until it is shipped: host bytes that must be taken at the call */
+    BINDING_MEMORY, /* the command's range number `range` */
+    BINDING_IMAGE   /* both: its value is an image_handles */
 } binding_kind;
 
 typedef struct {
     binding_kind kind;
-    unsigned index;
+    uint16_t range;
+    uint16_t value;
     size_t bytes;
 } binding;
 
-/* Three arrays follow it in one block: a range and a binding for each parameter, then the values. */
+/* The body of a COMMAND_LAUNCH. The values follow the last parameter's binding, and the rest of the room is not used.
+ */
 typedef struct {
-    command header;
     ferry_kernel *kernel;
     ferry_grid grid;
     size_t local_bytes; /* in `local` parameters */
+    bool needs_buffers; /* no pointer may go as an address */
+    binding bindings[FERRY_MAX_ARGUMENTS + MAX_VALUE_BYTES / sizeof(binding)];
+} launch_body;
+
+static inline const char *launch_value(const launch_body *launch, const binding *bound)
+{
+    return (const char *)(launch->bindings + launch->kernel->info.parameter_count) + bound->value;
+}
+
+/* A launch while its call is checked. It is too large to zero. */
+typedef struct {
+    command record;
     size_t value_bytes;
     bool has_images;
-    bool is_plain; /* there is nothing to ship, and no variant to compile */
-} launch_command;
+    bool is_plain; /* every pointer is the start of a buffer */
+    launch_body body;
+    command_range ranges[FERRY_MAX_ARGUMENTS];
+} launch_draft;
 
-/* Room for any launch. Only the part that is used gets touched, or copied into a backlog. */
-typedef struct {
-    launch_command launch;
-    char arrays[FERRY_MAX_ARGUMENTS * (sizeof(command_range) + sizeof(binding)) + MAX_VALUE_BYTES];
-} launch_space;
-
-static inline bool kernel_can_reach(const command_range *range)
+/* arguments.c: checks each argument against its parameter, and fills in the ranges, bindings and values. */
+ferry_status launch_take_arguments(launch_draft *launch, const ferry_arg *args);
+/* Puts the kernel's name and a parameter's in front of this thread's error. */
+static inline ferry_status launch_blame(const ferry_kernel *kernel, size_t parameter)
 {
-    return range->buffer || range->residency;
+    return error_prefix("kernel '%s', argument %zu (%s): ", kernel->info.name, parameter + 1,
+                        kernel->info.parameters[parameter]->declaration);
 }
 
-static inline binding *launch_bindings(const launch_command *launch)
-{
-    return (binding *)(launch->header.ranges + launch->kernel->info.parameter_count);
-}
+/* images.c: checks an image against its parameter, and gives its range and the driver's handles. */
+ferry_status launch_take_image(const launch_draft *launch, const void *handle, const ferry_parameter *parameter,
+                               command_range *range, image_handles *taken);
+/* images.c: checks the images of a launch against its other arguments. */
+ferry_status launch_check_images(launch_draft *launch);
 
-static inline char *launch_values(const launch_command *launch)
-{
-    return (char *)(launch_bindings(launch) + launch->kernel->info.parameter_count);
-}
-
-/* arguments.c: checks each argument against its parameter, and fills the three arrays. */
-ferry_status launch_bind(launch_command *launch, const ferry_arg *args);
-/* arguments.c: puts the kernel's name and a parameter's in front of this thread's error. */
-ferry_status launch_blame(const launch_command *launch, size_t parameter);
-/* arguments.c: what a pointer to the parameter's type must be a multiple of, as far as that is known. */
-size_t parameter_alignment(const ferry_parameter *parameter);
-
-/* images.c: checks an image against its parameter, adds its range, and gives the driver's handle. */
-ferry_status launch_take_image(launch_command *launch, const void *handle, const ferry_parameter *parameter,
-                               cl_mem *taken);
-/* images.c: checks the images of a bound launch against its other arguments. */
-ferry_status launch_check_images(const launch_command *launch);
-
-/* issue.c: the kernel's variant for the launch's offsets, compiled if need be. Fails if there is none. */
-ferry_status launch_choose_variant(const launch_command *launch, kernel_variant **variant);
+/* issue.c: the form of the kernel that takes the bound launch's pointers, compiled if need be. Fails if there is none.
+ * `places` is NULL before the launch's turn. */
+ferry_status launch_choose_variant(const command *launch, const placement *places, kernel_variant **variant);
 extern const command_type launch_type;
-
-/* shipping.c: queues the launch, with the copies that its host ranges need. */
-ferry_status launch_ship(launch_command *launch, ferry_stream *stream);
 
 #endif

@@ -8,6 +8,7 @@
 /* The part of one command that concerns one device's regions. */
 typedef struct {
     const command *record;
+    placement *places; /* NULL until its turn */
     managed_set *set;
     stream_point point;
     bool was_announced;
@@ -22,44 +23,34 @@ typedef struct {
 
 static region *region_in(const command_range *range)
 {
-    return CONTAINER_OF(range->resource, region, resource);
+    return CONTAINER_OF(range->storage, region, storage);
 }
 
 static bool concerns(const managed_set *set, const command_range *range)
 {
-    return range->residency && region_in(range)->set == set;
+    return range_moves(range) && region_in(range)->set == set;
 }
 
 #define EACH_RANGE(range, work)                                                     \
-    for (command_range * (range) = (work)->record->ranges;                          \
+    for (const command_range *(range) = (work)->record->ranges;                     \
          (range) < (work)->record->ranges + (work)->record->range_count; (range)++) \
         if (concerns((work)->set, range))
-
-static size_t offset_of(const command_range *range)
-{
-    return (size_t)(range->address - region_in(range)->user);
-}
 
 static span cells_of(const command_range *range)
 {
     /* An empty allocation has one cell, so that a kernel gets a pointer. */
-    return range->undeclared ? span_of_whole(region_in(range))
-                             : span_of(region_in(range), offset_of(range), range->bytes);
-}
-
-static bool writes(const command_range *range)
-{
-    return (range->access & ACCESS_WRITE) != 0;
+    return range->reach == RANGE_UNDECLARED ? span_of_whole(region_in(range))
+                                            : span_of(region_in(range), range->offset, range->bytes);
 }
 
 /* The cells that the command writes in full without reading. */
 static span overwritten_by(const command_range *range)
 {
     region *owner = region_in(range);
-    if (range->access != ACCESS_WRITE || range->has_gaps)
+    if (range->access != ACCESS_WRITE || range->reach == RANGE_WITH_GAPS)
         return (span){owner, 0, 0};
-    const size_t end = offset_of(range) + range->bytes;
-    const span cells = {owner, divide_up(offset_of(range), owner->cell_bytes),
+    const size_t end = range->offset + range->bytes;
+    const span cells = {owner, divide_up(range->offset, owner->cell_bytes),
                         end == owner->bytes ? owner->cell_count : end / owner->cell_bytes};
     return cells.first < cells.end ? cells : (span){owner, 0, 0};
 }
@@ -84,9 +75,11 @@ static bool wants_device(const command *record)
     return record->type->wants == WANTS_DEVICE || record->type->wants == PREFETCHES_TO_DEVICE;
 }
 
-static void plan(preparation *work, const command *record, managed_set *set, stream_point point, bool was_announced)
+static void plan(preparation *work, const command *record, managed_set *set, stream_point point,
+                 const command_turn *turn)
 {
-    work->was_announced = was_announced;
+    work->was_announced = !turn || turn->on_worker;
+    work->places = turn ? turn->places : NULL;
     work->record = record;
     work->set = set;
     work->point = point;
@@ -144,14 +137,14 @@ static ferry_status close_pages(const preparation *work, const command_range *ra
 {
     if (work->record->type->wants == PREFETCHES_TO_HOST)
         return FERRY_OK;
-    return protection_close(cells_of(range), writes(range) ? PAGES_CLOSED : PAGES_READABLE);
+    return protection_close(cells_of(range), range_writes(range) ? PAGES_CLOSED : PAGES_READABLE);
 }
 
 static ferry_status note_queued(const preparation *work, const command_range *range)
 {
     const span cells = cells_of(range);
     EACH_CELL (item, cells) {
-        if (!resource_note_use(&item->queued, work->point, writes(range)))
+        if (!resource_note_use(&item->queued, work->point, range_writes(range)))
             return error_out_of_host_memory();
     }
     return FERRY_OK;
@@ -214,8 +207,8 @@ static window *place_of(const preparation *work, const command_range *range)
     }
     if (work->record->type->wants == PREFETCHES_TO_HOST)
         return NULL;
-    const command_range *first = work->record->ranges;
-    const bool is_read_by_the_host = !writes(range) && !first->buffer;
+
+    const bool is_read_by_the_host = !range_writes(range) && work->places[0].host;
     return is_read_by_the_host && all_on_host(cells) ? NULL : common_home(cells);
 }
 
@@ -236,23 +229,24 @@ static ferry_status find_windows(attempt *trial, preparation *work)
 static ferry_status note_prepared(const preparation *work, const command_range *range, window *place)
 {
     const span cells = cells_of(range);
-    bool noted = !place || resource_note_use(&place->storage->resource, work->point, writes(range));
+    bool noted = !place || resource_note_use(&place->block->storage.resource, work->point, range_writes(range));
     EACH_CELL (item, cells)
-        noted = noted && resource_note_use(&item->prepared, work->point, writes(range));
+        noted = noted && resource_note_use(&item->prepared, work->point, range_writes(range));
     return noted ? FERRY_OK : error_out_of_host_memory();
 }
 
 /* From here on the state is as it will be once the command has run. */
-static void settle(const preparation *work, command_range *range, window *place)
+static void settle(const preparation *work, const command_range *range, window *place)
 {
     const span cells = cells_of(range);
-    const size_t offset = offset_of(range);
+    placement *found = &work->places[range - work->record->ranges];
     if (place)
-        block_locate(place->storage, span_bytes(place->cells), offset - span_offset(place->cells), range);
+        *found = (placement){.buffer = &place->block->storage.buffer,
+                             .offset = range->offset - span_offset(place->cells),
+                             .window_bytes = span_bytes(place->cells)};
     else
-        range->offset = 0;
-    range->host = place ? NULL : cells.owner->host + offset;
-    if (!writes(range))
+        *found = (placement){.host = cells.owner->host + range->offset};
+    if (!range_writes(range))
         return;
     if (!place) {
         cells_give_to_host(cells);
@@ -338,7 +332,7 @@ static managed_set *set_after(const command *record, const managed_set *previous
 {
     managed_set *next = NULL;
     for (size_t i = 0; i < record->range_count; i++) {
-        managed_set *set = record->ranges[i].residency ? region_in(&record->ranges[i])->set : NULL;
+        managed_set *set = range_moves(&record->ranges[i]) ? region_in(&record->ranges[i])->set : NULL;
         if ((uintptr_t)set > (uintptr_t)previous && (!next || (uintptr_t)set < (uintptr_t)next))
             next = set;
     }
@@ -350,7 +344,7 @@ static ferry_status announce(const command *record, stream_point point, bool hel
     ferry_status status = FERRY_OK;
     for (managed_set *set = set_after(record, NULL); set && status == FERRY_OK; set = set_after(record, set)) {
         preparation work;
-        plan(&work, record, set, point, true);
+        plan(&work, record, set, point, NULL);
         os_lock(&set->lock);
         status = announce_to(&work, held_back);
         os_unlock(&set->lock);
@@ -358,7 +352,7 @@ static ferry_status announce(const command *record, stream_point point, bool hel
     return status;
 }
 
-static ferry_status prepare(command *record, const command_turn *turn)
+static ferry_status prepare(const command *record, command_turn *turn)
 {
     managed_set *set = set_after(record, NULL);
     if (!turn->on_worker && (set_after(record, set) || record->type->wants == PREFETCHES_TO_HOST))
@@ -366,10 +360,10 @@ static ferry_status prepare(command *record, const command_turn *turn)
     ferry_status status = FERRY_OK;
     for (; set && status == FERRY_OK; set = set_after(record, set)) {
         preparation work;
-        plan(&work, record, set, (stream_point){turn->stream, turn->number}, turn->on_worker);
+        plan(&work, record, set, (stream_point){turn->stream, turn->number}, turn);
         status = look(&work);
-        if (status == FERRY_PENDING && turn->on_worker)
-            status = move_into_place(&work);
+        if (status == FERRY_PENDING && turn_pause(turn))
+            status = turn_resume(turn, move_into_place(&work));
     }
     return status;
 }
@@ -378,7 +372,7 @@ static ferry_status prepare(command *record, const command_turn *turn)
 static void abandon(const command *record, stream_point point)
 {
     for (const command_range *range = record->ranges; range < record->ranges + record->range_count; range++) {
-        if (!range->residency)
+        if (!range_moves(range))
             continue;
         const span cells = cells_of(range);
         os_lock(&cells.owner->set->lock);

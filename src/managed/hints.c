@@ -25,22 +25,16 @@ ferry_status ferry_hint_at(ferry_site site, const void *pointer, const ferry_hin
     return FERRY_OK;
 }
 
-typedef struct {
-    command header;
-    command_range range;
-    span cells;
-} prefetch_command;
-
 /* Preparing the command has moved the data. */
-static ferry_status run_prefetch(command *self, command_turn *turn)
+static ferry_status run_prefetch(const command *self, command_turn *turn)
 {
     if (self->type->wants == PREFETCHES_TO_DEVICE)
         return FERRY_OK;
     const ferry_status status = turn_drain(turn);
     if (status != FERRY_OK)
         return status;
-    turn->finished = true;
-    return touch_ahead(((const prefetch_command *)self)->cells, (stream_point){turn->stream, turn->number});
+    turn->finished = turn_pause(turn);
+    return turn_resume(turn, touch_ahead(*(const span *)self->body, (stream_point){turn->stream, turn->number}));
 }
 
 ferry_status ferry_prefetch_at(ferry_site site, ferry_stream *stream, const void *pointer, size_t bytes,
@@ -63,15 +57,13 @@ ferry_status ferry_prefetch_at(ferry_site site, ferry_stream *stream, const void
     if (!found.cells.owner)
         return stream_status(site, stream);
 
-    prefetch_command prefetch = {.range = found.range, .cells = found.cells};
-    prefetch.header = (command){
-        .type = side == FERRY_SIDE_HOST ? &to_host : &to_device,
-        .bytes = sizeof prefetch,
-        .site = site,
-        .ranges = &prefetch.range,
-        .range_count = 1,
-    };
-    return stream_enqueue(stream, &prefetch.header);
+    const command_type *type = side == FERRY_SIDE_HOST ? &to_host : &to_device;
+    return stream_enqueue(stream, &(command){.type = type,
+                                             .site = site,
+                                             .ranges = &found.range,
+                                             .range_count = 1,
+                                             .body = &found.cells,
+                                             .body_bytes = sizeof found.cells});
 }
 
 static ferry_status describe_residency(ferry_site site, const void *pointer, ferry_residency_info *info)
@@ -87,7 +79,7 @@ static ferry_status describe_residency(ferry_site site, const void *pointer, fer
     }
     os_lock(&owner->set->lock);
     const cell *item = &owner->cells[found.cells.first];
-    const bool on_device = item->home && !item->home->storage->host;
+    const bool on_device = item->home && !item->home->block->storage.buffer.host;
     *info = (ferry_residency_info){owner->user + span_offset(found.cells), span_bytes(found.cells),
                                    item->on_host || !on_device, on_device};
     os_unlock(&owner->set->lock);

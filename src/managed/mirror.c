@@ -34,7 +34,7 @@ static ferry_status check_mirror(ferry_site site, const ferry_mirror_options *op
     command_range range;
     if (memory_locate(options->host, options->bytes, ACCESS_READ, &range) != FERRY_OK)
         return error_prefix("cannot mirror it: ");
-    if (range.resource)
+    if (range.storage)
         return error_set(FERRY_ERR_INVALID, "cannot mirror %p: it is already in %s", options->host,
                          allocation_name(allocation_find(options->host)).words);
     return memory_check_block_bytes(options->block_bytes);
@@ -51,10 +51,8 @@ ferry_status ferry_mirror_at(ferry_site site, ferry_device *device, const ferry_
         .existing = full.host,
         .read_only = full.read_only,
     };
-    const bool in_place = device->info.uses_host_memory_in_place;
-    return memory_allocate(site, device, in_place ? &in_place_mirror_kind : &mirror_kind, &request)
-               ? FERRY_OK
-               : error_locate(site);
+
+    return memory_allocate(site, device, &mirror_kind, &request) ? FERRY_OK : error_locate(site);
 }
 
 ferry_status ferry_unmirror_at(ferry_site site, const void *host)
@@ -69,7 +67,7 @@ ferry_status ferry_unmirror_at(ferry_site site, const void *host)
     if (record->kind != FERRY_MEM_MIRRORED || found.offset != 0)
         return ferry_set_error_at(site, FERRY_ERR_INVALID, "%p is %zu bytes into %s. Pass what ferry_mirror was given.",
                                   host, found.offset, allocation_name(record).words);
-    if (!resource_wait(record->resource))
+    if (!resource_wait(&record->storage->resource))
         return ferry_set_error_at(
             site, FERRY_ERR_INVALID,
             "work that is queued behind this host function still uses the mirror. Let go of it later.");

@@ -1,9 +1,9 @@
 /* Moving cells between the host and windows. A cell's state changes only after its move has succeeded. */
-#include "driver/codes.h"
+#include "device/await.h"
+#include "driver/queue.h"
 #include "managed/region.h"
 #include "stream/listener.h"
 #include "stream/progress.h"
-#include "transfer/enqueue.h"
 #include "transfer/ring.h"
 #include "transfer/staging.h"
 
@@ -29,10 +29,10 @@ static ring_end end_at(const move *step, const window *place)
     if (!place)
         return (ring_end){.place = packed_view(owner->host + step->offset, shape)};
     const size_t offset = step->offset - span_offset(place->cells);
-    if (place->storage->host)
-        return (ring_end){.place = packed_view(place->storage->host + offset, shape)};
+    if (place->block->storage.buffer.host)
+        return (ring_end){.place = packed_view(place->block->storage.buffer.host + offset, shape)};
     return (ring_end){
-        .place = {.buffer = place->storage->buffer, .offset = offset, .pitch = packed_pitches(shape)},
+        .place = {.buffer = place->block->storage.buffer.handle, .offset = offset, .pitch = packed_pitches(shape)},
         .device = owner->set->device,
         .queue = owner->set->queue,
     };
@@ -41,10 +41,8 @@ static ring_end end_at(const move *step, const window *place)
 static ferry_status transfer(managed_set *set, const move *step)
 {
     ferry_device *device = set->device;
-    cl_int code = CL_SUCCESS;
-    if (!set->queue)
-        set->queue = cl.CreateCommandQueue(device->context, device->hardware->id, 0, &code);
-    if (error_raise(device->lost) != FERRY_OK || driver_check(code, "create a queue") != FERRY_OK)
+    if (error_raise(device->lost) != FERRY_OK ||
+        (!set->queue && queue_create(&device->driver, false, &set->queue) != FERRY_OK))
         return ferry_last_status();
 
     const ring_end to = end_at(step, step->to);
@@ -56,18 +54,18 @@ static ferry_status transfer(managed_set *set, const move *step)
     }
     if (!to.device || !from.device)
         return ring_copy(to, from, shape, NULL);
-    return enqueue_copy_and_wait(device, set->queue, to.place, from.place, shape);
+    return device_copy(device, set->queue, to.place, from.place, shape);
 }
 
 static bool window_is_in_use(attempt *trial, window *place)
 {
     return place && !trial->set->device->quirks->queues_share_buffers &&
-           resource_find_pending(&place->storage->resource, NULL, &trial->in_the_way);
+           resource_find_pending(&place->block->storage.resource, NULL, &trial->in_the_way);
 }
 
 static bool is_on_the_card(const window *place)
 {
-    return place && !place->storage->host;
+    return place && !place->block->storage.buffer.host;
 }
 
 static void mark_moving(span cells, bool is_moving)

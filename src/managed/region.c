@@ -2,18 +2,21 @@
 #include "managed/region.h"
 
 #include "base/text.h"
+#include "driver/queue.h"
 #include "managed/backing.h"
 #include "managed/managed.h"
 #include "memory/device_addresses.h"
-#include "memory/host_addresses.h"
+#include "memory/own_addresses.h"
 #include "os/pages.h"
+#include "stream/streams.h"
 
 #include <stdlib.h>
 
 region *region_of(const allocation *record)
 {
     const bool moves = record->behaviour == &managed_kind || record->behaviour == &mirror_kind;
-    return moves ? CONTAINER_OF(record->resource, region, resource) : NULL;
+    return moves && record->storage && record->storage->residency ? CONTAINER_OF(record->storage, region, storage)
+                                                                  : NULL;
 }
 
 /* Large enough for the bus, and small enough that a few partly used blocks do not fill a tight budget. */
@@ -31,7 +34,9 @@ static region *create_region(ferry_site site, ferry_device *device, size_t bytes
         error_out_of_host_memory();
         return NULL;
     }
-    made->resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
+    made->storage.resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
+    made->storage.device = device;
+    made->storage.residency = &managed_residency;
     made->set = device->managed;
     made->made_at = site;
     made->bytes = bytes;
@@ -44,16 +49,28 @@ static region *create_region(ferry_site site, ferry_device *device, size_t bytes
     return made;
 }
 
+static void withdraw_from_host(region *owner)
+{
+    allocation *record = owner->lingering;
+    owner->lingering = NULL;
+    owner->is_watched = false;
+    record->storage = NULL;
+    os_unmap_to_reserve(owner->user, owner->mapped_bytes);
+    device_address_return(record);
+}
+
 /* No command uses it. */
 static void destroy_region(region *unused)
 {
+    if (unused->lingering)
+        withdraw_from_host(unused);
     while (unused->windows.first)
         window_drop(CONTAINER_OF(unused->windows.first, window, in_region));
     for (size_t i = 0; i < unused->cell_count; i++) {
         resource_forget(&unused->cells[i].queued);
         resource_forget(&unused->cells[i].prepared);
     }
-    resource_forget(&unused->resource);
+    resource_forget(&unused->storage.resource);
     if (unused->mapped_bytes > 0) {
         backing_discard(unused);
         os_unmap(unused->host, unused->mapped_bytes);
@@ -69,7 +86,7 @@ bool regions_reap(managed_set *set)
         region *freed = CONTAINER_OF(link, region, link);
         link = link->next;
         stream_point pending;
-        if (resource_find_pending(&freed->resource, NULL, &pending))
+        if (resource_find_pending(&freed->storage.resource, NULL, &pending))
             continue;
         list_remove(&set->freed, &freed->link);
         destroy_region(freed);
@@ -125,7 +142,7 @@ static allocation *allocate_managed(ferry_device *device, const allocation_reque
     made->is_watched = !device->settings.explicit_access;
     allocation *record = device_address_take(larger(bytes, os_twin_granule() - 1));
     if (record && map_pages(made, record->base) == FERRY_OK) {
-        record->resource = &made->resource;
+        record->storage = &made->storage;
         return record;
     }
     if (record)
@@ -134,27 +151,21 @@ static allocation *allocate_managed(ferry_device *device, const allocation_reque
     return NULL;
 }
 
-/* Queued commands use the other mapping, so the user's goes at once. */
+/* Queued commands use the other mapping, so the user's goes at once, unless a host function may yet touch it. */
 static void release_managed(allocation *freed)
 {
     region *owner = region_of(freed);
     managed_set *set = owner->set;
+    const bool may_be_touched = streams_keep_for_queued_work(&owner->storage, true);
     os_lock(&set->lock);
-    owner->is_watched = false;
-    os_unmap_to_reserve(owner->user, owner->mapped_bytes);
+    owner->lingering = freed;
+    if (!may_be_touched)
+        withdraw_from_host(owner);
     retire_region(owner);
     os_unlock(&set->lock);
-    device_address_return(freed);
 }
 
-static void locate(const allocation *owner, size_t offset, command_range *range)
-{
-    range->host = owner->base + offset;
-    range->offset = offset;
-    range->residency = &managed_residency;
-}
-
-const memory_kind managed_kind = {.allocate = allocate_managed, .release = release_managed, .locate = locate};
+const memory_kind managed_kind = {.allocate = allocate_managed, .release = release_managed};
 
 static allocation *allocate_mirror(ferry_device *device, const allocation_request *request)
 {
@@ -166,8 +177,10 @@ static allocation *allocate_mirror(ferry_device *device, const allocation_reques
     if (!made)
         return NULL;
     made->user = made->host = made->mirror_record.base = (char *)request->existing;
-    made->mirror_record.resource = &made->resource;
-    if (host_address_add(&made->mirror_record, bytes) == FERRY_OK)
+    made->mirror_record.storage = &made->storage;
+    if (device->info.uses_host_memory_in_place)
+        made->storage = (storage){.device = device, .stands_in = true};
+    if (own_address_add(&made->mirror_record, bytes) == FERRY_OK)
         return &made->mirror_record;
     free(made);
     return NULL;
@@ -177,25 +190,20 @@ static void release_mirror(allocation *freed)
 {
     region *owner = CONTAINER_OF(freed, region, mirror_record);
     managed_set *set = owner->set;
-    host_address_remove(freed);
+    own_address_remove(freed);
     os_lock(&set->lock);
     retire_region(owner);
     os_unlock(&set->lock);
 }
 
-static void locate_in_place(const allocation *owner, size_t offset, command_range *range)
-{
-    range->host = owner->base + offset;
-    range->stands_in_for_shared = true;
-}
-
-const memory_kind mirror_kind = {.allocate = allocate_mirror, .release = release_mirror, .locate = locate};
-const memory_kind in_place_mirror_kind = {
-    .allocate = allocate_mirror, .release = release_mirror, .locate = locate_in_place};
+const memory_kind mirror_kind = {.allocate = allocate_mirror, .release = release_mirror};
 
 static const memory_kind *choose_managed(const ferry_device *device, size_t bytes)
 {
     const ferry_device_info *info = &device->info;
+    /* Memory that moves would have another address on each side. */
+    if (info->has_real_addresses)
+        return &mapped_kind;
     return info->shares_host_memory && info->has_zero_copy && bytes < info->largest_allocation ? &mapped_kind
                                                                                                : &managed_kind;
 }
@@ -221,10 +229,9 @@ void managed_close(ferry_device *device)
         return;
     /* Another device's stream may still be copying one. */
     for (list_link *link = set->freed.first; link; link = link->next)
-        resource_wait(&CONTAINER_OF(link, region, link)->resource);
+        resource_wait(&CONTAINER_OF(link, region, link)->storage.resource);
     regions_reap(set);
-    if (set->queue)
-        cl.ReleaseCommandQueue(set->queue);
+    queue_release(set->queue);
     os_condition_destroy(&set->attempt_ended);
     os_mutex_destroy(&set->lock);
     free(set);

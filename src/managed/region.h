@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     span cells;
-    block *storage;
+    block *block;
     bool is_leaving;
     list_link by_use;
     list_link in_region;
@@ -73,7 +73,7 @@ typedef struct managed_set {
 } managed_set;
 
 struct region {
-    resource resource;
+    storage storage;
     managed_set *set;
     char *user; /* where the program sees it */
     char *host; /* where Ferry reads and writes it */
@@ -86,6 +86,7 @@ struct region {
     list windows;
     list_link link;
     allocation mirror_record;
+    allocation *lingering; /* of managed memory that was freed, while host functions may still touch it */
 
     size_t cell_bytes; /* a power of two */
     size_t cell_count;
@@ -130,7 +131,7 @@ static inline bool span_covers(span outer, span inner)
 /* region.c, without the lock. */
 extern const memory_kind managed_kind;
 extern const memory_kind mirror_kind;
-extern const memory_kind in_place_mirror_kind; /* for a device that works in any host memory: nothing moves */
+
 /* NULL for an allocation that does not move. */
 region *region_of(const allocation *record);
 /* Destroys the freed regions that nothing uses any more. Says whether there were any. Within an attempt. */

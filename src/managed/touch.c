@@ -26,8 +26,8 @@ static bool wait_for_commands(resource *used, bool writes, bool is_a_fault)
     const size_t count = resource_list_conflicts(used, NULL, writes, few, COUNT_OF(few));
     bool left_none = true;
     for (size_t i = 0; i < smaller(count, COUNT_OF(few)); i++) {
-        const bool may_never_pass = is_a_fault || point_is_behind_this_thread(few[i]);
-        point_wait(may_never_pass ? point_within_reach(few[i]) : few[i], OS_NEVER);
+        if (is_a_fault || !point_wait(few[i], OS_NEVER))
+            point_wait(point_within_reach(few[i]), OS_NEVER);
         left_none = left_none && point_has_passed(few[i]);
     }
     return count > COUNT_OF(few) && left_none ? wait_for_commands(used, writes, is_a_fault) : left_none;
@@ -114,7 +114,7 @@ static ferry_status bring_to_host(touch *use)
 static region *region_at(const void *address)
 {
     const allocation *record = device_address_find(address);
-    region *owner = record && record->phase == ALLOCATION_LIVE ? region_of(record) : NULL;
+    region *owner = record && record->phase != ALLOCATION_UNUSED ? region_of(record) : NULL;
     return owner && (size_t)((const char *)address - owner->user) < owner->mapped_bytes ? owner : NULL;
 }
 
@@ -201,7 +201,7 @@ ferry_status ferry_bring_to_host_at(ferry_site site, const void *pointer, size_t
     if (found.cells.owner) {
         status = bring_to_host(&(touch){.cells = found.cells, .writes = writes});
     } else {
-        wait_for_commands(found.record->resource, writes, false);
+        wait_for_commands(&found.record->storage->resource, writes, false);
         listeners_shared(found.record->device, found.record->base, found.record->bytes, writes);
     }
     return conclude(site, &found, status);

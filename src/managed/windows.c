@@ -16,7 +16,7 @@ static pool *pool_for(const managed_set *set, bool on_host)
 static bool suits(const window *candidate, span cells)
 {
     return candidate && !candidate->is_leaving && span_covers(candidate->cells, cells) &&
-           (candidate->storage->host != NULL) == region_stays_on_host(cells.owner);
+           (candidate->block->storage.buffer.host != NULL) == region_stays_on_host(cells.owner);
 }
 
 static window *first_that_suits(span cells)
@@ -47,7 +47,7 @@ void window_drop(window *victim)
     }
     list_remove(&owner->windows, &victim->in_region);
     list_remove(&owner->set->windows, &victim->by_use);
-    pool_take_back(pool_for(owner->set, victim->storage->host != NULL), victim->storage);
+    pool_take_back(pool_for(owner->set, victim->block->storage.buffer.host != NULL), victim->block);
     free(victim);
 }
 
@@ -70,7 +70,7 @@ static ferry_status write_back(attempt *trial, const window *victim)
 /* If anything fails, the window stays, with all that only it holds. */
 static ferry_status evict(attempt *trial, window *victim)
 {
-    if (resource_find_pending(&victim->storage->resource, NULL, &trial->in_the_way))
+    if (resource_find_pending(&victim->block->storage.resource, NULL, &trial->in_the_way))
         return FERRY_PENDING;
     victim->is_leaving = true;
     const ferry_status status = write_back(trial, victim);
@@ -120,7 +120,7 @@ static window *choose_victim(const managed_set *set, bool on_host, const span *w
     for (list_link *link = set->windows.first; link && *lowest > PREFERS_THE_HOST; link = link->next) {
         window *candidate = CONTAINER_OF(link, window, by_use);
         const standing its = standing_of(candidate, wanted, wanted_count);
-        if (its < *lowest && (candidate->storage->host != NULL) == on_host) {
+        if (its < *lowest && (candidate->block->storage.buffer.host != NULL) == on_host) {
             victim = candidate;
             *lowest = its;
         }
@@ -128,14 +128,14 @@ static window *choose_victim(const managed_set *set, bool on_host, const span *w
     return victim;
 }
 
-static ferry_status add_window(span cells, pool *source, block *storage)
+static ferry_status add_window(span cells, pool *source, block *lent)
 {
     window *made = malloc(sizeof *made);
     if (!made) {
-        pool_take_back(source, storage);
+        pool_take_back(source, lent);
         return error_out_of_host_memory();
     }
-    *made = (window){.cells = cells, .storage = storage};
+    *made = (window){.cells = cells, .block = lent};
     list_append(&cells.owner->windows, &made->in_region);
     list_append(&cells.owner->set->windows, &made->by_use);
     return FERRY_PENDING;
@@ -149,10 +149,10 @@ ferry_status window_create(attempt *trial, span cells, const span *wanted, size_
     const bool on_host = region_stays_on_host(cells.owner);
     pool *source = pool_for(set, on_host);
     os_unlock(&set->lock);
-    block *storage = pool_lend(source, span_bytes(cells), &trial->in_the_way);
+    block *lent = pool_lend(source, span_bytes(cells), &trial->in_the_way);
     os_lock(&set->lock);
-    if (storage)
-        return add_window(cells, source, storage);
+    if (lent)
+        return add_window(cells, source, lent);
     if (trial->in_the_way.stream)
         return FERRY_PENDING;
 

@@ -1,7 +1,7 @@
 #include "memory/adopted_kind.h"
 
 #include "base/numbers.h"
-#include "driver/codes.h"
+#include "driver/foreign.h"
 #include "memory/device_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
@@ -10,23 +10,14 @@
 
 /* It outlasts its allocation while commands use it, since those in a backlog hold no reference. */
 typedef struct {
-    resource resource;
-    foreign_buffer source;
+    storage storage;
     list_link link; /* among the device's retired */
 } adopted_block;
 
-static const memory_kind adopted_kind;
-
-static adopted_block *block_of(const allocation *record)
-{
-    return CONTAINER_OF(record->resource, adopted_block, resource);
-}
-
 static void destroy(adopted_block *unused)
 {
-    resource_forget(&unused->resource);
-    cl.ReleaseMemObject(unused->source.buffer);
-    cl.ReleaseMemObject(unused->source.root);
+    resource_forget(&unused->storage.resource);
+    buffer_destroy(&unused->storage.device->driver, &unused->storage.buffer);
     free(unused);
 }
 
@@ -45,7 +36,8 @@ static adopted_block *take_retired(struct device_memory *memory, cl_mem buffer)
     for (list_link *link = memory->retired.first; link && !found; link = link->next) {
         adopted_block *each = CONTAINER_OF(link, adopted_block, link);
         stream_point pending;
-        if (buffer ? each->source.buffer == buffer : !resource_find_pending(&each->resource, NULL, &pending))
+        if (buffer ? each->storage.buffer.handle == buffer
+                   : !resource_find_pending(&each->storage.resource, NULL, &pending))
             found = each;
     }
     if (found)
@@ -64,45 +56,37 @@ void adopted_close(ferry_device *device)
 {
     for (list_link *link; (link = list_take_first(&device->memory->retired)) != NULL;) {
         adopted_block *last = CONTAINER_OF(link, adopted_block, link);
-        resource_wait(&last->resource);
+        resource_wait(&last->storage.resource);
         destroy(last);
     }
 }
 
-/* A sub-buffer keeps its root's memory alive, but need not keep the handle valid. */
-static ferry_status retain(const foreign_buffer *given)
-{
-    cl_int code = cl.RetainMemObject(given->root);
-    if (code == CL_SUCCESS && (code = cl.RetainMemObject(given->buffer)) != CL_SUCCESS)
-        cl.ReleaseMemObject(given->root);
-    return driver_check(code, "keep the buffer");
-}
-
-static adopted_block *create(const ferry_device *device, const foreign_buffer *given)
+static adopted_block *create(ferry_device *device, const driver_buffer *given)
 {
     adopted_block *made = calloc(1, sizeof *made);
     if (!made) {
         error_out_of_host_memory();
         return NULL;
     }
-    if (retain(given) != FERRY_OK) {
+    if (foreign_buffer_retain(given) != FERRY_OK) {
         free(made);
         return NULL;
     }
-    made->source = *given;
-    made->resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
+    made->storage.device = device;
+    made->storage.buffer = *given;
+    made->storage.resource.one_writer_at_a_time = !device->quirks->queues_share_buffers;
     return made;
 }
 
 /* A buffer that comes back while still in use keeps its record of that use. */
 static allocation *allocate(ferry_device *device, const allocation_request *request)
 {
-    adopted_block *taken = take_retired(device->memory, request->adopted->buffer);
+    adopted_block *taken = take_retired(device->memory, request->adopted->handle);
     if (!taken)
         taken = create(device, request->adopted);
     allocation *record = taken ? device_address_take(request->options.bytes) : NULL;
     if (record)
-        record->resource = &taken->resource;
+        record->storage = &taken->storage;
     else if (taken)
         retire(device->memory, taken);
     return record;
@@ -111,41 +95,22 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
 static void release(allocation *freed)
 {
     ferry_device *device = freed->device;
-    retire(device->memory, block_of(freed));
+    retire(device->memory, CONTAINER_OF(freed->storage, adopted_block, storage));
     device_address_return(freed);
     adopted_trim(device);
 }
 
-static void locate(const allocation *owner, size_t offset, command_range *range)
-{
-    const foreign_buffer *source = &block_of(owner)->source;
-    range->buffer = source->buffer;
-    range->offset = offset;
-    range->kernels_cannot_read = source->kernels_cannot_read;
-    range->kernels_cannot_write = source->kernels_cannot_write;
-    if (source->root == source->buffer)
-        return;
-    range->parent = source->root;
-    range->origin = source->origin;
-    /* Not everywhere, since other queues may be using the root's other parts. */
-    range->copies_take_parent = owner->device->quirks->crashes_on_boxes_in_sub_buffers;
-}
+static const memory_kind adopted_kind = {.allocate = allocate, .release = release};
 
-static const memory_kind adopted_kind = {.allocate = allocate, .release = release, .locate = locate};
-
-static bool shares_bytes(const allocation *live, const foreign_buffer *given)
+static bool shares_bytes(const allocation *live, const driver_buffer *given)
 {
-    if (live->behaviour == &device_kind) {
-        const block *own = CONTAINER_OF(live->resource, const block, resource);
-        return own->buffer == given->buffer || own->buffer == given->root;
-    }
-    const foreign_buffer *other = live->behaviour == &adopted_kind ? &block_of(live)->source : NULL;
-    return other && other->root == given->root &&
-           ranges_overlap(other->origin, other->bytes, given->origin, given->bytes);
+    const driver_buffer *own = live->storage ? &live->storage->buffer : NULL;
+    return own && (own->parent ? own->parent : own->handle) == (given->parent ? given->parent : given->handle) &&
+           ranges_overlap(own->origin, own->bytes, given->origin, given->bytes);
 }
 
 /* Ferry tells by their addresses whether two commands touch the same bytes, so no byte may have two. */
-static ferry_status check_unknown(struct device_memory *memory, const foreign_buffer *given)
+static ferry_status check_unknown(struct device_memory *memory, const driver_buffer *given)
 {
     allocation_words name = {""};
     os_spin_lock(&memory->live_lock);
@@ -159,7 +124,7 @@ static ferry_status check_unknown(struct device_memory *memory, const foreign_bu
     return error_set(FERRY_ERR_INVALID, "the buffer shares its bytes with %s. Use that pointer.", name.words);
 }
 
-allocation *adopted_add(ferry_site site, ferry_device *device, const foreign_buffer *given)
+allocation *adopted_add(ferry_site site, ferry_device *device, const driver_buffer *given)
 {
     const allocation_request request = {.options = {.kind = FERRY_MEM_DEVICE, .bytes = given->bytes}, .adopted = given};
     static os_mutex one_at_a_time = OS_MUTEX_INIT;

@@ -3,8 +3,7 @@
 #define FERRY_MEMORY_ALLOCATION_H
 
 #include "base/list.h"
-#include "driver/loader.h"
-#include "stream/resource.h"
+#include "stream/range.h"
 
 #include <ferry/image.h>
 #include <ferry/memory.h>
@@ -19,7 +18,7 @@ typedef struct block block;
 typedef struct memory_kind memory_kind;
 
 /* The record outlives a free for a while, so that a later use can be told where that was. */
-typedef struct {
+typedef struct allocation {
     _Atomic allocation_phase phase;
     _Atomic uint64_t times_freed;
     ferry_memory_kind kind; /* as the user asked */
@@ -29,15 +28,19 @@ typedef struct {
     char *base;
     size_t bytes;
     ferry_device *device;
-    resource *resource;
+    storage *storage;
     ferry_site allocated_at;
     ferry_site freed_at;
     struct image_state *image;     /* of a live image */
     struct written_bytes *written; /* kept by FERRY_CHECK */
     list_link link;                /* among the device's live allocations, or the free addresses */
+
+    /* For own_addresses.c. */
+    size_t span;
+    struct allocation *sides[2];
 } allocation;
 
-/* One allocation among all that a device address stands for in turn. Such records are never freed. */
+/* One allocation among all that a record stands for in turn. Such records are never freed. */
 typedef struct {
     const allocation *record;
     uint64_t times_freed;
@@ -55,12 +58,10 @@ static inline bool life_has_ended(allocation_life life)
 
 /* Memory from the driver, which serves one allocation after another. */
 struct block {
-    resource resource;
-    cl_mem buffer;  /* NULL if kernels cannot reach it */
-    char *host;     /* NULL if the host cannot */
-    cl_mem guarded; /* on a checked device: the buffer that holds `buffer` between two guards */
+    storage storage;
+    allocation *record; /* if allocations have the buffer's own address */
     size_t capacity;
-    ferry_image_info shape; /* if `buffer` is an image; otherwise zero */
+    ferry_image_info shape; /* if the buffer is an image; otherwise zero */
     struct image_view *views;
     list_link by_size; /* while in the pool */
     list_link by_age;

@@ -14,17 +14,17 @@ static ferry_status check_flag(ferry_site site, const uint32_t *flag)
     if (error_check_handle(site, flag, "the flag") != FERRY_OK ||
         memory_locate(flag, sizeof *flag, ACCESS_READ, &range) != FERRY_OK)
         return error_locate(site);
-    if (!range.resource || allocation_find(flag)->kind != FERRY_MEM_MAPPED || (uintptr_t)flag % sizeof *flag != 0)
+    if (!range.storage || allocation_find(flag)->kind != FERRY_MEM_MAPPED || (uintptr_t)flag % sizeof *flag != 0)
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "%p is not a flag. Use an aligned uint32_t in FERRY_MEM_MAPPED memory.",
                                   (const void *)flag);
-    if (!range.device->info.has_flags)
+    if (!range.storage->device->info.has_flags)
         return ferry_set_error_at(
             site, FERRY_ERR_UNSUPPORTED,
             "flags are unsupported on %s, whose driver has no atomics that reach the host. End the "
             "kernel and wait for it instead.",
-            range.device->info.name);
-    return device_check(site, range.device);
+            range.storage->device->info.name);
+    return device_check(site, range.storage->device);
 }
 
 ferry_status ferry_flag_set_at(ferry_site site, uint32_t *flag, uint32_t value)

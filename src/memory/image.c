@@ -1,7 +1,8 @@
 #include "memory/image.h"
 
 #include "base/numbers.h"
-#include "memory/image_format.h"
+#include "driver/image.h"
+#include "memory/block.h"
 #include "memory/image_views.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
@@ -9,28 +10,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-ferry_status device_check_images(const ferry_device *device)
-{
-    if (device->info.has_images)
-        return FERRY_OK;
-    return error_set(FERRY_ERR_UNSUPPORTED,
-                     "%s has no images or samplers. Where ferry_device_describe gives no `has_images`, keep the pixels "
-                     "in memory from ferry_alloc.",
-                     device->info.name);
-}
-
-static block *block_of(const allocation *record)
-{
-    return CONTAINER_OF(record->resource, block, resource);
-}
-
 static ferry_status take_pixels(allocation *record, image_state *image)
 {
     block *taken = pool_take_image(&image->info.device->memory->pools[DEVICE_POOL], &image->info);
     if (!taken)
         return error_prefix("a %s image: ", image_shape_name(&image->info).words);
-    record->resource = &taken->resource;
-    image->handles.image = taken->buffer;
+    record->storage = &taken->storage;
+    image->handles.image = taken->storage.buffer.handle;
     return FERRY_OK;
 }
 
@@ -64,7 +50,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
     image->info = *request->image;
     allocation *record = device_address_take(smaller(request->options.bytes, device->info.largest_allocation));
     if (record) {
-        record->resource = NULL;
+        record->storage = NULL;
         if ((request->existing ? view_buffer(record, image, request->existing) : take_pixels(record, image)) ==
             FERRY_OK) {
             record->image = image;
@@ -78,7 +64,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
 
 static void release(allocation *freed)
 {
-    if (freed->resource)
+    if (freed->storage)
         pool_return(&freed->device->memory->pools[DEVICE_POOL], block_of(freed));
     free(freed->image);
     freed->image = NULL;
@@ -87,6 +73,20 @@ static void release(allocation *freed)
 
 static const memory_kind image_kind = {.allocate = allocate, .release = release, .is_image = true};
 
+static ferry_status read_shape(ferry_device *device, const ferry_image_options *options, ferry_image_info *shape)
+{
+    if (images_check_support(&device->driver) != FERRY_OK || image_shape_read(options, shape) != FERRY_OK)
+        return ferry_last_status();
+    shape->device = device;
+    const size_t limit = device->info.max_image_side[shape->dimensions - 1];
+    if (larger(shape->width, larger(shape->height, shape->depth)) > limit)
+        return error_set(FERRY_ERR_LIMIT,
+                         "a %s image is over the limit of %zu pixels a side for %uD images on %s%s. Work in tiles.",
+                         image_shape_name(shape).words, limit, shape->dimensions, device->info.name,
+                         device->settings.portable_limits ? " under portable limits" : "");
+    return image_check_offered(&device->driver, shape);
+}
+
 ferry_image *ferry_image_create_at(ferry_site site, ferry_device *device, const ferry_image_options *options)
 {
     ferry_image_options full;
@@ -94,7 +94,7 @@ ferry_image *ferry_image_create_at(ferry_site site, ferry_device *device, const 
         return NULL;
     ferry_image_info shape;
     const allocation *record = NULL;
-    if (device_check_images(device) == FERRY_OK && image_shape_read(device, &full, &shape) == FERRY_OK) {
+    if (read_shape(device, &full, &shape) == FERRY_OK) {
         const allocation_request request = {
             .options = {.kind = FERRY_MEM_DEVICE, .bytes = full.buffer ? 0 : shape.bytes},
             .existing = full.buffer,
@@ -167,12 +167,11 @@ image_state *image_locate(const void *handle, access_mode access, command_range 
         return NULL;
     if (image->info.dimensions > 1) {
         *range = (command_range){
+            .storage = device_address_find(handle)->storage,
             .address = handle,
             .bytes = image->info.bytes,
+            .allocation_bytes = image->info.bytes,
             .access = access,
-            .resource = device_address_find(handle)->resource,
-            .device = image->info.device,
-            .buffer = image->handles.image,
         };
         return image;
     }

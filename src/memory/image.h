@@ -32,6 +32,4 @@ typedef struct {
 
 image_words image_name(const void *handle);
 
-ferry_status device_check_images(const ferry_device *device);
-
 #endif

@@ -1,8 +1,6 @@
 #include "memory/image_views.h"
 
 #include "device/device.h"
-#include "driver/codes.h"
-#include "memory/image_format.h"
 
 #include <stdlib.h>
 
@@ -19,23 +17,21 @@ static void remove_view(struct image_view **place)
 {
     struct image_view *removed = *place;
     *place = removed->next;
-    if (removed->handles.image)
-        cl.ReleaseMemObject(removed->handles.image);
-    if (removed->handles.shadow)
-        cl.ReleaseMemObject(removed->handles.shadow);
+    buffer_release(removed->handles.image);
+    buffer_release(removed->handles.shadow);
     free(removed);
 }
 
 /* Finds a view of this shape whose image was freed, and drops the other such views that no command may need. */
 static struct image_view *reuse_or_prune(block *viewed, const ferry_image_info *shape)
 {
-    for (struct image_view *view = viewed->views; view; view = view->next) {
-        if (life_has_ended(view->user) && image_shapes_match(&view->shape, shape))
-            return view;
+    for (struct image_view *found = viewed->views; found; found = found->next) {
+        if (life_has_ended(found->user) && image_shapes_match(&found->shape, shape))
+            return found;
     }
     for (struct image_view **place = &viewed->views; *place;) {
         stream_point pending;
-        if (life_has_ended((*place)->user) && !resource_find_pending(&viewed->resource, NULL, &pending))
+        if (life_has_ended((*place)->user) && !resource_find_pending(&viewed->storage.resource, NULL, &pending))
             remove_view(place);
         else
             place = &(*place)->next;
@@ -50,15 +46,10 @@ static struct image_view *add_view(block *viewed, const ferry_image_info *shape)
         error_out_of_host_memory();
         return NULL;
     }
-    cl_int code = CL_SUCCESS;
+
     *added = (struct image_view){.next = viewed->views, .shape = *shape};
-    image_handles *made = &added->handles;
-    if (viewed->guarded)
-        made->shadow = cl.CreateBuffer(shape->device->context, CL_MEM_READ_WRITE, shape->bytes, NULL, &code);
-    if (code == CL_SUCCESS)
-        made->image = image_shape_create(shape, made->shadow ? made->shadow : viewed->buffer, &code);
-    if (driver_check(code, "make the image") != FERRY_OK) {
-        remove_view(&added);
+    if (image_create_over(&shape->device->driver, shape, &viewed->storage.buffer, &added->handles) != FERRY_OK) {
+        free(added);
         return NULL;
     }
     viewed->views = added;
@@ -68,15 +59,15 @@ static struct image_view *add_view(block *viewed, const ferry_image_info *shape)
 ferry_status views_take(block *viewed, const ferry_image_info *shape, allocation_life user, image_handles *handles)
 {
     os_lock(&lock);
-    struct image_view *view = reuse_or_prune(viewed, shape);
-    if (!view)
-        view = add_view(viewed, shape);
-    if (view) {
-        view->user = user;
-        *handles = view->handles;
+    struct image_view *found = reuse_or_prune(viewed, shape);
+    if (!found)
+        found = add_view(viewed, shape);
+    if (found) {
+        found->user = user;
+        *handles = found->handles;
     }
     os_unlock(&lock);
-    return view ? FERRY_OK : ferry_last_status();
+    return found ? FERRY_OK : ferry_last_status();
 }
 
 void views_destroy(block *viewed)

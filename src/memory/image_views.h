@@ -2,14 +2,8 @@
 #ifndef FERRY_MEMORY_IMAGE_VIEWS_H
 #define FERRY_MEMORY_IMAGE_VIEWS_H
 
+#include "driver/image.h"
 #include "memory/allocation.h"
-
-typedef struct {
-    cl_mem image;
-    /* pocl makes no image over a sub-buffer, which a block between guards is. There the image gets a buffer of its
-     * own, beside the budget, and check mode copies the pixels round each launch. */
-    cl_mem shadow;
-} image_handles;
 
 /* A view of this shape, which lasts as long as both the block and `user` do. */
 ferry_status views_take(block *viewed, const ferry_image_info *shape, allocation_life user, image_handles *handles);

@@ -3,7 +3,6 @@
 #define FERRY_MEMORY_KIND_H
 
 #include "memory/pool.h"
-#include "memory/samplers.h"
 #include "stream/command.h"
 
 typedef struct {
@@ -11,41 +10,22 @@ typedef struct {
     const ferry_stream *stream; /* see pool_take */
     const void *existing;       /* for a mirror or a 1D image */
     const ferry_image_info *image;
-    const struct foreign_buffer *adopted;
+    const driver_buffer *adopted;
     bool read_only;
     ferry_site site; /* set by memory_allocate */
 } allocation_request;
 
 struct memory_kind {
-    /* A record with its `base` and `resource` set; or NULL, with the error set. */
+    /* A record with its `base` and `storage` set; or NULL, with the error set. */
     allocation *(*allocate)(ferry_device *device, const allocation_request *request);
     /* Queued work may still use the memory. */
     void (*release)(allocation *freed);
-    /* Says where the bytes at `offset` are. */
-    void (*locate)(const allocation *owner, size_t offset, command_range *range);
-    bool is_image; /* so its address is no pointer, and it has no `locate` */
+    bool is_image; /* so its address is no pointer */
 };
-
-/* Points a range at a block, of which `bytes` are in use. */
-static inline void block_locate(const block *storage, size_t bytes, size_t offset, command_range *range)
-{
-    range->buffer = storage->buffer;
-    range->offset = offset;
-    if (!storage->guarded)
-        return;
-    range->parent = storage->guarded;
-    range->origin = GUARD_BYTES;
-    range->guarded_bytes = bytes;
-    range->is_guarded = range->copies_take_parent = true;
-}
 
 extern const memory_kind device_kind;
 extern const memory_kind pinned_kind;
 extern const memory_kind mapped_kind;
-extern const block_source device_blocks;
-extern const block_source pinned_blocks;
-extern const block_source mapped_blocks;
-extern const block_source write_only_blocks;
 
 typedef enum {
     DEVICE_POOL,
@@ -57,10 +37,10 @@ typedef enum {
 
 struct device_memory {
     pool pools[POOL_COUNT];
-    sampler_set samplers;
+
     /* From the layer above: what serves a request for FERRY_MEM_MANAGED. */
     const memory_kind *(*choose_managed)(const ferry_device *device, size_t bytes);
-    /* See `stands_in_for_shared`: keeps two launches from shipping one allocation in between each other. */
+    /* See `stands_in`: keeps two launches from shipping one allocation in between each other. */
     os_mutex stand_in_lock;
     os_spinlock live_lock;
     list live;

@@ -2,15 +2,15 @@
 
 #include "base/answer.h"
 #include "memory/device_addresses.h"
-#include "memory/host_addresses.h"
 #include "memory/memory.h"
+#include "memory/own_addresses.h"
 
 #include <stdio.h>
 
 allocation *allocation_find(const void *pointer)
 {
     allocation *record = device_address_find(pointer);
-    return record ? record : host_address_find(pointer, 1);
+    return record ? record : own_address_find(pointer, 1);
 }
 
 const char *memory_kind_name(ferry_memory_kind kind)
@@ -71,10 +71,8 @@ ferry_status memory_locate_rest(const void *pointer, access_mode access, command
 {
     *range = (command_range){.address = pointer, .access = access};
     const allocation *record = allocation_find(pointer);
-    if (!record) {
-        range->host = (char *)pointer;
+    if (!record)
         return FERRY_OK;
-    }
     const ferry_status status = check_inside(record, pointer);
     if (status != FERRY_OK)
         return status;
@@ -82,12 +80,11 @@ ferry_status memory_locate_rest(const void *pointer, access_mode access, command
         return error_set(FERRY_ERR_INVALID,
                          "%p is in %s, which is read-only. A kernel takes it as a pointer to const, or with ferry_in.",
                          pointer, allocation_name(record).words);
-    range->lead = (size_t)(range->address - record->base);
-    range->bytes = record->bytes - range->lead;
-    range->undeclared = true;
-    range->resource = record->resource;
-    range->device = record->device;
-    record->behaviour->locate(record, range->lead, range);
+    range->storage = record->storage;
+    range->offset = (size_t)(range->address - record->base);
+    range->bytes = record->bytes - range->offset;
+    range->allocation_bytes = record->bytes;
+    range->reach = RANGE_UNDECLARED;
     return FERRY_OK;
 }
 
@@ -96,19 +93,18 @@ ferry_status memory_locate(const void *pointer, size_t bytes, access_mode access
     const ferry_status status = memory_locate_rest(pointer, access, range);
     if (status != FERRY_OK)
         return status;
-    if (range->resource && bytes > range->bytes)
-        return error_set(FERRY_ERR_INVALID, "%zu bytes at offset %zu run %zu past the end of %s", bytes, range->lead,
+    if (range->storage && bytes > range->bytes)
+        return error_set(FERRY_ERR_INVALID, "%zu bytes at offset %zu run %zu past the end of %s", bytes, range->offset,
                          bytes - range->bytes, allocation_name(allocation_find(pointer)).words);
     const size_t larger_than_any_array = (size_t)1 << (sizeof(size_t) > 4 ? 48 : 31);
     if (bytes >= larger_than_any_array)
         return error_set(FERRY_ERR_INVALID, "%zu bytes is more than any array holds. Is a size negative?", bytes);
-    const allocation *entered = range->resource ? NULL : host_address_find(pointer, bytes);
+    const allocation *entered = range->storage ? NULL : own_address_find(pointer, bytes);
     if (entered && entered->phase == ALLOCATION_LIVE)
         return error_set(FERRY_ERR_INVALID, "%zu bytes at %p run into %s. Split the range where that starts.", bytes,
                          pointer, allocation_name(entered).words);
     range->bytes = bytes;
-    range->undeclared = false;
-    range->lead = 0;
+    range->reach = RANGE_EXACT;
     return FERRY_OK;
 }
 

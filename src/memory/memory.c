@@ -20,10 +20,11 @@ ferry_status memory_open(ferry_device *device)
     const size_t budget = limit ? smaller(limit, device->info.memory_bytes) : device->info.memory_bytes;
     const size_t no_budget = SIZE_MAX / 2;
     const size_t pinned_kept = 256 * MIB;
-    pool_init(&memory->pools[DEVICE_POOL], device, &device_blocks, budget, budget / 4);
-    pool_init(&memory->pools[PINNED_POOL], device, &pinned_blocks, no_budget, pinned_kept);
-    pool_init(&memory->pools[MAPPED_POOL], device, &mapped_blocks, no_budget, pinned_kept);
-    pool_init(&memory->pools[WRITE_ONLY_POOL], device, &write_only_blocks, no_budget, pinned_kept);
+    pool_init(&memory->pools[DEVICE_POOL], device, device->info.is_checked ? BUFFER_GUARDED : BUFFER_DEVICE, budget,
+              budget / 4);
+    pool_init(&memory->pools[PINNED_POOL], device, BUFFER_PINNED, no_budget, pinned_kept);
+    pool_init(&memory->pools[MAPPED_POOL], device, BUFFER_MAPPED, no_budget, pinned_kept);
+    pool_init(&memory->pools[WRITE_ONLY_POOL], device, BUFFER_WRITE_ONLY, no_budget, pinned_kept);
     os_mutex_init(&memory->stand_in_lock);
     device->memory = memory;
     return FERRY_OK;
@@ -170,29 +171,19 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
     return error_locate(site);
 }
 
-ferry_status memory_take_scratch(ferry_stream *stream, size_t bytes, command_range *range)
-{
-    return memory_take_scratch_of(stream_device(stream), stream, bytes, range);
-}
-
-ferry_status memory_take_scratch_of(ferry_device *device, ferry_stream *stream, size_t bytes, command_range *range)
+ferry_status memory_take_scratch(ferry_device *device, ferry_stream *stream, size_t bytes, command_range *range)
 {
     block *taken = pool_take(&device->memory->pools[DEVICE_POOL], bytes, stream);
     if (!taken)
         return ferry_last_status();
     *range = (command_range){
-        .bytes = bytes,
-        .access = ACCESS_READ_WRITE,
-        .resource = &taken->resource,
-        .device = device,
-    };
-    block_locate(taken, bytes, 0, range);
+        .storage = &taken->storage, .bytes = bytes, .allocation_bytes = bytes, .access = ACCESS_READ_WRITE};
     return FERRY_OK;
 }
 
 void memory_return_scratch(const command_range *range)
 {
-    pool_return(&range->device->memory->pools[DEVICE_POOL], CONTAINER_OF(range->resource, block, resource));
+    pool_return(&range->storage->device->memory->pools[DEVICE_POOL], CONTAINER_OF(range->storage, block, storage));
 }
 
 ferry_status ferry_trim_at(ferry_site site, ferry_device *device)
@@ -237,7 +228,7 @@ void memory_close(ferry_device *device)
     for (pool_name name = 0; name < POOL_COUNT; name++)
         pool_destroy(&memory->pools[name]);
     device_addresses_trim();
-    samplers_destroy(&memory->samplers);
+
     os_mutex_destroy(&memory->stand_in_lock);
     free(memory);
 }

@@ -20,9 +20,7 @@ ferry_status memory_locate(const void *pointer, size_t bytes, access_mode access
 ferry_status memory_locate_rest(const void *pointer, access_mode access, command_range *range);
 
 /* Device memory for commands that are about to be queued on `stream`. Return it once they have been. */
-ferry_status memory_take_scratch(ferry_stream *stream, size_t bytes, command_range *range);
-/* The same on any device. */
-ferry_status memory_take_scratch_of(ferry_device *device, ferry_stream *stream, size_t bytes, command_range *range);
+ferry_status memory_take_scratch(ferry_device *device, ferry_stream *stream, size_t bytes, command_range *range);
 void memory_return_scratch(const command_range *range);
 
 /* All but `staging`, which is not this layer's. */

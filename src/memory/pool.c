@@ -4,7 +4,8 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "device/await.h"
-#include "memory/image_format.h"
+#include "driver/image.h"
+#include "memory/block.h"
 #include "os/clock.h"
 #include "stream/progress.h"
 
@@ -21,9 +22,9 @@ typedef struct {
     stream_point in_the_way; /* a command that keeps a block of the right size busy */
 } request;
 
-void pool_init(pool *blocks, ferry_device *device, const block_source *source, size_t budget, size_t keep)
+void pool_init(pool *blocks, ferry_device *device, buffer_kind kind, size_t budget, size_t keep)
 {
-    *blocks = (pool){.device = device, .source = source, .budget = budget, .keep = keep};
+    *blocks = (pool){.device = device, .kind = kind, .budget = budget, .keep = keep};
     os_mutex_init(&blocks->lock);
 }
 
@@ -79,7 +80,7 @@ static bool suits(const pool *blocks, block *candidate, request *wanted)
     if (wanted->capacity <= constant_bytes && candidate->capacity > constant_bytes)
         return false;
     stream_point pending;
-    if (!resource_find_pending(&candidate->resource, wanted->stream, &pending))
+    if (!resource_find_pending(&candidate->storage.resource, wanted->stream, &pending))
         return true;
     if (!wanted->in_the_way.stream || pending.number < wanted->in_the_way.number)
         wanted->in_the_way = pending;
@@ -116,11 +117,17 @@ static block *reuse(pool *blocks, request *wanted)
     return found;
 }
 
-static void destroy_block(const pool *blocks, block *made)
+static void destroy_block(block *made)
 {
-    resource_wait(&made->resource);
-    resource_forget(&made->resource);
-    blocks->source->destroy(blocks->device, made);
+    resource_wait(&made->storage.resource);
+    block_destroy(made);
+}
+
+static const char *name_of(const pool *blocks)
+{
+    if (blocks->kind == BUFFER_DEVICE || blocks->kind == BUFFER_GUARDED)
+        return "device memory";
+    return blocks->kind == BUFFER_PINNED ? "pinned memory" : "mapped memory";
 }
 
 /* Finds the oldest idle block, or else a command that this thread can wait for to get one. */
@@ -130,7 +137,7 @@ static block *oldest_idle(const pool *blocks, stream_point *to_wait_for)
     for (list_link *link = blocks->by_age.first; link; link = link->next) {
         block *candidate = CONTAINER_OF(link, block, by_age);
         stream_point pending;
-        if (!resource_find_pending(&candidate->resource, NULL, &pending))
+        if (!resource_find_pending(&candidate->storage.resource, NULL, &pending))
             return candidate;
         if (!to_wait_for->stream && !point_is_behind_this_thread(pending))
             *to_wait_for = pending;
@@ -148,7 +155,7 @@ static bool shed(pool *blocks, double deadline)
         remove_pooled(blocks, idle);
     os_unlock(&blocks->lock);
     if (idle)
-        destroy_block(blocks, idle);
+        destroy_block(idle);
     const bool progressed = idle || (busy.stream && point_wait(busy, deadline));
     os_lock(&blocks->lock);
     return progressed;
@@ -160,7 +167,7 @@ static void refuse_over_budget(const pool *blocks, size_t bytes)
     error_set(FERRY_ERR_OUT_OF_MEMORY,
               "cannot allocate %s (%zu bytes) of %s: %s of %s %s is in use, and %s is freed but still needed by queued "
               "work. Free some, or work in parts.",
-              byte_count(bytes).words, bytes, blocks->source->name, byte_count(blocks->in_use).words,
+              byte_count(bytes).words, bytes, name_of(blocks), byte_count(blocks->in_use).words,
               limited ? "the memory limit of" : "the device's", byte_count(blocks->budget).words,
               byte_count(blocks->pooled).words);
 }
@@ -181,18 +188,15 @@ static block *create(pool *blocks, const request *wanted, bool to_lend)
     blocks->in_use += capacity;
     blocks->lent += to_lend ? capacity : 0;
     os_unlock(&blocks->lock);
-    block *made =
-        wanted->shape ? blocks->source->create_image(wanted->shape) : blocks->source->create(blocks->device, capacity);
+    block *made = block_create(blocks->device, blocks->kind, capacity, wanted->shape);
     if (!made)
         device_probe(blocks->device);
     os_lock(&blocks->lock);
     blocks->lent -= to_lend ? capacity : 0;
-    if (made) {
-        made->capacity = capacity;
+    if (made)
         return made;
-    }
     blocks->in_use -= capacity;
-    error_prefix("cannot allocate %s of %s, with %s in use: ", byte_count(capacity).words, blocks->source->name,
+    error_prefix("cannot allocate %s of %s, with %s in use: ", byte_count(capacity).words, name_of(blocks),
                  byte_count(blocks->in_use).words);
     return NULL;
 }
@@ -314,8 +318,8 @@ static block *take(pool *blocks, request asked)
         error_set(FERRY_ERR_OUT_OF_MEMORY,
                   "cannot allocate %s (%zu bytes) of %s: one allocation on %s holds at most %s (%zu bytes), of %s in "
                   "all. Split the data.",
-                  byte_count(bytes).words, bytes, blocks->source->name, blocks->device->info.name,
-                  byte_count(largest).words, largest, byte_count(blocks->device->info.memory_bytes).words);
+                  byte_count(bytes).words, bytes, name_of(blocks), blocks->device->info.name, byte_count(largest).words,
+                  largest, byte_count(blocks->device->info.memory_bytes).words);
         return NULL;
     }
     os_lock(&blocks->lock);
@@ -343,7 +347,7 @@ block *pool_lend(pool *blocks, size_t bytes, stream_point *in_the_way)
         blocks->lent += lent->capacity;
     for (list_link *link = blocks->by_age.first; link && !lent && !in_the_way->stream; link = link->next) {
         stream_point pending;
-        if (resource_find_pending(&CONTAINER_OF(link, block, by_age)->resource, NULL, &pending) &&
+        if (resource_find_pending(&CONTAINER_OF(link, block, by_age)->storage.resource, NULL, &pending) &&
             point_is_issued(pending))
             *in_the_way = pending;
     }
@@ -364,7 +368,7 @@ void pool_trim(pool *blocks)
 void pool_destroy(pool *blocks)
 {
     for (list_link *link; (link = list_take_first(&blocks->by_age)) != NULL;)
-        destroy_block(blocks, CONTAINER_OF(link, block, by_age));
+        destroy_block(CONTAINER_OF(link, block, by_age));
     resource_forget(&blocks->promised_to);
     os_mutex_destroy(&blocks->lock);
 }

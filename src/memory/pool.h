@@ -4,15 +4,6 @@
 
 #include "memory/allocation.h"
 
-typedef struct {
-    const char *name; /* such as "device memory" */
-    /* A block that nothing has used; or NULL, with the error set. */
-    block *(*create)(ferry_device *device, size_t capacity);
-    /* Optional: the same, where the block is a 2D or 3D image. */
-    block *(*create_image)(const ferry_image_info *shape);
-    void (*destroy)(ferry_device *device, block *made);
-} block_source;
-
 enum {
     POOL_BINS_PER_DOUBLING = 8,
     POOL_BINS = 65 * POOL_BINS_PER_DOUBLING
@@ -27,7 +18,7 @@ typedef struct {
 typedef struct {
     os_mutex lock;
     ferry_device *device;
-    const block_source *source;
+    buffer_kind kind;
     size_t budget;   /* for `in_use` and `pooled` together */
     size_t keep;     /* before a new block is made, idle ones are released down to this, or to three times `peak` */
     size_t peak;     /* the most that allocations and queued work have needed at once, since the last trim */
@@ -44,7 +35,7 @@ typedef struct {
     list bins[POOL_BINS];
 } pool;
 
-void pool_init(pool *blocks, ferry_device *device, const block_source *source, size_t budget, size_t keep);
+void pool_init(pool *blocks, ferry_device *device, buffer_kind kind, size_t budget, size_t keep);
 /* Waits for the work that uses pooled blocks. */
 void pool_destroy(pool *blocks);
 

@@ -1,6 +1,7 @@
 #include "observe/flight.h"
 
 #include "base/numbers.h"
+#include "driver/queue.h"
 #include "observe/sampling.h"
 
 #include <stdlib.h>
@@ -8,37 +9,39 @@
 /* A viewer binds an arrow to the slice around its end, so no slice is empty. */
 #define SHORTEST_SLICE 4e-9
 
-static host_data host_data_of(const command_range *range, bool is_readable)
+static host_data host_data_of(const command_range *range, const placement *place, bool is_readable)
 {
-    if (range->has_gaps || range->bytes < SMALLEST_FINGERPRINTED)
+    if (range->reach == RANGE_WITH_GAPS || range->bytes < SMALLEST_FINGERPRINTED)
         return (host_data){0};
-    return (host_data){range->host, range->bytes, is_readable ? sampling_fingerprint(range->host, range->bytes) : 0, 0};
+    return (host_data){range->is_taken ? range->address : place->host, range->bytes,
+                       is_readable ? sampling_fingerprint(place->host, range->bytes) : 0, 0};
 }
 
-static host_data mapped_input_of(const command *record, const ferry_device *device)
+static host_data mapped_input_of(const command *record, const command_turn *turn)
 {
     const command_range *largest = NULL;
-    for (size_t i = 0; i < record->range_count && !device->info.shares_host_memory; i++) {
+    for (size_t i = 0; i < record->range_count && !turn->device->info.shares_host_memory; i++) {
         const command_range *range = &record->ranges[i];
-        if (range->buffer && range->host && range->access == ACCESS_READ && (!largest || range->bytes > largest->bytes))
+        if (turn->places[i].buffer && turn->places[i].host && range->access == ACCESS_READ &&
+            (!largest || range->bytes > largest->bytes))
             largest = range;
     }
-    return largest ? host_data_of(largest, true) : (host_data){0};
+    return largest ? host_data_of(largest, &turn->places[largest - record->ranges], true) : (host_data){0};
 }
 
-static void describe_copy(flight *sent, const command_range *to, const command_range *from)
+static void describe_copy(flight *sent, const command_range *ranges, const placement *places)
 {
     observation *seen = &sent->seen;
-    if (to->buffer && !from->buffer) {
+    if (!places[0].host && places[1].host) {
         seen->kind = OBSERVED_UPLOAD;
         seen->name = "upload";
-        seen->host = host_data_of(from, true);
-    } else if (from->buffer && !to->buffer) {
+        seen->host = host_data_of(&ranges[1], &places[1], true);
+    } else if (places[0].host && !places[1].host) {
         seen->kind = OBSERVED_DOWNLOAD;
         seen->name = "download";
-        seen->host = host_data_of(to, false);
+        seen->host = host_data_of(&ranges[0], &places[0], false);
         /* Where the driver writes ordinary memory by itself, the program may learn of that, and free it, first. */
-        sent->lands_in_live_memory = to->pinned || seen->route == FERRY_ROUTE_STAGED;
+        sent->lands_in_live_memory = range_is_pinned(&ranges[0]) || seen->route == FERRY_ROUTE_STAGED;
     }
 }
 
@@ -57,7 +60,7 @@ static void describe(flight *sent, const command *record, const command_turn *tu
         [COMMAND_RECORD] = OBSERVED_EVENT,   [COMMAND_AFTER] = OBSERVED_AFTER,
         [COMMAND_RAW] = OBSERVED_LAUNCH,
     };
-    const command_details details = command_describe(record);
+    const command_details details = command_describe(record, turn->places);
     observation *seen = &sent->seen;
     seen->kind = kinds[details.kind];
     seen->name = details.label;
@@ -68,9 +71,9 @@ static void describe(flight *sent, const command *record, const command_turn *tu
         for (size_t i = 0; i < record->range_count; i++)
             seen->largest_range = larger(seen->largest_range, record->ranges[i].bytes);
         seen->block_multiple = details.kernel->block_multiple;
-        seen->host = mapped_input_of(record, turn->device);
+        seen->host = mapped_input_of(record, turn);
     } else if (details.kind == COMMAND_COPY) {
-        describe_copy(sent, &record->ranges[0], &record->ranges[1]);
+        describe_copy(sent, record->ranges, turn->places);
     } else if (details.kind == COMMAND_RECORD) {
         seen->link = link_of((stream_point){turn->stream, turn->number});
     } else if (details.kind == COMMAND_AFTER) {
@@ -87,7 +90,8 @@ flight *flight_create(const command *record, const command_turn *turn, double st
         return NULL;
     *sent = (flight){
         .number = turn->number,
-        .done = turn->done && cl.RetainEvent(turn->done) == CL_SUCCESS ? turn->done : NULL,
+        .done = event_retain(turn->done),
+        .context = &turn->device->driver,
         .done_tells_start = !turn->done_only_follows,
         .seen = {.site = record->site,
                  .origin = record->origin.kind,
@@ -102,8 +106,7 @@ flight *flight_create(const command *record, const command_turn *turn, double st
 
 void flight_destroy(flight *unused)
 {
-    if (unused->done)
-        cl.ReleaseEvent(unused->done);
+    event_release(&unused->done);
     free(unused);
 }
 
@@ -117,20 +120,20 @@ void flight_follows_drain(flight *sent, double drained_at)
 }
 
 /* 0 if the driver does not tell. */
-static cl_ulong read_stamp(cl_event event, cl_profiling_info which)
+static uint64_t read_stamp(const flight *landed, event_moment which)
 {
-    cl_ulong stamp = 0;
-    return event && cl.GetEventProfilingInfo(event, which, sizeof stamp, &stamp, NULL) == CL_SUCCESS ? stamp : 0;
+    uint64_t stamp = 0;
+    return landed->done && event_read_time(landed->context, landed->done, which, &stamp) == CL_SUCCESS ? stamp : 0;
 }
 
 void flight_read_stamps(flight *landed, device_clock *clock, double now)
 {
     const observation *seen = &landed->seen;
-    const cl_ulong queued = read_stamp(landed->done, CL_PROFILING_COMMAND_QUEUED);
-    landed->ended = queued ? read_stamp(landed->done, CL_PROFILING_COMMAND_END) : 0;
+    const cl_ulong queued = read_stamp(landed, EVENT_QUEUED);
+    landed->ended = queued ? read_stamp(landed, EVENT_ENDED) : 0;
     if (!landed->ended)
         return;
-    landed->started = landed->done_tells_start ? read_stamp(landed->done, CL_PROFILING_COMMAND_START) : 0;
+    landed->started = landed->done_tells_start ? read_stamp(landed, EVENT_STARTED) : 0;
     /* An event may be that of the command before it, queued in another turn. */
     if (seen->kind != OBSERVED_EVENT || !clock->is_set)
         device_clock_learn(clock, queued, seen->issued, seen->handed_over);

@@ -10,6 +10,7 @@ typedef struct {
     list_link link;
     uint64_t number;
     stream_point awaited;
+    const driver_context *context;
     cl_event done;
     bool done_tells_start;
     cl_ulong started; /* by the device's clock, like the next; 0 if not known */

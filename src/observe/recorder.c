@@ -103,9 +103,9 @@ static void hear_submitted(listener *self, const command *record, stream_point p
     os_unlock(&watcher->lock);
 }
 
-static bool may_change_host_data(const observation *seen, const command *record)
+static bool may_change_host_data(const observation *seen, const command_turn *turn)
 {
-    return seen->kind == OBSERVED_HOST_FUNCTION || (seen->kind == OBSERVED_COPY && !record->ranges[0].buffer);
+    return seen->kind == OBSERVED_HOST_FUNCTION || (seen->kind == OBSERVED_COPY && turn->places[0].host);
 }
 
 static void board(recorder *watcher, lane *queue, flight *sent)
@@ -124,7 +124,7 @@ static void hear_issued(listener *self, const command *record, const command_tur
     flight *sent = flight_create(record, turn, start);
     if (!sent)
         return;
-    if (may_change_host_data(&sent->seen, record))
+    if (may_change_host_data(&sent->seen, turn))
         watcher->era++;
     sent->seen.host.era = watcher->era;
     sent->seen.pinning_seconds = take_pinning_seconds();

@@ -78,6 +78,9 @@ typedef struct {
 /* What a debugger calls this thread. */
 os_name os_thread_name(void);
 
+/* False too where the system does not tell. */
+bool os_is_on_this_stack(const void *pointer);
+
 /* A value for each thread, given to `destroy` when that thread ends. Define one statically, with `destroy` set. */
 typedef struct {
     void (*destroy)(void *value);

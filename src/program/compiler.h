@@ -14,7 +14,7 @@ typedef struct {
 
 static inline driver_compiler compiler_driver(const compiler *with)
 {
-    return (driver_compiler){with->device->hardware, with->device->context, with->options};
+    return (driver_compiler){with->device->hardware, with->device->driver.handle, with->options};
 }
 
 /* Names what this compiler makes of `input`. `kind` ends in the version of the entry's layout. */

@@ -2,6 +2,7 @@
 #include "runtime/runtime.h"
 
 #include "base/answer.h"
+#include "base/text.h"
 #include "check/check.h"
 #include "device/device.h"
 #include "managed/managed.h"
@@ -19,6 +20,19 @@
 static os_mutex open_lock = OS_MUTEX_INIT;
 static list open_devices;
 
+static void report_uncollected(ferry_device *device)
+{
+    failure *earlier = error_capture();
+    if (streams_collect_for_exit(device) != FERRY_OK) {
+        text line = {0};
+        text_format(&line, "ferry: the program exits with a failure that no wait has collected: %s\n",
+                    ferry_last_error());
+        os_write_error(text_view(&line));
+        text_free(&line);
+    }
+    error_restore(earlier);
+}
+
 /* A driver that is torn down while it compiles or runs a command can crash the process. The limit is for a host
  * function that waits for something which the exiting program will never do. */
 static void drain_at_exit(void)
@@ -27,8 +41,11 @@ static void drain_at_exit(void)
     os_lock(&open_lock);
     for (list_link *link = open_devices.first; link; link = link->next)
         streams_drain(CONTAINER_OF(link, ferry_device, open_link), deadline);
-    for (list_link *link = open_devices.first; link; link = link->next)
-        observe_conclude(CONTAINER_OF(link, ferry_device, open_link));
+    for (list_link *link = open_devices.first; link; link = link->next) {
+        ferry_device *device = CONTAINER_OF(link, ferry_device, open_link);
+        observe_conclude(device);
+        report_uncollected(device);
+    }
     os_unlock(&open_lock);
 }
 
@@ -55,13 +72,14 @@ static bool open_parts(ferry_device *device)
 ferry_device *runtime_open_unwatched(ferry_device *owner)
 {
     ferry_device *device = device_create(&(ferry_open_options){.cache_dir = "off", .copy_threads = 1},
-                                         &(foreign_context){owner->context, owner->hardware->id});
+                                         &(foreign_context){owner->driver.handle, owner->hardware->id});
     if (!device)
         return NULL;
     device->settings.memory_limit = 0;
     device->settings.portable_limits = owner->settings.portable_limits;
     device->info = owner->info;
     device->info.is_checked = device->settings.check = false;
+    device->info.has_real_addresses = device->settings.real_addresses;
     if (open_parts(device))
         return device;
     dismantle(FERRY_NOWHERE, device);

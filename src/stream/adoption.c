@@ -2,7 +2,6 @@
  * than one turn, and never takes it to be idle when a command arrives. */
 #include "stream/adoption.h"
 
-#include "driver/codes.h"
 #include "os/clock.h"
 #include "stream/progress.h"
 #include "stream/state.h"
@@ -11,7 +10,7 @@
 ferry_stream *stream_adopt(ferry_site site, ferry_device *device, cl_command_queue queue, bool is_timed)
 {
     ferry_stream *stream = ferry_stream_create_at(site, device);
-    if (!stream || driver_check(cl.RetainCommandQueue(queue), "keep the queue") != FERRY_OK) {
+    if (!stream || queue_retain(queue) != FERRY_OK) {
         ferry_stream_release(stream);
         return NULL;
     }
@@ -26,12 +25,12 @@ void adoption_end_if_idle(ferry_stream *stream)
 {
     if (!stream->adopted_queue || stream->phase == STREAM_OPEN || stream->completed < stream->submitted)
         return;
-    cl.ReleaseCommandQueue(stream->adopted_queue);
+    queue_release(stream->adopted_queue);
     stream->adopted_queue = NULL;
     stream->queue = stream->plain_queue;
 }
 
-static ferry_status run_nothing(command *self, command_turn *turn)
+static ferry_status run_nothing(const command *self, command_turn *turn)
 {
     (void)self;
     (void)turn;
@@ -42,8 +41,7 @@ static ferry_status run_nothing(command *self, command_turn *turn)
 void adoption_number_foreign_work(ferry_stream *stream)
 {
     static const command_type type = {.run = run_nothing, .runs_after_failure = true, .label = "application's work"};
-    command record = {.type = &type, .bytes = sizeof record};
-    stream_submit(stream, &record);
+    stream_submit(stream, &(command){.type = &type});
 }
 
 ferry_status stream_hand_over(ferry_site site, ferry_stream *stream)
@@ -57,7 +55,8 @@ ferry_status stream_hand_over(ferry_site site, ferry_stream *stream)
                                   "Enqueue on it inside ferry_opencl_call.");
     uint64_t target = stream->submitted;
     for (;;) {
-        point_wait_until_issued((stream_point){stream, target});
+        if (!point_wait_until_issued((stream_point){stream, target}))
+            return stream_refuse_own_wait(site);
         os_lock(&stream->lock);
         if (stream->last_nested <= target)
             break;
@@ -74,8 +73,8 @@ void turn_use_adopted_queue(command_turn *turn)
     cl_command_queue adopted = turn->stream->adopted_queue;
     if (!adopted || turn->queue == adopted)
         return;
-    if (queues_chain(turn->queue, adopted) != CL_SUCCESS)
-        cl.Finish(turn->queue);
+    if (queue_chain(turn->queue, adopted) != CL_SUCCESS)
+        queue_finish(turn->queue);
     turn->queue = adopted;
 }
 

@@ -1,7 +1,6 @@
 /* Commands that need the host, and those behind them: a worker thread runs them in order. */
 #include "base/numbers.h"
 #include "base/patience.h"
-#include "driver/codes.h"
 #include "os/clock.h"
 #include "stream/progress.h"
 #include "stream/state.h"
@@ -14,25 +13,27 @@ _Thread_local ferry_stream *worker_of;
 
 backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_count)
 {
-    const size_t record_at = round_up(sizeof(backlog_entry), alignof(max_align_t));
-    const size_t prerequisites_at = round_up(record_at + record->bytes, alignof(stream_point));
-    char *memory = malloc(prerequisites_at + prerequisite_count * sizeof(stream_point));
-    if (!memory)
+    const size_t count = record->range_count;
+    const size_t arrays =
+        count * (sizeof(command_range) + sizeof(placement)) + prerequisite_count * sizeof(stream_point);
+    const size_t body_at = round_up(sizeof(backlog_entry) + arrays, alignof(max_align_t));
+    backlog_entry *entry = malloc(body_at + record->body_bytes);
+    if (!entry)
         return NULL;
-
-    backlog_entry *entry = (void *)memory;
-    *entry = (backlog_entry){
-        .record = memcpy(memory + record_at, record, record->bytes),
-        .prerequisites = (void *)(memory + prerequisites_at),
-    };
-    if (record->ranges)
-        entry->record->ranges = (void *)(memory + record_at + ((const char *)record->ranges - (const char *)record));
+    *entry = (backlog_entry){.record = *record, .prerequisites = (void *)(entry + 1)};
+    command_range *ranges = (void *)(entry->prerequisites + prerequisite_count);
+    for (size_t i = 0; i < count; i++)
+        ranges[i] = record->ranges[i];
+    entry->record.ranges = ranges;
+    entry->places = (void *)(ranges + count);
+    if (record->body)
+        entry->record.body = memcpy((char *)entry + body_at, record->body, record->body_bytes);
     return entry;
 }
 
 static bool is_unbounded(const backlog_entry *entry)
 {
-    return entry->record->type->holds_back || entry->prerequisite_count > 0;
+    return entry->record.type->holds_back || entry->prerequisite_count > 0;
 }
 
 const backlog_entry *backlog_first_unbounded(const ferry_stream *stream)
@@ -47,7 +48,7 @@ const backlog_entry *backlog_first_unbounded(const ferry_stream *stream)
 /* Needs the lock, and gives it up while it waits. */
 static void wait_for_turn(ferry_stream *stream, const backlog_entry *entry)
 {
-    if (entry->record->type->holds_back)
+    if (entry->record.type->holds_back)
         progress_wait(stream, stream->issued, OS_NEVER);
     else if (stream->issued - stream->completed >= stream->driver_depth)
         progress_wait(stream, stream->issued - stream->driver_depth + 1, OS_NEVER);
@@ -59,21 +60,19 @@ static void wait_for_turn(ferry_stream *stream, const backlog_entry *entry)
     }
 }
 
-/* Without the lock. */
-static ferry_status run_entry(const backlog_entry *entry, command_turn *turn)
+static ferry_status run_entry(const command *record, command_turn *turn)
 {
-    command *record = entry->record;
-    ferry_status status = FERRY_OK;
-    if (!turn->after || record->type->runs_after_failure) {
-        status = turn_run(record, turn);
-        if (status == FERRY_OK && !turn->finished)
-            status = driver_check(cl.Flush(turn->queue), "start the queued work");
-    } else {
-        command_abandon(record, (stream_point){turn->stream, turn->number});
-    }
+    const bool runs = !turn->after || record->type->runs_after_failure;
+    ferry_status status = runs ? turn_run(record, turn) : FERRY_OK;
+    if (!runs)
+        turn_abandon(record, turn);
+    /* Some drivers do the work inside the flush. */
+    turn_pause(turn);
+    if (runs && status == FERRY_OK && !turn->finished)
+        status = queue_flush(turn->queue);
     if (record->type->release)
         record->type->release(record);
-    return status;
+    return turn_resume(turn, status);
 }
 
 static void run_first(ferry_stream *stream)
@@ -86,13 +85,13 @@ static void run_first(ferry_stream *stream)
         .device = stream->device,
         .queue = stream->queue,
         .number = entry->number,
+        .places = entry->places,
+        .is_prepared = entry->is_prepared,
         .on_worker = true,
         .after = stream->device->lost ? stream->device->lost : entry->skipped_for,
     };
 
-    os_unlock(&stream->lock);
-    const ferry_status status = run_entry(entry, &turn);
-    os_lock(&stream->lock);
+    const ferry_status status = run_entry(&entry->record, &turn);
 
     if (status != FERRY_OK)
         failure_of_entry(stream, entry);
@@ -138,17 +137,20 @@ static ferry_status admit(ferry_stream *stream, const backlog_entry *entry)
         return error_set(FERRY_ERR_OUT_OF_MEMORY, "the system refused to start a thread for the stream");
     stream->has_worker = true;
 
-    const residency *moving = command_residency(entry->record);
-    if (!moving || entry->record->is_prepared)
+    const residency *moving = command_residency(&entry->record);
+    if (!moving || entry->is_prepared)
         return FERRY_OK;
     const bool held_back = stream->unbounded_count > 0 || is_unbounded(entry);
-    return moving->announce(entry->record, (stream_point){stream, stream->submitted + 1}, held_back);
+    return moving->announce(&entry->record, (stream_point){stream, stream->submitted + 1}, held_back);
 }
 
-ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry)
+ferry_status backlog_append(backlog_entry *entry, const command_turn *tried)
 {
     if (!entry)
         return error_out_of_host_memory();
+    ferry_stream *stream = tried->stream;
+    memcpy(entry->places, tried->places, entry->record.range_count * sizeof *entry->places);
+    entry->is_prepared = tried->is_prepared;
     const ferry_status status = admit(stream, entry);
     if (status != FERRY_OK) {
         free(entry);
@@ -158,8 +160,8 @@ ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry)
     entry->number = ++stream->submitted;
     entry->thread = failure_debtor(stream);
     entry->skipped_for = failure_retain(failure_pending(stream));
-    if (entry->record->type->retain)
-        entry->record->type->retain(entry->record);
+    if (entry->record.type->retain)
+        entry->record.type->retain(&entry->record);
     if (worker_of == stream)
         stream->last_nested = entry->number;
     list_append(&stream->backlog, &entry->link);

@@ -8,35 +8,12 @@ bool point_is_joined_into(stream_point point, const ferry_stream *trunk)
     return trunk && point.stream->trunk == trunk && point.number <= point.stream->joined;
 }
 
-/* An earlier branch may still be busy, but all that it holds comes before the new one anyway. So a loop of calls that
- * branch needs no more streams than one of them. */
-static ferry_stream *reuse_joined(const ferry_stream *trunk)
-{
-    for (ferry_stream *stream = streams_next(trunk->device, NULL); stream;
-         stream = streams_next(trunk->device, stream)) {
-        if (stream->trunk != trunk)
-            continue;
-        os_lock(&stream->lock);
-        const bool suits = stream->trunk == trunk && stream->is_joined && !stream->failed && stream->debt_count == 0;
-        if (suits) {
-            stream->is_joined = false;
-            stream->phase = STREAM_OPEN;
-        }
-        os_unlock(&stream->lock);
-        if (suits)
-            return stream;
-    }
-    return NULL;
-}
-
 ferry_stream *ferry_stream_branch_at(ferry_site site, ferry_stream *trunk)
 {
     ferry_event *start = ferry_record_at(site, trunk);
     if (!start)
         return NULL;
-    ferry_stream *branch = reuse_joined(trunk);
-    if (!branch)
-        branch = ferry_stream_create_at(site, trunk->device);
+    ferry_stream *branch = streams_take(site, trunk->device, trunk);
     if (branch) {
         branch->trunk = trunk;
         ferry_after_at(site, branch, start); /* a failure sticks to the branch */
@@ -74,7 +51,7 @@ ferry_status ferry_stream_join_at(ferry_site site, ferry_stream *branch)
     os_lock(&branch->lock);
     branch->joined = branch->submitted;
     branch->is_joined = true;
-    branch->phase = STREAM_RELEASED;
+    streams_put_released(branch);
     os_unlock(&branch->lock);
     return status;
 }

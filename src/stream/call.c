@@ -1,24 +1,40 @@
 /* Host functions in stream order. */
 #include "stream/command.h"
+#include "stream/state.h"
 
 #include <ferry/stream.h>
 
 typedef struct {
-    command header;
+
     ferry_status (*function)(void *user);
     void (*clean_up)(void *user);
     void *user;
-} call_command;
+} call_body;
 
-static ferry_status run_function(command *self, command_turn *turn)
+/* False off the worker. */
+static bool enter_user_code(command_turn *turn)
 {
-    if (!turn->on_worker)
+    turn->finished = turn->on_worker;
+    if (turn->on_worker)
+        turn->stream->runs_host_function = true;
+    return turn_pause(turn);
+}
+
+static void leave_user_code(const command_turn *turn)
+{
+    turn->stream->runs_host_function = false;
+    turn_resume(turn, FERRY_OK);
+}
+
+static ferry_status run_function(const command *self, command_turn *turn)
+{
+    if (!enter_user_code(turn))
         return FERRY_PENDING;
-    const call_command *call = (const call_command *)self;
-    turn->finished = true;
+    const call_body *call = self->body;
 
     error_restore(NULL);
     const ferry_status returned = call->function(call->user);
+    leave_user_code(turn);
     if (returned == FERRY_OK)
         return FERRY_OK;
     /* A wait must never take the function's status for its own timeout. */
@@ -28,36 +44,33 @@ static ferry_status run_function(command *self, command_turn *turn)
     return error_set(status, "the host function failed: %s", ferry_last_error());
 }
 
-static ferry_status run_clean_up(command *self, command_turn *turn)
+static ferry_status run_clean_up(const command *self, command_turn *turn)
 {
-    if (!turn->on_worker)
+    if (!enter_user_code(turn))
         return FERRY_PENDING;
-    const call_command *call = (const call_command *)self;
-    turn->finished = true;
+    const call_body *call = self->body;
     call->clean_up(call->user);
+    leave_user_code(turn);
     return FERRY_OK;
 }
 
-static ferry_status enqueue_call(ferry_stream *stream, call_command *call)
+static ferry_status enqueue_call(ferry_site site, ferry_stream *stream, const command_type *type, call_body call)
 {
-    const ferry_site site = call->header.site;
     const ferry_status status = stream_check(site, stream);
     if (status != FERRY_OK)
         return status;
-    if (!call->function && !call->clean_up) {
+    if (!call.function && !call.clean_up) {
         error_set(FERRY_ERR_INVALID, "the host function is NULL");
         return stream_refuse(site, stream);
     }
-    return stream_enqueue(stream, &call->header);
+    return stream_enqueue(stream, &(command){.type = type, .site = site, .body = &call, .body_bytes = sizeof call});
 }
 
 ferry_status ferry_call_at(ferry_site site, ferry_stream *stream, ferry_status (*function)(void *user), void *user)
 {
     static const command_type type = {
         .run = run_function, .holds_back = true, .kind = COMMAND_HOST_FUNCTION, .label = "host function"};
-    call_command call = {
-        .header = {.type = &type, .bytes = sizeof call, .site = site}, .function = function, .user = user};
-    return enqueue_call(stream, &call);
+    return enqueue_call(site, stream, &type, (call_body){.function = function, .user = user});
 }
 
 ferry_status ferry_defer_at(ferry_site site, ferry_stream *stream, void (*clean_up)(void *user), void *user)
@@ -69,7 +82,5 @@ ferry_status ferry_defer_at(ferry_site site, ferry_stream *stream, void (*clean_
         .kind = COMMAND_HOST_FUNCTION,
         .label = "clean-up",
     };
-    call_command call = {
-        .header = {.type = &type, .bytes = sizeof call, .site = site}, .clean_up = clean_up, .user = user};
-    return enqueue_call(stream, &call);
+    return enqueue_call(site, stream, &type, (call_body){.clean_up = clean_up, .user = user});
 }

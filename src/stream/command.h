@@ -3,50 +3,14 @@
 #define FERRY_STREAM_COMMAND_H
 
 #include "base/origin.h"
-#include "device/device.h"
-#include "stream/resource.h"
+#include "stream/range.h"
 
 #include <ferry/launch.h>
 #include <ferry/program.h>
 #include <ferry/route.h>
 
-typedef enum {
-    ACCESS_READ = 1,
-    ACCESS_WRITE = 2,
-    ACCESS_READ_WRITE = ACCESS_READ | ACCESS_WRITE
-} access_mode;
-
 typedef struct command command;
 typedef struct residency residency;
-
-/* Bytes that a command reads or writes. */
-typedef struct {
-    const char *address; /* as the user knows them */
-    size_t bytes;
-    size_t lead;
-    access_mode access;
-    /* No range was declared, so `bytes` runs to the end of the allocation, and a kernel may reach `lead` bytes back. */
-    bool undeclared;
-    bool has_gaps;        /* only some of the bytes are touched */
-    resource *resource;   /* NULL for ordinary host memory, like `device` */
-    ferry_device *device; /* the owner of the allocation */
-
-    /* Where they are: in a buffer, in host memory, or both if the two are one. */
-    cl_mem buffer;
-    size_t offset;
-    cl_mem parent; /* if `buffer` is a sub-buffer: the one that holds it, from `origin` on */
-    size_t origin;
-    size_t guarded_bytes; /* from the start of `buffer` to where the second guard begins */
-    cl_mem shadow;        /* on a checked device: the buffer that a 1D image of these bytes really lies in */
-    char *host;
-    bool is_guarded;          /* on a checked device: `parent` holds it between two guards */
-    bool copies_take_parent;  /* see the quirk crashes_on_boxes_in_sub_buffers */
-    bool kernels_cannot_read; /* by the flags of an adopted buffer, like the next */
-    bool kernels_cannot_write;
-    bool pinned;
-    bool stands_in_for_shared;  /* host memory that kernels take as if it were mapped, by having it shipped */
-    const residency *residency; /* they move, and this says where they are when the command's turn comes */
-} command_range;
 
 /* A command's turn to run. */
 typedef struct {
@@ -54,9 +18,11 @@ typedef struct {
     ferry_device *device;
     cl_command_queue queue;
     uint64_t number;
-    bool on_worker; /* so it may wait */
-    failure *after; /* the stream's failure, for a command that runs regardless */
-    bool is_timed;  /* for a listener */
+    placement *places; /* one for each range */
+    bool is_prepared;  /* memory that moves has been placed too */
+    bool on_worker;    /* so it may wait */
+    failure *after;    /* the stream's failure, for a command that runs regardless */
+    bool is_timed;     /* for a listener */
 
     /* Set by the command. */
     cl_event done;          /* an event for its last step, handed over to save the marker that a wait would need */
@@ -87,7 +53,7 @@ typedef struct {
     command_kind kind;
     const char *label; /* of a launch, the kernel's name */
     size_t bytes;
-    ferry_route route;   /* of a copy; for memory that moves, known only once the copy has been issued */
+    ferry_route route;   /* of a copy that has been issued */
     bool feeds_download; /* a copy to scratch memory, from where the bytes go to the host */
     const ferry_kernel_info *kernel;
     const ferry_grid *grid;
@@ -100,43 +66,45 @@ typedef enum {
     WANTS_DEVICE,
     PREFETCHES_TO_DEVICE,
     PREFETCHES_TO_HOST
-} placement;
+} wanted_side;
 
 typedef struct {
-    /* Hands the command to the driver, or does its work. Off the worker it may return FERRY_PENDING, having done
-     * nothing, to be run again on the worker. */
-    ferry_status (*run)(command *self, command_turn *turn);
-    /* Optional: keep and let go of what the record points to, while it is in the backlog. */
-    void (*retain)(command *self);
-    void (*release)(command *self);
+    /* Hands the command to the driver, or does its work. It always holds the stream's lock, and gives that up only
+     * through turn_pause or turn_drain. Where those refuse, it returns FERRY_PENDING, having done nothing, and is run
+     * again on the worker. */
+    ferry_status (*run)(const command *self, command_turn *turn);
+    /* Optional: keep and let go of what the body points to, while it is in the backlog. */
+    void (*retain)(const command *self);
+    void (*release)(const command *self);
     /* It starts once the stream has drained, and may take any time: so a failure skips what waits behind it. */
     bool holds_back;
     bool runs_after_failure;
-    placement wants;
-    /* For listeners. `describe` is optional, and adds to what the kind, the label and the first range say. */
+    wanted_side wants;
+    /* For listeners. `describe` is optional, and adds to what the kind, the label and the first range say.
+     * It gets no places before the command is issued. */
     command_kind kind;
     const char *label;
-    void (*describe)(const command *self, command_details *details);
+    void (*describe)(const command *self, const placement *places, command_details *details);
 } command_type;
 
-/* The first member of each kind's own record. A record lives on its caller's stack and is copied, byte for byte, only
- * if it has to wait: so it holds no pointer into itself but `ranges`. */
+/* Nothing changes a command once it is made, so it can be submitted again. It lives on its caller's stack, and its
+ * ranges and body are copied only if it has to wait: so a body holds no pointer into itself. */
 struct command {
     const command_type *type;
-    size_t bytes;
     ferry_site site;
-    call_origin origin; /* set only for listeners */
-    command_range *ranges;
+    const command_range *ranges; /* at most FERRY_MAX_ARGUMENTS */
     size_t range_count;
-    bool is_prepared;
+    const void *body; /* the struct of its kind */
+    size_t body_bytes;
+    call_origin origin; /* only in the copy that listeners get */
 };
 
 /* What memory that moves does for the commands that use it. */
 struct residency {
     /* The command is about to enter the backlog, perhaps `held_back` for any time. Must not wait; may refuse it. */
     ferry_status (*announce)(const command *record, stream_point point, bool held_back);
-    /* Brings the bytes where the command wants them, and fills in its ranges. Returns as `run` does. */
-    ferry_status (*prepare)(command *record, const command_turn *turn);
+    /* Brings the bytes where the command wants them, and fills in its places. Runs as `run` does. */
+    ferry_status (*prepare)(const command *record, command_turn *turn);
     /* The command was prepared, and has not run. */
     void (*abandon)(const command *record, stream_point point);
 };
@@ -150,7 +118,7 @@ ferry_status stream_refuse(ferry_site site, ferry_stream *stream);
 /* Commands submitted between these two are adjacent on the stream. A failure of any is the stream's, and makes the
  * rest return it; stream_end returns it too. */
 void stream_begin(ferry_stream *stream);
-ferry_status stream_submit(ferry_stream *stream, command *record);
+ferry_status stream_submit(ferry_stream *stream, const command *record);
 ferry_status stream_refuse_within(ferry_site site, ferry_stream *stream);
 ferry_status stream_end(ferry_site site, ferry_stream *stream);
 
@@ -158,7 +126,12 @@ ferry_status stream_end(ferry_site site, ferry_stream *stream);
 ferry_status stream_status(ferry_site site, ferry_stream *stream);
 
 /* Begin, submit and end, for one command. Returns whether that command was accepted. */
-ferry_status stream_enqueue(ferry_stream *stream, command *record);
+ferry_status stream_enqueue(ferry_stream *stream, const command *record);
+
+/* Whether it is ordinary memory that is only read, and is small or on this thread's stack. */
+bool range_is_small_input(const command_range *range);
+/* Between begin and end: whether it is such an input, and no queued work may still write it. It is then to be taken. */
+bool stream_can_take(const ferry_stream *stream, const command_range *range);
 
 /* Host work that is due once a command has finished, done by whichever thread first learns that it has. */
 typedef struct epilogue epilogue;
@@ -177,7 +150,11 @@ void turn_add_epilogue(const command_turn *turn, epilogue *work);
 /* Whether an earlier command's epilogue has yet to write some of this host memory. */
 bool turn_follows_write_to(const command_turn *turn, const char *host, size_t bytes);
 
-/* On the worker: waits for all earlier commands. Fails if the device was lost. */
+/* Waits for all earlier commands; FERRY_PENDING off the worker. Fails if the device was lost. */
 ferry_status turn_drain(const command_turn *turn);
+/* Gives up the stream's lock until turn_resume, for a wait or for the user's code. False off the worker. */
+bool turn_pause(const command_turn *turn);
+/* Returns `status`. */
+ferry_status turn_resume(const command_turn *turn, ferry_status status);
 
 #endif

@@ -14,6 +14,7 @@ struct ferry_event {
     ferry_device *device;
     stream_point point;
     list_link link;
+    host_writes host_writes; /* its stream's, when it was recorded */
 
     /* Set when the stream issues the event, and so to be read only after that. */
     cl_event marker; /* NULL if it carries a failure */
@@ -21,32 +22,26 @@ struct ferry_event {
     bool follows_host_write; /* the driver passing the marker is not enough: an epilogue has yet to run */
 };
 
-typedef struct {
-    command header;
-    ferry_event *event;
-} event_command;
-
 static ferry_event *event_of(const command *record)
 {
-    return ((const event_command *)record)->event;
+    return *(ferry_event *const *)record->body;
 }
 
 static void drop(ferry_event *event)
 {
     if (--event->references > 0)
         return;
-    if (event->marker)
-        cl.ReleaseEvent(event->marker);
+    event_release(&event->marker);
     failure_release(event->carried);
     free(event);
 }
 
-static void retain_event(command *record)
+static void retain_event(const command *record)
 {
     event_of(record)->references++;
 }
 
-static void release_event(command *record)
+static void release_event(const command *record)
 {
     drop(event_of(record));
 }
@@ -59,15 +54,17 @@ static ferry_status enqueue_marker(ferry_event *event, command_turn *turn)
     /* NVIDIA's driver passes the markers of all queues in one order, which halves the speed of a pipeline of three
      * streams. A copy's own event has no such cost. */
     turn->done = turn_take_running_event(turn);
-    cl_int code = turn->done ? CL_SUCCESS : cl.EnqueueMarkerWithWaitList(turn->queue, 0, NULL, &turn->done);
-    if (code == CL_SUCCESS)
-        code = cl.RetainEvent(turn->done);
-    if (code == CL_SUCCESS)
-        event->marker = turn->done;
-    return driver_check(code, "record an event");
+    const cl_int code = turn->done ? CL_SUCCESS : queue_mark(turn->queue, &turn->done);
+    event->marker = event_retain(turn->done);
+    return driver_check(code == CL_SUCCESS && !event->marker ? CL_OUT_OF_RESOURCES : code, "record an event");
 }
 
-static ferry_status run_record(command *self, command_turn *turn)
+static command command_for(const command_type *type, ferry_site site, ferry_event *const *event)
+{
+    return (command){.type = type, .site = site, .body = (const void *)event, .body_bytes = sizeof(ferry_event *)};
+}
+
+static ferry_status run_record(const command *self, command_turn *turn)
 {
     ferry_event *event = event_of(self);
     event->follows_host_write = turn->stream->last_host_write > turn->stream->completed;
@@ -100,10 +97,11 @@ ferry_event *ferry_record_at(ferry_site site, ferry_stream *stream)
     event->references = 1;
     event->device = stream->device;
 
-    event_command record = {.header = {.type = &type, .bytes = sizeof record, .site = site}, .event = event};
+    const command record = command_for(&type, site, &event);
     stream_begin(stream);
     event->point = (stream_point){stream, stream->submitted + 1};
-    if (stream_finish(stream, &record.header) != FERRY_OK) {
+    event->host_writes = stream->host_writes;
+    if (stream_finish(site, stream, stream_submit(stream, &record)) != FERRY_OK) {
         drop(event);
         return NULL;
     }
@@ -151,26 +149,38 @@ static bool driver_can_wait_for(const ferry_event *event, const command_turn *tu
            !event->follows_host_write;
 }
 
-static ferry_status run_after(command *self, command_turn *turn)
+static ferry_status run_after(const command *self, command_turn *turn)
 {
     const ferry_event *event = event_of(self);
-    if (turn->on_worker && event->device == turn->device)
+    if (event->device == turn->device && turn_pause(turn)) {
         point_wait_until_issued(event->point);
+        turn_resume(turn, FERRY_OK);
+    }
 
     if (driver_can_wait_for(event, turn)) {
         if (event->point.stream == turn->stream || point_has_passed(event->point))
             return FERRY_OK;
-        return driver_check(cl.EnqueueBarrierWithWaitList(turn->queue, 1, &event->marker, NULL), "wait for an event");
+        return queue_wait_for(turn->queue, event->marker);
     }
-    if (!turn->on_worker)
+    if (!turn_pause(turn))
         return FERRY_PENDING;
     point_wait(event->point, OS_NEVER);
-    return raise_carried(event);
+    return turn_resume(turn, raise_carried(event));
 }
 
-static void describe_after(const command *self, command_details *details)
+static void describe_after(const command *self, const placement *places, command_details *details)
 {
+    (void)places;
     details->awaited = event_of(self)->point;
+}
+
+static ferry_status enqueue_after(const command_type *type, ferry_site site, ferry_stream *stream, ferry_event *event)
+{
+    const command after = command_for(type, site, &event);
+    stream_begin(stream);
+    const ferry_status status = stream_submit(stream, &after);
+    inputs_follow_writes(&event->host_writes, (stream_point){stream, stream->submitted});
+    return stream_finish(site, stream, status);
 }
 
 ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *event)
@@ -191,8 +201,7 @@ ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *
         error_null(site, "the event");
         return stream_refuse(site, stream);
     }
-    event_command after = {.header = {.type = &type, .bytes = sizeof after, .site = site}, .event = event};
-    return stream_enqueue(stream, &after.header);
+    return enqueue_after(&type, site, stream, event);
 }
 
 ferry_status event_always_after(ferry_site site, ferry_stream *stream, ferry_event *event)
@@ -207,8 +216,7 @@ ferry_status event_always_after(ferry_site site, ferry_stream *stream, ferry_eve
         .label = "join",
         .describe = describe_after,
     };
-    event_command after = {.header = {.type = &type, .bytes = sizeof after, .site = site}, .event = event};
-    return stream_enqueue(stream, &after.header);
+    return enqueue_after(&type, site, stream, event);
 }
 
 static ferry_status wait_until(ferry_site site, const ferry_event *event, double deadline)
@@ -223,7 +231,7 @@ static ferry_status wait_until(ferry_site site, const ferry_event *event, double
     if (deadline != OS_AT_ONCE)
         listeners_tell(event->device, .kind = ACTIVITY_WAIT, .start = start, .label = "wait for event", .site = site);
     if (!passed)
-        return FERRY_PENDING;
+        return deadline < OS_NEVER ? FERRY_PENDING : stream_refuse_own_wait(site);
     listeners_synchronised(event->device, event->point);
     return raise_carried(event) == FERRY_OK ? FERRY_OK : error_collected(error_locate(site));
 }
@@ -240,11 +248,6 @@ ferry_status ferry_event_wait_for_at(ferry_site site, ferry_event *event, double
     return status == FERRY_OK ? wait_until(site, event, deadline) : status;
 }
 
-static cl_int read_time(const ferry_event *event, cl_ulong *nanoseconds)
-{
-    return cl.GetEventProfilingInfo(event->marker, CL_PROFILING_COMMAND_END, sizeof *nanoseconds, nanoseconds, NULL);
-}
-
 ferry_status ferry_elapsed_at(ferry_site site, ferry_event *start, ferry_event *end, double *seconds)
 {
     if (error_check_handle(site, seconds, "the pointer for the time") != FERRY_OK ||
@@ -254,11 +257,11 @@ ferry_status ferry_elapsed_at(ferry_site site, ferry_event *start, ferry_event *
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "the events belong to two devices, whose clocks differ. Record both on one device.");
 
-    cl_ulong from = 0;
-    cl_ulong to = 0;
-    cl_int code = read_time(start, &from);
+    uint64_t from = 0;
+    uint64_t to = 0;
+    cl_int code = event_read_time(&start->device->driver, start->marker, EVENT_ENDED, &from);
     if (code == CL_SUCCESS)
-        code = read_time(end, &to);
+        code = event_read_time(&end->device->driver, end->marker, EVENT_ENDED, &to);
     if (driver_check(code, "tell an event's time") != FERRY_OK)
         return error_locate(site);
     *seconds = (double)(int64_t)(to - from) * 1e-9;

@@ -68,7 +68,7 @@ static void skip_from(ferry_stream *stream, list_link *first)
         if (entry->started || entry->skipped_for)
             continue;
         entry->skipped_for = failure_retain(stream->failed);
-        if (!entry->record->type->runs_after_failure)
+        if (!entry->record.type->runs_after_failure)
             add_debt(stream, entry->thread, stream->failed);
     }
 }
@@ -77,7 +77,7 @@ static void skip_from(ferry_stream *stream, list_link *first)
 static list_link *first_held_back(const ferry_stream *stream)
 {
     list_link *link = stream->backlog.first;
-    while (link && !CONTAINER_OF(link, backlog_entry, link)->record->type->holds_back)
+    while (link && !CONTAINER_OF(link, backlog_entry, link)->record.type->holds_back)
         link = link->next;
     return link;
 }
@@ -97,7 +97,7 @@ ferry_status failure_refuse(ferry_stream *stream, ferry_site site)
 void failure_of_entry(ferry_stream *stream, const backlog_entry *entry)
 {
     if (!stream->failed) {
-        error_locate(entry->record->site);
+        error_locate(entry->record.site);
         stream->failed = error_capture();
     }
     add_debt(stream, entry->thread, stream->failed);
@@ -112,6 +112,8 @@ failure *failure_collect(ferry_stream *stream)
         failure_forget_debts(stream);
     }
     failure *cause = failure_retain(failure_pending(stream));
+    if (stream->device->lost)
+        stream->device->streams->loss_was_collected = true;
     debt *owed = own_debt(stream);
     /* A later failure than the one that this thread owes stays, for the next wait. */
     if (stream->failed == cause || stream->device->lost) {

@@ -35,21 +35,21 @@ void listeners_shared(const ferry_device *device, const void *start, size_t byte
     }
 }
 
-command_details command_describe(const command *record)
+command_details command_describe(const command *record, const placement *places)
 {
     command_details details = {.kind = record->type->kind, .label = record->type->label};
     if (record->range_count > 0 && details.kind != COMMAND_LAUNCH)
         details.bytes = record->ranges[0].bytes;
     if (record->type->describe)
-        record->type->describe(record, &details);
+        record->type->describe(record, places, &details);
     if (!details.label)
         details.label = "command";
     return details;
 }
 
-ferry_status listeners_admit(listener *first, command *record, stream_point point)
+ferry_status listeners_admit(listener *first, const command *record, stream_point point)
 {
-    record->origin = origin_now();
+
     for (listener *each = first; each; each = each->next) {
         const ferry_status status = each->type->vet ? each->type->vet(each, record, point) : FERRY_OK;
         if (status != FERRY_OK)
@@ -74,14 +74,11 @@ static void end_timing(const command *record, command_turn *turn)
 {
     if (record->type->kind == COMMAND_AFTER || record->type->kind == COMMAND_PREFETCH)
         return;
-    cl_event event = NULL;
-    if (!turn->done && !turn->finished && cl.EnqueueMarkerWithWaitList(turn->queue, 0, NULL, &event) == CL_SUCCESS) {
-        turn->done = event;
-        turn->done_only_follows = true;
-    }
+    if (!turn->done && !turn->finished)
+        turn->done_only_follows = queue_mark(turn->queue, &turn->done) == CL_SUCCESS;
 }
 
-ferry_status listeners_run(listener *first, command *record, command_turn *turn)
+ferry_status listeners_run(listener *first, const command *record, command_turn *turn)
 {
     if (any_times_commands(first) && !turn->after)
         turn_start_timing(turn);

@@ -41,7 +41,7 @@ typedef struct {
     /* No listener refused it. On the submitting thread. */
     void (*submitted)(listener *self, const command *record, stream_point point);
     /* Runs the command, with steps of its own round it. One listener at most has this. */
-    ferry_status (*run)(listener *self, command *record, command_turn *turn);
+    ferry_status (*run)(listener *self, const command *record, command_turn *turn);
     /* It has run, or is in the driver, since `start`. Never heard of a command that was skipped or that failed. */
     void (*issued)(listener *self, const command *record, const command_turn *turn, double start);
     /* All commands up to this one have finished, and their epilogues have run. Nobody else knows yet. */
@@ -74,12 +74,12 @@ void listeners_shared(const ferry_device *device, const void *start, size_t byte
 /* For a hook: has the next wait for the stream return this thread's error, unless it has another to return. */
 void stream_report_finding(ferry_stream *stream);
 
-/* For a hook. */
-command_details command_describe(const command *record);
+/* For a hook. `places` is NULL, unless the command has been issued. */
+command_details command_describe(const command *record, const placement *places);
 
 /* The slow halves of the functions below, and of src/stream's own reports. */
-ferry_status listeners_admit(listener *first, command *record, stream_point point);
-ferry_status listeners_run(listener *first, command *record, command_turn *turn);
+ferry_status listeners_admit(listener *first, const command *record, stream_point point);
+ferry_status listeners_run(listener *first, const command *record, command_turn *turn);
 void listeners_hear_completed(listener *first, stream_point point);
 void listeners_hear_synchronised(listener *first, stream_point point);
 void listeners_hear_activity(listener *first, const activity *done);

@@ -5,6 +5,7 @@ library_sources += files(
   'call.c',
   'event.c',
   'failure.c',
+  'inputs.c',
   'listener.c',
   'progress.c',
   'queues.c',

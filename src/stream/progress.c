@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "base/patience.h"
-#include "device/await.h"
 #include "os/clock.h"
 #include "stream/listener.h"
 #include "stream/state.h"
@@ -28,7 +27,7 @@ static void note_completed(ferry_stream *stream, uint64_t number)
     if (number <= stream->completed)
         return;
     while (stream->marker_count > 0 && marker_at(stream, 0)->number <= number) {
-        cl.ReleaseEvent(marker_at(stream, 0)->event);
+        event_release(&marker_at(stream, 0)->event);
         stream->marker_count--;
         stream->first_marker = stream->marker_count > 0 ? stream->first_marker + 1 : 0;
     }
@@ -41,6 +40,7 @@ static void note_completed(ferry_stream *stream, uint64_t number)
     }
     if (stream->device->listeners)
         listeners_hear_completed(stream->device->listeners, (stream_point){stream, number});
+    inputs_release(stream, number);
     stream->last_marked = stream->last_marked > number ? stream->last_marked : number;
     atomic_store_explicit(&stream->completed, number, memory_order_release);
 }
@@ -49,7 +49,7 @@ static void note_completed(ferry_stream *stream, uint64_t number)
  * the caller may go on to free what the commands use. */
 static void finish_queue(ferry_stream *stream, cl_int failure_seen)
 {
-    const cl_int code = cl.Finish(stream->queue);
+    const cl_int code = queue_finish(stream->queue);
     if (failure_seen != CL_SUCCESS || code != CL_SUCCESS) {
         failure *earlier = error_capture();
         device_lose(stream->device, failure_seen != CL_SUCCESS ? failure_seen : code);
@@ -62,27 +62,36 @@ static void finish_queue(ferry_stream *stream, cl_int failure_seen)
 static bool enqueue_marker(ferry_stream *stream)
 {
     cl_event event = NULL;
-    if (cl.EnqueueMarkerWithWaitList(stream->queue, 0, NULL, &event) != CL_SUCCESS)
+    if (queue_mark(stream->queue, &event) != CL_SUCCESS)
         return false;
     add_marker(stream, event);
     stream->needs_flush = true;
     return true;
 }
 
-cl_int progress_flush(ferry_stream *stream)
+ferry_status progress_flush(ferry_stream *stream)
+{
+    const ferry_status status = stream->needs_flush ? queue_flush(stream->queue) : FERRY_OK;
+    stream->needs_flush = status != FERRY_OK;
+    return status;
+}
+
+/* For a wait, which has another way if this fails, and so leaves no error behind. */
+static bool try_flush(ferry_stream *stream)
 {
     if (!stream->needs_flush)
-        return CL_SUCCESS;
-    const cl_int code = cl.Flush(stream->queue);
-    stream->needs_flush = code != CL_SUCCESS;
-    return code;
+        return true;
+    failure *earlier = error_capture();
+    const bool flushed = progress_flush(stream) == FERRY_OK;
+    error_restore(earlier);
+    return flushed;
 }
 
 void progress_poll(ferry_stream *stream)
 {
     while (stream->marker_count > 0) {
         const marker oldest = *marker_at(stream, 0);
-        const cl_int status = device_await(stream->device, oldest.event, OS_AT_ONCE);
+        const cl_int status = event_await(&stream->device->driver, oldest.event, OS_AT_ONCE);
         if (status > CL_COMPLETE)
             return;
         if (status == CL_COMPLETE)
@@ -108,30 +117,53 @@ void progress_note_issued(ferry_stream *stream, const command_turn *turn)
     } else if (issued % MARKER_INTERVAL == 0) {
         progress_poll(stream);
         if (stream->last_marked < issued && enqueue_marker(stream) && turn->on_worker)
-            progress_flush(stream);
+            try_flush(stream);
     }
+}
+
+/* Says what this worker waits for, and returns whether that waits for this worker in turn, through any others. */
+static bool block_worker_on(stream_point point)
+{
+    static os_spinlock lock;
+    os_spin_lock(&lock);
+    worker_of->blocked_on = point;
+    /* A circle that this worker is not part of is broken by one that is, so a long walk may give up. */
+    for (unsigned steps = 0; steps < 1000 && point.stream && point.stream != worker_of && !point_is_issued(point);
+         steps++)
+        point = point.stream->blocked_on;
+    os_spin_unlock(&lock);
+    return point_is_behind_this_thread(point);
 }
 
 static bool wait_until_issued(ferry_stream *stream, uint64_t number, double deadline)
 {
-    if (stream->issued < number) {
-        patience waiting = {.deadline = deadline};
-        os_unlock(&stream->lock);
-        while (stream->issued < number && patience_spin(&waiting))
-            continue;
-        os_lock(&stream->lock);
+    if (stream->issued >= number)
+        return true;
+    patience waiting = {.deadline = deadline};
+    os_unlock(&stream->lock);
+    while (stream->issued < number && worker_of != stream && patience_spin(&waiting))
+        continue;
+    os_lock(&stream->lock);
+
+    const bool blocks_worker = worker_of && deadline == OS_NEVER;
+    for (bool goes_on = true; goes_on && stream->issued < number;) {
+        const bool is_circle = blocks_worker && block_worker_on((stream_point){stream, number});
+        /* Another worker may close the circle later, so a host function looks again. */
+        const bool can_give_up = blocks_worker && worker_of->runs_host_function;
+        if (is_circle && can_give_up)
+            break;
+        goes_on =
+            os_wait_until(&stream->progressed, &stream->lock, can_give_up ? os_now() + 1e-3 : deadline) || can_give_up;
     }
-    while (stream->issued < number) {
-        if (!os_wait_until(&stream->progressed, &stream->lock, deadline))
-            return false;
-    }
-    return true;
+    if (blocks_worker)
+        block_worker_on((stream_point){0});
+    return stream->issued >= number;
 }
 
 /* The earliest marker that covers a command in the driver, flushed; NULL if the driver refuses one. */
 static const marker *marker_covering(ferry_stream *stream, uint64_t number)
 {
-    if ((stream->last_marked < number && !enqueue_marker(stream)) || progress_flush(stream) != CL_SUCCESS)
+    if ((stream->last_marked < number && !enqueue_marker(stream)) || !try_flush(stream))
         return NULL;
     size_t index = stream->marker_count - 1;
     while (index > 0 && marker_at(stream, index - 1)->number >= number)
@@ -147,16 +179,16 @@ bool progress_wait(ferry_stream *stream, uint64_t number, double deadline)
         return true;
 
     const marker *covering = stream->device->lost ? NULL : marker_covering(stream, number);
-    if (!covering || cl.RetainEvent(covering->event) != CL_SUCCESS) {
+    if (!covering || !event_retain(covering->event)) {
         finish_queue(stream, CL_SUCCESS);
         return true;
     }
 
-    const marker awaited = *covering;
+    marker awaited = *covering;
     stream->waiters++;
     os_unlock(&stream->lock);
-    const cl_int status = device_await(stream->device, awaited.event, deadline);
-    cl.ReleaseEvent(awaited.event);
+    const cl_int status = event_await(&stream->device->driver, awaited.event, deadline);
+    event_release(&awaited.event);
     os_lock(&stream->lock);
 
     if (status == CL_COMPLETE)
@@ -183,11 +215,12 @@ bool point_wait(stream_point point, double deadline)
     return passed;
 }
 
-void point_wait_until_issued(stream_point point)
+bool point_wait_until_issued(stream_point point)
 {
     os_lock(&point.stream->lock);
-    wait_until_issued(point.stream, point.number, OS_NEVER);
+    const bool is_issued = wait_until_issued(point.stream, point.number, OS_NEVER);
     os_unlock(&point.stream->lock);
+    return is_issued;
 }
 
 stream_point point_within_reach(stream_point point)
@@ -210,55 +243,39 @@ bool point_is_behind_this_thread(stream_point point)
     return worker_of && worker_of == point.stream && point.number > worker_of->issued;
 }
 
-static bool is_running_on(cl_event event, cl_command_queue queue)
-{
-    cl_command_queue own = NULL;
-    cl_int status = CL_COMPLETE;
-    return cl.GetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &own, NULL) == CL_SUCCESS &&
-           own == queue &&
-           cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) == CL_SUCCESS &&
-           status > CL_COMPLETE;
-}
-
 cl_event turn_take_running_event(const command_turn *turn)
 {
     const ferry_stream *stream = turn->stream;
-    turn_lock(turn);
     const marker *last = stream->marker_count > 0 ? marker_at(stream, stream->marker_count - 1) : NULL;
-    const bool suits = last && last->number + 1 == turn->number && is_running_on(last->event, turn->queue) &&
-                       cl.RetainEvent(last->event) == CL_SUCCESS;
-    cl_event taken = suits ? last->event : NULL;
-    turn_unlock(turn);
-    return taken;
+    const bool suits = last && last->number + 1 == turn->number && event_is_running_on(last->event, turn->queue);
+    return suits ? event_retain(last->event) : NULL;
 }
 
 void turn_add_epilogue(const command_turn *turn, epilogue *work)
 {
     work->number = turn->number;
-    turn_lock(turn);
     list_append(&turn->stream->epilogues, &work->link);
     if (work->writes)
         turn->stream->last_host_write = turn->number;
-    turn_unlock(turn);
 }
 
 bool turn_follows_write_to(const command_turn *turn, const char *host, size_t bytes)
 {
     const ferry_stream *stream = turn->stream;
     bool found = false;
-    turn_lock(turn);
     for (const list_link *link = stream->epilogues.first; link && !found; link = link->next) {
         const epilogue *work = CONTAINER_OF(link, const epilogue, link);
         if (work->number > stream->last_host_write)
             break;
         found = ranges_overlap((uintptr_t)work->writes, work->written_bytes, (uintptr_t)host, bytes);
     }
-    turn_unlock(turn);
     return found;
 }
 
 ferry_status turn_drain(const command_turn *turn)
 {
-    point_wait((stream_point){turn->stream, turn->number - 1}, OS_NEVER);
+    if (!turn->on_worker)
+        return FERRY_PENDING;
+    progress_wait(turn->stream, turn->number - 1, OS_NEVER);
     return error_raise(turn->device->lost);
 }

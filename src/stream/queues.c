@@ -5,17 +5,9 @@
 #include "driver/codes.h"
 #include "stream/state.h"
 
-static ferry_status create_queue(const ferry_device *device, cl_command_queue_properties properties,
-                                 cl_command_queue *queue)
-{
-    cl_int code = CL_SUCCESS;
-    *queue = cl.CreateCommandQueue(device->context, device->hardware->id, properties, &code);
-    return driver_check(code, "create a queue");
-}
-
 ferry_status queues_open(ferry_stream *stream, const ferry_device *device)
 {
-    const ferry_status status = create_queue(device, 0, &stream->plain_queue);
+    const ferry_status status = queue_create(&device->driver, false, &stream->plain_queue);
     stream->queue = stream->plain_queue;
     return status;
 }
@@ -23,30 +15,15 @@ ferry_status queues_open(ferry_stream *stream, const ferry_device *device)
 void queues_close(ferry_stream *stream)
 {
     adoption_end_if_idle(stream);
-    cl.ReleaseCommandQueue(stream->plain_queue);
-    if (stream->timed_queue)
-        cl.ReleaseCommandQueue(stream->timed_queue);
+    queue_release(stream->plain_queue);
+    queue_release(stream->timed_queue);
     stream->queue = stream->plain_queue = stream->timed_queue = NULL;
     stream->needs_flush = false;
 }
 
-cl_int queues_chain(cl_command_queue earlier, cl_command_queue later)
-{
-    cl_event last = NULL;
-    cl_int code = cl.EnqueueMarkerWithWaitList(earlier, 0, NULL, &last);
-    if (code != CL_SUCCESS)
-        return code;
-    code = cl.Flush(earlier);
-    if (code == CL_SUCCESS)
-        code = cl.EnqueueBarrierWithWaitList(later, 1, &last, NULL);
-    cl.ReleaseEvent(last);
-    return code;
-}
-
 static ferry_status open_timed(ferry_stream *stream)
 {
-    return stream->timed_queue ? FERRY_OK
-                               : create_queue(stream->device, CL_QUEUE_PROFILING_ENABLE, &stream->timed_queue);
+    return stream->timed_queue ? FERRY_OK : queue_create(&stream->device->driver, true, &stream->timed_queue);
 }
 
 /* The stream stays in its adopted queue, and turn_run brings the turn back. */
@@ -57,7 +34,7 @@ static ferry_status visit_timed(command_turn *turn)
         return FERRY_OK;
     ferry_status status = open_timed(stream);
     if (status == FERRY_OK)
-        status = driver_check(queues_chain(stream->adopted_queue, stream->timed_queue), "order two queues");
+        status = driver_check(queue_chain(stream->adopted_queue, stream->timed_queue), "order two queues");
     if (status == FERRY_OK)
         turn->queue = stream->timed_queue;
     return status;
@@ -69,7 +46,7 @@ static ferry_status move_to_timed(ferry_stream *stream)
         return FERRY_OK;
     ferry_status status = open_timed(stream);
     if (status == FERRY_OK && stream->completed < stream->issued)
-        status = driver_check(queues_chain(stream->plain_queue, stream->timed_queue), "order two queues");
+        status = driver_check(queue_chain(stream->plain_queue, stream->timed_queue), "order two queues");
     if (status == FERRY_OK)
         stream->queue = stream->timed_queue;
     return status;
@@ -77,12 +54,12 @@ static ferry_status move_to_timed(ferry_stream *stream)
 
 ferry_status turn_use_timed_queue(command_turn *turn)
 {
-    turn_lock(turn);
+
     const bool is_adopted = turn->stream->adopted_queue != NULL;
     const ferry_status status = is_adopted ? visit_timed(turn) : move_to_timed(turn->stream);
     if (!is_adopted)
         turn->queue = turn->stream->queue;
-    turn_unlock(turn);
+
     return status;
 }
 

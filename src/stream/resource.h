@@ -27,13 +27,18 @@ typedef struct {
     os_spinlock lock;
     /* The driver cannot have two queues on it at once if one writes, so Ferry orders their commands. */
     bool one_writer_at_a_time;
-    unsigned spilled_count;
+    unsigned spilled_count; /* the places in a hash table by stream, at most half of them taken */
+    unsigned spilled_taken;
     resource_use *spilled;
     resource_use uses[INLINE_USES];
 } resource;
 
 /* False if the host is out of memory. */
 bool resource_note_use(resource *used, stream_point point, bool writes);
+
+/* Notes every unfinished use of `other` as a write to `used`; without the memory for that, waits for them.
+ * Returns whether there were any. */
+bool resource_follow(resource *used, resource *other);
 
 /* Finds a command, on any stream but `ignored`, that uses the resource and is not known to have finished. */
 bool resource_find_pending(resource *used, const ferry_stream *ignored, stream_point *pending);

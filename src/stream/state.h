@@ -6,6 +6,7 @@
 #ifndef FERRY_STREAM_STATE_H
 #define FERRY_STREAM_STATE_H
 
+#include "driver/queue.h"
 #include "stream/command.h"
 
 #include <ferry/stream.h>
@@ -28,7 +29,7 @@ typedef struct {
     failure *cause;
 } debt;
 
-/* A command in the backlog. Its record follows, then its prerequisites. */
+/* A command in the backlog. Its arrays and its body follow. */
 typedef struct {
     list_link link;
     uint64_t number;
@@ -37,8 +38,22 @@ typedef struct {
     bool started;
     size_t prerequisite_count;
     stream_point *prerequisites;
-    command *record;
+    command record;
+    placement *places;
+    bool is_prepared;
 } backlog_entry;
+
+/* Ordinary memory that unfinished commands may write. Past their room, the entries grow to cover several. */
+typedef struct {
+    uintptr_t start;
+    uintptr_t end;
+    stream_point writer;
+} host_write;
+
+typedef struct {
+    size_t count;
+    host_write entries[16];
+} host_writes;
 
 struct ferry_stream {
     os_mutex lock;
@@ -66,6 +81,10 @@ struct ferry_stream {
     list epilogues;
     uint64_t last_host_write; /* the latest command whose epilogue writes the user's memory */
 
+    host_writes host_writes; /* by its own commands, and by those of other streams that it waits for */
+    list inputs;             /* copies of the ranges that were taken, oldest first */
+    size_t input_bytes;
+
     list backlog;
     size_t unbounded_count; /* see backlog_first_unbounded */
     uint64_t last_nested;   /* the latest command that the stream's own host functions queued */
@@ -73,6 +92,8 @@ struct ferry_stream {
     os_condition has_work;
     bool has_worker;
     bool worker_must_stop;
+    bool runs_host_function; /* for the worker alone */
+    stream_point blocked_on; /* what the worker waits for, with no deadline, to be issued; see progress.c */
 
     failure *failed;
     _Atomic(failure *) finding; /* of a listener; it stops no command */
@@ -85,42 +106,42 @@ struct ferry_stream {
     bool is_joined;              /* released by a join, so the trunk reports its failure */
 
     list_link link;
+    list_link released_link;
 };
 
 /* The stream whose worker this thread is, or NULL. */
 extern _Thread_local ferry_stream *worker_of;
 
-/* A turn holds the stream's lock, except on the worker. */
-static inline void turn_lock(const command_turn *turn)
-{
-    if (turn->on_worker)
-        os_lock(&turn->stream->lock);
-}
-
-static inline void turn_unlock(const command_turn *turn)
-{
-    if (turn->on_worker)
-        os_unlock(&turn->stream->lock);
-}
-
 /* Unless it says otherwise, each function below needs the stream's lock. */
 
-/* submit.c: runs a command whose turn has come. On the worker, without the lock. */
-ferry_status turn_run(command *record, command_turn *turn);
+/* submit.c: runs a command whose turn has come. */
+ferry_status turn_run(const command *record, command_turn *turn);
 
 /* submit.c: NULL if none of the command's memory moves. */
 const residency *command_residency(const command *record);
-void command_abandon(const command *record, stream_point point);
+/* submit.c: the command will not run. */
+void turn_abandon(const command *record, const command_turn *turn);
 
-/* submit.c: submits one last command and gives up the lock. Returns whether that command was accepted. */
-ferry_status stream_finish(ferry_stream *stream, command *record);
+/* submit.c: stream_end, for one command that was `submitted`. Returns whether that command was accepted. */
+ferry_status stream_finish(ferry_site site, ferry_stream *stream, ferry_status submitted);
+/* submit.c: all that are queued, on any device. */
+extern resource host_functions;
+
+/* inputs.c: notes what the command at `point`, the stream's latest, may write. */
+void inputs_note_writes(const command *record, stream_point point);
+/* inputs.c: the command at `point` waits for an event, which these writes come before. */
+void inputs_follow_writes(const host_writes *earlier, stream_point point);
+/* inputs.c: places the ranges that are taken in copies of them. */
+ferry_status inputs_take(const command *record, const command_turn *turn);
+/* inputs.c: frees the copies of the commands up to this one. */
+void inputs_release(ferry_stream *stream, uint64_t number);
 
 /* backlog.c */
 backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_count);
 /* The first entry that may wait for any time, whatever the device does; NULL if there is none. */
 const backlog_entry *backlog_first_unbounded(const ferry_stream *stream);
-/* Takes the entry, also when it fails. */
-ferry_status backlog_append(ferry_stream *stream, backlog_entry *entry);
+/* Takes the entry, also when it fails. `tried` is the turn that the command has had, or could not have. */
+ferry_status backlog_append(backlog_entry *entry, const command_turn *tried);
 /* Without the lock. */
 void backlog_stop_worker(ferry_stream *stream);
 
@@ -128,9 +149,6 @@ void backlog_stop_worker(ferry_stream *stream);
 void adoption_end_if_idle(ferry_stream *stream);
 /* adoption.c: submits a command that stands for whatever the application has enqueued. */
 void adoption_number_foreign_work(ferry_stream *stream);
-
-/* queues.c: without the lock. Makes what `later` is given next follow all that is in `earlier`. */
-cl_int queues_chain(cl_command_queue earlier, cl_command_queue later);
 
 /* queues.c */
 ferry_status queues_open(ferry_stream *stream, const ferry_device *device);
@@ -143,8 +161,8 @@ void turn_start_timing(command_turn *turn);
 
 /* progress.c */
 void progress_note_issued(ferry_stream *stream, const command_turn *turn);
-cl_int progress_flush(ferry_stream *stream);
-/* Without the lock on the worker: a new reference to the event of the command before this one, if it has one on this
+ferry_status progress_flush(ferry_stream *stream);
+/* A new reference to the event of the command before this one, if it has one on this
  * turn's queue and has not finished. It then ends just when a marker would. Otherwise NULL. */
 cl_event turn_take_running_event(const command_turn *turn);
 /* Looks whether the driver has passed any marker. */
@@ -166,6 +184,10 @@ void failure_of_entry(ferry_stream *stream, const backlog_entry *entry);
 failure *failure_collect(ferry_stream *stream);
 void failure_forget_debts(ferry_stream *stream);
 
+/* streams.c: lets the device give the stream out again. */
+void streams_put_released(ferry_stream *stream);
+/* streams.c, without the lock: ferry_stream_create. A branch of `trunk`, unless that is NULL, may still be busy. */
+ferry_stream *streams_take(ferry_site site, ferry_device *device, const ferry_stream *trunk);
 /* streams.c, without the lock: the device's first stream if `previous` is NULL, and NULL after its last. */
 ferry_stream *streams_next(const ferry_device *device, const ferry_stream *previous);
 
@@ -180,7 +202,11 @@ struct stream_set {
     os_mutex lock;
     ferry_stream *default_stream;
     list streams; /* only grows, until the device closes */
+    list released;
+    size_t released_count;
     list events;
+    resource kernels; /* all of them, on a device with real addresses */
+    atomic_bool loss_was_collected;
     _Atomic uint64_t queued_by_host_functions;
     _Atomic(failure *) orphaned; /* the first failure of a released stream that has been given out again */
 };

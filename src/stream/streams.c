@@ -95,45 +95,76 @@ static void orphan_failure(ferry_stream *stream)
     failure_forget_debts(stream);
 }
 
-static bool reopen_if_idle(ferry_stream *stream, double deadline)
+/* An earlier branch may still be busy, but all that it holds comes before the new one anyway. So a loop of calls that
+ * branch needs no more streams than one of them. */
+static bool can_branch_again(const ferry_stream *stream, const ferry_stream *trunk)
 {
-    os_lock(&stream->lock);
-    const bool idle = stream->phase == STREAM_RELEASED && progress_wait(stream, stream->submitted, deadline) &&
-                      stream->phase == STREAM_RELEASED && stream->completed == stream->submitted;
-    if (idle) {
-        adoption_end_if_idle(stream);
-        orphan_failure(stream);
-        stream->phase = STREAM_OPEN;
-    }
-    os_unlock(&stream->lock);
-    return idle;
+    return trunk && stream->trunk == trunk && stream->is_joined && !stream->failed && stream->debt_count == 0;
 }
 
-static ferry_stream *reuse_released(ferry_device *device)
+void streams_put_released(ferry_stream *stream)
+{
+    struct stream_set *set = stream->device->streams;
+    stream->phase = STREAM_RELEASED;
+    os_lock(&set->lock);
+    list_append(&set->released, &stream->released_link);
+    set->released_count++;
+    os_unlock(&set->lock);
+}
+
+/* It has been taken off the list of the released, and goes back there if it is still busy. */
+static bool reopen(ferry_stream *stream, const ferry_stream *trunk, double deadline)
+{
+    os_lock(&stream->lock);
+    bool is_free = can_branch_again(stream, trunk);
+    if (!is_free && progress_wait(stream, stream->submitted, deadline) && stream->completed == stream->submitted) {
+        is_free = true;
+        adoption_end_if_idle(stream);
+        orphan_failure(stream);
+    }
+    if (is_free) {
+        stream->is_joined = false;
+        stream->phase = STREAM_OPEN;
+    } else {
+        streams_put_released(stream);
+    }
+    os_unlock(&stream->lock);
+    return is_free;
+}
+
+static ferry_stream *reuse_released(struct stream_set *set, const ferry_stream *trunk)
 {
     /* Bounds the work that a program can queue by making, filling and releasing one stream after another. */
     const size_t most_released_and_busy = 256;
-    size_t busy = 0;
-    for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
-        if (stream->phase != STREAM_RELEASED)
-            continue;
-        const bool must_wait = ++busy > most_released_and_busy && !worker_of;
-        if (reopen_if_idle(stream, must_wait ? OS_NEVER : OS_AT_ONCE))
+    for (size_t busy = 0; busy <= most_released_and_busy; busy++) {
+        os_lock(&set->lock);
+        list_link *oldest = busy < set->released_count ? list_take_first(&set->released) : NULL;
+        set->released_count -= oldest != NULL;
+        os_unlock(&set->lock);
+        if (!oldest)
+            break;
+        ferry_stream *stream = CONTAINER_OF(oldest, ferry_stream, released_link);
+        if (reopen(stream, trunk, busy == most_released_and_busy && !worker_of ? OS_NEVER : OS_AT_ONCE))
             return stream;
     }
     return NULL;
 }
 
-ferry_stream *ferry_stream_create_at(ferry_site site, ferry_device *device)
+ferry_stream *streams_take(ferry_site site, ferry_device *device, const ferry_stream *trunk)
 {
     if (device_check(site, device) != FERRY_OK)
         return NULL;
-    ferry_stream *stream = reuse_released(device);
+    ferry_stream *stream = reuse_released(device->streams, trunk);
     if (!stream)
         stream = add_stream(device);
     if (!stream)
         error_locate(site);
     return stream;
+}
+
+ferry_stream *ferry_stream_create_at(ferry_site site, ferry_device *device)
+{
+    return streams_take(site, device, NULL);
 }
 
 void ferry_stream_release(ferry_stream *stream)
@@ -142,7 +173,7 @@ void ferry_stream_release(ferry_stream *stream)
         return;
     os_lock(&stream->lock);
     if (stream->phase == STREAM_OPEN && stream != stream->device->streams->default_stream)
-        stream->phase = STREAM_RELEASED;
+        streams_put_released(stream);
     adoption_end_if_idle(stream);
     os_unlock(&stream->lock);
 }
@@ -150,6 +181,14 @@ void ferry_stream_release(ferry_stream *stream)
 ferry_stream *ferry_default_stream_at(ferry_site site, ferry_device *device)
 {
     return error_check_handle(site, device, "the device") == FERRY_OK ? device->streams->default_stream : NULL;
+}
+
+bool streams_keep_for_queued_work(storage *freed, bool host_reaches)
+{
+    struct stream_set *set = freed->device->streams;
+    const bool for_kernels =
+        set && freed->device->info.has_real_addresses && resource_follow(&freed->resource, &set->kernels);
+    return (set && host_reaches && resource_follow(&freed->resource, &host_functions)) || for_kernels;
 }
 
 ferry_device *stream_device(const ferry_stream *stream)
@@ -195,7 +234,9 @@ void streams_close(ferry_device *device)
     for (list_link *link; (link = list_take_first(&set->streams)) != NULL;)
         close_stream(CONTAINER_OF(link, ferry_stream, link));
     events_close(device);
+    resource_forget(&set->kernels);
     failure_release(set->orphaned);
     os_mutex_destroy(&set->lock);
     free(set);
+    device->streams = NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef FERRY_STREAM_STREAMS_H
 #define FERRY_STREAM_STREAMS_H
 
+#include "stream/range.h"
 #include <ferry/stream.h>
 
 /* Sets device->streams, with the default stream. */
@@ -14,6 +15,8 @@ bool streams_drain(ferry_device *device, double deadline);
 /* Raises the earliest failure that no wait has collected. The streams are idle. */
 ferry_status streams_collect_for_close(ferry_device *device);
 
+/* The same at exit, where a loss that a wait has returned is no news. */
+ferry_status streams_collect_for_exit(ferry_device *device);
 /* The streams are idle. Accepts a device that has no set. */
 void streams_close(ferry_device *device);
 
@@ -21,6 +24,13 @@ void streams_close(ferry_device *device);
 ferry_status streams_check_waiter(ferry_site site, const ferry_device *device);
 /* The same for one stream. */
 ferry_status stream_check_waiter(ferry_site site, const ferry_stream *stream);
+
+/* Sets the error for a wait that turned out to be such a one. */
+ferry_status stream_refuse_own_wait(ferry_site site);
+
+/* Has memory that is being freed outlast the queued work that may reach it without having named it: host functions,
+ * and kernels that hold real addresses. Returns whether there is any. Does nothing once the streams are closed. */
+bool streams_keep_for_queued_work(storage *freed, bool host_reaches);
 
 /* Unchecked. */
 ferry_device *stream_device(const ferry_stream *stream);

@@ -1,11 +1,13 @@
 /* From a call to the driver: straight from the caller's thread where possible, otherwise through the backlog. */
-#include "driver/codes.h"
+#include "base/numbers.h"
 #include "os/clock.h"
 #include "stream/adoption.h"
 #include "stream/listener.h"
 #include "stream/state.h"
 
 #include <stdlib.h>
+
+resource host_functions;
 
 ferry_status stream_check(ferry_site site, const ferry_stream *stream)
 {
@@ -34,28 +36,31 @@ void stream_begin(ferry_stream *stream)
     /* A host function that waited here could be waiting for itself. */
     while (stream->submitted - stream->completed >= FERRY_QUEUE_DEPTH && !worker_of)
         progress_wait(stream, stream->submitted - FERRY_QUEUE_DEPTH + 1, OS_NEVER);
+    const size_t most_input_bytes = 256 * MIB;
+    if (stream->input_bytes > most_input_bytes && stream->unbounded_count == 0 && !worker_of)
+        progress_wait(stream, stream->submitted, OS_NEVER);
     if (stream->adopted_queue)
         adoption_number_foreign_work(stream);
-}
-
-static bool writes(const command_range *range)
-{
-    return (range->access & ACCESS_WRITE) != 0;
 }
 
 static bool note_uses(const command *record, stream_point point)
 {
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];
-        if (range->resource && !resource_note_use(range->resource, point, writes(range)))
+        if (range->storage && !resource_note_use(&range->storage->resource, point, range_writes(range)))
             return false;
     }
-    return true;
+    /* These may reach memory that they do not name. */
+    const command_kind kind = record->type->kind;
+    const ferry_device *device = point.stream->device;
+    if (device->info.has_real_addresses && (kind == COMMAND_LAUNCH || kind == COMMAND_RAW))
+        return resource_note_use(&device->streams->kernels, point, true);
+    return kind != COMMAND_HOST_FUNCTION || resource_note_use(&host_functions, point, true);
 }
 
 static bool takes_turns(const command_range *range)
 {
-    return range->resource && range->resource->one_writer_at_a_time;
+    return range->storage && range->storage->resource.one_writer_at_a_time;
 }
 
 static bool any_takes_turns(const command *record)
@@ -74,8 +79,8 @@ static size_t list_conflicts(const ferry_stream *stream, const command *record, 
         const command_range *range = &record->ranges[i];
         const size_t left = count < room ? room - count : 0;
         if (takes_turns(range))
-            count +=
-                resource_list_conflicts(range->resource, stream, writes(range), left ? conflicts + count : NULL, left);
+            count += resource_list_conflicts(&range->storage->resource, stream, range_writes(range),
+                                             left ? conflicts + count : NULL, left);
     }
     return count;
 }
@@ -87,48 +92,61 @@ static bool claim_resources(const command *record, stream_point point, backlog_e
         return note_uses(record, point);
 
     /* One order for the whole process, or two commands on two buffers could each wait for the other. */
-    static os_spinlock order;
-    os_spin_lock(&order);
+    static os_mutex order = OS_MUTEX_INIT;
+    os_lock(&order);
     const size_t count = list_conflicts(point.stream, record, NULL, 0);
     *entry = count > 0 ? backlog_entry_create(record, count) : NULL;
     if (*entry)
-        (*entry)->prerequisite_count = list_conflicts(point.stream, record, (*entry)->prerequisites, count);
+        (*entry)->prerequisite_count =
+            smaller(count, list_conflicts(point.stream, record, (*entry)->prerequisites, count));
     const bool claimed = (count == 0 || *entry) && note_uses(record, point);
-    os_spin_unlock(&order);
+    os_unlock(&order);
     return claimed;
 }
 
 const residency *command_residency(const command *record)
 {
     for (size_t i = 0; i < record->range_count; i++) {
-        if (record->ranges[i].residency)
-            return record->ranges[i].residency;
+        if (range_moves(&record->ranges[i]))
+            return record->ranges[i].storage->residency;
     }
     return NULL;
 }
 
-void command_abandon(const command *record, stream_point point)
+void turn_abandon(const command *record, const command_turn *turn)
 {
-    const residency *moving = record->is_prepared ? command_residency(record) : NULL;
-    if (moving)
-        moving->abandon(record, point);
+    if (turn->is_prepared)
+        command_residency(record)->abandon(record, (stream_point){turn->stream, turn->number});
 }
 
-ferry_status turn_run(command *record, command_turn *turn)
+bool turn_pause(const command_turn *turn)
+{
+    if (turn->on_worker)
+        os_unlock(&turn->stream->lock);
+    return turn->on_worker;
+}
+
+ferry_status turn_resume(const command_turn *turn, ferry_status status)
+{
+    os_lock(&turn->stream->lock);
+    return status;
+}
+
+ferry_status turn_run(const command *record, command_turn *turn)
 {
     const residency *moving = command_residency(record);
-    if (moving && !record->is_prepared) {
+    if (moving && !turn->is_prepared) {
         const ferry_status status = moving->prepare(record, turn);
         if (status != FERRY_OK)
             return status;
-        record->is_prepared = true;
+        turn->is_prepared = true;
     }
     listener *listeners = turn->device->listeners;
     const ferry_status status = listeners ? listeners_run(listeners, record, turn) : record->type->run(record, turn);
     if (turn->stream->adopted_queue)
         turn_use_adopted_queue(turn);
     if (status > FERRY_PENDING)
-        command_abandon(record, (stream_point){turn->stream, turn->number});
+        turn_abandon(record, turn);
     return status;
 }
 
@@ -141,20 +159,40 @@ static bool can_issue_now(ferry_stream *stream)
     return stream->issued - stream->completed < stream->driver_depth;
 }
 
-static ferry_status issue_now(ferry_stream *stream, command *record, uint64_t number)
+/* A driver that works in the host's memory reads it when the command runs. Any other has had it by the time that `run`
+ * returns, so the input needs a copy only to wait in the backlog. */
+static ferry_status issue_now(const command *record, command_turn *turn)
 {
-    command_turn turn = {
-        .stream = stream,
-        .device = stream->device,
-        .queue = stream->queue,
-        .number = number,
-        .after = failure_pending(stream),
-    };
-    const ferry_status status = turn_run(record, &turn);
+    if (turn->device->info.uses_host_memory_in_place && inputs_take(record, turn) != FERRY_OK)
+        return ferry_last_status();
+    turn->after = failure_pending(turn->stream);
+    const ferry_status status = turn_run(record, turn);
     if (status != FERRY_PENDING) {
-        atomic_store_explicit(&stream->submitted, number, memory_order_release);
-        progress_note_issued(stream, &turn);
+        atomic_store_explicit(&turn->stream->submitted, turn->number, memory_order_release);
+        progress_note_issued(turn->stream, turn);
     }
+    return status;
+}
+
+static ferry_status issue_or_queue(ferry_stream *stream, const command *record, uint64_t number)
+{
+    placement places[FERRY_MAX_ARGUMENTS];
+    for (size_t i = 0; i < record->range_count; i++)
+        places[i] = range_place(&record->ranges[i]);
+    command_turn turn = {
+        .stream = stream, .device = stream->device, .queue = stream->queue, .number = number, .places = places};
+
+    backlog_entry *entry = NULL;
+    ferry_status status =
+        claim_resources(record, (stream_point){stream, number}, &entry) ? FERRY_PENDING : error_out_of_host_memory();
+    if (status == FERRY_PENDING && !entry && can_issue_now(stream))
+        status = issue_now(record, &turn);
+    if (status == FERRY_PENDING && inputs_take(record, &turn) == FERRY_OK)
+        status = backlog_append(entry ? entry : backlog_entry_create(record, 0), &turn);
+    else
+        free(entry);
+    if (status != FERRY_OK && stream->submitted < number)
+        turn_abandon(record, &turn);
     return status;
 }
 
@@ -166,7 +204,7 @@ static void give_up_number(ferry_stream *stream, uint64_t number)
         progress_note_issued(stream, &(command_turn){.number = number});
 }
 
-ferry_status stream_submit(ferry_stream *stream, command *record)
+ferry_status stream_submit(ferry_stream *stream, const command *record)
 {
     if (!record->type->runs_after_failure && failure_pending(stream))
         return failure_refuse(stream, record->site);
@@ -175,25 +213,19 @@ ferry_status stream_submit(ferry_stream *stream, command *record)
         stream->device->streams->queued_by_host_functions++;
     const uint64_t number = stream->submitted + 1;
     listener *listeners = stream->device->listeners;
-    if (listeners && listeners_admit(listeners, record, (stream_point){stream, number}) != FERRY_OK)
-        return failure_refuse(stream, record->site);
+    command heard;
+    if (listeners) {
+        heard = *record;
+        heard.origin = origin_now();
+        record = &heard;
+        if (listeners_admit(listeners, record, (stream_point){stream, number}) != FERRY_OK)
+            return failure_refuse(stream, record->site);
+    }
 
-    backlog_entry *entry = NULL;
-    ferry_status status = FERRY_PENDING;
-    if (!claim_resources(record, (stream_point){stream, number}, &entry)) {
-        free(entry);
-        entry = NULL;
-        status = error_out_of_host_memory();
-    } else if (!entry && can_issue_now(stream)) {
-        status = issue_now(stream, record, number);
-    }
-    if (status == FERRY_PENDING) {
-        status = backlog_append(stream, entry ? entry : backlog_entry_create(record, 0));
-        if (status != FERRY_OK)
-            command_abandon(record, (stream_point){stream, number});
-    }
-    if (status == FERRY_OK)
+    if (issue_or_queue(stream, record, number) == FERRY_OK) {
+        inputs_note_writes(record, (stream_point){stream, number});
         return FERRY_OK;
+    }
     if (stream->submitted < number)
         give_up_number(stream, number);
     return failure_refuse(stream, record->site);
@@ -201,8 +233,7 @@ ferry_status stream_submit(ferry_stream *stream, command *record)
 
 static ferry_status flush(ferry_site site, ferry_stream *stream)
 {
-    const ferry_status status = driver_check(progress_flush(stream), "start the queued work");
-    return status == FERRY_OK ? FERRY_OK : failure_refuse(stream, site);
+    return progress_flush(stream) == FERRY_OK ? FERRY_OK : failure_refuse(stream, site);
 }
 
 ferry_status stream_end(ferry_site site, ferry_stream *stream)
@@ -220,16 +251,15 @@ ferry_status stream_status(ferry_site site, ferry_stream *stream)
     return stream_end(site, stream);
 }
 
-ferry_status stream_finish(ferry_stream *stream, command *record)
+ferry_status stream_finish(ferry_site site, ferry_stream *stream, ferry_status submitted)
 {
-    const ferry_status status = stream_submit(stream, record);
-    const ferry_status flushed = flush(record->site, stream);
+    const ferry_status flushed = flush(site, stream);
     os_unlock(&stream->lock);
-    return status != FERRY_OK ? status : flushed;
+    return submitted != FERRY_OK ? submitted : flushed;
 }
 
-ferry_status stream_enqueue(ferry_stream *stream, command *record)
+ferry_status stream_enqueue(ferry_stream *stream, const command *record)
 {
     stream_begin(stream);
-    return stream_finish(stream, record);
+    return stream_finish(record->site, stream, stream_submit(stream, record));
 }

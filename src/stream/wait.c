@@ -13,22 +13,22 @@ ferry_status deadline_after(ferry_site site, double seconds, double *deadline)
     return FERRY_OK;
 }
 
-static ferry_status refuse_own_wait(ferry_site site)
+ferry_status stream_refuse_own_wait(ferry_site site)
 {
     return ferry_set_error_at(site, FERRY_ERR_INVALID,
-                              "a host function cannot wait for its own stream, which waits for the function. Queue "
-                              "what is left with another ferry_call.");
+                              "a host function cannot wait for its own stream, or for anything else that waits for the "
+                              "function. Queue what is left with another ferry_call.");
 }
 
 ferry_status stream_check_waiter(ferry_site site, const ferry_stream *stream)
 {
     const ferry_status status = stream_check(site, stream);
-    return status == FERRY_OK && worker_of == stream ? refuse_own_wait(site) : status;
+    return status == FERRY_OK && worker_of == stream ? stream_refuse_own_wait(site) : status;
 }
 
 ferry_status streams_check_waiter(ferry_site site, const ferry_device *device)
 {
-    return worker_of && worker_of->device == device ? refuse_own_wait(site) : FERRY_OK;
+    return worker_of && worker_of->device == device ? stream_refuse_own_wait(site) : FERRY_OK;
 }
 
 /* Needs the lock. Covers what the stream's own host functions queue, but not what other threads go on adding. */
@@ -66,7 +66,9 @@ static ferry_status wait_until(ferry_site site, ferry_stream *stream, double dea
     os_unlock(&stream->lock);
     if (deadline != OS_AT_ONCE)
         listeners_tell(stream->device, .kind = ACTIVITY_WAIT, .start = start, .label = "wait for stream", .site = site);
-    return drained ? raise_and_release(cause, site) : FERRY_PENDING;
+    if (drained)
+        return raise_and_release(cause, site);
+    return deadline < OS_NEVER ? FERRY_PENDING : stream_refuse_own_wait(site);
 }
 
 ferry_status ferry_wait_at(ferry_site site, ferry_stream *stream)
@@ -101,8 +103,10 @@ ferry_status ferry_device_wait_at(ferry_site site, ferry_device *device)
         seen = device->streams->queued_by_host_functions;
         for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
             os_lock(&stream->lock);
-            drain(stream, OS_NEVER);
-            earliest = earlier_of(earliest, failure_collect(stream));
+            const bool drained = drain(stream, OS_NEVER);
+            if (!drained)
+                stream_refuse_own_wait(site);
+            earliest = earlier_of(earliest, drained ? failure_collect(stream) : error_capture());
             os_unlock(&stream->lock);
         }
     }
@@ -138,4 +142,9 @@ ferry_status streams_collect_for_close(ferry_device *device)
         os_unlock(&stream->lock);
     }
     return raise_and_release(earliest, FERRY_NOWHERE);
+}
+
+ferry_status streams_collect_for_exit(ferry_device *device)
+{
+    return device->streams->loss_was_collected ? FERRY_OK : streams_collect_for_close(device);
 }

@@ -1,6 +1,6 @@
 #include "transfer/bounce.h"
 
-#include "transfer/enqueue.h"
+#include "driver/copy.h"
 #include "transfer/staging.h"
 
 #include <stdlib.h>
@@ -84,15 +84,15 @@ static ferry_status wait_for_source(const command_turn *turn, view from, extent 
 {
     if (!turn_follows_write_to(turn, from.host, extent_span(shape, from.pitch)))
         return FERRY_OK;
-    return turn->on_worker ? turn_drain(turn) : FERRY_PENDING;
+    return turn_drain(turn);
 }
 
-ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape)
+ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape, bool source_is_taken)
 {
     if (extent_bytes(shape) > SLAB_BYTES)
         return FERRY_PENDING;
     const bool uploads = to.buffer != NULL;
-    ferry_status status = uploads ? wait_for_source(turn, from, shape) : FERRY_OK;
+    ferry_status status = uploads && !source_is_taken ? wait_for_source(turn, from, shape) : FERRY_OK;
     if (status != FERRY_OK)
         return status;
     bounce_slot *slot = take_slot(turn->device, extent_bytes(shape));

@@ -5,11 +5,11 @@
 #ifndef FERRY_TRANSFER_BOUNCE_H
 #define FERRY_TRANSFER_BOUNCE_H
 
+#include "driver/layout.h"
 #include "stream/command.h"
-#include "transfer/layout.h"
 
 /* Returns FERRY_PENDING, having done nothing, if the copy is too large, no slot is free, or the source is still to be
  * written and this is not the worker. */
-ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape);
+ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape, bool source_is_taken);
 
 #endif

@@ -18,14 +18,15 @@ ferry_status copy_locate_end(ferry_site site, access_mode access, const void *po
 /* OpenCL copies a box within one buffer only if the pitches are equal, and drivers differ on rows that interleave. */
 static bool needs_a_detour(const copy_end *to, const copy_end *from, extent shape)
 {
-    return shape.rows > 1 && to->range.resource && to->range.resource == from->range.resource && !to->range.pinned;
+    return shape.rows > 1 && to->range.storage && to->range.storage == from->range.storage &&
+           !range_is_pinned(&to->range);
 }
 
 static ferry_status copy_through_scratch(ferry_site site, ferry_stream *stream, const copy_end *to,
                                          const copy_end *from, extent shape)
 {
     copy_end scratch = {.pitch = packed_pitches(shape)};
-    if (memory_take_scratch(stream, extent_bytes(shape), &scratch.range) != FERRY_OK)
+    if (memory_take_scratch(stream_device(stream), stream, extent_bytes(shape), &scratch.range) != FERRY_OK)
         return stream_refuse(site, stream);
     stream_begin(stream);
     transfer_submit_copy(site, stream, &scratch, from, shape);
@@ -35,11 +36,9 @@ static ferry_status copy_through_scratch(ferry_site site, ferry_stream *stream, 
     return status;
 }
 
-ferry_status copy_queue(ferry_site site, ferry_stream *stream, void *to, pitches to_pitch, const void *from,
-                        pitches from_pitch, extent shape)
+ferry_status copy_queue(ferry_site site, ferry_stream *stream, void *to, copy_end target, const void *from,
+                        copy_end source, extent shape)
 {
-    copy_end target = {.pitch = to_pitch};
-    copy_end source = {.pitch = from_pitch};
     if (copy_locate_end(site, ACCESS_WRITE, to, shape, &target) != FERRY_OK ||
         copy_locate_end(site, ACCESS_READ, from, shape, &source) != FERRY_OK)
         return stream_refuse(site, stream);
@@ -57,17 +56,22 @@ ferry_status copy_queue(ferry_site site, ferry_stream *stream, void *to, pitches
     return stream_end(site, stream);
 }
 
-ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes)
+static ferry_status copy_row(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes,
+                             bool is_awaited)
 {
-    const ferry_status status = stream_check(site, stream);
-    if (status != FERRY_OK)
-        return status;
     if (bytes == 0)
         return stream_status(site, stream);
     if (is_image(to) || is_image(from))
         return pixels_copy_whole(site, stream, to, from, bytes);
     const extent shape = extent_of_row(bytes);
-    return copy_queue(site, stream, to, packed_pitches(shape), from, packed_pitches(shape), shape);
+    const copy_end end = {.pitch = packed_pitches(shape), .is_awaited = is_awaited};
+    return copy_queue(site, stream, to, end, from, end, shape);
+}
+
+ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes)
+{
+    const ferry_status status = stream_check(site, stream);
+    return status == FERRY_OK ? copy_row(site, stream, to, from, bytes, false) : status;
 }
 
 ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes)
@@ -76,7 +80,7 @@ ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream, void *to,
     if (status != FERRY_OK)
         return status;
     /* A refusal sticks to the stream, so the wait returns it. */
-    ferry_copy_at(site, stream, to, from, bytes);
+    copy_row(site, stream, to, from, bytes, true);
     return ferry_wait_at(site, stream);
 }
 
@@ -119,11 +123,11 @@ ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const 
         return stream_status(site, stream);
 
     extent shape;
-    pitches to_pitch;
-    pitches from_pitch;
-    if (read_layout(&full, &shape, &to_pitch, &from_pitch) != FERRY_OK)
+    copy_end target = {0};
+    copy_end source = {0};
+    if (read_layout(&full, &shape, &target.pitch, &source.pitch) != FERRY_OK)
         return stream_refuse(site, stream);
-    return copy_queue(site, stream, full.to, to_pitch, full.from, from_pitch, shape);
+    return copy_queue(site, stream, full.to, target, full.from, source, shape);
 }
 
 ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_copy_strided_options *copy)
@@ -136,8 +140,8 @@ ferry_route ferry_copy_strided_route_at(ferry_site site, const ferry_copy_stride
         full = (ferry_copy_strided_options){.to = full.to, .from = full.from, .rows = 1};
 
     extent shape;
-    copy_end target;
-    copy_end source;
+    copy_end target = {0};
+    copy_end source = {0};
     if (read_layout(&full, &shape, &target.pitch, &source.pitch) == FERRY_OK &&
         copy_locate_end(site, ACCESS_WRITE, full.to, shape, &target) == FERRY_OK &&
         copy_locate_end(site, ACCESS_READ, full.from, shape, &source) == FERRY_OK)

@@ -5,9 +5,9 @@
 #include "base/list.h"
 #include "base/numbers.h"
 #include "device/settings.h"
+#include "driver/layout.h"
 #include "os/thread.h"
 #include "transfer/host_copy.h"
-#include "transfer/layout.h"
 
 typedef struct {
     unsigned wanted; /* helpers, beside the thread that asks */

@@ -1,11 +1,10 @@
 library_sources += files(
   'bounce.c',
+  'changes.c',
   'copy.c',
   'crew.c',
-  'enqueue.c',
   'fill.c',
   'host_copy.c',
-  'layout.c',
   'peer.c',
   'pixel_copy.c',
   'pixel_route.c',

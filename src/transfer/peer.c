@@ -31,23 +31,22 @@ ferry_route peer_route(ring_end to, ring_end from, extent shape)
         !to.device->settings.shared_context && !from.device->settings.shared_context)
         return FERRY_ROUTE_PEER_DIRECT;
     /* The driver moves a whole shuttle buffer, however little is in it. */
-    if (to.device->context == from.device->context && extent_bytes(shape) >= SHUTTLE_BYTES / 2)
+    if (to.device->driver.handle == from.device->driver.handle && extent_bytes(shape) >= SHUTTLE_BYTES / 2)
         return FERRY_ROUTE_PEER_MIGRATED;
     return FERRY_ROUTE_PEER_STAGED;
 }
 
 /* `*reached` becomes the end as host memory, or stays the end itself where that is not worth it. */
-static ferry_status map(ring_end end, extent shape, cl_map_flags use, ring_end *reached)
+static ferry_status map(ring_end end, extent shape, bool reads, ring_end *reached)
 {
     if (!is_worth_mapping(end, shape))
         return FERRY_OK;
-    cl_int code = CL_SUCCESS;
     cl_event mapped = NULL;
-    char *host = cl.EnqueueMapBuffer(end.queue, end.place.buffer, CL_FALSE, use, end.place.offset, extent_bytes(shape),
-                                     0, NULL, &mapped, &code);
-    if (code == CL_SUCCESS)
+    char *host = NULL;
+    const ferry_status status = enqueue_map(end.queue, end.place, extent_bytes(shape), reads, &host, &mapped);
+    if (status == FERRY_OK)
         *reached = (ring_end){.place = packed_view(host, shape)};
-    return device_complete(end.device, end.queue, code, &mapped, "map the memory for a copy");
+    return device_complete(end.device, end.queue, status, &mapped);
 }
 
 /* Returns `status`, unless this fails. */
@@ -56,9 +55,8 @@ static ferry_status unmap(ring_end end, ring_end reached, ferry_status status)
     if (reached.device)
         return status;
     cl_event unmapped = NULL;
-    const cl_int code = cl.EnqueueUnmapMemObject(end.queue, end.place.buffer, reached.place.host, 0, NULL, &unmapped);
-    const ferry_status outcome =
-        device_complete(end.device, end.queue, code, &unmapped, "unmap the memory after a copy");
+    const ferry_status outcome = device_complete(
+        end.device, end.queue, enqueue_unmap(end.queue, end.place, reached.place.host, &unmapped), &unmapped);
     return outcome == FERRY_OK ? status : outcome;
 }
 
@@ -66,9 +64,9 @@ static ferry_status copy_mapped(ring_end to, ring_end from, extent shape)
 {
     ring_end target = to;
     ring_end source = from;
-    ferry_status status = map(from, shape, CL_MAP_READ, &source);
+    ferry_status status = map(from, shape, true, &source);
     if (status == FERRY_OK)
-        status = map(to, shape, CL_MAP_WRITE_INVALIDATE_REGION, &target);
+        status = map(to, shape, false, &target);
     if (status == FERRY_OK && (target.device || source.device))
         status = ring_copy(target, source, shape, NULL);
     else if (status == FERRY_OK)
@@ -80,10 +78,9 @@ static ferry_status copy_mapped(ring_end to, ring_end from, extent shape)
 static ferry_status copy_card_to_card(ring_end to, ring_end from, extent shape)
 {
     cl_event copied = NULL;
-    const cl_int code = from.device->hardware->neighbours.enqueue_copy(from.queue, from.place.buffer, to.place.buffer,
-                                                                       from.place.offset, to.place.offset,
-                                                                       extent_bytes(shape), 0, NULL, &copied);
-    return device_complete(from.device, from.queue, code, &copied, "queue the copy between the two devices");
+    const ferry_status status =
+        enqueue_copy_to_neighbour(&from.device->driver, from.queue, to.place, from.place, extent_bytes(shape), &copied);
+    return device_complete(from.device, from.queue, status, &copied);
 }
 
 ferry_status peer_copy(ring_end to, ring_end from, extent shape, cl_event *done)

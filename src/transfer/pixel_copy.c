@@ -66,9 +66,8 @@ static ferry_status place_in_image(given_end *end, const size_t *region)
     place->pitch = packed_pitches((extent){image->width * image->pixel_bytes, image->height, image->depth});
     const size_t skipped =
         origin[0] * image->pixel_bytes + origin[1] * place->pitch.row + origin[2] * place->pitch.slice;
-    place->range.address += skipped;
-    place->range.offset += skipped;
-    place->range.bytes = extent_span((extent){region[0] * image->pixel_bytes, region[1], region[2]}, place->pitch);
+    const extent shape = {region[0] * image->pixel_bytes, region[1], region[2]};
+    place->range = range_part(place->range, skipped, extent_span(shape, place->pitch));
     end->found.is_image = image->dimensions > 1;
     return FERRY_OK;
 }
@@ -117,8 +116,8 @@ static ferry_status copy_region(ferry_site site, ferry_stream *stream, const fer
     const pixel_end *from = &ends[FROM].found;
     if (to->is_image || from->is_image)
         return pixels_queue(site, stream, to, from, shape, pixel_bytes);
-    return copy_queue(site, stream, (void *)to->place.range.address, to->place.pitch, from->place.range.address,
-                      from->place.pitch, shape);
+    return copy_queue(site, stream, (void *)to->place.range.address, to->place, from->place.range.address, from->place,
+                      shape);
 }
 
 static bool is_1d(const given_end *end)

@@ -2,8 +2,9 @@
 
 #include "device/await.h"
 #include "driver/codes.h"
+#include "driver/copy.h"
+#include "driver/queue.h"
 #include "stream/listener.h"
-#include "transfer/enqueue.h"
 #include "transfer/staging.h"
 
 #define SMALLEST_PIECE MIB
@@ -185,11 +186,8 @@ static ferry_status settle(const side *user, ferry_status status)
 
 static bool hand_over_last_event(const side *to, cl_event *done)
 {
-    cl_event last = chunk_at(to, to->ring->next - 1)->busy;
-    if (cl.RetainEvent(last) != CL_SUCCESS)
-        return false;
-    *done = last;
-    return true;
+    *done = event_retain(chunk_at(to, to->ring->next - 1)->busy);
+    return *done != NULL;
 }
 
 ferry_status ring_copy(ring_end to, ring_end from, extent shape, cl_event *done)

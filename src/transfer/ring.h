@@ -3,7 +3,7 @@
 #define FERRY_TRANSFER_RING_H
 
 #include "device/device.h"
-#include "transfer/layout.h"
+#include "driver/layout.h"
 
 /* `device` and `queue` are set for an end that is a buffer. */
 typedef struct {

@@ -1,136 +1,121 @@
 /* A copy's route, chosen when its turn comes from where its two ends are by then. */
+#include "device/await.h"
+#include "driver/copy.h"
 #include "transfer/bounce.h"
 #include "transfer/copy_record.h"
-#include "transfer/enqueue.h"
 #include "transfer/peer.h"
 #include "transfer/ring.h"
 #include "transfer/staging.h"
 
-static view view_of(const copy_command *copy, size_t end)
-{
-    return transfer_view(&copy->ranges[end], copy->pitch[end]);
-}
-
-/* Whether `device` can be trusted to move this memory by itself, at full speed and in stream order. */
-static bool is_direct(const command_range *range, const ferry_device *device)
-{
-    if (range->buffer)
-        return range->device == device;
-    if (range->pinned && range->device == device)
-        return true;
-    return device->info.uses_host_memory_in_place;
-}
-
 /* The queue that reaches a device's buffers: another device's are reached through its service queue. */
 static cl_command_queue queue_for(const ferry_device *device, const command_turn *turn)
 {
-    return turn && device == turn->device ? turn->queue : device->service_queue;
+    return turn && device == turn->device ? turn->queue : device->driver.service_queue;
 }
 
-static ring_end ring_end_of(const copy_command *copy, size_t end, const command_turn *turn)
-{
-    const command_range *range = &copy->ranges[end];
-    if (!range->buffer)
-        return (ring_end){.place = view_of(copy, end)};
-    return (ring_end){.place = view_of(copy, end), .device = range->device, .queue = queue_for(range->device, turn)};
-}
+/* A copy, with its ends where they are now. */
+typedef struct {
+    ring_end ends[ENDS];
+    const command_range *ranges;
+    extent shape;
+    ferry_device *mover; /* the device that does it by itself if any can; NULL if both ends are host memory */
+} placed_copy;
 
-/* The device that does the copy by itself if any can; NULL if both ends are host memory. */
-static ferry_device *mover_of(const copy_command *copy)
+static placed_copy place_copy(const copy_body *body, const command_range *ranges, const placement *places,
+                              const command_turn *turn)
 {
-    if (copy->ranges[TO].buffer)
-        return copy->ranges[TO].device;
-    return copy->ranges[FROM].buffer ? copy->ranges[FROM].device : NULL;
-}
-
-static ferry_route route_of(const copy_command *copy)
-{
-    const command_range *to = &copy->ranges[TO];
-    const command_range *from = &copy->ranges[FROM];
-    const ferry_device *mover = mover_of(copy);
-    if (!mover)
-        return FERRY_ROUTE_HOST;
-    if (to->buffer && from->buffer)
-        return to->device == from->device
-                   ? FERRY_ROUTE_ON_DEVICE
-                   : peer_route(ring_end_of(copy, TO, NULL), ring_end_of(copy, FROM, NULL), copy->shape);
-    const bool reaches = mover->info.shares_host_memory || (is_direct(to, mover) && is_direct(from, mover));
-    return reaches ? FERRY_ROUTE_DIRECT : FERRY_ROUTE_STAGED;
-}
-
-copy_command copy_between(const copy_end *to, const copy_end *from, extent shape)
-{
-    copy_command copy = {.ranges = {to->range, from->range}, .pitch = {to->pitch, from->pitch}, .shape = shape};
-    for (size_t end = 0; end < ENDS; end++) {
-        command_range *range = &copy.ranges[end];
-        *range = transfer_end(*range, end == TO ? ACCESS_WRITE : ACCESS_READ);
-        range->has_gaps = range->bytes != extent_bytes(shape);
+    placed_copy copy = {.ranges = ranges, .shape = body->shape};
+    for (size_t end = ENDS; end-- > 0;) {
+        copy.ends[end].place = transfer_view(places[end], body->pitch[end]);
+        if (copy.ends[end].place.buffer) {
+            copy.mover = copy.ends[end].device = ranges[end].storage->device;
+            copy.ends[end].queue = queue_for(copy.mover, turn);
+        }
     }
     return copy;
 }
 
-static ferry_status check_devices(const copy_command *copy)
+/* Whether the mover can be trusted to reach both ends by itself, at full speed and in stream order. */
+static bool is_direct(const placed_copy *copy)
 {
-    for (size_t end = 0; end < ENDS; end++) {
-        if (copy->ranges[end].buffer && copy->ranges[end].device->lost)
-            return error_raise(copy->ranges[end].device->lost);
-    }
-    return FERRY_OK;
+    const ring_end *ends = copy->ends;
+    if (ends[TO].device && ends[FROM].device)
+        return ends[TO].device == ends[FROM].device;
+    const command_range *host = &copy->ranges[ends[TO].device ? FROM : TO];
+    return copy->mover->info.uses_host_memory_in_place || (range_is_pinned(host) && range_device(host) == copy->mover);
 }
 
-static ferry_status run_on_worker(const copy_command *copy, ferry_device *mover, command_turn *turn)
+static ferry_route route_of(const placed_copy *copy)
 {
-    if (turn_drain(turn) != FERRY_OK || check_devices(copy) != FERRY_OK)
-        return ferry_last_status();
-    const ring_end to = ring_end_of(copy, TO, turn);
-    const ring_end from = ring_end_of(copy, FROM, turn);
-    cl_event *done = mover == turn->device ? &turn->done : NULL;
+    if (!copy->mover)
+        return FERRY_ROUTE_HOST;
+    if (copy->ends[TO].device && copy->ends[FROM].device)
+        return is_direct(copy) ? FERRY_ROUTE_ON_DEVICE : peer_route(copy->ends[TO], copy->ends[FROM], copy->shape);
+    return copy->mover->info.shares_host_memory || is_direct(copy) ? FERRY_ROUTE_DIRECT : FERRY_ROUTE_STAGED;
+}
 
-    ferry_status status = FERRY_OK;
+copy_body copy_between(const copy_end *to, const copy_end *from, extent shape, command_range ranges[ENDS])
+{
+    for (size_t end = 0; end < ENDS; end++) {
+        ranges[end] = (end == TO ? to : from)->range;
+        ranges[end].access = end == TO ? ACCESS_WRITE : ACCESS_READ;
+        if (ranges[end].bytes != extent_bytes(shape))
+            ranges[end].reach = RANGE_WITH_GAPS;
+    }
+    return (copy_body){.pitch = {to->pitch, from->pitch}, .shape = shape};
+}
+
+/* The stream has drained, and the turn is paused. */
+static ferry_status copy_by_host(const placed_copy *copy, command_turn *turn)
+{
+    const ring_end to = copy->ends[TO];
+    const ring_end from = copy->ends[FROM];
+    if ((to.device && error_raise(to.device->lost) != FERRY_OK) ||
+        (from.device && error_raise(from.device->lost) != FERRY_OK))
+        return ferry_last_status();
+    cl_event *done = copy->mover == turn->device ? &turn->done : NULL;
     switch (route_of(copy)) {
     case FERRY_ROUTE_HOST:
         crew_copy(&turn->device->staging->crew, to.place, from.place, copy->shape, WRITE_THROUGH_CACHE);
-        break;
+        return FERRY_OK;
     case FERRY_ROUTE_ON_DEVICE:
     case FERRY_ROUTE_DIRECT:
-        status = enqueue_copy_and_wait(mover, queue_for(mover, turn), to.place, from.place, copy->shape);
-        break;
+        return device_copy(copy->mover, queue_for(copy->mover, turn), to.place, from.place, copy->shape);
     case FERRY_ROUTE_STAGED:
-        status = ring_copy(to, from, copy->shape, done);
-        break;
+        return ring_copy(to, from, copy->shape, done);
     default:
-        status = peer_copy(to, from, copy->shape, done);
+        return peer_copy(to, from, copy->shape, done);
     }
+}
+
+static ferry_status run_copy(const command *self, command_turn *turn)
+{
+    const placed_copy copy = place_copy(self->body, self->ranges, turn->places, turn);
+    const view to = copy.ends[TO].place;
+    const view from = copy.ends[FROM].place;
+    const bool involves_host = !to.buffer || !from.buffer;
+    /* A wait tends to follow a copy to or from the host, and its own event is the quickest thing to wait for. */
+    if (copy.mover == turn->device && is_direct(&copy))
+        return enqueue_copy(turn->queue, to, from, copy.shape, involves_host ? &turn->done : turn_event(turn));
+    ferry_status status = FERRY_PENDING;
+    if (copy.mover == turn->device && involves_host)
+        status = bounce_copy(turn, to, from, copy.shape, self->ranges[FROM].is_taken);
+    if (status != FERRY_PENDING || (status = turn_drain(turn)) != FERRY_OK)
+        return status;
+    turn_pause(turn);
+    status = copy_by_host(&copy, turn);
     turn->finished = !turn->done;
-    return status;
+    return turn_resume(turn, status);
 }
 
-static ferry_status run_copy(command *self, command_turn *turn)
+static void describe_copy(const command *self, const placement *places, command_details *details)
 {
-    const copy_command *copy = (const copy_command *)self;
-    const command_range *to = &copy->ranges[TO];
-    const command_range *from = &copy->ranges[FROM];
-    ferry_device *mover = mover_of(copy);
-    const bool involves_host = !to->buffer || !from->buffer;
-
-    if (mover == turn->device) {
-        /* A wait tends to follow a copy to or from the host, and its own event is the quickest thing to wait for. */
-        if (is_direct(to, mover) && is_direct(from, mover))
-            return enqueue_copy(turn->queue, view_of(copy, TO), view_of(copy, FROM), copy->shape,
-                                involves_host ? &turn->done : turn_event(turn));
-        const ferry_status status =
-            involves_host ? bounce_copy(turn, view_of(copy, TO), view_of(copy, FROM), copy->shape) : FERRY_PENDING;
-        if (status != FERRY_PENDING)
-            return status;
+    const copy_body *body = self->body;
+    details->bytes = extent_bytes(body->shape);
+    if (places) {
+        const placed_copy copy = place_copy(body, self->ranges, places, NULL);
+        details->route = route_of(&copy);
     }
-    return turn->on_worker ? run_on_worker(copy, mover, turn) : FERRY_PENDING;
-}
-
-static void describe_copy(const command *self, command_details *details)
-{
-    const copy_command *copy = (const copy_command *)self;
-    details->bytes = extent_bytes(copy->shape);
-    details->route = route_of(copy);
 }
 
 ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const copy_end *to, const copy_end *from,
@@ -138,10 +123,15 @@ ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const c
 {
     static const command_type type = {
         .run = run_copy, .kind = COMMAND_COPY, .label = "copy", .describe = describe_copy};
-    copy_command copy = copy_between(to, from, shape);
-    copy.header =
-        (command){.type = &type, .bytes = sizeof copy, .site = site, .ranges = copy.ranges, .range_count = ENDS};
-    return stream_submit(stream, &copy.header);
+    command_range ranges[ENDS];
+    const copy_body body = copy_between(to, from, shape, ranges);
+    ranges[FROM].is_taken |= !from->is_awaited && stream_can_take(stream, &ranges[FROM]);
+    return stream_submit(stream, &(command){.type = &type,
+                                            .site = site,
+                                            .ranges = ranges,
+                                            .range_count = ENDS,
+                                            .body = &body,
+                                            .body_bytes = sizeof body});
 }
 
 ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const command_range *to,
@@ -149,18 +139,23 @@ ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const co
 {
     const extent shape = extent_of_row(from->bytes);
     const pitches pitch = packed_pitches(shape);
-    return transfer_submit_copy(site, stream, &(copy_end){*to, pitch}, &(copy_end){*from, pitch}, shape);
+    return transfer_submit_copy(site, stream, &(copy_end){.range = *to, .pitch = pitch},
+                                &(copy_end){.range = *from, .pitch = pitch}, shape);
 }
 
 void transfer_layout(const command *copy, size_t range, extent *shape, pitches *pitch)
 {
-    *shape = ((const copy_command *)copy)->shape;
-    *pitch = ((const copy_command *)copy)->pitch[range];
+    const copy_body *body = copy->body;
+    *shape = body->shape;
+    *pitch = body->pitch[range];
 }
 
 ferry_route transfer_route(const copy_end *to, const copy_end *from, extent shape)
 {
-    const copy_command copy = copy_between(to, from, shape);
+    command_range ranges[ENDS];
+    const copy_body body = copy_between(to, from, shape, ranges);
+    const placed_copy copy =
+        place_copy(&body, ranges, (const placement[]){range_place(&to->range), range_place(&from->range)}, NULL);
     return route_of(&copy);
 }
 

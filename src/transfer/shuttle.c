@@ -1,8 +1,7 @@
 #include "transfer/shuttle.h"
 
 #include "device/await.h"
-#include "driver/codes.h"
-#include "transfer/enqueue.h"
+#include "driver/copy.h"
 
 void shuttle_init(shuttle *lane)
 {
@@ -11,29 +10,17 @@ void shuttle_init(shuttle *lane)
 
 void shuttle_destroy(shuttle *lane)
 {
-    for (size_t i = 0; i < SHUTTLE_BUFFERS; i++) {
-        if (lane->buffers[i])
-            cl.ReleaseMemObject(lane->buffers[i]);
-    }
+    for (size_t i = 0; i < SHUTTLE_BUFFERS; i++)
+        buffer_release(lane->buffers[i]);
     os_mutex_destroy(&lane->lock);
 }
 
-/* Brings the buffer to the source without the last piece, which would otherwise cross the bus a second time. */
-static ferry_status recall(cl_mem *buffer, ring_end from)
-{
-    cl_int code = CL_SUCCESS;
-    if (!*buffer)
-        *buffer = cl.CreateBuffer(from.device->context, CL_MEM_READ_WRITE, SHUTTLE_BYTES, NULL, &code);
-    if (code == CL_SUCCESS)
-        code =
-            cl.EnqueueMigrateMemObjects(from.queue, 1, buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
-    return driver_check(code, "make room for a copy between two devices");
-}
-
-/* Returns with the piece on its way, and `*arrived` as its event. The driver moves the buffer when `to` reads it. */
+/* Returns with the piece on its way, and `*arrived` as its event. The driver moves the buffer when `to` reads it.
+ * It comes back without the last piece, which would otherwise cross the bus a second time. */
 static ferry_status send_piece(cl_mem *buffer, ring_end to, ring_end from, piece part, cl_event *arrived)
 {
-    if (device_finish_event(to.device, arrived) != FERRY_OK || recall(buffer, from) != FERRY_OK)
+    if (device_finish_event(to.device, arrived) != FERRY_OK ||
+        buffer_recall(&from.device->driver, from.queue, SHUTTLE_BYTES, buffer) != FERRY_OK)
         return ferry_last_status();
     const view packed = {.buffer = *buffer, .pitch = packed_pitches(part.shape)};
     cl_event filled = NULL;

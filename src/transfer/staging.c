@@ -1,4 +1,7 @@
 #include "transfer/staging.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "driver/queue.h"
 #include "stream/listener.h"
 
 #include <stdlib.h>
@@ -19,22 +22,33 @@ ferry_status staging_open(ferry_device *device)
     return FERRY_OK;
 }
 
-ferry_status staging_pin(ferry_device *device, size_t bytes, pinned_pages *pages)
+/* Speed is all that is lost if the system refuses to pin. */
+static ferry_status pin_or_fall_back(ferry_device *device, size_t bytes, driver_buffer *pages)
+{
+    failure *earlier = error_capture();
+    const bool pinned = buffer_create(&device->driver, BUFFER_PINNED, bytes, pages) == FERRY_OK;
+    if (!pinned)
+        log_line(FERRY_LOG_WARN, "copies fall back to %s of ordinary memory for staging, and will be slower: %s",
+                 byte_count(bytes).words, ferry_last_error());
+    error_restore(earlier);
+    return pinned ? FERRY_OK : buffer_create(&device->driver, BUFFER_PAGES, bytes, pages);
+}
+
+ferry_status staging_pin(ferry_device *device, size_t bytes, driver_buffer *pages)
 {
     const double start = listeners_clock(device);
-    const ferry_status status = pinned_create_or_fall_back(device, bytes, pages);
+    const ferry_status status = pin_or_fall_back(device, bytes, pages);
     listeners_tell(device, .kind = ACTIVITY_PINNING, .start = start, .label = "pin memory for staging", .bytes = bytes);
     if (status == FERRY_OK)
         device->staging->bytes += bytes;
     return status;
 }
 
-static void destroy_ring(ferry_device *device, const ring *chunks)
+static void destroy_ring(ferry_device *device, ring *chunks)
 {
     for (size_t i = 0; i < RING_CHUNKS; i++) {
-        if (chunks->chunks[i].busy)
-            cl.ReleaseEvent(chunks->chunks[i].busy);
-        pinned_destroy(device, &chunks->chunks[i].pages);
+        event_release(&chunks->chunks[i].busy);
+        buffer_destroy(&device->driver, &chunks->chunks[i].pages);
     }
 }
 
@@ -47,7 +61,7 @@ void staging_close(ferry_device *device)
     for (size_t i = 0; i < RING_COUNT; i++)
         destroy_ring(device, &staging->rings[i]);
     for (size_t i = 0; i < staging->slab_count; i++) {
-        pinned_destroy(device, &staging->slabs[i].pages);
+        buffer_destroy(&device->driver, &staging->slabs[i].pages);
         free(staging->slabs[i].slots);
     }
     shuttle_destroy(&staging->shuttle);

@@ -3,7 +3,7 @@
 #define FERRY_TRANSFER_STAGING_H
 
 #include "base/numbers.h"
-#include "memory/pinned.h"
+#include "driver/buffer.h"
 #include "transfer/crew.h"
 #include "transfer/shuttle.h"
 
@@ -16,7 +16,7 @@
 #define SLOT_SIZES 11 /* the powers of two up to a slab */
 
 typedef struct {
-    pinned_pages pages;
+    driver_buffer pages;
     cl_event busy; /* the bus's copy from or into it, if one may be under way */
 } chunk;
 
@@ -27,7 +27,7 @@ typedef struct {
 } ring;
 
 typedef struct {
-    pinned_pages pages;
+    driver_buffer pages;
     struct bounce_slot *slots;
 } slab;
 
@@ -54,6 +54,6 @@ ferry_status staging_open(ferry_device *device);
 void staging_close(ferry_device *device);
 
 /* Pins memory and counts it. */
-ferry_status staging_pin(ferry_device *device, size_t bytes, pinned_pages *pages);
+ferry_status staging_pin(ferry_device *device, size_t bytes, driver_buffer *pages);
 
 #endif

@@ -188,13 +188,19 @@ TEST(a_write_to_a_ferry_in_range_is_found_and_ferry_out_starts_poisoned)
 TEST(host_memory_that_changes_before_a_wait_is_found)
 {
     start();
-    int host[CELLS] = {0};
-    ferry_copy_at(FIRST, stream, cells, host, sizeof host);
-    host[57] = 1;
-    assert_error(ferry_wait_at(SECOND, stream), FERRY_ERR_CHECK, "second.c:2", "400 bytes of host memory",
+    static int host[16385]; /* one more than is taken at the call */
+    int *large = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof host);
+    ferry_copy(stream, cells, host, CELLS * sizeof *host);
+    host[57]++;
+    assert_ok(ferry_wait(stream));
+
+    ferry_copy_at(FIRST, stream, large, host, sizeof host);
+    host[57]++;
+    assert_error(ferry_wait_at(SECOND, stream), FERRY_ERR_CHECK, "second.c:2", "65540 bytes of host memory",
                  "the copy at first.c:1");
-    ferry_launch(stream, get, ONE, cells, ferry_in(host, 1));
-    host[0] = 1;
+    ferry_launch(stream, get, ONE, cells, ferry_in(host, 16385));
+    host[0]++;
+    assert_ok(ferry_free(large));
     assert_ok(ferry_free(cells));
     assert_error(ferry_close(device), FERRY_ERR_CHECK, "host memory", "changed");
 }

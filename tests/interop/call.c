@@ -136,17 +136,21 @@ TEST(the_host_sees_managed_and_mapped_memory_that_a_call_wrote)
     assert_ok(ferry_close(gpu));
 }
 
-TEST(managed_ranges_may_overlap_on_every_device_and_mapped_ones_on_none)
+TEST(ranges_of_every_kind_of_memory_may_overlap)
 {
     int *managed = ferry_alloc(device, FERRY_MEM_MANAGED, N * sizeof(int));
     int *mapped = ferry_alloc(device, FERRY_MEM_MAPPED, N * sizeof(int));
+    static int host[N];
     for (int i = 0; i < N; i++)
-        managed[i] = i < N / 2 ? 1 : 2;
+        host[i] = mapped[i] = managed[i] = i < N / 2 ? 1 : 2;
     assert_ok(ferry_opencl_call(stream, raw_copy, NULL, managed, managed + N / 2));
     assert_ok(ferry_wait(stream));
     assert_all(managed, N, 2);
-    assert_refused(stream, ferry_opencl_call(stream, raw_copy, NULL, mapped, mapped + N / 2), FERRY_ERR_INVALID,
-                   "overlaps argument 1");
+    ferry_opencl_call(stream, raw_copy, NULL, mapped, mapped + N / 2);
+    ferry_opencl_call(stream, raw_copy, NULL, ferry_inout(host, N), ferry_in(host + N / 2, N / 2));
+    assert_ok(ferry_wait(stream));
+    assert_all(mapped, N, 2);
+    assert_all(host, N, 2);
     ferry_free(managed);
     ferry_free(mapped);
 }
@@ -228,8 +232,7 @@ TEST(bad_arguments_are_refused_by_their_place)
     assert_refused(stream, ferry_opencl_call(stream, raw_copy, NULL, a, foreign), FERRY_ERR_INVALID, "another device");
     assert_refused(stream, ferry_opencl_call(stream, raw_copy, NULL, ferry_out(a, N + 1)), FERRY_ERR_INVALID,
                    "past the end");
-    assert_refused(stream, ferry_opencl_call(stream, raw_copy, NULL, ferry_out(host, 8), ferry_in(host + 4, 8)),
-                   FERRY_ERR_INVALID, "overlaps argument 1");
+
     assert_refused(stream, ferry_opencl_call(stream, NULL, NULL), FERRY_ERR_INVALID, "is NULL");
     assert_refused(stream, ferry_opencl_call(stream, raw_copy, NULL, (int *)NULL), FERRY_ERR_INVALID, "ferry_null()");
     assert_refused(stream, ferry_opencl_call_args(stream, "many", raw_copy, NULL, NULL, 65), FERRY_ERR_LIMIT, "64");
@@ -303,7 +306,7 @@ int main(void)
         cmocka_unit_test(a_call_behind_a_backlog_keeps_its_values_and_its_freed_memory),
         cmocka_unit_test(every_kind_of_memory_gets_a_buffer_at_its_offset),
         cmocka_unit_test(the_host_sees_managed_and_mapped_memory_that_a_call_wrote),
-        cmocka_unit_test(managed_ranges_may_overlap_on_every_device_and_mapped_ones_on_none),
+        cmocka_unit_test(ranges_of_every_kind_of_memory_may_overlap),
         cmocka_unit_test(the_function_gets_its_arguments_in_their_places),
         cmocka_unit_test(a_failure_sticks_and_spares_the_hosts_data),
         cmocka_unit_test(managed_memory_survives_a_call_that_fails),

@@ -1,3 +1,4 @@
+#include "device/device.h"
 #include "launch/kernels.h"
 
 #include <stdlib.h>
@@ -110,7 +111,7 @@ static ferry_kernel *adder_without_offsets(void)
     return ferry_kernel_get(ferry_build_text(device, source, NULL), "add");
 }
 
-TEST(a_kernel_without_offsets_takes_only_a_lone_aligned_interior_pointer)
+TEST(a_kernel_that_cannot_be_rewritten_takes_any_pointer_or_else_only_a_lone_aligned_one)
 {
     int *arena = ferry_alloc(device, FERRY_MEM_DEVICE, 2048 * sizeof *arena);
     const int five = 5;
@@ -120,9 +121,16 @@ TEST(a_kernel_without_offsets_takes_only_a_lone_aligned_interior_pointer)
     ferry_launch(stream, add, ONE, arena + 1024, ferry_in(&five, 1));
     assert_ok(ferry_copy_wait(stream, &sum, arena + 1024, sizeof sum));
     assert_int_equal(sum, 6);
-    assert_refused(stream, ferry_launch(stream, add, ONE, arena + 3, ferry_in(&five, 1)), FERRY_ERR_UNSUPPORTED, "*to",
-                   "rewritten");
-    assert_refused(stream, ferry_launch(stream, add, ONE, arena + 1024, arena), FERRY_ERR_UNSUPPORTED, "only one");
+    if (address_is_available(&device->driver, NULL)) {
+        ferry_launch(stream, add, ONE, arena + 3, ferry_in(&five, 1));
+        ferry_launch(stream, add, ONE, arena + 1024, arena + 3);
+        assert_ok(ferry_copy_wait(stream, &sum, arena + 1024, sizeof sum));
+        assert_int_equal(sum, 12);
+    } else {
+        assert_refused(stream, ferry_launch(stream, add, ONE, arena + 3, ferry_in(&five, 1)), FERRY_ERR_UNSUPPORTED,
+                       "*to", "rewritten");
+        assert_refused(stream, ferry_launch(stream, add, ONE, arena + 1024, arena), FERRY_ERR_UNSUPPORTED, "only one");
+    }
     assert_ok(ferry_free(arena));
 }
 
@@ -171,7 +179,7 @@ int main(void)
         cmocka_unit_test(two_pointers_into_one_allocation_alias),
         cmocka_unit_test(interior_pointers_work_with_local_memory),
         cmocka_unit_test(a_pointer_that_is_misaligned_for_its_vector_is_refused),
-        cmocka_unit_test(a_kernel_without_offsets_takes_only_a_lone_aligned_interior_pointer),
+        cmocka_unit_test(a_kernel_that_cannot_be_rewritten_takes_any_pointer_or_else_only_a_lone_aligned_one),
         cmocka_unit_test(copies_may_follow_launches_that_borrow_the_inside_of_an_allocation),
         cmocka_unit_test(a_launch_whose_host_arrays_do_not_fit_is_refused_and_changes_nothing),
     };

@@ -97,7 +97,7 @@ static bool driver_logs_warnings(void)
 {
     cl_program program = NULL;
     text log = {0};
-    assert_ok(driver_compile((driver_compiler){device->hardware, device->context, ""},
+    assert_ok(driver_compile((driver_compiler){device->hardware, device->driver.handle, ""},
                              "#warning asked\nkernel void k(int n) {}\n", COMPILE_WITH_ARGUMENT_INFO, &program, &log));
     const bool logs = strstr(text_view(&log), "asked") != NULL;
     if (!logs)

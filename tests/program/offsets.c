@@ -24,7 +24,7 @@ static int run_with_offsets(ferry_kernel *kernel, bool has_input)
     assert_true(can_be_rewritten(kernel));
     cl_kernel handle = kernel->with_offsets.handle;
     int numbers[8] = {0, 10, 20, 30, 40, 50, 60, 70};
-    cl_mem buffer = cl.CreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof numbers, numbers, NULL);
+    cl_mem buffer = cl.CreateBuffer(device->driver.handle, CL_MEM_COPY_HOST_PTR, sizeof numbers, numbers, NULL);
     const cl_mem buffers[] = {buffer, has_input ? buffer : NULL};
     const cl_ulong offsets[] = {3 * sizeof(int), has_input ? 6 * sizeof(int) : 0};
     for (cl_uint i = 0; i < 2; i++) {
@@ -32,7 +32,7 @@ static int run_with_offsets(ferry_kernel *kernel, bool has_input)
         assert_int_equal(cl.SetKernelArg(handle, 2 + i, sizeof *offsets, &offsets[i]), CL_SUCCESS);
     }
     const size_t one = 1;
-    cl_command_queue queue = device->service_queue;
+    cl_command_queue queue = device->driver.service_queue;
     assert_int_equal(cl.EnqueueNDRangeKernel(queue, handle, 1, NULL, &one, &one, 0, NULL, NULL), CL_SUCCESS);
     assert_int_equal(cl.EnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof numbers, numbers, 0, NULL, NULL), 0);
     cl.ReleaseMemObject(buffer);

@@ -19,7 +19,7 @@ typedef struct {
 static void submitted(listener *self, const command *record, stream_point point)
 {
     witness *seen = (witness *)self;
-    const command_details details = command_describe(record);
+    const command_details details = command_describe(record, NULL);
     text_format(&seen->heard, "%s %zu; ", details.label, details.bytes);
     if (details.kind == COMMAND_RECORD)
         seen->recorded = point;

@@ -148,6 +148,35 @@ os_name os_thread_name(void)
     return name.words[0] ? name : (os_name){"thread"};
 }
 
+static void find_stack(void **lowest, size_t *bytes)
+{
+#if OS_USES_LINUX
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+        return;
+    pthread_attr_getstack(&attributes, lowest, bytes);
+    pthread_attr_destroy(&attributes);
+#elif defined(__APPLE__)
+    *bytes = pthread_get_stacksize_np(pthread_self());
+    *lowest = (char *)pthread_get_stackaddr_np(pthread_self()) - *bytes;
+#else
+    *lowest = NULL;
+    *bytes = 0;
+#endif
+}
+
+bool os_is_on_this_stack(const void *pointer)
+{
+    static _Thread_local void *lowest;
+    static _Thread_local size_t bytes;
+    if (bytes == 0)
+        find_stack(&lowest, &bytes);
+    /* With no limit on its size, the stack is said to reach down to the heap: so only the frames in use count. */
+    const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    return frame - (uintptr_t)lowest < bytes && frame <= (uintptr_t)pointer &&
+           (uintptr_t)pointer < (uintptr_t)lowest + bytes;
+}
+
 void os_thread_slot_set(os_thread_slot *slot, void *value)
 {
     static os_mutex creation = OS_MUTEX_INIT;

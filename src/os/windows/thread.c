@@ -152,6 +152,14 @@ os_name os_thread_name(void)
     return name;
 }
 
+bool os_is_on_this_stack(const void *pointer)
+{
+    ULONG_PTR lowest = 0;
+    ULONG_PTR highest = 0;
+    GetCurrentThreadStackLimits(&lowest, &highest);
+    return lowest <= (uintptr_t)pointer && (uintptr_t)pointer < highest;
+}
+
 /* The system's callback is told the value alone. */
 typedef struct {
     const os_thread_slot *slot;

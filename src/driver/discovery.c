@@ -1,4 +1,4 @@
-#include "device/discovery.h"
+#include "driver/discovery.h"
 
 #include "base/error.h"
 #include "base/log.h"

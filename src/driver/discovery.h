@@ -1,6 +1,6 @@
 /* The devices of all platforms. */
-#ifndef FERRY_DEVICE_DISCOVERY_H
-#define FERRY_DEVICE_DISCOVERY_H
+#ifndef FERRY_DRIVER_DISCOVERY_H
+#define FERRY_DRIVER_DISCOVERY_H
 
 #include "driver/capabilities.h"
 

@@ -1,8 +1,8 @@
 /* The driver's samplers. There are few, so a device makes each on first use and keeps it. */
-#ifndef FERRY_MEMORY_SAMPLERS_H
-#define FERRY_MEMORY_SAMPLERS_H
+#ifndef FERRY_DRIVER_SAMPLERS_H
+#define FERRY_DRIVER_SAMPLERS_H
 
-#include "device/device.h"
+#include "driver/buffer.h"
 
 #include <ferry/image.h>
 
@@ -12,7 +12,7 @@ typedef struct {
 } sampler_set;
 
 /* Checks the flags of ferry_sampler. */
-ferry_status sampler_find(ferry_device *device, uint64_t flags, cl_sampler *sampler);
+ferry_status sampler_find(driver_context *context, uint64_t flags, cl_sampler *sampler);
 
 void samplers_destroy(sampler_set *samplers);
 

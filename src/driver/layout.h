@@ -1,6 +1,6 @@
 /* The shape of a copy, and where its two ends lie. A plain copy is one row. */
-#ifndef FERRY_TRANSFER_LAYOUT_H
-#define FERRY_TRANSFER_LAYOUT_H
+#ifndef FERRY_DRIVER_LAYOUT_H
+#define FERRY_DRIVER_LAYOUT_H
 
 #include "driver/loader.h"
 

@@ -1,8 +1,10 @@
-#include "memory/samplers.h"
+#include "driver/samplers.h"
 
+#include "base/error.h"
 #include "base/numbers.h"
 #include "driver/codes.h"
-#include "memory/image.h"
+#include "driver/context.h"
+#include "driver/image.h"
 
 static ferry_status read_edge(uint64_t flags, cl_addressing_mode *edge)
 {
@@ -28,18 +30,18 @@ static ferry_status read_edge(uint64_t flags, cl_addressing_mode *edge)
     }
 }
 
-ferry_status sampler_find(ferry_device *device, uint64_t flags, cl_sampler *sampler)
+ferry_status sampler_find(driver_context *context, uint64_t flags, cl_sampler *sampler)
 {
     cl_addressing_mode edge = CL_ADDRESS_NONE;
-    if (device_check_images(device) != FERRY_OK || read_edge(flags, &edge) != FERRY_OK)
+    if (images_check_support(context) != FERRY_OK || read_edge(flags, &edge) != FERRY_OK)
         return ferry_last_status();
-    _Atomic(cl_sampler) *kept = &device->memory->samplers.made[flags];
+    _Atomic(cl_sampler) *kept = &context->samplers.made[flags];
     *sampler = *kept;
     if (*sampler)
         return FERRY_OK;
 
     cl_int code = CL_SUCCESS;
-    cl_sampler made = cl.CreateSampler(device->context, (flags & FERRY_SAMPLE_NORMALIZED) != 0, edge,
+    cl_sampler made = cl.CreateSampler(context->handle, (flags & FERRY_SAMPLE_NORMALIZED) != 0, edge,
                                        flags & FERRY_SAMPLE_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &code);
     if (code != CL_SUCCESS)
         return driver_error(code, "make the sampler");

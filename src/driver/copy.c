@@ -1,8 +1,10 @@
-#include "transfer/enqueue.h"
+#include "driver/copy.h"
 
 #include "base/log.h"
-#include "device/await.h"
+#include "base/numbers.h"
 #include "driver/codes.h"
+#include "driver/context.h"
+#include "driver/queue.h"
 
 static cl_int enqueue_row(cl_command_queue queue, view to, view from, size_t bytes, cl_event *done)
 {
@@ -88,9 +90,51 @@ ferry_status enqueue_copy_and_flush(cl_command_queue queue, view to, view from, 
     return driver_check(code, "start the copy");
 }
 
-ferry_status enqueue_copy_and_wait(ferry_device *device, cl_command_queue queue, view to, view from, extent shape)
+ferry_status enqueue_copy_to_neighbour(const driver_context *context, cl_command_queue queue, view to, view from,
+                                       size_t bytes, cl_event *done)
 {
-    cl_event done = NULL;
-    const ferry_status status = enqueue_copy_and_flush(queue, to, from, shape, &done);
-    return device_finish_event(device, &done) == FERRY_OK ? status : FERRY_ERR_DEVICE_LOST;
+    const neighbour_copy enqueue = context->hardware->neighbours.enqueue_copy;
+    return driver_check(enqueue(queue, from.buffer, to.buffer, from.offset, to.offset, bytes, 0, NULL, done),
+                        "queue the copy between the two devices");
+}
+
+bool fill_is_direct(view to, size_t bytes, size_t value_bytes)
+{
+    /* NVIDIA's fill counts in 32 bits: it cuts a larger size short, and faults at an offset that looks negative. */
+    return (value_bytes & (value_bytes - 1)) == 0 && to.offset % value_bytes == 0 && to.offset + bytes <= INT32_MAX;
+}
+
+ferry_status enqueue_fill(const driver_context *context, cl_command_queue queue, view to, size_t bytes,
+                          const char *value, size_t value_bytes, cl_event *done)
+{
+    cl_event spare = NULL;
+    if (!done && context->hardware->quirks->fills_need_an_event)
+        done = &spare;
+    const cl_int code = cl.EnqueueFillBuffer(queue, to.buffer, value, value_bytes, to.offset, bytes, 0, NULL, done);
+    if (code == CL_SUCCESS)
+        event_release(&spare);
+    return driver_check(code, "queue the fill");
+}
+
+ferry_status enqueue_fill_from_seed(cl_command_queue queue, view to, size_t bytes, const char *seed, size_t seed_bytes)
+{
+    cl_int code = cl.EnqueueWriteBuffer(queue, to.buffer, CL_FALSE, to.offset, seed_bytes, seed, 0, NULL, NULL);
+    for (size_t done = seed_bytes; done < bytes && code == CL_SUCCESS; done *= 2)
+        code = cl.EnqueueCopyBuffer(queue, to.buffer, to.buffer, to.offset, to.offset + done,
+                                    smaller(done, bytes - done), 0, NULL, NULL);
+    return driver_check(code, "queue the fill");
+}
+
+ferry_status enqueue_map(cl_command_queue queue, view mapped, size_t bytes, bool reads, char **host, cl_event *done)
+{
+    const cl_map_flags use = reads ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
+    cl_int code = CL_SUCCESS;
+    *host = cl.EnqueueMapBuffer(queue, mapped.buffer, CL_FALSE, use, mapped.offset, bytes, 0, NULL, done, &code);
+    return driver_check(code, "map the memory for a copy");
+}
+
+ferry_status enqueue_unmap(cl_command_queue queue, view mapped, char *host, cl_event *done)
+{
+    return driver_check(cl.EnqueueUnmapMemObject(queue, mapped.buffer, host, 0, NULL, done),
+                        "unmap the memory after a copy");
 }

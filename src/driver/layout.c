@@ -1,4 +1,4 @@
-#include "transfer/layout.h"
+#include "driver/layout.h"
 
 #include "base/numbers.h"
 

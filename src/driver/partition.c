@@ -1,4 +1,4 @@
-#include "device/partition.h"
+#include "driver/partition.h"
 
 #include "base/error.h"
 #include "base/numbers.h"

@@ -1,9 +1,10 @@
-#include "memory/image_format.h"
+#include "driver/image.h"
 
+#include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "device/device.h"
 #include "driver/codes.h"
+#include "driver/context.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,22 +75,23 @@ static void add_format(format_set *offered, cl_image_format format)
     }
 }
 
-static ferry_status list_formats(const ferry_image_info *shape, cl_mem_flags flags, format_set *offered)
+static ferry_status list_formats(const driver_context *context, const ferry_image_info *shape, cl_mem_flags flags,
+                                 format_set *offered)
 {
     *offered = (format_set){0};
-    cl_context context = shape->device->context;
+
     cl_uint count = 0;
-    cl_int code = cl.GetSupportedImageFormats(context, flags, object_type(shape), 0, NULL, &count);
+    cl_int code = cl.GetSupportedImageFormats(context->handle, flags, object_type(shape), 0, NULL, &count);
     if (code != CL_SUCCESS || count == 0)
         return driver_check(code, "list its image formats");
     cl_image_format *formats = calloc(count, sizeof *formats);
     if (!formats)
         return error_out_of_host_memory();
-    code = cl.GetSupportedImageFormats(context, flags, object_type(shape), count, formats, NULL);
+    code = cl.GetSupportedImageFormats(context->handle, flags, object_type(shape), count, formats, NULL);
     for (cl_uint i = 0; i < count; i++)
         add_format(offered, formats[i]);
     free(formats);
-    if (shape->device->quirks->garbles_one_half_channel)
+    if (context->hardware->quirks->garbles_one_half_channel)
         offered->types[FERRY_IMAGE_R] &= ~((uint32_t)1 << FERRY_PIXEL_F16);
     return driver_check(code, "list its image formats");
 }
@@ -109,15 +111,15 @@ static void suggest_formats(text *remedy, const ferry_image_info *shape, const f
     text_add(remedy, remedy->length ? "." : " Take another type, or keep the pixels in memory from ferry_alloc.");
 }
 
-static ferry_status check_offered(const ferry_image_info *shape)
+ferry_status image_check_offered(const driver_context *context, const ferry_image_info *shape)
 {
     format_set offered;
     format_set readable;
-    if (list_formats(shape, access_flags[shape->access], &offered) != FERRY_OK)
+    if (list_formats(context, shape, access_flags[shape->access], &offered) != FERRY_OK)
         return ferry_last_status();
     if (has_format(&offered, shape->channels, shape->type))
         return FERRY_OK;
-    if (list_formats(shape, CL_MEM_READ_ONLY, &readable) != FERRY_OK)
+    if (list_formats(context, shape, CL_MEM_READ_ONLY, &readable) != FERRY_OK)
         return ferry_last_status();
 
     text remedy = {0};
@@ -125,10 +127,21 @@ static ferry_status check_offered(const ferry_image_info *shape)
     if (has_format(&readable, shape->channels, shape->type))
         text_add(&remedy, " If kernels only read it, set .access = FERRY_IMAGE_READ_ONLY.");
     const ferry_status status =
-        error_set(FERRY_ERR_UNSUPPORTED, "%s has no %uD images of %s %s.%s", shape->device->info.name,
+        error_set(FERRY_ERR_UNSUPPORTED, "%s has no %uD images of %s %s.%s", context->hardware->info.name,
                   shape->dimensions, orders[shape->channels].name, types[shape->type].name, text_view(&remedy));
     text_free(&remedy);
     return status;
+}
+
+ferry_status images_check_support(const driver_context *context)
+{
+    const hardware *device = context->hardware;
+    if (device->info.has_images)
+        return FERRY_OK;
+    return error_set(FERRY_ERR_UNSUPPORTED,
+                     "%s has no images or samplers. Where ferry_device_describe gives no `has_images`, keep the pixels "
+                     "in memory from ferry_alloc.",
+                     device->info.name);
 }
 
 static ferry_status check_options(const ferry_image_options *options)
@@ -153,12 +166,11 @@ static ferry_status check_options(const ferry_image_options *options)
     return FERRY_OK;
 }
 
-ferry_status image_shape_read(ferry_device *device, const ferry_image_options *options, ferry_image_info *shape)
+ferry_status image_shape_read(const ferry_image_options *options, ferry_image_info *shape)
 {
     if (check_options(options) != FERRY_OK)
         return FERRY_ERR_INVALID;
     *shape = (ferry_image_info){
-        .device = device,
         .channels = options->channels,
         .type = options->type,
         .access = options->access,
@@ -171,13 +183,7 @@ ferry_status image_shape_read(ferry_device *device, const ferry_image_options *o
     shape->bytes =
         capped_product(capped_product(shape->pixel_bytes, shape->width), capped_product(shape->height, shape->depth));
 
-    const size_t limit = device->info.max_image_side[shape->dimensions - 1];
-    if (larger(shape->width, larger(shape->height, shape->depth)) > limit)
-        return error_set(FERRY_ERR_LIMIT,
-                         "a %s image is over the limit of %zu pixels a side for %uD images on %s%s. Work in tiles.",
-                         image_shape_name(shape).words, limit, shape->dimensions, device->info.name,
-                         device->settings.portable_limits ? " under portable limits" : "");
-    return check_offered(shape);
+    return FERRY_OK;
 }
 
 bool image_shapes_match(const ferry_image_info *a, const ferry_image_info *b)
@@ -186,16 +192,17 @@ bool image_shapes_match(const ferry_image_info *a, const ferry_image_info *b)
            a->dimensions == b->dimensions && a->width == b->width && a->height == b->height && a->depth == b->depth;
 }
 
-ferry_status image_shape_allows_updates(const ferry_image_info *shape, bool *allows)
+ferry_status image_shape_allows_updates(const driver_context *context, const ferry_image_info *shape, bool *allows)
 {
     format_set offered = {0};
-    const bool has_the_query = shape->device->hardware->version >= 200;
-    const ferry_status status = has_the_query ? list_formats(shape, CL_MEM_KERNEL_READ_AND_WRITE, &offered) : FERRY_OK;
+    const bool has_the_query = context->hardware->version >= 200;
+    const ferry_status status =
+        has_the_query ? list_formats(context, shape, CL_MEM_KERNEL_READ_AND_WRITE, &offered) : FERRY_OK;
     *allows = has_format(&offered, shape->channels, shape->type);
     return status;
 }
 
-cl_mem image_shape_create(const ferry_image_info *shape, cl_mem buffer, cl_int *code)
+static cl_mem create(const driver_context *context, const ferry_image_info *shape, cl_mem buffer, cl_int *code)
 {
     const cl_image_format format = {orders[shape->channels].code, types[shape->type].code};
     cl_image_desc layout = {
@@ -205,5 +212,54 @@ cl_mem image_shape_create(const ferry_image_info *shape, cl_mem buffer, cl_int *
         .image_depth = shape->dimensions == 3 ? shape->depth : 0,
     };
     layout.buffer = buffer;
-    return cl.CreateImage(shape->device->context, access_flags[shape->access], &format, &layout, NULL, code);
+    return cl.CreateImage(context->handle, access_flags[shape->access], &format, &layout, NULL, code);
+}
+
+ferry_status image_create(const driver_context *context, const ferry_image_info *shape, driver_buffer *made)
+{
+    cl_int code = CL_SUCCESS;
+    cl_mem image = create(context, shape, NULL, &code);
+    const ferry_status status = buffer_commit(context, image, code);
+    if (status == FERRY_OK)
+        *made = (driver_buffer){.handle = image, .bytes = shape->bytes, .kind = BUFFER_DEVICE};
+    else
+        buffer_release(image);
+    return status;
+}
+
+ferry_status image_create_over(const driver_context *context, const ferry_image_info *shape,
+                               const driver_buffer *pixels, image_handles *made)
+{
+    cl_int code = CL_SUCCESS;
+    *made = (image_handles){0};
+    if (pixels->parent)
+        made->shadow = cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE, shape->bytes, NULL, &code);
+    if (code == CL_SUCCESS)
+        made->image = create(context, shape, made->shadow ? made->shadow : pixels->handle, &code);
+    if (code != CL_SUCCESS)
+        buffer_release(made->shadow);
+    return driver_check(code, "make the image");
+}
+
+ferry_status enqueue_pixels(cl_command_queue queue, pixel_view to, pixel_view from, extent shape, size_t pixel_bytes,
+                            cl_event *done)
+{
+    size_t origins[2][3];
+    for (size_t i = 0; i < 2; i++) {
+        const view *end = i == 0 ? &to.place : &from.place;
+        origins[i][0] = end->offset % end->pitch.row / pixel_bytes;
+        origins[i][1] = end->offset % end->pitch.slice / end->pitch.row;
+        origins[i][2] = end->offset / end->pitch.slice;
+    }
+    const size_t region[] = {shape.row_bytes / pixel_bytes, shape.rows, shape.slices};
+    cl_mem target = to.place.buffer;
+    cl_mem source = from.place.buffer;
+    cl_int code;
+    if (!from.is_image)
+        code = cl.EnqueueCopyBufferToImage(queue, source, target, from.place.offset, origins[0], region, 0, NULL, done);
+    else if (!to.is_image)
+        code = cl.EnqueueCopyImageToBuffer(queue, source, target, origins[1], region, to.place.offset, 0, NULL, done);
+    else
+        code = cl.EnqueueCopyImage(queue, source, target, origins[1], origins[0], region, 0, NULL, done);
+    return driver_check(code, "copy the pixels");
 }

@@ -1,7 +1,11 @@
-#include "device/context.h"
+#include "driver/context.h"
 
-#include "device/discovery.h"
+#include "driver/codes.h"
+#include "driver/discovery.h"
+#include "os/signals.h"
 #include "os/thread.h"
+
+#include <stdlib.h>
 
 typedef struct {
     cl_context context;
@@ -42,12 +46,20 @@ static cl_context join(const hardware *device, cl_int *code)
     return joined;
 }
 
-cl_context context_acquire(const hardware *device, bool shared, cl_int *code)
+ferry_status context_open(driver_context *context, bool shared, bool real_addresses)
 {
-    return shared ? join(device, code) : create(device->platform, &device->id, 1, code);
+    const hardware *device = context->hardware;
+    cl_int code = CL_SUCCESS;
+    os_signals_note();
+    if (!context->handle)
+        context->handle = shared ? join(device, &code) : create(device->platform, &device->id, 1, &code);
+    if (code == CL_SUCCESS)
+        context->service_queue = cl.CreateCommandQueue(context->handle, device->id, 0, &code);
+    os_signals_restore();
+    return code == CL_SUCCESS ? addresses_open(context, real_addresses) : driver_error(code, "open it");
 }
 
-void context_release(cl_context context)
+static void leave(cl_context context)
 {
     bool is_last_user = true;
     os_lock(&lock);
@@ -62,4 +74,24 @@ void context_release(cl_context context)
     os_unlock(&lock);
     if (is_last_user)
         cl.ReleaseContext(context);
+}
+
+void context_close(driver_context *context)
+{
+    samplers_destroy(&context->samplers);
+    if (context->service_queue) {
+        cl.Finish(context->service_queue);
+        addresses_close(context);
+        cl.ReleaseCommandQueue(context->service_queue);
+    }
+    hardware *own = context->adopted_hardware;
+    if (context->handle && own)
+        cl.ReleaseContext(context->handle);
+    else if (context->handle)
+        leave(context->handle);
+    if (own) {
+        cl.ReleaseDevice(own->id);
+        hardware_free(own);
+        free(own);
+    }
 }

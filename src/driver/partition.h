@@ -1,6 +1,6 @@
 /* Some of a device's compute units as a device of their own: OpenCL's sub-devices. */
-#ifndef FERRY_DEVICE_PARTITION_H
-#define FERRY_DEVICE_PARTITION_H
+#ifndef FERRY_DRIVER_PARTITION_H
+#define FERRY_DRIVER_PARTITION_H
 
 #include "driver/capabilities.h"
 

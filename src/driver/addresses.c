@@ -1,0 +1,237 @@
+#include "driver/addresses.h"
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/numbers.h"
+#include "driver/codes.h"
+#include "driver/context.h"
+
+#include <stdlib.h>
+
+/* It tells where its first argument points, and changes what is there if it is asked to. */
+static const char probe_source[] = "kernel void ferry_probe(global uint *p, global ulong *answer, uint step)\n"
+                                   "{ *answer = (ulong)p; if (step) *p += step; }\n";
+
+/* On a card, shared virtual memory may cost as much host memory again, and Ferry has never run on one that needs it.
+ * So there it is taken only for real addresses. The extension's addresses may be ones that the host uses too. */
+static address_method choose_method(const hardware *device, bool real)
+{
+    if (device->info.uses_host_memory_in_place)
+        return ADDRESSES_OF_HOST;
+    if (device->quirks->buffers_keep_addresses && device->takes_svm_pointers)
+        return ADDRESSES_LEARNT;
+    if (device->set_device_address && !real)
+        return ADDRESSES_EXTENSION;
+    return device->takes_svm_pointers && (real || device->info.shares_host_memory) ? ADDRESSES_SVM : ADDRESSES_NONE;
+}
+
+static cl_int build_probe(driver_context *context)
+{
+    address_state *state = &context->addresses;
+    cl_device_id id = context->hardware->id;
+    cl_int code = CL_SUCCESS;
+    cl_program program = cl.CreateProgramWithSource(context->handle, 1, &(const char *){probe_source}, NULL, &code);
+    if (code != CL_SUCCESS)
+        return code;
+    code = cl.BuildProgram(program, 1, &id, "", NULL, NULL);
+    if (code == CL_SUCCESS)
+        state->probe = cl.CreateKernel(program, "ferry_probe", &code);
+    cl.ReleaseProgram(program);
+    if (code == CL_SUCCESS)
+        state->queue = cl.CreateCommandQueue(context->handle, id, 0, &code);
+    if (code == CL_SUCCESS)
+        state->answer = cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE, sizeof(cl_ulong), NULL, &code);
+    return code == CL_SUCCESS ? cl.SetKernelArg(state->probe, 1, sizeof(cl_mem), (void *)&state->answer) : code;
+}
+
+/* `code` is that of setting the first argument. Returns what the kernel saw of it, or 0. */
+static uintptr_t run_probe(const address_state *state, cl_uint step, cl_int *code)
+{
+    const size_t one = 1;
+    cl_ulong seen = 0;
+    if (*code == CL_SUCCESS)
+        *code = cl.SetKernelArg(state->probe, 2, sizeof step, &step);
+    if (*code == CL_SUCCESS)
+        *code = cl.EnqueueNDRangeKernel(state->queue, state->probe, 1, NULL, &one, &one, 0, NULL, NULL);
+    if (*code == CL_SUCCESS)
+        *code = cl.EnqueueReadBuffer(state->queue, state->answer, CL_TRUE, 0, sizeof seen, &seen, 0, NULL, NULL);
+    return *code == CL_SUCCESS ? (uintptr_t)seen : 0;
+}
+
+static uintptr_t ask_kernel(const address_state *state, cl_mem buffer, cl_int *code)
+{
+    *code = cl.SetKernelArg(state->probe, 0, sizeof(cl_mem), (void *)&buffer);
+    return run_probe(state, 0, code);
+}
+
+/* A kernel that is given only an address must see a copy on another queue, and the next copy must see the kernel. */
+static bool address_reaches(const driver_context *context, const driver_buffer *trial)
+{
+    const address_state *state = &context->addresses;
+    cl_command_queue other = context->service_queue;
+    cl_uint words[] = {10, 20, 30};
+    cl_int code = CL_SUCCESS;
+    const uintptr_t second = ask_kernel(state, trial->handle, &code) + sizeof *words;
+    if (code == CL_SUCCESS)
+        code = cl.EnqueueWriteBuffer(other, trial->handle, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL);
+    if (code == CL_SUCCESS)
+        code = cl.Finish(other);
+    if (code == CL_SUCCESS)
+        code = address_set_argument(context, state->probe, 0, second);
+    return run_probe(state, 5, &code) == second &&
+           cl.EnqueueReadBuffer(other, trial->handle, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL) == CL_SUCCESS &&
+           words[0] == 10 && words[1] == 25 && words[2] == 30;
+}
+
+static quirk_verdict try_quirk(driver_context *context)
+{
+    failure *earlier = error_capture();
+    driver_buffer trial;
+    bool holds = build_probe(context) == CL_SUCCESS && buffer_create(context, BUFFER_DEVICE, KIB, &trial) == FERRY_OK;
+    if (holds) {
+        holds = address_reaches(context, &trial);
+        buffer_destroy(context, &trial);
+    }
+    error_restore(earlier);
+    if (!holds)
+        log_line(FERRY_LOG_WARN, "%s takes no addresses, so a pointer into an allocation needs a second build",
+                 context->hardware->info.name);
+    return holds ? QUIRK_HOLDS : QUIRK_FAILS;
+}
+
+static bool quirk_holds(driver_context *context)
+{
+    address_state *state = &context->addresses;
+    if (state->verdict == QUIRK_UNTRIED) {
+        os_lock(&state->lock);
+        if (state->verdict == QUIRK_UNTRIED)
+            state->verdict = try_quirk(context);
+        os_unlock(&state->lock);
+    }
+    return state->verdict == QUIRK_HOLDS;
+}
+
+bool address_is_available(driver_context *context, const driver_buffer *buffer)
+{
+    const address_method method = context->addresses.method;
+    if (method == ADDRESSES_OF_HOST || (buffer && buffer->address))
+        return true;
+    /* The driver may keep the current bytes of an application's buffer elsewhere, and must know when it is used. */
+    if (method == ADDRESSES_LEARNT)
+        return !(buffer && buffer->kind == BUFFER_FOREIGN) && quirk_holds(context);
+    return !buffer && method != ADDRESSES_NONE;
+}
+
+/* Where buffers lie in host memory, a map tells the address at once. */
+static uintptr_t ask_map(cl_command_queue queue, cl_mem buffer, cl_int *code)
+{
+    void *host = cl.EnqueueMapBuffer(queue, buffer, CL_FALSE, CL_MAP_READ, 0, 1, 0, NULL, NULL, code);
+    if (*code == CL_SUCCESS)
+        *code = cl.EnqueueUnmapMemObject(queue, buffer, host, 0, NULL, NULL);
+    return *code == CL_SUCCESS ? (uintptr_t)host : 0;
+}
+
+ferry_status address_learn(driver_context *context, cl_command_queue queue, driver_buffer *buffer, bool may_wait)
+{
+    address_state *state = &context->addresses;
+    cl_int code = CL_SUCCESS;
+    if (buffer->address)
+        return FERRY_OK;
+    uintptr_t found;
+    if (state->method == ADDRESSES_OF_HOST) {
+        found = ask_map(queue, buffer->parent ? buffer->parent : buffer->handle, &code) + buffer->origin;
+    } else {
+        if (!may_wait)
+            return FERRY_PENDING;
+        os_lock(&state->lock);
+        found = ask_kernel(state, buffer->handle, &code);
+        os_unlock(&state->lock);
+    }
+    if (code == CL_SUCCESS)
+        buffer->address = found;
+    return driver_check(code, "tell where the memory is");
+}
+
+ferry_status addresses_open(driver_context *context, bool real)
+{
+    address_state *state = &context->addresses;
+    os_mutex_init(&state->lock);
+    state->method = choose_method(context->hardware, real);
+    if (real && !address_is_available(context, NULL))
+        return error_set(FERRY_ERR_UNSUPPORTED,
+                         "its driver has no addresses that the host and kernels can share, which real_addresses "
+                         "needs. Leave that out, and store indices in place of pointers.");
+    state->are_real = real;
+    return FERRY_OK;
+}
+
+void addresses_close(driver_context *context)
+{
+    address_state *state = &context->addresses;
+    if (state->answer)
+        cl.ReleaseMemObject(state->answer);
+    if (state->queue)
+        cl.ReleaseCommandQueue(state->queue);
+    if (state->probe)
+        cl.ReleaseKernel(state->probe);
+    free((void *)state->reachable);
+    os_mutex_destroy(&state->lock);
+}
+
+static bool lists_reachable(const driver_context *context)
+{
+    return context->addresses.are_real && context->addresses.method == ADDRESSES_SVM;
+}
+
+ferry_status addresses_add_svm(driver_context *context, void *memory)
+{
+    address_state *state = &context->addresses;
+    if (!lists_reachable(context))
+        return FERRY_OK;
+    os_lock(&state->lock);
+    if (state->reachable_count == state->reachable_room) {
+        const size_t room = 2 * state->reachable_room + 16;
+        void **grown = (void **)realloc((void *)state->reachable, room * sizeof *grown);
+        state->reachable = grown ? grown : state->reachable;
+        state->reachable_room = grown ? room : state->reachable_room;
+    }
+    const bool fits = state->reachable_count < state->reachable_room;
+    if (fits)
+        state->reachable[state->reachable_count++] = memory;
+    os_unlock(&state->lock);
+    return fits ? FERRY_OK : error_out_of_host_memory();
+}
+
+void addresses_remove_svm(driver_context *context, const void *memory)
+{
+    address_state *state = &context->addresses;
+    os_lock(&state->lock);
+    for (size_t i = state->reachable_count; i-- > 0;) {
+        if (state->reachable[i] == memory) {
+            state->reachable[i] = state->reachable[--state->reachable_count];
+            break;
+        }
+    }
+    os_unlock(&state->lock);
+}
+
+cl_int address_set_argument(const driver_context *context, cl_kernel kernel, cl_uint index, uintptr_t address)
+{
+    if (context->addresses.method == ADDRESSES_EXTENSION)
+        return context->hardware->set_device_address(kernel, index, address);
+    return cl.SetKernelArgSVMPointer(kernel, index, (const void *)address); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+cl_int addresses_declare_reachable(driver_context *context, cl_kernel kernel)
+{
+    address_state *state = &context->addresses;
+    if (!lists_reachable(context))
+        return CL_SUCCESS;
+    os_lock(&state->lock);
+    const size_t bytes = state->reachable_count * sizeof(void *);
+    const cl_int code =
+        bytes == 0 ? CL_SUCCESS
+                   : cl.SetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, bytes, (const void *)state->reachable);
+    os_unlock(&state->lock);
+    return code;
+}

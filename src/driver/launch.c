@@ -1,0 +1,50 @@
+#include "driver/launch.h"
+
+#include "base/error.h"
+#include "driver/codes.h"
+#include "driver/context.h"
+
+ferry_status launch_set_value(const driver_launch *launch, unsigned index, const void *value, size_t bytes)
+{
+    return driver_check(cl.SetKernelArg(launch->kernel, index, bytes, value), "take it");
+}
+
+ferry_status launch_set_address(const driver_launch *launch, unsigned index, uintptr_t address)
+{
+    return driver_check(address_set_argument(launch->context, launch->kernel, index, address), "take it");
+}
+
+ferry_status launch_set_part(driver_launch *launch, unsigned index, const driver_buffer *whole, size_t offset,
+                             size_t bytes)
+{
+    const cl_buffer_region region = {whole->origin + offset, bytes};
+    cl_mem root = whole->parent ? whole->parent : whole->handle; /* sub-buffers do not nest */
+    cl_int code = CL_SUCCESS;
+    cl_mem part = bytes > 0 ? cl.CreateSubBuffer(root, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code) : NULL;
+    if (code != CL_SUCCESS)
+        return driver_error(code, "take it");
+    launch->parts[launch->part_count++] = part;
+    return launch_set_value(launch, index, (const void *)&part, sizeof(cl_mem));
+}
+
+ferry_status launch_enqueue(const driver_launch *launch, const ferry_grid *grid, cl_event *done)
+{
+    const hardware *device = launch->context->hardware;
+    const bool has_offset = (grid->offset[0] | grid->offset[1] | grid->offset[2]) != 0;
+    cl_int code = addresses_declare_reachable(launch->context, launch->kernel);
+    if (code == CL_SUCCESS)
+        code = cl.EnqueueNDRangeKernel(launch->queue, launch->kernel, grid->dimensions,
+                                       has_offset ? grid->offset : NULL, grid->threads, grid->block, 0, NULL, done);
+    if (device->quirks->understates_block_limit && (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE))
+        return error_set(FERRY_ERR_LIMIT,
+                         "a block of %zu x %zu x %zu needs more registers or local memory than the limit on %s (%s). "
+                         "Use a smaller block.",
+                         grid->block[0], grid->block[1], grid->block[2], device->info.name, driver_code_name(code));
+    return driver_check(code, "launch it");
+}
+
+void launch_end(const driver_launch *launch)
+{
+    for (size_t i = 0; i < launch->part_count; i++)
+        buffer_release(launch->parts[i]);
+}

@@ -1,0 +1,33 @@
+/* One launch on its way into the driver. Only one thread at a time may do this with a kernel. */
+#ifndef FERRY_DRIVER_LAUNCH_H
+#define FERRY_DRIVER_LAUNCH_H
+
+#include "driver/buffer.h"
+
+#include <ferry/launch.h>
+
+/* Set the first three, and zero the count. */
+typedef struct {
+    driver_context *context;
+    cl_command_queue queue;
+    cl_kernel kernel;
+    size_t part_count;
+    cl_mem parts[FERRY_MAX_ARGUMENTS]; /* sub-buffers for this launch alone; the driver keeps them while it runs */
+} driver_launch;
+
+/* Also for the handle of a buffer, an image or a sampler. With no value, it is local memory. */
+ferry_status launch_set_value(const driver_launch *launch, unsigned index, const void *value, size_t bytes);
+/* See addresses.h. */
+ferry_status launch_set_address(const driver_launch *launch, unsigned index, uintptr_t address);
+/* A part of a buffer, whose offset is a multiple of PART_ALIGNMENT. */
+ferry_status launch_set_part(driver_launch *launch, unsigned index, const driver_buffer *whole, size_t offset,
+                             size_t bytes);
+/* The strictest that any device asks, so that the answer is the same on all. */
+#define PART_ALIGNMENT 4096
+
+/* The grid has its block. `done` may be NULL. */
+ferry_status launch_enqueue(const driver_launch *launch, const ferry_grid *grid, cl_event *done);
+/* Whether or not it was enqueued. */
+void launch_end(const driver_launch *launch);
+
+#endif
