@@ -7,16 +7,19 @@
 #if defined(__AMDGCN_WAVEFRONT_SIZE) && __AMDGCN_WAVEFRONT_SIZE != FERRY_WARP_SIZE
 #error "The compiler's wavefront is not as wide as the device reports. Set FERRY_FAMILY=portable."
 #elif defined(__AMDGCN__) && !defined(__AMDGCN_WAVEFRONT_SIZE)
-/* Newer compilers have no such macro, but each of these builds only for its own width. */
-FERRY_INLINE void ferry_wavefront_must_be_as_wide_as_the_device_reports_(void)
+/* Newer compilers have no such macro, and know the width only as they optimise. Without that, the kernel stops. */
+__attribute__((error("The compiler's wavefront is not as wide as the device reports. Set FERRY_FAMILY=portable."))) void
+ferry_refuse_wavefront_(void);
+
+FERRY_INLINE void ferry_check_wavefront_(void)
 {
-#if FERRY_WARP_SIZE == 64
-    (void)__builtin_amdgcn_ballot_w64(true);
-#else
-    (void)__builtin_amdgcn_ballot_w32(true);
-#endif
+    const uint lanes = __builtin_amdgcn_wavefrontsize();
+    if (__builtin_constant_p(lanes) && lanes != FERRY_WARP_SIZE)
+        ferry_refuse_wavefront_();
+    if (lanes != FERRY_WARP_SIZE)
+        __builtin_trap();
 }
-#define FERRY_CHECK_WAVEFRONT_() ferry_wavefront_must_be_as_wide_as_the_device_reports_()
+#define FERRY_CHECK_WAVEFRONT_() ferry_check_wavefront_()
 #endif
 #ifndef FERRY_CHECK_WAVEFRONT_
 #define FERRY_CHECK_WAVEFRONT_()

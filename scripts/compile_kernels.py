@@ -16,6 +16,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -194,6 +195,21 @@ def examine(runtimes: Path, job: tuple[str, Program]) -> tuple[list[str], list[s
     return rows, faults + [f"{name}, {program.workload}: the compiler says nothing of {kernel}" for kernel in unseen]
 
 
+def amd_header_faults(folder: Path) -> Iterator[str]:
+    """What only AMD's code can show. A gfx942 has instructions for a release and an acquire that reach the device."""
+
+    def assembly(use: str, width: int) -> str:
+        return run(["clang-19", "-x", "cl", "-cl-std=CL2.0", "-w", "-S", "-o", "-", "-O3", "--target=amdgcn-amd-amdhsa",
+                    "-mcpu=gfx942", "-nogpulib", "-I", str(folder), f"-DFERRY_WARP_SUB_GROUPS={width}",
+                    str(ROOT / f"tests/compilers/headers/{use}.cl")])
+
+    if not re.search(r"buffer_inv sc1.*buffer_wbl2 sc1", assembly("use_atomic", 64), re.DOTALL):
+        yield "ferry_load_acquire or ferry_store_release does not reach other blocks on AMD"
+    with suppress(CompileError):
+        assembly("use_warp", 32)
+        yield "<ferry/warp.h> builds for AMD with the wrong width of wavefront"
+
+
 def main() -> int:
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     parser = argparse.ArgumentParser(description=__doc__)
@@ -215,6 +231,8 @@ def main() -> int:
             return 1
         everything = [program for programs in recorded.values() for program in programs]
         faults = [] if asked.targets else list(never_compiled(everything))
+        if "gfx90a" in names:
+            faults += amd_header_faults(Path(work) / TARGETS["gfx90a"].model)
         jobs = [(n, each) for n in names for each in recorded[TARGETS[n].model] if re.search(asked.only, each.workload)]
         if not jobs:
             parser.error(f"no workload matches {asked.only}")

@@ -47,6 +47,16 @@ FERRY_INLINE void publish(global uchar *links, uint level, uint node, accumulato
         atomic_xchg(words + k * RADIX, PUBLISHED | (uint)(bits_of(total) >> CHAIN_WORD_BITS * k));
 }
 
+/* On a CPU, threads that poll with an atomic operation would take the cache line from each other. */
+FERRY_INLINE uint read_word(volatile global uint *word)
+{
+#ifdef FAMILY_CPU
+    return ferry_load_relaxed(word);
+#else
+    return atomic_or(word, 0);
+#endif
+}
+
 /* False if the node has not come after PATIENCE further reads, which only CHAIN_HELPS counts. */
 FERRY_INLINE bool await(global uchar *links, uint level, uint node, accumulator *total)
 {
@@ -56,7 +66,7 @@ FERRY_INLINE bool await(global uchar *links, uint level, uint node, accumulator 
         ulong bits = 0;
         UNROLLED
         for (uint k = 0; k < NODE_WORDS; k++) {
-            const uint word = ferry_load_relaxed(words + k * RADIX);
+            const uint word = read_word(words + k * RADIX);
             in_all &= word;
             bits |= (ulong)(word & ~PUBLISHED) << CHAIN_WORD_BITS * k;
         }

@@ -174,6 +174,13 @@ static variation read_function(reader *state, const declaration *function)
     return result;
 }
 
+/* A struct or an array may mix values that differ between threads with values that do not. */
+static bool is_followed(const outline *program, const declaration *variable)
+{
+    return variable->type.dimensions == 0 &&
+           (variable->type.pointers > 0 || outline_base(program, &variable->type).members_end == 0);
+}
+
 static variation read_call(reader *state, uint32_t name)
 {
     const outline *program = state->program;
@@ -184,7 +191,8 @@ static variation read_call(reader *state, uint32_t name)
     const declaration *function = &program->declarations[record->definition];
     for (uint32_t link = function->next_parameter; link; link = program->declarations[link].next_parameter) {
         const uint32_t comma = find(program, arguments, ",");
-        state->variables[link] = read_expression(state, (span){arguments.begin, comma});
+        const variation given = read_expression(state, (span){arguments.begin, comma});
+        state->variables[link] = is_followed(program, &program->declarations[link]) ? given : 0;
         arguments.begin = comma + 1;
     }
     return read_function(state, function);
@@ -195,8 +203,7 @@ static bool is_private_variable(const outline *program, uint32_t place)
 {
     const declaration *meant = outline_meaning(program, place);
     return (meant->role == DECLARES_VARIABLE || meant->role == DECLARES_PARAMETER) && !meant->outlives_launch &&
-           meant->type.own.space != WORD_LOCAL && meant->type.dimensions == 0 &&
-           (!meant->type.is_tagged || meant->type.pointers > 0) &&
+           meant->type.own.space != WORD_LOCAL && is_followed(program, meant) &&
            (meant->name == place || !outline_is(program, place - 1, "*"));
 }
 

@@ -75,6 +75,16 @@ KERNEL(one_row)
     out[i] = ferry_block_sum(block, 1U);
 END
 
+typedef struct {
+    uint thread, n;
+} mixed;
+
+static mixed mix_of(uint thread, uint n)
+{
+    const mixed both = {thread, n};
+    return both;
+}
+
 /* Every thread writes 2 n. */
 KERNEL(all_together)
     local uint rounds;
@@ -94,7 +104,9 @@ KERNEL(all_together)
             out[thread] = 7;
         }
     }
-    out[thread] = n > 0 ? ferry_block_max(block, total) : 0;
+    mixed both;
+    both = mix_of(thread, n);
+    out[thread] = both.n > 0 ? ferry_block_max(block, total) : 0;
     if (total > 0 && is_inside(0, n) && (!FERRY_WARPS_MAY_DIVERGE || ferry_warp_index() == 0))
         total = ferry_warp_max(warp, total);
     if (thread < 64)
