@@ -123,32 +123,30 @@ bool address_is_available(driver_context *context, const driver_buffer *buffer)
 }
 
 /* Where buffers lie in host memory, a map tells the address at once. */
-static uintptr_t ask_map(cl_command_queue queue, cl_mem buffer, cl_int *code)
+static uintptr_t ask_map(cl_command_queue queue, const driver_buffer *buffer, cl_int *code)
 {
-    void *host = cl.EnqueueMapBuffer(queue, buffer, CL_FALSE, CL_MAP_READ, 0, 1, 0, NULL, NULL, code);
+    cl_mem whole = buffer->parent ? buffer->parent : buffer->handle;
+    void *host = cl.EnqueueMapBuffer(queue, whole, CL_FALSE, CL_MAP_READ, buffer->origin, 1, 0, NULL, NULL, code);
     if (*code == CL_SUCCESS)
-        *code = cl.EnqueueUnmapMemObject(queue, buffer, host, 0, NULL, NULL);
+        *code = cl.EnqueueUnmapMemObject(queue, whole, host, 0, NULL, NULL);
     return *code == CL_SUCCESS ? (uintptr_t)host : 0;
 }
 
 ferry_status address_learn(driver_context *context, cl_command_queue queue, driver_buffer *buffer, bool may_wait)
 {
     address_state *state = &context->addresses;
-    cl_int code = CL_SUCCESS;
     if (buffer->address)
         return FERRY_OK;
-    uintptr_t found;
-    if (state->method == ADDRESSES_OF_HOST) {
-        found = ask_map(queue, buffer->parent ? buffer->parent : buffer->handle, &code) + buffer->origin;
-    } else {
-        if (!may_wait)
-            return FERRY_PENDING;
-        os_lock(&state->lock);
-        found = ask_kernel(state, buffer->handle, &code);
-        os_unlock(&state->lock);
-    }
-    if (code == CL_SUCCESS)
-        buffer->address = found;
+    if (state->method == ADDRESSES_LEARNT && !may_wait)
+        return FERRY_PENDING;
+    cl_int code = CL_SUCCESS;
+    /* Also for a map, since pocl mixes up two of one address. */
+    os_lock(&state->lock);
+    if (!buffer->address && state->method == ADDRESSES_LEARNT)
+        buffer->address = ask_kernel(state, buffer->handle, &code);
+    else if (!buffer->address)
+        buffer->address = ask_map(queue, buffer, &code);
+    os_unlock(&state->lock);
     return driver_check(code, "tell where the memory is");
 }
 
