@@ -39,8 +39,10 @@ static void drain_at_exit(void)
 {
     const double deadline = os_now() + 10;
     os_lock(&open_lock);
-    for (list_link *link = open_devices.first; link; link = link->next)
-        streams_drain(CONTAINER_OF(link, ferry_device, open_link), deadline);
+    for (list_link *link = open_devices.first; link; link = link->next) {
+        if (!streams_drain(CONTAINER_OF(link, ferry_device, open_link), deadline))
+            os_write_error("ferry: the program exits with queued work that has not finished after 10 seconds\n");
+    }
     for (list_link *link = open_devices.first; link; link = link->next) {
         ferry_device *device = CONTAINER_OF(link, ferry_device, open_link);
         observe_conclude(device);

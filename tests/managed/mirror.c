@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 static uint32_t *counting_array(size_t blocks)
@@ -108,6 +109,59 @@ TEST(a_wrong_mirror_is_refused)
     assert_ok(ferry_close(on.device));
 }
 
+/* The host counts in the first word while kernels, given a bare pointer, count in eight others. */
+static void count_beside_kernels(ferry_device *opened, uint32_t *values)
+{
+    static const char source[] = "kernel void count(global void *p) { *(global uint8 *)p += 1; }";
+    ferry_kernel *count = ferry_kernel_get(ferry_build_text(opened, source, NULL), "count");
+    ferry_stream *queue = ferry_default_stream(opened);
+    volatile uint32_t *own = values;
+    uint32_t expected = values[0];
+    const uint32_t before = values[WORDS + 7];
+    for (int i = 0; i < 20; i++) {
+        assert_ok(ferry_launch(queue, count, ferry_exactly(1), values + WORDS));
+        do
+            assert_int_equal((*own)++, expected++);
+        while (ferry_wait_for(queue, 0) == FERRY_PENDING);
+    }
+    assert_int_equal(values[0], expected);
+    assert_int_equal(values[WORDS + 7], before + 20);
+}
+
+TEST(a_launch_on_memory_that_does_not_move_keeps_what_others_write_meanwhile)
+{
+    ferry_device *opened = ferry_open(NULL);
+    uint32_t *mapped = ferry_alloc(opened, FERRY_MEM_MAPPED, 2 * BLOCK);
+    memset(mapped, 0, 2 * BLOCK);
+    count_beside_kernels(opened, mapped);
+    assert_ok(ferry_free(mapped));
+
+    /* Only one of the eight starts is aligned for the kernel's vectors. At the others it gets a copy. */
+    uint32_t *whole = counting_array(3);
+    for (size_t start = 0; start < 8 && ferry_device_describe(opened)->uses_host_memory_in_place; start++) {
+        assert_ok(ferry_mirror(opened, .host = whole + start, .bytes = 2 * BLOCK));
+        count_beside_kernels(opened, whole + start);
+        assert_ok(ferry_unmirror(whole + start));
+    }
+    assert_ok(ferry_close(opened));
+    free(whole);
+}
+
+TEST(a_pointer_at_an_odd_offset_into_a_mirror_needs_no_copy_in_shared_memory)
+{
+    const rig on = rig_on(ferry_open(NULL));
+    uint32_t *values = counting_array(4);
+    assert_ok(ferry_mirror(on.device, .host = values, .bytes = 4 * BLOCK));
+    ferry_launch(on.stream, on.add, grid_for(2), values + 1001, 5, 2);
+    assert_ok(ferry_unmirror(values));
+    assert_memory_equal(values + 1000, ((uint32_t[]){1000, 1006, 1007, 1003}), 4 * sizeof *values);
+    ferry_memory_usage usage;
+    assert_ok(ferry_memory_describe(on.device, &usage));
+    assert_int_equal(usage.pooled == 0, ferry_device_describe(on.device)->uses_host_memory_in_place);
+    assert_ok(ferry_close(on.device));
+    free(values);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +169,8 @@ int main(void)
         cmocka_unit_test(writes_of_both_sides_come_together),
         cmocka_unit_test(a_read_only_file_streams_through_a_small_budget),
         cmocka_unit_test(a_wrong_mirror_is_refused),
+        cmocka_unit_test(a_launch_on_memory_that_does_not_move_keeps_what_others_write_meanwhile),
+        cmocka_unit_test(a_pointer_at_an_odd_offset_into_a_mirror_needs_no_copy_in_shared_memory),
     };
     return RUN_TESTS(tests);
 }

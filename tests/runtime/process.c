@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 static int use_everything_after_a_fork(void)
@@ -54,6 +55,25 @@ TEST(queued_work_is_drained_at_exit)
     const child_result child = run_in_child(leave_without_closing);
     assert_int_equal(child.exit_status, 0);
     assert_contains(child.output, "counted 50");
+}
+
+static int fail_and_leave(void)
+{
+    open_test_device(NULL);
+    ferry_fail(stream, FERRY_ERR_USER, "the first");
+    ferry_wait(stream);
+    ferry_stream *released = ferry_stream_create(device);
+    ferry_fail(released, FERRY_ERR_USER, "the second");
+    ferry_stream_release(released);
+    return 0;
+}
+
+TEST(a_failure_that_nobody_collected_is_printed_at_exit)
+{
+    const child_result child = run_in_child(fail_and_leave);
+    assert_int_equal(child.exit_status, 0);
+    assert_contains(child.output, "no wait has collected", "process.c", "the second");
+    assert_null(strstr(child.output, "the first"));
 }
 
 static void close_late(void)
@@ -171,6 +191,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_forked_child_is_refused_and_its_parent_goes_on),
         cmocka_unit_test(queued_work_is_drained_at_exit),
+        cmocka_unit_test(a_failure_that_nobody_collected_is_printed_at_exit),
         cmocka_unit_test(a_device_can_be_closed_from_an_exit_handler),
         cmocka_unit_test(touching_a_device_pointer_faults),
         cmocka_unit_test(the_library_prints_only_when_asked),
