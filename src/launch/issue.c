@@ -57,7 +57,8 @@ ferry_status launch_choose_variant(const command *launch, const placement *place
             continue;
         error_set(FERRY_ERR_UNSUPPORTED,
                   "it points %zu bytes into an allocation, and this kernel's source cannot be rewritten to take that "
-                  "(FERRY_LOG=info says why). Pass the base and an index, or a pointer that is a multiple of "
+                  "(is it SPIR-V? FERRY_LOG=info tells of others). Pass the base and an index, or a pointer that is a "
+                  "multiple of "
                   "%d bytes in and the only one into its allocation.",
                   offset, PART_ALIGNMENT);
         return launch_blame(kernel, parameter);

@@ -1,5 +1,6 @@
 /* The variants of kernels that take an offset for each buffer. */
 #include "base/log.h"
+#include "driver/addresses.h"
 #include "driver/program_kernels.h"
 #include "program/contents.h"
 #include "signature/rewrite.h"
@@ -55,7 +56,9 @@ static ferry_status build_variants(ferry_program *program, bool moves_state)
 
 ferry_status kernels_prepare_offsets(ferry_program *program)
 {
-    return signatures_keep_state(&program->plain.signatures) ? build_variants(program, true) : FERRY_OK;
+    const bool may_need_offsets = signatures_keep_state(&program->plain.signatures) &&
+                                  !address_is_available(&program->compiler.device->driver, NULL);
+    return may_need_offsets ? build_variants(program, true) : FERRY_OK;
 }
 
 static ferry_status settle_once(ferry_program *program)

@@ -37,15 +37,15 @@ static bool merge(kernel_conduct *whole, kernel_conduct part)
            whole->keeps_state != before.keeps_state;
 }
 
-/* These take a pointer to void as a pointer to the type of another argument. */
+/* The first of these take a pointer to void as a pointer to the type of another argument. */
 static size_t alignment_for_built_in(const outline *program, uint32_t place, size_t widest_variable)
 {
     const char *name = outline_spelling(program, place);
     if (SPELLING_IS_ANY(name, "async_work_group_copy", "async_work_group_strided_copy", "fract", "frexp", "lgamma_r",
                         "modf", "remquo", "sincos"))
         return widest_variable;
-    if (strncmp(name, "vloada_half16", 13) == 0 || strncmp(name, "vstorea_half16", 14) == 0)
-        return 16 * sizeof(uint16_t);
+    if (strncmp(name, "vloada_", 7) == 0 || strncmp(name, "vstorea_", 8) == 0 || strstr(name, "sub_group_block_"))
+        return strstr(name, "half16") ? 16 * sizeof(uint16_t) : USUAL_ALIGNMENT;
     return strcmp(name, "__builtin_assume_aligned") == 0 ? WIDEST_ALIGNMENT : 0;
 }
 
@@ -114,7 +114,7 @@ static void pass_to_callers(const survey *found)
 
 ferry_status conduct_read(const outline *program, signature_list *signatures)
 {
-    survey found = {.program = program, .everywhere.alignment = LEAST_ALIGNMENT};
+    survey found = {.program = program, .everywhere.alignment = 1};
     found.functions = calloc(program->expanded.symbols.count + 1, sizeof *found.functions);
     if (!found.functions)
         return error_out_of_host_memory();

@@ -175,6 +175,7 @@ static void walk_brackets(outline *program, uint32_t opening, declaration_role r
 static uint32_t read_tagged(outline *program, uint32_t at, declared_type *type)
 {
     const bool is_union = outline_is(program, at, "union");
+    type->alignment = larger(type->alignment, outline_is(program, at, "enum") ? sizeof(int32_t) : 1);
     for (at++; class_at(program, at) == WORD_ATTRIBUTE;)
         at = read_attribute(program, at, type);
     const uint32_t tag = is_name(program, at) ? at++ : 0;
@@ -188,7 +189,8 @@ static uint32_t read_tagged(outline *program, uint32_t at, declared_type *type)
     walk_brackets(program, at, DECLARES_MEMBER);
     for (; member < program->declaration_count; member++) {
         declaration *inside = &program->declarations[member];
-        type->alignment = larger(type->alignment, outline_base(program, &inside->type).alignment);
+        const size_t of_pointer = inside->type.pointers > 0 ? sizeof(uint64_t) : 0;
+        type->alignment = larger(larger(type->alignment, of_pointer), outline_base(program, &inside->type).alignment);
         /* What goes into a union as one type may come out as another. */
         type->holds |= outline_holds(program, &inside->type) | (is_union ? HOLDS_WRITABLE_POINTER : 0);
         inside->is_in_union = inside->is_in_union || is_union;
@@ -211,17 +213,29 @@ static uint32_t read_typeof(outline *program, uint32_t at, declared_type *type)
     return end;
 }
 
+/* A built-in function may take a pointer to void as one to any number, so that counts as the widest of them. */
+static size_t alignment_of_name(const outline *program, uint32_t at)
+{
+    const symbol *name = program->items[at].symbol;
+    ferry_parameter shape = {0};
+    if (class_at(program, at) != WORD_TYPE)
+        return WIDEST_ALIGNMENT;
+    if (OUTLINE_IS_ANY(program, at, "signed", "unsigned"))
+        return OUTLINE_IS_ANY(program, at + 1, "char", "short") ? 1 : sizeof(int32_t);
+    const bool follows_long = outline_is(program, at - 1, "long") && !outline_is(program, at, "int");
+    return type_read_name(&shape, name->spelling, name->length) && shape.bytes > 0 && !follows_long ? shape.bytes
+                                                                                                    : USUAL_ALIGNMENT;
+}
+
 /* Returns whether the word at `at` names the type, rather than what is declared. */
 static bool read_type_name(outline *program, uint32_t at, declared_type *type)
 {
     const symbol *name = program->items[at].symbol;
     const declaration *known = &program->declarations[look_up(program, at)];
-    ferry_parameter shape = {.bytes = class_at(program, at) == WORD_TYPE ? 0 : WIDEST_ALIGNMENT};
-    type_read_name(&shape, name->spelling, name->length);
     if (known->role == DECLARES_TYPE)
         take_type(type, known->type);
     else if (class_at(program, at) == WORD_TYPE || !OUTLINE_IS_ANY(program, at + 1, "=", ";", ",", "[", "("))
-        take_type(type, (declared_type){.base = name, .alignment = shape.bytes});
+        take_type(type, (declared_type){.base = name, .alignment = alignment_of_name(program, at)});
     else
         return false;
     return true;
@@ -254,6 +268,8 @@ static void add_pointer(declared_type *type)
 {
     if (type->pointers++ == 0)
         type->target = type->own;
+    else
+        type->alignment = larger(type->alignment, sizeof(uint64_t));
     type->own = (qualifiers){0};
 }
 

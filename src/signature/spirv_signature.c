@@ -222,7 +222,7 @@ static ferry_status add_kernel(const spirv_module *module, spirv_instruction ent
 ferry_status spirv_read_signatures(const spirv_module *module, signature_list *signatures)
 {
     *signatures = (signature_list){0};
-    kernel_conduct all = {.alignment = larger(LEAST_ALIGNMENT, module->widest_vector)};
+    kernel_conduct all = {.alignment = larger(USUAL_ALIGNMENT, module->widest_vector)};
     for (spirv_instruction at = spirv_first(module); at.opcode != 0; at = spirv_next(module, at)) {
         all.may_have_local_variables |= at.opcode == OP_VARIABLE && spirv_operand(at, 2) == STORAGE_LOCAL;
         all.keeps_state |= at.opcode == OP_VARIABLE && spirv_operand(at, 2) == STORAGE_GLOBAL;

@@ -8,7 +8,7 @@ enum {
     /* For code that defines FERRY_TESTS_ALIGNMENT_, as the kernel library does: it tests an address before a wide
      * access. */
     TESTED_ALIGNMENT = 1,
-    LEAST_ALIGNMENT = 16,
+    USUAL_ALIGNMENT = 16,  /* of a float4, and enough for any number */
     WIDEST_ALIGNMENT = 128 /* of a double16 */
 };
 

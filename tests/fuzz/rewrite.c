@@ -3,7 +3,6 @@
 #include "fuzz.h"
 #include "signature/conduct.h"
 #include "signature/divergence.h"
-#include "signature/types.h"
 
 static parameter_signature parameter(const char *name, ferry_parameter_kind kind)
 {
@@ -50,7 +49,7 @@ static void check_kernels(const outline *program)
     HOLDS(conduct_read(program, &signatures) == FERRY_OK);
     HOLDS(divergence_read(program, &signatures) == FERRY_OK);
     const size_t alignment = kernels[0].conduct.alignment;
-    HOLDS((alignment >= LEAST_ALIGNMENT || alignment == TESTED_ALIGNMENT) && (alignment & (alignment - 1)) == 0);
+    HOLDS(alignment > 0 && (alignment & (alignment - 1)) == 0);
     HOLDS(!program->doubt || kernels[0].conduct.may_drop_const);
     if (program->doubt)
         return;

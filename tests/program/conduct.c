@@ -79,6 +79,18 @@ static bool may_drop_const(const char *body)
         .may_drop_const;
 }
 
+TEST(narrow_types_ask_for_no_more_than_their_own_alignment)
+{
+    assert_int_equal(conduct_of("", "global unsigned char *p", "float4 v = *p; size_t i;").alignment, 1);
+    assert_int_equal(conduct_of("", "global uchar *p", "(global unsigned *)p;").alignment, 4);
+    assert_int_equal(conduct_of("enum e { A };", "global uchar *p", "(global enum e *)p;").alignment, 4);
+    assert_int_equal(conduct_of("", "global float *p", "vload4(0, p);").alignment, 4);
+    assert_int_equal(conduct_of("struct s { global char *p; };", "global struct s *p", "").alignment, 8);
+    assert_int_equal(conduct_of("", "global char *p", "(global char *global *)p;").alignment, 8);
+    assert_int_equal(conduct_of("", "global char *p", "(global long long *)p;").alignment, 16);
+    assert_int_equal(conduct_of("", "global half *p", "vloada_half8(0, p);").alignment, 16);
+}
+
 TEST(reading_through_a_pointer_to_const_keeps_it)
 {
     static const char *const bodies[] = {
@@ -189,6 +201,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(alignment_is_that_of_the_widest_type_behind_a_pointer),
+        cmocka_unit_test(narrow_types_ask_for_no_more_than_their_own_alignment),
         cmocka_unit_test(reading_through_a_pointer_to_const_keeps_it),
         cmocka_unit_test(every_way_to_lose_const_is_seen),
         cmocka_unit_test(local_variables_are_told_from_pointers_and_private_arrays),

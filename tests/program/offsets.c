@@ -137,7 +137,7 @@ TEST(a_parameter_s_own_alignment_counts)
         ferry_build_text(device, PASTE "kernel void wide(global VEC *a) {} kernel void narrow(global int *a) {}", NULL);
     assert_made(program);
     assert_int_equal(ferry_kernel_get(program, "wide")->pointer_alignment, 32);
-    assert_int_equal(ferry_kernel_get(program, "narrow")->pointer_alignment, 16);
+    assert_int_equal(ferry_kernel_get(program, "narrow")->pointer_alignment, 4);
 }
 
 int main(void)

@@ -249,7 +249,7 @@ TEST(images_and_samplers_arrive)
     assert_ok(ferry_image_free(to));
 }
 
-TEST(a_pointer_into_an_allocation_must_be_aligned_and_alone)
+TEST(a_pointer_into_an_allocation_is_an_address_or_must_be_aligned_and_alone)
 {
     ferry_kernel *saxpy = kernel_of(PLAIN, "saxpy");
     float *all = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *all * 2 * PAGE_FLOATS);
@@ -260,10 +260,17 @@ TEST(a_pointer_into_an_allocation_must_be_aligned_and_alone)
     assert_ok(ferry_launch(stream, saxpy, ferry_exactly(1), 2, ferry_in(&x, 1), inside, 1));
     assert_ok(ferry_copy_wait(stream, &y, inside, sizeof y));
     assert_true(y == 11);
-    assert_refused(stream, ferry_launch(stream, saxpy, ferry_exactly(1), 2, ferry_in(&x, 1), all + 4, 1),
-                   FERRY_ERR_UNSUPPORTED, "SPIR-V", "4096");
-    assert_refused(stream, ferry_launch(stream, saxpy, ferry_exactly(1), 2, all, inside, 1), FERRY_ERR_UNSUPPORTED,
-                   "only one");
+    if (address_is_available(&device->driver, NULL)) {
+        assert_ok(ferry_copy(stream, all + 3, &x, sizeof x));
+        assert_ok(ferry_launch(stream, saxpy, ferry_exactly(1), 2, inside, all + 3, 1));
+        assert_ok(ferry_copy_wait(stream, &y, all + 3, sizeof y));
+        assert_true(y == 27);
+    } else {
+        assert_refused(stream, ferry_launch(stream, saxpy, ferry_exactly(1), 2, ferry_in(&x, 1), all + 4, 1),
+                       FERRY_ERR_UNSUPPORTED, "SPIR-V", "4096");
+        assert_refused(stream, ferry_launch(stream, saxpy, ferry_exactly(1), 2, all, inside, 1), FERRY_ERR_UNSUPPORTED,
+                       "only one");
+    }
     assert_ok(ferry_free(all));
 }
 
@@ -306,7 +313,7 @@ int main(void)
         cmocka_unit_test(structs_tables_and_local_memory_arrive),
         cmocka_unit_test(images_and_samplers_are_described),
         cmocka_unit_test(images_and_samplers_arrive),
-        cmocka_unit_test(a_pointer_into_an_allocation_must_be_aligned_and_alone),
+        cmocka_unit_test(a_pointer_into_an_allocation_is_an_address_or_must_be_aligned_and_alone),
         scratch_test(a_bundled_module_is_cached_and_its_blocks_can_be_tuned),
     };
     return RUN_DEVICE_TESTS(tests);
