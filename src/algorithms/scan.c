@@ -46,8 +46,10 @@ scan_chain scan_define_chain(job *work, variant *source, const tile_shape *tile,
     size_t tuned[TUNABLES];
     tuning_read(work, tunables, TUNABLES, tuned);
     const size_t tiles = divide_up(count, tile_elements(tile));
-    const scan_chain chain = {wants_single_pass ? choose_chain(work, tile, tiles, tuned[BACKWARDS]) : CHAIN_NONE,
-                              tiles};
+    source->hints.count = job_planned_count(work, count);
+    const size_t planned_tiles = divide_up(source->hints.count, tile_elements(tile));
+    const scan_chain chain = {
+        wants_single_pass ? choose_chain(work, tile, planned_tiles, tuned[BACKWARDS]) : CHAIN_NONE, tiles};
     variant_define_number(source, "CHAIN", chain.kind);
     if (chain.kind == CHAIN_HELPS) {
         variant_define_number(source, "PATIENCE", tuned[PATIENCE]);

@@ -61,11 +61,27 @@ TEST(a_matrix_product)
     sweep((scenario){multiply, .first = "discrete"});
 }
 
+static ferry_status triple(ferry_device *gpu, ferry_device *unused)
+{
+    (void)unused;
+    uint32_t *out = output_words(SIDE);
+    ferry_map(ferry_default_stream(gpu), .out = out, .type = FERRY_U32, .in = input_words(), .count = SIDE,
+              .expression = "3 * x");
+    return expect_multiples(ferry_wait(ferry_default_stream(gpu)), out, SIDE, 3);
+}
+
+/* With no verdict to recall, the program proves itself in every run. */
+TEST(a_proof)
+{
+    sweep((scenario){triple, .first = "discrete", .cache = CACHE_OFF});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sort),
         cmocka_unit_test(a_matrix_product),
+        cmocka_unit_test(a_proof),
     };
     return RUN_SWEEPS(tests);
 }
