@@ -1,5 +1,8 @@
 /* Gather and scatter. An element is `width` words of type WORD, which is 1 unless WIDE, and a thread moves words.
- * An index outside `bound` moves nothing, and leaves its position plus one in `fault`, if there is one. */
+ * An index outside `bound` moves nothing, and leaves its position plus one in `fault`, if there is one.
+ *
+ * The words of two elements that a scatter sends to one place could mix. So if WIDE, `claim` first leaves the number of
+ * one such element in `owners`, and only that one moves. */
 #include <ferry/kernels/runs.h>
 
 #define NOWHERE ULONG_MAX
@@ -12,8 +15,14 @@ FERRY_INLINE ulong indexed_word(global const INDEX *indices, ulong at, ulong wid
     return index >= bound ? NOWHERE : WIDE ? index * width + (at - element * width) : index;
 }
 
-FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global const INDEX *indices, global ulong *fault,
-                             ulong count, ulong width, ulong bound, bool gathers)
+FERRY_INLINE bool may_move(global const uint *owners, ulong index, ulong element, bool gathers)
+{
+    return !WIDE || gathers || owners[index] == (uint)element;
+}
+
+FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global const INDEX *indices,
+                             global const uint *owners, global ulong *fault, ulong count, ulong width, ulong bound,
+                             bool gathers)
 {
 #ifdef FAMILY_CPU
     if (!WIDE)
@@ -24,7 +33,8 @@ FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global con
     for (ulong element = first / width; element < end; element++) {
         const ulong index = indices[element];
         if (index < bound) {
-            for (ulong k = 0; k < width; k++)
+            const ulong words = may_move(owners, index, element, gathers) ? width : 0;
+            for (ulong k = 0; k < words; k++)
                 out[(gathers ? element : index) * width + k] = in[(gathers ? index : element) * width + k];
         } else if (fault) {
             *fault = element + 1;
@@ -45,10 +55,13 @@ FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global con
     UNROLLED
     for (uint v = 0; v < VECTORS; v++) {
         const ulong dense = first + v * THREADS;
-        if (dense < end && indexed[v] != NOWHERE)
-            out[gathers ? dense : indexed[v]] = moved[v];
-        else if (dense < end && fault)
-            *fault = (WIDE ? dense / width : dense) + 1;
+        const ulong element = WIDE ? dense / width : dense;
+        if (dense < end && indexed[v] != NOWHERE) {
+            if (may_move(owners, indices[element], element, gathers))
+                out[gathers ? dense : indexed[v]] = moved[v];
+        } else if (dense < end && fault) {
+            *fault = element + 1;
+        }
     }
 #endif
 }
@@ -56,11 +69,24 @@ FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global con
 kernel BLOCK void gather(global WORD *out, global const WORD *in, global const INDEX *indices, global ulong *fault,
                          ulong count, ulong width, ulong bound)
 {
-    move_words(out, in, indices, fault, count, width, bound, true);
+    move_words(out, in, indices, 0, fault, count, width, bound, true);
 }
 
 kernel BLOCK void scatter(global WORD *out, global const WORD *in, global const INDEX *indices, global ulong *fault,
-                          ulong count, ulong width, ulong bound)
+                          ulong count, ulong width, ulong bound, global const uint *owners)
 {
-    move_words(out, in, indices, fault, count, width, bound, false);
+    move_words(out, in, indices, owners, fault, count, width, bound, false);
 }
+
+#if WIDE
+kernel BLOCK void claim(global uint *owners, global const INDEX *indices, ulong count, ulong bound)
+{
+    const ulong share = (count + get_num_groups(0) - 1) / get_num_groups(0);
+    const ulong end = min((get_group_id(0) + 1) * share, count);
+    for (ulong element = get_group_id(0) * share + get_local_id(0); element < end; element += THREADS) {
+        const ulong index = indices[element];
+        if (index < bound)
+            owners[index] = (uint)element;
+    }
+}
+#endif

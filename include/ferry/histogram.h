@@ -5,7 +5,8 @@
 #include <ferry/algorithms.h>
 
 /* A bin includes its lower edge and not its upper one. Samples outside every bin, and NaNs, are not counted.
- * With neither a range nor edges, an integer sample is the number of its own bin. */
+ * With neither a range nor edges, an integer sample is the number of its own bin.
+ * Edges that fall, and a 32-bit count that overflows, are found on the device and fail the stream at its next wait. */
 typedef struct ferry_histogram_options {
     size_t struct_size;
     ferry_type type; /* of the samples */

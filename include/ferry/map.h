@@ -18,7 +18,7 @@
                    ferry_arg_memory(FERRY_ARG_POINTER, pointer, ferry_type_of(pointer), 1, 0))
 
 /* A number, taken at the call. It keeps its C type, so 2.0 makes the arithmetic double and 2.0f does not.
- * ferry_scalar_of converts it, and refuses a fraction or a value out of range for an integer. */
+ * ferry_scalar_of converts it, and refuses a value out of range, or a fraction for an integer. */
 #define ferry_scalar(name, number) ferry_scalar_of(name, FERRY_VALUE_TYPE_(number), number)
 #define ferry_scalar_of(name, type, number) ferry_input_of(name, FERRY_INPUT_SCALAR, type, ferry_arg_of(number))
 

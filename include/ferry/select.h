@@ -45,8 +45,8 @@ FERRY_API ferry_status ferry_gather_at(ferry_site site, ferry_stream *stream, co
 #define ferry_gather(stream, ...) \
     ferry_gather_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_indexed_options, __VA_ARGS__))
 
-/* Queues out[indices[i]] = in[i], and leaves the rest of `out` alone. Where an index repeats, any one of its numbers
- * is stored; a struct or row may mix parts of several. */
+/* Queues out[indices[i]] = in[i], and leaves the rest of `out` alone. Where an index repeats, any one of its elements
+ * is stored, whole. */
 FERRY_API ferry_status ferry_scatter_at(ferry_site site, ferry_stream *stream, const ferry_indexed_options *copy);
 #define ferry_scatter(stream, ...) \
     ferry_scatter_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_indexed_options, __VA_ARGS__))

@@ -79,10 +79,19 @@ static void copy_indexed(job *work, const ferry_indexed_options *call, bool scat
     operand_ship(work, &in);
     operand_ship(work, &out);
     uint64_t *fault = call->skip_invalid ? NULL : fault_watch(work);
-    job_launch(work, program, scatters ? "scatter" : "gather", grid,
-               operand_range(&out, out.use == OPERAND_WRITE ? FERRY_ARG_OUT : FERRY_ARG_INOUT), operand_in(&in),
-               operand_in(&indices), fault ? ferry_inout(fault, 1) : ferry_null(), call->count, shape.width,
-               call->bound);
+    const ferry_arg to = out.use == OPERAND_WRITE ? operand_out(&out) : operand_inout(&out);
+    const ferry_arg report = fault ? ferry_inout(fault, 1) : ferry_null();
+    const operand owners =
+        scatters && shape.width > 1 ? operand_scratch(work, sizeof(uint32_t), call->bound) : (operand){0};
+    if (owners.count > 0)
+        job_launch(work, program, "claim", grid, operand_inout(&owners), operand_in(&indices), call->count,
+                   call->bound);
+    if (scatters)
+        job_launch(work, program, "scatter", grid, to, operand_in(&in), operand_in(&indices), report, call->count,
+                   shape.width, call->bound, operand_in(&owners));
+    else
+        job_launch(work, program, "gather", grid, to, operand_in(&in), operand_in(&indices), report, call->count,
+                   shape.width, call->bound);
     if (fault)
         fault_report(work, fault, "indices",
                      "is outside '%s', which has %zu elements. To pass over such indices, set skip_invalid.",

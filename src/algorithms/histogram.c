@@ -1,6 +1,7 @@
 /* The host side of the histogram. */
 #include "algorithms/bins.h"
 #include "algorithms/catalogue.h"
+#include "algorithms/fault.h"
 #include "algorithms/parts.h"
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/tuning.h"
@@ -44,14 +45,21 @@ typedef struct {
     bin_layout layout;
     size_t slots; /* what a block tallies: bins, or the values of a byte */
     size_t blocks;
-    bool clears; /* the kernel zeroes the counts itself */
+    bool clears;                   /* the kernel zeroes the counts itself */
+    uint64_t *unordered, *wrapped; /* faults; NULL where there can be none */
 } tally;
 
+static ferry_arg fault_argument(uint64_t *word)
+{
+    return word ? ferry_inout(word, 1) : ferry_null();
+}
+
 /* For HISTOGRAM_PARAMETERS. */
-#define HISTOGRAM_ARGUMENTS(plan)                                                               \
-    operand_in(&(plan)->in), (plan)->in.count, operand_inout(&(plan)->counts),                  \
-        (plan)->counts.element_bytes == sizeof(uint64_t), (plan)->clears, (plan)->counts.count, \
-        ferry_value((plan)->layout.range), operand_in(&(plan)->edges)
+#define HISTOGRAM_ARGUMENTS(plan)                                                                         \
+    operand_in(&(plan)->in), (plan)->in.count, operand_inout(&(plan)->counts),                            \
+        (plan)->counts.element_bytes == sizeof(uint64_t), (plan)->clears, (plan)->counts.count,           \
+        ferry_value((plan)->layout.range), operand_in(&(plan)->edges), fault_argument((plan)->unordered), \
+        (plan)->wrapped != NULL, fault_argument((plan)->wrapped)
 
 static bool check_call(tally *plan, const ferry_histogram_options *options)
 {
@@ -198,6 +206,8 @@ static void run_histogram(tally *plan, const ferry_histogram_options *options)
     plan->program = build(plan, options->type);
     if (!job_ok(work))
         return;
+    plan->unordered = options->edges ? fault_watch(work) : NULL;
+    plan->wrapped = options->accumulate && plan->counts.element_bytes == sizeof(uint32_t) ? fault_watch(work) : NULL;
     const part_plan parts = {.arrays = {&plan->in},
                              .array_count = 1,
                              .count = options->count,
@@ -208,6 +218,10 @@ static void run_histogram(tally *plan, const ferry_histogram_options *options)
         count_in_parts(plan, &parts);
     else
         count_part(plan, 0, options->count);
+    if (plan->unordered)
+        fault_report(work, plan->unordered, "edges", "and the next edge are not in ascending order.");
+    if (plan->wrapped)
+        fault_report(work, plan->wrapped, "counts", "has passed 2^32 - 1. Set count_type to FERRY_U64.");
     operand_return(work, &plan->counts);
 }
 

@@ -3,6 +3,7 @@
 #include "algorithms/types.h"
 #include "base/numbers.h"
 
+#include <math.h>
 #include <string.h>
 
 static double real_of(const ferry_arg *number)
@@ -36,6 +37,9 @@ static uint64_t bits_of_scalar(job *work, const ferry_input *input)
         job_refuse(work, FERRY_ERR_INVALID,
                    "the scalar '%s' is not a number. For a pointer, use ferry_array or ferry_scalar_from.",
                    input->name);
+    else if (input->type == FERRY_F32 && isfinite(real_of(number)) && isinf((float)real_of(number)))
+        job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is too large for a float.", input->name,
+                   real_of(number));
     else if (type_is_real(input->type))
         bits = type_bits_of_real(input->type, real_of(number));
     else if (!bits_of_integer(number, input->type, &bits))

@@ -9,7 +9,7 @@ typedef enum {
     ORIGIN_USER,
     ORIGIN_STEP,     /* a step of the user's call, on the user's data: shipping, or an algorithm's kernel */
     ORIGIN_INTERNAL, /* what the user has no say in: chunks, halos, measurements and trials */
-    ORIGIN_UNSEEN    /* what no listener hears of: the builds of an algorithm's proof */
+    ORIGIN_UNSEEN    /* what no listener hears of: the sandbox and the builds of an algorithm's proof */
 } origin_kind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
+#include "base/origin.h"
 #include "device/selector.h"
 #include "driver/codes.h"
 #include "driver/discovery.h"
@@ -90,8 +91,9 @@ ferry_device *device_create(const ferry_open_options *options, const foreign_con
         device_destroy(device);
         return NULL;
     }
-    log_line(FERRY_LOG_INFO, "opened %s (%s, driver %s)", device->info.name, device->info.platform,
-             device->info.driver_version);
+    if (origin_now().kind != ORIGIN_UNSEEN)
+        log_line(FERRY_LOG_INFO, "opened %s (%s, driver %s)", device->info.name, device->info.platform,
+                 device->info.driver_version);
     return device;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/sandbox.h"
 
+#include "base/origin.h"
 #include "program/kernel.h"
 #include "runtime/runtime.h"
 
@@ -24,7 +25,8 @@ static void *create(ferry_device *owner)
         error_out_of_host_memory();
         return NULL;
     }
-    box->device = runtime_open_unwatched(owner);
+    WITH_ORIGIN (ORIGIN_UNSEEN, "the sandbox")
+        box->device = runtime_open_unwatched(owner);
     if (!box->device) {
         free(box);
         return NULL;

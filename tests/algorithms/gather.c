@@ -103,6 +103,30 @@ TEST(an_index_out_of_range_fails_the_next_wait_or_is_skipped)
     }
 }
 
+TEST(a_row_that_is_scattered_to_a_repeated_index_stays_whole)
+{
+    enum {
+        ROWS = 20000,
+        WIDTH = 301
+    };
+    static uint8_t rows[ROWS][WIDTH];
+    static uint8_t places[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        memset(rows[i], (int)(i % 250), WIDTH);
+        places[i] = (uint8_t)(i % 2);
+    }
+    FOR_EACH_FAMILY (family) {
+        uint8_t out[2][WIDTH];
+        assert_ok(ferry_scatter(stream, .out = out, .element_bytes = WIDTH, .in = rows, .indices = places,
+                                .index_type = FERRY_U8, .count = ROWS, .bound = 2));
+        assert_ok(ferry_wait(stream));
+        for (size_t place = 0; place < 2; place++) {
+            assert_int_equal(out[place][0] % 2, place);
+            assert_memory_equal(out[place], rows[out[place][0]], WIDTH);
+        }
+    }
+}
+
 TEST(mistakes_are_refused)
 {
     int32_t data[12] = {0};
@@ -144,6 +168,7 @@ int main(void)
         cmocka_unit_test(rows_go_there_and_back),
         cmocka_unit_test(every_index_type_and_word_size_works),
         cmocka_unit_test(an_index_out_of_range_fails_the_next_wait_or_is_skipped),
+        cmocka_unit_test(a_row_that_is_scattered_to_a_repeated_index_stays_whole),
         cmocka_unit_test(mistakes_are_refused),
         cmocka_unit_test(indices_pass_32_bits),
     };

@@ -1,4 +1,5 @@
 #include "base/numbers.h"
+#include "support/arrays.h"
 #include "support/families.h"
 #include "support/samples.h"
 
@@ -257,14 +258,41 @@ TEST(mistakes_are_refused_by_name)
 }
 
 /* An argument chooses tests by name, with * as a wildcard. */
+TEST(edges_that_fall_and_counts_that_wrap_fail_the_next_wait)
+{
+    const float samples[] = {1, 1};
+    const float falling[] = {0, 2, 1, 3};
+    const float level[] = {0, 1, 1, 3};
+    FOR_EACH_FAMILY (family) {
+        uint32_t counts[3];
+        ferry_histogram(stream, .type = FERRY_F32, .in = samples, .count = 2, .counts = counts, .bins = 3,
+                        .edges = falling);
+        assert_error(ferry_wait(stream), FERRY_ERR_INVALID, "histogram.c:", "edges[1]", "ascending");
+        counts[2] = UINT32_MAX - 2;
+        for (int call = 0; call < 2; call++) {
+            ferry_histogram(stream, .type = FERRY_F32, .in = samples, .count = 2, .counts = counts, .bins = 3,
+                            .edges = level, .accumulate = true);
+            if (call == 0)
+                assert_elements(&counts[2], &(uint32_t){UINT32_MAX}, FERRY_U32, 1);
+        }
+        assert_error(ferry_wait(stream), FERRY_ERR_INVALID, "counts[2]", "FERRY_U64");
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bytes_on_the_host_count_themselves), cmocka_unit_test(arrays_may_be_in_any_memory),
-        cmocka_unit_test(any_size_at_any_offset_is_counted),  cmocka_unit_test(counts_accumulate_and_wide_ones_carry),
-        cmocka_unit_test(any_number_of_bins_is_counted),      cmocka_unit_test(every_type_is_counted_in_even_bins),
-        cmocka_unit_test(bins_of_64_bit_integers_are_exact),  cmocka_unit_test(edges_give_bins_of_any_width),
-        cmocka_unit_test(a_count_passes_2_to_the_32),         cmocka_unit_test(mistakes_are_refused_by_name),
+        cmocka_unit_test(bytes_on_the_host_count_themselves),
+        cmocka_unit_test(arrays_may_be_in_any_memory),
+        cmocka_unit_test(any_size_at_any_offset_is_counted),
+        cmocka_unit_test(counts_accumulate_and_wide_ones_carry),
+        cmocka_unit_test(edges_that_fall_and_counts_that_wrap_fail_the_next_wait),
+        cmocka_unit_test(any_number_of_bins_is_counted),
+        cmocka_unit_test(every_type_is_counted_in_even_bins),
+        cmocka_unit_test(bins_of_64_bit_integers_are_exact),
+        cmocka_unit_test(edges_give_bins_of_any_width),
+        cmocka_unit_test(a_count_passes_2_to_the_32),
+        cmocka_unit_test(mistakes_are_refused_by_name),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

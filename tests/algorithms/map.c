@@ -216,6 +216,7 @@ TEST(bad_inputs_are_refused_by_name)
         {ferry_scalar_of("a", FERRY_I64, UINT64_MAX), "not a value of type long"},
         {ferry_scalar_of("a", FERRY_I32, 0.5), "not a value of type int"},
         {ferry_scalar_of("a", FERRY_I32, NAN), "not a value of type int"},
+        {ferry_scalar_of("a", FERRY_F32, 1e39), "too large for a float"},
         {ferry_array("a", (void *)four), "ferry_array_of"},
         {ferry_array("a", (float *)NULL), "'a' is NULL"},
         {ferry_array("a", (uint8_t *)four), "overlap"},
