@@ -185,7 +185,7 @@ static ferry_status launch_numbers(ferry_kernel *numbers, int64_t *out, int64_t 
 TEST(an_integer_of_unknown_sign_takes_both_ranges_and_no_more)
 {
     ferry_kernel *numbers = kernel_of(PLAIN, "numbers");
-    int64_t out[4];
+    int64_t out[4] = {0};
     assert_ok(launch_numbers(numbers, out, INT32_MIN, UINT32_MAX, -128));
     assert_ok(ferry_wait(stream));
     assert_true(out[0] == INT32_MIN && out[1] == UINT32_MAX && out[2] == -128 && out[3] == 65535);
