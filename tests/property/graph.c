@@ -3,19 +3,63 @@
 #include "base/numbers.h"
 #include "support/testing.h"
 
-#include <string.h>
-
 /* Above a slab, so that copies reach the ring. */
 #define LARGE (1536 * KIB)
 #define SMALL (40 * KIB)
 
 const array_plan array_plans[ARRAYS] = {
-    {FERRY_MEM_HOST, 0, LARGE},    {FERRY_MEM_HOST, 0, SMALL},    {FERRY_MEM_HOST, 0, SMALL},
-    {FERRY_MEM_PINNED, 0, LARGE},  {FERRY_MEM_PINNED, 0, SMALL},  {FERRY_MEM_PINNED, 1, SMALL},
-    {FERRY_MEM_DEVICE, 0, LARGE},  {FERRY_MEM_DEVICE, 0, SMALL},  {FERRY_MEM_DEVICE, 0, SMALL},
-    {FERRY_MEM_DEVICE, 1, LARGE},  {FERRY_MEM_DEVICE, 1, SMALL},  {FERRY_MEM_DEVICE, 1, SMALL},
-    {FERRY_MEM_MANAGED, 0, LARGE}, {FERRY_MEM_MANAGED, 1, SMALL}, {FERRY_MEM_MAPPED, 0, SMALL},
+    {.kind = FERRY_MEM_HOST, .bytes = LARGE},
+    {.kind = FERRY_MEM_HOST, .bytes = SMALL},
+    {.kind = FERRY_MEM_HOST, .bytes = SMALL + 12, .skew = 20},
+    {.kind = FERRY_MEM_HOST, .bytes = SMALL, .is_on_stack = true},
+    {.kind = FERRY_MEM_PINNED, .bytes = LARGE},
+    {.kind = FERRY_MEM_PINNED, .bytes = SMALL},
+    {.kind = FERRY_MEM_PINNED, .bytes = SMALL, .device = 1},
+    {.kind = FERRY_MEM_DEVICE, .bytes = LARGE},
+    {.kind = FERRY_MEM_DEVICE, .bytes = SMALL},
+    {.kind = FERRY_MEM_DEVICE, .bytes = SMALL + 4},
+    {.kind = FERRY_MEM_DEVICE, .bytes = LARGE, .device = 1},
+    {.kind = FERRY_MEM_DEVICE, .bytes = SMALL, .device = 1},
+    {.kind = FERRY_MEM_MANAGED, .bytes = LARGE},
+    {.kind = FERRY_MEM_MANAGED, .bytes = SMALL + 12, .block_bytes = 4 * KIB},
+    {.kind = FERRY_MEM_MANAGED, .bytes = SMALL, .device = 1},
+    {.kind = FERRY_MEM_MAPPED, .bytes = SMALL},
+    {.kind = FERRY_MEM_MAPPED, .bytes = SMALL + 4, .device = 1},
+    {.kind = FERRY_MEM_MIRRORED, .bytes = LARGE, .skew = 16},
+    {.kind = FERRY_MEM_MIRRORED, .bytes = SMALL},
+    {.kind = FERRY_MEM_MIRRORED, .bytes = SMALL + 12, .skew = 4, .block_bytes = 4 * KIB},
+    {.kind = FERRY_MEM_MIRRORED, .bytes = SMALL, .skew = 16, .device = 1},
 };
+
+static bool is_launch(const step *next)
+{
+    return next->kind >= STEP_MIX && next->kind <= STEP_THROUGH_TABLE;
+}
+
+static bool runs_kernels(const step *next)
+{
+    return next->kind >= STEP_MIX && next->kind <= STEP_SUM;
+}
+
+static bool host_writes(const step *next)
+{
+    return next->kind == STEP_HOST_FUNCTION || next->kind == STEP_HOST_ACCESS;
+}
+
+static ferry_memory_kind kind_of(step_end end)
+{
+    return array_plans[end.array].kind;
+}
+
+static bool is_shipped(step_end end)
+{
+    return kind_of(end) == FERRY_MEM_HOST || kind_of(end) == FERRY_MEM_PINNED;
+}
+
+static bool has_real_address(step_end end)
+{
+    return !is_shipped(end) && kind_of(end) != FERRY_MEM_MIRRORED;
+}
 
 static size_t below(uint64_t *seed, size_t limit)
 {
@@ -34,7 +78,7 @@ static void choose_shape(step *next, uint64_t *seed)
 {
     const size_t room = smaller(array_plans[next->to.array].bytes, array_plans[next->from.array].bytes);
     next->rows = next->slices = 1;
-    next->row_bytes = some_size(seed, room);
+    next->row_bytes = some_size(seed, next->has_brief_input ? BRIEF_BYTES : room);
     if (next->kind == STEP_STRIDED_COPY) {
         next->slices = 1 + below(seed, 3);
         next->rows = 1 + below(seed, 40);
@@ -42,7 +86,7 @@ static void choose_shape(step *next, uint64_t *seed)
     } else if (next->kind == STEP_FILL) {
         next->value_bytes = below(seed, 2) ? (size_t)1 << below(seed, 8) : 1 + below(seed, FERRY_MAX_FILL_VALUE);
         next->row_bytes = round_up(next->row_bytes, next->value_bytes);
-    } else if (next->kind == STEP_LAUNCH) {
+    } else if (runs_kernels(next)) {
         next->row_bytes = round_up(next->row_bytes, sizeof(uint32_t));
     } else if (next->kind == STEP_REALLOCATE) {
         next->value_bytes = sizeof(uint32_t);
@@ -50,72 +94,96 @@ static void choose_shape(step *next, uint64_t *seed)
     }
 }
 
-static bool place(const step *next, step_end *end, uint64_t *seed)
+/* With a neighbour, the end begins where that one stops. */
+static bool place(const step *next, step_end *end, const step_end *neighbour, uint64_t *seed)
 {
     const bool has_gaps = next->kind == STEP_STRIDED_COPY;
-    end->row_pitch = next->row_bytes + (has_gaps ? below(seed, 2) * below(seed, 64) : 0);
+    const size_t row_bytes = next->kind == STEP_SUM && end == &next->to ? sizeof(uint32_t) : next->row_bytes;
+    end->row_pitch = row_bytes + (has_gaps ? below(seed, 2) * below(seed, 64) : 0);
     end->slice_pitch = next->rows * end->row_pitch + (has_gaps ? below(seed, 2) * below(seed, 200) : 0);
-    end->span = (next->slices - 1) * end->slice_pitch + (next->rows - 1) * end->row_pitch + next->row_bytes;
+    end->span = (next->slices - 1) * end->slice_pitch + (next->rows - 1) * end->row_pitch + row_bytes;
+    end->is_bare = is_launch(next) && !is_shipped(*end) && below(seed, 3) == 0;
     const size_t bytes = array_plans[end->array].bytes;
     if (end->span > bytes)
         return false;
     /* Aligned places open other paths: the driver's own fill, and host memory that is used in place. */
-    const size_t alignments[] = {next->kind == STEP_LAUNCH ? sizeof(uint32_t) : 1, 128, 16 * KIB};
+    const size_t alignments[] = {runs_kernels(next) ? sizeof(uint32_t) : 1, 128, 16 * KIB};
     const size_t alignment = alignments[below(seed, COUNT_OF(alignments))];
-    end->offset = below(seed, bytes - end->span + 1) / alignment * alignment;
-    return true;
+    end->offset = neighbour ? round_up(neighbour->offset + neighbour->span, alignments[0])
+                            : below(seed, bytes - end->span + 1) / alignment * alignment;
+    return end->offset + end->span <= bytes;
+}
+
+static bool share_array(step_end a, step_end b)
+{
+    return a.array == b.array && a.span > 0 && b.span > 0;
 }
 
 static bool ends_overlap(step_end a, step_end b)
 {
-    return a.array == b.array && a.span > 0 && b.span > 0 && ranges_overlap(a.offset, a.span, b.offset, b.span);
+    return share_array(a, b) && ranges_overlap(a.offset, a.span, b.offset, b.span);
 }
 
 static bool kernel_reaches(const step *launch, step_end end)
 {
-    const array_plan plan = array_plans[end.array];
-    return plan.kind == FERRY_MEM_HOST || plan.kind == FERRY_MEM_PINNED || plan.device == launch->stream % DEVICES;
+    return end.span == 0 || is_shipped(end) || array_plans[end.array].device == launch->stream % DEVICES;
 }
 
 static bool is_valid(const step *next)
 {
-    const ferry_memory_kind kind = array_plans[next->to.array].kind;
-    if (next->kind == STEP_LAUNCH && !(kernel_reaches(next, next->to) && kernel_reaches(next, next->from)))
+    if (runs_kernels(next) && !(kernel_reaches(next, next->to) && kernel_reaches(next, next->from)))
         return false;
-    /* Ferry cannot know what a host function touches, so a free would not wait for it. */
-    if (next->kind == STEP_HOST_FUNCTION)
-        return kind == FERRY_MEM_HOST;
+    if (host_writes(next))
+        return kind_of(next->to) != FERRY_MEM_DEVICE;
     if (next->kind == STEP_REALLOCATE)
-        return kind != FERRY_MEM_HOST;
-    return !ends_overlap(next->to, next->from);
+        return kind_of(next->to) != FERRY_MEM_HOST;
+    if (next->kind == STEP_THROUGH_TABLE && !(has_real_address(next->to) && has_real_address(next->from)))
+        return false;
+    if (next->kind == STEP_PREFETCH)
+        return kind_of(next->from) >= FERRY_MEM_MANAGED && kernel_reaches(next, next->from);
+    return !ends_overlap(next->to, next->from) && (next->kind != STEP_SCRIBBLE || is_shipped(next->from));
 }
 
-static bool try_step(step *next, step_kind kind, uint64_t *seed)
+static bool try_step(step *next, step_kind kind, const step *previous, uint64_t *seed)
 {
     *next = (step){.kind = kind};
     next->stream = (unsigned)below(seed, STREAMS);
     next->thread = (unsigned)below(seed, THREADS);
     next->salt = (uint32_t)next_random(seed);
-    next->waits_on_host = below(seed, 12) == 0;
-    next->to.array = (unsigned)below(seed, ARRAYS);
-    const bool reads = kind == STEP_COPY || kind == STEP_STRIDED_COPY || kind == STEP_LAUNCH;
+    next->has_brief_input = (kind == STEP_COPY || kind == STEP_MIX || kind == STEP_MAP) && below(seed, 8) == 0;
+    const step_end *neighbour = previous && previous->stream != next->stream ? &previous->to : NULL;
+    next->to.array = neighbour ? neighbour->array : (unsigned)below(seed, ARRAYS);
+    const bool reads = kind != STEP_FILL && kind <= STEP_PREFETCH && !next->has_brief_input;
     next->from.array = reads ? (unsigned)below(seed, ARRAYS) : next->to.array;
+    next->waits_on_host = below(seed, 12) == 0 || step_is_immediate(next);
     choose_shape(next, seed);
-    return place(next, &next->to, seed) && (!reads || place(next, &next->from, seed)) && is_valid(next);
+    return (kind == STEP_PREFETCH || place(next, &next->to, neighbour, seed)) &&
+           (!reads || place(next, &next->from, NULL, seed)) && is_valid(next);
+}
+
+static step_kind choose_kind(uint64_t *seed)
+{
+    /* Fills are rare, since they wipe out the evidence of earlier steps. */
+    static const size_t percent[STEP_KINDS] = {
+        [STEP_COPY] = 23,         [STEP_STRIDED_COPY] = 10, [STEP_FILL] = 6,     [STEP_MIX] = 17,
+        [STEP_THROUGH_TABLE] = 6, [STEP_ASSIGN] = 5,        [STEP_SCRIBBLE] = 2, [STEP_MAP] = 5,
+        [STEP_PREFIX_SUM] = 3,    [STEP_SUM] = 3,           [STEP_PREFETCH] = 4, [STEP_HOST_FUNCTION] = 8,
+        [STEP_HOST_ACCESS] = 3,   [STEP_REALLOCATE] = 5,
+    };
+    step_kind kind = STEP_COPY;
+    for (size_t left = below(seed, 100); left >= percent[kind]; kind++)
+        left -= percent[kind];
+    return kind;
 }
 
 void graph_generate(graph *made, uint64_t seed)
 {
-    /* Fills are rare, since they wipe out the evidence of earlier steps. */
-    static const step_kind mix[] = {STEP_COPY,   STEP_COPY,   STEP_COPY,          STEP_COPY,         STEP_COPY,
-                                    STEP_COPY,   STEP_COPY,   STEP_STRIDED_COPY,  STEP_STRIDED_COPY, STEP_STRIDED_COPY,
-                                    STEP_LAUNCH, STEP_LAUNCH, STEP_LAUNCH,        STEP_LAUNCH,       STEP_LAUNCH,
-                                    STEP_FILL,   STEP_FILL,   STEP_HOST_FUNCTION, STEP_REALLOCATE};
     for (size_t i = 0; i < STEPS; i++) {
         step *next = &made->steps[i];
-        const step_kind kind = mix[below(&seed, COUNT_OF(mix))];
-        while (!try_step(next, kind, &seed))
+        const step_kind kind = choose_kind(&seed);
+        while (!try_step(next, kind, i > 0 && below(&seed, 2) ? next - 1 : NULL, &seed))
             continue;
+        next->is_followed = kind == STEP_HOST_FUNCTION;
         bool follows[STREAMS] = {false};
         for (size_t j = i; j-- > 0;) {
             step *earlier = &made->steps[j];
@@ -125,69 +193,45 @@ void graph_generate(graph *made, uint64_t seed)
     }
 }
 
-/* The new allocation is other memory than the old, so it waits for nothing. */
+static bool remakes_mirror(const step *next)
+{
+    return next->kind == STEP_REALLOCATE && kind_of(next->to) == FERRY_MEM_MIRRORED;
+}
+
+bool step_is_immediate(const step *done)
+{
+    return done->kind == STEP_HOST_ACCESS || remakes_mirror(done);
+}
+
+/* The host shares no mirror with commands, as Ferry cannot see when it writes. Nor does it share an allocation with a
+ * bare pointer, which may have all of it copied there and back. */
+static bool excludes(const step *host, step_end end)
+{
+    return host_writes(host) && share_array(host->to, end) && (kind_of(end) == FERRY_MEM_MIRRORED || end.is_bare);
+}
+
 bool step_conflicts(const step *earlier, const step *later)
 {
-    return later->kind != STEP_REALLOCATE &&
-           (ends_overlap(earlier->to, later->to) || ends_overlap(earlier->to, later->from) ||
-            ends_overlap(earlier->from, later->to));
+    /* A new allocation is other memory than the old, so it waits for nothing. */
+    if (later->kind == STEP_REALLOCATE && !remakes_mirror(later))
+        return false;
+    if (earlier->kind == STEP_PREFETCH || later->kind == STEP_PREFETCH)
+        return false;
+    return ends_overlap(earlier->to, later->to) || ends_overlap(earlier->to, later->from) ||
+           ends_overlap(earlier->from, later->to) || excludes(earlier, later->to) || excludes(earlier, later->from) ||
+           excludes(later, earlier->to) || excludes(later, earlier->from);
 }
 
-bool step_shares_lifetime(const step *earlier, const step *later)
+bool step_could_write_input(const step *writer, const step *reader)
 {
-    return (earlier->kind == STEP_REALLOCATE || later->kind == STEP_REALLOCATE) &&
-           (earlier->to.array == later->to.array || earlier->to.array == later->from.array ||
-            earlier->from.array == later->to.array);
+    return writer->kind == STEP_HOST_FUNCTION && reader->has_brief_input;
 }
 
-void step_value(const step *fill, unsigned char *value)
+bool step_is_queued_in_order(const step *earlier, const step *later)
 {
-    uint64_t seed = fill->salt;
-    for (size_t i = 0; i < fill->value_bytes; i++)
-        value[i] = (unsigned char)next_random(&seed);
-}
-
-void step_scramble(const step *call, unsigned char *to)
-{
-    for (size_t i = 0; i < call->row_bytes; i++)
-        to[i] = (unsigned char)(to[i] * 5U + call->salt);
-}
-
-static void mix_words(const step *launch, unsigned char *to, const unsigned char *from)
-{
-    for (size_t at = 0; at < launch->row_bytes; at += sizeof(uint32_t)) {
-        uint32_t words[2];
-        memcpy(&words[0], to + at, sizeof *words);
-        memcpy(&words[1], from + at, sizeof *words);
-        words[0] = words[0] * 3 + (words[1] ^ launch->salt);
-        memcpy(to + at, &words[0], sizeof *words);
-    }
-}
-
-static void fill_with_value(const step *fill, unsigned char *to)
-{
-    step_value(fill, to);
-    for (size_t done = fill->value_bytes; done < fill->row_bytes; done *= 2)
-        memcpy(to + done, to, smaller(done, fill->row_bytes - done));
-}
-
-static size_t row_at(const step *copy, step_end end, size_t row)
-{
-    return row / copy->rows * end.slice_pitch + row % copy->rows * end.row_pitch;
-}
-
-void step_apply(const step *done, unsigned char *const *arrays)
-{
-    unsigned char *to = arrays[done->to.array] + done->to.offset;
-    const unsigned char *from = arrays[done->from.array] + done->from.offset;
-    if (done->kind == STEP_LAUNCH) {
-        mix_words(done, to, from);
-    } else if (done->kind == STEP_HOST_FUNCTION) {
-        step_scramble(done, to);
-    } else if (done->value_bytes > 0) {
-        fill_with_value(done, to);
-    } else {
-        for (size_t row = 0; row < done->rows * done->slices; row++)
-            memcpy(to + row_at(done, done->to, row), from + row_at(done, done->from, row), done->row_bytes);
-    }
+    const bool shares_array = share_array(earlier->to, later->to) || share_array(earlier->to, later->from) ||
+                              share_array(earlier->from, later->to);
+    return (shares_array && (earlier->kind == STEP_REALLOCATE || later->kind == STEP_REALLOCATE)) ||
+           step_could_write_input(earlier, later) || step_could_write_input(later, earlier) ||
+           step_conflicts(earlier, later);
 }

@@ -1,9 +1,11 @@
 /* Random graphs, run with no more order than they need, leave the same bytes as their steps done one by one.
  *
- * With an argument, it runs on those devices of the strict driver. FERRY_TEST_SEED runs one graph. */
+ * With an argument, it runs on those devices of the strict driver. FERRY_TEST_SEED runs one graph, and
+ * FERRY_TEST_ALL=1 many more than usual, from that seed on. */
 #include "base/numbers.h"
 #include "icd/control.h"
-#include "property/graph.h"
+#include "property/machine.h"
+#include "property/model.h"
 #include "support/testing.h"
 
 #include <pthread.h>
@@ -11,19 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char source[] = "kernel void mix_in(global uint *to, global const uint *from, uint salt, uint n)\n"
-                             "{\n"
-                             "    const uint i = get_global_id(0);\n"
-                             "    if (i < n)\n"
-                             "        to[i] = to[i] * 3 + (from[i] ^ salt);\n"
-                             "}\n";
-
 static uint64_t seed;
 static graph plan;
-static ferry_device *devices[DEVICES];
-static ferry_kernel *kernels[DEVICES];
-static ferry_stream *streams[STREAMS];
-static unsigned char *arrays[ARRAYS];
+static machine target;
 static ferry_event *events[STEPS];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -61,8 +53,10 @@ static void follow_earlier_steps(size_t index)
 {
     const step *next = &plan.steps[index];
     for (size_t i = 0; i < index; i++) {
-        if (step_conflicts(&plan.steps[i], next) || step_shares_lifetime(&plan.steps[i], next))
+        if (step_is_queued_in_order(&plan.steps[i], next))
             wait_until_queued(i);
+        if (step_could_write_input(&plan.steps[i], next))
+            require(ferry_event_wait(events[i]));
     }
     bool follows[STREAMS] = {false};
     for (size_t i = index; i-- > 0;) {
@@ -70,8 +64,11 @@ static void follow_earlier_steps(size_t index)
         if (earlier->stream == next->stream || follows[earlier->stream] || !step_conflicts(earlier, next))
             continue;
         follows[earlier->stream] = true;
-        require(next->waits_on_host ? ferry_event_wait(events[i]) : ferry_after(streams[next->stream], events[i]));
+        require(next->waits_on_host ? ferry_event_wait(events[i])
+                                    : ferry_after(target.streams[next->stream], events[i]));
     }
+    if (step_is_immediate(next))
+        require(ferry_wait(target.streams[next->stream]));
 }
 
 static void record_after_earlier_steps(size_t index)
@@ -81,67 +78,7 @@ static void record_after_earlier_steps(size_t index)
         if (plan.steps[i].stream == on)
             wait_until_queued(i);
     }
-    events[index] = ferry_record(streams[on]);
-}
-
-static unsigned char *address_of(step_end end)
-{
-    return arrays[end.array] + end.offset;
-}
-
-static ferry_status scramble(void *call)
-{
-    step_scramble(call, address_of(((const step *)call)->to));
-    return FERRY_OK;
-}
-
-static ferry_status queue_fill(const step *fill)
-{
-    unsigned char value[FERRY_MAX_FILL_VALUE];
-    step_value(fill, value);
-    return ferry_fill(streams[fill->stream], address_of(fill->to), value, fill->value_bytes,
-                      fill->row_bytes / fill->value_bytes);
-}
-
-static ferry_status queue_launch(const step *launch)
-{
-    const size_t count = launch->row_bytes / sizeof(uint32_t);
-    return ferry_launch(streams[launch->stream], kernels[launch->stream % DEVICES],
-                        ferry_with_block(ferry_at_least(count), 64),
-                        ferry_inout((uint32_t *)(void *)address_of(launch->to), count),
-                        ferry_in((const uint32_t *)(void *)address_of(launch->from), count), launch->salt, count);
-}
-
-static void reallocate(const step *renewal)
-{
-    const array_plan array = array_plans[renewal->to.array];
-    require(ferry_free(arrays[renewal->to.array]));
-    const bool in_stream_order = array.kind == FERRY_MEM_DEVICE && array.device == renewal->stream % DEVICES;
-    arrays[renewal->to.array] = in_stream_order ? ferry_scratch(streams[renewal->stream], array.bytes)
-                                                : ferry_alloc(devices[array.device], array.kind, array.bytes);
-}
-
-static ferry_status queue(step *next)
-{
-    ferry_stream *on = streams[next->stream];
-    switch (next->kind) {
-    case STEP_COPY:
-        return ferry_copy(on, address_of(next->to), address_of(next->from), next->row_bytes);
-    case STEP_STRIDED_COPY:
-        return ferry_copy_strided(on, .to = address_of(next->to), .from = address_of(next->from),
-                                  .row_bytes = next->row_bytes, .rows = next->rows, .slices = next->slices,
-                                  .to_row_pitch = next->to.row_pitch, .to_slice_pitch = next->to.slice_pitch,
-                                  .from_row_pitch = next->from.row_pitch, .from_slice_pitch = next->from.slice_pitch);
-    case STEP_LAUNCH:
-        return queue_launch(next);
-    case STEP_HOST_FUNCTION:
-        return ferry_call(on, scramble, next);
-    case STEP_REALLOCATE:
-        reallocate(next);
-        return queue_fill(next);
-    default:
-        return queue_fill(next);
-    }
+    events[index] = ferry_record(target.streams[on]);
 }
 
 static void *queue_own_steps(void *thread)
@@ -150,29 +87,12 @@ static void *queue_own_steps(void *thread)
         if (plan.steps[i].thread != (uintptr_t)thread)
             continue;
         follow_earlier_steps(i);
-        require(queue(&plan.steps[i]));
+        require(machine_queue(&target, &plan.steps[i]));
         if (plan.steps[i].is_followed)
             record_after_earlier_steps(i);
         note_queued(i);
     }
     return NULL;
-}
-
-/* The seed's lowest bits choose how the devices are opened. Under the limit, allocations must wait for frees. */
-static void open_devices(void)
-{
-    size_t count = 0;
-    const ferry_device_info *const *present = ferry_list_devices(&count);
-    for (unsigned i = 0; i < DEVICES; i++) {
-        const bool has_twin = i == 1 && count > 1 && ferry_device_describe(devices[0])->index == 0 &&
-                              strcmp(present[0]->name, present[1]->name) == 0;
-        devices[i] = ferry_open_with(.selector = has_twin ? "1" : NULL, .discrete = (seed >> i & 1) != 0,
-                                     .memory_limit = seed & 4 ? 14 * MIB : 0, .copy_threads = 2);
-        kernels[i] = ferry_kernel_get(ferry_build_text(devices[i], source, NULL), "mix_in");
-        assert_made(kernels[i]);
-    }
-    for (unsigned i = 0; i < STREAMS; i++)
-        streams[i] = i < DEVICES ? ferry_default_stream(devices[i]) : ferry_stream_create(devices[i % DEVICES]);
 }
 
 static void run_on_threads(void)
@@ -184,42 +104,47 @@ static void run_on_threads(void)
     for (size_t i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
     for (size_t i = 0; i < DEVICES; i++)
-        require(ferry_device_wait(devices[i]));
+        require(ferry_device_wait(target.devices[i]));
 }
 
-static void compare_and_free(size_t index, unsigned char *expected)
+static void compare(unsigned array, const unsigned char *expected)
 {
-    const array_plan array = array_plans[index];
-    unsigned char *found = malloc(array.bytes);
-    require(ferry_copy_wait(streams[array.device], found, arrays[index], array.bytes));
-    if (memcmp(found, expected, array.bytes) != 0)
-        fail_msg("FERRY_TEST_SEED=%llu: array %zu differs from the model", (unsigned long long)seed, index);
+    const size_t bytes = array_plans[array].bytes;
+    unsigned char *found = malloc(bytes);
+    assert_non_null(found);
+    require(machine_read(&target, array, found));
+    if (memcmp(found, expected, bytes) != 0) {
+        size_t at = 0;
+        while (found[at] == expected[at])
+            at++;
+        model_print_history(&plan, array, at);
+        fail_msg("FERRY_TEST_SEED=%llu: byte %zu of array %u differs from the model", (unsigned long long)seed, at,
+                 array);
+    }
     free(found);
-    free(expected);
-    if (array.kind == FERRY_MEM_HOST)
-        free(arrays[index]);
 }
 
 static void check_graph(void)
 {
+    /* At once, so that a crash or a hang has its seed too. */
+    fprintf(stderr, "FERRY_TEST_SEED=%llu\n", (unsigned long long)seed);
     graph_generate(&plan, seed);
     strict_seed(seed);
-    open_devices();
+    uint32_t stack[16 * KIB];
     unsigned char *model[ARRAYS];
-    for (size_t i = 0; i < ARRAYS; i++) {
-        const array_plan array = array_plans[i];
-        model[i] = random_bytes(array.bytes, seed + i);
-        arrays[i] = array.kind == FERRY_MEM_HOST ? aligned_alloc(4096, array.bytes)
-                                                 : ferry_alloc(devices[array.device], array.kind, array.bytes);
-        require(ferry_copy_wait(streams[array.device], arrays[i], model[i], array.bytes));
+    require(machine_open(&target, seed, stack));
+    for (unsigned i = 0; i < ARRAYS; i++) {
+        model[i] = random_bytes(array_plans[i].bytes, seed + i);
+        require(machine_write(&target, i, model[i]));
     }
     run_on_threads();
     for (size_t i = 0; i < STEPS; i++)
-        step_apply(&plan.steps[i], model);
-    for (size_t i = 0; i < ARRAYS; i++)
-        compare_and_free(i, model[i]);
-    for (size_t i = 0; i < DEVICES; i++)
-        require(ferry_close(devices[i]));
+        model_apply(&plan.steps[i], model);
+    for (unsigned i = 0; i < ARRAYS; i++) {
+        compare(i, model[i]);
+        free(model[i]);
+    }
+    require(machine_close(&target));
     if (*strict_take_reports() || strict_count().objects > 0)
         fail_msg("FERRY_TEST_SEED=%llu: the strict driver has reports or live objects", (unsigned long long)seed);
 }
@@ -228,9 +153,9 @@ TEST(random_graphs_agree_with_a_sequential_model)
 {
     const char *chosen = getenv("FERRY_TEST_SEED");
     const char *all = getenv("FERRY_TEST_ALL");
-    const uint64_t count = all && strcmp(all, "1") == 0 ? 128 : 8;
+    const uint64_t count = all && strcmp(all, "1") == 0 ? 128 : chosen ? 1 : 8;
     const uint64_t first = chosen ? strtoull(chosen, NULL, 10) : 0;
-    for (seed = first; seed < first + (chosen ? 1 : count); seed++)
+    for (seed = first; seed < first + count; seed++)
         check_graph();
 }
 

@@ -1,4 +1,9 @@
-graphs = executable('graphs', 'graph.c', 'graphs.c', link_with: support, dependencies: [test_dependencies, strict_dep])
+graphs = executable(
+  'graphs',
+  files('graph.c', 'graphs.c', 'machine.c', 'model.c'),
+  link_with: support,
+  dependencies: [test_dependencies, strict_dep],
+)
 test('property/graphs', graphs, suite: 'property', env: test_environment, timeout: 900)
 foreach model : ['discrete', 'amd', 'm1']
   test('property/graphs on ' + model, graphs, args: model + '+' + model, suite: 'property', env: test_environment, timeout: 900)
