@@ -7,6 +7,7 @@ embedded_names = [
   'kernels/gather.cl',
   'kernels/inputs.h',
   'kernels/lanes.h',
+  'kernels/local_guards.h',
   'kernels/map.cl',
   'kernels/measure.cl',
   'kernels/operator.h',

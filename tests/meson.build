@@ -35,6 +35,7 @@ test_programs = [
   'algorithms/sort',
   'base/text',
   'check/findings',
+  'check/real_addresses',
   'check/reports',
   'cl/atomic',
   'cl/collectives',

@@ -1,38 +1,38 @@
-/* What a kernel did round its arguments: guard zones, ferry_in ranges, and poison for ferry_out.
- *
- * The extra copies go into the stream's queue on either side of the kernel, and an epilogue compares what they saw. */
+/* Extra copies go into the stream's queue on either side of the kernel, and an epilogue compares what they saw. */
+#include "check/kernels.h"
+
 #include "base/numbers.h"
-#include "check/checker.h"
+#include "check/arguments.h"
+#include "check/outputs.h"
+#include "check/touches.h"
+#include "check/zones.h"
 #include "driver/copy.h"
 #include "driver/queue.h"
-#include "launch/record.h"
-#include "memory/kind.h"
 #include "memory/lookup.h"
+#include "signature/local_guards.h"
 #include "transfer/transfer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    ZONE_BYTES = 512, /* of each guard, next to the data */
-    GUARD_BYTE = 0xA5,
-    POISON_BYTE = 0xFF /* a NaN as a float or a double, and -1 as an integer */
-};
-
 /* Past this, a launch waits for the stream, so that snapshots do not pile up. */
 #define MOST_HELD (256 * MIB)
 static atomic_size_t bytes_held;
 
+typedef enum {
+    PROBE_GUARDS,
+    PROBE_INPUT,
+    PROBE_LOCAL /* the word in which the kernel itself reports on a `local` parameter */
+} probe_kind;
+
 /* One argument that is looked at before the kernel and after it. */
 typedef struct {
-    command_range range;
+    probe_kind kind;
     placement place;
-    size_t guarded_bytes; /* from the first guard to the second */
-    size_t parameter;
-    char declaration[100]; /* in brackets, after a space; or empty */
+    size_t data_bytes; /* between the guards, or of local memory */
+    argument_words subject;
     allocation_words owner;
-    bool watches_guards; /* or else the range itself */
     size_t bytes;
     char *before;
     char *after;
@@ -42,77 +42,46 @@ typedef struct {
     epilogue epilogue;
     ferry_stream *stream;
     ferry_site site;
-    command_words subject;
     bool is_rounded_up;
     bool has_run;
     size_t probe_count;
     probe probes[];
 } inspection;
 
-/* NULL for raw OpenCL calls, which have no signature. */
-static const launch_body *launch_of(const command *record)
+static void describe(const inspection *whole, const probe *seen)
 {
-    return record->type->kind == COMMAND_LAUNCH ? record->body : NULL;
-}
-
-static size_t argument_count(const command *record)
-{
-    const launch_body *launch = launch_of(record);
-    return launch ? launch->kernel->info.parameter_count : record->range_count;
-}
-
-/* NULL unless the argument is device memory that may get written. */
-static const command_range *range_of(const command *record, size_t parameter)
-{
-    const launch_body *launch = launch_of(record);
-    const binding *bound = launch ? &launch->bindings[parameter] : NULL;
-    if (bound && (bound->kind != BINDING_MEMORY || launch->kernel->info.parameters[parameter]->read_only))
-        return NULL;
-    const command_range *range = &record->ranges[bound ? bound->range : parameter];
-    return range_has_buffer(range) && !range_is_pinned(range) ? range : NULL;
-}
-
-/* Whether another argument reads, or writes, any of the same bytes. */
-static bool is_aliased(const command *record, const command_range *range, access_mode access)
-{
-    for (size_t i = 0; i < record->range_count; i++) {
-        const command_range *other = &record->ranges[i];
-        if (other != range && other->storage == range->storage && (other->access & access) &&
-            (other->reach == RANGE_UNDECLARED ||
-             ranges_overlap(other->offset, other->bytes, range->offset, range->bytes)))
-            return true;
+    size_t at = 0;
+    uint32_t local_byte = 0;
+    switch (seen->kind) {
+    case PROBE_GUARDS:
+        error_set(FERRY_ERR_CHECK, "%s: it wrote outside %s, %s. Check the kernel's bounds%s.", seen->subject.words,
+                  seen->owner.words, zones_find_overrun(seen->after).words,
+                  whole->is_rounded_up ? ": its grid is rounded up to whole blocks" : "");
+        break;
+    case PROBE_INPUT:
+        while (seen->before[at] == seen->after[at])
+            at++;
+        error_set(FERRY_ERR_CHECK,
+                  "%s: it wrote byte %zu of a ferry_in range, in %s, and that write may be lost. Pass ferry_inout.",
+                  seen->subject.words, at, seen->owner.words);
+        break;
+    case PROBE_LOCAL:
+        memcpy(&local_byte, seen->after, sizeof local_byte);
+        error_set(
+            FERRY_ERR_CHECK,
+            "%s: it wrote outside its %zu bytes of local memory, %u bytes past the end. ferry_local takes the bytes "
+            "for a whole block, not a count of elements.",
+            seen->subject.words, seen->data_bytes, (unsigned)local_byte);
+        break;
     }
-    return false;
-}
-
-static void describe_overrun(const inspection *whole, const probe *seen, size_t at)
-{
-    const bool before = at < ZONE_BYTES;
-    size_t distance = at - ZONE_BYTES;
-    /* In front, the byte that is nearest the data says most. */
-    for (size_t i = 0; before && i < ZONE_BYTES; i++)
-        distance = seen->before[i] != seen->after[i] ? ZONE_BYTES - i : distance;
-    error_set(FERRY_ERR_CHECK, "%s, argument %zu%s: it wrote outside %s, %zu bytes %s. Check the kernel's bounds%s.",
-              whole->subject.words, seen->parameter + 1, seen->declaration, seen->owner.words, distance,
-              before ? "before the start" : "past the end",
-              whole->is_rounded_up ? ": its grid is rounded up to whole blocks" : "");
 }
 
 static void judge(const inspection *whole, const probe *seen)
 {
     if (memcmp(seen->before, seen->after, seen->bytes) == 0)
         return;
-    size_t at = 0;
-    while (seen->before[at] == seen->after[at])
-        at++;
     failure *earlier = error_capture();
-    if (seen->watches_guards)
-        describe_overrun(whole, seen, at);
-    else
-        error_set(FERRY_ERR_CHECK,
-                  "%s, argument %zu%s: it wrote byte %zu of a ferry_in range, in %s, and that write may be "
-                  "lost. Pass ferry_inout.",
-                  whole->subject.words, seen->parameter + 1, seen->declaration, at, seen->owner.words);
+    describe(whole, seen);
     error_locate(whole->site);
     stream_report_finding(whole->stream);
     error_restore(earlier);
@@ -130,27 +99,29 @@ static void conclude(epilogue *self, bool succeeded)
     free(whole);
 }
 
-static ferry_status copy_zones(cl_command_queue queue, const probe *seen, bool to_device)
+static ferry_status copy_probe(cl_command_queue queue, const probe *seen, char *host, bool to_device)
 {
-    const size_t apart = ZONE_BYTES + seen->guarded_bytes;
-    const extent shape = {ZONE_BYTES, apart < GIB ? 2 : 1, 1};
-    ferry_status status = FERRY_OK;
-    for (size_t row = 0; row < 2 && status == FERRY_OK; row += shape.rows) {
-        const view zone = {.buffer = seen->place.buffer->parent,
-                           .offset = GUARD_BYTES - ZONE_BYTES + row * apart,
-                           .pitch = {apart, 2 * apart}};
-        const view host = packed_view((to_device ? seen->before : seen->after) + row * ZONE_BYTES, shape);
-        status = enqueue_copy(queue, to_device ? zone : host, to_device ? host : zone, shape, NULL);
-    }
-    return status;
+    if (seen->kind == PROBE_GUARDS)
+        return zones_copy(queue, seen->place.buffer, seen->data_bytes, host, to_device);
+    const extent shape = extent_of_row(seen->bytes);
+    const view data = transfer_view(seen->place, packed_pitches(shape));
+    const view copy = packed_view(host, shape);
+    return enqueue_copy(queue, to_device ? data : copy, to_device ? copy : data, shape, NULL);
 }
 
-static ferry_status take_snapshot(cl_command_queue queue, const probe *seen, char *snapshot)
+static ferry_status add_probe(inspection *whole, const probe *wanted, cl_command_queue queue)
 {
-    const extent shape = extent_of_row(seen->bytes);
-    const view data = {
-        .buffer = seen->place.buffer->handle, .offset = seen->place.offset, .pitch = packed_pitches(shape)};
-    return enqueue_copy(queue, packed_view(snapshot, shape), data, shape, NULL);
+    char *before = malloc(2 * wanted->bytes);
+    if (!before)
+        return error_out_of_host_memory();
+    probe *added = &whole->probes[whole->probe_count++];
+    *added = *wanted;
+    added->before = before;
+    added->after = before + added->bytes;
+    bytes_held += 2 * added->bytes;
+    if (added->kind != PROBE_INPUT)
+        memset(before, added->kind == PROBE_GUARDS ? ZONE_BYTE : UINT8_MAX, added->bytes);
+    return copy_probe(queue, added, before, added->kind != PROBE_INPUT);
 }
 
 /* The allocation may have been freed by now, but its record rests for a while. */
@@ -163,71 +134,60 @@ static void name_owner(const command_range *range, allocation_words *name)
         snprintf(name->words, sizeof name->words, "the %zu bytes that it was given", range->bytes);
 }
 
-static ferry_status add_probe(inspection *whole, const command *record, size_t parameter, bool watches_guards,
-                              const command_turn *turn)
+static ferry_status probe_memory(inspection *whole, const command *record, size_t parameter, const command_turn *turn)
 {
-    probe *added = &whole->probes[whole->probe_count];
-    const command_range *range = range_of(record, parameter);
-    const size_t bytes = watches_guards ? 2 * (size_t)ZONE_BYTES : range->bytes;
-    *added = (probe){.range = *range,
-                     .place = turn->places[range - record->ranges],
-                     .parameter = parameter,
-                     .watches_guards = watches_guards,
-                     .bytes = bytes};
-    added->guarded_bytes = range_moves(range) ? added->place.window_bytes : range->allocation_bytes;
-    added->before = malloc(2 * bytes);
-    if (!added->before)
-        return error_out_of_host_memory();
-    added->after = added->before + bytes;
-    whole->probe_count++;
-    bytes_held += 2 * bytes;
-    const launch_body *launch = launch_of(record);
-    if (launch)
-        snprintf(added->declaration, sizeof added->declaration, " (%.95s)",
-                 launch->kernel->info.parameters[parameter]->declaration);
-    name_owner(range, &added->owner);
-    if (!watches_guards)
-        return take_snapshot(turn->queue, added, added->before);
-    memset(added->before, GUARD_BYTE, bytes);
-    return copy_zones(turn->queue, added, true);
+    const command_range *range = writable_range_of(record, parameter);
+    probe wanted = {.kind = PROBE_GUARDS,
+                    .place = turn->places[range - record->ranges],
+                    .subject = name_argument(record, parameter),
+                    .bytes = ZONES_BYTES};
+    wanted.data_bytes = range_moves(range) ? wanted.place.window_bytes : range->allocation_bytes;
+    name_owner(range, &wanted.owner);
+    if (wanted.place.buffer->kind == BUFFER_GUARDED && add_probe(whole, &wanted, turn->queue) != FERRY_OK)
+        return ferry_last_status();
+    wanted.kind = PROBE_INPUT;
+    wanted.bytes = range->bytes;
+    return is_only_used_as(record, range, ACCESS_READ) ? add_probe(whole, &wanted, turn->queue) : FERRY_OK;
 }
 
-static ferry_status prepare_argument(inspection *whole, const command *record, size_t parameter,
-                                     const command_turn *turn)
+static ferry_status probe_local(inspection *whole, const command *record, size_t parameter, const command_turn *turn)
 {
-    const command_range *range = range_of(record, parameter);
-    if (!range)
-        return FERRY_OK;
-    const placement place = turn->places[range - record->ranges];
-    const ferry_status status =
-        place.buffer->kind == BUFFER_GUARDED ? add_probe(whole, record, parameter, true, turn) : FERRY_OK;
-    if (status != FERRY_OK || range->bytes == 0)
-        return status;
-    if (range->access == ACCESS_READ && !is_aliased(record, range, ACCESS_WRITE))
-        return add_probe(whole, record, parameter, false, turn);
-    if (range->access != ACCESS_WRITE || is_aliased(record, range, ACCESS_READ))
-        return FERRY_OK;
-    return transfer_enqueue_byte_fill(turn, place, range->bytes, POISON_BYTE);
+    const binding *bindings = ((const launch_body *)record->body)->bindings;
+    probe wanted = {.kind = PROBE_LOCAL,
+                    .place = turn->places[bindings[argument_count(record) - 1].range],
+                    .data_bytes = bindings[parameter].bytes - LOCAL_GUARD_BYTES,
+                    .subject = name_argument(record, parameter),
+                    .bytes = sizeof(uint32_t)};
+    wanted.place.offset += parameter * sizeof(uint32_t);
+    return add_probe(whole, &wanted, turn->queue);
 }
 
 static ferry_status prepare(const command *record, command_turn *turn, inspection **made)
 {
-    size_t arguments = 0;
-    for (size_t i = 0; i < argument_count(record); i++)
-        arguments += range_of(record, i) != NULL;
-    if (arguments == 0)
+    const launch_body *launch = launch_of(record);
+    const bool guards_local = launch && local_guards_are_in(launch->kernel->signature);
+    const size_t count = argument_count(record) - guards_local;
+    size_t room = 0;
+    for (size_t i = 0; i < count; i++)
+        room += writable_range_of(record, i) ? 2 : guards_local;
+    if (room == 0)
         return FERRY_OK;
-    inspection *whole = *made = malloc(sizeof *whole + 2 * arguments * sizeof(probe));
+    inspection *whole = *made = malloc(sizeof *whole + room * sizeof(probe));
     if (!whole)
         return error_out_of_host_memory();
-    *whole = (inspection){.epilogue.run = conclude, .stream = turn->stream, .site = record->site};
-    whole->subject = name_command(record);
-    whole->is_rounded_up = launch_of(record) && command_describe(record, NULL).grid->round_up;
+    *whole = (inspection){.epilogue.run = conclude,
+                          .stream = turn->stream,
+                          .site = record->site,
+                          .is_rounded_up = launch && launch->grid.round_up};
     turn_add_epilogue(turn, &whole->epilogue);
 
     ferry_status status = FERRY_OK;
-    for (size_t i = 0; i < argument_count(record) && status == FERRY_OK; i++)
-        status = prepare_argument(whole, record, i, turn);
+    for (size_t i = 0; i < count && status == FERRY_OK; i++) {
+        if (writable_range_of(record, i))
+            status = probe_memory(whole, record, i, turn);
+        else if (guards_local && launch->bindings[i].kind == BINDING_LOCAL)
+            status = probe_local(whole, record, i, turn);
+    }
     return status;
 }
 
@@ -253,19 +213,11 @@ static ferry_status copy_shadows(const command *record, command_turn *turn, bool
     return FERRY_OK;
 }
 
-ferry_status kernels_run_inspected(const command *record, command_turn *turn)
+static ferry_status run_between_probes(const command *record, command_turn *turn, inspection *whole)
 {
-    /* Raw calls run on the worker alone, and must not be inspected twice. */
-    if ((bytes_held > MOST_HELD || !launch_of(record)) && !turn->on_worker)
-        return FERRY_PENDING;
-    inspection *whole = NULL;
-    ferry_status status = bytes_held > MOST_HELD && turn->on_worker ? turn_drain(turn) : FERRY_OK;
+    ferry_status status = copy_shadows(record, turn, false);
     if (status == FERRY_OK)
-        status = prepare(record, turn, &whole);
-    if (status == FERRY_OK)
-        status = copy_shadows(record, turn, false);
-    if (status == FERRY_OK)
-        status = record->type->run(record, turn);
+        status = touches_run_kernel(record, turn);
     if (status == FERRY_OK)
         status = copy_shadows(record, turn, true);
     if (status != FERRY_OK || !whole)
@@ -274,8 +226,22 @@ ferry_status kernels_run_inspected(const command *record, command_turn *turn)
     /* The kernel's own event is no longer the command's last. */
     event_release(&turn->done);
     for (const probe *seen = whole->probes; seen < whole->probes + whole->probe_count && status == FERRY_OK; seen++)
-        status =
-            seen->watches_guards ? copy_zones(turn->queue, seen, false) : take_snapshot(turn->queue, seen, seen->after);
+        status = copy_probe(turn->queue, seen, seen->after, false);
     whole->has_run = status == FERRY_OK;
     return status;
+}
+
+ferry_status kernels_run_inspected(const command *record, command_turn *turn)
+{
+    /* Raw calls run on the worker alone, and must not be inspected twice. */
+    if (!turn->on_worker && (bytes_held > MOST_HELD || !launch_of(record) || outputs_need_a_wait(record)))
+        return FERRY_PENDING;
+    inspection *whole = NULL;
+    if ((bytes_held > MOST_HELD && turn->on_worker && turn_drain(turn) != FERRY_OK) ||
+        prepare(record, turn, &whole) != FERRY_OK)
+        return ferry_last_status();
+    output_set outputs;
+    const ferry_status status = outputs_poison(&outputs, record, turn);
+    return outputs_finish(&outputs, record, turn,
+                          status == FERRY_OK ? run_between_probes(record, turn, whole) : status);
 }

@@ -2,9 +2,11 @@
  * one. Only waits and events count, never how far the device happens to be, so a finding does not depend on timing.
  *
  * The host has one clock for all its threads, since Ferry cannot see how they order each other. */
+#include "check/order.h"
+
 #include "base/fingerprint.h"
 #include "base/numbers.h"
-#include "check/checker.h"
+#include "check/footprint.h"
 #include "memory/lookup.h"
 #include "stream/progress.h"
 

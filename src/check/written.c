@@ -1,6 +1,8 @@
 /* Finds a download of device memory that no command has written. In doubt, bytes count as written. */
+#include "check/written.h"
+
 #include "base/numbers.h"
-#include "check/checker.h"
+#include "check/footprint.h"
 #include "memory/lookup.h"
 
 #include <stdlib.h>
@@ -19,10 +21,13 @@ typedef struct {
 struct written_bytes {
     size_t count;
     stretch stretches[MOST_STRETCHES + 1];
+    uint64_t launches_at_birth;
 };
 
 /* Stands for a record that could not be made. */
-static struct written_bytes everything = {1, {{0, SIZE_MAX}}};
+static struct written_bytes everything = {.count = 1, .stretches = {{0, SIZE_MAX}}};
+/* Of kernels that may reach anything: after one, all memory with a real address counts as written. */
+static _Atomic uint64_t launches;
 static os_mutex lock = OS_MUTEX_INIT;
 
 static allocation *device_allocation_of(const command_range *range)
@@ -50,8 +55,10 @@ static void add_stretch(struct written_bytes *written, stretch added)
     memmove(&all[first + 1], &all[end], (written->count - end) * sizeof *all);
     all[first] = added;
     written->count += 1 - (end - first);
-    if (written->count > MOST_STRETCHES)
-        *written = (struct written_bytes){1, {{all[0].start, all[MOST_STRETCHES].end}}};
+    if (written->count > MOST_STRETCHES) {
+        all[0].end = all[MOST_STRETCHES].end;
+        written->count = 1;
+    }
 }
 
 /* How many of the bytes are written, and the first that is not. */
@@ -77,7 +84,9 @@ static size_t unwritten_in_source(const command *copy, size_t *first)
     if (!owner)
         return 0;
     os_lock(&lock);
-    const size_t written = count_written(owner->written, stretch_of(owner, from), first);
+    const bool was_in_reach =
+        owner->device->info.has_real_addresses && owner->written && owner->written->launches_at_birth != launches;
+    const size_t written = count_written(was_in_reach ? &everything : owner->written, stretch_of(owner, from), first);
     os_unlock(&lock);
     return from->reach == RANGE_WITH_GAPS && written > 0 ? 0 : from->bytes - written;
 }
@@ -91,13 +100,27 @@ ferry_status written_vet(const command *record)
     if (unwritten == 0)
         return FERRY_OK;
     return error_set(FERRY_ERR_CHECK,
-                     "the copy downloads %zu bytes that nothing has written, from offset %zu of %s. Fill or write them "
+                     "%s downloads %zu bytes that nothing has written, from offset %zu of %s. Fill or write them "
                      "first, or copy less.",
-                     unwritten, first, allocation_name(device_allocation_of(&record->ranges[1])).words);
+                     name_command(record).words, unwritten, first,
+                     allocation_name(device_allocation_of(&record->ranges[1])).words);
 }
 
-void written_note(const command *record)
+void written_begin(allocation *made)
 {
+    if (!made->device->info.has_real_addresses)
+        return;
+    struct written_bytes *none = calloc(1, sizeof *none);
+    if (none)
+        none->launches_at_birth = launches;
+    os_lock(&lock);
+    made->written = none ? none : &everything;
+    os_unlock(&lock);
+}
+
+void written_note(const command *record, const ferry_device *device)
+{
+    launches += may_reach_anything(record, device);
     size_t first = 0;
     if (record->type->kind == COMMAND_COPY && unwritten_in_source(record, &first) == record->ranges[1].bytes)
         return;

@@ -29,6 +29,24 @@ static ferry_status check_access(const void *handle, image_state *image, const f
     return FERRY_OK;
 }
 
+static ferry_status check_functions(const void *handle, ferry_pixel_type type, const parameter_signature *parameter)
+{
+    const unsigned needed = type >= FERRY_PIXEL_I8   ? PIXELS_SIGNED
+                            : type >= FERRY_PIXEL_U8 ? PIXELS_UNSIGNED
+                                                     : PIXELS_FLOAT;
+    if (parameter->pixel_functions == 0 || (parameter->pixel_functions & needed))
+        return FERRY_OK;
+    const char *verb = parameter->described.write_only ? "write" : "read";
+    static const char *const suffixes[PIXELS_ANY] = {
+        [PIXELS_FLOAT] = "f", [PIXELS_UNSIGNED] = "ui", [PIXELS_SIGNED] = "i"};
+    return error_set(
+        FERRY_ERR_INVALID,
+        "the pixels of %s need %s_image%s, and the kernel's %s_image%s would give garbage. Change the function, "
+        "or the image's .type.",
+        image_name(handle).words, verb, suffixes[needed], verb,
+        suffixes[parameter->pixel_functions & -parameter->pixel_functions]);
+}
+
 static ferry_status refuse_null(const launch_draft *launch, const ferry_parameter *parameter)
 {
     char what[256];
@@ -58,7 +76,9 @@ ferry_status launch_take_image(const launch_draft *launch, const void *handle, c
                          parameter->image_dimensions, image_name(handle).words, image->info.dimensions);
     range->reach = RANGE_UNDECLARED;
     *taken = image->handles;
-    return check_access(handle, image, parameter);
+    const ferry_status status =
+        check_functions(handle, image->info.type, CONTAINER_OF(parameter, const parameter_signature, described));
+    return status == FERRY_OK ? check_access(handle, image, parameter) : status;
 }
 
 static const storage *storage_of(const launch_draft *launch, size_t parameter)

@@ -6,6 +6,7 @@
 #include "launch/grid.h"
 #include "launch/limits.h"
 #include "launch/record.h"
+#include "stream/listener.h"
 #include "stream/streams.h"
 
 static ferry_status refuse_count(const ferry_kernel_info *kernel, size_t count)
@@ -80,7 +81,7 @@ static ferry_status bind_and_submit(const launch_draft *launch, ferry_stream *st
 ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_kernel *kernel, ferry_grid grid,
                                   const ferry_arg *args, size_t count)
 {
-    const ferry_status status = stream_check(site, stream);
+    ferry_status status = stream_check(site, stream);
     if (status != FERRY_OK)
         return status;
     if (check_call(site, stream, kernel, args, count) != FERRY_OK)
@@ -96,5 +97,9 @@ ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_k
         return stream_refuse(site, stream);
     if (grid_is_empty(&grid))
         return stream_status(site, stream);
+    for (listener *each = launch.body.local_bytes > 0 ? kernel->device->listeners : NULL; each; each = each->next) {
+        if (each->type->substitute && (status = each->type->substitute(stream, &launch.record, args)) != FERRY_PENDING)
+            return status;
+    }
     return launch.is_plain ? stream_enqueue(stream, &launch.record) : bind_and_submit(&launch, stream);
 }

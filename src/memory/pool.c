@@ -7,11 +7,13 @@
 #include "driver/image.h"
 #include "memory/block.h"
 #include "os/clock.h"
+#include "stream/listener.h"
 #include "stream/progress.h"
 
 enum {
     GRAIN = 256,
-    LONGEST_SEARCH = 16
+    LONGEST_SEARCH = 16,
+    RESTING_FREES = 16
 };
 
 typedef struct {
@@ -34,8 +36,15 @@ static size_t bin_of(size_t capacity)
     return (size_t)doubling * POOL_BINS_PER_DOUBLING + (capacity >> (doubling - 3)) % POOL_BINS_PER_DOUBLING;
 }
 
+static void report(const pool *blocks, activity_kind kind, const block *moved)
+{
+    if (moved->record && moved->record->phase == ALLOCATION_FREED)
+        listeners_tell(blocks->device, .kind = kind, .address = moved->record->base, .memory = moved->record->kind);
+}
+
 static void remove_pooled(pool *blocks, block *taken)
 {
+    report(blocks, ACTIVITY_UNPOOLED, taken);
     list_remove(&blocks->bins[bin_of(taken->capacity)], &taken->by_size);
     list_remove(&blocks->by_age, &taken->by_age);
     blocks->pooled -= taken->capacity;
@@ -54,6 +63,7 @@ static void put_back(pool *blocks, block *freed, bool was_lent)
     list_append(&blocks->by_age, &freed->by_age);
     blocks->in_use -= freed->capacity;
     blocks->pooled += freed->capacity;
+    report(blocks, ACTIVITY_POOLED, freed);
     os_unlock(&blocks->lock);
 }
 
@@ -67,11 +77,24 @@ void pool_take_back(pool *blocks, block *lent)
     put_back(blocks, lent, true);
 }
 
+/* Check mode catches a stale pointer only until its memory is reused. So while there is room, the latest frees rest. */
+static bool is_resting(const pool *blocks, const block *candidate, size_t capacity)
+{
+    if (!candidate->record || !blocks->device->info.is_checked || !blocks->device->info.has_real_addresses ||
+        blocks->in_use + blocks->pooled + capacity > blocks->budget / 2)
+        return false;
+    const list_link *newer = &candidate->by_age;
+    for (unsigned frees = 0; newer && frees < RESTING_FREES; frees++)
+        newer = newer->next;
+    return !newer;
+}
+
 /* The waste is kept small beside the budget too, so that a program can fill a tight budget exactly. */
 static bool suits(const pool *blocks, block *candidate, request *wanted)
 {
     const size_t most_waste = smaller(wanted->capacity / POOL_BINS_PER_DOUBLING, blocks->budget / 1024);
-    if (candidate->capacity < wanted->capacity || candidate->capacity - wanted->capacity > most_waste)
+    if (candidate->capacity < wanted->capacity || candidate->capacity - wanted->capacity > most_waste ||
+        is_resting(blocks, candidate, wanted->capacity))
         return false;
     if (wanted->shape ? !image_shapes_match(&candidate->shape, wanted->shape) : candidate->shape.dimensions > 0)
         return false;

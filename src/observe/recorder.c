@@ -241,6 +241,8 @@ static void observe_activity(recorder *watcher, const activity *done, double end
 
 static void hear_activity(listener *self, const activity *done)
 {
+    if (done->kind == ACTIVITY_POOLED || done->kind == ACTIVITY_UNPOOLED)
+        return;
     recorder *watcher = (recorder *)self;
     const double now = os_now();
     os_lock(&watcher->lock);

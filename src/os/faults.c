@@ -20,6 +20,7 @@ typedef struct request {
     const fault_client *client;
     const void *address;
     fault_kind kind;
+    bool by_driver;
     atomic_int outcome;
     struct request *next;
 } request;
@@ -31,6 +32,8 @@ static os_mutex lock = OS_MUTEX_INIT;
 static os_thread servers[MAX_SERVERS];
 static unsigned server_count;
 static atomic_uint idle_servers;
+
+static _Thread_local bool serves_driver;
 
 static void serve_requests(void *unused);
 
@@ -67,15 +70,21 @@ static void serve_requests(void *unused)
     (void)unused;
     for (;;) {
         request *touch = take_request();
+        serves_driver = touch->by_driver;
         const bool served = touch->client->serve(touch->address, touch->kind);
         idle_servers++;
         trap_set(&touch->outcome, served ? REQUEST_SERVED : REQUEST_REFUSED);
     }
 }
 
-static bool have_served(const fault_client *client, const void *address, fault_kind kind)
+bool os_fault_is_by_driver(void)
 {
-    request touch = {.client = client, .address = address, .kind = kind, .next = requests};
+    return serves_driver;
+}
+
+static bool have_served(const fault_client *client, const void *address, fault_kind kind, bool by_driver)
+{
+    request touch = {.client = client, .address = address, .kind = kind, .by_driver = by_driver, .next = requests};
     while (!atomic_compare_exchange_weak(&requests, &touch.next, &touch))
         continue;
     trap_post();
@@ -83,11 +92,11 @@ static bool have_served(const fault_client *client, const void *address, fault_k
     return touch.outcome == REQUEST_SERVED;
 }
 
-bool faults_serve(const void *address, fault_kind kind)
+bool faults_serve(const void *address, fault_kind kind, bool by_driver)
 {
     for (size_t i = 0; i < MAX_FAULT_CLIENTS; i++) {
         const fault_client *client = clients[i];
-        if (client && client->recognises(address) && have_served(client, address, kind))
+        if (client && client->recognises(address) && have_served(client, address, kind, by_driver))
             return true;
     }
     return false;

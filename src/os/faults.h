@@ -25,4 +25,7 @@ enum {
  * recognises go to the handler that was replaced. False if no service thread can be started. */
 bool os_faults_watch(const fault_client *client);
 
+/* For `serve`: whether the thread that faulted is known to be one that a driver started, to run kernels. */
+bool os_fault_is_by_driver(void);
+
 #endif

@@ -11,7 +11,7 @@ bool trap_prepare(void);
 void trap_install(void);
 
 /* For the handler: true if a client has served the touch. */
-bool faults_serve(const void *address, fault_kind kind);
+bool faults_serve(const void *address, fault_kind kind, bool by_driver);
 
 /* A semaphore, which the handler may post. */
 void trap_post(void);

@@ -7,6 +7,7 @@
 #include "program/stored.h"
 #include "signature/conduct.h"
 #include "signature/divergence.h"
+#include "signature/pixels.h"
 #include "signature/rewrite.h"
 #include "signature/spirv_signature.h"
 #include "source/source.h"
@@ -89,6 +90,8 @@ static ferry_status compile_and_describe(compilation *job, built_program *built)
         status = conduct_read(&job->read, &built->signatures);
     if (status == FERRY_OK)
         status = divergence_read(&job->read, &built->signatures);
+    if (status == FERRY_OK)
+        status = pixels_read(&job->read, &built->signatures);
     return status == FERRY_OK ? probes_resolve(job->with, job->code, &job->read, &built->signatures) : status;
 }
 

@@ -54,4 +54,7 @@ ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *gr
  * and no error set, if this kernel's source cannot be rewritten. */
 ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant);
 
+/* For check mode: the kernel as signature/local_guards.h changes it, built on first need. NULL if there is none. */
+ferry_kernel *kernel_with_local_guards(const ferry_kernel *kernel);
+
 #endif

@@ -1,6 +1,7 @@
 library_sources += files(
   'build.c',
   'compiler_macros.c',
+  'guarded.c',
   'kernel.c',
   'offsets.c',
   'pack.c',

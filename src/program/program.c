@@ -34,6 +34,7 @@ disk_cache *programs_cache(const ferry_device *device)
 
 static void destroy(ferry_program *program)
 {
+    ferry_program_release(program->guarded);
     kernels_destroy(program);
     built_free(&program->plain);
     text_free(&program->code);

@@ -26,6 +26,7 @@ static void format_parameter(text *contents, const parameter_signature *paramete
     if (described->kind == FERRY_PARAMETER_IMAGE) {
         record_add_number(contents, described->write_only);
         record_add_number(contents, described->image_dimensions);
+        record_add_number(contents, parameter->pixel_functions);
     }
 }
 
@@ -44,6 +45,7 @@ static void parse_parameter(record_reader *from, parameter_signature *parameter)
     if (described->kind == FERRY_PARAMETER_IMAGE) {
         described->write_only = record_number(from, 1);
         described->image_dimensions = (unsigned)record_number(from, 3);
+        parameter->pixel_functions = (unsigned)record_number(from, PIXELS_ANY);
     }
 
     ferry_parameter number;

@@ -1,5 +1,7 @@
 #include "signature/rewrite.h"
 
+#include "signature/item_writer.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,25 +9,14 @@
 #define OFFSET "ferry_offset_%zu"
 
 typedef struct {
-    const outline *program;
+    item_writer items;
     rewriting wanted;
-    token_writer writer;
-    uint32_t written; /* how many of the expansion's tokens */
 } rewriter;
-
-/* Up to the item, so with the directives before it. */
-static void write_up_to(rewriter *state, uint32_t place)
-{
-    const outline *program = state->program;
-    const size_t end = place < program->end ? program->items[place].token : program->expanded.tokens.count;
-    for (; state->written < end; state->written++)
-        token_writer_put(&state->writer, program->expanded.tokens.tokens[state->written]);
-}
 
 static void leave_out(rewriter *state, uint32_t place)
 {
-    write_up_to(state, place);
-    state->written++;
+    write_up_to(&state->items, place);
+    state->items.written++;
 }
 
 static bool is_bare_kernel(const outline *program, const declaration *function)
@@ -50,7 +41,7 @@ bool rewrite_would_add_fillers(const outline *program)
 /* NULL unless the outline and the compiler agree on the kernel's parameters. */
 static const kernel_signature *signature_for_offsets(const rewriter *state, const declaration *defined)
 {
-    const outline *program = state->program;
+    const outline *program = state->items.program;
     const signature_list *list = state->wanted.with_offsets;
     const kernel_signature *kernel = list ? signatures_find(list, outline_spelling(program, defined->name)) : NULL;
     if (!kernel || signature_buffer_count(kernel) == 0 || outline_parameter(program, defined, kernel->parameter_count))
@@ -66,14 +57,14 @@ static const kernel_signature *signature_for_offsets(const rewriter *state, cons
 
 static void rename_buffers(rewriter *state, const declaration *defined, const kernel_signature *kernel)
 {
-    const outline *program = state->program;
+    const outline *program = state->items.program;
     for (uint32_t place = defined->list; place < program->items[defined->list].partner; place++) {
         const declaration *meant = outline_meaning(program, place);
         for (size_t i = 0; meant->role == DECLARES_PARAMETER && i < kernel->parameter_count; i++) {
             if (parameter_is_buffer(&kernel->parameters[i].described) &&
                 outline_is(program, place, kernel->parameters[i].described.name)) {
                 leave_out(state, place);
-                text_format(state->writer.code, BASE " ", i);
+                text_format(state->items.writer.code, BASE " ", i);
             }
         }
     }
@@ -81,33 +72,21 @@ static void rename_buffers(rewriter *state, const declaration *defined, const ke
 
 static void add_offsets(rewriter *state, uint32_t closing, const kernel_signature *kernel, bool is_declaration)
 {
-    write_up_to(state, closing);
+    write_up_to(&state->items, closing);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         if (parameter_is_buffer(&kernel->parameters[i].described))
-            text_format(state->writer.code, is_declaration ? ", unsigned long " OFFSET " " : ", 0", i);
+            text_format(state->items.writer.code, is_declaration ? ", unsigned long " OFFSET " " : ", 0", i);
     }
-}
-
-/* Some pragmas must open their block, and the others must stay with the loop that follows them. */
-static bool must_precede_declarations(pp_token directive)
-{
-    const char *words = directive.symbol->spelling;
-    return directive.kind == TOKEN_DIRECTIVE && !strstr(words, "unroll") && !strstr(words, "loop") &&
-           !strstr(words, "ivdep");
 }
 
 /* __typeof__ repeats any parameter's type, whatever typedefs, qualifiers or array brackets spelled it. */
 static void declare_buffers(rewriter *state, uint32_t brace, const kernel_signature *kernel)
 {
-    const pp_token *tokens = state->program->expanded.tokens.tokens;
-    write_up_to(state, brace);
-    do
-        token_writer_put(&state->writer, tokens[state->written++]);
-    while (must_precede_declarations(tokens[state->written]));
+    write_into_block(&state->items, brace);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const ferry_parameter *parameter = &kernel->parameters[i].described;
         if (parameter_is_buffer(parameter))
-            text_format(state->writer.code,
+            text_format(state->items.writer.code,
                         "__typeof__(" BASE ") %s = (__typeof__(" BASE "))((%s char *)" BASE " + " OFFSET "); ", i,
                         parameter->name, i, parameter->kind == FERRY_PARAMETER_CONSTANT ? "__constant" : "__global", i,
                         i);
@@ -117,15 +96,15 @@ static void declare_buffers(rewriter *state, uint32_t brace, const kernel_signat
 /* `opening` starts the list of a kernel's declaration or call. Returns false if the kernel stays as it is. */
 static bool rewrite_list(rewriter *state, const declaration *meant, uint32_t opening)
 {
-    const outline *program = state->program;
+    const outline *program = state->items.program;
     const declaration *defined = outline_find_kernel(program, outline_spelling(program, meant->name));
     const uint32_t closing = program->items[opening].partner;
     const bool is_declaration = meant->list == opening;
     if (state->wanted.adds_fillers && is_bare_kernel(program, defined)) {
         if (closing > opening + 1)
             leave_out(state, opening + 1);
-        write_up_to(state, closing);
-        text_add(state->writer.code, is_declaration ? "int " FILLER_PARAMETER : "0");
+        write_up_to(&state->items, closing);
+        text_add(state->items.writer.code, is_declaration ? "int " FILLER_PARAMETER : "0");
         return true;
     }
     const kernel_signature *kernel = defined && closing > opening + 1 ? signature_for_offsets(state, defined) : NULL;
@@ -140,7 +119,7 @@ static bool rewrite_list(rewriter *state, const declaration *meant, uint32_t ope
 
 void rewrite_kernels(const outline *program, rewriting wanted, text *rewritten)
 {
-    rewriter state = {.program = program, .wanted = wanted, .writer.code = rewritten};
+    rewriter state = {.items = {.program = program, .writer.code = rewritten}, .wanted = wanted};
     for (uint32_t place = program->first; place < program->end; place++) {
         const declaration *meant = outline_meaning(program, place);
         if (meant->role != DECLARES_FUNCTION)
@@ -151,7 +130,7 @@ void rewrite_kernels(const outline *program, rewriting wanted, text *rewritten)
         if (outline_is(program, opening, "(") && rewrite_list(&state, meant, opening))
             place = program->items[opening].partner;
     }
-    write_up_to(&state, program->end);
+    write_up_to(&state.items, program->end);
     text_add(rewritten, "\n");
 }
 

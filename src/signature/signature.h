@@ -9,10 +9,19 @@
 /* The parameter that Ferry gives to a kernel without any, where the driver needs one. */
 #define FILLER_PARAMETER "ferry_filler"
 
+/* The built-in functions that read and write one class of pixel types. */
+enum {
+    PIXELS_FLOAT = 1,
+    PIXELS_UNSIGNED = 2,
+    PIXELS_SIGNED = 4,
+    PIXELS_ANY = 7
+};
+
 typedef struct {
     ferry_parameter described;
-    size_t alignment; /* of the value, or of what the pointer points to; 0 if it is not known */
-    char *unresolved; /* the driver's name for the type, until a probe has said what that is */
+    unsigned pixel_functions; /* those that the kernel may use on an image; 0 if none, or if that is not known */
+    size_t alignment;         /* of the value, or of what the pointer points to; 0 if it is not known */
+    char *unresolved;         /* the driver's name for the type, until a probe has said what that is */
 } parameter_signature;
 
 /* What a kernel, with all that it calls, may do. */

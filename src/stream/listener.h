@@ -14,7 +14,9 @@ typedef enum {
     ACTIVITY_PINNING,   /* such chunks were made, within the first copy or migration to need them */
     ACTIVITY_MIGRATION, /* managed memory moved; `site` is where it was allocated */
     ACTIVITY_ALLOCATION,
-    ACTIVITY_FREE
+    ACTIVITY_FREE,
+    ACTIVITY_POOLED, /* freed device memory that has a real address has entered the pool; the next leaves it */
+    ACTIVITY_UNPOOLED
 } activity_kind;
 
 /* What a thread has just done that is no command. */
@@ -36,6 +38,8 @@ typedef struct listener listener;
 /* Every hook is optional. They run on any thread, several at once, and often under a stream's lock: so they must not
  * wait for a stream or take its lock. For one stream, each hook hears of commands in their order. */
 typedef struct {
+    /* Under no lock, for a launch with local memory: may queue another in its place, or else returns FERRY_PENDING. */
+    ferry_status (*substitute)(ferry_stream *stream, const command *launch, const ferry_arg *args);
     /* The command is about to be given this point. To refuse it, set the error and return its status. */
     ferry_status (*vet)(listener *self, const command *record, stream_point point);
     /* No listener refused it. On the submitting thread. */

@@ -150,6 +150,30 @@ TEST(a_write_just_outside_an_allocation_names_the_kernel)
     finish();
 }
 
+TEST(a_write_past_the_end_of_local_memory_names_the_parameter)
+{
+    start();
+    ferry_kernel *reverse =
+        ferry_kernel_get(ferry_build_file(device, TEST_SOURCES "/check/kernels.cl", NULL), "reverse");
+    const ferry_grid block = ferry_blocks(1, 4);
+    int values[] = {0, 1, 2, 3, 4};
+    ferry_launch(stream, reverse, block, ferry_inout(values + 1, 4), ferry_local(7), ferry_local(16), 7);
+    assert_ok(ferry_wait(stream));
+    assert_memory_equal(values, ((int[]){0, 4, 3, 2, 1}), sizeof values);
+
+    ferry_launch_at(FIRST, stream, reverse, block, cells + 1, ferry_local(7), ferry_local(16), 10);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "first.c:1: kernel 'reverse', argument 2 (local char *spare)",
+                 "its 7 bytes of local memory, 2 bytes past the end");
+    ferry_launch(stream, reverse, block, ferry_inout(values, 4), ferry_local(7), ferry_local(4), 0);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "argument 3 (local int *tile)", "its 4 bytes", "0 bytes past");
+
+    /* With no room for guards it runs without. */
+    const size_t all = ferry_device_describe(device)->local_memory_bytes;
+    ferry_launch(stream, reverse, block, ferry_inout(values, 4), ferry_local(all - 256), ferry_local(16), 0);
+    assert_ok(ferry_wait(stream));
+    finish();
+}
+
 TEST(a_download_of_what_nothing_wrote_is_refused)
 {
     start();
@@ -298,6 +322,7 @@ int main(void)
         cmocka_unit_test(readers_halves_and_columns_are_not_accused),
         cmocka_unit_test(a_race_between_two_devices_is_found),
         cmocka_unit_test(a_write_just_outside_an_allocation_names_the_kernel),
+        cmocka_unit_test(a_write_past_the_end_of_local_memory_names_the_parameter),
         cmocka_unit_test(a_download_of_what_nothing_wrote_is_refused),
         cmocka_unit_test(a_write_to_a_ferry_in_range_is_found_and_ferry_out_starts_poisoned),
         cmocka_unit_test(host_memory_that_changes_before_a_wait_is_found),

@@ -72,6 +72,38 @@ TEST(dimensions_access_and_aliases_are_checked)
     ferry_free(memory);
 }
 
+static const char pixel_kernels[] =
+    "#define FETCH(image) read_imagef(image, (int2)0)\n"
+    "float4 fetch(int2 unused, read_only image2d_t from) { return FETCH(from); }\n"
+    "kernel void by_helper(global float4 *out, read_only image2d_t src) { *out = fetch((int2)(1, 2), src); }\n"
+    "kernel void by_choice(global float4 *out, read_only image2d_t src)\n"
+    "{ *out = out->x > 0 ? FETCH(src) : convert_float4(read_imageui(src, (int2)0)); }\n"
+    "kernel void by_size(global float4 *out, read_only image2d_t src) { *out = get_image_width(src); }\n"
+    "kernel void by_sign(global float4 *out, write_only image2d_t dst) { write_imagei(dst, (int2)0, (int4)1); }\n";
+
+TEST(functions_of_another_pixel_type_are_refused_also_from_the_cache)
+{
+    ferry_image *words = ferry_image_create(device, WORDS, SQUARE);
+    ferry_image *floats = ferry_image_create(device, FLOATS, SQUARE);
+    float *out = ferry_alloc(device, FERRY_MEM_DEVICE, 4 * sizeof *out);
+    for (int build = 0; build < 2; build++) {
+        ferry_program *program = ferry_build_text(device, pixel_kernels, NULL);
+        const ferry_grid one = ferry_exactly(1);
+        assert_invalid(ferry_launch(stream, ferry_kernel_get(program, "by_helper"), one, out, words), "argument 2",
+                       "U8 image", "need read_imageui", "kernel's read_imagef");
+        assert_invalid(ferry_launch(stream, ferry_kernel_get(program, "by_sign"), one, out, words),
+                       "need write_imageui", "kernel's write_imagei ");
+        assert_ok(ferry_launch(stream, ferry_kernel_get(program, "by_helper"), one, out, floats));
+        assert_ok(ferry_launch(stream, ferry_kernel_get(program, "by_choice"), one, out, words));
+        assert_ok(ferry_launch(stream, ferry_kernel_get(program, "by_size"), one, out, words));
+        assert_ok(ferry_wait(stream));
+        ferry_program_release(program);
+    }
+    ferry_free(out);
+    ferry_image_free(words);
+    ferry_image_free(floats);
+}
+
 TEST(an_image_that_is_absent_freed_or_another_devices_is_refused)
 {
     ferry_device *other = ferry_open(NULL);
@@ -134,6 +166,7 @@ int main(void)
         cmocka_unit_test(signatures_tell_images_and_samplers_also_from_the_cache),
         cmocka_unit_test(the_wrong_kind_of_argument_is_refused),
         cmocka_unit_test(dimensions_access_and_aliases_are_checked),
+        cmocka_unit_test(functions_of_another_pixel_type_are_refused_also_from_the_cache),
         cmocka_unit_test(an_image_that_is_absent_freed_or_another_devices_is_refused),
         cmocka_unit_test(interior_pointers_work_beside_images_and_other_types_are_refused),
     };

@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 typedef struct {
     struct sigaction action;
@@ -12,5 +13,8 @@ typedef struct {
 
 /* From a signal handler: does what the system would have done had `next` still been installed. */
 void handler_pass_on(replaced_handler *next, int number, siginfo_t *info, void *context);
+
+/* signals.c: whether a handler's context is that of a thread which a driver started. */
+bool handler_interrupted_driver(const void *context);
 
 #endif

@@ -42,11 +42,16 @@ static void mark_new_threads(void)
     pthread_sigmask(SIG_SETMASK, &marked, NULL);
 }
 
-static void handle_division(int number, siginfo_t *info, void *context)
+bool handler_interrupted_driver(const void *context)
 {
     const sigset_t *mask = &((const ucontext_t *)context)->uc_sigmask;
-    const bool in_driver = sigismember(mask, BLOCKED_IN_DRIVER) == 1 && sigismember(mask, OPEN_IN_DRIVER) == 0;
-    const bool by_kernel = in_driver && (info->si_code == FPE_INTDIV || info->si_code == FPE_INTOVF);
+    return sigismember(mask, BLOCKED_IN_DRIVER) == 1 && sigismember(mask, OPEN_IN_DRIVER) == 0;
+}
+
+static void handle_division(int number, siginfo_t *info, void *context)
+{
+    const bool by_kernel =
+        handler_interrupted_driver(context) && (info->si_code == FPE_INTDIV || info->si_code == FPE_INTOVF);
     handler_pass_on(by_kernel ? &drivers_division : &programs_division, number, info, context);
 }
 

@@ -43,7 +43,8 @@ static void handle_fault(size_t slot, int number, siginfo_t *info, void *context
 {
     const int interrupted_errno = errno;
     const bool is_a_touch = info->si_code > 0 && info->si_code != SI_USER && !os_is_forked_child();
-    const bool served = is_a_touch && faults_serve(info->si_addr, kind_of(context));
+    const bool served =
+        is_a_touch && faults_serve(info->si_addr, kind_of(context), handler_interrupted_driver(context));
     errno = interrupted_errno;
     if (!served)
         handler_pass_on(&replaced[slot], number, info, context);

@@ -21,7 +21,8 @@ static LONG WINAPI handle_exception(EXCEPTION_POINTERS *exception)
     const DWORD interrupted_error = GetLastError();
     const int interrupted_errno = errno;
     const fault_kind kind = record->ExceptionInformation[0] == EXCEPTION_WRITE_FAULT ? FAULT_WRITE : FAULT_READ;
-    const bool served = !process_is_being_torn_down() && faults_serve((void *)record->ExceptionInformation[1], kind);
+    const bool served =
+        !process_is_being_torn_down() && faults_serve((void *)record->ExceptionInformation[1], kind, false);
     errno = interrupted_errno;
     SetLastError(interrupted_error);
     return served ? EXCEPTION_CONTINUE_EXECUTION : EXCEPTION_CONTINUE_SEARCH;

@@ -1,0 +1,52 @@
+#include "check/local.h"
+
+#include "check/arguments.h"
+#include "signature/local_guards.h"
+
+#include <ferry/memory.h>
+
+/* The least that OpenCL promises. */
+#define ARGUMENT_BYTES 1024
+
+static bool has_room(const launch_body *launch, const ferry_kernel *twin)
+{
+    const size_t count = launch->kernel->info.parameter_count;
+    const size_t added = twin->info.parameter_count - count;
+    size_t argument_bytes = twin->info.parameter_count * sizeof(uint64_t);
+    for (size_t i = 0; i < count; i++)
+        argument_bytes += launch->bindings[i].kind == BINDING_VALUE ? launch->bindings[i].bytes : 0;
+    const size_t local_bytes = launch->local_bytes + twin->info.local_memory_bytes + (added - 1) * LOCAL_GUARD_BYTES;
+    const size_t *block = launch->grid.block;
+    /* Only a twin that takes more registers can fail a block that its original passed. */
+    const bool takes_block = twin->info.max_block_threads >= launch->kernel->info.max_block_threads ||
+                             block[0] * block[1] * block[2] <= twin->info.max_block_threads;
+    return takes_block && twin->info.parameter_count <= FERRY_MAX_ARGUMENTS && argument_bytes <= ARGUMENT_BYTES &&
+           local_bytes <= twin->device->info.local_memory_bytes;
+}
+
+ferry_status local_launch_guarded(ferry_stream *stream, const command *launch, const ferry_arg *args)
+{
+    const launch_body *body = launch_of(launch);
+    if (origin_now().kind != ORIGIN_USER || local_guards_are_in(body->kernel->signature))
+        return FERRY_PENDING;
+    ferry_kernel *twin = kernel_with_local_guards(body->kernel);
+    if (!twin || !has_room(body, twin))
+        return FERRY_PENDING;
+
+    const size_t count = body->kernel->info.parameter_count;
+    ferry_arg longer[FERRY_MAX_ARGUMENTS];
+    size_t next = count;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_local = body->bindings[i].kind == BINDING_LOCAL;
+        longer[i] = is_local ? ferry_local(body->bindings[i].bytes + LOCAL_GUARD_BYTES) : args[i];
+        if (is_local)
+            longer[next++] = ferry_arg_unsigned(body->bindings[i].bytes);
+    }
+    uint32_t *overruns = ferry_scratch_at(launch->site, stream, count * sizeof *overruns);
+    if (!overruns)
+        return ferry_last_status();
+    longer[next++] = ferry_arg_of(overruns);
+    const ferry_status status = ferry_launch_args_at(launch->site, stream, twin, body->grid, longer, next);
+    ferry_free_at(launch->site, overruns);
+    return status;
+}

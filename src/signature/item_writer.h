@@ -1,0 +1,40 @@
+/* Writes an outline's program out again, stopping at the items where a rewriter has something to change. */
+#ifndef FERRY_SIGNATURE_ITEM_WRITER_H
+#define FERRY_SIGNATURE_ITEM_WRITER_H
+
+#include "signature/outline.h"
+
+typedef struct {
+    const outline *program;
+    token_writer writer;
+    uint32_t written; /* how many of the expansion's tokens */
+} item_writer;
+
+/* Up to the item, so with the directives before it. */
+static inline void write_up_to(item_writer *state, uint32_t place)
+{
+    const outline *program = state->program;
+    const size_t end = place < program->end ? program->items[place].token : program->expanded.tokens.count;
+    for (; state->written < end; state->written++)
+        token_writer_put(&state->writer, program->expanded.tokens.tokens[state->written]);
+}
+
+/* Some pragmas must open their block, and the others must stay with the loop that follows them. */
+static inline bool must_precede_declarations(pp_token directive)
+{
+    const char *words = directive.symbol->spelling;
+    return directive.kind == TOKEN_DIRECTIVE && !strstr(words, "unroll") && !strstr(words, "loop") &&
+           !strstr(words, "ivdep");
+}
+
+/* Up to where the block that this brace opens may have its first declaration. */
+static inline void write_into_block(item_writer *state, uint32_t brace)
+{
+    const pp_token *tokens = state->program->expanded.tokens.tokens;
+    write_up_to(state, brace);
+    do
+        token_writer_put(&state->writer, tokens[state->written++]);
+    while (must_precede_declarations(tokens[state->written]));
+}
+
+#endif
