@@ -285,8 +285,10 @@ TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ledger *book, uint pass, uint
     local tile shared;
     local notes noted;
     const route way = route_of((KEY)book->varying, pass, HOME, SPARE);
-    if (way.copies && portion == 0)
-        copy_tiles(way, (POSITION)get_group_id(0) * TILE, n, (POSITION)get_num_groups(0) * TILE);
+    const POSITION start = (POSITION)portion * portion_tiles * TILE;
+    if (way.copies)
+        copy_tiles(way, start + (POSITION)get_group_id(0) * TILE, min(n, start + (POSITION)portion_tiles * TILE),
+                   (POSITION)get_num_groups(0) * TILE);
     if (!way.sorts)
         return;
 
@@ -299,7 +301,7 @@ TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ledger *book, uint pass, uint
         .first_ticket = launches_before * (portion_tiles + (uint)get_num_groups(0)),
         .next_digit_starts = book->digit_starts[(portion + 1) % 2],
         .keys = way.from.keys,
-        .start = (POSITION)portion * portion_tiles * TILE,
+        .start = start,
         .n = n,
         .count = portion_tiles,
         .flip = flip,

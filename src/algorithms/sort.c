@@ -244,7 +244,11 @@ static void sort_in_sweeps(sorter *sort)
 {
     job *work = &sort->work;
     const size_t tiles = divide_up(sort->n, sort->tile);
-    const size_t most_tiles = smaller(divide_up(sort->tuning[PORTION], sort->tile), affordable_rows(sort));
+    /* On an emulated GPU, blocks would keep counting for each other, in loops that Mesa 22 cuts short. So one block
+     * sorts, a few tiles at a time. */
+    const bool goes_singly = work->info->emulates_gpu;
+    const size_t most_tiles =
+        smaller(divide_up(sort->tuning[PORTION], sort->tile), goes_singly ? 16 : affordable_rows(sort));
     const size_t portions = divide_up(tiles, most_tiles);
     const size_t portion_tiles = divide_up(tiles, portions);
 
@@ -252,7 +256,7 @@ static void sort_in_sweeps(sorter *sort)
     void *ledger = take_ledger(sort, LEDGER_BYTES + portion_tiles * DIGITS * sizeof(uint32_t), 0);
     job_launch(work, sort->program, "sort_count", ferry_blocks(block_count(sort, tiles), TILE_THREADS),
                SORT_ARGUMENTS(sort), ledger);
-    const ferry_grid grid = ferry_blocks(block_count(sort, portion_tiles), TILE_THREADS);
+    const ferry_grid grid = ferry_blocks(goes_singly ? 1 : block_count(sort, portion_tiles), TILE_THREADS);
     for (size_t pass = 0; pass < pass_count(sort); pass++) {
         for (size_t portion = 0; portion < portions; portion++)
             job_launch(work, sort->program, "sort_pass", grid, SORT_ARGUMENTS(sort), ledger, pass, portion, portions,
