@@ -98,6 +98,7 @@ typedef struct {
     double bytes_each;
     void (*in_peer)(void *peer);
     double beside_cub, beside_boost, beside_c, beside_copy; /* targets at the full size; the middle two on a CPU */
+    double portable_beside_cub;
 } algorithm;
 
 typedef struct {
@@ -186,7 +187,8 @@ static void compare_with_peers(const algorithm *work)
     for (size_t i = 1; i < baselines_end; i++)
         report(work, "", seconds[0], sides[i].name, seconds[i], target_beside(work, sides[i].name));
     if (!is_cpu)
-        report(work, ", portable", seconds[baselines_end], sides[1].name, seconds[1], 0);
+        report(work, ", portable", seconds[baselines_end], sides[1].name, seconds[1],
+               n == most && strcmp(sides[1].name, "CUB") == 0 ? work->portable_beside_cub : 0);
 }
 
 /* The baseline is the time in which a copy moves as many bytes. */
@@ -394,7 +396,8 @@ int main(int argc, char **argv)
 
     static const algorithm algorithms[] = {
         {"sum", sum_in_c, sum_in_ferry, 4, sum_in_peer, .beside_cub = 0.95, .beside_boost = 1.2},
-        {"scan", scan_in_c, scan_in_ferry, 8, scan_in_peer, .beside_cub = 0.9, .beside_boost = 1.2},
+        {"scan", scan_in_c, scan_in_ferry, 8, scan_in_peer, .beside_cub = 0.9, .beside_boost = 1.2,
+         .portable_beside_cub = 0.9},
         {"select", select_in_c, select_in_ferry, 6, select_in_peer, .beside_cub = 0.85, .beside_c = 1},
         {"map", map_in_c, map_in_ferry, 8, map_in_peer, .beside_boost = 1},
     };

@@ -259,6 +259,8 @@ static void measure_resident(const sort_case *test)
         report(name, data.count, seconds[FERRY], all[CUB].side.name, seconds[CUB], test->has_targets ? 0.8 : 0);
     report(name, data.count, seconds[FERRY], all[BOOST].side.name, seconds[BOOST], test->has_targets && is_cpu ? 8 : 1);
     snprintf(name, sizeof name, "sort 2^%u %s, portable", log2_count, test->name);
+    if (!is_cpu && all[CUB].side.name)
+        report(name, data.count, seconds[PORTABLE], all[CUB].side.name, seconds[CUB], test->has_targets ? 0.75 : 0);
     if (!is_cpu)
         report(name, data.count, seconds[PORTABLE], all[BOOST].side.name, seconds[BOOST], 1);
     free_data(&data);
