@@ -50,9 +50,11 @@ typedef struct {
 
 /* arguments.c: checks each argument against its parameter, and fills in the ranges, bindings and values. */
 ferry_status launch_take_arguments(launch_draft *launch, const ferry_arg *args);
-/* Puts the kernel's name and a parameter's in front of this thread's error. */
+/* Puts the kernel's name and a parameter's in front of this thread's error; for the library's, the user's call. */
 static inline ferry_status launch_blame(const ferry_kernel *kernel, size_t parameter)
 {
+    if (origin_now().kind == ORIGIN_STEP)
+        return error_prefix("%s: ", origin_now().call);
     return error_prefix("kernel '%s', argument %zu (%s): ", kernel->info.name, parameter + 1,
                         kernel->info.parameters[parameter]->declaration);
 }

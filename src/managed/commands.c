@@ -109,19 +109,21 @@ static ferry_status check_fit(preparation *work)
     if (needed <= usage.available && largest <= device->info.largest_allocation)
         return FERRY_OK;
 
-    static const char remedy[] =
-        "Declare smaller ranges with ferry_in, ferry_out or ferry_inout, and launch once for each.";
+    const bool is_library = origin_now().kind == ORIGIN_STEP;
+    const char *subject = is_library ? origin_now().call : "the launch";
+    const char *remedy =
+        is_library ? "Call it on smaller parts."
+                   : "Declare smaller ranges with ferry_in, ferry_out or ferry_inout, and launch once for each.";
     if (needed <= usage.available)
-        return error_set(
-            FERRY_ERR_OUT_OF_MEMORY,
-            "the launch needs %s of one managed allocation at once, and a buffer on %s holds at most %s. %s",
-            byte_count(largest).words, device->info.name, byte_count(device->info.largest_allocation).words, remedy);
-    return error_set(
-        FERRY_ERR_OUT_OF_MEMORY,
-        "the launch needs %s (%zu bytes) of managed memory on the device at once, in whole blocks, and %s of "
-        "the budget of %s (%zu bytes) is available. %s",
-        byte_count(needed).words, needed, byte_count(usage.available).words, byte_count(usage.budget).words,
-        usage.budget, remedy);
+        return error_set(FERRY_ERR_OUT_OF_MEMORY,
+                         "%s needs %s of one managed allocation at once, and a buffer on %s holds at most %s. %s",
+                         subject, byte_count(largest).words, device->info.name,
+                         byte_count(device->info.largest_allocation).words, remedy);
+    return error_set(FERRY_ERR_OUT_OF_MEMORY,
+                     "%s needs %s (%zu bytes) of managed memory on the device at once, in whole blocks, and %s of "
+                     "the budget of %s (%zu bytes) is available. %s",
+                     subject, byte_count(needed).words, needed, byte_count(usage.available).words,
+                     byte_count(usage.budget).words, usage.budget, remedy);
 }
 
 static ferry_status claim_room(preparation *work)

@@ -46,6 +46,21 @@ TEST(the_cause_of_a_null_stays_while_the_same_null_is_passed)
     assert_int_equal(ferry_wait(NULL), FERRY_ERR_INVALID);
 }
 
+TEST(a_refusal_inside_the_library_names_the_users_call)
+{
+    static uint32_t table[100];
+    ferry_device *small = ferry_open_with(.discrete = true, .memory_limit = 1 << 20);
+    ferry_stream *on = ferry_default_stream(small);
+    assert_ok(ferry_mirror(small, .host = table, .bytes = sizeof table, .read_only = true));
+    assert_refused(on, ferry_prefix_sum(on, FERRY_U32, table, table, 100), FERRY_ERR_INVALID,
+                   "ferry_prefix_sum: ", "read-only");
+    uint32_t *large = ferry_alloc(small, FERRY_MEM_MANAGED, 4 << 20);
+    if (large && !ferry_device_describe(small)->has_real_addresses)
+        assert_refused(on, ferry_prefix_sum(on, FERRY_U32, large, large, 1 << 20), FERRY_ERR_OUT_OF_MEMORY,
+                       "ferry_prefix_sum needs", "smaller parts");
+    assert_ok(ferry_close(small));
+}
+
 TEST(an_error_may_quote_the_one_before_it)
 {
     ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_USER, "100%% %s", "%s%n");
@@ -106,6 +121,7 @@ int main(void)
         cmocka_unit_test(null_handles_keep_the_first_cause_and_do_not_pile_up),
         cmocka_unit_test(a_failure_that_a_wait_has_returned_is_not_blamed_for_a_null),
         cmocka_unit_test(the_cause_of_a_null_stays_while_the_same_null_is_passed),
+        cmocka_unit_test(a_refusal_inside_the_library_names_the_users_call),
         cmocka_unit_test(an_error_may_quote_the_one_before_it),
         cmocka_unit_test(each_thread_has_its_own_error),
         cmocka_unit_test(options_of_an_earlier_release_get_defaults),
