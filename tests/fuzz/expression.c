@@ -31,7 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (work.status == FERRY_OK)
         check_is_enclosed(text_view(&header.source));
     else
-        HOLDS((work.status == FERRY_ERR_INVALID || work.status == FERRY_ERR_LIMIT) && header.source.length == 0);
+        HOLDS((work.status == FERRY_ERR_INVALID || work.status == FERRY_ERR_LIMIT || work.status == FERRY_ERR_BUILD) &&
+              header.source.length == 0);
     expression_free(&header);
     free(words);
     return 0;

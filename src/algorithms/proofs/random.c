@@ -38,8 +38,10 @@ static double fraction_at(size_t index, size_t bytes)
 static double logarithm_of_fraction(double x)
 {
     double halvings = 0;
-    for (; x < 0.5; x *= 2)
+    while (x < 0.5) {
+        x *= 2;
         halvings++;
+    }
     const double ratio = (x - 1) / (x + 1);
     double sum = 0;
     for (int term = 15; term > 0; term -= 2)
