@@ -43,8 +43,9 @@ static program_entry *find(program_entry *entry, const program_recipe *wanted, u
 
 static const char *keep(char **room, const char *words)
 {
-    const char *kept = *room;
-    *room = stpcpy(*room, words) + 1;
+    const size_t bytes = strlen(words) + 1;
+    const char *kept = memcpy(*room, words, bytes);
+    *room += bytes;
     return kept;
 }
 
