@@ -4,6 +4,9 @@
  * of memory, at any offset that is aligned for their elements. Host arrays are shipped, and must stay alive until the
  * stream has passed the call. A refused call changes nothing and fails the stream.
  *
+ * A kernel's first use with a driver also tests it on a known input. If the driver has miscompiled it, the call takes
+ * another family, or fails with FERRY_ERR_UNSUPPORTED.
+ *
  * A pointer must fit the type that the call names: `T *` fits T and the other signedness, and a pointer to void, to a
  * char type or to a struct fits everything. C++ checks every pointer. C checks all but those that are options, such as
  * `.in = x`, whose type it does not show to a macro: write `.type = ferry_type_of(x)` there.

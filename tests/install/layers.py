@@ -50,7 +50,7 @@ def test_a_call_of_a_public_function_may_only_point_down():
 
 def test_a_library_on_the_public_api_takes_only_self_contained_headers():
     assert not is_refused("algorithms/a.c", "base/text.h")
-    assert is_refused("algorithms/a.c", "base/error.h")
+    assert is_refused("cost/a.c", "base/error.h")
     assert is_refused("algorithms/a.c", "memory/pool.h")
     assert is_refused("algorithms/a.c", "cost/model.h")
 
