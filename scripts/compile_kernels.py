@@ -71,9 +71,10 @@ def number(name: str, metadata: str, otherwise: int | None = None) -> int:
 
 
 def clang(program: Program, *options: str) -> str:
-    """The assembly. OpenCL's default standard is 1.2, and NVIDIA's own options mean nothing to Clang."""
+    """The assembly. A driver would give the standard and its version, and NVIDIA's options mean nothing to Clang."""
     own = [option for option in program.options if not option.startswith("-cl-nv-")]
-    return run(["clang-19", "-x", "cl", "-cl-std=CL1.2", "-w", "-S", "-o", "-", *options, *own, program.source])
+    as_driver = ["-x", "cl", "-cl-std=CL1.2", "-D__OPENCL_VERSION__=200", "-w"]
+    return run(["clang-19", *as_driver, "-S", "-o", "-", *options, *own, program.source])
 
 
 def compile_for_amd(processor: str, runtimes: Path, program: Program) -> list[Usage]:
