@@ -23,8 +23,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 HEADER_USES = sorted((ROOT / "tests/compilers/headers").glob("*.cl"))
-# These are never built for a GPU, or are not included but appended to users' programs.
-NOT_FOR_GPUS = re.compile(r".*_cpu\.\w+|lanes\.h|square\.h|probe\.cl")
+# These are never built for a GPU, or are added to users' programs.
+NOT_FOR_GPUS = re.compile(r".*_cpu\.\w+|lanes\.h|square\.h|probe\.cl|local_guards\.h")
 
 
 @dataclass
@@ -166,8 +166,10 @@ def never_compiled(programs: list[Program]) -> Iterator[str]:
     reached: set[Path] = set()
     waiting = [Path(program.source) for program in programs] + HEADER_USES
     while waiting:
-        for name in re.findall(r"#\s*include <ferry/(.+?)>", waiting.pop().read_text()):
-            if (path := ROOT / "cl" / name) not in reached:
+        file = waiting.pop()
+        for embedded, beside in re.findall(r'#\s*include (?:<ferry/(.+?)>|"(.+?)")', file.read_text()):
+            path = ROOT / "cl" / embedded if embedded else file.parent / beside
+            if path.exists() and path not in reached:
                 reached.add(path)
                 waiting.append(path)
     for path in sorted((ROOT / "cl").rglob("*")):
