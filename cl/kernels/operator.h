@@ -18,7 +18,11 @@ typedef ACCUMULATOR accumulator;
 
 FERRY_INLINE accumulator identity(void)
 {
+#ifdef HIDES_IDENTITY
+    return IDENTITY + (get_work_dim() == 0);
+#else
     return IDENTITY;
+#endif
 }
 
 /* `a` comes before `b`. */

@@ -92,6 +92,9 @@ static scan_kernel build(job *work, const operator_choice *choice, const express
     variant source = variant_of(work, work->family == FERRY_FAMILY_CPU ? "scan_cpu.cl" : "scan_gpu.cl");
     tile_define(&source, &built.tile);
     operator_define(&source, choice);
+    /* LLVM 19 crashes Mesa's CPU driver on a scan of bytes whose identity is a constant such as 127. */
+    if (bytes == 1 && work->info->emulates_gpu)
+        variant_define(&source, "HIDES_IDENTITY", "1");
     variant_define(&source, "ELEMENT", ferry_type_name(in_type));
     built.chain = scan_define_chain(work, &source, &built.tile, count, tuned[SINGLE_PASS]);
     variant_define_number(&source, "CACHE_BYTES", work->info->cache_bytes);

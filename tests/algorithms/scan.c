@@ -185,6 +185,20 @@ TEST(a_running_maximum_skips_nans)
     free(expected);
 }
 
+TEST(a_running_minimum_of_bytes_starts_from_the_highest)
+{
+    enum {
+        COUNT = 70001
+    };
+    static int8_t in[COUNT], out[COUNT], expected[COUNT + 1] = {INT8_MAX};
+    for (int i = 0; i < COUNT; i++) {
+        in[i] = (int8_t)(120 - i / 300 + i % 7);
+        expected[i + 1] = (int8_t)(in[i] < expected[i] ? in[i] : expected[i]);
+    }
+    assert_ok(ferry_scan(stream, .out = out, .type = FERRY_I8, .in = in, .count = COUNT, .op = FERRY_OP_MIN));
+    assert_elements(out, expected, FERRY_I8, COUNT);
+}
+
 TEST(mistakes_are_refused_and_change_nothing)
 {
     int32_t data[4] = {1, 2, 3, 4};
@@ -229,6 +243,7 @@ int main(void)
         cmocka_unit_test(a_float_prefix_sum_is_accurate_and_has_the_same_bits_on_every_run),
         cmocka_unit_test(narrow_flags_become_wide_offsets),
         cmocka_unit_test(a_running_maximum_skips_nans),
+        cmocka_unit_test(a_running_minimum_of_bytes_starts_from_the_highest),
         cmocka_unit_test(mistakes_are_refused_and_change_nothing),
         cmocka_unit_test(the_length_passes_32_bits),
     };
