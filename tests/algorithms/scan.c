@@ -190,7 +190,9 @@ TEST(a_running_minimum_of_bytes_starts_from_the_highest)
     enum {
         COUNT = 70001
     };
-    static int8_t in[COUNT], out[COUNT], expected[COUNT + 1] = {INT8_MAX};
+    static int8_t in[COUNT];
+    static int8_t out[COUNT];
+    static int8_t expected[COUNT + 1] = {INT8_MAX};
     for (int i = 0; i < COUNT; i++) {
         in[i] = (int8_t)(120 - i / 300 + i % 7);
         expected[i + 1] = (int8_t)(in[i] < expected[i] ? in[i] : expected[i]);
