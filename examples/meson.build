@@ -10,6 +10,7 @@ example_programs = [
   'mirror',
   'nbody',
   'oversubscribed',
+  'pointers',
   'profiled',
   'resident',
   'saxpy',

@@ -13,9 +13,10 @@
 typedef struct ferry_image ferry_image;
 
 /* A range of `count` elements (bytes, for a `void *`) that the kernel reads, writes, or both. Ordinary and pinned host
- * memory is shipped for that launch, and must stay alive until the stream has passed it. For memory that kernels can
- * reach, the range says which part they touch. What the kernel leaves unwritten of a ferry_out range, and what it
- * writes of a ferry_in range, is unspecified afterwards. */
+ * memory is shipped for that launch, and must stay alive until the stream has passed it; a small input is
+ * taken at the call, as by ferry_copy. What the kernel writes to a ferry_in range never reaches that memory. For memory
+ * that kernels can reach, the range says which part they touch, and how. What the kernel leaves unwritten of a
+ * ferry_out range is unspecified afterwards. */
 #define ferry_in(pointer, count) FERRY_RANGE_(FERRY_ARG_IN, pointer, count)
 #define ferry_out(pointer, count) FERRY_RANGE_(FERRY_ARG_OUT, pointer, count)
 #define ferry_inout(pointer, count) FERRY_RANGE_(FERRY_ARG_INOUT, pointer, count)

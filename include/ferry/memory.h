@@ -2,7 +2,8 @@
  *
  * Every allocation has an address range of its own, so pointer arithmetic works, and a copy finds its direction and
  * checks its bounds from the pointers alone. A device pointer only stands for the memory: the host faults if it
- * touches one, and one stored in device memory means nothing to a kernel. */
+ * touches one, and one stored in device memory means nothing to a kernel, unless the device was opened with
+ * `real_addresses`. */
 #ifndef FERRY_MEMORY_H
 #define FERRY_MEMORY_H
 
@@ -45,7 +46,8 @@ FERRY_API void *ferry_alloc_with_at(ferry_site site, ferry_device *device, const
 FERRY_API void *ferry_scratch_at(ferry_site site, ferry_stream *stream, size_t bytes);
 #define ferry_scratch(...) ferry_scratch_at(FERRY_HERE, __VA_ARGS__)
 
-/* Frees in stream order and returns at once: work that is already queued, on any stream, keeps the memory. */
+/* Frees in stream order and returns at once: work that is already queued, on any stream, keeps the memory.
+ * That includes host functions. */
 FERRY_API ferry_status ferry_free_at(ferry_site site, void *pointer);
 #define ferry_free(pointer) ferry_free_at(FERRY_HERE, pointer)
 
@@ -85,7 +87,9 @@ FERRY_API ferry_status ferry_memory_describe_at(ferry_site site, ferry_device *d
     ferry_memory_describe_at(FERRY_HERE, device, usage, sizeof(ferry_memory_usage))
 
 /* Queues a copy of `bytes` between any two kinds of memory, on any devices, and returns at once.
- * Host memory must stay alive and unchanged until a wait has shown that the stream passed the copy.
+ * Host memory must stay alive and unchanged until a wait has shown that the stream passed the copy. But an
+ * ordinary source of up to 64 KiB, or on the stack, is taken at the call, unless a queued command or host function that
+ * the stream waits for may still write it.
  * Fails if a range leaves its allocation or the ranges overlap. */
 FERRY_API ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes);
 #define ferry_copy(...) ferry_copy_at(FERRY_HERE, __VA_ARGS__)
