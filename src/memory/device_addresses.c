@@ -140,7 +140,8 @@ static void note_live(arena *source)
 
 static allocation *take_slot(size_class *sizes, size_t slot_bytes)
 {
-    const size_t rest = slot_bytes > GRANULE ? 2 : smaller(1024, smaller(GIB, most_idle_bytes / 16) / slot_bytes);
+    const size_t rest =
+        slot_bytes > GRANULE ? 2 : smaller(1024, smaller(GIB, most_idle_bytes / 16) >> log2_down(slot_bytes));
     const bool has_rested = sizes->resting_count > larger(2, rest);
     if (!has_rested && (!sizes->newest || sizes->newest->slots_used * slot_bytes == sizes->newest->bytes))
         sizes->newest = map_arena(sizes, slot_bytes);
