@@ -133,9 +133,15 @@ static ferry_status give_buffer(binder *plan, const group *all)
     return FERRY_OK;
 }
 
-#define EACH_GROUP(all, plan)                \
-    for (group all = {.end = (plan)->moved}; \
-         all.end < (plan)->moved + (plan)->moved_count && (all = group_at(plan, all.end), true);)
+/* Start from zero. False after the last. */
+static bool next_group(binder *plan, group *all)
+{
+    bound_range *first = all->end ? all->end : plan->moved;
+    if (first == plan->moved + plan->moved_count)
+        return false;
+    *all = group_at(plan, first);
+    return true;
+}
 
 ferry_status binder_plan(binder *plan, ferry_stream *stream, const command *record, const range_needs *needs)
 {
@@ -149,7 +155,7 @@ ferry_status binder_plan(binder *plan, ferry_stream *stream, const command *reco
         plan->scratch[i][0].storage = plan->scratch[i][1].storage = NULL;
         gather(plan, i);
     }
-    EACH_GROUP (all, plan) {
+    for (group all = {0}; next_group(plan, &all);) {
         bool stays = stream_device(stream)->info.uses_host_memory_in_place;
         for (const bound_range *item = all.first; item < all.end && stays; item++)
             stays = can_stay(plan, &all, item->index);
@@ -212,12 +218,12 @@ static ferry_status submit(binder *plan)
     stream_begin(plan->stream);
     if (copies_stand_ins)
         os_lock(stand_in_lock);
-    EACH_GROUP (all, plan) {
+    for (group all = {0}; next_group(plan, &all);) {
         WITH_ORIGIN (ORIGIN_STEP, "the launch")
             upload(plan, &all);
     }
     stream_submit(plan->stream, &plan->bound);
-    EACH_GROUP (all, plan) {
+    for (group all = {0}; next_group(plan, &all);) {
         WITH_ORIGIN (ORIGIN_STEP, "the launch")
             download(plan, &all);
     }
