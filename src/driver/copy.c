@@ -93,7 +93,7 @@ ferry_status enqueue_copy_and_flush(cl_command_queue queue, view to, view from, 
 ferry_status enqueue_copy_to_neighbour(const driver_context *context, cl_command_queue queue, view to, view from,
                                        size_t bytes, cl_event *done)
 {
-    const neighbour_copy enqueue = context->hardware->neighbours.enqueue_copy;
+    neighbour_copy enqueue = context->hardware->neighbours.enqueue_copy;
     return driver_check(enqueue(queue, from.buffer, to.buffer, from.offset, to.offset, bytes, 0, NULL, done),
                         "queue the copy between the two devices");
 }

@@ -1,6 +1,7 @@
 /* A copy's route, chosen when its turn comes from where its two ends are by then. */
 #include "device/await.h"
 #include "driver/copy.h"
+#include "stream/streams.h"
 #include "transfer/bounce.h"
 #include "transfer/copy_record.h"
 #include "transfer/peer.h"
@@ -73,10 +74,10 @@ static ferry_status copy_by_host(const placed_copy *copy, command_turn *turn)
     if ((to.device && error_raise(to.device->lost) != FERRY_OK) ||
         (from.device && error_raise(from.device->lost) != FERRY_OK))
         return ferry_last_status();
-    cl_event *done = copy->mover == turn->device ? &turn->done : NULL;
+    cl_event *done = copy->mover && copy->mover == turn->device ? &turn->done : NULL;
     switch (route_of(copy)) {
     case FERRY_ROUTE_HOST:
-        crew_copy(&turn->device->staging->crew, to.place, from.place, copy->shape, WRITE_THROUGH_CACHE);
+        crew_copy(&stream_device(turn->stream)->staging->crew, to.place, from.place, copy->shape, WRITE_THROUGH_CACHE);
         return FERRY_OK;
     case FERRY_ROUTE_ON_DEVICE:
     case FERRY_ROUTE_DIRECT:
@@ -95,10 +96,11 @@ static ferry_status run_copy(const command *self, command_turn *turn)
     const view from = copy.ends[FROM].place;
     const bool involves_host = !to.buffer || !from.buffer;
     /* A wait tends to follow a copy to or from the host, and its own event is the quickest thing to wait for. */
-    if (copy.mover == turn->device && is_direct(&copy))
+    const bool is_own = copy.mover && copy.mover == turn->device;
+    if (is_own && is_direct(&copy))
         return enqueue_copy(turn->queue, to, from, copy.shape, involves_host ? &turn->done : turn_event(turn));
     ferry_status status = FERRY_PENDING;
-    if (copy.mover == turn->device && involves_host)
+    if (is_own && involves_host)
         status = bounce_copy(turn, to, from, copy.shape, self->ranges[FROM].is_taken);
     if (status != FERRY_PENDING || (status = turn_drain(turn)) != FERRY_OK)
         return status;

@@ -16,7 +16,7 @@ typedef struct {
 /* Mapped memory is copied as the host memory that it is. */
 static inline view transfer_view(placement place, pitches pitch)
 {
-    if (place.host)
+    if (place.host || !place.buffer)
         return (view){.host = place.host, .pitch = pitch};
     if (place.buffer->copies_take_parent)
         return (view){.buffer = place.buffer->parent, .offset = place.buffer->origin + place.offset, .pitch = pitch};
