@@ -8,6 +8,7 @@
 #include "os/faults.h"
 #include "stream/listener.h"
 #include "stream/progress.h"
+#include "stream/streams.h"
 
 #define LONGEST_READ_AHEAD (32 * MIB)
 
@@ -202,6 +203,8 @@ ferry_status ferry_bring_to_host_at(ferry_site site, const void *pointer, size_t
         status = bring_to_host(&(touch){.cells = found.cells, .writes = writes});
     } else {
         wait_for_commands(&found.record->storage->resource, writes, false);
+        if (found.record->kind != FERRY_MEM_MIRRORED)
+            wait_for_commands(streams_kernels(found.record->device), writes, false);
         listeners_shared(found.record->device, found.record->base, found.record->bytes, writes);
     }
     return conclude(site, &found, status);

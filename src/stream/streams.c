@@ -191,6 +191,11 @@ bool streams_keep_for_queued_work(storage *freed, bool host_reaches)
     return (set && host_reaches && resource_follow(&freed->resource, &host_functions)) || for_kernels;
 }
 
+resource *streams_kernels(const ferry_device *device)
+{
+    return &device->streams->kernels;
+}
+
 ferry_device *stream_device(const ferry_stream *stream)
 {
     return stream->device;

@@ -32,6 +32,9 @@ ferry_status stream_refuse_own_wait(ferry_site site);
  * and kernels that hold real addresses. Returns whether there is any. Does nothing once the streams are closed. */
 bool streams_keep_for_queued_work(storage *freed, bool host_reaches);
 
+/* On a device with real addresses, all its kernels, since any may reach any memory. Otherwise it has no uses. */
+resource *streams_kernels(const ferry_device *device);
+
 /* Unchecked. */
 ferry_device *stream_device(const ferry_stream *stream);
 

@@ -11,7 +11,8 @@
 /* The queue that reaches a device's buffers: another device's are reached through its service queue. */
 static cl_command_queue queue_for(const ferry_device *device, const command_turn *turn)
 {
-    return turn && device == turn->device ? turn->queue : device->driver.service_queue;
+    cl_command_queue service_queue = device->driver.service_queue;
+    return turn && device == turn->device ? turn->queue : service_queue;
 }
 
 /* A copy, with its ends where they are now. */
@@ -81,7 +82,7 @@ static ferry_status copy_by_host(const placed_copy *copy, command_turn *turn)
         return FERRY_OK;
     case FERRY_ROUTE_ON_DEVICE:
     case FERRY_ROUTE_DIRECT:
-        return device_copy(copy->mover, queue_for(copy->mover, turn), to.place, from.place, copy->shape);
+        return device_copy(copy->mover, (to.device ? to : from).queue, to.place, from.place, copy->shape);
     case FERRY_ROUTE_STAGED:
         return ring_copy(to, from, copy->shape, done);
     default:

@@ -275,7 +275,7 @@ TEST(check_mode_holds_a_call_to_its_ranges)
     assert_error(ferry_wait(s), FERRY_ERR_CHECK, "argument 1:", "of a ferry_in range");
 
     atomic_int calls = 0;
-    int result[10];
+    int result[10] = {0};
     assert_ok(ferry_opencl_call(s, count_calls, &calls, ferry_out(result, 10)));
     assert_ok(ferry_wait(s));
     assert_all(result, 10, -1);

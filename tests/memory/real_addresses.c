@@ -93,6 +93,21 @@ TEST(a_free_allows_for_a_queued_kernel_that_was_not_given_the_pointer)
     assert_ok(ferry_close(real));
 }
 
+TEST(bringing_memory_to_the_host_waits_for_such_a_kernel_too)
+{
+    start(false);
+    node *first = ferry_alloc(real, FERRY_MEM_DEVICE, sizeof *first);
+    node *second = ferry_alloc(real, FERRY_MEM_MANAGED, sizeof *second);
+    int64_t *sum = ferry_alloc(real, FERRY_MEM_DEVICE, sizeof *sum);
+    *second = (node){NULL, 1};
+    ferry_copy(queue, first, &((node){second, 0}), sizeof *first);
+    for (int i = 0; i < 40; i++)
+        ferry_launch(queue, double_and_sum, ferry_exactly(1), sum, (void *)first);
+    assert_ok(ferry_bring_to_host(second, sizeof *second, FERRY_HOST_READS));
+    assert_int_equal(second->value, INT64_C(1) << 40);
+    assert_ok(ferry_close(real));
+}
+
 TEST(bounds_and_frees_are_still_checked)
 {
     start(false);
@@ -111,6 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_follows_a_list_through_every_kind_of_memory),
         cmocka_unit_test(a_free_allows_for_a_queued_kernel_that_was_not_given_the_pointer),
+        cmocka_unit_test(bringing_memory_to_the_host_waits_for_such_a_kernel_too),
         cmocka_unit_test(bounds_and_frees_are_still_checked),
     };
     return RUN_TESTS(tests);
