@@ -24,13 +24,15 @@ static cl_kernel plain_saxpy;
 /* Each launch adds 1 to every y, so y counts them. */
 static struct {
     float *x, *y;
+    size_t skipped; /* of x, which has a spare element */
     cl_mem plain_x, plain_y;
     float launched, plain_launched;
 } counter;
 
 static void launch_checked(void)
 {
-    bench_ok(ferry_launch(stream, saxpy, ferry_blocks(1, THREADS), 1.0f, counter.x, counter.y, THREADS));
+    bench_ok(
+        ferry_launch(stream, saxpy, ferry_blocks(1, THREADS), 1.0f, counter.x + counter.skipped, counter.y, THREADS));
     counter.launched++;
 }
 
@@ -102,9 +104,9 @@ static void compare_loops(const char *name, unsigned launches_each, unsigned rea
 static void start_counting(void)
 {
     const size_t bytes = THREADS * sizeof(float);
-    counter.x = ferry_alloc(device, FERRY_MEM_DEVICE, bytes);
+    counter.x = ferry_alloc(device, FERRY_MEM_DEVICE, bytes + sizeof(float));
     counter.y = ferry_alloc(device, FERRY_MEM_DEVICE, bytes);
-    ferry_fill(stream, counter.x, &(float){1}, sizeof(float), THREADS);
+    ferry_fill(stream, counter.x, &(float){1}, sizeof(float), THREADS + 1);
     bench_ok(ferry_fill(stream, counter.y, &(float){0}, sizeof(float), THREADS));
     counter.plain_x = plain_buffer(&plain, bytes);
     counter.plain_y = plain_buffer(&plain, bytes);
@@ -340,6 +342,9 @@ int main(int argc, char **argv)
     if (bench_wants("launch")) {
         compare_loops("launch, four arguments", LAUNCHES, 1);
         compare_loops("launch, read 4 bytes, wait", 1, READS);
+        counter.skipped = 1;
+        compare_loops("launch with a pointer into an allocation", LAUNCHES, 1);
+        counter.skipped = 0;
     }
     if (bench_wants("growing"))
         measure_growing();
