@@ -1,5 +1,6 @@
 #include "launch/limits.h"
 
+#include "base/numbers.h"
 #include "device/device.h"
 
 typedef struct {
@@ -45,14 +46,20 @@ static ferry_status refuse(const ferry_device *device, size_t amount, const char
                      device->info.name, device->settings.portable_limits ? " under portable limits" : "", remedy);
 }
 
-ferry_status limits_check(const launch_body *launch, size_t local_bytes)
+ferry_status limits_check(const launch_body *launch, size_t local_bytes, size_t value_bytes)
 {
     const ferry_device *device = launch->kernel->device;
     const argument_totals most = limits_of(device);
-    const argument_totals totals = totals_of(launch);
+
     if (local_bytes > device->info.local_memory_bytes)
         return refuse(device, local_bytes, "bytes of local memory", device->info.local_memory_bytes,
                       "Use smaller tiles.");
+    /* Few launches have enough arguments to be worth counting. */
+    const size_t count = launch->kernel->info.parameter_count;
+    if (count <= smaller(most.constant_pointers, smaller(most.written_images, most.samplers)) &&
+        value_bytes + count * 2 * sizeof(cl_ulong) <= most.bytes)
+        return FERRY_OK;
+    const argument_totals totals = totals_of(launch);
     if (totals.bytes > most.bytes)
         return refuse(device, totals.bytes, "bytes of arguments", most.bytes,
                       "Make the largest a pointer to const, which takes the same ferry_value.");

@@ -5,6 +5,6 @@
 #include "launch/record.h"
 
 /* The arguments are bound. `local_bytes` covers them and the kernel's own variables. */
-ferry_status limits_check(const launch_body *launch, size_t local_bytes);
+ferry_status limits_check(const launch_body *launch, size_t local_bytes, size_t value_bytes);
 
 #endif

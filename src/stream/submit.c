@@ -63,15 +63,6 @@ static bool takes_turns(const command_range *range)
     return range->storage && range->storage->resource.one_writer_at_a_time;
 }
 
-static bool any_takes_turns(const command *record)
-{
-    for (size_t i = 0; i < record->range_count; i++) {
-        if (takes_turns(&record->ranges[i]))
-            return true;
-    }
-    return false;
-}
-
 static size_t list_conflicts(const ferry_stream *stream, const command *record, stream_point *conflicts, size_t room)
 {
     size_t count = 0;
@@ -88,8 +79,6 @@ static size_t list_conflicts(const ferry_stream *stream, const command *record, 
 /* Notes the command's uses. If it must follow commands of other streams, `*entry` is made for it, and names them. */
 static bool claim_resources(const command *record, stream_point point, backlog_entry **entry)
 {
-    if (!any_takes_turns(record))
-        return note_uses(record, point);
 
     /* One order for the whole process, or two commands on two buffers could each wait for the other. */
     static os_mutex order = OS_MUTEX_INIT;
@@ -159,12 +148,9 @@ static bool can_issue_now(ferry_stream *stream)
     return stream->issued - stream->completed < stream->driver_depth;
 }
 
-/* A driver that works in the host's memory reads it when the command runs. Any other has had it by the time that `run`
- * returns, so the input needs a copy only to wait in the backlog. */
 static ferry_status issue_now(const command *record, command_turn *turn)
 {
-    if (turn->device->info.uses_host_memory_in_place && inputs_take(record, turn) != FERRY_OK)
-        return ferry_last_status();
+
     turn->after = failure_pending(turn->stream);
     const ferry_status status = turn_run(record, turn);
     if (status != FERRY_PENDING) {
@@ -177,22 +163,36 @@ static ferry_status issue_now(const command *record, command_turn *turn)
 static ferry_status issue_or_queue(ferry_stream *stream, const command *record, uint64_t number)
 {
     placement places[FERRY_MAX_ARGUMENTS];
-    for (size_t i = 0; i < record->range_count; i++)
+    bool any_takes_turns = false;
+    bool any_is_ordinary = false;
+    for (size_t i = 0; i < record->range_count; i++) {
         places[i] = range_place(&record->ranges[i]);
+        any_takes_turns |= takes_turns(&record->ranges[i]);
+        any_is_ordinary |= !record->ranges[i].storage;
+    }
     command_turn turn = {
         .stream = stream, .device = stream->device, .queue = stream->queue, .number = number, .places = places};
-
+    const stream_point point = {stream, number};
     backlog_entry *entry = NULL;
-    ferry_status status =
-        claim_resources(record, (stream_point){stream, number}, &entry) ? FERRY_PENDING : error_out_of_host_memory();
+    const bool claimed = any_takes_turns ? claim_resources(record, point, &entry) : note_uses(record, point);
+    ferry_status status = claimed ? FERRY_PENDING : error_out_of_host_memory();
+
+    /* A driver that works in the host's memory reads it when the command runs. Any other has had it by the time that
+     * `run` returns, so an input needs a copy only to wait in the backlog. */
+    if (claimed && any_is_ordinary && turn.device->info.uses_host_memory_in_place &&
+        inputs_take(record, &turn) != FERRY_OK)
+        status = FERRY_ERR_OUT_OF_MEMORY;
     if (status == FERRY_PENDING && !entry && can_issue_now(stream))
         status = issue_now(record, &turn);
     if (status == FERRY_PENDING && inputs_take(record, &turn) == FERRY_OK)
         status = backlog_append(entry ? entry : backlog_entry_create(record, 0), &turn);
     else
         free(entry);
+
     if (status != FERRY_OK && stream->submitted < number)
         turn_abandon(record, &turn);
+    if (status == FERRY_OK && (any_is_ordinary || record->type->kind == COMMAND_HOST_FUNCTION))
+        inputs_note_writes(record, point);
     return status;
 }
 
@@ -222,10 +222,8 @@ ferry_status stream_submit(ferry_stream *stream, const command *record)
             return failure_refuse(stream, record->site);
     }
 
-    if (issue_or_queue(stream, record, number) == FERRY_OK) {
-        inputs_note_writes(record, (stream_point){stream, number});
+    if (issue_or_queue(stream, record, number) == FERRY_OK)
         return FERRY_OK;
-    }
     if (stream->submitted < number)
         give_up_number(stream, number);
     return failure_refuse(stream, record->site);
