@@ -3,7 +3,8 @@
  * A number is converted to the parameter's type. A fraction, or a value out of range, is refused for an integer.
  *
  * `T *` fits a pointer to T, to T's vectors and to the other signedness; 16-bit integers fit `half`; structs fit by
- * size; a pointer to void or to any char type, on either side, fits everything. */
+ * size; a pointer to void or to any char type, on either side, fits everything. An array of rows of T fits as `T *`
+ * does, if each row is whole vectors, and as long as the kernel's rows if it has any. */
 #ifndef FERRY_ARGUMENTS_H
 #define FERRY_ARGUMENTS_H
 

@@ -22,7 +22,8 @@ FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type name cannot stand in parentheses */
 /* clang-format off */
 #define FERRY_TAKE_CASE_(T, type, passed) T: ferry_take_##passed##_,
-#define FERRY_POINTER_CASE_(T, type, passed) T *: type, const T *: type, volatile T *: type, const volatile T *: type,
+#define FERRY_POINTER_CASE_(T, type, passed) \
+    T *: type, const T *: type, volatile T *: type, const volatile T *: type, T (*)[]: type, const T (*)[]: type,
 #define FERRY_IS_POINTER_CASE_(T, type, passed) T **: 1, const T **: 1, T *const *: 1, const T *const *: 1,
 #define FERRY_NUMBER_CASE_(T, type, passed) T: type,
 #define FERRY_NO_POINTEE_CASE_(T, type, passed) T: "",

@@ -14,6 +14,12 @@ template <typename T> struct ferry_element_ {
     static constexpr size_t bytes = sizeof(T);
 };
 
+/* A row has the type of its elements. */
+template <typename T, size_t N> struct ferry_element_<T[N]> {
+    static constexpr ferry_type type = ferry_element_<T>::type;
+    static constexpr size_t bytes = sizeof(T[N]);
+};
+
 template <> struct ferry_element_<void> {
     static constexpr ferry_type type = FERRY_UNTYPED;
     static constexpr size_t bytes = 1;

@@ -6,8 +6,7 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type name cannot stand in parentheses */
 /* clang-format off */
-#define FERRY_ELEMENT_CASE_(T, type, passed) \
-    FERRY_POINTER_CASE_(T, type, passed) T (*)[]: type, const T (*)[]: type, T **: FERRY_POINTERS_,
+#define FERRY_ELEMENT_CASE_(T, type, passed) FERRY_POINTER_CASE_(T, type, passed) T **: FERRY_POINTERS_,
 
 #define FERRY_TYPE_OF_(x) \
     _Generic((x), FERRY_C_NUMBERS_(FERRY_ELEMENT_CASE_) void *: FERRY_UNTYPED, const void *: FERRY_UNTYPED, \

@@ -57,14 +57,12 @@ static ferry_status check_whole_triples(const ferry_arg *arg, const ferry_parame
                      argument_bytes(arg), name, parameter->bytes, name, name);
 }
 
-static ferry_status check_element_type(const ferry_arg *arg, const ferry_parameter *parameter)
+/* Of a struct or a row, or of numbers that are to be read as a struct. */
+static ferry_status check_element_size(const ferry_arg *arg, const ferry_parameter *parameter)
 {
-    if (stands_for_bytes(arg->type) || (stands_for_bytes(parameter->type) && parameter->lanes <= 1))
-        return FERRY_OK;
-    if (arg->type != FERRY_STRUCT && parameter->type != FERRY_STRUCT)
-        return numbers_match(arg->type, parameter->type) ? FERRY_OK : refuse_type(arg, parameter);
-    /* A table is sized as a whole, so its elements are known only to divide it. The host's rows count as structs. */
-    if (arg->kind == FERRY_ARG_VALUE
+    const bool both_numbers = arg->type != FERRY_STRUCT && parameter->type != FERRY_STRUCT;
+    /* A table is sized as a whole, so its elements are known only to divide it. */
+    if (arg->kind == FERRY_ARG_VALUE || (both_numbers && parameter->row_bytes == 0)
             ? arg->element_bytes % parameter->bytes == 0
             : arg->element_bytes == parameter->bytes || arg->element_bytes == parameter->row_bytes)
         return FERRY_OK;
@@ -73,6 +71,18 @@ static ferry_status check_element_type(const ferry_arg *arg, const ferry_paramet
     return error_set(FERRY_ERR_INVALID,
                      "the host's rows have %zu bytes and the kernel's have %zu. Make their lengths and types agree.",
                      arg->element_bytes, parameter->row_bytes);
+}
+
+static ferry_status check_element_type(const ferry_arg *arg, const ferry_parameter *parameter)
+{
+    const bool is_row = arg->kind != FERRY_ARG_VALUE && arg->type != FERRY_UNTYPED && arg->type != FERRY_STRUCT &&
+                        arg->element_bytes > ferry_type_size(arg->type);
+    if ((stands_for_bytes(arg->type) && !is_row) || (stands_for_bytes(parameter->type) && parameter->lanes <= 1))
+        return FERRY_OK;
+    const bool both_numbers = arg->type != FERRY_STRUCT && parameter->type != FERRY_STRUCT;
+    if (both_numbers && !stands_for_bytes(arg->type) && !numbers_match(arg->type, parameter->type))
+        return refuse_type(arg, parameter);
+    return both_numbers && !is_row ? FERRY_OK : check_element_size(arg, parameter);
 }
 
 ferry_status types_check_elements(const ferry_arg *arg, const ferry_parameter *parameter)

@@ -14,6 +14,7 @@ static const char source[] =
     "kernel void triple_inputs(global const uchar3 *a, float3 by) {}\n"
     "kernel void quads(global float4 *a) { ((global float *)a)[4] = 7; }\n"
     "kernel void structs(global particle *a, global tight *b) { if (a) a->p += a->v; if (b) b->n = 7; }\n"
+    "kernel void flat(global float *a) { a[get_global_id(0)] = get_global_id(0); }\n"
     "kernel void rows(global float grid[][5]) { grid[get_global_id(0)][4] = 7; }\n"
     "kernel void shapes(global row *a, global const int (*b)[2][3], constant float4 c[][2], global pair d[][3]) {}\n";
 
@@ -113,6 +114,30 @@ TEST(rows_fit_rows_of_their_size_and_their_elements)
     assert_invalid(ferry_launch(stream, kernel("rows"), ONE, ferry_out(others, 15)), "int data", "as float");
 }
 
+TEST(rows_have_the_type_of_their_elements)
+{
+    int others[3][5];
+    double doubles[2][2];
+    const unsigned char pixels[4][3] = {{0}};
+    const float padded[4] = {0};
+    assert_invalid(ferry_launch(stream, kernel("rows"), ONE, ferry_out(others, 3)), "int data", "as float");
+    assert_invalid(ferry_launch(stream, kernel("quads"), ONE, ferry_out(doubles, 2)), "double data", "as float");
+    assert_invalid(ferry_launch(stream, kernel("flat"), ONE, ferry_out(others, 3)), "int data", "as float");
+    assert_invalid(ferry_launch(stream, kernel("triple_inputs"), ONE, ferry_in(pixels, 4), ferry_value(padded)),
+                   "room of four");
+}
+
+TEST(rows_fit_a_pointer_to_their_elements_or_to_whole_vectors)
+{
+    float grid[3][5] = {{0}};
+    float wide[2][8] = {{0}};
+    assert_ok(ferry_launch(stream, kernel("flat"), ferry_exactly(15), ferry_out(grid, 3)));
+    assert_ok(ferry_launch(stream, kernel("quads"), ONE, ferry_inout(wide, 2)));
+    assert_ok(ferry_wait(stream));
+    assert_true(grid[1][0] == 5 && grid[2][4] == 14 && wide[0][4] == 7);
+    assert_invalid(ferry_launch(stream, kernel("quads"), ONE, ferry_inout(grid, 3)), "20 bytes", "has 16");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -121,6 +146,8 @@ int main(void)
         cmocka_unit_test(a_struct_must_be_aligned_as_its_members_ask),
         cmocka_unit_test(a_pointer_to_rows_tells_its_elements_and_its_rows),
         cmocka_unit_test(rows_fit_rows_of_their_size_and_their_elements),
+        cmocka_unit_test(rows_have_the_type_of_their_elements),
+        cmocka_unit_test(rows_fit_a_pointer_to_their_elements_or_to_whole_vectors),
     };
     return RUN_DEVICE_TESTS(tests);
 }
