@@ -1,5 +1,7 @@
 #include "algorithms/fault.h"
 
+#include "base/origin.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,8 +46,10 @@ void fault_report(job *work, const uint64_t *word, const char *array, const char
     va_end(arguments);
 
     job_copy(work, &check->word, word, sizeof *word);
-    if (job_ok(work))
-        work->status = ferry_call_at(work->site, work->stream, judge, check);
-    /* If even this is refused, the copy may still be in flight, so the record must stay. */
-    job_take(work, ferry_defer_at(work->site, work->stream, free, check));
+    WITH_ORIGIN (ORIGIN_INTERNAL, work->name) {
+        if (job_ok(work))
+            work->status = ferry_call_at(work->site, work->stream, judge, check);
+        /* If even this is refused, the copy may still be in flight, so the record must stay. */
+        job_take(work, ferry_defer_at(work->site, work->stream, free, check));
+    }
 }
