@@ -4,6 +4,7 @@
 #include "memory/lookup.h"
 #include "memory/memory.h"
 #include "stream/progress.h"
+#include "stream/streams.h"
 
 ferry_status mirror_verify(span cells)
 {
@@ -46,6 +47,8 @@ ferry_status ferry_mirror_at(ferry_site site, ferry_device *device, const ferry_
     if (device_check(site, device) != FERRY_OK ||
         ferry_read_options_at(site, &full, sizeof full, options) != FERRY_OK || check_mirror(site, &full) != FERRY_OK)
         return error_locate(site);
+    /* They know nothing of the mirror, whose uploads could overtake them. */
+    streams_wait_for_writes(device, full.host, full.bytes);
     const allocation_request request = {
         .options = {.kind = FERRY_MEM_MIRRORED, .bytes = full.bytes, .block_bytes = full.block_bytes},
         .existing = full.host,

@@ -12,6 +12,9 @@ ferry_status streams_open(ferry_device *device);
  * A host function's own stream is left out. */
 bool streams_drain(ferry_device *device, double deadline);
 
+/* Waits for the queued copies and launches that may write this ordinary memory. */
+void streams_wait_for_writes(const ferry_device *device, const void *host, size_t bytes);
+
 /* Raises the earliest failure that no wait has collected. The streams are idle. */
 ferry_status streams_collect_for_close(ferry_device *device);
 

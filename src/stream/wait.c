@@ -1,6 +1,8 @@
 /* Waiting for a stream, and for all of a device's. */
+#include "base/numbers.h"
 #include "os/clock.h"
 #include "stream/listener.h"
+#include "stream/progress.h"
 #include "stream/state.h"
 #include "stream/streams.h"
 
@@ -130,6 +132,20 @@ bool streams_drain(ferry_device *device, double deadline)
         }
     }
     return true;
+}
+
+void streams_wait_for_writes(const ferry_device *device, const void *host, size_t bytes)
+{
+    for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
+        os_lock(&stream->lock);
+        const host_writes known = stream->host_writes;
+        os_unlock(&stream->lock);
+        for (const host_write *each = known.entries; each < known.entries + known.count; each++) {
+            const bool is_host_function = each->start == 0;
+            if (!is_host_function && ranges_overlap(each->start, each->end - each->start, (uintptr_t)host, bytes))
+                point_wait(each->writer, OS_NEVER);
+        }
+    }
 }
 
 ferry_status streams_collect_for_close(ferry_device *device)

@@ -162,6 +162,21 @@ TEST(a_pointer_at_an_odd_offset_into_a_mirror_needs_no_copy_in_shared_memory)
     free(values);
 }
 
+TEST(a_new_mirror_has_what_a_queued_download_brings)
+{
+    const rig on = rig_with_budget(0);
+    uint32_t *values = counting_array(1);
+    uint32_t *source = ferry_alloc(on.device, FERRY_MEM_DEVICE, BLOCK);
+    ferry_fill(on.stream, source, &(uint32_t){40}, sizeof *source, WORDS);
+    ferry_copy(on.stream, values, source, BLOCK);
+    assert_ok(ferry_mirror(on.device, .host = values, .bytes = BLOCK));
+    ferry_launch(on.stream, on.add, grid_for(WORDS), values, 2, WORDS);
+    assert_ok(ferry_unmirror(values));
+    assert_true(values[0] == 42 && values[WORDS - 1] == 42);
+    assert_ok(ferry_close(on.device));
+    free(values);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +184,7 @@ int main(void)
         cmocka_unit_test(writes_of_both_sides_come_together),
         cmocka_unit_test(a_read_only_file_streams_through_a_small_budget),
         cmocka_unit_test(a_wrong_mirror_is_refused),
+        cmocka_unit_test(a_new_mirror_has_what_a_queued_download_brings),
         cmocka_unit_test(a_launch_on_memory_that_does_not_move_keeps_what_others_write_meanwhile),
         cmocka_unit_test(a_pointer_at_an_odd_offset_into_a_mirror_needs_no_copy_in_shared_memory),
     };
