@@ -1,7 +1,8 @@
 /* Small inputs are taken at the call, so that an array on the stack need not outlive it.
  *
  * That must not overtake a command that is to write them. So a stream knows what ordinary memory its unfinished
- * commands may write, and an event passes that on to the streams that wait for it. A host function may write anything.
+ * commands may write, and an event passes that on to the streams that wait for it. A host function may write anything,
+ * but for an ORIGIN_INTERNAL one: users cannot know of it, so it must write none of their memory.
  */
 #include "base/numbers.h"
 #include "stream/progress.h"
@@ -54,7 +55,7 @@ static void add_write(host_writes *known, host_write added, stream_point latest)
 
 void inputs_note_writes(const command *record, stream_point point)
 {
-    if (record->type->kind == COMMAND_HOST_FUNCTION)
+    if (record->type->kind == COMMAND_HOST_FUNCTION && origin_now().kind != ORIGIN_INTERNAL)
         add_write(&point.stream->host_writes, (host_write){0, UINTPTR_MAX, point}, point);
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];

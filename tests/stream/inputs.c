@@ -57,6 +57,27 @@ static void delay(void)
     assert_ok(ferry_copy(stream, ends[0], ends[1], sizeof ends[0]));
 }
 
+TEST(the_librarys_own_host_functions_hold_no_input_back)
+{
+    const int order[] = {1, 0};
+    const int pair[] = {8, 7};
+    int values[4];
+    int *gathered = results(2);
+    int *out = results(4);
+    for (int round = 0; round < ROUNDS; round++) {
+        delay();
+        assert_ok(ferry_gather(stream, .out = gathered, .type = FERRY_I32, .in = pair, .indices = order,
+                               .index_type = FERRY_I32, .count = 2, .bound = 2));
+        count_from(values, 4, round);
+        assert_ok(ferry_copy(stream, out, values, sizeof values));
+        memset(values, 0x42, sizeof values);
+        assert_result(out, 4, round);
+    }
+    assert_result(gathered, 2, 7);
+    assert_ok(ferry_free(gathered));
+    assert_ok(ferry_free(out));
+}
+
 TEST(an_array_may_change_as_soon_as_the_call_returns)
 {
     int *values = malloc(SMALL * sizeof *values);
@@ -237,6 +258,7 @@ TEST(a_bound_array_serves_several_launches_and_comes_back_once)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_librarys_own_host_functions_hold_no_input_back),
         cmocka_unit_test(an_array_may_change_as_soon_as_the_call_returns),
         cmocka_unit_test(an_array_on_the_stack_is_taken_whatever_its_size),
         cmocka_unit_test(queued_work_that_writes_the_array_still_comes_first_also_through_events),
