@@ -113,6 +113,8 @@ def faults(root: Path) -> Iterator[str]:
             # A line that starts with a type defines the function of the macro's name.
             if name in stamping and folder != "cli" and code_of(file).splitlines()[line - 1].startswith(" "):
                 yield f"{file.relative_to(root)}:{line}: {name} would name this line to users: call {name}_at"
+        if folder != "driver" and re.search(r"\bcl\.[A-Z]", code_of(file)):
+            yield f"{file.relative_to(root)}: only src/driver calls OpenCL"
         for line, header in includes(sources, file):
             place = f"{file.relative_to(root)}:{line}"
             other = header.partition("/")[0]

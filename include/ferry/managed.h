@@ -101,7 +101,7 @@ typedef struct ferry_mirror_options {
 
 /* Lets kernels and copies take pointers into memory of yours as they are. Ferry does not watch it: call
  * ferry_invalidate after the host writes, and ferry_bring_to_host before it touches what a command may have written.
- * The memory must stay alive until ferry_unmirror or ferry_close; the latter does not write anything back.
+ * The memory must stay alive until ferry_unmirror or ferry_close; both bring back what commands wrote.
  * Waits for queued copies and launches that write the memory.
  *     ferry_mirror(gpu, .host = points, .bytes = n * sizeof *points); */
 FERRY_API ferry_status ferry_mirror_at(ferry_site site, ferry_device *device, const ferry_mirror_options *options);

@@ -69,7 +69,7 @@ static bool is_computed(const char *member, const char *written)
     for (const char *next = written; *next; next = next_initialiser(next)) {
         const char *at = next;
         if (skip_word(&at, ".") && skip_word(&at, member) && skip_word(&at, "="))
-            return !(skip_word(&at, "0") && strchr(",", at[strspn(at, " ")]));
+            return !(skip_word(&at, "0") && strchr(",", at[strspn(at, "uUlL ")]));
     }
     return false;
 }

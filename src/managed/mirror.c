@@ -1,5 +1,6 @@
 /* Registering the program's own memory, and letting go of it. */
 #include "base/fingerprint.h"
+#include "managed/managed.h"
 #include "managed/region.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
@@ -77,5 +78,16 @@ ferry_status ferry_unmirror_at(ferry_site site, const void *host)
     status = ferry_bring_to_host_at(site, host, record->bytes, FERRY_HOST_READS);
     if (status == FERRY_OK || status == FERRY_ERR_DEVICE_LOST)
         memory_release(site, record);
+    return status;
+}
+
+ferry_status mirrors_write_back(ferry_site site, ferry_device *device)
+{
+    ferry_status status = FERRY_OK;
+    for (const list_link *link = device->memory->live.first; link && status == FERRY_OK; link = link->next) {
+        const allocation *record = CONTAINER_OF(link, const allocation, link);
+        if (record->kind == FERRY_MEM_MIRRORED)
+            status = ferry_bring_to_host_at(site, record->base, record->bytes, FERRY_HOST_READS);
+    }
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "observe/flight.h"
+#include "stream/streams.h"
 
 #include <ferry/stream.h>
 
@@ -12,8 +13,7 @@
 #define SUMMARY_INTERVAL 2.0
 
 /* One stream. */
-typedef struct {
-    list_link link;
+typedef struct lane {
     const ferry_stream *stream;
     uint64_t track;
     uint64_t submitted;
@@ -55,11 +55,29 @@ static void publish(recorder *watcher, uint64_t track, const observation *seen)
 
 static lane *find_lane(const recorder *watcher, const ferry_stream *stream)
 {
-    for (list_link *link = watcher->lanes.first; link; link = link->next) {
-        if (CONTAINER_OF(link, lane, link)->stream == stream)
-            return CONTAINER_OF(link, lane, link);
+    const size_t index = stream_index(stream);
+    lane *found = index < watcher->lane_room ? watcher->lanes[index] : NULL;
+    return found && found->stream == stream ? found : NULL;
+}
+
+static bool make_room(recorder *watcher, size_t index)
+{
+    const size_t room = 2 * index + 4;
+    lane **grown = index < watcher->lane_room ? NULL : (lane **)realloc((void *)watcher->lanes, room * sizeof(lane *));
+    if (grown) {
+        watcher->lanes = grown;
+        while (watcher->lane_room < room)
+            grown[watcher->lane_room++] = NULL;
     }
-    return NULL;
+    return index < watcher->lane_room;
+}
+
+static void note_progress(recorder *watcher, lane *queue, uint64_t submitted, uint64_t completed)
+{
+    watcher->busy_lanes -= queue->completed < queue->submitted;
+    queue->submitted = submitted;
+    queue->completed = completed;
+    watcher->busy_lanes += completed < submitted;
 }
 
 /* NULL if the host is out of memory. */
@@ -68,11 +86,11 @@ static lane *lane_of(recorder *watcher, const ferry_stream *stream)
     lane *known = find_lane(watcher, stream);
     if (known)
         return known;
-    lane *added = calloc(1, sizeof *added);
+    lane *added = make_room(watcher, stream_index(stream)) ? calloc(1, sizeof *added) : NULL;
     if (!added)
         return NULL;
     added->stream = stream;
-    list_append(&watcher->lanes, &added->link);
+    watcher->lanes[stream_index(stream)] = added;
     if (watcher->timeline.file) {
         char name[32] = "default stream";
         if (stream != ferry_default_stream_at(FERRY_NOWHERE, watcher->device))
@@ -84,12 +102,13 @@ static lane *lane_of(recorder *watcher, const ferry_stream *stream)
 
 void recorder_free_lanes(recorder *watcher)
 {
-    for (list_link *link; (link = list_take_first(&watcher->lanes)) != NULL;) {
-        lane *unused = CONTAINER_OF(link, lane, link);
-        for (list_link *left; (left = list_take_first(&unused->in_flight)) != NULL;)
+    for (size_t i = 0; i < watcher->lane_room; i++) {
+        lane *unused = watcher->lanes[i];
+        for (list_link *left; unused && (left = list_take_first(&unused->in_flight)) != NULL;)
             flight_destroy(CONTAINER_OF(left, flight, link));
         free(unused);
     }
+    free((void *)watcher->lanes);
 }
 
 static void hear_submitted(listener *self, const command *record, stream_point point)
@@ -99,7 +118,7 @@ static void hear_submitted(listener *self, const command *record, stream_point p
     os_lock(&watcher->lock);
     lane *queue = lane_of(watcher, point.stream);
     if (queue)
-        queue->submitted = point.number;
+        note_progress(watcher, queue, point.number, queue->completed);
     os_unlock(&watcher->lock);
 }
 
@@ -183,7 +202,7 @@ static void hear_completed(listener *self, stream_point point)
     lane *queue = find_lane(watcher, point.stream);
     if (queue) {
         land_until(watcher, queue, point.number, now);
-        queue->completed = point.number;
+        note_progress(watcher, queue, queue->submitted, point.number);
         queue->last_heard = now;
     }
     os_unlock(&watcher->lock);
@@ -193,16 +212,6 @@ static void hear_synchronised(listener *self, stream_point point)
 {
     (void)point;
     ((recorder *)self)->era++;
-}
-
-static bool has_nothing_queued(const recorder *watcher)
-{
-    for (const list_link *link = watcher->lanes.first; link; link = link->next) {
-        const lane *queue = CONTAINER_OF(link, const lane, link);
-        if (queue->completed < queue->submitted)
-            return false;
-    }
-    return true;
 }
 
 static void count_memory(recorder *watcher, const activity *done)
@@ -232,7 +241,7 @@ static void observe_activity(recorder *watcher, const activity *done, double end
         .to_device = done->to_device,
         .refetched_bytes = done->refetched_bytes,
         .bounced_bytes = done->bounced_bytes,
-        .left_idle = done->kind == ACTIVITY_WAIT && has_nothing_queued(watcher),
+        .left_idle = done->kind == ACTIVITY_WAIT && watcher->busy_lanes == 0,
     };
     if (done->kind == ACTIVITY_PINNING)
         pinning_seconds += end - done->start;

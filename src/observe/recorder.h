@@ -24,7 +24,9 @@ typedef struct {
     vocabulary words;
     device_clock clock;
     event_time recent_events[1024]; /* by link; a newer one takes an older one's place */
-    list lanes;
+    struct lane **lanes;            /* by the index of their stream; some are NULL */
+    size_t lane_room;
+    size_t busy_lanes;
     unsigned lane_count;
     list open_ranges;
     size_t open_range_count;

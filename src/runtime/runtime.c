@@ -150,8 +150,11 @@ ferry_status ferry_close_at(ferry_site site, ferry_device *device)
     streams_drain(device, OS_NEVER);
     states_close(device);
     streams_drain(device, OS_NEVER);
+    failure *unsaved = mirrors_write_back(site, device) == FERRY_OK ? NULL : error_capture();
     observe_conclude(device);
-    const bool is_clean = streams_collect_for_close(device) == FERRY_OK && observe_check(device) == FERRY_OK;
+    const bool is_clean = streams_collect_for_close(device) == FERRY_OK && error_raise(unsaved) == FERRY_OK &&
+                          observe_check(device) == FERRY_OK;
+    failure_release(unsaved);
     const ferry_status status = is_clean ? FERRY_OK : error_locate(site);
     check_list_leaks(device);
     dismantle(site, device);

@@ -59,6 +59,7 @@ struct ferry_stream {
     os_mutex lock;
     _Atomic stream_phase phase;
     ferry_device *device;
+    _Atomic size_t index;
     cl_command_queue queue; /* the one of the next three that is in use */
     cl_command_queue plain_queue;
     cl_command_queue timed_queue;   /* made on first need */
@@ -202,6 +203,7 @@ struct stream_set {
     os_mutex lock;
     ferry_stream *default_stream;
     list streams; /* only grows, until the device closes */
+    size_t stream_count;
     list released;
     size_t released_count;
     list events;

@@ -66,6 +66,7 @@ static ferry_stream *add_stream(ferry_device *device)
 
     os_lock(&device->streams->lock);
     list_append(&device->streams->streams, &stream->link);
+    stream->index = device->streams->stream_count++;
     os_unlock(&device->streams->lock);
     return stream;
 }
@@ -194,6 +195,11 @@ bool streams_keep_for_queued_work(storage *freed, bool host_reaches)
 resource *streams_kernels(const ferry_device *device)
 {
     return &device->streams->kernels;
+}
+
+size_t stream_index(const ferry_stream *stream)
+{
+    return stream->index;
 }
 
 ferry_device *stream_device(const ferry_stream *stream)

@@ -38,6 +38,8 @@ bool streams_keep_for_queued_work(storage *freed, bool host_reaches);
 /* On a device with real addresses, all its kernels, since any may reach any memory. Otherwise it has no uses. */
 resource *streams_kernels(const ferry_device *device);
 
+/* A device's streams are numbered from 0, with no gaps. */
+size_t stream_index(const ferry_stream *stream);
 /* Unchecked. */
 ferry_device *stream_device(const ferry_stream *stream);
 

@@ -107,6 +107,9 @@ TEST(a_selection_with_no_room_left_only_counts)
     assert_ok(ferry_select(stream, .out = out, .type = FERRY_U32, .in = in + 2, .count = 1, .capacity = 0,
                            .predicate = "max(x, 0u) > 1"));
     assert_elements(out, &(uint32_t){3}, FERRY_U32, 1);
+    assert_ok(ferry_select(stream, .out = out, .type = FERRY_U32, .in = in + 1, .count = 1, .capacity = 0U,
+                           .predicate = "max(x, 0u) > 1"));
+    assert_elements(out, &(uint32_t){2}, FERRY_U32, 1);
 }
 
 TEST(only_a_members_own_initialiser_counts)

@@ -48,6 +48,9 @@ static int follow_a_stored_pointer(void)
 
 TEST(a_kernel_that_follows_a_stored_pointer_is_named)
 {
+#ifdef _WIN32
+    skip(); /* under Wine, kernels run on the host system's threads, whose faults no Windows handler sees */
+#endif
     const child_result child = run_in_child(follow_a_stored_pointer);
     if (child.exit_status == SKIPPED)
         skip();

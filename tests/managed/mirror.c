@@ -177,6 +177,17 @@ TEST(a_new_mirror_has_what_a_queued_download_brings)
     free(values);
 }
 
+TEST(closing_the_device_brings_a_mirror_back)
+{
+    const rig on = rig_with_budget(0);
+    uint32_t *values = counting_array(2);
+    assert_ok(ferry_mirror(on.device, .host = values, .bytes = 2 * BLOCK));
+    ferry_launch(on.stream, on.add, grid_for(2 * WORDS), values, 2, 2 * WORDS);
+    assert_ok(ferry_close(on.device));
+    assert_true(values[0] == 2 && values[2 * WORDS - 1] == 2 * WORDS + 1);
+    free(values);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +195,7 @@ int main(void)
         cmocka_unit_test(writes_of_both_sides_come_together),
         cmocka_unit_test(a_read_only_file_streams_through_a_small_budget),
         cmocka_unit_test(a_wrong_mirror_is_refused),
+        cmocka_unit_test(closing_the_device_brings_a_mirror_back),
         cmocka_unit_test(a_new_mirror_has_what_a_queued_download_brings),
         cmocka_unit_test(a_launch_on_memory_that_does_not_move_keeps_what_others_write_meanwhile),
         cmocka_unit_test(a_pointer_at_an_odd_offset_into_a_mirror_needs_no_copy_in_shared_memory),
