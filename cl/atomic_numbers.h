@@ -68,6 +68,18 @@
 #define FERRY_FLOAT_ATOMICS_
 #endif
 
+/* Most compilers only warn about a pointer to another type, and would then change a short's neighbour too. They prefer
+ * a pointer to void. No number fits a vector better than it fits a scalar, so these take no call from the others. */
+#define FERRY_REFUSE_OTHERS_(name, space)                                \
+    int name(volatile space void *address, float2 value) __attribute__(( \
+        overloadable, unavailable("it takes the address of an int, uint, long, ulong, float or double")));
+FERRY_REFUSE_OTHERS_(ferry_atomic_add, global)
+FERRY_REFUSE_OTHERS_(ferry_atomic_min, global)
+FERRY_REFUSE_OTHERS_(ferry_atomic_max, global)
+FERRY_REFUSE_OTHERS_(ferry_atomic_add, local)
+FERRY_REFUSE_OTHERS_(ferry_atomic_min, local)
+FERRY_REFUSE_OTHERS_(ferry_atomic_max, local)
+
 FERRY_DEFINE_INTEGER_(int, atomic_add, atomic_min, atomic_max)
 FERRY_DEFINE_INTEGER_(uint, atomic_add, atomic_min, atomic_max)
 FERRY_DEFINE_EXTREMES_(global, float, int, uint)

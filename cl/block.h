@@ -45,8 +45,24 @@ typedef local uint4 *ferry_block;
     FERRY_DEFINE_WARP_(NAME, T, combine, identity, KIND)     \
     FERRY_DEFINE_BLOCK_(NAME, T, combine, identity, KIND)
 
+#define FERRY_REFUSE_TOTAL_(function, T)                \
+    T function(ferry_block block, T value, void *total) \
+        __attribute__((overloadable, unavailable("the total must have the type of the result")));
+#define FERRY_REFUSE_TOTALS_(NAME, T)                \
+    FERRY_REFUSE_TOTAL_(ferry_block_prefix##NAME, T) \
+    FERRY_REFUSE_TOTAL_(ferry_block_exclusive##NAME, T)
+
 #ifndef FERRY_NO_OPERATORS_
 FERRY_EACH_OPERATOR_(FERRY_DEFINE_BLOCK_)
+/* Without these, an integer total would cut reals to integers, and a sum would write an int over a short total. */
+FERRY_REFUSE_TOTALS_(_sum, float)
+FERRY_REFUSE_TOTALS_(_min, float)
+FERRY_REFUSE_TOTALS_(_max, float)
+#if FERRY_HAS_DOUBLE_
+FERRY_REFUSE_TOTALS_(_sum, double)
+FERRY_REFUSE_TOTALS_(_min, double)
+FERRY_REFUSE_TOTALS_(_max, double)
+#endif
 #endif
 
 /* As FERRY_DEFINE_WARP_OPERATOR, and defines the block's reduction and two scans too. */

@@ -156,6 +156,20 @@ TEST(a_device_without_wide_atomics_refuses_them_in_a_sentence)
                     FERRY_ERR_BUILD, "no atomic operations on 64 bits");
 }
 
+TEST(the_address_of_another_type_is_refused)
+{
+    assert_not_made(ferry_build_text(device,
+                                     "#include <ferry/atomic.h>\n"
+                                     "kernel void k(global short *x) { ferry_atomic_add(x, -1); }\n",
+                                     NULL),
+                    FERRY_ERR_BUILD, "the address of an int, uint");
+    assert_not_made(ferry_build_text(device,
+                                     "#include <ferry/atomic.h>\n"
+                                     "kernel void k(local half *x) { ferry_atomic_max(x, 1.0f); }\n",
+                                     NULL),
+                    FERRY_ERR_BUILD, "the address of an int, uint");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +177,7 @@ int main(void)
         cmocka_unit_test(signs_zeros_and_infinities_are_in_order),
         cmocka_unit_test(an_acquire_sees_what_came_before_the_release),
         cmocka_unit_test(a_device_without_wide_atomics_refuses_them_in_a_sentence),
+        cmocka_unit_test(the_address_of_another_type_is_refused),
     };
     return cmocka_run_group_tests(tests, start, close_test_device) != 0;
 }

@@ -357,6 +357,20 @@ TEST(what_the_headers_cannot_do_does_not_build)
                     "must be 16, 32 or 64");
 }
 
+TEST(a_total_that_cannot_hold_the_result_is_refused)
+{
+    assert_not_made(ferry_build_text(device,
+                                     "#include <ferry/block.h>\n"
+                                     "void f(ferry_block b) { int total; ferry_block_prefix_sum(b, 0.5f, &total); }\n",
+                                     NULL),
+                    FERRY_ERR_BUILD, "ferry_block_prefix_sum");
+    assert_not_made(ferry_build_text(device,
+                                     "#include <ferry/block.h>\n"
+                                     "void f(ferry_block b, short x) { ferry_block_exclusive_sum(b, x, &x); }\n",
+                                     NULL),
+                    FERRY_ERR_BUILD, "ferry_block_exclusive_sum");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -366,6 +380,7 @@ int main(void)
         cmocka_unit_test(votes_count_only_the_lanes_that_exist),
         cmocka_unit_test(an_operator_that_does_not_commute_keeps_its_order),
         cmocka_unit_test(what_the_headers_cannot_do_does_not_build),
+        cmocka_unit_test(a_total_that_cannot_hold_the_result_is_refused),
     };
     cmocka_set_test_filter(getenv("FERRY_TEST_ONLY"));
     return cmocka_run_group_tests(tests, start, close_test_device) != 0;
