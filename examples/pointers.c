@@ -24,11 +24,12 @@ int main(void)
         return 77;
     }
     ferry_stream *s = ferry_default_stream(gpu);
+    const float half = 0.5f;
     row rows[3];
     for (int i = 0; i < 3; i++) {
         const size_t count = 100 * (size_t)(i + 1);
         rows[i] = (row){ferry_alloc(gpu, FERRY_MEM_DEVICE, count * sizeof(float)), (int64_t)count};
-        ferry_fill(s, rows[i].values, &(float){0.5f}, sizeof(float), count);
+        ferry_fill(s, rows[i].values, &half, sizeof half, count);
     }
 
     float sums[3] = {0};

@@ -1,25 +1,27 @@
 #include "driver/addresses.h"
 
 #include "base/error.h"
-#include "base/log.h"
 #include "base/numbers.h"
 #include "driver/codes.h"
 #include "driver/context.h"
 
 #include <stdlib.h>
 
-/* It tells where its first argument points, and changes what is there if it is asked to. */
-static const char probe_source[] = "kernel void ferry_probe(global uint *p, global ulong *answer, uint step)\n"
-                                   "{ *answer = (ulong)p; if (step) *p += step; }\n";
+/* It tells where a buffer is. Given an address, it also changes the word there. */
+static const char probe_source[] = "kernel void ferry_probe(global uint *buffer, global ulong *answer, ulong stored)\n"
+                                   "{ *answer = (ulong)buffer; if (stored) *(global uint *)stored += 5; }\n";
 
 /* On a card, shared virtual memory may cost as much host memory again, and Ferry has never run on one that needs it.
- * So there it is taken only for real addresses. The extension's addresses may be ones that the host uses too. */
+ * So there it is taken only for real addresses. The extension's addresses may be ones that the host uses too.
+ *
+ * NVIDIA's driver takes a learnt address as an argument, but that is not safe by default: it may move a buffer, and it
+ * holds an argument's last address against every later launch of the kernel, even once that buffer is gone. */
 static address_method choose_method(const hardware *device, bool real)
 {
     if (device->info.uses_host_memory_in_place)
         return ADDRESSES_OF_HOST;
-    if (device->quirks->buffers_keep_addresses && device->takes_svm_pointers)
-        return ADDRESSES_LEARNT;
+    if (device->quirks->buffers_keep_addresses)
+        return real ? ADDRESSES_LEARNT : ADDRESSES_NONE;
     if (device->set_device_address && !real)
         return ADDRESSES_EXTENSION;
     return device->takes_svm_pointers && (real || device->info.shares_host_memory) ? ADDRESSES_SVM : ADDRESSES_NONE;
@@ -44,13 +46,14 @@ static cl_int build_probe(driver_context *context)
     return code == CL_SUCCESS ? cl.SetKernelArg(state->probe, 1, sizeof(cl_mem), (void *)&state->answer) : code;
 }
 
-/* `code` is that of setting the first argument. Returns what the kernel saw of it, or 0. */
-static uintptr_t run_probe(const address_state *state, cl_uint step, cl_int *code)
+/* Returns the buffer's address, or 0. */
+static uintptr_t run_probe(const address_state *state, cl_mem buffer, cl_ulong stored, cl_int *code)
 {
     const size_t one = 1;
     cl_ulong seen = 0;
+    *code = cl.SetKernelArg(state->probe, 0, sizeof(cl_mem), (void *)&buffer);
     if (*code == CL_SUCCESS)
-        *code = cl.SetKernelArg(state->probe, 2, sizeof step, &step);
+        *code = cl.SetKernelArg(state->probe, 2, sizeof stored, &stored);
     if (*code == CL_SUCCESS)
         *code = cl.EnqueueNDRangeKernel(state->queue, state->probe, 1, NULL, &one, &one, 0, NULL, NULL);
     if (*code == CL_SUCCESS)
@@ -58,68 +61,37 @@ static uintptr_t run_probe(const address_state *state, cl_uint step, cl_int *cod
     return *code == CL_SUCCESS ? (uintptr_t)seen : 0;
 }
 
-static uintptr_t ask_kernel(const address_state *state, cl_mem buffer, cl_int *code)
-{
-    *code = cl.SetKernelArg(state->probe, 0, sizeof(cl_mem), (void *)&buffer);
-    return run_probe(state, 0, code);
-}
-
 /* A kernel that is given only an address must see a copy on another queue, and the next copy must see the kernel. */
-static bool address_reaches(const driver_context *context, const driver_buffer *trial)
+static bool address_reaches(const driver_context *context, cl_mem trial)
 {
     const address_state *state = &context->addresses;
     cl_command_queue other = context->service_queue;
     cl_uint words[] = {10, 20, 30};
     cl_int code = CL_SUCCESS;
-    const uintptr_t second = ask_kernel(state, trial->handle, &code) + sizeof *words;
-    if (code == CL_SUCCESS)
-        code = cl.EnqueueWriteBuffer(other, trial->handle, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL);
-    if (code == CL_SUCCESS)
-        code = cl.Finish(other);
-    if (code == CL_SUCCESS)
-        code = address_set_argument(context, state->probe, 0, second);
-    return run_probe(state, 5, &code) == second &&
-           cl.EnqueueReadBuffer(other, trial->handle, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL) == CL_SUCCESS &&
+    const uintptr_t start = run_probe(state, trial, 0, &code);
+    return start != 0 &&
+           cl.EnqueueWriteBuffer(other, trial, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL) == CL_SUCCESS &&
+           cl.Finish(other) == CL_SUCCESS && run_probe(state, state->answer, start + sizeof *words, &code) != 0 &&
+           cl.EnqueueReadBuffer(other, trial, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL) == CL_SUCCESS &&
            words[0] == 10 && words[1] == 25 && words[2] == 30;
-}
-
-static quirk_verdict try_quirk(driver_context *context)
-{
-    failure *earlier = error_capture();
-    driver_buffer trial;
-    bool holds = build_probe(context) == CL_SUCCESS && buffer_create(context, BUFFER_DEVICE, KIB, &trial) == FERRY_OK;
-    if (holds) {
-        holds = address_reaches(context, &trial);
-        buffer_destroy(context, &trial);
-    }
-    error_restore(earlier);
-    if (!holds)
-        log_line(FERRY_LOG_WARN, "%s takes no addresses, so a pointer into an allocation needs a second build",
-                 context->hardware->info.name);
-    return holds ? QUIRK_HOLDS : QUIRK_FAILS;
 }
 
 static bool quirk_holds(driver_context *context)
 {
-    address_state *state = &context->addresses;
-    if (state->verdict == QUIRK_UNTRIED) {
-        os_lock(&state->lock);
-        if (state->verdict == QUIRK_UNTRIED)
-            state->verdict = try_quirk(context);
-        os_unlock(&state->lock);
-    }
-    return state->verdict == QUIRK_HOLDS;
+    driver_buffer trial;
+    if (build_probe(context) != CL_SUCCESS || buffer_create(context, BUFFER_DEVICE, KIB, &trial) != FERRY_OK)
+        return false;
+    const bool holds = address_reaches(context, trial.handle);
+    buffer_destroy(context, &trial);
+    return holds;
 }
 
-bool address_is_available(driver_context *context, const driver_buffer *buffer)
+bool address_is_available(const driver_context *context, const driver_buffer *buffer)
 {
     const address_method method = context->addresses.method;
-    if (method == ADDRESSES_OF_HOST || (buffer && buffer->address))
-        return true;
-    /* The driver may keep the current bytes of an application's buffer elsewhere, and must know when it is used. */
-    if (method == ADDRESSES_LEARNT)
-        return !(buffer && buffer->kind == BUFFER_FOREIGN) && quirk_holds(context);
-    return !buffer && method != ADDRESSES_NONE;
+    if (method == ADDRESSES_NONE || method == ADDRESSES_LEARNT)
+        return false;
+    return method == ADDRESSES_OF_HOST || !buffer || buffer->address;
 }
 
 /* Where buffers lie in host memory, a map tells the address at once. */
@@ -132,18 +104,17 @@ static uintptr_t ask_map(cl_command_queue queue, const driver_buffer *buffer, cl
     return *code == CL_SUCCESS ? (uintptr_t)host : 0;
 }
 
-ferry_status address_learn(driver_context *context, cl_command_queue queue, driver_buffer *buffer, bool may_wait)
+ferry_status address_learn(driver_context *context, cl_command_queue queue, driver_buffer *buffer)
 {
     address_state *state = &context->addresses;
     if (buffer->address)
         return FERRY_OK;
-    if (state->method == ADDRESSES_LEARNT && !may_wait)
-        return FERRY_PENDING;
+
     cl_int code = CL_SUCCESS;
     /* Also for a map, since pocl mixes up two of one address. */
     os_lock(&state->lock);
     if (!buffer->address && state->method == ADDRESSES_LEARNT)
-        buffer->address = ask_kernel(state, buffer->handle, &code);
+        buffer->address = run_probe(state, buffer->handle, 0, &code);
     else if (!buffer->address)
         buffer->address = ask_map(queue, buffer, &code);
     os_unlock(&state->lock);
@@ -155,7 +126,7 @@ ferry_status addresses_open(driver_context *context, bool real)
     address_state *state = &context->addresses;
     os_mutex_init(&state->lock);
     state->method = choose_method(context->hardware, real);
-    if (real && !address_is_available(context, NULL))
+    if (real && (state->method == ADDRESSES_NONE || (state->method == ADDRESSES_LEARNT && !quirk_holds(context))))
         return error_set(FERRY_ERR_UNSUPPORTED,
                          "its driver has no addresses that the host and kernels can share, which real_addresses "
                          "needs. Leave that out, and store indices in place of pointers.");

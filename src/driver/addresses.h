@@ -8,16 +8,10 @@
 typedef enum {
     ADDRESSES_NONE,
     ADDRESSES_OF_HOST,   /* under the quirk uses_host_memory_in_place */
-    ADDRESSES_LEARNT,    /* from a kernel, under the quirk buffers_keep_addresses */
+    ADDRESSES_LEARNT,    /* from a kernel, under the quirk buffers_keep_addresses; only real ones, never arguments */
     ADDRESSES_EXTENSION, /* cl_ext_buffer_device_address */
     ADDRESSES_SVM        /* each buffer lies in shared virtual memory */
 } address_method;
-
-typedef enum {
-    QUIRK_UNTRIED,
-    QUIRK_HOLDS,
-    QUIRK_FAILS
-} quirk_verdict;
 
 typedef struct {
     address_method method;
@@ -25,7 +19,7 @@ typedef struct {
     os_mutex lock;
 
     /* For ADDRESSES_LEARNT. */
-    _Atomic quirk_verdict verdict;
+
     cl_command_queue queue;
     cl_kernel probe;
     cl_mem answer;
@@ -40,12 +34,10 @@ typedef struct {
 ferry_status addresses_open(driver_context *context, bool real);
 void addresses_close(driver_context *context);
 
-/* Whether the buffer has an address, or can learn one. NULL stands for any buffer of Ferry's own. The first call may
- * compile, and wait for the device. */
-bool address_is_available(driver_context *context, const driver_buffer *buffer);
-/* Sets the address of such a buffer. `queue` is one that may use it now. If that would wait for the device and may
- * not, returns FERRY_PENDING. */
-ferry_status address_learn(driver_context *context, cl_command_queue queue, driver_buffer *buffer, bool may_wait);
+/* Whether a kernel's argument can be an address in this buffer. NULL stands for any buffer of Ferry's own. */
+bool address_is_available(const driver_context *context, const driver_buffer *buffer);
+/* Sets the buffer's address, if it is not known. `queue` is one that may use it now. Only ADDRESSES_LEARNT waits. */
+ferry_status address_learn(driver_context *context, cl_command_queue queue, driver_buffer *buffer);
 
 /* For buffer.c: keep the list of what is reachable. */
 ferry_status addresses_add_svm(driver_context *context, void *memory);

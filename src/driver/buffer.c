@@ -161,7 +161,7 @@ ferry_status buffer_create(driver_context *context, buffer_kind kind, size_t byt
         status = create_on_device(context, made);
     /* Now, while nothing else can have it mapped. */
     if (status == FERRY_OK && made->handle && context->addresses.method == ADDRESSES_OF_HOST)
-        status = address_learn(context, context->service_queue, made, false);
+        status = address_learn(context, context->service_queue, made);
     if (status != FERRY_OK) {
         buffer_destroy(context, made);
         *made = (driver_buffer){0};

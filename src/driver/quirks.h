@@ -48,8 +48,8 @@ typedef struct {
     bool crashes_on_boxes_in_sub_buffers;
     /* A launch crashes if a 1D image is the only memory object among its arguments. */
     bool crashes_on_a_lone_1d_image;
-    /* A buffer keeps the address that a kernel sees, the host never uses that address for anything else, and
-     * clSetKernelArgSVMPointer takes it. driver/addresses.c tries this before it relies on it. */
+    /* A buffer stays at the address that a kernel sees, unless it is moved to the host, and the host never uses that
+     * address for anything else. driver/addresses.c tries this before it relies on it. */
     bool buffers_keep_addresses;
     /* A fill that is given no event can corrupt memory. */
     bool fills_need_an_event;

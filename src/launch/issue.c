@@ -66,19 +66,16 @@ ferry_status launch_choose_variant(const command *launch, const placement *place
     return FERRY_OK;
 }
 
+/* Only an adopted buffer can lack its address by now. */
 static ferry_status learn_addresses(const command *launch, const command_turn *turn)
 {
     driver_context *context = &turn->device->driver;
-    ferry_status status = FERRY_OK;
-    for (size_t i = 0; i < launch->range_count && status == FERRY_OK; i++) {
-        driver_buffer *buffer = turn->places[i].buffer;
-        if (turn->places[i].offset == 0 || buffer->address || !address_is_available(context, buffer))
-            continue;
-        status = address_learn(context, turn->queue, buffer, false);
-        if (status == FERRY_PENDING && turn_pause(turn))
-            status = turn_resume(turn, address_learn(context, turn->queue, buffer, true));
+    for (const placement *place = turn->places; place < turn->places + launch->range_count; place++) {
+        if (place->offset != 0 && address_is_available(context, place->buffer) &&
+            address_learn(context, turn->queue, place->buffer) != FERRY_OK)
+            return ferry_last_status();
     }
-    return status;
+    return FERRY_OK;
 }
 
 static ferry_status set_pointer(driver_launch *target, unsigned index, placement place, size_t bytes,
@@ -90,7 +87,7 @@ static ferry_status set_pointer(driver_launch *target, unsigned index, placement
         if (launch_set_value(target, (*next_offset)++, &offset, sizeof offset) != FERRY_OK)
             return ferry_last_status();
     } else if (place.buffer && place.offset != 0) {
-        const uintptr_t address = place.buffer->address;
+        const uintptr_t address = address_is_available(target->context, place.buffer) ? place.buffer->address : 0;
         return address ? launch_set_address(target, index, address + place.offset)
                        : launch_set_part(target, index, place.buffer, place.offset, bytes);
     } else if (place.host && !handle) {

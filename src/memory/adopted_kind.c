@@ -105,6 +105,8 @@ static const memory_kind adopted_kind = {.allocate = allocate, .release = releas
 static bool shares_bytes(const allocation *live, const driver_buffer *given)
 {
     const driver_buffer *own = live->storage ? &live->storage->buffer : NULL;
+    if (own && own->handle == given->handle)
+        return true;
     return own && (own->parent ? own->parent : own->handle) == (given->parent ? given->parent : given->handle) &&
            ranges_overlap(own->origin, own->bytes, given->origin, given->bytes);
 }

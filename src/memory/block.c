@@ -30,7 +30,12 @@ block *block_create(ferry_device *device, buffer_kind kind, size_t capacity, con
      * guards, which would hide the overrun of a kernel on another stream. */
     made->storage.resource.one_writer_at_a_time =
         shape || kind == BUFFER_GUARDED || (buffer->handle && !device->quirks->queues_share_buffers);
-    return made;
+    /* A driver that makes room by moving buffers away may give this one the address of another, and must be caught at
+     * it even if this is scratch memory. */
+    if (device->driver.addresses.method != ADDRESSES_LEARNT || shape || !buffer->handle || block_own_record(made))
+        return made;
+    block_destroy(made);
+    return NULL;
 }
 
 static void put_spare(allocation *record)
@@ -58,7 +63,7 @@ static char *address_of(driver_context *context, driver_buffer *buffer)
 {
     if (!buffer->handle || !context->addresses.are_real)
         return buffer->host;
-    if (address_learn(context, context->service_queue, buffer, true) != FERRY_OK)
+    if (address_learn(context, context->service_queue, buffer) != FERRY_OK)
         return NULL;
     if (!buffer->host || (uintptr_t)buffer->host == buffer->address)
         return (char *)buffer->address; /* NOLINT(performance-no-int-to-ptr) */

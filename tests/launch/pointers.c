@@ -118,18 +118,19 @@ TEST(a_kernel_that_cannot_be_rewritten_takes_any_pointer_or_else_only_a_lone_ali
     int sum = 0;
     ferry_kernel *add = adder_without_offsets();
     ferry_fill(stream, arena, &(int){1}, sizeof(int), 2048);
-    ferry_launch(stream, add, ONE, arena + 1024, ferry_in(&five, 1));
+    ferry_launch(stream, add, ferry_blocks(1, 1), arena + 1024, ferry_in(&five, 1));
     assert_ok(ferry_copy_wait(stream, &sum, arena + 1024, sizeof sum));
     assert_int_equal(sum, 6);
     if (address_is_available(&device->driver, NULL)) {
-        ferry_launch(stream, add, ONE, arena + 3, ferry_in(&five, 1));
-        ferry_launch(stream, add, ONE, arena + 1024, arena + 3);
+        ferry_launch(stream, add, ferry_blocks(1, 1), arena + 3, ferry_in(&five, 1));
+        ferry_launch(stream, add, ferry_blocks(1, 1), arena + 1024, arena + 3);
         assert_ok(ferry_copy_wait(stream, &sum, arena + 1024, sizeof sum));
         assert_int_equal(sum, 12);
     } else {
-        assert_refused(stream, ferry_launch(stream, add, ONE, arena + 3, ferry_in(&five, 1)), FERRY_ERR_UNSUPPORTED,
-                       "*to", "rewritten");
-        assert_refused(stream, ferry_launch(stream, add, ONE, arena + 1024, arena), FERRY_ERR_UNSUPPORTED, "only one");
+        assert_refused(stream, ferry_launch(stream, add, ferry_blocks(1, 1), arena + 3, ferry_in(&five, 1)),
+                       FERRY_ERR_UNSUPPORTED, "*to", "rewritten");
+        assert_refused(stream, ferry_launch(stream, add, ferry_blocks(1, 1), arena + 1024, arena),
+                       FERRY_ERR_UNSUPPORTED, "only one");
     }
     assert_ok(ferry_free(arena));
 }
@@ -147,7 +148,7 @@ TEST(copies_may_follow_launches_that_borrow_the_inside_of_an_allocation)
     for (size_t round = 0; round < 500 * parts; round++) {
         int *inside = arena + round % parts * part;
         int sum = 0;
-        ferry_launch(stream, add, ONE, inside, one);
+        ferry_launch(stream, add, ferry_blocks(1, 1), inside, one);
         assert_ok(ferry_copy_wait(stream, &sum, inside, sizeof sum));
         assert_int_equal(sum, round / parts + 1);
     }

@@ -77,8 +77,10 @@ static int work_under_a_limit(void)
 
     void *stale = ferry_alloc(device, FERRY_MEM_DEVICE, MIB);
     assert_ok(ferry_free(stale));
-    assert_made(ferry_alloc(device, FERRY_MEM_DEVICE, MIB));
+    void *next = ferry_alloc(device, FERRY_MEM_DEVICE, MIB);
+    assert_made(next);
     assert_error(ferry_free(stale), FERRY_ERR_INVALID, "already freed");
+    assert_ok(ferry_free(next));
     return close_test_device(NULL);
 }
 
@@ -90,10 +92,13 @@ TEST(under_a_limit_freed_addresses_leave_room_for_the_program)
 static int hold_powers_of_two(void)
 {
     const size_t before = open_separate_memory();
+    void *held[4];
     for (size_t i = 0; i < 4; i++)
-        assert_made(ferry_alloc(device, FERRY_MEM_DEVICE, 128 * MIB));
+        assert_made(held[i] = ferry_alloc(device, FERRY_MEM_DEVICE, 128 * MIB));
     /* A driver on the host may need as much again for the buffers themselves. */
     assert_in_range(address_bytes() - before, 512 * MIB, 1200 * MIB);
+    for (size_t i = 0; i < 4; i++)
+        assert_ok(ferry_free(held[i]));
     return close_test_device(NULL);
 }
 
