@@ -51,7 +51,8 @@ ferry_status touches_run_kernel(const command *record, command_turn *turn)
     os_unlock(&lock);
 
     const bool was_timed = turn->is_timed;
-    turn->is_timed = true; /* so that it asks for an event */
+    /* So that it asks for an event. Raw calls have none, and being timed would move them to another queue. */
+    turn->is_timed |= record->type->kind == COMMAND_LAUNCH;
     const ferry_status status = record->type->run(record, turn);
     turn->is_timed = was_timed;
     cl_event done = event_retain(turn->done);

@@ -146,6 +146,9 @@ ferry_status survey_take(size_t device_count, bool shared_context, survey *resul
     }
 
     for (size_t i = 0; track.stations && i < device_count && track.stations[i].device; i++) {
+        ferry_free(track.stations[i].leaving);
+        ferry_free(track.stations[i].arriving);
+        ferry_free(track.stations[i].pinned);
         const ferry_status closed = ferry_close(track.stations[i].device);
         status = status == FERRY_OK ? closed : status;
     }

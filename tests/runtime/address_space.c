@@ -1,4 +1,5 @@
 /* Device pointers take addresses from the program. Each case runs in a child, and reads Linux's count of them. */
+#include "memory/memory.h"
 #include "support/child.h"
 #include "support/testing.h"
 
@@ -91,12 +92,21 @@ TEST(under_a_limit_freed_addresses_leave_room_for_the_program)
 
 static int hold_powers_of_two(void)
 {
-    const size_t before = open_separate_memory();
+    open_separate_memory();
+    /* With the buffers in the pool already, what a driver on the host needs for them is not counted. */
+    command_range buffers[4];
+    for (size_t i = 0; i < 4; i++)
+        assert_ok(memory_take_scratch(device, stream, 128 * MIB, &buffers[i]));
+    for (size_t i = 0; i < 4; i++)
+        memory_return_scratch(&buffers[i]);
+    assert_ok(ferry_wait(stream));
+
+    const size_t before = address_bytes();
     void *held[4];
     for (size_t i = 0; i < 4; i++)
         assert_made(held[i] = ferry_alloc(device, FERRY_MEM_DEVICE, 128 * MIB));
-    /* A driver on the host may need as much again for the buffers themselves. */
-    assert_in_range(address_bytes() - before, 512 * MIB, 1200 * MIB);
+
+    assert_in_range(address_bytes() - before, 512 * MIB, 720 * MIB);
     for (size_t i = 0; i < 4; i++)
         assert_ok(ferry_free(held[i]));
     return close_test_device(NULL);
