@@ -128,7 +128,7 @@ typedef struct ferry_open_options {
      * stands for the process id. If it cannot be written, the open fails, or later the close. */
     const char *trace;
     ferry_profile_mode profile; /* FERRY_PROFILE=1 is FERRY_PROFILE_REPORT */
-    unsigned reserved;          /* ignored */
+    unsigned : 32;              /* padding, so that the members after it change the size */
     /* FERRY_REAL_ADDRESSES: a device, mapped or managed pointer means the same inside a kernel, so memory may hold
      * pointers. A use after free is then caught only until the memory is reused, a CPU's device memory does not fault
      * when the host touches it, and managed memory stays on the host, as mapped memory does. A device that cannot do

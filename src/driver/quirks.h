@@ -57,6 +57,7 @@ typedef struct {
     bool times_are_ticks;
 } driver_quirks;
 
+/* Not among the build variables: Ferry sets it, and would so lose the values that were remembered without it. */
 #define QUIRKS_RELOADING_VARIABLE "POCL_PREGION_VALUE_REMAT"
 
 const driver_quirks *quirks_of(const char *platform_name, const char *driver_version, bool is_cpu);

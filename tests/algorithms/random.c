@@ -72,8 +72,8 @@ TEST(the_published_vectors_hold_for_kernels_and_for_the_reference)
 
 TEST(a_generator_in_a_kernel_walks_its_sequence)
 {
-    uint64_t integers[4];
-    float reals[2];
+    uint64_t integers[4] = {0};
+    float reals[2] = {0};
     assert_ok(ferry_launch(stream, user_kernel("draw"), ferry_exactly(1), ferry_out(integers, 4), ferry_out(reals, 2),
                            usual.seed, usual.sequence));
     assert_ok(ferry_wait(stream));
@@ -85,7 +85,7 @@ TEST(a_generator_in_a_kernel_walks_its_sequence)
     assert_int_equal(integers[3], philox_bits(usual, 4, 1ULL << 42));
     if (!ferry_device_describe(device)->has_f64)
         return;
-    double doubles[2];
+    double doubles[2] = {0};
     assert_ok(ferry_launch(stream, user_kernel("draw_f64"), ferry_exactly(1), ferry_out(doubles, 2), usual.seed,
                            usual.sequence));
     assert_ok(ferry_wait(stream));
@@ -95,7 +95,7 @@ TEST(a_generator_in_a_kernel_walks_its_sequence)
 
 TEST(the_extreme_bits_give_finite_numbers_in_range)
 {
-    float reals[8];
+    float reals[8] = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     assert_ok(ferry_launch(stream, user_kernel("extremes"), ferry_exactly(1), ferry_out(reals, 8), UINT32_MAX));
     assert_ok(ferry_wait(stream));
     assert_true(fabs(reals[0] - sqrt(66 * log(2))) < 1e-5 && reals[1] == 0);
@@ -272,7 +272,8 @@ TEST(mistakes_are_refused_with_the_remedy)
     assert_invalid(ferry_random_bits(stream, FERRY_U32, NULL, 2, .seed = 1), "'out' is NULL");
     assert_invalid(ferry_random_bits(stream, FERRY_U32, (void *)x, 2, .first = UINT64_MAX), "end of the sequence");
     assert_invalid(ferry_random_below(stream, FERRY_U32, (void *)x, 2, 0, .seed = 1), "bound is 0");
-    assert_invalid(ferry_random_below(stream, FERRY_I8, (void *)x, 2, 129, .seed = 1), "bound is 129", "char ends at 127");
+    assert_invalid(ferry_random_below(stream, FERRY_I8, (void *)x, 2, 129, .seed = 1), "bound is 129",
+                   "char ends at 127");
     assert_invalid(ferry_random_uniform(stream, FERRY_F32, x, 2, 1, 1 + 1e-12, .seed = 1), "less than 'high'");
     assert_invalid(ferry_random_uniform(stream, FERRY_F32, x, 2, -3e38, 3e38, .seed = 1), "finite");
     assert_invalid(ferry_random_uniform(stream, FERRY_F32, x, 2, NAN, 1, .seed = 1), "nan");

@@ -32,6 +32,7 @@ ferry_status use_the_core_macros(const float *x, float *y, particle *particles, 
     ferry_launch(s, kernel, ferry_with_offset(ferry_with_block(ferry_at_least(n, n, 2), 8, 8), 1),
                  ferry_value(*particles), ferry_value(table), ferry_local(64), ferry_null());
 
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the size of a pointer is not used. */
     ferry_launch(s, kernel, ferry_blocks(n, n, 8, 8), ferry_value(x), ferry_value(particles), ferry_value(bytes));
 
     const ferry_arg args[] = {ferry_arg_of(n), ferry_arg_of(resident), ferry_arg_of(ferry_in(particles, n))};

@@ -29,15 +29,15 @@ TEST(at_least_rounds_up_and_exactly_does_not)
     assert_int_equal(visit(ferry_blocks(3, 64), 192, 1, 1), 0);
 }
 
+/* The axes are constants, as pocl 7.1 cannot load a kernel that asks for the number of blocks along a variable one. */
 static ferry_program *build_observer(void)
 {
     return ferry_build_text(device,
                             "kernel void observe(global uint *seen) {\n"
                             "    if (get_global_id(0) + get_global_id(1) + get_global_id(2) > 0) return;\n"
-                            "    for (uint axis = 0; axis < 3; axis++) {\n"
-                            "        seen[axis] = get_num_groups(axis);\n"
-                            "        seen[3 + axis] = get_local_size(axis);\n"
-                            "    }\n"
+                            "    vstore3((uint3)(get_num_groups(0), get_num_groups(1), get_num_groups(2)), 0, seen);\n"
+                            "    vstore3((uint3)(get_local_size(0), get_local_size(1), get_local_size(2)), 1, seen);\n"
+
                             "    seen[6] = get_work_dim();\n"
                             "}\n",
                             NULL);
