@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    SPARE_BYTES = 256 /* an algorithm writes its source word by word at each call, and should not reallocate for each */
+};
+
 static bool make_room(text *string, size_t more)
 {
     if (string->failed || more >= SIZE_MAX / 2 - string->length) {
@@ -13,7 +17,7 @@ static bool make_room(text *string, size_t more)
     const size_t needed = string->length + more + 1;
     if (needed <= string->capacity)
         return true;
-    const size_t capacity = needed + needed / 2;
+    const size_t capacity = needed + needed / 2 + SPARE_BYTES;
     char *grown = realloc(string->characters, capacity);
     if (!grown) {
         string->failed = true;
