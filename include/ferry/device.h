@@ -57,6 +57,8 @@ typedef struct ferry_device_info {
     size_t max_image_side[3]; /* in pixels, of a 1D, a 2D and a 3D image */
     /* A launch takes an aligned host array where it is. Otherwise each launch copies it, even in shared memory. */
     bool uses_host_memory_in_place;
+    /* The build option that limits a thread's registers, once a number is added to it; "" if there is none. */
+    const char *register_limit_option;
     bool takes_null_buffers; /* otherwise the driver may refuse a launch with ferry_null(), or crash in it */
     /* The 32-bit registers that one thread of a kernel can fill before it spills to memory; 0 if that is unknown. */
     unsigned thread_registers;
@@ -64,8 +66,7 @@ typedef struct ferry_device_info {
     /* The threads of a warp that can shuffle, if a kernel can count on their number when it compiles; otherwise 0. */
     unsigned shuffle_threads;
     const char *shuffle_option; /* the build option that such a kernel needs, or "" */
-    /* The build option that limits a thread's registers, once a number is added to it; "" if there is none. */
-    const char *register_limit_option;
+
     bool has_async_copy;       /* kernels can copy from global to local memory without passing through registers */
     bool has_f64_matrix_units; /* with inline PTX, in the shapes that the library's product uses */
     bool has_real_addresses;   /* opened with `real_addresses` */

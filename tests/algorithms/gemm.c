@@ -234,7 +234,8 @@ TEST(mistakes_are_refused_by_name_and_change_nothing)
     float a[6] = {0};
     float *small = ferry_alloc(device, FERRY_MEM_DEVICE, 5 * sizeof *small);
 #define PRODUCT .type = FERRY_F32, .c = c, .a = a, .b = a, .m = 2, .n = 2, .k = 3
-    assert_invalid(ferry_matmul(stream, FERRY_I32, NULL, NULL, NULL, 2, 2, 3), "gemm.c:", "ferry_matmul", "int", "FERRY_F32");
+    assert_invalid(ferry_matmul(stream, FERRY_I32, NULL, NULL, NULL, 2, 2, 3), "gemm.c:", "ferry_matmul", "int",
+                   "FERRY_F32");
     assert_invalid(ferry_gemm(stream, 1, 0, .c = c), "type is not set");
     assert_invalid(ferry_gemm(stream, 1, 0, PRODUCT, .lda = 2), "lda is 2", "'a' has 3");
     assert_invalid(ferry_gemm(stream, 1, 0, PRODUCT, .layout = FERRY_COLUMN_MAJOR, .ldb = 2), "ldb is 2", "'b' has 3");
