@@ -171,10 +171,12 @@ ferry_status buffer_create(driver_context *context, buffer_kind kind, size_t byt
 
 void buffer_destroy(driver_context *context, const driver_buffer *unused)
 {
-    if (unused->mapping) {
+    if (unused->mapping)
         cl.EnqueueUnmapMemObject(context->service_queue, unused->mapping, unused->host, 0, NULL, NULL);
+    /* pocl 7 uses freed memory if a command, such as address_learn's map, outlives a buffer and its sub-buffer. */
+    if (unused->mapping || unused->parent)
         cl.Finish(context->service_queue);
-    }
+
     buffer_release(unused->mapping ? unused->mapping : unused->handle);
     buffer_release(unused->parent);
     if (unused->svm) {
