@@ -1,5 +1,6 @@
 #include "driver/addresses.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/numbers.h"
 #include "driver/codes.h"
@@ -137,8 +138,7 @@ ferry_status addresses_open(driver_context *context, bool real)
 void addresses_close(driver_context *context)
 {
     address_state *state = &context->addresses;
-    if (state->answer)
-        cl.ReleaseMemObject(state->answer);
+    buffer_release(state->answer);
     if (state->queue)
         cl.ReleaseCommandQueue(state->queue);
     if (state->probe)
@@ -158,17 +158,11 @@ ferry_status addresses_add_svm(driver_context *context, void *memory)
     if (!lists_reachable(context))
         return FERRY_OK;
     os_lock(&state->lock);
-    if (state->reachable_count == state->reachable_room) {
-        const size_t room = 2 * state->reachable_room + 16;
-        void **grown = (void **)realloc((void *)state->reachable, room * sizeof *grown);
-        state->reachable = grown ? grown : state->reachable;
-        state->reachable_room = grown ? room : state->reachable_room;
-    }
-    const bool fits = state->reachable_count < state->reachable_room;
-    if (fits)
-        state->reachable[state->reachable_count++] = memory;
+    void **slot = ARRAY_ADD(state->reachable, state->reachable_count);
+    if (slot)
+        *slot = memory;
     os_unlock(&state->lock);
-    return fits ? FERRY_OK : error_out_of_host_memory();
+    return slot ? FERRY_OK : error_out_of_host_memory();
 }
 
 void addresses_remove_svm(driver_context *context, const void *memory)

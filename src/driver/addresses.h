@@ -27,7 +27,6 @@ typedef struct {
     /* For real addresses in shared virtual memory, which a GPU's driver must be told of at each launch. */
     void **reachable;
     size_t reachable_count;
-    size_t reachable_room;
 } address_state;
 
 /* Chooses the method. Fails if `real` addresses are asked for and cannot be had. */
