@@ -27,6 +27,7 @@ SELF_CONTAINED = {
 # What else they take, which a user's library could not. docs/architecture.md gives the reasons.
 EXCEPTIONS = {
     ("algorithms", "base/log.h"),
+    ("algorithms", "memory/stream_memory.h"),
     ("algorithms", "program/winners.h"),
     ("algorithms", "runtime/sandbox.h"),
     ("algorithms", "source/embedded.h"),

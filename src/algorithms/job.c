@@ -92,6 +92,14 @@ void *job_scratch(job *work, size_t bytes)
     return has_room_for_scratch(work) ? keep_scratch(work, ferry_scratch_at(work->site, work->stream, bytes)) : NULL;
 }
 
+void *job_zeros(job *work)
+{
+    void *zeros = job_ok(work) ? stream_zeros(work->site, work->stream) : NULL;
+    if (!zeros && job_ok(work))
+        work->status = ferry_last_status();
+    return zeros;
+}
+
 void *job_bind(job *work, ferry_arg range)
 {
     if (!has_room_for_scratch(work))

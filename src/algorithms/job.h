@@ -17,6 +17,7 @@
 #define FERRY_ALGORITHMS_JOB_H
 
 #include "algorithms/library.h"
+#include "memory/stream_memory.h"
 
 enum {
     JOB_MAX_SCRATCH = 32,
@@ -80,6 +81,9 @@ bool job_check_integer_type(job *work, const char *what, ferry_type type);
 
 /* Device memory that lasts until job_end. NULL once the job has failed. */
 void *job_scratch(job *work, size_t bytes);
+/* STREAM_ZEROS_BYTES of device memory for counters and flags. It is zero when a launch starts, and that same launch
+ * must leave it so. Kernels take it whole, from its start. NULL once the job has failed. */
+void *job_zeros(job *work);
 /* ferry_bind and ferry_unbind. What is still bound at job_end is freed, and not brought back. */
 void *job_bind(job *work, ferry_arg range);
 void job_unbind(job *work, void *bound, ferry_arg range);

@@ -36,6 +36,7 @@ library_sources += files(
   'random.c',
   'reduce.c',
   'scan.c',
+  'segments.c',
   'select.c',
   'sort.c',
   'sort_runs.c',

@@ -1,9 +1,7 @@
 #include "algorithms/catalogue.h"
-#include "algorithms/fault.h"
-#include "algorithms/inputs.h"
 #include "algorithms/operator.h"
 #include "algorithms/proofs/proofs.h"
-#include "algorithms/tile.h"
+#include "algorithms/reduction.h"
 #include "algorithms/tuning.h"
 #include "base/numbers.h"
 
@@ -24,31 +22,6 @@ static const tunable tunables[TUNABLES] = {
     [BLOCKS] = {"reduce.blocks", .cpu = 1, .portable = 16, .fast = 16, .least = 1, .most = 1024},
     [PARTIALS] = {"reduce.partials", .cpu = 1024, .portable = 64, .fast = 64, .least = 2, .most = 65536},
 };
-
-/* Values, with their indices if the call wants those. */
-typedef struct {
-    operand values;
-    operand indices;
-} results;
-
-typedef struct {
-    job *work;
-    const ferry_reduce_options *call;
-    input_set inputs;
-    operand offsets;
-    results out;
-    size_t tuned[TUNABLES];
-    tile_shape tile;
-    ferry_program *program;
-} reduction;
-
-static results scratch_results(const reduction *task, size_t count)
-{
-    results made = {.values = operand_scratch(task->work, task->out.values.element_bytes, count)};
-    if (task->call->index)
-        made.indices = operand_scratch(task->work, sizeof(uint64_t), count);
-    return made;
-}
 
 /* A short array takes one block, as that is quicker than a second launch. A long one is spread over the device. */
 static size_t span_of_block(const reduction *task)
@@ -104,56 +77,6 @@ static void reduce_whole(reduction *task)
     }
 }
 
-typedef struct {
-    unsigned share_bits; /* see reduce_segments in segments.cl */
-    unsigned span_bits;
-    size_t blocks;
-} segment_plan;
-
-/* Only the average length is known here. Spans bound what a much longer segment costs. */
-static segment_plan plan_segments(const reduction *task)
-{
-    const size_t segments = task->call->segments;
-    const size_t average = larger(1, task->call->count / segments);
-    const size_t least_span = 4096;
-    if (task->work->family == FERRY_FAMILY_CPU) {
-        const unsigned share_bits = log2_up(divide_up(4 * least_span, smaller(average, least_span)));
-        return (segment_plan){share_bits, log2_down(least_span), divide_up(segments, (size_t)1 << share_bits)};
-    }
-    /* Eight elements to a thread until a team fills a warp, for dense loads. Then 32, to repay the combining. */
-    const size_t wanted = larger(smaller(divide_up(average, 8), task->work->library->warp_size), average / 32);
-    const size_t team = smaller(task->tile.threads, power_of_two_down(wanted));
-    return (segment_plan){log2_down(team), log2_down(larger(least_span, 64 * team)),
-                          divide_up(segments, task->tile.threads / team)};
-}
-
-static void reduce_segments(const reduction *task)
-{
-    job *work = task->work;
-    const size_t count = task->call->count;
-    const size_t segments = task->call->segments;
-    const bool has_offsets = task->offsets.count > 0;
-    const size_t length = count / segments;
-    const segment_plan plan = plan_segments(task);
-
-    const size_t span_count = has_offsets || length >> plan.span_bits > 0 ? count >> plan.span_bits : 0;
-    const results spans = span_count > 0 ? scratch_results(task, span_count) : (results){0};
-    if (span_count > 0)
-        job_launch(work, task->program, "reduce_spans", ferry_blocks(span_count, task->tile.threads),
-                   operand_out(&spans.values), operand_out(&spans.indices), operand_in(&task->offsets), length,
-                   segments, plan.span_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
-
-    uint64_t *fault = has_offsets ? fault_watch(work) : NULL;
-    job_launch(work, task->program, "reduce_segments", ferry_blocks(plan.blocks, task->tile.threads),
-               operand_out(&task->out.values), operand_out(&task->out.indices),
-               fault ? ferry_inout(fault, 1) : ferry_null(), operand_in(&spans.values), operand_in(&spans.indices),
-               operand_in(&task->offsets), length, segments, count, plan.span_bits, plan.share_bits,
-               INPUT_ARGUMENTS(&task->inputs, NULL));
-    if (fault)
-        fault_report(work, fault, "offsets",
-                     "and the next offset are not a range within the %zu elements. Offsets must not fall.", count);
-}
-
 static bool has_offsets(const ferry_reduce_options *call)
 {
     return call->offsets || call->offset_type != FERRY_UNTYPED;
@@ -194,7 +117,6 @@ static void check_outputs(reduction *task)
 static void build(reduction *task, const operator_choice *choice, const expression_header *header)
 {
     const ferry_reduce_options *call = task->call;
-    tuning_read(task->work, tunables, TUNABLES, task->tuned);
     /* A long run of narrow elements would need too many accumulators. */
     const size_t widest = inputs_widest(&task->inputs, call->index ? 4 : divide_up(ferry_type_size(call->type), 4));
     task->tile = tile_fit(task->work, task->tuned[THREADS], task->tuned[VECTORS], widest);
@@ -232,7 +154,8 @@ static void reduce(job *work, const ferry_reduce_options *call)
         return;
     const input_options given = inputs_of_reduction(call);
     const operator_choice choice = {call->type, call->op, call->combine, call->identity};
-    reduction task = {.work = work, .call = call};
+    size_t tuned[TUNABLES];
+    reduction task = {.work = work, .call = call, .tuned = tuned};
     inputs_check(work, &task.inputs, &given);
     check_segments(&task);
     check_outputs(&task);
@@ -241,6 +164,7 @@ static void reduce(job *work, const ferry_reduce_options *call)
     inputs_generate(work, &task.inputs, &header, "expression", given.expression, ferry_type_name(call->type));
     operator_generate(work, &choice, &header);
     if (job_ok(work) && (call->segments > 0 || !has_offsets(call))) {
+        tuning_read(work, tunables, TUNABLES, tuned);
         build(&task, &choice, &header);
         run(&task);
     }

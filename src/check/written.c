@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "check/footprint.h"
+#include "memory/kind.h"
 #include "memory/lookup.h"
 
 #include <stdlib.h>
@@ -33,8 +34,9 @@ static os_mutex lock = OS_MUTEX_INIT;
 static allocation *device_allocation_of(const command_range *range)
 {
     allocation *owner = !range_is_on_host(range) && range->address ? allocation_find(range->address) : NULL;
-    return owner && owner->kind == FERRY_MEM_DEVICE && owner->device->info.is_checked && !owner->is_exposed ? owner
-                                                                                                            : NULL;
+    const bool is_tracked = owner && owner->kind == FERRY_MEM_DEVICE && owner->device->info.is_checked &&
+                            !owner->is_exposed && owner->behaviour != &unlisted_kind;
+    return is_tracked ? owner : NULL;
 }
 
 static stretch stretch_of(const allocation *owner, const command_range *range)

@@ -26,6 +26,7 @@ struct memory_kind {
 extern const memory_kind device_kind;
 extern const memory_kind pinned_kind;
 extern const memory_kind mapped_kind;
+extern const memory_kind unlisted_kind;
 
 typedef enum {
     DEVICE_POOL,
@@ -44,12 +45,16 @@ struct device_memory {
     os_mutex stand_in_lock;
     os_spinlock live_lock;
     list live;
-    list retired; /* adopted buffers that were freed while commands used them; under the same lock */
+    list unlisted; /* under the same lock */
+    list retired;  /* adopted buffers that were freed while commands used them; under the same lock */
 };
 
 /* Makes an allocation of any kind. NULL, with the error set, on failure. */
 allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_kind *behaviour,
                             const allocation_request *request);
+/* Device or mapped memory of Ferry's own that lasts until the close, outside the pools and unheard by listeners. NULL,
+ * with the error set, on failure. */
+allocation *memory_allocate_unlisted(ferry_device *device, ferry_memory_kind kind, size_t bytes);
 /* False if it was not live: of two threads that free it at once, one is told so. */
 bool memory_release(ferry_site site, allocation *record);
 

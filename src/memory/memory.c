@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "memory/adopted_kind.h"
+#include "memory/block.h"
 #include "memory/device_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
@@ -36,6 +37,23 @@ static void report(activity_kind kind, ferry_site site, const allocation *record
                    .memory = record->kind);
 }
 
+static void bring_to_life(allocation *record, ferry_device *device, const memory_kind *behaviour,
+                          const allocation_request *request, list *among)
+{
+    record->kind = request->options.kind;
+    record->behaviour = behaviour;
+    record->read_only = request->read_only;
+    atomic_store_explicit(&record->is_exposed, request->adopted != NULL, memory_order_relaxed);
+    record->bytes = request->options.bytes;
+    record->device = device;
+    record->allocated_at = request->site;
+    atomic_store_explicit(&record->phase, ALLOCATION_LIVE, memory_order_release);
+
+    os_spin_lock(&device->memory->live_lock);
+    list_append(among, &record->link);
+    os_spin_unlock(&device->memory->live_lock);
+}
+
 allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_kind *behaviour,
                             const allocation_request *request)
 {
@@ -44,21 +62,41 @@ allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_
     allocation *record = behaviour->allocate(device, &located);
     if (!record)
         return NULL;
-    record->kind = request->options.kind;
-    record->behaviour = behaviour;
-    record->read_only = request->read_only;
-    atomic_store_explicit(&record->is_exposed, request->adopted != NULL, memory_order_relaxed);
-    record->bytes = request->options.bytes;
-    record->device = device;
-    record->allocated_at = site;
-    atomic_store_explicit(&record->phase, ALLOCATION_LIVE, memory_order_release);
-
-    os_spin_lock(&device->memory->live_lock);
-    list_append(&device->memory->live, &record->link);
-    os_spin_unlock(&device->memory->live_lock);
+    bring_to_life(record, device, behaviour, &located, &device->memory->live);
     report(ACTIVITY_ALLOCATION, site, record);
     return record;
 }
+
+allocation *memory_allocate_unlisted(ferry_device *device, ferry_memory_kind kind, size_t bytes)
+{
+    const bool is_mapped = kind == FERRY_MEM_MAPPED;
+    const buffer_kind buffer = device->memory->pools[is_mapped ? MAPPED_POOL : DEVICE_POOL].kind;
+    block *made = block_create(device, buffer, pool_capacity_for(bytes + 1), NULL);
+    if (!made)
+        return NULL;
+    allocation *record =
+        is_mapped || device->info.has_real_addresses ? block_own_record(made) : device_address_take(bytes);
+    if (!record) {
+        block_destroy(made);
+        return NULL;
+    }
+    record->storage = &made->storage;
+    bring_to_life(record, device, &unlisted_kind, &(allocation_request){.options = {.kind = kind, .bytes = bytes}},
+                  &device->memory->unlisted);
+    return record;
+}
+
+static void release_unlisted(allocation *record)
+{
+    block *used = block_of(record);
+    record->phase = ALLOCATION_FREED;
+    record->times_freed++;
+    if (record != used->record)
+        device_address_return(record);
+    block_destroy(used);
+}
+
+const memory_kind unlisted_kind = {.release = release_unlisted};
 
 ferry_status memory_check_block_bytes(size_t bytes)
 {
@@ -225,6 +263,8 @@ void memory_close(ferry_device *device)
     if (!memory)
         return;
     adopted_close(device);
+    for (list_link *link; (link = list_take_first(&memory->unlisted)) != NULL;)
+        release_unlisted(CONTAINER_OF(link, allocation, link));
     for (pool_name name = 0; name < POOL_COUNT; name++)
         pool_destroy(&memory->pools[name]);
     device_addresses_trim();

@@ -10,4 +10,5 @@ library_sources += files(
   'own_addresses.c',
   'pool.c',
   'pooled_kinds.c',
+  'stream_memory.c',
 )

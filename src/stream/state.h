@@ -8,6 +8,7 @@
 
 #include "driver/queue.h"
 #include "stream/command.h"
+#include "stream/streams.h"
 
 #include <ferry/stream.h>
 
@@ -85,6 +86,8 @@ struct ferry_stream {
     host_writes host_writes; /* by its own commands, and by those of other streams that it waits for */
     list inputs;             /* copies of the ranges that were taken, oldest first */
     size_t input_bytes;
+
+    stream_memory memory;
 
     list backlog;
     size_t unbounded_count; /* see backlog_first_unbounded */

@@ -60,6 +60,7 @@ static ferry_stream *add_stream(ferry_device *device)
     }
     os_lock(&stream->lock);
     stream->device = device;
+    stream->memory = (stream_memory){0};
     stream->driver_depth = device->quirks->queue_depth ? device->quirks->queue_depth : FERRY_QUEUE_DEPTH;
     stream->phase = STREAM_OPEN;
     os_unlock(&stream->lock);
@@ -195,6 +196,11 @@ bool streams_keep_for_queued_work(storage *freed, bool host_reaches)
 resource *streams_kernels(const ferry_device *device)
 {
     return &device->streams->kernels;
+}
+
+stream_memory *stream_memory_of(ferry_stream *stream)
+{
+    return &stream->memory;
 }
 
 size_t stream_index(const ferry_stream *stream)

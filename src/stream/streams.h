@@ -38,6 +38,14 @@ bool streams_keep_for_queued_work(storage *freed, bool host_reaches);
 /* On a device with real addresses, all its kernels, since any may reach any memory. Otherwise it has no uses. */
 resource *streams_kernels(const ferry_device *device);
 
+/* What memory/stream_memory.h keeps for a stream. Zero for one that is new to its device. */
+typedef struct {
+    struct allocation *_Atomic zeros;
+    atomic_bool is_cleared;
+} stream_memory;
+
+stream_memory *stream_memory_of(ferry_stream *stream);
+
 /* A device's streams are numbered from 0, with no gaps. */
 size_t stream_index(const ferry_stream *stream);
 /* Unchecked. */
