@@ -23,6 +23,7 @@
 #include <ferry/map.h>
 #include <ferry/matrices.h>
 #include <ferry/memory.h>
+#include <ferry/numbers.h>
 #include <ferry/pipeline.h>
 #include <ferry/profile.h>
 #include <ferry/program.h>

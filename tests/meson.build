@@ -27,6 +27,7 @@ test_programs = [
   'algorithms/select',
   'base/error',
   'base/hash',
+  'base/narrow',
   'algorithms/gemm',
   'algorithms/gemm_kernels',
   'algorithms/random',

@@ -8,7 +8,8 @@
  * another family, or fails with FERRY_ERR_UNSUPPORTED.
  *
  * A pointer must fit the type that the call names: `T *` fits T and the other signedness, and a pointer to void, to a
- * char type or to a struct fits everything. C++ checks every pointer. C checks all but those that are options, such as
+ * char type or to a struct fits everything. A 16-bit integer also fits FERRY_F16 and FERRY_BF16, and a complex type and
+ * that of its parts fit each other. C++ checks every pointer. C checks all but those that are options, such as
  * `.in = x`, whose type it does not show to a macro: write `.type = ferry_type_of(x)` there.
  *
  * Maps, reductions without segments, histograms and sorts take host arrays that are larger than the device's memory. */

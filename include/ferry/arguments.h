@@ -2,13 +2,15 @@
  *
  * A number is converted to the parameter's type. A fraction, or a value out of range, is refused for an integer.
  *
- * `T *` fits a pointer to T, to T's vectors and to the other signedness; 16-bit integers fit `half`; structs fit by
- * size; a pointer to void or to any char type, on either side, fits everything. An array of rows of T fits as `T *`
- * does, if each row is whole vectors, and as long as the kernel's rows if it has any. */
+ * `T *` fits a pointer to T, to T's vectors and to the other signedness; 16-bit integers fit `half`, and
+ * ferry_f16 and ferry_bf16 fit them; structs fit by size; a pointer to void or to any char type, on either side, fits
+ * everything. An array of rows of T fits as `T *` does, if each row is whole vectors, and as long as the kernel's rows
+ * if it has any. */
 #ifndef FERRY_ARGUMENTS_H
 #define FERRY_ARGUMENTS_H
 
 #include <ferry/base.h>
+#include <ferry/numbers.h>
 
 /* See <ferry/image.h>. A launch takes it as it is. */
 typedef struct ferry_image ferry_image;
@@ -143,6 +145,10 @@ static inline ferry_arg ferry_arg_value_(bool is_pointer, const volatile void *v
     X(float, FERRY_F32, real)                                               \
     X(double, FERRY_F64, real)                                              \
     X(long double, FERRY_STRUCT, real)
+
+/* The same for the numbers that are structs to C. A launch takes the complex ones as it takes any struct. */
+#define FERRY_NARROW_NUMBERS_(X) X(ferry_f16, FERRY_F16, ~) X(ferry_bf16, FERRY_BF16, ~)
+#define FERRY_COMPLEX_NUMBERS_(X) X(ferry_complex_f32, FERRY_COMPLEX_F32, ~) X(ferry_complex_f64, FERRY_COMPLEX_F64, ~)
 
 #ifdef __cplusplus
 #include <ferry/arguments_cpp.h>

@@ -29,8 +29,8 @@ FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
 #define FERRY_NO_POINTEE_CASE_(T, type, passed) T: "",
 
 #define FERRY_POINTEE_TYPE_(x) \
-    _Generic((x), FERRY_C_NUMBERS_(FERRY_POINTER_CASE_) void *: FERRY_UNTYPED, const void *: FERRY_UNTYPED, \
-             default: FERRY_STRUCT)
+    _Generic((x), FERRY_C_NUMBERS_(FERRY_POINTER_CASE_) FERRY_NARROW_NUMBERS_(FERRY_POINTER_CASE_) \
+             void *: FERRY_UNTYPED, const void *: FERRY_UNTYPED, default: FERRY_STRUCT)
 
 /* What cannot be dereferenced is swapped for a string first, since every branch of a _Generic must compile. */
 /* NOLINTBEGIN(bugprone-sizeof-expression): the caller's argument may hold a sizeof of its own */
@@ -42,7 +42,7 @@ FERRY_DEFINE_TAKE_(arg, ferry_arg x, x)
 /* An array has the type of its elements. */
 #define FERRY_VALUE_TYPE_(...) \
     _Generic((__VA_ARGS__), FERRY_C_NUMBERS_(FERRY_NUMBER_CASE_) FERRY_C_NUMBERS_(FERRY_POINTER_CASE_) \
-             default: FERRY_STRUCT)
+             FERRY_NARROW_NUMBERS_(FERRY_NUMBER_CASE_) FERRY_NARROW_NUMBERS_(FERRY_POINTER_CASE_) default: FERRY_STRUCT)
 
 /* An array is classified as a pointer too, but the comma changes its type. Plain C11 can only list some pointers. */
 #if defined(__GNUC__)

@@ -28,11 +28,15 @@ template <> struct ferry_element_<void> {
 template <> struct ferry_element_<ferry_image> : ferry_element_<void> {
 };
 
+#define FERRY_DEFINE_ELEMENT_(T, number_type, passed)   \
+    template <> struct ferry_element_<T> {              \
+        static constexpr ferry_type type = number_type; \
+        static constexpr size_t bytes = sizeof(T);      \
+    };
+FERRY_NARROW_NUMBERS_(FERRY_DEFINE_ELEMENT_)
+
 #define FERRY_DEFINE_NUMBER_(T, number_type, passed)                         \
-    template <> struct ferry_element_<T> {                                   \
-        static constexpr ferry_type type = number_type;                      \
-        static constexpr size_t bytes = sizeof(T);                           \
-    };                                                                       \
+    FERRY_DEFINE_ELEMENT_(T, number_type, passed)                            \
     static inline ferry_arg ferry_arg_of(T x)                                \
     {                                                                        \
         return ferry_arg_##passed(static_cast<FERRY_WIDEST_##passed##_>(x)); \

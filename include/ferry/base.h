@@ -129,7 +129,8 @@ typedef enum ferry_log_level {
 /* Chooses what the whole process prints on standard error, in place of FERRY_LOG. */
 FERRY_API void ferry_set_log_level(ferry_log_level level);
 
-/* The type of an element: a signed integer, an unsigned one or a floating-point number, of so many bits. */
+/* The type of an element: a signed integer, an unsigned one or a floating-point number, of so many bits.
+ * <ferry/numbers.h> has the host's types for the 16-bit and complex ones. */
 typedef enum ferry_type {
     FERRY_UNTYPED, /* no type given, or void */
     FERRY_I8,
@@ -142,14 +143,18 @@ typedef enum ferry_type {
     FERRY_U64,
     FERRY_F32,
     FERRY_F64,
-    FERRY_F16,   /* describes `half` kernel parameters only */
-    FERRY_STRUCT /* describes arguments and parameters that are known by their size alone */
+    FERRY_F16,              /* half precision */
+    FERRY_STRUCT,           /* describes arguments and parameters that are known by their size alone */
+    FERRY_BF16,             /* bfloat16 */
+    FERRY_COMPLEX_F32 = 16, /* a real part, then an imaginary one */
+    FERRY_COMPLEX_F64
 } ferry_type;
 
 /* The bytes in one number of this type; 0 for what is not a number. */
 FERRY_API size_t ferry_type_size(ferry_type type);
 
-/* The type's name in OpenCL C, such as "uint"; "void" and "struct" for what is not a number. */
+/* The type's name in OpenCL C, such as "uint"; "void" and "struct" for what is not a number.
+ * Those that OpenCL C lacks are "bfloat16", "complex float" and "complex double". */
 FERRY_API const char *ferry_type_name(ferry_type type);
 
 #endif

@@ -9,7 +9,8 @@
 #define FERRY_ELEMENT_CASE_(T, type, passed) FERRY_POINTER_CASE_(T, type, passed) T **: FERRY_POINTERS_,
 
 #define FERRY_TYPE_OF_(x) \
-    _Generic((x), FERRY_C_NUMBERS_(FERRY_ELEMENT_CASE_) void *: FERRY_UNTYPED, const void *: FERRY_UNTYPED, \
+    _Generic((x), FERRY_C_NUMBERS_(FERRY_ELEMENT_CASE_) FERRY_NARROW_NUMBERS_(FERRY_ELEMENT_CASE_) \
+             FERRY_COMPLEX_NUMBERS_(FERRY_ELEMENT_CASE_) void *: FERRY_UNTYPED, const void *: FERRY_UNTYPED, \
              void **: FERRY_POINTERS_, default: FERRY_STRUCT)
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */

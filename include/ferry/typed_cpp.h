@@ -20,6 +20,14 @@ template <typename T> constexpr ferry_type ferry_type_of_element_()
                : ferry_element_<typename std::conditional<std::is_arithmetic<T>::value, T, void *>::type>::type;
 }
 
+#define FERRY_DEFINE_TYPE_OF_(T, number_type, passed)            \
+    template <> constexpr ferry_type ferry_type_of_element_<T>() \
+    {                                                            \
+        return number_type;                                      \
+    }
+FERRY_NARROW_NUMBERS_(FERRY_DEFINE_TYPE_OF_)
+FERRY_COMPLEX_NUMBERS_(FERRY_DEFINE_TYPE_OF_)
+
 template <typename P> using ferry_pointee_ = typename std::remove_pointer<typename std::decay<P>::type>::type;
 
 template <typename P> constexpr ferry_type ferry_type_of_()

@@ -1,5 +1,6 @@
 #include "algorithms/job.h"
 
+#include "algorithms/types.h"
 #include "base/numbers.h"
 #include "base/origin.h"
 #include "base/text.h"
@@ -52,6 +53,10 @@ bool job_check_number_type(job *work, const char *what, ferry_type type)
         return false;
     if (type == FERRY_UNTYPED)
         return job_refuse(work, FERRY_ERR_INVALID, "%s is not set. Give one of FERRY_I8 to FERRY_F64.", what);
+    if (type > FERRY_F64 && ferry_type_size(type) > 0)
+        return job_refuse(work, FERRY_ERR_INVALID,
+                          "%s is %s, which this call does not take. Give one of FERRY_I8 to FERRY_F64.", what,
+                          type_constant(type));
     if (type < FERRY_I8 || type > FERRY_F64)
         return job_refuse(work, FERRY_ERR_INVALID, "%s is %d, which is not one of FERRY_I8 to FERRY_F64.", what,
                           (int)type);

@@ -12,6 +12,31 @@ static inline bool type_is_real(ferry_type type)
     return type == FERRY_F32 || type == FERRY_F64;
 }
 
+/* The 16-bit formats, which kernels store as `ushort` and compute with as `float`. */
+static inline bool type_is_narrow(ferry_type type)
+{
+    return type == FERRY_F16 || type == FERRY_BF16;
+}
+
+static inline bool type_is_complex(ferry_type type)
+{
+    return type == FERRY_COMPLEX_F32 || type == FERRY_COMPLEX_F64;
+}
+
+static inline bool type_is_integer(ferry_type type)
+{
+    return type >= FERRY_I8 && type <= FERRY_U64;
+}
+
+/* The type of a complex number's two parts. Any other is its own. */
+static inline ferry_type type_of_parts(ferry_type type)
+{
+    return type == FERRY_COMPLEX_F32 ? FERRY_F32 : type == FERRY_COMPLEX_F64 ? FERRY_F64 : type;
+}
+
+/* The enumerator's own name, such as "FERRY_F32", of a type that has a size. */
+const char *type_constant(ferry_type type);
+
 static inline bool type_is_signed_integer(ferry_type type)
 {
     return type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;

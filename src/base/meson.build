@@ -4,6 +4,7 @@ library_sources += files(
   'hash.c',
   'log.c',
   'names.c',
+  'narrow.c',
   'options.c',
   'origin.c',
   'patience.c',

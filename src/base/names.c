@@ -35,10 +35,22 @@ static const struct {
     const char *name;
     size_t bytes;
 } types[] = {
-    [FERRY_UNTYPED] = {"void", 0},  [FERRY_I8] = {"char", 1},   [FERRY_U8] = {"uchar", 1},   [FERRY_I16] = {"short", 2},
-    [FERRY_U16] = {"ushort", 2},    [FERRY_I32] = {"int", 4},   [FERRY_U32] = {"uint", 4},   [FERRY_I64] = {"long", 8},
-    [FERRY_U64] = {"ulong", 8},     [FERRY_F32] = {"float", 4}, [FERRY_F64] = {"double", 8}, [FERRY_F16] = {"half", 2},
+    [FERRY_UNTYPED] = {"void", 0},
+    [FERRY_I8] = {"char", 1},
+    [FERRY_U8] = {"uchar", 1},
+    [FERRY_I16] = {"short", 2},
+    [FERRY_U16] = {"ushort", 2},
+    [FERRY_I32] = {"int", 4},
+    [FERRY_U32] = {"uint", 4},
+    [FERRY_I64] = {"long", 8},
+    [FERRY_U64] = {"ulong", 8},
+    [FERRY_F32] = {"float", 4},
+    [FERRY_F64] = {"double", 8},
+    [FERRY_F16] = {"half", 2},
     [FERRY_STRUCT] = {"struct", 0},
+    [FERRY_BF16] = {"bfloat16", 2},
+    [FERRY_COMPLEX_F32] = {"complex float", 8},
+    [FERRY_COMPLEX_F64] = {"complex double", 16},
 };
 
 size_t ferry_type_size(ferry_type type)
@@ -48,5 +60,5 @@ size_t ferry_type_size(ferry_type type)
 
 const char *ferry_type_name(ferry_type type)
 {
-    return (size_t)type < COUNT_OF(types) ? types[type].name : "an unknown type";
+    return (size_t)type < COUNT_OF(types) && types[type].name ? types[type].name : "an unknown type";
 }

@@ -138,18 +138,6 @@ static bool read_real(const char *text, bool single, double *value)
     return end != text && (*end == '\0' || strcasecmp(end, "f") == 0);
 }
 
-/* IEEE 754 binary16, rounded to the nearest even. */
-static uint16_t half_bits(double value)
-{
-    const unsigned sign = signbit(value) ? 0x8000 : 0;
-    if (!isfinite(value))
-        return (uint16_t)(sign | (isnan(value) ? 0x7E00U : 0x7C00U));
-    /* Subnormals share the smallest exponent, and a mantissa that rounds up carries into the exponent. */
-    const int exponent = ilogb(fmax(fabs(value), 0x1p-14));
-    const double mantissa = nearbyint(ldexp(fabs(value), 10 - exponent));
-    return (uint16_t)(sign | (unsigned)((exponent + 14) * 1024 + mantissa));
-}
-
 static ferry_status read_real_bits(const char *text, ferry_type type, uint64_t *bits)
 {
     const double half_overflow = 65520;
@@ -167,7 +155,7 @@ static ferry_status read_real_bits(const char *text, ferry_type type, uint64_t *
         memcpy(&narrow, &(float){(float)value}, sizeof narrow);
         *bits = narrow;
     } else {
-        *bits = half_bits(value);
+        *bits = ferry_to_f16(value).bits;
     }
     return FERRY_OK;
 }

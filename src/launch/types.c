@@ -16,6 +16,8 @@ static bool numbers_match(ferry_type given, ferry_type wanted)
 {
     if (given == wanted)
         return true;
+    if (given == FERRY_F16 || given == FERRY_BF16)
+        return wanted == FERRY_I16 || wanted == FERRY_U16;
     return is_integer(given) && (is_integer(wanted) || wanted == FERRY_F16) &&
            ferry_type_size(given) == ferry_type_size(wanted);
 }

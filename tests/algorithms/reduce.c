@@ -256,7 +256,7 @@ TEST(contradictory_options_are_refused)
     REFUSED("equal length", .out = out, .segments = 3);
     REFUSED("'offset_type' is not set", .out = out, .segments = 3, .offsets = in);
     REFUSED("'offsets' is NULL", .out = out, .segments = 3, .offset_type = FERRY_I32);
-    assert_refused(stream, ferry_sum(stream, FERRY_F16, out, in, 4), FERRY_ERR_INVALID, "ferry_sum", "FERRY_I8");
+    assert_refused(stream, ferry_sum(stream, FERRY_STRUCT, out, in, 4), FERRY_ERR_INVALID, "ferry_sum", "FERRY_I8");
     assert_refused(stream, ferry_sum(stream, FERRY_I32, out, in, SIZE_MAX / 2), FERRY_ERR_INVALID, "that large");
 }
 

@@ -396,7 +396,8 @@ TEST(a_sort_does_not_wait_for_its_stream)
 TEST(mistakes_are_refused_by_name)
 {
     uint32_t *keys = ferry_alloc(device, FERRY_MEM_DEVICE, 100 * sizeof *keys);
-    assert_refused(stream, ferry_sort(stream, FERRY_F16, keys, 10), FERRY_ERR_INVALID, "sort.c", "ferry_sort:", "type");
+    assert_refused(stream, ferry_sort(stream, FERRY_STRUCT, keys, 10), FERRY_ERR_INVALID, "sort.c",
+                   "ferry_sort:", "type");
     assert_refused(stream, ferry_sort(stream, FERRY_U32, NULL, 10), FERRY_ERR_INVALID, "'keys' is NULL");
     assert_refused(stream, ferry_sort(stream, FERRY_U32, keys + 1, 100), FERRY_ERR_INVALID, "'keys'", "ends after 99");
     assert_refused(stream, ferry_sort(stream, FERRY_U64, (void *)(keys + 1), 10), FERRY_ERR_INVALID, "'keys'",
