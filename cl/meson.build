@@ -4,6 +4,7 @@ embedded_names = [
   'kernels/alignment.h',
   'kernels/chain.h',
   'kernels/chain_layout.h',
+  'kernels/fault.h',
   'kernels/gather.cl',
   'kernels/inputs.h',
   'kernels/lanes.h',

@@ -1,8 +1,9 @@
 /* Gather and scatter. An element is `width` words of type WORD, which is 1 unless WIDE, and a thread moves words.
- * An index outside `bound` moves nothing, and leaves its position plus one in `fault`, if there is one.
+ * An index outside `bound` moves nothing, and is a fault.
  *
  * The words of two elements that a scatter sends to one place could mix. So if WIDE, `claim` first leaves the number of
  * one such element in `owners`, and only that one moves. */
+#include <ferry/kernels/fault.h>
 #include <ferry/kernels/runs.h>
 
 #define NOWHERE ULONG_MAX
@@ -21,8 +22,8 @@ FERRY_INLINE bool may_move(global const uint *owners, ulong index, ulong element
 }
 
 FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global const INDEX *indices,
-                             global const uint *owners, global ulong *fault, ulong count, ulong width, ulong bound,
-                             bool gathers)
+                             global const uint *owners, FAULT_PARAMETERS(outside), ulong count, ulong width,
+                             ulong bound, bool gathers)
 {
 #ifdef FAMILY_CPU
     if (!WIDE)
@@ -36,8 +37,8 @@ FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global con
             const ulong words = may_move(owners, index, element, gathers) ? width : 0;
             for (ulong k = 0; k < words; k++)
                 out[(gathers ? element : index) * width + k] = in[(gathers ? index : element) * width + k];
-        } else if (fault) {
-            *fault = element + 1;
+        } else {
+            REPORT_FAULT(outside, element);
         }
     }
 #else
@@ -59,23 +60,23 @@ FERRY_INLINE void move_words(global WORD *out, global const WORD *in, global con
         if (dense < end && indexed[v] != NOWHERE) {
             if (may_move(owners, indices[element], element, gathers))
                 out[gathers ? dense : indexed[v]] = moved[v];
-        } else if (dense < end && fault) {
-            *fault = element + 1;
+        } else if (dense < end) {
+            REPORT_FAULT(outside, element);
         }
     }
 #endif
 }
 
-kernel BLOCK void gather(global WORD *out, global const WORD *in, global const INDEX *indices, global ulong *fault,
-                         ulong count, ulong width, ulong bound)
+kernel BLOCK void gather(global WORD *out, global const WORD *in, global const INDEX *indices,
+                         FAULT_PARAMETERS(outside), ulong count, ulong width, ulong bound)
 {
-    move_words(out, in, indices, 0, fault, count, width, bound, true);
+    move_words(out, in, indices, 0, FAULT_ARGUMENTS(outside), count, width, bound, true);
 }
 
-kernel BLOCK void scatter(global WORD *out, global const WORD *in, global const INDEX *indices, global ulong *fault,
-                          ulong count, ulong width, ulong bound, global const uint *owners)
+kernel BLOCK void scatter(global WORD *out, global const WORD *in, global const INDEX *indices,
+                          FAULT_PARAMETERS(outside), ulong count, ulong width, ulong bound, global const uint *owners)
 {
-    move_words(out, in, indices, owners, fault, count, width, bound, false);
+    move_words(out, in, indices, owners, FAULT_ARGUMENTS(outside), count, width, bound, false);
 }
 
 #if WIDE

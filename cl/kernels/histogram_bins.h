@@ -3,6 +3,7 @@
  *     T      the samples' type
  *     RULE   one of those in histogram_layout.h */
 #include <ferry/kernels/counters.h>
+#include <ferry/kernels/fault.h>
 #include <ferry/kernels/histogram_layout.h>
 
 #ifdef cl_khr_fp64
@@ -19,7 +20,7 @@ typedef struct {
 
 #define HISTOGRAM_PARAMETERS                                                                                       \
     global const T *in, ulong n, global uint *counts, uint are_wide, uint clears, uint bin_count, bin_range range, \
-        global const T *edges, global ulong *unordered, uint may_wrap, global ulong *wrapped
+        global const T *edges, FAULT_PARAMETERS(unordered), FAULT_PARAMETERS(wrapped)
 #define BINNING ((binning){range, edges, bin_count})
 
 /* Each returns `bins.count` for a sample in no bin. */
@@ -97,10 +98,11 @@ FERRY_INLINE uint slot_of(binning bins, T sample)
 
 typedef struct {
     global uint *words;
-    bool is_wide, may_wrap;
-    global ulong *wrapped; /* gets the number, plus one, of a bin that has */
+    bool is_wide;
+    global ulong *wrapped_words;
+    uint wrapped_number;
 } result;
-#define RESULT ((result){counts, are_wide, may_wrap, wrapped})
+#define RESULT ((result){counts, are_wide, FAULT_ARGUMENTS(wrapped)})
 
 /* A launch of one block does this itself, which saves a command. */
 FERRY_INLINE void clear_result(result out, binning bins)
@@ -116,19 +118,19 @@ FERRY_INLINE void add_slot(result out, binning bins, uint slot, uint count)
         return;
     if (out.is_wide)
         add_to_wide_counter((global ulong *)out.words + bin, count);
-    else if (!out.may_wrap)
+    else if (!IS_WATCHED(out.wrapped))
         atomic_add(&out.words[bin], count);
     else if (atomic_add(&out.words[bin], count) > UINT_MAX - count)
-        *out.wrapped = (ulong)bin + 1;
+        REPORT_FAULT(out.wrapped, bin);
 }
 
-/* Leaves the number, plus one, of an edge that is above the next or is a NaN. */
-FERRY_INLINE void check_edges(binning bins, global ulong *unordered)
+/* Reports an edge that is above the next or is a NaN. */
+FERRY_INLINE void check_edges(binning bins, FAULT_PARAMETERS(unordered))
 {
 #if RULE == EDGE_BINS
     for (ulong k = get_global_id(0); k < bins.count; k += get_global_size(0)) {
         if (!(bins.edges[k] <= bins.edges[k + 1]))
-            *unordered = k + 1;
+            REPORT_FAULT(unordered, k);
     }
 #endif
 }

@@ -9,7 +9,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void histogram(HISTOGRAM_P
                                                                      ulong pitch, ulong run)
 {
     const binning bins = BINNING;
-    check_edges(bins, unordered);
+    check_edges(bins, FAULT_ARGUMENTS(unordered));
     global uint *tables = all_tables + get_group_id(0) * TABLES * pitch;
     for (size_t i = 0; i < TABLES * pitch; i++)
         tables[i] = 0;

@@ -108,5 +108,5 @@ kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void histogram(HISTO
     tally_all(&block, in, n);
     barrier(CLK_LOCAL_MEM_FENCE);
     add_tally(&block);
-    check_edges(block.bins, unordered);
+    check_edges(block.bins, FAULT_ARGUMENTS(unordered));
 }

@@ -1,6 +1,7 @@
 /* A reduction for each segment, whatever their lengths. reduce_spans reduces each aligned span that lies wholly inside
  * a segment; reduce_segments then has at most two spans of elements to read for any segment, and those results.
  * The bounds are offsets of type OFFSET, or without that multiples of `length`. */
+#include <ferry/kernels/fault.h>
 #include <ferry/kernels/inputs.h>
 #include <ferry/kernels/partial.h>
 #ifdef FAMILY_CPU
@@ -86,7 +87,7 @@ FERRY_INLINE partial reduce_segment(const inputs *from, global const accumulator
 }
 
 /* On a GPU, 2^share_bits threads share a segment. On a CPU, as many segments share a thread. */
-kernel BLOCK void reduce_segments(global ACCUMULATOR *out, global ulong *index, global ulong *fault,
+kernel BLOCK void reduce_segments(global ACCUMULATOR *out, global ulong *index, FAULT_PARAMETERS(falling),
                                   global const ACCUMULATOR *values, global const ulong *indices,
                                   global const uchar *offsets, ulong length, ulong segments, ulong count,
                                   uint span_bits, uint share_bits, ulong first_index, ulong8 words,
@@ -112,7 +113,7 @@ kernel BLOCK void reduce_segments(global ACCUMULATOR *out, global ulong *index, 
             if (first <= end && end <= count)
                 mine = reduce_segment(&from, values, indices, first, end, span_bits, member, team_size);
             else
-                *fault = k + 1;
+                REPORT_FAULT(falling, k);
         }
         const partial total = reduce_team(space, mine, team_size);
         if (k < segments && member == 0)

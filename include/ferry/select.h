@@ -37,7 +37,7 @@ typedef struct ferry_indexed_options {
     ferry_type index_type; /* an integer type */
     size_t count;          /* of the indices */
     size_t bound;          /* the elements in the array that they index */
-    bool skip_invalid;     /* such an index is no failure; this also spares the stream a round trip to the host */
+    bool skip_invalid;     /* such an index is no failure */
 } ferry_indexed_options;
 
 /* Queues out[i] = in[indices[i]]. */

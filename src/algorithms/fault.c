@@ -4,52 +4,33 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-typedef struct {
-    uint64_t word;
-    ferry_site site;
-    const char *name;
-    const char *array;
-    char complaint[192];
-} fault_check;
-
-uint64_t *fault_watch(job *work)
+fault fault_watch(job *work)
 {
-    uint64_t *word = job_scratch(work, sizeof *word);
-    job_zero(work, word, sizeof *word);
-    return word;
-}
-
-static ferry_status judge(void *user)
-{
-    const fault_check *check = user;
-    if (check->word == 0)
-        return FERRY_OK;
-    return ferry_set_error_at(check->site, FERRY_ERR_INVALID, "%s: %s[%llu] %s", check->name, check->array,
-                              (unsigned long long)check->word - 1, check->complaint);
-}
-
-void fault_report(job *work, const uint64_t *word, const char *array, const char *complaint_format, ...)
-{
-    if (!job_ok(work))
-        return;
-    fault_check *check = malloc(sizeof *check);
-    if (!check) {
-        job_refuse(work, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
-        return;
+    fault_word *word = job_ok(work) ? fault_word_take(work->site, work->stream) : NULL;
+    if (!word) {
+        job_take(work, ferry_last_status());
+        return (fault){0};
     }
-    *check = (fault_check){.site = work->site, .name = work->name, .array = array};
+    if (word->page)
+        return (fault){word, word->page, (uint32_t)(&word->value - word->page) + 1};
+    uint64_t *on_device = job_scratch(work, sizeof *on_device);
+    job_zero(work, on_device, sizeof *on_device);
+    return (fault){word, on_device, 1};
+}
+
+void fault_report(job *work, const fault *watched, const char *array, const char *complaint_format, ...)
+{
+    if (!watched->word)
+        return;
+    fault_message message = {.call = work->name, .array = array};
     va_list arguments;
     va_start(arguments, complaint_format);
-    (void)vsnprintf(check->complaint, sizeof check->complaint, complaint_format, arguments);
+    (void)vsnprintf(message.complaint, sizeof message.complaint, complaint_format, arguments);
     va_end(arguments);
 
-    job_copy(work, &check->word, word, sizeof *word);
-    WITH_ORIGIN (ORIGIN_INTERNAL, work->name) {
-        if (job_ok(work))
-            work->status = ferry_call_at(work->site, work->stream, judge, check);
-        /* If even this is refused, the copy may still be in flight, so the record must stay. */
-        job_take(work, ferry_defer_at(work->site, work->stream, free, check));
-    }
+    if (!watched->word->page)
+        job_copy(work, &watched->word->value, watched->words, sizeof *watched->words);
+    WITH_ORIGIN (ORIGIN_INTERNAL, work->name)
+        job_take(work, fault_word_check(work->site, work->stream, watched->word, &message));
 }

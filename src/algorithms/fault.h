@@ -1,14 +1,25 @@
-/* Bad data that only a kernel can see, such as an index out of range. The kernel stores its position plus one in a word
- * of device memory, and the stream reads that in order, so the call need not wait. */
+/* Bad data that only a kernel can see, such as an index out of range: the host's side of cl/kernels/fault.h. The kernel
+ * leaves the position in a word that the stream looks at once it has passed the launch, so nothing waits for it. */
 #ifndef FERRY_ALGORITHMS_FAULT_H
 #define FERRY_ALGORITHMS_FAULT_H
 
 #include "algorithms/job.h"
 
-/* The word, zeroed. */
-uint64_t *fault_watch(job *work);
-/* Queues the check, which fails the stream with "NAME: ARRAY[position] COMPLAINT". */
-void fault_report(job *work, const uint64_t *word, const char *array, const char *complaint_format, ...)
+/* Zero watches nothing, and a kernel that is given it passes over bad data. */
+typedef struct {
+    fault_word *word;
+    uint64_t *words; /* where kernels find it */
+    uint32_t number; /* among those, from 1 */
+} fault;
+
+/* Each must be followed by fault_report, even if the job has failed. A call may have several. */
+fault fault_watch(job *work);
+/* Queues the check, which fails the stream with "NAME: ARRAY[position] COMPLAINT". Accepts zero. */
+void fault_report(job *work, const fault *watched, const char *array, const char *complaint_format, ...)
     FERRY_PRINTF_(4);
+
+/* For a kernel's FAULT_PARAMETERS. */
+#define FAULT_ARGUMENTS(watched) \
+    (watched)->words ? ferry_inout((watched)->words, (watched)->number) : ferry_null(), (watched)->number
 
 #endif

@@ -78,24 +78,22 @@ static void copy_indexed(job *work, const ferry_indexed_options *call, bool scat
     operand_ship(work, &indices);
     operand_ship(work, &in);
     operand_ship(work, &out);
-    uint64_t *fault = call->skip_invalid ? NULL : fault_watch(work);
+    const fault outside = call->skip_invalid ? (fault){0} : fault_watch(work);
     const ferry_arg to = out.use == OPERAND_WRITE ? operand_out(&out) : operand_inout(&out);
-    const ferry_arg report = fault ? ferry_inout(fault, 1) : ferry_null();
     const operand owners =
         scatters && shape.width > 1 ? operand_scratch(work, sizeof(uint32_t), call->bound) : (operand){0};
     if (owners.count > 0)
         job_launch(work, program, "claim", grid, operand_inout(&owners), operand_in(&indices), call->count,
                    call->bound);
     if (scatters)
-        job_launch(work, program, "scatter", grid, to, operand_in(&in), operand_in(&indices), report, call->count,
-                   shape.width, call->bound, operand_in(&owners));
+        job_launch(work, program, "scatter", grid, to, operand_in(&in), operand_in(&indices), FAULT_ARGUMENTS(&outside),
+                   call->count, shape.width, call->bound, operand_in(&owners));
     else
-        job_launch(work, program, "gather", grid, to, operand_in(&in), operand_in(&indices), report, call->count,
-                   shape.width, call->bound);
-    if (fault)
-        fault_report(work, fault, "indices",
-                     "is outside '%s', which has %zu elements. To pass over such indices, set skip_invalid.",
-                     scatters ? "out" : "in", call->bound);
+        job_launch(work, program, "gather", grid, to, operand_in(&in), operand_in(&indices), FAULT_ARGUMENTS(&outside),
+                   call->count, shape.width, call->bound);
+    fault_report(work, &outside, "indices",
+                 "is outside '%s', which has %zu elements. To pass over such indices, set skip_invalid.",
+                 scatters ? "out" : "in", call->bound);
     operand_return(work, &out);
 }
 

@@ -45,21 +45,16 @@ typedef struct {
     bin_layout layout;
     size_t slots; /* what a block tallies: bins, or the values of a byte */
     size_t blocks;
-    bool clears;                   /* the kernel zeroes the counts itself */
-    uint64_t *unordered, *wrapped; /* faults; NULL where there can be none */
+    bool clears; /* the kernel zeroes the counts itself */
+    fault unordered, wrapped;
 } tally;
 
-static ferry_arg fault_argument(uint64_t *word)
-{
-    return word ? ferry_inout(word, 1) : ferry_null();
-}
-
 /* For HISTOGRAM_PARAMETERS. */
-#define HISTOGRAM_ARGUMENTS(plan)                                                                         \
-    operand_in(&(plan)->in), (plan)->in.count, operand_inout(&(plan)->counts),                            \
-        (plan)->counts.element_bytes == sizeof(uint64_t), (plan)->clears, (plan)->counts.count,           \
-        ferry_value((plan)->layout.range), operand_in(&(plan)->edges), fault_argument((plan)->unordered), \
-        (plan)->wrapped != NULL, fault_argument((plan)->wrapped)
+#define HISTOGRAM_ARGUMENTS(plan)                                                                           \
+    operand_in(&(plan)->in), (plan)->in.count, operand_inout(&(plan)->counts),                              \
+        (plan)->counts.element_bytes == sizeof(uint64_t), (plan)->clears, (plan)->counts.count,             \
+        ferry_value((plan)->layout.range), operand_in(&(plan)->edges), FAULT_ARGUMENTS(&(plan)->unordered), \
+        FAULT_ARGUMENTS(&(plan)->wrapped)
 
 static bool check_call(tally *plan, const ferry_histogram_options *options)
 {
@@ -206,8 +201,9 @@ static void run_histogram(tally *plan, const ferry_histogram_options *options)
     plan->program = build(plan, options->type);
     if (!job_ok(work))
         return;
-    plan->unordered = options->edges ? fault_watch(work) : NULL;
-    plan->wrapped = options->accumulate && plan->counts.element_bytes == sizeof(uint32_t) ? fault_watch(work) : NULL;
+    plan->unordered = options->edges ? fault_watch(work) : (fault){0};
+    plan->wrapped =
+        options->accumulate && plan->counts.element_bytes == sizeof(uint32_t) ? fault_watch(work) : (fault){0};
     const part_plan parts = {.arrays = {&plan->in},
                              .array_count = 1,
                              .count = options->count,
@@ -218,10 +214,8 @@ static void run_histogram(tally *plan, const ferry_histogram_options *options)
         count_in_parts(plan, &parts);
     else
         count_part(plan, 0, options->count);
-    if (plan->unordered)
-        fault_report(work, plan->unordered, "edges", "and the next edge are not in ascending order.");
-    if (plan->wrapped)
-        fault_report(work, plan->wrapped, "counts", "has passed 2^32 - 1. Set count_type to FERRY_U64.");
+    fault_report(work, &plan->unordered, "edges", "and the next edge are not in ascending order.");
+    fault_report(work, &plan->wrapped, "counts", "has passed 2^32 - 1. Set count_type to FERRY_U64.");
     operand_return(work, &plan->counts);
 }
 

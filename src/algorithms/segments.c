@@ -42,13 +42,11 @@ void reduce_segments(const reduction *task)
                    operand_out(&spans.values), operand_out(&spans.indices), operand_in(&task->offsets), length,
                    segments, plan.span_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
 
-    uint64_t *fault = has_offsets ? fault_watch(work) : NULL;
+    const fault falling = has_offsets ? fault_watch(work) : (fault){0};
     job_launch(work, task->program, "reduce_segments", ferry_blocks(plan.blocks, task->tile.threads),
-               operand_out(&task->out.values), operand_out(&task->out.indices),
-               fault ? ferry_inout(fault, 1) : ferry_null(), operand_in(&spans.values), operand_in(&spans.indices),
-               operand_in(&task->offsets), length, segments, count, plan.span_bits, plan.share_bits,
-               INPUT_ARGUMENTS(&task->inputs, NULL));
-    if (fault)
-        fault_report(work, fault, "offsets",
-                     "and the next offset are not a range within the %zu elements. Offsets must not fall.", count);
+               operand_out(&task->out.values), operand_out(&task->out.indices), FAULT_ARGUMENTS(&falling),
+               operand_in(&spans.values), operand_in(&spans.indices), operand_in(&task->offsets), length, segments,
+               count, plan.span_bits, plan.share_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
+    fault_report(work, &falling, "offsets",
+                 "and the next offset are not a range within the %zu elements. Offsets must not fall.", count);
 }

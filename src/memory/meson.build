@@ -2,6 +2,7 @@ library_sources += files(
   'adopted_kind.c',
   'block.c',
   'device_addresses.c',
+  'fault_words.c',
   'flags.c',
   'image.c',
   'image_views.c',

@@ -5,10 +5,35 @@
 
 #include <ferry/base.h>
 
+#include <stdatomic.h>
+
 #define STREAM_ZEROS_BYTES ((size_t)32 * 1024)
 
 /* Device memory that is zero whenever none of the stream's kernels runs, since each that uses it puts it back. On
  * failure NULL, and the stream has failed. */
 void *stream_zeros(ferry_site site, ferry_stream *stream);
+
+/* Where a kernel leaves the position, plus one, of bad data. */
+typedef struct fault_word {
+    uint64_t value;
+    /* The mapped memory that it lies in. If NULL, kernels cannot reach it: `value` must be copied in stream order,
+     * and its check holds the stream back as a host function does. */
+    uint64_t *page;
+    atomic_uint references;
+    ferry_stream *stream;
+    struct fault_word *next; /* while it is idle */
+} fault_word;
+
+/* Reads "CALL: ARRAY[position] COMPLAINT". Both names are static. */
+typedef struct {
+    const char *call;
+    const char *array;
+    char complaint[192];
+} fault_message;
+
+/* One whose value is zero. On failure NULL, and the stream has failed. */
+fault_word *fault_word_take(ferry_site site, ferry_stream *stream);
+/* Gives it back, and queues the command that fails the stream if earlier commands have set it. */
+ferry_status fault_word_check(ferry_site site, ferry_stream *stream, fault_word *word, const fault_message *message);
 
 #endif

@@ -48,7 +48,7 @@ const backlog_entry *backlog_first_unbounded(const ferry_stream *stream)
 /* Needs the lock, and gives it up while it waits. */
 static void wait_for_turn(ferry_stream *stream, const backlog_entry *entry)
 {
-    if (entry->record.type->holds_back)
+    if (command_waits_for_all(stream, &entry->record))
         progress_wait(stream, stream->issued, OS_NEVER);
     else if (stream->issued - stream->completed >= stream->driver_depth)
         progress_wait(stream, stream->issued - stream->driver_depth + 1, OS_NEVER);

@@ -147,6 +147,20 @@ struct epilogue {
 
 void turn_add_epilogue(const command_turn *turn, epilogue *work);
 
+/* An epilogue that may fail the stream. Commands that are in the driver by then still run, but no host function or
+ * event overtakes it. */
+typedef struct late_check late_check;
+struct late_check {
+    /* Runs once, under the stream's lock, and may free `self`. To fail, it sets the error. */
+    ferry_status (*judge)(late_check *self);
+    ferry_site site;
+    ferry_stream *stream;
+    uint64_t thread;
+    epilogue epilogue;
+};
+
+void turn_add_late_check(const command_turn *turn, late_check *check);
+
 /* Whether an earlier command's epilogue has yet to write some of this host memory. */
 bool turn_follows_write_to(const command_turn *turn, const char *host, size_t bytes);
 

@@ -94,14 +94,39 @@ ferry_status failure_refuse(ferry_stream *stream, ferry_site site)
     return error_raise(cause);
 }
 
-void failure_of_entry(ferry_stream *stream, const backlog_entry *entry)
+static void fail_backlog(ferry_stream *stream, ferry_site site, uint64_t thread)
 {
     if (!stream->failed) {
-        error_locate(entry->record.site);
+        error_locate(site);
         stream->failed = error_capture();
     }
-    add_debt(stream, entry->thread, stream->failed);
-    skip_from(stream, entry->link.next);
+    add_debt(stream, thread, stream->failed);
+    skip_from(stream, stream->backlog.first);
+}
+
+void failure_of_entry(ferry_stream *stream, const backlog_entry *entry)
+{
+    fail_backlog(stream, entry->record.site, entry->thread);
+}
+
+/* The thread that runs this may be in any call, whose own error must stay. */
+static void run_late_check(epilogue *self, bool succeeded)
+{
+    late_check *check = CONTAINER_OF(self, late_check, epilogue);
+    const late_check made = *check;
+    failure *earlier = error_capture();
+    if (check->judge(check) != FERRY_OK && succeeded)
+        fail_backlog(made.stream, made.site, made.thread);
+    error_restore(earlier);
+}
+
+void turn_add_late_check(const command_turn *turn, late_check *check)
+{
+    check->stream = turn->stream;
+    check->thread = failure_debtor(turn->stream);
+    check->epilogue = (epilogue){.run = run_late_check};
+    turn_add_epilogue(turn, &check->epilogue);
+    turn->stream->last_late_check = turn->number;
 }
 
 failure *failure_collect(ferry_stream *stream)

@@ -81,6 +81,7 @@ struct ferry_stream {
     uint64_t last_marked;
 
     list epilogues;
+    uint64_t last_late_check;
     uint64_t last_host_write; /* the latest command whose epilogue writes the user's memory */
 
     host_writes host_writes; /* by its own commands, and by those of other streams that it waits for */
@@ -120,6 +121,13 @@ extern _Thread_local ferry_stream *worker_of;
 
 /* submit.c: runs a command whose turn has come. */
 ferry_status turn_run(const command *record, command_turn *turn);
+
+/* Whether the command must not start before the stream has drained. An event carries the failures before it. */
+static inline bool command_waits_for_all(const ferry_stream *stream, const command *record)
+{
+    return record->type->holds_back ||
+           (record->type->kind == COMMAND_RECORD && stream->last_late_check > stream->completed);
+}
 
 /* submit.c: NULL if none of the command's memory moves. */
 const residency *command_residency(const command *record);

@@ -42,6 +42,8 @@ resource *streams_kernels(const ferry_device *device);
 typedef struct {
     struct allocation *_Atomic zeros;
     atomic_bool is_cleared;
+    os_spinlock lock;
+    struct fault_word *idle_words;
 } stream_memory;
 
 stream_memory *stream_memory_of(ferry_stream *stream);

@@ -139,9 +139,9 @@ ferry_status turn_run(const command *record, command_turn *turn)
     return status;
 }
 
-static bool can_issue_now(ferry_stream *stream)
+static bool can_issue_now(ferry_stream *stream, const command *record)
 {
-    if (stream->backlog.first)
+    if (stream->backlog.first || command_waits_for_all(stream, record))
         return false;
     if (stream->issued - stream->completed >= stream->driver_depth)
         progress_poll(stream);
@@ -182,7 +182,7 @@ static ferry_status issue_or_queue(ferry_stream *stream, const command *record, 
     if (claimed && any_is_ordinary && turn.device->info.uses_host_memory_in_place &&
         inputs_take(record, &turn) != FERRY_OK)
         status = FERRY_ERR_OUT_OF_MEMORY;
-    if (status == FERRY_PENDING && !entry && can_issue_now(stream))
+    if (status == FERRY_PENDING && !entry && can_issue_now(stream, record))
         status = issue_now(record, &turn);
     if (status == FERRY_PENDING && inputs_take(record, &turn) == FERRY_OK)
         status = backlog_append(entry ? entry : backlog_entry_create(record, 0), &turn);

@@ -1,4 +1,5 @@
 #include "support/arrays.h"
+#include "support/gate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -103,6 +104,54 @@ TEST(an_index_out_of_range_fails_the_next_wait_or_is_skipped)
     }
 }
 
+static ferry_status count_call(void *calls)
+{
+    ++*(int *)calls;
+    return FERRY_OK;
+}
+
+/* More calls are in flight than one page has words for, and only the one in the middle is wrong. */
+TEST(a_bad_index_stops_later_host_functions_and_reaches_events)
+{
+    int32_t *table = on_device((const int32_t[]){0, 1, 2}, 12);
+    int32_t *bad = on_device((const int32_t[]){0, 1, 3}, 12);
+    int32_t *out = ferry_alloc(device, FERRY_MEM_DEVICE, 12);
+    ferry_stream *other = ferry_stream_create(device);
+    for (int round = 0; round < 3; round++) {
+        int calls = 0;
+        gate held = {0};
+        gate_hold(&held, stream);
+        for (int i = 0; i < (round == 0 ? 300 : 3); i++)
+            ferry_gather(stream, .out = out, .in = table, .indices = i == 1 && round < 2 ? bad : table, .count = 3,
+                         .type = FERRY_I32, .index_type = FERRY_I32, .bound = 3);
+        if (round == 0)
+            ferry_call(stream, count_call, &calls);
+        ferry_event *done = ferry_record(stream);
+        ferry_after(other, done);
+        gate_open(&held);
+        if (round < 2) {
+            assert_error(ferry_event_wait(done), FERRY_ERR_INVALID, "indices[2] is outside 'in'");
+            assert_error(ferry_wait(other), FERRY_ERR_INVALID, "indices[2] is outside 'in'");
+            assert_error(ferry_wait(stream), FERRY_ERR_INVALID, "indices[2] is outside 'in'");
+        }
+        assert_ok(ferry_device_wait(device));
+        assert_int_equal(calls, 0);
+        ferry_event_release(done);
+    }
+
+    /* With no backlog, the event is the first to need the verdict. */
+    ferry_gather(stream, .out = out, .in = table, .indices = bad, .count = 3, .type = FERRY_I32,
+                 .index_type = FERRY_I32, .bound = 3);
+    ferry_event *done = ferry_record(stream);
+    assert_error(ferry_event_wait(done), FERRY_ERR_INVALID, "indices[2] is outside 'in'");
+    assert_error(ferry_wait(stream), FERRY_ERR_INVALID, "indices[2] is outside 'in'");
+    ferry_event_release(done);
+    ferry_stream_release(other);
+    assert_ok(ferry_free(table));
+    assert_ok(ferry_free(bad));
+    assert_ok(ferry_free(out));
+}
+
 TEST(a_row_that_is_scattered_to_a_repeated_index_stays_whole)
 {
     enum {
@@ -168,6 +217,7 @@ int main(void)
         cmocka_unit_test(rows_go_there_and_back),
         cmocka_unit_test(every_index_type_and_word_size_works),
         cmocka_unit_test(an_index_out_of_range_fails_the_next_wait_or_is_skipped),
+        cmocka_unit_test(a_bad_index_stops_later_host_functions_and_reaches_events),
         cmocka_unit_test(a_row_that_is_scattered_to_a_repeated_index_stays_whole),
         cmocka_unit_test(mistakes_are_refused),
         cmocka_unit_test(indices_pass_32_bits),
