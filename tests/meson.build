@@ -17,6 +17,7 @@ support = static_library('support', support_sources, dependencies: test_dependen
 
 # One program for each file. The folders mirror src/.
 test_programs = [
+  'algorithms/commands',
   'algorithms/gather',
   'algorithms/library',
   'algorithms/macros',

@@ -85,18 +85,48 @@ FERRY_INLINE bool await(global uchar *links, uint level, uint node, accumulator 
     }
 }
 
-/* The counter goes on from one launch to the next. */
-FERRY_INLINE uint take_ticket(global uchar *links)
+/* The counter's top bit says which of the stream's two trees is next. */
+#define SECOND_TREE (1U << 31)
+
+/* Two launches that share a tree cannot have it in the stream's memory, since another may come between them. */
+FERRY_INLINE bool tree_lies_in_stream(bool is_shared)
 {
-    const uint tiles = get_num_groups(0);
-    if (CHAIN == CHAIN_NONE || tiles == 1)
-        return get_group_id(0);
-    uint ticket = atomic_inc((volatile global uint *)links);
-    ticket -= ticket >= tiles ? tiles : 0;
-#if CHAIN == CHAIN_HELPS && BACKWARDS
-    ticket = tiles - 1 - ticket;
-#endif
+    return !is_shared && chain_lies_in_stream(get_num_groups(0), RADIX, NODE_WORDS);
+}
+
+FERRY_INLINE bool needs_tickets(void)
+{
+    return CHAIN != CHAIN_NONE && get_num_groups(0) > 1;
+}
+
+/* For one thread of a block. Whoever draws the last sets the counter for the next launch. */
+FERRY_INLINE uint draw_ticket(global uchar *links, bool in_stream)
+{
+    volatile global uint *counter = (volatile global uint *)links + (in_stream ? CHAIN_STREAM_FIRST_WORD : 0);
+    const uint ticket = atomic_inc(counter);
+    if (ticket % SECOND_TREE == get_num_groups(0) - 1)
+        atomic_xchg(counter, in_stream ? ~ticket & SECOND_TREE : 0);
     return ticket;
+}
+
+/* For all its threads. Points `links` to this launch's tree, and returns the block's tile. */
+FERRY_INLINE uint redeem_ticket(global uchar **links, uint ticket, bool in_stream)
+{
+    const uint last = get_num_groups(0) - 1, turn = ticket % SECOND_TREE, tree = ticket / SECOND_TREE;
+    if (in_stream) {
+        global uint *head = (global uint *)*links + CHAIN_STREAM_FIRST_WORD;
+        global uint4 *other = (global uint4 *)(head + CHAIN_HEAD_WORDS + (1 - tree) * CHAIN_STREAM_TREE_WORDS);
+        if (turn == last) {
+            for (uint i = get_local_id(0); i < CHAIN_STREAM_TREE_WORDS / 4; i += get_local_size(0))
+                other[i] = 0;
+        }
+        *links = (global uchar *)(head + tree * CHAIN_STREAM_TREE_WORDS);
+    }
+#if CHAIN == CHAIN_HELPS && BACKWARDS
+    return last - turn;
+#else
+    return turn;
+#endif
 }
 
 /* All that the first of CHAIN_NONE's launches does with its tile. */
@@ -112,6 +142,13 @@ FERRY_INLINE accumulator total_left_before(global uchar *links, uint tile)
 }
 
 #ifdef FAMILY_CPU
+
+/* Returns the block's tile, and points `links` to where total_before needs it. */
+FERRY_INLINE uint take_ticket(global uchar **links)
+{
+    const bool in_stream = tree_lies_in_stream(false);
+    return needs_tickets() ? redeem_ticket(links, draw_ticket(*links, in_stream), in_stream) : get_group_id(0);
+}
 
 FERRY_INLINE accumulator total_before(global uchar *links, uint tile, accumulator total)
 {
@@ -153,20 +190,25 @@ typedef struct {
     accumulator before;
 } chain;
 
-FERRY_INLINE uint share_ticket(FERRY_SHARED_ chain_notes *noted, global uchar *links)
+FERRY_INLINE chain begin_chain(FERRY_SHARED_ chain_notes *noted, global uchar *links, bool is_shared)
 {
-    if (CHAIN == CHAIN_NONE)
-        return get_group_id(0);
-    if (get_local_id(0) == 0)
-        noted->ticket = take_ticket(links);
+    uint own = get_group_id(0);
+#if CHAIN != CHAIN_NONE
+    const bool in_stream = tree_lies_in_stream(is_shared);
+    if (get_local_id(0) == 0 && needs_tickets())
+        noted->ticket = draw_ticket(links, in_stream);
     barrier(CLK_LOCAL_MEM_FENCE);
-    return noted->ticket;
+    if (needs_tickets())
+        own = redeem_ticket(&links, noted->ticket, in_stream);
+#endif
+    return (chain){links, noted, own, own, identity()};
 }
 
-#define CHAIN_BEGIN(way, links)                               \
-    local chain_notes way##_notes;                            \
-    const uint way##_own = share_ticket(&way##_notes, links); \
-    chain way = {links, &way##_notes, way##_own, way##_own, 0}
+/* `is_shared` if the host has asked for a tree that two launches share. */
+#define CHAIN_BEGIN_SHARED(way, links, is_shared) \
+    local chain_notes way##_notes;                \
+    chain way = begin_chain(&way##_notes, links, is_shared)
+#define CHAIN_BEGIN(way, links) CHAIN_BEGIN_SHARED(way, links, false)
 
 /* Notes the total of the earlier siblings at each level from `first` to `end`, or the first tile that is late. */
 FERRY_INLINE void collect_siblings(ferry_warp warp, const chain *way, uint first, uint end)

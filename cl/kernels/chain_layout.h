@@ -1,7 +1,10 @@
 /* The memory through which the tiles of chain.h pass their totals. Kernels and the host both include this, so it is
  * plain C.
  *
- * It is 32-bit words that start as zeros: the counter of tickets, then the nodes of each level of the tree. */
+ * It is 32-bit words that start as zeros: the counter of tickets, then the nodes of each level of the tree.
+ *
+ * A small tree needs no fill, since it lies in the stream's own memory, from CHAIN_STREAM_FIRST_WORD on. There the
+ * counter is followed by room for two. Launches take those in turn, and each wipes the one that it does not use. */
 #ifndef FERRY_KERNELS_CHAIN_LAYOUT_H
 #define FERRY_KERNELS_CHAIN_LAYOUT_H
 
@@ -12,6 +15,10 @@
 
 /* The counter has a cache line to itself. */
 #define CHAIN_HEAD_WORDS 32
+
+#define CHAIN_STREAM_FIRST_WORD 8192
+#define CHAIN_STREAM_TREE_WORDS 4096
+#define CHAIN_STREAM_WORDS (CHAIN_STREAM_FIRST_WORD + CHAIN_HEAD_WORDS + 2 * CHAIN_STREAM_TREE_WORDS)
 
 /* A word holds 31 bits of a total and a bit to say so, which needs no ordering between words. */
 #define CHAIN_WORD_BITS 31
@@ -32,6 +39,12 @@ static inline unsigned chain_nodes_below(unsigned level, unsigned tiles, unsigne
     for (unsigned below = 0, width = tiles; below < level; below++, width /= radix)
         nodes += (width + radix) / radix * radix;
     return nodes;
+}
+
+static inline int chain_lies_in_stream(unsigned tiles, unsigned radix, unsigned node_words)
+{
+    /* The levels above the first, and their rounding, take less than a quarter. */
+    return tiles <= CHAIN_STREAM_TREE_WORDS * 3 / 4 / node_words - 2 * radix;
 }
 
 #endif

@@ -18,9 +18,9 @@ typedef struct {
     uint count;
 } binning;
 
-#define HISTOGRAM_PARAMETERS                                                                                       \
-    global const T *in, ulong n, global uint *counts, uint are_wide, uint clears, uint bin_count, bin_range range, \
-        global const T *edges, FAULT_PARAMETERS(unordered), FAULT_PARAMETERS(wrapped)
+#define HISTOGRAM_PARAMETERS                                                                               \
+    global const T *in, ulong n, global uint *counts, uint are_wide, global uint *totals, uint count_bits, \
+        uint bin_count, bin_range range, global const T *edges, FAULT_PARAMETERS(unordered), FAULT_PARAMETERS(wrapped)
 #define BINNING ((binning){range, edges, bin_count})
 
 /* Each returns `bins.count` for a sample in no bin. */
@@ -104,13 +104,6 @@ typedef struct {
 } result;
 #define RESULT ((result){counts, are_wide, FAULT_ARGUMENTS(wrapped)})
 
-/* A launch of one block does this itself, which saves a command. */
-FERRY_INLINE void clear_result(result out, binning bins)
-{
-    for (size_t i = get_local_id(0); i < (size_t)bins.count * (out.is_wide ? 2 : 1); i += get_local_size(0))
-        out.words[i] = 0;
-}
-
 FERRY_INLINE void add_slot(result out, binning bins, uint slot, uint count)
 {
     const uint bin = TALLIES_BYTES ? bin_of(bins, (T)slot) : slot;
@@ -122,6 +115,23 @@ FERRY_INLINE void add_slot(result out, binning bins, uint slot, uint count)
         atomic_add(&out.words[bin], count);
     else if (atomic_add(&out.words[bin], count) > UINT_MAX - count)
         REPORT_FAULT(out.wrapped, bin);
+}
+
+/* The way of a launch with `count_bits`, which needs no fill before it. Every block adds to every bin's word in
+ * `totals`, and counts itself above those bits. So the last to come has the whole count, and leaves the word zero. */
+FERRY_INLINE void settle_bin(result out, global uint *totals, uint count_bits, uint bin, uint count)
+{
+    if (get_num_groups(0) > 1) {
+        const uint earlier = atomic_add(&totals[bin], count + (1U << count_bits));
+        if (earlier >> count_bits != get_num_groups(0) - 1)
+            return;
+        count += earlier & ((1U << count_bits) - 1);
+        atomic_xchg(&totals[bin], 0);
+    }
+    if (out.is_wide)
+        ((global ulong *)out.words)[bin] = count;
+    else
+        out.words[bin] = count;
 }
 
 /* Reports an edge that is above the next or is a NaN. */

@@ -13,8 +13,6 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void histogram(HISTOGRAM_P
     global uint *tables = all_tables + get_group_id(0) * TABLES * pitch;
     for (size_t i = 0; i < TABLES * pitch; i++)
         tables[i] = 0;
-    if (clears)
-        clear_result(RESULT, bins);
 
     size_t next = get_group_id(0) * run;
     const size_t end = min(next + run, n);
@@ -30,10 +28,18 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void histogram(HISTOGRAM_P
     for (; next < end; next++)
         tables[slot_of(bins, in[next])]++;
 
+    uint of_bytes[TALLIES_BYTES ? MOST_SETTLED_BYTE_BINS + 1 : 1] = {0};
     for (uint slot = 0; slot < slot_count(bins); slot++) {
         uint count = 0;
         for (uint table = 0; table < TABLES; table++)
             count += tables[table * pitch + slot];
-        add_slot(RESULT, bins, slot, count);
+        if (count_bits == 0)
+            add_slot(RESULT, bins, slot, count);
+        else if (TALLIES_BYTES)
+            of_bytes[bin_of(bins, (T)slot)] += count;
+        else
+            settle_bin(RESULT, totals, count_bits, slot, count);
     }
+    for (uint bin = 0; TALLIES_BYTES && count_bits != 0 && bin < bins.count; bin++)
+        settle_bin(RESULT, totals, count_bits, bin, of_bytes[bin]);
 }

@@ -81,32 +81,50 @@ FERRY_INLINE void tally_all(const tally *block, global const T *in, ulong n)
         tally_sample(block, in[i < head ? i : i + vector_count * PER_VECTOR]);
 }
 
-FERRY_INLINE void add_tally(const tally *block)
-{
 #if CACHED
+
+FERRY_INLINE void add_tally(const tally *block, global uint *totals, uint count_bits)
+{
     for (uint entry = (uint)get_local_id(0); entry < ENTRIES; entry += THREADS)
         add_slot(block->out, block->bins, block->words[ENTRIES + entry] - 1, block->words[entry]);
+}
+
 #else
+
+/* Several bytes may share a bin, so to settle them a block first adds them up behind its columns. */
+FERRY_INLINE void add_tally(const tally *block, global uint *totals, uint count_bits)
+{
+    local uint *of_bytes = block->words + slot_count(block->bins) * block->columns;
     for (uint slot = (uint)get_local_id(0); slot < slot_count(block->bins); slot += THREADS) {
         uint count = 0;
         for (uint column = 0; column < block->columns; column++)
             count += block->words[slot * block->columns + ((column + slot) & (block->columns - 1))];
-        add_slot(block->out, block->bins, slot, count);
+        if (count_bits == 0)
+            add_slot(block->out, block->bins, slot, count);
+        else if (!TALLIES_BYTES)
+            settle_bin(block->out, totals, count_bits, slot, count);
+        else if (bin_of(block->bins, (T)slot) < block->bins.count)
+            atomic_add(&of_bytes[bin_of(block->bins, (T)slot)], count);
     }
-#endif
+    if (!TALLIES_BYTES)
+        return;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint bin = (uint)get_local_id(0); count_bits != 0 && bin < block->bins.count; bin += THREADS)
+        settle_bin(block->out, totals, count_bits, bin, of_bytes[bin]);
 }
+
+#endif
 
 kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void histogram(HISTOGRAM_PARAMETERS, uint columns)
 {
     local uint words[WORDS];
     const tally block = {words, words + (get_local_id(0) & (columns - 1)), columns, BINNING, RESULT};
-    for (uint i = (uint)get_local_id(0); i < (CACHED ? WORDS : slot_count(block.bins) * columns); i += THREADS)
+    const uint used = slot_count(block.bins) * columns + (TALLIES_BYTES && count_bits != 0 ? bin_count : 0);
+    for (uint i = (uint)get_local_id(0); i < (CACHED ? WORDS : used); i += THREADS)
         words[i] = 0;
-    if (clears)
-        clear_result(block.out, block.bins);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE);
     tally_all(&block, in, n);
     barrier(CLK_LOCAL_MEM_FENCE);
-    add_tally(&block);
+    add_tally(&block, totals, count_bits);
     check_edges(block.bins, FAULT_ARGUMENTS(unordered));
 }

@@ -10,6 +10,9 @@
 #define REAL_BINS 3    /* floats, in bins of equal width */
 #define EDGE_BINS 4
 
+/* The most bins of bytes that a launch can count with no fill before it. */
+#define MOST_SETTLED_BYTE_BINS 256
+
 /* For REAL_BINS, each member starts with a number of the samples' type, and `whole` is the high end. */
 typedef struct {
     layout_u64 low;

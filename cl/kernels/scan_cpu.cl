@@ -106,9 +106,9 @@ FERRY_INLINE void scan_tile(global accumulator *out, global const ELEMENT *in, u
 }
 
 kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, global const ELEMENT *in,
-                       ulong count, uint inclusive)
+                       ulong count, uint inclusive, uint shares_tree)
 {
-    const uint tile = take_ticket(links);
+    const uint tile = take_ticket(&links);
     const ulong first = (ulong)tile * TILE;
     const bool needs_total = (CHAIN != CHAIN_NONE || totals_only) && first + TILE < count;
     const accumulator total = needs_total ? total_of_tile(in + first) : identity();

@@ -78,10 +78,10 @@ FERRY_INLINE uint length_of(uint tile, ulong count)
 }
 
 kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, global const ELEMENT *in,
-                       ulong count, uint inclusive)
+                       ulong count, uint inclusive, uint shares_tree)
 {
     SCAN_BEGIN(space);
-    CHAIN_BEGIN(way, links);
+    CHAIN_BEGIN_SHARED(way, links, shares_tree);
     accumulator_run runs[VECTORS];
     accumulator total;
     do {

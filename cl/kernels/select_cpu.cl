@@ -45,7 +45,7 @@ kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uc
                                 global const uchar *in3, global const uchar *in4, global const uchar *in5,
                                 global const uchar *in6, global const uchar *in7)
 {
-    const uint tile = take_ticket(links);
+    const uint tile = take_ticket(&links);
     const inputs from = INPUTS_FROM_PARAMETERS;
     const ulong first = (ulong)tile * TILE;
     uchar chosen[TILE] __attribute__((aligned(RUN)));

@@ -45,16 +45,17 @@ typedef struct {
     bin_layout layout;
     size_t slots; /* what a block tallies: bins, or the values of a byte */
     size_t blocks;
-    bool clears; /* the kernel zeroes the counts itself */
+    unsigned count_bits; /* see settle_bin in histogram_bins.h; 0 if the kernel adds to the counts */
+    operand totals;
     fault unordered, wrapped;
 } tally;
 
 /* For HISTOGRAM_PARAMETERS. */
-#define HISTOGRAM_ARGUMENTS(plan)                                                                           \
-    operand_in(&(plan)->in), (plan)->in.count, operand_inout(&(plan)->counts),                              \
-        (plan)->counts.element_bytes == sizeof(uint64_t), (plan)->clears, (plan)->counts.count,             \
-        ferry_value((plan)->layout.range), operand_in(&(plan)->edges), FAULT_ARGUMENTS(&(plan)->unordered), \
-        FAULT_ARGUMENTS(&(plan)->wrapped)
+#define HISTOGRAM_ARGUMENTS(plan)                                                                             \
+    operand_in(&(plan)->in), (plan)->in.count, operand_inout(&(plan)->counts),                                \
+        (plan)->counts.element_bytes == sizeof(uint64_t), operand_inout(&(plan)->totals), (plan)->count_bits, \
+        (plan)->counts.count, ferry_value((plan)->layout.range), operand_in(&(plan)->edges),                  \
+        FAULT_ARGUMENTS(&(plan)->unordered), FAULT_ARGUMENTS(&(plan)->wrapped)
 
 static bool check_call(tally *plan, const ferry_histogram_options *options)
 {
@@ -93,15 +94,26 @@ static void zero_counts(tally *plan)
     job_zero(plan->work, counts->address, counts->count * counts->element_bytes);
 }
 
-static void ship_and_clear(tally *plan)
+/* Whether the launch can write the counts, and so needs no fill before it. `room` is for a block's counters. */
+static bool can_settle(const tally *plan, size_t room)
+{
+    const size_t bins = plan->counts.count;
+    const bool has_bytes = plan->in.element_bytes == 1;
+    return plan->counts.use != OPERAND_UPDATE && plan->slots + (has_bytes ? bins : 0) <= room &&
+           bins <= (has_bytes ? MOST_SETTLED_BYTE_BINS : STREAM_ZEROS_BYTES / sizeof(uint32_t)) &&
+           log2_up(plan->in.count + 1) + log2_up(larger(plan->blocks, 2)) <= 32;
+}
+
+static void ship_and_clear(tally *plan, bool settles)
 {
     operand_ship(plan->work, &plan->in);
     operand_ship(plan->work, &plan->edges);
     operand_ship(plan->work, &plan->counts);
-    if (plan->counts.use == OPERAND_UPDATE)
-        return;
-    plan->clears = plan->blocks == 1 && plan->counts.count <= plan->tuning[WORDS];
-    if (!plan->clears)
+    plan->count_bits = settles ? log2_up(plan->in.count + 1) : 0;
+    if (settles && plan->blocks > 1)
+        plan->totals =
+            (operand){.address = job_zeros(plan->work), .element_bytes = sizeof(uint32_t), .count = plan->counts.count};
+    if (!settles && plan->counts.use != OPERAND_UPDATE)
         zero_counts(plan);
 }
 
@@ -141,7 +153,7 @@ static void count_on_cpu(tally *plan)
 
     share_out(plan, 8 * plan->slots);
     void *all_tables = job_scratch(work, plan->blocks * tables * pitch * sizeof(uint32_t));
-    ship_and_clear(plan);
+    ship_and_clear(plan, can_settle(plan, SIZE_MAX));
     job_launch(work, plan->program, "histogram", ferry_blocks(plan->blocks, 1), HISTOGRAM_ARGUMENTS(plan), all_tables,
                pitch, divide_up(plan->in.count, plan->blocks));
 }
@@ -153,10 +165,12 @@ static void count_on_gpu(tally *plan)
     const size_t words = words_of_a_block(plan);
 
     share_out(plan, smaller(plan->slots, words));
+    const bool settles = can_settle(plan, words);
+    const size_t room = words - (settles && plan->in.element_bytes == 1 ? plan->counts.count : 0);
     /* More counters than a quarter of the block's samples would cost more than they save. */
-    const size_t counters = smaller(words, plan->in.count / plan->blocks / 4);
+    const size_t counters = smaller(room, plan->in.count / plan->blocks / 4);
     const size_t columns = power_of_two_down(larger(1, smaller(MAX_COLUMNS, counters / plan->slots)));
-    ship_and_clear(plan);
+    ship_and_clear(plan, settles);
     job_launch(work, plan->program, "histogram", ferry_blocks(plan->blocks, threads), HISTOGRAM_ARGUMENTS(plan),
                columns);
 }

@@ -151,7 +151,9 @@ void proof_begin(proof *trial, const job *caller, const proof_hints *hints)
         work->device = sandbox_device(work->sandbox);
         work->stream = ferry_stream_create_at(FERRY_NOWHERE, work->device);
     }
-    if (!work->stream)
+    if (work->stream)
+        stream_distrust_zeros(work->stream);
+    else
         work->status = ferry_last_status();
     proof_room(trial, FERRY_U32, 1);
     wait_for_stream(trial, SECONDS_FOR_A_FILL);

@@ -58,19 +58,29 @@ scan_chain scan_define_chain(job *work, variant *source, const tile_shape *tile,
     return chain;
 }
 
-operand scan_links(job *work, const scan_chain *chain, size_t total_bytes)
+static operand zeroed_tree(job *work, unsigned tiles, size_t total_bytes)
 {
-    if (chain->tiles <= 1)
-        return (operand){0};
-    if (chain->kind == CHAIN_NONE)
-        return operand_scratch(work, total_bytes, chain->tiles);
-    const unsigned tiles = (unsigned)chain->tiles;
     const unsigned radix = radix_of_tree(work);
     const size_t nodes = chain_nodes_below(chain_levels(tiles, radix), tiles, radix);
     const operand tree =
         operand_scratch(work, sizeof(uint32_t), CHAIN_HEAD_WORDS + nodes * CHAIN_NODE_WORDS(total_bytes));
     job_zero(work, tree.address, tree.count * tree.element_bytes);
     return tree;
+}
+
+_Static_assert(CHAIN_STREAM_FIRST_WORD * sizeof(uint32_t) == STREAM_ZEROS_BYTES, "the trees follow the zeros");
+_Static_assert(CHAIN_STREAM_WORDS * sizeof(uint32_t) <= STREAM_MEMORY_BYTES, "the stream has room for them");
+
+operand scan_links(job *work, const scan_chain *chain, size_t total_bytes)
+{
+    const unsigned tiles = (unsigned)chain->tiles;
+    if (chain->tiles <= 1)
+        return (operand){0};
+    if (chain->kind == CHAIN_NONE)
+        return operand_scratch(work, total_bytes, chain->tiles);
+    if (!chain_lies_in_stream(tiles, radix_of_tree(work), (unsigned)CHAIN_NODE_WORDS(total_bytes)))
+        return zeroed_tree(work, tiles, total_bytes);
+    return (operand){.address = job_zeros(work), .element_bytes = sizeof(uint32_t), .count = CHAIN_STREAM_WORDS};
 }
 
 typedef struct {
@@ -116,22 +126,25 @@ static void run(job *work, const scan_kernel *kernel, const scan_pass *pass)
     const size_t count = pass->in->count;
     const size_t tiles = kernel->chain.tiles;
     const ferry_grid grid = ferry_blocks(tiles, kernel->tile.threads);
-    const operand links = scan_links(work, &kernel->chain, pass->out->element_bytes);
+    const bool shares_memory = pass->out->address == pass->in->address;
+    /* A block that helps must not read a tile that is being overwritten. After a first launch none needs help. */
+    const bool shares_tree = tiles > 1 && kernel->chain.kind == CHAIN_HELPS && shares_memory;
+    const operand links = shares_tree ? zeroed_tree(work, (unsigned)tiles, pass->out->element_bytes)
+                                      : scan_links(work, &kernel->chain, pass->out->element_bytes);
     if (tiles > 1 && kernel->chain.kind == CHAIN_NONE) {
         job_launch(work, kernel->program, "scan", grid, operand_out(&links), true, ferry_null(), operand_in(pass->in),
-                   count, false);
+                   count, false, shares_tree);
         const ferry_type type = pass->choice->type;
         const scan_kernel for_totals = build(work, pass->choice, pass->header, type, tiles);
         run(work, &for_totals, &(scan_pass){pass->choice, pass->header, &links, &links, type, false});
     }
-    const bool shares_memory = pass->out->address == pass->in->address;
-    /* A block that helps must not read a tile that is being overwritten. After this launch none needs help. */
-    if (tiles > 1 && kernel->chain.kind == CHAIN_HELPS && shares_memory)
+    if (shares_tree)
         job_launch(work, kernel->program, "scan", grid, operand_inout(&links), true, ferry_null(), operand_in(pass->in),
-                   count, false);
+                   count, false, shares_tree);
     job_launch(work, kernel->program, "scan", grid, operand_inout(&links), false,
                operand_range(pass->out, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_OUT),
-               operand_range(pass->in, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_IN), count, pass->inclusive);
+               operand_range(pass->in, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_IN), count, pass->inclusive,
+               shares_tree);
 }
 
 void scan_in_place(job *work, const operand *array, ferry_type type)

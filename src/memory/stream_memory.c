@@ -19,7 +19,7 @@ static ferry_status run_clear(const command *self, command_turn *turn)
 static allocation *make_zeros(ferry_device *device, stream_memory *own)
 {
     allocation *known = NULL;
-    allocation *made = memory_allocate_unlisted(device, FERRY_MEM_DEVICE, STREAM_ZEROS_BYTES);
+    allocation *made = memory_allocate_unlisted(device, FERRY_MEM_DEVICE, STREAM_MEMORY_BYTES);
     return made && !atomic_compare_exchange_strong(&own->zeros, &known, made) ? known : made;
 }
 
@@ -41,4 +41,9 @@ void *stream_zeros(ferry_site site, ferry_stream *stream)
                                .access = ACCESS_WRITE};
     const command clear = {.type = &type, .site = site, .ranges = &all, .range_count = 1};
     return stream_enqueue(stream, &clear) == FERRY_OK ? zeros->base : NULL;
+}
+
+void stream_distrust_zeros(ferry_stream *stream)
+{
+    stream_memory_of(stream)->is_cleared = false;
 }

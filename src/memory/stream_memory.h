@@ -8,10 +8,14 @@
 #include <stdatomic.h>
 
 #define STREAM_ZEROS_BYTES ((size_t)32 * 1024)
+#define STREAM_MEMORY_BYTES ((size_t)65 * 1024)
 
-/* Device memory that is zero whenever none of the stream's kernels runs, since each that uses it puts it back. On
- * failure NULL, and the stream has failed. */
+/* STREAM_MEMORY_BYTES of device memory that start as zeros. The first STREAM_ZEROS_BYTES are zero whenever none of the
+ * stream's kernels runs, since each that uses them puts them back. The rest is cl/kernels/chain_layout.h's. On failure
+ * NULL, and the stream has failed. */
 void *stream_zeros(ferry_site site, ferry_stream *stream);
+/* For a stream that may have run a wrong kernel: the next call clears that memory again. */
+void stream_distrust_zeros(ferry_stream *stream);
 
 /* Where a kernel leaves the position, plus one, of bad data. */
 typedef struct fault_word {

@@ -25,12 +25,16 @@ static void check(proof *trial, ferry_histogram_options call, size_t bin_width, 
     for (size_t i = 0; i < count; i++) {
         const size_t sample = known_noise(i) % end;
         known_set(&samples, i, known_of((int64_t)sample));
-        known_set(&counts, sample / bin_width, known_of((int64_t)known_get(&counts, sample / bin_width).whole + 1));
+        known_set(&counts, sample / bin_width, known_of((int64_t)known_get(&counts, sample / bin_width).whole + 2));
     }
     call.in = proof_upload(trial, &samples);
     call.count = count;
     call.counts = proof_room(trial, counts.type, call.bins);
-    proof_call(trial, &call);
+    /* The second call finds what the first has left in the stream's memory, and the third adds to the counts. */
+    for (int pass = 0; pass < 3; pass++) {
+        call.accumulate = pass == 2;
+        proof_call(trial, &call);
+    }
     proof_expect(trial, "bin", call.counts, &counts, 0);
 }
 
