@@ -1,0 +1,117 @@
+/* Part of <cuda_runtime.h>: printf and assert in kernels. The host formats what they leave in a cuda_messages, whose
+ * layout is in the translator's module.h. */
+#ifndef FERRY_DEVICE_MESSAGES_H
+#define FERRY_DEVICE_MESSAGES_H
+
+struct __ferry_message_buffer {
+    unsigned used;
+    unsigned dropped;
+    unsigned char failure[32 + 1024];
+    unsigned char records[1 << 20];
+};
+
+extern "C" {
+__device__ __ferry_message_buffer *__ferry_messages();
+__device__ const char *__ferry_printed_text(unsigned long address);
+[[noreturn]] __device__ void __ferry_assert_fail(const char *condition, const char *function);
+
+/* Clang packs the arguments, each aligned to its size, and calls vprintf. */
+__device__ int printf(const char *format, ...);
+}
+
+/* Adds to a record, or only measures it while `record` is null. */
+struct __ferry_printer {
+    unsigned char *record;
+    unsigned bytes;
+    const unsigned char *arguments;
+    unsigned taken;
+    int count;
+
+    __device__ void add_text(const char *text)
+    {
+        char letter = 1;
+#pragma nounroll
+        for (; letter || bytes % 8; bytes++) {
+            letter = letter ? *text++ : 0;
+            if (record)
+                record[bytes] = (unsigned char)letter;
+        }
+    }
+
+    __device__ unsigned long take(bool is_wide)
+    {
+        taken += is_wide ? taken % 8 : 0;
+        const unsigned *words = (const unsigned *)(arguments + taken);
+        taken += is_wide ? 8 : 4;
+        count++;
+        return is_wide ? words[0] | (unsigned long)words[1] << 32 : words[0];
+    }
+
+    __device__ void add_argument(char conversion, bool is_long)
+    {
+        const char small = conversion | 0x20;
+        const bool is_real = small == 'a' || (small >= 'e' && small <= 'g');
+        const unsigned long value = take(is_long || is_real || conversion == 's' || conversion == 'p');
+        if (conversion == 's') {
+            add_text(value ? __ferry_printed_text(value) : "(null)");
+            return;
+        }
+        if (record)
+            *(unsigned long *)(record + bytes) = value;
+        bytes += 8;
+    }
+
+    __device__ void add_all(const char *format)
+    {
+        add_text(format);
+        bool is_open = false;
+        bool is_long = false;
+#pragma nounroll
+        for (char letter; (letter = *format++);) {
+            const bool is_letter = (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z';
+            if (letter == '%') {
+                is_open = !is_open;
+                is_long = false;
+            } else if (letter == 'l' || letter == 'z' || letter == 'j' || letter == 't') {
+                is_long = true;
+            } else if (is_open && (letter == '*' || (is_letter && letter != 'h' && letter != 'L'))) {
+                add_argument(letter, is_long && letter != 'c');
+                is_open = letter == '*';
+            }
+        }
+    }
+};
+
+#ifdef __CUDA_ARCH__
+/* Returns the number of arguments, as CUDA's does. */
+extern "C" __device__ inline __attribute__((used)) int vprintf(const char *format, const char *arguments)
+{
+    __ferry_message_buffer *messages = __ferry_messages();
+    unsigned char *record = nullptr;
+#pragma nounroll
+    for (;;) {
+        __ferry_printer printer = {record, 0, (const unsigned char *)arguments, 0, 0};
+        printer.add_all(format);
+        if (record)
+            return printer.count;
+        unsigned start = 0;
+        for (unsigned guess = 1; guess != start;) {
+            guess = start;
+            if (printer.bytes > sizeof messages->records - guess) {
+                atomicAdd(&messages->dropped, 1u);
+                return -2;
+            }
+            start = atomicCAS(&messages->used, guess, guess + printer.bytes);
+        }
+        record = messages->records + start;
+    }
+}
+#endif
+
+[[noreturn]] static __device__ inline void __assert_fail(const char *condition, const char *, unsigned,
+                                                         const char *function)
+{
+    __ferry_assert_fail(condition, function);
+}
+
+#endif

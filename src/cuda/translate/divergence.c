@@ -1,0 +1,170 @@
+#include "cuda/translate/divergence.h"
+
+#include "cuda/translate/primitives.h"
+
+typedef struct {
+    arena *memory;
+    const control_flow *flow;
+    const pointer_spaces *spaces;
+    table varying;    /* values that may differ between the threads of a block, and branches on them */
+    bool *is_partial; /* by a block's index: only some threads may be in it, or they may be in different rounds */
+    bool *is_join;    /* threads may arrive by different edges */
+} analysis;
+
+static bool is_access(LLVMValueRef instruction)
+{
+    return has_opcode(instruction, LLVMLoad) || has_opcode(instruction, LLVMStore);
+}
+
+bool is_in_lockstep(const pointer_spaces *spaces, LLVMValueRef instruction)
+{
+    return is_access(instruction) && LLVMGetVolatile(instruction) &&
+           (spaces_of(spaces, LLVMGetOperand(instruction, operand_count(instruction) - 1)) & SPACE_SHARED);
+}
+
+static bool synchronises(const pointer_spaces *spaces, LLVMValueRef instruction)
+{
+    const primitive_kind kind = primitive_called_by(instruction).kind;
+    return kind == PRIMITIVE_BARRIER || kind == PRIMITIVE_BARRIER_COUNT || kind == PRIMITIVE_WARP ||
+           kind == PRIMITIVE_ACTIVE_MASK || is_in_lockstep(spaces, instruction);
+}
+
+/* Whether it reads what another thread may be writing. */
+static bool polls(LLVMValueRef instruction)
+{
+    if (has_opcode(instruction, LLVMLoad))
+        return LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
+    return has_opcode(instruction, LLVMAtomicRMW) || has_opcode(instruction, LLVMAtomicCmpXchg) ||
+           primitive_called_by(instruction).kind == PRIMITIVE_ATOMIC;
+}
+
+static bool varies_by_itself(const analysis *work, LLVMValueRef instruction)
+{
+    if (polls(instruction) || has_opcode(instruction, LLVMAlloca))
+        return true;
+    if (has_opcode(instruction, LLVMLoad)) {
+        LLVMValueRef address = LLVMGetOperand(instruction, 0);
+        return (spaces_of(work->spaces, address) & SPACE_PRIVATE) && !LLVMIsAArgument(base_of(address));
+    }
+    const primitive_kind kind = primitive_called_by(instruction).kind;
+    return kind == PRIMITIVE_THREAD_INDEX || kind == PRIMITIVE_WARP || kind == PRIMITIVE_ACTIVE_MASK ||
+           kind == PRIMITIVE_CLOCK;
+}
+
+static bool varies(const analysis *work, const flow_block *block, LLVMValueRef instruction)
+{
+    if (work->is_partial[block->index] || varies_by_itself(work, instruction) ||
+        (work->is_join[block->index] && has_opcode(instruction, LLVMPHI)))
+        return true;
+    if (primitive_called_by(instruction).kind == PRIMITIVE_BARRIER_COUNT)
+        return false;
+    for (unsigned i = 0; i < operand_count(instruction); i++)
+        if (table_find(&work->varying, LLVMGetOperand(instruction, i)))
+            return true;
+    return false;
+}
+
+/* Threads part at `branch`. Each block that this makes partial has its own branch looked at in turn, so it is enough
+ * to follow the chain of joins from each successor. */
+static void part_at(analysis *work, const flow_block *branch)
+{
+    for (unsigned i = 0; i < branch->successors.count; i++)
+        for (const flow_block *block = branch->successors.blocks[i]; block && block != branch->join;
+             block = block->join)
+            work->is_partial[block->index] = true;
+    if (branch->join)
+        work->is_join[branch->join->index] = true;
+}
+
+static bool spread_through(analysis *work, const flow_block *block)
+{
+    bool changed = false;
+    EACH_IN_BLOCK (instruction, block->code) {
+        if (table_find(&work->varying, instruction) || !varies(work, block, instruction))
+            continue;
+        *TABLE_ENTRY(work->memory, &work->varying, instruction, bool) = true;
+        changed = true;
+        if (LLVMIsATerminatorInst(instruction))
+            part_at(work, block);
+    }
+    return changed;
+}
+
+static bool block_synchronises(const pointer_spaces *spaces, const flow_block *block)
+{
+    EACH_IN_BLOCK (instruction, block->code)
+        if (synchronises(spaces, instruction))
+            return true;
+    return false;
+}
+
+kernel_divergence analyse_divergence(translator *state, const control_flow *flow, const pointer_spaces *spaces)
+{
+    kernel_divergence result = {0};
+    for (unsigned i = 0; i < flow->count; i++)
+        result.synchronises |= block_synchronises(spaces, flow->blocks[i]);
+
+    analysis work = {state->memory,
+                     flow,
+                     spaces,
+                     {0},
+                     ARENA_ARRAY(state->memory, bool, flow->count),
+                     ARENA_ARRAY(state->memory, bool, flow->count)};
+    for (bool changed = result.synchronises; changed;) {
+        changed = false;
+        for (unsigned i = 0; i < flow->count; i++)
+            changed |= spread_through(&work, flow->blocks[i]);
+    }
+    for (unsigned i = 0; i < flow->count; i++)
+        result.takes_turns |= work.is_partial[i] && block_synchronises(spaces, flow->blocks[i]);
+    return result;
+}
+
+typedef struct {
+    arena *memory;
+    const control_flow *flow;
+    const flow_block *header;
+    table seen;
+} loop_search;
+
+static bool depends_on_polling(loop_search *search, LLVMValueRef value)
+{
+    const flow_block *block =
+        LLVMIsAInstruction(value) ? block_of(search->flow, LLVMGetInstructionParent(value)) : NULL;
+    if (!block || !is_in_loop(block, search->header) || table_find(&search->seen, value))
+        return false;
+    *TABLE_ENTRY(search->memory, &search->seen, value, bool) = true;
+    if (polls(value))
+        return true;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        if (depends_on_polling(search, LLVMGetOperand(value, i)))
+            return true;
+    return false;
+}
+
+/* A lock's loop may end by a flag, which only a branch ties to the operation that takes the lock. */
+static bool may_take_lock(LLVMValueRef instruction)
+{
+    return has_opcode(instruction, LLVMAtomicCmpXchg) ||
+           (has_opcode(instruction, LLVMAtomicRMW) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
+}
+
+loop_traits traits_of_loop(translator *state, const control_flow *flow, const pointer_spaces *spaces,
+                           const flow_block *header)
+{
+    loop_traits traits = {0};
+    loop_search search = {state->memory, flow, header, {0}};
+    for (unsigned i = header->index; i < flow->count && is_in_loop(flow->blocks[i], header); i++) {
+        const flow_block *block = flow->blocks[i];
+        EACH_IN_BLOCK (instruction, block->code) {
+            traits.may_wait |= synchronises(spaces, instruction) || polls(instruction);
+            traits.has_lockstep |=
+                is_in_lockstep(spaces, instruction) || primitive_called_by(instruction).kind == PRIMITIVE_ACTIVE_MASK;
+            traits.may_spin |= may_take_lock(instruction);
+        }
+        for (unsigned j = 0; j < block->successors.count; j++)
+            if (!is_in_loop(block->successors.blocks[j], header))
+                traits.may_spin |= depends_on_polling(&search, LLVMGetBasicBlockTerminator(block->code));
+    }
+    return traits;
+}

@@ -1,0 +1,161 @@
+/* A kernel's signature, and the whole of its source. */
+#include "base/numbers.h"
+#include "cuda/translate/passes.h"
+#include "cuda/translate/writer.h"
+
+enum {
+    MOST_ARGUMENTS = 64,
+    MOST_BUFFERS = MOST_ARGUMENTS - 8 /* further pointers go as plain addresses */
+};
+
+typedef struct {
+    cuda_kernel kernel;
+    cuda_argument arguments[MOST_ARGUMENTS];
+    text parameters; /* as declared in OpenCL C */
+    text members;    /* of the struct of values */
+    size_t alignment;
+} signature;
+
+static void add_argument(signature *made, cuda_argument argument, const char *declaration)
+{
+    text_format(&made->parameters, "%s\n    %s", made->kernel.argument_count ? "," : "", declaration);
+    made->arguments[made->kernel.argument_count++] = argument;
+}
+
+/* The expression for a pointer parameter whose member of the values is `name`. */
+static const char *take_pointer(writer *out, signature *made, LLVMValueRef function, unsigned index, const char *name)
+{
+    if (made->kernel.argument_count == MOST_BUFFERS) {
+        made->kernel.needs_real_addresses = true;
+        return FORMAT(out, "(global uchar *)values.%s", name);
+    }
+    const bool is_read_only =
+        parameter_attribute(function, index, "readonly") || parameter_attribute(function, index, "readnone");
+    /* To the driver, restrict means that not even another thread changes the memory at a barrier. */
+    const bool is_restricted =
+        parameter_attribute(function, index, "noalias") && (is_read_only || !out->divergence.synchronises);
+    add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_BUFFER, .offset = made->kernel.value_bytes},
+                 FORMAT(out, "%sglobal uchar *%s%s_buffer", is_read_only ? "const " : "",
+                        is_restricted ? "restrict " : "", name));
+    return FORMAT(out, "(global uchar *)%s_buffer + (long)values.%s", name, name);
+}
+
+static cuda_parameter take_parameter(writer *out, signature *made, LLVMValueRef function, unsigned index)
+{
+    LLVMValueRef parameter = LLVMGetParam(function, index);
+    LLVMTypeRef type = type_of_parameter(function, index);
+    const unsigned alignment = alignment_of_parameter(out->state, function, index);
+    made->alignment = larger(made->alignment, alignment);
+    made->kernel.value_bytes = round_up(made->kernel.value_bytes, alignment);
+    const cuda_parameter taken = {made->kernel.value_bytes, size_of(out->state, type)};
+
+    const char *name = new_name(out, name_of(parameter));
+    const char **spelling = TABLE_ENTRY(out->state->memory, &out->spellings, parameter, const char *);
+    if (parameter_attribute(function, index, "byval")) {
+        text_format(&made->members, "    uchar %s[%zu] ALIGNED(%u);\n", name, larger(taken.bytes, 1), alignment);
+        *spelling = FORMAT(out, "((private uchar *)values.%s)", name);
+    } else {
+        text_format(&made->members, "    %s %s;\n", type_in_memory(out, type), name);
+        *spelling = FORMAT(out, "values.%s", name);
+        if (is_pointer(parameter) && LLVMGetFirstUse(parameter)) {
+            text_format(&out->declarations, "    global uchar *const %s = %s;\n", name,
+                        take_pointer(out, made, function, index, name));
+            *spelling = name;
+        }
+    }
+    made->kernel.value_bytes += larger(taken.bytes, 1);
+    return taken;
+}
+
+static void take_parameters(writer *out, signature *made, LLVMValueRef function)
+{
+    const unsigned count = LLVMCountParams(function);
+    cuda_parameter *parameters = ARENA_ARRAY(out->state->memory, cuda_parameter, count);
+    for (unsigned i = 0; i < count; i++)
+        parameters[i] = take_parameter(out, made, function, i);
+    made->kernel.parameters = parameters;
+    made->kernel.parameter_count = count;
+    if (count == 0)
+        return;
+    made->kernel.value_bytes = round_up(made->kernel.value_bytes, made->alignment);
+    add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_VALUES},
+                 FORMAT(out, "%s_values values", made->kernel.name));
+}
+
+/* What the body turned out to use. */
+static void add_hidden_arguments(const writer *out, signature *made)
+{
+    const cuda_argument constants = {.kind = CUDA_ARGUMENT_SEGMENT, .segment = CUDA_SEGMENT_CONSTANT};
+    if (out->uses_constant_space)
+        add_argument(made, constants, "constant uchar *constants");
+    if (out->uses_segment[CUDA_SEGMENT_CONSTANT])
+        add_argument(made, constants, "const global uchar *constants_as_global");
+    if (out->uses_segment[CUDA_SEGMENT_GLOBAL])
+        add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_SEGMENT, .segment = CUDA_SEGMENT_GLOBAL},
+                     "global uchar *variables");
+    if (out->uses_messages)
+        add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_MESSAGES}, "global uchar *messages");
+    /* A driver aligns it only for the type that it points to. */
+    if (out->uses_dynamic_shared)
+        add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_SHARED}, "local uint4 *dynamic_shared");
+    if (out->uses_scratch) {
+        text_format(&made->parameters, "\n    %sSCRATCH_PARAMETER", made->kernel.argument_count ? "AND_" : "");
+        made->arguments[made->kernel.argument_count++] = (cuda_argument){.kind = CUDA_ARGUMENT_SCRATCH};
+    }
+}
+
+static const char *assemble(writer *out, signature *made, source_place place)
+{
+    text source = {0};
+    if (out->uses_ferry_atomics)
+        text_add(&source, "\n#include <ferry/atomic.h>\n");
+    if (made->members.length)
+        text_format(&source, "\ntypedef struct {\n%s} %s_values;\n", text_view(&made->members), made->kernel.name);
+    if (place.line)
+        text_format(&source, "\n#line %u %s", place.line, string_literal(out, place.file, place.file_length));
+    text_format(&source, "\nkernel void %s(%s)\n{\n%s", made->kernel.name, text_view(&made->parameters),
+                text_view(&out->declarations));
+    if (out->frame_bytes)
+        text_format(&source, "    uchar frame[%zu] ALIGNED(%u);\n", out->frame_bytes, out->frame_alignment);
+    if (out->uses_clock)
+        text_add(&source, "    ulong ticks = 0;\n");
+    if (out->uses_scratch)
+        text_add(&source, "    cuda_thread self = THIS_THREAD;\n");
+    text_format(&source, out->divergence.takes_turns ? "    BEGIN_TURNS\n%s    END_TURNS\n}\n" : "%s}\n",
+                text_view(&out->body));
+    return arena_keep(out->state->memory, &source);
+}
+
+cuda_kernel write_kernel(translator *state, LLVMValueRef kernel, const char *name)
+{
+    writer out = {.state = state,
+                  .flow = analyse_flow(state, kernel),
+                  .spaces = analyse_spaces(state, kernel),
+                  .depth = 1,
+                  .current = kernel};
+    out.divergence = analyse_divergence(state, &out.flow, &out.spaces);
+    out.uses_scratch = out.divergence.takes_turns;
+
+    const source_place place = place_of(state, kernel);
+    signature made = {.kernel = {.symbol = FORMAT(&out, "%s", name_of(kernel)),
+                                 .name = name,
+                                 .file = FORMAT(&out, "%.*s", (int)place.file_length, place.file),
+                                 .line = place.line,
+                                 .max_threads = annotation_of(state, kernel, "maxntidx"),
+                                 .min_blocks = annotation_of(state, kernel, "minctasm"),
+                                 .needs_real_addresses = out.spaces.needs_real_addresses}};
+    take_parameters(&out, &made, kernel);
+    write_body(&out);
+    add_hidden_arguments(&out, &made);
+    made.kernel.source = assemble(&out, &made, place);
+    made.kernel.shared_bytes = out.shared_bytes;
+    made.kernel.arguments = memcpy(ARENA_ARRAY(state->memory, cuda_argument, made.kernel.argument_count),
+                                   made.arguments, made.kernel.argument_count * sizeof(cuda_argument));
+
+    text *const parts[] = {&out.declarations, &out.body, &made.parameters, &made.members};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        state->errors.failed |= parts[i]->failed;
+        text_free(parts[i]);
+    }
+    return made.kernel;
+}

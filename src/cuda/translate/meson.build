@@ -1,0 +1,47 @@
+prelude_names = ['basics.h', 'device.h', 'numbers.h', 'pointers.h', 'warps_local.h', 'warps_ptx.h']
+prelude_paths = []
+foreach name : prelude_names
+  prelude_paths += 'opencl' / name
+endforeach
+prelude_source = custom_target(
+  output: 'prelude_files.c',
+  command: [python, files('../../../scripts/embed.py'), '--table', 'cuda/translate/prelude.h', 'prelude_files', '@OUTPUT@',
+            meson.current_source_dir() / 'opencl', prelude_names],
+  depend_files: prelude_paths,
+)
+
+translator_library = static_library(
+  'ferry-translator',
+  files(
+    '../../base/text.c',
+    'accesses.c',
+    'aggregates.c',
+    'arena.c',
+    'arithmetic.c',
+    'body.c',
+    'calls.c',
+    'divergence.c',
+    'flow.c',
+    'functions.c',
+    'indirect.c',
+    'kernel.c',
+    'lower.c',
+    'meetings.c',
+    'passes.c',
+    'primitives.c',
+    'spaces.c',
+    'statements.c',
+    'translate.c',
+    'translator.c',
+    'values.c',
+    'variables.c',
+  ),
+  prelude_source,
+  include_directories: [public_include, private_include],
+  dependencies: llvm,
+)
+translator_dep = declare_dependency(
+  link_with: translator_library,
+  include_directories: [public_include, private_include],
+  dependencies: llvm,
+)

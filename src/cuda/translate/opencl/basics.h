@@ -1,0 +1,34 @@
+/* What every kernel that is translated from CUDA begins with. These files are joined in the order of their names. */
+
+#if defined(cl_khr_fp64) || defined(__opencl_c_fp64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define HAS_DOUBLE
+#endif
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
+#define INLINE static inline __attribute__((always_inline, unused))
+#define OVERLOADED INLINE __attribute__((overloadable))
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+
+/* A CPU's compiler takes seconds over a long loop that is unrolled, and gains nothing. */
+#define PRAGMA(words) _Pragma(#words)
+#define UNROLL PRAGMA(unroll)
+#if defined(POCL_DEVICE_ADDRESS_BITS) || defined(FERRY_WARP_ON_CPU_)
+#define UNROLL_ON_GPU
+#define UNROLL_BY(count)
+#else
+#define UNROLL_ON_GPU PRAGMA(unroll)
+#define UNROLL_BY(count) PRAGMA(unroll count)
+#endif
+
+/* pocl 7 may repeat a load after a barrier, when the memory has changed, unless it is volatile. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define ONCE volatile
+#else
+#define ONCE
+#endif

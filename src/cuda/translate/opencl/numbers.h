@@ -1,0 +1,101 @@
+/* Arithmetic that differs between CUDA and OpenCL C. */
+
+/* A real that is out of range becomes the nearest integer. NVIDIA's plain conversion does that. */
+#ifdef FERRY_WARP_PTX
+#define SATURATED(type, real) (type)(real)
+#else
+#define SATURATED(type, real) convert_##type##_sat(real)
+#endif
+
+/* A shift by the width or more leaves nothing, where OpenCL would shift by the remainder. */
+#define DEFINE_SHIFTS(width, Signed, Unsigned)                               \
+    INLINE Unsigned cuda_shift_left##width(Unsigned value, Unsigned places)  \
+    {                                                                        \
+        return places < width ? value << places : 0;                         \
+    }                                                                        \
+    INLINE Unsigned cuda_shift_right##width(Unsigned value, Unsigned places) \
+    {                                                                        \
+        return places < width ? value >> places : 0;                         \
+    }                                                                        \
+    INLINE Signed cuda_shift_signed##width(Signed value, Unsigned places)    \
+    {                                                                        \
+        return value >> (places < width ? places : width - 1);               \
+    }
+DEFINE_SHIFTS(32, int, uint)
+DEFINE_SHIFTS(64, long, ulong)
+
+INLINE ulong cuda_reverse_bits(ulong bits)
+{
+#ifdef FERRY_WARP_PTX
+    __asm__("brev.b64 %0, %0;" : "+l"(bits));
+    return bits;
+#else
+    bits = (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
+    bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
+    bits = (bits & 0x0F0F0F0F0F0F0F0F) << 4 | (bits >> 4 & 0x0F0F0F0F0F0F0F0F);
+    return as_ulong(as_uchar8(bits).s76543210);
+#endif
+}
+
+/* Operations that are never fused. NVIDIA's compiler fuses across statements, unless the rounding is named. */
+#ifdef FERRY_WARP_PTX
+#define DEFINE_ROUNDED(name, T, symbol, instruction, constraint)                 \
+    OVERLOADED T name(T a, T b)                                                  \
+    {                                                                            \
+        __asm__(instruction " %0, %0, %1;" : "+" constraint(a) : constraint(b)); \
+        return a;                                                                \
+    }
+#else
+#define DEFINE_ROUNDED(name, T, symbol, instruction, constraint) \
+    OVERLOADED T name(T a, T b)                                  \
+    {                                                            \
+        return a symbol b;                                       \
+    }
+#endif
+
+/* `classes` are the bits of LLVM's is.fpclass: two for NaNs, then from negative to positive infinity. */
+#define DEFINE_REAL(T, ptx_type, constraint)                                                             \
+    DEFINE_ROUNDED(cuda_add, T, +, "add.rn." ptx_type, constraint)                                       \
+    DEFINE_ROUNDED(cuda_subtract, T, -, "sub.rn." ptx_type, constraint)                                  \
+    DEFINE_ROUNDED(cuda_multiply, T, *, "mul.rn." ptx_type, constraint)                                  \
+    OVERLOADED bool cuda_is_in_class(T value, uint classes)                                              \
+    {                                                                                                    \
+        const uint own = signbit(value) ? 0x3C : 0x3C0;                                                  \
+        return ((classes & 3) && isnan(value)) || ((classes & own & 0x204) && isinf(value)) ||           \
+               ((classes & own & 0x108) && isnormal(value)) || ((classes & own & 0x60) && value == 0) || \
+               ((classes & own & 0x90) && isfinite(value) && !isnormal(value) && value != 0);            \
+    }
+DEFINE_REAL(float, "f32", "f")
+
+INLINE float cuda_half_to_float(ushort bits)
+{
+#ifdef FERRY_WARP_PTX
+    float value;
+    __asm__("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+#else
+    return vload_half(0, (const private half *)&bits);
+#endif
+}
+
+INLINE ushort cuda_float_to_half(float value)
+{
+    ushort bits;
+#ifdef FERRY_WARP_PTX
+    __asm__("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+#else
+    vstore_half_rte(value, 0, (private half *)&bits);
+#endif
+    return bits;
+}
+
+#ifdef HAS_DOUBLE
+DEFINE_REAL(double, "f64", "d")
+
+INLINE ushort cuda_double_to_half(double value)
+{
+    ushort bits;
+    vstore_half_rte(value, 0, (private half *)&bits);
+    return bits;
+}
+#endif

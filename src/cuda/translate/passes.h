@@ -1,0 +1,39 @@
+/* The steps that change the module, in the order in which they run. */
+#ifndef FERRY_CUDA_TRANSLATE_PASSES_H
+#define FERRY_CUDA_TRANSLATE_PASSES_H
+
+#include "cuda/translate/translator.h"
+
+/* Reads and links the files into state->module. False after an error. */
+bool load_module(translator *state, const char *const *files, size_t count);
+
+/* Tells LLVM that a declared function has no effect, unless it takes a pointer. */
+void mark_as_pure(translator *state, LLVMValueRef function);
+/* Once simplify_module has begun. */
+bool is_kernel(LLVMValueRef function);
+/* The number that the module notes for a function under `key`, such as "kernel" or "maxntidx", or 0. */
+unsigned annotation_of(const translator *state, LLVMValueRef function, const char *key);
+
+/* Inlines every call into the kernels, and simplifies them. */
+void simplify_module(translator *state);
+
+/* Makes each indirect call a choice among the functions that it may reach. False if there was none. */
+bool dispatch_indirect_calls(translator *state);
+#define DISPATCHER_NAME "indirect.call"
+/* What device code has for the address of a function. */
+uint64_t address_of_function(LLVMValueRef function);
+
+/* Makes instructions of constant expressions, and a local variable of threadIdx and each of its like. */
+void expand_constants(translator *state, LLVMValueRef kernel);
+/* Copies each struct parameter that the kernel does more to than read. */
+void copy_changed_parameters(translator *state, LLVMValueRef kernel);
+/* Makes loads and stores of each short memcpy, so that they can be joined with their neighbours. */
+void expand_short_copies(translator *state, LLVMValueRef kernel);
+/* For a struct, these are its own and not those of the pointer by which LLVM passes it. */
+LLVMTypeRef type_of_parameter(LLVMValueRef kernel, unsigned index);
+unsigned alignment_of_parameter(const translator *state, LLVMValueRef kernel, unsigned index);
+
+/* Replaces values of struct and array types by their members. */
+void split_aggregates(translator *state, LLVMValueRef kernel);
+
+#endif
