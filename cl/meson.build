@@ -37,6 +37,7 @@ embedded_names = [
   'kernels/transpose_shape.h',
   'kernels/layout.h',
   'random.h',
+  'kernels/condition.h',
   'kernels/counters.h',
   'kernels/histogram_bins.h',
   'kernels/histogram_cpu.cl',

@@ -16,6 +16,7 @@
 #include <ferry/cost.h>
 #include <ferry/device.h>
 #include <ferry/functions.h>
+#include <ferry/graph.h>
 #include <ferry/histogram.h>
 #include <ferry/image.h>
 #include <ferry/launch.h>

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# Folders from this one's row upwards are built on the public API, all but the tuner.
+# Folders from this one's row upwards are built on the public API, all but graphs and the tuner.
 FIRST_ON_PUBLIC_API = "pipeline"
-ON_INTERNALS = {"tune"}
+ON_INTERNALS = {"graph", "tune"}
 
 # They may borrow these, which know nothing of devices and which a user could write as well.
 SELF_CONTAINED = {

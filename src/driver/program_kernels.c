@@ -215,6 +215,14 @@ ferry_status driver_create_kernel(cl_program program, const char *name, zeroed_p
     return driver_check(made.code, "create it");
 }
 
+ferry_status driver_copy_kernel(cl_kernel kernel, const char *name, cl_kernel *copy)
+{
+    cl_program program = NULL;
+    const cl_int code = cl.GetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), (void *)&program, NULL);
+    return code == CL_SUCCESS ? driver_create_kernel(program, name, (zeroed_parameters){0}, copy)
+                              : driver_check(code, "find its program");
+}
+
 ferry_status driver_read_kernel_limits(const hardware *device, cl_kernel kernel, size_t most_threads,
                                        ferry_kernel_info *info)
 {

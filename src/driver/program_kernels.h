@@ -46,6 +46,8 @@ typedef struct {
 
 /* Call driver_release_kernel even if it fails. */
 ferry_status driver_create_kernel(cl_program program, const char *name, zeroed_parameters zeroed, cl_kernel *kernel);
+/* Another object for the same kernel, with no argument set. */
+ferry_status driver_copy_kernel(cl_kernel kernel, const char *name, cl_kernel *copy);
 /* Accepts NULL. */
 void driver_release_kernel(cl_kernel kernel);
 

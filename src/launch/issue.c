@@ -4,6 +4,7 @@
  * addresses, a second build of the kernel takes an offset beside each buffer. If that cannot be made, a sub-buffer
  * serves the few pointers that it can. */
 #include "driver/launch.h"
+#include "driver/program_kernels.h"
 #include "launch/record.h"
 #include "program/program.h"
 
@@ -144,6 +145,22 @@ static ferry_status run_launch(const command *self, command_turn *turn)
     os_unlock(&variant->lock);
     launch_end(&target);
     return status;
+}
+
+bool launch_set_once(const command *launch, cl_kernel *handle)
+{
+    ferry_kernel *kernel = ((const launch_body *)launch->body)->kernel;
+    placement places[FERRY_MAX_ARGUMENTS];
+    for (size_t i = 0; i < launch->range_count; i++)
+        places[i] = range_place(&launch->ranges[i]);
+    kernel_variant *variant = NULL;
+    if (launch_choose_variant(launch, places, &variant) != FERRY_OK ||
+        driver_copy_kernel(variant->handle, kernel->info.name, handle) != FERRY_OK)
+        return false;
+    driver_launch target = {.context = &kernel->device->driver, .kernel = *handle};
+    const bool is_set = set_arguments(launch, places, variant, &target) == FERRY_OK && target.part_count == 0;
+    launch_end(&target);
+    return is_set;
 }
 
 static void retain_program(const command *self)

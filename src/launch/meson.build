@@ -1,4 +1,5 @@
 library_sources += files(
+  'again.c',
   'arguments.c',
   'binder.c',
   'block_reuse.c',

@@ -68,6 +68,9 @@ ferry_status launch_check_images(launch_draft *launch);
 /* issue.c: the form of the kernel that takes the bound launch's pointers, compiled if need be. Fails if there is none.
  * `places` is NULL before the launch's turn. */
 ferry_status launch_choose_variant(const command *launch, const placement *places, kernel_variant **variant);
+/* issue.c: makes a kernel object with the arguments of a launch whose memory never moves. False if that cannot be done;
+ * release `*handle` either way. */
+bool launch_set_once(const command *launch, cl_kernel *handle);
 extern const command_type launch_type;
 
 #endif

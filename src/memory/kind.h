@@ -20,7 +20,8 @@ struct memory_kind {
     allocation *(*allocate)(ferry_device *device, const allocation_request *request);
     /* Queued work may still use the memory. */
     void (*release)(allocation *freed);
-    bool is_image; /* so its address is no pointer */
+    bool is_pooled; /* so a graph can keep it when it is freed */
+    bool is_image;  /* so its address is no pointer */
 };
 
 extern const memory_kind device_kind;

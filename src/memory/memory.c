@@ -8,7 +8,10 @@
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "stream/listener.h"
+#include "stream/recording.h"
 #include "stream/streams.h"
+
+#include <ferry/graph.h>
 
 #include <stdlib.h>
 
@@ -156,10 +159,18 @@ void *ferry_scratch_at(ferry_site site, ferry_stream *stream, size_t bytes)
 {
     if (stream_check(site, stream) != FERRY_OK)
         return NULL;
-    const allocation_request request = {.options = {.kind = FERRY_MEM_DEVICE, .bytes = bytes}, .stream = stream};
+    const bool is_recorded = ferry_is_recording(stream);
+    const kept_memory *again = is_recorded ? recording_reuse(stream, true, bytes) : NULL;
+    if (again)
+        return again->pointer;
+    /* A graph may be replayed on any stream, so its memory must be idle on all. */
+    const allocation_request request = {.options = {.kind = FERRY_MEM_DEVICE, .bytes = bytes},
+                                        .stream = is_recorded ? NULL : stream};
     void *pointer = allocate(site, stream_device(stream), &request);
     if (!pointer)
         stream_refuse(site, stream);
+    else if (is_recorded)
+        recording_note_scratch(stream, allocation_find(pointer)->storage);
     return pointer;
 }
 
@@ -177,6 +188,12 @@ bool memory_release(ferry_site site, allocation *record)
     report(ACTIVITY_FREE, site, record);
     record->behaviour->release(record);
     return true;
+}
+
+static bool goes_to_a_graph(const allocation *record)
+{
+    return record->behaviour->is_pooled && record->phase == ALLOCATION_LIVE &&
+           recording_keep(record->storage, record->base, record->bytes);
 }
 
 ferry_status ferry_free_at(ferry_site site, void *pointer)
@@ -198,7 +215,7 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
     if (record->kind == FERRY_MEM_MIRRORED)
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "cannot free %p: it is a mirror of your own memory. Call ferry_unmirror.", pointer);
-    if (pointer == record->base && memory_release(site, record))
+    if (pointer == record->base && (goes_to_a_graph(record) || memory_release(site, record)))
         return FERRY_OK;
     if (record->phase == ALLOCATION_FREED)
         allocation_refuse_freed(record, pointer);
@@ -211,9 +228,14 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
 
 ferry_status memory_take_scratch(ferry_device *device, ferry_stream *stream, size_t bytes, command_range *range)
 {
-    block *taken = pool_take(&device->memory->pools[DEVICE_POOL], bytes, stream);
+    const bool is_recorded = ferry_is_recording(stream) && stream_device(stream) == device;
+    const kept_memory *again = is_recorded ? recording_reuse(stream, false, bytes) : NULL;
+    block *taken = again ? CONTAINER_OF(again->storage, block, storage)
+                         : pool_take(&device->memory->pools[DEVICE_POOL], bytes, is_recorded ? NULL : stream);
     if (!taken)
         return ferry_last_status();
+    if (is_recorded)
+        recording_note_scratch(stream, &taken->storage);
     *range = (command_range){
         .storage = &taken->storage, .bytes = bytes, .allocation_bytes = bytes, .access = ACCESS_READ_WRITE};
     return FERRY_OK;
@@ -221,7 +243,8 @@ ferry_status memory_take_scratch(ferry_device *device, ferry_stream *stream, siz
 
 void memory_return_scratch(const command_range *range)
 {
-    pool_return(&range->storage->device->memory->pools[DEVICE_POOL], CONTAINER_OF(range->storage, block, storage));
+    if (!recording_keep(range->storage, NULL, range->allocation_bytes))
+        pool_return(&range->storage->device->memory->pools[DEVICE_POOL], CONTAINER_OF(range->storage, block, storage));
 }
 
 ferry_status ferry_trim_at(ferry_site site, ferry_device *device)

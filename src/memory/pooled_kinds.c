@@ -68,6 +68,6 @@ static void release(allocation *freed)
         device_address_return(freed);
 }
 
-const memory_kind device_kind = {.allocate = allocate_device, .release = release};
-const memory_kind pinned_kind = {.allocate = allocate_pinned, .release = release};
-const memory_kind mapped_kind = {.allocate = allocate_mapped, .release = release};
+const memory_kind device_kind = {.allocate = allocate_device, .release = release, .is_pooled = true};
+const memory_kind pinned_kind = {.allocate = allocate_pinned, .release = release, .is_pooled = true};
+const memory_kind mapped_kind = {.allocate = allocate_mapped, .release = release, .is_pooled = true};

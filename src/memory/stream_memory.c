@@ -2,7 +2,10 @@
 
 #include "driver/copy.h"
 #include "memory/kind.h"
+#include "stream/recording.h"
 #include "stream/streams.h"
+
+#include <ferry/graph.h>
 
 /* Until a fill has reached the driver each call queues one, since a failure may have skipped the last. */
 static ferry_status run_clear(const command *self, command_turn *turn)
@@ -23,9 +26,24 @@ static allocation *make_zeros(ferry_device *device, stream_memory *own)
     return made && !atomic_compare_exchange_strong(&own->zeros, &known, made) ? known : made;
 }
 
+/* The graph clears them when it is made, and frees them. */
+static void *zeros_of_graph(ferry_site site, ferry_stream *stream)
+{
+    void *_Atomic *own = recording_zeros(stream);
+    void *known = *own;
+    void *made = known ? NULL : ferry_alloc_at(site, stream_device(stream), FERRY_MEM_DEVICE, STREAM_MEMORY_BYTES);
+    if (made && !atomic_compare_exchange_strong(own, &known, made))
+        ferry_free_at(site, made);
+    if (!*own)
+        stream_refuse(site, stream);
+    return *own;
+}
+
 void *stream_zeros(ferry_site site, ferry_stream *stream)
 {
     static const command_type type = {.run = run_clear, .label = "clear the stream's counters"};
+    if (ferry_is_recording(stream))
+        return zeros_of_graph(site, stream);
     stream_memory *own = stream_memory_of(stream);
     if (own->is_cleared)
         return own->zeros->base;

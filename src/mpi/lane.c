@@ -10,6 +10,8 @@ void lane_check(ferry_site site, const ferry_cluster *cluster, ferry_stream *str
     job_require_stream(site, stream);
     if (ferry_stream_device_at(site, stream) != cluster->device)
         job_refuse(site, "the stream is not on the cluster's device. Use one of ferry_mpi_device(cluster).");
+    if (ferry_is_recording(stream))
+        job_refuse(site, "a message cannot be recorded in a graph. Send it between replays.");
 }
 
 static lane *lane_of(ferry_site site, ferry_cluster *cluster, ferry_stream *stream)

@@ -21,8 +21,10 @@ struct ferry_program {
     os_mutex variants_lock;
     atomic_bool offsets_are_settled;
     _Atomic uint64_t state_owner; /* a hash of the first launch that used its variables, or 0 */
-    bool guards_were_tried;
-    ferry_program *guarded; /* see kernel_with_local_guards */
+    struct {
+        bool was_tried;
+        ferry_program *program;
+    } twins[TWIN_KINDS];
 };
 
 /* Makes a kernel for each of the program's signatures. Call kernels_destroy even if it fails. */

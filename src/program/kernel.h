@@ -7,6 +7,7 @@
 #include "program/winners.h"
 #include "signature/signature.h"
 
+#include <ferry/launch.h>
 #include <ferry/program.h>
 
 /* One compiled form of a kernel. */
@@ -54,7 +55,15 @@ ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *gr
  * and no error set, if this kernel's source cannot be rewritten. */
 ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant);
 
-/* For check mode: the kernel as signature/local_guards.h changes it, built on first need. NULL if there is none. */
-ferry_kernel *kernel_with_local_guards(const ferry_kernel *kernel);
+typedef enum {
+    TWIN_WITH_LOCAL_GUARDS, /* signature/local_guards.h, for check mode */
+    TWIN_WITH_CONDITION,    /* signature/condition.h, for ferry_replay_while */
+    TWIN_KINDS
+} twin_kind;
+
+/* The kernel with its source changed so, built on first need. NULL if there is none. */
+ferry_kernel *kernel_twin(const ferry_kernel *kernel, twin_kind kind);
+/* Whether the twin, which takes more registers, can have a block that its original passed. */
+bool kernel_twin_takes_block(const ferry_kernel *twin, const ferry_kernel *kernel, const ferry_grid *grid);
 
 #endif

@@ -1,7 +1,6 @@
 library_sources += files(
   'build.c',
   'compiler_macros.c',
-  'guarded.c',
   'kernel.c',
   'offsets.c',
   'pack.c',
@@ -10,5 +9,6 @@ library_sources += files(
   'remember.c',
   'stored.c',
   'tunable.c',
+  'twins.c',
   'winners.c',
 )

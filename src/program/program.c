@@ -34,7 +34,8 @@ disk_cache *programs_cache(const ferry_device *device)
 
 static void destroy(ferry_program *program)
 {
-    ferry_program_release(program->guarded);
+    for (twin_kind kind = 0; kind < TWIN_KINDS; kind++)
+        ferry_program_release(program->twins[kind].program);
     kernels_destroy(program);
     built_free(&program->plain);
     text_free(&program->code);

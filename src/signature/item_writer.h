@@ -3,6 +3,7 @@
 #define FERRY_SIGNATURE_ITEM_WRITER_H
 
 #include "signature/outline.h"
+#include "signature/signature.h"
 
 typedef struct {
     const outline *program;
@@ -36,5 +37,11 @@ static inline void write_into_block(item_writer *state, uint32_t brace)
         token_writer_put(&state->writer, tokens[state->written++]);
     while (must_precede_declarations(tokens[state->written]));
 }
+
+/* Writes the program, and lets `change` write each kernel that is named nowhere but in its definition. */
+void write_changing_kernels(const outline *program, const signature_list *signatures,
+                            void (*change)(item_writer *state, const declaration *defined,
+                                           const kernel_signature *kernel),
+                            text *rewritten);
 
 #endif

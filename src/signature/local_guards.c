@@ -21,11 +21,6 @@ static bool can_be_guarded(const outline *program, const declaration *defined, c
             return false;
         has_local |= is_local(kernel, i);
     }
-    for (uint32_t place = program->first; has_local && place < program->end; place++) {
-        if (place != defined->name && outline_meaning(program, place)->role == DECLARES_FUNCTION &&
-            program->items[place].symbol == program->items[defined->name].symbol)
-            return false;
-    }
     return has_local;
 }
 
@@ -64,6 +59,8 @@ static void inspect_guards(text *code, const kernel_signature *kernel)
 
 static void guard_kernel(item_writer *state, const declaration *defined, const kernel_signature *kernel)
 {
+    if (!can_be_guarded(state->program, defined, kernel))
+        return;
     text *code = state->writer.code;
     add_parameters(state, defined, kernel);
     paint_guards(state, defined, kernel);
@@ -86,16 +83,7 @@ void local_guards_add(const outline *program, const signature_list *signatures, 
 {
     text_format(rewritten, "#define FERRY_LOCAL_GUARD_BYTES %d\n#include <ferry/kernels/local_guards.h>\n",
                 LOCAL_GUARD_BYTES);
-    item_writer state = {.program = program, .writer.code = rewritten};
-    for (uint32_t place = program->first; place < program->end; place++) {
-        const declaration *meant = outline_meaning(program, place);
-        const bool defines = meant->body && meant->name == place;
-        const kernel_signature *kernel = defines ? signatures_find(signatures, outline_spelling(program, place)) : NULL;
-        if (kernel && can_be_guarded(program, meant, kernel))
-            guard_kernel(&state, meant, kernel);
-    }
-    write_up_to(&state, program->end);
-    text_add(rewritten, "\n");
+    write_changing_kernels(program, signatures, guard_kernel, rewritten);
 }
 
 bool local_guards_are_in(const kernel_signature *kernel)

@@ -1,7 +1,9 @@
 library_sources += files(
+  'condition.c',
   'conduct.c',
   'const_flow.c',
   'divergence.c',
+  'item_writer.c',
   'local_guards.c',
   'outline.c',
   'pixels.c',

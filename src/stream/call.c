@@ -79,6 +79,7 @@ ferry_status ferry_defer_at(ferry_site site, ferry_stream *stream, void (*clean_
         .run = run_clean_up,
         .holds_back = true,
         .runs_after_failure = true,
+        .cleans_up = true,
         .kind = COMMAND_HOST_FUNCTION,
         .label = "clean-up",
     };

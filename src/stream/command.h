@@ -79,6 +79,8 @@ typedef struct {
     /* It starts once the stream has drained, and may take any time: so a failure skips what waits behind it. */
     bool holds_back;
     bool runs_after_failure;
+    bool cleans_up; /* so a graph runs it once, after its last replay */
+    bool nests;     /* see stream/nesting.h */
     wanted_side wants;
     /* For listeners. `describe` is optional, and adds to what the kind, the label and the first range say.
      * It gets no places before the command is issued. */

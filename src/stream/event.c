@@ -13,6 +13,7 @@ struct ferry_event {
     atomic_uint references;
     ferry_device *device;
     stream_point point;
+    recorded_event recorded; /* if this is set, it never happens, and the rest means nothing */
     list_link link;
     host_writes host_writes; /* its stream's, when it was recorded */
 
@@ -101,7 +102,9 @@ ferry_event *ferry_record_at(ferry_site site, ferry_stream *stream)
     stream_begin(stream);
     event->point = (stream_point){stream, stream->submitted + 1};
     event->host_writes = stream->host_writes;
-    if (stream_finish(site, stream, stream_submit(stream, &record)) != FERRY_OK) {
+    const ferry_status status =
+        recording_of(stream) ? recording_add_event(stream, site, &event->recorded) : stream_submit(stream, &record);
+    if (stream_finish(site, stream, status) != FERRY_OK) {
         drop(event);
         return NULL;
     }
@@ -178,6 +181,8 @@ static ferry_status enqueue_after(const command_type *type, ferry_site site, fer
 {
     const command after = command_for(type, site, &event);
     stream_begin(stream);
+    if (event->recorded.recording || recording_of(stream))
+        return stream_finish(site, stream, recording_add_wait(stream, site, event->recorded));
     const ferry_status status = stream_submit(stream, &after);
     inputs_follow_writes(&event->host_writes, (stream_point){stream, stream->submitted});
     return stream_finish(site, stream, status);
@@ -224,6 +229,8 @@ static ferry_status wait_until(ferry_site site, const ferry_event *event, double
     const ferry_status status = error_check_handle(site, event, "the event");
     if (status != FERRY_OK)
         return status;
+    if (event->recorded.recording)
+        return recording_refuse_wait(event->recorded.recording, site);
     if (point_is_behind_this_thread(event->point))
         return stream_check_waiter(site, event->point.stream);
     const double start = listeners_clock(event->device);

@@ -84,6 +84,8 @@ static list_link *first_held_back(const ferry_stream *stream)
 
 ferry_status failure_refuse(ferry_stream *stream, ferry_site site)
 {
+    if (recording_of(stream))
+        return recording_refuse(stream, site);
     if (!failure_pending(stream)) {
         error_locate(site);
         stream->failed = error_capture();

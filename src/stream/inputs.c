@@ -79,7 +79,7 @@ bool range_is_small_input(const command_range *range)
 
 bool stream_can_take(const ferry_stream *stream, const command_range *range)
 {
-    if (!range_is_small_input(range))
+    if (!range_is_small_input(range) || recording_of(stream))
         return false;
     for (size_t i = 0; i < stream->host_writes.count; i++) {
         const host_write *each = &stream->host_writes.entries[i];

@@ -18,6 +18,11 @@ typedef struct {
     driver_buffer buffer;              /* zero if the bytes move, or are the program's own */
     const struct residency *residency; /* if they move */
     bool stands_in;                    /* host memory that kernels take as if they reached it, by having it copied */
+
+    /* For stream/recording.h: the latest recordings that used it and that took it as scratch memory. */
+    _Atomic uint64_t recorded_in;
+    uint64_t taken_in;
+    bool is_kept; /* it was freed, and a graph owns it */
 } storage;
 
 typedef enum {

@@ -106,6 +106,10 @@ struct ferry_stream {
     size_t debt_count;
     size_t debt_room;
 
+    struct recording *_Atomic recording; /* changes under the recordings' lock too */
+    unsigned lane;
+    bool is_nested; /* see stream/nesting.h */
+
     ferry_stream *_Atomic trunk; /* NULL unless this is a branch */
     _Atomic uint64_t joined;     /* commands up to this one come before whatever the trunk is given next */
     bool is_joined;              /* released by a join, so the trunk reports its failure */
@@ -116,6 +120,13 @@ struct ferry_stream {
 
 /* The stream whose worker this thread is, or NULL. */
 extern _Thread_local ferry_stream *worker_of;
+
+/* What the stream's own host functions queue is a part of earlier work, and so is never recorded. */
+static inline struct recording *recording_of(const ferry_stream *stream)
+{
+    struct recording *open = atomic_load_explicit(&stream->recording, memory_order_acquire);
+    return open && worker_of != stream ? open : NULL;
+}
 
 /* Unless it says otherwise, each function below needs the stream's lock. */
 
@@ -147,6 +158,23 @@ void inputs_follow_writes(const host_writes *earlier, stream_point point);
 ferry_status inputs_take(const command *record, const command_turn *turn);
 /* inputs.c: frees the copies of the commands up to this one. */
 void inputs_release(ferry_stream *stream, uint64_t number);
+
+/* An event of a recording. Zero is an ordinary event. */
+typedef struct {
+    uint64_t recording;
+    size_t index;
+} recorded_event;
+
+/* recording.c: what stream_submit, failure_refuse and stream_end do for a stream that is recording. */
+ferry_status recording_add(const ferry_stream *stream, const command *record);
+ferry_status recording_refuse(const ferry_stream *stream, ferry_site site);
+ferry_status recording_status(const ferry_stream *stream);
+ferry_status recording_add_event(const ferry_stream *stream, ferry_site site, recorded_event *added);
+/* recording.c: for any stream, which thereby joins the event's recording. */
+ferry_status recording_add_wait(ferry_stream *stream, ferry_site site, recorded_event awaited);
+void recording_leave(ferry_stream *stream);
+/* recording.c, with or without the lock: spoils the recording of that number, if it is open. */
+ferry_status recording_refuse_wait(uint64_t number, ferry_site site);
 
 /* backlog.c */
 backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_count);

@@ -107,6 +107,7 @@ static bool can_branch_again(const ferry_stream *stream, const ferry_stream *tru
 void streams_put_released(ferry_stream *stream)
 {
     struct stream_set *set = stream->device->streams;
+    recording_leave(stream);
     stream->phase = STREAM_RELEASED;
     os_lock(&set->lock);
     list_append(&set->released, &stream->released_link);
@@ -159,7 +160,9 @@ ferry_stream *streams_take(ferry_site site, ferry_device *device, const ferry_st
     ferry_stream *stream = reuse_released(device->streams, trunk);
     if (!stream)
         stream = add_stream(device);
-    if (!stream)
+    if (stream)
+        stream->is_nested = trunk && trunk->is_nested;
+    else
         error_locate(site);
     return stream;
 }

@@ -33,6 +33,8 @@ ferry_status stream_refuse_within(ferry_site site, ferry_stream *stream)
 void stream_begin(ferry_stream *stream)
 {
     os_lock(&stream->lock);
+    if (recording_of(stream))
+        return;
     /* A host function that waited here could be waiting for itself. */
     while (stream->submitted - stream->completed >= FERRY_QUEUE_DEPTH && !worker_of)
         progress_wait(stream, stream->submitted - FERRY_QUEUE_DEPTH + 1, OS_NEVER);
@@ -45,6 +47,8 @@ void stream_begin(ferry_stream *stream)
 
 static bool note_uses(const command *record, stream_point point)
 {
+    if (point.stream->is_nested)
+        return true;
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];
         if (range->storage && !resource_note_use(&range->storage->resource, point, range_writes(range)))
@@ -53,8 +57,9 @@ static bool note_uses(const command *record, stream_point point)
     /* These may reach memory that they do not name. */
     const command_kind kind = record->type->kind;
     const ferry_device *device = point.stream->device;
-    if (device->info.has_real_addresses && (kind == COMMAND_LAUNCH || kind == COMMAND_RAW))
-        return resource_note_use(&device->streams->kernels, point, true);
+    if (device->info.has_real_addresses && (kind == COMMAND_LAUNCH || kind == COMMAND_RAW || record->type->nests) &&
+        !resource_note_use(&device->streams->kernels, point, true))
+        return false;
     return kind != COMMAND_HOST_FUNCTION || resource_note_use(&host_functions, point, true);
 }
 
@@ -174,7 +179,8 @@ static ferry_status issue_or_queue(ferry_stream *stream, const command *record, 
         .stream = stream, .device = stream->device, .queue = stream->queue, .number = number, .places = places};
     const stream_point point = {stream, number};
     backlog_entry *entry = NULL;
-    const bool claimed = any_takes_turns ? claim_resources(record, point, &entry) : note_uses(record, point);
+    const bool claimed =
+        any_takes_turns && !stream->is_nested ? claim_resources(record, point, &entry) : note_uses(record, point);
     ferry_status status = claimed ? FERRY_PENDING : error_out_of_host_memory();
 
     /* A driver that works in the host's memory reads it when the command runs. Any other has had it by the time that
@@ -206,6 +212,8 @@ static void give_up_number(ferry_stream *stream, uint64_t number)
 
 ferry_status stream_submit(ferry_stream *stream, const command *record)
 {
+    if (recording_of(stream))
+        return recording_add(stream, record);
     if (!record->type->runs_after_failure && failure_pending(stream))
         return failure_refuse(stream, record->site);
 
@@ -237,7 +245,9 @@ static ferry_status flush(ferry_site site, ferry_stream *stream)
 ferry_status stream_end(ferry_site site, ferry_stream *stream)
 {
     ferry_status status = flush(site, stream);
-    if (failure_pending(stream))
+    if (recording_of(stream))
+        status = recording_status(stream);
+    else if (failure_pending(stream))
         status = failure_refuse(stream, site);
     os_unlock(&stream->lock);
     return status;

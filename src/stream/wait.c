@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "stream/listener.h"
 #include "stream/progress.h"
+#include "stream/recording.h"
 #include "stream/state.h"
 #include "stream/streams.h"
 
@@ -63,6 +64,8 @@ static ferry_status wait_until(ferry_site site, ferry_stream *stream, double dea
         return status;
     const double start = listeners_clock(stream->device);
     os_lock(&stream->lock);
+    if (recording_of(stream))
+        return stream_finish(site, stream, recording_refuse_wait(stream->recording->number, site));
     const bool drained = drain(stream, deadline);
     failure *cause = drained ? failure_collect(stream) : NULL;
     os_unlock(&stream->lock);
@@ -95,7 +98,8 @@ static failure *earlier_of(failure *a, failure *b)
 
 ferry_status ferry_device_wait_at(ferry_site site, ferry_device *device)
 {
-    if (error_check_handle(site, device, "the device") != FERRY_OK || streams_check_waiter(site, device) != FERRY_OK)
+    if (error_check_handle(site, device, "the device") != FERRY_OK || streams_check_waiter(site, device) != FERRY_OK ||
+        recordings_check_waiter(site, device) != FERRY_OK)
         return ferry_last_status();
 
     const double start = listeners_clock(device);

@@ -1,0 +1,9 @@
+library_sources += files(
+  'fusion.c',
+  'numbers.c',
+  'plan.c',
+  'record.c',
+  'replay.c',
+  'steps.c',
+  'while.c',
+)

@@ -1,0 +1,66 @@
+/* Twins of a program: its own source, preprocessed, with kernels that take more parameters and do more. */
+#include "base/log.h"
+#include "program/compiler_macros.h"
+#include "program/contents.h"
+#include "signature/condition.h"
+#include "signature/local_guards.h"
+
+static const struct {
+    void (*rewrite)(const outline *program, const signature_list *signatures, text *rewritten);
+    bool (*has_changed)(const kernel_signature *kernel);
+    const char *without;
+} recipes[TWIN_KINDS] = {
+    [TWIN_WITH_LOCAL_GUARDS] = {local_guards_add, local_guards_are_in, "its local memory is not checked"},
+    [TWIN_WITH_CONDITION] = {condition_add, condition_is_in, "each pass of ferry_replay_while waits for the host"},
+};
+
+static ferry_status build_twin(ferry_program *program, twin_kind kind)
+{
+    predefined known = {0};
+    outline read = {0};
+    text code = {0};
+    compiler_macros_recall(&program->compiler, &known);
+    ferry_status status = outline_exactly(&program->compiler, text_view(&program->code), &known, &read);
+    if (status == FERRY_OK && read.doubt)
+        status = error_set(FERRY_ERR_BUILD, "%s", read.doubt);
+    if (status == FERRY_OK) {
+        recipes[kind].rewrite(&read, &program->plain.signatures, &code);
+        status = code.failed ? error_out_of_host_memory() : FERRY_OK;
+    }
+    if (status == FERRY_OK) {
+        program->twins[kind].program =
+            ferry_build_text_at(FERRY_NOWHERE, program->compiler.device, text_view(&code), program->compiler.options);
+        status = program->twins[kind].program ? FERRY_OK : ferry_last_status();
+    }
+    text_free(&code);
+    outline_free(&read);
+    predefined_free(&known);
+    return status;
+}
+
+ferry_kernel *kernel_twin(const ferry_kernel *kernel, twin_kind kind)
+{
+    ferry_program *program = kernel->program;
+    /* The twin would have variables of its own. */
+    if (program->module.words || kernel->signature->conduct.keeps_state)
+        return NULL;
+    os_lock(&program->variants_lock);
+    if (!program->twins[kind].was_tried) {
+        failure *earlier = error_capture();
+        if (build_twin(program, kind) != FERRY_OK)
+            log_line(FERRY_LOG_WARN, "%s cannot be rewritten, so %s: %s", program->info.name, recipes[kind].without,
+                     ferry_last_error());
+        error_restore(earlier);
+        program->twins[kind].was_tried = true;
+    }
+    os_unlock(&program->variants_lock);
+    const ferry_program *twin = program->twins[kind].program;
+    const kernel_signature *found = twin ? signatures_find(&twin->plain.signatures, kernel->info.name) : NULL;
+    return found && recipes[kind].has_changed(found) ? twin->kernels[found - twin->plain.signatures.kernels] : NULL;
+}
+
+bool kernel_twin_takes_block(const ferry_kernel *twin, const ferry_kernel *kernel, const ferry_grid *grid)
+{
+    return twin->info.max_block_threads >= kernel->info.max_block_threads ||
+           grid->block[0] * grid->block[1] * grid->block[2] <= twin->info.max_block_threads;
+}

@@ -1,0 +1,26 @@
+/* Long work that one command does for its stream, by queueing on another. */
+#ifndef FERRY_STREAM_NESTING_H
+#define FERRY_STREAM_NESTING_H
+
+#include "stream/command.h"
+
+/* The stream's latest command. */
+stream_point stream_latest(ferry_stream *stream);
+
+/* Between begin and end: has later commands wait for a point of any stream, unless they do so anyway. */
+ferry_status stream_follow(ferry_site site, ferry_stream *stream, stream_point point);
+
+/* Between begin and end: queues commands that do nothing, but count as using these ranges. Such a claim before and
+ * after a command lets it use them on a nested stream. */
+ferry_status stream_claim(ferry_site site, ferry_stream *stream, const command_range *ranges, size_t count);
+
+/* For a command that holds its stream back, and has paused its turn: a stream whose commands, and its branches', wait
+ * for no other stream and leave no mark on the memory that they use. NULL, with the error set, on failure. */
+ferry_stream *stream_nest(ferry_site site, ferry_device *device);
+/* Waits for it, releases it, and returns its failure. */
+ferry_status stream_unnest(ferry_stream *nested);
+
+/* Waits for a point, which the profile does not count as a wait, and raises the failure that its stream has by then. */
+ferry_status stream_await(stream_point point);
+
+#endif

@@ -1,0 +1,190 @@
+#include "os/thread.h"
+#include "steps.h"
+
+#include <string.h>
+
+static void hand_over(ferry_stream *from, ferry_stream *to)
+{
+    ferry_event *event = ferry_record(from);
+    assert_ok(ferry_after(to, event));
+    ferry_event_release(event);
+}
+
+TEST(a_stream_joins_by_an_event_and_leaves_at_the_end)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    uint32_t *y = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    ferry_stream *side = ferry_stream_create(device);
+    assert_ok(ferry_graph_begin(stream));
+    hand_over(stream, side);
+    assert_true(ferry_is_recording(side));
+    assert_not_made(ferry_graph_end(side), FERRY_ERR_INVALID, "only joined");
+    assert_ok(queue_add(side, y, 2));
+    assert_ok(queue_add(stream, x, 1));
+    hand_over(side, stream);
+    assert_ok(ferry_launch(stream, kernel_named("add_each"), ferry_exactly(N), x, y));
+    hand_over(stream, side);
+    assert_ok(queue_add(side, y, 1));
+    ferry_graph *graph = recorded();
+    assert_false(ferry_is_recording(side));
+    ferry_stream_release(side);
+    assert_ok(ferry_replay(stream, graph, 3));
+    assert_all(x, 3 + 2 + 5 + 8);
+    assert_all(y, 9);
+    ferry_graph_release(graph);
+}
+
+typedef struct {
+    atomic_uint given;
+    atomic_uint taken;
+} meeting;
+
+static ferry_status give(void *user)
+{
+    ((meeting *)user)->given++;
+    return FERRY_OK;
+}
+
+static ferry_status take(void *user)
+{
+    meeting *place = user;
+    while (place->given == place->taken)
+        os_yield();
+    place->taken++;
+    return FERRY_OK;
+}
+
+TEST(host_functions_of_two_streams_still_run_side_by_side)
+{
+    meeting place = {0};
+    assert_ok(ferry_graph_begin(stream));
+    ferry_stream *branch = ferry_stream_branch(stream);
+    assert_ok(ferry_call(stream, take, &place));
+    assert_ok(ferry_call(branch, give, &place));
+    assert_ok(ferry_stream_join(branch));
+    ferry_graph *graph = recorded();
+    assert_contains(ferry_graph_describe(graph)->plan, "stream 1: host function", "stream 2: host function");
+    assert_ok(ferry_replay(stream, graph, 2));
+    assert_ok(ferry_replay(stream, graph, 200));
+    assert_ok(ferry_wait(stream));
+    assert_int_equal(place.taken, 202);
+    ferry_graph_release(graph);
+}
+
+static ferry_status add_to_chunk(const ferry_chunk *chunk, void *user)
+{
+    (void)user;
+    return ferry_launch(chunk->stream, kernel_named("add"), ferry_exactly(chunk->count), chunk->arrays[0], 3);
+}
+
+TEST(a_pipeline_is_recorded_with_its_streams)
+{
+    const size_t n = (size_t)5 << 18;
+    uint32_t *x = calloc(n, sizeof *x);
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(ferry_pipeline(stream, .arrays = {ferry_inout(x, n)}, .work = add_to_chunk, .chunk = 1 << 18));
+    ferry_graph *graph = recorded();
+    assert_ok(ferry_replay(stream, graph, 3));
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < n; i++)
+        assert_int_equal(x[i], 9);
+    ferry_graph_release(graph);
+    free(x);
+}
+
+TEST(a_replay_on_another_stream_follows_the_last)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(queue_add(stream, x, 1));
+    ferry_graph *graph = recorded();
+    ferry_stream *other = ferry_stream_create(device);
+    gate held = {0};
+    gate_hold(&held, other);
+    assert_ok(ferry_replay(other, graph, 1));
+    assert_ok(ferry_replay(stream, graph, 1));
+    assert_int_equal(ferry_wait_for(stream, 0.05), FERRY_PENDING);
+    gate_open(&held);
+    assert_all(x, 2);
+    ferry_stream_release(other);
+    ferry_graph_release(graph);
+}
+
+static void replay_on_own_stream(void *graph)
+{
+    ferry_stream *own = ferry_stream_create(device);
+    for (size_t turn = 0; turn < 50; turn++)
+        ferry_replay(own, graph, turn == 25 ? 600 : 1);
+    ferry_stream_release(own);
+}
+
+TEST(threads_may_share_a_graph)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(queue_add(stream, x, 1));
+    assert_ok(queue_add(stream, x, 1));
+    ferry_graph *graph = recorded();
+    os_thread threads[3];
+    for (size_t i = 0; i < 3; i++)
+        assert_true(os_thread_start(&threads[i], "replay", replay_on_own_stream, graph));
+    for (size_t turn = 0; turn < 100; turn++)
+        assert_ok(ferry_graph_set(graph, "amount", 1));
+    for (size_t i = 0; i < 3; i++)
+        os_thread_join(&threads[i]);
+    assert_ok(ferry_device_wait(device));
+    assert_all(x, 3 * 2 * 649);
+    ferry_graph_release(graph);
+}
+
+TEST(check_mode_finds_a_race_between_recorded_streams)
+{
+    ferry_device *checked = ferry_open_with(.check = true);
+    ferry_stream *trunk = ferry_default_stream(checked);
+    uint32_t *x = ferry_alloc(checked, FERRY_MEM_DEVICE, sizeof *x);
+    assert_ok(ferry_graph_begin(trunk));
+    ferry_stream *branch = ferry_stream_branch(trunk);
+    assert_ok(ferry_fill(trunk, x, "a", 1, 3));
+    assert_ok(ferry_fill(branch, x, "b", 1, 3));
+    assert_ok(ferry_stream_join(branch));
+    ferry_graph *graph = ferry_graph_end(trunk);
+    assert_refused(trunk, ferry_replay(trunk, graph, 1), FERRY_ERR_CHECK, "streams.c:");
+    assert_ok(ferry_free(x));
+    assert_ok(ferry_close(checked));
+}
+
+TEST(the_profile_counts_the_launches_of_every_pass)
+{
+    ferry_device *watched = ferry_open_with(.profile = FERRY_PROFILE_QUIET);
+    ferry_stream *own = ferry_default_stream(watched);
+    ferry_kernel *touch =
+        ferry_kernel_get(ferry_build_text(watched, "kernel void touch(global int *x) { *x = 1; }", NULL), "touch");
+    int *x = ferry_alloc(watched, FERRY_MEM_DEVICE, sizeof *x);
+    assert_ok(ferry_graph_begin(own));
+    assert_ok(ferry_launch(own, touch, ferry_exactly(1), x));
+    ferry_graph *graph = ferry_graph_end(own);
+    assert_ok(ferry_replay(own, graph, 5));
+    assert_ok(ferry_replay(own, graph, 1100));
+    assert_ok(ferry_wait(own));
+    ferry_profile *profile = ferry_profile_take(watched);
+    assert_made(profile);
+    assert_int_equal(profile->kernel_count, 1);
+    assert_int_equal(profile->kernels[0]->launches, 1105);
+    ferry_profile_release(profile);
+    assert_ok(ferry_free(x));
+    assert_ok(ferry_close(watched));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stream_joins_by_an_event_and_leaves_at_the_end),
+        cmocka_unit_test(host_functions_of_two_streams_still_run_side_by_side),
+        cmocka_unit_test(a_pipeline_is_recorded_with_its_streams),
+        cmocka_unit_test(a_replay_on_another_stream_follows_the_last),
+        cmocka_unit_test(threads_may_share_a_graph),
+        cmocka_unit_test(check_mode_finds_a_race_between_recorded_streams),
+        cmocka_unit_test(the_profile_counts_the_launches_of_every_pass),
+    };
+    return RUN_DEVICE_TESTS(tests);
+}
