@@ -48,10 +48,8 @@ static void *generate(const histogram_case *test, size_t count)
     uint64_t state = 1;
     for (size_t i = 0; i < words; i++) {
         uint32_t bits = UINT32_MAX;
-        for (unsigned mask = 0; mask < test->masks; mask++) {
-            state = state * 6364136223846793005U + 1442695040888963407U;
-            bits &= (uint32_t)(state >> 32);
-        }
+        for (unsigned mask = 0; mask < test->masks; mask++)
+            bits &= bench_random(&state);
         const float real = (float)(bits >> 8) * 0x1p-24F;
         samples[i] = test->type == FERRY_U8 ? bits : bits & (test->bins - 1);
         if (test->type == FERRY_F32)
@@ -128,7 +126,7 @@ static void measure(const histogram_case *test)
     runs[0].data.samples = runs[1].data.samples = resident;
     histogram_contestant cub = {0};
 #ifdef HAVE_CUDA
-    cub = histogram_with_cub(&data, info->name);
+    cub = histogram_with_cub(&data, info);
 #endif
     const bench_side sides[] = {cub.finish ? cub.side : (bench_side){"a plain C loop", count_in_plain_c, &plain, NULL},
                                 {"Ferry", count_with_ferry, &runs[0], warm_up_ferry},

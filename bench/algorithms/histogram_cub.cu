@@ -22,16 +22,16 @@ template <typename Sample, typename Level> struct counter {
     static void run(void *context)
     {
         counter &self = *static_cast<counter *>(context);
-        CUDA_OK(cub::DeviceHistogram::HistogramEven(self.temporary.data, self.temporary.bytes, self.samples.data,
+        cuda_ok(cub::DeviceHistogram::HistogramEven(self.temporary.data, self.temporary.bytes, self.samples.data,
                                                     self.counts.data, static_cast<int>(self.input.bins + 1), Level(0),
                                                     Level(self.input.high), static_cast<int>(self.input.count)));
-        CUDA_OK(cudaDeviceSynchronize());
+        cuda_ok(cudaDeviceSynchronize());
     }
 
     static void finish(void *context, uint32_t *result)
     {
         counter *self = static_cast<counter *>(context);
-        CUDA_OK(cudaMemcpy(result, self->counts.data, self->counts.bytes, cudaMemcpyDeviceToHost));
+        cuda_ok(cudaMemcpy(result, self->counts.data, self->counts.bytes, cudaMemcpyDeviceToHost));
         delete self;
     }
 
@@ -43,9 +43,9 @@ template <typename Sample, typename Level> struct counter {
 
 } // namespace
 
-histogram_contestant histogram_with_cub(const histogram_data *input, const char *device_name)
+histogram_contestant histogram_with_cub(const histogram_data *input, const ferry_device_info *device)
 {
-    if (!choose_device(device_name))
+    if (!cuda_choose(device))
         return {};
     return input->type == FERRY_U8    ? counter<uint8_t, int>::enter(*input)
            : input->type == FERRY_F32 ? counter<float, float>::enter(*input)

@@ -147,6 +147,8 @@ static void check_peer(const algorithm *work, const passes_peer *peer, size_t re
 
 static double target_beside(const algorithm *work, const char *baseline)
 {
+    if (n != most && strcmp(baseline, "CUB") == 0)
+        return work->beside_cub > 0 ? 0.9 : 0;
     if (n != most)
         return strcmp(baseline, "Boost.Compute") == 0 ? 1 : 0;
     if (strcmp(baseline, "CUB") == 0)
@@ -375,10 +377,8 @@ static void load(void)
     found = malloc(most * sizeof *in);
     bench_require(in && expected && found, "there is host memory");
     uint64_t state = 1;
-    for (size_t i = 0; i < most; i++) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        in[i] = (uint32_t)(state >> 32);
-    }
+    for (size_t i = 0; i < most; i++)
+        in[i] = bench_random(&state);
     device_in = ferry_alloc(device, FERRY_MEM_DEVICE, most * sizeof *in);
     device_out = ferry_alloc(device, FERRY_MEM_DEVICE, most * sizeof *in);
     device_count = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *device_count);

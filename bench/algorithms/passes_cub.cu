@@ -1,9 +1,7 @@
 #include "algorithms/passes_peer.h"
-#include "support/report.h"
+#include "support/cuda.h"
 
 #include <cub/cub.cuh>
-
-#include <cstring>
 
 namespace
 {
@@ -12,29 +10,20 @@ uint32_t *in, *out, *selected;
 void *temporary;
 constexpr size_t temporary_bytes = size_t{64} << 20;
 
-void check(cudaError_t error)
-{
-    bench_require(error == cudaSuccess, cudaGetErrorString(error));
-}
-
 void finish(cudaError_t error)
 {
-    check(error);
-    check(cudaStreamSynchronize(nullptr));
+    cuda_ok(error);
+    cuda_ok(cudaStreamSynchronize(nullptr));
 }
 
 bool load(const ferry_device_info *device, const uint32_t *data, size_t n)
 {
-    if (device->warp_ops != FERRY_WARP_PTX)
+    if (!cuda_choose(device))
         return false;
-    int index = 0;
-    if (*device->pci_address)
-        check(cudaDeviceGetByPCIBusId(&index, device->pci_address));
-    check(cudaSetDevice(index));
-    check(cudaMalloc(&in, n * sizeof *in));
-    check(cudaMalloc(&out, n * sizeof *out));
-    check(cudaMalloc(&selected, sizeof *selected));
-    check(cudaMalloc(&temporary, temporary_bytes));
+    cuda_ok(cudaMalloc(&in, n * sizeof *in));
+    cuda_ok(cudaMalloc(&out, n * sizeof *out));
+    cuda_ok(cudaMalloc(&selected, sizeof *selected));
+    cuda_ok(cudaMalloc(&temporary, temporary_bytes));
     finish(cudaMemcpy(in, data, n * sizeof *in, cudaMemcpyHostToDevice));
     return true;
 }
@@ -79,13 +68,13 @@ void map(size_t n)
 
 void read_out(uint32_t *to, size_t n)
 {
-    check(cudaMemcpy(to, out, n * sizeof *to, cudaMemcpyDeviceToHost));
+    cuda_ok(cudaMemcpy(to, out, n * sizeof *to, cudaMemcpyDeviceToHost));
 }
 
 void unload()
 {
     for (void *memory : std::initializer_list<void *>{in, out, selected, temporary})
-        check(cudaFree(memory));
+        cuda_ok(cudaFree(memory));
 }
 
 } // namespace

@@ -237,7 +237,7 @@ static void measure_resident(const sort_case *test)
     if (!is_cpu)
         all[PORTABLE] = sort_with_ferry(&runs[1], &data, FERRY_FAMILY_PORTABLE);
 #ifdef HAVE_CUDA
-    all[CUB] = sort_with_cub(&data, info->name);
+    all[CUB] = sort_with_cub(&data, info);
 #endif
 #ifdef HAVE_BOOST_COMPUTE
     all[BOOST] = sort_with_boost(&data, info->name);
@@ -293,7 +293,7 @@ static void race_from_host(unsigned log2_count, bool is_against_cub, sort_pinnin
     sort_contestant peer = {.side = {is_against_cub ? NULL : "qsort", sort_for_plain_c, &other, NULL}};
 #ifdef HAVE_CUDA
     if (is_against_cub)
-        peer = sort_host_array_with_cub(&other.sorted, pinning, info->name);
+        peer = sort_host_array_with_cub(&other.sorted, pinning, info);
 #endif
     if (peer.side.name) {
         host_race race = {&other, &peer.side};

@@ -34,40 +34,40 @@ template <typename Key> struct sorter {
         const int count = static_cast<int>(input.count);
         if constexpr (std::is_same_v<Key, uint32_t>) {
             if (input.values) {
-                CUDA_OK(cub::DeviceRadixSort::SortPairs(temporary.data, temporary.bytes, keys, values, count));
+                cuda_ok(cub::DeviceRadixSort::SortPairs(temporary.data, temporary.bytes, keys, values, count));
                 return;
             }
         }
-        CUDA_OK(cub::DeviceRadixSort::SortKeys(temporary.data, temporary.bytes, keys, count));
+        cuda_ok(cub::DeviceRadixSort::SortKeys(temporary.data, temporary.bytes, keys, count));
     }
 
     static void restore(void *context)
     {
         sorter &self = *static_cast<sorter *>(context);
-        CUDA_OK(cudaMemcpy(self.keys.Current(), self.unsorted_keys.data, self.unsorted_keys.bytes, cudaMemcpyDefault));
+        cuda_ok(cudaMemcpy(self.keys.Current(), self.unsorted_keys.data, self.unsorted_keys.bytes, cudaMemcpyDefault));
         if (self.input.values)
-            CUDA_OK(cudaMemcpy(self.values.Current(), self.unsorted_values.data, self.unsorted_values.bytes,
+            cuda_ok(cudaMemcpy(self.values.Current(), self.unsorted_values.data, self.unsorted_values.bytes,
                                cudaMemcpyDefault));
-        CUDA_OK(cudaDeviceSynchronize());
+        cuda_ok(cudaDeviceSynchronize());
     }
 
     static void run(void *context)
     {
         static_cast<sorter *>(context)->queue();
-        CUDA_OK(cudaDeviceSynchronize());
+        cuda_ok(cudaDeviceSynchronize());
     }
 
     static void run_from_host(void *context)
     {
         sorter &self = *static_cast<sorter *>(context);
-        CUDA_OK(cudaMemcpy(self.keys.Current(), self.input.keys, self.unsorted_keys.bytes, cudaMemcpyHostToDevice));
+        cuda_ok(cudaMemcpy(self.keys.Current(), self.input.keys, self.unsorted_keys.bytes, cudaMemcpyHostToDevice));
         self.queue();
-        CUDA_OK(cudaMemcpy(self.input.keys, self.keys.Current(), self.unsorted_keys.bytes, cudaMemcpyDeviceToHost));
+        cuda_ok(cudaMemcpy(self.input.keys, self.keys.Current(), self.unsorted_keys.bytes, cudaMemcpyDeviceToHost));
     }
 
     void pin() const
     {
-        CUDA_OK(cudaHostRegister(input.keys, unsorted_keys.bytes, cudaHostRegisterDefault));
+        cuda_ok(cudaHostRegister(input.keys, unsorted_keys.bytes, cudaHostRegisterDefault));
     }
 
     static void run_pinning(void *context)
@@ -75,12 +75,12 @@ template <typename Key> struct sorter {
         const sorter &self = *static_cast<sorter *>(context);
         self.pin();
         run_from_host(context);
-        CUDA_OK(cudaHostUnregister(self.input.keys));
+        cuda_ok(cudaHostUnregister(self.input.keys));
     }
 
     static void finish_pinned(void *context, const sort_data *result)
     {
-        CUDA_OK(cudaHostUnregister(static_cast<sorter *>(context)->input.keys));
+        cuda_ok(cudaHostUnregister(static_cast<sorter *>(context)->input.keys));
         finish(context, result);
     }
 
@@ -88,9 +88,9 @@ template <typename Key> struct sorter {
     {
         sorter *self = static_cast<sorter *>(context);
         if (result)
-            CUDA_OK(cudaMemcpy(result->keys, self->keys.Current(), self->unsorted_keys.bytes, cudaMemcpyDefault));
+            cuda_ok(cudaMemcpy(result->keys, self->keys.Current(), self->unsorted_keys.bytes, cudaMemcpyDefault));
         if (result && self->input.values)
-            CUDA_OK(cudaMemcpy(result->values, self->values.Current(), self->unsorted_values.bytes, cudaMemcpyDefault));
+            cuda_ok(cudaMemcpy(result->values, self->values.Current(), self->unsorted_values.bytes, cudaMemcpyDefault));
         delete self;
     }
 
@@ -102,19 +102,19 @@ template <typename Key> struct sorter {
 
 } // namespace
 
-sort_contestant sort_with_cub(const sort_data *input, const char *device_name)
+sort_contestant sort_with_cub(const sort_data *input, const ferry_device_info *device)
 {
-    if (!choose_device(device_name))
+    if (!cuda_choose(device))
         return {};
     return input->type == FERRY_U64   ? sorter<uint64_t>::enter(*input)
            : input->type == FERRY_F32 ? sorter<float>::enter(*input)
                                       : sorter<uint32_t>::enter(*input);
 }
 
-sort_contestant sort_host_array_with_cub(const sort_data *array, sort_pinning pinning, const char *device_name)
+sort_contestant sort_host_array_with_cub(const sort_data *array, sort_pinning pinning, const ferry_device_info *device)
 {
     using host_sorter = sorter<uint32_t>;
-    if (!choose_device(device_name))
+    if (!cuda_choose(device))
         return {};
     host_sorter *made = new host_sorter(*array);
     if (pinning == SORT_NOT_PINNED)

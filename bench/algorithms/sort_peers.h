@@ -24,7 +24,7 @@ typedef struct sort_contestant {
     void (*finish)(void *context, const sort_data *result);
 } sort_contestant;
 
-sort_contestant sort_with_cub(const sort_data *input, const char *device_name);
+sort_contestant sort_with_cub(const sort_data *input, const ferry_device_info *device);
 sort_contestant sort_with_boost(const sort_data *input, const char *device_name);
 
 typedef enum sort_pinning {
@@ -34,7 +34,7 @@ typedef enum sort_pinning {
 } sort_pinning;
 
 /* cudaMemcpy, CUB and cudaMemcpy on a host array of FERRY_U32, which the caller restores and checks. */
-sort_contestant sort_host_array_with_cub(const sort_data *array, sort_pinning pinning, const char *device_name);
+sort_contestant sort_host_array_with_cub(const sort_data *array, sort_pinning pinning, const ferry_device_info *device);
 
 /* FERRY_U8, FERRY_U32 or FERRY_F32 samples on the host, for even bins from 0 to `high`. */
 typedef struct histogram_data {
@@ -50,7 +50,7 @@ typedef struct histogram_contestant {
     void (*finish)(void *context, uint32_t *counts);
 } histogram_contestant;
 
-histogram_contestant histogram_with_cub(const histogram_data *input, const char *device_name);
+histogram_contestant histogram_with_cub(const histogram_data *input, const ferry_device_info *device);
 
 #ifdef __cplusplus
 }

@@ -1,16 +1,12 @@
 #include "core/cuda_peer.h"
 
-#include <cstring>
-
-#define cuda_ok(code) bench_require((code) == cudaSuccess, "a CUDA call succeeds")
+#include "support/cuda.h"
 
 static constexpr unsigned block = 256;
 
 bool cuda_drives(const ferry_device *device)
 {
-    cudaDeviceProp properties;
-    return cudaGetDeviceProperties(&properties, 0) == cudaSuccess &&
-           std::strcmp(properties.name, ferry_device_describe(device)->name) == 0;
+    return cuda_choose(ferry_device_describe(device));
 }
 
 void *cuda_alloc(ferry_memory_kind kind, size_t bytes)

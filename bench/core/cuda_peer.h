@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* Whether CUDA's first device is this one. */
+/* Has CUDA use this device. False if it is none of its own. */
 bool cuda_drives(const ferry_device *device);
 
 /* FERRY_MEM_DEVICE, FERRY_MEM_PINNED or FERRY_MEM_MANAGED. */

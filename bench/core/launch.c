@@ -98,7 +98,7 @@ static void compare_loops(const char *name, unsigned launches_each, unsigned rea
                                  .seconds = seconds[0] * each,
                                  .baseline = "OpenCL",
                                  .baseline_seconds = seconds[1] * each,
-                                 .target = 1 / 1.1});
+                                 .target = reads > 1 ? 1 / 1.1 : 0.95});
 }
 
 static void start_counting(void)

@@ -23,6 +23,13 @@ __attribute__((noreturn)) void bench_stop_at(ferry_site site, const char *what);
 #define bench_require(holds, what) ((holds) ? (void)0 : bench_stop_at(FERRY_HERE, what))
 #define bench_ok(status) bench_require((status) == FERRY_OK, "a call succeeds")
 
+/* The next 32 bits of a fixed sequence, for data that is the same in every run. Any `state` will do to start. */
+static inline uint32_t bench_random(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(*state >> 32);
+}
+
 double bench_now(void);
 /* Sorts the samples. */
 double bench_median(double *samples, size_t count);

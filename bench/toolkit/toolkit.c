@@ -197,10 +197,8 @@ int main(int argc, char **argv)
     found = malloc(threads * sizeof *found);
     bench_require(in && expected && found, "there is host memory");
     uint64_t state = 1;
-    for (size_t i = 0; i < threads; i++) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        in[i] = i < PERIOD ? (uint8_t)(state >> 61) : in[i - PERIOD];
-    }
+    for (size_t i = 0; i < threads; i++)
+        in[i] = i < PERIOD ? (uint8_t)(bench_random(&state) >> 29) : in[i - PERIOD];
     device_in = ferry_alloc(device, FERRY_MEM_DEVICE, threads);
     device_out = ferry_alloc(device, FERRY_MEM_DEVICE, threads * sizeof *found);
     bench_ok(ferry_copy_wait(stream, device_in, in, threads));

@@ -1,4 +1,4 @@
-#include "support/report.h"
+#include "support/cuda.h"
 #include "toolkit/cases.h"
 #include "toolkit/toolkit_cuda.h"
 
@@ -197,48 +197,39 @@ uint8_t *values;
 void *results;
 size_t thread_count;
 
-void check(cudaError_t error)
-{
-    bench_require(error == cudaSuccess, cudaGetErrorString(error));
-}
-
 } // namespace
 
 bool toolkit_cuda_load(const ferry_device_info *device, const uint8_t *in, size_t threads)
 {
-    if (device->warp_ops != FERRY_WARP_PTX)
+    if (!cuda_choose(device))
         return false;
-    int index = 0;
-    if (*device->pci_address)
-        check(cudaDeviceGetByPCIBusId(&index, device->pci_address));
-    check(cudaSetDevice(index));
     thread_count = threads;
-    check(cudaMalloc(&values, threads));
-    check(cudaMalloc(&results, threads * sizeof(double)));
-    check(cudaMemcpy(values, in, threads, cudaMemcpyHostToDevice));
+    cuda_ok(cudaMalloc(&values, threads));
+    cuda_ok(cudaMalloc(&results, threads * sizeof(double)));
+    cuda_ok(cudaMemcpy(values, in, threads, cudaMemcpyHostToDevice));
     return true;
 }
 
 void toolkit_cuda_clear(void)
 {
-    check(cudaMemset(results, 0, thread_count * sizeof(double)));
-    check(cudaDeviceSynchronize());
+    cuda_ok(cudaMemset(results, 0, thread_count * sizeof(double)));
+    cuda_ok(cudaDeviceSynchronize());
 }
 
 void toolkit_cuda_run(size_t kernel, unsigned rounds)
 {
     kernels[kernel]<<<thread_count / CASE_THREADS, CASE_THREADS>>>(results, values, rounds, 0);
-    check(cudaGetLastError());
-    check(cudaStreamSynchronize(nullptr));
+    cuda_ok(cudaGetLastError());
+    cuda_ok(cudaStreamSynchronize(nullptr));
 }
 
 void toolkit_cuda_read(void *out)
 {
-    check(cudaMemcpy(out, results, thread_count * sizeof(double), cudaMemcpyDeviceToHost));
+    cuda_ok(cudaMemcpy(out, results, thread_count * sizeof(double), cudaMemcpyDeviceToHost));
 }
 
 void toolkit_cuda_unload(void)
 {
-    check(cudaFree(values));
-    check(cudaFree(results));
+    cuda_ok(cudaFree(values));
+    cuda_ok(cudaFree(results));
 }
