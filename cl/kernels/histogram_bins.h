@@ -18,10 +18,11 @@ typedef struct {
     uint count;
 } binning;
 
+/* `range` is a bin_range. As a struct it would take a second compile, to learn its size. */
 #define HISTOGRAM_PARAMETERS                                                                               \
     global const T *in, ulong n, global uint *counts, uint are_wide, global uint *totals, uint count_bits, \
-        uint bin_count, bin_range range, global const T *edges, FAULT_PARAMETERS(unordered), FAULT_PARAMETERS(wrapped)
-#define BINNING ((binning){range, edges, bin_count})
+        uint bin_count, ulong4 range, global const T *edges, FAULT_PARAMETERS(unordered), FAULT_PARAMETERS(wrapped)
+#define BINNING ((binning){{range.s0, range.s1, range.s2, range.s3}, edges, bin_count})
 
 /* Each returns `bins.count` for a sample in no bin. */
 #if RULE == UNIT_BINS

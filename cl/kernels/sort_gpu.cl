@@ -3,7 +3,8 @@
  * Blocks share nothing but atomic words that each carry their own tag, and none depends on another's progress. */
 #include <ferry/kernels/sort_tile.h>
 
-/* Starts as zeros. One status word for each digit of each tile of a portion follows it. */
+/* Starts as zeros. One status word for each digit of each tile of a portion follows it. No parameter has this type,
+ * since learning its size would take a second compile. */
 typedef struct {
     ulong totals[8][DIGITS];
     ulong digit_starts[2][DIGITS]; /* in the output, for a later portion: a launch reads one row and writes the other */
@@ -28,8 +29,9 @@ FERRY_INLINE void count_key(local uint *counts, KEY bits)
     }
 }
 
-TILE_KERNEL void sort_count(SORT_PARAMETERS, global ledger *book)
+TILE_KERNEL void sort_count(SORT_PARAMETERS, global ulong *book_words)
 {
+    global ledger *book = (global ledger *)book_words;
     local uint counts[DIGITS * COUNT_COLUMNS];
     for (uint column = 0; column < COUNT_COLUMNS; column++)
         counts[column * THREADS + thread_index()] = 0;
@@ -210,8 +212,8 @@ FERRY_INLINE void find_offsets(local tile *shared, const chain *tiles, staging s
 }
 
 /* Sorts the counted tile into local memory, and leaves the counters clear for the next. */
-FERRY_INLINE staging stage(ferry_warp warp, ferry_block block, local tile *shared, FERRY_SHARED_ notes *noted, const chain *tiles,
-                           const held *mine, uint index, uint count, bool takes_ticket)
+FERRY_INLINE staging stage(ferry_warp warp, ferry_block block, local tile *shared, FERRY_SHARED_ notes *noted,
+                           const chain *tiles, const held *mine, uint index, uint count, bool takes_ticket)
 {
     staging staged = {index, count, tile_scan(block, shared, count), false};
     /* The ticket arrives while the keys are placed. */
@@ -241,8 +243,8 @@ FERRY_INLINE staging stage(ferry_warp warp, ferry_block block, local tile *share
 
 /* A block has two tiles in hand: it looks back for the staged one while the next is being read. By then the tiles
  * before the staged one have long been counted, so it seldom waits. */
-FERRY_INLINE void sweep(ferry_warp warp, ferry_block block, local tile *shared, FERRY_SHARED_ notes *noted, const chain *tiles, route way,
-                        POSITION digit_start)
+FERRY_INLINE void sweep(ferry_warp warp, ferry_block block, local tile *shared, FERRY_SHARED_ notes *noted,
+                        const chain *tiles, route way, POSITION digit_start)
 {
     staging staged = {NO_TILE, 0, 0, false};
     uint index = noted->ticket;
@@ -268,7 +270,8 @@ FERRY_INLINE void sweep(ferry_warp warp, ferry_block block, local tile *shared, 
         if (retry == NO_TILE && index >= tiles->count)
             break;
         const bool takes_ticket = retry == NO_TILE && put_off == NO_TILE;
-        staged = stage(warp, block, shared, noted, tiles, &mine, retry == NO_TILE ? index : NO_TILE, count, takes_ticket);
+        staged =
+            stage(warp, block, shared, noted, tiles, &mine, retry == NO_TILE ? index : NO_TILE, count, takes_ticket);
         const uint next = retry != NO_TILE ? retry : takes_ticket ? noted->ticket : put_off;
         put_off = retry != NO_TILE ? index : NO_TILE;
         index = next;
@@ -277,13 +280,14 @@ FERRY_INLINE void sweep(ferry_warp warp, ferry_block block, local tile *shared, 
 
 /* Blocks take the tiles of one portion by ticket, so a tile's predecessors have always started. Each block draws one
  * ticket past the end, which is how a launch knows its first. */
-TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ledger *book, uint pass, uint portion, uint portions,
+TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ulong *book_words, uint pass, uint portion, uint portions,
                            uint portion_tiles, uint patience)
 {
     ROWS_BEGIN(warp);
     FERRY_BLOCK_BEGIN(block);
     local tile shared;
     local notes noted;
+    global ledger *book = (global ledger *)book_words;
     const route way = route_of((KEY)book->varying, pass, HOME, SPARE);
     const POSITION start = (POSITION)portion * portion_tiles * TILE;
     if (way.copies)

@@ -258,20 +258,30 @@ FERRY_INLINE uint tile_size(POSITION start, POSITION end)
     return start < end ? (uint)min(end - start, (POSITION)TILE) : 0;
 }
 
+#define COPY_BATCH 8
+
 /* The pass that only moves the data to the other arrays. */
 FERRY_INLINE void copy_tiles(route way, POSITION start, POSITION end, POSITION step)
 {
     for (; start < end; start += step) {
         const uint size = tile_size(start, end);
-        held mine;
-        tile_load(&mine, way.from, start, size, ITEMS, 0);
-        const POSITION first = start + first_item(ITEMS);
-        const int left = (int)size - (int)first_item(ITEMS);
-        FOR_EACH_ITEM (i, ITEMS) {
-            if ((int)(i * ROW_THREADS) < left)
-                (way.to.keys + first)[i * ROW_THREADS] = mine.keys[i];
-            if (HAS_VALUES && (int)(i * ROW_THREADS) < left)
-                (way.to.values + first)[i * ROW_THREADS] = mine.values[i];
+        KEEP_ROLLED
+        for (uint first = thread_index(); first < size; first += COPY_BATCH * THREADS) {
+            KEY keys[COPY_BATCH];
+            VALUE values[COPY_BATCH];
+            UNROLL
+            for (uint i = 0; i < COPY_BATCH; i++) {
+                const POSITION at = start + min(first + i * THREADS, size - 1);
+                keys[i] = way.from.keys[at];
+                values[i] = HAS_VALUES ? way.from.values[at] : 0;
+            }
+            UNROLL
+            for (uint i = 0; i < COPY_BATCH; i++) {
+                if (first + i * THREADS < size)
+                    way.to.keys[start + first + i * THREADS] = keys[i];
+                if (HAS_VALUES && first + i * THREADS < size)
+                    way.to.values[start + first + i * THREADS] = values[i];
+            }
         }
     }
 }

@@ -24,10 +24,10 @@ static uint64_t hash_text(uint64_t hash, const char *words)
     for (size_t i = 0; i + sizeof hash <= length; i += sizeof hash) {
         uint64_t word;
         memcpy(&word, words + i, sizeof word);
-        hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-        hash ^= hash >> 32;
+        hash = (hash << 7 | hash >> 57) + word;
     }
-    return hash + length;
+    hash = (hash + length) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
 }
 
 static program_entry *find(program_entry *entry, const program_recipe *wanted, uint64_t hash)
@@ -69,7 +69,7 @@ static program_entry *create(const program_recipe *recipe, uint64_t hash)
 
 program_entry *programs_find(library *state, const program_recipe *recipe)
 {
-    const uint64_t hash = hash_text(hash_text(hash_text(0, recipe->file), recipe->options), recipe->header);
+    const uint64_t hash = hash_text(hash_text(0, recipe->options), recipe->header);
     program_entry *_Atomic *bucket = &state->programs[hash % LIBRARY_BUCKETS];
     program_entry *head = atomic_load(bucket);
     program_entry *known = find(head, recipe, hash);

@@ -7,9 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    char name[sizeof(winners_macro){0}.name];
+    size_t value;
+} setting;
+
 typedef struct tuning_settings {
     struct tuning_settings *replaced; /* kept, since a call on another thread may be reading it */
     winners values;
+    size_t count;
+    setting each[]; /* the same, as calls read them */
 } tuning_settings;
 
 static bool read_setting(const char **cursor, winners *values)
@@ -39,11 +46,20 @@ static bool read_settings(const char *settings, winners *values)
 
 static tuning_settings *settings_of(ferry_site site, const winners *values)
 {
-    tuning_settings *all = malloc(sizeof *all);
-    if (all)
-        *all = (tuning_settings){.values = *values};
-    else
+    winners_macro macro;
+    size_t count = 0;
+    for (const char *cursor = values->lines; winners_next_macro(&cursor, &macro);)
+        count++;
+    tuning_settings *all = calloc(1, sizeof *all + count * sizeof(setting));
+    if (!all) {
         ferry_set_error_at(site, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
+        return NULL;
+    }
+    all->values = *values;
+    for (const char *cursor = values->lines; winners_next_macro(&cursor, &macro);) {
+        memcpy(all->each[all->count].name, macro.name, sizeof macro.name);
+        all->count += text_read_size(&(const char *){macro.value}, &all->each[all->count].value);
+    }
     return all;
 }
 
@@ -89,10 +105,13 @@ void tuning_release_all(library *state)
 }
 
 /* `algorithm` may be a parameter's whole name. */
-static bool belongs_to(const winners_macro *given, const char *algorithm)
+static bool belongs_to(const char *name, const char *algorithm)
 {
-    const size_t length = strcspn(algorithm, ".");
-    return strncmp(given->name, algorithm, length) == 0 && given->name[length] == '.';
+    for (; *algorithm && *algorithm != '.'; name++, algorithm++) {
+        if (*name != *algorithm)
+            return false;
+    }
+    return *name == '.';
 }
 
 /* Where 1.0 kept a family's winners, as a list. The name also makes their identity in the store. */
@@ -140,7 +159,7 @@ ferry_status tuning_remember(library *state, const char *algorithm, const char *
     winners values = old;
     winners_macro each;
     for (const char *cursor = old.lines; winners_next_macro(&cursor, &each);) {
-        if (belongs_to(&each, algorithm))
+        if (belongs_to(each.name, algorithm))
             winners_set_macro(&values, each.name, NULL);
     }
     const digest identity = winners_identity(names[family], "");
@@ -169,22 +188,6 @@ bool tuning_is_on_trial(void)
     return on_trial != NULL;
 }
 
-/* Moves on to the next of the settings that is this algorithm's. */
-static bool next_setting(const char **cursor, const tunable *table, winners_macro *setting, size_t *value)
-{
-    while (winners_next_macro(cursor, setting)) {
-        const char *digits = setting->value;
-        if (belongs_to(setting, table[0].name) && text_read_size(&digits, value))
-            return true;
-    }
-    return false;
-}
-
-static const char *first_setting(const tuning_settings *all)
-{
-    return all ? all->values.lines : "";
-}
-
 /* `count` if there is none. */
 static size_t row_of(const char *name, const tunable *table, size_t count)
 {
@@ -207,17 +210,18 @@ static void refuse_unknown(job *work, const char *name, const tunable *table, si
 static bool apply(job *work, const tuning_settings *all, const tunable *table, size_t count, size_t *values)
 {
     bool has_any = false;
-    winners_macro given;
-    size_t value;
-    for (const char *cursor = first_setting(all); next_setting(&cursor, table, &given, &value); has_any = true) {
-        const size_t row = row_of(given.name, table, count);
+    for (const setting *given = all->each; given < all->each + all->count; given++) {
+        if (!belongs_to(given->name, table[0].name))
+            continue;
+        has_any = true;
+        const size_t row = row_of(given->name, table, count);
         if (row == count)
-            refuse_unknown(work, given.name, table, count);
-        else if (value < table[row].least || value > table[row].most)
-            job_refuse(work, FERRY_ERR_INVALID, "the tuning sets %s to %zu, but it goes from %zu to %zu.", given.name,
-                       value, table[row].least, table[row].most);
+            refuse_unknown(work, given->name, table, count);
+        else if (given->value < table[row].least || given->value > table[row].most)
+            job_refuse(work, FERRY_ERR_INVALID, "the tuning sets %s to %zu, but it goes from %zu to %zu.", given->name,
+                       given->value, table[row].least, table[row].most);
         else
-            values[row] = value;
+            values[row] = given->value;
     }
     return has_any;
 }
@@ -225,11 +229,11 @@ static bool apply(job *work, const tuning_settings *all, const tunable *table, s
 /* Another release may have remembered parameters that this one lacks. A winner is good only as a whole. */
 static bool all_fit(const tuning_settings *all, const tunable *table, size_t count)
 {
-    winners_macro given;
-    size_t value;
-    for (const char *cursor = first_setting(all); next_setting(&cursor, table, &given, &value);) {
-        const size_t row = row_of(given.name, table, count);
-        if (row == count || value < table[row].least || value > table[row].most)
+    for (const setting *given = all->each; given < all->each + all->count; given++) {
+        if (!belongs_to(given->name, table[0].name))
+            continue;
+        const size_t row = row_of(given->name, table, count);
+        if (row == count || given->value < table[row].least || given->value > table[row].most)
             return false;
     }
     return true;
@@ -237,12 +241,14 @@ static bool all_fit(const tuning_settings *all, const tunable *table, size_t cou
 
 void tuning_read(job *work, const tunable *table, size_t count, size_t *values)
 {
+    const ferry_family family = work->family;
     for (size_t i = 0; i < count; i++)
-        values[i] = work->family == FERRY_FAMILY_CPU    ? table[i].cpu
-                    : work->family == FERRY_FAMILY_FAST ? table[i].fast
-                                                        : table[i].portable;
+        values[i] = family == FERRY_FAMILY_CPU    ? table[i].cpu
+                    : family == FERRY_FAMILY_FAST ? table[i].fast
+                                                  : table[i].portable;
     const tuning_settings *given = on_trial ? on_trial : atomic_load(&work->library->tuning);
     const tuning_settings *remembered = atomic_load(&work->library->remembered[work->family]);
-    if (!apply(work, given, table, count, values) && !on_trial && all_fit(remembered, table, count))
+    const bool is_set = given && given->count > 0 && apply(work, given, table, count, values);
+    if (!is_set && remembered && !on_trial && all_fit(remembered, table, count))
         apply(work, remembered, table, count, values);
 }

@@ -3,63 +3,36 @@
 #include "algorithms/verdict.h"
 #include "base/error.h"
 
-#include <string.h>
-
-static void add(variant *source, const char *words)
-{
-    const size_t length = strlen(words);
-    if (source->length + length < sizeof source->options)
-        memcpy(source->options + source->length, words, length + 1);
-    source->length += length;
-}
-
 variant variant_of(const job *work, const char *file)
 {
-    variant source = {.file = file, .header = "", .macros = "", .hints = work->hints};
-    add(&source, "-w "); /* some drivers print on standard error that there were warnings */
+    variant source; /* not zeroed: it is large */
+    source.file = file;
+    source.header = source.macros = "";
+    source.hints = work->hints;
+    source.length = 0;
+    /* Some drivers print on standard error that there were warnings. */
     if (work->family == FERRY_FAMILY_FAST) {
-        add(&source, "-DFAMILY_FAST ");
-        add(&source, work->library->warp_options);
+        variant_append(&source, "-w -DFAMILY_FAST ");
+        variant_append(&source, work->library->warp_options);
+    } else if (work->family == FERRY_FAMILY_CPU) {
+        variant_append(&source, "-w -DFAMILY_CPU");
     } else {
-        add(&source, work->family == FERRY_FAMILY_CPU ? "-DFAMILY_CPU" : "-DFAMILY_PORTABLE");
+        variant_append(&source, "-w -DFAMILY_PORTABLE");
     }
     return source;
 }
 
-void variant_add_option(variant *source, const char *option)
+void variant_append_number(variant *source, size_t value)
 {
-    add(source, " ");
-    add(source, option);
-}
-
-void variant_define(variant *source, const char *name, const char *value)
-{
-    add(source, " -D");
-    add(source, name);
-    add(source, "=");
-    add(source, value);
-}
-
-static void add_number(variant *source, size_t value)
-{
-    char digits[24] = {0};
-    char *first = &digits[sizeof digits - 1];
-    do
-        *--first = (char)('0' + value % 10);
-    while ((value /= 10) > 0);
-    add(source, first);
-}
-
-void variant_define_number(variant *source, const char *name, size_t value)
-{
-    variant_define(source, name, "");
-    add_number(source, value);
-}
-
-void variant_add_numbered_option(variant *source, const char *option, size_t value)
-{
-    variant_add_option(source, option);
-    add_number(source, value);
+    size_t end = source->length + 1;
+    for (size_t rest = value; rest >= 10; rest /= 10)
+        end++;
+    if (end < sizeof source->options) {
+        source->options[end] = '\0';
+        for (size_t at = end; at > source->length; value /= 10)
+            source->options[--at] = (char)('0' + value % 10);
+    }
+    source->length = end;
 }
 
 ferry_program *variant_try_build(job *work, const variant *source)

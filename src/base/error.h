@@ -9,16 +9,19 @@
 
 #include <stdarg.h>
 
+/* The compiler keeps the paths to such a function apart, so that a call which succeeds takes fewer cache lines. */
+#define ERROR_PATH __attribute__((cold))
+
 /* Each of these returns the status of the error that it leaves. */
-ferry_status error_set(ferry_status status, const char *format, ...) FERRY_PRINTF_(2);
+ERROR_PATH ferry_status error_set(ferry_status status, const char *format, ...) FERRY_PRINTF_(2);
 ferry_status error_set_list(ferry_status status, const char *format, va_list arguments);
-ferry_status error_out_of_host_memory(void);
-ferry_status error_prefix(const char *format, ...) FERRY_PRINTF_(1);
+ERROR_PATH ferry_status error_out_of_host_memory(void);
+ERROR_PATH ferry_status error_prefix(const char *format, ...) FERRY_PRINTF_(1);
 /* Leaves an error alone that has its site already. */
-ferry_status error_locate(ferry_site site);
+ERROR_PATH ferry_status error_locate(ferry_site site);
 
 /* `what` was NULL, most likely because an earlier call failed: so that failure stays in front, if it may be why. */
-ferry_status error_null(ferry_site site, const char *what);
+ERROR_PATH ferry_status error_null(ferry_site site, const char *what);
 /* Passes on what a wait returns. If that is this thread's error, it is dealt with, and no later message blames it. */
 ferry_status error_collected(ferry_status status);
 

@@ -1,4 +1,5 @@
 /* Options structs from programs that were built against another release. */
+#include "base/answer.h"
 #include "base/error.h"
 #include "base/numbers.h"
 
@@ -24,8 +25,7 @@ ferry_status ferry_read_options_at(ferry_site site, void *full, size_t full_size
                                       "library that the program was built against, or a later one.",
                                       ferry_version());
     }
-    memset(full, 0, full_size);
-    memcpy(full, given, smaller(given_size, full_size));
+    answer_store(full, full_size, given, given_size);
     return FERRY_OK;
 }
 

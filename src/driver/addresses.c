@@ -144,6 +144,7 @@ void addresses_close(driver_context *context)
     if (state->probe)
         cl.ReleaseKernel(state->probe);
     free((void *)state->reachable);
+    free((void *)state->places);
     os_mutex_destroy(&state->lock);
 }
 
@@ -152,30 +153,39 @@ static bool lists_reachable(const driver_context *context)
     return context->addresses.are_real && context->addresses.method == ADDRESSES_SVM;
 }
 
-ferry_status addresses_add_svm(driver_context *context, void *memory)
+ferry_status addresses_add_svm(driver_context *context, driver_buffer *made)
 {
     address_state *state = &context->addresses;
     if (!lists_reachable(context))
         return FERRY_OK;
+    size_t *place = malloc(sizeof *place);
     os_lock(&state->lock);
-    void **slot = ARRAY_ADD(state->reachable, state->reachable_count);
-    if (slot)
-        *slot = memory;
-    os_unlock(&state->lock);
-    return slot ? FERRY_OK : error_out_of_host_memory();
-}
-
-void addresses_remove_svm(driver_context *context, const void *memory)
-{
-    address_state *state = &context->addresses;
-    os_lock(&state->lock);
-    for (size_t i = state->reachable_count; i-- > 0;) {
-        if (state->reachable[i] == memory) {
-            state->reachable[i] = state->reachable[--state->reachable_count];
-            break;
-        }
+    const size_t index = state->reachable_count;
+    size_t place_count = index;
+    if (place && ARRAY_ADD(state->places, place_count) && ARRAY_ADD(state->reachable, state->reachable_count)) {
+        *place = index;
+        state->places[index] = made->place = place;
+        state->reachable[index] = made->svm;
     }
     os_unlock(&state->lock);
+    if (made->place)
+        return FERRY_OK;
+    free(place);
+    return error_out_of_host_memory();
+}
+
+void addresses_remove_svm(driver_context *context, const driver_buffer *unused)
+{
+    address_state *state = &context->addresses;
+    if (!unused->place)
+        return;
+    os_lock(&state->lock);
+    const size_t index = *unused->place, last = --state->reachable_count;
+    state->reachable[index] = state->reachable[last];
+    state->places[index] = state->places[last];
+    *state->places[index] = index;
+    os_unlock(&state->lock);
+    free(unused->place);
 }
 
 cl_int address_set_argument(const driver_context *context, cl_kernel kernel, cl_uint index, uintptr_t address)

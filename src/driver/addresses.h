@@ -19,13 +19,13 @@ typedef struct {
     os_mutex lock;
 
     /* For ADDRESSES_LEARNT. */
-
     cl_command_queue queue;
     cl_kernel probe;
     cl_mem answer;
 
     /* For real addresses in shared virtual memory, which a GPU's driver must be told of at each launch. */
     void **reachable;
+    size_t **places; /* for each, where its buffer keeps that index */
     size_t reachable_count;
 } address_state;
 
@@ -39,8 +39,8 @@ bool address_is_available(const driver_context *context, const driver_buffer *bu
 ferry_status address_learn(driver_context *context, cl_command_queue queue, driver_buffer *buffer);
 
 /* For buffer.c: keep the list of what is reachable. */
-ferry_status addresses_add_svm(driver_context *context, void *memory);
-void addresses_remove_svm(driver_context *context, const void *memory);
+ferry_status addresses_add_svm(driver_context *context, driver_buffer *made);
+void addresses_remove_svm(driver_context *context, const driver_buffer *unused);
 /* For launch.c. */
 cl_int address_set_argument(const driver_context *context, cl_kernel kernel, cl_uint index, uintptr_t address);
 cl_int addresses_declare_reachable(driver_context *context, cl_kernel kernel);

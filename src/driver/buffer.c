@@ -24,7 +24,7 @@ ferry_status buffer_commit(const driver_context *context, cl_mem handle, cl_int 
 static cl_int create_in_svm(driver_context *context, cl_svm_mem_flags flags, size_t bytes, driver_buffer *made)
 {
     made->svm = cl.SVMAlloc(context->handle, CL_MEM_READ_WRITE | flags, bytes, 0);
-    if (!made->svm || addresses_add_svm(context, made->svm) != FERRY_OK)
+    if (!made->svm || addresses_add_svm(context, made) != FERRY_OK)
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     if (context->addresses.method == ADDRESSES_SVM)
         made->address = (uintptr_t)made->svm;
@@ -149,7 +149,8 @@ static ferry_status create_mapped(driver_context *context, driver_buffer *made)
 
 ferry_status buffer_create(driver_context *context, buffer_kind kind, size_t bytes, driver_buffer *made)
 {
-    *made = (driver_buffer){.kind = kind, .bytes = bytes};
+    static _Atomic uint64_t buffers_made;
+    *made = (driver_buffer){.kind = kind, .bytes = bytes, .serial = ++buffers_made};
     ferry_status status;
     if (kind == BUFFER_PAGES)
         status = create_pages(context, made);
@@ -180,7 +181,7 @@ void buffer_destroy(driver_context *context, const driver_buffer *unused)
     buffer_release(unused->mapping ? unused->mapping : unused->handle);
     buffer_release(unused->parent);
     if (unused->svm) {
-        addresses_remove_svm(context, unused->svm);
+        addresses_remove_svm(context, unused);
         cl.SVMFree(context->handle, unused->svm);
     } else if (unused->host && !unused->mapping) {
         os_unmap(unused->host, unused->bytes);

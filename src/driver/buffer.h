@@ -30,6 +30,7 @@ typedef struct {
     char *host; /* NULL if the host cannot reach it */
     size_t bytes;
     _Atomic uintptr_t address; /* see addresses.h; 0 while it is not known */
+    uint64_t serial;           /* unlike the handle, never another buffer's; 0 if Ferry did not make it */
     buffer_kind kind;
     bool copies_take_parent;  /* see the quirk crashes_on_boxes_in_sub_buffers */
     bool kernels_cannot_read; /* by the flags of a foreign buffer, like the next */
@@ -38,6 +39,7 @@ typedef struct {
     /* What has to be undone. */
     cl_mem mapping; /* the buffer that is mapped at `host` */
     void *svm;
+    size_t *place; /* of `svm` in the context's list of what is reachable, if it is there */
 } driver_buffer;
 
 /* The memory is there when this returns. On failure `made` is zero. */

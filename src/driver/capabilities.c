@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "driver/codes.h"
 #include "os/numa.h"
-#include "os/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -332,7 +331,7 @@ static ferry_status read_all(reader *from)
         return error_set(FERRY_ERR_UNSUPPORTED, "%s has another byte order than the host", device->info.name);
 
     read_kind(from);
-    if (device->quirks->reloads_after_barriers && !os_default_variable(QUIRKS_RELOADING_VARIABLE, "0"))
+    if (!quirks_set_compiler(device->quirks))
         return error_out_of_host_memory();
     read_limits(from);
     read_images(from);

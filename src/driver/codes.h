@@ -2,6 +2,7 @@
 #ifndef FERRY_DRIVER_CODES_H
 #define FERRY_DRIVER_CODES_H
 
+#include "base/error.h"
 #include "driver/loader.h"
 
 /* Such as "CL_OUT_OF_RESOURCES". */
@@ -11,7 +12,7 @@ const char *driver_code_name(cl_int code);
 ferry_status driver_status(cl_int code);
 
 /* Sets the error "the driver could not <action>: <code>". */
-ferry_status driver_error(cl_int code, const char *action);
+ERROR_PATH ferry_status driver_error(cl_int code, const char *action);
 
 static inline ferry_status driver_check(cl_int code, const char *action)
 {

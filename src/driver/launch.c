@@ -4,13 +4,21 @@
 #include "driver/codes.h"
 #include "driver/context.h"
 
+static void forget(const driver_launch *launch, unsigned index)
+{
+    if (index < COUNT_OF(launch->held->words))
+        launch->held->known &= ~((uint64_t)1 << index);
+}
+
 ferry_status launch_set_value(const driver_launch *launch, unsigned index, const void *value, size_t bytes)
 {
+    forget(launch, index);
     return driver_check(cl.SetKernelArg(launch->kernel, index, bytes, value), "take it");
 }
 
 ferry_status launch_set_address(const driver_launch *launch, unsigned index, uintptr_t address)
 {
+    forget(launch, index);
     return driver_check(address_set_argument(launch->context, launch->kernel, index, address), "take it");
 }
 

@@ -1,6 +1,7 @@
 #include "driver/quirks.h"
 
 #include "base/numbers.h"
+#include "os/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,18 @@ const char *const quirks_build_variables[] = {
     "RUSTICL_FEATURES",
     NULL,
 };
+
+static const char reloading_variable[] = "POCL_PREGION_VALUE_REMAT";
+
+bool quirks_set_compiler(const driver_quirks *quirks)
+{
+    return !quirks->reloads_after_barriers || os_default_variable(reloading_variable, "0");
+}
+
+const char *quirks_compiler_setting(const driver_quirks *quirks)
+{
+    return quirks->reloads_after_barriers ? os_variable(reloading_variable) : NULL;
+}
 
 const driver_quirks *quirks_of(const char *platform_name, const char *driver_version, bool is_cpu)
 {

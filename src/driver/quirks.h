@@ -40,7 +40,7 @@ typedef struct {
     bool mishandles_null_buffers;
     /* A CPU under a GPU's compiler. It takes minutes over long threads, and Mesa 22 ends a loop after 65,535 rounds. */
     bool emulates_gpu;
-    /* Unless QUIRKS_RELOADING_VARIABLE is 0, it may repeat a load after a barrier, when the memory has changed. */
+    /* Unless quirks_set_compiler tells it not to, it may repeat a load after a barrier, when the memory has changed. */
     bool reloads_after_barriers;
     /* It lists images of one `half` channel, but kernels read and write other numbers than they hold. */
     bool garbles_one_half_channel;
@@ -57,12 +57,14 @@ typedef struct {
     bool times_are_ticks;
 } driver_quirks;
 
-/* Not among the build variables: Ferry sets it, and would so lose the values that were remembered without it. */
-#define QUIRKS_RELOADING_VARIABLE "POCL_PREGION_VALUE_REMAT"
-
 const driver_quirks *quirks_of(const char *platform_name, const char *driver_version, bool is_cpu);
 
 /* The environment variables with which drivers change what they compile, ending in NULL. */
 extern const char *const quirks_build_variables[];
+
+/* Sets the variable that this driver's compiler needs, unless the user has. False if the host is out of memory. */
+bool quirks_set_compiler(const driver_quirks *quirks);
+/* Its value, or NULL. It is no build variable, or Ferry would lose the values that were remembered without it. */
+const char *quirks_compiler_setting(const driver_quirks *quirks);
 
 #endif

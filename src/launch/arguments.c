@@ -55,16 +55,16 @@ static ferry_status take_bytes(const ferry_arg *arg, const ferry_parameter *para
 }
 
 /* NULL, with the error set, if there is no room. */
-static void *reserve_value(launch_draft *launch, size_t bytes, binding *bound)
+static inline void *reserve_value(launch_draft *launch, size_t bytes, binding *bound)
 {
-    if (bytes > MAX_VALUE_BYTES - launch->value_bytes) {
+    if (larger(bytes, 1) > MAX_VALUE_BYTES - launch->value_bytes) {
         error_set(FERRY_ERR_LIMIT, "the arguments passed by value are over the limit of %d bytes. Pass a pointer.",
                   MAX_VALUE_BYTES);
         return NULL;
     }
     *bound = (binding){.kind = BINDING_VALUE, .value = (uint16_t)launch->value_bytes, .bytes = bytes};
-    launch->value_bytes += round_up(bytes, sizeof(uint64_t));
-    return (char *)launch_value(&launch->body, bound);
+    launch->value_bytes += round_up(larger(bytes, 1), sizeof(uint64_t));
+    return memset((char *)launch_value(&launch->body, bound), 0, sizeof(uint64_t));
 }
 
 static ferry_status bind_value(launch_draft *launch, const ferry_arg *arg, const ferry_parameter *parameter,
@@ -253,9 +253,11 @@ static ferry_status bind_one(launch_draft *launch, const ferry_arg *arg, const f
         return bind_local(launch, arg, bound);
     case FERRY_PARAMETER_GLOBAL:
     case FERRY_PARAMETER_CONSTANT:
+        launch->rare_count += parameter->kind == FERRY_PARAMETER_CONSTANT;
         return bind_memory(launch, arg, parameter, bound);
     case FERRY_PARAMETER_IMAGE:
     case FERRY_PARAMETER_SAMPLER:
+        launch->rare_count++;
         return bind_handle(launch, arg, parameter, bound);
     case FERRY_PARAMETER_OPAQUE:
         break;
@@ -268,7 +270,7 @@ ferry_status launch_take_arguments(launch_draft *launch, const ferry_arg *args)
 {
     const ferry_kernel_info *kernel = &launch->body.kernel->info;
     binding *bindings = launch->body.bindings;
-    launch->value_bytes = 0;
+    launch->value_bytes = launch->rare_count = 0;
     launch->has_images = false;
     launch->is_plain = true;
     for (size_t i = 0; i < kernel->parameter_count; i++) {

@@ -77,7 +77,7 @@ ferry_status number_convert(const ferry_arg *number, const ferry_parameter *para
     const ferry_status status = read_whole(number, type, &whole);
     if (status != FERRY_OK)
         return status;
-    const size_t bytes = ferry_type_size(type);
+    const size_t bytes = parameter->bytes;
     const bool is_signed = type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;
     const uint64_t all_ones = UINT64_MAX >> (64 - 8 * bytes);
     const uint64_t highest = is_signed && !parameter->either_sign ? all_ones / 2 : all_ones;

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "device/device.h"
 #include "launch/block_reuse.h"
+#include "launch/limits.h"
 
 #include <string.h>
 
@@ -18,14 +19,19 @@ ferry_grid ferry_grid_of(bool round_up, unsigned dimensions, size_t x, size_t y,
 ferry_grid ferry_grid_of_blocks_xyz(unsigned dimensions, size_t blocks_x, size_t blocks_y, size_t blocks_z,
                                     size_t threads_x, size_t threads_y, size_t threads_z)
 {
-    const ferry_grid grid = ferry_grid_of(false, dimensions, capped_product(blocks_x, threads_x),
-                                          capped_product(blocks_y, threads_y), capped_product(blocks_z, threads_z));
-    return ferry_grid_with_block(grid, threads_x, threads_y, threads_z);
+    return (ferry_grid){.threads = {capped_product(blocks_x, threads_x), capped_product(blocks_y, threads_y),
+                                    capped_product(blocks_z, threads_z)},
+                        .block = {threads_x, threads_y, threads_z},
+                        .dimensions = dimensions,
+                        .has_block = true};
 }
 
 ferry_grid ferry_grid_of_blocks(size_t blocks, size_t threads_each)
 {
-    return ferry_grid_of_blocks_xyz(1, blocks, 1, 1, threads_each, 1, 1);
+    return (ferry_grid){.threads = {capped_product(blocks, threads_each), 1, 1},
+                        .block = {threads_each, 1, 1},
+                        .dimensions = 1,
+                        .has_block = true};
 }
 
 ferry_grid ferry_grid_with_block(ferry_grid grid, size_t x, size_t y, size_t z)
@@ -134,17 +140,18 @@ static ferry_status choose_block(ferry_grid *grid, const ferry_kernel *kernel, b
 static ferry_status check_block(const size_t block[AXES], const ferry_kernel *kernel)
 {
     const ferry_device_info *device = &kernel->device->info;
-    const char *why = kernel->device->settings.portable_limits ? " under portable limits" : "";
     if (volume(block) == 0)
         return error_set(FERRY_ERR_INVALID, "a block of %zu x %zu x %zu has no threads", block[0], block[1], block[2]);
     if (volume(block) > kernel->info.max_block_threads)
         return error_set(FERRY_ERR_LIMIT,
                          "a block of %zu x %zu x %zu is over its limit of %zu threads on %s%s. Use a smaller block.",
-                         block[0], block[1], block[2], kernel->info.max_block_threads, device->name, why);
+                         block[0], block[1], block[2], kernel->info.max_block_threads, device->name,
+                         limits_in_force(kernel->device));
     for (size_t axis = 0; axis < AXES; axis++) {
         if (block[axis] > device->max_block[axis])
             return error_set(FERRY_ERR_LIMIT, "a block of %zu threads along %c is over the limit of %zu on %s%s",
-                             block[axis], "xyz"[axis], device -> max_block[axis], device -> name, why);
+                             block[axis], "xyz"[axis], device -> max_block[axis], device -> name,
+                             limits_in_force(kernel->device));
     }
     return FERRY_OK;
 }
@@ -153,10 +160,12 @@ static ferry_status fit_to_blocks(ferry_grid *grid, const ferry_kernel *kernel)
 {
     const size_t most_blocks = INT32_MAX; /* drivers count them in 32 bits */
     const size_t largest_id = kernel->device->hardware->address_bits < 64 ? UINT32_MAX : SIZE_MAX / 2;
-    size_t blocks[AXES];
+    size_t blocks[AXES] = {1, 1, 1};
     for (unsigned axis = 0; axis < AXES; axis++) {
         const size_t threads = grid->threads[axis];
         const size_t side = grid->block[axis];
+        if (threads == 1 && side == 1 && grid->offset[axis] == 0)
+            continue;
         blocks[axis] = divide_up(threads, side);
         grid->threads[axis] = capped_product(blocks[axis], side);
         if (capped_sum(grid->threads[axis], grid->offset[axis]) > largest_id)

@@ -8,6 +8,8 @@
 #include "launch/record.h"
 #include "program/program.h"
 
+#include <string.h>
+
 static bool suits_a_sub_buffer(const command *launch, const command_range *range, size_t offset)
 {
     for (size_t i = 0; i < launch->range_count; i++) {
@@ -79,13 +81,13 @@ static ferry_status learn_addresses(const command *launch, const command_turn *t
     return FERRY_OK;
 }
 
-static ferry_status set_pointer(driver_launch *target, unsigned index, placement place, size_t bytes,
-                                unsigned *next_offset)
+static inline ferry_status set_pointer(driver_launch *target, unsigned index, placement place, size_t bytes,
+                                       unsigned *next_offset)
 {
     cl_mem handle = place.buffer ? place.buffer->handle : NULL;
     if (next_offset) {
         const cl_ulong offset = place.offset;
-        if (launch_set_value(target, (*next_offset)++, &offset, sizeof offset) != FERRY_OK)
+        if (launch_keep_value(target, (*next_offset)++, &offset, sizeof offset, offset) != FERRY_OK)
             return ferry_last_status();
     } else if (place.buffer && place.offset != 0) {
         const uintptr_t address = address_is_available(target->context, place.buffer) ? place.buffer->address : 0;
@@ -94,7 +96,20 @@ static ferry_status set_pointer(driver_launch *target, unsigned index, placement
     } else if (place.host && !handle) {
         return launch_set_address(target, index, (uintptr_t)place.host);
     }
-    return launch_set_value(target, index, (const void *)&handle, sizeof(cl_mem));
+    if (handle && place.buffer->serial == 0)
+        return launch_set_value(target, index, (const void *)&handle, sizeof(cl_mem));
+    return launch_keep_value(target, index, (const void *)&handle, sizeof(cl_mem), handle ? place.buffer->serial : 0);
+}
+
+static ferry_status set_value(const driver_launch *target, unsigned index, const launch_body *body)
+{
+    const binding *bound = &body->bindings[index];
+    const char *value = bound->kind == BINDING_LOCAL ? NULL : launch_value(body, bound);
+    uint64_t word;
+    if (bound->kind != BINDING_VALUE || bound->bytes > sizeof word)
+        return launch_set_value(target, index, value, bound->bytes);
+    memcpy(&word, value, sizeof word);
+    return launch_keep_value(target, index, value, bound->bytes, word);
 }
 
 static ferry_status set_arguments(const command *launch, const placement *places, const kernel_variant *variant,
@@ -112,8 +127,7 @@ static ferry_status set_arguments(const command *launch, const placement *places
         else if (bound->kind == BINDING_NULL)
             status = set_pointer(target, i, (placement){0}, 0, next_offset);
         else
-            status = launch_set_value(target, i, bound->kind == BINDING_LOCAL ? NULL : launch_value(body, bound),
-                                      bound->bytes);
+            status = set_value(target, i, body);
         if (status != FERRY_OK)
             return launch_blame(body->kernel, i);
     }
@@ -137,13 +151,15 @@ static ferry_status run_launch(const command *self, command_turn *turn)
     target.context = &turn->device->driver;
     target.queue = turn->queue;
     target.kernel = variant->handle;
+    target.held = &variant->held;
     target.part_count = 0;
     os_lock(&variant->lock);
     status = set_arguments(self, turn->places, variant, &target);
     if (status == FERRY_OK && launch_enqueue(&target, &body->grid, turn_event(turn)) != FERRY_OK)
         status = error_prefix("kernel '%s': ", body->kernel->info.name);
     os_unlock(&variant->lock);
-    launch_end(&target);
+    if (target.part_count > 0)
+        launch_end(&target);
     return status;
 }
 

@@ -40,11 +40,12 @@ static ferry_status check_call(ferry_site site, const ferry_stream *stream, cons
     return args || count == 0 ? FERRY_OK : error_null(site, "the array of arguments");
 }
 
-static ferry_status check_shape(launch_body *launch, size_t value_bytes)
+static ferry_status check_shape(launch_draft *draft)
 {
+    launch_body *launch = &draft->body;
     const ferry_kernel *kernel = launch->kernel;
     const size_t local_bytes = capped_sum(launch->local_bytes, kernel->info.local_memory_bytes);
-    ferry_status status = limits_check(launch, local_bytes, value_bytes);
+    ferry_status status = limits_check(draft, local_bytes);
     if (status == FERRY_OK)
         status = grid_resolve_for_launch(&launch->grid, launch->kernel, local_bytes > 0);
     if (status == FERRY_OK)
@@ -93,7 +94,7 @@ ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_k
     launch.body.grid = grid;
     launch.body.local_bytes = 0;
     launch.body.needs_buffers = false;
-    if (launch_take_arguments(&launch, args) != FERRY_OK || check_shape(&launch.body, launch.value_bytes) != FERRY_OK)
+    if (launch_take_arguments(&launch, args) != FERRY_OK || check_shape(&launch) != FERRY_OK)
         return stream_refuse(site, stream);
     if (grid_is_empty(&grid))
         return stream_status(site, stream);

@@ -43,11 +43,12 @@ static ferry_status refuse(const ferry_device *device, size_t amount, const char
                            const char *remedy)
 {
     return error_set(FERRY_ERR_LIMIT, "%zu %s are over the limit of %zu on %s%s. %s", amount, what, limit,
-                     device->info.name, device->settings.portable_limits ? " under portable limits" : "", remedy);
+                     device->info.name, limits_in_force(device), remedy);
 }
 
-ferry_status limits_check(const launch_body *launch, size_t local_bytes, size_t value_bytes)
+ferry_status limits_check(const launch_draft *draft, size_t local_bytes)
 {
+    const launch_body *launch = &draft->body;
     const ferry_device *device = launch->kernel->device;
     const argument_totals most = limits_of(device);
 
@@ -56,8 +57,8 @@ ferry_status limits_check(const launch_body *launch, size_t local_bytes, size_t 
                       "Use smaller tiles.");
     /* Few launches have enough arguments to be worth counting. */
     const size_t count = launch->kernel->info.parameter_count;
-    if (count <= smaller(most.constant_pointers, smaller(most.written_images, most.samplers)) &&
-        value_bytes + count * 2 * sizeof(cl_ulong) <= most.bytes)
+    if (draft->rare_count <= smaller(most.constant_pointers, smaller(most.written_images, most.samplers)) &&
+        draft->value_bytes + count * 2 * sizeof(cl_ulong) <= most.bytes)
         return FERRY_OK;
     const argument_totals totals = totals_of(launch);
     if (totals.bytes > most.bytes)

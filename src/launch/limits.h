@@ -5,6 +5,12 @@
 #include "launch/record.h"
 
 /* The arguments are bound. `local_bytes` covers them and the kernel's own variables. */
-ferry_status limits_check(const launch_body *launch, size_t local_bytes, size_t value_bytes);
+ferry_status limits_check(const launch_draft *draft, size_t local_bytes);
+
+/* For the end of a message. */
+static inline const char *limits_in_force(const ferry_device *device)
+{
+    return device->settings.portable_limits ? " under portable limits" : "";
+}
 
 #endif

@@ -9,7 +9,7 @@
 #include <ferry/launch.h>
 
 typedef enum {
-    BINDING_VALUE,  /* `bytes` at `value` in the values */
+    BINDING_VALUE,  /* `bytes` at `value` in the values, with zeros up to a whole word */
     BINDING_LOCAL,  /* `bytes` of local memory */
     BINDING_NULL,   /* an absent buffer */
     BINDING_MEMORY, /* the command's range number `range` */
@@ -42,6 +42,7 @@ static inline const char *launch_value(const launch_body *launch, const binding 
 typedef struct {
     command record;
     size_t value_bytes;
+    size_t rare_count; /* of pointers to constant memory, images and samplers */
     bool has_images;
     bool is_plain; /* every pointer is the start of a buffer */
     launch_body body;

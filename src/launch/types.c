@@ -75,7 +75,7 @@ static ferry_status check_element_size(const ferry_arg *arg, const ferry_paramet
                      arg->element_bytes, parameter->row_bytes);
 }
 
-static ferry_status check_element_type(const ferry_arg *arg, const ferry_parameter *parameter)
+__attribute__((noinline)) static ferry_status check_element_type(const ferry_arg *arg, const ferry_parameter *parameter)
 {
     const bool is_row = arg->kind != FERRY_ARG_VALUE && arg->type != FERRY_UNTYPED && arg->type != FERRY_STRUCT &&
                         arg->element_bytes > ferry_type_size(arg->type);
@@ -89,7 +89,9 @@ static ferry_status check_element_type(const ferry_arg *arg, const ferry_paramet
 
 ferry_status types_check_elements(const ferry_arg *arg, const ferry_parameter *parameter)
 {
-    if (parameter->bytes == 0)
+    const bool is_plain =
+        arg->type == FERRY_UNTYPED || (arg->type == parameter->type && arg->element_bytes == parameter->bytes);
+    if (parameter->bytes == 0 || (is_plain && parameter->lanes != 3))
         return FERRY_OK;
     const ferry_status status = check_element_type(arg, parameter);
     return status == FERRY_OK ? check_whole_triples(arg, parameter) : status;

@@ -57,7 +57,7 @@ static _Atomic(arena *) *table_entry(uint64_t address)
     return found ? &found->arenas[(address >> GRANULE_BITS) % (1 << LEVEL_BITS)] : NULL;
 }
 
-static arena *arena_of(const void *pointer)
+static inline arena *arena_of(const void *pointer)
 {
     _Atomic(arena *) *entry = table_entry((uintptr_t)pointer);
     return entry ? atomic_load_explicit(entry, memory_order_acquire) : NULL;

@@ -47,8 +47,7 @@ ferry_status allocation_refuse_freed(const allocation *record, const void *point
                      allocation_name(record).words, freed.file, freed.line);
 }
 
-/* Passes a pointer into a live allocation, or one past its end. */
-static ferry_status check_inside(const allocation *record, const void *pointer)
+ERROR_PATH static ferry_status refuse_outside(const allocation *record, const void *pointer)
 {
     const allocation_phase phase = atomic_load_explicit(&record->phase, memory_order_acquire);
     if (phase == ALLOCATION_FREED)
@@ -60,11 +59,17 @@ static ferry_status check_inside(const allocation *record, const void *pointer)
                          "%p is an image, not memory. Only an image parameter of a kernel, ferry_copy and "
                          "ferry_copy_pixels take it.",
                          pointer);
-    const size_t offset = (size_t)((const char *)pointer - record->base);
-    if (offset > record->bytes)
-        return error_set(FERRY_ERR_INVALID, "%p is %zu bytes past the end of %s", pointer, offset - record->bytes,
-                         allocation_name(record).words);
-    return FERRY_OK;
+    return error_set(FERRY_ERR_INVALID, "%p is %zu bytes past the end of %s", pointer,
+                     (size_t)((const char *)pointer - record->base) - record->bytes, allocation_name(record).words);
+}
+
+/* Passes a pointer into a live allocation, or one past its end. */
+static inline ferry_status check_inside(const allocation *record, const void *pointer)
+{
+    const bool is_inside = atomic_load_explicit(&record->phase, memory_order_acquire) == ALLOCATION_LIVE &&
+                           !record->behaviour->is_image &&
+                           (size_t)((const char *)pointer - record->base) <= record->bytes;
+    return is_inside ? FERRY_OK : refuse_outside(record, pointer);
 }
 
 ferry_status memory_locate_rest(const void *pointer, access_mode access, command_range *range)

@@ -1,7 +1,7 @@
 /* What needs no call to the system. */
 #include "os/thread.h"
 
-void os_spin_lock(os_spinlock *lock)
+void os_spin_lock_slowly(os_spinlock *lock)
 {
     for (unsigned turns = 1; atomic_exchange_explicit(&lock->taken, true, memory_order_acquire); turns++) {
         if (turns % 64 == 0)

@@ -38,7 +38,13 @@ typedef struct {
     atomic_bool taken;
 } os_spinlock;
 
-void os_spin_lock(os_spinlock *lock);
+void os_spin_lock_slowly(os_spinlock *lock);
+
+static inline void os_spin_lock(os_spinlock *lock)
+{
+    if (atomic_exchange_explicit(&lock->taken, true, memory_order_acquire))
+        os_spin_lock_slowly(lock);
+}
 
 static inline void os_spin_unlock(os_spinlock *lock)
 {

@@ -5,7 +5,6 @@
 #include "cache/cache.h"
 #include "device/device.h"
 #include "driver/program.h"
-#include "os/process.h"
 
 typedef struct {
     ferry_device *device;
@@ -25,9 +24,9 @@ static inline cache_key compiler_key(const compiler *with, const char *kind, byt
     hash_add_string(&key, ferry_version());
     hash_add(&key, &with->device->info.ptx_architecture, sizeof with->device->info.ptx_architecture);
     hash_add_string(&key, with->device->quirks->argument_info_needs_a_parameter ? "with fillers" : "");
-    const char *reloading = os_variable(QUIRKS_RELOADING_VARIABLE);
-    if (reloading && with->device->quirks->reloads_after_barriers)
-        hash_add_string(&key, reloading);
+    const char *setting = quirks_compiler_setting(with->device->quirks);
+    if (setting)
+        hash_add_string(&key, setting);
     hash_add_string(&key, with->options);
     hash_add(&key, input.bytes, input.count);
     return (cache_key){SHELF_PROGRAMS, hash_finish(&key)};

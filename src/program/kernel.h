@@ -2,7 +2,7 @@
 #ifndef FERRY_PROGRAM_KERNEL_H
 #define FERRY_PROGRAM_KERNEL_H
 
-#include "driver/loader.h"
+#include "driver/launch.h"
 #include "os/thread.h"
 #include "program/winners.h"
 #include "signature/signature.h"
@@ -16,6 +16,7 @@ typedef struct {
     os_mutex lock; /* held from the first clSetKernelArg to the enqueue */
     /* After the user's parameters comes a ulong byte offset for each global or constant pointer, in their order. */
     bool takes_offsets;
+    held_arguments held;
 } kernel_variant;
 
 /* For launch/block_reuse.c: the blocks that Ferry has picked for a kernel, and the time lost for want of others. */

@@ -115,7 +115,7 @@ struct residency {
 ferry_status stream_check(ferry_site site, const ferry_stream *stream);
 
 /* Fails the stream with this thread's error, for a command that cannot be queued. Returns its first failure. */
-ferry_status stream_refuse(ferry_site site, ferry_stream *stream);
+ERROR_PATH ferry_status stream_refuse(ferry_site site, ferry_stream *stream);
 
 /* Commands submitted between these two are adjacent on the stream. A failure of any is the stream's, and makes the
  * rest return it; stream_end returns it too. */

@@ -38,7 +38,7 @@ static resource_use *find_use(resource *used, const ferry_stream *stream)
 }
 
 /* Without the lock, under which nothing is allocated. The new table has room for four times the uses that count. */
-static bool renew_table(resource *used)
+__attribute__((cold)) static bool renew_table(resource *used)
 {
     const size_t count = power_of_two_up(4 * (resource_list_conflicts(used, NULL, true, NULL, 0) + 1));
     resource next = {.spilled = calloc(count, sizeof(resource_use)), .spilled_count = (unsigned)count};
@@ -82,7 +82,7 @@ bool resource_note_use(resource *used, stream_point point, bool writes)
     resource_use *use;
     do {
         os_spin_lock(&used->lock);
-        use = use_for(used, point.stream);
+        use = used->uses[0].last.stream == point.stream ? used->uses : use_for(used, point.stream);
         if (use && point.number >= use->last.number)
             use->last = point;
         if (use && writes && point.number > use->last_write)

@@ -33,6 +33,32 @@ TEST(host_arrays_are_shipped_for_each_launch_in_order)
     free(y);
 }
 
+/* A kernel keeps the arguments that have not changed, and a new buffer often has the handle of the one before. */
+TEST(each_launch_gets_its_own_arguments_whatever_the_last_one_had)
+{
+    const float ones[] = {1, 1, 1, 1};
+    for (int round = 0; round < 4; round++) {
+        float *x = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof ones);
+        float *y = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof ones);
+        float on_host[] = {0, 0, 0, 0}, found[4];
+        ferry_copy(stream, x, ones, sizeof ones);
+        ferry_copy(stream, y, ones, sizeof ones);
+        ferry_launch(stream, kernel("saxpy"), ferry_at_least(4), 2, x, y, 4);
+        ferry_launch(stream, kernel("saxpy"), ferry_at_least(4), 2, x, y + 2, 2);
+        ferry_launch(stream, kernel("saxpy"), ferry_at_least(4), 2, x, y, 1);
+        ferry_launch(stream, kernel("saxpy"), ferry_at_least(4), 2, x, ferry_inout(on_host, 4), 1);
+        ferry_launch(stream, kernel("saxpy"), ferry_at_least(4), 2, x, ferry_null(), 0);
+        ferry_launch(stream, kernel("saxpy"), ferry_at_least(4), -3, x, y, 1);
+        ferry_launch(stream, kernel("saxpy"), ferry_at_least(4), 2, x, y, 4);
+        assert_ok(ferry_copy_wait(stream, found, y, sizeof found));
+        assert_memory_equal(found, ((const float[]){4, 5, 7, 7}), sizeof found);
+        assert_memory_equal(on_host, ((const float[]){2, 0, 0, 0}), sizeof on_host);
+        assert_ok(ferry_free(round % 2 ? x : y));
+        assert_ok(ferry_free(round % 2 ? y : x));
+        assert_ok(ferry_trim(device));
+    }
+}
+
 TEST(nothing_to_ship_and_nothing_to_run_succeed)
 {
     float y = 5;
@@ -174,6 +200,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(host_arrays_are_shipped_for_each_launch_in_order),
+        cmocka_unit_test(each_launch_gets_its_own_arguments_whatever_the_last_one_had),
         cmocka_unit_test(nothing_to_ship_and_nothing_to_run_succeed),
         cmocka_unit_test(overlapping_host_ranges_alias_on_the_device),
         cmocka_unit_test(overlapping_host_ranges_are_aligned_for_their_types_or_refused),

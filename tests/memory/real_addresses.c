@@ -1,4 +1,5 @@
 /* Pointers that mean the same on the host and in a kernel. */
+#include "driver/context.h"
 #include "support/gate.h"
 #include "support/testing.h"
 
@@ -121,6 +122,32 @@ TEST(bounds_and_frees_are_still_checked)
     assert_ok(ferry_close(real));
 }
 
+/* Only some drivers need the list, so this makes one up. */
+TEST(the_list_of_what_kernels_reach_holds_just_the_live_buffers)
+{
+    enum {
+        COUNT = 40
+    };
+    driver_context context = {.addresses = {.method = ADDRESSES_SVM, .are_real = true, .lock = OS_MUTEX_INIT}};
+    driver_buffer buffers[COUNT] = {0};
+    for (size_t step = 0; step < 4 * COUNT; step++) {
+        driver_buffer *buffer = &buffers[step * (step / COUNT % 2 ? 7 : 3) % COUNT];
+        if (buffer->svm) {
+            addresses_remove_svm(&context, buffer);
+            *buffer = (driver_buffer){0};
+        } else {
+            buffer->svm = buffer;
+            assert_ok(addresses_add_svm(&context, buffer));
+        }
+        size_t listed[COUNT] = {0};
+        for (size_t i = 0; i < context.addresses.reachable_count; i++)
+            listed[(driver_buffer *)context.addresses.reachable[i] - buffers]++;
+        for (size_t i = 0; i < COUNT; i++)
+            assert_int_equal(listed[i], buffers[i].svm != NULL);
+    }
+    addresses_close(&context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +155,7 @@ int main(void)
         cmocka_unit_test(a_free_allows_for_a_queued_kernel_that_was_not_given_the_pointer),
         cmocka_unit_test(bringing_memory_to_the_host_waits_for_such_a_kernel_too),
         cmocka_unit_test(bounds_and_frees_are_still_checked),
+        cmocka_unit_test(the_list_of_what_kernels_reach_holds_just_the_live_buffers),
     };
     return RUN_TESTS(tests);
 }
