@@ -46,7 +46,8 @@ VARIANT_INLINE void variant_add_numbered_option(variant *source, const char *opt
 /* `value` is one word of the library's own. The caller's text belongs in `header`. */
 VARIANT_INLINE void variant_define(variant *source, const char *name, const char *value)
 {
-    const size_t start = source->length, length = strlen(name);
+    const size_t start = source->length;
+    const size_t length = strlen(name);
     if (start + length + sizeof " -D=" <= sizeof source->options) {
         memcpy(source->options + start, " -D", sizeof " -D");
         memcpy(source->options + start + 3, name, length + 1);

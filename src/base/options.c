@@ -25,7 +25,7 @@ ferry_status ferry_read_options_at(ferry_site site, void *full, size_t full_size
                                       "library that the program was built against, or a later one.",
                                       ferry_version());
     }
-    answer_store(full, full_size, given, given_size);
+    answer_store(full, full_size, given, given_size); /* NOLINT(readability-suspicious-call-argument) */
     return FERRY_OK;
 }
 

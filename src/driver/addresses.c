@@ -162,13 +162,15 @@ ferry_status addresses_add_svm(driver_context *context, driver_buffer *made)
     os_lock(&state->lock);
     const size_t index = state->reachable_count;
     size_t place_count = index;
-    if (place && ARRAY_ADD(state->places, place_count) && ARRAY_ADD(state->reachable, state->reachable_count)) {
+    const bool has_room =
+        place && ARRAY_ADD(state->places, place_count) && ARRAY_ADD(state->reachable, state->reachable_count);
+    if (has_room) {
         *place = index;
         state->places[index] = made->place = place;
         state->reachable[index] = made->svm;
     }
     os_unlock(&state->lock);
-    if (made->place)
+    if (has_room)
         return FERRY_OK;
     free(place);
     return error_out_of_host_memory();
@@ -180,7 +182,8 @@ void addresses_remove_svm(driver_context *context, const driver_buffer *unused)
     if (!unused->place)
         return;
     os_lock(&state->lock);
-    const size_t index = *unused->place, last = --state->reachable_count;
+    const size_t index = *unused->place;
+    const size_t last = --state->reachable_count;
     state->reachable[index] = state->reachable[last];
     state->places[index] = state->places[last];
     *state->places[index] = index;

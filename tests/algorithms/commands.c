@@ -51,7 +51,8 @@ static void queue_three(const arrays *data, size_t first, size_t count)
 
 static bool three_are_right(const arrays *data, size_t first, size_t count)
 {
-    uint32_t *sums = malloc(sizeof samples), *chosen = malloc(sizeof samples);
+    uint32_t *sums = malloc(sizeof samples);
+    uint32_t *chosen = malloc(sizeof samples);
     uint32_t counts[BINS];
     uint64_t selected = 0;
     ferry_copy(data->stream, sums, data->sums, count * sizeof *sums);
@@ -123,7 +124,8 @@ static void *run_rounds(void *argument)
 {
     const arrays *data = argument;
     for (size_t round = 0; round < 5; round++) {
-        const size_t first = round * 4096, count = (COUNT - first) / (1 + round % 2);
+        const size_t first = round * 4096;
+        const size_t count = (COUNT - first) / (1 + round % 2);
         queue_three(data, first, count);
         if (!three_are_right(data, first, count))
             return NULL;
@@ -166,7 +168,8 @@ TEST(the_counters_are_cleared_even_if_the_first_calls_are_skipped)
     for (size_t i = 0; i < 3; i++)
         fresh[i] = ferry_stream_create(device);
     const arrays data = make_arrays(fresh[2]);
-    ferry_memory_usage before, after;
+    ferry_memory_usage before;
+    ferry_memory_usage after;
     assert_ok(ferry_memory_describe(device, &before));
     for (size_t round = 0; round < 2; round++) {
         gate held = {0};

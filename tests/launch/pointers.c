@@ -40,7 +40,8 @@ TEST(each_launch_gets_its_own_arguments_whatever_the_last_one_had)
     for (int round = 0; round < 4; round++) {
         float *x = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof ones);
         float *y = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof ones);
-        float on_host[] = {0, 0, 0, 0}, found[4];
+        float on_host[] = {0, 0, 0, 0};
+        float found[4];
         ferry_copy(stream, x, ones, sizeof ones);
         ferry_copy(stream, y, ones, sizeof ones);
         ferry_launch(stream, kernel("saxpy"), ferry_at_least(4), 2, x, y, 4);

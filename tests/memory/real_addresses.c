@@ -130,7 +130,7 @@ TEST(the_list_of_what_kernels_reach_holds_just_the_live_buffers)
     };
     driver_context context = {.addresses = {.method = ADDRESSES_SVM, .are_real = true, .lock = OS_MUTEX_INIT}};
     driver_buffer buffers[COUNT] = {0};
-    for (size_t step = 0; step < 4 * COUNT; step++) {
+    for (size_t step = 0; step < (size_t)4 * COUNT; step++) {
         driver_buffer *buffer = &buffers[step * (step / COUNT % 2 ? 7 : 3) % COUNT];
         if (buffer->svm) {
             addresses_remove_svm(&context, buffer);
