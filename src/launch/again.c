@@ -123,11 +123,12 @@ recorded_command *launch_on_condition(const recorded_command *launch, const comm
         (binding){.kind = BINDING_VALUE, .value = (uint16_t)value_bytes, .bytes = sizeof latches};
     char *values = (char *)launch_value(&made.body, &(binding){0});
     memcpy(values, (const char *)old + values_at, value_bytes);
-    memcpy(values + value_bytes, &latches, sizeof latches);
+    memcpy(values + value_bytes, (const uint32_t[]){latches, 0}, sizeof(uint64_t));
 
     failure *earlier = error_capture();
-    const bool fits = limits_check(&made.body, made.body.local_bytes + twin->info.local_memory_bytes,
-                                   value_bytes + sizeof(uint64_t)) == FERRY_OK;
+    made.value_bytes = value_bytes + sizeof(uint64_t);
+    made.rare_count = count; /* at most */
+    const bool fits = limits_check(&made, made.body.local_bytes + twin->info.local_memory_bytes) == FERRY_OK;
     recorded_command *kept =
         fits && launch_can_be_issued(&made.record) ? recorded_create_like(launch, &made.record) : NULL;
     error_restore(earlier);
