@@ -105,10 +105,10 @@ static LLVMValueRef split_instruction(splitter *work, LLVMValueRef value, size_t
     case LLVMLoad:
         return access_leaf(state, value, place, NULL);
     case LLVMSelect: {
-        LLVMValueRef chosen = leaf_of(work, LLVMGetOperand(value, 1), leaf);
-        LLVMValueRef other = leaf_of(work, LLVMGetOperand(value, 2), leaf);
+        LLVMValueRef then = leaf_of(work, LLVMGetOperand(value, 1), leaf);
+        LLVMValueRef otherwise = leaf_of(work, LLVMGetOperand(value, 2), leaf);
         LLVMPositionBuilderBefore(state->builder, value);
-        return LLVMBuildSelect(state->builder, LLVMGetOperand(value, 0), chosen, other, "");
+        return LLVMBuildSelect(state->builder, LLVMGetOperand(value, 0), then, otherwise, "");
     }
     default: /* a compare-and-swap or an intrinsic, whose members are numbers; or a call that will be refused */
         LLVMPositionBuilderBefore(state->builder, LLVMGetNextInstruction(value));

@@ -117,9 +117,17 @@ static void write_fence(writer *out)
 
 static void write_member(writer *out)
 {
-    /* Any other is the result of a call, which has been refused. */
-    if (has_opcode(LLVMGetOperand(out->current, 0), LLVMAtomicCmpXchg))
+    LLVMValueRef whole = LLVMGetOperand(out->current, 0);
+    if (has_opcode(whole, LLVMAtomicCmpXchg)) {
         write_compare_and_swap(out);
+        return;
+    }
+    const char *member =
+        has_opcode(whole, LLVMCall) ? member_of_call(out, whole, LLVMGetIndices(out->current)[0]) : NULL;
+    if (member)
+        define(out, FORMAT(out, "(%s)(%s)", type_of(out, out->current), member));
+    else if (!out->state->error_count) /* or the call has been refused */
+        refuse(out->state, out->current, "this struct cannot be taken apart. Pass it by reference instead.");
 }
 
 static void write_instruction(writer *out, const flow_block *block)

@@ -80,7 +80,7 @@ static void write_other_call(writer *out)
     const char *call = LLVMIsDeclaration(callee) ? call_of_library(out, name_of(callee)) : NULL;
     if (call)
         define(out, call);
-    else
+    else if (!member_of_call(out, out->current, 0))
         refuse_call(out, callee);
 }
 

@@ -75,16 +75,30 @@ static const struct {
     {"is", "cuda_is_in_class($0, $1)"}, /* is.fpclass */
 };
 
-static const char *fill_in(writer *out, const char *pattern)
+/* Intrinsics that return two values. S is T with a sign. */
+static const struct {
+    const char *start;
+    const char *members[2];
+} pairs[] = {
+    {"llvm.frexp.", {"cuda_fraction_of($0)", "cuda_exponent_of($0)"}},
+    {"llvm.uadd.with.", {"$0 + $1", "add_sat($0, $1) != (T)($0 + $1)"}},
+    {"llvm.usub.with.", {"$0 - $1", "$0 < $1"}},
+    {"llvm.umul.with.", {"1ul * $0 * $1", "mul_hi($0, $1) != 0"}},
+    {"llvm.sadd.with.", {"$0 + $1", "add_sat((S)$0, (S)$1) != (S)($0 + $1)"}},
+    {"llvm.ssub.with.", {"$0 - $1", "sub_sat((S)$0, (S)$1) != (S)($0 - $1)"}},
+    {"llvm.smul.with.", {"1ul * $0 * $1", "mul_hi((S)$0, (S)$1) != (S)(1ul * $0 * $1) >> (W - 1)"}},
+};
+
+static const char *fill_in(writer *out, LLVMValueRef instruction, const char *pattern)
 {
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(out->current, 0));
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
     text call = {0};
     for (; *pattern; pattern++) {
         if (*pattern == '$' || *pattern == '@') {
-            LLVMValueRef argument = LLVMGetOperand(out->current, (unsigned)(pattern[1] - '0'));
+            LLVMValueRef argument = LLVMGetOperand(instruction, (unsigned)(pattern[1] - '0'));
             text_add(&call, *pattern++ == '@' ? signed_value_of(out, argument) : value_of(out, argument));
-        } else if (*pattern == 'T') {
-            text_add(&call, type_in_memory(out, type));
+        } else if (*pattern == 'T' || *pattern == 'S') {
+            text_add(&call, *pattern == 'T' ? type_in_memory(out, type) : signed_type(LLVMGetIntTypeWidth(type)));
         } else if (*pattern == 'W') {
             text_format(&call, "%u", LLVMGetIntTypeWidth(type));
         } else {
@@ -117,7 +131,7 @@ static const char *call_named(writer *out, const char *name)
         return call_of_math(out, name);
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
         if (text_has_word(patterns[i].names, name))
-            return fill_in(out, patterns[i].pattern);
+            return fill_in(out, out->current, patterns[i].pattern);
     return NULL;
 }
 
@@ -142,4 +156,13 @@ const char *call_of_library(writer *out, const char *symbol)
     if (!call || kind_of(out->current) != LLVMIntegerTypeKind)
         return call;
     return FORMAT(out, "(%s)(%s)", type_of(out, out->current), call);
+}
+
+const char *member_of_call(writer *out, LLVMValueRef call, unsigned member)
+{
+    const char *symbol = name_of(LLVMGetCalledValue(call));
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+        if (starts_with(symbol, pairs[i].start) && is_plain_number(LLVMGetOperand(call, 0)))
+            return fill_in(out, call, pairs[i].members[member]);
+    return NULL;
 }

@@ -27,16 +27,16 @@ static void add_choice(translator *state, LLVMValueRef dispatcher, LLVMValueRef 
 {
     LLVMBuilderRef builder = state->builder;
     const unsigned count = LLVMCountParams(target);
-    LLVMBasicBlockRef chosen = LLVMAppendBasicBlockInContext(state->context, dispatcher, "chosen");
-    LLVMBasicBlockRef other = LLVMAppendBasicBlockInContext(state->context, dispatcher, "other");
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, parameters[count], target, "is"), chosen, other);
-    LLVMPositionBuilderAtEnd(builder, chosen);
+    LLVMBasicBlockRef then = LLVMAppendBasicBlockInContext(state->context, dispatcher, "chosen");
+    LLVMBasicBlockRef otherwise = LLVMAppendBasicBlockInContext(state->context, dispatcher, "other");
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, parameters[count], target, "is"), then, otherwise);
+    LLVMPositionBuilderAtEnd(builder, then);
     LLVMValueRef result = LLVMBuildCall2(builder, LLVMGlobalGetValueType(target), target, parameters, count, "");
     if (kind_of(result) == LLVMVoidTypeKind)
         LLVMBuildRetVoid(builder);
     else
         LLVMBuildRet(builder, result);
-    LLVMPositionBuilderAtEnd(builder, other);
+    LLVMPositionBuilderAtEnd(builder, otherwise);
 }
 
 /* A function that takes the arguments of `type` and then an address. */

@@ -153,7 +153,7 @@ cuda_kernel write_kernel(translator *state, LLVMValueRef kernel, const char *nam
                                    made.arguments, made.kernel.argument_count * sizeof(cuda_argument));
 
     text *const parts[] = {&out.declarations, &out.body, &made.parameters, &made.members};
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < sizeof parts / sizeof(text *); i++) {
         state->errors.failed |= parts[i]->failed;
         text_free(parts[i]);
     }

@@ -132,7 +132,8 @@ const char *without_parentheses(writer *out, const char *expression)
 void define(writer *out, const char *expression)
 {
     /* Only within one expression may a product be fused with a sum. */
-    const bool is_short = strlen(expression) <= LONGEST_OPERAND * (has_opcode(out->current, LLVMFMul) ? 3U : 1U);
+    const bool is_short =
+        strlen(expression) <= (size_t)LONGEST_OPERAND * (has_opcode(out->current, LLVMFMul) ? 3U : 1U);
     const bool is_constant = has_opcode(out->current, LLVMFreeze) && LLVMIsConstant(LLVMGetOperand(out->current, 0));
     if (is_constant || (is_short && can_be_left_to_user(out->current)))
         *TABLE_ENTRY(out->state->memory, &out->spellings, out->current, const char *) =

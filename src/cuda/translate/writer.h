@@ -112,6 +112,8 @@ void write_call(writer *out);
 const char *call_of_opencl(writer *out, const char *symbol);
 /* The same for one of LLVM's intrinsics or of C's math library, or NULL if it is neither. */
 const char *call_of_library(writer *out, const char *symbol);
+/* For an intrinsic that returns a pair, or NULL for any other call. */
+const char *member_of_call(writer *out, LLVMValueRef call, unsigned member);
 
 /* meetings.c */
 

@@ -58,6 +58,17 @@ INLINE ulong cuda_reverse_bits(ulong bits)
     DEFINE_ROUNDED(cuda_add, T, +, "add.rn." ptx_type, constraint)                                       \
     DEFINE_ROUNDED(cuda_subtract, T, -, "sub.rn." ptx_type, constraint)                                  \
     DEFINE_ROUNDED(cuda_multiply, T, *, "mul.rn." ptx_type, constraint)                                  \
+    OVERLOADED T cuda_fraction_of(T value)                                                               \
+    {                                                                                                    \
+        int exponent;                                                                                    \
+        return frexp(value, &exponent);                                                                  \
+    }                                                                                                    \
+    OVERLOADED int cuda_exponent_of(T value)                                                             \
+    {                                                                                                    \
+        int exponent;                                                                                    \
+        frexp(value, &exponent);                                                                         \
+        return exponent;                                                                                 \
+    }                                                                                                    \
     OVERLOADED bool cuda_is_in_class(T value, uint classes)                                              \
     {                                                                                                    \
         const uint own = signbit(value) ? 0x3C : 0x3C0;                                                  \

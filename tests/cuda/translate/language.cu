@@ -1,0 +1,230 @@
+/* C++ and CUDA's memory in kernels. What random_kernels.py covers is left out. */
+#include "testing.h"
+
+#include <math.h>
+#include <stdint.h>
+
+struct settings {
+    char tag;
+    float3 origin; /* 12 bytes, unlike OpenCL's */
+    double2 range;
+    short table[5];
+    bool is_on;
+};
+
+/* Its name is one of OpenCL's functions. */
+__global__ void step(char small, settings read, double wide, settings changed, bool flag, float3 *triples, double *out)
+{
+    const int t = threadIdx.x;
+    changed.table[t % 5] += t;
+    out[t] = small + read.tag + read.origin.z + read.range.y + read.table[t % 5] + read.is_on + wide + flag +
+             100 * changed.table[(t + 5) % 5] + 1000 * changed.table[(t + 1) % 5];
+    triples[t].y = triples[t].x + triples[t].z;
+}
+
+TEST(parameters_keep_cudas_layout)
+{
+    const settings given = {-3, {1, 2, 3}, {4, 5}, {10, 20, 30, 40, 50}, true};
+    device_array<float3> triples(std::vector<float3>(8, {1, 0, 2}));
+    device_array<double> out(8);
+    step<<<1, 7>>>(-1, given, 0.5, given, true, triples + 1, out);
+    const std::vector<double> found = out.read();
+    for (int t = 0; t < 7; t++)
+        assert_true(found[t] ==
+                    6.5 + given.table[t % 5] + 100 * (given.table[t % 5] + t) + 1000 * given.table[(t + 1) % 5]);
+    assert_true(triples.read()[0].y == 0);
+    assert_true(triples.read()[7].y == 3);
+}
+
+struct shape {
+    __device__ virtual ~shape()
+    {
+    }
+    __device__ virtual int area() const = 0;
+};
+
+struct square : shape {
+    int side;
+    __device__ explicit square(int side) : side(side)
+    {
+    }
+    __device__ int area() const override
+    {
+        return side * side;
+    }
+};
+
+struct line : shape {
+    __device__ int area() const override
+    {
+        return 0;
+    }
+};
+
+__device__ __noinline__ long twice(long x)
+{
+    return 2 * x;
+}
+
+__device__ long negated(long x)
+{
+    return -x;
+}
+
+__device__ int greatest_divisor(int a, int b)
+{
+    return b == 0 ? a : greatest_divisor(b, a % b);
+}
+
+struct node {
+    int value;
+    const node *next;
+};
+
+__device__ long (*operations[])(long) = {twice, negated};
+__device__ node last = {30, nullptr};
+__device__ node nodes[2] = {{10, &nodes[1]}, {20, &last}};
+__constant__ int factors[4] = {1, 2, 3, 4};
+__device__ int counter = 5;
+
+struct view {
+    const int *first;
+    int **rows;
+};
+
+__global__ void objects(view arrays, int *out)
+{
+    const int t = threadIdx.x;
+    int *mine = out + 8 * t;
+    const square one(t);
+    const line other;
+    mine[0] = (t % 2 ? (const shape &)one : other).area();
+    mine[1] = (int)operations[t % 2](t);
+    mine[2] = greatest_divisor(12 * t, 18);
+    for (const node *at = &nodes[t % 2]; at; at = at->next)
+        mine[3] += at->value;
+    const int *either = t % 2 ? factors : arrays.first;
+    const auto scaled = [&](int i) { return either[i] * factors[t % 4]; };
+    mine[4] = scaled(2);
+    mine[5] = arrays.rows[t % 2][1];
+    mine[6] = "text"[t % 4];
+    const dim3 size = blockDim;
+    mine[7] = (&size.x)[t % 3];
+    atomicAdd(&counter, 1);
+}
+
+TEST(objects_variables_and_stored_pointers_work)
+{
+    const int changed = 7;
+    cudaMemcpyToSymbol(factors, &changed, sizeof changed, 2 * sizeof(int));
+    const int scales[] = {1, 2, 7, 4};
+    device_array<int> numbers(std::vector<int>{100, 101, 102, 103});
+    device_array<int *> rows(std::vector<int *>{numbers, numbers + 2});
+    device_array<int> out(8 * 6);
+    objects<<<1, 6>>>({numbers, rows}, out);
+    const std::vector<int> found = out.read();
+    for (int t = 0; t < 6; t++) {
+        const int odd[] = {t * t, -t, t % 3 ? 6 : 18, 50, 7 * scales[t % 4], 103, "text"[t % 4], t % 3 ? 1 : 6};
+        const int even[] = {0, 2 * t, odd[2], 60, 102 * scales[t % 4], 101, odd[6], odd[7]};
+        for (int i = 0; i < 8; i++)
+            assert_int_equal(found[8 * t + i], (t % 2 ? odd : even)[i]);
+    }
+    int count = 0;
+    cudaMemcpyFromSymbol(&count, counter, sizeof count);
+    assert_int_equal(count, 11);
+}
+
+__global__ void edges(const float *reals, const unsigned *places, long long *out)
+{
+    out[0] = (unsigned)reals[0];
+    out[1] = (int)reals[1];
+    out[2] = (int)reals[2];
+    out[3] = (1u << places[0]) - 1;
+    out[4] = -8 >> places[1];
+    out[5] = isnan(reals[2]) + 2 * isinf(reals[1] * reals[1]) + 4 * isfinite(reals[0]) + 8 * !(reals[2] < 0);
+    out[6] = __fadd_rn(__fmul_rn(reals[3], reals[3]), -reals[4]) == 0;
+    out[7] = 1 / (0.0f * reals[0]) < 0;
+}
+
+TEST(numbers_out_of_range_end_as_on_nvidia)
+{
+    /* The square of the fourth rounds to the fifth. */
+    device_array<float> reals(std::vector<float>{-5, 1e30f, NAN, 1 + 0x1p-13f, 1 + 0x1p-12f});
+    device_array<unsigned> places(std::vector<unsigned>{32, 33});
+    device_array<long long> out(8);
+    edges<<<1, 1>>>(reals, places, out);
+    const long long expected[] = {0, INT32_MAX, 0, UINT32_MAX, -1, 15, 1, 1};
+    const std::vector<long long> found = out.read();
+    for (int i = 0; i < 8; i++)
+        assert_int_equal(found[i], expected[i]);
+}
+
+struct totals {
+    int sum, least;
+    unsigned most, up, down, bits;
+    float real;
+    unsigned short halves[2];
+    double wide_real;
+    unsigned long long wide;
+    long long wide_least;
+};
+
+__device__ void add_to(totals *all, int t)
+{
+    atomicSub(&all->sum, t);
+    atomicMin(&all->least, -t);
+    atomicMax(&all->most, (unsigned)-t);
+    atomicInc(&all->up, 9);
+    atomicDec(&all->down, 9);
+    atomicXor(&all->bits, 1u << t % 7);
+    atomicAdd(&all->real, 0.5f);
+    atomicAdd(&all->wide_real, 0.25);
+    atomicAdd(&all->wide, 1ull << 32);
+    atomicMin(&all->wide_least, -(1ll << 33) * t);
+    for (unsigned short guess = 0, found; (found = atomicCAS(&all->halves[t % 2], guess, guess + t % 2 + 1)) != guess;)
+        guess = found;
+}
+
+__global__ void atomics(totals *out)
+{
+    extern __shared__ totals own[];
+    const int t = threadIdx.x;
+    if (t == 0)
+        own[0] = {};
+    __syncthreads();
+    add_to(t < 24 ? own : out, t % 24);
+    __syncthreads();
+    if (t == 0)
+        out[1] = own[0];
+}
+
+TEST(atomics_work_in_shared_and_global_memory)
+{
+    device_array<totals> out(2);
+    atomics<<<1, 48, sizeof(totals)>>>(out);
+    for (const totals &all : out.read()) {
+        assert_int_equal(all.sum, -276);
+        assert_int_equal(all.least, -23);
+        assert_int_equal(all.most, UINT32_MAX);
+        assert_int_equal(all.up, 4);
+        assert_int_equal(all.down, 6);
+        assert_int_equal(all.bits, 0x78);
+        assert_true(all.real == 12);
+        assert_int_equal(all.halves[0], 12);
+        assert_int_equal(all.halves[1], 24);
+        assert_true(all.wide_real == 6);
+        assert_int_equal(all.wide, 24ull << 32);
+        assert_int_equal(all.wide_least, -(23ll << 33));
+    }
+}
+
+int main()
+{
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(parameters_keep_cudas_layout),
+        cmocka_unit_test(objects_variables_and_stored_pointers_work),
+        cmocka_unit_test(numbers_out_of_range_end_as_on_nvidia),
+        cmocka_unit_test(atomics_work_in_shared_and_global_memory),
+    };
+    return RUN_TESTS(tests);
+}

@@ -1,0 +1,137 @@
+/* Warps and barriers as real programs use them. What random_kernels.py covers is left out. */
+#include "testing.h"
+
+enum {
+    THREADS = 64,
+    RESULTS = 10
+};
+
+__global__ void together(long long *out)
+{
+    const int t = threadIdx.x;
+    long long *mine = out + RESULTS * t;
+    mine[0] = __shfl_up_sync(~0u, (long long)t << 32 | t, 3, 16);
+    mine[1] = (long long)__shfl_xor_sync(~0u, t + 1e10, 17);
+    mine[2] = __match_any_sync(~0u, (long long)(t % 2) << 32 | t % 32 / 16);
+    int are_same = 0;
+    mine[3] = __match_all_sync(~0u, t / 48, &are_same) + 2ll * are_same;
+    mine[4] = __any_sync(~0u, t == 40) + 2 * __all_sync(~0u, t < 40);
+    mine[5] = __reduce_min_sync(~0u, 5 - t);
+    mine[6] = __reduce_max_sync(~0u, 5 - t);
+    mine[7] = __reduce_and_sync(~0u, (unsigned)t);
+    mine[8] = __syncthreads_or(t == 3) + 2 * __syncthreads_and(t != 3);
+    mine[9] = __activemask();
+}
+
+TEST(every_operation_works_in_whole_warps)
+{
+    device_array<long long> out(RESULTS * THREADS);
+    together<<<1, THREADS>>>(out);
+    const std::vector<long long> found = out.read();
+    for (int t = 0; t < THREADS; t++) {
+        const long long below = t % 16 < 3 ? t : t - 3;
+        const int first = t / 32 * 32;
+        const long long expected[RESULTS] = {below << 32 | below,
+                                             10000000000 + (t ^ 17),
+                                             0x5555ll << (t % 2 + t % 32 / 16 * 16),
+                                             first ? 0 : 0xFFFFFFFFll + 2,
+                                             first ? 1 : 2,
+                                             5 - first - 31,
+                                             5 - first,
+                                             first,
+                                             1,
+                                             0xFFFFFFFF};
+        for (int i = 0; i < RESULTS; i++)
+            assert_int_equal(found[RESULTS * t + i], expected[i]);
+    }
+}
+
+/* As it was written before __syncwarp. */
+__global__ void in_lockstep(int *sums, int *scans, int count)
+{
+    __shared__ int partial[THREADS];
+    __shared__ volatile int running[THREADS];
+    const int t = threadIdx.x;
+    partial[t] = t * t;
+    if (t >= count)
+        return;
+    __syncthreads();
+    if (t < 32) {
+        volatile int *words = partial;
+        for (int step = 32; step > 0; step /= 2)
+            if (t < step)
+                words[t] += words[t + step];
+        sums[t] = words[0];
+    }
+    running[t] = t;
+    for (int step = 1; step < 32; step *= 2)
+        if (t % 32 >= step)
+            running[t] += running[t - step];
+    scans[t] = running[t];
+}
+
+TEST(volatile_shared_memory_keeps_a_warp_in_step)
+{
+    device_array<int> sums(32), scans(THREADS);
+    in_lockstep<<<1, THREADS>>>(sums, scans, 60);
+    for (const int sum : sums.read())
+        assert_int_equal(sum, 63 * 64 * 127 / 6);
+    const std::vector<int> found = scans.read();
+    for (int t = 0; t < THREADS; t++)
+        assert_int_equal(found[t], t < 60 ? (t + t / 32 * 32) * (t % 32 + 1) / 2 : 0);
+}
+
+__global__ void apart(int *out, int *count)
+{
+    __shared__ int is_ready;
+    const int t = threadIdx.x;
+    if (t == 0)
+        is_ready = 0;
+    __syncthreads();
+
+    /* The first warp waits for the second, which a CPU runs later. */
+    if (t == THREADS - 1)
+        atomicExch(&is_ready, 1);
+    for (int tries = 0; t < 32 && tries < 1000000 && !atomicAdd(&is_ready, 0);)
+        tries++;
+    out[t] = t >= 32 || atomicAdd(&is_ready, 0);
+
+    /* One lane reserves room for those that are here. */
+    if (t % 3 == 0) {
+        const unsigned here = __activemask();
+        const int leader = __ffs(here) - 1;
+        const int first = __shfl_sync(here, t % 32 == leader ? atomicAdd(count, __popc(here)) : 0, leader);
+        out[THREADS + first + __popc(here & ((1u << t % 32) - 1))] = t;
+    }
+
+    /* Lanes may meet at different places. */
+    if (t % 2)
+        out[2 * THREADS + t] = __shfl_xor_sync(~0u, t, 1);
+    else
+        out[2 * THREADS + t] = -__shfl_xor_sync(~0u, 2 * t, 1);
+}
+
+TEST(lanes_that_part_still_meet)
+{
+    device_array<int> out(3 * THREADS), count(1);
+    apart<<<1, THREADS>>>(out, count);
+    const std::vector<int> found = out.read();
+    int sum = 0;
+    for (int t = 0; t < THREADS; t++) {
+        assert_int_equal(found[t], 1);
+        sum += found[THREADS + t];
+        assert_int_equal(found[2 * THREADS + t], t % 2 ? 2 * (t - 1) : -(t + 1));
+    }
+    assert_int_equal(count.read()[0], 22);
+    assert_int_equal(sum, 3 * 21 * 22 / 2);
+}
+
+int main()
+{
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(every_operation_works_in_whole_warps),
+        cmocka_unit_test(volatile_shared_memory_keeps_a_warp_in_step),
+        cmocka_unit_test(lanes_that_part_still_meet),
+    };
+    return RUN_TESTS(tests);
+}
