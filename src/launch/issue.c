@@ -173,7 +173,7 @@ bool launch_set_once(const command *launch, cl_kernel *handle)
     if (launch_choose_variant(launch, places, &variant) != FERRY_OK ||
         driver_copy_kernel(variant->handle, kernel->info.name, handle) != FERRY_OK)
         return false;
-    driver_launch target = {.context = &kernel->device->driver, .kernel = *handle};
+    driver_launch target = {.context = &kernel->device->driver, .kernel = *handle, .held = &(held_arguments){0}};
     const bool is_set = set_arguments(launch, places, variant, &target) == FERRY_OK && target.part_count == 0;
     launch_end(&target);
     return is_set;
