@@ -28,6 +28,11 @@ endforeach
 
 subdir('heat')
 
+if has_cuda
+  program = custom_target('histogram_cuda', input: 'histogram.cu', output: 'histogram_cuda', kwargs: cuda_program)
+  test('histogram_cuda', starter, args: program, suite: ['examples', 'cuda'], env: test_environment, timeout: 600)
+endif
+
 clblast = dependency('clblast', method: 'pkg-config', required: false)
 loader = dependency('OpenCL', method: 'pkg-config', required: false)
 if clblast.found() and loader.found()

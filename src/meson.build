@@ -111,3 +111,4 @@ meson.override_dependency('ferry', get_option('default_library') == 'static' ? f
 subdir('package')
 subdir('cli')
 subdir('mpi')
+subdir('cuda')

@@ -149,4 +149,5 @@ test(
   timeout: 600,
 )
 subdir('mpi')
+subdir('cuda')
 subdir('multi')

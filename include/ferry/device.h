@@ -70,6 +70,8 @@ typedef struct ferry_device_info {
     bool has_async_copy;       /* kernels can copy from global to local memory without passing through registers */
     bool has_f64_matrix_units; /* with inline PTX, in the shapes that the library's product uses */
     bool has_real_addresses;   /* opened with `real_addresses` */
+    /* The build option that makes a division and a square root of floats correctly rounded; "" if they cannot be. */
+    const char *exact_division_option;
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.

@@ -16,6 +16,7 @@ extern const command advise_command;
 extern const command bench_command;
 extern const command build_command;
 extern const command cache_command;
+extern const command cc_command;
 extern const command devices_command;
 extern const command doctor_command;
 extern const command embed_command;

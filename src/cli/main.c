@@ -13,8 +13,9 @@ enum exit_code {
 };
 
 static const command *const commands[] = {
-    &devices_command, &topology_command, &build_command, &run_command,   &report_command, &tune_command,
-    &bench_command,   &advise_command,   &embed_command, &cache_command, &doctor_command, &selftest_command,
+    &devices_command, &topology_command, &build_command,    &cc_command,     &run_command,
+    &report_command,  &tune_command,     &bench_command,    &advise_command, &embed_command,
+    &cache_command,   &doctor_command,   &selftest_command,
 };
 
 static const command *find_command(const char *name)

@@ -77,6 +77,7 @@ ferry_command = executable(
     'bench.c',
     'build.c',
     'cache.c',
+    'cc.c',
     'devices.c',
     'embed.c',
     'embed_text.c',

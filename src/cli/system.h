@@ -31,6 +31,9 @@ bool system_flush_to_disk(int descriptor);
 /* At once, whether or not `to` exists. */
 bool system_rename(const char *from, const char *to);
 
+/* Replaces this process with the program at `relative` from this one's folder. Returns only if it cannot. */
+void system_become_neighbour(const char *relative, char *const *words);
+
 /* Has `tidy` called, perhaps in a signal handler, when the user or the system ends the process. */
 void system_on_interrupt(void (*tidy)(void));
 

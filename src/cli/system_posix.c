@@ -1,6 +1,7 @@
 #include "system.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +59,16 @@ bool system_flush_to_disk(int descriptor)
 bool system_rename(const char *from, const char *to)
 {
     return rename(from, to) == 0;
+}
+
+void system_become_neighbour(const char *relative, char *const *words)
+{
+    char path[PATH_MAX];
+    if (!realpath("/proc/self/exe", path))
+        return;
+    const size_t folder = (size_t)(system_last_name(path) - path);
+    (void)snprintf(path + folder, sizeof path - folder, "%s", relative);
+    execv(path, words);
 }
 
 static void (*tidy_up)(void);

@@ -18,6 +18,13 @@ static void restore_console(void)
     SetConsoleOutputCP(consoles_code_page);
 }
 
+/* The one such program, ferry-cc, is not built for Windows. */
+void system_become_neighbour(const char *relative, char *const *words)
+{
+    (void)relative, (void)words;
+    errno = ENOENT;
+}
+
 void system_start(void)
 {
     /* Output is the same bytes as on any other system, which a console shows all the same. */

@@ -195,6 +195,10 @@ static void read_features(reader *from)
     ferry_device_info *info = &from->device->info;
     info->has_f64 = has_extension(from, "cl_khr_fp64");
     info->has_f16 = has_extension(from, "cl_khr_fp16");
+    cl_device_fp_config floats = 0;
+    try_query(from, CL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof floats);
+    info->exact_division_option =
+        floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
     info->has_forward_progress = from->device->quirks->has_forward_progress;
     info->takes_null_buffers = !from->device->quirks->mishandles_null_buffers;
     info->emulates_gpu = from->device->quirks->emulates_gpu;

@@ -1,0 +1,156 @@
+/* A .cu file goes through clang twice. The device's side is translated, and the host's embeds the result. */
+#include "compile.h"
+
+#include "device_code.h"
+#include "host_code.h"
+#include "link.h"
+#include "tools.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_flag(words flags, const char *list)
+{
+    for (size_t i = 0; i < flags.count; i++)
+        if (is_among(flags.each[i], list))
+            return true;
+    return false;
+}
+
+static void add_source_flags(words *line, const options *given)
+{
+    words_join(line, given->source_flags);
+    words_add(line, "-isystem", toolchain_find()->cuda_headers, "-idirafter", toolchain_find()->ferry_headers);
+    words_add(line, "-D__NVCC__", "-D__FERRY_CC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=0",
+              "-D__CUDACC_VER_BUILD__=0");
+}
+
+/* The compiler would name the rule and its file after its own output, which may be a temporary one. */
+static void add_dependency_flags(words *line, const options *given, const char *output)
+{
+    words_join(line, given->dependency_flags);
+    if (!has_flag(given->dependency_flags, "-MD -MMD") || given->goal == GOAL_TEXT)
+        return;
+    const char *target = given->goal == GOAL_OBJECTS || !given->output ? output : given->output;
+    if (!has_flag(given->dependency_flags, "-MT -MQ"))
+        words_add(line, "-MQ", target);
+    if (!has_flag(given->dependency_flags, "-MF"))
+        words_add(line, "-MF", formatted("%.*s.d", (int)(strlen(target) - strlen(suffix_of(target))), target));
+}
+
+static void compile_for_host(const options *given, const char *source, const char *output)
+{
+    const bool is_c = language_of(given, source) == LANGUAGE_C;
+    words line = {0};
+    words_add(&line, given->host_compiler ? given->host_compiler : is_c ? "cc" : "c++");
+    if (given->standard && is_c == !strstr(given->standard, "++"))
+        words_add(&line, given->standard);
+    add_source_flags(&line, given);
+    words_join(&line, given->host_flags);
+    add_dependency_flags(&line, given, output);
+    words_add(&line, "-x", is_c ? "c" : "c++", source);
+    if (given->goal != GOAL_TEXT)
+        words_add(&line, "-c");
+    if (output)
+        words_add(&line, "-o", output);
+    run_tool(line);
+}
+
+/* Clang would look for a toolkit, and choose the launch stubs and the PTX version by what it found. The identifier
+ * keeps the static kernels and variables of relocatable files apart, and must be the same on both sides. */
+static words clang_for_cuda(const options *given, const char *side, const char *source, const char *output)
+{
+    const char *headers = toolchain_find()->cuda_headers;
+    words line = {0};
+    words_add(&line, toolchain_find()->clang, "-x", "cuda", side, "-nocudainc", "-nocudalib", "--no-cuda-version-check",
+              formatted("--cuda-path=%s", headers), "--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80", "-Xclang",
+              "-target-sdk-version=12.0", "-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__",
+              "-D__CUDACC_RELAXED_CONSTEXPR__", "-fdebug-compilation-dir=.", "-gline-tables-only");
+    /* What nvcc lets pass. */
+    words_add(&line, "-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-Wno-register",
+              "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec", "-Wno-vla-cxx-extension",
+              "-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion",
+              "-Wno-invalid-constexpr", "-Wno-non-pod-varargs");
+    if (given->standard && strstr(given->standard, "++") && !is_among(given->standard, "-std=c++03 -std=c++98"))
+        words_add(&line, given->standard);
+    if (given->has_fast_math)
+        words_add(&line, "-DFERRY_CUDA_FAST_MATH");
+    if (given->is_relocatable)
+        words_add(&line, "-fgpu-rdc", "-D__CUDACC_RDC__",
+                  formatted("-cuid=%s %s", absolute_path(source), given->goal == GOAL_OBJECTS ? output : ""));
+    words_add(&line, "-include", formatted("%s/ferry_cuda/prelude.h", headers));
+    add_source_flags(&line, given);
+    words_add(&line, source);
+    return line;
+}
+
+/* Its warnings are the host pass's too, so they are left to that. */
+static const char *compile_device_side(const options *given, const char *source, const char *output)
+{
+    const char *bitcode = intermediate_file(source, "device.bc");
+    words line = clang_for_cuda(given, "--cuda-device-only", source, output);
+    words_add(&line, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-fno-discard-value-names",
+              "-fcomplex-arithmetic=improved", "-emit-llvm", "-c", "-o", bitcode);
+    if (given->has_fast_math)
+        words_add(&line, "-fapprox-func");
+    if (given->is_unfused)
+        words_add(&line, "-ffp-contract=off");
+    if (has_flag(given->host_flags, "-fopenmp"))
+        words_add(&line, "-D_OPENMP=202011");
+    run_tool(line);
+    return bitcode;
+}
+
+static void compile_host_side(const options *given, const char *source, const char *image, const char *output)
+{
+    const char *bitcode = intermediate_file(source, "host.bc");
+    words line = clang_for_cuda(given, "--cuda-host-only", source, output);
+    words_add(&line, "-ffp-contract=on");
+    words_join(&line, given->host_flags);
+    add_dependency_flags(&line, given, output);
+    words_add(&line, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-Xclang", "-disable-llvm-passes",
+              "-emit-llvm", "-c", "-o", bitcode);
+    run_tool(line);
+    adapt_host_code(bitcode, given->has_debug_information);
+
+    words finish = {0};
+    words_add(&finish, toolchain_find()->clang, "-w", "-Qunused-arguments");
+    words_join(&finish, given->host_flags);
+    words_add(&finish, "-c", bitcode, "-o", output);
+    run_tool(finish);
+}
+
+static void preprocess(const options *given, const char *source, const char *output)
+{
+    words line = clang_for_cuda(given, "--cuda-host-only", source, "");
+    words_join(&line, given->host_flags);
+    words_join(&line, given->dependency_flags);
+    if (output)
+        words_add(&line, "-o", output);
+    run_tool(line);
+}
+
+void compile(const options *given, const char *source, const char *output)
+{
+    if (language_of(given, source) != LANGUAGE_CUDA) {
+        if (given->goal == GOAL_OPENCL)
+            quit(EXIT_USAGE, "%s has no kernels to write: --opencl takes .cu files", source);
+        compile_for_host(given, source, output);
+        return;
+    }
+    if (given->goal == GOAL_TEXT) {
+        preprocess(given, source, output);
+        return;
+    }
+    const char *bitcode = compile_device_side(given, source, output);
+    if (given->goal == GOAL_OPENCL) {
+        write_opencl((words){&bitcode, 1}, output);
+        return;
+    }
+    const char *image = intermediate_file(source, "image");
+    if (given->is_relocatable)
+        write_relocatable_part(bitcode, image);
+    else
+        write_image((words){&bitcode, 1}, image);
+    compile_host_side(given, source, image, output);
+}

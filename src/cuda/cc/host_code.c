@@ -1,0 +1,128 @@
+#include "host_code.h"
+
+#include "words.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMTypeRef setter_type;
+    LLVMValueRef setter;
+} editor;
+
+static const char *name_of(LLVMValueRef value)
+{
+    size_t length = 0;
+    return LLVMGetValueName2(value, &length);
+}
+
+static bool is_runtime_function(LLVMValueRef function)
+{
+    const char *name = name_of(function);
+    return LLVMIsDeclaration(function) && ((starts_with(name, "cuda") && isupper((unsigned char)name[4])) ||
+                                           strcmp(name, "__cudaPushCallConfiguration") == 0);
+}
+
+static void set_site_before(const editor *edit, LLVMValueRef instruction, const char *file, unsigned line)
+{
+    LLVMContextRef context = LLVMGetModuleContext(edit->module);
+    LLVMPositionBuilderBefore(edit->builder, instruction);
+    LLVMValueRef site[] = {
+        file ? LLVMBuildGlobalStringPtr(edit->builder, file, "") : LLVMConstNull(LLVMPointerTypeInContext(context, 0)),
+        LLVMConstInt(LLVMInt32TypeInContext(context), line, false),
+    };
+    LLVMBuildCall2(edit->builder, edit->setter_type, edit->setter, site, 2, "");
+}
+
+static LLVMValueRef instruction_after(LLVMValueRef call)
+{
+    LLVMValueRef next =
+        LLVMIsAInvokeInst(call) ? LLVMGetFirstInstruction(LLVMGetNormalDest(call)) : LLVMGetNextInstruction(call);
+    while (LLVMIsAPHINode(next))
+        next = LLVMGetNextInstruction(next);
+    return next;
+}
+
+/* A kernel's stub is left alone: its line is that of the launch, which the configuration brings along. */
+static void mark_calls_of(const editor *edit, LLVMValueRef function)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef call = LLVMGetUser(use);
+        if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || LLVMGetCalledValue(call) != function ||
+            strstr(name_of(LLVMGetBasicBlockParent(LLVMGetInstructionParent(call))), "__device_stub__"))
+            continue;
+        unsigned length = 0;
+        const char *file = LLVMGetDebugLocFilename(call, &length);
+        if (length == 0)
+            continue;
+        set_site_before(edit, call, formatted("%.*s", (int)length, file), LLVMGetDebugLocLine(call));
+        set_site_before(edit, instruction_after(call), NULL, 0);
+    }
+}
+
+/* The runtime opens a device differently for a program with managed memory, and must know before the first call. */
+static void announce_managed_memory(LLVMModuleRef module)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef function = LLVMAddFunction(module, "ferry_cuda_expect_managed_memory",
+                                            LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
+    LLVMValueRef constructor = LLVMAddGlobal(module, LLVMTypeOf(function), "ferry_cuda_managed_memory_constructor");
+    LLVMSetInitializer(constructor, function);
+    LLVMSetSection(constructor, ".init_array.00200");
+    LLVMSetLinkage(constructor, LLVMWeakAnyLinkage);
+    LLVMSetVisibility(constructor, LLVMHiddenVisibility);
+}
+
+/* The overloads of the headers are always_inline, and have no lines of their own. */
+static void inline_overloads(LLVMModuleRef module)
+{
+    LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module, "always-inline", NULL, settings);
+    LLVMDisposePassBuilderOptions(settings);
+    if (error)
+        quit(EXIT_FAILURE, "%s", LLVMGetErrorMessage(error));
+}
+
+void adapt_host_code(const char *bitcode_file, bool keeps_debug_information)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMMemoryBufferRef bitcode = NULL;
+    char *reason = NULL;
+    editor edit = {.builder = LLVMCreateBuilderInContext(context)};
+    if (LLVMCreateMemoryBufferWithContentsOfFile(bitcode_file, &bitcode, &reason) ||
+        LLVMParseBitcodeInContext2(context, bitcode, &edit.module))
+        quit(EXIT_FAILURE, "cannot read %s: %s", bitcode_file, reason ? reason : "it is not from clang 19");
+    LLVMDisposeMemoryBuffer(bitcode);
+    inline_overloads(edit.module);
+
+    LLVMTypeRef parameters[] = {LLVMPointerTypeInContext(context, 0), LLVMInt32TypeInContext(context)};
+    edit.setter_type = LLVMFunctionType(LLVMVoidTypeInContext(context), parameters, 2, false);
+    edit.setter = LLVMAddFunction(edit.module, "ferry_cuda_set_site", edit.setter_type);
+    for (LLVMValueRef function = LLVMGetFirstFunction(edit.module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (is_runtime_function(function))
+            mark_calls_of(&edit, function);
+        /* Clang's name for this differs from file to file, for nvlink to define. */
+        if (starts_with(name_of(function), "__cudaRegisterLinkedBinary"))
+            LLVMSetValueName2(function, "ferry_cuda_register_part", strlen("ferry_cuda_register_part"));
+    }
+    if (LLVMGetNamedFunction(edit.module, "cudaMallocManaged"))
+        announce_managed_memory(edit.module);
+    if (!keeps_debug_information)
+        LLVMStripModuleDebugInfo(edit.module);
+
+    if (LLVMWriteBitcodeToFile(edit.module, bitcode_file) != 0)
+        quit(EXIT_FAILURE, "cannot write %s", bitcode_file);
+    LLVMDisposeBuilder(edit.builder);
+    LLVMDisposeModule(edit.module);
+    LLVMContextDispose(context);
+}

@@ -1,0 +1,10 @@
+/* Changes to the host's side of a .cu file, made in its bitcode so that the headers can be plain declarations. */
+#ifndef FERRY_CUDA_CC_HOST_CODE_H
+#define FERRY_CUDA_CC_HOST_CODE_H
+
+#include <stdbool.h>
+
+/* Rewrites the file, which must have line tables: each call of the runtime then tells it the line that it stands on. */
+void adapt_host_code(const char *bitcode_file, bool keeps_debug_information);
+
+#endif

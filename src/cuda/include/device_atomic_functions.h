@@ -1,0 +1,2 @@
+/* All that this header stands for is in the one below. */
+#include "cuda_runtime.h"

@@ -1,0 +1,121 @@
+#include "context.h"
+
+#include "base/numbers.h"
+#include "registry.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
+static const ferry_device_info *listed[MAX_DEVICES];
+static size_t listed_count;
+static context contexts[MAX_DEVICES];
+static atomic_bool is_open[MAX_DEVICES];
+static _Thread_local int current_ordinal;
+
+/* FERRY_DEVICE chooses. Without it they are all of the best kind, so that a CPU does not pass for a second GPU. */
+static cudaError_t count_devices(int *count)
+{
+    pthread_mutex_lock(&open_lock);
+    if (listed_count == 0)
+        listed_count = smaller(ferry_match_devices_at(here(), NULL, listed, MAX_DEVICES), MAX_DEVICES);
+    *count = (int)listed_count;
+    pthread_mutex_unlock(&open_lock);
+    return *count > 0 ? cudaSuccess : fail_as(cudaErrorNoDevice);
+}
+
+cudaError_t context_describe(int ordinal, const ferry_device_info **info)
+{
+    int count = 0;
+    TRY(count_devices(&count));
+    if (ordinal < 0 || ordinal >= count)
+        return fail(cudaErrorInvalidDevice, "there is no device %d: the last is %d. FERRY_DEVICE chooses them.",
+                    ordinal, count - 1);
+    *info = is_open[ordinal] ? contexts[ordinal].info : listed[ordinal];
+    return cudaSuccess;
+}
+
+/* Real addresses are CUDA's own rule, but managed memory moves to the device only without them. A device that has
+ * none still runs every kernel that follows no stored pointer. */
+static ferry_device *open_device(const ferry_device_info *info)
+{
+    char selector[24];
+    snprintf(selector, sizeof selector, "%zu", info->index);
+    ferry_open_options options = {.struct_size = sizeof options, .selector = selector};
+    options.real_addresses = registry_needs_real_addresses() || !registry_expects_managed_memory();
+    ferry_device *device = ferry_open_with_at(here(), &options);
+    if (device || !options.real_addresses || ferry_last_status() != FERRY_ERR_UNSUPPORTED)
+        return device;
+    options.real_addresses = false;
+    return ferry_open_with_at(here(), &options);
+}
+
+static cudaError_t open_context(int ordinal)
+{
+    const ferry_device_info *info = NULL;
+    TRY(context_describe(ordinal, &info));
+    pthread_mutex_lock(&open_lock);
+    ferry_device *device = is_open[ordinal] ? NULL : open_device(info);
+    if (device) {
+        contexts[ordinal] = (context){.ordinal = ordinal,
+                                      .opening = contexts[ordinal].opening + 1,
+                                      .device = device,
+                                      .info = ferry_device_describe_at(here(), device)};
+        is_open[ordinal] = true;
+    }
+    const bool opened = is_open[ordinal];
+    pthread_mutex_unlock(&open_lock);
+    return opened ? cudaSuccess : fail_as(cudaErrorInitializationError);
+}
+
+cudaError_t context_current(context **current)
+{
+    if (!is_open[current_ordinal])
+        TRY(open_context(current_ordinal));
+    *current = &contexts[current_ordinal];
+    const cudaError_t fatal = (*current)->fatal;
+    return fatal == cudaSuccess ? cudaSuccess : fail_again(fatal);
+}
+
+context *context_if_open(int ordinal)
+{
+    return is_open[ordinal] ? &contexts[ordinal] : NULL;
+}
+
+int context_ordinal_of(const ferry_device *device)
+{
+    for (int i = 0; i < MAX_DEVICES; i++)
+        if (is_open[i] && contexts[i].device == device)
+            return i;
+    return -1;
+}
+
+cudaError_t context_close(void)
+{
+    if (!is_open[current_ordinal])
+        return cudaSuccess;
+    /* Host functions that the close waits for may still look the device up. */
+    const ferry_status status = ferry_close_at(here(), contexts[current_ordinal].device);
+    is_open[current_ordinal] = false;
+    return from_ferry(status);
+}
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    return count ? count_devices(count) : fail_null("the pointer for the count");
+}
+
+cudaError_t cudaGetDevice(int *device)
+{
+    if (!device)
+        return fail_null("the pointer for the device");
+    *device = current_ordinal;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+    TRY(open_context(device));
+    current_ordinal = device;
+    return cudaSuccess;
+}

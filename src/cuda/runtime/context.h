@@ -1,0 +1,40 @@
+/* CUDA's numbered devices. Each is opened by the first call that needs it. */
+#ifndef FERRY_CUDA_RUNTIME_CONTEXT_H
+#define FERRY_CUDA_RUNTIME_CONTEXT_H
+
+#include "errors.h"
+
+#include <ferry/device.h>
+
+#include <stdatomic.h>
+
+enum {
+    MAX_DEVICES = 16,
+    MAX_BLOCK_THREADS = 1024,
+    MAX_BLOCK_DEPTH = 64,
+    MAX_GRID_SIDE = 65535 /* along y and z */
+};
+
+typedef struct {
+    int ordinal;
+    uint64_t opening; /* counts them, so that a handle from before a reset is known */
+    ferry_device *device;
+    const ferry_device_info *info;
+    /* A failed assertion, which as in CUDA fails every later call until the device is reset. */
+    _Atomic cudaError_t fatal;
+} context;
+
+/* This thread's current device. */
+cudaError_t context_current(context **current);
+/* NULL if that device is not open. */
+context *context_if_open(int ordinal);
+/* -1 for a device that the runtime did not open. */
+int context_ordinal_of(const ferry_device *device);
+
+/* Without opening it. */
+cudaError_t context_describe(int ordinal, const ferry_device_info **info);
+
+/* Frees all that was made on the current device. */
+cudaError_t context_close(void);
+
+#endif

@@ -1,0 +1,88 @@
+/* CUDA's streams on Ferry's, which have no order among them and keep their failures. */
+#ifndef FERRY_CUDA_RUNTIME_STREAMS_H
+#define FERRY_CUDA_RUNTIME_STREAMS_H
+
+#include "base/list.h"
+#include "context.h"
+#include "cuda/translate/module.h"
+
+#include <ferry/stream.h>
+
+#include <pthread.h>
+
+typedef struct stream_set stream_set;
+
+/* Where kernels' messages gather. A stream has one, and so has a graph. */
+typedef struct {
+    cuda_messages *on_device; /* NULL until a kernel needs it */
+    cudaStream_t writer;      /* the stream whose work may have written it since it was delivered, or NULL */
+    list_link link;           /* in the set, while it has a writer */
+} mailbox;
+
+/* What is being captured, or has been. */
+struct CUgraph_st {
+    atomic_uint references;
+    uint64_t number; /* from 1 */
+    context *owner;
+    uint64_t opening;
+    cudaStream_t origin; /* while the capture lasts */
+    bool is_spoiled;
+    struct ferry_graph *recorded;
+    mailbox messages;
+};
+
+struct CUstream_st {
+    context *owner;
+    stream_set *set;
+    ferry_stream *queue;
+    list_link link;
+    bool is_blocking; /* the default stream waits for it, and it for the default stream */
+    bool is_per_thread;
+    pthread_t thread; /* of one that is */
+    _Atomic(cudaGraph_t) capture;
+    mailbox messages;
+
+    _Atomic uint64_t queued;  /* counts the calls that gave it work */
+    _Atomic uint64_t settled; /* so many of them have finished, or come before the default stream's next work */
+    uint64_t followed;        /* so many of the default stream's come before its own next work */
+    /* Work may be held behind an event or a host function, where a refusal by Ferry would drop it. */
+    atomic_bool may_hold_work;
+    _Atomic cudaError_t deferred; /* for the next wait */
+};
+
+typedef enum {
+    POLL,
+    BLOCK
+} wait_mode;
+
+/* Turns 0, cudaStreamLegacy and cudaStreamPerThread into the stream that they mean on the current device. */
+cudaError_t stream_resolve(cudaStream_t *stream);
+
+/* Put these round the calls of Ferry that queue work on a resolved stream. The first orders it with the default stream.
+ * The second takes the calls' status, and leaves the stream usable after a failure. */
+cudaError_t stream_begin_work(cudaStream_t stream);
+cudaError_t stream_end_work(cudaStream_t stream, ferry_status status);
+
+/* Waits for the work that is queued now, and delivers kernels' messages. */
+cudaError_t stream_wait(cudaStream_t stream);
+cudaError_t streams_wait_for_all(context *owner);
+
+/* Delivers the messages of the streams that are idle. */
+cudaError_t streams_deliver(context *owner);
+
+/* Put these round a launch that may write to the mailbox: nobody delivers it meanwhile. */
+void mailbox_begin_writing(mailbox *box, cudaStream_t writer);
+void mailbox_end_writing(cudaStream_t writer);
+/* Waits for its writer, delivers it and frees its memory. */
+cudaError_t mailbox_close(mailbox *box);
+
+/* The capture of that number, if it is still going on on the device of `neighbour`; otherwise NULL. */
+cudaGraph_t streams_find_capture(cudaStream_t neighbour, uint64_t number);
+cudaError_t stream_join_capture(cudaStream_t stream, cudaGraph_t capture);
+/* Ends the part of every stream in the capture. */
+void streams_leave_capture(cudaGraph_t capture);
+
+/* Fails, and spoils the capture, if the stream is capturing. `what` is such as "wait for a stream". */
+cudaError_t stream_refuse_if_capturing(cudaStream_t stream, const char *what);
+
+#endif

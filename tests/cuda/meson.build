@@ -1,0 +1,17 @@
+if not has_cuda
+  test('cuda/cc', python, args: ['-c', 'print("clang 19 and its LLVM are not installed"); exit(77)'], suite: 'cuda')
+  subdir_done()
+endif
+
+# For custom_target: a program of CMocka tests, built by `ferry cc`.
+cuda_test_program = cuda_program + {
+  'command': [
+    cuda_command,
+    '-I' + meson.current_source_dir(),
+    run_command('pkg-config', '--cflags', '--libs', 'cmocka', check: true).stdout().split(),
+  ],
+}
+foreach name : ['calls', 'library']
+  program = custom_target('cuda_' + name, input: name + '.cu', output: name, kwargs: cuda_test_program)
+  test('cuda/' + name, starter, args: program, suite: 'cuda', env: test_environment, timeout: 600)
+endforeach
