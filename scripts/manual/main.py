@@ -33,6 +33,7 @@ def bring_up_to_date(root: Path, files: dict[str, str], only_check: bool) -> Ite
 def known_names(root: Path, headers: list[Header]) -> set[str]:
     """The public names, the variables that the library, scripts and tests read, and the build systems' functions."""
     names = public_names(headers)
+    names.add("ferry_cuda_stream")  # in CUDA's headers, which have no reference page
     for folder in (".ci", "bench", "cl", "scripts", "src", "tests"):
         for path in (root / folder).rglob("*"):
             if path.is_file() and path.suffix in ("", ".c", ".h", ".sh", ".in", ".cmake", ".build"):

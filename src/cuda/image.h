@@ -21,4 +21,8 @@ typedef struct {
     cuda_module module;
 } cuda_image;
 
+static_assert(sizeof(cuda_module) == 72 && sizeof(cuda_kernel) == 104 && sizeof(cuda_variable) == 40 &&
+                  sizeof(cuda_argument) == 24 && sizeof(cuda_relocation) == 24,
+              "Programs hold these structs. A change needs a new version, and a reader for the earlier ones.");
+
 #endif

@@ -61,6 +61,7 @@ ferry_cuda_dep = declare_dependency(link_with: libferry_cuda, include_directorie
 meson.override_dependency('ferry-cuda', ferry_cuda_dep)
 import('pkgconfig').generate(
   libraries: ['-L${libdir}', '-lferry-cuda'],
+  requires: 'ferry',
   subdirs: 'ferry-cuda',
   name: 'Ferry\'s CUDA runtime',
   filebase: 'ferry-cuda',

@@ -231,8 +231,7 @@ TEST(boxes_are_copied_and_filled_between_their_pitches)
     values[0][0][1] = values[0][0][2] = values[0][1][1] = values[0][1][2] = 99;
     memmove(&values[1][0][1], &values[1][0][0], 4);
     assert_memory_equal(back, values, sizeof values);
-    assert_refused(cudaMemcpy2D(back, 4, start, up.dstPtr.pitch, 5, 2, cudaMemcpyDeviceToHost),
-                   cudaErrorInvalidPitchValue, "pitch");
+    assert_refused(cudaMemcpy2D(back, 4, start, 512, 5, 2, cudaMemcpyDefault), cudaErrorInvalidPitchValue, "pitch");
     assert_ok(cudaFree(start));
 }
 
@@ -258,8 +257,7 @@ TEST(variables_are_reached_by_their_symbols_and_start_again_after_a_reset)
     assert_int_equal(product, 701);
     assert_ok(cudaGetSymbolSize(&bytes, factors));
     assert_int_equal(bytes, sizeof factors);
-    assert_refused(cudaMemcpyToSymbol(factors, &seven, sizeof seven, sizeof factors), cudaErrorInvalidValue,
-                   "past its end");
+    assert_refused(cudaMemcpyToSymbol(factors, &seven, 4, sizeof factors), cudaErrorInvalidValue, "past its end");
     assert_refused(cudaMemcpyToSymbol("factors", &seven, sizeof seven), cudaErrorInvalidSymbol, "the variable itself");
 
     cudaEvent_t event;
@@ -358,6 +356,21 @@ TEST(a_capture_across_two_streams_runs_at_each_launch)
     assert_ok(cudaStreamDestroy(branch));
 }
 
+TEST(ferrys_own_calls_take_cudas_memory_and_keep_its_order)
+{
+    device_array<int> x(threads);
+    cudaStream_t stream;
+    const int four = 4;
+    assert_ok(cudaStreamCreate(&stream));
+    gate held(0);
+    append_on(0, x, 1);
+    assert_int_equal(ferry_fill(ferry_cuda_stream(stream), x, &four, sizeof four, threads), FERRY_OK);
+    append_on(0, x, 2);
+    held.open_soon();
+    assert_int_equal(x.read()[0], 42);
+    assert_ok(cudaStreamDestroy(stream));
+}
+
 TEST(threads_keep_their_own_errors_and_streams)
 {
     device_array<int> x(4 * threads);
@@ -396,6 +409,7 @@ int main()
         cmocka_unit_test(kernels_print_at_the_next_wait),
         cmocka_unit_test(a_failed_assertion_lasts_until_a_reset),
         cmocka_unit_test(a_capture_across_two_streams_runs_at_each_launch),
+        cmocka_unit_test(ferrys_own_calls_take_cudas_memory_and_keep_its_order),
         cmocka_unit_test(threads_keep_their_own_errors_and_streams),
     };
     return RUN_TESTS(tests);

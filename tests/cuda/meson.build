@@ -15,3 +15,12 @@ foreach name : ['calls', 'library']
   program = custom_target('cuda_' + name, input: name + '.cu', output: name, kwargs: cuda_test_program)
   test('cuda/' + name, starter, args: program, suite: 'cuda', env: test_environment, timeout: 600)
 endforeach
+test(
+  'cuda/cc',
+  python,
+  args: [files('cc.py'), ferry_command],
+  depends: [ferry_cc, libferry_cuda],
+  suite: ['cuda', 'install'],
+  env: test_environment,
+  timeout: 600,
+)

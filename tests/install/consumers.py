@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
-from support.cases import run_cases
+from support.cases import Skip, run_cases
 
 KEPT = tempfile.TemporaryDirectory(prefix="ferry-install-")
 WORK = Path(KEPT.name)
@@ -141,6 +141,25 @@ def test_cmake_finds_a_clone_that_was_installed():
 
 def test_meson_takes_a_git_url_as_a_subproject():
     check_subproject(f"[wrap-git]\nurl = {clone().as_uri()}\nrevision = HEAD\n", "shared")
+
+
+def test_cmake_and_meson_build_cuda_with_a_ferry_that_was_moved():
+    prefix = installed("clone")
+    if not (prefix / "bin/ferry-cc").exists():
+        raise Skip("clang 19 and its LLVM are not installed")
+    for file in [*ROOT.glob("tests/install/cuda_consumer/*"), ROOT / "examples/histogram.cu"]:
+        shutil.copy(file, ".")
+    call("meson", "setup", "meson", PKG_CONFIG_PATH=str(next(prefix.glob("**/pkgconfig"))),
+         PATH=f"{prefix}/bin:{os.environ['PATH']}")
+    call("ninja", "-C", "meson")
+    assert "right" in call("meson/histogram")
+    moved = prefix.rename(WORK / "moved here")
+    try:
+        call("cmake", "-B", "cmake", f"-DCMAKE_PREFIX_PATH={moved}")
+        call("cmake", "--build", "cmake")
+        assert "right" in call("cmake/histogram")
+    finally:
+        moved.rename(prefix)
 
 
 def test_pkg_config_finds_a_tarball_that_was_installed():

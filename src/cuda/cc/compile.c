@@ -20,7 +20,8 @@ static bool has_flag(words flags, const char *list)
 static void add_source_flags(words *line, const options *given)
 {
     words_join(line, given->source_flags);
-    words_add(line, "-isystem", toolchain_find()->cuda_headers, "-idirafter", toolchain_find()->ferry_headers);
+    words_add(line, "-isystem", toolchain_find()->cuda_headers, "-isystem", hidden_headers(), "-idirafter",
+              toolchain_find()->ferry_headers);
     words_add(line, "-D__NVCC__", "-D__FERRY_CC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=0",
               "-D__CUDACC_VER_BUILD__=0");
 }
@@ -76,7 +77,7 @@ static words clang_for_cuda(const options *given, const char *side, const char *
     if (given->has_fast_math)
         words_add(&line, "-DFERRY_CUDA_FAST_MATH");
     if (given->is_relocatable)
-        words_add(&line, "-fgpu-rdc", "-D__CUDACC_RDC__",
+        words_add(&line, "-fgpu-rdc", "-D__CUDACC_RDC__", "-fuse-cuid=none", "-Xclang",
                   formatted("-cuid=%s %s", absolute_path(source), given->goal == GOAL_OBJECTS ? output : ""));
     words_add(&line, "-include", formatted("%s/ferry_cuda/prelude.h", headers));
     add_source_flags(&line, given);

@@ -26,9 +26,7 @@ static bool read_truth(const char *name, const char *value)
 /* A makefile that names a toolkit's headers would otherwise mix them with ours. */
 static void add_include_folder(options *given, const char *name, const char *folder)
 {
-    const bool is_toolkits = access(formatted("%s/crt/host_defines.h", folder), F_OK) == 0 ||
-                             access(formatted("%s/../crt/host_defines.h", folder), F_OK) == 0;
-    if (!is_toolkits)
+    if (!is_toolkit_folder(folder))
         words_add(&given->source_flags, name, folder);
 }
 

@@ -15,8 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *folder;
-static bool is_kept;
+static const char *temporary_folder;
+static const char *folder; /* of the files between the steps */
 static bool prints_steps;
 static words made_files;
 static volatile sig_atomic_t interruption;
@@ -111,7 +111,7 @@ static int remove_entry(const char *path, const struct stat *facts, int type, st
 
 static void remove_folder(void)
 {
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    nftw(temporary_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
 /* The tool that is running gets the signal from the terminal too, and the files go once it has ended. */
@@ -120,17 +120,21 @@ static void note_interruption(int signal_number)
     interruption = signal_number;
 }
 
+const char *hidden_headers(void)
+{
+    return formatted("%s/" HIDDEN_HEADERS, temporary_folder);
+}
+
 void tools_start(const char *keep_folder, bool is_verbose)
 {
     prints_steps = is_verbose;
-    is_kept = keep_folder != NULL;
     const char *base = getenv("TMPDIR");
     char *pattern = formatted("%s/ferry-cc-XXXXXX", base && *base ? base : "/tmp");
-    folder = is_kept ? absolute_path(keep_folder) : mkdtemp(pattern);
-    if (!folder)
+    temporary_folder = mkdtemp(pattern);
+    if (!temporary_folder || atexit(remove_folder) != 0 || mkdir(hidden_headers(), 0700) != 0)
         quit_for("make", pattern);
-    if (!is_kept)
-        (void)atexit(remove_folder);
+    hide_unsupported_headers(hidden_headers());
+    folder = keep_folder ? absolute_path(keep_folder) : temporary_folder;
     struct sigaction before;
     if (sigaction(SIGINT, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
         sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESTART}, NULL);
@@ -146,12 +150,12 @@ const char *intermediate_file(const char *source, const char *suffix)
     return path;
 }
 
-/* Its messages go through a file, since the sentence that may follow them depends on what they say. */
+/* Its messages go through a file, since some are put in other words. */
 void run_tool(words line)
 {
     for (size_t i = 0; prints_steps && i < line.count; i++)
         fprintf(stderr, "%s%c", line.each[i], i + 1 < line.count ? ' ' : '\n');
-    const char *log = formatted("%s/ferry-cc-%ld.log", folder, (long)getpid());
+    const char *log = formatted("%s/messages", temporary_folder);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
@@ -163,15 +167,11 @@ void run_tool(words line)
     posix_spawn_file_actions_destroy(&actions);
 
     size_t bytes = 0;
-    const char *messages = read_file(log, &bytes);
-    remove(log);
-    fwrite(messages, 1, bytes, stderr);
+    print_messages(read_file(log, &bytes));
     if (interruption)
         exit(128 + interruption);
     if (WIFSIGNALED(status))
         quit(EXIT_FAILURE, "%s ended with: %s", line.each[0], strsignal(WTERMSIG(status)));
-    if (WEXITSTATUS(status) != 0) {
-        explain_unsupported(messages);
+    if (WEXITSTATUS(status) != 0)
         exit(EXIT_FAILURE);
-    }
 }

@@ -18,6 +18,9 @@ const toolchain *toolchain_find(void);
 /* `keep_folder` is NULL for a temporary one, which is removed at the end. */
 void tools_start(const char *keep_folder, bool is_verbose);
 
+/* The folder that unsupported.h describes. */
+const char *hidden_headers(void);
+
 /* A path that no other call gives, with the source's name in it. */
 const char *intermediate_file(const char *source, const char *suffix);
 

@@ -3,8 +3,12 @@
 #include "base/numbers.h"
 #include "words.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *names; /* of headers, and of identifiers that need no header */
@@ -14,9 +18,9 @@ static const struct {
     {"thrust/*", "Thrust", "ferry_map, ferry_reduce, ferry_scan, ferry_select and ferry_sort, from <ferry.h>"},
     {"cub/*", "CUB", "cooperative groups in a kernel, and ferry_reduce, ferry_scan and ferry_sort from the host"},
     {"cublas*", "cuBLAS", "ferry_gemm, from <ferry.h>, or CLBlast"},
-    {"cufft*", "cuFFT", "Ferry's own transforms, or VkFFT"},
+    {"cufft*", "cuFFT", "Ferry's own Fourier transforms"},
     {"curand*", "cuRAND", "ferry_random_uniform and ferry_random_normal, from <ferry.h>, or a generator of your own"},
-    {"cusparse* cusolver* cudnn* cutensor* npp* nvjpeg* cudss*", "such library of NVIDIA's", "kernels of your own"},
+    {"cusparse* cusolver* cudnn* cutensor* npp* nvjpeg* cudss*", "counterpart of this library", "kernels of your own"},
     {"nccl*", "NCCL", "libferry-mpi"},
     {"mma.h", "WMMA", "ferry_gemm, from <ferry.h>, or plain arithmetic on half"},
     {"cuda_fp8.h cuda_fp6.h cuda_fp4.h", "numbers of under 16 bits", "half or __nv_bfloat16"},
@@ -40,31 +44,76 @@ bool is_nvidias_library(const char *name)
                     "nccl nvrtc nvToolsExt");
 }
 
-/* What a line of clang's or GCC's says is missing, or "". */
-static const char *missing_name(const char *error)
+bool is_toolkit_folder(const char *folder)
 {
-    const char *quote = strchr(error, '\'');
-    if (strstr(error, ": No such file"))
-        return formatted("%.*s", (int)strcspn(error, ":"), error);
-    const bool says_so = is_among(error, "use*") || is_among(error, "unknown* no*") || strstr(error, "file not found");
-    return quote && says_so ? formatted("%.*s", (int)strcspn(quote + 1, "'"), quote + 1) : "";
+    return access(formatted("%s/crt/host_defines.h", folder), F_OK) == 0 ||
+           (strcmp(last_name(folder), "cccl") == 0 && is_toolkit_folder(formatted("%s/..", folder)));
 }
 
-void explain_unsupported(const char *messages)
+/* COUNT_OF(missing) if it is none of them. */
+static size_t find_missing(const char *name)
 {
-    bool is_told[COUNT_OF(missing)] = {false};
-    for (size_t length = 0; *messages; messages += length + (messages[length] != '\0')) {
-        length = strcspn(messages, "\n");
-        const char *line = formatted("%.*s", (int)length, messages);
-        const char *error = strstr(line, "error: ");
-        const char *name = error ? missing_name(error + strlen("error: ")) : "";
-        for (size_t i = 0; i < COUNT_OF(missing); i++) {
-            if (!*name || is_told[i] || !is_among(name, missing[i].names))
-                continue;
-            is_told[i] = true;
-            const char *place_end = strstr(line, ": ");
-            fprintf(stderr, "%.*s: note: Ferry has no %s. Use %s.\n", (int)(place_end - line), line, missing[i].what,
-                    missing[i].instead);
+    size_t i = 0;
+    while (i < COUNT_OF(missing) && !is_among(name, missing[i].names))
+        i++;
+    return i;
+}
+
+/* A link to itself stops a compiler's search at the program's own line, for a header or for a whole folder of them. */
+void hide_unsupported_headers(const char *in_folder)
+{
+    static const char *const searched[] = {"/usr/local/include", "/usr/include"};
+    for (size_t i = 0; i < COUNT_OF(searched); i++) {
+        DIR *folder = is_toolkit_folder(searched[i]) ? opendir(searched[i]) : NULL;
+        for (const struct dirent *entry; folder && (entry = readdir(folder)) != NULL;) {
+            const char *name = entry->d_name;
+            if (find_missing(strchr(name, '.') ? name : formatted("%s/", name)) < COUNT_OF(missing) &&
+                symlink(name, formatted("%s/%s", in_folder, name)) != 0 && errno != EEXIST)
+                quit(EXIT_FAILURE, "cannot make a link in %s: %s", in_folder, strerror(errno));
         }
+        if (folder)
+            closedir(folder);
+    }
+}
+
+/* The header or the identifier that an error of clang's or GCC's is about, or "". */
+static const char *missing_name(const char *error)
+{
+    const char *hidden = strstr(error, "/" HIDDEN_HEADERS "/");
+    const char *quote = strchr(error, '\'');
+    const char *name = "";
+    if (hidden)
+        name = hidden + strlen("/" HIDDEN_HEADERS "/");
+    else if (strstr(error, ": No such file"))
+        name = error;
+    else if (quote && (is_among(error, "use* unknown* no*") || strstr(error, "file not found")))
+        name = quote + 1;
+    return formatted("%.*s", (int)strcspn(name, "':"), name);
+}
+
+static void print_explained(const char *line)
+{
+    const char *error = strstr(line, "error: ");
+    const size_t found = find_missing(error ? missing_name(error + strlen("error: ")) : "");
+    if (found < COUNT_OF(missing))
+        fprintf(stderr, "%.*serror: Ferry has no %s. Use %s.\n", (int)(error - line), line, missing[found].what,
+                missing[found].instead);
+    else if (error && strstr(error, "reference to __global__ function"))
+        fprintf(stderr,
+                "%.*serror: Ferry has no dynamic parallelism. Launch the kernel from the host, or call a "
+                "__device__ function.\n",
+                (int)(error - line), line);
+    else
+        fprintf(stderr, "%s\n", line);
+}
+
+void print_messages(char *messages)
+{
+    while (*messages) {
+        char *end = messages + strcspn(messages, "\n");
+        char *next = end + (*end != '\0');
+        *end = '\0';
+        print_explained(messages);
+        messages = next;
     }
 }

@@ -7,7 +7,15 @@
 /* For -l. Such a library is left out of the link: makefiles often name one that the program does not use. */
 bool is_nvidias_library(const char *name);
 
-/* Adds to a compiler's messages, if it stopped at a header or a name that Ferry does not have. */
-void explain_unsupported(const char *messages);
+/* Whether it holds a CUDA toolkit's headers, or its Thrust and CUB. */
+bool is_toolkit_folder(const char *folder);
+
+/* A toolkit may have its headers where every compiler looks. This fills a folder named HIDDEN_HEADERS, to be searched
+ * before those, so that a program is refused as it would be with no toolkit. */
+void hide_unsupported_headers(const char *in_folder);
+#define HIDDEN_HEADERS "unsupported-headers"
+
+/* Prints a compiler's messages, with our own sentence for a header or a name that Ferry does not have. */
+void print_messages(char *messages);
 
 #endif

@@ -164,6 +164,10 @@ cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface, const struct cudaResourceDesc *resource);
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
 
+/* Not CUDA's: the stream of <ferry.h> behind this one, in its place in the order of the default stream. NULL on
+ * failure. */
+struct ferry_stream *ferry_cuda_stream(cudaStream_t stream);
+
 /* What clang makes of <<<...>>>. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes FERRY_CUDA_OR_(0),
                                      cudaStream_t stream FERRY_CUDA_OR_(0));

@@ -386,6 +386,14 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
     return cudaStreamCreateWithFlags(stream, flags);
 }
 
+ferry_stream *ferry_cuda_stream(cudaStream_t stream)
+{
+    if (stream_resolve(&stream) != cudaSuccess || stream_begin_work(stream) != cudaSuccess)
+        return NULL;
+    stream_end_work(stream, FERRY_OK);
+    return stream->queue;
+}
+
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
 {
     if (!flags)

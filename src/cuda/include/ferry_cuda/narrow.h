@@ -249,7 +249,7 @@ FERRY_CUDA_SHUFFLE_OF_(__shfl_up_sync, unsigned) FERRY_CUDA_SHUFFLE_OF_(__shfl_d
 #define FERRY_CUDA_ATOMIC_ADD_(T, Bits) \
     FERRY_CUDA_DEVICE_ T atomicAdd(T *address, T value) \
     { \
-        Bits seen = *(volatile Bits *)address, assumed; \
+        Bits seen = 0, assumed; \
         do { \
             assumed = seen; \
             seen = atomicCAS((Bits *)address, assumed, ferry_cuda::same_bits<Bits>(ferry_cuda::same_bits<T>(seen) + value)); \

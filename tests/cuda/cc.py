@@ -1,0 +1,132 @@
+"""`ferry cc` as a makefile uses it. Run as: python3 cc.py PATH/TO/ferry"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from support.cases import run_cases
+
+FERRY = Path(sys.argv[1]).resolve()
+LIBRARIES = FERRY.parents[1]
+
+
+def call(*command, code=0, says=(), **variables):
+    done = subprocess.run(command, env={**os.environ, **variables}, capture_output=True, text=True, timeout=300)
+    assert done.returncode == code, f"{command} exited with {done.returncode}: {done.stdout}{done.stderr}"
+    assert all(part in done.stderr for part in says), f"{says} not all in: {done.stderr}"
+    assert says or not done.stderr, done.stderr
+    return done.stdout
+
+
+def cc(words, **options):
+    return call(FERRY, "cc", *words.split(), **options)
+
+
+def write(**files):
+    """main_cu=... writes main.cu."""
+    for name, text in files.items():
+        Path(".".join(name.rsplit("_", 1))).write_text(text)
+
+
+def test_a_makefile_for_nvcc_builds_a_program_of_three_languages_beside_a_toolkit():
+    os.makedirs("toolkit/crt")
+    os.mkdir("scratch")
+    Path("toolkit/crt/host_defines.h").write_text("")
+    for name in ["cuda_runtime.h", "cuda_fp16.h"]:
+        Path("toolkit", name).write_text("#error the toolkit's header was read\n")
+    write(
+        scale_h="#define SCALE 3\n",
+        kernels_cu='#include "scale.h"\n#include <cuda_runtime.h>\n'
+        "__global__ void fill(int *x) { x[threadIdx.x] = SCALE * OFFSET + threadIdx.x; }\n"
+        'extern "C" void launch(int *x) { fill<<<1, 2>>>(x); }\n',
+        memory_c="#include <cuda_runtime.h>\nint *allocate(void) { void *new; cudaMalloc(&new, 8); return new; }\n",
+        main_cpp="#include <cuda_fp16.h>\n#include <cuda_runtime.h>\n#include <cstdio>\n"
+        'extern "C" { void launch(int *); int *allocate(); }\n'
+        "int main() { int *x = allocate(), y[2]; launch(x); cudaMemcpy(y, x, 8, cudaMemcpyDeviceToHost);\n"
+        '    printf("%d %d %g", y[0], y[1], (float)half(2049)); }\n',
+    )
+    flags = ("-O3 -std=c++17 -arch=sm_80 -gencode arch=compute_70,code=sm_70 --use_fast_math -lineinfo -m64 -Xptxas=-v "
+             "-Xcompiler -Wall,-DOFFSET=10 -Itoolkit")
+    cc(f"{flags} -MMD -c kernels.cu memory.c", CPATH="toolkit", TMPDIR="scratch")
+    assert Path("kernels.d").read_text().split()[:1] == ["kernels.o:"] and "scale.h" in Path("kernels.d").read_text()
+    cc("-lib kernels.o memory.o -o libparts.a")
+    cc(f"{flags} main.cpp -L. -lparts -lcudart -lcublas -o app", TMPDIR="scratch")
+    assert call("./app", FERRY_TRACE="trace.json") == "30 31 2048"
+    assert "kernels.cu:4" in json.dumps(json.loads(Path("trace.json").read_text()))
+    assert not os.listdir("scratch")
+
+
+def test_relocatable_device_code_is_linked_across_objects_and_archives():
+    own = "static __global__ void add(int *x) { *x += %s; }\n"
+    write(
+        library_cu="__device__ int base = 40;\n__device__ int twice(int x) { return 2 * x; }\n" + own % "100" +
+        "void add_hundred(int *x) { add<<<1, 1>>>(x); }\n",
+        main_cu="extern __device__ int base;\n__device__ int twice(int);\nvoid add_hundred(int *);\n" + own % "twice(base)" +
+        "int main() { int *x, y = 1; cudaMalloc(&x, 4); cudaMemset(x, 0, 4); cudaMemcpyToSymbol(base, &y, 4);\n"
+        '    add<<<1, 1>>>(x); add_hundred(x); cudaMemcpy(&y, x, 4, cudaMemcpyDeviceToHost); printf("%d", y); }\n',
+    )
+    cc("-dc library.cu main.cu")
+    cc("-lib library.o -o library.a")
+    cc("main.o library.a -o app")
+    assert call("./app") == "102"
+
+    by_hand = ["c++", "main.o", "library.a", f"-L{LIBRARIES}/cuda", "-lferry-cuda", f"-Wl,-rpath,{LIBRARIES}/cuda"]
+    call(*by_hand)
+    assert call("./a.out", says=["main.cu:6: ", "never linked", "-dlink"]) == "0"
+    cc("-dlink main.o library.a")
+    call(*by_hand, "a_dlink.o")
+    assert call("./a.out") == "102"
+
+    write(stub_c="void _Z11add_hundredPi(int *x) { (void)x; }\nint base;\n")
+    cc("main.o stub.c -o broken", code=1, says=["main.cu:4: error", "twice"])
+    assert not os.path.exists("broken")
+
+
+def test_the_opencl_that_it_writes_builds():
+    write(a_cu="template <class T> __global__ void twice(T *x) { x[threadIdx.x] *= 2; }\n"
+          "template __global__ void twice(float *);\n")
+    cc("--opencl a.cu")
+    assert "twice_cu" in call(FERRY, "build", "a.cl")
+
+
+def test_check_mode_names_the_lines_of_a_race():
+    write(a_cu="__global__ void set(int *x) { *x = 1; }\n"
+          "int main() { int *x, y; cudaStream_t s; cudaMalloc(&x, 4); cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);\n"
+          "    set<<<1, 1, 0, s>>>(x);\n"
+          "    return cudaMemcpy(&y, x, 4, cudaMemcpyDeviceToHost) == cudaErrorIllegalAddress; }\n")
+    cc("a.cu")
+    call("./a.out", code=1, says=["a.cu:4: a race", "a.cu:3"], FERRY_CHECK="1")
+    call("./a.out", says=["a.cu:2: ", "cudaErrorNoDevice"], FERRY_DEVICE="no such device")
+
+
+def test_what_is_not_supported_stops_the_build_with_its_line_and_a_way_round():
+    for header, instead in [("thrust/sort.h", "ferry_sort"), ("cub/cub.cuh", "cooperative groups"),
+                            ("cublas_v2.h", "ferry_gemm"), ("cuda_gl_interop.h", "cudaMemcpy")]:
+        write(a_cpp=f"\n#include <{header}>\n")
+        cc("-c a.cpp", code=1, says=["a.cpp:2:10: fatal error: Ferry has no", instead])
+    write(a_cu="#include <cooperative_groups.h>\n__managed__ int x;\ntexture<float> t;\n"
+          "__global__ void k() { cooperative_groups::this_grid().sync(); }\n")
+    cc("-c a.cu", code=1, says=["a.cu:2:", "cudaMallocManaged", "a.cu:3:1: error: Ferry", "cudaCreateTextureObject", "Split the kernel"])
+    write(a_cu="#include <curand_kernel.h>\n")
+    cc("-c a.cu", code=1, says=["a.cu:1:10: fatal error: Ferry has no cuRAND"])
+    write(a_cu="__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n")
+    cc("-c a.cu", code=1, says=["a.cu:2:", "dynamic parallelism"])
+    assert not os.path.exists("a.o")
+
+
+def test_mistakes_on_the_command_line_are_named_and_lose_nothing():
+    write(a_cu="int main() {}\n", b_cu="", notes_txt="", loop_txt="--options-file loop.txt")
+    for words, message in [("", "no input file"), ("--frobnicate a.cu", "unknown option '--frobnicate'"),
+                           ("a.cu -o", "-o needs a value"), ("-ptx a.cu", "--opencl"), ("a.cu -o ./a.cu", "overwritten"),
+                           ("-c a.cu b.cu -o a.o", "-o names one file"), ("notes.txt", "-x cu"),
+                           ("-rdc=yes a.cu", "true or false"), ("--options-file loop.txt", "names itself")]:
+        cc(words, code=2, says=[message])
+    cc("missing.cu", code=1, says=["cannot read missing.cu"])
+    cc("a.cu", code=1, says=["cannot run /no/clang"], FERRY_CLANG="/no/clang")
+    assert Path("a.cu").read_text() == "int main() {}\n"
+
+
+run_cases(globals())
