@@ -35,6 +35,7 @@
 #include <ferry/select.h>
 #include <ferry/signalling.h>
 #include <ferry/sort.h>
+#include <ferry/sparse.h>
 #include <ferry/stream.h>
 #include <ferry/team.h>
 #include <ferry/tune.h>

@@ -38,3 +38,12 @@ if boost_peer.found()
   passes_sources += 'passes_boost.cpp'
 endif
 benchmark('passes', executable('bench-passes', passes_sources, dependencies: [bench_dep, cuda_peer, boost_peer]), timeout: 600)
+
+sparse_sources = ['sparse.c', 'sparse_loop.c']
+sparse_peers = [dependency('threads')]
+cusparse = cuda_peer.found() ? cc.find_library('cusparse', dirs: cuda_libraries, required: false) : cuda_peer
+if cusparse.found()
+  sparse_sources += 'sparse_cusparse.c'
+  sparse_peers += [cusparse, cuda_peer, declare_dependency(compile_args: ['-DHAVE_CUSPARSE', '-isystem', cuda_home / 'include'])]
+endif
+benchmark('sparse', executable('bench-sparse', sparse_sources, dependencies: [bench_dep, sparse_peers]), timeout: 600)

@@ -230,6 +230,23 @@ template <typename Options> struct ferry_transpose_options_typed_ {
                 stride_in};
     }
 };
+
+template <typename Options> struct ferry_spmv_options_typed_ {
+    size_t struct_size;
+    ferry_written_ out;
+    ferry_type type;
+    ferry_read_ in;
+    size_t rows, columns, count;
+    ferry_read_ offsets, indices, values;
+    ferry_type index_type, offset_type;
+
+    Options checked() const
+    {
+        return {struct_size, out, values.as(in.as(out.as(type, "out"), "in"), "values"), in, rows, columns, count,
+                offsets, indices, values, indices.as(index_type, "indices"),
+                offsets.as(offset_type, index_type, "offsets")};
+    }
+};
 /* clang-format on */
 
 #endif

@@ -29,5 +29,6 @@ void prove_histogram(proof *trial, const void *options);
 void prove_transpose(proof *trial, const void *options);
 void prove_gemm(proof *trial, const void *options);
 void prove_random(proof *trial, const void *options);
+void prove_spmv(proof *trial, const void *options);
 
 #endif

@@ -1,0 +1,83 @@
+/* The sparse product on a CPU: a thread walks its stretch of the path, row by row. */
+#include <ferry/kernels/spmv.h>
+
+/* A long row has this many sums, so that no addition waits for the one before it. */
+#define SUMS 8
+
+typedef struct {
+    global const number *in;
+    global const INDEX *indices;
+    global const number *values;
+    INDEX_BITS last_column;
+    global ulong *fault;
+} matrix;
+
+FERRY_INLINE number product(const matrix *a, ulong entry)
+{
+    const INDEX_BITS column = a->indices[entry];
+    if (__builtin_expect(column > a->last_column, 0)) {
+        *a->fault = entry + 1;
+        return 0;
+    }
+    return times(a->values[entry], a->in[column]);
+}
+
+FERRY_INLINE number add_products(const matrix *a, ulong entry, ulong end)
+{
+    number sum = 0;
+    if (entry + 4 * SUMS <= end) {
+        number sums[SUMS] = {0};
+        for (; entry + SUMS <= end; entry += SUMS) {
+            UNROLLED
+            for (uint k = 0; k < SUMS; k++)
+                sums[k] += product(a, entry + k);
+        }
+        UNROLLED
+        for (uint k = 0; k < SUMS; k++)
+            sum += sums[k];
+    }
+    for (; entry < end; entry++)
+        sum += product(a, entry);
+    return sum;
+}
+
+kernel BLOCK void spmv(global number *out, global seam *seams, global const number *in, global const OFFSET *offsets,
+                       global const INDEX *indices, global const number *values, global ulong *bad_offset,
+                       global ulong *bad_index, position rows, INDEX_BITS last_column, position count, position stretch,
+                       REAL alpha, REAL beta)
+{
+    const result to = {out, alpha, beta};
+    const matrix a = {in, indices, values, last_column, bad_index};
+    const uint index = get_group_id(0);
+    const position start = index * stretch, stop = min(start + stretch, rows + count);
+    seam mine = {0, 0, rows_after(offsets, rows, count, start), rows_after(offsets, rows, count, stop)};
+
+    const position end_entry = stop - mine.open_row;
+    position entry = start - mine.row;
+    for (position row = mine.row; row < mine.open_row; row++) {
+        const position end = min(check_row(offsets, row, rows, count, bad_offset), end_entry);
+        const number sum = add_products(&a, entry, end);
+        entry = max(entry, end);
+        if (row == mine.row && index > 0)
+            mine.head = sum;
+        else
+            store_row(&to, row, sum);
+    }
+    mine.tail = add_products(&a, entry, end_entry);
+    if (get_num_groups(0) > 1)
+        seams[index] = mine;
+}
+
+kernel BLOCK void join_seams(global number *out, global const seam *seams, uint count, REAL alpha, REAL beta)
+{
+    const result to = {out, alpha, beta};
+    number carried = seams[0].tail;
+    for (uint index = 1; index < count; index++) {
+        const seam next = seams[index];
+        if (next.row != next.open_row) {
+            store_row(&to, next.row, carried + next.head);
+            carried = 0;
+        }
+        carried += next.tail;
+    }
+}

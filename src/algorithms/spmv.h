@@ -1,0 +1,15 @@
+/* What the sparse product shares with its proof. */
+#ifndef FERRY_ALGORITHMS_SPMV_H
+#define FERRY_ALGORITHMS_SPMV_H
+
+#include <ferry/sparse.h>
+
+/* So few that each has several tiles. */
+#define SPMV_PROOF_BLOCKS 4
+
+typedef struct {
+    const ferry_spmv_options *options;
+    double alpha, beta;
+} spmv_call;
+
+#endif
