@@ -26,6 +26,7 @@ test_programs = [
   'algorithms/reduce',
   'algorithms/scan',
   'algorithms/select',
+  'algorithms/spmv',
   'base/error',
   'base/hash',
   'base/narrow',

@@ -7,6 +7,7 @@
 #ifndef FERRY_KERNELS_SPMV_H
 #define FERRY_KERNELS_SPMV_H
 
+#include <ferry/kernels/fault.h>
 #include <ferry/kernels/runs.h>
 
 #if COMPLEX
@@ -70,13 +71,13 @@ FERRY_INLINE position rows_after(global const OFFSET *offsets, position rows, po
 
 /* Returns where the row ends. */
 FERRY_INLINE position check_row(global const OFFSET *offsets, position row, position rows, position count,
-                                global ulong *fault)
+                                FAULT_PARAMETERS(bad_offset))
 {
     const ulong start = offsets[row], end = offsets[row + 1];
     if (row == 0 && start != 0)
-        *fault = 1;
+        REPORT_FAULT(bad_offset, 0);
     else if (start <= count && (end < start || end > count || (row == rows - 1 && end != count)))
-        *fault = (ulong)row + 2;
+        REPORT_FAULT(bad_offset, row + 1);
     return min(end, (ulong)count);
 }
 

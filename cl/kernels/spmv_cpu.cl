@@ -9,20 +9,20 @@ typedef struct {
     global const INDEX *indices;
     global const number *values;
     INDEX_BITS last_column;
-    global ulong *fault;
+    position bad_entry; /* plus one */
 } matrix;
 
-FERRY_INLINE number product(const matrix *a, ulong entry)
+FERRY_INLINE number product(matrix *a, ulong entry)
 {
     const INDEX_BITS column = a->indices[entry];
     if (__builtin_expect(column > a->last_column, 0)) {
-        *a->fault = entry + 1;
+        a->bad_entry = entry + 1;
         return 0;
     }
     return times(a->values[entry], a->in[column]);
 }
 
-FERRY_INLINE number add_products(const matrix *a, ulong entry, ulong end)
+FERRY_INLINE number add_products(matrix *a, ulong entry, ulong end)
 {
     number sum = 0;
     if (entry + 4 * SUMS <= end) {
@@ -42,12 +42,12 @@ FERRY_INLINE number add_products(const matrix *a, ulong entry, ulong end)
 }
 
 kernel BLOCK void spmv(global number *out, global seam *seams, global const number *in, global const OFFSET *offsets,
-                       global const INDEX *indices, global const number *values, global ulong *bad_offset,
-                       global ulong *bad_index, position rows, INDEX_BITS last_column, position count, position stretch,
+                       global const INDEX *indices, global const number *values, FAULT_PARAMETERS(bad_offset),
+                       FAULT_PARAMETERS(bad_index), position rows, INDEX_BITS last_column, position count, position stretch,
                        REAL alpha, REAL beta)
 {
     const result to = {out, alpha, beta};
-    const matrix a = {in, indices, values, last_column, bad_index};
+    matrix a = {in, indices, values, last_column, 0};
     const uint index = get_group_id(0);
     const position start = index * stretch, stop = min(start + stretch, rows + count);
     seam mine = {0, 0, rows_after(offsets, rows, count, start), rows_after(offsets, rows, count, stop)};
@@ -55,7 +55,7 @@ kernel BLOCK void spmv(global number *out, global seam *seams, global const numb
     const position end_entry = stop - mine.open_row;
     position entry = start - mine.row;
     for (position row = mine.row; row < mine.open_row; row++) {
-        const position end = min(check_row(offsets, row, rows, count, bad_offset), end_entry);
+        const position end = min(check_row(offsets, row, rows, count, FAULT_ARGUMENTS(bad_offset)), end_entry);
         const number sum = add_products(&a, entry, end);
         entry = max(entry, end);
         if (row == mine.row && index > 0)
@@ -64,6 +64,8 @@ kernel BLOCK void spmv(global number *out, global seam *seams, global const numb
             store_row(&to, row, sum);
     }
     mine.tail = add_products(&a, entry, end_entry);
+    if (a.bad_entry > 0)
+        REPORT_FAULT(bad_index, a.bad_entry - 1);
     if (get_num_groups(0) > 1)
         seams[index] = mine;
 }

@@ -92,8 +92,7 @@ FERRY_INLINE void load_entries(entries *mine, global const INDEX *indices, globa
 }
 
 /* Leaves the products in place of the values. */
-FERRY_INLINE void multiply(entries *mine, global const number *restrict in, INDEX_BITS last, const tile *at,
-                           global ulong *fault)
+FERRY_INLINE void multiply(entries *mine, global const number *restrict in, INDEX_BITS last, const tile *at, FAULT_PARAMETERS(bad_index))
 {
     const int left = (int)at->entries - (int)get_local_id(0);
     INDEX_BITS greatest = 0;
@@ -108,16 +107,16 @@ FERRY_INLINE void multiply(entries *mine, global const number *restrict in, INDE
         UNROLLED
         for (int v = VECTORS - 1; v >= 0; v--)
             bad = (INDEX_BITS)mine->indices[v] > last ? v : bad;
-        *fault = (ulong)at->first_entry + get_local_id(0) + bad * THREADS + 1;
+        REPORT_FAULT(bad_index, at->first_entry + get_local_id(0) + bad * THREADS);
     }
 }
 
 /* Each thread's word of `row_ends` gets a bit for each of its products that is the last of a row. */
 FERRY_INLINE void mark_row_ends(local uint *row_ends, global const OFFSET *offsets, position rows, position count,
-                                const tile *at, global ulong *fault)
+                                const tile *at, FAULT_PARAMETERS(bad_offset))
 {
     for (position row = at->first_row + get_local_id(0); row < at->end_row; row += THREADS) {
-        const position last = check_row(offsets, row, rows, count, fault) - at->first_entry - 1;
+        const position last = check_row(offsets, row, rows, count, FAULT_ARGUMENTS(bad_offset)) - at->first_entry - 1;
         if (last < at->entries)
             atomic_or(&row_ends[(uint)last / VECTORS], 1U << (uint)last % VECTORS);
     }
@@ -143,7 +142,7 @@ FERRY_INLINE void add_rows(ferry_block block, FERRY_SHARED_ number *products, ui
 
 kernel BLOCK void spmv(global number *restrict out, global seam *restrict seams, global const number *restrict in,
                        global const OFFSET *restrict offsets, global const INDEX *restrict indices,
-                       global const number *restrict values, global ulong *bad_offset, global ulong *bad_index,
+                       global const number *restrict values, FAULT_PARAMETERS(bad_offset), FAULT_PARAMETERS(bad_index),
                        position rows, INDEX_BITS last_column, position count, position stretch, REAL alpha, REAL beta)
 {
     local number products[TILE];
@@ -170,10 +169,10 @@ kernel BLOCK void spmv(global number *restrict out, global seam *restrict seams,
         if (!PREFETCH)
             load_entries(&mine, indices, values, &at);
         if (PREFETCH)
-            multiply(&mine, in, last_column, &at, bad_index);
-        mark_row_ends(row_ends, offsets, rows, count, &at, bad_offset);
+            multiply(&mine, in, last_column, &at, FAULT_ARGUMENTS(bad_index));
+        mark_row_ends(row_ends, offsets, rows, count, &at, FAULT_ARGUMENTS(bad_offset));
         if (!PREFETCH)
-            multiply(&mine, in, last_column, &at, bad_index);
+            multiply(&mine, in, last_column, &at, FAULT_ARGUMENTS(bad_index));
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED
         for (uint v = 0; v < VECTORS; v++)

@@ -45,11 +45,22 @@ typedef struct {
 
 static bool check_types(job *work, const ferry_spmv_options *call)
 {
-    if (job_check_number_type(work, "'type'", call->type) && !type_is_real(call->type))
+    const ferry_type real = type_of_parts(call->type);
+    if (job_check_pointees(work, call->type) && !type_is_real(real))
         job_refuse(work, FERRY_ERR_INVALID, "'type' is %s. Give FERRY_F32, FERRY_F64 or one of their complex types.",
-                   ferry_type_name(call->type));
-    return job_check_integer_type(work, "'index_type'", call->index_type) &&
+                   ferry_type_size(real) > 0 ? type_constant(real) : "not set");
+    return job_check_number_type(work, "'type'", real) && job_check_integer_type(work, "'index_type'", call->index_type) &&
            job_check_integer_type(work, "'offset_type'", call->offset_type);
+}
+
+/* C aligns a complex number as its parts, and kernels as a whole. */
+static operand check_numbers(job *work, const char *name, const void *pointer, ferry_type type, size_t count,
+                             operand_use use)
+{
+    const size_t bytes = ferry_type_size(type);
+    operand array = operand_check_sized(work, name, pointer, bytes, ferry_type_size(type_of_parts(type)), count, use);
+    array.is_shipped |= count > 0 && (uintptr_t)pointer % bytes != 0;
+    return array;
 }
 
 static bool check_arrays(product *task)
@@ -63,12 +74,12 @@ static bool check_arrays(product *task)
         job_refuse(work, FERRY_ERR_INVALID, "offsets of type %s cannot reach 'count', which is %zu. Set 'offset_type'.",
                    ferry_type_name(call->offset_type), call->count);
     task->out =
-        operand_check(work, "out", call->out, call->type, call->rows, task->beta == 0 ? OPERAND_WRITE : OPERAND_UPDATE);
-    task->in = operand_check(work, "in", call->in, call->type, call->columns, OPERAND_READ);
+        check_numbers(work, "out", call->out, call->type, call->rows, task->beta == 0 ? OPERAND_WRITE : OPERAND_UPDATE);
+    task->in = check_numbers(work, "in", call->in, call->type, call->columns, OPERAND_READ);
     task->offsets = operand_check(work, "offsets", call->offsets, call->offset_type,
                                   call->rows > 0 ? capped_sum(call->rows, 1) : 0, OPERAND_READ);
     task->indices = operand_check(work, "indices", call->indices, call->index_type, call->count, OPERAND_READ);
-    task->values = operand_check(work, "values", call->values, call->type, call->count, OPERAND_READ);
+    task->values = check_numbers(work, "values", call->values, call->type, call->count, OPERAND_READ);
     return operand_check_apart(work, &task->out, &task->in) && operand_check_apart(work, &task->out, &task->offsets) &&
            operand_check_apart(work, &task->out, &task->indices) &&
            operand_check_apart(work, &task->out, &task->values);
@@ -104,8 +115,8 @@ static void build(product *task)
 
     variant source = variant_of(work, work->family == FERRY_FAMILY_CPU ? "spmv_cpu.cl" : "spmv_gpu.cl");
     tile_define(&source, &tile);
-    variant_define(&source, "REAL", ferry_type_name(call->type));
-    variant_define_number(&source, "COMPLEX", 0);
+    variant_define(&source, "REAL", ferry_type_name(type_of_parts(call->type)));
+    variant_define_number(&source, "COMPLEX", type_is_complex(call->type));
     variant_define(&source, "OFFSET", ferry_type_name(call->offset_type));
     variant_define(&source, "INDEX", ferry_type_name(call->index_type));
     variant_define(&source, "INDEX_BITS", ferry_type_name(type_of_bits(ferry_type_size(call->index_type))));
@@ -128,17 +139,19 @@ static void run(product *task)
     const size_t seam_bytes = 4 * larger(task->out.element_bytes, ferry_type_size(task->position));
     const operand seams = task->blocks > 1 ? operand_scratch(work, seam_bytes, task->blocks) : (operand){0};
     const size_t last_column = smaller(larger(call->columns, 1) - 1, type_greatest_integer(call->index_type));
-    uint64_t *bad_offset = job_scratch(work, 8);
-    uint64_t *bad_index = job_scratch(work, 8);
+    const fault bad_offset = fault_watch(work);
+    const fault bad_index = fault_watch(work);
     job_launch(work, task->program, "spmv", ferry_blocks(task->blocks, task->threads),
                task->beta == 0 ? operand_out(&task->out) : operand_inout(&task->out), operand_out(&seams),
                operand_in(&task->in), operand_in(&task->offsets), operand_in(&task->indices), operand_in(&task->values),
-               ferry_inout(bad_offset, 1), ferry_inout(bad_index, 1), call->rows, last_column, call->count,
+               FAULT_ARGUMENTS(&bad_offset), FAULT_ARGUMENTS(&bad_index), call->rows, last_column, call->count,
                task->stretch, task->alpha, task->beta);
     const size_t joiners = work->family == FERRY_FAMILY_CPU ? 1 : divide_up(task->blocks, task->threads);
     if (task->blocks > 1)
         job_launch(work, task->program, "join_seams", ferry_blocks(joiners, task->threads), operand_inout(&task->out),
                    operand_in(&seams), task->blocks, task->alpha, task->beta);
+    fault_report(work, &bad_offset, "offsets", "is out of order. Offsets go from 0 to 'count', %zu, and never fall.", call->count);
+    fault_report(work, &bad_index, "indices", "is outside the matrix, which has %zu columns. Indices count from 0.", call->columns);
     operand_return(work, &task->out);
 }
 

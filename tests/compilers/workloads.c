@@ -62,6 +62,15 @@ static void record_scans(void)
         "select u32");
 }
 
+static void record_sparse_products(void)
+{
+    const ferry_type types[] = {FERRY_F32, FERRY_F64};
+    for (size_t i = 0; i < (ferry_device_describe(device)->has_f64 ? 2U : 1U); i++)
+        HOT(ferry_spmv(stream, .out = out, .type = types[i], .in = in, .rows = SIDE, .columns = SIDE, .count = LARGE,
+                       .offsets = other, .indices = other, .values = in, .index_type = FERRY_I32),
+            "sparse product %s", ferry_type_name(types[i]));
+}
+
 static void record_sorts(void)
 {
     HOT(ferry_sort(stream, FERRY_U32, out, LARGE), "sort u32");
@@ -157,6 +166,7 @@ int main(int argc, char **argv)
     record_elementwise();
     record_reductions();
     record_scans();
+    record_sparse_products();
     record_sorts();
     record_products();
     record_measurements();
