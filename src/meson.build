@@ -110,5 +110,6 @@ meson.override_dependency('ferry', get_option('default_library') == 'static' ? f
 
 subdir('package')
 subdir('cli')
+subdir('fft')
 subdir('mpi')
 subdir('cuda')

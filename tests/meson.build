@@ -149,6 +149,7 @@ test(
   env: test_environment,
   timeout: 600,
 )
+subdir('fft')
 subdir('mpi')
 subdir('cuda')
 subdir('multi')

@@ -47,3 +47,23 @@ if cusparse.found()
   sparse_peers += [cusparse, cuda_peer, declare_dependency(compile_args: ['-DHAVE_CUSPARSE', '-isystem', cuda_home / 'include'])]
 endif
 benchmark('sparse', executable('bench-sparse', sparse_sources, dependencies: [bench_dep, sparse_peers]), timeout: 600)
+
+fft_peer_sources = []
+fft_peers = []
+cufft = cuda_peer.found() ? cc.find_library('cufft', dirs: cuda_libraries, required: false) : cuda_peer
+if cufft.found()
+  fft_peer_sources += 'fft_cufft.c'
+  fft_peers += [cufft, cuda_peer, declare_dependency(compile_args: ['-DHAVE_CUFFT', '-isystem', cuda_home / 'include'])]
+endif
+fftw = []
+foreach name : ['fftw3f_threads', 'fftw3_threads', 'fftw3f', 'fftw3']
+  fftw += cc.find_library(name, has_headers: 'fftw3.h', required: false)
+endforeach
+if fftw[0].found() and fftw[1].found()
+  fft_peer_sources += 'fft_fftw.c'
+  fft_peers += [fftw, declare_dependency(compile_args: '-DHAVE_FFTW')]
+endif
+if has_fft and fft_peers.length() > 0
+  bench_fft = executable('bench-fft', 'fft.c', fft_peer_sources, dependencies: [bench_dep, ferry_fft_dep, fft_peers])
+  benchmark('fft', bench_fft, timeout: 600)
+endif
