@@ -19,6 +19,7 @@
 #include <ferry/graph.h>
 #include <ferry/histogram.h>
 #include <ferry/image.h>
+#include <ferry/keys.h>
 #include <ferry/launch.h>
 #include <ferry/managed.h>
 #include <ferry/map.h>

@@ -18,6 +18,7 @@ support = static_library('support', support_sources, dependencies: test_dependen
 # One program for each file. The folders mirror src/.
 test_programs = [
   'algorithms/commands',
+  'algorithms/by_key',
   'algorithms/gather',
   'algorithms/library',
   'algorithms/macros',
@@ -25,6 +26,7 @@ test_programs = [
   'algorithms/parts',
   'algorithms/reduce',
   'algorithms/scan',
+  'algorithms/search',
   'algorithms/select',
   'algorithms/spmv',
   'base/error',

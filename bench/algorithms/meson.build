@@ -67,3 +67,6 @@ if has_fft and fft_peers.length() > 0
   bench_fft = executable('bench-fft', 'fft.c', fft_peer_sources, dependencies: [bench_dep, ferry_fft_dep, fft_peers])
   benchmark('fft', bench_fft, timeout: 600)
 endif
+
+keys_cub = cuda_peer.found() ? [cuda_compiler.process('keys_cub.cu')] : []
+benchmark('keys', executable('bench-keys', 'keys.c', keys_cub, dependencies: [bench_dep, cuda_peer]), timeout: 600)

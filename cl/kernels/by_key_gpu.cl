@@ -5,11 +5,17 @@
 typedef RUN_OF(KEY) key_vector;
 typedef RUN_OF(VALUE) value_vector;
 
+#if VECTORS * RUN > 32
+typedef ulong head_bits;
+#else
+typedef uint head_bits;
+#endif
+
 /* A thread's elements. Those past the end are no heads, and have no value. */
 typedef struct {
     key_vector keys[VECTORS];
     value_vector values[VECTORS];
-    ulong heads; /* a bit for each */
+    head_bits heads;
 } elements;
 
 FERRY_INLINE bool is_head(const elements *mine, uint v, uint k)
@@ -33,7 +39,7 @@ FERRY_INLINE void load_whole_tile(elements *mine, global const KEY *keys, const 
         UNROLLED
         for (uint k = 0; k < RUN; k++) {
             mine->values[v].at[k] = admit(mine->values[v].at[k]);
-            mine->heads |= (ulong)differ(k > 0 ? mine->keys[v].at[k - 1] : before[v], mine->keys[v].at[k])
+            mine->heads |= (head_bits)differ(k > 0 ? mine->keys[v].at[k - 1] : before[v], mine->keys[v].at[k])
                            << (v * RUN + k);
         }
     }
@@ -53,7 +59,7 @@ FERRY_INLINE void load_any_tile(elements *mine, global const KEY *keys, const in
             const value found = admit(value_at(from, i));
             mine->values[v].at[k] = at < length ? found : no_value();
             mine->keys[v].at[k] = keys[i];
-            mine->heads |= (ulong)differ(before, mine->keys[v].at[k]) << (v * RUN + k);
+            mine->heads |= (head_bits)differ(before, mine->keys[v].at[k]) << (v * RUN + k);
             before = mine->keys[v].at[k];
         }
     }
@@ -156,14 +162,15 @@ kernel BLOCK void by_key(global uchar *links, uint totals_only, global value *ou
         for (uint v = 0; v < VECTORS; v++)
             pairs[v] = pair_of_vector(&mine, v);
         total = scan_runs(&space, pairs);
-        if (CHAIN == CHAIN_NONE && totals_only) {
-            leave_total(links, way.tile, total);
-            return;
-        }
         if (!SCANS)
             pack(packed_keys, packed_values, &mine, pairs);
     } while (!chain_is_done(space.warp, &way, total));
 
+    /* Leaving before the last barrier makes pocl 3.1 compile an endless loop. */
+    if (CHAIN == CHAIN_NONE && totals_only) {
+        leave_total(links, way.own, total);
+        return;
+    }
     if (SCANS) {
         store_scan(out + (ulong)way.own * TILE, &mine, pairs, way.before, length_of(way.own, count), inclusive);
         return;

@@ -37,14 +37,24 @@ FERRY_INLINE volatile global uint *node_at(global uchar *links, uint level, uint
     return (volatile global uint *)links + CHAIN_HEAD_WORDS + (ulong)group * NODE_WORDS + node % RADIX;
 }
 
+/* A total of any size. The spare words let each of a node's take its bits from two. */
+typedef union {
+    uint words[NODE_WORDS + 1];
+    accumulator whole;
+} total_bits;
+
 /* An exchange, where a store would do: on NVIDIA a store takes so much longer to reach the readers that a scan is a
  * fifth slower. */
 FERRY_INLINE void publish(global uchar *links, uint level, uint node, accumulator total)
 {
     volatile global uint *words = node_at(links, level, node);
+    total_bits bits = {{0}};
+    bits.whole = total;
     UNROLLED
-    for (uint k = 0; k < NODE_WORDS; k++)
-        atomic_xchg(words + k * RADIX, PUBLISHED | (uint)(bits_of(total) >> CHAIN_WORD_BITS * k));
+    for (uint k = 0; k < NODE_WORDS; k++) {
+        const uint at = CHAIN_WORD_BITS * k / 32, shift = CHAIN_WORD_BITS * k % 32;
+        atomic_xchg(words + k * RADIX, PUBLISHED | (uint)(((ulong)bits.words[at + 1] << 32 | bits.words[at]) >> shift));
+    }
 }
 
 /* On a CPU, threads that poll with an atomic operation would take the cache line from each other. */
@@ -63,15 +73,17 @@ FERRY_INLINE bool await(global uchar *links, uint level, uint node, accumulator 
     volatile global uint *words = node_at(links, level, node);
     for (uint tries = 0;; tries++) {
         uint in_all = PUBLISHED;
-        ulong bits = 0;
+        total_bits bits = {{0}};
         UNROLLED
         for (uint k = 0; k < NODE_WORDS; k++) {
             const uint word = read_word(words + k * RADIX);
             in_all &= word;
-            bits |= (ulong)(word & ~PUBLISHED) << CHAIN_WORD_BITS * k;
+            const ulong placed = (ulong)(word & ~PUBLISHED) << CHAIN_WORD_BITS * k % 32;
+            bits.words[CHAIN_WORD_BITS * k / 32] |= (uint)placed;
+            bits.words[CHAIN_WORD_BITS * k / 32 + 1] |= (uint)(placed >> 32);
         }
         if (in_all) {
-            *total = from_bits(bits);
+            *total = bits.whole;
             return true;
         }
 #if CHAIN == CHAIN_HELPS

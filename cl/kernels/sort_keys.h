@@ -1,16 +1,10 @@
-/* What every sort kernel shares: the order of keys, their digits, and which way each pass moves the data.
+/* What every sort kernel shares: the digits of keys, and which way each pass moves the data.
  *
- *     KEY       the unsigned type as wide as a key. Keys move as bits, so NaNs and zeros keep theirs
- *     FLOATING  32 or 64 if those bits are a float or a double, otherwise 0
  *     VALUE     if defined, a type as wide as a value
  *     POSITION  uint, or ulong where an index may pass 2^32 */
 #include <ferry/kernels/counters.h>
+#include <ferry/kernels/key_order.h>
 #include <ferry/kernels/sort_layout.h>
-
-#define KEY_BITS (8 * (uint)sizeof(KEY))
-#define SIGN_BIT ((KEY)1 << (KEY_BITS - 1))
-#define ALL_BITS ((KEY) ~(KEY)0)
-#define INFINITY_BITS ((KEY)(sizeof(KEY) == 8 ? 0x7FF0000000000000UL : 0x7F800000UL))
 
 /* Always even, so that the data can end where it began. */
 #define PASSES (sizeof(KEY) == 1 ? 2U : (uint)sizeof(KEY))
@@ -21,25 +15,6 @@
 #define HAS_VALUES 0
 #define VALUE uchar
 #endif
-
-/* Unsigned bits that sort as the key must. `flip` carries the signedness of integers, and the direction. */
-FERRY_INLINE KEY ordered(KEY key, KEY flip)
-{
-#if FLOATING == 32 && defined(FERRY_WARP_PTX)
-    /* One multiply-add turns the direction, -0 into +0, and every NaN into 0x7FFFFFFF, off the integer units. */
-    uint bits;
-    __asm__("{ .reg .f32 x, y; mov.b32 x, %1; mov.b32 y, %2; fma.rn.f32 x, x, y, 0f00000000; mov.b32 %0, x; }"
-            : "=r"(bits)
-            : "r"(key), "r"(as_uint(1.0f) | flip));
-    return bits ^ ((uint)((int)bits >> 31) | SIGN_BIT);
-#elif FLOATING
-    /* Both zeros meet at SIGN_BIT, and all NaNs at the top. */
-    const KEY size = key & ~SIGN_BIT;
-    return size > INFINITY_BITS ? ALL_BITS : (key ^ flip) & SIGN_BIT ? SIGN_BIT - size : SIGN_BIT + size;
-#else
-    return key ^ flip;
-#endif
-}
 
 /* A key that no other follows. */
 FERRY_INLINE KEY last_key(KEY flip)

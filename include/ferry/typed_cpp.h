@@ -231,6 +231,89 @@ template <typename Options> struct ferry_transpose_options_typed_ {
     }
 };
 
+template <typename Options> struct ferry_reduce_by_key_options_typed_ {
+    size_t struct_size;
+    ferry_written_ out;
+    ferry_type type;
+    ferry_read_ in;
+    ferry_type in_type;
+    size_t count;
+    ferry_read_ keys;
+    ferry_type key_type;
+    ferry_written_ out_keys;
+    uint64_t *runs;
+    size_t capacity;
+    const char *expression;
+    decltype(Options::inputs) inputs;
+    decltype(Options::op) op;
+    const char *combine, *identity;
+
+    Options checked() const
+    {
+        return {struct_size, out, out.as(type, "out"), in, in.as(in_type, type, "in"), count, keys,
+                out_keys.as(keys.as(key_type, "keys"), "out_keys"), out_keys, runs, capacity, expression,
+                FERRY_EACH_INPUT_(inputs), op, combine, identity};
+    }
+};
+
+template <typename Options> struct ferry_scan_by_key_options_typed_ {
+    size_t struct_size;
+    ferry_written_ out;
+    ferry_type type;
+    ferry_read_ in;
+    ferry_type in_type;
+    size_t count;
+    ferry_read_ keys;
+    ferry_type key_type;
+    bool inclusive;
+    const char *expression;
+    decltype(Options::inputs) inputs;
+    decltype(Options::op) op;
+    const char *combine, *identity;
+
+    Options checked() const
+    {
+        return {struct_size, out, out.as(type, "out"), in, in.as(in_type, type, "in"), count, keys,
+                keys.as(key_type, "keys"), inclusive, expression, FERRY_EACH_INPUT_(inputs), op, combine, identity};
+    }
+};
+
+template <typename Options> struct ferry_runs_options_typed_ {
+    size_t struct_size;
+    ferry_written_ out;
+    ferry_type type;
+    ferry_read_ in;
+    size_t count;
+    ferry_written_ lengths;
+    ferry_type length_type;
+    uint64_t *runs;
+    size_t capacity;
+
+    Options checked() const
+    {
+        return {struct_size, out, in.as(out.as(type, "out"), "in"), in, count, lengths,
+                lengths.as(length_type, "lengths"), runs, capacity};
+    }
+};
+
+template <typename Options> struct ferry_search_options_typed_ {
+    size_t struct_size;
+    ferry_written_ out;
+    ferry_type index_type, type;
+    ferry_read_ in;
+    size_t count;
+    ferry_read_ sorted;
+    size_t sorted_count;
+    decltype(Options::find) find;
+    bool descending;
+
+    Options checked() const
+    {
+        return {struct_size, out, out.as(index_type, "out"), sorted.as(in.as(type, "in"), "sorted"), in, count, sorted,
+                sorted_count, find, descending};
+    }
+};
+
 template <typename Options> struct ferry_spmv_options_typed_ {
     size_t struct_size;
     ferry_written_ out;

@@ -285,6 +285,7 @@ static void queue_by_key(job *work, const void *given)
     work->options = &options;
     if (is_read)
         queue_pass(work, &options);
+    work->options = NULL;
 }
 
 ferry_status ferry_reduce_by_key_at(ferry_site site, ferry_stream *stream, const ferry_reduce_by_key_options *options)

@@ -1,6 +1,7 @@
 /* The host side of the radix sort. cl/kernels/sort_keys.h says what the kernels share. */
 #include "../../cl/kernels/sort_layout.h"
 #include "algorithms/catalogue.h"
+#include "algorithms/key_order.h"
 #include "algorithms/operand.h"
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/sort_runs.h"
@@ -69,14 +70,6 @@ typedef struct {
 #define SORT_ARGUMENTS(sort)                                                                          \
     operand_inout(&(sort)->keys), operand_inout(&(sort)->values), operand_inout(&(sort)->spare_keys), \
         operand_inout(&(sort)->spare_values), (sort)->n, (sort)->flip
-
-static uint64_t flip_of(ferry_type type, bool descending)
-{
-    const uint64_t sign = (uint64_t)1 << (8 * ferry_type_size(type) - 1);
-    if (type_is_real(type))
-        return descending ? sign : 0;
-    return (type_is_signed_integer(type) ? sign : 0) ^ (descending ? sign | (sign - 1) : 0);
-}
 
 static size_t pair_bytes(const sorter *sort)
 {
@@ -302,7 +295,7 @@ static void run_sort(sorter *sort, const ferry_sort_options *options)
     sort->type = options->type;
     sort->n = options->count;
     sort->planned_n = job_planned_count(work, sort->n);
-    sort->flip = flip_of(options->type, options->descending);
+    sort->flip = key_order_flip(options->type, options->descending);
     sort->is_wide = sort->planned_n >= NARROW_LIMIT || sort->tuning[WIDE];
     sort->tile = work->family == FERRY_FAMILY_CPU ? 0 : fit_items(sort) * TILE_THREADS;
     const method chosen = choose_method(sort);

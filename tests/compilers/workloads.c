@@ -62,6 +62,19 @@ static void record_scans(void)
         "select u32");
 }
 
+static void record_keys(void)
+{
+    HOT(ferry_reduce_by_key(stream, .out = out, .type = FERRY_F32, .in = in, .count = LARGE, .keys = in,
+                            .key_type = FERRY_U32, .out_keys = other),
+        "reduce by key");
+    HOT(ferry_scan_by_key(stream, .out = out, .type = FERRY_U64, .in = in, .count = LARGE, .keys = other,
+                          .key_type = FERRY_F32),
+        "scan u64 by key");
+    HOT(ferry_search(stream, .out = out, .index_type = FERRY_U32, .type = FERRY_F32, .in = in, .count = LARGE,
+                     .sorted = other, .sorted_count = LARGE),
+        "search for keys");
+}
+
 static void record_sparse_products(void)
 {
     const ferry_type types[] = {FERRY_F32, FERRY_F64};
@@ -166,6 +179,7 @@ int main(int argc, char **argv)
     record_elementwise();
     record_reductions();
     record_scans();
+    record_keys();
     record_sparse_products();
     record_sorts();
     record_products();
