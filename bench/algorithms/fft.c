@@ -76,7 +76,6 @@ static double measure(benchmark *bench, ferry_type type, unsigned dimensions, si
                                 {.name = bench->peer_name, .run = run_peer, .context = bench}};
     double seconds[2];
     bench_time(sides, 2, 7, seconds);
-    //SWEEP
 
     void *found = download(stream, out, out_bytes);
     void *expected = malloc(out_bytes);

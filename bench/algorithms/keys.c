@@ -95,22 +95,16 @@ static void check(const benchmark *b, const void *out, const uint32_t *out_keys)
     bench_require(for_each_key || memcmp(out_keys, b->expected_keys, bytes) == 0, "the keys are right");
 }
 
-static uint32_t next_random(uint64_t *state)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*state >> 32);
-}
-
 /* The values are small and whole, so that sums are exact in any order. */
 static void fill(keys_call call, uint32_t *keys, void *values, size_t n, uint32_t mean_run)
 {
     uint64_t state = mean_run;
     for (size_t i = 0; i < n; i++) {
-        keys[i] = i == 0 ? 0 : keys[i - 1] + (next_random(&state) % mean_run == 0);
+        keys[i] = i == 0 ? 0 : keys[i - 1] + (bench_random(&state) % mean_run == 0);
         if (call == KEYS_SEARCH)
-            ((uint32_t *)values)[i] = next_random(&state) % (uint32_t)(n / mean_run);
+            ((uint32_t *)values)[i] = bench_random(&state) % (uint32_t)(n / mean_run);
         else
-            ((float *)values)[i] = (float)(next_random(&state) % 4);
+            ((float *)values)[i] = (float)(bench_random(&state) % 4);
     }
 }
 
@@ -136,7 +130,7 @@ static void measure(ferry_device *device, keys_call call, size_t n, uint32_t mea
     keys_peer peer = {.side = {info->kind == FERRY_CPU ? "a C loop on one core" : NULL, run_loop, &b, NULL}};
 #ifdef HAVE_CUDA
     if (info->kind != FERRY_CPU)
-        peer = keys_with_cub(&b.problem, info->name);
+        peer = keys_with_cub(&b.problem, info);
 #endif
     run_loop(&b);
     double seconds[2] = {0};

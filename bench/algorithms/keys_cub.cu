@@ -23,7 +23,7 @@ struct keyed {
         out.allocate(problem.count);
         out_keys.allocate(problem.count);
         runs.allocate(1);
-        CUDA_OK(queue());
+        cuda_ok(queue());
         temporary.allocate(temporary.bytes + 1);
     }
 
@@ -54,24 +54,24 @@ struct keyed {
     {
         keyed &self = *static_cast<keyed *>(context);
         for (size_t i = 0; i < self.problem.times; i++)
-            CUDA_OK(self.queue());
-        CUDA_OK(cudaDeviceSynchronize());
+            cuda_ok(self.queue());
+        cuda_ok(cudaDeviceSynchronize());
     }
 
     static void finish(void *context, void *out, uint32_t *out_keys)
     {
         keyed *self = static_cast<keyed *>(context);
-        CUDA_OK(cudaMemcpy(out, self->out.data, self->out.bytes, cudaMemcpyDeviceToHost));
-        CUDA_OK(cudaMemcpy(out_keys, self->out_keys.data, self->out_keys.bytes, cudaMemcpyDeviceToHost));
+        cuda_ok(cudaMemcpy(out, self->out.data, self->out.bytes, cudaMemcpyDeviceToHost));
+        cuda_ok(cudaMemcpy(out_keys, self->out_keys.data, self->out_keys.bytes, cudaMemcpyDeviceToHost));
         delete self;
     }
 };
 
 } // namespace
 
-keys_peer keys_with_cub(const keys_problem *problem, const char *device_name)
+keys_peer keys_with_cub(const keys_problem *problem, const ferry_device_info *device)
 {
-    if (!choose_device(device_name))
+    if (!cuda_choose(device))
         return {};
     return {{problem->call == KEYS_SEARCH ? "Thrust" : "CUB", keyed::run, new keyed(*problem), nullptr}, keyed::finish};
 }

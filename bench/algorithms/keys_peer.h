@@ -29,7 +29,7 @@ typedef struct {
     void (*finish)(void *context, void *out, uint32_t *out_keys);
 } keys_peer;
 
-keys_peer keys_with_cub(const keys_problem *problem, const char *device_name);
+keys_peer keys_with_cub(const keys_problem *problem, const ferry_device_info *device);
 
 #ifdef __cplusplus
 }

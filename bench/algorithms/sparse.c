@@ -181,7 +181,6 @@ static double measure(benchmark *bench, const char *kind, row_maker *make_row, s
     bench_time(sides, bench->peer_name ? 2 : 1, 7, seconds);
     bench_ok(ferry_copy_wait(ferry_default_stream(bench->device), out, resident[0], sizes[0]));
     check(&a, out);
-    //SWEEP
     if (bench->peer_name) {
         bench->peer->unload(out);
         check(&a, out);

@@ -2,7 +2,8 @@
  * An element that begins a run is its head.
  *
  *     VALUE, and operator.h's macros    the values and their operator
- *     PAIR_PART                         uint, or ulong if a value or the number of runs needs it
+ *     RANK                              uint, or ulong if there may be so many runs
+ *     IS_WIDE                           either has 64 bits
  *     SCANS                             `out` gets an element for each key, and not one for each run
  *     WITH_VALUES, WITH_KEYS            whether `out` and `out_keys` are wanted */
 #ifndef FERRY_KERNELS_BY_KEY_H
@@ -18,21 +19,29 @@
 #undef identity
 #undef OPERATOR_SUM
 
-typedef JOIN(PAIR_PART, 2) accumulator;
+#if IS_WIDE
+typedef uint4 accumulator;
+#define PART_OF(number) as_uint2((ulong)(number))
+#define NUMBER_OF(part) as_ulong(part)
+#else
+typedef uint2 accumulator;
+#define PART_OF(number) (uint)(number)
+#define NUMBER_OF(part) (part)
+#endif
 
-FERRY_INLINE accumulator pair_of(PAIR_PART heads, value latest)
+FERRY_INLINE accumulator pair_of(RANK heads, value latest)
 {
-    return (accumulator)(heads, (PAIR_PART)bits_of(latest));
+    return (accumulator)(PART_OF(heads), PART_OF(bits_of(latest)));
 }
 
-FERRY_INLINE PAIR_PART heads_of(accumulator pair)
+FERRY_INLINE RANK heads_of(accumulator pair)
 {
-    return pair.x;
+    return NUMBER_OF(pair.lo);
 }
 
 FERRY_INLINE value latest_of(accumulator pair)
 {
-    return from_bits(pair.y);
+    return from_bits(NUMBER_OF(pair.hi));
 }
 
 FERRY_INLINE accumulator identity(void)

@@ -111,7 +111,8 @@ static void build(keyed_pass *task, const operator_choice *choice, const express
     tuning_read(work, tunables, TUNABLES, tuned);
     const size_t key_bytes = ferry_type_size(call->key_type);
     const size_t value_bytes = ferry_type_size(call->type);
-    const bool is_wide = job_planned_count(work, call->count) > UINT32_MAX || value_bytes > sizeof(uint32_t);
+    const bool is_long = job_planned_count(work, call->count) > UINT32_MAX;
+    const bool is_wide = is_long || value_bytes > sizeof(uint32_t);
     task->pair_bytes = 2 * (is_wide ? sizeof(uint64_t) : sizeof(uint32_t));
     const size_t widest = inputs_widest(&task->inputs, larger(key_bytes, value_bytes));
     const size_t registers_each = divide_up(key_bytes, sizeof(uint32_t)) + divide_up(value_bytes, sizeof(uint32_t));
@@ -125,7 +126,8 @@ static void build(keyed_pass *task, const operator_choice *choice, const express
     operator_define(&source, choice);
     key_order_define(&source, call->key_type);
     variant_define(&source, "VALUE", ferry_type_name(call->type));
-    variant_define(&source, "PAIR_PART", is_wide ? "ulong" : "uint");
+    variant_define(&source, "RANK", is_long ? "ulong" : "uint");
+    variant_define_number(&source, "IS_WIDE", is_wide);
     variant_define_number(&source, "SCANS", task->options->scans);
     variant_define_number(&source, "WITH_VALUES", task->out.count > 0);
     variant_define_number(&source, "WITH_KEYS", task->out_keys.count > 0);

@@ -1,0 +1,64 @@
+/* Particles are sorted into cells, as a simulation does before it looks for neighbours. That gives the mass in each
+ * occupied cell, and where every cell's particles start. */
+#include <ferry.h>
+
+#include <stdio.h>
+
+#define N 20000
+#define CELLS 4096 /* on a square of 64 by 64 */
+
+int main(void)
+{
+    static float x[N];
+    static float y[N];
+    static float mass[N];
+    for (size_t i = 0; i < N; i++) {
+        x[i] = (float)(i * i % 1009) / 16;
+        y[i] = (float)(i * 7 % 509) / 8;
+        mass[i] = (float)(1 + i % 3);
+    }
+
+    ferry_device *gpu = ferry_open(NULL);
+    ferry_stream *s = ferry_default_stream(gpu);
+    uint32_t *cell = ferry_scratch(s, N * sizeof *cell);
+    float *sorted_mass = ferry_scratch(s, sizeof mass);
+    ferry_map(s, .out = cell, .type = FERRY_U32, .count = N, .expression = "(uint)y * 64 + (uint)x",
+              .inputs = {ferry_array("x", x), ferry_array("y", y)});
+    ferry_copy(s, sorted_mass, mass, sizeof mass);
+    ferry_sort_with(s, .type = FERRY_U32, .keys = cell, .count = N, .value_type = FERRY_F32, .values = sorted_mass);
+
+    static uint32_t occupied[CELLS];
+    static float totals[CELLS];
+    uint64_t runs = 0;
+    ferry_reduce_by_key(s, .out = totals, .type = FERRY_F32, .in = sorted_mass, .count = N, .keys = cell,
+                        .key_type = FERRY_U32, .out_keys = occupied, .runs = &runs, .capacity = CELLS);
+
+    /* Cell c has the particles from starts[c] up to starts[c + 1]. */
+    static uint32_t starts[CELLS + 1];
+    ferry_map(s, .out = starts, .type = FERRY_U32, .count = CELLS + 1, .expression = "i");
+    ferry_search(s, .out = starts, .index_type = FERRY_U32, .type = FERRY_U32, .in = starts, .count = CELLS + 1,
+                 .sorted = cell, .sorted_count = N);
+    if (ferry_close(gpu) != FERRY_OK) {
+        fprintf(stderr, "%s\n", ferry_last_error());
+        return 1;
+    }
+
+    static float expected_mass[CELLS];
+    static uint32_t expected_count[CELLS];
+    for (size_t i = 0; i < N; i++) {
+        const size_t c = (size_t)y[i] * 64 + (size_t)x[i];
+        expected_mass[c] += mass[i];
+        expected_count[c]++;
+    }
+    int wrong = 0;
+    size_t run = 0;
+    for (size_t c = 0; c < CELLS; c++) {
+        wrong += starts[c + 1] - starts[c] != expected_count[c];
+        if (expected_count[c] == 0)
+            continue;
+        wrong += occupied[run] != c || totals[run] != expected_mass[c];
+        run++;
+    }
+    printf("particles: %zu cells are occupied, and %d are wrong\n", (size_t)runs, wrong);
+    return wrong != 0 || run != runs;
+}
