@@ -10,12 +10,14 @@ example_programs = [
   'mirror',
   'nbody',
   'oversubscribed',
+  'particles',
   'pointers',
   'profiled',
   'resident',
   'saxpy',
   'softmax',
   'solver',
+  'sparse_solver',
   'streams',
   'stream_file',
 ]
@@ -27,6 +29,11 @@ foreach name : example_programs
 endforeach
 
 subdir('heat')
+
+if has_fft
+  program = executable('spectral', 'spectral.c', dependencies: [ferry_fft_dep, cc.find_library('m', required: false)])
+  test('spectral', program, suite: 'examples', env: test_environment, timeout: 600)
+endif
 
 if has_cuda
   program = custom_target('histogram_cuda', input: 'histogram.cu', output: 'histogram_cuda', kwargs: cuda_program)

@@ -38,6 +38,8 @@ int main(void)
     ferry_map(s, .out = starts, .type = FERRY_U32, .count = CELLS + 1, .expression = "i");
     ferry_search(s, .out = starts, .index_type = FERRY_U32, .type = FERRY_U32, .in = starts, .count = CELLS + 1,
                  .sorted = cell, .sorted_count = N);
+    ferry_free(cell);
+    ferry_free(sorted_mass);
     if (ferry_close(gpu) != FERRY_OK) {
         fprintf(stderr, "%s\n", ferry_last_error());
         return 1;

@@ -93,9 +93,14 @@ int main(void)
     add_scaled(s, p, r, 1, new_rr, rr, p);
     ferry_map(s, .out = rr, .type = FERRY_F32, .in = new_rr, .count = 1);
     ferry_map(s, .out = go, .type = FERRY_U32, .in = rr, .in_type = FERRY_F32, .count = 1, .expression = "x > 1e-10f");
-    ferry_replay_while(s, ferry_graph_end(s), go, MAX_STEPS);
+    ferry_graph *step = ferry_graph_end(s);
+    ferry_replay_while(s, step, go, MAX_STEPS);
 
     ferry_copy(s, found, x, BYTES);
+    ferry_graph_release(step);
+    const void *const all[] = {a.offsets, a.indices, a.values, x, r, p, q, rr, new_rr, pq, go};
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+        ferry_free((void *)all[i]);
     if (ferry_close(gpu) != FERRY_OK) {
         fprintf(stderr, "%s\n", ferry_last_error());
         return 1;

@@ -7,13 +7,14 @@
 #define ROWS 48
 #define COLUMNS 60
 #define KEPT (COLUMNS / 2 + 1) /* of each row of a real signal's spectrum */
+#define PI 3.14159265358979323846
 #define TIME 0.02
 
 /* Two waves, at time t, on a rectangle whose sides are 2 pi long. */
 static double exact(size_t row, size_t column, double t)
 {
-    const double y = 2 * M_PI * (double)row / ROWS;
-    const double x = 2 * M_PI * (double)column / COLUMNS;
+    const double y = 2 * PI * (double)row / ROWS;
+    const double x = 2 * PI * (double)column / COLUMNS;
     return exp(-5 * t) * sin(x - 2 * y) + exp(-58 * t) * cos(7 * x + 3 * y);
 }
 
@@ -37,6 +38,7 @@ int main(void)
               .inputs = {ferry_scalar("t", (float)TIME), ferry_scalar("kept", KEPT), ferry_scalar("rows", ROWS)});
     ferry_fft_with(s, .out = heat, .type = FERRY_F32, .in = spectrum, .shape = ferry_shape(ROWS, COLUMNS),
                    .inverse = true, .normalize = true);
+    ferry_free(spectrum);
     if (ferry_close(gpu) != FERRY_OK) {
         fprintf(stderr, "%s\n", ferry_last_error());
         return 1;

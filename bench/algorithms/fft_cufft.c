@@ -25,7 +25,9 @@ static void load(const fft_workload *workload, const void *in)
     cuda_ok(cudaMalloc(&peer.out, workload->out_bytes));
     cuda_ok(cudaMemcpy(peer.in, in, workload->in_bytes, cudaMemcpyHostToDevice));
     cuda_ok(cufftPlanMany(&peer.plan, workload->dimensions, peer.workload.sizes, NULL, 1, 0, NULL, 1, 0,
-                          type == FERRY_F32 ? CUFFT_R2C : type == FERRY_COMPLEX_F32 ? CUFFT_C2C : CUFFT_Z2Z,
+                          type == FERRY_F32           ? CUFFT_R2C
+                          : type == FERRY_COMPLEX_F32 ? CUFFT_C2C
+                                                      : CUFFT_Z2Z,
                           workload->batches));
 }
 

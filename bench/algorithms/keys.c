@@ -117,7 +117,9 @@ static void measure(ferry_device *device, keys_call call, size_t n, uint32_t mea
     bench_require(host != NULL, "there is memory for the arrays");
     fill(call, host, host + n, n, mean_run);
     const size_t times = info->kind == FERRY_CPU ? 1 : n < 4000000 ? 100 : 5;
-    benchmark b = {{call, n, times, host, host + n}, ferry_default_stream(device), .expected_keys = host + 2 * n,
+    benchmark b = {{call, n, times, host, host + n},
+                   ferry_default_stream(device),
+                   .expected_keys = host + 2 * n,
                    .expected = host + 3 * n};
     b.keys = ferry_alloc(device, FERRY_MEM_DEVICE, bytes);
     b.values = ferry_alloc(device, FERRY_MEM_DEVICE, bytes);

@@ -16,7 +16,7 @@ static struct {
     size_t vector_bytes;
 } peer;
 
-#define OPERANDS                                                                                        \
+#define OPERANDS                                                                                                \
     peer.handle, CUSPARSE_OPERATION_NON_TRANSPOSE, peer.one, peer.matrix, peer.x, peer.zero, peer.y, peer.type, \
         CUSPARSE_SPMV_ALG_DEFAULT
 
@@ -51,8 +51,9 @@ static void load(const sparse_problem *problem)
     peer.values = upload(problem->values, problem->count * bytes);
     peer.in = upload(problem->in, peer.vector_bytes);
     peer.out = upload(NULL, peer.vector_bytes);
-    cuda_ok(cusparseCreateCsr(&peer.matrix, rows, rows, (int64_t)problem->count, peer.offsets, peer.indices, peer.values,
-                              CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, peer.type));
+    cuda_ok(cusparseCreateCsr(&peer.matrix, rows, rows, (int64_t)problem->count, peer.offsets, peer.indices,
+                              peer.values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
+                              peer.type));
     cuda_ok(cusparseCreateDnVec(&peer.x, rows, peer.in, peer.type));
     cuda_ok(cusparseCreateDnVec(&peer.y, rows, peer.out, peer.type));
     size_t temporary_bytes = 0;

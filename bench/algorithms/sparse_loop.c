@@ -22,12 +22,12 @@ static struct {
     share shares[MOST_THREADS];
 } peer;
 
-#define MULTIPLY_ROWS(T)                                                    \
-    for (size_t row = mine->first_row; row < mine->end_row; row++) {        \
-        T sum = 0;                                                          \
-        for (int32_t k = a.offsets[row]; k < a.offsets[row + 1]; k++)       \
+#define MULTIPLY_ROWS(T)                                                       \
+    for (size_t row = mine->first_row; row < mine->end_row; row++) {           \
+        T sum = 0;                                                             \
+        for (int32_t k = a.offsets[row]; k < a.offsets[row + 1]; k++)          \
             sum += ((const T *)a.values)[k] * ((const T *)a.in)[a.indices[k]]; \
-        ((T *)peer.out)[row] = sum;                                         \
+        ((T *)peer.out)[row] = sum;                                            \
     }
 
 static void *multiply(void *context)

@@ -43,8 +43,8 @@ FERRY_INLINE number add_products(matrix *a, ulong entry, ulong end)
 
 kernel BLOCK void spmv(global number *out, global seam *seams, global const number *in, global const OFFSET *offsets,
                        global const INDEX *indices, global const number *values, FAULT_PARAMETERS(bad_offset),
-                       FAULT_PARAMETERS(bad_index), position rows, INDEX_BITS last_column, position count, position stretch,
-                       REAL alpha, REAL beta)
+                       FAULT_PARAMETERS(bad_index), position rows, INDEX_BITS last_column, position count,
+                       position stretch, REAL alpha, REAL beta)
 {
     const result to = {out, alpha, beta};
     matrix a = {in, indices, values, last_column, 0};

@@ -58,17 +58,17 @@ typedef struct {
 } entries;
 
 #if STREAMS && defined(FERRY_WARP_PTX) && !COMPLEX
-#define STREAMED(T, type, constraint)                                                                    \
-    FERRY_OVERLOADED_ T read_once(global const T *from)                                                  \
-    {                                                                                                    \
-        T value;                                                                                         \
-        if (STREAMS == 1)                                                                                \
-            __asm__("ld.global.nc.L1::no_allocate" type " %0, [%1];" : "=" constraint(value) : "l"(from)); \
-        else if (STREAMS == 2)                                                                           \
-            __asm__("ld.global.cs" type " %0, [%1];" : "=" constraint(value) : "l"(from));               \
-        else                                                                                             \
+#define STREAMED(T, type, constraint)                                                                               \
+    FERRY_OVERLOADED_ T read_once(global const T *from)                                                             \
+    {                                                                                                               \
+        T value;                                                                                                    \
+        if (STREAMS == 1)                                                                                           \
+            __asm__("ld.global.nc.L1::no_allocate" type " %0, [%1];" : "=" constraint(value) : "l"(from));          \
+        else if (STREAMS == 2)                                                                                      \
+            __asm__("ld.global.cs" type " %0, [%1];" : "=" constraint(value) : "l"(from));                          \
+        else                                                                                                        \
             __asm__("ld.global.nc.L1::evict_first.L2::256B" type " %0, [%1];" : "=" constraint(value) : "l"(from)); \
-        return value;                                                                                    \
+        return value;                                                                                               \
     }
 STREAMED(int, ".s32", "r")
 STREAMED(float, ".f32", "f")
@@ -92,7 +92,8 @@ FERRY_INLINE void load_entries(entries *mine, global const INDEX *indices, globa
 }
 
 /* Leaves the products in place of the values. */
-FERRY_INLINE void multiply(entries *mine, global const number *restrict in, INDEX_BITS last, const tile *at, FAULT_PARAMETERS(bad_index))
+FERRY_INLINE void multiply(entries *mine, global const number *restrict in, INDEX_BITS last, const tile *at,
+                           FAULT_PARAMETERS(bad_index))
 {
     const int left = (int)at->entries - (int)get_local_id(0);
     INDEX_BITS greatest = 0;

@@ -31,7 +31,7 @@ typedef struct ferry_reduce_by_key_options {
 
 /* Queues a reduction of each run, in one pass.
  *     ferry_reduce_by_key(s, .out = totals, .type = FERRY_F32, .in = mass, .count = n,
- *                         .keys = cell, .key_type = FERRY_U32, .out_keys = cells, .runs = &k); */
+ *                         .keys = cell, .key_type = FERRY_U32, .out_keys = cells, .runs = &how_many); */
 FERRY_API ferry_status ferry_reduce_by_key_at(ferry_site site, ferry_stream *stream,
                                               const ferry_reduce_by_key_options *options);
 #define ferry_reduce_by_key(stream, ...)                                                         \
@@ -78,7 +78,7 @@ typedef struct ferry_runs_options {
 } ferry_runs_options;
 
 /* Queues a copy of `in` without the elements that equal the one before them.
- *     ferry_unique(s, .out = ids, .type = FERRY_U32, .in = ids, .count = n, .runs = &k); */
+ *     ferry_unique(s, .out = ids, .type = FERRY_U32, .in = ids, .count = n, .runs = &how_many); */
 FERRY_API ferry_status ferry_unique_at(ferry_site site, ferry_stream *stream, const ferry_runs_options *options);
 #define ferry_unique(stream, ...)                                                \
     ferry_unique_at(FERRY_HERE, stream,                                          \

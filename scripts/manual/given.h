@@ -42,6 +42,23 @@ extern ferry_cluster *cluster;
 extern float *band;
 #endif
 
+#if defined(PAGE_FFT) || defined(PAGE_REFERENCE_FFT)
+#include <ferry/fft.h>
+extern float *spectrum, *signal, *image;
+#endif
+
+#if defined(PAGE_KEYS) || defined(PAGE_REFERENCE_KEYS)
+extern float *totals, *mass;
+extern uint32_t *cell, *cells, *rank, *lengths, *starts, *ids, *cell_of_particle;
+extern uint64_t how_many;
+#endif
+
+#if defined(PAGE_SPARSE) || defined(PAGE_REFERENCE_SPARSE)
+extern size_t nonzeros;
+extern int32_t *o, *c;
+extern float *v;
+#endif
+
 #if defined(PAGE_IMAGES) || defined(PAGE_REFERENCE_IMAGE)
 extern ferry_image *photo, *small;
 extern ferry_kernel *shrink;

@@ -76,8 +76,8 @@ static bool replaces_values(const keyed_pass *task, const operand *output)
 static operand check_output(const keyed_pass *task, const char *name, void *pointer, ferry_type type)
 {
     job *work = task->work;
-    const operand output = operand_check(work, name, pointer, type, pointer || task->options->scans ? task->capacity : 0,
-                                         OPERAND_WRITE);
+    const operand output =
+        operand_check(work, name, pointer, type, pointer || task->options->scans ? task->capacity : 0, OPERAND_WRITE);
     const operand whole = as_long_as_keys(task, &output);
     operand_check_same_or_apart(work, replaces_keys(task, &output) ? &whole : &output, &task->keys);
     inputs_check_output(work, &task->inputs, replaces_values(task, &output) ? &whole : &output, true);
@@ -308,7 +308,8 @@ ferry_status ferry_unique_at(ferry_site site, ferry_stream *stream, const ferry_
 
 ferry_status ferry_run_lengths_at(ferry_site site, ferry_stream *stream, const ferry_runs_options *options)
 {
-    return algorithm_call(&by_key_algorithm, site, stream, "ferry_run_lengths", &(by_key_call){BY_KEY_LENGTHS, options});
+    return algorithm_call(&by_key_algorithm, site, stream, "ferry_run_lengths",
+                          &(by_key_call){BY_KEY_LENGTHS, options});
 }
 
 const algorithm by_key_algorithm = {.name = "by_key", .queue = queue_by_key, .prove = prove_by_key};

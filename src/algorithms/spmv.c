@@ -49,7 +49,8 @@ static bool check_types(job *work, const ferry_spmv_options *call)
     if (job_check_pointees(work, call->type) && !type_is_real(real))
         job_refuse(work, FERRY_ERR_INVALID, "'type' is %s. Give FERRY_F32, FERRY_F64 or one of their complex types.",
                    ferry_type_size(real) > 0 ? type_constant(real) : "not set");
-    return job_check_number_type(work, "'type'", real) && job_check_integer_type(work, "'index_type'", call->index_type) &&
+    return job_check_number_type(work, "'type'", real) &&
+           job_check_integer_type(work, "'index_type'", call->index_type) &&
            job_check_integer_type(work, "'offset_type'", call->offset_type);
 }
 
@@ -150,8 +151,10 @@ static void run(product *task)
     if (task->blocks > 1)
         job_launch(work, task->program, "join_seams", ferry_blocks(joiners, task->threads), operand_inout(&task->out),
                    operand_in(&seams), task->blocks, task->alpha, task->beta);
-    fault_report(work, &bad_offset, "offsets", "is out of order. Offsets go from 0 to 'count', %zu, and never fall.", call->count);
-    fault_report(work, &bad_index, "indices", "is outside the matrix, which has %zu columns. Indices count from 0.", call->columns);
+    fault_report(work, &bad_offset, "offsets", "is out of order. Offsets go from 0 to 'count', %zu, and never fall.",
+                 call->count);
+    fault_report(work, &bad_index, "indices", "is outside the matrix, which has %zu columns. Indices count from 0.",
+                 call->columns);
     operand_return(work, &task->out);
 }
 

@@ -6,11 +6,7 @@
 #include <stdlib.h>
 
 /* Batches go in parts of about this size, which bounds the scratch memory of a call and of its proof. */
-#ifdef SWEEP
-#define PART_BYTES ((size_t)atoi(getenv("FFT_PART") ? getenv("FFT_PART") : "256") << 20)
-#else
 #define PART_BYTES ((size_t)256 << 20)
-#endif
 
 /* The proof multiplies two indices in 64 bits. */
 #define MOST_SIZE ((size_t)INT32_MAX)
@@ -129,12 +125,13 @@ static ferry_status check_operand(const fft_call *call, const fft_operand *array
         return FERRY_OK;
     const size_t room = place.bytes - (start - (uintptr_t)place.base);
     if (array->bytes > room)
-        return refuse(call, FERRY_ERR_INVALID, "'%s' needs %zu bytes, but its allocation ends after %zu.%s", array->name,
-                      array->bytes, room,
+        return refuse(call, FERRY_ERR_INVALID, "'%s' needs %zu bytes, but its allocation ends after %zu.%s",
+                      array->name, array->bytes, room,
                       call->problem.is_real ? " The spectrum of n reals has n / 2 + 1 complex numbers." : "");
     if (place.kind != FERRY_MEM_PINNED && place.device != call->device)
         return refuse(call, FERRY_ERR_INVALID,
-                      "'%s' is memory of another device. Copy it to this stream's device with ferry_copy.", array->name);
+                      "'%s' is memory of another device. Copy it to this stream's device with ferry_copy.",
+                      array->name);
     return FERRY_OK;
 }
 
@@ -217,6 +214,19 @@ static ferry_status queue(const fft_call *call, const part_plans *plans, fft_ope
     return bring_back(call, out);
 }
 
+static void release_plan(void *plan)
+{
+    planner_release(plan);
+}
+
+/* Queued launches keep their tables by themselves, but a graph's do not. */
+static void release_after_use(const fft_call *call, const fft_plan *plan)
+{
+    if (!plan || !ferry_is_recording(call->stream) ||
+        ferry_defer_at(call->site, call->stream, release_plan, (void *)plan) != FERRY_OK)
+        planner_release(plan);
+}
+
 static ferry_status transform(const fft_call *call)
 {
     const fft_problem *problem = &call->problem;
@@ -234,8 +244,8 @@ static ferry_status transform(const fft_call *call)
     status = acquire_plans(call, &plans);
     if (status == FERRY_OK)
         status = queue(call, &plans, &out, &in);
-    planner_release(plans.whole);
-    planner_release(plans.rest);
+    release_after_use(call, plans.whole);
+    release_after_use(call, plans.rest);
     return status;
 }
 
@@ -269,7 +279,7 @@ ferry_status ferry_fft_at(ferry_site site, ferry_stream *stream, ferry_type type
 ferry_status ferry_inverse_fft_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, const void *in,
                                   size_t n)
 {
-    return call_fft(site, "ferry_inverse_fft", stream,
-                    FERRY_OPTIONS(ferry_fft_options, .out = out, .type = type, .in = in, .shape = ferry_shape(n),
-                                  .inverse = true));
+    return call_fft(
+        site, "ferry_inverse_fft", stream,
+        FERRY_OPTIONS(ferry_fft_options, .out = out, .type = type, .in = in, .shape = ferry_shape(n), .inverse = true));
 }

@@ -231,16 +231,6 @@ static char *leave_locale(void)
 #define VKFFT_BACKEND 3 /* OpenCL */
 #include <vkFFT.h>
 
-#ifdef SWEEP
-static size_t knob(const char *name, size_t otherwise)
-{
-    const char *value = getenv(name);
-    return value ? strtoull(value, NULL, 10) : otherwise;
-}
-#else
-#define knob(name, otherwise) (otherwise)
-#endif
-
 static size_t at_most(size_t value, size_t most)
 {
     return value < most ? value : most;
@@ -248,10 +238,11 @@ static size_t at_most(size_t value, size_t most)
 
 static struct _cl_device_id device_for(const ferry_device_info *info, bool is_cautious)
 {
-    struct _cl_device_id device = {
-        .vendor = info->ptx_architecture > 0 ? VENDOR_NVIDIA : info->warp_size == 64 ? VENDOR_AMD : 0,
-        .threads = at_most(info->max_block_threads, is_cautious ? 256 : knob("FFT_THREADS", 1024)),
-        .local_bytes = at_most(info->local_memory_bytes, is_cautious ? 16384 : knob("FFT_LOCAL", 65536))};
+    struct _cl_device_id device = {.vendor = info->ptx_architecture > 0 ? VENDOR_NVIDIA
+                                             : info->warp_size == 64    ? VENDOR_AMD
+                                                                        : 0,
+                                   .threads = at_most(info->max_block_threads, is_cautious ? 256 : 1024),
+                                   .local_bytes = at_most(info->local_memory_bytes, is_cautious ? 16384 : 65536)};
     for (size_t i = 0; i < 3; i++)
         device.block[i] = at_most(info->max_block[i], device.threads);
     return device;
@@ -260,7 +251,9 @@ static struct _cl_device_id device_for(const ferry_device_info *info, bool is_ca
 static VkFFTConfiguration configure(const fft_problem *problem, bool is_cautious)
 {
     VkFFTConfiguration configuration = {
-        .FFTdim = problem->sizes[2] > 1 ? 3 : problem->sizes[1] > 1 ? 2 : 1,
+        .FFTdim = problem->sizes[2] > 1   ? 3
+                  : problem->sizes[1] > 1 ? 2
+                                          : 1,
         .size = {problem->sizes[0], problem->sizes[1], problem->sizes[2]},
         .numberBatches = problem->batches,
         .omitDimension = {problem->is_interleaved},
@@ -271,11 +264,8 @@ static VkFFTConfiguration configure(const fft_problem *problem, bool is_cautious
         .normalize = problem->normalizes,
         .useUint64 = problem_spectrum_bytes(problem) > INT32_MAX,
         /* The alternative is native_sin and native_cos, for which OpenCL promises no accuracy. */
-        .useLUT = knob("FFT_LUT", 1),
-        .registerBoost = is_cautious ? 1 : knob("FFT_BOOST", 0),
-        .coalescedMemory = knob("FFT_COALESCE", 0),
-        .aimThreads = knob("FFT_AIM", 0),
-        .swapTo3Stage4Step = knob("FFT_SWAP", 0),
+        .useLUT = 1,
+        .registerBoost = is_cautious,
     };
     /* Two real signals that share one complex transform would share their rounding errors and their NaNs. */
     configuration.disableMergeSequencesR2C = configuration.FFTdim == 1;

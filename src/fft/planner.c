@@ -1,8 +1,8 @@
 #include "planner.h"
 
+#include "generator.h"
 #include "proof.h"
 #include "sources.h"
-#include "generator.h"
 
 #include <ferry/fft.h>
 
@@ -53,7 +53,8 @@ static ferry_status add_steps_through_complex(fft_plan *plan, generator_request 
     if (!program)
         return ferry_last_status();
     request.problem.is_real = request.problem.is_padded = false;
-    request.problem.is_interleaved = problem->sizes[0] == 1; /* VkFFT takes no transform of one element */
+    if (problem->sizes[0] == 1) /* which VkFFT does not take */
+        memcpy(request.problem.sizes, (size_t[]){problem->sizes[1], problem->sizes[2], 1}, sizeof problem->sizes);
     request.from = request.to = ARRAY_SPECTRUM;
     plan->bytes[ARRAY_SPECTRUM] = problem_spectrum_bytes(&request.problem);
     const char *before = problem->is_inverse ? "fft_mirror_half" : "fft_from_real";
@@ -75,10 +76,6 @@ static ferry_status try_way(ferry_site site, ferry_stream *stream, fft_plan *pla
     const ferry_status of_tables = ferry_wait_at(site, stream);
     if (status == FERRY_OK)
         status = of_tables == FERRY_OK ? proof_run(site, stream, plan) : of_tables;
-#ifdef SWEEP
-    if (status != FERRY_OK)
-        __builtin_printf("  [way %d: %.200s]\n", way, ferry_last_error());
-#endif
     if (status != FERRY_OK)
         plan_clear(plan);
     return status;
@@ -86,7 +83,8 @@ static ferry_status try_way(ferry_site site, ferry_stream *stream, fft_plan *pla
 
 static bool is_worth_trying(const fft_problem *problem, planning_way way)
 {
-    return way == WAY_THROUGH_COMPLEX ? problem->is_real : way != WAY_DIRECT || !problem->is_real || problem->sizes[0] > 1;
+    return way == WAY_THROUGH_COMPLEX ? problem->is_real
+                                      : way != WAY_DIRECT || !problem->is_real || problem->sizes[0] > 1;
 }
 
 /* On a stream of its own, which neither waits behind the caller's commands nor is recorded with them. */

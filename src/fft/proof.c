@@ -63,9 +63,9 @@ ferry_status proof_run(ferry_site site, ferry_stream *stream, const fft_plan *pl
     ferry_device *device = ferry_stream_device(stream);
     const fft_problem *problem = &plan->problem;
     char key[256];
-    (void)snprintf(key, sizeof key, "ferry-fft %s %s passed %016" PRIx64 " on %zu x %zu x %zu x %zu, %d%d", FERRY_VERSION,
-                   fft_sources_digest, plan->source_hash, problem->batches, problem->sizes[2], problem->sizes[1],
-                   problem->sizes[0], problem->is_inverse, problem->is_padded);
+    (void)snprintf(key, sizeof key, "ferry-fft %s %s passed %016" PRIx64 " on %zu x %zu x %zu x %zu, %d%d",
+                   FERRY_VERSION, fft_sources_digest, plan->source_hash, problem->batches, problem->sizes[2],
+                   problem->sizes[1], problem->sizes[0], problem->is_inverse, problem->is_padded);
     bool passed = true;
     size_t bytes = 0;
     if (ferry_recall_at(site, device, key, &passed, sizeof passed, &bytes) == FERRY_OK && bytes > 0)

@@ -18,7 +18,8 @@ ulong noise(ulong i)
     return i ^ i >> 29;
 }
 
-/* The signal, or the spectrum. The real part of a signal has the mean of the spectrum and its conjugate mirror image. */
+/* The signal, or the spectrum. The real part of a signal has the mean of the spectrum and its conjugate mirror image.
+ */
 float2 known_complex(const element *e, bool is_spectrum, bool is_mirrored)
 {
     float points = 1, turns = 0;
@@ -44,8 +45,8 @@ kernel void fft_proof(global REAL *array, global uint *wrong, uint checks, uint 
     if (i >= count)
         return;
     const ulong x = i % width, row = i / width, batch = row / n1 / n2;
-    const element e = {{n0, n1, n2}, is_interleaved, is_real, {x, row % n1, row / n1 % n2},
-                       is_interleaved ? batch * n0 + x : batch};
+    const element e = {
+        {n0, n1, n2}, is_interleaved, is_real, {x, row % n1, row / n1 % n2}, is_interleaved ? batch * n0 + x : batch};
     float2 known = known_complex(&e, is_spectrum, false);
     if (is_real && is_spectrum)
         known = (known + known_complex(&e, true, true)) / 2;

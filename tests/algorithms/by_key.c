@@ -240,14 +240,39 @@ TEST(an_expression_and_an_operator_that_does_not_commute_work)
     free_sums(&s);
 }
 
+TEST(a_graph_replays_a_reduction_on_new_keys)
+{
+    const size_t n = 100001;
+    uint32_t *keys = ferry_alloc(device, FERRY_MEM_DEVICE, n * sizeof *keys);
+    float *values = ferry_alloc(device, FERRY_MEM_DEVICE, n * sizeof *values);
+    FOR_EACH_FAMILY (family) {
+        assert_ok(ferry_graph_begin(stream));
+        assert_ok(ferry_reduce_by_key(stream, .out = values, .type = FERRY_F32, .in = values, .count = n, .keys = keys,
+                                      .key_type = FERRY_U32, .out_keys = keys));
+        ferry_graph *graph = ferry_graph_end(stream);
+        for (size_t longest = 3; longest < n; longest *= 100) {
+            const sums s = make_sums(FERRY_U32, FERRY_F32, n, longest);
+            assert_ok(ferry_copy(stream, keys, s.keys, n * sizeof *keys));
+            assert_ok(ferry_copy(stream, values, s.values, n * sizeof *values));
+            assert_ok(ferry_replay(stream, graph, 1));
+            assert_numbers(values, s.totals, FERRY_F32, s.runs);
+            assert_elements(keys, s.heads, FERRY_U32, s.runs);
+            free_sums(&s);
+        }
+        ferry_graph_release(graph);
+    }
+    assert_ok(ferry_free(keys));
+    assert_ok(ferry_free(values));
+}
+
 TEST(mistakes_are_refused)
 {
     static uint32_t a[300], b[300], c[300];
     assert_refused(stream, ferry_reduce_by_key(stream, .out = a, .type = FERRY_U32, .in = b, .count = 9, .keys = c),
                    FERRY_ERR_INVALID, "ferry_reduce_by_key", "'key_type' is not set");
-    assert_refused(stream,
-                   ferry_reduce_by_key(stream, .type = FERRY_U32, .in = b, .count = 9, .keys = c, .key_type = FERRY_U32),
-                   FERRY_ERR_INVALID, "'out', 'out_keys' and 'runs' are all NULL");
+    assert_refused(
+        stream, ferry_reduce_by_key(stream, .type = FERRY_U32, .in = b, .count = 9, .keys = c, .key_type = FERRY_U32),
+        FERRY_ERR_INVALID, "'out', 'out_keys' and 'runs' are all NULL");
     assert_refused(stream,
                    ferry_reduce_by_key(stream, .out = a, .type = FERRY_U32, .in = b, .count = 9, .keys = c,
                                        .key_type = FERRY_U32, .out_keys = a),
@@ -261,14 +286,14 @@ TEST(mistakes_are_refused)
                    FERRY_ERR_INVALID, "'out'", "NULL");
     assert_refused(stream, ferry_unique(stream, .out = a, .in = b, .count = 9), FERRY_ERR_INVALID, "ferry_unique",
                    "'type' is not set");
-    assert_refused(stream, ferry_unique(stream, .out = a + 1, .type = FERRY_U32, .in = a, .count = 9), FERRY_ERR_INVALID,
-                   "'out' and 'in' overlap");
+    assert_refused(stream, ferry_unique(stream, .out = a + 1, .type = FERRY_U32, .in = a, .count = 9),
+                   FERRY_ERR_INVALID, "'out' and 'in' overlap");
     assert_refused(stream, ferry_run_lengths(stream, .out = a, .type = FERRY_U32, .in = b, .count = 9),
                    FERRY_ERR_INVALID, "ferry_run_lengths", "'lengths' is NULL");
-    assert_refused(stream,
-                   ferry_run_lengths(stream, .type = FERRY_U32, .in = b, .count = 300, .lengths = a,
-                                     .length_type = FERRY_U8),
-                   FERRY_ERR_INVALID, "a run may be 300 long, which FERRY_U8 cannot hold");
+    assert_refused(
+        stream,
+        ferry_run_lengths(stream, .type = FERRY_U32, .in = b, .count = 300, .lengths = a, .length_type = FERRY_U8),
+        FERRY_ERR_INVALID, "a run may be 300 long, which FERRY_U8 cannot hold");
 }
 
 int main(void)
@@ -282,6 +307,7 @@ int main(void)
         cmocka_unit_test(what_does_not_fit_is_dropped_but_counted),
         cmocka_unit_test(real_keys_are_equal_as_in_a_sort),
         cmocka_unit_test(an_expression_and_an_operator_that_does_not_commute_work),
+        cmocka_unit_test(a_graph_replays_a_reduction_on_new_keys),
         cmocka_unit_test(mistakes_are_refused),
     };
     return RUN_DEVICE_TESTS(tests);

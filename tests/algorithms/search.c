@@ -29,7 +29,8 @@ static void check_every_bound(ferry_search_options call)
     for (call.find = FERRY_LOWER_BOUND; call.find <= FERRY_FIRST_EQUAL; call.find++) {
         assert_ok(ferry_search_at(FERRY_HERE, stream, &call));
         for (size_t i = 0; i < call.count; i++)
-            sample_set(call.index_type, expected, i, (long double)find_by_walking(&call, sample_at(call.type, call.in, i)));
+            sample_set(call.index_type, expected, i,
+                       (long double)find_by_walking(&call, sample_at(call.type, call.in, i)));
         assert_elements(call.out, expected, call.index_type, call.count + 1);
     }
     assert_ok(ferry_free(call.out));
@@ -106,10 +107,10 @@ TEST(mistakes_are_refused)
 {
     static int32_t a[300], b[300], c[300];
     const ferry_search_options right = {sizeof right, a, FERRY_I32, FERRY_I32, b, 300, c, .sorted_count = 300};
-#define assert_wrong(member, value, ...)                                                                       \
-    do {                                                                                                       \
-        ferry_search_options wrong = right;                                                                    \
-        wrong.member = value;                                                                                  \
+#define assert_wrong(member, value, ...)                                                                     \
+    do {                                                                                                     \
+        ferry_search_options wrong = right;                                                                  \
+        wrong.member = value;                                                                                \
         assert_refused(stream, ferry_search_at(FERRY_HERE, stream, &wrong), FERRY_ERR_INVALID, __VA_ARGS__); \
     } while (0)
     assert_wrong(type, FERRY_UNTYPED, "ferry_search", "'type' is not set");

@@ -127,8 +127,9 @@ TEST(rows_of_any_length_are_multiplied)
 TEST(a_row_may_span_more_blocks_than_one_block_joins)
 {
     FOR_EACH_FAMILY (family) {
-        assert_ok(ferry_set_tuning(device, family == FERRY_FAMILY_CPU ? "spmv.blocks=4096"
-                                                                      : "spmv.blocks=4096,spmv.threads=64,spmv.vectors=1"));
+        assert_ok(ferry_set_tuning(device, family == FERRY_FAMILY_CPU
+                                               ? "spmv.blocks=4096"
+                                               : "spmv.blocks=4096,spmv.threads=64,spmv.vectors=1"));
         check_product(of_floats(40100, two_huge_rows_among_empty_ones), 1, 0);
     }
     assert_ok(ferry_set_tuning(device, ""));
@@ -148,8 +149,9 @@ TEST(other_types_work)
     FOR_EACH_FAMILY (family) {
         if (family == FERRY_FAMILY_FAST && !testing_all())
             continue;
-        check_product(make_matrix(has_f64 ? FERRY_COMPLEX_F64 : FERRY_COMPLEX_F32, FERRY_U16, FERRY_I64, 30000, power_law),
-                      2, -1);
+        check_product(
+            make_matrix(has_f64 ? FERRY_COMPLEX_F64 : FERRY_COMPLEX_F32, FERRY_U16, FERRY_I64, 30000, power_law), 2,
+            -1);
         for (ferry_type type = FERRY_I8; type <= FERRY_U64 && testing_all(); type++) {
             const ferry_type types[] = {FERRY_F32, FERRY_COMPLEX_F32, has_f64 ? FERRY_F64 : FERRY_F32};
             check_product(make_matrix(types[type % 3], type, type, type < FERRY_I16 ? 40 : 9000, three_entries), 1, 0);
@@ -243,15 +245,39 @@ TEST(offsets_in_no_order_touch_nothing_outside_the_result)
     free_matrix(&a);
 }
 
+TEST(a_graph_replays_the_product_and_its_checks)
+{
+    matrix a = of_floats(30000, power_law);
+    float *expected = calloc(a.call.rows, sizeof *expected);
+    int32_t *indices = on_device(a.indices, a.call.count * sizeof *indices);
+    a.call.indices = indices;
+    a.call.out = on_device(expected, a.call.rows * sizeof *expected);
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(ferry_spmv_at(FERRY_HERE, stream, 1, 1, &a.call));
+    ferry_graph *graph = ferry_graph_end(stream);
+    assert_ok(ferry_replay(stream, graph, 3));
+    multiply_on_host(&a, 3, 1, expected);
+    assert_elements(a.call.out, expected, FERRY_F32, a.call.rows);
+
+    assert_ok(ferry_copy(stream, indices + 5, &(int32_t){-1}, sizeof *indices));
+    (void)ferry_replay(stream, graph, 1);
+    assert_error(ferry_wait(stream), FERRY_ERR_INVALID, "indices[5]");
+    ferry_graph_release(graph);
+    assert_ok(ferry_free(indices));
+    assert_ok(ferry_free(a.call.out));
+    free(expected);
+    free_matrix(&a);
+}
+
 TEST(mistakes_are_refused)
 {
     matrix a = of_floats(100, three_entries);
     float *out = ferry_alloc(device, FERRY_MEM_DEVICE, 100 * sizeof *out);
     a.call.out = out;
-#define assert_wrong(member, value, ...)                                                                   \
-    do {                                                                                                   \
-        ferry_spmv_options wrong = a.call;                                                                 \
-        wrong.member = value;                                                                              \
+#define assert_wrong(member, value, ...)                                                                         \
+    do {                                                                                                         \
+        ferry_spmv_options wrong = a.call;                                                                       \
+        wrong.member = value;                                                                                    \
         assert_refused(stream, ferry_spmv_at(FERRY_HERE, stream, 1, 0, &wrong), FERRY_ERR_INVALID, __VA_ARGS__); \
     } while (0)
     assert_wrong(type, FERRY_UNTYPED, "'type' is not set");
@@ -279,6 +305,7 @@ int main(void)
         cmocka_unit_test(every_run_gives_the_same_bits),
         cmocka_unit_test(a_bad_index_or_offset_fails_the_next_wait),
         cmocka_unit_test(offsets_in_no_order_touch_nothing_outside_the_result),
+        cmocka_unit_test(a_graph_replays_the_product_and_its_checks),
         cmocka_unit_test(mistakes_are_refused),
     };
     return RUN_DEVICE_TESTS(tests);

@@ -14,8 +14,10 @@ enum {
     BINS = 100
 };
 
-static const char small_tiles[] = "map.vectors=2,gather.vectors=2,reduce.vectors=1,reduce.tiles=1,reduce.blocks=4,"
-                                  "scan.vectors=1,select.vectors=1,histogram.run=1024,sort.items=3,sort.run=512";
+static const char small_tiles[] =
+    "map.vectors=2,gather.vectors=2,reduce.vectors=1,reduce.tiles=1,reduce.blocks=4,"
+    "scan.vectors=1,select.vectors=1,histogram.run=1024,"
+    "by_key.vectors=1,spmv.vectors=3,spmv.blocks=2,search.vectors=1,sort.items=3,sort.run=512";
 
 static uint32_t in[COUNT], out[COUNT], expected[COUNT];
 
@@ -154,6 +156,58 @@ TEST(selection)
     }
 }
 
+TEST(runs_of_keys)
+{
+    static uint32_t keys[COUNT];
+    memset(expected, 0, sizeof expected);
+    for (size_t i = 1; i < COUNT; i++)
+        keys[i] = keys[i - 1] + (in[i] % 8 == 0);
+    for (size_t i = 0; i < COUNT; i++)
+        expected[keys[i]] += in[i];
+    FOR_EACH_FAMILY (family) {
+        tune(family == FERRY_FAMILY_FAST ? "" : "by_key.single_pass=0");
+        ferry_reduce_by_key(stream, .out = out, .type = FERRY_U32, .in = in, .count = COUNT, .keys = keys,
+                            .key_type = FERRY_U32);
+        assert_out(keys[COUNT - 1] + 1);
+    }
+}
+
+TEST(search)
+{
+    const uint32_t sorted[] = {1U << 30, 2U << 30, 3U << 30};
+    for (size_t i = 0; i < COUNT; i++)
+        expected[i] = in[i] >> 30;
+    tune("");
+    ferry_search(stream, .out = out, .index_type = FERRY_U32, .type = FERRY_U32, .in = in, .count = COUNT,
+                 .sorted = sorted, .sorted_count = 3, .find = FERRY_UPPER_BOUND);
+    assert_out(COUNT);
+}
+
+/* Rows get longer, and the last has most of the entries. */
+TEST(sparse_product)
+{
+    enum {
+        ROWS = 60
+    };
+    static uint32_t offsets[ROWS + 1], indices[COUNT];
+    static float values[COUNT], sums[ROWS];
+    const float x[] = {1, 2, 3};
+    for (uint32_t row = 0, k = 0; row < ROWS; offsets[++row] = k) {
+        for (; k < (row == ROWS - 1 ? COUNT : row * row / 4); k++) {
+            indices[k] = in[k] % 3;
+            values[k] = (float)(k % 5);
+            sums[row] += values[k] * x[indices[k]];
+        }
+    }
+    memcpy(expected, sums, sizeof sums);
+    FOR_EACH_FAMILY (family) {
+        tune("");
+        ferry_spmv(stream, .out = out, .type = FERRY_F32, .in = x, .rows = ROWS, .columns = 3, .count = COUNT,
+                   .offsets = offsets, .indices = indices, .values = values, .index_type = FERRY_U32);
+        assert_out(ROWS);
+    }
+}
+
 TEST(histogram)
 {
     memset(expected, 0, sizeof expected);
@@ -282,6 +336,9 @@ int main(void)
         cmocka_unit_test(segments),
         cmocka_unit_test(scan),
         cmocka_unit_test(selection),
+        cmocka_unit_test(runs_of_keys),
+        cmocka_unit_test(search),
+        cmocka_unit_test(sparse_product),
         cmocka_unit_test(histogram),
         cmocka_unit_test(sort),
         cmocka_unit_test(matrix_products),

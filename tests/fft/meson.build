@@ -1,12 +1,10 @@
 if not has_fft
-  test('fft/transforms', python, args: ['-c', 'print("VkFFT is not installed"); exit(77)'], suite: 'fft')
+  test('fft/transforms', python, args: ['-c', 'print("VkFFT is not installed"); exit(77)'], suite: 'algorithms')
   subdir_done()
 endif
 
 # These link the shared libraries, as a user does.
 fft_dependencies = [ferry_fft_dep, cmocka, dependency('threads'), cc.find_library('m', required: false)]
 fft_support = files('../support/testing.c', 'reference.c')
-foreach name : ['transforms']
-  program = executable('fft_' + name, name + '.c', fft_support, include_directories: '..', dependencies: fft_dependencies)
-  test('fft/' + name, program, suite: 'fft', kwargs: many_kernels)
-endforeach
+program = executable('fft_transforms', 'transforms.c', fft_support, include_directories: '..', dependencies: fft_dependencies)
+test('fft/transforms', program, suite: 'algorithms', kwargs: many_kernels)

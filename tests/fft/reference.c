@@ -150,8 +150,8 @@ double check_both_ways(ferry_fft_options call, bool in_place)
         points *= call.shape.sizes[d];
     const size_t count = points * interleaved * (call.batches ? call.batches : 1);
     const size_t n = call.shape.sizes[dimensions - 1];
-    const comparison c = {call.type == FERRY_F32 || call.type == FERRY_COMPLEX_F32 ? FERRY_F32 : FERRY_F64, n, count / n,
-                          in_place};
+    const comparison c = {call.type == FERRY_F32 || call.type == FERRY_COMPLEX_F32 ? FERRY_F32 : FERRY_F64, n,
+                          count / n, in_place};
 
     number *signal = malloc(2 * count * sizeof *signal);
     number *spectrum = signal + count;
@@ -170,8 +170,9 @@ double check_both_ways(ferry_fft_options call, bool in_place)
     ferry_fft_options forward = call;
     forward.normalize = false;
     call.inverse = true;
-    const double errors[] = {check_one_way(&c, forward, &of_signal, &of_spectrum, 1),
-                             check_one_way(&c, call, &of_spectrum, &of_signal, call.normalize ? 1 : (long double)points)};
+    const double errors[] = {
+        check_one_way(&c, forward, &of_signal, &of_spectrum, 1),
+        check_one_way(&c, call, &of_spectrum, &of_signal, call.normalize ? 1 : (long double)points)};
     free(signal);
     const double limit = (c.real == FERRY_F32 ? FLT_EPSILON : DBL_EPSILON) * (4 + log2((double)points));
     if (!(errors[0] <= limit && errors[1] <= limit))

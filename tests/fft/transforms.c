@@ -39,8 +39,8 @@ static void check_every_form(ferry_fft_shape shape, size_t batches)
     const ferry_type types[] = {FERRY_COMPLEX_F32, FERRY_F32, widest(FERRY_COMPLEX_F32, FERRY_COMPLEX_F64),
                                 widest(FERRY_F32, FERRY_F64)};
     for (size_t i = 0; i < 8; i++)
-        check_both_ways((ferry_fft_options){.type = types[i % 4], .shape = shape, .batches = batches, .normalize = i < 4},
-                        i >= 4);
+        check_both_ways(
+            (ferry_fft_options){.type = types[i % 4], .shape = shape, .batches = batches, .normalize = i < 4}, i >= 4);
     assert_ok(ferry_fft_release_plans(device));
 }
 
@@ -171,6 +171,17 @@ TEST(a_graph_outlives_the_plans)
     assert_ok(ferry_free(resident));
 }
 
+TEST(a_device_closes_with_a_plan_in_a_graph)
+{
+    ferry_device *other = ferry_open(NULL);
+    ferry_stream *own = ferry_default_stream(other);
+    float *resident = ferry_alloc(other, FERRY_MEM_DEVICE, sizeof(float[BATCHES][N][2]));
+    assert_ok(ferry_graph_begin(own));
+    assert_ok(transform_batch(own, resident, resident));
+    assert_made(ferry_graph_end(own));
+    assert_ok(ferry_close(other));
+}
+
 static void *transform_often(void *is_right)
 {
     float signals[BATCHES * N * 2];
@@ -226,10 +237,12 @@ TEST(mistakes_are_refused)
     assert_invalid(ferry_fft(stream, FERRY_COMPLEX_F32, (char *)y + 1, x, 8), "'out'", "not aligned");
     assert_invalid(ferry_fft(stream, FERRY_F32, resident, x, 16), "'out' needs 72 bytes", "n / 2 + 1");
     assert_invalid(ferry_fft_with(stream, .out = y, .type = FERRY_F32, .in = x), "'shape' has 0 dimensions");
-    assert_invalid(ferry_fft_with(stream, .out = y, .type = FERRY_F32, .in = x, .shape = ferry_shape(4), .interleaved = 2),
-                   "'interleaved' is set for a signal that is real");
-    assert_invalid(ferry_fft_with(stream, .out = y, .type = FERRY_F32, .in = x, .shape = ferry_shape(4), .normalize = true),
-                   "only an inverse");
+    assert_invalid(
+        ferry_fft_with(stream, .out = y, .type = FERRY_F32, .in = x, .shape = ferry_shape(4), .interleaved = 2),
+        "'interleaved' is set for a signal that is real");
+    assert_invalid(
+        ferry_fft_with(stream, .out = y, .type = FERRY_F32, .in = x, .shape = ferry_shape(4), .normalize = true),
+        "only an inverse");
     assert_invalid(ferry_fft_with(stream, .out = y, .type = FERRY_F32, .in = x, .shape = ferry_shape(1 << 30, 1 << 30)),
                    "no memory is as large");
     assert_refused(stream, ferry_fft(stream, FERRY_F32, y, x, SIZE_MAX), FERRY_ERR_LIMIT, "over the limit");
@@ -249,6 +262,7 @@ int main(void)
         cmocka_unit_test(many_batches_go_in_parts),
         cmocka_unit_test(a_nan_stays_in_its_own_signal),
         cmocka_unit_test(a_graph_outlives_the_plans),
+        cmocka_unit_test(a_device_closes_with_a_plan_in_a_graph),
         cmocka_unit_test(threads_share_plans_and_may_release_them),
         cmocka_unit_test(a_size_that_is_computed_as_zero_does_nothing),
         cmocka_unit_test(mistakes_are_refused),

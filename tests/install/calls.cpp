@@ -62,6 +62,12 @@ void give_doubles_for_every_pointer(ferry_stream *s)
     expect_refused(s, ferry_gather(s, .out = wrong, .type = f32, .in = x, .indices = u, .index_type = u32), "out");
     expect_refused(s, ferry_scatter(s, .out = y, .type = f32, .in = wrong, .indices = u, .index_type = u32), "in");
     expect_refused(s, ferry_gather(s, .out = y, .type = f32, .in = x, .indices = wrong, .index_type = u32), "indices");
+    expect_refused(s, ferry_reduce_by_key(s, .out = y, .type = f32, .in = x, .keys = wrong, .key_type = u32), "keys");
+    expect_refused(s, ferry_scan_by_key(s, .out = wrong, .type = f32, .in = x, .keys = u, .key_type = u32), "out");
+    expect_refused(s, ferry_run_lengths(s, .type = f32, .in = x, .lengths = wrong, .length_type = u32), "lengths");
+    expect_refused(s, ferry_search(s, .out = u, .index_type = u32, .type = f32, .in = x, .sorted = wrong), "sorted");
+    expect_refused(s, ferry_spmv(s, .out = y, .type = f32, .offsets = wrong, .indices = u, .index_type = u32),
+                   "offsets");
     expect_refused(s, ferry_sort_with(s, .type = f32, .keys = wrong, .count = 4), "keys");
     expect_refused(s, ferry_sort_with(s, .type = f32, .keys = x, .value_type = u32, .values = wrong), "values");
     expect_refused(s, ferry_histogram(s, .type = u32, .in = wrong, .counts = u, .bins = 4), "in");

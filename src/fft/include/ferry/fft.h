@@ -46,11 +46,11 @@ typedef struct ferry_fft_options {
 
 /* Queues a transform, which gives the same bits on every run. */
 FERRY_API ferry_status ferry_fft_with_at(ferry_site site, ferry_stream *stream, const ferry_fft_options *options);
-#define ferry_fft_with(stream, ...)                                                       \
-    ferry_fft_with_at(FERRY_HERE, stream,                                                 \
-                      FERRY_KEEP_ZERO_(ferry_fft_options, interleaved, #__VA_ARGS__,      \
-                                       FERRY_FFT_BATCHES_(#__VA_ARGS__, __VA_ARGS__)))
-#define FERRY_FFT_BATCHES_(written, ...)                                                                           \
+#define ferry_fft_with(stream, ...) \
+    ferry_fft_with_at(              \
+        FERRY_HERE, stream,         \
+        FERRY_KEEP_ZERO_(ferry_fft_options, interleaved, #__VA_ARGS__, FERRY_FFT_BATCHES_(#__VA_ARGS__, __VA_ARGS__)))
+#define FERRY_FFT_BATCHES_(written, ...)                                                                        \
     ferry_keep_zero(FERRY_TYPED_OPTIONS_(ferry_fft_options, __VA_ARGS__), offsetof(ferry_fft_options, batches), \
                     "batches", FERRY_LONG_TEXT_ written)
 
@@ -67,7 +67,7 @@ FERRY_API ferry_status ferry_inverse_fft_at(ferry_site site, ferry_stream *strea
 #define ferry_inverse_fft(...) ferry_inverse_fft_at(FERRY_HERE, FERRY_TYPED_(FERRY_FFT_, __VA_ARGS__))
 
 /* Releases the device's plans and their tables, for a program that goes through many shapes. ferry_close does it too.
- * Transforms that are already queued still run. */
+ * Transforms that are already queued, or recorded in a graph, still run. */
 FERRY_API ferry_status ferry_fft_release_plans_at(ferry_site site, ferry_device *device);
 #define ferry_fft_release_plans(device) ferry_fft_release_plans_at(FERRY_HERE, device)
 
@@ -84,7 +84,8 @@ template <typename Options> struct ferry_fft_options_typed_ {
 
     Options checked() const
     {
-        return {struct_size, out, in.as(out.as(type, "out"), "in"), in, shape, batches, interleaved, inverse, normalize};
+        return {struct_size, out,      in.as(out.as(type, "out"), "in"), in, shape, batches, interleaved,
+                inverse,     normalize};
     }
 };
 #endif
