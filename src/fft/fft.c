@@ -27,7 +27,7 @@ typedef struct {
 static ferry_status check_type(const fft_call *call)
 {
     const ferry_type type = call->options.type;
-    const ferry_device_info *info = ferry_device_describe(call->device);
+    const ferry_device_info *info = ferry_device_describe_at(FERRY_NOWHERE, call->device);
     if (type == FERRY_REFUSED_TYPE)
         return refuse(call, FERRY_ERR_INVALID, "%s", ferry_last_error());
     if (type != FERRY_COMPLEX_F32 && type != FERRY_COMPLEX_F64 && type != FERRY_F32 && type != FERRY_F64)
@@ -196,7 +196,7 @@ static void queue_parts(const fft_call *call, const part_plans *plans, char *out
 {
     ferry_status status = FERRY_OK;
     for (size_t left = call->problem.batches; left > 0 && status == FERRY_OK;) {
-        const fft_plan *plan = left < plans->whole->problem.batches ? plans->rest : plans->whole;
+        const fft_plan *plan = plans->rest && left == plans->rest->problem.batches ? plans->rest : plans->whole;
         status = plan_queue(call->site, call->stream, plan, out, in);
         out += plan->bytes[ARRAY_OUT];
         in += plan->bytes[ARRAY_IN];

@@ -140,7 +140,7 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *cod
 /* With no offsets and no limit to the grid, every argument is a buffer. */
 static cl_int set_argument(cl_kernel kernel, cl_uint index, const void *value)
 {
-    const ferry_kernel_info *info = ferry_kernel_describe(kernel->kernel);
+    const ferry_kernel_info *info = ferry_kernel_describe_at(FERRY_NOWHERE, kernel->kernel);
     if (index >= STEP_MAX_ARGUMENTS || index >= info->parameter_count ||
         info->parameters[index]->kind == FERRY_PARAMETER_VALUE)
         return CL_INVALID_ARG_INDEX;
@@ -179,7 +179,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, const size_t *thr
     fft_step step = {
         .kernel = kernel->kernel,
         .grid = ferry_with_block(ferry_exactly(threads[0], threads[1], threads[2]), block[0], block[1], block[2]),
-        .arg_count = ferry_kernel_describe(kernel->kernel)->parameter_count};
+        .arg_count = ferry_kernel_describe_at(FERRY_NOWHERE, kernel->kernel)->parameter_count};
     for (size_t i = is_step ? 2 : 0; i < step.arg_count; i++)
         step.args[i] = ferry_arg_memory(is_step ? FERRY_ARG_IN : FERRY_ARG_POINTER, table_of(context, kernel->args[i]),
                                         FERRY_UNTYPED, 1, kernel->args[i]->bytes);
@@ -279,7 +279,8 @@ static VkFFTConfiguration configure(const fft_problem *problem, bool is_cautious
 static VkFFTResult note_transform(cl_context context, VkFFTApplication *application)
 {
     const generator_request *request = context->request;
-    struct _cl_device_id described = device_for(ferry_device_describe(context->device), request->is_cautious);
+    struct _cl_device_id described =
+        device_for(ferry_device_describe_at(FERRY_NOWHERE, context->device), request->is_cautious);
     cl_device_id device = &described;
     VkFFTConfiguration configuration = configure(&request->problem, request->is_cautious);
     configuration.device = &device;
@@ -310,11 +311,11 @@ ferry_status generator_add_steps(fft_plan *plan, const generator_request *reques
 {
     struct _cl_context context = {.plan = plan,
                                   .request = request,
-                                  .device = ferry_stream_device(request->stream),
+                                  .device = ferry_stream_device_at(FERRY_NOWHERE, request->stream),
                                   .preparing = {&context},
                                   .transforming = {&context},
-                                  .signal = {problem_signal_bytes(&request->problem)},
-                                  .spectrum = {problem_spectrum_bytes(&request->problem)}};
+                                  .signal = {.bytes = problem_signal_bytes(&request->problem)},
+                                  .spectrum = {.bytes = problem_spectrum_bytes(&request->problem)}};
     VkFFTApplication application = {0};
     /* VkFFT prints the numbers in its source, which need a decimal point. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

@@ -77,6 +77,6 @@ void plan_clear(fft_plan *plan)
     while (plan->program_count > 0)
         ferry_program_release(plan->programs[--plan->program_count]);
     while (plan->table_count > 0)
-        (void)ferry_free(plan->tables[--plan->table_count]);
+        (void)ferry_free_at(FERRY_NOWHERE, plan->tables[--plan->table_count]);
     *plan = (fft_plan){.problem = plan->problem};
 }

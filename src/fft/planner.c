@@ -39,7 +39,8 @@ static ferry_status add_conversion(fft_plan *plan, ferry_program *program, const
     const size_t count = problem->sizes[0] * problem_rows(problem);
     const size_t numbers[] = {count, problem->sizes[0], problem->sizes[1], problem->sizes[2],
                               problem_signal_row(problem)};
-    fft_step step = {ferry_kernel_get(program, kernel), ferry_at_least(count), from, to, .arg_count = 2};
+    fft_step step = {ferry_kernel_get_at(FERRY_NOWHERE, program, kernel), ferry_at_least(count), from, to,
+                     .arg_count = 2};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         step.args[step.arg_count++] = ferry_arg_of(numbers[i]);
     return plan_add_step(plan, &step);
@@ -49,7 +50,8 @@ static ferry_status add_steps_through_complex(fft_plan *plan, generator_request 
 {
     const fft_problem *problem = &plan->problem;
     const ferry_build_options source = source_for(SOURCE_REAL, problem);
-    ferry_program *program = plan_build(request.site, plan, ferry_stream_device(request.stream), &source);
+    ferry_program *program =
+        plan_build(request.site, plan, ferry_stream_device_at(FERRY_NOWHERE, request.stream), &source);
     if (!program)
         return ferry_last_status();
     request.problem.is_real = request.problem.is_padded = false;

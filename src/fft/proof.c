@@ -48,9 +48,9 @@ static ferry_status try_plan(proof *trial, const fft_plan *plan)
         visit(trial, out, true);
         ferry_copy_at(trial->site, trial->stream, &wrong, trial->wrong, sizeof wrong);
     }
-    (void)ferry_free(trial->wrong);
-    (void)ferry_free(out == in ? NULL : out);
-    (void)ferry_free(in);
+    (void)ferry_free_at(FERRY_NOWHERE, trial->wrong);
+    (void)ferry_free_at(FERRY_NOWHERE, out == in ? NULL : out);
+    (void)ferry_free_at(FERRY_NOWHERE, in);
     const ferry_status status = ferry_wait_at(trial->site, trial->stream);
     if (status == FERRY_OK && wrong)
         return ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_UNSUPPORTED,
@@ -60,7 +60,7 @@ static ferry_status try_plan(proof *trial, const fft_plan *plan)
 
 ferry_status proof_run(ferry_site site, ferry_stream *stream, const fft_plan *plan)
 {
-    ferry_device *device = ferry_stream_device(stream);
+    ferry_device *device = ferry_stream_device_at(FERRY_NOWHERE, stream);
     const fft_problem *problem = &plan->problem;
     char key[256];
     (void)snprintf(key, sizeof key, "ferry-fft %s %s passed %016" PRIx64 " on %zu x %zu x %zu x %zu, %d%d",

@@ -192,7 +192,7 @@ TEST(what_does_not_fit_is_dropped_but_counted)
             free(heads);
         }
     }
-    const size_t no_room = n - n;
+    const size_t no_room = strlen("");
     uint32_t untouched = 77;
     uint64_t runs = 0;
     assert_ok(ferry_unique(stream, .out = &untouched, .type = FERRY_U32, .in = s.keys, .count = n, .runs = &runs,
@@ -267,7 +267,9 @@ TEST(a_graph_replays_a_reduction_on_new_keys)
 
 TEST(mistakes_are_refused)
 {
-    static uint32_t a[300], b[300], c[300];
+    static uint32_t a[300];
+    static uint32_t b[300];
+    static uint32_t c[300];
     assert_refused(stream, ferry_reduce_by_key(stream, .out = a, .type = FERRY_U32, .in = b, .count = 9, .keys = c),
                    FERRY_ERR_INVALID, "ferry_reduce_by_key", "'key_type' is not set");
     assert_refused(

@@ -105,7 +105,9 @@ TEST(positions_may_replace_the_keys)
 
 TEST(mistakes_are_refused)
 {
-    static int32_t a[300], b[300], c[300];
+    static int32_t a[300];
+    static int32_t b[300];
+    static int32_t c[300];
     const ferry_search_options right = {sizeof right, a, FERRY_I32, FERRY_I32, b, 300, c, .sorted_count = 300};
 #define assert_wrong(member, value, ...)                                                                     \
     do {                                                                                                     \

@@ -189,8 +189,10 @@ TEST(sparse_product)
     enum {
         ROWS = 60
     };
-    static uint32_t offsets[ROWS + 1], indices[COUNT];
-    static float values[COUNT], sums[ROWS];
+    static uint32_t offsets[ROWS + 1];
+    static uint32_t indices[COUNT];
+    static float values[COUNT];
+    static float sums[ROWS];
     const float x[] = {1, 2, 3};
     for (uint32_t row = 0, k = 0; row < ROWS; offsets[++row] = k) {
         for (; k < (row == ROWS - 1 ? COUNT : row * row / 4); k++) {

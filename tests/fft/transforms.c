@@ -179,6 +179,7 @@ TEST(a_device_closes_with_a_plan_in_a_graph)
     assert_ok(ferry_graph_begin(own));
     assert_ok(transform_batch(own, resident, resident));
     assert_made(ferry_graph_end(own));
+    assert_ok(ferry_free(resident));
     assert_ok(ferry_close(other));
 }
 
@@ -226,7 +227,8 @@ TEST(a_size_that_is_computed_as_zero_does_nothing)
 
 TEST(mistakes_are_refused)
 {
-    static float x[64], y[64];
+    static float x[64];
+    static float y[64];
     static double wide[64];
     float *resident = ferry_alloc(device, FERRY_MEM_DEVICE, 16 * sizeof *resident);
 #define assert_invalid(call, ...) assert_refused(stream, call, FERRY_ERR_INVALID, "transforms.c:", __VA_ARGS__)
