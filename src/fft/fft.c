@@ -242,7 +242,7 @@ static ferry_status transform(const fft_call *call)
                              call->options.out == call->options.in ? 0 : out.bytes);
     part_plans plans = {0};
     status = acquire_plans(call, &plans);
-    if (status == FERRY_OK)
+    if (status == FERRY_OK && plans.whole)
         status = queue(call, &plans, &out, &in);
     release_after_use(call, plans.whole);
     release_after_use(call, plans.rest);
