@@ -52,6 +52,7 @@ static const struct {
         .platform = "Oclgrind",
         .quirks.wait_sleeps = true,
         .quirks.is_simulator = true,
+        .quirks.buffers_keep_addresses = true,
     },
 };
 
