@@ -24,3 +24,4 @@ test(
   env: test_environment,
   timeout: 600,
 )
+subdir('translate')

@@ -2,6 +2,10 @@
 
 #include "cuda/translate/primitives.h"
 
+enum {
+    MOST_BARRIER_PATHS = 2
+};
+
 typedef struct {
     arena *memory;
     const control_flow *flow;
@@ -98,6 +102,39 @@ static bool block_synchronises(const pointer_spaces *spaces, const flow_block *b
     return false;
 }
 
+/* The block after which the same barriers lie behind on every path, and on how many paths they differ before it. */
+typedef struct {
+    const flow_block *since;
+    unsigned paths;
+} history;
+
+static history history_before(const flow_block *block, const history *after)
+{
+    history joined = {0};
+    for (unsigned i = 0; i < block->predecessors.count; i++) {
+        const flow_block *from = block->predecessors.blocks[i];
+        if (from->index >= block->index || after[from->index].since == joined.since)
+            continue;
+        joined = (history){joined.since ? block : after[from->index].since, joined.paths + after[from->index].paths};
+    }
+    return joined.since ? joined : (history){block, 1};
+}
+
+static bool is_tangled(translator *state, const control_flow *flow, const pointer_spaces *spaces)
+{
+    history *after = ARENA_ARRAY(state->memory, history, flow->count);
+    for (unsigned i = 0; i < flow->count; i++) {
+        const flow_block *block = flow->blocks[i];
+        after[i] = history_before(block, after);
+        if (after[i].paths > MOST_BARRIER_PATHS || (block->loop && after[i].since == block))
+            return true;
+        if (block_synchronises(spaces, block) ||
+            (block->loop == block && traits_of_loop(state, flow, spaces, block).may_wait))
+            after[i].since = block;
+    }
+    return false;
+}
+
 kernel_divergence analyse_divergence(translator *state, const control_flow *flow, const pointer_spaces *spaces)
 {
     kernel_divergence result = {0};
@@ -117,6 +154,7 @@ kernel_divergence analyse_divergence(translator *state, const control_flow *flow
     }
     for (unsigned i = 0; i < flow->count; i++)
         result.takes_turns |= work.is_partial[i] && block_synchronises(spaces, flow->blocks[i]);
+    result.is_tangled = result.synchronises && !result.takes_turns && is_tangled(state, flow, spaces);
     return result;
 }
 

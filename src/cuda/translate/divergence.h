@@ -11,6 +11,9 @@
 typedef struct {
     bool synchronises; /* it has a barrier, a warp operation or an access in lockstep */
     bool takes_turns;  /* and only some threads may reach one */
+    /* All reach them, but by many paths. Where paths with different barriers join, pocl copies the rest of the kernel
+     * for each, which can take it minutes. So there the threads take turns too. */
+    bool is_tangled;
 } kernel_divergence;
 
 kernel_divergence analyse_divergence(translator *state, const control_flow *flow, const pointer_spaces *spaces);

@@ -126,16 +126,11 @@ static const char *assemble(writer *out, signature *made, source_place place)
     return arena_keep(out->state->memory, &source);
 }
 
-cuda_kernel write_kernel(translator *state, LLVMValueRef kernel, const char *name)
+/* `out` holds the analyses, and nothing else yet. */
+static cuda_kernel write_form(writer out, LLVMValueRef kernel, const char *name)
 {
-    writer out = {.state = state,
-                  .flow = analyse_flow(state, kernel),
-                  .spaces = analyse_spaces(state, kernel),
-                  .depth = 1,
-                  .current = kernel};
-    out.divergence = analyse_divergence(state, &out.flow, &out.spaces);
-    out.uses_scratch = out.divergence.takes_turns;
-
+    translator *state = out.state;
+    out.uses_scratch = out.divergence.takes_turns || out.divergence.is_tangled;
     const source_place place = place_of(state, kernel);
     signature made = {.kernel = {.symbol = FORMAT(&out, "%s", name_of(kernel)),
                                  .name = name,
@@ -158,4 +153,21 @@ cuda_kernel write_kernel(translator *state, LLVMValueRef kernel, const char *nam
         text_free(parts[i]);
     }
     return made.kernel;
+}
+
+cuda_kernel write_kernel(translator *state, LLVMValueRef kernel, const char *name)
+{
+    writer out = {.state = state,
+                  .flow = analyse_flow(state, kernel),
+                  .spaces = analyse_spaces(state, kernel),
+                  .depth = 1,
+                  .current = kernel};
+    out.divergence = analyse_divergence(state, &out.flow, &out.spaces);
+    cuda_kernel written = write_form(out, kernel, name);
+    if (out.divergence.is_tangled) {
+        out.divergence.takes_turns = true;
+        written.source =
+            FORMAT(&out, "\n#ifndef ON_POCL%s#else%s#endif\n", written.source, write_form(out, kernel, name).source);
+    }
+    return written;
 }

@@ -1,6 +1,7 @@
 /* What random_kernels.py makes its kernels of, and a block of threads on the host to compare them with. */
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <ucontext.h>
 
 #include <functional>

@@ -1,7 +1,8 @@
 """Usage: random_kernels.py OUTPUT.cu FIRST_SEED COUNT
 
 Writes a CUDA program of seeded random kernels, which runs each on the device and on the host and compares the results.
-No kernel has a race or undefined behaviour. random_kernels.h has what they are made of.
+Given a seed, the program runs that kernel alone. No kernel has a race or undefined behaviour.
+random_kernels.h has what they are made of.
 """
 
 import random
@@ -174,11 +175,9 @@ class Kernel:
 def main(output, first, count):
     seeds = range(int(first), int(first) + int(count))
     kernels = "".join(Kernel(seed).source(f"seed_{seed}") for seed in seeds)
-    checks = "".join(f"    wrong += differs<seed_{seed}>({seed});\n" for seed in seeds)
-    Path(output).write_text(
-        f'#include "translate/random_kernels.h"\n\n{kernels}int main()\n{{\n    int wrong = 0;\n{checks}    return wrong != 0;\n}}\n',
-        encoding="utf-8",
-    )
+    checks = "".join(f"    if (argc < 2 || atoi(argv[1]) == {seed})\n        wrong += differs<seed_{seed}>({seed});\n" for seed in seeds)
+    start = f"int main(int argc, char **argv)\n{{\n    int wrong = 0;\n{checks}    return wrong != 0;\n}}\n"
+    Path(output).write_text(f'#include "translate/random_kernels.h"\n\n{kernels}{start}', encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from pathlib import Path
 
 # Each line of one source file, and the words that its error must hold.
 LINES = [
-    ("__device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }", ["'fib' may be recursive", "loop"]),
-    ("__global__ void recursive(int *x) { *x = fib(*x); }", None),
+    ("__device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }", []),
+    ("__global__ void recursive(int *x) { *x = fib(*x); }", ["'fib' may be recursive", "loop"]),
     ("__device__ int elsewhere(int);", []),
     ("__global__ void undefined(int *x) { *x = elsewhere(1); }", ["'elsewhere' is not defined", "-rdc"]),
     ("extern __device__ int outside;", []),
@@ -33,8 +33,7 @@ def main(compiler):
         assert result.returncode != 0 and not Path(folder, "out.o").exists(), result.stderr
     for number, (line, words) in enumerate(LINES, 1):
         errors = [error for error in result.stderr.splitlines() if error.startswith(f"my kernels.cu:{number}: error: ")]
-        if words is not None:
-            assert len(errors) == bool(words) and all(word in errors[0] for word in words), f"{line}\n{result.stderr}"
+        assert len(errors) == bool(words) and all(word in errors[0] for word in words), f"{line}\n{result.stderr}"
 
 
 if __name__ == "__main__":

@@ -11,6 +11,10 @@
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
 
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define ON_POCL
+#endif
+
 #define INLINE static inline __attribute__((always_inline, unused))
 #define OVERLOADED INLINE __attribute__((overloadable))
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
@@ -18,7 +22,7 @@
 /* A CPU's compiler takes seconds over a long loop that is unrolled, and gains nothing. */
 #define PRAGMA(words) _Pragma(#words)
 #define UNROLL PRAGMA(unroll)
-#if defined(POCL_DEVICE_ADDRESS_BITS) || defined(FERRY_WARP_ON_CPU_)
+#if defined(ON_POCL) || defined(FERRY_WARP_ON_CPU_)
 #define UNROLL_ON_GPU
 #define UNROLL_BY(count)
 #else
@@ -27,7 +31,7 @@
 #endif
 
 /* pocl 7 may repeat a load after a barrier, when the memory has changed, unless it is volatile. */
-#ifdef POCL_DEVICE_ADDRESS_BITS
+#ifdef ON_POCL
 #define ONCE volatile
 #else
 #define ONCE

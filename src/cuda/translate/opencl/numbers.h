@@ -1,10 +1,10 @@
 /* Arithmetic that differs between CUDA and OpenCL C. */
 
-/* A real that is out of range becomes the nearest integer. NVIDIA's plain conversion does that. */
+/* A real that is out of range becomes the nearest integer, and NaN 0. NVIDIA's plain conversion does that. */
 #ifdef FERRY_WARP_PTX
 #define SATURATED(type, real) (type)(real)
 #else
-#define SATURATED(type, real) convert_##type##_sat(real)
+#define SATURATED(type, real) (isnan(real) ? 0 : convert_##type##_sat(real)) /* Oclgrind forgets NaN */
 #endif
 
 /* A shift by the width or more leaves nothing, where OpenCL would shift by the remainder. */
