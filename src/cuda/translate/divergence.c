@@ -138,8 +138,12 @@ static bool is_tangled(translator *state, const control_flow *flow, const pointe
 kernel_divergence analyse_divergence(translator *state, const control_flow *flow, const pointer_spaces *spaces)
 {
     kernel_divergence result = {0};
-    for (unsigned i = 0; i < flow->count; i++)
-        result.synchronises |= block_synchronises(spaces, flow->blocks[i]);
+    for (unsigned i = 0; i < flow->count; i++) {
+        const flow_block *block = flow->blocks[i];
+        /* On a CPU, the thread that it waits for would never run. */
+        result.takes_turns |= block->loop == block && traits_of_loop(state, flow, spaces, block).may_spin;
+        result.synchronises |= result.takes_turns || block_synchronises(spaces, block);
+    }
 
     analysis work = {state->memory,
                      flow,
@@ -165,6 +169,14 @@ typedef struct {
     table seen;
 } loop_search;
 
+/* A swap that expects what was last seen only updates a value, and waits for nobody. */
+static bool may_take_lock(LLVMValueRef instruction)
+{
+    if (has_opcode(instruction, LLVMAtomicCmpXchg))
+        return !LLVMIsAInstruction(LLVMGetOperand(instruction, 1));
+    return has_opcode(instruction, LLVMAtomicRMW) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
+}
+
 static bool depends_on_polling(loop_search *search, LLVMValueRef value)
 {
     const flow_block *block =
@@ -173,18 +185,11 @@ static bool depends_on_polling(loop_search *search, LLVMValueRef value)
         return false;
     *TABLE_ENTRY(search->memory, &search->seen, value, bool) = true;
     if (polls(value))
-        return true;
+        return !has_opcode(value, LLVMAtomicCmpXchg) || may_take_lock(value);
     for (unsigned i = 0; i < operand_count(value); i++)
         if (depends_on_polling(search, LLVMGetOperand(value, i)))
             return true;
     return false;
-}
-
-/* A lock's loop may end by a flag, which only a branch ties to the operation that takes the lock. */
-static bool may_take_lock(LLVMValueRef instruction)
-{
-    return has_opcode(instruction, LLVMAtomicCmpXchg) ||
-           (has_opcode(instruction, LLVMAtomicRMW) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
 }
 
 loop_traits traits_of_loop(translator *state, const control_flow *flow, const pointer_spaces *spaces,
@@ -198,6 +203,7 @@ loop_traits traits_of_loop(translator *state, const control_flow *flow, const po
             traits.may_wait |= synchronises(spaces, instruction) || polls(instruction);
             traits.has_lockstep |=
                 is_in_lockstep(spaces, instruction) || primitive_called_by(instruction).kind == PRIMITIVE_ACTIVE_MASK;
+            /* A lock's loop may end by a flag, which only a branch ties to the operation that takes the lock. */
             traits.may_spin |= may_take_lock(instruction);
         }
         for (unsigned j = 0; j < block->successors.count; j++)

@@ -9,7 +9,7 @@
 #include "cuda/translate/spaces.h"
 
 typedef struct {
-    bool synchronises; /* it has a barrier, a warp operation or an access in lockstep */
+    bool synchronises; /* it has a barrier, a warp operation, an access in lockstep or a loop that may spin */
     bool takes_turns;  /* and only some threads may reach one */
     /* All reach them, but by many paths. Where paths with different barriers join, pocl copies the rest of the kernel
      * for each, which can take it minutes. So there the threads take turns too. */

@@ -132,12 +132,13 @@ static cuda_kernel write_form(writer out, LLVMValueRef kernel, const char *name)
     translator *state = out.state;
     out.uses_scratch = out.divergence.takes_turns || out.divergence.is_tangled;
     const source_place place = place_of(state, kernel);
+    const launch_bounds *bounds = TABLE_ENTRY(state->memory, &state->bounds, kernel, launch_bounds);
     signature made = {.kernel = {.symbol = FORMAT(&out, "%s", name_of(kernel)),
                                  .name = name,
                                  .file = FORMAT(&out, "%.*s", (int)place.file_length, place.file),
                                  .line = place.line,
-                                 .max_threads = annotation_of(state, kernel, "maxntidx"),
-                                 .min_blocks = annotation_of(state, kernel, "minctasm"),
+                                 .max_threads = bounds->max_threads,
+                                 .min_blocks = bounds->min_blocks,
                                  .needs_real_addresses = out.spaces.needs_real_addresses}};
     take_parameters(&out, &made, kernel);
     write_body(&out);

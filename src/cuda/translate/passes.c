@@ -73,31 +73,27 @@ bool load_module(translator *state, const char *const *files, size_t count)
     return state->module && open_target(state);
 }
 
-unsigned annotation_of(const translator *state, LLVMValueRef function, const char *key)
+static void read_annotation(translator *state, LLVMValueRef function, LLVMValueRef key, LLVMValueRef value)
 {
-    const unsigned count = LLVMGetNamedMetadataNumOperands(state->module, "nvvm.annotations");
-    LLVMValueRef *notes = ARENA_ARRAY(state->memory, LLVMValueRef, count);
-    LLVMGetNamedMetadataOperands(state->module, "nvvm.annotations", notes);
-    for (unsigned i = 0; i < count; i++) {
-        if (operand_count(notes[i]) < 3 || LLVMGetOperand(notes[i], 0) != function)
-            continue;
-        for (unsigned j = 1; j + 1 < operand_count(notes[i]); j += 2)
-            if (is_string(LLVMGetOperand(notes[i], j), key))
-                return (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(notes[i], j + 1));
-    }
-    return 0;
+    launch_bounds *bounds = TABLE_ENTRY(state->memory, &state->bounds, function, launch_bounds);
+    /* Clang leaves this convention unused, so it serves to tell kernels. */
+    if (is_string(key, "kernel"))
+        LLVMSetFunctionCallConv(function, LLVMPTXKernelCallConv);
+    else if (is_string(key, "maxntidx"))
+        bounds->max_threads = (unsigned)LLVMConstIntGetZExtValue(value);
+    else if (is_string(key, "minctasm"))
+        bounds->min_blocks = (unsigned)LLVMConstIntGetZExtValue(value);
 }
 
-/* Clang leaves this convention unused, so it serves to tell kernels quickly. */
-static void mark_kernels(translator *state)
+static void read_annotations(translator *state)
 {
     const unsigned count = LLVMGetNamedMetadataNumOperands(state->module, "nvvm.annotations");
     LLVMValueRef *notes = ARENA_ARRAY(state->memory, LLVMValueRef, count);
     LLVMGetNamedMetadataOperands(state->module, "nvvm.annotations", notes);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef function = operand_count(notes[i]) >= 3 ? LLVMGetOperand(notes[i], 0) : NULL;
-        if (function && LLVMIsAFunction(function) && is_string(LLVMGetOperand(notes[i], 1), "kernel"))
-            LLVMSetFunctionCallConv(function, LLVMPTXKernelCallConv);
+        for (unsigned j = 1; function && LLVMIsAFunction(function) && j + 1 < operand_count(notes[i]); j += 2)
+            read_annotation(state, function, LLVMGetOperand(notes[i], j), LLVMGetOperand(notes[i], j + 1));
     }
 }
 
@@ -176,7 +172,7 @@ static void for_each_kernel(translator *state, void (*step)(translator *, LLVMVa
 
 void simplify_module(translator *state)
 {
-    mark_kernels(state);
+    read_annotations(state);
     mark_functions(state);
     run(state, inlining);
     if (dispatch_indirect_calls(state)) {

@@ -11,8 +11,6 @@ bool load_module(translator *state, const char *const *files, size_t count);
 void mark_as_pure(translator *state, LLVMValueRef function);
 /* Once simplify_module has begun. */
 bool is_kernel(LLVMValueRef function);
-/* The number that the module notes for a function under `key`, such as "kernel" or "maxntidx", or 0. */
-unsigned annotation_of(const translator *state, LLVMValueRef function, const char *key);
 
 /* Inlines every call into the kernels, and simplifies them. */
 void simplify_module(translator *state);

@@ -22,9 +22,15 @@ typedef struct {
     LLVMTargetDataRef layout;
     LLVMBuilderRef builder;
     table variables; /* a cuda_variable for each global variable that lies in a segment */
+    table bounds;    /* a launch_bounds for each kernel */
     text errors;
     unsigned error_count;
 } translator;
+
+typedef struct {
+    unsigned max_threads;
+    unsigned min_blocks;
+} launch_bounds;
 
 typedef struct {
     const char *file; /* not terminated */

@@ -126,12 +126,33 @@ TEST(lanes_that_part_still_meet)
     assert_int_equal(sum, 3 * 21 * 22 / 2);
 }
 
+/* Each thread waits for the next, as in a triangular solver that has no barriers. */
+__global__ void chained(int *depths)
+{
+    const int t = threadIdx.x;
+    for (int tries = 0, below = 0; !below && tries < 100000; tries++) {
+        below = t == THREADS - 1 ? -1 : atomicAdd(&depths[t + 1], 0);
+        if (below)
+            atomicMax(&depths[t], max(below, 0) + 1);
+    }
+}
+
+TEST(a_thread_may_spin_until_another_of_its_block_writes)
+{
+    device_array<int> depths(THREADS);
+    chained<<<1, THREADS>>>(depths);
+    const std::vector<int> found = depths.read();
+    for (int t = 0; t < THREADS; t++)
+        assert_int_equal(found[t], THREADS - t);
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
         cmocka_unit_test(every_operation_works_in_whole_warps),
         cmocka_unit_test(volatile_shared_memory_keeps_a_warp_in_step),
         cmocka_unit_test(lanes_that_part_still_meet),
+        cmocka_unit_test(a_thread_may_spin_until_another_of_its_block_writes),
     };
     return RUN_TESTS(tests);
 }
