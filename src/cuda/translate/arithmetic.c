@@ -27,13 +27,27 @@ static const char *wide_value_of(writer *out, LLVMValueRef value)
     return width_of(value) <= 16 ? FORMAT(out, "(uint)%s", value_of(out, value)) : value_of(out, value);
 }
 
+/* Whether the driver may find a value constant, once it has unrolled loops. */
+static bool may_become_constant(LLVMValueRef value, unsigned depth)
+{
+    if (LLVMIsConstant(value) || depth == 0)
+        return true;
+    if (!LLVMIsAInstruction(value) || has_opcode(value, LLVMLoad) || has_opcode(value, LLVMCall))
+        return false;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        if (!may_become_constant(LLVMGetOperand(value, i), depth - 1))
+            return false;
+    return true;
+}
+
 static const char *variable_shift(writer *out, LLVMOpcode opcode)
 {
     const unsigned wide = width_of(out->current) <= 32 ? 32 : 64;
     const char *amount = wide_value_of(out, operand(out, 1));
+    const char *form = may_become_constant(operand(out, 1), 4) ? "cuda" : "native";
     if (opcode == LLVMAShr)
-        return FORMAT(out, "cuda_shift_signed%u(%s, %s)", wide, signed_value_of(out, operand(out, 0)), amount);
-    return FORMAT(out, "cuda_shift_%s%u(%s, %s)", opcode == LLVMShl ? "left" : "right", wide,
+        return FORMAT(out, "%s_shift_signed%u(%s, %s)", form, wide, signed_value_of(out, operand(out, 0)), amount);
+    return FORMAT(out, "%s_shift_%s%u(%s, %s)", form, opcode == LLVMShl ? "left" : "right", wide,
                   wide_value_of(out, operand(out, 0)), amount);
 }
 

@@ -306,6 +306,7 @@ template <class Kernel> static bool differs(uint32_t seed)
         if (error == cudaSuccess && __builtin_memcmp(&found[i], &expected[i], sizeof found[i]) == 0)
             continue;
         printf("seed %u, thread %zu differs from the host (%s)\n", seed, i, cudaGetErrorString(error));
+        fflush(stdout);
         return true;
     }
     return false;

@@ -7,22 +7,30 @@
 #define SATURATED(type, real) (isnan(real) ? 0 : convert_##type##_sat(real)) /* Oclgrind forgets NaN */
 #endif
 
-/* A shift by the width or more leaves nothing, where OpenCL would shift by the remainder. */
-#define DEFINE_SHIFTS(width, Signed, Unsigned)                               \
-    INLINE Unsigned cuda_shift_left##width(Unsigned value, Unsigned places)  \
-    {                                                                        \
-        return places < width ? value << places : 0;                         \
-    }                                                                        \
-    INLINE Unsigned cuda_shift_right##width(Unsigned value, Unsigned places) \
-    {                                                                        \
-        return places < width ? value >> places : 0;                         \
-    }                                                                        \
-    INLINE Signed cuda_shift_signed##width(Signed value, Unsigned places)    \
-    {                                                                        \
-        return value >> (places < width ? places : width - 1);               \
+/* A shift by the width or more leaves nothing, where OpenCL would shift by the remainder. NVIDIA's instruction does
+ * that by itself, but hides the result from the optimiser: so each shift has two forms. */
+#ifdef FERRY_WARP_PTX
+#define NATIVE_SHIFT(name, instruction, constraint)                            \
+    __asm__(instruction " %0, %0, %1;" : "+" constraint(value) : "r"(places)); \
+    return value
+#else
+#define NATIVE_SHIFT(name, instruction, constraint) return cuda_shift_##name(value, places)
+#endif
+#define DEFINE_SHIFT(name, T, result, instruction, constraint) \
+    INLINE T cuda_shift_##name(T value, uint places)           \
+    {                                                          \
+        return result;                                         \
+    }                                                          \
+    INLINE T native_shift_##name(T value, uint places)         \
+    {                                                          \
+        NATIVE_SHIFT(name, instruction, constraint);           \
     }
-DEFINE_SHIFTS(32, int, uint)
-DEFINE_SHIFTS(64, long, ulong)
+DEFINE_SHIFT(left32, uint, places < 32 ? value << places : 0, "shl.b32", "r")
+DEFINE_SHIFT(left64, ulong, places < 64 ? value << places : 0, "shl.b64", "l")
+DEFINE_SHIFT(right32, uint, places < 32 ? value >> places : 0, "shr.u32", "r")
+DEFINE_SHIFT(right64, ulong, places < 64 ? value >> places : 0, "shr.u64", "l")
+DEFINE_SHIFT(signed32, int, value >> (places < 32 ? places : 31), "shr.s32", "r")
+DEFINE_SHIFT(signed64, long, value >> (places < 64 ? places : 63), "shr.s64", "l")
 
 INLINE ulong cuda_reverse_bits(ulong bits)
 {

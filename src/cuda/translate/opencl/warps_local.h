@@ -122,7 +122,7 @@ enum {
     BUSY = 1 << 22
 };
 
-/* Releases each set of lanes whose mask names only lanes that wait with that mask, or that have ended. */
+/* Releases each set of lanes whose mask names just those that wait with it, and any that have ended. */
 INLINE uint cuda_release_complete(volatile local uint *masks, uint waiting, uint alive)
 {
     uint released = 0;
@@ -132,7 +132,7 @@ INLINE uint cuda_release_complete(volatile local uint *masks, uint waiting, uint
         EACH_LANE (lane, waiting)
             group |= (uint)(masks[lane] == mask) << lane;
         waiting &= ~group;
-        if ((mask & alive & ~group) != 0)
+        if ((mask & alive) != group)
             continue;
         released |= group;
         EACH_LANE (lane, group)
