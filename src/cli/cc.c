@@ -25,7 +25,7 @@ const command cc_command = {
     .synopsis = "[OPTION...] FILE...",
     .help = "Compiles and links CUDA programs as nvcc does, for any OpenCL device. It takes .cu, .c and .cpp files, "
             "objects\n"
-            "and libraries, and nvcc's options, of which those for NVIDIA's own code, such as -arch, are ignored.\n"
+            "and libraries, and nvcc's options, of which those for NVIDIA's own code, such as -G, are ignored.\n"
             "\n"
             "  -o FILE                 the output\n"
             "  -c                      compile each source to an object\n"
@@ -33,7 +33,9 @@ const command cc_command = {
             "  -dlink                  link such device code into an object, for another linker\n"
             "  -lib, -shared           make a static or a shared library\n"
             "  --opencl                write each .cu file's kernels as OpenCL C, in a .cl file\n"
+            "  --make-toolkit FOLDER   make a folder with bin/nvcc, include and lib64, for a makefile's CUDA_HOME\n"
             "  -I, -D, -U, -O, -g, -std, -L, -l, -E, -M, -MD, -MF and their kin\n"
+            "  -arch, -gencode         set __CUDA_ARCH__, from 700 to 900\n"
             "  -x cu|c++|c             the language of all sources\n"
             "  -Xcompiler A,B          options for the host's code; -Xlinker A,B for the linker\n"
             "  -ccbin COMPILER         for .c and .cpp files and the link, in place of cc, c++ and clang\n"

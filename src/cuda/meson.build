@@ -83,12 +83,14 @@ configure_file(input: 'cc/sources.in', output: 'ferry-cc.sources', configuration
 ferry_cc = executable(
   'ferry-cc',
   files(
+    'cc/chevrons.c',
     'cc/compile.c',
     'cc/device_code.c',
     'cc/host_code.c',
     'cc/link.c',
     'cc/main.c',
     'cc/options.c',
+    'cc/toolkit.c',
     'cc/tools.c',
     'cc/unsupported.c',
     'cc/words.c',

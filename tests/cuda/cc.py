@@ -73,16 +73,30 @@ def test_relocatable_device_code_is_linked_across_objects_and_archives():
     cc("main.o library.a -o app")
     assert call("./app") == "102"
 
-    by_hand = ["c++", "main.o", "library.a", f"-L{LIBRARIES}/cuda", "-lferry-cuda", f"-Wl,-rpath,{LIBRARIES}/cuda"]
+    cc("--make-toolkit cuda")
+    cc("--make-toolkit cuda", code=1, says=["File exists"])
+    by_hand = ["cc", "main.o", "library.a", "-Lcuda/lib64", "-lcudart", f"-Wl,-rpath,{LIBRARIES}/cuda"]
     call(*by_hand)
     assert call("./a.out", says=["main.cu:6: ", "never linked", "-dlink"]) == "0"
-    cc("-dlink main.o library.a")
+    call("cuda/bin/nvcc", "-dlink", "main.o", "library.a")
     call(*by_hand, "a_dlink.o")
     assert call("./a.out") == "102"
 
     write(stub_c="void _Z11add_hundredPi(int *x) { (void)x; }\nint base;\n")
     cc("main.o stub.c -o broken", code=1, says=["main.cu:4: error", "twice"])
     assert not os.path.exists("broken")
+
+
+def test_a_file_as_an_editor_on_windows_saves_it_builds():
+    write(launch_h="#define LAUNCH(x) add<int> << < 1, 1 >> > (x, 100)\r\n")
+    Path("a.cu").write_bytes(
+        b'\xef\xbb\xbf#include "launch.h"\r\n#include <vector>\r\n'
+        b"template <class T> __global__ void add(T *x, T y) {\r\n#if __CUDA_ARCH__ == 860\r\n*x += y;\r\n#endif\r\n}\r\n"
+        b"int main() { int *x, y = 0; std::vector<std::vector<std::vector<int>> > unused; cudaMalloc(&x, 4); cudaMemset(x, 0, 4);\r\n"
+        b"    add << <1, 1 >> >(x, 1); add<int> < < <1,\r\n 1> > >(x, 10); LAUNCH(x); add<<<1, 1>> >(x, 1000);\r\n"
+        b'    cudaMemcpy(&y, x, 4, cudaMemcpyDeviceToHost); printf("<< < %d", y); }\r\n')
+    cc("a.cu -gencode arch=compute_86,code=sm_86 -gencode arch=compute_52,code=sm_52")
+    assert call("./a.out") == "<< < 1111"
 
 
 def test_the_opencl_that_it_writes_builds():

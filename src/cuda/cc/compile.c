@@ -1,10 +1,12 @@
 /* A .cu file goes through clang twice. The device's side is translated, and the host's embeds the result. */
 #include "compile.h"
 
+#include "chevrons.h"
 #include "device_code.h"
 #include "host_code.h"
 #include "link.h"
 #include "tools.h"
+#include "unsupported.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,9 +66,10 @@ static words clang_for_cuda(const options *given, const char *side, const char *
     const char *headers = toolchain_find()->cuda_headers;
     words line = {0};
     words_add(&line, toolchain_find()->clang, "-x", "cuda", side, "-nocudainc", "-nocudalib", "--no-cuda-version-check",
-              formatted("--cuda-path=%s", headers), "--cuda-gpu-arch=sm_70", "--cuda-feature=+ptx80", "-Xclang",
-              "-target-sdk-version=12.0", "-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__",
-              "-D__CUDACC_RELAXED_CONSTEXPR__", "-fdebug-compilation-dir=.", "-gline-tables-only");
+              formatted("--cuda-path=%s", headers), formatted("--cuda-gpu-arch=sm_%u", given->architecture),
+              "--cuda-feature=+ptx80", "-Xclang", "-target-sdk-version=12.0", "-D__CUDACC__",
+              "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__", "-fdebug-compilation-dir=.",
+              "-gline-tables-only");
     /* What nvcc lets pass. */
     words_add(&line, "-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-Wno-register",
               "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec", "-Wno-vla-cxx-extension",
@@ -98,7 +101,12 @@ static const char *compile_device_side(const options *given, const char *source,
         words_add(&line, "-ffp-contract=off");
     if (has_flag(given->host_flags, "-fopenmp"))
         words_add(&line, "-D_OPENMP=202011");
-    run_tool(line);
+    for (char *messages = NULL; !try_tool(chevrons_remapped(line), &messages);) {
+        if (!chevrons_mend(messages)) {
+            print_messages(messages);
+            exit(EXIT_FAILURE);
+        }
+    }
     return bitcode;
 }
 
@@ -111,7 +119,7 @@ static void compile_host_side(const options *given, const char *source, const ch
     add_dependency_flags(&line, given, output);
     words_add(&line, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-Xclang", "-disable-llvm-passes",
               "-emit-llvm", "-c", "-o", bitcode);
-    run_tool(line);
+    run_tool(chevrons_remapped(line));
     adapt_host_code(bitcode, given->has_debug_information);
 
     words finish = {0};

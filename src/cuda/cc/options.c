@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "base/numbers.h"
+#include "toolkit.h"
 #include "tools.h"
 #include "unsupported.h"
 
@@ -8,6 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* Code for earlier cards counts on warps that run in lockstep. */
+enum {
+    EARLIEST_ARCHITECTURE = 70,
+    LATEST_ARCHITECTURE = 90
+};
 
 typedef void action(options *given, const char *name, const char *value);
 
@@ -145,6 +152,18 @@ static void take_setting(options *given, const char *name, const char *value)
         given->is_unfused = !read_truth(name, value);
 }
 
+/* Only __CUDA_ARCH__ depends on it, by which programs leave code out. Of several, the latest counts. */
+static void take_architecture(options *given, const char *name, const char *value)
+{
+    static const unsigned known_to_clang[] = {72, 75, 80, 86, 87, 89, 90};
+    (void)name;
+    const char *digits = strpbrk(value, "0123456789");
+    const unsigned long wanted = digits ? strtoul(digits, NULL, 10) : LATEST_ARCHITECTURE;
+    for (size_t i = 0; i < COUNT_OF(known_to_clang); i++)
+        if (known_to_clang[i] <= wanted && known_to_clang[i] > given->architecture)
+            given->architecture = known_to_clang[i];
+}
+
 static void take_width(options *given, const char *name, const char *value)
 {
     if (strcmp(value, "32") == 0)
@@ -166,6 +185,13 @@ static void answer(options *given, const char *name, const char *value)
                          : "ferry cc " FERRY_VERSION ", for the language and runtime of CUDA 12.0\n",
           stdout);
     exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static void make_toolkit_and_end(options *given, const char *name, const char *value)
+{
+    (void)given, (void)name;
+    make_toolkit(value);
+    exit(EXIT_SUCCESS);
 }
 
 static void read_line(options *given, words line);
@@ -194,6 +220,8 @@ static const struct known_option {
     {"-std", "--std", true, take_setting},
     {"-rdc", "--relocatable-device-code", true, take_setting},
     {"-fmad", "--fmad", true, take_setting},
+    {"-arch", "--gpu-architecture", true, take_architecture},
+    {"-gencode", "--generate-code", true, take_architecture},
     {"-x", "--x", true, take_language},
     {"-O", "--optimize", true, take_level},
     {"-m", "--machine", true, take_width},
@@ -230,15 +258,15 @@ static const struct known_option {
     {"-w", "--disable-warnings", false, take_switch},
     {"-v", "--verbose", false, take_switch},
     {"-keep", "--keep", false, take_switch},
+    {"-make-toolkit", "--make-toolkit", true, make_toolkit_and_end},
     {"-h", "--help", false, answer},
     {"-V", "--version", false, answer},
     {"-ptx", "--ptx", false, refuse_nvidias_code},
+    {"-cuda", "--cuda", false, refuse_nvidias_code},
     {"-cubin", "--cubin", false, refuse_nvidias_code},
     {"-fatbin", "--fatbin", false, refuse_nvidias_code},
     /* These choose or tune NVIDIA's own code, ask for less exactness, or turn on what clang always has. */
-    {"-arch", "--gpu-architecture", true, ignore},
     {"-code", "--gpu-code", true, ignore},
-    {"-gencode", "--generate-code", true, ignore},
     {"-Xptxas", "--ptxas-options", true, ignore},
     {"-Xnvlink", "--nvlink-options", true, ignore},
     {"-Xcudafe", "--cudafe-options", true, ignore},
@@ -323,7 +351,7 @@ language language_of(const options *given, const char *input)
 
 options options_read(words line)
 {
-    options given = {0};
+    options given = {.architecture = EARLIEST_ARCHITECTURE};
     read_line(&given, line);
 
     /* Compilers search CPATH before our own headers, so it goes through the same sieve as -I. */

@@ -27,6 +27,7 @@ typedef struct {
     const char *keep_folder;   /* for the files between the steps; NULL if they are removed */
     const char *host_compiler; /* or NULL */
     const char *standard;      /* such as "-std=c++17", or NULL */
+    unsigned architecture;     /* such as 80 */
     language forced_language;
     bool is_relocatable;
     bool has_fast_math;

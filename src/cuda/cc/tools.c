@@ -151,7 +151,7 @@ const char *intermediate_file(const char *source, const char *suffix)
 }
 
 /* Its messages go through a file, since some are put in other words. */
-void run_tool(words line)
+bool try_tool(words line, char **messages)
 {
     for (size_t i = 0; prints_steps && i < line.count; i++)
         fprintf(stderr, "%s%c", line.each[i], i + 1 < line.count ? ' ' : '\n');
@@ -167,11 +167,19 @@ void run_tool(words line)
     posix_spawn_file_actions_destroy(&actions);
 
     size_t bytes = 0;
-    print_messages(read_file(log, &bytes));
+    *messages = read_file(log, &bytes);
     if (interruption)
         exit(128 + interruption);
     if (WIFSIGNALED(status))
-        quit(EXIT_FAILURE, "%s ended with: %s", line.each[0], strsignal(WTERMSIG(status)));
-    if (WEXITSTATUS(status) != 0)
+        quit(EXIT_FAILURE, "%s ended with: %s\n%s", line.each[0], strsignal(WTERMSIG(status)), *messages);
+    return WEXITSTATUS(status) == 0;
+}
+
+void run_tool(words line)
+{
+    char *messages = NULL;
+    const bool succeeded = try_tool(line, &messages);
+    print_messages(messages);
+    if (!succeeded)
         exit(EXIT_FAILURE);
 }

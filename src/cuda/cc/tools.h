@@ -25,6 +25,8 @@ const char *hidden_headers(void);
 const char *intermediate_file(const char *source, const char *suffix);
 
 void run_tool(words line);
+/* Returns whether the tool succeeded, and leaves what it said to the caller. */
+bool try_tool(words line, char **messages);
 
 /* A zero follows the last byte. */
 char *read_file(const char *path, size_t *bytes);

@@ -38,36 +38,51 @@ static printed_value read_value(record_reader *reader)
     return value;
 }
 
-/* The C library does the conversion, from a format that is put together here: with each `*` filled in, and with the
- * length that the value really has. Returns what follows in `format`. */
-static const char *print_conversion(const char *format, record_reader *reader)
+/* Copies a conversion's flags, width and precision behind `own`, with each `*` filled in. Returns what follows them. */
+static const char *copy_layout(const char *format, record_reader *reader, char *own, size_t room)
 {
-    char own[64] = "%";
-    size_t length = 1;
-    for (; *format && strchr("-+ #0123456789.*", *format) && length < sizeof own - 20; format++) {
+    size_t length = strlen(own);
+    for (; *format && strchr("-+ #0123456789.*", *format) && length + 16 < room; format++) {
         const int number = *format == '*' ? read_value(reader).integer : 0;
         if (*format != '*')
             own[length++] = *format;
         else if (number < 0 && own[length - 1] == '.')
             length--;
         else
-            length += (size_t)snprintf(own + length, sizeof own - length, "%d", number);
+            length += (size_t)snprintf(own + length, room - length, "%d", number);
     }
+    own[length] = '\0';
+    return format;
+}
+
+static const char *integer_length(const char *modifiers, size_t count)
+{
+    if (count == 0)
+        return "";
+    if (*modifiers != 'h')
+        return "ll";
+    return count == 1 ? "h" : "hh";
+}
+
+/* The C library does the conversion, from a format that has the length which the value really has. Returns what
+ * follows in `format`. */
+static const char *print_conversion(const char *format, record_reader *reader)
+{
+    char own[64] = "%";
+    format = copy_layout(format, reader, own, sizeof own);
     const size_t modifiers = strspn(format, "hlLzjt");
     const char letter = format[modifiers];
-    const bool is_integer = letter && strchr("diouxX", letter);
-    const bool is_wide = is_integer && modifiers > 0 && *format != 'h';
-    snprintf(own + length, sizeof own - length, "%.*s%c",
-             is_wide      ? 2
-             : is_integer ? (int)smaller(modifiers, 2)
-                          : 0,
-             is_wide || strspn(format, "h") < modifiers ? "ll" : "hh", letter);
+    if (letter == '\0')
+        return format + modifiers;
+    const bool is_integer = strchr("diouxX", letter) != NULL;
+    const char *length = is_integer ? integer_length(format, modifiers) : "";
+    snprintf(own + strlen(own), sizeof own - strlen(own), "%s%c", length, letter);
 
-    if (is_wide)
+    if (*length == 'l')
         printf(own, read_value(reader).wide);
     else if (is_integer || letter == 'c')
         printf(own, read_value(reader).integer);
-    else if (letter && strchr("aAeEfFgG", letter))
+    else if (strchr("aAeEfFgG", letter))
         printf(own, read_value(reader).real);
     else if (letter == 'p')
         printf(own, read_value(reader).pointer);
@@ -75,7 +90,7 @@ static const char *print_conversion(const char *format, record_reader *reader)
         printf(own, read_text(reader));
     else
         fputs(letter == '%' ? "%" : own, stdout);
-    return format + modifiers + (letter != '\0');
+    return format + modifiers + 1;
 }
 
 static void print_records(record_reader reader)

@@ -26,7 +26,7 @@ static void read_pci_address(const char *address, cudaDeviceProp *properties)
     }
 }
 
-/* The compute capability is that of __CUDA_ARCH__, since programs choose their kernels by both. */
+/* The compute capability is the latest that __CUDA_ARCH__ can have, since a device runs code for any earlier one. */
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
 {
     const ferry_device_info *info = NULL;
@@ -65,7 +65,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
         .maxBlocksPerMultiProcessor = 32,
         .asyncEngineCount = 2,
         .unifiedAddressing = 1,
-        .major = 7,
+        .major = 9,
         .managedMemory = 1,
         .concurrentManagedAccess = 1,
         .memoryPoolsSupported = 1,
