@@ -22,6 +22,12 @@ static void add_argument(signature *made, cuda_argument argument, const char *de
     made->arguments[made->kernel.argument_count++] = argument;
 }
 
+static void add_optional_argument(signature *made, cuda_argument_kind kind, const char *macro)
+{
+    text_format(&made->parameters, "\n    %s", macro);
+    made->arguments[made->kernel.argument_count++] = (cuda_argument){.kind = kind};
+}
+
 /* The expression for a pointer parameter whose member of the values is `name`. */
 static const char *take_pointer(writer *out, signature *made, LLVMValueRef function, unsigned index, const char *name)
 {
@@ -93,15 +99,13 @@ static void add_hidden_arguments(const writer *out, signature *made)
     if (out->uses_segment[CUDA_SEGMENT_GLOBAL])
         add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_SEGMENT, .segment = CUDA_SEGMENT_GLOBAL},
                      "global uchar *variables");
-    if (out->uses_messages)
+    /* The last two may be absent, so something must stand before their commas. */
+    if (out->uses_messages || (made->kernel.argument_count == 0 && (out->uses_dynamic_shared || out->uses_scratch)))
         add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_MESSAGES}, "global uchar *messages");
-    /* A driver aligns it only for the type that it points to. */
     if (out->uses_dynamic_shared)
-        add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_SHARED}, "local uint4 *dynamic_shared");
-    if (out->uses_scratch) {
-        text_format(&made->parameters, "\n    %sSCRATCH_PARAMETER", made->kernel.argument_count ? "AND_" : "");
-        made->arguments[made->kernel.argument_count++] = (cuda_argument){.kind = CUDA_ARGUMENT_SCRATCH};
-    }
+        add_optional_argument(made, CUDA_ARGUMENT_SHARED, "AND_DYNAMIC_SHARED");
+    if (out->uses_scratch)
+        add_optional_argument(made, CUDA_ARGUMENT_SCRATCH, "AND_SCRATCH");
 }
 
 static const char *assemble(writer *out, signature *made, source_place place)
@@ -117,6 +121,8 @@ static const char *assemble(writer *out, signature *made, source_place place)
                 text_view(&out->declarations));
     if (out->frame_bytes)
         text_format(&source, "    uchar frame[%zu] ALIGNED(%u);\n", out->frame_bytes, out->frame_alignment);
+    if (out->uses_dynamic_shared)
+        text_add(&source, "    DECLARE_FIXED_SHARED\n");
     if (out->uses_clock)
         text_add(&source, "    ulong ticks = 0;\n");
     if (out->uses_scratch)

@@ -42,8 +42,10 @@ typedef enum {
     CUDA_ARGUMENT_VALUES,   /* all `value_bytes` of the values, as a struct. It comes after the buffers. */
     CUDA_ARGUMENT_SEGMENT,  /* the start of `segment` */
     CUDA_ARGUMENT_MESSAGES, /* a cuda_messages in device memory. All modules may share one. */
-    CUDA_ARGUMENT_SHARED,   /* ferry_local of the dynamic shared memory, rounded up to 16 bytes and at least that */
-    CUDA_ARGUMENT_SCRATCH   /* ferry_local(cuda_scratch_bytes(threads)). The last, and absent under FERRY_WARP_PTX. */
+    /* ferry_local of the dynamic shared memory, rounded up to 16 bytes and at least that. It is absent if the program
+     * is built with that size as FIXED_SHARED_BYTES. */
+    CUDA_ARGUMENT_SHARED,
+    CUDA_ARGUMENT_SCRATCH /* ferry_local(cuda_scratch_bytes(threads)). The last, and absent under FERRY_WARP_PTX. */
 } cuda_argument_kind;
 
 typedef struct {

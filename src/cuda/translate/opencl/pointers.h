@@ -14,6 +14,16 @@ DEFINE_ALIASES(double)
 #define AT(space, T, address) (*(space any_##T *)(address))
 #define ELEMENT(space, bytes, array, index) ((space uchar *)((space uchar(*)[bytes])(array) + (index)))
 
+/* A driver aligns a `local` parameter only for its type. On NVIDIA's devices one takes 16 bytes more than its size, so
+ * a launch that needs all of the memory has the kernel built for that size. */
+#ifdef FIXED_SHARED_BYTES
+#define AND_DYNAMIC_SHARED
+#define DECLARE_FIXED_SHARED local uint4 dynamic_shared[FIXED_SHARED_BYTES / 16];
+#else
+#define AND_DYNAMIC_SHARED , local uint4 *dynamic_shared
+#define DECLARE_FIXED_SHARED
+#endif
+
 /* A pointer as a ulong. A global one is its address, and the others have a tag in the top three bits, which no global
  * address has. Each tag lies in the middle of its range, so that a pointer may stray before its array. A private one
  * counts from the kernel's `frame`, since a thread's variables need not have addresses that last. */

@@ -40,8 +40,7 @@ typedef struct {
     bool runs;
 } cuda_thread;
 
-#define SCRATCH_PARAMETER local uint *scratch
-#define AND_SCRATCH_PARAMETER , SCRATCH_PARAMETER
+#define AND_SCRATCH , local uint *scratch
 #define THIS_THREAD                                                                                                \
     {                                                                                                              \
         scratch,                                                                                                   \

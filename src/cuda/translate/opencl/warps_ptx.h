@@ -4,8 +4,7 @@
 
 typedef int cuda_thread;
 #define THIS_THREAD 0
-#define SCRATCH_PARAMETER void
-#define AND_SCRATCH_PARAMETER
+#define AND_SCRATCH
 
 #define LOCKSTEP()
 #define CONVERGE()
