@@ -235,6 +235,23 @@ TEST(boxes_are_copied_and_filled_between_their_pitches)
     assert_ok(cudaFree(start));
 }
 
+__global__ void reverse_through_shared(int *x, int last)
+{
+    extern __shared__ int room[];
+    room[last - threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    x[threadIdx.x] = room[last - (threads - 1 - threadIdx.x)];
+}
+
+TEST(a_launch_may_have_all_the_shared_memory_that_the_device_reports)
+{
+    device_array<int> x(threads);
+    int bytes = 0;
+    assert_ok(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlock, 0));
+    reverse_through_shared<<<1, threads, bytes>>>(x, bytes / sizeof(int) - 1);
+    assert_int_equal(x.read()[0], threads - 1);
+}
+
 __constant__ int factors[3] = {2, 3, 5};
 __device__ int products[threads];
 
@@ -405,6 +422,7 @@ int main()
         cmocka_unit_test(a_refused_call_costs_no_queued_work_and_does_not_stick),
         cmocka_unit_test(a_kernel_takes_a_pointer_into_any_kind_of_memory),
         cmocka_unit_test(boxes_are_copied_and_filled_between_their_pitches),
+        cmocka_unit_test(a_launch_may_have_all_the_shared_memory_that_the_device_reports),
         cmocka_unit_test(variables_are_reached_by_their_symbols_and_start_again_after_a_reset),
         cmocka_unit_test(kernels_print_at_the_next_wait),
         cmocka_unit_test(a_failed_assertion_lasts_until_a_reset),

@@ -26,8 +26,8 @@ void make_toolkit(const char *folder)
     check_made(symlink("lib64", formatted("%s/lib", folder)), folder);
     check_made(symlink(tools->cuda_headers, formatted("%s/include", folder)), folder);
     check_made(symlink(absolute_path("/proc/self/exe"), formatted("%s/bin/nvcc", folder)), folder);
-    const char *script =
-        formatted("INPUT(AS_NEEDED(\"%s/libferry-cuda.so\" -lstdc++ -lm))\n", tools->cuda_library_folder);
+    const char *script = formatted("INPUT(AS_NEEDED(\"%s/libferry-cuda.so\" \"%s/libferry.so\" -lstdc++ -lm))\n",
+                                   tools->cuda_library_folder, tools->ferry_library_folder);
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
         write_file(formatted("%s/lib64/%s", folder, libraries[i]), script, strlen(script));
 }

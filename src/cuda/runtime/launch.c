@@ -24,9 +24,10 @@ typedef struct {
 typedef struct {
     configuration shape;
     const registry_entry *entry;
-    size_t threads; /* in a block */
+    kernel_use use;
     mailbox *messages;
     ferry_arg args[FERRY_MAX_ARGUMENTS];
+    size_t arg_count;
     char values[MAX_VALUE_BYTES];
 } launch;
 
@@ -80,14 +81,14 @@ static cudaError_t check_shape(const launch *call)
             cudaErrorInvalidConfiguration,
             "kernel '%s' cannot have a grid of (%u, %u, %u) blocks: it takes 1 to %d, and at most %d along y and z",
             kernel->name, grid.x, grid.y, grid.z, INT_MAX, MAX_GRID_SIDE);
-    if (call->threads == 0 || call->threads > smaller(most_threads(info, kernel), MAX_BLOCK_THREADS) ||
+    if (call->use.threads == 0 || call->use.threads > smaller(most_threads(info, kernel), MAX_BLOCK_THREADS) ||
         block.z > MAX_BLOCK_DEPTH)
         return fail(cudaErrorInvalidConfiguration,
                     "kernel '%s' cannot have a block of (%u, %u, %u) threads on %s: it takes 1 to %zu, and at most %d "
                     "along z",
                     kernel->name, block.x, block.y, block.z, info->name, most_threads(info, kernel), MAX_BLOCK_DEPTH);
     const size_t shared_bytes =
-        capped_sum(call->shape.shared_bytes, kernel->shared_bytes + scratch_bytes(info, kernel, call->threads));
+        capped_sum(call->shape.shared_bytes, kernel->shared_bytes + scratch_bytes(info, kernel, call->use.threads));
     if (shared_bytes > info->local_memory_bytes)
         return fail(cudaErrorInvalidValue, "kernel '%s' needs %zu bytes of shared memory, and OpenCL has %zu on %s",
                     kernel->name, shared_bytes, info->local_memory_bytes, info->name);
@@ -157,10 +158,25 @@ static cudaError_t take_argument(launch *call, const cuda_argument *wanted, ferr
         *arg = ferry_local(round_up(larger(call->shape.shared_bytes, 1), 16));
         break;
     case CUDA_ARGUMENT_SCRATCH:
-        *arg = ferry_local(scratch_bytes(stream->owner->info, kernel, call->threads));
+        *arg = ferry_local(scratch_bytes(stream->owner->info, kernel, call->use.threads));
         break;
     }
     return cudaSuccess;
+}
+
+static bool is_passed(const launch *call, cuda_argument_kind kind)
+{
+    if (kind == CUDA_ARGUMENT_SCRATCH)
+        return call->shape.stream->owner->info->warp_ops != FERRY_WARP_PTX;
+    return kind != CUDA_ARGUMENT_SHARED || !call->use.fills_shared_memory;
+}
+
+/* NVIDIA's driver takes some shared memory itself for a parameter that points there, and programs ask for all of it. */
+static bool fills_shared_memory(const launch *call)
+{
+    const ferry_device_info *info = call->shape.stream->owner->info;
+    return info->warp_ops == FERRY_WARP_PTX && call->shape.shared_bytes > 0 &&
+           call->shape.shared_bytes + call->entry->kernel->shared_bytes + 32 > info->local_memory_bytes;
 }
 
 static cudaError_t take_arguments(launch *call, void *const *arguments)
@@ -171,8 +187,10 @@ static cudaError_t take_arguments(launch *call, void *const *arguments)
     memset(call->values, 0, kernel->value_bytes);
     for (size_t i = 0; i < kernel->parameter_count; i++)
         memcpy(call->values + kernel->parameters[i].offset, arguments[i], kernel->parameters[i].bytes);
-    for (size_t i = 0; i < kernel->argument_count; i++)
-        TRY(take_argument(call, &kernel->arguments[i], &call->args[i]));
+    call->arg_count = 0;
+    for (const cuda_argument *next = kernel->arguments; next < kernel->arguments + kernel->argument_count; next++)
+        if (is_passed(call, next->kind))
+            TRY(take_argument(call, next, &call->args[call->arg_count++]));
     return cudaSuccess;
 }
 
@@ -182,11 +200,12 @@ static cudaError_t queue_launch(const void *stub, configuration shape, void *con
     TRY(stream_resolve(&shape.stream));
     call.shape = shape;
     call.messages = NULL;
-    call.threads = capped_product((size_t)shape.block.x * shape.block.y, shape.block.z);
+    call.use.threads = capped_product((size_t)shape.block.x * shape.block.y, shape.block.z);
     ferry_kernel *built = NULL;
     TRY(registry_find_kernel(stub, &call.entry));
     TRY(check_shape(&call));
-    TRY(module_kernel(shape.stream->owner, call.entry, call.threads, &built));
+    call.use.fills_shared_memory = fills_shared_memory(&call);
+    TRY(module_kernel(shape.stream->owner, call.entry, call.use, &built));
     TRY(take_arguments(&call, arguments));
 
     TRY(stream_begin_work(shape.stream));
@@ -195,9 +214,8 @@ static cudaError_t queue_launch(const void *stub, configuration shape, void *con
     const bool writes_messages = call.messages && !shape.stream->capture;
     if (writes_messages)
         mailbox_begin_writing(call.messages, shape.stream);
-    /* The scratch memory comes last, and a kernel that has real warps does not take it. */
-    const size_t count = ferry_kernel_describe_at(here(), built)->parameter_count;
-    const ferry_status status = ferry_launch_args_at(here(), shape.stream->queue, built, grid, call.args, count);
+    const ferry_status status =
+        ferry_launch_args_at(here(), shape.stream->queue, built, grid, call.args, call.arg_count);
     if (writes_messages)
         mailbox_end_writing(shape.stream);
     return stream_end_work(shape.stream, status);

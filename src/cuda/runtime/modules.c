@@ -18,7 +18,7 @@ enum {
 
 /* One for each number that the registry gives: the kernels of an entry, and the memory of a module. */
 typedef struct {
-    ferry_kernel *kernels[BLOCK_CLASSES];
+    ferry_kernel *kernels[BLOCK_CLASSES][2]; /* by whether it fills shared memory */
     char *segments[CUDA_SEGMENT_COUNT];
 } slot;
 
@@ -89,7 +89,7 @@ static size_t register_limit(const cuda_kernel *kernel, size_t block_class)
     return threads > SMALLEST_CLASS ? larger(BLOCK_REGISTERS / threads / 8 * 8, 32) : 0;
 }
 
-static cudaError_t build(const context *owner, const registry_entry *entry, size_t block_class, ferry_kernel **built)
+static cudaError_t build(const context *owner, const registry_entry *entry, kernel_use use, ferry_kernel **built)
 {
     const cuda_kernel *kernel = entry->kernel;
     if (kernel->needs_real_addresses && !owner->info->has_real_addresses)
@@ -106,7 +106,10 @@ static cudaError_t build(const context *owner, const registry_entry *entry, size
     text options = {0};
     text_format(&source, "%s%s", entry->module->prelude, kernel->source);
     text_format(&options, "%s %s", warps, owner->info->exact_division_option);
-    const size_t registers = register_limit(kernel, block_class);
+    if (use.fills_shared_memory)
+        text_format(&options, " -DFIXED_SHARED_BYTES=%zu",
+                    (owner->info->local_memory_bytes - kernel->shared_bytes) / 16 * 16);
+    const size_t registers = register_limit(kernel, class_of(owner, kernel, use.threads));
     if (registers && *owner->info->register_limit_option)
         text_format(&options, " %s%zu", owner->info->register_limit_option, registers);
     const bool has_text = !source.failed && !options.failed;
@@ -123,14 +126,13 @@ static cudaError_t build(const context *owner, const registry_entry *entry, size
     return *built ? cudaSuccess : fail_as(cudaErrorNoKernelImageForDevice);
 }
 
-cudaError_t module_kernel(const context *owner, const registry_entry *entry, size_t threads, ferry_kernel **kernel)
+cudaError_t module_kernel(const context *owner, const registry_entry *entry, kernel_use use, ferry_kernel **kernel)
 {
     device_modules *modules = NULL;
     slot *own = NULL;
     TRY(lock_slot(owner, entry->number, &modules, &own));
-    const size_t block_class = class_of(owner, entry->kernel, threads);
-    ferry_kernel **built = &own->kernels[block_class];
-    const cudaError_t error = *built ? cudaSuccess : build(owner, entry, block_class, built);
+    ferry_kernel **built = &own->kernels[class_of(owner, entry->kernel, use.threads)][use.fills_shared_memory];
+    const cudaError_t error = *built ? cudaSuccess : build(owner, entry, use, built);
     *kernel = *built;
     pthread_mutex_unlock(&modules->lock);
     return error;
