@@ -58,6 +58,7 @@ executable('bench-observe', 'observe.c', dependencies: bench_dep)
 
 subdir('core')
 subdir('algorithms')
+subdir('loops')
 subdir('toolkit')
 subdir('peer')
 subdir('scale')

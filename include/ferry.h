@@ -15,6 +15,7 @@
 #include <ferry/base.h>
 #include <ferry/cost.h>
 #include <ferry/device.h>
+#include <ferry/evaluate.h>
 #include <ferry/functions.h>
 #include <ferry/graph.h>
 #include <ferry/histogram.h>

@@ -31,6 +31,7 @@ EXCEPTIONS = {
     ("algorithms", "program/winners.h"),
     ("algorithms", "runtime/sandbox.h"),
     ("algorithms", "source/embedded.h"),
+    ("algorithms", "stream/recording.h"),
     ("algorithms", "base/error.h"),
     ("cli", "os/child.h"),
     ("cli", "os/machine.h"),

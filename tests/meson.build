@@ -19,6 +19,7 @@ support = static_library('support', support_sources, dependencies: test_dependen
 test_programs = [
   'algorithms/commands',
   'algorithms/by_key',
+  'algorithms/evaluate',
   'algorithms/gather',
   'algorithms/library',
   'algorithms/macros',
@@ -29,6 +30,7 @@ test_programs = [
   'algorithms/search',
   'algorithms/select',
   'algorithms/spmv',
+  'algorithms/tables',
   'base/error',
   'base/hash',
   'base/narrow',
@@ -51,7 +53,10 @@ test_programs = [
   'device/open',
   'device/partition',
   'device/selector',
+  'graph/fusion',
   'graph/memory',
+  'graph/plan',
+  'graph/random',
   'graph/record',
   'graph/streams',
   'graph/while',
@@ -125,7 +130,7 @@ few_kernels = {'env': test_environment, 'timeout': 600}
 foreach name : test_programs
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: test_dependencies)
   suite = name.split('/')[0]
-  test(name, program, suite: suite, kwargs: suite == 'algorithms' or name == 'cl/collectives' ? many_kernels : few_kernels)
+  test(name, program, suite: suite, kwargs: suite == 'algorithms' or name in ['cl/collectives', 'graph/fusion', 'graph/random'] ? many_kernels : few_kernels)
 endforeach
 add_test_setup('check', env: {'FERRY_CHECK': '1'})
 subdir('icd')

@@ -25,9 +25,7 @@ FERRY_INLINE accumulator pair_of_tile(global const KEY *keys, const inputs *from
 
 kernel BLOCK void by_key(global uchar *links, uint totals_only, global value *out, global KEY *out_keys,
                          global ulong *runs, global const KEY *keys, ulong count, ulong capacity, uint inclusive,
-                         ulong first_index, ulong8 words, global const uchar *in0, global const uchar *in1,
-                         global const uchar *in2, global const uchar *in3, global const uchar *in4,
-                         global const uchar *in5, global const uchar *in6, global const uchar *in7)
+                         INPUT_PARAMETERS)
 {
     const uint tile = take_ticket(&links);
     const inputs from = INPUTS_FROM_PARAMETERS;

@@ -141,9 +141,7 @@ FERRY_INLINE uint length_of(uint tile, ulong count)
 
 kernel BLOCK void by_key(global uchar *links, uint totals_only, global value *out, global KEY *out_keys,
                          global ulong *runs, global const KEY *keys, ulong count, ulong capacity, uint inclusive,
-                         ulong first_index, ulong8 words, global const uchar *in0, global const uchar *in1,
-                         global const uchar *in2, global const uchar *in3, global const uchar *in4,
-                         global const uchar *in5, global const uchar *in6, global const uchar *in7)
+                         INPUT_PARAMETERS)
 {
     local KEY packed_keys[WITH_KEYS ? TILE : 1];
     local value packed_values[WITH_VALUES && !SCANS ? TILE : 1];

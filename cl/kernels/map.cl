@@ -43,10 +43,7 @@ FERRY_INLINE void map_tile(global VALUE *out, const inputs *from, ulong first, u
 
 #endif
 
-kernel BLOCK void map(global VALUE *out, ulong count, ulong first_index, ulong8 words, global const uchar *in0,
-                      global const uchar *in1, global const uchar *in2, global const uchar *in3,
-                      global const uchar *in4, global const uchar *in5, global const uchar *in6,
-                      global const uchar *in7)
+kernel BLOCK void map(global VALUE *out, ulong count, INPUT_PARAMETERS)
 {
     const inputs from = INPUTS_FROM_PARAMETERS;
     map_tile(out, &from, (ulong)get_group_id(0) * TILE, count);

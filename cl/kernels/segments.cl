@@ -38,10 +38,7 @@ FERRY_INLINE ulong end_of_segment_with(global const uchar *offsets, ulong length
 }
 
 kernel BLOCK void reduce_spans(global ACCUMULATOR *values, global ulong *indices, global const uchar *offsets,
-                               ulong length, ulong segments, uint span_bits, ulong first_index, ulong8 words,
-                               global const uchar *in0, global const uchar *in1, global const uchar *in2,
-                               global const uchar *in3, global const uchar *in4, global const uchar *in5,
-                               global const uchar *in6, global const uchar *in7)
+                               ulong length, ulong segments, uint span_bits, INPUT_PARAMETERS)
 {
     REDUCE_BEGIN(space);
     const inputs from = INPUTS_FROM_PARAMETERS;
@@ -90,10 +87,7 @@ FERRY_INLINE partial reduce_segment(const inputs *from, global const accumulator
 kernel BLOCK void reduce_segments(global ACCUMULATOR *out, global ulong *index, FAULT_PARAMETERS(falling),
                                   global const ACCUMULATOR *values, global const ulong *indices,
                                   global const uchar *offsets, ulong length, ulong segments, ulong count,
-                                  uint span_bits, uint share_bits, ulong first_index, ulong8 words,
-                                  global const uchar *in0, global const uchar *in1, global const uchar *in2,
-                                  global const uchar *in3, global const uchar *in4, global const uchar *in5,
-                                  global const uchar *in6, global const uchar *in7)
+                                  uint span_bits, uint share_bits, INPUT_PARAMETERS)
 {
     REDUCE_BEGIN(space);
     const inputs from = INPUTS_FROM_PARAMETERS;

@@ -40,10 +40,7 @@ FERRY_INLINE uint pack_run(global int *out, global const int *in, const uchar *c
 #endif
 
 kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, global ulong *indices,
-                                global ulong *selected, ulong count, ulong capacity, ulong first_index, ulong8 words,
-                                global const uchar *in0, global const uchar *in1, global const uchar *in2,
-                                global const uchar *in3, global const uchar *in4, global const uchar *in5,
-                                global const uchar *in6, global const uchar *in7)
+                                global ulong *selected, ulong count, ulong capacity, INPUT_PARAMETERS)
 {
     const uint tile = take_ticket(&links);
     const inputs from = INPUTS_FROM_PARAMETERS;

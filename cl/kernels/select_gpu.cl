@@ -67,10 +67,7 @@ FERRY_INLINE void pack(local ELEMENT *packed, const element_run *runs, choices c
 }
 
 kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uchar *out, global ulong *indices,
-                                global ulong *selected, ulong count, ulong capacity, ulong first_index, ulong8 words,
-                                global const uchar *in0, global const uchar *in1, global const uchar *in2,
-                                global const uchar *in3, global const uchar *in4, global const uchar *in5,
-                                global const uchar *in6, global const uchar *in7)
+                                global ulong *selected, ulong count, ulong capacity, INPUT_PARAMETERS)
 {
     local ELEMENT packed[WITH_ELEMENTS ? TILE : 1];
     SCAN_BEGIN(space);

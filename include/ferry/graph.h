@@ -1,7 +1,8 @@
 /* Graphs: calls that are recorded once and replayed many times, with neighbouring maps and reductions fused.
  *
  *     ferry_graph_begin(s);
- *     ... launches, copies, fills, host functions and library calls on s ...
+ *     ferry_launch(s, blur, ferry_at_least(width, height), dst, src, width, height, 0.5);
+ *     ferry_sum(s, FERRY_F32, &total, dst, n);
  *     ferry_graph *step = ferry_graph_end(s);
  *     ferry_replay(s, step, 1000);
  *     ferry_graph_release(step);

@@ -28,15 +28,34 @@
     ferry_input_of(name, FERRY_INPUT_SCALAR_FROM, type, \
                    ferry_arg_memory(FERRY_ARG_POINTER, pointer, ferry_type_of(pointer), 1, 0))
 
+/* An array of `length` elements that the expression indexes itself: x[i + 1], w[i / n], x[column[i]]. An index outside
+ * it touches no memory, and fails the stream's next wait with the element's position. Outside a ferry_padded, which
+ * suits a stencil, the value is 0 and nothing fails. Neither may overlap the call's outputs. */
+#define ferry_table(name, pointer, length) FERRY_SIZED_INPUT_(name, FERRY_INPUT_TABLE, pointer, 1, length)
+#define ferry_padded(name, pointer, length) FERRY_SIZED_INPUT_(name, FERRY_INPUT_PADDED, pointer, 1, length)
+
+/* As ferry_array, for elements that are `stride` bytes apart, such as a column of a matrix. ferry_member takes one
+ * member of each struct in an array: ferry_member("m", particles, mass). Neither may overlap the call's outputs. */
+#define ferry_strided(name, pointer, stride) FERRY_SIZED_INPUT_(name, FERRY_INPUT_STRIDED, pointer, stride, 0)
+#define ferry_member(name, structs, member) ferry_strided(name, &(structs)->member, sizeof *(structs))
+
+#define FERRY_SIZED_INPUT_(name, kind, pointer, stride, length)                                                      \
+    ferry_input_of(name, kind, ferry_type_of(pointer),                                                               \
+                   ferry_arg_memory(FERRY_ARG_POINTER, pointer, ferry_type_of(pointer), FERRY_CAST_(size_t, stride), \
+                                    FERRY_CAST_(size_t, length)))
+
 /* The most inputs in one call, `in` included. */
 #define FERRY_MAX_INPUTS 8
 
-/* Which of ferry_array, ferry_scalar and ferry_scalar_from made an input. An unused one is zero. */
+/* Which of the macros above made an input. An unused one is zero. */
 typedef enum ferry_input_kind {
     FERRY_INPUT_NONE,
     FERRY_INPUT_ARRAY,
     FERRY_INPUT_SCALAR,
-    FERRY_INPUT_SCALAR_FROM
+    FERRY_INPUT_SCALAR_FROM,
+    FERRY_INPUT_TABLE,
+    FERRY_INPUT_PADDED,
+    FERRY_INPUT_STRIDED
 } ferry_input_kind;
 
 /* A value that an expression sees by name. The name is any identifier, and hides what else it would mean,
@@ -45,7 +64,7 @@ typedef struct ferry_input {
     const char *name;
     ferry_input_kind kind;
     ferry_type type;
-    ferry_arg value; /* a number or a pointer */
+    ferry_arg value; /* a number or a pointer, whose `count` is a length and whose `element_bytes` is a stride */
 } ferry_input;
 
 /* An input of a kind that is known only at run time. */

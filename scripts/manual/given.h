@@ -26,10 +26,10 @@ extern float *x, *y;
 #endif
 
 #if defined(PAGE_ALGORITHMS) || defined(PAGE_REFERENCE_REDUCE) || defined(PAGE_REFERENCE_SELECT)
-extern float *v, *grey, *highs, *hot, *t, peak, dot;
+extern float *v, *grey, *highs, *hot, *t, *q, *totals, peak, dot;
 extern double *p, product;
 extern uint8_t *bytes;
-extern uint32_t *ramp, *starts, *sizes, *order;
+extern uint32_t *ramp, *starts, *sizes, *order, *column;
 extern uint64_t total64, where, how_many;
 extern struct particle {
     float at[3];
@@ -45,6 +45,14 @@ extern float *band;
 #if defined(PAGE_FFT) || defined(PAGE_REFERENCE_FFT)
 #include <ferry/fft.h>
 extern float *spectrum, *signal, *image;
+#endif
+
+#ifdef PAGE_GRAPHS
+extern ferry_kernel *laplacian;
+extern ferry_graph *graph;
+extern size_t side;
+extern float *p, *q, *pq;
+extern uint32_t *go;
 #endif
 
 #if defined(PAGE_KEYS) || defined(PAGE_REFERENCE_KEYS)

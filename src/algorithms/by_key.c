@@ -141,17 +141,15 @@ static void launch(const keyed_pass *task, const operand *out, const operand *ou
     const ferry_grid grid = ferry_blocks(task->chain.tiles, task->tile.threads);
     const operand links = scan_links(work, &task->chain, task->pair_bytes);
     if (task->chain.tiles > 1 && task->chain.kind == CHAIN_NONE) {
-        job_launch(work, task->program, "by_key", grid, operand_out(&links), true, ferry_null(), ferry_null(),
-                   ferry_null(), operand_in(&task->keys), task->call->count, 0, false,
-                   INPUT_ARGUMENTS(&task->inputs, NULL));
+        inputs_launch(work, &task->inputs, NULL, task->program, "by_key", grid, operand_out(&links), true, ferry_null(),
+                      ferry_null(), ferry_null(), operand_in(&task->keys), task->call->count, 0, false);
         job_launch(work, task->program, "scan_pairs", ferry_blocks(1, task->tile.threads), operand_inout(&links),
                    links.count);
     }
     const bool is_in_place = out->count > 0 && inputs_find(&task->inputs, out);
-    job_launch(work, task->program, "by_key", grid, operand_inout(&links), false,
-               is_in_place ? operand_inout(out) : operand_out(out), operand_out(out_keys), operand_out(&task->runs),
-               operand_in(&task->keys), task->call->count, task->capacity, task->options->inclusive,
-               INPUT_ARGUMENTS(&task->inputs, out));
+    inputs_launch(work, &task->inputs, out, task->program, "by_key", grid, operand_inout(&links), false,
+                  is_in_place ? operand_inout(out) : operand_out(out), operand_out(out_keys), operand_out(&task->runs),
+                  operand_in(&task->keys), task->call->count, task->capacity, task->options->inclusive);
 }
 
 /* Where the kernel is to write an output. That is scratch memory if another tile may still read what it replaces: only

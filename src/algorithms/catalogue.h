@@ -6,7 +6,7 @@
 
 extern const algorithm map_algorithm, reduce_algorithm, scan_algorithm, select_algorithm, indexed_algorithm,
     sort_algorithm, histogram_algorithm, transpose_algorithm, gemm_algorithm, random_algorithm, spmv_algorithm,
-    by_key_algorithm, search_algorithm;
+    by_key_algorithm, search_algorithm, fused_algorithm;
 
 /* Those that have something to tune. The last is NULL. */
 extern const algorithm *const tunable_algorithms[];

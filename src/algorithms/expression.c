@@ -76,13 +76,20 @@ bool expression_has_pointer_cast(const char *words)
     return false;
 }
 
-static bool is_parameter(const char *at, const expression_parameter *parameters, size_t count)
+/* NULL if the name at `at` is none. */
+static const expression_parameter *parameter_at(const char *at, const expression_parameter *parameters, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (is_use_of(at, parameters[i].name))
-            return true;
+            return &parameters[i];
     }
-    return false;
+    return NULL;
+}
+
+static const char *after_name(const char *at)
+{
+    at += word_length(at);
+    return at + strspn(at, spaces);
 }
 
 /* The length of what stands at `at` if it could end the expression or hide text; or 0. */
@@ -177,7 +184,18 @@ static bool check_names(job *work, const char *option, const char *words, const 
                         size_t count)
 {
     FOR_EACH_NAME (at, words) {
-        if (is_parameter(at, parameters, count))
+        const expression_parameter *used = parameter_at(at, parameters, count);
+        if (used && input_is_table(used->kind) && *after_name(at) != '[')
+            return job_refuse(work, FERRY_ERR_INVALID,
+                              "the %s \"%s\" uses the table '%s' without an index, at column %td. Write %s[i], or pass "
+                              "it with ferry_array.",
+                              option, words, used->name, at - words + 1, used->name);
+        if (used && !input_is_table(used->kind) && *after_name(at) == '[')
+            return job_refuse(work, FERRY_ERR_BUILD,
+                              "the %s \"%s\" indexes '%s', which is one number there. To index an array, pass it with "
+                              "ferry_table, and its length.",
+                              option, words, used->name);
+        if (used)
             continue;
         if (starts_with(at, "ferry_") || starts_with(at, "FERRY_"))
             return job_refuse(work, FERRY_ERR_BUILD, "the %s \"%s\" uses '%.*s', which is not one of its inputs.",
@@ -192,11 +210,15 @@ static bool check_names(job *work, const char *option, const char *words, const 
     return true;
 }
 
-static bool check(job *work, const char *option, const char *words)
+bool expression_check(job *work, const char *option, const char *words, const expression_parameter *parameters,
+                      size_t parameter_count)
 {
+    if (!job_ok(work))
+        return false;
     if (!words || words[strspn(words, spaces)] == '\0')
         return job_refuse(work, FERRY_ERR_INVALID, "the %s is %s.", option, words ? "empty" : "not set");
-    return check_characters(work, option, words) && check_brackets(work, option, words);
+    return check_characters(work, option, words) && check_brackets(work, option, words) &&
+           check_names(work, option, words, parameters, parameter_count);
 }
 
 static void add_all(text *source, const char *const *parts)
@@ -206,76 +228,125 @@ static void add_all(text *source, const char *const *parts)
 }
 #define ADD(source, ...) add_all(source, (const char *const[]){__VA_ARGS__, NULL})
 
-static void add_renamed(text *source, const char *words, const expression_parameter *parameters, size_t count)
+static void open_index(text *source, const expression_parameter *table)
 {
-    const char *copied = words;
-    FOR_EACH_NAME (at, words) {
-        if (is_parameter(at, parameters, count)) {
-            text_add_bytes(source, copied, (size_t)(at - copied));
-            text_add(source, PARAMETER_PREFIX);
-            copied = at;
+    const char *type = ferry_type_name(table->type);
+    if (table->kind == FERRY_INPUT_TABLE)
+        ADD(source, "ferry_checked_", type, "(ferry_position, ferry_missed, ");
+    else
+        ADD(source, "ferry_padded_", type, "(");
+    ADD(source, PARAMETER_PREFIX, table->name, ", ferry_length_", table->name, ", (");
+}
+
+/* Renames the parameters, and makes each index into a table a call. Its `| 0` does not compile for a real number. */
+static void add_translated(text *source, const char *words, const expression_parameter *parameters, size_t count)
+{
+    bool is_index[MAX_DEPTH] = {false};
+    size_t depth = 0;
+    const char *name = next_name(words);
+    for (const char *at = words; *at;) {
+        const expression_parameter *used = at == name ? parameter_at(at, parameters, count) : NULL;
+        if (at == name)
+            name = next_name(at + word_length(at));
+        if (used && input_is_table(used->kind)) {
+            open_index(source, used);
+            is_index[depth++] = true;
+            at = after_name(at) + 1;
+            continue;
         }
+        if (*at == '[')
+            is_index[depth++] = false;
+        const size_t length = larger(1, word_length(at));
+        if (*at == ']' && depth > 0 && is_index[--depth]) {
+            text_add(source, ") | 0)");
+        } else {
+            text_add(source, used ? PARAMETER_PREFIX : "");
+            text_add_bytes(source, at, length);
+        }
+        at += length;
     }
-    text_add(source, copied);
 }
 
 /* One that an earlier one hides has no name that an expression could use. */
 static void add_parameter(text *source, const expression_parameter *parameters, size_t index)
 {
-    const char *name = parameters[index].name;
-    ADD(source, index > 0 ? ", const " : "const ", ferry_type_name(parameters[index].type),
-        is_parameter(name, parameters, index) ? " ferry_hidden_" : " " PARAMETER_PREFIX, name);
+    const expression_parameter *own = &parameters[index];
+    const char *type = ferry_type_name(own->type);
+    text_add(source, index > 0 ? ", " : "");
+    if (input_is_table(own->kind))
+        ADD(source, "global const ", type, " *" PARAMETER_PREFIX, own->name, ", const ulong ferry_length_", own->name);
+    else
+        ADD(source, "const ", type,
+            parameter_at(own->name, parameters, index) ? " ferry_hidden_" : " " PARAMETER_PREFIX, own->name);
 }
 
-/* The parameters as the caller named them. */
-static void add_unrenamed(text *quoted, const char *start, size_t length)
+static bool has_kind(const expression_parameter *parameters, size_t count, ferry_input_kind kind)
 {
-    const char *end = start + length;
-    for (const char *prefix; (prefix = strstr(start, " " PARAMETER_PREFIX)) && prefix < end;) {
-        text_add_bytes(quoted, start, (size_t)(prefix + 1 - start));
-        start = prefix + strlen(" " PARAMETER_PREFIX);
-    }
-    text_add_bytes(quoted, start, (size_t)(end - start));
+    while (count > 0 && parameters[count - 1].kind != kind)
+        count--;
+    return count > 0;
+}
+
+void expression_write(text *source, const char *words, const char *result, const char *function,
+                      const expression_parameter *parameters, size_t parameter_count)
+{
+    const bool checks_indices = has_kind(parameters, parameter_count, FERRY_INPUT_TABLE);
+    if (checks_indices || has_kind(parameters, parameter_count, FERRY_INPUT_PADDED))
+        text_add(source, "#include <ferry/kernels/tables.h>\n");
+    ADD(source, "static inline __attribute__((always_inline)) ", result, " ", function, "(");
+    for (size_t i = 0; i < parameter_count; i++)
+        add_parameter(source, parameters, i);
+    ADD(source, parameter_count > 0 ? "" : "void",
+        checks_indices ? ", const ulong ferry_position, ulong *ferry_missed" : "", ")\n{\n    return (\n");
+    add_translated(source, words, parameters, parameter_count);
+    text_add(source, "\n    );\n}\n");
+}
+
+void expression_note(expression_header *header, const char *option, const char *words,
+                     const expression_parameter *parameters, size_t parameter_count)
+{
+    header->functions[header->function_count].option = option;
+    header->functions[header->function_count].words = words;
+    header->functions[header->function_count].parameters = parameters;
+    header->functions[header->function_count++].parameter_count = parameter_count;
 }
 
 void expression_add(job *work, expression_header *header, const char *option, const char *words, const char *result,
                     const char *function, const expression_parameter *parameters, size_t parameter_count)
 {
-    if (!job_ok(work) || !check(work, option, words) || !check_names(work, option, words, parameters, parameter_count))
+    if (!expression_check(work, option, words, parameters, parameter_count))
         return;
-    text *source = &header->source;
-    ADD(source, "static inline __attribute__((always_inline)) ", result, " ", function, "(");
-    const size_t start = source->length;
-    for (size_t i = 0; i < parameter_count; i++)
-        add_parameter(source, parameters, i);
-
-    header->functions[header->function_count].option = option;
-    header->functions[header->function_count].words = words;
-    header->functions[header->function_count].parameters_start = start;
-    header->functions[header->function_count++].parameters_length = source->length - start;
-    ADD(source, parameter_count > 0 ? "" : "void", ")\n{\n    return (\n");
-    add_renamed(source, words, parameters, parameter_count);
-    text_add(source, "\n    );\n}\n");
+    if (header->known_source) {
+        text_add(&header->source, header->known_source);
+        text_add(&header->macros, header->known_macros);
+        header->known_source = header->known_macros = NULL;
+    }
+    expression_write(&header->source, words, result, function, parameters, parameter_count);
+    expression_note(header, option, words, parameters, parameter_count);
 }
 
-static void explain_build_failure(job *work, const expression_header *header)
+void expression_quote(text *quoted, const char *option, const char *words, const expression_parameter *parameters,
+                      size_t parameter_count)
 {
-    text quoted = {0};
-    for (size_t i = 0; i < header->function_count; i++) {
-        const size_t length = header->functions[i].parameters_length;
-        text_format(&quoted, "%sthe %s \"%s\"", i > 0 ? ", or " : "", header->functions[i].option,
-                    header->functions[i].words);
-        if (length > 0) {
-            text_add(&quoted, " (of ");
-            add_unrenamed(&quoted, text_view(&header->source) + header->functions[i].parameters_start, length);
-            text_add(&quoted, ")");
-        }
+    text_format(quoted, "%sthe %s \"%s\"", quoted->length > 0 ? ", or " : "", option, words);
+    for (size_t i = 0; i < parameter_count; i++) {
+        if (!parameter_at(parameters[i].name, parameters, i))
+            ADD(quoted, i > 0 ? ", const " : " (of const ", ferry_type_name(parameters[i].type), " ",
+                parameters[i].name, input_is_table(parameters[i].kind) ? "[]" : "");
     }
+    text_add(quoted, parameter_count > 0 ? ")" : "");
+}
+
+void expression_blame(job *work, text *quoted)
+{
     /* The error's first line names the library's own file, and the compiler's log follows. */
     const char *log = strchr(ferry_last_error(), '\n');
-    job_refuse(work, FERRY_ERR_BUILD, "%s does not compile:\n%s", text_view(&quoted),
-               log ? log + 1 : ferry_last_error());
-    text_free(&quoted);
+    if (ferry_last_status() == FERRY_ERR_BUILD && quoted->length > 0)
+        job_refuse(work, FERRY_ERR_BUILD, "%s does not compile:\n%s", text_view(quoted),
+                   log ? log + 1 : ferry_last_error());
+    else
+        job_refuse(work, ferry_last_status(), "%s", ferry_last_error());
+    text_free(quoted);
 }
 
 ferry_program *expression_build(job *work, variant *source, const expression_header *header)
@@ -284,14 +355,17 @@ ferry_program *expression_build(job *work, variant *source, const expression_hea
         job_refuse(work, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
     if (!job_ok(work))
         return NULL;
-    source->header = text_view(&header->source);
-    source->macros = text_view(&header->macros);
+    source->header = header->known_source ? header->known_source : text_view(&header->source);
+    source->macros = header->known_source ? header->known_macros : text_view(&header->macros);
     ferry_program *program = variant_try_build(work, source);
-    if (!program && ferry_last_status() == FERRY_ERR_BUILD && header->function_count > 0)
-        explain_build_failure(work, header);
-    else if (!program)
-        job_refuse(work, ferry_last_status(), "%s", ferry_last_error());
-    return program;
+    if (program)
+        return program;
+    text quoted = {0};
+    for (size_t i = 0; i < header->function_count; i++)
+        expression_quote(&quoted, header->functions[i].option, header->functions[i].words,
+                         header->functions[i].parameters, header->functions[i].parameter_count);
+    expression_blame(work, &quoted);
+    return NULL;
 }
 
 void expression_free(expression_header *header)

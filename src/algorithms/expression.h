@@ -14,32 +14,58 @@ enum {
     EXPRESSION_MAX_FUNCTIONS = 3
 };
 
+/* One parameter of such a function. A table is two: its pointer and its length. If there is a FERRY_INPUT_TABLE, the
+ * function ends with two more, which cl/kernels/tables.h describes: `ulong position, ulong *missed`. */
+typedef struct {
+    const char *name;
+    ferry_type type;
+    ferry_input_kind kind; /* matters only for tables */
+} expression_parameter;
+
 /* Zero is empty. */
 typedef struct {
+    const char *known_source; /* from the memo, in place of both texts, for as long as there is one function */
+    const char *known_macros;
     text source;
     text macros; /* #define lines, which go after every function */
     struct {
         const char *option; /* such as "predicate" */
         const char *words;
-        size_t parameters_start, parameters_length; /* in `source` */
+        const expression_parameter *parameters; /* they outlast the header */
+        size_t parameter_count;
     } functions[EXPRESSION_MAX_FUNCTIONS];
     size_t function_count;
 } expression_header;
 
-/* One parameter of such a function. */
-typedef struct {
-    const char *name;
-    ferry_type type;
-} expression_parameter;
+static inline bool input_is_table(ferry_input_kind kind)
+{
+    return kind == FERRY_INPUT_TABLE || kind == FERRY_INPUT_PADDED;
+}
 
 bool expression_is_name(const char *name);
 bool expression_mentions(const char *words, const char *name);
 bool expression_has_pointer_cast(const char *words);
 
-/* Adds `RESULT FUNCTION(PARAMETERS) { return WORDS; }`. `option` is what the caller knows the text as. Of two
- * parameters with one name, it sees the first. */
+/* Refuses all but one expression. `option` is what the caller knows the text as. */
+bool expression_check(job *work, const char *option, const char *words, const expression_parameter *parameters,
+                      size_t parameter_count);
+/* For words that have passed: writes `RESULT FUNCTION(PARAMETERS) { return WORDS; }`. Of two parameters with one name,
+ * it sees the first. */
+void expression_write(text *source, const char *words, const char *result, const char *function,
+                      const expression_parameter *parameters, size_t parameter_count);
+/* Both, for a header. */
 void expression_add(job *work, expression_header *header, const char *option, const char *words, const char *result,
                     const char *function, const expression_parameter *parameters, size_t parameter_count);
+
+/* Notes a function whose text is in the header already. */
+void expression_note(expression_header *header, const char *option, const char *words,
+                     const expression_parameter *parameters, size_t parameter_count);
+
+/* After a failed variant_try_build: the first adds to a list of the expressions, and the second fails the job, with
+ * that list if they may be at fault, and frees it. */
+void expression_quote(text *quoted, const char *option, const char *words, const expression_parameter *parameters,
+                      size_t parameter_count);
+void expression_blame(job *work, text *quoted);
 
 /* variant_build with this header. If that does not compile, the error quotes the expressions and the names they have.
  */

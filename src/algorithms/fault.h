@@ -22,4 +22,12 @@ void fault_report(job *work, const fault *watched, const char *array, const char
 #define FAULT_ARGUMENTS(watched) \
     (watched)->words ? ferry_inout((watched)->words, (watched)->number) : ferry_null(), (watched)->number
 
+/* The same, into an array. Returns how many they are. */
+static inline size_t fault_add_arguments(const fault *watched, ferry_arg *args)
+{
+    args[0] = watched->words ? ferry_inout(watched->words, watched->number) : ferry_null();
+    args[1] = ferry_arg_unsigned(watched->number);
+    return 2;
+}
+
 #endif

@@ -1,9 +1,13 @@
 #include "algorithms/inputs.h"
 
+#include "algorithms/memo.h"
 #include "algorithms/types.h"
 #include "base/numbers.h"
 
+#include "../../cl/kernels/fused_layout.h"
+
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static double real_of(const ferry_arg *number)
@@ -14,25 +18,24 @@ static double real_of(const ferry_arg *number)
 }
 
 /* False if the number is not one of the type's values. */
-static bool bits_of_integer(const ferry_arg *number, ferry_type type, uint64_t *bits)
+static bool fits_integer(const ferry_arg *number, ferry_type type)
 {
     const double real = real_of(number);
-    *bits = number->as.unsigned_integer;
+    uint64_t bits = number->as.unsigned_integer;
     if (number->kind == FERRY_ARG_REAL) {
         if (!(real >= -0x1p63 && real < 0x1p64))
             return false;
-        *bits = real < 0 ? (uint64_t)(int64_t)real : (uint64_t)real;
-        if ((real < 0 ? (double)(int64_t)*bits : (double)*bits) != real)
+        bits = real < 0 ? (uint64_t)(int64_t)real : (uint64_t)real;
+        if ((real < 0 ? (double)(int64_t)bits : (double)bits) != real)
             return false;
     }
     const uint64_t highest = type_greatest_integer(type);
-    return real < 0 ? type_is_signed_integer(type) && ~*bits <= highest : *bits <= highest;
+    return real < 0 ? type_is_signed_integer(type) && ~bits <= highest : bits <= highest;
 }
 
-static uint64_t bits_of_scalar(job *work, const ferry_input *input)
+static void check_scalar(job *work, const ferry_input *input)
 {
     const ferry_arg *number = &input->value;
-    uint64_t bits = 0;
     if (number->kind != FERRY_ARG_SIGNED && number->kind != FERRY_ARG_UNSIGNED && number->kind != FERRY_ARG_REAL)
         job_refuse(work, FERRY_ERR_INVALID,
                    "the scalar '%s' is not a number. For a pointer, use ferry_array or ferry_scalar_from.",
@@ -40,12 +43,9 @@ static uint64_t bits_of_scalar(job *work, const ferry_input *input)
     else if (input->type == FERRY_F32 && isfinite(real_of(number)) && isinf((float)real_of(number)))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is too large for a float.", input->name,
                    real_of(number));
-    else if (type_is_real(input->type))
-        bits = type_bits_of_real(input->type, real_of(number));
-    else if (!bits_of_integer(number, input->type, &bits))
+    else if (!type_is_real(input->type) && !fits_integer(number, input->type))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is not a value of type %s.", input->name,
                    real_of(number), ferry_type_name(input->type));
-    return bits;
 }
 
 static bool check_name(job *work, const input_set *inputs, const char *name)
@@ -73,6 +73,19 @@ static bool check_type(job *work, const ferry_input *input)
         work, input->name, is_pointer ? ferry_check_pointee(input->type, input->value.type, input->name) : input->type);
 }
 
+/* In elements. */
+static size_t check_stride(job *work, const ferry_input *input)
+{
+    const size_t stride = input->value.element_bytes;
+    const size_t bytes = ferry_type_size(input->type);
+    if (stride == 0 || stride % bytes != 0)
+        job_refuse(work, FERRY_ERR_INVALID,
+                   "the stride of '%s' is %zu bytes, which is not one or more of its elements of %zu. A stride counts "
+                   "bytes.",
+                   input->name, stride, bytes);
+    return stride / bytes;
+}
+
 /* `known_as` is the caller's name for its memory. */
 static void add(job *work, input_set *inputs, const ferry_input *input, const char *known_as, size_t count)
 {
@@ -81,16 +94,35 @@ static void add(job *work, input_set *inputs, const ferry_input *input, const ch
     if (!job_ok(work) || !check_name(work, inputs, input->name) || !check_type(work, input))
         return;
     const size_t slot = inputs->count++;
-    inputs->parameters[slot] = (expression_parameter){input->name, input->type};
-    inputs->kinds[slot] = input->kind;
-    if (input->kind == FERRY_INPUT_SCALAR)
-        inputs->words[slot] = bits_of_scalar(work, input);
-    else if (input->kind == FERRY_INPUT_ARRAY || input->kind == FERRY_INPUT_SCALAR_FROM)
-        inputs->arrays[slot] = operand_check(work, known_as, input->value.as.pointer, input->type,
-                                             input->kind == FERRY_INPUT_ARRAY ? count : 1, OPERAND_READ);
-    else
+    inputs->parameters[slot] = (expression_parameter){input->name, input->type, input->kind};
+    size_t elements = 0;
+    switch (input->kind) {
+    case FERRY_INPUT_SCALAR:
+        check_scalar(work, input);
+        inputs->numbers[slot] = input->value;
+        inputs->arrays[slot] = (operand){0};
+        return;
+    case FERRY_INPUT_ARRAY:
+        elements = count;
+        break;
+    case FERRY_INPUT_SCALAR_FROM:
+        elements = 1;
+        break;
+    case FERRY_INPUT_TABLE:
+    case FERRY_INPUT_PADDED:
+        elements = input->value.count;
+        inputs->numbers[slot] = ferry_arg_unsigned(elements);
+        inputs->checks_indices |= input->kind == FERRY_INPUT_TABLE;
+        break;
+    case FERRY_INPUT_STRIDED:
+        inputs->numbers[slot] = ferry_arg_unsigned(check_stride(work, input));
+        elements = count > 0 ? capped_sum(capped_product(count - 1, inputs->numbers[slot].as.unsigned_integer), 1) : 0;
+        break;
+    default:
         job_refuse(work, FERRY_ERR_INVALID,
                    "the input '%s' is of no known kind. Make it with ferry_array or ferry_scalar.", input->name);
+    }
+    inputs->arrays[slot] = operand_check(work, known_as, input->value.as.pointer, input->type, elements, OPERAND_READ);
 }
 
 input_options inputs_of_map(const ferry_map_options *call)
@@ -134,7 +166,9 @@ bool inputs_include_in(const input_options *given)
 
 void inputs_check(job *work, input_set *inputs, const input_options *given)
 {
-    *inputs = (input_set){0};
+    inputs->count = inputs->first_index = 0;
+    inputs->checks_indices = false;
+    inputs->arrays[0] = (operand){0};
     if (inputs_include_in(given) && job_check_number_type(work, "the type of 'in'", given->in_type)) {
         const ferry_input in = ferry_array_of("x", given->in_type, given->in);
         add(work, inputs, &in, "in", given->count);
@@ -143,13 +177,13 @@ void inputs_check(job *work, input_set *inputs, const input_options *given)
         if (input->kind != FERRY_INPUT_NONE || input->name)
             add(work, inputs, input, input->name, given->count);
     }
-    inputs->parameters[inputs->count] = (expression_parameter){"i", FERRY_U64};
+    inputs->parameters[inputs->count] = (expression_parameter){.name = "i", .type = FERRY_U64};
 }
 
 void inputs_check_output(job *work, const input_set *inputs, const operand *out, bool may_be_one)
 {
     for (size_t slot = 0; slot < inputs->count; slot++) {
-        if (may_be_one && inputs->kinds[slot] == FERRY_INPUT_ARRAY)
+        if (may_be_one && inputs->parameters[slot].kind == FERRY_INPUT_ARRAY)
             operand_check_same_or_apart(work, out, &inputs->arrays[slot]);
         else
             operand_check_apart(work, out, &inputs->arrays[slot]);
@@ -168,45 +202,82 @@ const operand *inputs_find(const input_set *inputs, const operand *out)
 size_t inputs_widest(const input_set *inputs, size_t least)
 {
     for (size_t slot = 0; slot < inputs->count; slot++) {
-        if (inputs->kinds[slot] == FERRY_INPUT_ARRAY)
+        if (inputs->parameters[slot].kind == FERRY_INPUT_ARRAY)
             least = larger(least, inputs->arrays[slot].element_bytes);
     }
     return least;
 }
 
+static void write_macros(const input_set *inputs, text *macros)
+{
+    static const char *const kinds[] = {
+        [FERRY_INPUT_ARRAY] = "ARRAY", [FERRY_INPUT_SCALAR] = "SCALAR", [FERRY_INPUT_SCALAR_FROM] = "SCALAR_IN",
+        [FERRY_INPUT_TABLE] = "TABLE", [FERRY_INPUT_PADDED] = "TABLE",  [FERRY_INPUT_STRIDED] = "STRIDED"};
+    text_add(macros, "#define EACH_INPUT(ARRAY, STRIDED, TABLE, SCALAR, SCALAR_IN)");
+    for (size_t slot = 0; slot < inputs->count; slot++) {
+        const expression_parameter *input = &inputs->parameters[slot];
+        text_format(macros, " %s(%zu, %s, ", kinds[input->kind], slot, ferry_type_name(input->type));
+        if (input->kind == FERRY_INPUT_SCALAR)
+            text_format(macros, SCALAR_PREFIX "%zu_%s)", slot, input->name);
+        else
+            text_format(macros, "in%zu)", slot);
+    }
+    text_add(macros, inputs->checks_indices ? "\n#define CHECKS_INDICES\n" : "\n");
+}
+
+void inputs_add_to_key(const input_set *inputs, memo_key *key)
+{
+    for (const expression_parameter *each = inputs->parameters; each < inputs->parameters + inputs->count; each++) {
+        memo_key_add(key, (const char[]){(char)each->type, (char)each->kind}, 2);
+        memo_key_add_text(key, each->name);
+    }
+}
+
 void inputs_generate(job *work, const input_set *inputs, expression_header *header, const char *option,
                      const char *expression, const char *result)
 {
-    static const char *const macros[] = {
-        [FERRY_INPUT_ARRAY] = " ARRAY(", [FERRY_INPUT_SCALAR] = " SCALAR(", [FERRY_INPUT_SCALAR_FROM] = " SCALAR_IN("};
     if (!job_ok(work))
         return;
-    expression_add(work, header, option, expression, result, "ferry_expression", inputs->parameters, inputs->count + 1);
-    text_add(&header->macros, "#define EACH_INPUT(ARRAY, SCALAR, SCALAR_IN)");
-    for (size_t slot = 0; slot < inputs->count; slot++) {
-        text_add(&header->macros, macros[inputs->kinds[slot]]);
-        text_add(&header->macros, (const char[]){(char)('0' + slot), ',', ' ', '\0'});
-        text_add(&header->macros, ferry_type_name(inputs->parameters[slot].type));
-        text_add(&header->macros, ")");
+    const bool is_first = header->function_count == 0 && header->macros.length == 0;
+    memo_key key;
+    key.length = 0;
+    memo_key_add_text(&key, expression ? expression : "");
+    memo_key_add_text(&key, result);
+    inputs_add_to_key(inputs, &key);
+    const char *known = is_first ? memo_find(work->library, &key) : NULL;
+    if (known) {
+        header->known_source = known;
+        header->known_macros = known + strlen(known) + 1;
+        expression_note(header, option, expression, inputs->parameters, inputs->count + 1);
+        return;
     }
-    text_add(&header->macros, "\n");
+
+    expression_add(work, header, option, expression, result, "ferry_expression", inputs->parameters, inputs->count + 1);
+    write_macros(inputs, &header->macros);
+    text both = {0};
+    text_add_bytes(&both, text_view(&header->source), header->source.length + 1);
+    text_add(&both, text_view(&header->macros));
+    if (is_first && job_ok(work) && !both.failed && !header->source.failed && !header->macros.failed)
+        memo_keep(work->library, &key, both.characters, both.length + 1);
+    text_free(&both);
 }
 
-void inputs_plan_parts(input_set *inputs, part_plan *plan)
+void inputs_plan_parts(job *work, input_set *inputs, part_plan *plan)
 {
     for (size_t slot = 0; slot < inputs->count; slot++) {
-        if (inputs->kinds[slot] == FERRY_INPUT_ARRAY)
+        if (inputs->parameters[slot].kind == FERRY_INPUT_ARRAY) {
             plan->arrays[plan->array_count++] = &inputs->arrays[slot];
+        } else {
+            operand_ship(work, &inputs->arrays[slot]);
+            inputs->arrays[slot].is_shipped = false;
+        }
     }
 }
 
 void inputs_ship(job *work, input_set *inputs)
 {
-    for (size_t slot = 0; slot < inputs->count; slot++) {
-        if (inputs->kinds[slot] == FERRY_INPUT_SCALAR)
-            continue;
-        operand *array = &inputs->arrays[slot];
-        const operand *twin = inputs_find(inputs, array);
+    for (operand *array = inputs->arrays; array < inputs->arrays + inputs->count; array++) {
+        const operand *twin = array->is_shipped ? inputs_find(inputs, array) : NULL;
         if (twin && twin != array)
             operand_ship_beside(work, array, twin);
         else
@@ -214,8 +285,40 @@ void inputs_ship(job *work, input_set *inputs)
     }
 }
 
-ferry_arg inputs_range(const input_set *inputs, size_t slot, const operand *written)
+void inputs_report_missed(job *work, const input_set *inputs, const fault *missed)
 {
-    const operand *array = &inputs->arrays[slot];
-    return operand_range(array, written && written->address == array->address ? FERRY_ARG_INOUT : FERRY_ARG_IN);
+    char tables[160] = "";
+    for (size_t slot = 0, length = 0; slot < inputs->count && length < sizeof tables; slot++) {
+        if (inputs->parameters[slot].kind == FERRY_INPUT_TABLE)
+            length +=
+                (size_t)snprintf(tables + length, sizeof tables - length, "%s'%s', which has %zu elements",
+                                 length > 0 ? ", or " : "", inputs->parameters[slot].name, inputs->arrays[slot].count);
+    }
+    fault_report(work, missed, "element", "has an index outside %s.", tables);
+}
+
+void inputs_launch_args(job *work, const input_set *inputs, const operand *written, ferry_program *program,
+                        const char *kernel, ferry_grid grid, const ferry_arg *args, size_t count)
+{
+    if (!job_ok(work))
+        return;
+    ferry_arg all[FERRY_MAX_ARGUMENTS];
+    memcpy(all, args, count * sizeof *args);
+    all[count++] = ferry_arg_unsigned(inputs->first_index);
+    for (size_t slot = 0; slot < inputs->count; slot++) {
+        const ferry_input_kind kind = inputs->parameters[slot].kind;
+        const operand *array = &inputs->arrays[slot];
+        if (kind != FERRY_INPUT_SCALAR)
+            all[count++] = written && written->address == array->address ? operand_inout(array) : operand_in(array);
+        if (kind != FERRY_INPUT_ARRAY && kind != FERRY_INPUT_SCALAR_FROM)
+            all[count++] = inputs->numbers[slot];
+    }
+    if (!inputs->checks_indices) {
+        job_launch_args(work, program, kernel, grid, all, count);
+        return;
+    }
+    const fault missed = fault_watch(work);
+    count += fault_add_arguments(&missed, all + count);
+    job_launch_args(work, program, kernel, grid, all, count);
+    inputs_report_missed(work, inputs, &missed);
 }

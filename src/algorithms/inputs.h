@@ -3,15 +3,17 @@
 #define FERRY_ALGORITHMS_INPUTS_H
 
 #include "algorithms/expression.h"
+#include "algorithms/fault.h"
+#include "algorithms/memo.h"
 #include "algorithms/parts.h"
 
 typedef struct {
     size_t count;
     expression_parameter parameters[FERRY_MAX_INPUTS + 1]; /* the last is the index */
-    ferry_input_kind kinds[FERRY_MAX_INPUTS];
-    operand arrays[FERRY_MAX_INPUTS]; /* empty for a scalar */
-    uint64_t words[FERRY_MAX_INPUTS]; /* the bits of each scalar */
-    size_t first_index;               /* of element 0, where the arrays are a part of the caller's */
+    operand arrays[FERRY_MAX_INPUTS];                      /* empty for a scalar */
+    ferry_arg numbers[FERRY_MAX_INPUTS];                   /* a scalar, a table's length, or a stride in elements */
+    bool checks_indices;                                   /* it has a ferry_table */
+    size_t first_index; /* of element 0, where the arrays are a part of the caller's */
 } input_set;
 
 /* What the options of a call say about its inputs. */
@@ -39,22 +41,26 @@ const operand *inputs_find(const input_set *inputs, const operand *out);
 /* The largest element of the arrays, and at least `least`. */
 size_t inputs_widest(const input_set *inputs, size_t least);
 
+/* Their names, kinds and types. */
+void inputs_add_to_key(const input_set *inputs, memo_key *key);
 /* Adds EACH_INPUT and ferry_expression. */
 void inputs_generate(job *work, const input_set *inputs, expression_header *header, const char *option,
                      const char *expression, const char *result);
 
-/* Adds the arrays to the plan. */
-void inputs_plan_parts(input_set *inputs, part_plan *plan);
+/* Adds the arrays to the plan, and ships the other inputs, which every part needs whole. */
+void inputs_plan_parts(job *work, input_set *inputs, part_plan *plan);
 
 void inputs_ship(job *work, input_set *inputs);
 
-/* `written` is the launch's output, or NULL. */
-ferry_arg inputs_range(const input_set *inputs, size_t slot, const operand *written);
-/* The ten arguments that end the kernel's parameters. */
-#define INPUT_ARGUMENTS(inputs, written)                                                                      \
-    (inputs)->first_index, ferry_value((inputs)->words), inputs_range(inputs, 0, written),                    \
-        inputs_range(inputs, 1, written), inputs_range(inputs, 2, written), inputs_range(inputs, 3, written), \
-        inputs_range(inputs, 4, written), inputs_range(inputs, 5, written), inputs_range(inputs, 6, written), \
-        inputs_range(inputs, 7, written)
+/* Queues the check of a launch that could miss one of the tables. */
+void inputs_report_missed(job *work, const input_set *inputs, const fault *missed);
+
+/* job_launch for a kernel whose parameters end with INPUT_PARAMETERS. `written` is the launch's output, or NULL. */
+void inputs_launch_args(job *work, const input_set *inputs, const operand *written, ferry_program *program,
+                        const char *kernel, ferry_grid grid, const ferry_arg *args, size_t count);
+#define inputs_launch(work, inputs, written, program, kernel, ...)                               \
+    inputs_launch_args(work, inputs, written, program, kernel, FERRY_FIRST_(__VA_ARGS__, 0),     \
+                       &(const ferry_arg[]){ferry_null() FERRY_EACH_BUT_FIRST_(__VA_ARGS__)}[1], \
+                       FERRY_COUNT_BUT_FIRST_(__VA_ARGS__))
 
 #endif

@@ -6,10 +6,15 @@
 #include "base/text.h"
 #include "runtime/sandbox.h"
 
+void job_free_scratch(job *work, size_t kept)
+{
+    while (work->scratch_count > kept)
+        job_take(work, ferry_free_at(work->site, work->scratch[--work->scratch_count]));
+}
+
 ferry_status job_end(job *work)
 {
-    while (work->scratch_count > 0)
-        job_take(work, ferry_free_at(work->site, work->scratch[--work->scratch_count]));
+    job_free_scratch(work, 0);
     return work->status;
 }
 

@@ -58,6 +58,8 @@ typedef struct job {
     const proof_hints *on_trial;
 } job;
 
+/* Frees all but the first so many, in stream order. */
+void job_free_scratch(job *work, size_t kept);
 /* Frees the scratch memory, in stream order, and returns the first failure. */
 ferry_status job_end(job *work);
 

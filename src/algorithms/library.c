@@ -1,5 +1,6 @@
 #include "algorithms/library.h"
 
+#include "algorithms/memo.h"
 #include "algorithms/tuning.h"
 #include "algorithms/verdict.h"
 #include "base/numbers.h"
@@ -71,6 +72,7 @@ static void destroy(void *attached)
     library *state = attached;
     verdict_release_all(state);
     programs_release_all(state);
+    memo_release_all(state);
     tuning_release_all(state);
     free(state);
 }

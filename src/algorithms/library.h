@@ -22,6 +22,7 @@ typedef struct {
     struct tuning_settings *_Atomic tuning;
     struct tuning_settings *_Atomic remembered[FERRY_FAMILY_FAST + 1]; /* for each family; NULL for none */
     struct program_entry *_Atomic programs[LIBRARY_BUCKETS];
+    struct memo *_Atomic memos[LIBRARY_BUCKETS];
     struct hearing *_Atomic adjourned; /* proofs that a call could not wait for */
 } library;
 

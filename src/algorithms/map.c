@@ -1,5 +1,5 @@
 #include "algorithms/catalogue.h"
-#include "algorithms/inputs.h"
+#include "algorithms/fusion/statement.h"
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
@@ -39,9 +39,9 @@ static void map_part(void *context, size_t first, size_t count)
         operand_ship_beside(work, out, replaced);
     else
         operand_ship(work, out);
-    job_launch(
-        work, task->program, "map", ferry_blocks(divide_up(count, tile_elements(&task->tile)), task->tile.threads),
-        operand_range(out, replaced ? FERRY_ARG_INOUT : FERRY_ARG_OUT), count, INPUT_ARGUMENTS(task->inputs, out));
+    inputs_launch(work, task->inputs, out, task->program, "map",
+                  ferry_blocks(divide_up(count, tile_elements(&task->tile)), task->tile.threads),
+                  operand_range(out, replaced ? FERRY_ARG_INOUT : FERRY_ARG_OUT), count);
     operand_return(work, out);
 }
 
@@ -64,10 +64,13 @@ static void map(job *work, const ferry_map_options *call, expression_header *hea
     variant_define(&source, "VALUE", ferry_type_name(call->type));
 
     mapping task = {work, &inputs, &out, tile, expression_build(work, &source, header)};
+    const size_t start = statement_begin(work);
     part_plan plan = {.count = call->count, .multiple = PART_MULTIPLE, .queue = map_part, .context = &task};
-    inputs_plan_parts(&inputs, &plan);
+    inputs_plan_parts(work, &inputs, &plan);
     plan.arrays[plan.array_count++] = &out;
     parts_queue(work, &plan);
+    statement_describe_one(work, start, &inputs, call->count,
+                           (statement_output){call->out, given.expression, false, {.type = call->type}});
 }
 
 static void queue_map(job *work, const void *options)

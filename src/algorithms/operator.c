@@ -13,6 +13,22 @@ static const struct {
     [FERRY_F32] = {"-INFINITY", "INFINITY"}, [FERRY_F64] = {"-INFINITY", "INFINITY"},
 };
 
+const expression_parameter *operator_operands(ferry_type type)
+{
+#define OPERANDS(T) [T] = { {.name = "a", .type = (T)}, {.name = "b", .type = (T)} }
+    static const expression_parameter operands[][2] = {
+        OPERANDS(FERRY_I8),  OPERANDS(FERRY_U8),  OPERANDS(FERRY_I16), OPERANDS(FERRY_U16), OPERANDS(FERRY_I32),
+        OPERANDS(FERRY_U32), OPERANDS(FERRY_I64), OPERANDS(FERRY_U64), OPERANDS(FERRY_F32), OPERANDS(FERRY_F64)};
+    return operands[(size_t)type < COUNT_OF(operands) ? type : FERRY_UNTYPED];
+}
+
+const char *operator_identity(const operator_choice *choice)
+{
+    return choice->op == FERRY_OP_MIN   ? types[choice->type].highest
+           : choice->op == FERRY_OP_MAX ? types[choice->type].lowest
+                                        : "0";
+}
+
 void operator_generate(job *work, const operator_choice *choice, expression_header *header)
 {
     if ((unsigned)choice->op > FERRY_OP_MAX)
@@ -25,8 +41,8 @@ void operator_generate(job *work, const operator_choice *choice, expression_head
         job_refuse(work, FERRY_ERR_INVALID,
                    "'combine' and 'identity' go together, as in .combine = \"a * b\", .identity = \"1\".");
     const char *type = ferry_type_name(choice->type);
-    const expression_parameter operands[] = {{"a", choice->type}, {"b", choice->type}};
-    expression_add(work, header, "operator", choice->combine, type, "ferry_combine", operands, COUNT_OF(operands));
+    expression_add(work, header, "operator", choice->combine, type, "ferry_combine", operator_operands(choice->type),
+                   2);
     expression_add(work, header, "identity", choice->identity, type, "ferry_identity", NULL, 0);
 }
 
@@ -37,14 +53,10 @@ void operator_define(variant *source, const operator_choice *choice)
     variant_define_number(source, "IS_FLOAT", type_is_real(choice->type));
     if (choice->combine) {
         variant_define(source, "OPERATOR_USER", "1");
-    } else if (choice->op == FERRY_OP_MIN) {
-        variant_define(source, "OPERATOR_MIN", "1");
-        variant_define(source, "IDENTITY", types[choice->type].highest);
-    } else if (choice->op == FERRY_OP_MAX) {
-        variant_define(source, "OPERATOR_MAX", "1");
-        variant_define(source, "IDENTITY", types[choice->type].lowest);
-    } else {
-        variant_define(source, "OPERATOR_SUM", "1");
-        variant_define(source, "IDENTITY", "0");
+        return;
     }
+    static const char *const names[] = {
+        [FERRY_OP_SUM] = "OPERATOR_SUM", [FERRY_OP_MIN] = "OPERATOR_MIN", [FERRY_OP_MAX] = "OPERATOR_MAX"};
+    variant_define(source, names[choice->op], "1");
+    variant_define(source, "IDENTITY", operator_identity(choice));
 }

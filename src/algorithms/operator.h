@@ -11,6 +11,11 @@ typedef struct {
     const char *identity;
 } operator_choice;
 
+/* The two parameters of the caller's operator. */
+const expression_parameter *operator_operands(ferry_type type);
+/* In OpenCL C, of an operator that is not the caller's. */
+const char *operator_identity(const operator_choice *choice);
+
 /* Checks the choice, and adds the caller's expressions, if any, to the header. */
 void operator_generate(job *work, const operator_choice *choice, expression_header *header);
 /* For a choice that has been checked. */

@@ -87,8 +87,7 @@ static ferry_status queue_part(const ferry_chunk *chunk, void *user)
     }
     const size_t kept = work->scratch_count;
     self->plan->queue(self->plan->context, chunk->first, chunk->count);
-    while (work->scratch_count > kept)
-        job_take(work, ferry_free_at(work->site, work->scratch[--work->scratch_count]));
+    job_free_scratch(work, kept);
     return work->status;
 }
 

@@ -1,5 +1,5 @@
 #include "algorithms/catalogue.h"
-#include "algorithms/operator.h"
+#include "algorithms/fusion/statement.h"
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/reduction.h"
 #include "algorithms/tuning.h"
@@ -23,14 +23,19 @@ static const tunable tunables[TUNABLES] = {
     [PARTIALS] = {"reduce.partials", .cpu = 1024, .portable = 64, .fast = 64, .least = 2, .most = 65536},
 };
 
-/* A short array takes one block, as that is quicker than a second launch. A long one is spread over the device. */
+static bool finishes_itself(const job *work)
+{
+    return work->info->has_forward_progress;
+}
+
+/* A short array takes one block, as that is quicker than passing totals on. A long one is spread over the device. */
 static size_t span_of_block(const reduction *task)
 {
     const size_t elements = tile_elements(&task->tile);
     const size_t tiles = divide_up(task->call->count, elements);
-    const size_t tiles_in_one_launch = 4;
+    const size_t tiles_in_one_block = 4;
     const size_t wanted =
-        tiles <= tiles_in_one_launch ? tiles : tiles / (task->tuned[BLOCKS] * task->work->info->compute_units);
+        tiles <= tiles_in_one_block ? tiles : tiles / (task->tuned[BLOCKS] * task->work->info->compute_units);
     return elements * larger(1, smaller(wanted, task->tuned[TILES]));
 }
 
@@ -40,39 +45,55 @@ typedef struct {
     results blocks;
 } first_pass;
 
+/* `zeros` is not NULL if the launch is to reduce its blocks' results too. */
+static void launch_first(reduction *task, const results *to, size_t count, size_t span, uint64_t *zeros)
+{
+    job *work = task->work;
+    const size_t blocks = larger(1, divide_up(count, span));
+    const ferry_grid grid = ferry_blocks(blocks, task->tile.threads);
+    inputs_ship(work, &task->inputs);
+    if (finishes_itself(work))
+        inputs_launch(work, &task->inputs, NULL, task->program, "reduce_inputs", grid, operand_out(&to->values),
+                      operand_out(&to->indices), count, span, zeros ? ferry_inout(zeros, 1 + 2 * blocks) : ferry_null(),
+                      zeros != NULL);
+    else
+        inputs_launch(work, &task->inputs, NULL, task->program, "reduce_inputs", grid, operand_out(&to->values),
+                      operand_out(&to->indices), count, span);
+}
+
 /* A part is whole blocks, so the tree, and a floating-point result, do not depend on where the parts are cut. */
 static void reduce_part(void *context, size_t first, size_t count)
 {
     const first_pass *pass = context;
-    reduction *task = pass->task;
     const size_t blocks = larger(1, divide_up(count, pass->span));
     const results to = {operand_part(&pass->blocks.values, first / pass->span, blocks),
                         operand_part(&pass->blocks.indices, first / pass->span, blocks)};
-    task->inputs.first_index = first;
-    inputs_ship(task->work, &task->inputs);
-    job_launch(task->work, task->program, "reduce_inputs", ferry_blocks(blocks, task->tile.threads),
-               operand_out(&to.values), operand_out(&to.indices), count, pass->span,
-               INPUT_ARGUMENTS(&task->inputs, NULL));
+    pass->task->inputs.first_index = first;
+    launch_first(pass->task, &to, count, pass->span, NULL);
 }
 
 static void reduce_whole(reduction *task)
 {
     const size_t threads = task->tile.threads;
-    size_t span = span_of_block(task);
-    size_t blocks = larger(1, divide_up(task->call->count, span));
-    results to = blocks > 1 ? scratch_results(task, blocks) : task->out;
-    first_pass pass = {task, span, to};
-    part_plan plan = {.count = task->call->count, .multiple = span, .queue = reduce_part, .context = &pass};
-    inputs_plan_parts(&task->inputs, &plan);
-    parts_queue(task->work, &plan);
+    const size_t partials = threads * task->tuned[PARTIALS];
+    first_pass pass = {.task = task, .span = span_of_block(task)};
+    size_t blocks = larger(1, divide_up(task->call->count, pass.span));
+    part_plan plan = {.count = task->call->count, .multiple = pass.span, .queue = reduce_part, .context = &pass};
+    inputs_plan_parts(task->work, &task->inputs, &plan);
+    const bool fits_the_zeros = blocks <= partials && (1 + 2 * blocks) * sizeof(uint64_t) <= STREAM_ZEROS_BYTES;
+    if (blocks > 1 && fits_the_zeros && finishes_itself(task->work) && !parts_are_needed(task->work, &plan)) {
+        launch_first(task, &task->out, task->call->count, pass.span, job_zeros(task->work));
+        return;
+    }
 
-    span = threads * task->tuned[PARTIALS];
+    results to = pass.blocks = blocks > 1 ? scratch_results(task, blocks) : task->out;
+    parts_queue(task->work, &plan);
     while (blocks > 1) {
         const results from = to;
-        blocks = divide_up(from.values.count, span);
+        blocks = divide_up(from.values.count, partials);
         to = blocks > 1 ? scratch_results(task, blocks) : task->out;
         job_launch(task->work, task->program, "reduce_partials", ferry_blocks(blocks, threads), operand_out(&to.values),
-                   operand_out(&to.indices), from.values.count, span, operand_in(&from.values),
+                   operand_out(&to.indices), from.values.count, partials, operand_in(&from.values),
                    operand_in(&from.indices));
     }
 }
@@ -125,6 +146,8 @@ static void build(reduction *task, const operator_choice *choice, const expressi
     operator_define(&source, choice);
     variant_define(&source, "VALUE", ferry_type_name(call->type));
     variant_define_number(&source, "WITH_INDEX", call->index != NULL);
+    if (call->segments == 0)
+        variant_define_number(&source, "FINISHES", finishes_itself(task->work));
     if (has_offsets(call))
         variant_define(&source, "OFFSET", ferry_type_name(call->offset_type));
     task->program = expression_build(task->work, &source, header);
@@ -166,7 +189,10 @@ static void reduce(job *work, const ferry_reduce_options *call)
     if (job_ok(work) && (call->segments > 0 || !has_offsets(call))) {
         tuning_read(work, tunables, TUNABLES, tuned);
         build(&task, &choice, &header);
+        const size_t start = call->segments > 0 || call->index ? NOT_RECORDED : statement_begin(work);
         run(&task);
+        statement_describe_one(work, start, &task.inputs, call->count,
+                               (statement_output){call->out, given.expression, true, choice});
     }
     expression_free(&header);
 }

@@ -38,15 +38,16 @@ void reduce_segments(const reduction *task)
     const size_t span_count = has_offsets || length >> plan.span_bits > 0 ? count >> plan.span_bits : 0;
     const results spans = span_count > 0 ? scratch_results(task, span_count) : (results){0};
     if (span_count > 0)
-        job_launch(work, task->program, "reduce_spans", ferry_blocks(span_count, task->tile.threads),
-                   operand_out(&spans.values), operand_out(&spans.indices), operand_in(&task->offsets), length,
-                   segments, plan.span_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
+        inputs_launch(work, &task->inputs, NULL, task->program, "reduce_spans",
+                      ferry_blocks(span_count, task->tile.threads), operand_out(&spans.values),
+                      operand_out(&spans.indices), operand_in(&task->offsets), length, segments, plan.span_bits);
 
     const fault falling = has_offsets ? fault_watch(work) : (fault){0};
-    job_launch(work, task->program, "reduce_segments", ferry_blocks(plan.blocks, task->tile.threads),
-               operand_out(&task->out.values), operand_out(&task->out.indices), FAULT_ARGUMENTS(&falling),
-               operand_in(&spans.values), operand_in(&spans.indices), operand_in(&task->offsets), length, segments,
-               count, plan.span_bits, plan.share_bits, INPUT_ARGUMENTS(&task->inputs, NULL));
+    inputs_launch(work, &task->inputs, NULL, task->program, "reduce_segments",
+                  ferry_blocks(plan.blocks, task->tile.threads), operand_out(&task->out.values),
+                  operand_out(&task->out.indices), FAULT_ARGUMENTS(&falling), operand_in(&spans.values),
+                  operand_in(&spans.indices), operand_in(&task->offsets), length, segments, count, plan.span_bits,
+                  plan.share_bits);
     fault_report(work, &falling, "offsets",
                  "and the next offset are not a range within the %zu elements. Offsets must not fall.", count);
 }

@@ -87,13 +87,13 @@ static void launch(const selection *task, const operand *out)
     const ferry_grid grid = ferry_blocks(task->chain.tiles, task->tile.threads);
     const operand links = scan_links(work, &task->chain, ferry_type_size(task->rank_type));
     if (task->chain.tiles > 1 && task->chain.kind == CHAIN_NONE) {
-        job_launch(work, task->program, "select_chosen", grid, operand_out(&links), true, ferry_null(), ferry_null(),
-                   ferry_null(), task->call->count, 0, INPUT_ARGUMENTS(&task->inputs, NULL));
+        inputs_launch(work, &task->inputs, NULL, task->program, "select_chosen", grid, operand_out(&links), true,
+                      ferry_null(), ferry_null(), ferry_null(), task->call->count, 0);
         scan_in_place(work, &links, task->rank_type);
     }
-    job_launch(work, task->program, "select_chosen", grid, operand_inout(&links), false, operand_out(out),
-               operand_out(&task->indices), operand_out(&task->selected), task->call->count, task->capacity,
-               INPUT_ARGUMENTS(&task->inputs, out));
+    inputs_launch(work, &task->inputs, out, task->program, "select_chosen", grid, operand_inout(&links), false,
+                  operand_out(out), operand_out(&task->indices), operand_out(&task->selected), task->call->count,
+                  task->capacity);
 }
 
 static void run(selection *task)

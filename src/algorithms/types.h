@@ -37,6 +37,12 @@ static inline ferry_type type_of_parts(ferry_type type)
 /* The enumerator's own name, such as "FERRY_F32", of a type that has a size. */
 const char *type_constant(ferry_type type);
 
+/* One of the ten that every version of OpenCL C computes with. */
+static inline bool type_is_plain(ferry_type type)
+{
+    return type >= FERRY_I8 && type <= FERRY_F64;
+}
+
 static inline bool type_is_signed_integer(ferry_type type)
 {
     return type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;

@@ -11,7 +11,7 @@
     .quirks.queues_share_buffers = true, .quirks.uses_host_memory_in_place = true,           \
     .quirks.understates_argument_limits = true, .quirks.binary_compiles_every_kernel = true, \
     .quirks.garbles_one_half_channel = true, .quirks.has_forward_progress = true,            \
-    .quirks.compiles_for_each_block = true
+    .quirks.mishandles_early_returns = true, .quirks.compiles_for_each_block = true
 
 /* Only what has been measured goes here. The first row that matches is taken. */
 static const struct {

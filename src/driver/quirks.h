@@ -36,6 +36,8 @@ typedef struct {
     bool copies_program_variables;
     /* The first launch of a kernel with each shape of block compiles it again, for 50 ms or more. */
     bool compiles_for_each_block;
+    /* A return in front of barriers, even by every thread, can cost it minutes to compile, or give wrong results. */
+    bool mishandles_early_returns;
     /* It refuses a NULL buffer as an argument, or reads through one on a path that the kernel does not take. */
     bool mishandles_null_buffers;
     /* A CPU under a GPU's compiler. It takes minutes over long threads, and Mesa 22 ends a loop after 65,535 rounds. */

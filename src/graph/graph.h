@@ -59,6 +59,17 @@ struct ferry_graph {
     uint32_t *latch; /* for while.c: the condition as it was when the pass began */
 };
 
+static inline bool command_is_event(const command *record)
+{
+    return record->type->kind == COMMAND_RECORD || record->type->kind == COMMAND_AFTER;
+}
+
+/* It does nothing on the device and holds nothing back, like the check of a kernel's bad indices. */
+static inline bool command_is_idle(const command *record)
+{
+    return record->type->kind == COMMAND_OTHER && record->range_count == 0 && !record->type->holds_back;
+}
+
 /* record.c */
 void graph_retain(ferry_graph *graph);
 void graph_drop(ferry_graph *graph);
@@ -68,7 +79,8 @@ ferry_status graph_check_stack(const ferry_graph *graph, const void *frame);
 /* plan.c: fills in all that never changes, and the steps. The recording is sealed, and still open. */
 ferry_status graph_plan(ferry_graph *graph, ferry_site site);
 
-/* fusion.c: replaces the recording's commands by fewer that do the same. `notes` gets a line for each fused launch. */
+/* fusion.c: replaces the recording's commands by fewer that do the same, with no events if there is one lane. `notes`
+ * gets a line for each fused launch. */
 ferry_status graph_fuse(ferry_graph *graph, ferry_site site, text *notes);
 
 /* steps.c */

@@ -1,8 +1,9 @@
 /* Changing a number between replays. Each is a parameter of a kernel, since that is how a ferry_scalar travels too. */
-#include "algorithms/fused_layout.h"
 #include "graph/graph.h"
 #include "launch/again.h"
 #include "launch/conversion.h"
+
+#include "../../cl/kernels/fused_layout.h"
 
 #include <string.h>
 

@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_event(const command *record)
-{
-    return record->type->kind == COMMAND_RECORD || record->type->kind == COMMAND_AFTER;
-}
-
 static bool is_launch(const command *record)
 {
     const command_kind kind = record->type->kind;
@@ -139,8 +134,6 @@ static ferry_status make_steps(ferry_graph *graph)
         return error_out_of_host_memory();
     for (size_t i = 0; i < commands->count; i++) {
         recorded_command *kept = commands->items[i];
-        if (graph->lane_count == 1 && is_event(&kept->record))
-            continue;
         graph->has_host_functions |= kept->record.type->kind == COMMAND_HOST_FUNCTION;
         const bool is_preset = launch_body_of(&kept->record) && !graph->device->listeners;
         graph->steps.items[graph->steps.count++] =
@@ -165,7 +158,7 @@ static void print_step(ferry_graph *graph, size_t index, const char **notes)
         *notes += length + ((*notes)[length] != '\0');
         return;
     }
-    if (is_event(record))
+    if (command_is_event(record))
         text_format(plan, " %zu", kept->event + 1);
     if (details.kind == COMMAND_COPY || details.kind == COMMAND_FILL)
         text_format(plan, " of %s", byte_count(details.bytes).words);

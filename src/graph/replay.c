@@ -1,11 +1,12 @@
 /* Queueing a graph's steps. */
-#include "algorithms/fused_layout.h"
 #include "base/numbers.h"
 #include "graph/graph.h"
 #include "launch/again.h"
 #include "memory/kind.h"
 #include "stream/nesting.h"
 #include "stream/streams.h"
+
+#include "../../cl/kernels/fused_layout.h"
 
 #include <stdlib.h>
 #include <string.h>

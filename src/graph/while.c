@@ -4,7 +4,6 @@
  * queues passes ahead, and learns when to stop from copies of the word that it never waits for at once. Since a pass
  * may clear the word half way, its first command copies the word to a latch, and the others test that. Any other graph
  * waits for the word before each pass. */
-#include "algorithms/fused_layout.h"
 #include "base/numbers.h"
 #include "graph/graph.h"
 #include "launch/again.h"
@@ -12,6 +11,8 @@
 #include "stream/nesting.h"
 #include "stream/streams.h"
 #include "transfer/transfer.h"
+
+#include "../../cl/kernels/fused_layout.h"
 
 /* The launches between two looks at the word. Those queued behind the last pass are wasted, so it starts with few. */
 enum {
@@ -100,12 +101,6 @@ static bool may_write(const command *record, const command_range *word)
     return word->storage->device->info.has_real_addresses && record->origin.kind == ORIGIN_USER;
 }
 
-/* Such as the check of a kernel's bad indices. */
-static bool is_harmless(const command *record)
-{
-    return record->type->kind == COMMAND_OTHER && record->range_count == 0 && !record->type->holds_back;
-}
-
 static bool find_latch(replay *call)
 {
     ferry_graph *graph = call->graph;
@@ -130,7 +125,7 @@ static bool give_condition_to_each(replay *call, step_list *steps)
 {
     for (size_t i = 0; i < steps->count; i++) {
         const command *record = &steps->items[i].command->record;
-        if (!is_harmless(record) && !launch_body_of(record))
+        if (!command_is_idle(record) && !launch_body_of(record))
             return false;
     }
     if (!find_latch(call))
@@ -138,10 +133,10 @@ static bool give_condition_to_each(replay *call, step_list *steps)
     command_range latched = call->latch;
     latched.access = ACCESS_READ;
     const command *first = &steps->items[0].command->record;
-    call->copies_latch = is_harmless(first) || may_write(first, &call->condition);
+    call->copies_latch = command_is_idle(first) || may_write(first, &call->condition);
     for (size_t i = 0; i < steps->count; i++) {
         graph_step *step = &steps->items[i];
-        if (is_harmless(&step->command->record))
+        if (command_is_idle(&step->command->record))
             continue;
         const bool latches = i == 0 && !call->copies_latch;
         recorded_command *twin =

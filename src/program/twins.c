@@ -3,7 +3,11 @@
 #include "program/compiler_macros.h"
 #include "program/contents.h"
 #include "signature/condition.h"
+#include "signature/conduct.h"
 #include "signature/local_guards.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const struct {
     void (*rewrite)(const outline *program, const signature_list *signatures, text *rewritten);
@@ -14,24 +18,48 @@ static const struct {
     [TWIN_WITH_CONDITION] = {condition_add, condition_is_in, "each pass of ferry_replay_while waits for the host"},
 };
 
+/* The kernels that may be changed, as copies whose members stay the program's. Free the array either way. */
+static ferry_status choose_kernels(const ferry_program *program, twin_kind kind, const outline *read,
+                                   signature_list *chosen)
+{
+    const signature_list *all = &program->plain.signatures;
+    *chosen = (signature_list){malloc(all->count * sizeof *all->kernels), all->count};
+    if (!chosen->kernels)
+        return error_out_of_host_memory();
+    memcpy(chosen->kernels, all->kernels, all->count * sizeof *all->kernels);
+    if (kind != TWIN_WITH_CONDITION || !program->compiler.device->quirks->mishandles_early_returns)
+        return FERRY_OK;
+    const ferry_status status = conduct_read(read, chosen);
+    chosen->count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (!chosen->kernels[i].conduct.may_have_barriers)
+            chosen->kernels[chosen->count++] = chosen->kernels[i];
+    }
+    return status;
+}
+
 static ferry_status build_twin(ferry_program *program, twin_kind kind)
 {
     predefined known = {0};
     outline read = {0};
+    signature_list chosen = {0};
     text code = {0};
     compiler_macros_recall(&program->compiler, &known);
     ferry_status status = outline_exactly(&program->compiler, text_view(&program->code), &known, &read);
     if (status == FERRY_OK && read.doubt)
         status = error_set(FERRY_ERR_BUILD, "%s", read.doubt);
-    if (status == FERRY_OK) {
-        recipes[kind].rewrite(&read, &program->plain.signatures, &code);
+    if (status == FERRY_OK)
+        status = choose_kernels(program, kind, &read, &chosen);
+    if (status == FERRY_OK && chosen.count > 0) {
+        recipes[kind].rewrite(&read, &chosen, &code);
         status = code.failed ? error_out_of_host_memory() : FERRY_OK;
     }
-    if (status == FERRY_OK) {
+    if (status == FERRY_OK && chosen.count > 0) {
         program->twins[kind].program =
             ferry_build_text_at(FERRY_NOWHERE, program->compiler.device, text_view(&code), program->compiler.options);
         status = program->twins[kind].program ? FERRY_OK : ferry_last_status();
     }
+    free(chosen.kernels);
     text_free(&code);
     outline_free(&read);
     predefined_free(&known);

@@ -22,7 +22,7 @@ typedef struct {
 
 /* Such a kernel is never rewritten, so it has no second copy of any state. */
 static const kernel_conduct unknown = {
-    .alignment = WIDEST_ALIGNMENT, .may_drop_const = true, .may_have_local_variables = true};
+    .alignment = WIDEST_ALIGNMENT, .may_drop_const = true, .may_have_local_variables = true, .may_have_barriers = true};
 
 /* Returns whether that changed anything. */
 static bool merge(kernel_conduct *whole, kernel_conduct part)
@@ -31,10 +31,11 @@ static bool merge(kernel_conduct *whole, kernel_conduct part)
     whole->alignment = larger(whole->alignment, part.alignment);
     whole->may_drop_const |= part.may_drop_const;
     whole->may_have_local_variables |= part.may_have_local_variables;
+    whole->may_have_barriers |= part.may_have_barriers;
     whole->keeps_state |= part.keeps_state;
     return whole->alignment != before.alignment || whole->may_drop_const != before.may_drop_const ||
            whole->may_have_local_variables != before.may_have_local_variables ||
-           whole->keeps_state != before.keeps_state;
+           whole->may_have_barriers != before.may_have_barriers || whole->keeps_state != before.keeps_state;
 }
 
 /* The first of these take a pointer to void as a pointer to the type of another argument. */
@@ -47,6 +48,12 @@ static size_t alignment_for_built_in(const outline *program, uint32_t place, siz
     if (strncmp(name, "vloada_", 7) == 0 || strncmp(name, "vstorea_", 8) == 0 || strstr(name, "sub_group_block_"))
         return strstr(name, "half16") ? 16 * sizeof(uint16_t) : USUAL_ALIGNMENT;
     return strcmp(name, "__builtin_assume_aligned") == 0 ? WIDEST_ALIGNMENT : 0;
+}
+
+static bool is_barrier(const char *built_in)
+{
+    return strstr(built_in, "barrier") || strstr(built_in, "work_group_") || strstr(built_in, "sub_group_") ||
+           strcmp(built_in, "wait_group_events") == 0;
 }
 
 static kernel_conduct conduct_at(const outline *program, const declaration *function, uint32_t place)
@@ -89,7 +96,9 @@ static ferry_status survey_items(survey *found)
         if (meant->role != DECLARES_NOTHING)
             merge(conduct, conduct_at(program, function, place));
         else if (outline_is(program, place + 1, "("))
-            conduct->alignment = larger(conduct->alignment, alignment_for_built_in(program, place, widest_variable));
+            merge(conduct, (kernel_conduct){.alignment = alignment_for_built_in(program, place, widest_variable),
+                                            .may_have_barriers = function && place > function->body &&
+                                                                 is_barrier(outline_spelling(program, place))});
         if (!function || !outline_name(program, place)->definition)
             continue;
         call *added = ARRAY_ADD(found->calls, found->call_count);

@@ -78,6 +78,20 @@ static ferry_status run_fill(const command *self, command_turn *turn)
     return turn_resume(turn, code == CL_SUCCESS ? status : device_lose(owner, code));
 }
 
+bool transfer_fill_repeats(const command *fill, size_t bytes, uint64_t *value)
+{
+    const fill_body *body = fill->body;
+    char first[sizeof *value] = {0};
+    bool repeats = true;
+    for (size_t i = 0; i < bytes * body->value_bytes; i++) {
+        if (i < bytes)
+            first[i] = body->value[i % body->value_bytes];
+        repeats &= first[i % bytes] == body->value[i % body->value_bytes];
+    }
+    memcpy(value, first, sizeof *value);
+    return repeats;
+}
+
 static ferry_status check_fill(ferry_site site, const void *to, const void *value, size_t value_bytes)
 {
     if (!to)

@@ -121,15 +121,22 @@ static void describe_copy(const command *self, const placement *places, command_
     }
 }
 
+static const command_type copy_type = {
+    .run = run_copy, .kind = COMMAND_COPY, .label = "copy", .describe = describe_copy};
+
+bool transfer_is_plain_copy(const command *record)
+{
+    const copy_body *body = record->body;
+    return record->type == &copy_type && body->shape.row_bytes == extent_bytes(body->shape);
+}
+
 ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const copy_end *to, const copy_end *from,
                                   extent shape)
 {
-    static const command_type type = {
-        .run = run_copy, .kind = COMMAND_COPY, .label = "copy", .describe = describe_copy};
     command_range ranges[ENDS];
     const copy_body body = copy_between(to, from, shape, ranges);
     ranges[FROM].is_taken |= !from->is_awaited && stream_can_take(stream, &ranges[FROM]);
-    return stream_submit(stream, &(command){.type = &type,
+    return stream_submit(stream, &(command){.type = &copy_type,
                                             .site = site,
                                             .ranges = ranges,
                                             .range_count = ENDS,

@@ -41,6 +41,11 @@ ferry_route transfer_route(const copy_end *to, const copy_end *from, extent shap
 /* Sets each byte of memory of the turn's device, as a part of the command that is running. */
 ferry_status transfer_enqueue_byte_fill(const command_turn *turn, placement to, size_t bytes, unsigned char value);
 
+/* Whether the command copies one row of bytes, between memories that are no images. */
+bool transfer_is_plain_copy(const command *record);
+/* Whether the fill writes one value of this size, up to 8 bytes, over and over. `*value` gets its bits. */
+bool transfer_fill_repeats(const command *fill, size_t bytes, uint64_t *value);
+
 /* The shape of a copy command, and the pitches of one of its ranges. */
 void transfer_layout(const command *copy, size_t range, extent *shape, pitches *pitch);
 

@@ -90,6 +90,19 @@ static uint32_t sum_between(size_t first, size_t end)
     return sum;
 }
 
+/* More blocks than the last of them would add up by itself. */
+static void sum_in_two_launches(void)
+{
+    const size_t count = 1 << 20;
+    uint32_t *ones = ferry_alloc(device, FERRY_MEM_DEVICE, count * sizeof *ones);
+    ferry_fill(stream, ones, &(uint32_t){1}, sizeof *ones, count);
+    tune("reduce.partials=2");
+    ferry_sum(stream, FERRY_U32, out, ones, count);
+    assert_ok(ferry_wait(stream));
+    assert_int_equal(out[0], count);
+    ferry_free(ones);
+}
+
 TEST(reduce)
 {
     uint64_t least = 0;
@@ -100,6 +113,8 @@ TEST(reduce)
         expected[0] = sum_between(0, COUNT);
         ferry_sum(stream, FERRY_U32, out, in, COUNT);
         assert_out(1);
+        if (ferry_device_describe(device)->has_forward_progress)
+            sum_in_two_launches();
 
         uint64_t index = FERRY_NO_INDEX;
         expected[0] = in[least];
@@ -107,6 +122,20 @@ TEST(reduce)
                      .index = &index);
         assert_out(1);
         assert_int_equal(index, least);
+    }
+}
+
+TEST(fused)
+{
+    for (size_t i = 0; i < COUNT; i++)
+        expected[i] = in[i] + (i > 0 ? in[i - 1] : 0);
+    FOR_EACH_FAMILY (family) {
+        tune("");
+        uint32_t total = 0;
+        ferry_evaluate(stream, .count = COUNT, .inputs = {ferry_array("x", in), ferry_padded("t", in, COUNT)},
+                       .outputs = {ferry_to_array(out, "x + t[i - 1]"), ferry_to_sum(&total, "x")});
+        assert_out(COUNT);
+        assert_int_equal(total, sum_between(0, COUNT));
     }
 }
 
@@ -335,6 +364,7 @@ int main(void)
         cmocka_unit_test(map),
         cmocka_unit_test(gather_and_scatter),
         cmocka_unit_test(reduce),
+        cmocka_unit_test(fused),
         cmocka_unit_test(segments),
         cmocka_unit_test(scan),
         cmocka_unit_test(selection),

@@ -21,6 +21,7 @@ enum {
 
 void prove_map(proof *trial, const void *options);
 void prove_reduce(proof *trial, const void *options);
+void prove_fused(proof *trial, const void *options);
 void prove_scan(proof *trial, const void *options);
 void prove_select(proof *trial, const void *options);
 void prove_indexed(proof *trial, const void *options);

@@ -120,7 +120,7 @@ void prove_reduce(proof *trial, const void *options)
     if (!proof_knows_operator(trial, &task.like.combine, &task.like.identity) || !find_values(&task))
         return;
     if (call->segments == 0) {
-        /* Up to four tiles take one launch. */
+        /* Up to four tiles take one block. */
         check(&task, 1, 5 * trial->hints.span + RAGGED_END);
         return;
     }

@@ -13,10 +13,16 @@ static bool is_plain(const input_options *given)
     return strcmp(given->expression, "x") == 0;
 }
 
-/* An expression that casts a number to a pointer would follow an invented one. */
-static bool can_try(const proof *trial, const char *expression)
+/* An expression that casts a number to a pointer would follow an invented one, and one with a table an invented index.
+ */
+static bool can_try(const proof *trial, const input_options *given)
 {
-    return !trial->is_starved && !expression_mentions(expression, "i") && !expression_has_pointer_cast(expression);
+    for (size_t i = 0; i < FERRY_MAX_INPUTS; i++) {
+        if (input_is_table(given->named[i].kind))
+            return false;
+    }
+    return !trial->is_starved && !expression_mentions(given->expression, "i") &&
+           !expression_has_pointer_cast(given->expression);
 }
 
 sampler sampler_of(proof *trial, const input_options *given, ferry_type plain_type, const int64_t *numbers)
@@ -24,7 +30,7 @@ sampler sampler_of(proof *trial, const input_options *given, ferry_type plain_ty
     if (trial->stands_in)
         return (sampler){trial, {.expression = "x", .in_type = plain_type, .named = no_inputs}, numbers};
     if (!is_plain(given))
-        trial->expression = can_try(trial, given->expression) ? EXPRESSION_TRIED : EXPRESSION_UNKNOWN;
+        trial->expression = can_try(trial, given) ? EXPRESSION_TRIED : EXPRESSION_UNKNOWN;
     return (sampler){trial, *given, numbers};
 }
 
@@ -44,8 +50,9 @@ const void *sampler_upload(const sampler *from, const known_array *samples, ferr
     for (size_t i = 0; i < FERRY_MAX_INPUTS; i++) {
         ferry_input *input = &named[i];
         *input = from->given.named[i];
-        if (input->kind == FERRY_INPUT_ARRAY) {
-            input->value = ferry_arg_of(upload(from, samples, input->type, arrays++));
+        if (input->kind == FERRY_INPUT_ARRAY || input->kind == FERRY_INPUT_STRIDED || input_is_table(input->kind)) {
+            input->value = ferry_arg_memory(FERRY_ARG_POINTER, upload(from, samples, input->type, arrays++),
+                                            FERRY_UNTYPED, ferry_type_size(input->type), samples->count);
         } else if (input->kind == FERRY_INPUT_SCALAR_FROM) {
             const known_array one = proof_array(from->trial, input->type, 1);
             known_set(&one, 0, known_of(scalar));

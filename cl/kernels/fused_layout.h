@@ -1,0 +1,25 @@
+/* What the host and fused.cl agree on. */
+#ifndef FERRY_KERNELS_FUSED_LAYOUT_H
+#define FERRY_KERNELS_FUSED_LAYOUT_H
+
+#define FUSED_MOST_PHASES 8
+
+/* How the blocks meet between phases. */
+#define MEET_NEVER 0
+#define MEET_IN_BLOCK 1 /* there is only one */
+#define MEET_AT_END 2   /* the block that ends last runs the last phase */
+#define MEET_IN_GRID 3  /* those that run at the same time share the work, and wait for each other */
+typedef int fused_meeting;
+
+/* The counters of MEET_IN_GRID, each in a cache line of its own. */
+#define FUSED_COUNTER_WORDS 128
+
+#ifndef __OPENCL_VERSION__
+/* The parameters that a graph changes between replays. A ferry_scalar named `a` is ferry_scalarN_a in every kernel. */
+#define SCALAR_PREFIX "ferry_scalar"
+#define FUSED_PASSES "passes"
+#define FUSED_CONDITION "condition"
+#define FUSED_HAS_CONDITION "has_condition"
+#endif
+
+#endif
