@@ -112,6 +112,9 @@ void write_call(writer *out)
     case PRIMITIVE_ACTIVE_MASK:
         write_active_mask(out, called.opencl);
         break;
+    case PRIMITIVE_LOCKSTEP:
+        write_lockstep(out);
+        break;
     case PRIMITIVE_FENCE:
         write_statement(out, "%s();", called.opencl);
         break;

@@ -26,11 +26,18 @@ bool is_in_lockstep(const pointer_spaces *spaces, LLVMValueRef instruction)
            (spaces_of(spaces, LLVMGetOperand(instruction, operand_count(instruction) - 1)) & SPACE_SHARED);
 }
 
+/* Whether it involves just the lanes that happen to be there. */
+static bool needs_convergence(const pointer_spaces *spaces, LLVMValueRef instruction)
+{
+    const primitive_kind kind = primitive_called_by(instruction).kind;
+    return kind == PRIMITIVE_ACTIVE_MASK || kind == PRIMITIVE_LOCKSTEP || is_in_lockstep(spaces, instruction);
+}
+
 static bool synchronises(const pointer_spaces *spaces, LLVMValueRef instruction)
 {
     const primitive_kind kind = primitive_called_by(instruction).kind;
     return kind == PRIMITIVE_BARRIER || kind == PRIMITIVE_BARRIER_COUNT || kind == PRIMITIVE_WARP ||
-           kind == PRIMITIVE_ACTIVE_MASK || is_in_lockstep(spaces, instruction);
+           needs_convergence(spaces, instruction);
 }
 
 /* Whether it reads what another thread may be writing. */
@@ -201,8 +208,7 @@ loop_traits traits_of_loop(translator *state, const control_flow *flow, const po
         const flow_block *block = flow->blocks[i];
         EACH_IN_BLOCK (instruction, block->code) {
             traits.may_wait |= synchronises(spaces, instruction) || polls(instruction);
-            traits.has_lockstep |=
-                is_in_lockstep(spaces, instruction) || primitive_called_by(instruction).kind == PRIMITIVE_ACTIVE_MASK;
+            traits.has_lockstep |= needs_convergence(spaces, instruction);
             /* A lock's loop may end by a flag, which only a branch ties to the operation that takes the lock. */
             traits.may_spin |= may_take_lock(instruction);
         }

@@ -93,11 +93,17 @@ static inline bool is_string(LLVMValueRef node, const char *expected)
     return string && length == strlen(expected) && memcmp(string, expected, length) == 0;
 }
 
+/* That of an instruction or a constant expression, or 0. */
+static inline LLVMOpcode opcode_of(LLVMValueRef value)
+{
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
 /* What a pointer was made from by offsets and casts alone. */
 static inline LLVMValueRef base_of(LLVMValueRef pointer)
 {
-    while (has_opcode(pointer, LLVMGetElementPtr) || has_opcode(pointer, LLVMAddrSpaceCast) ||
-           has_opcode(pointer, LLVMFreeze))
+    while (opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast ||
+           opcode_of(pointer) == LLVMFreeze)
         pointer = LLVMGetOperand(pointer, 0);
     return pointer;
 }

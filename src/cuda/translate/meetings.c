@@ -22,6 +22,11 @@ void write_barrier(writer *out)
     meet(out, "BARRIER", "");
 }
 
+void write_lockstep(writer *out)
+{
+    meet(out, "LOCKSTEP", "");
+}
+
 void write_barrier_count(writer *out)
 {
     out->uses_scratch = true;

@@ -25,6 +25,8 @@ translator_library = static_library(
     'functions.c',
     'indirect.c',
     'kernel.c',
+    'linear.c',
+    'lockstep.c',
     'lower.c',
     'meetings.c',
     'passes.c',

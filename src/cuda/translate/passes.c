@@ -13,8 +13,9 @@
 #define TIDY "sroa,early-cse<memssa>,sccp,instsimplify,simplifycfg,adce"
 static const char inlining[] = "globaldce,function(lower-expect,lower-constant-intrinsics),"
                                "cgscc(devirt<4>(inline,function(" TIDY ",tailcallelim))),globaldce";
-static const char tidying[] = "function(scalarizer," TIDY ",dse),cgscc(function-attrs)";
-static const char finishing[] = "function(adce,load-store-vectorizer,adce,loop-simplify),globaldce";
+static const char tidying[] = "function(scalarizer," TIDY ")";
+static const char finishing[] =
+    "function(dse,adce),cgscc(function-attrs),function(load-store-vectorizer,adce,loop-simplify),globaldce";
 
 static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
 {
@@ -183,6 +184,7 @@ void simplify_module(translator *state)
     for_each_kernel(state, copy_changed_parameters);
     run(state, tidying);
     for_each_kernel(state, expand_short_copies);
+    for_each_kernel(state, find_unmarked_lockstep);
     run(state, tidying);
     for_each_kernel(state, split_aggregates);
     run(state, finishing);

@@ -31,6 +31,8 @@ void expand_short_copies(translator *state, LLVMValueRef kernel);
 LLVMTypeRef type_of_parameter(LLVMValueRef kernel, unsigned index);
 unsigned alignment_of_parameter(const translator *state, LLVMValueRef kernel, unsigned index);
 
+/* Has a warp's lanes meet before accesses to shared memory that seem to rely on their running in step. */
+void find_unmarked_lockstep(translator *state, LLVMValueRef kernel);
 /* Replaces values of struct and array types by their members. */
 void split_aggregates(translator *state, LLVMValueRef kernel);
 

@@ -24,6 +24,7 @@ static const struct {
     {"__ferry_reduce_xor", {PRIMITIVE_WARP, "cuda_reduce_xor"}},
     {"__ferry_sync_warp", {PRIMITIVE_WARP, "cuda_sync_warp"}},
     {"__ferry_active_mask", {PRIMITIVE_ACTIVE_MASK, "cuda_active_mask"}},
+    {LOCKSTEP_SYMBOL, {PRIMITIVE_LOCKSTEP, NULL}},
     {"__ferry_fence_block", {PRIMITIVE_FENCE, "cuda_fence_block"}},
     {"__ferry_fence_device", {PRIMITIVE_FENCE, "cuda_fence_device"}},
     {"__ferry_fence_system", {PRIMITIVE_FENCE, "cuda_fence_system"}},

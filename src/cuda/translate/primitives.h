@@ -14,6 +14,7 @@ typedef enum {
     PRIMITIVE_BARRIER_COUNT,
     PRIMITIVE_WARP, /* takes a mask of lanes, a word from each, and perhaps more */
     PRIMITIVE_ACTIVE_MASK,
+    PRIMITIVE_LOCKSTEP, /* the lanes that are here meet */
     PRIMITIVE_FENCE,
     PRIMITIVE_ATOMIC,
     PRIMITIVE_CLOCK,
@@ -34,6 +35,7 @@ typedef struct {
 primitive primitive_named(const char *symbol);
 primitive primitive_called_by(LLVMValueRef instruction);
 
+#define LOCKSTEP_SYMBOL "__ferry_lockstep"
 /* How the symbols of the namespace __ferry_cl begin. */
 #define OPENCL_NAMESPACE "_ZN10__ferry_cl"
 

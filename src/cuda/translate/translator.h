@@ -1,9 +1,9 @@
 /* The state of one translation, and its messages.
  *
  * translate.c runs the steps in order. For the module: passes.c links and inlines, with indirect.c; lower.c and
- * aggregates.c leave only plain instructions; variables.c lays out the variables. For each kernel: flow.c finds its
- * loops, spaces.c where its pointers point, and divergence.c whether its threads stay together. Then kernel.c writes
- * it, through the files that writer.h lists. */
+ * aggregates.c leave only plain instructions; lockstep.c mends races that NVIDIA's warps hide; variables.c lays out the
+ * variables. For each kernel: flow.c finds its loops, spaces.c where its pointers point, and divergence.c whether its
+ * threads stay together. Then kernel.c writes it, through the files that writer.h lists. */
 #ifndef FERRY_CUDA_TRANSLATE_TRANSLATOR_H
 #define FERRY_CUDA_TRANSLATE_TRANSLATOR_H
 

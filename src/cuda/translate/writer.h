@@ -118,6 +118,7 @@ const char *member_of_call(writer *out, LLVMValueRef call, unsigned member);
 /* meetings.c */
 
 void write_barrier(writer *out);
+void write_lockstep(writer *out);
 void write_barrier_count(writer *out);
 void write_warp_operation(writer *out, const char *function);
 void write_active_mask(writer *out, const char *function);

@@ -81,6 +81,35 @@ TEST(volatile_shared_memory_keeps_a_warp_in_step)
         assert_int_equal(found[t], t < 60 ? (t + t / 32 * 32) * (t % 32 + 1) / 2 : 0);
 }
 
+/* The same without volatile: a race, but many programs have it. */
+__global__ void unmarked(int *out)
+{
+    __shared__ int sums[2][32], tiles[THREADS / 8][8][8];
+    const int t = threadIdx.x, warp = t / 32, lane = t % 32;
+    sums[warp][lane] = t;
+    if (lane < 16)
+        sums[warp][lane] += sums[warp][lane + 16];
+    for (int step = 8; step > 0; step /= 2)
+        if (lane < step)
+            sums[warp][lane] += sums[warp][lane + step];
+    out[t] = sums[warp][0];
+    for (int row = 0; row < 8; row++)
+        tiles[t / 8][row][t % 8] = t * row;
+    for (int column = 0; column < 8; column++)
+        out[THREADS + t] += tiles[t / 8][t % 8][column];
+}
+
+TEST(reading_a_neighbours_shared_memory_keeps_a_warp_in_step)
+{
+    device_array<int> out(2 * THREADS);
+    unmarked<<<1, THREADS>>>(out);
+    const std::vector<int> found = out.read();
+    for (int t = 0; t < THREADS; t++) {
+        assert_int_equal(found[t], 31 * 16 + t / 32 * 32 * 32);
+        assert_int_equal(found[THREADS + t], t % 8 * (t / 8 * 64 + 28));
+    }
+}
+
 __global__ void apart(int *out, int *count)
 {
     __shared__ int is_ready;
@@ -151,6 +180,7 @@ int main()
     const CMUnitTest tests[] = {
         cmocka_unit_test(every_operation_works_in_whole_warps),
         cmocka_unit_test(volatile_shared_memory_keeps_a_warp_in_step),
+        cmocka_unit_test(reading_a_neighbours_shared_memory_keeps_a_warp_in_step),
         cmocka_unit_test(lanes_that_part_still_meet),
         cmocka_unit_test(a_thread_may_spin_until_another_of_its_block_writes),
     };

@@ -1,0 +1,227 @@
+/* Some programs read what another lane has just put in shared memory, with no barrier and without saying volatile. That
+ * is a race, but one that NVIDIA's warps win. This looks for such pairs of accesses, and has the lanes meet before
+ * each. A false match costs only time, and none on NVIDIA's devices. */
+#include "cuda/translate/flow.h"
+#include "cuda/translate/linear.h"
+#include "cuda/translate/passes.h"
+#include "cuda/translate/primitives.h"
+#include "cuda/translate/variables.h"
+
+#include <stdlib.h>
+
+enum {
+    LANES = 32
+};
+
+typedef struct {
+    LLVMValueRef instruction;
+    LLVMValueRef array;
+    const flow_block *block;
+    linear_form address;
+    bool is_suspect;
+    const flow_block *loop; /* the innermost that also holds an access that it is suspected with */
+} shared_access;
+
+typedef struct {
+    translator *state;
+    control_flow flow;
+    table accesses;
+    table varying;             /* values that are computed from a thread's index */
+    shared_access **last_from; /* by a block's index: whose search came there last */
+    const flow_block **pending;
+    unsigned pending_count;
+} search;
+
+static void find_varying(search *work, LLVMValueRef kernel)
+{
+    for (size_t known = SIZE_MAX; known != work->varying.count;) {
+        known = work->varying.count;
+        EACH_INSTRUCTION (instruction, kernel) {
+            bool varies =
+                primitive_called_by(instruction).kind == PRIMITIVE_THREAD_INDEX || has_opcode(instruction, LLVMAlloca);
+            for (unsigned i = 0; i < operand_count(instruction) && !varies; i++)
+                varies = table_find(&work->varying, LLVMGetOperand(instruction, i)) != NULL;
+            if (varies)
+                *TABLE_ENTRY(work->state->memory, &work->varying, instruction, bool) = true;
+        }
+    }
+}
+
+static void find_accesses(search *work, const flow_block *block)
+{
+    EACH_IN_BLOCK (instruction, block->code) {
+        if (!has_opcode(instruction, LLVMLoad) && !has_opcode(instruction, LLVMStore))
+            continue;
+        LLVMValueRef address = LLVMGetOperand(instruction, operand_count(instruction) - 1);
+        if (is_shared_variable(base_of(address)) && !LLVMGetVolatile(instruction))
+            *TABLE_ENTRY(work->state->memory, &work->accesses, instruction, shared_access) =
+                (shared_access){.instruction = instruction,
+                                .array = base_of(address),
+                                .block = block,
+                                .address = linear_form_of(work->state, address)};
+    }
+}
+
+/* threadIdx.x, or its remainder. */
+static bool counts_lanes(LLVMValueRef value)
+{
+    if (has_opcode(value, LLVMAnd) || has_opcode(value, LLVMURem) || has_opcode(value, LLVMSRem))
+        value = LLVMGetOperand(value, 0);
+    return primitive_called_by(value).kind == PRIMITIVE_THREAD_INDEX && LLVMIsNull(LLVMGetOperand(value, 0));
+}
+
+/* A loop's variable that is halved or doubled, as the distance in a reduction or a scan is. */
+static bool is_geometric(LLVMValueRef value)
+{
+    for (unsigned i = 0; has_opcode(value, LLVMPHI) && i < LLVMCountIncoming(value); i++) {
+        LLVMValueRef next = LLVMGetIncomingValue(value, i);
+        const LLVMOpcode opcode = LLVMGetInstructionOpcode(next);
+        if ((opcode == LLVMMul || opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMShl || opcode == LLVMLShr ||
+             opcode == LLVMAShr) &&
+            LLVMGetOperand(next, 0) == value)
+            return true;
+    }
+    return false;
+}
+
+/* How far apart two neighbouring lanes' addresses are, or 0 if the address does not say. */
+static int64_t lane_stride(const linear_form *address)
+{
+    for (unsigned i = 0; i < address->count; i++)
+        if (counts_lanes(address->terms[i].value))
+            return llabs(address->terms[i].factor);
+    return 0;
+}
+
+/* Both addresses grow by `stride` from lane to lane. They are a thread's own, in a row or a column of a table, unless
+ * they differ by a few lanes, as s[t] does from s[t + 16] and s[t + step]. */
+static bool is_a_neighbours(const search *work, const linear_form *distance, int64_t stride)
+{
+    if (distance->count == 0)
+        return distance->constant != 0 && distance->constant % stride == 0 &&
+               llabs(distance->constant) < LANES * stride;
+    for (unsigned i = 0; i < distance->count; i++) {
+        const term part = distance->terms[i];
+        const bool is_near = llabs(part.factor) >= stride && llabs(part.factor) < LANES * stride;
+        if (is_near && !has_opcode(part.value, LLVMMul) &&
+            (is_geometric(part.value) || table_find(&work->varying, part.value)))
+            return true;
+    }
+    return false;
+}
+
+static const flow_block *common_loop(const flow_block *a, const flow_block *b)
+{
+    const flow_block *loop = a->loop;
+    while (loop && !is_in_loop(b, loop))
+        loop = loop->outer;
+    return loop;
+}
+
+static bool may_cross_lanes(const search *work, const shared_access *first, const shared_access *second)
+{
+    const linear_form distance = subtract_forms(second->address, &first->address);
+    const int64_t stride = lane_stride(&first->address);
+    if (stride && !lane_stride(&distance))
+        return is_a_neighbours(work, &distance, stride);
+    for (unsigned i = 0; i < distance.count; i++)
+        if (table_find(&work->varying, distance.terms[i].value))
+            return true;
+    /* Under a condition, one lane may store what all load. */
+    return first->block != second->block && distance.count == 0 && distance.constant == 0;
+}
+
+static void suspect(shared_access *access, const flow_block *loop)
+{
+    if (!access->is_suspect || (loop && is_in_loop(loop, access->loop)))
+        access->loop = loop;
+    access->is_suspect = true;
+}
+
+/* Looks at the accesses of the other kind from `start` on, and queues the next blocks unless the lanes meet first. */
+static void search_block(search *work, shared_access *from, const flow_block *block, LLVMValueRef start)
+{
+    for (LLVMValueRef instruction = start; instruction; instruction = LLVMGetNextInstruction(instruction)) {
+        shared_access *to = table_find(&work->accesses, instruction);
+        if (to && to->array == from->array && opcode_of(instruction) != opcode_of(from->instruction) &&
+            may_cross_lanes(work, from, to)) {
+            suspect(from, common_loop(from->block, block));
+            suspect(to, common_loop(from->block, block));
+        }
+        const primitive_kind kind = primitive_called_by(instruction).kind;
+        if (kind == PRIMITIVE_BARRIER || kind == PRIMITIVE_BARRIER_COUNT || kind == PRIMITIVE_WARP)
+            return;
+    }
+    for (unsigned i = 0; i < block->successors.count; i++) {
+        const flow_block *next = block->successors.blocks[i];
+        if (work->last_from[next->index] != from)
+            work->pending[work->pending_count++] = next;
+        work->last_from[next->index] = from;
+    }
+}
+
+/* From every store, but only from the loads that are suspect: a sound reduction has a load and then a store too. */
+static void search_from_each(search *work, LLVMValueRef kernel, LLVMOpcode opcode)
+{
+    EACH_INSTRUCTION (instruction, kernel) {
+        shared_access *from = has_opcode(instruction, opcode) ? table_find(&work->accesses, instruction) : NULL;
+        if (!from || (opcode == LLVMLoad && !from->is_suspect))
+            continue;
+        search_block(work, from, from->block, instruction);
+        while (work->pending_count > 0) {
+            const flow_block *block = work->pending[--work->pending_count];
+            search_block(work, from, block, LLVMGetFirstInstruction(block->code));
+        }
+    }
+}
+
+static void meet_before(translator *state, LLVMValueRef instruction)
+{
+    LLVMValueRef previous = LLVMGetPreviousInstruction(instruction);
+    if (previous && primitive_called_by(previous).kind == PRIMITIVE_LOCKSTEP)
+        return;
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(state->context), NULL, 0, false);
+    LLVMValueRef meet = LLVMGetNamedFunction(state->module, LOCKSTEP_SYMBOL);
+    LLVMPositionBuilderBefore(state->builder, instruction);
+    LLVMBuildCall2(state->builder, type, meet ? meet : LLVMAddFunction(state->module, LOCKSTEP_SYMBOL, type), NULL, 0,
+                   "");
+}
+
+/* One meeting serves a row of loads, or of stores, and stands outside any loop that holds only one of the pair. */
+static void add_meetings(search *work, const flow_block *block)
+{
+    LLVMOpcode served = 0;
+    EACH_IN_BLOCK (instruction, block->code) {
+        const shared_access *access = table_find(&work->accesses, instruction);
+        if (!access || !access->is_suspect)
+            continue;
+        if (access->loop == block->loop) {
+            if (served != opcode_of(instruction))
+                meet_before(work->state, instruction);
+            served = opcode_of(instruction);
+            continue;
+        }
+        const flow_block *header = block->loop;
+        while (header->outer != access->loop)
+            header = header->outer;
+        for (unsigned i = 0; i < header->predecessors.count; i++)
+            if (!is_in_loop(header->predecessors.blocks[i], header))
+                meet_before(work->state, LLVMGetBasicBlockTerminator(header->predecessors.blocks[i]->code));
+    }
+}
+
+void find_unmarked_lockstep(translator *state, LLVMValueRef kernel)
+{
+    search work = {.state = state, .flow = analyse_flow(state, kernel)};
+    for (unsigned i = 0; i < work.flow.count; i++)
+        find_accesses(&work, work.flow.blocks[i]);
+    if (work.accesses.count == 0)
+        return;
+    work.last_from = ARENA_ARRAY(state->memory, shared_access *, work.flow.count);
+    work.pending = ARENA_ARRAY(state->memory, const flow_block *, work.flow.count);
+    find_varying(&work, kernel);
+    search_from_each(&work, kernel, LLVMStore);
+    search_from_each(&work, kernel, LLVMLoad);
+    for (unsigned i = 0; i < work.flow.count; i++)
+        add_meetings(&work, work.flow.blocks[i]);
+}
