@@ -85,30 +85,37 @@ FERRY_INLINE void ferry_warp_sync(void)
 #define FERRY_PTX_REDUX_ FERRY_PTX_BUTTERFLY_
 #endif
 
-#define FERRY_DEFINE_PTX_OPERATOR_(NAME, T, STEP, REDUCE, operation, constraint) \
-    FERRY_OVERLOADED_ T ferry_ptx_prefix##NAME##_(T value)                       \
-    {                                                                            \
-        FERRY_PTX_TREE_(STEP("up", "0", "@p", operation), constraint);           \
-        return value;                                                            \
-    }                                                                            \
-    FERRY_OVERLOADED_ T ferry_ptx_reduce##NAME##_(T value)                       \
-    {                                                                            \
-        REDUCE(NAME, T, STEP, operation, constraint)                             \
-        return value;                                                            \
-    }
-#define FERRY_DEFINE_PTX_TYPE_(T, STEP, REDUCE, add, type, constraint)        \
-    FERRY_DEFINE_PTX_OPERATOR_(_sum, T, STEP, REDUCE, add type, constraint)   \
-    FERRY_DEFINE_PTX_OPERATOR_(_min, T, STEP, REDUCE, "min" type, constraint) \
-    FERRY_DEFINE_PTX_OPERATOR_(_max, T, STEP, REDUCE, "max" type, constraint)
+#define FERRY_PTX_SCAN_(STEP, operation, constraint) FERRY_PTX_TREE_(STEP("up", "0", "@p", operation), constraint);
+/* A guarded addition of 64 bits takes two selections, so the halves are summed apart. A lane whose sum of the lower
+ * halves is below its own has just carried. */
+#define FERRY_PTX_SCAN_HALVES_(STEP, operation, constraint) \
+    const uint low = ferry_ptx_prefix_sum_((uint)value);    \
+    value = upsample(ferry_ptx_prefix_sum_((uint)(value >> 32) + (uint)(low < (uint)value)), low);
 
-FERRY_DEFINE_PTX_TYPE_(int, FERRY_PTX_STEP_32_, FERRY_PTX_REDUX_, "add", ".s32", "r")
-FERRY_DEFINE_PTX_TYPE_(uint, FERRY_PTX_STEP_32_, FERRY_PTX_REDUX_, "add", ".u32", "r")
-FERRY_DEFINE_PTX_TYPE_(long, FERRY_PTX_STEP_64_, FERRY_PTX_BUTTERFLY_, "add", ".s64", "l")
-FERRY_DEFINE_PTX_TYPE_(ulong, FERRY_PTX_STEP_64_, FERRY_PTX_BUTTERFLY_, "add", ".u64", "l")
+#define FERRY_DEFINE_PTX_OPERATOR_(NAME, T, STEP, SCAN, REDUCE, operation, constraint) \
+    FERRY_OVERLOADED_ T ferry_ptx_prefix##NAME##_(T value)                             \
+    {                                                                                  \
+        SCAN(STEP, operation, constraint)                                              \
+        return value;                                                                  \
+    }                                                                                  \
+    FERRY_OVERLOADED_ T ferry_ptx_reduce##NAME##_(T value)                             \
+    {                                                                                  \
+        REDUCE(NAME, T, STEP, operation, constraint)                                   \
+        return value;                                                                  \
+    }
+#define FERRY_DEFINE_PTX_TYPE_(T, STEP, SCAN_SUM, REDUCE, add, type, constraint)               \
+    FERRY_DEFINE_PTX_OPERATOR_(_sum, T, STEP, SCAN_SUM, REDUCE, add type, constraint)          \
+    FERRY_DEFINE_PTX_OPERATOR_(_min, T, STEP, FERRY_PTX_SCAN_, REDUCE, "min" type, constraint) \
+    FERRY_DEFINE_PTX_OPERATOR_(_max, T, STEP, FERRY_PTX_SCAN_, REDUCE, "max" type, constraint)
+
+FERRY_DEFINE_PTX_TYPE_(int, FERRY_PTX_STEP_32_, FERRY_PTX_SCAN_, FERRY_PTX_REDUX_, "add", ".s32", "r")
+FERRY_DEFINE_PTX_TYPE_(uint, FERRY_PTX_STEP_32_, FERRY_PTX_SCAN_, FERRY_PTX_REDUX_, "add", ".u32", "r")
+FERRY_DEFINE_PTX_TYPE_(long, FERRY_PTX_STEP_64_, FERRY_PTX_SCAN_HALVES_, FERRY_PTX_BUTTERFLY_, "add", ".s64", "l")
+FERRY_DEFINE_PTX_TYPE_(ulong, FERRY_PTX_STEP_64_, FERRY_PTX_SCAN_HALVES_, FERRY_PTX_BUTTERFLY_, "add", ".u64", "l")
 /* An addition that names its rounding is never fused with a product, after which the lanes would differ. */
-FERRY_DEFINE_PTX_TYPE_(float, FERRY_PTX_STEP_32_, FERRY_PTX_BUTTERFLY_, "add.rn", ".f32", "f")
+FERRY_DEFINE_PTX_TYPE_(float, FERRY_PTX_STEP_32_, FERRY_PTX_SCAN_, FERRY_PTX_BUTTERFLY_, "add.rn", ".f32", "f")
 #if FERRY_HAS_DOUBLE_
-FERRY_DEFINE_PTX_TYPE_(double, FERRY_PTX_STEP_64_, FERRY_PTX_BUTTERFLY_, "add.rn", ".f64", "d")
+FERRY_DEFINE_PTX_TYPE_(double, FERRY_PTX_STEP_64_, FERRY_PTX_SCAN_, FERRY_PTX_BUTTERFLY_, "add.rn", ".f64", "d")
 #endif
 
 #define FERRY_REDUCE_NUMBER_(NAME, T, combine, identity) return (T)ferry_ptx_reduce##NAME##_(value)
