@@ -12,6 +12,7 @@ enum {
     SINGLE_PASS,
     PATIENCE,
     BACKWARDS,
+    SHORT,
     TUNABLES
 };
 
@@ -23,6 +24,8 @@ static const tunable tunables[TUNABLES] = {
     [PATIENCE] = {"scan.patience", .portable = 256, .fast = 256, .least = 0, .most = 1 << 20},
     /* Hands out the last tile first, as the worst scheduler would. */
     [BACKWARDS] = {"scan.backwards", .least = 0, .most = 1},
+    /* The most elements that take a GPU's short tile, in selections too. */
+    [SHORT] = {"scan.short", .portable = 3 << 19, .fast = 3 << 19, .least = 0, .most = UINT32_MAX},
 };
 
 static unsigned radix_of_tree(const job *work)
@@ -39,6 +42,18 @@ static unsigned choose_chain(const job *work, const tile_shape *tile, size_t til
     if (chain_levels((unsigned)smaller(tiles, UINT32_MAX), radix) > tile->threads / radix)
         return CHAIN_NONE;
     return may_wait && work->family == FERRY_FAMILY_FAST && !goes_backwards ? CHAIN_WAITS : CHAIN_HELPS;
+}
+
+void scan_shorten_tile(job *work, tile_shape *tile, size_t count)
+{
+    const size_t threads = 256;
+    const size_t vectors = 4;
+    size_t tuned[TUNABLES];
+    tuning_read(work, tunables, TUNABLES, tuned);
+    if (work->family == FERRY_FAMILY_CPU || job_planned_count(work, count) > tuned[SHORT] || tile->vectors <= vectors)
+        return;
+    tile->threads = job_block_threads(work, larger(tile->threads, threads));
+    tile->vectors = vectors;
 }
 
 scan_chain scan_define_chain(job *work, variant *source, const tile_shape *tile, size_t count, bool wants_single_pass)
@@ -90,13 +105,16 @@ typedef struct {
 } scan_kernel;
 
 static scan_kernel build(job *work, const operator_choice *choice, const expression_header *header, ferry_type in_type,
-                         size_t count)
+                         size_t count, bool is_of_totals)
 {
     size_t tuned[TUNABLES];
     tuning_read(work, tunables, TUNABLES, tuned);
     const size_t bytes = ferry_type_size(choice->type);
     scan_kernel built = {.tile =
                              tile_fit(work, tuned[THREADS], tuned[VECTORS], larger(bytes, ferry_type_size(in_type)))};
+    /* A scan of totals keeps one tile for all counts, as the proof of the call's program could not foresee another. */
+    if (!is_of_totals)
+        scan_shorten_tile(work, &built.tile, count);
     tile_limit(work, &built.tile, tile_registers(work) / divide_up(bytes, sizeof(uint32_t)), 0, bytes);
 
     variant source = variant_of(work, work->family == FERRY_FAMILY_CPU ? "scan_cpu.cl" : "scan_gpu.cl");
@@ -135,7 +153,7 @@ static void run(job *work, const scan_kernel *kernel, const scan_pass *pass)
         job_launch(work, kernel->program, "scan", grid, operand_out(&links), true, ferry_null(), operand_in(pass->in),
                    count, false, shares_tree);
         const ferry_type type = pass->choice->type;
-        const scan_kernel for_totals = build(work, pass->choice, pass->header, type, tiles);
+        const scan_kernel for_totals = build(work, pass->choice, pass->header, type, tiles, true);
         run(work, &for_totals, &(scan_pass){pass->choice, pass->header, &links, &links, type, false});
     }
     if (shares_tree)
@@ -151,7 +169,7 @@ void scan_in_place(job *work, const operand *array, ferry_type type)
 {
     const operator_choice sum = {.type = type};
     const expression_header none = {0};
-    const scan_kernel kernel = build(work, &sum, &none, type, array->count);
+    const scan_kernel kernel = build(work, &sum, &none, type, array->count, true);
     run(work, &kernel, &(scan_pass){&sum, &none, array, array, type, false});
 }
 
@@ -168,7 +186,7 @@ static void scan(job *work, const ferry_scan_options *call)
     operator_generate(work, &choice, &header);
 
     if (job_ok(work) && call->count > 0) {
-        const scan_kernel kernel = build(work, &choice, &header, in_type, call->count);
+        const scan_kernel kernel = build(work, &choice, &header, in_type, call->count, false);
         operand_ship(work, &in);
         operand_ship_beside(work, &out, &in);
         run(work, &kernel, &(scan_pass){&choice, &header, &out, &in, in_type, call->inclusive});

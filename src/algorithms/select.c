@@ -66,6 +66,7 @@ static void build(selection *task, const expression_header *header)
     const size_t bits_for_a_thread = 64;
     task->rank_type = job_planned_count(work, call->count) > UINT32_MAX ? FERRY_U64 : FERRY_U32;
     task->tile = tile_fit(work, tuned[THREADS], tuned[VECTORS], inputs_widest(&task->inputs, 1));
+    scan_shorten_tile(work, &task->tile, call->count);
     const size_t held = tile_registers(work) / divide_up(inputs_widest(&task->inputs, 1), sizeof(uint32_t));
     tile_limit(work, &task->tile, smaller(bits_for_a_thread, held), call->out ? task->out.element_bytes : 0,
                ferry_type_size(task->rank_type));

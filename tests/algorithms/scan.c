@@ -78,6 +78,38 @@ TEST(the_order_of_operands_holds_through_every_level_of_tiles)
     assert_ok(ferry_set_tuning(device, NULL));
 }
 
+TEST(the_tile_of_long_arrays_is_right_at_every_length)
+{
+    assert_ok(ferry_set_tuning(device, "scan.short=0"));
+    FOR_EACH_FAMILY (family) {
+        if (family == FERRY_FAMILY_PORTABLE || testing_all())
+            check_every_length(FERRY_F32, 1 << 15);
+    }
+    assert_ok(ferry_set_tuning(device, NULL));
+}
+
+/* Each size twice, for both of the stream's trees. A tile has 16 elements on a CPU, and 512 otherwise. */
+TEST(a_tree_may_fill_the_streams_memory_or_outgrow_it)
+{
+    const size_t most_tiles = 1472;
+    void *in = random_samples(FERRY_F32, (most_tiles + 1) * 512, 4);
+    void *expected = prefix_sums(in, FERRY_F32, (most_tiles + 1) * 512);
+    void *out = ferry_alloc(device, FERRY_MEM_DEVICE, (most_tiles + 1) * 512 * sizeof(float));
+    assert_ok(ferry_set_tuning(device, "scan.threads=128,scan.vectors=1"));
+    FOR_EACH_FAMILY (family) {
+        for (size_t round = 0; round < 4; round++) {
+            const size_t n = (most_tiles + round % 2) * (family == FERRY_FAMILY_CPU ? 16 : 512);
+            assert_ok(ferry_fill(stream, out, &(float){-7}, sizeof(float), n));
+            assert_ok(ferry_prefix_sum(stream, FERRY_F32, out, in, n));
+            assert_elements(out, expected, FERRY_F32, n);
+        }
+    }
+    assert_ok(ferry_set_tuning(device, NULL));
+    assert_ok(ferry_free(out));
+    free(in);
+    free(expected);
+}
+
 TEST(several_passes_give_what_one_does)
 {
     assert_ok(ferry_set_tuning(device, "scan.single_pass=0,scan.threads=64,scan.vectors=1"));
@@ -240,6 +272,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prefix_sums_are_right_at_every_length_and_in_place),
         cmocka_unit_test(the_order_of_operands_holds_through_every_level_of_tiles),
+        cmocka_unit_test(the_tile_of_long_arrays_is_right_at_every_length),
+        cmocka_unit_test(a_tree_may_fill_the_streams_memory_or_outgrow_it),
         cmocka_unit_test(several_passes_give_what_one_does),
         cmocka_unit_test(blocks_that_start_in_the_worst_order_end_with_the_same_bits),
         cmocka_unit_test(a_float_prefix_sum_is_accurate_and_has_the_same_bits_on_every_run),

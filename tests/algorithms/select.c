@@ -96,6 +96,18 @@ TEST(none_few_most_or_all_may_be_chosen_also_in_place_or_past_the_capacity)
     free_sample(&data);
 }
 
+TEST(the_tile_of_long_arrays_chooses_the_same)
+{
+    const sample data = make_sample(FERRY_F32);
+    assert_ok(ferry_set_tuning(device, "scan.short=0"));
+    FOR_EACH_FAMILY (family) {
+        if (family == FERRY_FAMILY_PORTABLE || testing_all())
+            check_selection(&data, (trial){.count = MOST + 1, .threshold = 77});
+    }
+    assert_ok(ferry_set_tuning(device, NULL));
+    free_sample(&data);
+}
+
 TEST(several_passes_choose_what_one_does)
 {
     const sample data = make_sample(FERRY_I16);
@@ -170,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_chosen_keep_their_order_at_every_length),
         cmocka_unit_test(none_few_most_or_all_may_be_chosen_also_in_place_or_past_the_capacity),
+        cmocka_unit_test(the_tile_of_long_arrays_chooses_the_same),
         cmocka_unit_test(several_passes_choose_what_one_does),
         cmocka_unit_test(blocks_that_start_in_the_worst_order_choose_the_same),
         cmocka_unit_test(host_arrays_are_shipped),
