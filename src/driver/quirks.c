@@ -22,6 +22,7 @@ static const struct {
 } table[] = {
     {
         .platform = "NVIDIA CUDA",
+        .quirks.markers_are_slow = true,
         .quirks.queue_depth = 1000,
         .quirks.queues_share_buffers = true,
         .quirks.has_forward_progress = true,

@@ -8,6 +8,8 @@
 typedef struct {
     /* clWaitForEvents sleeps. Others may spin a whole core in it, so Ferry polls and sleeps by itself. */
     bool wait_sleeps;
+    /* A wait through a marker takes some 3 us longer than clFinish, which reports a failed command too. */
+    bool markers_are_slow;
     /* The commands that a queue takes before an enqueue blocks, if that is fewer than FERRY_QUEUE_DEPTH. */
     unsigned queue_depth;
     /* Two queues may use disjoint parts of one buffer at once. */

@@ -219,7 +219,8 @@ static ferry_status bind_memory(launch_draft *launch, const ferry_arg *arg, cons
         return status;
 
     *bound = (binding){.kind = BINDING_MEMORY, .range = (uint16_t)launch->record.range_count++};
-    launch->is_plain &= range->offset == 0 && range_has_buffer(range) && parameter->kind == FERRY_PARAMETER_GLOBAL;
+    launch->is_plain &= range_has_buffer(range) && parameter->kind == FERRY_PARAMETER_GLOBAL;
+    launch->has_offsets |= range->offset != 0;
     return check_reachable(launch->body.kernel, (size_t)(bound - launch->body.bindings), range);
 }
 
@@ -271,7 +272,7 @@ ferry_status launch_take_arguments(launch_draft *launch, const ferry_arg *args)
     const ferry_kernel_info *kernel = &launch->body.kernel->info;
     binding *bindings = launch->body.bindings;
     launch->value_bytes = launch->rare_count = 0;
-    launch->has_images = false;
+    launch->has_images = launch->has_offsets = false;
     launch->is_plain = true;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         if (bind_one(launch, &args[i], kernel->parameters[i], &bindings[i]) != FERRY_OK)

@@ -7,6 +7,7 @@
 #include "driver/program_kernels.h"
 #include "launch/record.h"
 #include "program/program.h"
+#include "signature/types.h"
 
 #include <string.h>
 
@@ -134,6 +135,19 @@ static ferry_status set_arguments(const command *launch, const placement *places
     return FERRY_OK;
 }
 
+/* Only the library's kernels are known to take no longer than their data needs. They all test their alignment, which
+ * is quicker to ask than the origin. */
+static bool is_brief(const command *launch)
+{
+    const ferry_kernel *kernel = ((const launch_body *)launch->body)->kernel;
+    if (kernel->pointer_alignment != TESTED_ALIGNMENT || origin_now().kind != ORIGIN_STEP)
+        return false;
+    size_t bytes = 0;
+    for (size_t i = 0; i < launch->range_count; i++)
+        bytes += launch->ranges[i].bytes;
+    return bytes <= 32 * MIB;
+}
+
 static ferry_status run_launch(const command *self, command_turn *turn)
 {
     const launch_body *body = self->body;
@@ -147,6 +161,7 @@ static ferry_status run_launch(const command *self, command_turn *turn)
     if (status != FERRY_OK)
         return status;
 
+    turn->work = is_brief(self) ? WORK_THAT_IS_BRIEF : WORK_OF_ANY_LENGTH;
     driver_launch target; /* not zeroed: it is large, and this is the hot path */
     target.context = &turn->device->driver;
     target.queue = turn->queue;

@@ -102,5 +102,10 @@ ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_k
         if (each->type->substitute && (status = each->type->substitute(stream, &launch.record, args)) != FERRY_PENDING)
             return status;
     }
-    return launch.is_plain ? stream_enqueue(stream, &launch.record) : bind_and_submit(&launch, stream);
+    if (!launch.is_plain)
+        return bind_and_submit(&launch, stream);
+    kernel_variant *variant = NULL;
+    if (launch.has_offsets && launch_choose_variant(&launch.record, NULL, &variant) != FERRY_OK)
+        return stream_refuse(site, stream);
+    return stream_enqueue(stream, &launch.record);
 }

@@ -44,7 +44,8 @@ typedef struct {
     size_t value_bytes;
     size_t rare_count; /* of pointers to constant memory, images and samplers */
     bool has_images;
-    bool is_plain; /* every pointer is the start of a buffer */
+    bool has_offsets;
+    bool is_plain; /* every pointer is into a buffer, so the binder has nothing to do */
     launch_body body;
     command_range ranges[FERRY_MAX_ARGUMENTS];
 } launch_draft;

@@ -12,6 +12,13 @@
 typedef struct command command;
 typedef struct residency residency;
 
+/* What a command has given the driver. */
+typedef enum {
+    WORK_OF_ANY_LENGTH,
+    WORK_THAT_IS_BRIEF, /* a fraction of a millisecond */
+    WORK_NONE
+} driver_work;
+
 /* A command's turn to run. */
 typedef struct {
     ferry_stream *stream;
@@ -25,6 +32,7 @@ typedef struct {
     bool is_timed;     /* for a listener */
 
     /* Set by the command. */
+    driver_work work;
     cl_event done;          /* an event for its last step, handed over to save the marker that a wait would need */
     bool finished;          /* it drained the stream and left nothing in the driver */
     bool done_only_follows; /* `done` is a marker behind the command, so it tells the end alone */

@@ -41,6 +41,8 @@ static void note_completed(ferry_stream *stream, uint64_t number)
     if (stream->device->listeners)
         listeners_hear_completed(stream->device->listeners, (stream_point){stream, number});
     inputs_release(stream, number);
+    if (stream->last_lengthy > stream->completed && stream->last_lengthy <= number)
+        stream->device->streams->lengthy_count--;
     stream->last_marked = stream->last_marked > number ? stream->last_marked : number;
     atomic_store_explicit(&stream->completed, number, memory_order_release);
 }
@@ -107,8 +109,13 @@ void progress_note_issued(ferry_stream *stream, const command_turn *turn)
     const list_link *next = stream->backlog.first;
     const uint64_t issued = next ? CONTAINER_OF(next, const backlog_entry, link)->number - 1 : stream->submitted;
     atomic_store_explicit(&stream->issued, issued, memory_order_release);
-    if (!turn->on_worker)
+    if (!turn->on_worker && (turn->work != WORK_NONE || turn->done))
         stream->needs_flush = true;
+    if (turn->work == WORK_OF_ANY_LENGTH && issued > stream->completed) {
+        if (stream->last_lengthy <= stream->completed)
+            stream->device->streams->lengthy_count++;
+        stream->last_lengthy = issued;
+    }
 
     if (turn->done)
         add_marker(stream, turn->done);
@@ -171,6 +178,15 @@ static const marker *marker_covering(ferry_stream *stream, uint64_t number)
     return marker_at(stream, index);
 }
 
+/* Finishing the queue spins, which is as good as polling only if the end is sure to be near. Another stream's kernel
+ * could keep the device from a brief one. */
+static bool is_quicker_to_finish(const ferry_stream *stream, uint64_t number, double deadline)
+{
+    const uint64_t most_commands = 16;
+    return stream->device->quirks->markers_are_slow && deadline == OS_NEVER && stream->last_marked < number &&
+           stream->issued - stream->completed <= most_commands && stream->device->streams->lengthy_count == 0;
+}
+
 bool progress_wait(ferry_stream *stream, uint64_t number, double deadline)
 {
     if (!wait_until_issued(stream, number, deadline))
@@ -178,7 +194,8 @@ bool progress_wait(ferry_stream *stream, uint64_t number, double deadline)
     if (stream->completed >= number)
         return true;
 
-    const marker *covering = stream->device->lost ? NULL : marker_covering(stream, number);
+    const bool finishes = stream->device->lost || is_quicker_to_finish(stream, number, deadline);
+    const marker *covering = finishes ? NULL : marker_covering(stream, number);
     if (!covering || !event_retain(covering->event)) {
         finish_queue(stream, CL_SUCCESS);
         return true;

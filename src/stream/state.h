@@ -79,6 +79,7 @@ struct ferry_stream {
     size_t first_marker;
     size_t marker_count;
     uint64_t last_marked;
+    uint64_t last_lengthy; /* the latest command in the driver that may take any time */
 
     list epilogues;
     uint64_t last_late_check;
@@ -246,7 +247,8 @@ struct stream_set {
     list released;
     size_t released_count;
     list events;
-    resource kernels; /* all of them, on a device with real addresses */
+    resource kernels;            /* all of them, on a device with real addresses */
+    atomic_size_t lengthy_count; /* of the streams that are not known to have passed their `last_lengthy` */
     atomic_bool loss_was_collected;
     _Atomic uint64_t queued_by_host_functions;
     _Atomic(failure *) orphaned; /* the first failure of a released stream that has been given out again */

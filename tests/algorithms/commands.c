@@ -120,6 +120,74 @@ TEST(a_small_call_is_one_launch)
     free_arrays(&data);
 }
 
+static loader_functions real_driver;
+static size_t markers;
+
+static cl_int CL_API_CALL count_marker(cl_command_queue queue, cl_uint count, const cl_event *after, cl_event *event)
+{
+    markers++;
+    return real_driver.EnqueueMarkerWithWaitList(queue, count, after, event);
+}
+
+static size_t markers_of_wait(ferry_stream *queue, double seconds, ferry_status expected)
+{
+    real_driver = cl;
+    markers = 0;
+    cl.EnqueueMarkerWithWaitList = count_marker;
+    const ferry_status status = seconds > 0 ? ferry_wait_for(queue, seconds) : ferry_wait(queue);
+    cl = real_driver;
+    assert_int_equal(status, expected);
+    return markers;
+}
+
+/* A wait without a marker cannot sleep or give up. */
+TEST(only_a_wait_that_is_sure_to_be_short_goes_without_a_marker)
+{
+    const ferry_device_info *info = ferry_device_describe(device);
+    if (!info->takes_null_buffers || !info->has_zero_copy || info->is_checked)
+        skip();
+    const driver_quirks *real = device->quirks;
+    driver_quirks slow = *real;
+    slow.markers_are_slow = true;
+    ferry_stream *own = ferry_stream_create(device);
+    ferry_stream *other = ferry_stream_create(device);
+    ferry_program *program = ferry_build_text(device, "kernel void clear(global char *p) { *p = 0; }", NULL);
+    ferry_kernel *users = ferry_kernel_get(program, "clear");
+    const arrays data = make_arrays(own);
+    void *spare = ferry_alloc(device, FERRY_MEM_DEVICE, 1);
+    queue_three(&data, 0, COUNT);
+    assert_ok(ferry_device_wait(device));
+    device->quirks = &slow;
+
+    queue_three(&data, 0, COUNT - 9);
+    const size_t for_library = markers_of_wait(own, 0, FERRY_OK);
+    const bool is_right = three_are_right(&data, 0, COUNT - 9);
+    ferry_gather(own, .out = data.sums, .type = FERRY_U32, .in = data.in, .indices = data.in, .index_type = FERRY_U32,
+                 .count = COUNT, .bound = 1);
+    const size_t for_bad_indices = markers_of_wait(own, 0, FERRY_ERR_INVALID);
+    queue_three(&data, 0, COUNT);
+    const size_t with_a_limit = markers_of_wait(own, 600, FERRY_OK);
+    ferry_launch(own, users, ferry_blocks(1, 1), spare);
+    queue_three(&data, 0, COUNT);
+    const size_t behind_the_user = markers_of_wait(own, 0, FERRY_OK);
+    ferry_launch(other, users, ferry_blocks(1, 1), spare);
+    queue_three(&data, 0, COUNT);
+    const size_t beside_the_user = markers_of_wait(own, 0, FERRY_OK);
+    const size_t for_the_user = markers_of_wait(other, 0, FERRY_OK);
+    queue_three(&data, 0, COUNT);
+    const size_t afterwards = markers_of_wait(own, 0, FERRY_OK);
+
+    device->quirks = real;
+    assert_true(is_right);
+    assert_int_equal(for_library + for_bad_indices + afterwards, 0);
+    assert_true(with_a_limit == 1 && behind_the_user == 1 && beside_the_user == 1 && for_the_user == 1);
+    free_arrays(&data);
+    assert_ok(ferry_free(spare));
+    ferry_program_release(program);
+    ferry_stream_release(own);
+    ferry_stream_release(other);
+}
+
 static void *run_rounds(void *argument)
 {
     const arrays *data = argument;
@@ -194,6 +262,7 @@ int main(void)
         samples[i] = (uint32_t)(next_random(&seed) % BINS);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_call_is_one_launch),
+        cmocka_unit_test(only_a_wait_that_is_sure_to_be_short_goes_without_a_marker),
         cmocka_unit_test(threads_and_streams_do_not_disturb_each_others_counters),
         cmocka_unit_test(the_counters_are_cleared_even_if_the_first_calls_are_skipped),
     };
