@@ -153,7 +153,7 @@ static size_t piece_bytes(writer *out, LLVMTypeRef type)
     const size_t bytes = (size_t)LLVMStoreSizeOfType(out->state->layout, type);
     const size_t piece = alignment_at(LLVMGetAlignment(out->current), bytes);
     if (piece < bytes && bytes > sizeof(uint64_t))
-        refuse(out->state, out->current, "this vector is not aligned to its size. Copy it with memcpy instead.");
+        refuse(out->state, out->current, "this value is not aligned to its size. Copy it with memcpy instead.");
     return piece < bytes && bytes <= sizeof(uint64_t) ? piece : 0;
 }
 

@@ -121,20 +121,25 @@ static const char *compare_reals(writer *out)
     return is_negated ? FORMAT(out, "!(%s)", test) : test;
 }
 
+const char *comparison_symbol(LLVMIntPredicate predicate)
+{
+    static const char *const symbols[] = {"==", "!=", ">", ">=", "<", "<=", ">", ">=", "<", "<="};
+    return symbols[predicate - LLVMIntEQ];
+}
+
 void write_comparison(writer *out)
 {
     if (has_opcode(out->current, LLVMFCmp)) {
         define(out, compare_reals(out));
         return;
     }
-    static const char *const symbols[] = {"==", "!=", ">", ">=", "<", "<=", ">", ">=", "<", "<="};
     const LLVMIntPredicate predicate = LLVMGetICmpPredicate(out->current);
     const char *(*spell)(writer *, LLVMValueRef) = predicate >= LLVMIntSGT ? signed_value_of : value_of;
     if (is_pointer(operand(out, 0))) {
         const space_set both = spaces_of(&out->spaces, operand(out, 0)) | spaces_of(&out->spaces, operand(out, 1));
         spell = is_one_space(both) ? value_of : number_of_pointer;
     }
-    define(out, FORMAT(out, "%s %s %s", spell(out, operand(out, 0)), symbols[predicate - LLVMIntEQ],
+    define(out, FORMAT(out, "%s %s %s", spell(out, operand(out, 0)), comparison_symbol(predicate),
                        spell(out, operand(out, 1))));
 }
 

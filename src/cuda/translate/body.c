@@ -94,9 +94,11 @@ static void write_branch(writer *out, const flow_block *block)
 static void write_switch(writer *out, const flow_block *block)
 {
     const char *value = value_of(out, LLVMGetOperand(out->current, 0));
+    const char *test = is_wide(LLVMTypeOf(LLVMGetOperand(out->current, 0))) ? "all" : "";
     for (unsigned i = 1; i < block->successors.count; i++)
-        write_conditional_edge(out, block, block->successors.blocks[i],
-                               FORMAT(out, "%s == %s", value, value_of(out, LLVMGetOperand(out->current, 2 * i))));
+        write_conditional_edge(
+            out, block, block->successors.blocks[i],
+            FORMAT(out, "%s(%s == %s)", test, value, value_of(out, LLVMGetOperand(out->current, 2 * i))));
     write_edge(out, block, block->successors.blocks[0], true);
 }
 
@@ -153,6 +155,8 @@ static void write_instruction(writer *out, const flow_block *block)
         [LLVMAtomicRMW] = write_atomic_operation,
     };
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(out->current);
+    if (write_wide_operation(out))
+        return;
     if (opcode < sizeof writers / sizeof *writers && writers[opcode])
         writers[opcode](out);
     else if (opcode == LLVMBr)

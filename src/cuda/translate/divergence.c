@@ -135,8 +135,10 @@ static bool is_tangled(translator *state, const control_flow *flow, const pointe
         after[i] = history_before(block, after);
         if (after[i].paths > MOST_BARRIER_PATHS || (block->loop && after[i].since == block))
             return true;
-        if (block_synchronises(spaces, block) ||
-            (block->loop == block && traits_of_loop(state, flow, spaces, block).may_wait))
+        const bool waits = block_synchronises(spaces, block);
+        if (waits && block->loop && block->loop->outer && block->loop->outer->outer)
+            return true;
+        if (waits || (block->loop == block && traits_of_loop(state, flow, spaces, block).may_wait))
             after[i].since = block;
     }
     return false;

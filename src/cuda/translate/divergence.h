@@ -11,8 +11,8 @@
 typedef struct {
     bool synchronises; /* it has a barrier, a warp operation, an access in lockstep or a loop that may spin */
     bool takes_turns;  /* and only some threads may reach one */
-    /* All reach them, but by many paths. Where paths with different barriers join, pocl copies the rest of the kernel
-     * for each, which can take it minutes. So there the threads take turns too. */
+    /* All reach them, but by many paths or in three loops. Where paths with different barriers join, pocl copies the
+     * rest of the kernel for each, which can take it minutes or crash it. So there the threads take turns too. */
     bool is_tangled;
 } kernel_divergence;
 

@@ -1,4 +1,4 @@
-prelude_names = ['basics.h', 'device.h', 'numbers.h', 'pointers.h', 'warps_local.h', 'warps_ptx.h']
+prelude_names = ['basics.h', 'device.h', 'numbers.h', 'pointers.h', 'warps_local.h', 'warps_ptx.h', 'wide.h']
 prelude_paths = []
 foreach name : prelude_names
   prelude_paths += 'opencl' / name
@@ -37,6 +37,7 @@ translator_library = static_library(
     'translator.c',
     'values.c',
     'variables.c',
+    'wide.c',
   ),
   prelude_source,
   include_directories: [public_include, private_include],

@@ -29,7 +29,7 @@ static const char *refuse_type(writer *out, LLVMTypeRef type)
 {
     char *spelling = LLVMPrintTypeToString(type);
     refuse(out->state, out->current,
-           "OpenCL has no type for this value (%s). Use numbers of at most 64 bits, or a struct of them.", spelling);
+           "OpenCL has no type for this value (%s). Use C's own number types, or a struct of them.", spelling);
     LLVMDisposeMessage(spelling);
     return "uint";
 }
@@ -39,14 +39,16 @@ static bool is_opencl_vector(LLVMTypeRef type)
     const unsigned count = LLVMGetVectorSize(type);
     LLVMTypeRef element = LLVMGetElementType(type);
     const unsigned width = LLVMGetTypeKind(element) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(element) : 8;
-    return count >= 2 && count <= 16 && (count & (count - 1)) == 0 && width >= 8 && (width & (width - 1)) == 0 &&
-           LLVMGetTypeKind(element) != LLVMPointerTypeKind;
+    return count >= 2 && count <= 16 && (count & (count - 1)) == 0 && width >= 8 && width <= 64 &&
+           (width & (width - 1)) == 0 && LLVMGetTypeKind(element) != LLVMPointerTypeKind;
 }
 
 const char *type_in_memory(writer *out, LLVMTypeRef type)
 {
     switch (LLVMGetTypeKind(type)) {
     case LLVMIntegerTypeKind:
+        if (is_wide(type))
+            return "ulong2";
         return LLVMGetIntTypeWidth(type) <= 64 ? unsigned_type(LLVMGetIntTypeWidth(type)) : refuse_type(out, type);
     case LLVMHalfTypeKind:
         return "ushort";
@@ -89,6 +91,9 @@ const char *cut_to(writer *out, LLVMTypeRef type, const char *expression)
 static const char *integer_constant(writer *out, LLVMValueRef constant)
 {
     const unsigned width = LLVMGetIntTypeWidth(LLVMTypeOf(constant));
+    if (width == 128)
+        return FORMAT(out, "((ulong2)(0x%" PRIx64 "ul, 0x%" PRIx64 "ul))", bits_of(out->state, constant, 0),
+                      bits_of(out->state, constant, 64));
     if (width > 64)
         return refuse_type(out, LLVMTypeOf(constant));
     const uint64_t value = LLVMConstIntGetZExtValue(constant);
@@ -101,7 +106,7 @@ static const char *integer_constant(writer *out, LLVMValueRef constant)
 
 static const char *real_constant(writer *out, LLVMValueRef constant)
 {
-    const uint64_t bits = bits_of(out->state, constant);
+    const uint64_t bits = bits_of(out->state, constant, 0);
     if (kind_of(constant) != LLVMFloatTypeKind && kind_of(constant) != LLVMDoubleTypeKind)
         return FORMAT(out, "(%s)0x%" PRIx64, type_of(out, constant), bits);
     const bool is_float = kind_of(constant) == LLVMFloatTypeKind;

@@ -15,10 +15,14 @@ typedef struct {
     text *relocations; /* an array of cuda_relocation */
 } image;
 
-uint64_t bits_of(const translator *state, LLVMValueRef number)
+uint64_t bits_of(const translator *state, LLVMValueRef number, size_t first)
 {
     const unsigned width = (unsigned)LLVMSizeOfTypeInBits(state->layout, LLVMTypeOf(number));
-    return LLVMConstIntGetZExtValue(LLVMConstBitCast(number, LLVMIntTypeInContext(state->context, width)));
+    LLVMTypeRef type = LLVMIntTypeInContext(state->context, width);
+    /* Of constants, the builder makes a constant. */
+    LLVMValueRef rest =
+        LLVMBuildLShr(state->builder, LLVMConstBitCast(number, type), LLVMConstInt(type, first, false), "");
+    return LLVMConstIntGetZExtValue(width > 64 ? LLVMConstTrunc(rest, LLVMInt64TypeInContext(state->context)) : rest);
 }
 
 static void put_number(const image *into, size_t offset, uint64_t bits, size_t bytes)
@@ -71,9 +75,10 @@ static bool put_constant(const image *into, size_t offset, LLVMValueRef constant
     if (LLVMIsNull(constant) || LLVMIsUndef(constant))
         return true;
     if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) {
-        if (bytes <= sizeof(uint64_t))
-            put_number(into, offset, bits_of(into->state, constant), bytes);
-        return bytes <= sizeof(uint64_t);
+        for (size_t done = 0; done < bytes; done += sizeof(uint64_t))
+            put_number(into, offset + done, bits_of(into->state, constant, 8 * done),
+                       smaller(bytes - done, sizeof(uint64_t)));
+        return true;
     }
     if (is_pointer(constant) || LLVMIsAConstantExpr(constant))
         return bytes == sizeof(uint64_t) && put_address(into, offset, constant);

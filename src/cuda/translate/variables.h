@@ -13,7 +13,7 @@ static inline bool is_shared_variable(LLVMValueRef value)
     return LLVMIsAGlobalVariable(value) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == NVPTX_SHARED;
 }
 
-/* The bits of a floating-point or integer constant of up to 64 bits. */
-uint64_t bits_of(const translator *state, LLVMValueRef number);
+/* Up to 64 bits of a floating-point or integer constant, from the bit `first` on. */
+uint64_t bits_of(const translator *state, LLVMValueRef number, size_t first);
 
 #endif

@@ -89,6 +89,17 @@ void write_real_operation(writer *out);
 void write_comparison(writer *out);
 void write_conversion(writer *out);
 void write_element_operation(writer *out);
+const char *comparison_symbol(LLVMIntPredicate predicate);
+
+/* wide.c */
+
+static inline bool is_wide(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 128;
+}
+
+/* False if the current instruction does no arithmetic on 128 bits. */
+bool write_wide_operation(writer *out);
 
 /* accesses.c */
 

@@ -159,6 +159,84 @@ TEST(numbers_out_of_range_end_as_on_nvidia)
         assert_int_equal(found[i], expected[i]);
 }
 
+struct member {
+    int value;
+    __host__ __device__ int plus(int x) const
+    {
+        return value + x;
+    }
+    __host__ __device__ int times(int x) const
+    {
+        return value * x;
+    }
+};
+
+enum {
+    RARITIES = 8
+};
+
+__host__ __device__ __int128 rarity(int which, int t)
+{
+    const __int128 wide = (__int128)((t - 7) * 0x123456789ABCDEFll) * 0xFEDCBA987654321 + t;
+    const unsigned __int128 bits = wide;
+    int sum = 0;
+    switch (which) {
+    case 0:
+        return (bits << 9 * t % 128) ^ (bits >> 17 * t % 128) ^ (wide >> 8 * t);
+    case 1:
+        return wide / (3 - 2 * t) - wide % -((__int128)1 << 70) + bits / 1000003 + bits % (~bits >> 9 | 1);
+    case 2:
+        return (wide < 5) + 2 * (bits < (unsigned __int128)1 << 119) + 4 * (wide == t) + 8 * (int8_t)wide;
+    case 3:
+        return (member{t}.*(t % 2 ? &member::plus : &member::times))(3);
+    case 4: /* a loop with two entries */
+        if (t % 2)
+            goto inside;
+        while (t < 20) {
+            sum += t;
+        inside:
+            t += 3;
+            sum ^= 5;
+        }
+        return sum;
+    case 5: {
+        const int values[8] = {t, 1, 2, 3, 4, 5, 6, 7}, *end = values + 8;
+        for (const int *at = values + t % 8; at != end; at++)
+            sum += *at * (int)(end - at);
+        return sum;
+    }
+    case 6: {
+        static const char *const names[] = {"a", "bcd", "ef"};
+        for (const char *letter = names[t % 3]; *letter; letter++)
+            sum += *letter;
+        return sum;
+    }
+    default: {
+        typedef float __attribute__((ext_vector_type(4))) four;
+        four vector = {1, 2, 3, (float)t};
+        vector = vector * vector.wzyx + 1;
+        vector[t % 4] = 9;
+        return (int)(vector.x + vector.y + vector[(t + 1) % 4]);
+    }
+    }
+}
+
+__global__ void rarities(__int128 *out)
+{
+    out[blockIdx.x * blockDim.x + threadIdx.x] = rarity(blockIdx.x, threadIdx.x);
+}
+
+TEST(rarer_parts_of_the_language_agree_with_the_host)
+{
+    device_array<__int128> out(RARITIES * 16);
+    rarities<<<RARITIES, 16>>>(out);
+    const std::vector<__int128> found = out.read();
+    for (int i = 0; i < RARITIES * 16; i++) {
+        assert_int_equal(found[i], rarity(i / 16, i % 16));
+        assert_int_equal(found[i] >> 64, rarity(i / 16, i % 16) >> 64);
+    }
+}
+
 struct totals {
     int sum, least;
     unsigned most, up, down, bits;
@@ -224,6 +302,7 @@ int main()
         cmocka_unit_test(parameters_keep_cudas_layout),
         cmocka_unit_test(objects_variables_and_stored_pointers_work),
         cmocka_unit_test(numbers_out_of_range_end_as_on_nvidia),
+        cmocka_unit_test(rarer_parts_of_the_language_agree_with_the_host),
         cmocka_unit_test(atomics_work_in_shared_and_global_memory),
     };
     return RUN_TESTS(tests);
