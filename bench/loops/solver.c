@@ -8,11 +8,12 @@
 #include <stdlib.h>
 
 static const char kernels[] =
-    "kernel void stencil(global float *q, global const float *p, uint side, uint cells)\n"
+    "kernel void stencil(global float *q, global const float *p, uint side)\n"
     "{\n"
-    "    const uint i = get_global_id(0), column = i % side;\n"
+    "    const uint column = get_global_id(0), row = get_global_id(1);\n"
+    "    const size_t i = get_global_id(1) * side + get_global_id(0);\n"
     "    q[i] = 4 * p[i] - (column > 0 ? p[i - 1] : 0) - (column + 1 < side ? p[i + 1] : 0) -\n"
-    "           (i >= side ? p[i - side] : 0) - (i + side < cells ? p[i + side] : 0);\n"
+    "           (row > 0 ? p[i - side] : 0) - (row + 1 < side ? p[i + side] : 0);\n"
     "}\n";
 
 typedef enum {
@@ -42,11 +43,11 @@ static void queue_step(form how, const float *rr, float *next)
     const ferry_input along = ferry_array("p", p), old = ferry_scalar_from("rr", rr), dot = ferry_scalar_from("pq", pq);
     if (how >= WITH_EXPRESSION)
         ferry_map(stream, .out = q, .type = FERRY_F32, .count = cells,
-                  .expression = "4 * p[i] - ((uint)i % side > 0 ? p[i - 1] : 0) - "
-                                "((uint)i % side + 1 < side ? p[i + 1] : 0) - p[i - side] - p[i + side]",
-                  .inputs = {ferry_padded("p", p, cells), ferry_scalar("side", side)});
+                  .expression = "4 * p[i] - ((i & mask) > 0 ? p[i - 1] : 0) - "
+                                "((i & mask) < mask ? p[i + 1] : 0) - p[i - side] - p[i + side]",
+                  .inputs = {ferry_padded("p", p, cells), ferry_scalar("side", side), ferry_scalar("mask", side - 1)});
     else
-        ferry_launch(stream, stencil, ferry_blocks(cells / 256, 256), q, p, side, cells);
+        ferry_launch(stream, stencil, ferry_blocks(side / 256, side, 256, 1), q, p, side);
     ferry_reduce(stream, .out = pq, .type = FERRY_F32, .in = q, .count = cells, .expression = "x * p",
                  .inputs = {along});
     ferry_map(stream, .out = x, .type = FERRY_F32, .in = x, .count = cells, .expression = "x + rr / pq * p",

@@ -23,7 +23,7 @@ cudaGraphExec_t graphs[CUDA_BY_HAND + 1];
 
 __device__ float stencil_at(const float *p, unsigned i, unsigned side, unsigned cells)
 {
-    const unsigned column = i % side;
+    const unsigned column = i & (side - 1);
     return 4 * p[i] - (column > 0 ? p[i - 1] : 0) - (column + 1 < side ? p[i + 1] : 0) - (i >= side ? p[i - side] : 0) -
            (i + side < cells ? p[i + side] : 0);
 }

@@ -37,10 +37,21 @@ typedef ulong __attribute__((may_alias)) stored_ulong;
 #define HIGHER(T, BITS) (b > a ? b : a)
 
 #ifdef FAMILY_CPU
-#define DEFINE_ACROSS_BLOCK(number, T, identity)              \
-    FERRY_INLINE T ferry_block_fold##number(int block, T own) \
-    {                                                         \
-        return own;                                           \
+#define DEFINE_ACROSS_BLOCK(number, T, identity)                   \
+    FERRY_INLINE T ferry_block_fold##number(int block, T own)      \
+    {                                                              \
+        return own;                                                \
+    }                                                              \
+    FERRY_INLINE T##16 combine_runs##number(T##16 a, T##16 b)      \
+    {                                                              \
+        union {                                                    \
+            T##16 whole;                                           \
+            T at[16];                                              \
+        } left = {a}, right = {b};                                 \
+        UNROLLED                                                   \
+        for (uint k = 0; k < 16; k++)                              \
+            left.at[k] = combine##number(left.at[k], right.at[k]); \
+        return left.whole;                                         \
     }
 #else
 #define DEFINE_ACROSS_BLOCK(number, T, identity) FERRY_DEFINE_BLOCK_OPERATOR(fold##number, T, combine##number, identity)
@@ -53,7 +64,6 @@ typedef ulong __attribute__((may_alias)) stored_ulong;
 /* A thread takes its partial results in three levels, so that rounding errors pile up slowly. */
 #define LEVEL 32
 #define DEFINE_OPERATOR(number, T, BITS, result, neutral)                                 \
-    typedef T accumulator##number;                                                        \
     FERRY_INLINE T identity##number(void)                                                 \
     {                                                                                     \
         return neutral;                                                                   \
@@ -91,6 +101,17 @@ EACH_OPERATOR(DEFINE_OPERATOR)
 #define MEET() block_barrier()
 #endif
 
+/* The blocks of a phase that this block stands for. */
+#if MEETING == MEET_IN_GRID
+#define EACH_TURN(blocks) for (uint turn = team.x; turn < (blocks); turn += team.y)
+#elif MEETING == MEET_IN_BLOCK || PHASES == 1
+#define EACH_TURN(blocks) turn = team.x;
+#else
+#define EACH_TURN(blocks) \
+    turn = team.x;        \
+    if (turn < (blocks))
+#endif
+
 #define MEMORY_PARAMETER(qualifier, name) , global qualifier uchar *name
 #define NUMBER_PARAMETER(T, name) , T name
 #define FAULT_PARAMETER(name) , FAULT_PARAMETERS(name)
@@ -124,6 +145,7 @@ kernel BLOCK void fused(uint zero
     uint arrivals = 0;
 #else
     uint2 team = (uint2)((uint)get_group_id(0), (uint)get_num_groups(0));
+    uint turn;
 #endif
 
 #if LOOPS

@@ -13,10 +13,11 @@
  * Which thread takes which element depends on neither the alignment nor the team, and so a sum's bits do not. */
 #ifndef OWN
 #define OWN(name) JOIN(name##_, PHASE)
+#define EACH(list, X) JOIN(list##_, PHASE)(X)
 
 #define READ(value, BITS, address) const BITS value = LOAD_AT(BITS, address, 0);
-#define TOTAL(value, BITS, operator, place, count) \
-    const BITS value = as_##BITS(ferry_block_fold##operator(across, share##operator(PARTIAL(place, 0), count)));
+#define TOTAL(value, BITS, op, place, count) \
+    const BITS value = as_##BITS(ferry_block_fold##op(across, share##op(PARTIAL(place, 0), count)));
 #define COMPUTE(value, BITS, call) const BITS value = as_##BITS(call);
 #define PUT(value, BITS, address) STORE_AT(BITS, address, 0, value);
 
@@ -25,45 +26,54 @@
     if (fault##_missed != 0) \
         REPORT_FAULT(fault, fault##_missed - 1);
 
-#define IS_LOAD_ALIGNED(value, BITS, array) STARTS_RUN((global const BITS *)array) &&
+#define LOAD_ELEMENT(value, BITS, array) const BITS value = LOAD_AT(BITS, array, i);
+#define STORE_ELEMENT(value, BITS, array) STORE_AT(BITS, array, i, value);
+
+#define TEST_ALIGNMENT(value, BITS, array) is_aligned &= STARTS_RUN((global const BITS *)array);
 #define LOAD_WHOLE(value, BITS, array) \
     const RUN_OF(BITS) value##_run = {LOAD_RUN(BITS, (global const BITS *)array + first)};
 #define TAKE_LANE(value, BITS, array) const BITS value = value##_run.at[k];
-#define LOAD_ELEMENT(value, BITS, array) const BITS value = LOAD_AT(BITS, array, i);
 #define BEGIN_STORE(value, BITS, array) RUN_OF(BITS) array##_run;
 #define GIVE_LANE(value, BITS, array) array##_run.at[k] = value;
 #define STORE_WHOLE(value, BITS, array) STORE_RUN(BITS, (global BITS *)array + first, array##_run.whole);
-#define STORE_ELEMENT(value, BITS, array) STORE_AT(BITS, array, i, value);
 
-#define BEGIN_FOLD(value, T, BITS, operator, place) T total##place = identity##operator();
-#define BEGIN_LANES(value, T, BITS, operator, place) \
-    T lanes##place[RUN];                             \
-    UNROLLED                                         \
-    for (uint k = 0; k < RUN; k++)                   \
-        lanes##place[k] = identity##operator();
-#define FOLD(value, T, BITS, operator, place) lanes##place[k] = combine##operator(lanes##place[k], as_##T(value));
-/* On a CPU only the array's end is ragged, wherever it lies, so there that is a plain loop, which compiles sooner. */
-#ifdef FAMILY_CPU
-#define RAGGED_RUN _Pragma("nounroll")
-#define FOLD_ONE(value, T, BITS, operator, place) lanes##place[0] = combine##operator(lanes##place[0], as_##T(value));
-#else
-#define RAGGED_RUN UNROLLED
-#define FOLD_ONE FOLD
-#endif
-#define END_LANES(value, T, BITS, operator, place)                                             \
-    UNROLLED                                                                                   \
-    for (uint width = RUN / 2; width > 0; width /= 2) {                                        \
-        UNROLLED                                                                               \
-        for (uint k = 0; k < RUN / 2; k++) {                                                   \
-            if (k < width)                                                                     \
-                lanes##place[k] = combine##operator(lanes##place[k], lanes##place[k + width]); \
-        }                                                                                      \
-    }                                                                                          \
-    total##place = combine##operator(total##place, lanes##place[0]);
-#define END_FOLD(value, T, BITS, operator, place)                    \
-    total##place = ferry_block_fold##operator(across, total##place); \
-    if (get_local_id(0) == 0)                                        \
+/* A thread reduces each tile in RUN lanes, and then adds those to its total. */
+#define BEGIN_FOLD(value, T, BITS, op, place) T total##place = identity##op();
+#define BEGIN_LANES(value, T, BITS, op, place) \
+    T lanes##place[RUN];                       \
+    UNROLLED                                   \
+    for (uint k = 0; k < RUN; k++)             \
+        lanes##place[k] = identity##op();
+#define FOLD(value, T, BITS, op, place) lanes##place[k] = combine##op(lanes##place[k], as_##T(value));
+#define END_LANES(value, T, BITS, op, place)                                             \
+    UNROLLED                                                                             \
+    for (uint width = RUN / 2; width > 0; width /= 2) {                                  \
+        UNROLLED                                                                         \
+        for (uint k = 0; k < RUN / 2; k++) {                                             \
+            if (k < width)                                                               \
+                lanes##place[k] = combine##op(lanes##place[k], lanes##place[k + width]); \
+        }                                                                                \
+    }                                                                                    \
+    total##place = combine##op(total##place, lanes##place[0]);
+#define END_FOLD(value, T, BITS, op, place)                    \
+    total##place = ferry_block_fold##op(across, total##place); \
+    if (get_local_id(0) == 0)                                  \
         STORE_AT(BITS, PARTIAL(place, block), 0, as_##BITS(total##place));
+
+/* On a CPU, what a tile is to reduce waits in a list. */
+#define BEGIN_LIST(value, T, BITS, op, place) RUN_OF(T) list##place[VECTORS];
+#define LIST(value, T, BITS, op, place) ((T *)list##place)[i - tile] = as_##T(value);
+#define FOLD_LIST(value, T, BITS, op, place)                                          \
+    {                                                                                 \
+        for (uint at = end - tile; at % RUN != 0; at++)                               \
+            ((T *)list##place)[at] = identity##op();                                  \
+        RUN_OF(T) so_far = {(JOIN(T, RUN))(identity##op())};                          \
+        for (uint vector = 0; vector * RUN < end - tile; vector++)                    \
+            so_far.whole = combine_runs##op(so_far.whole, list##place[vector].whole); \
+        UNROLLED                                                                      \
+        for (uint k = 0; k < RUN; k++)                                                \
+            lanes##place[k] = so_far.at[k];                                           \
+    }
 #endif
 
 #if PHASE < PHASES
@@ -73,63 +83,82 @@
 MEET();
 #endif
 
-#if MEETING == MEET_IN_GRID
-for (uint turn = team.x; turn < OWN(BLOCKS); turn += team.y) {
-#elif MEETING == MEET_IN_BLOCK || PHASES == 1
+EACH_TURN(OWN(BLOCKS))
 {
-    const uint turn = team.x;
-#else
-if (team.x < OWN(BLOCKS)) {
-    const uint turn = team.x;
-#endif
-    OWN(WATCHES)(BEGIN_WATCH) OWN(READS)(READ) OWN(TOTALS)(TOTAL) const ulong i = 0;
-    OWN(SINGLES)
-    (COMPUTE)
+    EACH(WATCHES, BEGIN_WATCH);
+    EACH(READS, READ);
+    EACH(TOTALS, TOTAL);
+    const ulong i = 0;
+    EACH(SINGLES, COMPUTE);
 #if OWN(OVERWRITES)
-        block_barrier();
+    block_barrier();
 #endif
     if (turn == 0 && get_local_id(0) == 0) {
-        OWN(PUTS)(PUT)
+        EACH(PUTS, PUT);
     }
 
-#if OWN(HAS_ELEMENTS)
-    /* Every other phase starts where the last one ended, on what is still in the cache. */
-#ifdef FAMILY_CPU
+    /* A phase that goes backwards starts where the last one ended, on what is still in the cache. */
+#if OWN(HAS_ELEMENTS) && defined(FAMILY_CPU)
     const uint block = OWN(BACKWARDS) ? OWN(BLOCKS) - 1 - turn : turn;
-    const bool descends = false, is_aligned = true;
-#else
+    EACH(FOLDS, BEGIN_FOLD);
+    for (uint step = 0; step < OWN(SPAN); step++) {
+        const ulong tile = ((ulong)block * OWN(SPAN) + step) * TILE;
+        const ulong end = max(tile, min(tile + TILE, OWN(COUNT)));
+        EACH(FOLDS, BEGIN_LIST);
+        /* The loop of map.cl, so that the compiler makes the same vectors of it. */
+#pragma clang loop vectorize(assume_safety) vectorize_width(RUN)
+        for (ulong i = tile; i < end; i++) {
+            EACH(LOADS, LOAD_ELEMENT);
+            EACH(COMPUTES, COMPUTE);
+            EACH(STORES, STORE_ELEMENT);
+            EACH(FOLDS, LIST);
+        }
+        EACH(FOLDS, BEGIN_LANES);
+        EACH(FOLDS, FOLD_LIST);
+        EACH(FOLDS, END_LANES);
+    }
+    EACH(FOLDS, END_FOLD);
+#elif OWN(HAS_ELEMENTS)
     const uint block = turn;
-    const bool descends = OWN(BACKWARDS), is_aligned = OWN(LOADS)(IS_LOAD_ALIGNED) OWN(STORES)(IS_LOAD_ALIGNED) true;
-#endif
-    OWN(FOLDS)(BEGIN_FOLD) for (uint step = 0; step < OWN(SPAN); step++)
-    {
-        const ulong tile = ((ulong)block * OWN(SPAN) + (descends ? OWN(SPAN) - 1 - step : step)) * TILE;
-        OWN(FOLDS)(BEGIN_LANES) for (uint vector = 0; vector < VECTORS; vector++)
-        {
+    bool is_aligned = true;
+    EACH(LOADS, TEST_ALIGNMENT);
+    EACH(STORES, TEST_ALIGNMENT);
+    EACH(FOLDS, BEGIN_FOLD);
+    for (uint step = 0; step < OWN(SPAN); step++) {
+        const ulong tile = ((ulong)block * OWN(SPAN) + (OWN(BACKWARDS) ? OWN(SPAN) - 1 - step : step)) * TILE;
+        EACH(FOLDS, BEGIN_LANES);
+        for (uint vector = 0; vector < VECTORS; vector++) {
             const ulong first = tile + (vector * THREADS + get_local_id(0)) * RUN;
             if (is_aligned && first + RUN <= OWN(COUNT)) {
-                OWN(LOADS)(LOAD_WHOLE) OWN(STORES)(BEGIN_STORE) UNROLLED for (uint k = 0; k < RUN; k++)
-                {
+                EACH(LOADS, LOAD_WHOLE);
+                EACH(STORES, BEGIN_STORE);
+                UNROLLED
+                for (uint k = 0; k < RUN; k++) {
                     const ulong i = first + k;
-                    OWN(LOADS)(TAKE_LANE) OWN(COMPUTES)(COMPUTE) OWN(STORES)(GIVE_LANE) OWN(FOLDS)(FOLD)
+                    EACH(LOADS, TAKE_LANE);
+                    EACH(COMPUTES, COMPUTE);
+                    EACH(STORES, GIVE_LANE);
+                    EACH(FOLDS, FOLD);
                 }
-                OWN(STORES)(STORE_WHOLE)
+                EACH(STORES, STORE_WHOLE);
             } else if (first < OWN(COUNT)) {
-                RAGGED_RUN
+                UNROLLED
                 for (uint k = 0; k < RUN; k++) {
                     const ulong i = first + k;
                     if (i < OWN(COUNT)) {
-                        OWN(LOADS)(LOAD_ELEMENT) OWN(COMPUTES)(COMPUTE) OWN(STORES)(STORE_ELEMENT) OWN(FOLDS)(FOLD_ONE)
+                        EACH(LOADS, LOAD_ELEMENT);
+                        EACH(COMPUTES, COMPUTE);
+                        EACH(STORES, STORE_ELEMENT);
+                        EACH(FOLDS, FOLD);
                     }
                 }
             }
         }
-        OWN(FOLDS)(END_LANES)
+        EACH(FOLDS, END_LANES);
     }
-    OWN(FOLDS)
-    (END_FOLD)
+    EACH(FOLDS, END_FOLD);
 #endif
-        OWN(WATCHES)(END_WATCH)
+    EACH(WATCHES, END_WATCH);
 }
 
 #undef RUN

@@ -65,11 +65,14 @@ typedef struct {
     ferry_expression(EACH_INPUT(ELEMENT, STRIDED_ARGUMENT, TABLE_ARGUMENTS, SCALAR_ARGUMENT, SCALAR_ARGUMENT) \
                          INDEX_ARGUMENTS(i))
 
+/* Where a variable `missed` starts as 0, and REPORT_MISSED follows. */
+#define ELEMENT_ARGUMENT(slot, T, parameter) from->in##slot[i],
+#define VALUE_AT_I EXPRESSION(ELEMENT_ARGUMENT)
+
 FERRY_INLINE VALUE value_at(const inputs *from, ulong i)
 {
-#define ELEMENT_ARGUMENT(slot, T, parameter) from->in##slot[i],
     ulong missed = 0;
-    const VALUE value = EXPRESSION(ELEMENT_ARGUMENT);
+    const VALUE value = VALUE_AT_I;
     REPORT_MISSED;
     return value;
 }

@@ -6,10 +6,12 @@
 FERRY_INLINE void map_tile(global VALUE *out, const inputs *from, ulong first, ulong count)
 {
     const ulong end = min(first + TILE, count);
+    ulong missed = 0;
     /* No element depends on another, even in place. */
 #pragma clang loop vectorize(assume_safety) vectorize_width(RUN)
     for (ulong i = first; i < end; i++)
-        out[i] = value_at(from, i);
+        out[i] = VALUE_AT_I;
+    REPORT_MISSED;
 }
 
 #else

@@ -13,7 +13,8 @@
     static inline __attribute__((always_inline))                                                                    \
     T ferry_checked_##T(ulong position, ulong *missed, global const T *table, ulong length, ulong at)               \
     {                                                                                                               \
-        *missed = at < length ? *missed : position + 1;                                                             \
+        const ulong own = at < length ? 0 : position + 1;                                                           \
+        *missed = own > *missed ? own : *missed;                                                                    \
         return ferry_padded_##T(table, length, at);                                                                 \
     }
 
