@@ -88,17 +88,17 @@ static void take_parameters(writer *out, signature *made, LLVMValueRef function)
                  FORMAT(out, "%s_values values", made->kernel.name));
 }
 
-/* What the body turned out to use. */
+/* What the body turned out to use. Pointing to vectors tells the driver that it may join accesses. */
 static void add_hidden_arguments(const writer *out, signature *made)
 {
     const cuda_argument constants = {.kind = CUDA_ARGUMENT_SEGMENT, .segment = CUDA_SEGMENT_CONSTANT};
     if (out->uses_constant_space)
-        add_argument(made, constants, "constant uchar *constants");
+        add_argument(made, constants, "constant uint4 *constants");
     if (out->uses_segment[CUDA_SEGMENT_CONSTANT])
         add_argument(made, constants, "const global uchar *constants_as_global");
     if (out->uses_segment[CUDA_SEGMENT_GLOBAL])
         add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_SEGMENT, .segment = CUDA_SEGMENT_GLOBAL},
-                     "global uchar *variables");
+                     "global uint4 *variables");
     /* The last two may be absent, so something must stand before their commas. */
     if (out->uses_messages || (made->kernel.argument_count == 0 && (out->uses_dynamic_shared || out->uses_scratch)))
         add_argument(made, (cuda_argument){.kind = CUDA_ARGUMENT_MESSAGES}, "global uchar *messages");

@@ -158,7 +158,8 @@ static const char *address_of_variable(writer *out, LLVMValueRef global)
     }
     const bool is_constant = variable->segment == CUDA_SEGMENT_CONSTANT;
     *(is_constant ? &out->uses_constant_space : &out->uses_segment[CUDA_SEGMENT_GLOBAL]) = true;
-    return FORMAT(out, "(%s + %zu)", is_constant ? "constants" : "variables", variable->offset);
+    return FORMAT(out, "(%s + %zu)", is_constant ? "(constant uchar *)constants" : "(global uchar *)variables",
+                  variable->offset);
 }
 
 static const char *spell_constant(writer *out, LLVMValueRef constant)
