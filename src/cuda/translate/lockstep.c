@@ -1,6 +1,6 @@
 /* Some programs read what another lane has just put in shared memory, with no barrier and without saying volatile. That
  * is a race, but one that NVIDIA's warps win. This looks for such pairs of accesses, and has the lanes meet before
- * each. A false match costs only time, and none on NVIDIA's devices. */
+ * each. A false match costs only time. */
 #include "cuda/translate/flow.h"
 #include "cuda/translate/linear.h"
 #include "cuda/translate/passes.h"

@@ -25,6 +25,7 @@ void write_barrier(writer *out)
 void write_lockstep(writer *out)
 {
     meet(out, "LOCKSTEP", "");
+    write_line(out, "KEEP_ORDER;");
 }
 
 void write_barrier_count(writer *out)

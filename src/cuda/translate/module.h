@@ -34,7 +34,7 @@ typedef struct {
     size_t bytes;
 } cuda_parameter;
 
-/* What to pass for a parameter of the OpenCL kernel. Buffers are pointers to uchar, so any pointer fits. */
+/* What to pass for a parameter of the OpenCL kernel. Pass each buffer as a `void *`. */
 typedef enum {
     /* For the pointer at `offset` in the values. Pass any address in its allocation, best the start, and subtract that
      * from the pointer in the values. For NULL, or an address in no allocation, pass ferry_null() and leave it. */

@@ -31,7 +31,7 @@ DEFINE_ALIASES(double)
 #define PRIVATE_TAG 0x7000000000000000ul
 #define FROM_LOCAL(pointer) (LOCAL_TAG + (ulong)(pointer))
 #define FROM_PRIVATE(pointer) (PRIVATE_TAG + (ulong)((pointer)-frame))
-#define FROM_CONSTANT(pointer) ((ulong)(constants_as_global + ((pointer)-constants)))
+#define FROM_CONSTANT(pointer) ((ulong)(constants_as_global + ((pointer) - (constant uchar *)constants)))
 #define IS_LOCAL(number) ((number) >> 61 == LOCAL_TAG >> 61)
 #define IS_PRIVATE(number) ((number) >> 61 == PRIVATE_TAG >> 61)
 #define TO_GLOBAL(number) ((global uchar *)(number))

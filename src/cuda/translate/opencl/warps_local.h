@@ -65,6 +65,7 @@ INLINE uint cuda_lane_count(const cuda_thread *self)
 #define ALL_LANES(self) (UINT_MAX >> (32 - cuda_lane_count(self)))
 
 #define LOCKSTEP() BARRIER()
+#define KEEP_ORDER
 #define CONVERGE() self.group = ALL_LANES(&self)
 #define EXCHANGE(lanes, word)                          \
     BARRIER();                                         \

@@ -7,6 +7,8 @@ typedef int cuda_thread;
 #define AND_SCRATCH
 
 #define LOCKSTEP()
+/* The assembler would move an access that is not volatile past one to a neighbour's address. */
+#define KEEP_ORDER cuda_sync_warp(0, cuda_active_mask(0), 0)
 #define CONVERGE()
 #define EXCHANGE(lanes, word)
 #define BARRIER_COUNT(count, holds)                                                       \
