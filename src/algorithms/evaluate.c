@@ -14,6 +14,17 @@ static bool check_type(job *work, const char *name, ferry_type type)
     return job_check_number_type(work, name, type);
 }
 
+static void check_expression(job *work, const input_set *inputs, const char *words)
+{
+    memo_key key;
+    memo_key_begin(&key, MEMO_CHECKED);
+    memo_key_add_text(&key, words ? words : "");
+    inputs_add_to_key(inputs, &key);
+    if (!memo_find(work->library, &key) &&
+        expression_check(work, "expression", words, inputs->parameters, inputs->count + 1))
+        memo_keep(work->library, &key, "", 1);
+}
+
 static void add_output(job *work, statement *said, const ferry_output *given, const char *name, operand *places)
 {
     static const ferry_operator operators[] = {[FERRY_OUTPUT_MIN] = FERRY_OP_MIN, [FERRY_OUTPUT_MAX] = FERRY_OP_MAX};
@@ -28,7 +39,7 @@ static void add_output(job *work, statement *said, const ferry_output *given, co
     inputs_check_output(work, &said->inputs, place, !reduces);
     for (const operand *earlier = places; earlier < place; earlier++)
         operand_check_apart(work, earlier, place);
-    expression_check(work, "expression", given->expression, said->inputs.parameters, said->inputs.count + 1);
+    check_expression(work, &said->inputs, given->expression);
     said->outputs[said->output_count++] = (statement_output){
         given->pointer, given->expression, reduces, {.type = given->type, .op = operators[given->kind]}};
 }

@@ -240,7 +240,7 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
         return;
     const bool is_first = header->function_count == 0 && header->macros.length == 0;
     memo_key key;
-    key.length = 0;
+    memo_key_begin(&key, MEMO_EXPRESSION);
     memo_key_add_text(&key, expression ? expression : "");
     memo_key_add_text(&key, result);
     inputs_add_to_key(inputs, &key);

@@ -6,11 +6,23 @@
 
 #include <string.h>
 
-/* Only `length` need be set, to 0. One that has overflowed is never found and never kept. */
+typedef enum {
+    MEMO_EXPRESSION, /* its function, and then its macros */
+    MEMO_CHECKED,    /* nothing: the expression has passed */
+    MEMO_FUSED       /* a fused kernel's functions, and then its macros */
+} memo_kind;
+
+/* One that has overflowed is never found and never kept. */
 typedef struct {
     size_t length;
     char bytes[1024];
 } memo_key;
+
+static inline void memo_key_begin(memo_key *key, memo_kind kind)
+{
+    key->bytes[0] = (char)kind;
+    key->length = 1;
+}
 
 static inline void memo_key_add(memo_key *key, const void *bytes, size_t count)
 {

@@ -45,6 +45,8 @@ void text_add(text *string, const char *characters)
 
 void text_format_list(text *string, const char *format, va_list arguments)
 {
+    if (string->failed)
+        return;
     va_list measured;
     va_copy(measured, arguments);
     const int length = vsnprintf(NULL, 0, format, measured);

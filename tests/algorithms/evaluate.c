@@ -73,6 +73,20 @@ TEST(a_long_sum_keeps_its_bound_and_its_bits_wherever_it_lies)
     assert_ok(ferry_free(x));
 }
 
+TEST(a_call_that_differs_only_in_which_arrays_coincide_gets_its_own_kernel)
+{
+    for (unsigned pattern = 0; pattern < 3; pattern++) {
+        uint32_t arrays[4][2] = {{1, 1}, {2, 2}, {3, 3}, {0, 0}};
+        uint32_t *a = arrays[0], *b = arrays[pattern == 0 ? 0 : 1], *c = arrays[pattern == 2 ? 2 : 1];
+        uint32_t *out = pattern == 2 ? c : arrays[3];
+        const uint32_t expected = 100 * *a + 10 * *b + *c;
+        assert_ok(ferry_evaluate(stream, .count = 2,
+                                 .inputs = {ferry_array("a", a), ferry_array("b", b), ferry_array("c", c)},
+                                 .outputs = {ferry_to_array(out, "100 * a + 10 * b + c")}));
+        assert_elements(out + 1, &expected, FERRY_U32, 1);
+    }
+}
+
 #define assert_evaluation_refused(status, words, ...)                                                                \
     assert_refused(stream, ferry_evaluate(stream, .count = 4, .inputs = {ferry_array("x", x)}, __VA_ARGS__), status, \
                    "ferry_evaluate", words)
@@ -98,6 +112,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_output_sees_the_inputs_as_they_were),
         cmocka_unit_test(a_long_sum_keeps_its_bound_and_its_bits_wherever_it_lies),
+        cmocka_unit_test(a_call_that_differs_only_in_which_arrays_coincide_gets_its_own_kernel),
         cmocka_unit_test(mistakes_are_refused_by_name),
     };
     return RUN_DEVICE_TESTS(tests);

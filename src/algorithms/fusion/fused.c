@@ -120,21 +120,65 @@ static void blame(const fusion *task)
     expression_blame(task->work, &quoted);
 }
 
+/* For a plan of one statement: all that its text depends on, but for the parameters of its accesses. */
+static void begin_key(memo_key *key, const fusion *task, const fused_kernel *kernel)
+{
+    const phase *first = task->plan.phases;
+    const statement *said = task->call->statements;
+    const char shape[] = {(char)(kernel->phases - first), (char)kernel->count,
+                          (char)first->has_elements,      (char)phase_overwrites_a_number(first),
+                          (char)task->shapes->run,        (char)said->inputs.count,
+                          (char)said->output_count};
+    memo_key_begin(key, MEMO_FUSED);
+    memo_key_add(key, shape, sizeof shape);
+    memo_key_add(key, first->steps->inputs, said->inputs.count * sizeof *first->steps->inputs);
+    inputs_add_to_key(&said->inputs, key);
+    for (const statement_output *output = said->outputs; output < said->outputs + said->output_count; output++) {
+        memo_key_add(key, (const char[]){(char)output->choice.type, (char)(output->reduces + output->choice.op)}, 2);
+        memo_key_add_text(key, output->expression);
+    }
+}
+
+/* Returns the functions, and the macros follow them. A call that is not recorded is made again and again, so its text
+ * is kept. NULL if the host is out of memory. */
+static const char *write_source(const fusion *task, const fused_kernel *kernel, fused_source *source)
+{
+    const bool is_kept = !task->call->report && !task->call->limits;
+    memo_key key;
+    if (is_kept) {
+        begin_key(&key, task, kernel);
+        source->key = &key;
+        fused_source_write(source, kernel, shapes_of(task, kernel));
+        source->key = NULL;
+        const char *known = memo_find(task->work->library, &key);
+        if (known)
+            return known;
+    }
+    fused_source_write(source, kernel, shapes_of(task, kernel));
+    text_add_bytes(&source->functions, "", 1);
+    text_add(&source->functions, text_view(&source->macros));
+    if (source->functions.failed || source->macros.failed)
+        return NULL;
+    if (is_kept)
+        memo_keep(task->work->library, &key, source->functions.characters, source->functions.length + 1);
+    return source->functions.characters;
+}
+
 static void build(const fusion *task, const fused_kernel *kernel, built_kernel *built)
 {
     job *work = task->work;
-    fused_source_write(&built->source, kernel, shapes_of(task, kernel));
-    if (built->source.functions.failed || built->source.macros.failed)
+    const char *functions = write_source(task, kernel, &built->source);
+    if (!functions) {
         job_refuse(work, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
-    if (!job_ok(work))
         return;
+    }
     variant source = variant_of(work, "fused.cl");
     variant_define_number(&source, "THREADS", task->tile.threads);
     variant_define_number(&source, "VECTORS", task->tile.vectors);
     variant_define_number(&source, "MEETING", (size_t)kernel->meeting);
     variant_define_number(&source, "LOOPS", kernel->loops);
-    source.header = text_view(&built->source.functions);
-    source.macros = text_view(&built->source.macros);
+    source.header = functions;
+    source.macros = functions + strlen(functions) + 1;
     source.hints.span = tile_elements(&task->tile);
     source.hints.plan = kernel;
     /* Each kernel is a program of its own, so none vouches for the next. */
@@ -158,8 +202,9 @@ static void launch(const fusion *task, const fused_kernel *kernel, const built_k
     job *work = task->work;
     const fused_source *source = &built->source;
     uint32_t *counters = kernel->meeting >= MEET_AT_END || kernel->loops ? job_zeros(work) : NULL;
-    ferry_arg args[FERRY_MAX_ARGUMENTS] = {ferry_arg_unsigned(0)};
-    size_t count = 1;
+    ferry_arg args[FERRY_MAX_ARGUMENTS];
+    size_t count = 0;
+    args[count++] = ferry_arg_unsigned(0);
     if (kernel->meeting >= MEET_AT_END)
         args[count++] = ferry_inout(counters, FUSED_COUNTER_WORDS);
     if (source->has_scratch) {

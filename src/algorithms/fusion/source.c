@@ -30,6 +30,12 @@ enum {
 static const char *const list_names[LISTS] = {"READS",    "TOTALS", "SINGLES", "PUTS",   "LOADS",
                                               "COMPUTES", "STORES", "FOLDS",   "WATCHES"};
 
+/* A text that has failed ignores what is added to it. */
+static text text_for(const fused_source *source)
+{
+    return (text){.failed = source->key != NULL};
+}
+
 static const char *bits_name(size_t bytes)
 {
     return ferry_type_name(type_of_bits(bytes));
@@ -51,6 +57,8 @@ static size_t add_memory(fused_source *source, const phase_access *access, bool 
             ferry_arg_memory(wanted, access->start, FERRY_UNTYPED, 1, access->bytes);
     else if (source->arguments[index].kind != wanted)
         source->arguments[index].kind = FERRY_ARG_INOUT;
+    if (source->key)
+        memo_key_add(source->key, &(char){(char)index}, 1);
     return index;
 }
 
@@ -82,7 +90,7 @@ static void write_scalar(writer *state, const statement *said, size_t slot, text
     const expression_parameter *input = &said->inputs.parameters[slot];
     const size_t index = source->argument_count++;
     source->arguments[index] = said->inputs.numbers[slot];
-    text name = {0};
+    text name = text_for(source);
     text_format(&name, "%s%zu_%s", said->has_no_names ? "value" : SCALAR_PREFIX, index, input->name);
     text_format(&state->parameters, "#define PARAMETER_%zu(MEMORY, NUMBER, FAULT) NUMBER(%s, %s)\n", index,
                 ferry_type_name(input->type), text_view(&name));
@@ -117,6 +125,8 @@ static void write_argument(writer *state, const phase *own, const phase_step *st
 static size_t add_function(writer *state, const char *words, ferry_type result, const expression_parameter *parameters,
                            size_t count)
 {
+    if (state->source->key)
+        return state->function_count++;
     char name[48];
     (void)snprintf(name, sizeof name, "ferry_function%zu", state->function_count);
     expression_write(&state->source->functions, words, ferry_type_name(result), name, parameters, count);
@@ -126,7 +136,7 @@ static size_t add_function(writer *state, const char *words, ferry_type result, 
 static void write_step(writer *state, const phase *own, const phase_step *step, text *lists)
 {
     const statement *said = step->said;
-    text call = {0};
+    text call = text_for(state->source);
     for (size_t slot = 0; slot < said->inputs.count; slot++)
         write_argument(state, own, step, slot, &call);
     text_add(&call, "i");
@@ -206,9 +216,11 @@ static void write_phase(writer *state, const fused_kernel *kernel, size_t index,
 {
     const phase *own = &kernel->phases[index];
     text *macros = &state->source->macros;
-    text lists[LISTS] = {{0}};
+    text lists[LISTS];
+    for (size_t list = 0; list < LISTS; list++)
+        lists[list] = text_for(state->source);
     write_lists(state, own, shape, lists);
-    for (size_t list = 0; list < LISTS; list++) {
+    for (size_t list = 0; list < LISTS && !state->source->key; list++) {
         text_format(macros, "#define %s_%zu(X)%s\n", list_names[list], index, text_view(&lists[list]));
         macros->failed |= lists[list].failed;
         text_free(&lists[list]);
@@ -228,9 +240,14 @@ static void write_phase(writer *state, const fused_kernel *kernel, size_t index,
 
 void fused_source_write(fused_source *source, const fused_kernel *kernel, const phase_shape *shapes)
 {
-    writer state = {.source = source};
+    writer state = {.source = source, .parameters = text_for(source), .operators = text_for(source)};
+    source->functions = source->macros = text_for(source);
+    source->argument_count = source->watch_count = 0;
+    source->has_scratch = false;
     for (size_t index = 0; index < kernel->count; index++)
         write_phase(&state, kernel, index, &shapes[index]);
+    if (source->key)
+        return;
 
     text *macros = &source->macros;
     text_format(macros, "#define PHASES %zu\n#define HAS_SCRATCH %d\n#define EACH_OPERATOR(X)%s\n%s", kernel->count,

@@ -12,10 +12,11 @@ typedef struct {
     bool is_backwards;
 } phase_shape;
 
-/* Zero is empty. Each statement that may miss a table has a gap of two arguments, for its fault. */
+/* Only `key` need be set. Each statement that may miss a table has a gap of two arguments, for its fault. */
 typedef struct {
     text functions;
     text macros;
+    memo_key *key; /* if set, only the arguments are wanted, and this gets the parameter that each access has */
     bool has_scratch;
     size_t argument_count;
     ferry_arg arguments[FERRY_MAX_ARGUMENTS];
