@@ -9,6 +9,7 @@
 namespace ferry_cuda
 {
 struct bfloat16_format {
+    static constexpr bool is_bfloat = true;
     static __host__ __device__ FERRY_CUDA_INLINE_ unsigned short encode(float x)
     {
         const unsigned bits = same_bits<unsigned>(x);

@@ -9,6 +9,7 @@
 namespace ferry_cuda
 {
 struct half_format {
+    static constexpr bool is_bfloat = false;
     static __host__ __device__ FERRY_CUDA_INLINE_ unsigned short encode(float x)
     {
         return __builtin_bit_cast(unsigned short, (_Float16)x);

@@ -1,4 +1,5 @@
 /* Operations on numbers. Where LLVM leaves a result undefined and NVIDIA's hardware gives one, so do these. */
+#include "cuda/translate/passes.h"
 #include "cuda/translate/writer.h"
 
 static LLVMValueRef operand(const writer *out, unsigned index)
@@ -25,19 +26,6 @@ static const char *symbol_of(LLVMOpcode opcode)
 static const char *wide_value_of(writer *out, LLVMValueRef value)
 {
     return width_of(value) <= 16 ? FORMAT(out, "(uint)%s", value_of(out, value)) : value_of(out, value);
-}
-
-/* Whether the driver may find a value constant, once it has unrolled loops. */
-static bool may_become_constant(LLVMValueRef value, unsigned depth)
-{
-    if (LLVMIsConstant(value) || depth == 0)
-        return true;
-    if (!LLVMIsAInstruction(value) || has_opcode(value, LLVMLoad) || has_opcode(value, LLVMCall))
-        return false;
-    for (unsigned i = 0; i < operand_count(value); i++)
-        if (!may_become_constant(LLVMGetOperand(value, i), depth - 1))
-            return false;
-    return true;
 }
 
 static const char *variable_shift(writer *out, LLVMOpcode opcode)

@@ -86,12 +86,17 @@ void expand_constants(translator *state, LLVMValueRef kernel)
     }
 }
 
-static bool is_only_read(LLVMValueRef pointer)
+bool reads_only(LLVMValueRef user, LLVMValueRef pointer)
+{
+    return has_opcode(user, LLVMLoad) ||
+           (primitive_called_by(user).kind == PRIMITIVE_COPY && LLVMGetOperand(user, 0) != pointer);
+}
+
+bool is_only_read(LLVMValueRef pointer)
 {
     EACH_USE (use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
-        const bool is_copied = primitive_called_by(user).kind == PRIMITIVE_COPY && LLVMGetOperand(user, 0) != pointer;
-        if (!is_copied && !has_opcode(user, LLVMLoad) && !(has_opcode(user, LLVMGetElementPtr) && is_only_read(user)))
+        if (!reads_only(user, pointer) && !(has_opcode(user, LLVMGetElementPtr) && is_only_read(user)))
             return false;
     }
     return true;

@@ -1,4 +1,4 @@
-prelude_names = ['basics.h', 'device.h', 'numbers.h', 'pointers.h', 'warps_local.h', 'warps_ptx.h', 'wide.h']
+prelude_names = ['basics.h', 'device.h', 'narrow.h', 'numbers.h', 'pointers.h', 'warps_local.h', 'warps_ptx.h', 'wide.h']
 prelude_paths = []
 foreach name : prelude_names
   prelude_paths += 'opencl' / name
@@ -33,6 +33,7 @@ translator_library = static_library(
     'primitives.c',
     'spaces.c',
     'statements.c',
+    'tables.c',
     'translate.c',
     'translator.c',
     'values.c',

@@ -183,6 +183,7 @@ void simplify_module(translator *state)
     for_each_kernel(state, expand_constants);
     for_each_kernel(state, copy_changed_parameters);
     run(state, tidying);
+    for_each_kernel(state, read_tables_in_place);
     for_each_kernel(state, expand_short_copies);
     for_each_kernel(state, find_unmarked_lockstep);
     run(state, tidying);

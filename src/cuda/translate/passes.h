@@ -23,6 +23,9 @@ uint64_t address_of_function(LLVMValueRef function);
 
 /* Makes instructions of constant expressions, and a local variable of threadIdx and each of its like. */
 void expand_constants(translator *state, LLVMValueRef kernel);
+/* Whether one user of a pointer, or all of them and of the pointers that are made from it, only read through it. */
+bool reads_only(LLVMValueRef user, LLVMValueRef pointer);
+bool is_only_read(LLVMValueRef pointer);
 /* Copies each struct parameter that the kernel does more to than read. */
 void copy_changed_parameters(translator *state, LLVMValueRef kernel);
 /* Makes loads and stores of each short memcpy, so that they can be joined with their neighbours. */
@@ -35,5 +38,12 @@ unsigned alignment_of_parameter(const translator *state, LLVMValueRef kernel, un
 void find_unmarked_lockstep(translator *state, LLVMValueRef kernel);
 /* Replaces values of struct and array types by their members. */
 void split_aggregates(translator *state, LLVMValueRef kernel);
+
+/* Drops each local array that is only a copy of a table of constants. */
+void read_tables_in_place(translator *state, LLVMValueRef kernel);
+/* Whether the driver may find a value constant once it has unrolled loops. It looks `depth` operations deep. */
+bool may_become_constant(LLVMValueRef value, unsigned depth);
+/* Whether a variable never changes, and is only read, at places that may become constant. */
+bool is_foldable_table(LLVMValueRef global);
 
 #endif

@@ -14,6 +14,8 @@ static space_set known_spaces(const pointer_spaces *spaces, LLVMValueRef pointer
         return 0;
     if (is_shared_variable(pointer))
         return SPACE_SHARED;
+    if (table_find(&spaces->state->literals, pointer))
+        return SPACE_CONSTANT;
     /* NULL counts as global, because 0 is a good address in a GPU's other spaces. */
     const cuda_variable *variable = table_find(&spaces->state->variables, pointer);
     return variable && variable->segment == CUDA_SEGMENT_CONSTANT ? SPACE_CONSTANT : SPACE_GLOBAL;

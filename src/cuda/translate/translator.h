@@ -22,6 +22,7 @@ typedef struct {
     LLVMTargetDataRef layout;
     LLVMBuilderRef builder;
     table variables; /* a cuda_variable for each global variable that lies in a segment */
+    table literals;  /* those of them that each kernel spells out instead */
     table bounds;    /* a launch_bounds for each kernel */
     text errors;
     unsigned error_count;

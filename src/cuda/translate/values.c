@@ -144,6 +144,23 @@ static const char *address_of_shared(writer *out, LLVMValueRef variable)
     return FORMAT(out, "((local uchar *)%s)", name);
 }
 
+static const char *address_of_literal(writer *out, LLVMValueRef global, const cuda_variable *variable)
+{
+    const size_t alignment = LLVMPreferredAlignmentOfGlobal(out->state->layout, global);
+    const size_t step = alignment_at(alignment | sizeof(uint64_t), variable->bytes);
+    const char *name = new_name(out, "table");
+    text_format(&out->declarations, "    constant %s %s[] ALIGNED(%zu) = {", unsigned_type(8 * (unsigned)step), name,
+                alignment);
+    for (size_t offset = 0; offset < variable->bytes; offset += step) {
+        uint64_t bits = 0;
+        for (size_t i = 0; i < step; i++)
+            bits |= (uint64_t)variable->initial[offset + i] << 8 * i;
+        text_format(&out->declarations, "%s0x%" PRIx64 ",", offset % 32 ? " " : "\n        ", bits);
+    }
+    text_add(&out->declarations, "\n    };\n");
+    return FORMAT(out, "((constant uchar *)%s)", name);
+}
+
 static const char *address_of_variable(writer *out, LLVMValueRef global)
 {
     if (is_shared_variable(global))
@@ -156,6 +173,8 @@ static const char *address_of_variable(writer *out, LLVMValueRef global)
             plain_name(out->state, global));
         return "0";
     }
+    if (table_find(&out->state->literals, global))
+        return address_of_literal(out, global, variable);
     const bool is_constant = variable->segment == CUDA_SEGMENT_CONSTANT;
     *(is_constant ? &out->uses_constant_space : &out->uses_segment[CUDA_SEGMENT_GLOBAL]) = true;
     return FORMAT(out, "(%s + %zu)", is_constant ? "(constant uchar *)constants" : "(global uchar *)variables",

@@ -5,7 +5,8 @@
 
 enum {
     CONSTANT_SEGMENT_BYTES = 64 << 10, /* the least that OpenCL allows a device */
-    SMALL_TABLE_BYTES = 256
+    SMALL_TABLE_BYTES = 256,
+    LARGEST_LITERAL_BYTES = 2048
 };
 
 typedef struct {
@@ -130,12 +131,15 @@ void lay_out_variables(translator *state, cuda_module *module)
         LLVMValueRef initial = LLVMGetInitializer(global);
         if (!LLVMIsNull(initial) && !LLVMIsUndef(initial)) {
             const image into = {state, variable, arena_take(state->memory, variable->bytes, 1), &relocations};
+            const size_t earlier = relocations.length;
             if (!put_constant(&into, 0, initial))
                 refuse(state, global,
                        "the initial value of '%s' cannot be computed before the program runs. Set it in a kernel, or "
                        "with cudaMemcpyToSymbol.",
                        plain_name(state, global));
             variable->initial = into.bytes;
+            if (relocations.length == earlier && variable->bytes <= LARGEST_LITERAL_BYTES && is_foldable_table(global))
+                *TABLE_ENTRY(state->memory, &state->literals, global, bool) = true;
         }
         variables[module->variable_count++] = *variable;
     }

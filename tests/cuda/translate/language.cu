@@ -1,6 +1,8 @@
 /* C++ and CUDA's memory in kernels. What random_kernels.py covers is left out. */
 #include "testing.h"
 
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #include <math.h>
 #include <stdint.h>
 
@@ -172,7 +174,7 @@ struct member {
 };
 
 enum {
-    RARITIES = 8
+    RARITIES = 9
 };
 
 __host__ __device__ __int128 rarity(int which, int t)
@@ -211,6 +213,18 @@ __host__ __device__ __int128 rarity(int which, int t)
             sum += *letter;
         return sum;
     }
+    case 7: { /* the first is spelled out, the second is read in place, and the third must be copied */
+        const double terms[10] = {1.5, -2, 3, 4, 5, 6, 7, 8, 9, 0.25};
+        const short steps[40] = {1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18,
+                                 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, -36};
+        short changed[40] = {1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18,
+                             19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, -37};
+        changed[t] = 100;
+        double value = 0;
+        for (int i = 9; i >= 0; i--)
+            value = value * t + terms[i];
+        return (long)(4 * value) + steps[t + 20] + changed[t / 2 * 2];
+    }
     default: {
         typedef float __attribute__((ext_vector_type(4))) four;
         four vector = {1, 2, 3, (float)t};
@@ -235,6 +249,54 @@ TEST(rarer_parts_of_the_language_agree_with_the_host)
         assert_int_equal(found[i], rarity(i / 16, i % 16));
         assert_int_equal(found[i] >> 64, rarity(i / 16, i % 16) >> 64);
     }
+}
+
+template <class One, class Two> struct narrow_results {
+    Two pairs[4];
+    One ones[4];
+    Two pair_sum;
+    One sums[2];
+
+    /* In a kernel, by the device's own instructions if it has them. */
+    __host__ __device__ void compute(One a, One b, One c)
+    {
+        const Two x(a, b), y(b, c), z(c, a);
+        pairs[0] = x + y, pairs[1] = x - y, pairs[2] = x * y, pairs[3] = __hfma2(x, y, z);
+        ones[0] = a + c, ones[1] = a - c, ones[2] = a * c, ones[3] = __hfma(a, b, c);
+    }
+
+    __device__ void add(One value)
+    {
+        atomicAdd(&pair_sum, Two(value, -value));
+        atomicAdd(&sums[1], value);
+    }
+};
+
+struct narrow_numbers {
+    narrow_results<__half, __half2> halves;
+    narrow_results<__nv_bfloat16, __nv_bfloat162> bfloats;
+};
+
+__global__ void narrow(narrow_numbers *out, float a, float b, float c)
+{
+    if (threadIdx.x == 0) {
+        out->halves.compute(a, b, c);
+        out->bfloats.compute(a, b, c);
+    }
+    out->halves.add(1.5f);
+    out->bfloats.add(1.5f);
+}
+
+TEST(narrow_numbers_round_as_on_the_host)
+{
+    device_array<narrow_numbers> out(1);
+    narrow<<<1, 8>>>(out, 1.337f, -0.0f, 3e-6f);
+    narrow_numbers expected = {};
+    expected.halves.compute(1.337f, -0.0f, 3e-6f);
+    expected.bfloats.compute(1.337f, -0.0f, 3e-6f);
+    expected.halves.pair_sum = __half2(expected.halves.sums[1] = 12.0f, -12.0f);
+    expected.bfloats.pair_sum = __nv_bfloat162(expected.bfloats.sums[1] = 12.0f, -12.0f);
+    assert_memory_equal(out.read().data(), &expected, sizeof expected);
 }
 
 struct totals {
@@ -303,6 +365,7 @@ int main()
         cmocka_unit_test(objects_variables_and_stored_pointers_work),
         cmocka_unit_test(numbers_out_of_range_end_as_on_nvidia),
         cmocka_unit_test(rarer_parts_of_the_language_agree_with_the_host),
+        cmocka_unit_test(narrow_numbers_round_as_on_the_host),
         cmocka_unit_test(atomics_work_in_shared_and_global_memory),
     };
     return RUN_TESTS(tests);

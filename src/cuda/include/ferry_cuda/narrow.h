@@ -2,15 +2,16 @@
  *
  *   FERRY_CUDA_T_, FERRY_CUDA_T2_      the type and its pair
  *   FERRY_CUDA_RAW_, FERRY_CUDA_RAW2_  their bits, as plain structs
- *   FERRY_CUDA_FORMAT_                 a struct with `encode` and `decode`, between a float and 16 bits
+ *   FERRY_CUDA_FORMAT_                 a struct with `encode` and `decode`, between a float and 16 bits, and `is_bfloat`
  *   FERRY_CUDA_NAME_(before, after)    the two with the type's word between them: `half` or `bfloat16`
  *
- * Arithmetic is done in float, which has over twice the bits: so a sum, a product, a quotient and a square root are
- * rounded as if once. */
+ * Unless the device has the instruction, arithmetic is done in float, which has over twice the bits: so a sum, a
+ * product, a quotient and a square root are rounded as if once. */
 
 #ifndef FERRY_CUDA_NARROW_H
 #define FERRY_CUDA_NARROW_H
 
+#include "../ferry_device/narrow.h"
 #include "../vector_functions.h"
 
 #include <math.h>
@@ -162,11 +163,14 @@ FERRY_CUDA_TWO_(__lowhigh2highlow(FERRY_CUDA_A2_), a.y, a.x)
 #define FERRY_CUDA_OF_ABC_(name, pair_name, ...) \
     FERRY_CUDA_ONE_(name(FERRY_CUDA_AB_, FERRY_CUDA_T_ c), __VA_ARGS__) \
     FERRY_CUDA_TWO_(pair_name(FERRY_CUDA_AB2_, FERRY_CUDA_T2_ c), name(a.x, b.x, c.x), name(a.y, b.y, c.y))
+#define FERRY_CUDA_NATIVE_(call, otherwise) FERRY_DEVICE_NARROW_(FERRY_CUDA_FORMAT_::is_bfloat, call, otherwise)
 #define FERRY_CUDA_OPERATOR_(T, sign, name) \
     FERRY_CUDA_MAKE_(T, operator sign(const T &a, const T &b), name(a, b)) \
     FERRY_CUDA_MAKE_(T &, operator sign##=(T &a, const T &b), a = name(a, b))
 #define FERRY_CUDA_OPERATION_(name, sign) \
-    FERRY_CUDA_OF_AB_(name, name##2, (float)a sign (float)b) \
+    FERRY_CUDA_ONE_(name(FERRY_CUDA_AB_), FERRY_CUDA_NATIVE_(name(a, b), FERRY_CUDA_T_((float)a sign (float)b))) \
+    FERRY_CUDA_TWO_(name##2(FERRY_CUDA_AB2_), \
+                    FERRY_CUDA_NATIVE_(name(a, b), FERRY_CUDA_T2_((float)a.x sign (float)b.x, (float)a.y sign (float)b.y))) \
     FERRY_CUDA_OF_AB_(name##_rn, name##2_rn, name(a, b)) \
     FERRY_CUDA_OF_AB_(name##_sat, name##2_sat, FERRY_CUDA_SATURATED_(name(a, b))) \
     FERRY_CUDA_OPERATOR_(FERRY_CUDA_T_, sign, name) FERRY_CUDA_OPERATOR_(FERRY_CUDA_T2_, sign, name##2)
@@ -180,7 +184,11 @@ FERRY_CUDA_OF_AB_(__hmax, __hmax2, fmaxf(a, b))
 FERRY_CUDA_OF_AB_(__hmin, __hmin2, fminf(a, b))
 FERRY_CUDA_OF_AB_(__hmax_nan, __hmax2_nan, (float)a != (float)a || (float)a > (float)b ? a : b)
 FERRY_CUDA_OF_AB_(__hmin_nan, __hmin2_nan, (float)a != (float)a || (float)a < (float)b ? a : b)
-FERRY_CUDA_OF_ABC_(__hfma, __hfma2, ferry_cuda::fma_to_odd(a, b, c))
+FERRY_CUDA_ONE_(__hfma(FERRY_CUDA_AB_, FERRY_CUDA_T_ c),
+                FERRY_CUDA_NATIVE_(__hfma(a, b, c), FERRY_CUDA_T_(ferry_cuda::fma_to_odd(a, b, c))))
+FERRY_CUDA_TWO_(__hfma2(FERRY_CUDA_AB2_, FERRY_CUDA_T2_ c),
+                FERRY_CUDA_NATIVE_(__hfma(a, b, c), FERRY_CUDA_T2_(ferry_cuda::fma_to_odd(a.x, b.x, c.x),
+                                                                   ferry_cuda::fma_to_odd(a.y, b.y, c.y))))
 FERRY_CUDA_OF_ABC_(__hfma_sat, __hfma2_sat, FERRY_CUDA_SATURATED_(__hfma(a, b, c)))
 FERRY_CUDA_OF_ABC_(__hfma_relu, __hfma2_relu, __hmax_nan(__hfma(a, b, c), FERRY_CUDA_RAW_{0}))
 FERRY_CUDA_OF_A_(__hneg, __hneg2, FERRY_CUDA_RAW_{(unsigned short)(a.__x ^ 0x8000)})
@@ -247,7 +255,7 @@ FERRY_CUDA_SHUFFLE_OF_(__shfl_sync, int) FERRY_CUDA_SHUFFLE_OF_(__shfl_xor_sync,
 FERRY_CUDA_SHUFFLE_OF_(__shfl_up_sync, unsigned) FERRY_CUDA_SHUFFLE_OF_(__shfl_down_sync, unsigned)
 
 #define FERRY_CUDA_ATOMIC_ADD_(T, Bits) \
-    FERRY_CUDA_DEVICE_ T atomicAdd(T *address, T value) \
+    FERRY_CUDA_DEVICE_ T __ferry_add_by_swapping(T *address, T value) \
     { \
         Bits seen = 0, assumed; \
         do { \
@@ -255,6 +263,10 @@ FERRY_CUDA_SHUFFLE_OF_(__shfl_up_sync, unsigned) FERRY_CUDA_SHUFFLE_OF_(__shfl_d
             seen = atomicCAS((Bits *)address, assumed, ferry_cuda::same_bits<Bits>(ferry_cuda::same_bits<T>(seen) + value)); \
         } while (seen != assumed); \
         return ferry_cuda::same_bits<T>(seen); \
+    } \
+    FERRY_CUDA_DEVICE_ T atomicAdd(T *address, T value) \
+    { \
+        return FERRY_CUDA_NATIVE_(atomicAdd(address, value), __ferry_add_by_swapping(address, value)); \
     }
 FERRY_CUDA_ATOMIC_ADD_(FERRY_CUDA_T_, unsigned short)
 FERRY_CUDA_ATOMIC_ADD_(FERRY_CUDA_T2_, unsigned)
