@@ -54,7 +54,8 @@ static void queue_turn(float *out, const float *x)
 static void queue_softmax(void)
 {
     decoder_state *s = state;
-    const ferry_input x = ferry_array("x", s->scores), at = ferry_scalar_from("at", &s->position);
+    const ferry_input x = ferry_array("x", s->scores);
+    const ferry_input at = ferry_scalar_from("at", &s->position);
     REDUCE(&s->peak, FERRY_OP_MAX, CONTEXT, "i <= at ? x : -INFINITY", x, at);
     MAP(s->scores, CONTEXT, "i <= at ? exp((x - peak) / 16) : 0", x, at, ferry_scalar_from("peak", &s->peak));
     REDUCE(&s->total, FERRY_OP_SUM, CONTEXT, "x", x);
@@ -157,7 +158,8 @@ static void attend_here(decoder_state *s, size_t layer)
 {
     for (size_t i = 0; i < WIDTH; i++) {
         const size_t pair = i / 2;
-        const float angle = (float)s->position * exp2f(-0.1f * (float)pair), sign = i % 2 ? 1 : -1;
+        const float angle = (float)s->position * exp2f(-0.1f * (float)pair);
+        const float sign = i % 2 ? 1 : -1;
         s->turned_q[i] = s->q[i] * cosf(angle) + sign * s->q[i ^ 1] * sinf(angle);
         s->keys[layer][(size_t)s->position * WIDTH + i] = s->k[i] * cosf(angle) + sign * s->k[i ^ 1] * sinf(angle);
         s->values[layer][i * CONTEXT + s->position] = s->v[i];

@@ -40,7 +40,9 @@ static ferry_graph *graphs[FERRY_FORMS];
 
 static void queue_step(form how, const float *rr, float *next)
 {
-    const ferry_input along = ferry_array("p", p), old = ferry_scalar_from("rr", rr), dot = ferry_scalar_from("pq", pq);
+    const ferry_input along = ferry_array("p", p);
+    const ferry_input old = ferry_scalar_from("rr", rr);
+    const ferry_input dot = ferry_scalar_from("pq", pq);
     if (how >= WITH_EXPRESSION)
         ferry_map(stream, .out = q, .type = FERRY_F32, .count = cells,
                   .expression = "4 * p[i] - ((i & mask) > 0 ? p[i - 1] : 0) - "
@@ -148,7 +150,9 @@ static void report(const double *seconds, form how, form baseline, double target
 
 static void report_all(const double *seconds, bool has_cuda, bool is_small, bool is_large)
 {
-    const form calls = FERRY_FORMS + CUDA_CALLS, graph = FERRY_FORMS + CUDA_GRAPH, by_hand = FERRY_FORMS + CUDA_BY_HAND;
+    const form calls = FERRY_FORMS + CUDA_CALLS;
+    const form graph = FERRY_FORMS + CUDA_GRAPH;
+    const form by_hand = FERRY_FORMS + CUDA_BY_HAND;
     if (!has_cuda) {
         for (form how = WITH_KERNEL; how < FERRY_FORMS; how++)
             report(seconds, how, UNRECORDED, how != WITH_KERNEL ? 0 : is_small ? 1.5 : is_large ? 1.2 : 0);

@@ -274,10 +274,10 @@ static void add_parameter(text *source, const expression_parameter *parameters, 
     const char *type = ferry_type_name(own->type);
     text_add(source, index > 0 ? ", " : "");
     if (input_is_table(own->kind))
-        ADD(source, "global const ", type, " *" PARAMETER_PREFIX, own->name, ", const ulong ferry_length_", own->name);
+        ADD(source, "global const ", type, " *", PARAMETER_PREFIX, own->name, ", const ulong ferry_length_", own->name);
     else
-        ADD(source, "const ", type,
-            parameter_at(own->name, parameters, index) ? " ferry_hidden_" : " " PARAMETER_PREFIX, own->name);
+        ADD(source, "const ", type, " ",
+            parameter_at(own->name, parameters, index) ? "ferry_hidden_" : PARAMETER_PREFIX, own->name);
 }
 
 static bool has_kind(const expression_parameter *parameters, size_t count, ferry_input_kind kind)

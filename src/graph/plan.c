@@ -144,7 +144,7 @@ static ferry_status make_steps(ferry_graph *graph)
 
 static void print_step(ferry_graph *graph, size_t index, const char **notes)
 {
-    const recorded_command *kept = graph->steps.items[index].command;
+    const recorded_command *kept = graph->recorded.commands.items[index];
     const command *record = &kept->record;
     const command_details details = command_describe(record, NULL);
     text *plan = &graph->plan;
@@ -171,7 +171,7 @@ static void print_step(ferry_graph *graph, size_t index, const char **notes)
 
 static ferry_status describe(ferry_graph *graph, const char *notes)
 {
-    for (size_t i = 0; i < graph->steps.count; i++)
+    for (size_t i = 0; i < graph->recorded.commands.count; i++)
         print_step(graph, i, &notes);
     if (graph->passes_at_once > 0)
         text_format(&graph->plan, "One launch makes up to %zu passes.\n", graph->passes_at_once);

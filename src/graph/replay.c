@@ -284,7 +284,7 @@ static ferry_status hand_to_worker(replay *call, ferry_stream *stream)
     }
     end_turn(call, stream, status);
     drop_long(queued);
-    return status;
+    return status; /* NOLINT(clang-analyzer-unix.Malloc): the last reference frees it */
 }
 
 /* Managed memory closes to the host, and check mode looks for races, when a command is queued: which must be in the

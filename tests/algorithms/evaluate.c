@@ -19,8 +19,12 @@ static ferry_status rotate(float *x, float *y, size_t n, float *dot, int32_t *le
 static void check_rotation(float *dx, float *dy, const float *x, const float *y, size_t n)
 {
     float *expected = calloc(2 * (n + 1), sizeof *expected);
-    float dot = 0, most = -INFINITY, found_dot = 1, found_most = 1;
-    int32_t least = INT32_MAX, found_least = 1;
+    float dot = 0;
+    float most = -INFINITY;
+    float found_dot = 1;
+    float found_most = 1;
+    int32_t least = INT32_MAX;
+    int32_t found_least = 1;
     for (size_t i = 0; i <= n; i++) {
         expected[i] = i < n ? x[i] + 2 * y[i] : x[i];
         expected[n + 1 + i] = i < n ? y[i] - x[i] : y[i];
@@ -63,7 +67,8 @@ TEST(a_long_sum_keeps_its_bound_and_its_bits_wherever_it_lies)
     const size_t n = ((size_t)1 << 23) + 5;
     float *x = ferry_alloc(device, FERRY_MEM_DEVICE, (n + 1) * sizeof *x);
     assert_ok(ferry_fill(stream, x, &(float){0.1f}, sizeof *x, n + 1));
-    float sums[2], peak;
+    float sums[2] = {0};
+    float peak = 0;
     for (size_t skip = 0; skip < 2; skip++)
         assert_ok(ferry_evaluate(stream, .count = n, .inputs = {ferry_array("x", x + skip)},
                                  .outputs = {ferry_to_sum(&sums[skip], "x"), ferry_to_max(&peak, "x")}));
@@ -77,7 +82,9 @@ TEST(a_call_that_differs_only_in_which_arrays_coincide_gets_its_own_kernel)
 {
     for (unsigned pattern = 0; pattern < 3; pattern++) {
         uint32_t arrays[4][2] = {{1, 1}, {2, 2}, {3, 3}, {0, 0}};
-        uint32_t *a = arrays[0], *b = arrays[pattern == 0 ? 0 : 1], *c = arrays[pattern == 2 ? 2 : 1];
+        uint32_t *a = arrays[0];
+        uint32_t *b = arrays[pattern == 0 ? 0 : 1];
+        uint32_t *c = arrays[pattern == 2 ? 2 : 1];
         uint32_t *out = pattern == 2 ? c : arrays[3];
         const uint32_t expected = 100 * *a + 10 * *b + *c;
         assert_ok(ferry_evaluate(stream, .count = 2,
@@ -93,7 +100,8 @@ TEST(a_call_that_differs_only_in_which_arrays_coincide_gets_its_own_kernel)
 
 TEST(mistakes_are_refused_by_name)
 {
-    float x[8] = {0}, y[8];
+    float x[8] = {0};
+    float y[8];
     void *untyped = y;
     assert_evaluation_refused(FERRY_ERR_INVALID, "no outputs", .outputs = {{0}});
     assert_evaluation_refused(FERRY_ERR_INVALID, "overlap in part", .outputs = {ferry_to_array(x + 1, "x")});

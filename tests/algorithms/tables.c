@@ -69,8 +69,10 @@ typedef struct {
 TEST(a_member_of_each_struct_is_an_input_of_any_call)
 {
     particle *all = calloc(COUNT, sizeof *all);
-    float total = 0, expected = 0;
-    uint64_t heavy = 0, expected_heavy = 0;
+    float total = 0;
+    float expected = 0;
+    uint64_t heavy = 0;
+    uint64_t expected_heavy = 0;
     for (size_t i = 0; i < COUNT; i++) {
         all[i] = (particle){{0, (float)(i % 5), 0}, (uint16_t)(i % 3), (float)(i % 7)};
         expected += all[i].mass * all[i].position[1];

@@ -44,8 +44,11 @@ static solver solver_create(void)
 /* One step of conjugate gradients, for a matrix with 4.5 on its diagonal. */
 static void queue_step(const solver *cg)
 {
-    const ferry_input p = ferry_array("p", cg->p), q = ferry_array("q", cg->q), r = ferry_array("r", cg->r);
-    const ferry_input rr = ferry_scalar_from("rr", cg->numbers + RR), pq = ferry_scalar_from("pq", cg->numbers + PQ);
+    const ferry_input p = ferry_array("p", cg->p);
+    const ferry_input q = ferry_array("q", cg->q);
+    const ferry_input r = ferry_array("r", cg->r);
+    const ferry_input rr = ferry_scalar_from("rr", cg->numbers + RR);
+    const ferry_input pq = ferry_scalar_from("pq", cg->numbers + PQ);
     const ferry_input next = ferry_scalar_from("next", cg->numbers + RR_NEXT);
     ferry_map(stream, .out = cg->q, .type = FERRY_F32, .count = CELLS,
               .expression = "4.5f * p[i] - p[i - 1] - p[i + 1] - p[i - w] - p[i + w]",
@@ -87,7 +90,8 @@ static size_t solve_unrecorded(const solver *cg)
 
 static void check_solver(const solver *plain, size_t steps, size_t most_launches)
 {
-    const solver counted = solver_create(), tested = solver_create();
+    const solver counted = solver_create();
+    const solver tested = solver_create();
     ferry_graph *graphs[2];
     for (size_t k = 0; k < 2; k++) {
         assert_ok(ferry_graph_begin(stream));

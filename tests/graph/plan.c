@@ -19,26 +19,26 @@ static statement statement_on(size_t count, uint32_t *out, bool reduces)
     return (statement){.count = count, .output_count = 1, .outputs = {{out, "", reduces, {.type = FERRY_U32}}}};
 }
 
-static statement with_input(statement said, ferry_input_kind kind, uint32_t *in)
+static statement with_input(statement said, ferry_input_kind kind, const uint32_t *in)
 {
     const size_t slot = said.inputs.count++;
     said.inputs.parameters[slot] = (expression_parameter){"", FERRY_U32, kind};
-    said.inputs.arrays[slot] =
-        (operand){.given = in, .element_bytes = sizeof *in, .count = kind == FERRY_INPUT_SCALAR_FROM ? 1 : said.count};
+    said.inputs.arrays[slot] = (operand){
+        .given = (void *)in, .element_bytes = sizeof *in, .count = kind == FERRY_INPUT_SCALAR_FROM ? 1 : said.count};
     return said;
 }
 
-static statement map_of(uint32_t *out, uint32_t *in)
+static statement map_of(uint32_t *out, const uint32_t *in)
 {
     return with_input(statement_on(COUNT, out, false), FERRY_INPUT_ARRAY, in);
 }
 
-static statement sum_of(uint32_t *out, uint32_t *in)
+static statement sum_of(uint32_t *out, const uint32_t *in)
 {
     return with_input(statement_on(COUNT, out, true), FERRY_INPUT_ARRAY, in);
 }
 
-static statement scaled(statement said, uint32_t *number)
+static statement scaled(statement said, const uint32_t *number)
 {
     return with_input(said, FERRY_INPUT_SCALAR_FROM, number);
 }
@@ -118,7 +118,9 @@ static uint32_t element_of(const statement *said, size_t slot, size_t i, const u
 static void run_in_turn(const statement *all, size_t count)
 {
     for (const statement *said = all; said < all + count; said++) {
-        uint32_t before[WORDS], total = 0, *out = said->outputs->pointer;
+        uint32_t before[WORDS];
+        uint32_t total = 0;
+        uint32_t *out = said->outputs->pointer;
         memcpy(before, memory, sizeof before);
         for (size_t i = 0; i < said->count; i++) {
             uint32_t value = (uint32_t)(said - all);
@@ -214,7 +216,8 @@ static statement random_statement(uint64_t *seed)
     for (size_t tries = 0; tries < 3; tries++) {
         const ferry_input_kind kind = kinds[next_random(seed) % 6];
         const size_t read = kind == FERRY_INPUT_SCALAR_FROM ? 1 : count;
-        uint32_t *in = random_place(seed, read), *out = said.outputs->pointer;
+        uint32_t *in = random_place(seed, read);
+        uint32_t *out = said.outputs->pointer;
         if (in + read <= out || out + written <= in || (in == out && kind == FERRY_INPUT_ARRAY && !reduces))
             said = with_input(said, kind, in);
     }
@@ -223,14 +226,16 @@ static statement random_statement(uint64_t *seed)
 
 TEST(a_plan_does_what_its_statements_do_in_turn)
 {
-    size_t statements = 0, phases = 0;
+    size_t statements = 0;
+    size_t phases = 0;
     for (uint64_t round = 0; round < 20000; round++) {
         uint64_t seed = round;
         statement all[MOST];
         const size_t count = 1 + next_random(&seed) % MOST;
         for (size_t k = 0; k < count; k++)
             all[k] = random_statement(&seed);
-        uint32_t start[WORDS], expected[WORDS];
+        uint32_t start[WORDS];
+        uint32_t expected[WORDS];
         for (size_t i = 0; i < WORDS; i++)
             memory[i] = start[i] = (uint32_t)next_random(&seed);
         run_in_turn(all, count);

@@ -133,7 +133,8 @@ static void queue_call(builder *state)
 
 static void queue_calls(uint64_t seed, uint32_t *words)
 {
-    builder state = {seed, words, seed % 3 == 0 ? 300 : LONGEST};
+    builder state = {.seed = seed, .count = seed % 3 == 0 ? 300 : LONGEST};
+    state.words = words;
     for (size_t call = 0; call < CALLS; call++)
         queue_call(&state);
 }

@@ -33,8 +33,10 @@ void prove_fused(proof *trial, const void *options)
     }
     const fused_kernel *like = trial->hints.plan;
     const size_t count = 5 * trial->hints.span + RAGGED_END;
-    const known_array first_x = proof_array(trial, FERRY_U32, count), first_y = proof_array(trial, FERRY_U32, count);
-    const known_array x = proof_array(trial, FERRY_U32, count), y = proof_array(trial, FERRY_U32, count);
+    const known_array first_x = proof_array(trial, FERRY_U32, count);
+    const known_array first_y = proof_array(trial, FERRY_U32, count);
+    const known_array x = proof_array(trial, FERRY_U32, count);
+    const known_array y = proof_array(trial, FERRY_U32, count);
     const known_array total = proof_array(trial, FERRY_U32, 1);
     for (size_t i = 0; i < total.count * count; i++) {
         known_set(&first_x, i, known_of((int64_t)(known_noise(i) >> 32)));
@@ -42,7 +44,8 @@ void prove_fused(proof *trial, const void *options)
         known_set(&x, i, known_get(&first_x, i));
         known_set(&y, i, known_get(&first_y, i));
     }
-    uint32_t *dx = proof_upload(trial, &first_x), *dy = proof_upload(trial, &first_y);
+    uint32_t *dx = proof_upload(trial, &first_x);
+    uint32_t *dy = proof_upload(trial, &first_y);
     uint32_t *sum = proof_room(trial, FERRY_U32, 1);
     const ferry_input inputs[FERRY_MAX_INPUTS] = {ferry_array("y", dy), ferry_array("x", dx)};
     const ferry_input with_total[FERRY_MAX_INPUTS] = {ferry_array("y", dy), ferry_scalar_from("total", sum)};
