@@ -49,14 +49,28 @@ static bool polls(LLVMValueRef instruction)
            primitive_called_by(instruction).kind == PRIMITIVE_ATOMIC;
 }
 
+/* Whether a block's threads all find the same at one address. Global memory that the kernel writes may change under
+ * them, as a flag does that ends a search early. */
+static bool is_same_for_all(const pointer_spaces *spaces, LLVMValueRef address)
+{
+    if (!(spaces_of(spaces, address) & (SPACE_GLOBAL | SPACE_PRIVATE)))
+        return true;
+    LLVMValueRef base = base_of(address);
+    if (LLVMIsAGlobalVariable(base))
+        return LLVMIsGlobalConstant(base);
+    LLVMValueRef kernel = LLVMIsAArgument(base) ? LLVMGetParamParent(base) : NULL;
+    for (unsigned i = 0; kernel && i < LLVMCountParams(kernel); i++)
+        if (LLVMGetParam(kernel, i) == base)
+            return parameter_attribute(kernel, i, "byval") || parameter_attribute(kernel, i, "readonly");
+    return false;
+}
+
 static bool varies_by_itself(const analysis *work, LLVMValueRef instruction)
 {
     if (polls(instruction) || has_opcode(instruction, LLVMAlloca))
         return true;
-    if (has_opcode(instruction, LLVMLoad)) {
-        LLVMValueRef address = LLVMGetOperand(instruction, 0);
-        return (spaces_of(work->spaces, address) & SPACE_PRIVATE) && !LLVMIsAArgument(base_of(address));
-    }
+    if (has_opcode(instruction, LLVMLoad))
+        return !is_same_for_all(work->spaces, LLVMGetOperand(instruction, 0));
     const primitive_kind kind = primitive_called_by(instruction).kind;
     return kind == PRIMITIVE_THREAD_INDEX || kind == PRIMITIVE_WARP || kind == PRIMITIVE_ACTIVE_MASK ||
            kind == PRIMITIVE_CLOCK;

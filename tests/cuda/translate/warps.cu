@@ -175,12 +175,35 @@ TEST(a_thread_may_spin_until_another_of_its_block_writes)
         assert_int_equal(found[t], THREADS - t);
 }
 
+/* Those that see the flag leave. Any number may, but each that stays must be counted once. */
+__global__ void search(int *is_found, int *stayed)
+{
+    if (*is_found)
+        return;
+    atomicExch(is_found, 1);
+    atomicAdd(&stayed[0], 1);
+    __syncthreads();
+    atomicAdd(&stayed[1], 1);
+}
+
+TEST(threads_may_see_a_flag_change_before_a_barrier)
+{
+    if (getenv("OCLGRIND_DATA_RACES")) /* which would rightly report it */
+        skip();
+    device_array<int> is_found(1), stayed(2);
+    search<<<1, THREADS>>>(is_found, stayed);
+    const std::vector<int> counts = stayed.read();
+    assert_in_range(counts[0], 1, THREADS);
+    assert_int_equal(counts[1], counts[0]);
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
         cmocka_unit_test(every_operation_works_in_whole_warps),
         cmocka_unit_test(volatile_shared_memory_keeps_a_warp_in_step),
         cmocka_unit_test(reading_a_neighbours_shared_memory_keeps_a_warp_in_step),
+        cmocka_unit_test(threads_may_see_a_flag_change_before_a_barrier),
         cmocka_unit_test(lanes_that_part_still_meet),
         cmocka_unit_test(a_thread_may_spin_until_another_of_its_block_writes),
     };

@@ -2,7 +2,7 @@
  *
  *   FERRY_CUDA_T_, FERRY_CUDA_T2_      the type and its pair
  *   FERRY_CUDA_RAW_, FERRY_CUDA_RAW2_  their bits, as plain structs
- *   FERRY_CUDA_FORMAT_                 a struct with `encode` and `decode`, between a float and 16 bits, and `is_bfloat`
+ *   FERRY_CUDA_FORMAT_                 a struct with `is_bfloat`, and `encode` and `decode` between float and bits
  *   FERRY_CUDA_NAME_(before, after)    the two with the type's word between them: `half` or `bfloat16`
  *
  * Unless the device has the instruction, arithmetic is done in float, which has over twice the bits: so a sum, a
