@@ -23,11 +23,11 @@ typedef struct {
     char *host;
     void *device;
     cl_mem buffer;
+    ferry_stream *stream;
     direction way;
     size_t bytes;
 } route;
 
-static ferry_stream *stream;
 static plain_device plain;
 static double last_call_seconds;
 
@@ -35,10 +35,10 @@ static void run_ferry(void *self)
 {
     const route *copy = self;
     const double start = bench_now();
-    bench_ok(ferry_copy(stream, copy->way == UP ? copy->device : copy->host,
+    bench_ok(ferry_copy(copy->stream, copy->way == UP ? copy->device : copy->host,
                         copy->way == UP ? copy->host : copy->device, copy->bytes));
     last_call_seconds = bench_now() - start;
-    bench_ok(ferry_wait(stream));
+    bench_ok(ferry_wait(copy->stream));
 }
 
 static void run_plain(void *self)
@@ -108,6 +108,7 @@ enum {
     PLAIN_PAGEABLE,
     FERRY_PINNED,
     PLAIN_PINNED,
+    FERRY_FOUR_THREADS,
     CUDA_PAGEABLE,
     CUDA_PINNING,
     CUDA_PINNED,
@@ -162,10 +163,12 @@ static void measure_large(size_t bytes)
         time_routes(count, way, 5, NULL, seconds);
         report("malloc", way, seconds[FERRY_PAGEABLE], "OpenCL, pinned", seconds[PLAIN_PINNED], 0.85);
         report("malloc", way, seconds[FERRY_PAGEABLE], "OpenCL, malloc", seconds[PLAIN_PAGEABLE], 0);
+        report("malloc, 4 threads", way, seconds[FERRY_FOUR_THREADS], "OpenCL, malloc", seconds[PLAIN_PAGEABLE], 0);
         if (count == ROUTES) {
             report("malloc", way, seconds[FERRY_PAGEABLE], "CUDA", seconds[CUDA_PAGEABLE], 0);
             report("malloc", way, seconds[FERRY_PAGEABLE], "CUDA, pinning each time", seconds[CUDA_PINNING], 0);
             report("malloc", way, seconds[FERRY_PAGEABLE], "CUDA, already pinned", seconds[CUDA_PINNED], 0);
+            report("malloc, 4 threads", way, seconds[FERRY_FOUR_THREADS], "CUDA", seconds[CUDA_PAGEABLE], 0);
         }
         report("pinned", way, seconds[FERRY_PINNED], "OpenCL, pinned", seconds[PLAIN_PINNED], 0.97);
         report_call_time(way);
@@ -188,22 +191,29 @@ static void measure_sizes(size_t largest, const char *what, void (*prepare)(void
 int main(int argc, char **argv)
 {
     ferry_device *device = bench_begin(argc, argv);
-    stream = ferry_default_stream(device);
+    ferry_stream *stream = ferry_default_stream(device);
     plain = plain_open(device);
     const size_t most = bench_is_quick() ? 4 * MIB : 1024 * MIB;
     char *ordinary = malloc(most);
     void *resident = ferry_alloc(device, FERRY_MEM_DEVICE, most);
     cl_mem buffer = plain_buffer(&plain, most);
     bench_require(ordinary && resident, "there is memory");
-    routes[FERRY_PAGEABLE] = (route){.run = run_ferry, .host = ordinary, .device = resident};
+    routes[FERRY_PAGEABLE] = (route){.run = run_ferry, .host = ordinary, .device = resident, .stream = stream};
     routes[PLAIN_PAGEABLE] = (route){.run = run_plain, .host = ordinary, .buffer = buffer};
 
     if (bench_wants("large")) {
         const plain_pinned pinned = plain_pin(&plain, most);
-        routes[FERRY_PINNED] =
-            (route){.run = run_ferry, .host = ferry_alloc(device, FERRY_MEM_PINNED, most), .device = resident};
+        routes[FERRY_PINNED] = (route){.run = run_ferry,
+                                       .host = ferry_alloc(device, FERRY_MEM_PINNED, most),
+                                       .device = resident,
+                                       .stream = stream};
         routes[PLAIN_PINNED] = (route){.run = run_plain, .host = pinned.host, .buffer = buffer};
-        bench_require(routes[FERRY_PINNED].host != NULL, "there is pinned memory");
+        ferry_device *frugal = bench_open_with_threads(device, 4);
+        routes[FERRY_FOUR_THREADS] = (route){.run = run_ferry,
+                                             .host = ordinary,
+                                             .device = ferry_alloc(frugal, FERRY_MEM_DEVICE, most),
+                                             .stream = ferry_default_stream(frugal)};
+        bench_require(routes[FERRY_PINNED].host && routes[FERRY_FOUR_THREADS].device, "there is memory");
 #ifdef HAVE_CUDA
         if (cuda_drives(device)) {
             void *theirs = cuda_alloc(FERRY_MEM_DEVICE, most);
@@ -214,6 +224,7 @@ int main(int argc, char **argv)
         }
 #endif
         measure_large(most);
+        bench_ok(ferry_close(frugal));
         plain_unpin(&plain, &pinned);
     }
     if (bench_wants("sizes"))

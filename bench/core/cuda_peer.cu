@@ -40,6 +40,15 @@ void cuda_copy(void *to, const void *from, size_t bytes)
     cuda_ok(cudaDeviceSynchronize());
 }
 
+void cuda_prefetch(const void *memory, size_t bytes, ferry_side side)
+{
+    cudaMemLocation place = {side == FERRY_SIDE_HOST ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, 0};
+    if (side == FERRY_SIDE_DEVICE)
+        cuda_ok(cudaGetDevice(&place.id));
+    cuda_ok(cudaMemPrefetchAsync(memory, bytes, place, 0));
+    cuda_ok(cudaDeviceSynchronize());
+}
+
 static __global__ void saxpy(float a, const float *x, float *y, size_t n)
 {
     const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;

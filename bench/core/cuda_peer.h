@@ -18,6 +18,8 @@ void cuda_free(ferry_memory_kind kind, void *pointer);
 void cuda_pin(void *memory, size_t bytes);
 void cuda_unpin(void *memory);
 void cuda_copy(void *to, const void *from, size_t bytes);
+/* Moves managed memory. */
+void cuda_prefetch(const void *memory, size_t bytes, ferry_side side);
 void cuda_saxpy(float a, const float *x, float *y, size_t n);
 void cuda_increment(unsigned *values, size_t n);
 

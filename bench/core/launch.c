@@ -202,57 +202,52 @@ typedef struct {
     float runs;
 } arrays;
 
+/* Every side keeps its device memory from one run to the next, as Ferry's pool does. */
+static cl_mem plain_x, plain_y;
+static ferry_stream *frugal_stream;
+static ferry_kernel *frugal_saxpy;
+
+static void offload_on(ferry_stream *on, ferry_kernel *kernel, arrays *data)
+{
+    ferry_launch(on, kernel, ferry_at_least(data->n), 1.0f, ferry_in(data->x, data->n), ferry_inout(data->y, data->n),
+                 data->n);
+    bench_ok(ferry_wait(on));
+    data->runs++;
+}
+
 static void offload_checked(void *context)
 {
-    arrays *data = context;
-    ferry_launch(stream, saxpy, ferry_at_least(data->n), 1.0f, ferry_in(data->x, data->n),
-                 ferry_inout(data->y, data->n), data->n);
-    bench_ok(ferry_wait(stream));
-    data->runs++;
+    offload_on(stream, saxpy, context);
+}
+
+static void offload_frugal(void *context)
+{
+    offload_on(frugal_stream, frugal_saxpy, context);
 }
 
 static void offload_plain(void *context)
 {
     arrays *data = context;
     const size_t bytes = data->n * sizeof(float);
-    cl_mem x = plain_buffer(&plain, bytes);
-    cl_mem y = plain_buffer(&plain, bytes);
-    plain_ok(clEnqueueWriteBuffer(plain.queue, x, CL_FALSE, 0, bytes, data->x, 0, NULL, NULL));
-    plain_ok(clEnqueueWriteBuffer(plain.queue, y, CL_FALSE, 0, bytes, data->y, 0, NULL, NULL));
-    enqueue_plain(x, y, (cl_uint)data->n);
-    plain_ok(clEnqueueReadBuffer(plain.queue, y, CL_TRUE, 0, bytes, data->y, 0, NULL, NULL));
-    clReleaseMemObject(x);
-    clReleaseMemObject(y);
+    plain_ok(clEnqueueWriteBuffer(plain.queue, plain_x, CL_FALSE, 0, bytes, data->x, 0, NULL, NULL));
+    plain_ok(clEnqueueWriteBuffer(plain.queue, plain_y, CL_FALSE, 0, bytes, data->y, 0, NULL, NULL));
+    enqueue_plain(plain_x, plain_y, (cl_uint)data->n);
+    plain_ok(clEnqueueReadBuffer(plain.queue, plain_y, CL_TRUE, 0, bytes, data->y, 0, NULL, NULL));
     data->runs++;
 }
 
 #ifdef HAVE_CUDA
-static void saxpy_with_cuda(arrays *data, float *x, float *y)
-{
-    const size_t bytes = data->n * sizeof(float);
-    cuda_copy(x, data->x, bytes);
-    cuda_copy(y, data->y, bytes);
-    cuda_saxpy(1, x, y, data->n);
-    cuda_copy(data->y, y, bytes);
-    data->runs++;
-}
+static float *kept_x, *kept_y;
 
 static void offload_cuda(void *context)
 {
     arrays *data = context;
-    float *x = cuda_alloc(FERRY_MEM_DEVICE, data->n * sizeof *x);
-    float *y = cuda_alloc(FERRY_MEM_DEVICE, data->n * sizeof *y);
-    saxpy_with_cuda(data, x, y);
-    cuda_free(FERRY_MEM_DEVICE, x);
-    cuda_free(FERRY_MEM_DEVICE, y);
-}
-
-/* CUDA's best form keeps its device memory, as Ferry's pool does. */
-static float *kept_x, *kept_y;
-
-static void offload_cuda_pinned(void *context)
-{
-    saxpy_with_cuda(context, kept_x, kept_y);
+    const size_t bytes = data->n * sizeof(float);
+    cuda_copy(kept_x, data->x, bytes);
+    cuda_copy(kept_y, data->y, bytes);
+    cuda_saxpy(1, kept_x, kept_y, data->n);
+    cuda_copy(data->y, kept_y, bytes);
+    data->runs++;
 }
 
 static void offload_cuda_pinning(void *context)
@@ -260,7 +255,7 @@ static void offload_cuda_pinning(void *context)
     arrays *data = context;
     cuda_pin(data->x, data->n * sizeof(float));
     cuda_pin(data->y, data->n * sizeof(float));
-    saxpy_with_cuda(data, kept_x, kept_y);
+    offload_cuda(data);
     cuda_unpin(data->x);
     cuda_unpin(data->y);
 }
@@ -298,11 +293,17 @@ static void measure_offload(void)
     const size_t bytes = n * sizeof(float);
     arrays data = fill_arrays(malloc(bytes), malloc(bytes), n);
     enum {
-        OWN_SIDES = 2,
-        MOST_SIDES = 6
+        OWN_SIDES = 3,
+        MOST_SIDES = 7
     };
+    ferry_device *frugal = bench_open_with_threads(device, 4);
+    frugal_stream = ferry_default_stream(frugal);
+    frugal_saxpy = ferry_kernel_get(ferry_build_text(frugal, source, NULL), "saxpy");
+    plain_x = plain_buffer(&plain, bytes);
+    plain_y = plain_buffer(&plain, bytes);
     bench_side sides[MOST_SIDES] = {{"saxpy of 2^26 from malloc and back", offload_checked, &data, NULL},
                                     {"the same by ferry_map", offload_map, &data, NULL},
+                                    {"the same with 4 threads", offload_frugal, &data, NULL},
                                     {"OpenCL", offload_plain, &data, NULL}};
     size_t count = OWN_SIDES + 1;
 #ifdef HAVE_CUDA
@@ -313,7 +314,7 @@ static void measure_offload(void)
         kept_y = cuda_alloc(FERRY_MEM_DEVICE, bytes);
         sides[count++] = (bench_side){"CUDA", offload_cuda, &data, NULL};
         sides[count++] = (bench_side){"CUDA, pinning each time", offload_cuda_pinning, &data, NULL};
-        sides[count++] = (bench_side){"CUDA, already pinned", offload_cuda_pinned, &pinned, NULL};
+        sides[count++] = (bench_side){"CUDA, already pinned", offload_cuda, &pinned, NULL};
     }
 #endif
     double seconds[MOST_SIDES];
@@ -326,6 +327,9 @@ static void measure_offload(void)
         for (size_t i = OWN_SIDES; i < count; i++)
             bench_report(&(bench_figure){sides[own].name, seconds[own], sides[i].name, seconds[i], .target = 0});
     }
+    clReleaseMemObject(plain_x);
+    clReleaseMemObject(plain_y);
+    bench_ok(ferry_close(frugal));
     free(data.x);
     free(data.y);
 }

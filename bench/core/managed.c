@@ -9,6 +9,7 @@ static ferry_device *device;
 static ferry_stream *stream;
 static ferry_program *program;
 static size_t n;
+static bool prefetches; /* each side tells its driver where the data is wanted next */
 
 #define BYTES (n * sizeof(uint32_t))
 
@@ -37,7 +38,11 @@ static void cycle_managed(void *kept)
     uint32_t *values = kept ? kept : ferry_alloc(device, FERRY_MEM_MANAGED, BYTES);
     bench_require(values != NULL, "there is memory");
     write_all(values);
+    if (prefetches)
+        bench_ok(ferry_prefetch(stream, values, BYTES, FERRY_SIDE_DEVICE));
     increment(stream, program, ferry_arg_of(values), n);
+    if (prefetches)
+        bench_ok(ferry_prefetch(stream, values, BYTES, FERRY_SIDE_HOST));
     bench_ok(ferry_wait(stream));
     read_all(values, 1);
     if (!kept)
@@ -61,7 +66,11 @@ static void cycle_cuda(void *kept)
 {
     uint32_t *values = kept ? kept : cuda_alloc(FERRY_MEM_MANAGED, BYTES);
     write_all(values);
+    if (prefetches)
+        cuda_prefetch(values, BYTES, FERRY_SIDE_DEVICE);
     cuda_increment(values, n);
+    if (prefetches)
+        cuda_prefetch(values, BYTES, FERRY_SIDE_HOST);
     read_all(values, 1);
     if (!kept)
         cuda_free(FERRY_MEM_MANAGED, values);
@@ -83,7 +92,8 @@ static void measure_cycle(const char *name, bool keeps)
     double seconds[3];
     bench_time(sides, count, 3, seconds);
     for (size_t i = 1; i < count; i++)
-        bench_report(&(bench_figure){name, seconds[0], sides[i].name, seconds[i], .target = i == 2 ? 1.2 : 0});
+        bench_report(
+            &(bench_figure){name, seconds[0], sides[i].name, seconds[i], .target = i == 2 && !prefetches ? 1.2 : 0});
     bench_ok(ferry_free(sides[0].context));
     free(sides[1].context);
 #ifdef HAVE_CUDA
@@ -284,6 +294,8 @@ int main(int argc, char **argv)
     if (bench_wants("cycle")) {
         measure_cycle("write, kernel, read 1 GiB: again", true);
         measure_cycle("write, kernel, read 1 GiB: newly allocated", false);
+        prefetches = true;
+        measure_cycle("write, kernel, read 1 GiB: with prefetches", true);
     }
     if (bench_wants("resident")) {
         measure_resident("a launch on 1 GiB, resident", n);

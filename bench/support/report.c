@@ -70,6 +70,15 @@ ferry_device *bench_begin(int argc, char **argv)
     return device;
 }
 
+ferry_device *bench_open_with_threads(const ferry_device *device, unsigned copy_threads)
+{
+    char index[24];
+    (void)snprintf(index, sizeof index, "%zu", (size_t)ferry_device_describe(device)->index);
+    ferry_device *again = ferry_open_with(.selector = index, .copy_threads = copy_threads);
+    bench_require(again != NULL, "the device opens again");
+    return again;
+}
+
 int bench_end(ferry_device *device)
 {
     bench_ok(ferry_close(device));

@@ -10,6 +10,8 @@ extern "C" {
 
 /* Reads the command line (--json, --quick, --device SELECTOR, and words that choose groups) and opens the device. */
 ferry_device *bench_begin(int argc, char **argv);
+/* The same hardware again, with so many threads for a large copy. */
+ferry_device *bench_open_with_threads(const ferry_device *device, unsigned copy_threads);
 /* Closes the device and the report. Returns the exit status. */
 int bench_end(ferry_device *device);
 
