@@ -240,5 +240,9 @@ ferry_status driver_read_kernel_limits(const hardware *device, cl_kernel kernel,
     info->max_block_threads = device->quirks->understates_block_limit ? most_threads : smaller(threads, most_threads);
     info->block_multiple = larger(1, smaller(multiple, info->max_block_threads));
     info->local_memory_bytes = (size_t)local - smaller((size_t)local, device->quirks->phantom_local_bytes);
+    /* The phantom is padded to the variables' alignment, and they may have the whole limit all the same. */
+    const size_t limit = device->info.local_memory_bytes;
+    if (device->quirks->phantom_local_bytes > 0 && info->local_memory_bytes < limit + 128)
+        info->local_memory_bytes = smaller(info->local_memory_bytes, limit);
     return driver_check(code, "tell its limits");
 }
