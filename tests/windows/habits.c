@@ -37,6 +37,13 @@ TEST(paths_may_have_backslashes_and_drives)
     assert_not_made(ferry_build_file(device, "new\\main.cl", words), FERRY_ERR_BUILD, "new\\a.h:2");
 }
 
+TEST(a_path_that_is_not_utf8_is_refused)
+{
+    os_file_contents contents;
+    const os_file_error error = os_read_file("caf\xE9.cl", SIZE_MAX, &contents);
+    assert_non_null(strstr(os_file_reason(error).words, "not UTF-8"));
+}
+
 TEST(variables_are_read_as_utf8_and_the_cache_is_local)
 {
     wchar_t earlier[MAX_PATH] = L"";
@@ -187,6 +194,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(paths_may_have_backslashes_and_drives),
+        cmocka_unit_test(a_path_that_is_not_utf8_is_refused),
         scratch_test(variables_are_read_as_utf8_and_the_cache_is_local),
         scratch_test(what_everyone_may_write_is_not_trusted),
         scratch_test(a_folder_in_use_cannot_be_swapped_for_another),

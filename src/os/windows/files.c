@@ -28,6 +28,8 @@ os_file_error last_file_error(void)
 
 os_reason os_system_reason(os_file_error error)
 {
+    if (error == ERROR_NO_UNICODE_TRANSLATION)
+        return (os_reason){"its name is not UTF-8. Convert it, or give the program a UTF-8 manifest"};
     const DWORD flags = FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
     wchar_t wide[256];
     DWORD length = FormatMessageW(flags, NULL, (DWORD)error, 0, wide, ARRAYSIZE(wide), NULL);

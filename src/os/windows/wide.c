@@ -14,11 +14,10 @@ static void *allocate(size_t bytes)
 
 wchar_t *wide_from_utf8(const char *words)
 {
-    const UINT page = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, words, -1, NULL, 0) > 0 ? CP_UTF8 : CP_ACP;
-    const int count = MultiByteToWideChar(page, 0, words, -1, NULL, 0);
+    const int count = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, words, -1, NULL, 0);
     wchar_t *wide = count > 0 ? allocate((size_t)count * sizeof *wide) : NULL;
     if (wide)
-        MultiByteToWideChar(page, 0, words, -1, wide, count);
+        MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, words, -1, wide, count);
     return wide;
 }
 

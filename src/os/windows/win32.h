@@ -9,7 +9,7 @@
 
 /* These three return memory for free(), or NULL with the thread's last error set. */
 
-/* Text that is not UTF-8 is taken to be in the process's code page, as an argument of main() is. */
+/* Text that is not UTF-8 fails with ERROR_NO_UNICODE_TRANSLATION. */
 wchar_t *wide_from_utf8(const char *words);
 char *utf8_from_wide(const wchar_t *words);
 /* Absolute, and in the form that has no limit of 260 characters. */
