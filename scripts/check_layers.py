@@ -16,6 +16,7 @@ ON_INTERNALS = {"graph", "tune"}
 SELF_CONTAINED = {
     "base/answer.h",
     "base/list.h",
+    "base/format.h",
     "base/numbers.h",
     "base/origin.h",
     "base/samples.h",

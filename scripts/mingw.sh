@@ -5,21 +5,37 @@ mingw=x86_64-w64-mingw32
 # shellcheck disable=SC2154 # prepare.sh sets it
 mingw_folder=$root/build/mingw
 # shellcheck disable=SC2034 # for the scripts that source this file
-mingw_packages=(gcc-mingw-w64-x86-64-win32 libcmocka-dev xz-utils)
+mingw_packages=(gcc-mingw-w64-x86-64-win32 libcmocka-dev libjansson-dev bzip2 xz-utils)
 
-# Debian has no CMocka for MinGW, so this builds one from the system's source package. The lists of sources are kept
-# here, and the system's own stay as they are.
-build_cmocka_for_windows() (
-    local work=$mingw_folder/cmocka
+# unpack_source SOURCE PACKAGE goes into a new folder with the source of one of the system's packages, since Debian has
+# neither CMocka nor Jansson for MinGW. The lists of sources are kept there, and the system's own stay as they are.
+unpack_source() {
+    local work=$mingw_folder/$1
     rm -rf "$work"
     mkdir -p "$work/lists/partial"
     cd "$work" || return
     local apt=(-o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$work/lists"
         -o Dir::Cache="$work")
-    apt-cache madison libcmocka-dev | awk '{ sub("/", " ", $6); print "deb-src", $5, $6; exit }' >sources.list
+    apt-cache madison "$2" | awk '{ sub("/", " ", $6); print "deb-src", $5, $6; exit }' >sources.list
     quietly apt-get "${apt[@]}" update || return
-    quietly apt-get "${apt[@]}" source --download-only cmocka || return
-    tar --extract --strip-components=1 --file cmocka_*.orig.tar.?z || return
+    quietly apt-get "${apt[@]}" source --download-only "$1" || return
+    tar --extract --strip-components=1 --file "$(compgen -G "$1_*.orig.tar.*" | grep -v '\.asc$')"
+}
+
+build_jansson_for_windows() (
+    unpack_source jansson libjansson-dev || return
+    sed 's/@json_inline@/inline/; s/@json_have_[a-z_]*@/1/' src/jansson_config.h.in >src/jansson_config.h
+    printf '#define HAVE_%s 1\n' STDINT_H ATOMIC_BUILTINS >src/jansson_private_config.h
+    quietly "$mingw-gcc" -O1 -Isrc -D__USE_MINGW_ANSI_STDIO=1 -DHAVE_CONFIG_H -c src/*.c || return
+    cp src/jansson{,_config}.h ../include/
+    "$mingw-ar" rcs ../lib/libjansson.a ./*.o
+    printf '%s\n' 'Name: jansson' 'Description: Jansson for MinGW' "Version: $(pkg-config --modversion jansson)" \
+        "Libs: -L\${pcfiledir} -ljansson" >../lib/jansson.pc
+    rm -rf "$mingw_folder/jansson"
+)
+
+build_cmocka_for_windows() (
+    unpack_source cmocka libcmocka-dev || return
     # Its formats become C99's, as Ferry's are.
     sed -i 's/__printf__/__gnu_printf__/; s/%I64/%ll/' include/cmocka.h
     quietly "$mingw-gcc" -O1 -Iinclude -D__USE_MINGW_ANSI_STDIO=1 -DHAVE_{SIGNAL_H,INTTYPES_H,SNPRINTF,VSNPRINTF} \
@@ -28,7 +44,7 @@ build_cmocka_for_windows() (
     "$mingw-ar" rcs ../lib/libcmocka.a cmocka.o
     printf '%s\n' 'Name: cmocka' 'Description: CMocka for MinGW' 'Version: 1' 'Cflags: -DCMOCKA_STATIC' \
         "Libs: -L\${pcfiledir} -lcmocka" >../lib/cmocka.pc
-    rm -rf "$work"
+    rm -rf "$mingw_folder/cmocka"
 )
 
 # link_opencl_headers FOLDER. They are the same on every system, but their neighbours are not.
@@ -43,6 +59,7 @@ configure_windows() {
     mkdir -p "$mingw_folder"/{include,lib}
     link_opencl_headers "$mingw_folder/include" || return
     [[ -f $mingw_folder/lib/cmocka.pc ]] || build_cmocka_for_windows || return
+    [[ -f $mingw_folder/lib/jansson.pc ]] || build_jansson_for_windows || return
 
     local cache=''
     ! has_command ccache || cache="'ccache', "
@@ -73,7 +90,7 @@ endian = 'little'
 END
     cmp -s "$mingw_folder"/cross.{new,ini} || cp "$mingw_folder"/cross.{new,ini}
     configure windows --cross-file "$mingw_folder/cross.ini" -Dwerror=true -Dtests=enabled -Dmpi=disabled \
-        -Dhwloc=disabled -Dbuildtype=plain
+        -Dhwloc=disabled -Djansson=enabled -Dbuildtype=plain
 }
 
 # Starts Wine's server and services until this shell ends. Otherwise the first test would, and they would hold its

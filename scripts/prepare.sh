@@ -40,6 +40,7 @@ provides() {
     golang-go) has_command go ;;
     libc6-dev) has_header stdio.h ;;
     libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
+    libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
     ninja-build) has_command ninja ;;
     ocl-icd-libopencl1) has_loader ;;
     opencl-c-headers) has_header CL/cl.h ;;
@@ -51,7 +52,7 @@ provides() {
 
 # shellcheck disable=SC2034 # for the scripts that source this file
 {
-    build_packages=(gcc libc6-dev binutils python3 meson ninja-build pkg-config opencl-c-headers)
+    build_packages=(gcc libc6-dev binutils python3 meson ninja-build pkg-config opencl-c-headers libjansson-dev)
     run_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
     test_packages=(libcmocka-dev python3-numpy)
     # A report needs only the lines of debug information, and the rest is slow to write and to link.

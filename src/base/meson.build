@@ -1,6 +1,7 @@
 library_sources += files(
   'error.c',
   'fingerprint.c',
+  'format.c',
   'hash.c',
   'log.c',
   'names.c',

@@ -3,6 +3,8 @@
 #include "quantity.h"
 #include "source.h"
 
+#include <string.h>
+
 static const struct {
     const char *name;
     quantity_kind kind;
@@ -20,38 +22,29 @@ static const struct {
     {"--cpu-time", QUANTITY_SECONDS, offsetof(ferry_predict_options, cpu_seconds)},
 };
 
-typedef struct question {
+typedef struct advice_request {
     source opened;
     ferry_predict_options work;
     bool json;
-} question;
+} advice_request;
 
 /* By strategy, the fastest first. */
-typedef struct answer {
+typedef struct predictions {
     ferry_prediction of[FERRY_STRATEGY_RESIDENT + 1];
-} answer;
+} predictions;
 
-static bool take_amount(command_line *line, const char *texts[])
-{
-    for (size_t i = 0; i < COUNT_OF(amounts); i++)
-        if (line_take_option(line, amounts[i].name, &texts[i]))
-            return true;
-    return false;
-}
-
-static ferry_status read_question(question *asked, command_line *line)
+static ferry_status read_request(advice_request *asked, int argc, char **argv)
 {
     const char *texts[COUNT_OF(amounts)] = {0};
     ferry_predict_options *work = &asked->work;
-    while (line_continues(line)) {
-        if (line_take_flag(line, "--json"))
-            asked->json = true;
-        else if (line_take_flag(line, "--f64"))
-            work->uses_f64 = true;
-        else if (!take_amount(line, texts) && !line_take_option(line, "--device", &asked->opened.selector))
-            line_refuse(line);
-    }
-    ferry_status status = line->status;
+    command_option options[COUNT_OF(amounts) + 3] = {
+        {"json", .flag = &asked->json},
+        {"f64", .flag = &work->uses_f64},
+        {"device", .value = &asked->opened.selector},
+    };
+    for (size_t i = 0; i < COUNT_OF(amounts); i++)
+        options[3 + i] = (command_option){amounts[i].name + strlen("--"), .value = &texts[i]};
+    ferry_status status = command_line_read(argc, argv, options, COUNT_OF(options));
     for (size_t i = 0; i < COUNT_OF(amounts) && status == FERRY_OK; i++)
         status =
             quantity_read(amounts[i].name, texts[i], amounts[i].kind, (double *)((char *)work + amounts[i].offset));
@@ -64,13 +57,13 @@ static ferry_status read_question(question *asked, command_line *line)
     return FERRY_OK;
 }
 
-static phrase break_even_size(const ferry_predict_options *work, const ferry_prediction *cost)
+static short_text break_even_size(const ferry_predict_options *work, const ferry_prediction *cost)
 {
     const double bytes = cost->break_even_scale * (work->upload_bytes + work->download_bytes);
-    phrase result = {"never"};
+    short_text result = {"never"};
     if (bytes > 0 && bytes < 0x1p63)
-        return format_bytes((size_t)bytes + 1);
-    if (cost->break_even_scale > 0)
+        snprintf(result.words, sizeof result.words, "%s", byte_count((size_t)bytes + 1).words);
+    else if (cost->break_even_scale > 0)
         snprintf(result.words, sizeof result.words, "%.3g x", cost->break_even_scale);
     return result;
 }
@@ -82,25 +75,25 @@ static void print_row(const ferry_predict_options *work, const ferry_prediction 
         puts("  does not fit the device's memory");
         return;
     }
-    printf("%10s%10s  %-14s", quantity_seconds(cost->seconds).words,
-           cost->setup_seconds > 0 ? quantity_seconds(cost->setup_seconds).words : "-",
+    printf("%10s%10s  %-14s", format_seconds(cost->seconds).words,
+           cost->setup_seconds > 0 ? format_seconds(cost->setup_seconds).words : "-",
            ferry_bottleneck_name(cost->bottleneck));
     if (work->cpu_seconds > 0)
         printf("%8.2fx%12s", cost->speedup, break_even_size(work, cost).words);
     putchar('\n');
 }
 
-static void print_verdict(const ferry_predict_options *work, const answer *found)
+static void print_verdict(const ferry_predict_options *work, const predictions *found)
 {
     const ferry_prediction *best = &found->of[FERRY_STRATEGY_FASTEST];
     const ferry_prediction *resident = &found->of[FERRY_STRATEGY_RESIDENT];
     printf("\nThe fastest is %s, at %s, bound by %s.\n", ferry_strategy_name(best->strategy),
-           quantity_seconds(best->seconds).words, ferry_bottleneck_name(best->bottleneck));
+           format_seconds(best->seconds).words, ferry_bottleneck_name(best->bottleneck));
     if (work->cpu_seconds == 0) {
         puts("Give the CPU's time, with --cpu-time, to see whether that pays.");
         return;
     }
-    const phrase cpu = quantity_seconds(work->reuse * work->cpu_seconds);
+    const short_text cpu = format_seconds(work->reuse * work->cpu_seconds);
     if (best->speedup > 1) {
         printf("The offload pays: the CPU takes %s.\n", cpu.words);
         const double runs = best->setup_seconds / (work->reuse * work->cpu_seconds - best->seconds);
@@ -122,7 +115,7 @@ static void print_verdict(const ferry_predict_options *work, const answer *found
         puts("It never does, with more data or with more reuse.");
 }
 
-static void print_for_people(const ferry_predict_options *work, const answer *found)
+static void print_for_people(const ferry_predict_options *work, const predictions *found)
 {
     printf("%-10s%10s%10s  %-14s", "strategy", "time", "set-up", "bound by");
     if (work->cpu_seconds > 0)
@@ -136,7 +129,7 @@ static void print_for_people(const ferry_predict_options *work, const answer *fo
 }
 
 /* The keys are the members of ferry_prediction. */
-static void print_json(const answer *found)
+static void print_json(const predictions *found)
 {
     printf("{\n  \"fastest\": \"%s\"", ferry_strategy_name(found->of[FERRY_STRATEGY_FASTEST].strategy));
     for (size_t i = FERRY_STRATEGY_PAGEABLE; i < COUNT_OF(found->of); i++) {
@@ -152,17 +145,17 @@ static void print_json(const answer *found)
     puts("\n}");
 }
 
-static ferry_status advise(command_line *line)
+static ferry_status advise(int argc, char **argv)
 {
-    question asked = {.work = {.struct_size = sizeof asked.work, .reuse = 1}};
-    ferry_status status = read_question(&asked, line);
+    advice_request asked = {.work = {.struct_size = sizeof asked.work, .reuse = 1}};
+    ferry_status status = read_request(&asked, argc, argv);
     if (status != FERRY_OK)
         return status;
     asked.opened.device = ferry_open(asked.opened.selector);
     ferry_measurements measured;
     status = asked.opened.device ? ferry_measure(asked.opened.device, &measured) : ferry_last_status();
 
-    answer found;
+    predictions found;
     for (size_t i = 0; i < COUNT_OF(found.of) && status == FERRY_OK; i++) {
         asked.work.strategy = (ferry_strategy)i;
         status = ferry_predict_at(FERRY_NOWHERE, &measured, &found.of[i], sizeof found.of[i], &asked.work);

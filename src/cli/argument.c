@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 /* What follows `prefix`, or NULL if the text starts otherwise. */
-static const char *after(const char *text, const char *prefix)
+static const char *after(const char *input, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    return strncmp(input, prefix, strlen(prefix)) == 0 ? input + strlen(prefix) : NULL;
 }
 
 static ferry_status lay_out(argument *given, const char *shape_text)
@@ -27,7 +27,7 @@ static ferry_status allocate_zeros(array *values, size_t bytes)
     values->storage = values->data = calloc(bytes > 0 ? bytes : 1, 1);
     values->bytes = bytes;
     return values->storage ? FERRY_OK
-                           : failure(FERRY_ERR_OUT_OF_MEMORY, "the host has no room for %s", format_bytes(bytes).words);
+                           : failure(FERRY_ERR_OUT_OF_MEMORY, "the host has no room for %s", byte_count(bytes).words);
 }
 
 static ferry_status adopt_raw(argument *given, unsigned char *file, size_t size)
@@ -55,10 +55,10 @@ static ferry_status load_file(argument *given)
 }
 
 /* A file with another name, such as a pipe, is read as .npy. */
-static bool names_file(const char *text)
+static bool names_file(const char *input)
 {
-    return file_has_suffix(text, ".npy") || file_has_suffix(text, ".bin") ||
-           (!number_is_spelled(text) && access(text, F_OK) == 0);
+    return file_has_suffix(input, ".npy") || file_has_suffix(input, ".bin") ||
+           (!number_is_spelled(input) && access(input, F_OK) == 0);
 }
 
 /* Where SPIR-V tells no sign, the number does. */

@@ -17,7 +17,7 @@ bool shape_bytes(const array_shape *shape, size_t element_bytes, size_t *bytes)
     return true;
 }
 
-phrase dtype_name(dtype type)
+short_text dtype_name(dtype type)
 {
     static const struct {
         const char *stem;
@@ -28,7 +28,7 @@ phrase dtype_name(dtype type)
         {"float", DTYPE_REAL, true},   {"complex", DTYPE_COMPLEX, true}, {"bytes", DTYPE_BYTES, false},
         {"str", DTYPE_UNICODE, false}, {"datetime", DTYPE_DATE, true},   {"timedelta", DTYPE_DURATION, true},
     };
-    phrase name;
+    short_text name;
     snprintf(name.words, sizeof name.words, "%zu-byte records", type.bytes);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (names[i].kind == type.kind && names[i].has_bits)
@@ -98,8 +98,8 @@ ferry_status array_check_fit(const array *values, const ferry_parameter *paramet
 
     const dtype wanted = dtype_of(parameter);
     if (!dtype_fits(values->type, wanted)) {
-        const phrase given = dtype_name(values->type);
-        const phrase name = dtype_name(wanted);
+        const short_text given = dtype_name(values->type);
+        const short_text name = dtype_name(wanted);
         if (wanted.kind == DTYPE_RECORD)
             return failure(FERRY_ERR_INVALID,
                            "it holds %s, but the struct has %zu bytes. Use a structured dtype of that size: "

@@ -3,7 +3,6 @@
 #define FERRY_CLI_ARRAY_H
 
 #include "failure.h"
-#include "format.h"
 
 /* NumPy's own limit. */
 #define ARRAY_MAX_AXES 64
@@ -46,7 +45,7 @@ typedef struct array {
 bool shape_bytes(const array_shape *shape, size_t element_bytes, size_t *bytes);
 
 /* NumPy's name, such as "float32". */
-phrase dtype_name(dtype type);
+short_text dtype_name(dtype type);
 
 /* Sets the dtype, shape and size for so many of what the parameter holds or points to. A vector adds an axis. */
 ferry_status array_lay_out(array *values, const ferry_parameter *parameter, array_shape elements);

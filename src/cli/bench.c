@@ -1,6 +1,6 @@
 /* ferry bench */
 #include "command.h"
-#include "quantity.h"
+#include "quote.h"
 #include "source.h"
 
 typedef struct named_curve {
@@ -38,11 +38,11 @@ static void print_table(const ferry_measurements *measured)
         printf("%10s", byte_curves[i].subtitle);
     printf("\n%-10s", "latency");
     for (size_t i = 0; i < COUNT_OF(byte_curves); i++)
-        printf("%10s", quantity_seconds(curve_of(measured, i)->seconds[0]).words);
+        printf("%10s", format_seconds(curve_of(measured, i)->seconds[0]).words);
     printf("\nGB/s at\n");
     for (size_t point = 2; point < measured->pinned_up.count; point += 2) {
         const double bytes = measured->pinned_up.sizes[point];
-        printf("%10s", format_bytes((size_t)bytes).words);
+        printf("%10s", byte_count((size_t)bytes).words);
         for (size_t i = 0; i < COUNT_OF(byte_curves); i++)
             printf("%10.1f", bytes / ferry_curve_seconds(curve_of(measured, i), bytes) * 1e-9);
         putchar('\n');
@@ -52,8 +52,8 @@ static void print_table(const ferry_measurements *measured)
 static void print_for_people(const ferry_device_info *device, const ferry_measurements *measured)
 {
     printf("%s (%s, driver %s)\n", device->name, device->platform, device->driver_version);
-    printf("launch      %s queued, %s with a wait\n", quantity_seconds(measured->launch_seconds).words,
-           quantity_seconds(measured->round_trip_seconds).words);
+    printf("launch      %s queued, %s with a wait\n", format_seconds(measured->launch_seconds).words,
+           format_seconds(measured->round_trip_seconds).words);
     printf("arithmetic  %.1f GFLOP/s in f32", measured->f32_rate * 1e-9);
     if (measured->f64_rate > 0)
         printf(", %.1f in f64", measured->f64_rate * 1e-9);
@@ -82,9 +82,9 @@ static void print_json_curve(const char *key, const ferry_curve *curve)
 static void print_json(const ferry_device_info *device, const ferry_measurements *measured)
 {
     fputs("{\n  \"device\": ", stdout);
-    format_json_string(stdout, device->name);
+    print_json_string(device->name);
     fputs(",\n  \"driver_version\": ", stdout);
-    format_json_string(stdout, device->driver_version);
+    print_json_string(device->driver_version);
     printf(",\n  \"from_cache\": %s", measured->from_cache ? "true" : "false");
     printf(",\n  \"copies_use_compute_units\": %s", measured->copies_use_compute_units ? "true" : "false");
     printf(",\n  \"memory_bytes\": %.0f,\n  \"chunk_bytes\": %.0f", measured->memory_bytes, measured->chunk_bytes);
@@ -98,21 +98,18 @@ static void print_json(const ferry_device_info *device, const ferry_measurements
     puts("\n}");
 }
 
-static ferry_status measure_device(command_line *line)
+static ferry_status measure_device(int argc, char **argv)
 {
     source opened = {0};
     bool json = false;
     bool cached = false;
-    while (line_continues(line)) {
-        if (line_take_flag(line, "--json"))
-            json = true;
-        else if (line_take_flag(line, "--cached"))
-            cached = true;
-        else if (!line_take_option(line, "--device", &opened.selector))
-            line_refuse(line);
-    }
-    if (line->status != FERRY_OK)
-        return line->status;
+    const command_option options[] = {
+        {"json", .flag = &json},
+        {"cached", .flag = &cached},
+        {"device", .value = &opened.selector},
+    };
+    if (command_line_read(argc, argv, options, COUNT_OF(options)) != FERRY_OK)
+        return ferry_last_status();
 
     opened.device = ferry_open(opened.selector);
     ferry_measurements measured;

@@ -1,6 +1,5 @@
 /* ferry build */
 #include "command.h"
-#include "format.h"
 #include "source.h"
 
 static void print_kernel(const ferry_kernel_info *kernel)
@@ -16,7 +15,7 @@ static void print_kernel(const ferry_kernel_info *kernel)
     else
         printf("    blocks of up to %zu threads", kernel->max_block_threads);
     if (kernel->local_memory_bytes > 0)
-        printf(", %s of local memory", format_bytes(kernel->local_memory_bytes).words);
+        printf(", %s of local memory", byte_count(kernel->local_memory_bytes).words);
     putchar('\n');
 }
 
@@ -29,14 +28,13 @@ static void print_program(const source *code)
         print_kernel(ferry_kernel_describe(program->kernels[i]));
 }
 
-static ferry_status build_file(command_line *line)
+static ferry_status build_file(int argc, char **argv)
 {
     source code = {0};
-    while (line_continues(line))
-        if (!source_take(&code, line))
-            line_refuse(line);
-
-    const ferry_status status = line->status == FERRY_OK ? source_build(&code) : line->status;
+    const command_option options[] = {SOURCE_OPTIONS(&code)};
+    ferry_status status = command_line_read(argc, argv, options, COUNT_OF(options));
+    if (status == FERRY_OK)
+        status = source_build(&code);
     if (status == FERRY_OK)
         print_program(&code);
     return source_close(&code, status);

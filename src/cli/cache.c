@@ -1,6 +1,6 @@
 /* ferry cache */
 #include "command.h"
-#include "format.h"
+#include "quote.h"
 
 #include <string.h>
 
@@ -12,16 +12,16 @@ static void print_words(const ferry_cache_info *cache)
     }
     printf("%s\n", cache->path);
     printf("    compiled programs: %zu, in %s of at most %s\n", cache->program_count,
-           format_bytes(cache->program_bytes).words, format_bytes(cache->limit_bytes).words);
+           byte_count(cache->program_bytes).words, byte_count(cache->limit_bytes).words);
     printf("    tuning results and measurements: %zu, in %s\n", cache->value_count,
-           format_bytes(cache->value_bytes).words);
+           byte_count(cache->value_bytes).words);
 }
 
 static void print_json(const ferry_cache_info *cache)
 {
     fputs("{\"path\": ", stdout);
     if (cache->path)
-        format_json_string(stdout, cache->path);
+        print_json_string(cache->path);
     else
         fputs("null", stdout);
     printf(", \"program_count\": %zu, \"program_bytes\": %zu, \"value_count\": %zu, \"value_bytes\": %zu, "
@@ -29,21 +29,14 @@ static void print_json(const ferry_cache_info *cache)
            cache->program_count, cache->program_bytes, cache->value_count, cache->value_bytes, cache->limit_bytes);
 }
 
-static ferry_status show_or_clear(command_line *line)
+static ferry_status show_or_clear(int argc, char **argv)
 {
     const char *action = NULL;
     bool all = false;
     bool as_json = false;
-    while (line_continues(line)) {
-        if (line_take_flag(line, "--all"))
-            all = true;
-        else if (line_take_flag(line, "--json"))
-            as_json = true;
-        else if (!line_take_operand(line, &action))
-            line_refuse(line);
-    }
-    if (line->status != FERRY_OK)
-        return line->status;
+    const command_option options[] = {{"all", .flag = &all}, {"json", .flag = &as_json}, {.value = &action}};
+    if (command_line_read(argc, argv, options, COUNT_OF(options)) != FERRY_OK)
+        return ferry_last_status();
     const bool clears = action && strcmp(action, "clear") == 0;
     if (action && !clears)
         return usage_failure("unexpected word '%s'. The only action is clear", action);

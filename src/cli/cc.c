@@ -5,12 +5,13 @@
 #include <errno.h>
 #include <string.h>
 
-static ferry_status hand_over(command_line *line)
+static ferry_status hand_over(int argc, char **argv)
 {
+    (void)argc;
     static const char *const places[] = {"ferry-cc", "../cuda/ferry-cc"};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         /* The word before the first argument, "cc", serves as the program's name. */
-        system_become_neighbour(places[i], line->next - 1);
+        system_become_neighbour(places[i], argv);
         if (errno != ENOENT)
             return failure(FERRY_ERR_IO, "cannot run ferry-cc: %s", strerror(errno));
     }

@@ -9,7 +9,7 @@ typedef struct command {
     const char *summary;  /* one line for `ferry --help` */
     const char *synopsis; /* what follows `ferry NAME` */
     const char *help;
-    ferry_status (*run)(command_line *line);
+    ferry_status (*run)(int argc, char **argv); /* argv[0] is the name */
 } command;
 
 extern const command advise_command;

@@ -1,4 +1,4 @@
-/* Walks a command's words. Each `take` looks at the next word, and moves on only if it returns true. */
+/* Reads a command's arguments with getopt_long, by a table that says where each one goes. */
 #ifndef FERRY_CLI_COMMAND_LINE_H
 #define FERRY_CLI_COMMAND_LINE_H
 
@@ -8,28 +8,19 @@
     "  --device SEL            gpu, cpu, a number from 'ferry devices', part of a name, or a list of these;\n" \
     "                          by default FERRY_DEVICE, or else the best device\n"
 
-typedef struct command_line {
-    char *const *next;   /* ends with NULL */
-    bool options_ended;  /* by "--" */
-    ferry_status status; /* the first mistake, which ends the walk */
-} command_line;
+/* One with neither a name nor a letter takes an operand, in the order of the table. */
+typedef struct command_option {
+    const char *name; /* without its dashes */
+    char letter;
 
-/* Whether there is another word, and no mistake so far. */
-bool line_continues(command_line *line);
+    /* Exactly one of these three is set. */
+    bool *flag;
+    const char **value;                                    /* starts as NULL: an option may be given only once */
+    ferry_status (*add)(void *context, const char *value); /* is called for each use */
+    void *context;
+} command_option;
 
-bool line_take_flag(command_line *line, const char *name);
-
-/* Takes "--name VALUE" or "--name=VALUE"; for a short name, "-N VALUE" or "-NVALUE".
- * `*value` must start as NULL: an option that is given twice is a mistake. */
-bool line_take_option(command_line *line, const char *name, const char **value);
-
-/* Takes -o or --output, as line_take_option does. */
-bool line_take_output(command_line *line, const char **value);
-
-/* Takes a word that is no option, if `*operand` is still NULL. */
-bool line_take_operand(command_line *line, const char **operand);
-
-/* Makes the next word the mistake: nothing took it. */
-void line_refuse(command_line *line);
+/* `argv[0]` is the command's name. It can be called once in a process, as getopt_long keeps its place. */
+ferry_status command_line_read(int argc, char **argv, const command_option *options, size_t count);
 
 #endif

@@ -1,6 +1,6 @@
 /* ferry devices */
 #include "command.h"
-#include "format.h"
+#include "quote.h"
 
 static void print_for_people(const ferry_device_info *device)
 {
@@ -9,16 +9,16 @@ static void print_for_people(const ferry_device_info *device)
     printf("   driver   %s %s, %s\n", device->platform, device->driver_version, device->opencl_version);
     printf("   compute  %u units at %u MHz%s%s%s\n", device->compute_units, device->clock_mhz,
            device->has_f64 ? ", double" : "", device->has_f16 ? ", half" : "", device->has_images ? ", images" : "");
-    printf("   memory   %s%s, at most %s in one allocation\n", format_bytes(device->memory_bytes).words,
-           device->shares_host_memory ? " shared with the host" : "", format_bytes(device->largest_allocation).words);
+    printf("   memory   %s%s, at most %s in one allocation\n", byte_count(device->memory_bytes).words,
+           device->shares_host_memory ? " shared with the host" : "", byte_count(device->largest_allocation).words);
     printf("   blocks   up to %zu threads and %s of local memory\n", device->max_block_threads,
-           format_bytes(device->local_memory_bytes).words);
+           byte_count(device->local_memory_bytes).words);
 }
 
 static void print_string(const char *key, const char *value)
 {
     printf(",\n    \"%s\": ", key);
-    format_json_string(stdout, value);
+    print_json_string(value);
 }
 
 static void print_number(const char *key, size_t value)
@@ -72,17 +72,12 @@ static void print_json(const ferry_device_info *device)
     fputs("\n  }", stdout);
 }
 
-static ferry_status list_devices(command_line *line)
+static ferry_status list_devices(int argc, char **argv)
 {
     bool json = false;
-    while (line_continues(line)) {
-        if (line_take_flag(line, "--json"))
-            json = true;
-        else
-            line_refuse(line);
-    }
-    if (line->status != FERRY_OK)
-        return line->status;
+    const command_option options[] = {{"json", .flag = &json}};
+    if (command_line_read(argc, argv, options, COUNT_OF(options)) != FERRY_OK)
+        return ferry_last_status();
 
     size_t count = 0;
     const ferry_device_info *const *devices = ferry_list_devices(&count);

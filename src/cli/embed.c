@@ -16,63 +16,75 @@ typedef struct embedding {
     ferry_bundle *bundle;
 } embedding;
 
-static ferry_status write_header(FILE *to, const embedding *job)
+static ferry_status write_header(text *to, const embedding *job)
 {
     return embed_write_header(to, job->bundle, job->name);
 }
 
-static ferry_status write_depfile(FILE *to, const embedding *job)
+static ferry_status write_depfile(text *to, const embedding *job)
 {
     return embed_write_depfile(to, job->bundle, job->output);
 }
 
 /* Writes all but the last step, so that a failure leaves both files as they were. */
-static ferry_status stage(replacement *file, const char *path, const embedding *job,
-                          ferry_status (*write)(FILE *, const embedding *))
+static ferry_status stage(atomic_file *file, const char *path, const embedding *job,
+                          ferry_status (*write)(text *, const embedding *))
 {
     for (size_t i = 0; i < job->bundle->path_count; i++)
         if (system_is_same_file(path, job->bundle->paths[i]))
             return usage_failure("%s is one of the sources, and would be replaced. Choose another name.", path);
-    spool contents;
-    if (!spool_open(&contents))
-        return memory_failure();
-    ferry_status status = write(contents.file, job);
-    if (!spool_close(&contents))
+    text contents = {0};
+    ferry_status status = write(&contents, job);
+    if (contents.failed)
         status = memory_failure();
     if (status == FERRY_OK)
-        status = replacement_prepare(file, path);
+        status = atomic_file_prepare(file, path);
     if (status == FERRY_OK)
-        status = replacement_write(file, "", 0, contents.bytes, contents.size);
-    free(contents.bytes);
+        status = atomic_file_write(file, "", 0, contents.characters, contents.length);
+    text_free(&contents);
     return failure_within(status, path);
 }
 
 static ferry_status save(const embedding *job)
 {
-    replacement header = {0};
-    replacement rules = {0};
+    atomic_file header = {0};
+    atomic_file rules = {0};
     ferry_status status = stage(&header, job->output, job, write_header);
     if (status == FERRY_OK && job->depfile)
         status = stage(&rules, job->depfile, job, write_depfile);
     if (status == FERRY_OK && rules.path && header.path && strcmp(rules.path, header.path) == 0)
         status = usage_failure("the header and the depfile are both %s", job->output);
     if (status == FERRY_OK && job->depfile)
-        status = failure_within(replacement_commit(&rules), job->depfile);
+        status = failure_within(atomic_file_commit(&rules), job->depfile);
     if (status == FERRY_OK)
-        status = failure_within(replacement_commit(&header), job->output);
-    replacement_free(&rules);
-    replacement_free(&header);
+        status = failure_within(atomic_file_commit(&header), job->output);
+    atomic_file_free(&rules);
+    atomic_file_free(&header);
     return status;
 }
 
-static ferry_status read_words(embedding *job, command_line *line)
+static ferry_status print_header(const embedding *job)
 {
-    while (line_continues(line))
-        if (!line_take_output(line, &job->output) && !line_take_option(line, "--depfile", &job->depfile) &&
-            !line_take_option(line, "--name", &job->name) && !source_take(&job->code, line))
-            line_refuse(line);
-    if (line->status != FERRY_OK)
-        return line->status;
+    text header = {0};
+    ferry_status status = write_header(&header, job);
+    if (header.failed)
+        status = memory_failure();
+    if (status == FERRY_OK)
+        fputs(text_view(&header), stdout);
+    text_free(&header);
+    return status;
+}
+
+static ferry_status read_options(embedding *job, int argc, char **argv)
+{
+    const command_option options[] = {
+        {"output", 'o', .value = &job->output},
+        {"depfile", .value = &job->depfile},
+        {"name", .value = &job->name},
+        SOURCE_OPTIONS(&job->code),
+    };
+    if (command_line_read(argc, argv, options, COUNT_OF(options)) != FERRY_OK)
+        return ferry_last_status();
     if (!job->code.path)
         return usage_failure("name a .cl or .spv file");
     if (job->code.selector)
@@ -84,12 +96,12 @@ static ferry_status read_words(embedding *job, command_line *line)
     return FERRY_OK;
 }
 
-static ferry_status embed(command_line *line)
+static ferry_status embed(int argc, char **argv)
 {
     embedding job = {0};
-    ferry_status status = read_words(&job, line);
+    ferry_status status = read_options(&job, argc, argv);
     if (status == FERRY_OK) {
-        job.bundle = ferry_bundle_create(job.code.path, job.code.options);
+        job.bundle = ferry_bundle_create(job.code.path, job.code.options.characters);
         if (!job.bundle)
             status = ferry_last_status();
     }
@@ -97,7 +109,7 @@ static ferry_status embed(command_line *line)
         if (*job.bundle->log)
             fprintf(stderr, "ferry embed: warning: the build fails if its #if reaches one of these:\n%s",
                     job.bundle->log);
-        status = job.output ? save(&job) : write_header(stdout, &job);
+        status = job.output ? save(&job) : print_header(&job);
     }
     ferry_bundle_release(job.bundle);
     return source_close(&job.code, status);

@@ -34,27 +34,27 @@ static char *name_from_path(const char *path)
 }
 
 /* Numbers, since compilers limit the length of a string. */
-ferry_status embed_write_header(FILE *to, const ferry_bundle *bundle, const char *name)
+ferry_status embed_write_header(text *to, const ferry_bundle *bundle, const char *name)
 {
     char *made = name ? NULL : name_from_path(bundle->paths[0]);
     name = name ? name : made;
     if (!name)
         return memory_failure();
-    fprintf(to,
-            "/* Written by `ferry embed`. Build it with\n"
-            " *     ferry_build(device, .binary = %s, .binary_bytes = sizeof %s) */\n"
-            "#pragma once\n\n"
-            "static const unsigned char %s[] = {",
-            name, name, name);
+    text_format(to,
+                "/* Written by `ferry embed`. Build it with\n"
+                " *     ferry_build(device, .binary = %s, .binary_bytes = sizeof %s) */\n"
+                "#pragma once\n\n"
+                "static const unsigned char %s[] = {",
+                name, name, name);
     const unsigned char *bytes = bundle->binary;
     for (size_t i = 0; i < bundle->binary_bytes; i++)
-        fprintf(to, "%s%u,", i % BYTES_PER_LINE == 0 ? "\n    " : "", bytes[i]);
-    fputs("\n};\n", to);
+        text_format(to, "%s%u,", i % BYTES_PER_LINE == 0 ? "\n    " : "", bytes[i]);
+    text_add(to, "\n};\n");
     free(made);
     return FERRY_OK;
 }
 
-static ferry_status write_path(FILE *to, const char *path)
+static ferry_status write_path(text *to, const char *path)
 {
     for (const char *at = path; *at; at++) {
         /* Make would read a recipe, an assignment or an escape, and has no quoting that Ninja shares. */
@@ -62,25 +62,25 @@ static ferry_status write_path(FILE *to, const char *path)
             return failure(FERRY_ERR_INVALID,
                            "a depfile cannot name '%s', as it holds ; = | \\ or a control character. Rename it.", path);
         if (strchr(" #:$", *at))
-            fputc(*at == '$' ? '$' : '\\', to);
-        fputc(*at, to);
+            text_add(to, *at == '$' ? "$" : "\\");
+        text_add_bytes(to, at, 1);
     }
     return FERRY_OK;
 }
 
-ferry_status embed_write_depfile(FILE *to, const ferry_bundle *bundle, const char *target)
+ferry_status embed_write_depfile(text *to, const ferry_bundle *bundle, const char *target)
 {
     ferry_status status = write_path(to, target);
-    fputc(':', to);
+    text_add(to, ":");
     for (size_t i = 0; i < bundle->path_count && status == FERRY_OK; i++) {
-        fputs(" \\\n  ", to);
+        text_add(to, " \\\n  ");
         status = write_path(to, bundle->paths[i]);
     }
-    fputc('\n', to);
+    text_add(to, "\n");
     /* With these empty rules, an include that is deleted does not stop Make. */
     for (size_t i = 1; i < bundle->path_count && status == FERRY_OK; i++) {
         status = write_path(to, bundle->paths[i]);
-        fputs(":\n", to);
+        text_add(to, ":\n");
     }
     return status;
 }

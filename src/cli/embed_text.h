@@ -4,14 +4,12 @@
 
 #include "failure.h"
 
-#include <stdio.h>
-
 bool embed_is_identifier(const char *name);
 
 /* `name` is an identifier, or NULL for one made from the main file's name. */
-ferry_status embed_write_header(FILE *to, const ferry_bundle *bundle, const char *name);
+ferry_status embed_write_header(text *to, const ferry_bundle *bundle, const char *name);
 
 /* Fails if a path cannot be spelled so that Make and Ninja both take it for a path. */
-ferry_status embed_write_depfile(FILE *to, const ferry_bundle *bundle, const char *target);
+ferry_status embed_write_depfile(text *to, const ferry_bundle *bundle, const char *target);
 
 #endif

@@ -2,7 +2,12 @@
 #ifndef FERRY_CLI_FAILURE_H
 #define FERRY_CLI_FAILURE_H
 
+#include "base/format.h"
+#include "base/numbers.h"
+
 #include <ferry.h>
+
+#include <stdio.h>
 
 /* A line of the command's own source means nothing to its users. */
 #undef FERRY_HERE
@@ -22,7 +27,5 @@ static inline ferry_status failure_within(ferry_status status, const char *conte
         ferry_set_error(status, "%s: %s", context, ferry_last_error());
     return status;
 }
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

@@ -21,7 +21,7 @@ static void explain_fault(void)
 
 void fault_watch(void)
 {
-    system_on_bad_touch(explain_fault);
+    system_on_memory_fault(explain_fault);
 }
 
 void fault_blame_kernel(bool on)

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Some systems refuse more than INT_MAX bytes in one call. */
-static unsigned one_helping(size_t bytes)
+static unsigned one_call_of(size_t bytes)
 {
     return bytes < 1U << 30 ? (unsigned)bytes : 1U << 30;
 }
@@ -31,7 +31,7 @@ static ferry_status read_to_end(int descriptor, size_t capacity, unsigned char *
             return memory_failure();
         *bytes = grown;
         while (*size < capacity) {
-            const ssize_t count = read(descriptor, grown + *size, one_helping(capacity - *size));
+            const ssize_t count = read(descriptor, grown + *size, one_call_of(capacity - *size));
             if (count == 0)
                 return FERRY_OK;
             if (count < 0 && errno != EINTR)
@@ -60,18 +60,18 @@ ferry_status file_read(const char *path, unsigned char **bytes, size_t *size)
     return status;
 }
 
-/* Every replacement that has a temporary file. Links change in single stores, so the handler sees a whole list. */
-static replacement *written;
+/* Every file that has a temporary file. Links change in single stores, so the handler sees a whole list. */
+static atomic_file *written;
 
 static void remove_written(void)
 {
-    for (const replacement *file = written; file; file = file->next_written)
+    for (const atomic_file *file = written; file; file = file->next_written)
         unlink(file->temporary);
 }
 
-static void forget_temporary(replacement *file)
+static void forget_temporary(atomic_file *file)
 {
-    replacement **link = &written;
+    atomic_file **link = &written;
     while (*link && *link != file)
         link = &(*link)->next_written;
     if (*link)
@@ -80,14 +80,14 @@ static void forget_temporary(replacement *file)
     file->temporary = NULL;
 }
 
-static void remove_temporary(replacement *file)
+static void remove_temporary(atomic_file *file)
 {
     if (file->temporary)
         unlink(file->temporary);
     forget_temporary(file);
 }
 
-static ferry_status create_temporary(replacement *file, int *descriptor)
+static ferry_status create_temporary(atomic_file *file, int *descriptor)
 {
     const int folder_length = (int)(system_last_name(file->path) - file->path);
     char *name = NULL;
@@ -119,9 +119,9 @@ static char *resolve_new_path(const char *path)
     return resolved;
 }
 
-ferry_status replacement_prepare(replacement *file, const char *path)
+ferry_status atomic_file_prepare(atomic_file *file, const char *path)
 {
-    *file = (replacement){0};
+    *file = (atomic_file){0};
     struct stat facts;
     const bool exists = system_has_entry(path);
     if (exists || errno == ENOENT)
@@ -143,7 +143,7 @@ ferry_status replacement_prepare(replacement *file, const char *path)
 static bool write_all(int descriptor, const unsigned char *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t count = write(descriptor, bytes + done, one_helping(size - done));
+        const ssize_t count = write(descriptor, bytes + done, one_call_of(size - done));
         if (count < 0 && errno != EINTR)
             return false;
         done += count > 0 ? (size_t)count : 0;
@@ -151,7 +151,7 @@ static bool write_all(int descriptor, const unsigned char *bytes, size_t size)
     return true;
 }
 
-ferry_status replacement_write(replacement *file, const void *head, size_t head_bytes, const void *body,
+ferry_status atomic_file_write(atomic_file *file, const void *head, size_t head_bytes, const void *body,
                                size_t body_bytes)
 {
     system_on_interrupt(remove_written);
@@ -168,7 +168,7 @@ ferry_status replacement_write(replacement *file, const void *head, size_t head_
     return status;
 }
 
-ferry_status replacement_commit(replacement *file)
+ferry_status atomic_file_commit(atomic_file *file)
 {
     if (!system_rename(file->temporary, file->path))
         return system_failure("write");
@@ -176,7 +176,7 @@ ferry_status replacement_commit(replacement *file)
     return FERRY_OK;
 }
 
-void replacement_free(replacement *file)
+void atomic_file_free(atomic_file *file)
 {
     remove_temporary(file);
     free(file->path);

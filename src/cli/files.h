@@ -11,23 +11,23 @@ bool file_has_suffix(const char *path, const char *suffix);
 ferry_status file_read(const char *path, unsigned char **bytes, size_t *size);
 
 /* A file that is written beside its place and then renamed, so that it is either whole or as it was before.
- * It must stay at one address from replacement_write to replacement_free. */
-typedef struct replacement {
+ * It must stay at one address from atomic_file_write to atomic_file_free. */
+typedef struct atomic_file {
     char *path; /* absolute, with links followed */
     char *temporary;
-    struct replacement *next_written;
-} replacement;
+    struct atomic_file *next_written;
+} atomic_file;
 
 /* Finds out now whether `path` can be written, and leaves nothing on disk. */
-ferry_status replacement_prepare(replacement *file, const char *path);
+ferry_status atomic_file_prepare(atomic_file *file, const char *path);
 
 /* Writes `head`, then `body`, to the temporary file. A signal that ends the process removes it. */
-ferry_status replacement_write(replacement *file, const void *head, size_t head_bytes, const void *body,
+ferry_status atomic_file_write(atomic_file *file, const void *head, size_t head_bytes, const void *body,
                                size_t body_bytes);
 
-ferry_status replacement_commit(replacement *file);
+ferry_status atomic_file_commit(atomic_file *file);
 
 /* Removes what was written and not committed. */
-void replacement_free(replacement *file);
+void atomic_file_free(atomic_file *file);
 
 #endif

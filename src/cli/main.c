@@ -49,9 +49,9 @@ static bool asks_for_help(char *const *words)
     return false;
 }
 
-static enum exit_code perform(const command *chosen, command_line line)
+static enum exit_code perform(const command *chosen, int count, char **words)
 {
-    const ferry_status status = chosen->run(&line);
+    const ferry_status status = chosen->run(count, words);
     if (status == FERRY_OK)
         return EXIT_DONE;
     fflush(stdout);
@@ -62,9 +62,9 @@ static enum exit_code perform(const command *chosen, command_line line)
     return EXIT_USAGE;
 }
 
-static enum exit_code dispatch(char *const *words, size_t count)
+static enum exit_code dispatch(int count, char **words)
 {
-    if (count == 0) {
+    if (count <= 0) {
         print_overview(stderr);
         return EXIT_USAGE;
     }
@@ -87,13 +87,13 @@ static enum exit_code dispatch(char *const *words, size_t count)
         printf("Usage: ferry %s %s\n\n%s", chosen->name, chosen->synopsis, chosen->help);
         return EXIT_DONE;
     }
-    return perform(chosen, (command_line){.next = words + 1});
+    return perform(chosen, count, words);
 }
 
 int main(int argc, char **argv)
 {
     system_start();
-    const enum exit_code code = dispatch(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
+    const enum exit_code code = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "ferry: cannot write to standard output: %s\n", strerror(errno));
         return EXIT_FAILED;

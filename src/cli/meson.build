@@ -10,11 +10,17 @@ page_source = custom_target(
   depend_files: page_paths,
 )
 
-# Apart from the commands themselves, so that tests can link it. Only the public headers are in reach.
+# Apart from the commands themselves, so that tests can link it.
 cli_dependencies = [libc_additions, cc.find_library('m', required: false)]
 hwloc = dependency('hwloc', version: '>=2', required: get_option('hwloc'))
 if hwloc.found()
   cli_dependencies += declare_dependency(compile_args: '-DHAVE_HWLOC', dependencies: hwloc)
+endif
+jansson = dependency('jansson', version: '>=2.11', required: get_option('jansson'))
+report_sources = []
+if jansson.found()
+  cli_dependencies += declare_dependency(compile_args: '-DHAVE_JANSSON', dependencies: jansson)
+  report_sources = [files('page.c', 'trace_reader.c'), page_source]
 endif
 cli_parts = static_library(
   'ferry-cli',
@@ -22,26 +28,24 @@ cli_parts = static_library(
     'argument.c',
     'array.c',
     'command_line.c',
+    'copy_matrix.c',
     'fault.c',
     'files.c',
-    'format.c',
-    'json.c',
+    'location.c',
+    'location_hwloc.c',
     'npy.c',
     'npy_header.c',
     'number.c',
     'offload.c',
-    'place.c',
-    'place_hwloc.c',
-    'page.c',
     'quantity.c',
+    'quote.c',
     'request.c',
     'source.c',
-    'survey.c',
     on_windows ? 'system_windows.c' : 'system_posix.c',
-    'trace_reader.c',
   ),
-  page_source,
-  include_directories: public_include,
+  report_sources,
+  files('../base/format.c', '../base/text.c'), # the command's own copies, since the library hides these names
+  include_directories: [public_include, private_include],
   dependencies: cli_dependencies,
 )
 
@@ -49,6 +53,7 @@ cli_parts = static_library(
 cli_diagnosis = static_library(
   'ferry-diagnosis',
   files(
+    'doctor/diagnosis.c',
     'doctor/doctor.c',
     'doctor/drivers.c',
     'doctor/gpus.c',
@@ -56,13 +61,12 @@ cli_diagnosis = static_library(
     'doctor/probes.c',
     'doctor/registry.c',
     'doctor/vendors.c',
-    'doctor/visit.c',
-    'errand.c',
-    'printout.c',
+    'print.c',
     'selftest/algorithms.c',
+    'selftest/checks.c',
     'selftest/memory.c',
     'selftest/selftest.c',
-    'selftest/trial.c',
+    'subprocess.c',
   ),
   command_os_sources,
   include_directories: [public_include, private_include],
@@ -87,6 +91,7 @@ ferry_command = executable(
     'topology.c',
     'tune.c',
   ),
+  include_directories: private_include,
   link_with: [cli_diagnosis, cli_parts],
   dependencies: [ferry_static_dep, cli_dependencies, program_additions],
   install: true,

@@ -92,7 +92,7 @@ static char *format_dictionary(const array *values)
                                  values->shape.lengths[axis]);
 
     const dtype type = values->type;
-    phrase plain;
+    short_text plain;
     snprintf(plain.words, sizeof plain.words, "'%c%c%zu'",
              type.kind == DTYPE_RECORD || type.bytes == 1 ? '|' : NPY_HOST_ORDER, (char)type.kind, type.bytes);
 

@@ -2,13 +2,12 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define DIGITS "0123456789"
 
 /* One item of a list. */
 typedef struct token {
@@ -17,136 +16,127 @@ typedef struct token {
 
 typedef enum reading {
     READ_WHOLE,
-    READ_FRACTION,
+    READ_INEXACT,
     READ_TOO_LARGE,
     READ_NONSENSE
 } reading;
 
-static bool starts_hexadecimal(const char *text)
+static bool starts_hexadecimal(const char *input)
 {
-    return text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+    return input[0] == '0' && (input[1] == 'x' || input[1] == 'X');
 }
 
-static bool is_all(const char *text, const char *characters)
+static const char *skip_sign(const char *input)
 {
-    return *text != '\0' && text[strspn(text, characters)] == '\0';
+    return input + (*input == '-' || *input == '+');
 }
 
-static const char *skip_sign(const char *text)
+/* Reads 2^K, 2^K+N or 2^K-N. A negative one has no second term, since the sign of -2^8-1 would not cover it. */
+static reading read_power_of_two(const char *input, char **end, uint64_t *magnitude)
 {
-    return text + (*text == '-' || *text == '+');
-}
-
-static reading read_digits(const char *text, int base, uint64_t *value)
-{
-    if (!is_all(text, base == 16 ? DIGITS "abcdefABCDEF" : DIGITS))
+    const char *exponent = skip_sign(input) + strlen("2^");
+    if (!isdigit((unsigned char)*exponent))
         return READ_NONSENSE;
     errno = 0;
-    *value = strtoull(text, NULL, base);
+    const unsigned long power = strtoul(exponent, end, 10);
+    const char sign = **end;
+    const bool has_term = *input != '-' && (sign == '+' || sign == '-') && isdigit((unsigned char)(*end)[1]);
+    const uint64_t term = has_term ? strtoull(*end + 1, end, 10) : 0;
+    if (errno == ERANGE || power > 64 || (power == 64 && (sign != '-' || term == 0)))
+        return READ_TOO_LARGE;
+    if (power == 64) {
+        *magnitude = 0 - term;
+        return READ_WHOLE;
+    }
+    const uint64_t base = (uint64_t)1 << power;
+    if (sign == '-')
+        return __builtin_sub_overflow(base, term, magnitude) ? READ_NONSENSE : READ_WHOLE;
+    return __builtin_add_overflow(base, term, magnitude) ? READ_TOO_LARGE : READ_WHOLE;
+}
+
+static bool is_power_of_two(const char *input)
+{
+    return strncmp(skip_sign(input), "2^", 2) == 0;
+}
+
+/* Such as 1e6 or 2.50e1. Within LDBL_DIG digits, no fraction rounds to a whole number. */
+static reading read_scientific(const char *digits, uint64_t *magnitude)
+{
+    char *end = NULL;
+    errno = 0;
+    const long double value = strtold(digits, &end);
+    if (*end != '\0' || starts_hexadecimal(digits))
+        return READ_NONSENSE;
+    if (value >= 0x1p64L)
+        return READ_TOO_LARGE;
+    if (errno == ERANGE || value != floorl(value))
+        return READ_NONSENSE;
+    *magnitude = (uint64_t)value;
+    return strcspn(digits, "eE") <= LDBL_DIG && value < ldexpl(1, LDBL_MANT_DIG) ? READ_WHOLE : READ_INEXACT;
+}
+
+static reading read_magnitude(const char *input, uint64_t *magnitude)
+{
+    const char *digits = skip_sign(input);
+    char *end = NULL;
+    /* The C library would take spaces or a second sign here. */
+    if (!isdigit((unsigned char)*digits) && *digits != '.')
+        return READ_NONSENSE;
+    if (is_power_of_two(input)) {
+        const reading result = read_power_of_two(input, &end, magnitude);
+        return end && *end == '\0' ? result : READ_NONSENSE;
+    }
+    errno = 0;
+    *magnitude = strtoull(digits, &end, starts_hexadecimal(digits) ? 16 : 10);
+    if (*end != '\0')
+        return read_scientific(digits, magnitude);
     return errno == ERANGE ? READ_TOO_LARGE : READ_WHOLE;
 }
 
-/* What follows "2^": K, K+N or K-N. */
-static reading read_power_of_two(const char *text, uint64_t *value)
-{
-    if (!isdigit((unsigned char)*text))
-        return READ_NONSENSE;
-    char *sign = NULL;
-    const unsigned long power = strtoul(text, &sign, 10);
-    uint64_t term = 0;
-    if (*sign != '\0' && (skip_sign(sign) == sign || read_digits(sign + 1, 10, &term) != READ_WHOLE))
-        return READ_NONSENSE;
-    if (power == 64 && *sign == '-' && term > 0) {
-        *value = 0 - term;
-        return READ_WHOLE;
-    }
-    if (power >= 64)
-        return READ_TOO_LARGE;
-    const uint64_t base = (uint64_t)1 << power;
-    if (*sign == '-')
-        return __builtin_sub_overflow(base, term, value) ? READ_NONSENSE : READ_WHOLE;
-    return __builtin_add_overflow(base, term, value) ? READ_TOO_LARGE : READ_WHOLE;
-}
-
-/* Digit by digit, since a double would change the last digits of a large integer. */
-static reading read_decimal(const char *text, uint64_t *value)
-{
-    const size_t whole_digits = strspn(text, DIGITS);
-    const char *fraction = text + whole_digits + (text[whole_digits] == '.');
-    const size_t fraction_digits = strspn(fraction, DIGITS);
-    const char *end = fraction + fraction_digits;
-    const bool has_exponent = (*end == 'e' || *end == 'E') && is_all(skip_sign(end + 1), DIGITS);
-    if (whole_digits + fraction_digits == 0 || (*end != '\0' && !has_exponent))
-        return READ_NONSENSE;
-
-    /* Any exponent beyond the limit has the same effect on a token's digits. */
-    const double limit = 2 * sizeof(token);
-    long places = (long)whole_digits + (has_exponent ? (long)fmax(-limit, fmin(strtod(end + 1, NULL), limit)) : 0);
-    *value = 0;
-    while (text < end || places > 0) {
-        const int character = text < end ? *text++ : '0';
-        if (character == '.')
-            continue;
-        if (places-- <= 0) {
-            if (character != '0')
-                return READ_FRACTION;
-        } else if (__builtin_mul_overflow(*value, 10, value) ||
-                   __builtin_add_overflow(*value, character - '0', value)) {
-            return READ_TOO_LARGE;
-        }
-    }
-    return READ_WHOLE;
-}
-
-static reading read_magnitude(const char *text, uint64_t *magnitude)
-{
-    const char *digits = skip_sign(text);
-    if (starts_hexadecimal(digits))
-        return read_digits(digits + 2, 16, magnitude);
-    if (strncmp(digits, "2^", 2) != 0)
-        return read_decimal(digits, magnitude);
-    /* The sign of -2^8-1 does not cover its second term. */
-    return *text == '-' && strpbrk(digits, "+-") ? READ_NONSENSE : read_power_of_two(digits + 2, magnitude);
-}
-
 /* Gives the bits of an integer of `bytes` bytes. */
-static ferry_status read_integer(const char *text, size_t bytes, bool is_signed, uint64_t *bits)
+static ferry_status read_integer(const char *input, size_t bytes, bool is_signed, uint64_t *bits)
 {
     const uint64_t highest = UINT64_MAX >> (64 - 8 * bytes + is_signed);
     const uint64_t below_zero = is_signed ? highest + 1 : 0;
     uint64_t magnitude = 0;
-    const reading result = read_magnitude(text, &magnitude);
-    if (result == READ_NONSENSE || result == READ_FRACTION)
-        return usage_failure("'%s' is not a whole number", text);
-    if (result == READ_TOO_LARGE || magnitude > (*text == '-' ? below_zero : highest))
-        return usage_failure("%s is out of range, which is %s%" PRIu64 " to %" PRIu64, text, is_signed ? "-" : "",
+    const reading result = read_magnitude(input, &magnitude);
+    if (result == READ_NONSENSE)
+        return usage_failure("'%s' is not a whole number", input);
+    if (result == READ_INEXACT)
+        return usage_failure("%s cannot be read exactly. Write it with no point and no exponent", input);
+    if (result == READ_TOO_LARGE || magnitude > (*input == '-' ? below_zero : highest))
+        return usage_failure("%s is out of range, which is %s%" PRIu64 " to %" PRIu64, input, is_signed ? "-" : "",
                              below_zero, highest);
-    *bits = *text == '-' ? 0 - magnitude : magnitude;
+    *bits = *input == '-' ? 0 - magnitude : magnitude;
     return FERRY_OK;
 }
 
-/* A `single` is rounded once, straight from the digits. */
-static bool read_real(const char *text, bool single, double *value)
+const char *number_read_real(const char *input, bool single, double *value)
 {
-    uint64_t magnitude = 0;
-    if (read_magnitude(text, &magnitude) == READ_WHOLE) {
-        *value = (single ? (float)magnitude : (double)magnitude) * (*text == '-' ? -1 : 1);
-        return true;
-    }
     char *end = NULL;
-    *value = single ? strtof(text, &end) : strtod(text, &end);
-    return end != text && (*end == '\0' || strcasecmp(end, "f") == 0);
+    uint64_t magnitude = 0;
+    if (is_power_of_two(input) && read_power_of_two(input, &end, &magnitude) == READ_WHOLE)
+        *value = (single ? (float)magnitude : (double)magnitude) * (*input == '-' ? -1 : 1);
+    else
+        *value = single ? strtof(input, &end) : strtod(input, &end);
+    return end;
 }
 
-static ferry_status read_real_bits(const char *text, ferry_type type, uint64_t *bits)
+static bool read_real(const char *input, bool single, double *value)
+{
+    const char *end = number_read_real(input, single, value);
+    return end != input && (*end == '\0' || strcasecmp(end, "f") == 0);
+}
+
+static ferry_status read_real_bits(const char *input, ferry_type type, uint64_t *bits)
 {
     const double half_overflow = 65520;
     double value = 0;
-    if (!read_real(text, type == FERRY_F32, &value))
-        return usage_failure("'%s' is not a number", text);
-    const bool asks_for_infinity = tolower((unsigned char)*skip_sign(text)) == 'i';
+    if (!read_real(input, type == FERRY_F32, &value))
+        return usage_failure("'%s' is not a number", input);
+    const bool asks_for_infinity = tolower((unsigned char)*skip_sign(input)) == 'i';
     if (!asks_for_infinity && fabs(value) >= (type == FERRY_F16 ? half_overflow : (double)INFINITY))
-        return usage_failure("%s is out of range for a %s", text, ferry_type_name(type));
+        return usage_failure("%s is out of range for a %s", input, ferry_type_name(type));
 
     if (type == FERRY_F64) {
         memcpy(bits, &value, sizeof value);
@@ -160,14 +150,14 @@ static ferry_status read_real_bits(const char *text, ferry_type type, uint64_t *
     return FERRY_OK;
 }
 
-static ferry_status read_scalar(const char *text, ferry_type type, unsigned char *to)
+static ferry_status read_scalar(const char *input, ferry_type type, unsigned char *to)
 {
     const size_t bytes = ferry_type_size(type);
     const bool is_real = type == FERRY_F16 || type == FERRY_F32 || type == FERRY_F64;
     const bool is_signed = type == FERRY_I8 || type == FERRY_I16 || type == FERRY_I32 || type == FERRY_I64;
     uint64_t bits = 0;
     const ferry_status status =
-        is_real ? read_real_bits(text, type, &bits) : read_integer(text, bytes, is_signed, &bits);
+        is_real ? read_real_bits(input, type, &bits) : read_integer(input, bytes, is_signed, &bits);
     const size_t low_end = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof bits - bytes : 0;
     memcpy(to, (const unsigned char *)&bits + low_end, bytes);
     return status;
@@ -189,23 +179,23 @@ static ferry_status take_token(const char **list, const char *separators, token 
     return FERRY_OK;
 }
 
-bool number_is_spelled(const char *text)
+bool number_is_spelled(const char *input)
 {
     double value = 0;
-    return strlen(text) < sizeof(token) && read_real(text, false, &value);
+    return strlen(input) < sizeof(token) && read_real(input, false, &value);
 }
 
-ferry_status number_read_vector(const char *text, ferry_type type, unsigned lanes, unsigned char *to)
+ferry_status number_read_vector(const char *input, ferry_type type, unsigned lanes, unsigned char *to)
 {
     size_t given = 1;
-    for (const char *at = text; *at; at++)
+    for (const char *at = input; *at; at++)
         given += *at == ',';
     if (given > 1 && lanes == 1)
-        return usage_failure("'%s' is not one number. The decimal mark is a point", text);
+        return usage_failure("'%s' is not one number. The decimal mark is a point", input);
     if (given > 1 && given != lanes)
-        return usage_failure("'%s' is %zu numbers: give %u, or one for all", text, given, lanes);
+        return usage_failure("'%s' is %zu numbers: give %u, or one for all", input, given, lanes);
 
-    const char *rest = text;
+    const char *rest = input;
     ferry_status status = FERRY_OK;
     token item = {0};
     for (unsigned lane = 0; lane < lanes && status == FERRY_OK; lane++) {
@@ -217,12 +207,12 @@ ferry_status number_read_vector(const char *text, ferry_type type, unsigned lane
     return status;
 }
 
-ferry_status number_read_sizes(const char *text, size_t most, size_t *sizes, size_t *count)
+ferry_status number_read_sizes(const char *input, size_t most, size_t *sizes, size_t *count)
 {
     *count = 0;
-    for (const char *rest = text; rest;) {
+    for (const char *rest = input; rest;) {
         if (*count == most)
-            return usage_failure("'%s' has more than %zu sizes", text, most);
+            return usage_failure("'%s' has more than %zu sizes", input, most);
         token item = {0};
         uint64_t size = 0;
         ferry_status status = take_token(&rest, ",x", &item);

@@ -74,7 +74,7 @@ static ferry_status add_output(offload *work, const assignment *named)
 
     output *added = &work->outputs[work->output_count++];
     *added = (output){.path = named->value, .saved = saved};
-    const ferry_status status = replacement_prepare(&added->file, added->path);
+    const ferry_status status = atomic_file_prepare(&added->file, added->path);
     if (status != FERRY_OK)
         return argument_blame(saved, failure_within(status, added->path));
     for (const output *earlier = work->outputs; earlier < added; earlier++)
@@ -228,11 +228,11 @@ static ferry_status write_output(output *result)
 {
     const array *values = &result->saved->values;
     if (file_has_suffix(result->path, ".bin"))
-        return replacement_write(&result->file, NULL, 0, values->data, values->bytes);
+        return atomic_file_write(&result->file, NULL, 0, values->data, values->bytes);
     size_t header_bytes = 0;
     unsigned char *header = npy_encode_header(values, &header_bytes);
     const ferry_status status =
-        header ? replacement_write(&result->file, header, header_bytes, values->data, values->bytes) : memory_failure();
+        header ? atomic_file_write(&result->file, header, header_bytes, values->data, values->bytes) : memory_failure();
     free(header);
     return status;
 }
@@ -243,14 +243,14 @@ ferry_status offload_save(offload *work)
     for (size_t i = 0; i < work->output_count && status == FERRY_OK; i++)
         status = failure_within(write_output(&work->outputs[i]), work->outputs[i].path);
     for (size_t i = 0; i < work->output_count && status == FERRY_OK; i++)
-        status = failure_within(replacement_commit(&work->outputs[i].file), work->outputs[i].path);
+        status = failure_within(atomic_file_commit(&work->outputs[i].file), work->outputs[i].path);
     return status;
 }
 
 void offload_free(offload *work)
 {
     for (size_t i = 0; i < work->output_count; i++)
-        replacement_free(&work->outputs[i].file);
+        atomic_file_free(&work->outputs[i].file);
     for (size_t i = 0; i < work->argument_count; i++) {
         ferry_free(work->arguments[i].buffer);
         array_free(&work->arguments[i].values);

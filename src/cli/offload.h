@@ -9,7 +9,7 @@
 typedef struct output {
     const char *path;
     argument *saved;
-    replacement file;
+    atomic_file file;
 } output;
 
 typedef struct offload {

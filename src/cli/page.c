@@ -1,74 +1,78 @@
 #include "page.h"
 
-#include "format.h"
-
 #include <string.h>
 
-static void write_value(FILE *to, json_span value)
+/* Each of these returns NULL if memory runs out, and json_pack fails on a NULL. */
+static json_t *append(json_t *array, json_t *value)
 {
-    if (value.at)
-        format_json_for_page(to, value.at, (size_t)(value.end - value.at));
-    else
-        fputs("null", to);
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
 }
 
-static void write_values(FILE *to, const char *key, const json_span *values, size_t count)
+static json_t *array_of(json_t *const *values, size_t count)
 {
-    fprintf(to, ",\n\"%s\":[", key);
-    for (size_t i = 0; i < count; i++) {
-        fputs(i > 0 ? "," : "", to);
-        write_value(to, values[i]);
-    }
-    fputc(']', to);
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        array = append(array, json_incref(values[i]));
+    return array;
 }
 
-static void write_places(FILE *to, const trace_digest *digest)
+/* A file's name need not be UTF-8, which json_string insists on. */
+static json_t *string_of(const char *characters)
 {
-    fputs(",\n\"processes\":[", to);
-    for (size_t i = 0; i < digest->process_count; i++) {
-        fprintf(to, "%s{\"id\":%.0f,\"name\":", i > 0 ? "," : "", digest->processes[i].id);
-        write_value(to, digest->processes[i].name);
-        fputs(",\"profile\":", to);
-        write_value(to, digest->processes[i].profile);
-        fputc('}', to);
-    }
-    fputs("],\n\"tracks\":[", to);
-    for (size_t i = 0; i < digest->track_count; i++) {
-        const digest_track *track = &digest->tracks[i];
-        fprintf(to, "%s{\"process\":%zu,\"id\":%.0f,\"name\":", i > 0 ? "," : "", track->process, track->id);
-        write_value(to, track->name);
-        fputc('}', to);
-    }
-    fputc(']', to);
+    text literal = {0};
+    text_add(&literal, "\"");
+    format_json_escaped(&literal, characters);
+    text_add(&literal, "\"");
+    json_t *string = json_loads(text_view(&literal), JSON_DECODE_ANY, NULL);
+    text_free(&literal);
+    return string;
 }
 
-static void write_slices(FILE *to, const trace_digest *digest)
+static json_t *data_of(const trace_digest *digest, const char *title)
 {
-    fputs(",\n\"slices\":[", to);
-    for (size_t i = 0; i < digest->slice_count; i++) {
-        const digest_slice *slice = &digest->slices[i];
-        fprintf(to, "%s\n[%zu,%zu,%.3f,%.3f,%.3f,%zu,", i > 0 ? "," : "", slice->track, slice->category, slice->start,
-                slice->end, slice->busy, slice->count);
-        write_value(to, slice->name);
-        fputc(',', to);
-        write_value(to, slice->arguments);
-        fputc(']', to);
-    }
-    fputc(']', to);
+    json_t *processes = json_array();
+    for (const digest_process *one = digest->processes; one < digest->processes + digest->process_count; one++)
+        processes =
+            append(processes, json_pack("{sf sO? sO?}", "id", one->id, "name", one->name, "profile", one->profile));
+    json_t *tracks = json_array();
+    for (const digest_track *one = digest->tracks; one < digest->tracks + digest->track_count; one++)
+        tracks =
+            append(tracks, json_pack("{si sf sO?}", "process", (int)one->process, "id", one->id, "name", one->name));
+    json_t *slices = json_array();
+    for (const digest_slice *one = digest->slices; one < digest->slices + digest->slice_count; one++)
+        slices = append(slices, json_pack("[ii fff I O?O?]", (int)one->track, (int)one->category, one->start, one->end,
+                                          one->busy, (json_int_t)one->count, one->name, one->arguments));
+    return json_pack("{so sI sI sb sf so so so so so so}", "title", string_of(title), "damaged",
+                     (json_int_t)digest->damaged_count, "leftOut", (json_int_t)digest->left_out_count, "cutShort",
+                     digest->is_cut_short, "mergedBelow", digest->merged_below, "processes", processes, "tracks",
+                     tracks, "categories", array_of(digest->categories, digest->category_count), "samples",
+                     array_of(digest->samples, digest->sample_count), "arrowEnds",
+                     array_of(digest->arrow_ends, digest->arrow_end_count), "slices", slices);
 }
 
-static void write_data(FILE *to, const trace_digest *digest, const char *title)
+/* A '<' could end the script that holds the data. In JSON it can only be in a string, where an escape means the same.
+ */
+static int add_to_script(const char *json, size_t size, void *page)
 {
-    fputs("{\"title\":", to);
-    format_json_string(to, title);
-    fprintf(to, ",\"damaged\":%zu,\"leftOut\":%zu,\"cutShort\":%s,\"mergedBelow\":%.0f", digest->damaged_count,
-            digest->left_out_count, digest->is_cut_short ? "true" : "false", digest->merged_below);
-    write_places(to, digest);
-    write_values(to, "categories", digest->categories, digest->category_count);
-    write_values(to, "samples", digest->samples, digest->sample_count);
-    write_values(to, "arrowEnds", digest->arrow_ends, digest->arrow_end_count);
-    write_slices(to, digest);
-    fputc('}', to);
+    for (const char *mark; (mark = memchr(json, '<', size)) != NULL; json = mark + 1) {
+        text_add_bytes(page, json, (size_t)(mark - json));
+        text_add(page, "\\u003c");
+        size -= (size_t)(mark + 1 - json);
+    }
+    text_add_bytes(page, json, size);
+    return 0;
+}
+
+static void add_data(text *page, const trace_digest *digest, const char *title)
+{
+    json_t *data = data_of(digest, title);
+    /* Sixteen digits hold any id, and do not turn 0.1 into 0.10000000000000001. */
+    if (json_dump_callback(data, add_to_script, page, JSON_COMPACT | JSON_REAL_PRECISION(16)) != 0)
+        page->failed = true;
+    json_decref(data);
 }
 
 /* NULL if there is no such file. */
@@ -81,18 +85,18 @@ static const char *file_called(const char *name, size_t length)
 }
 
 /* In report.html, {{NAME}} stands for the file of that name, and {{data}} for the digest. */
-void page_write(FILE *to, const trace_digest *digest, const char *title)
+void page_write(text *page, const trace_digest *digest, const char *title)
 {
     const char *rest = file_called("report.html", strlen("report.html"));
     for (const char *mark; (mark = strstr(rest, "{{")) != NULL;) {
-        fprintf(to, "%.*s", (int)(mark - rest), rest);
+        text_add_bytes(page, rest, (size_t)(mark - rest));
         const size_t length = strcspn(mark + 2, "}");
         const char *included = file_called(mark + 2, length);
         if (included)
-            fputs(included, to);
+            text_add(page, included);
         else
-            write_data(to, digest, title);
+            add_data(page, digest, title);
         rest = mark + 2 + length + 2;
     }
-    fputs(rest, to);
+    text_add(page, rest);
 }

@@ -4,12 +4,10 @@
 
 #include "trace_reader.h"
 
-#include <stdio.h>
-
 /* Made by scripts/embed.py. The last has a NULL name. */
 extern const ferry_header page_files[];
 
 /* Nothing from the trace, or the title, reaches the page but as JSON data, which its script shows as text. */
-void page_write(FILE *to, const trace_digest *digest, const char *title);
+void page_write(text *page, const trace_digest *digest, const char *title);
 
 #endif

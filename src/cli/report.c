@@ -1,10 +1,12 @@
 /* ferry report */
 #include "command.h"
 #include "files.h"
-#include "page.h"
 #include "system.h"
 
 #include <stdlib.h>
+
+#ifdef HAVE_JANSSON
+#include "page.h"
 
 static void warn_of_gaps(const char *path, const trace_digest *digest)
 {
@@ -17,26 +19,24 @@ static void warn_of_gaps(const char *path, const trace_digest *digest)
                 DIGEST_MAX_PROCESSES - 1, DIGEST_MAX_TRACKS, digest->left_out_count);
 }
 
-static ferry_status save_page(replacement *file, const trace_digest *digest, const char *trace_path)
+static ferry_status save_page(atomic_file *file, const trace_digest *digest, const char *trace_path)
 {
-    spool page;
-    if (!spool_open(&page))
-        return memory_failure();
-    page_write(page.file, digest, system_last_name(trace_path));
-    ferry_status status = spool_close(&page) ? replacement_write(file, "", 0, page.bytes, page.size) : memory_failure();
+    text page = {0};
+    page_write(&page, digest, system_last_name(trace_path));
+    ferry_status status = page.failed ? memory_failure() : atomic_file_write(file, "", 0, page.characters, page.length);
     if (status == FERRY_OK)
-        status = replacement_commit(file);
-    free(page.bytes);
+        status = atomic_file_commit(file);
+    text_free(&page);
     return status;
 }
 
 static ferry_status convert(const char *trace_path, const char *page_path)
 {
-    replacement file;
+    atomic_file file;
     unsigned char *bytes = NULL;
     size_t size = 0;
     trace_digest *digest = NULL;
-    ferry_status status = failure_within(replacement_prepare(&file, page_path), page_path);
+    ferry_status status = failure_within(atomic_file_prepare(&file, page_path), page_path);
     if (status == FERRY_OK)
         status = failure_within(file_read(trace_path, &bytes, &size), trace_path);
     if (status == FERRY_OK)
@@ -47,21 +47,28 @@ static ferry_status convert(const char *trace_path, const char *page_path)
     }
     if (status == FERRY_OK)
         printf("wrote %s\n", page_path);
-    free(digest);
+    trace_digest_free(digest);
     free(bytes);
-    replacement_free(&file);
+    atomic_file_free(&file);
     return status;
 }
+#else
+static ferry_status convert(const char *trace_path, const char *page_path)
+{
+    (void)trace_path, (void)page_path;
+    return failure(FERRY_ERR_UNSUPPORTED,
+                   "this Ferry was built without Jansson, which reads the trace. Install it (libjansson-dev on Debian) "
+                   "and build Ferry again with -Djansson=enabled, or open the trace in Perfetto.");
+}
+#endif
 
-static ferry_status report(command_line *line)
+static ferry_status report(int argc, char **argv)
 {
     const char *trace_path = NULL;
     const char *page_path = NULL;
-    while (line_continues(line))
-        if (!line_take_output(line, &page_path) && !line_take_operand(line, &trace_path))
-            line_refuse(line);
-    if (line->status != FERRY_OK)
-        return line->status;
+    const command_option options[] = {{"output", 'o', .value = &page_path}, {.value = &trace_path}};
+    if (command_line_read(argc, argv, options, COUNT_OF(options)) != FERRY_OK)
+        return ferry_last_status();
     if (!trace_path)
         return usage_failure("name a trace. A program writes one when it runs with FERRY_TRACE=trace.json.");
     page_path = page_path ? page_path : "report.html";

@@ -19,25 +19,14 @@ static ferry_status add_assignment(assignment_list *list, const char *word, cons
     return FERRY_OK;
 }
 
-bool request_take(request *asked, command_line *line)
+ferry_status request_add_argument(void *arguments, const char *word)
 {
-    const char *word = NULL;
-    if (line_take_flag(line, "--round-up")) {
-        asked->round_up = true;
-        return true;
-    }
-    if (line_take_output(line, &word)) {
-        if (word)
-            line->status = add_assignment(&asked->outputs, word, "--output name=FILE");
-        return true;
-    }
-    if (line_take_option(line, "--grid", &asked->grid_text) || line_take_option(line, "--block", &asked->block_text) ||
-        source_take(&asked->code, line) || line_take_operand(line, &asked->kernel))
-        return true;
-    if (!line_take_operand(line, &word))
-        return false;
-    line->status = add_assignment(&asked->arguments, word, "name=VALUE");
-    return true;
+    return add_assignment(arguments, word, "name=VALUE");
+}
+
+ferry_status request_add_output(void *outputs, const char *word)
+{
+    return add_assignment(outputs, word, "--output name=FILE");
 }
 
 static ferry_status read_grid(request *asked)
@@ -65,10 +54,8 @@ static ferry_status read_grid(request *asked)
     return FERRY_OK;
 }
 
-ferry_status request_finish(request *asked, const command_line *line)
+ferry_status request_finish(request *asked)
 {
-    if (line->status != FERRY_OK)
-        return line->status;
     if (!asked->kernel || strchr(asked->kernel, '='))
         return usage_failure("name a .cl file, then one of its kernels. 'ferry build FILE.cl' lists them");
     if (!asked->grid_text)

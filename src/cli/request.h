@@ -36,11 +36,21 @@ typedef struct request {
     "  -o, --output name=FILE  afterwards, save that buffer as .npy, in its input's shape, or as raw "   \
     ".bin\n" SOURCE_OPTIONS_HELP
 
-/* Takes the next word if it belongs to a launch. */
-bool request_take(request *asked, command_line *line);
+/* Entries for a table of options, which fill a request. */
+/* clang-format off */
+#define REQUEST_OPTIONS(asked) \
+    {"grid", .value = &(asked)->grid_text}, {"block", .value = &(asked)->block_text}, \
+    {"round-up", .flag = &(asked)->round_up}, \
+    {"output", 'o', .add = request_add_output, .context = &(asked)->outputs}, \
+    SOURCE_OPTIONS(&(asked)->code), \
+    {.value = &(asked)->kernel}, {.add = request_add_argument, .context = &(asked)->arguments}
+/* clang-format on */
 
-/* After the last word: returns the line's mistake, or checks all that can be checked without the kernel. */
-ferry_status request_finish(request *asked, const command_line *line);
+ferry_status request_add_argument(void *arguments, const char *word);
+ferry_status request_add_output(void *outputs, const char *word);
+
+/* Checks all that can be checked without the kernel. */
+ferry_status request_finish(request *asked);
 
 /* As source_close. */
 ferry_status request_close(request *asked, ferry_status status);

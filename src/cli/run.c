@@ -1,21 +1,13 @@
 /* ferry run */
 #include "command.h"
 #include "offload.h"
-
-#include <time.h>
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+#include "os/clock.h"
 
 static void print_step(const char *name, double seconds, size_t bytes)
 {
     printf("%-9s%10.3f ms", name, seconds * 1e3);
     if (bytes > 0)
-        printf("   %s at %.2f GB/s", format_bytes(bytes).words, (double)bytes / seconds * 1e-9);
+        printf("   %s at %.2f GB/s", byte_count(bytes).words, (double)bytes / seconds * 1e-9);
     putchar('\n');
 }
 
@@ -23,15 +15,15 @@ static ferry_status run_once(offload *work, const request *asked)
 {
     size_t uploaded = 0;
     size_t downloaded = 0;
-    const double start = seconds_now();
+    const double start = os_now();
     ferry_status status = offload_upload(work, &uploaded);
-    const double after_upload = seconds_now();
+    const double after_upload = os_now();
     if (status == FERRY_OK)
         status = offload_launch(work, asked->grid);
-    const double after_kernel = seconds_now();
+    const double after_kernel = os_now();
     if (status == FERRY_OK)
         status = offload_download(work, &downloaded);
-    const double after_download = seconds_now();
+    const double after_download = os_now();
     if (status == FERRY_OK)
         status = offload_save(work);
     if (status != FERRY_OK)
@@ -44,15 +36,14 @@ static ferry_status run_once(offload *work, const request *asked)
     return FERRY_OK;
 }
 
-static ferry_status run_kernel(command_line *line)
+static ferry_status run_kernel(int argc, char **argv)
 {
     request asked = {0};
-    while (line_continues(line))
-        if (!request_take(&asked, line))
-            line_refuse(line);
-
+    const command_option options[] = {REQUEST_OPTIONS(&asked)};
     offload work = {0};
-    ferry_status status = request_finish(&asked, line);
+    ferry_status status = command_line_read(argc, argv, options, COUNT_OF(options));
+    if (status == FERRY_OK)
+        status = request_finish(&asked);
     if (status == FERRY_OK)
         status = offload_prepare(&work, &asked);
     if (status == FERRY_OK)

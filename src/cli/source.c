@@ -1,46 +1,35 @@
 #include "source.h"
 
+#include "quote.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Appends `flag` as it is, then `value`, if there is one, in a shell's quotes so that it stays one word. */
+/* Appends `flag` as it is, then `value`, if there is one, as one word. */
 static ferry_status add_option(source *code, const char *flag, const char *value)
 {
-    static const char escaped_quote[] = "'\\''";
-    const size_t length = code->options ? strlen(code->options) : 0;
-    const size_t value_room = value ? strlen(value) * strlen(escaped_quote) : 0;
-    char *grown = realloc(code->options, length + strlen(flag) + value_room + sizeof " '' ");
-    if (!grown)
-        return memory_failure();
-    code->options = grown;
-
-    char *end = stpcpy(grown + length, flag);
+    text_format(&code->options, "%s ", flag);
     if (value) {
-        end = stpcpy(end, " '");
-        for (; *value; value++)
-            end = stpcpy(end, *value == '\'' ? escaped_quote : (const char[]){*value, '\0'});
-        end = stpcpy(end, "'");
+        add_shell_word(&code->options, value);
+        text_add(&code->options, " ");
     }
-    stpcpy(end, " ");
-    return FERRY_OK;
+    return code->options.failed ? memory_failure() : FERRY_OK;
 }
 
-static bool take_compiler_option(source *code, command_line *line, const char *name)
+ferry_status source_add_macro(void *code, const char *definition)
 {
-    const char *value = NULL;
-    if (!line_take_option(line, name, &value))
-        return false;
-    if (value)
-        line->status = strcmp(name, "--options") == 0 ? add_option(code, value, NULL) : add_option(code, name, value);
-    return true;
+    return add_option(code, "-D", definition);
 }
 
-bool source_take(source *code, command_line *line)
+ferry_status source_add_folder(void *code, const char *folder)
 {
-    return line_take_option(line, "--device", &code->selector) || take_compiler_option(code, line, "-D") ||
-           take_compiler_option(code, line, "-I") || take_compiler_option(code, line, "--options") ||
-           line_take_operand(line, &code->path);
+    return add_option(code, "-I", folder);
+}
+
+ferry_status source_add_options(void *code, const char *options)
+{
+    return add_option(code, options, NULL);
 }
 
 ferry_status source_build(source *code)
@@ -49,7 +38,7 @@ ferry_status source_build(source *code)
         return usage_failure("name a .cl file");
     code->device = ferry_open(code->selector);
     if (code->device)
-        code->program = ferry_build_file(code->device, code->path, code->options);
+        code->program = ferry_build_file(code->device, code->path, code->options.characters);
     if (!code->program)
         return ferry_last_status();
 
@@ -67,7 +56,7 @@ ferry_status source_close(source *code, ferry_status status)
     if (first)
         ferry_set_error(status, "%s", first);
     free(first);
-    free(code->options);
+    text_free(&code->options);
     *code = (source){0};
     return status != FERRY_OK ? status : closed;
 }

@@ -7,7 +7,7 @@
 typedef struct source {
     const char *path;
     const char *selector;
-    char *options; /* quoted for ferry_build_file; NULL if there are none */
+    text options; /* quoted for ferry_build_file */
 
     /* Set by source_build. */
     ferry_device *device;
@@ -20,8 +20,19 @@ typedef struct source {
     "  -I FOLDER               look for includes there too\n" \
     "  --options TEXT          more options for the OpenCL compiler, such as -cl-fast-relaxed-math\n"
 
-/* Takes the next word if it is one of the options above, or the first operand, which is the file. */
-bool source_take(source *code, command_line *line);
+/* Entries for a table of options, which fill a source: those above, and the file as an operand. */
+/* clang-format off */
+#define SOURCE_OPTIONS(code) \
+    {"device", .value = &(code)->selector}, \
+    {.letter = 'D', .add = source_add_macro, .context = (code)}, \
+    {.letter = 'I', .add = source_add_folder, .context = (code)}, \
+    {"options", .add = source_add_options, .context = (code)}, \
+    {.value = &(code)->path}
+/* clang-format on */
+
+ferry_status source_add_macro(void *code, const char *definition);
+ferry_status source_add_folder(void *code, const char *folder);
+ferry_status source_add_options(void *code, const char *options);
 
 /* Opens the device and builds the file. The compiler's warnings go to standard error. */
 ferry_status source_build(source *code);

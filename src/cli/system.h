@@ -4,7 +4,6 @@
 #define FERRY_CLI_SYSTEM_H
 
 #include <stdbool.h>
-#include <stdio.h>
 
 /* Comes first in main(). */
 void system_start(void);
@@ -35,20 +34,10 @@ bool system_rename(const char *from, const char *to);
 void system_become_neighbour(const char *relative, char *const *words);
 
 /* Has `tidy` called, perhaps in a signal handler, when the user or the system ends the process. */
-void system_on_interrupt(void (*tidy)(void));
+void system_on_interrupt(void (*handler)(void));
 
-/* Has `explain` called, perhaps in a signal handler, on a touch of bad memory that nobody else handles. If it returns,
- * the process crashes as usual. */
-void system_on_bad_touch(void (*explain)(void));
-
-/* Collects what is printed to `file`. It must stay at one address until it is closed. */
-typedef struct spool {
-    FILE *file;
-    char *bytes; /* once it is closed: for free(), even after a failure; a zero follows the last */
-    size_t size;
-} spool;
-
-bool spool_open(spool *made);
-bool spool_close(spool *full);
+/* Has `explain` called, perhaps in a signal handler, on an invalid memory access that nobody else handles. If it
+ * returns, the process crashes as usual. */
+void system_on_memory_fault(void (*explain)(void));
 
 #endif

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -71,19 +72,19 @@ void system_become_neighbour(const char *relative, char *const *words)
     execv(path, words);
 }
 
-static void (*tidy_up)(void);
+static void (*clean_up)(void);
 
-static void tidy_and_die(int signal_number)
+static void clean_up_and_exit(int signal_number)
 {
-    tidy_up();
+    clean_up();
     raise(signal_number);
 }
 
-void system_on_interrupt(void (*tidy)(void))
+void system_on_interrupt(void (*handler)(void))
 {
     static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    tidy_up = tidy;
-    const struct sigaction removal = {.sa_handler = tidy_and_die, .sa_flags = (int)SA_RESETHAND};
+    clean_up = handler;
+    const struct sigaction removal = {.sa_handler = clean_up_and_exit, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
         struct sigaction before;
         if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
@@ -93,34 +94,21 @@ void system_on_interrupt(void (*tidy)(void))
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
 }
 
-static void (*explain_touch)(void);
+static void (*explain_fault)(void);
 static struct sigaction earlier_segv;
 static struct sigaction earlier_bus;
 
 static void explain_and_crash(int signal_number)
 {
-    explain_touch();
+    explain_fault();
     /* The instruction runs again, and faults as it would have without this handler. */
     sigaction(signal_number, signal_number == SIGSEGV ? &earlier_segv : &earlier_bus, NULL);
 }
 
-void system_on_bad_touch(void (*explain)(void))
+void system_on_memory_fault(void (*explain)(void))
 {
-    explain_touch = explain;
+    explain_fault = explain;
     const struct sigaction explanation = {.sa_handler = explain_and_crash};
     sigaction(SIGSEGV, &explanation, &earlier_segv);
     sigaction(SIGBUS, &explanation, &earlier_bus);
-}
-
-bool spool_open(spool *made)
-{
-    *made = (spool){0};
-    made->file = open_memstream(&made->bytes, &made->size);
-    return made->file != NULL;
-}
-
-bool spool_close(spool *full)
-{
-    const bool is_whole = !ferror(full->file);
-    return fclose(full->file) == 0 && is_whole;
 }

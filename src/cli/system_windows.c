@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -160,51 +161,35 @@ bool system_rename(const char *from, const char *to)
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) || fail_with_errno();
 }
 
-static void (*tidy_up)(void);
+static void (*clean_up)(void);
 
-static BOOL WINAPI tidy_and_die(DWORD event)
+static BOOL WINAPI clean_up_and_exit(DWORD event)
 {
     (void)event;
-    tidy_up();
+    clean_up();
     return FALSE;
 }
 
-void system_on_interrupt(void (*tidy)(void))
+void system_on_interrupt(void (*handler)(void))
 {
-    const bool is_watching = tidy_up != NULL;
-    tidy_up = tidy;
+    const bool is_watching = clean_up != NULL;
+    clean_up = handler;
     if (!is_watching)
-        SetConsoleCtrlHandler(tidy_and_die, TRUE);
+        SetConsoleCtrlHandler(clean_up_and_exit, TRUE);
 }
 
-static void (*explain_touch)(void);
+static void (*explain_fault)(void);
 static LPTOP_LEVEL_EXCEPTION_FILTER earlier_filter;
 
 static LONG WINAPI explain_and_crash(EXCEPTION_POINTERS *exception)
 {
     if (exception->ExceptionRecord->ExceptionCode == EXCEPTION_ACCESS_VIOLATION)
-        explain_touch();
+        explain_fault();
     return earlier_filter ? earlier_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
 }
 
-void system_on_bad_touch(void (*explain)(void))
+void system_on_memory_fault(void (*explain)(void))
 {
-    explain_touch = explain;
+    explain_fault = explain;
     earlier_filter = SetUnhandledExceptionFilter(explain_and_crash);
-}
-
-/* Windows has no stream in memory. */
-bool spool_open(spool *made)
-{
-    *made = (spool){.file = tmpfile()};
-    return made->file != NULL;
-}
-
-bool spool_close(spool *full)
-{
-    const long long size = !ferror(full->file) && fflush(full->file) == 0 ? _ftelli64(full->file) : -1;
-    full->bytes = size >= 0 && fseek(full->file, 0, SEEK_SET) == 0 ? calloc((size_t)size + 1, 1) : NULL;
-    full->size = full->bytes ? fread(full->bytes, 1, (size_t)size, full->file) : 0;
-    fclose(full->file);
-    return full->bytes && full->size == (size_t)size;
 }

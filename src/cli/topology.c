@@ -1,20 +1,21 @@
 /* ferry topology */
 #include "command.h"
-#include "place.h"
-#include "survey.h"
+#include "copy_matrix.h"
+#include "location.h"
+#include "quote.h"
 
 #include <stdlib.h>
 
 typedef struct topology {
     const ferry_device_info *const *devices;
     size_t count;
-    place *places;
-    survey copies; /* with no ends if nothing was measured */
+    location *locations;
+    copy_matrix copies; /* with no ends if nothing was measured */
 } topology;
 
-static phrase name_of_end(size_t end)
+static short_text name_of_end(size_t end)
 {
-    phrase name;
+    short_text name;
     if (end < FIRST_DEVICE_END)
         snprintf(name.words, sizeof name.words, "%s", end == HOST_END ? "host" : "pinned");
     else
@@ -22,28 +23,28 @@ static phrase name_of_end(size_t end)
     return name;
 }
 
-static void print_place(const topology *machine, size_t index)
+static void print_location(const topology *machine, size_t index)
 {
     const ferry_device_info *device = machine->devices[index];
-    const place *spot = &machine->places[index];
+    const location *where = &machine->locations[index];
     printf("%zu: %s (%s)\n", index, device->name, ferry_device_kind_name(device->kind));
     if (!*device->pci_address) {
         puts("   no PCI address");
         return;
     }
     printf("   PCI %s", device->pci_address);
-    if (spot->link_rate > 0)
-        printf(", link %.1f GB/s", spot->link_rate);
-    if (spot->numa_node >= 0)
-        printf(", NUMA node %d", spot->numa_node);
-    if (spot->source)
-        printf(" (from %s)\n", spot->source);
+    if (where->link_rate > 0)
+        printf(", link %.1f GB/s", where->link_rate);
+    if (where->numa_node >= 0)
+        printf(", NUMA node %d", where->numa_node);
+    if (where->source)
+        printf(" (from %s)\n", where->source);
     else
         puts(", which the system does not list");
 
-    for (size_t other = 0; spot->source && other < machine->count; other++) {
-        const char *bridge = place_common_bridge(spot, &machine->places[other]);
-        if (other != index && machine->places[other].source)
+    for (size_t other = 0; where->source && other < machine->count; other++) {
+        const char *bridge = location_common_bridge(where, &machine->locations[other]);
+        if (other != index && machine->locations[other].source)
             printf("   to %zu: %s%s\n", other, bridge ? "through bridge " : "no common bridge", bridge ? bridge : "");
     }
 }
@@ -63,7 +64,7 @@ static void print_latency(const measurement *pair)
     printf("%15.1f", 1e6 * pair->latency);
 }
 
-static void print_matrix(const survey *copies, void (*print_cell)(const measurement *pair))
+static void print_matrix(const copy_matrix *copies, void (*print_cell)(const measurement *pair))
 {
     printf("%-9s", "from \\ to");
     for (size_t to = 0; to < copies->ends; to++)
@@ -84,11 +85,10 @@ static void print_matrix(const survey *copies, void (*print_cell)(const measurem
 static void print_for_people(const topology *machine)
 {
     for (size_t i = 0; i < machine->count; i++)
-        print_place(machine, i);
+        print_location(machine, i);
     if (machine->copies.ends == 0)
         return;
-    printf("\nBandwidth in GB/s, for copies of %s\n",
-           format_bytes(machine->copies.pairs[FIRST_DEVICE_END].bytes).words);
+    printf("\nBandwidth in GB/s, for copies of %s\n", byte_count(machine->copies.pairs[FIRST_DEVICE_END].bytes).words);
     print_matrix(&machine->copies, print_rate);
     puts("\nThe routes of those copies");
     print_matrix(&machine->copies, print_route);
@@ -100,7 +100,7 @@ static void print_string_or_null(const char *before, const char *string)
 {
     fputs(before, stdout);
     if (string && *string)
-        format_json_string(stdout, string);
+        print_json_string(string);
     else
         fputs("null", stdout);
 }
@@ -113,21 +113,21 @@ static void print_number_or_null(const char *before, double number, bool is_know
         printf("%snull", before);
 }
 
-static void print_place_json(const topology *machine, size_t index)
+static void print_location_json(const topology *machine, size_t index)
 {
-    const place *spot = &machine->places[index];
+    const location *where = &machine->locations[index];
     printf("%s\n    {\"index\": %zu", index > 0 ? "," : "", index);
     print_string_or_null(", \"name\": ", machine->devices[index]->name);
     print_string_or_null(", \"pci_address\": ", machine->devices[index]->pci_address);
-    print_string_or_null(", \"source\": ", spot->source);
-    print_number_or_null(", \"link_gb_per_s\": ", spot->link_rate, spot->link_rate > 0);
-    print_number_or_null(", \"numa_node\": ", spot->numa_node, spot->numa_node >= 0);
+    print_string_or_null(", \"source\": ", where->source);
+    print_number_or_null(", \"link_gb_per_s\": ", where->link_rate, where->link_rate > 0);
+    print_number_or_null(", \"numa_node\": ", where->numa_node, where->numa_node >= 0);
     fputs(", \"bridges\": [", stdout);
-    for (size_t i = 0; i < spot->bridge_count; i++)
-        print_string_or_null(i > 0 ? ", " : "", spot->bridges[i].words);
+    for (size_t i = 0; i < where->bridge_count; i++)
+        print_string_or_null(i > 0 ? ", " : "", where->bridges[i].words);
     fputs("], \"common_bridges\": [", stdout);
     for (size_t other = 0; other < machine->count; other++)
-        print_string_or_null(other > 0 ? ", " : "", place_common_bridge(spot, &machine->places[other]));
+        print_string_or_null(other > 0 ? ", " : "", location_common_bridge(where, &machine->locations[other]));
     fputs("]}", stdout);
 }
 
@@ -135,7 +135,7 @@ static void print_json(const topology *machine)
 {
     fputs("{\n  \"devices\": [", stdout);
     for (size_t i = 0; i < machine->count; i++)
-        print_place_json(machine, i);
+        print_location_json(machine, i);
     fputs("\n  ],\n  \"copies\": [", stdout);
     const size_t ends = machine->copies.ends;
     const char *separator = "";
@@ -152,39 +152,35 @@ static void print_json(const topology *machine)
     puts("\n  ]\n}");
 }
 
-static ferry_status show_topology(command_line *line)
+static ferry_status show_topology(int argc, char **argv)
 {
     bool json = false;
-    bool measures = true;
+    bool no_measure = false;
     bool shared_context = false;
-    while (line_continues(line)) {
-        if (line_take_flag(line, "--json"))
-            json = true;
-        else if (line_take_flag(line, "--no-measure"))
-            measures = false;
-        else if (line_take_flag(line, "--shared-context"))
-            shared_context = true;
-        else
-            line_refuse(line);
-    }
-    if (line->status != FERRY_OK)
-        return line->status;
+    const command_option options[] = {
+        {"json", .flag = &json},
+        {"no-measure", .flag = &no_measure},
+        {"shared-context", .flag = &shared_context},
+    };
+    if (command_line_read(argc, argv, options, COUNT_OF(options)) != FERRY_OK)
+        return ferry_last_status();
 
     topology machine = {0};
     machine.devices = ferry_list_devices(&machine.count);
     if (!machine.devices)
         return ferry_last_status();
-    machine.places = calloc(machine.count, sizeof(place));
-    if (!machine.places)
+    machine.locations = calloc(machine.count, sizeof(location));
+    if (!machine.locations)
         return memory_failure();
-    const ferry_status status = measures ? survey_take(machine.count, shared_context, &machine.copies) : FERRY_OK;
+    const ferry_status status =
+        no_measure ? FERRY_OK : copy_matrix_measure(machine.count, shared_context, &machine.copies);
     if (status == FERRY_OK) {
         /* After the copies, since an idle card slows its link. */
-        places_find(machine.devices, machine.count, machine.places);
+        locations_find(machine.devices, machine.count, machine.locations);
         (json ? print_json : print_for_people)(&machine);
     }
     free(machine.copies.pairs);
-    free(machine.places);
+    free(machine.locations);
     return status;
 }
 

@@ -1,22 +1,18 @@
 #include "trace_reader.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define LARGEST_ID 0x1p53
 
-enum member {
-    TYPE,
-    PROCESS,
-    THREAD,
-    NAME,
-    CATEGORY,
-    START,
-    LENGTH,
-    ARGUMENTS,
-    MEMBERS
-};
+/* The bytes that are left to read. */
+typedef struct cursor {
+    const char *at;
+    const char *end;
+} cursor;
 
 typedef enum {
     EVENT_TAKEN,
@@ -24,11 +20,24 @@ typedef enum {
     EVENT_LEFT_OUT
 } event_outcome;
 
-static bool spans_equal(json_span a, json_span b)
+static bool member_is(const json_t *object, const char *key, const char *string)
 {
-    if (!a.at || !b.at)
-        return a.at == b.at;
-    return a.end - a.at == b.end - b.at && memcmp(a.at, b.at, (size_t)(a.end - a.at)) == 0;
+    const char *value = json_string_value(json_object_get(object, key));
+    return value && strcmp(value, string) == 0;
+}
+
+/* False unless the member is a number from 0 to `most`. */
+static bool read_number(const json_t *object, const char *key, double most, double *number)
+{
+    const json_t *value = json_object_get(object, key);
+    *number = json_number_value(value);
+    return json_is_number(value) && *number >= 0 && *number <= most;
+}
+
+static void replace_value(json_t **held, json_t *value)
+{
+    json_decref(*held);
+    *held = json_incref(value);
 }
 
 /* These two return NULL for one that is over the limit. */
@@ -57,13 +66,13 @@ static digest_track *track_for(trace_digest *digest, const digest_process *owner
     return &digest->tracks[i];
 }
 
-static size_t category_for(trace_digest *digest, json_span name)
+static size_t category_for(trace_digest *digest, json_t *name)
 {
     size_t i = 0;
-    while (i < digest->category_count && i + 1 < DIGEST_MAX_CATEGORIES && !spans_equal(digest->categories[i], name))
+    while (i < digest->category_count && i + 1 < DIGEST_MAX_CATEGORIES && !json_equal(digest->categories[i], name))
         i++;
     if (i == digest->category_count)
-        digest->categories[digest->category_count++] = name;
+        digest->categories[digest->category_count++] = json_incref(name);
     return i;
 }
 
@@ -95,8 +104,11 @@ static void merge_neighbours(trace_digest *digest)
         kept->end = fmax(kept->end, next->end);
         kept->busy += next->busy;
         kept->count += next->count;
-        kept->name = spans_equal(kept->name, next->name) ? kept->name : (json_span){0};
-        kept->arguments = (json_span){0};
+        if (!json_equal(kept->name, next->name))
+            replace_value(&kept->name, NULL);
+        replace_value(&kept->arguments, NULL);
+        json_decref(next->name);
+        json_decref(next->arguments);
     }
     digest->slice_count = (size_t)(kept - digest->slices) + 1;
 }
@@ -112,105 +124,129 @@ static void make_room_for_slices(trace_digest *digest)
         digest->merged_below *= 2;
 }
 
-static event_outcome take_slice(trace_digest *digest, const digest_track *track, const json_span *members)
+static event_outcome take_slice(trace_digest *digest, const digest_track *track, const json_t *event)
 {
+    json_t *name = json_object_get(event, "name");
+    json_t *category = json_object_get(event, "cat");
     double start = 0;
     double length = 0;
-    if (!json_read_number(members[START], LATEST_MICROSECOND, &start) ||
-        !json_read_number(members[LENGTH], LATEST_MICROSECOND, &length) || !json_is_string(members[NAME]) ||
-        !json_is_string(members[CATEGORY]))
+    if (!read_number(event, "ts", LATEST_MICROSECOND, &start) ||
+        !read_number(event, "dur", LATEST_MICROSECOND, &length) || !json_is_string(name) || !json_is_string(category))
         return EVENT_DAMAGED;
     if (digest->slice_count == DIGEST_MAX_SLICES)
         make_room_for_slices(digest);
     digest->slices[digest->slice_count++] = (digest_slice){
         .track = (size_t)(track - digest->tracks),
-        .category = category_for(digest, members[CATEGORY]),
+        .category = category_for(digest, category),
         .start = start,
         .end = start + length,
         .busy = length,
         .count = 1,
-        .name = members[NAME],
-        .arguments = members[ARGUMENTS],
+        .name = json_incref(name),
+        .arguments = json_incref(json_object_get(event, "args")),
     };
     return EVENT_TAKEN;
 }
 
-static void take_sample(trace_digest *digest, json_span event)
+static void take_sample(trace_digest *digest, json_t *event)
 {
     if (digest->samples_seen++ % digest->sample_step != 0)
         return;
     if (digest->sample_count == DIGEST_MAX_SAMPLES) {
         digest->sample_count /= 2;
         digest->sample_step *= 2;
-        for (size_t i = 0; i < digest->sample_count; i++)
+        for (size_t i = 0; i < digest->sample_count; i++) {
+            json_decref(digest->samples[2 * i + 1]);
             digest->samples[i] = digest->samples[2 * i];
+        }
     }
-    digest->samples[digest->sample_count++] = event;
+    digest->samples[digest->sample_count++] = json_incref(event);
 }
 
-static json_span member_of(json_span object, const char *key)
+static event_outcome take_name(json_t **name, const json_t *event)
 {
-    json_span value;
-    json_find_members(object, &key, &value, 1);
-    return value;
-}
-
-static event_outcome take_name(json_span *name, const json_span *members)
-{
-    const json_span given = member_of(members[ARGUMENTS], "name");
+    json_t *given = json_object_get(json_object_get(event, "args"), "name");
     if (!json_is_string(given))
         return EVENT_DAMAGED;
-    *name = given;
+    replace_value(name, given);
     return EVENT_TAKEN;
 }
 
-static event_outcome take_track_event(trace_digest *digest, const digest_process *process, const json_span *members)
+static event_outcome take_track_event(trace_digest *digest, const digest_process *process, const json_t *event)
 {
     double id = 0;
-    if (!json_read_number(members[THREAD], LARGEST_ID, &id))
+    if (!read_number(event, "tid", LARGEST_ID, &id))
         return EVENT_DAMAGED;
     digest_track *track = track_for(digest, process, id);
     if (!track)
         return EVENT_LEFT_OUT;
-    return json_is(members[TYPE], "X") ? take_slice(digest, track, members) : take_name(&track->name, members);
+    return member_is(event, "ph", "X") ? take_slice(digest, track, event) : take_name(&track->name, event);
 }
 
 /* Events of other kinds are passed over, so that a later release may add some. */
-static event_outcome take_event(trace_digest *digest, json_span event)
+static event_outcome take_event(trace_digest *digest, json_t *event)
 {
-    static const char *const keys[MEMBERS] = {"ph", "pid", "tid", "name", "cat", "ts", "dur", "args"};
-    json_span members[MEMBERS];
-    json_find_members(event, keys, members, MEMBERS);
-    const bool is_metadata = json_is(members[TYPE], "M");
+    json_t *arguments = json_object_get(event, "args");
+    const bool is_metadata = member_is(event, "ph", "M");
     double id = 0;
-    if (!json_is_string(members[TYPE]) || !json_read_number(members[PROCESS], LARGEST_ID, &id))
+    if (!json_is_string(json_object_get(event, "ph")) || !read_number(event, "pid", LARGEST_ID, &id))
         return EVENT_DAMAGED;
-    if (is_metadata && json_is(members[NAME], "ferry_trace"))
-        return json_read_number(member_of(members[ARGUMENTS], "version"), INFINITY, &digest->version) ? EVENT_TAKEN
-                                                                                                      : EVENT_DAMAGED;
+    if (is_metadata && member_is(event, "name", "ferry_trace")) {
+        double version = 0;
+        if (!read_number(arguments, "version", INFINITY, &version))
+            return EVENT_DAMAGED;
+        digest->version = version;
+        return EVENT_TAKEN;
+    }
 
     digest_process *process = process_for(digest, id);
     if (!process)
         return EVENT_LEFT_OUT;
-    if (json_is(members[TYPE], "X") || (is_metadata && json_is(members[NAME], "thread_name")))
-        return take_track_event(digest, process, members);
-    if (is_metadata && json_is(members[NAME], "process_name"))
-        return take_name(&process->name, members);
+    if (member_is(event, "ph", "X") || (is_metadata && member_is(event, "name", "thread_name")))
+        return take_track_event(digest, process, event);
+    if (is_metadata && member_is(event, "name", "process_name"))
+        return take_name(&process->name, event);
 
-    const bool is_arrow_end = json_is(members[TYPE], "s") || json_is(members[TYPE], "f");
+    const bool is_arrow_end = member_is(event, "ph", "s") || member_is(event, "ph", "f");
     if (is_arrow_end && digest->arrow_end_count < DIGEST_MAX_ARROW_ENDS)
-        digest->arrow_ends[digest->arrow_end_count++] = event;
-    else if (json_is(members[TYPE], "C"))
+        digest->arrow_ends[digest->arrow_end_count++] = json_incref(event);
+    else if (member_is(event, "ph", "C"))
         take_sample(digest, event);
-    else if (json_is(members[CATEGORY], "profile") && json_is_object(members[ARGUMENTS]))
-        process->profile = members[ARGUMENTS];
+    else if (member_is(event, "cat", "profile") && json_is_object(arguments))
+        replace_value(&process->profile, arguments);
     return EVENT_TAKEN;
 }
 
-/* Ferry starts each event on a line of its own. The search never goes back, or damage could make it quadratic. */
-static bool find_next_event(json_span *rest, const char *failed_event)
+static void skip_space(cursor *rest)
 {
-    for (const char *at = rest->at > failed_event ? rest->at : failed_event + 1; at < rest->end; at++) {
+    while (rest->at < rest->end && isspace((unsigned char)*rest->at))
+        rest->at++;
+}
+
+static bool take_mark(cursor *rest, char mark)
+{
+    skip_space(rest);
+    const bool found = rest->at < rest->end && *rest->at == mark;
+    rest->at += found;
+    return found;
+}
+
+/* Moves past a value, or returns NULL and moves past the token that made no sense. */
+static json_t *take_value(cursor *rest)
+{
+    json_error_t error;
+    /* Jansson counts its position in an int. */
+    json_t *value = json_loadb(rest->at, smaller((size_t)(rest->end - rest->at), INT_MAX),
+                               JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &error);
+    rest->at += error.position;
+    return value;
+}
+
+/* Ferry starts each event on a line of its own, and its brace may be the very token that ended the damaged one.
+ * The search goes no further back, or damage could make it quadratic. */
+static bool find_next_event(cursor *rest, const char *failed_event)
+{
+    for (const char *at = rest->at > failed_event + 1 ? rest->at - 1 : failed_event + 1; at < rest->end; at++) {
         if (at[0] == '{' && at[-1] == '\n') {
             rest->at = at;
             return true;
@@ -220,42 +256,44 @@ static bool find_next_event(json_span *rest, const char *failed_event)
 }
 
 /* A bracket that anything else follows is damage. */
-static bool is_at_the_end(json_span rest)
+static bool is_at_the_end(cursor rest)
 {
-    if (!json_take_mark(&rest, ']'))
+    if (!take_mark(&rest, ']'))
         return false;
-    return json_take_mark(&rest, '}') || (json_take_mark(&rest, ',') && json_take_mark(&rest, '"'));
+    return take_mark(&rest, '}') || (take_mark(&rest, ',') && take_mark(&rest, '"'));
 }
 
-static void take_events(trace_digest *digest, json_span rest)
+static void take_events(trace_digest *digest, cursor rest)
 {
-    while (!is_at_the_end(rest)) {
-        json_span event;
-        if (json_take_value(&rest, &event) && json_is_object(event)) {
+    while (!digest->is_cut_short && !is_at_the_end(rest)) {
+        skip_space(&rest);
+        const char *start = rest.at;
+        json_t *event = take_value(&rest);
+        if (json_is_object(event)) {
             const event_outcome outcome = take_event(digest, event);
             digest->damaged_count += outcome == EVENT_DAMAGED;
             digest->left_out_count += outcome == EVENT_LEFT_OUT;
-            json_take_mark(&rest, ',');
-        } else if (event.at < rest.end && find_next_event(&rest, event.at)) {
+            take_mark(&rest, ',');
+        } else if (start < rest.end && find_next_event(&rest, start)) {
             digest->damaged_count++;
         } else {
             digest->is_cut_short = true;
-            return;
         }
+        json_decref(event);
     }
 }
 
-static bool find_events(json_span *rest)
+static bool find_events(cursor *rest)
 {
-    json_span key;
-    json_span value;
-    if (!json_take_mark(rest, '{'))
-        return false;
-    while (json_take_key(rest, &key)) {
-        if (json_is(key, "traceEvents"))
-            return json_take_mark(rest, '[');
-        if (!json_take_value(rest, &value) || !json_take_mark(rest, ','))
+    for (char before = '{'; take_mark(rest, before); before = ',') {
+        json_t *key = take_value(rest);
+        const bool is_events = json_is_string(key) && strcmp(json_string_value(key), "traceEvents") == 0;
+        json_decref(key);
+        if (!take_mark(rest, ':'))
             return false;
+        if (is_events)
+            return take_mark(rest, '[');
+        json_decref(take_value(rest));
     }
     return false;
 }
@@ -273,19 +311,56 @@ static ferry_status check_version(double version)
     return FERRY_OK;
 }
 
+static bool starts_with(const char *bytes, size_t size, const char *mark)
+{
+    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+}
+
 ferry_status trace_read(const char *bytes, size_t size, trace_digest **digest)
 {
+    *digest = NULL;
+    if (starts_with(bytes, size, "\xFF\xFE") || starts_with(bytes, size, "\xFE\xFF"))
+        return failure(FERRY_ERR_INVALID, "it was saved as UTF-16. Save it as UTF-8.");
     *digest = calloc(1, sizeof **digest);
     if (!*digest)
         return memory_failure();
     (*digest)->sample_step = 1;
-    json_span rest = size > 0 ? (json_span){bytes, bytes + size} : (json_span){0};
-    if (size > 0 && find_events(&rest))
-        take_events(*digest, rest);
+    if (size > 0) {
+        static const char byte_order_mark[] = "\xEF\xBB\xBF";
+        cursor rest = {bytes + (starts_with(bytes, size, byte_order_mark) ? strlen(byte_order_mark) : 0), bytes + size};
+        if (find_events(&rest))
+            take_events(*digest, rest);
+    }
     const ferry_status status = check_version((*digest)->version);
     if (status != FERRY_OK) {
-        free(*digest);
+        trace_digest_free(*digest);
         *digest = NULL;
     }
     return status;
+}
+
+static void release_values(json_t *const *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        json_decref(values[i]);
+}
+
+void trace_digest_free(trace_digest *digest)
+{
+    if (!digest)
+        return;
+    for (size_t i = 0; i < digest->process_count; i++) {
+        json_decref(digest->processes[i].name);
+        json_decref(digest->processes[i].profile);
+    }
+    for (size_t i = 0; i < digest->track_count; i++)
+        json_decref(digest->tracks[i].name);
+    for (size_t i = 0; i < digest->slice_count; i++) {
+        json_decref(digest->slices[i].name);
+        json_decref(digest->slices[i].arguments);
+    }
+    release_values(digest->categories, digest->category_count);
+    release_values(digest->samples, digest->sample_count);
+    release_values(digest->arrow_ends, digest->arrow_end_count);
+    free(digest);
 }

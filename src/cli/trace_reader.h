@@ -1,9 +1,11 @@
-/* What a page needs of a trace: a pure function of the bytes, in time proportional to them and in fixed memory. */
+/* Reduces a trace to a digest, which is what its page shows. Jansson parses one event at a time, so that damage costs
+ * only the events that it hits, and memory does not grow with their number. */
 #ifndef FERRY_CLI_TRACE_READER_H
 #define FERRY_CLI_TRACE_READER_H
 
 #include "failure.h"
-#include "json.h"
+
+#include <jansson.h>
 
 #define NEWEST_TRACE_VERSION 1
 #define LATEST_MICROSECOND 1e15
@@ -17,17 +19,17 @@ enum {
     DIGEST_MAX_ARROW_ENDS = 4096 /* the first are kept */
 };
 
-/* Every span is valid JSON within the trace's bytes, or absent. Times are in microseconds. */
+/* The digest holds a reference to each JSON value, and NULL for one that is absent. Times are in microseconds. */
 typedef struct digest_process {
     double id;
-    json_span name;
-    json_span profile; /* the latest */
+    json_t *name;
+    json_t *profile; /* the latest */
 } digest_process;
 
 typedef struct digest_track {
     size_t process;
     double id;
-    json_span name;
+    json_t *name;
 } digest_track;
 
 typedef struct digest_slice {
@@ -37,18 +39,18 @@ typedef struct digest_slice {
     double end;
     double busy; /* less than its length if it stands for several */
     size_t count;
-    json_span name; /* absent if those have several names */
-    json_span arguments;
+    json_t *name; /* absent if those have several names */
+    json_t *arguments;
 } digest_slice;
 
 typedef struct trace_digest {
     size_t process_count, track_count, category_count, slice_count, sample_count, arrow_end_count;
     digest_process processes[DIGEST_MAX_PROCESSES];
     digest_track tracks[DIGEST_MAX_TRACKS];
-    json_span categories[DIGEST_MAX_CATEGORIES];
+    json_t *categories[DIGEST_MAX_CATEGORIES];
     digest_slice slices[DIGEST_MAX_SLICES];
-    json_span samples[DIGEST_MAX_SAMPLES]; /* whole events, like the next */
-    json_span arrow_ends[DIGEST_MAX_ARROW_ENDS];
+    json_t *samples[DIGEST_MAX_SAMPLES]; /* whole events, like the next */
+    json_t *arrow_ends[DIGEST_MAX_ARROW_ENDS];
 
     double merged_below; /* slices shorter than this may have been merged; 0 if none were */
     size_t samples_seen;
@@ -60,7 +62,10 @@ typedef struct trace_digest {
 } trace_digest;
 
 /* Reads round damage, and up to where the bytes end. Fails only for what is no trace of Ferry's, or is one of a newer
- * format. `*digest` is for free(), and points into `bytes`. */
+ * format. */
 ferry_status trace_read(const char *bytes, size_t size, trace_digest **digest);
+
+/* Takes NULL too. */
+void trace_digest_free(trace_digest *digest);
 
 #endif

@@ -14,38 +14,32 @@ typedef struct tuning_job {
     bool library, forget, quiet;
 } tuning_job;
 
-static bool take_switch(command_line *line, const char *name, bool *on)
+static ferry_status add_tuned_macro(void *job, const char *values)
 {
-    const bool is_given = line_take_flag(line, name);
-    *on |= is_given;
-    return is_given;
+    tuning_job *asked = job;
+    if (asked->parameter_count == FERRY_MAX_TUNED_PARAMETERS)
+        return usage_failure("at most %d macros can be tuned at once", FERRY_MAX_TUNED_PARAMETERS);
+    asked->options.parameters[asked->parameter_count++] = values;
+    return FERRY_OK;
 }
 
-static bool take_own_option(tuning_job *asked, command_line *line)
+static ferry_status read_job(tuning_job *asked, int argc, char **argv)
 {
-    const char *parameter = NULL;
-    if (line_take_option(line, "--try", &parameter)) {
-        if (asked->parameter_count == FERRY_MAX_TUNED_PARAMETERS)
-            line->status = usage_failure("at most %d macros can be tuned at once", FERRY_MAX_TUNED_PARAMETERS);
-        else
-            asked->options.parameters[asked->parameter_count++] = parameter;
-        return true;
-    }
-    return line_take_option(line, "--time-limit", &asked->seconds) ||
-           line_take_option(line, "--tolerance", &asked->tolerance) ||
-           line_take_option(line, "--absolute-tolerance", &asked->absolute_tolerance) ||
-           line_take_option(line, "--only", &asked->only) || line_take_option(line, "--count", &asked->count) ||
-           take_switch(line, "--library", &asked->library) || take_switch(line, "--forget", &asked->forget) ||
-           take_switch(line, "--dry-run", &asked->options.dry_run) || take_switch(line, "--quiet", &asked->quiet);
-}
-
-static ferry_status read_job(tuning_job *asked, command_line *line)
-{
-    while (line_continues(line))
-        if (!take_own_option(asked, line) && !request_take(&asked->launch, line))
-            line_refuse(line);
     ferry_tune_options *options = &asked->options;
-    if (line->status != FERRY_OK ||
+    const command_option table[] = {
+        {"try", .add = add_tuned_macro, .context = asked},
+        {"time-limit", .value = &asked->seconds},
+        {"tolerance", .value = &asked->tolerance},
+        {"absolute-tolerance", .value = &asked->absolute_tolerance},
+        {"only", .value = &asked->only},
+        {"count", .value = &asked->count},
+        {"library", .flag = &asked->library},
+        {"forget", .flag = &asked->forget},
+        {"dry-run", .flag = &options->dry_run},
+        {"quiet", .flag = &asked->quiet},
+        REQUEST_OPTIONS(&asked->launch),
+    };
+    if (command_line_read(argc, argv, table, COUNT_OF(table)) != FERRY_OK ||
         quantity_read("--time-limit", asked->seconds, QUANTITY_SECONDS, &options->limit_seconds) != FERRY_OK ||
         quantity_read("--tolerance", asked->tolerance, QUANTITY_NUMBER, &options->tolerance) != FERRY_OK ||
         quantity_read("--absolute-tolerance", asked->absolute_tolerance, QUANTITY_NUMBER,
@@ -56,9 +50,9 @@ static ferry_status read_job(tuning_job *asked, command_line *line)
         return usage_failure("--time-limit %s leaves no time", asked->seconds);
     if (asked->forget && options->dry_run)
         return usage_failure("--forget and --dry-run contradict each other");
-    if (asked->library &&
-        (launch->code.path || launch->code.options || launch->grid_text || launch->block_text || launch->round_up ||
-         launch->outputs.count > 0 || asked->parameter_count > 0 || asked->tolerance || asked->absolute_tolerance))
+    if (asked->library && (launch->code.path || launch->code.options.length > 0 || launch->grid_text ||
+                           launch->block_text || launch->round_up || launch->outputs.count > 0 ||
+                           asked->parameter_count > 0 || asked->tolerance || asked->absolute_tolerance))
         return usage_failure("--library tunes Ferry's own kernels, so it takes no file and no options of a launch");
     if (!asked->library && (asked->only || asked->count))
         return usage_failure("--only and --count go with --library");
@@ -82,7 +76,7 @@ static ferry_status show_trial(const ferry_trial *trial, void *user)
     (void)user;
     const bool is_timed = trial->verdict == FERRY_TRIAL_TIMED;
     fprintf(stderr, "%4zu %9s %c ", trial->number,
-            is_timed ? quantity_seconds(trial->variant.seconds).words : verdicts[trial->verdict],
+            is_timed ? format_seconds(trial->variant.seconds).words : verdicts[trial->verdict],
             trial->leads ? '*' : ' ');
     print_variant(stderr, &trial->variant);
     fprintf(stderr, "%s%s\n", is_timed ? "" : ": ", trial->reason);
@@ -94,7 +88,7 @@ static void print_result(const char *name, const ferry_tune_result *result)
     const ferry_variant *winner = &result->winner;
     printf("%s: ", name);
     print_variant(stdout, winner);
-    printf(" wins, at %s", quantity_seconds(winner->seconds).words);
+    printf(" wins, at %s", format_seconds(winner->seconds).words);
     if (winner->seconds < result->default_seconds)
         printf(", %.2f times as fast as the default", result->default_seconds / winner->seconds);
     printf(" (%zu tried, %zu rejected%s)\n", result->tried, result->rejected,
@@ -133,10 +127,10 @@ static ferry_status save_outputs(offload *work, const request *launch)
     return status == FERRY_OK ? offload_save(work) : status;
 }
 
-static ferry_status tune_file(tuning_job *asked, const command_line *line)
+static ferry_status tune_file(tuning_job *asked)
 {
     offload work = {0};
-    ferry_status status = request_finish(&asked->launch, line);
+    ferry_status status = request_finish(&asked->launch);
     if (status == FERRY_OK)
         status = offload_prepare(&work, &asked->launch);
     if (status == FERRY_OK)
@@ -183,15 +177,15 @@ static ferry_status tune_library(tuning_job *asked)
     return status;
 }
 
-static ferry_status tune(command_line *line)
+static ferry_status tune(int argc, char **argv)
 {
     tuning_job asked = {.options.struct_size = sizeof asked.options};
-    ferry_status status = read_job(&asked, line);
+    ferry_status status = read_job(&asked, argc, argv);
     asked.options.progress = asked.quiet ? NULL : show_trial;
     if (status == FERRY_OK && asked.library)
         status = tune_library(&asked);
     else if (status == FERRY_OK)
-        status = asked.forget ? forget_file(&asked.launch.code) : tune_file(&asked, line);
+        status = asked.forget ? forget_file(&asked.launch.code) : tune_file(&asked);
     return request_close(&asked.launch, status);
 }
 

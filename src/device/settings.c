@@ -1,6 +1,7 @@
 #include "device/settings.h"
 
 #include "base/error.h"
+#include "base/format.h"
 #include "base/log.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -21,20 +22,14 @@ static ferry_status read_switch(const char *name, const char *on, const char *of
     return FERRY_OK;
 }
 
-/* "64M", "64MB" and "64MiB" are all 64 << 20. Gives 0 for what cannot be read. */
+/* Gives 0 for what cannot be read. */
 static size_t parse_bytes(const char *words)
 {
     size_t bytes = 0;
     if (!text_read_size(&words, &bytes))
         return 0;
-    static const char units[] = "KkMmGgTt";
-    const char *unit = *words ? strchr(units, *words) : NULL;
-    if (unit) {
-        for (ptrdiff_t power = 0; power <= (unit - units) / 2; power++)
-            bytes = capped_product(bytes, KIB);
-        words += strcmp(words + 1, "iB") == 0 ? 2 : 1;
-    }
-    return bytes < SIZE_MAX && (!*words || strcmp(words, "B") == 0) ? bytes : 0;
+    bytes = capped_product(bytes, bytes_per_unit(words));
+    return bytes < SIZE_MAX ? bytes : 0;
 }
 
 static ferry_status read_memory_limit(size_t *limit)

@@ -1,7 +1,7 @@
 #include "observe/findings.h"
 
+#include "base/format.h"
 #include "base/numbers.h"
-#include "observe/spelling.h"
 
 /* Below these, a fault costs too little to be worth a reader's time. */
 #define NOTABLE_BYTES MIB
@@ -31,7 +31,7 @@ static bool transfer_dominated(const evidence *facts, verdict *found)
     found->cost = (tally){all->uploads + all->downloads, bytes, exposed};
     text_format(&found->problem,
                 "Transfers kept the device waiting for %s, and kernels ran for %s. %s went through here.",
-                spell_duration(exposed).words, spell_duration(all->kernel_seconds).words, byte_count(here.bytes).words);
+                format_seconds(exposed).words, format_seconds(all->kernel_seconds).words, byte_count(here.bytes).words);
     if (facts->site->staged_bytes > here.bytes / 2)
         found->remedy =
             "Keep data on the device between kernels, and do more work for each byte. For what must move, "

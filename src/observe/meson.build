@@ -7,7 +7,6 @@ library_sources += files(
   'profile.c',
   'recorder.c',
   'sampling.c',
-  'spelling.c',
   'summary.c',
   'trace.c',
   'trace_file.c',

@@ -1,6 +1,6 @@
 #include "observe/trace.h"
 
-#include "observe/spelling.h"
+#include "base/format.h"
 #include "os/thread.h"
 
 #include <inttypes.h>
@@ -33,7 +33,7 @@ static void add_microseconds(text *out, const char *key, uint64_t nanoseconds)
 static void add_string(text *out, const char *key, const char *value)
 {
     text_format(out, ",\"%s\":\"", key);
-    spell_for_json(out, value);
+    format_json_escaped(out, value);
     text_add(out, "\"");
 }
 
@@ -41,7 +41,7 @@ static void add_site(text *out, ferry_site site)
 {
     text_add(out, "\"site\":\"");
     if (site.file) {
-        spell_for_json(out, site.file);
+        format_json_escaped(out, site.file);
         text_format(out, ":%d", site.line);
     }
     text_add(out, "\"");
@@ -57,7 +57,7 @@ static void name_track(text *out, const char *what, track_name track, const char
 {
     begin_event(out, 'M', what, track);
     text_add(out, ",\"args\":{\"name\":\"");
-    spell_for_json(out, name);
+    format_json_escaped(out, name);
     text_add(out, "\"}}");
 }
 
@@ -104,7 +104,8 @@ static void add_arguments(text *out, const observation *seen)
     if (seen->bytes > 0)
         text_format(out, ",\"bytes\":%zu", seen->bytes);
     if (seen->bytes > 0 && seen->kind != OBSERVED_OTHER && observation_seconds(seen) > 0)
-        text_format(out, ",\"GB/s\":%s", spell_number((double)seen->bytes / observation_seconds(seen) * 1e-9, 3).words);
+        text_format(out, ",\"GB/s\":%s",
+                    format_decimal((double)seen->bytes / observation_seconds(seen) * 1e-9, 3).words);
     if (seen->route != FERRY_ROUTE_NONE)
         add_string(out, "route", ferry_route_name(seen->route));
     if (seen->issued > 0)
@@ -156,7 +157,7 @@ void trace_write_memory(const trace *timeline, double at, const size_t bytes[MEM
 
 static void add_seconds(text *out, const char *key, double seconds)
 {
-    text_format(out, ",\"%s\":%s", key, spell_number(seconds, 9).words);
+    text_format(out, ",\"%s\":%s", key, format_decimal(seconds, 9).words);
 }
 
 static void add_figures(text *out, const ferry_profile *figures)

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from harness import HERE, ferry, run_cases
+from harness import FERRY, HERE, ferry, require_report, run_cases
 
 RELEASED = HERE.parent / "released" / "1.0"
 KEY = "0123456789abcdef" * 4
@@ -77,6 +77,7 @@ def test_mistakes_and_a_shared_folder_remove_nothing():
 
 
 def test_a_trace_of_1_0_opens_whole_and_a_newer_one_is_refused():
+    require_report(FERRY)
     ferry("report", RELEASED / "trace.json")
     page = Path("report.html").read_text()
     events = json.loads((RELEASED / "trace.json").read_text())["traceEvents"]

@@ -46,6 +46,14 @@ def test_a_mistake_on_the_command_line_exits_with_2():
     ferry("build", "a.cl", "b.cl", code=2, says=["'b.cl'"])
     ferry("build", "a.cl", "--device", code=2, says=["--device needs a value"])
     ferry("build", "a.cl", "--device=cpu", "--device=gpu", code=2, says=["twice"])
+    ferry("devices", "--json=yes", code=2, says=["--json takes no value"])
+    ferry("build", "a.cl", "-D", code=2, says=["-D needs a value"])
+    ferry("build", "a.cl", "-Z", code=2, says=["unknown option '-Z'"])
+    ferry("advise", "--d", "1M", code=2, says=["'--d'"])
+
+
+def test_options_may_follow_operands_whatever_posix_asks():
+    assert " named[]" in ferry("embed", KERNELS, "--name", "named", env={**os.environ, "POSIXLY_CORRECT": "1"})
 
 
 def test_both_lists_of_devices_agree():

@@ -17,7 +17,7 @@ except ImportError:
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
-from support.cases import Skip, run_cases
+from support.cases import Skip, require_report, run_cases
 
 FERRY = Path(sys.argv[1]).resolve()
 KERNELS = HERE / "kernels.cl"

@@ -1,20 +1,20 @@
 #include "support/testing.h"
 
-#include "cli/format.h"
 #include "cli/number.h"
+#include "cli/quantity.h"
 
 #include <math.h>
 
-#define assert_reads(text, T, type, expected)                                  \
-    do {                                                                       \
-        T value;                                                               \
-        assert_ok(number_read_vector(text, type, 1, (unsigned char *)&value)); \
-        assert_memory_equal(&value, &(T){expected}, sizeof value);             \
+#define assert_reads(input, T, type, expected)                                  \
+    do {                                                                        \
+        T value;                                                                \
+        assert_ok(number_read_vector(input, type, 1, (unsigned char *)&value)); \
+        assert_memory_equal(&value, &(T){expected}, sizeof value);              \
     } while (0)
 
-static ferry_status read_one(const char *text, ferry_type type)
+static ferry_status read_one(const char *input, ferry_type type)
 {
-    return number_read_vector(text, type, 1, (unsigned char[8]){0});
+    return number_read_vector(input, type, 1, (unsigned char[8]){0});
 }
 
 TEST(integers_are_read_exactly_in_every_spelling)
@@ -103,12 +103,27 @@ TEST(sizes_are_separated_by_commas_or_crosses)
     assert_error(number_read_sizes("-1", 3, sizes, &count), STATUS_USAGE, "out of range");
 }
 
-TEST(a_size_that_rounds_to_the_next_unit_is_written_in_it)
+TEST(a_fraction_too_fine_for_the_c_library_is_still_refused)
 {
-    assert_string_equal(format_bytes(1023).words, "1023 bytes");
-    assert_string_equal(format_bytes(1048473).words, "1023.9 KiB");
-    assert_string_equal(format_bytes(1048575).words, "1.0 MiB");
-    assert_string_equal(format_bytes(1048576).words, "1 MiB");
+    assert_error(read_one("1.00000000000000000000000000000000000001", FERRY_I32), STATUS_USAGE, "no point");
+    assert_error(read_one("1e-99999", FERRY_I32), STATUS_USAGE, "not a whole number");
+}
+
+TEST(bytes_take_binary_and_decimal_units)
+{
+    static const struct {
+        const char *input;
+        double bytes;
+    } sizes[] = {{"4096", 4096}, {"64M", 0x1p26},  {"64MiB", 0x1p26},       {"64MB", 64e6}, {"1.5GB", 1.5e9},
+                 {"2kB", 2000},  {"2^4K", 0x1p14}, {"1e3T", 0x1p40 * 1000}, {"0x1B", 27}};
+    double bytes = 0;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        assert_ok(quantity_read("--up", sizes[i].input, QUANTITY_BYTES, &bytes));
+        assert_true(bytes == sizes[i].bytes);
+    }
+    static const char *const wrong[] = {"", "M", "1Mb", "1Mi", "1X", "-1M", "1,5M", "inf", "2^M"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_error(quantity_read("--up", wrong[i], QUANTITY_BYTES, &bytes), STATUS_USAGE, "--up: cannot read");
 }
 
 int main(void)
@@ -121,7 +136,8 @@ int main(void)
         cmocka_unit_test(halves_round_to_the_nearest_even),
         cmocka_unit_test(a_vector_takes_every_lane_or_one_for_all),
         cmocka_unit_test(sizes_are_separated_by_commas_or_crosses),
-        cmocka_unit_test(a_size_that_rounds_to_the_next_unit_is_written_in_it),
+        cmocka_unit_test(a_fraction_too_fine_for_the_c_library_is_still_refused),
+        cmocka_unit_test(bytes_take_binary_and_decimal_units),
     };
     return RUN_TESTS(tests);
 }

@@ -58,12 +58,12 @@ TEST(a_variable_that_cannot_be_read_fails_the_open)
 
 TEST(the_memory_limit_takes_the_usual_spellings)
 {
-    static const char *const spellings[] = {"64M", "64m", "64MB", "64MiB", "65536K", "67108864"};
+    static const char *const spellings[] = {"64M", "64m", "64MiB", "65536K", "67108864", "64MB", "64000kB"};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
         ferry_device *opened = open_under("FERRY_MEMORY_LIMIT", spellings[i]);
         ferry_memory_usage usage;
         assert_ok(ferry_memory_describe(opened, &usage));
-        assert_int_equal(usage.budget, 64 << 20);
+        assert_int_equal(usage.budget, i < 5 ? 64 << 20 : 64000000);
         assert_ok(ferry_close(opened));
     }
 }

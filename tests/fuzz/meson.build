@@ -12,8 +12,10 @@ fuzz_targets = [
   'source',
   'spirv',
   'stored',
-  'trace',
 ]
+if jansson.found()
+  fuzz_targets += 'trace'
+endif
 
 has_fuzzer = get_option('b_sanitize').contains('address') and cc.links(
   'int LLVMFuzzerTestOneInput(const char *data, unsigned long size) { return 0; }',
@@ -26,15 +28,13 @@ if has_fuzzer
   foreach name : [
     'algorithms/expression',
     'algorithms/tuning',
+    'base/format',
     'base/text',
     'cli/array',
-    'cli/format',
-    'cli/json',
     'cli/npy',
     'cli/npy_header',
     'cli/number',
     'cli/quantity',
-    'cli/trace_reader',
     'device/selector',
     'device/settings',
     'preprocessor/condition',
@@ -61,8 +61,11 @@ if has_fuzzer
   ]
     parsers += meson.project_source_root() / 'src' / name + '.c'
   endforeach
+  if jansson.found()
+    parsers += files('../../src/cli/trace_reader.c')
+  endif
   fuzz_dep = declare_dependency(
-    link_whole: static_library('parsers', parsers, c_args: '-fsanitize=fuzzer-no-link', dependencies: internals_dep),
+    link_whole: static_library('parsers', parsers, c_args: '-fsanitize=fuzzer-no-link', dependencies: [internals_dep, jansson]),
     compile_args: '-fsanitize=fuzzer-no-link',
     link_args: '-fsanitize=fuzzer',
   )

@@ -15,16 +15,13 @@ static void check_digest(const trace_digest *digest)
 
 static size_t count_tags_in_page(const trace_digest *digest)
 {
-    char *page = NULL;
-    size_t size = 0;
-    FILE *to = open_memstream(&page, &size);
-    HOLDS(to != NULL);
-    page_write(to, digest, "trace.json");
-    HOLDS(fclose(to) == 0 && strlen(page) == size);
+    text page = {0};
+    page_write(&page, digest, "trace.json");
+    HOLDS(!page.failed && strlen(page.characters) == page.length);
     size_t count = 0;
-    for (const char *tag = memchr(page, '<', size); tag; tag = memchr(tag + 1, '<', size - (size_t)(tag + 1 - page)))
-        count++;
-    free(page);
+    for (size_t i = 0; i < page.length; i++)
+        count += page.characters[i] == '<';
+    text_free(&page);
     return count;
 }
 
@@ -44,6 +41,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_digest(digest);
         check_page(digest);
     }
-    free(digest);
+    trace_digest_free(digest);
     return 0;
 }

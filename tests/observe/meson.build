@@ -1,14 +1,16 @@
-test(
-  'observe/trace_bytes',
-  executable(
-    'observe_trace_bytes',
-    'trace_bytes.c',
-    include_directories: '..',
-    link_with: [cli_parts, support],
-    dependencies: test_dependencies,
-  ),
-  suite: 'observe',
-)
+if jansson.found()
+  test(
+    'observe/trace_bytes',
+    executable(
+      'observe_trace_bytes',
+      'trace_bytes.c',
+      include_directories: '..',
+      link_with: [cli_parts, support],
+      dependencies: [test_dependencies, jansson],
+    ),
+    suite: 'observe',
+  )
+endif
 
 traced = executable('observe_traced', 'traced.c', dependencies: test_dependencies)
 test(

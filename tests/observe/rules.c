@@ -1,8 +1,8 @@
 /* All that depends on time, fed with observations whose times are made up. */
+#include "base/format.h"
 #include "base/numbers.h"
 #include "observe/device_clock.h"
 #include "observe/profile.h"
-#include "observe/spelling.h"
 #include "observe/vocabulary.h"
 #include "support/testing.h"
 
@@ -187,16 +187,16 @@ TEST(a_drifting_device_clock_is_followed)
 
 TEST(numbers_and_labels_are_spelled_for_json)
 {
-    assert_string_equal(spell_number(1.0625, 3).words, "1.063");
-    assert_string_equal(spell_number(0.9996, 3).words, "1.000");
-    assert_string_equal(spell_number(20, 0).words, "20");
-    assert_string_equal(spell_number(NAN, 1).words, "0.0");
-    assert_string_equal(spell_number(INFINITY, 0).words, "10000000000000000000");
-    assert_string_equal(spell_duration(0.0009996).words, "1.00 ms");
-    assert_string_equal(spell_duration(12.34e-6).words, "12.3 us");
+    assert_string_equal(format_decimal(1.0625, 3).words, "1.063");
+    assert_string_equal(format_decimal(0.9996, 3).words, "1.000");
+    assert_string_equal(format_decimal(20, 0).words, "20");
+    assert_string_equal(format_decimal(NAN, 1).words, "0.0");
+    assert_string_equal(format_decimal(INFINITY, 0).words, "10000000000000000000");
+    assert_string_equal(format_seconds(0.0009996).words, "1.00 ms");
+    assert_string_equal(format_seconds(12.34e-6).words, "12.3 us");
 
     text out = {0};
-    spell_for_json(&out, "a\"\\\n\xC3\xA9\xC0\x80\xED\xA0\x80z\xE2\x82");
+    format_json_escaped(&out, "a\"\\\n\xC3\xA9\xC0\x80\xED\xA0\x80z\xE2\x82");
     assert_string_equal(text_view(&out), "a\\\"\\\\\\u000a\xC3\xA9\\ufffd\\ufffd\\ufffd\\ufffd\\ufffdz\\ufffd\\ufffd");
     text_free(&out);
 }

@@ -1,7 +1,6 @@
 /* The trace reader, on bytes that are whole, cut, damaged and many. */
 #include "base/text.h"
 #include "cli/page.h"
-#include "cli/system.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -10,7 +9,7 @@
 #define HEAD(version) \
     "{\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"ferry_trace\",\"pid\":1,\"args\":{\"version\":" #version "}}"
 #define SLICE(rest) ",\n{\"ph\":\"X\",\"pid\":2,\"tid\":3,\"name\":\"k\",\"cat\":\"kernel\"," rest "}"
-#define GOOD SLICE("\"ts\":1.5,\"dur\":2e1,\"args\":{\"site\":\"\\u003c/script>\\\"<\xFF\"}")
+#define GOOD SLICE("\"ts\":1.5,\"dur\":2e1,\"args\":{\"site\":\"\\u003c/script>\\\"<\"}")
 #define PROFILE(launches) ",\n{\"ph\":\"i\",\"pid\":2,\"cat\":\"profile\",\"args\":{\"launches\":" #launches "}}"
 #define END "\n]}\n"
 
@@ -30,9 +29,9 @@ TEST(a_trace_gives_its_slices_and_its_last_profile)
     assert_int_equal(digest->slice_count, 2);
     assert_true(digest->slices[1].start == 1.5 && digest->slices[1].end == 21.5);
     assert_int_equal(digest->sample_count, 1);
-    assert_memory_equal(digest->processes[0].profile.at, "{\"launches\":2}", 14);
+    assert_true(json_number_value(json_object_get(digest->processes[0].profile, "launches")) == 2);
     assert_false(digest->is_cut_short || digest->damaged_count > 0);
-    free(digest);
+    trace_digest_free(digest);
 }
 
 TEST(what_is_no_trace_or_a_newer_one_is_refused)
@@ -45,6 +44,14 @@ TEST(what_is_no_trace_or_a_newer_one_is_refused)
     assert_null(digest);
 }
 
+TEST(a_byte_order_mark_is_skipped_or_names_the_encoding)
+{
+    trace_digest *digest = read_whole("\xEF\xBB\xBF" HEAD(1) GOOD END);
+    assert_int_equal(digest->slice_count, 1);
+    trace_digest_free(digest);
+    assert_error(trace_read("\xFF\xFE{", 4, &digest), FERRY_ERR_INVALID, "UTF-16");
+}
+
 TEST(reading_goes_on_after_a_damaged_event)
 {
     static const char *const damage[] = {
@@ -52,7 +59,8 @@ TEST(reading_goes_on_after_a_damaged_event)
         SLICE("\"ts\":1e999,\"dur\":1"),
         SLICE("\"ts\":\"1\",\"dur\":1"),
         SLICE("\"ts\":01"),
-        SLICE("\"ts\":1,\"dur\":1,\"args\":[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]"),
+        SLICE("\"ts\":1,\"dur\":1,\"args\":\"\xFF\""),
+        ",\n{\"ph\":\"X\"",
         ",\n{\"ph\":\"X",
         ",\n{\"a\":\"\\q\"}",
         ",\n]",
@@ -66,7 +74,7 @@ TEST(reading_goes_on_after_a_damaged_event)
         assert_int_equal(digest->slice_count, 2);
         assert_int_equal(digest->damaged_count, 1);
         assert_false(digest->is_cut_short);
-        free(digest);
+        trace_digest_free(digest);
         text_free(&json);
     }
 }
@@ -74,18 +82,15 @@ TEST(reading_goes_on_after_a_damaged_event)
 /* Whatever was read, the page's data is valid JSON that cannot end its script. */
 static void check_page(const trace_digest *digest)
 {
-    spool memory;
-    assert_true(spool_open(&memory));
-    page_write(memory.file, digest, "</script>");
-    assert_true(spool_close(&memory));
-    char *page = memory.bytes;
-    const char *start = strstr(page, "{\"title\"");
-    json_span rest = {start, strchr(start, '<')};
-    json_span data;
-    assert_true(json_take_value(&rest, &data));
-    assert_ptr_equal(data.end, rest.end);
-    assert_null(memchr(page, 0xFF, memory.size));
-    free(page);
+    text page = {0};
+    page_write(&page, digest, "</script>\xFF");
+    assert_false(page.failed);
+    const char *start = strstr(page.characters, "{\"title\"");
+    json_t *data = json_loadb(start, strcspn(start, "<"), 0, NULL);
+    assert_string_equal(json_string_value(json_object_get(data, "title")), "</script>\xEF\xBF\xBD");
+    assert_int_equal(json_array_size(json_object_get(data, "slices")), digest->slice_count);
+    json_decref(data);
+    text_free(&page);
 }
 
 TEST(every_cut_and_many_changes_are_survived)
@@ -107,7 +112,7 @@ TEST(every_cut_and_many_changes_are_survived)
             assert_true(status == FERRY_OK && digest->is_cut_short);
         if (status == FERRY_OK)
             check_page(digest);
-        free(digest);
+        trace_digest_free(digest);
         free(bytes);
     }
 }
@@ -138,7 +143,7 @@ TEST(a_large_trace_is_merged_and_loses_no_time)
     assert_int_equal(digest->slices[0].count, 1);
     assert_int_equal(digest->sample_count, 3 * DIGEST_MAX_SAMPLES / 4);
     assert_int_equal(digest->left_out_count, 1);
-    free(digest);
+    trace_digest_free(digest);
     text_free(&json);
 }
 
@@ -147,6 +152,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_gives_its_slices_and_its_last_profile),
         cmocka_unit_test(what_is_no_trace_or_a_newer_one_is_refused),
+        cmocka_unit_test(a_byte_order_mark_is_skipped_or_names_the_encoding),
         cmocka_unit_test(reading_goes_on_after_a_damaged_event),
         cmocka_unit_test(every_cut_and_many_changes_are_survived),
         cmocka_unit_test(a_large_trace_is_merged_and_loses_no_time),

@@ -14,7 +14,7 @@ from decimal import Decimal
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from support.cases import Skip, run_cases
+from support.cases import Skip, require_report, run_cases
 
 FERRY, TRACED = (Path(word).resolve() for word in sys.argv[1:3])
 BYTES = 8 << 20
@@ -157,6 +157,7 @@ def test_any_label_stays_text_in_the_trace_and_the_page():
     ranges = slices(trace("everything", *LABELS), "range")[:-1]
     expected = [label.decode(errors="replace") for label in LABELS]
     assert [(event["name"], event["args"]["site"]) for event in ranges] == [(name, f"{name}:7") for name in expected]
+    require_report(FERRY)
     run(FERRY, "report", "trace.json", "-o", "page.html")
     assert set(expected) <= {row[6] for row in data_of("page.html")["slices"]}
     page = Path("page.html").read_text(encoding="utf-8")
@@ -172,6 +173,7 @@ def test_a_browser_shows_the_figures_and_findings_as_text():
     finding = dict(kind="round-trip", site=markup, seconds=0.25, problem={"odd": 1}, remedy=None)
     events.append(dict(ph="i", cat="profile", pid=events[-1]["pid"], args=dict(wall_seconds=2, idle_seconds=1, findings=[finding, 7])))
     Path("edited.json").write_text(json.dumps(dict(first=[], traceEvents=events), default=float, indent=1))
+    require_report(FERRY)
     run(FERRY, "report", "edited.json")
     options = ["--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={Path.cwd() / 'browser'}"]
     options += ["--disable-component-update", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
@@ -184,6 +186,7 @@ def test_the_command_reads_a_cut_trace_and_refuses_what_is_none():
     trace("fills")
     whole = Path("trace.json").read_bytes()
     Path("cut.json").write_bytes(whole[: len(whole) // 2])
+    require_report(FERRY)
     run(FERRY, "report", "cut.json", says=["cut short"])
     assert data_of("report.html")["cutShort"] and len(data_of("report.html")["slices"]) > 500
 

@@ -1,6 +1,7 @@
 """Runs a Python test file's test_* functions, and reports them in CMocka's words so that one count covers both."""
 
 import os
+import subprocess
 import sys
 import tempfile
 import traceback
@@ -8,6 +9,12 @@ import traceback
 
 class Skip(Exception):
     """Raised by a test that cannot run here, with the reason."""
+
+
+def require_report(ferry):
+    """Skips the rest of a test if the command was built without `ferry report`."""
+    if b"built without Jansson" in subprocess.run([ferry, "report", "absent.json"], capture_output=True).stderr:
+        raise Skip("Ferry was built without Jansson")
 
 
 def run_cases(names):

@@ -10,9 +10,11 @@ also_on_windows = [
   'images/lifetime',
   'interop/adoption',
   'interop/call',
-  'observe/trace_bytes',
   'windows/habits',
 ]
+if jansson.found()
+  also_on_windows += 'observe/trace_bytes'
+endif
 
 foreach name : test_programs + also_on_windows
   if name not in not_on_windows
@@ -20,7 +22,7 @@ foreach name : test_programs + also_on_windows
       name.underscorify(),
       '..' / name + '.c',
       link_with: [cli_parts, support],
-      dependencies: test_dependencies,
+      dependencies: [test_dependencies, jansson],
     )
     test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
   endif

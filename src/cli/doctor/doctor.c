@@ -1,23 +1,23 @@
 /* ferry doctor */
 #include "../command.h"
-#include "visit.h"
+#include "diagnosis.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static void print_setting(const char *label, const char *words)
 {
-    (strcmp(label, "version") == 0 ? say_ok : say_note)(LAYER_FERRY, words);
+    (strcmp(label, "version") == 0 ? report_ok : report_note)(LAYER_FERRY, words);
 }
 
-static ferry_status examine(visit *run)
+static ferry_status examine(diagnosis *run)
 {
     os_words release;
     if (os_read_start(rooted(run, "/etc/os-release").words, &release))
         run->system = distribution_of(release.words);
     run->container = find_container(run);
 
-    describe_setting(print_setting);
+    describe_environment(print_setting);
     examine_loader(run);
     if (os_has_icd_files) {
         examine_drivers(run);
@@ -38,27 +38,25 @@ static ferry_status examine(visit *run)
     return failure(FERRY_ERR_NO_DEVICE, "found %zu problem%s", run->problems, run->problems == 1 ? "" : "s");
 }
 
-static ferry_status doctor(command_line *line)
+static ferry_status doctor(int argc, char **argv)
 {
     const char *root = NULL;
     const char *timeout = NULL;
     const char *probe = NULL;
     const char *subject = NULL;
-    bool is_errand = false;
-    while (line_continues(line)) {
-        if (line_take_flag(line, ERRAND_FLAG))
-            is_errand = true;
-        else if (!line_take_option(line, "--root", &root) && !line_take_option(line, "--timeout", &timeout) &&
-                 !(is_errand && (line_take_operand(line, &probe) || line_take_operand(line, &subject))))
-            line_refuse(line);
-    }
-    if (line->status != FERRY_OK)
-        return line->status;
-    if (subject)
-        return errand_finish(perform_probe(probe, subject));
+    const command_option options[] = {
+        {"root", .value = &root},
+        {"timeout", .value = &timeout},
+        {SUBPROCESS_OPTION, .value = &probe},
+        {"subject", .value = &subject},
+    };
+    if (command_line_read(argc, argv, options, COUNT_OF(options)) != FERRY_OK)
+        return ferry_last_status();
+    if (probe && subject)
+        return subprocess_finish(perform_probe(probe, subject));
 
-    visit run = {.root = root ? root : "", .patience = 30};
-    if (errand_read_patience(timeout, &run.patience) != FERRY_OK)
+    diagnosis run = {.root = root ? root : "", .timeout_seconds = 30};
+    if (subprocess_read_timeout(timeout, &run.timeout_seconds) != FERRY_OK)
         return ferry_last_status();
     if (root && os_path_kind_of(root) != OS_PATH_FOLDER)
         return usage_failure("--root: '%s' is no folder", root);

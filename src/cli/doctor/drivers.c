@@ -1,5 +1,5 @@
 /* The loader, the files that register drivers with it, and each driver by itself. */
-#include "visit.h"
+#include "diagnosis.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,14 +14,14 @@ typedef struct {
 } registration;
 
 typedef struct {
-    errand_result result;
+    subprocess_result result;
     os_words platform; /* the first that has devices */
     size_t devices;
     bool has_gpu_of[VENDOR_COUNT + 1];
 } driver_facts;
 
 typedef struct {
-    visit *run;
+    diagnosis *run;
     const char *folder;
     size_t files;
 } folder_walk;
@@ -32,47 +32,49 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-static void hear_loader(const char *key, const char *value, void *listener)
+static void on_loader_report(const char *key, const char *value, void *context)
 {
     (void)key;
-    *(os_words *)listener = words_from("%s", value);
+    *(os_words *)context = format_words("%s", value);
 }
 
-void examine_loader(visit *run)
+void examine_loader(diagnosis *run)
 {
     os_words file = {""};
-    const errand_result result = run_probe(run, "loader", "", (errand){.hear = hear_loader, .listener = &file});
-    run->has_loader = result.end == ERRAND_DONE;
+    const subprocess_result result =
+        run_probe(run, "loader", "", (subprocess){.on_report = on_loader_report, .context = &file});
+    run->has_loader = result.end == SUBPROCESS_DONE;
     if (run->has_loader)
-        say_ok(LAYER_LOADER, file.words);
+        report_ok(LAYER_LOADER, file.words);
     else if (variable("FERRY_OPENCL_LIBRARY"))
-        say_broken(run, LAYER_LOADER,
-                   words_from("FERRY_OPENCL_LIBRARY names no usable loader: %s", result.account.words).words,
-                   unset_command("FERRY_OPENCL_LIBRARY").words);
+        report_broken(run, LAYER_LOADER,
+                      format_words("FERRY_OPENCL_LIBRARY names no usable loader: %s", result.message.words).words,
+                      unset_command("FERRY_OPENCL_LIBRARY").words);
     else
-        say_broken(run, LAYER_LOADER, words_from("there is no usable OpenCL loader: %s", result.account.words).words,
-                   install_command(run, &loader_package).words);
+        report_broken(run, LAYER_LOADER,
+                      format_words("there is no usable OpenCL loader: %s", result.message.words).words,
+                      install_command(run, &loader_package).words);
 }
 
-static void hear_driver(const char *key, const char *value, void *listener)
+static void on_driver_report(const char *key, const char *value, void *context)
 {
-    driver_facts *facts = listener;
+    driver_facts *facts = context;
     if (strcmp(key, "device") == 0) {
         facts->devices++;
         facts->has_gpu_of[vendor_with_pci_id(strtoul(value, NULL, 10))] = true;
     } else if (facts->devices == 0) {
-        facts->platform = words_from("%s", value);
+        facts->platform = format_words("%s", value);
     }
 }
 
-static driver_facts try_driver(const visit *run, const char *library)
+static driver_facts try_driver(const diagnosis *run, const char *library)
 {
     driver_facts facts = {0};
-    facts.result = run_probe(run, "driver", library, (errand){.hear = hear_driver, .listener = &facts});
+    facts.result = run_probe(run, "driver", library, (subprocess){.on_report = on_driver_report, .context = &facts});
     return facts;
 }
 
-static void note_vendors(visit *run, const char *library, const driver_facts *facts)
+static void note_vendors(diagnosis *run, const char *library, const driver_facts *facts)
 {
     const vendor_id maker = vendor_of_library(library);
     for (vendor_id id = 0; id < VENDOR_COUNT; id++) {
@@ -80,78 +82,79 @@ static void note_vendors(visit *run, const char *library, const driver_facts *fa
         const bool is_mesa = vendors[id].mesa_driver && strstr(library, "RusticlOpenCL");
         state->has_gpu |= facts->has_gpu_of[id];
         state->has_driver |= id == maker || is_mesa || facts->has_gpu_of[id];
-        if (facts->result.end == ERRAND_DONE && (id == maker || (is_mesa && !*state->idle_driver.words)))
-            state->idle_driver = words_from("%s", library);
+        if (facts->result.end == SUBPROCESS_DONE && (id == maker || (is_mesa && !*state->idle_driver.words)))
+            state->idle_driver = format_words("%s", library);
     }
 }
 
 static os_words unregister_command(const registration *entry)
 {
     if (!entry->is_file)
-        return words_from("unset %s", entry->origin);
-    return words_from("%smv %s %s", as_root(), quoted(entry->origin).words,
-                      quoted(words_from("%s.off", entry->origin).words).words);
+        return format_words("unset %s", entry->origin);
+    return format_words("%smv %s %s", as_root(), quoted(entry->origin).words,
+                        quoted(format_words("%s.off", entry->origin).words).words);
 }
 
-static void explain_unloadable(visit *run, const registration *entry, const char *reason)
+static void explain_unloadable(diagnosis *run, const registration *entry, const char *reason)
 {
     const vendor_id maker = vendor_of_library(entry->library);
     /* The system's message starts with the file that it could not use: the library, or one that that needs. */
     const size_t length = strlen(entry->library);
     const bool is_missing =
         strncmp(reason, entry->library, length) == 0 && reason[length] == ':' && strstr(reason, "No such file");
-    const os_words otherwise = words_from("or, if that driver is not wanted: %s", unregister_command(entry).words);
+    const os_words otherwise = format_words("or, if that driver is not wanted: %s", unregister_command(entry).words);
     if (!is_missing) {
-        say_broken(run, LAYER_DRIVER, words_from("%s cannot be loaded: %s", entry->library, reason).words,
-                   words_from("reinstall the driver, with the libraries that it needs\n%s", otherwise.words).words);
+        report_broken(
+            run, LAYER_DRIVER, format_words("%s cannot be loaded: %s", entry->library, reason).words,
+            format_words("reinstall the driver, with the libraries that it needs\n%s", otherwise.words).words);
         return;
     }
     os_words remedy = unregister_command(entry);
     if (maker == VENDOR_NVIDIA && run->container)
-        remedy = words_from("start the container with: %s\n%s", vendors[maker].container_options, otherwise.words);
+        remedy = format_words("start the container with: %s\n%s", vendors[maker].container_options, otherwise.words);
     else if (maker != VENDOR_COUNT)
-        remedy = words_from("%s\n%s", install_command(run, &vendors[maker].runtime).words, otherwise.words);
+        remedy = format_words("%s\n%s", install_command(run, &vendors[maker].runtime).words, otherwise.words);
     else if (strstr(entry->library, "libpocl"))
-        remedy = words_from("%s\n%s", install_command(run, &cpu_package).words, otherwise.words);
-    say_broken(run, LAYER_ICD_FILE, words_from("%s names %s, which is missing", entry->origin, entry->library).words,
-               remedy.words);
+        remedy = format_words("%s\n%s", install_command(run, &cpu_package).words, otherwise.words);
+    report_broken(run, LAYER_ICD_FILE,
+                  format_words("%s names %s, which is missing", entry->origin, entry->library).words, remedy.words);
 }
 
-static void examine_registration(visit *run, const registration *entry)
+static void examine_registration(diagnosis *run, const registration *entry)
 {
     const driver_facts facts = try_driver(run, entry->library);
-    const errand_result *result = &facts.result;
+    const subprocess_result *result = &facts.result;
     note_vendors(run, entry->library, &facts);
-    if (result->end == ERRAND_FAILED && result->status == FERRY_ERR_IO) {
-        explain_unloadable(run, entry, result->account.words);
+    if (result->end == SUBPROCESS_FAILED && result->status == FERRY_ERR_IO) {
+        explain_unloadable(run, entry, result->message.words);
         return;
     }
-    say_ok(LAYER_ICD_FILE, words_from("%s names %s", entry->origin, entry->library).words);
-    if (result->end != ERRAND_DONE) {
-        run->driver_dies |= result->end == ERRAND_DIED;
-        say_broken(run, LAYER_DRIVER, words_from("%s %s", entry->library, result->account.words).words,
-                   words_from("%s\nor reinstall that driver", unregister_command(entry).words).words);
+    report_ok(LAYER_ICD_FILE, format_words("%s names %s", entry->origin, entry->library).words);
+    if (result->end != SUBPROCESS_DONE) {
+        run->driver_dies |= result->end == SUBPROCESS_DIED;
+        report_broken(run, LAYER_DRIVER, format_words("%s %s", entry->library, result->message.words).words,
+                      format_words("%s\nor reinstall that driver", unregister_command(entry).words).words);
     } else if (facts.devices == 0) {
-        say_note(LAYER_DRIVER, words_from("%s loads, and offers no device", entry->library).words);
+        report_note(LAYER_DRIVER, format_words("%s loads, and offers no device", entry->library).words);
     } else {
-        say_ok(LAYER_DRIVER, words_from("%s offers %zu device%s, as %s", entry->library, facts.devices,
-                                        facts.devices == 1 ? "" : "s", facts.platform.words)
-                                 .words);
-        if (run->offer_count < MOST_DRIVERS)
-            run->offers[run->offer_count++] = (offer){facts.platform, words_from("%s", entry->library),
-                                                      strcmp(entry->origin, "OCL_ICD_FILENAMES") == 0};
+        report_ok(LAYER_DRIVER, format_words("%s offers %zu device%s, as %s", entry->library, facts.devices,
+                                             facts.devices == 1 ? "" : "s", facts.platform.words)
+                                    .words);
+        if (run->platform_count < MAX_DRIVERS)
+            run->platforms[run->platform_count++] = (working_platform){
+                facts.platform, format_words("%s", entry->library), strcmp(entry->origin, "OCL_ICD_FILENAMES") == 0};
     }
 }
 
-static void examine_icd_file(visit *run, const char *path)
+static void examine_icd_file(diagnosis *run, const char *path)
 {
     os_words contents;
     const registration entry = {path, true, contents.words};
     if (!os_read_start(path, &contents)) {
         const bool is_denied = strstr(contents.words, "denied");
-        say_broken(run, LAYER_ICD_FILE, words_from("%s cannot be read (%s)", path, contents.words).words,
-                   is_denied ? words_from("%schmod a+r %s", as_root(), quoted(path).words).words
-                             : unregister_command(&entry).words);
+        report_broken(run, LAYER_ICD_FILE, format_words("%s cannot be read (%s)", path, contents.words).words,
+                      is_denied ? format_words("%schmod a+r %s", as_root(), quoted(path).words).words
+                                : unregister_command(&entry).words);
         return;
     }
     /* Loaders take off one line feed, and nothing else. */
@@ -164,13 +167,13 @@ static void examine_icd_file(visit *run, const char *path)
         name_length--;
 
     if (name_length == 0)
-        say_broken(run, LAYER_ICD_FILE, words_from("%s is empty", path).words, unregister_command(&entry).words);
+        report_broken(run, LAYER_ICD_FILE, format_words("%s is empty", path).words, unregister_command(&entry).words);
     else if (name_length < length)
-        say_broken(
+        report_broken(
             run, LAYER_ICD_FILE,
-            words_from("%s holds more than a library's name: spaces, a carriage return or a second line", path).words,
-            words_from("echo %s | %stee %s", quoted(words_from("%.*s", (int)name_length, name).words).words, as_root(),
-                       quoted(path).words)
+            format_words("%s holds more than a library's name: spaces, a carriage return or a second line", path).words,
+            format_words("echo %s | %stee %s", quoted(format_words("%.*s", (int)name_length, name).words).words,
+                         as_root(), quoted(path).words)
                 .words);
     else
         examine_registration(run, &entry);
@@ -182,27 +185,27 @@ static bool is_icd_name(const char *name)
     return ending && strcmp(ending, ".icd") == 0;
 }
 
-static void visit_file(const char *name, void *context)
+static void examine_file(const char *name, void *context)
 {
     folder_walk *walk = context;
     if (!is_icd_name(name))
         return;
     walk->files++;
-    examine_icd_file(walk->run, words_from("%s/%s", walk->folder, name).words);
+    examine_icd_file(walk->run, format_words("%s/%s", walk->folder, name).words);
 }
 
-static void examine_folder(visit *run, const char *folder)
+static void examine_folder(diagnosis *run, const char *folder)
 {
     folder_walk walk = {run, folder, 0};
-    if (!os_list_names(folder, visit_file, &walk) && os_path_kind_of(folder) == OS_PATH_FOLDER)
-        say_broken(run, LAYER_ICD_FILE, words_from("%s cannot be read", folder).words,
-                   words_from("%schmod a+rx %s", as_root(), quoted(folder).words).words);
+    if (!os_list_names(folder, examine_file, &walk) && os_path_kind_of(folder) == OS_PATH_FOLDER)
+        report_broken(run, LAYER_ICD_FILE, format_words("%s cannot be read", folder).words,
+                      format_words("%schmod a+rx %s", as_root(), quoted(folder).words).words);
     else if (walk.files == 0)
-        say_note(LAYER_ICD_FILE, words_from("there is no .icd file in %s", folder).words);
+        report_note(LAYER_ICD_FILE, format_words("there is no .icd file in %s", folder).words);
 }
 
 /* The variable that takes the place of the system's folder, or NULL. */
-static const char *redirection(const visit *run)
+static const char *redirection(const diagnosis *run)
 {
     if (variable("OCL_ICD_VENDORS"))
         return "OCL_ICD_VENDORS";
@@ -210,10 +213,10 @@ static const char *redirection(const visit *run)
 }
 
 /* ocl-icd takes a folder, one .icd file or a library. */
-static void examine_redirection(visit *run, const char *name)
+static void examine_redirection(diagnosis *run, const char *name)
 {
     const char *chosen = variable(name);
-    const os_words beside = rooted(run, words_from(SYSTEM_FOLDER "/%s", chosen).words);
+    const os_words beside = rooted(run, format_words(SYSTEM_FOLDER "/%s", chosen).words);
     const char *path = !strchr(chosen, '/') && os_path_kind_of(beside.words) == OS_PATH_OTHER ? beside.words : chosen;
     const os_path_kind kind = os_path_kind_of(path);
     if (kind == OS_PATH_FOLDER)
@@ -224,58 +227,60 @@ static void examine_redirection(visit *run, const char *name)
         examine_registration(run, &(registration){name, false, chosen});
 }
 
-static os_words register_command(const visit *run, const vendor *maker, const char *library)
+static os_words register_command(const diagnosis *run, const vendor *maker, const char *library)
 {
     const char *name = redirection(run);
     const bool is_folder = name && os_path_kind_of(variable(name)) == OS_PATH_FOLDER;
-    const os_words usual = rooted(run, words_from(SYSTEM_FOLDER "/%s", maker->icd_file).words);
+    const os_words usual = rooted(run, format_words(SYSTEM_FOLDER "/%s", maker->icd_file).words);
     if (name && (!is_folder || os_path_kind_of(usual.words) != OS_PATH_MISSING))
-        return words_from("unset %s", name);
+        return format_words("unset %s", name);
     const os_words folder = quoted(name ? variable(name) : rooted(run, SYSTEM_FOLDER).words);
-    return words_from("%smkdir -p %s && echo %s | %stee %s/%s", as_root(), folder.words, quoted(library).words,
-                      as_root(), folder.words, maker->icd_file);
+    return format_words("%smkdir -p %s && echo %s | %stee %s/%s", as_root(), folder.words, quoted(library).words,
+                        as_root(), folder.words, maker->icd_file);
 }
 
-static void explain_unregistered(visit *run, const vendor *maker, const char *library, const driver_facts *facts)
+static void explain_unregistered(diagnosis *run, const vendor *maker, const char *library, const driver_facts *facts)
 {
     const bool is_mounted = run->container && maker == &vendors[VENDOR_NVIDIA];
-    os_words problem = words_from("%s's driver %s is %s, but no ICD file names it", maker->name, library,
-                                  is_mounted ? "mounted in this container" : "installed");
+    os_words problem = format_words("%s's driver %s is %s, but no ICD file names it", maker->name, library,
+                                    is_mounted ? "mounted in this container" : "installed");
     os_words remedy = register_command(run, maker, library);
     if (facts->devices > 0) {
-        problem = words_from("%s, so its %zu device%s hidden", problem.words, facts->devices,
-                             facts->devices == 1 ? " is" : "s are");
+        problem = format_words("%s, so its %zu device%s hidden", problem.words, facts->devices,
+                               facts->devices == 1 ? " is" : "s are");
         if (run->has_loader && !run->driver_dies && variable_brings_in(run, library, facts->platform.words))
-            remedy =
-                words_from("%s\nor, for this shell: export OCL_ICD_FILENAMES=%s", remedy.words, quoted(library).words);
+            remedy = format_words("%s\nor, for this shell: export OCL_ICD_FILENAMES=%s", remedy.words,
+                                  quoted(library).words);
     }
-    say_broken(run, LAYER_ICD_FILE, problem.words, remedy.words);
+    report_broken(run, LAYER_ICD_FILE, problem.words, remedy.words);
 }
 
-static void look_for_unregistered(visit *run, vendor_id id)
+static void look_for_unregistered(diagnosis *run, vendor_id id)
 {
     for (const char *const *name = vendors[id].libraries; *name && !run->vendors[id].has_driver; name++) {
-        const os_words library = words_from("%s%s%s", run->root, *run->root && **name != '/' ? "/usr/lib/" : "", *name);
+        const os_words library =
+            format_words("%s%s%s", run->root, *run->root && **name != '/' ? "/usr/lib/" : "", *name);
         const driver_facts facts = try_driver(run, library.words);
-        if (facts.result.end == ERRAND_FAILED && facts.result.status == FERRY_ERR_IO)
+        if (facts.result.end == SUBPROCESS_FAILED && facts.result.status == FERRY_ERR_IO)
             continue;
         note_vendors(run, library.words, &facts);
-        if (facts.result.end == ERRAND_DONE)
+        if (facts.result.end == SUBPROCESS_DONE)
             explain_unregistered(run, &vendors[id], library.words, &facts);
         else
-            say_note(LAYER_DRIVER,
-                     words_from("%s, which no ICD file names, %s", library.words, facts.result.account.words).words);
+            report_note(
+                LAYER_DRIVER,
+                format_words("%s, which no ICD file names, %s", library.words, facts.result.message.words).words);
     }
 }
 
-void examine_drivers(visit *run)
+void examine_drivers(diagnosis *run)
 {
     const char *listed = variable("OCL_ICD_FILENAMES");
     for (const char *rest = listed ? listed : ""; *rest; rest += *rest == ':') {
         const size_t length = strcspn(rest, ":");
         if (length > 0)
             examine_registration(
-                run, &(registration){"OCL_ICD_FILENAMES", false, words_from("%.*s", (int)length, rest).words});
+                run, &(registration){"OCL_ICD_FILENAMES", false, format_words("%.*s", (int)length, rest).words});
         rest += length;
     }
     if (redirection(run))

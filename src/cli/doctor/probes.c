@@ -1,5 +1,5 @@
 /* Everything of the doctor's that runs a driver's code. Each probe has a process of its own. */
-#include "visit.h"
+#include "diagnosis.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
@@ -33,13 +33,13 @@ static os_library *open_loader(void)
 
 static ferry_status probe_loader(void)
 {
-    errand_step("while it was loaded");
+    subprocess_step("while it was loaded");
     os_library *loader = open_loader();
     if (!loader)
         return ferry_last_status();
     if (!FIND(loader, clGetPlatformIDs) || !FIND(loader, clEnqueueFillBuffer))
         return failure(FERRY_ERR_NO_DEVICE, "it lacks the functions of OpenCL 1.2");
-    errand_report("file", "%s", os_file_of_function(os_library_find(loader, "clGetPlatformIDs")).words);
+    subprocess_report("file", "%s", os_file_of_function(os_library_find(loader, "clGetPlatformIDs")).words);
     return FERRY_OK;
 }
 
@@ -50,7 +50,7 @@ static ferry_status report_platform(cl_platform_id platform)
     char name[256] = "";
     driver->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
 
-    errand_step("while it listed its devices");
+    subprocess_step("while it listed its devices");
     cl_device_id devices[MOST_DEVICES];
     cl_uint count = 0;
     const cl_int code = driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, devices, &count);
@@ -58,13 +58,13 @@ static ferry_status report_platform(cl_platform_id platform)
         return failure(FERRY_ERR_DRIVER, "cannot list its devices (OpenCL error %d)", code);
     if (code != CL_SUCCESS || count == 0)
         return FERRY_OK;
-    errand_report("platform", "%s", name);
+    subprocess_report("platform", "%s", name);
     for (size_t i = 0; i < count && i < MOST_DEVICES; i++) {
         cl_device_type type = 0;
         cl_uint maker = 0;
         driver->clGetDeviceInfo(devices[i], CL_DEVICE_TYPE, sizeof type, &type, NULL);
         driver->clGetDeviceInfo(devices[i], CL_DEVICE_VENDOR_ID, sizeof maker, &maker, NULL);
-        errand_report("device", "%u", type & CL_DEVICE_TYPE_CPU ? 0 : maker);
+        subprocess_report("device", "%u", type & CL_DEVICE_TYPE_CPU ? 0 : maker);
     }
     return FERRY_OK;
 }
@@ -72,13 +72,13 @@ static ferry_status report_platform(cl_platform_id platform)
 /* Starts one driver as a loader would, but alone. FERRY_ERR_IO: it cannot be loaded. FERRY_ERR_INVALID: it is none. */
 static ferry_status probe_driver(const char *name)
 {
-    errand_step("while it was loaded");
+    subprocess_step("while it was loaded");
     const char *reason = "";
     os_library *library = os_library_open(name, &reason);
     if (!library)
         return failure(FERRY_ERR_IO, "%s", reason);
 
-    errand_step("while it listed its platforms");
+    subprocess_step("while it listed its platforms");
     void *(CL_API_CALL * find)(const char *) =
         (void *(CL_API_CALL *)(const char *))os_library_find(library, "clGetExtensionFunctionAddress");
     const void *address = find ? find("clIcdGetPlatformIDsKHR") : NULL;
@@ -111,24 +111,24 @@ static void report_loaders_platforms(void)
     for (size_t i = 0; i < count && i < MOST_PLATFORMS; i++) {
         char name[256] = "";
         FIND(loader, clGetPlatformInfo)(platforms[i], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-        errand_report("platform", "%s", name);
+        subprocess_report("platform", "%s", name);
     }
 }
 
 static ferry_status probe_devices(void)
 {
-    errand_step("while the loader started them together");
+    subprocess_step("while the loader started them together");
     report_loaders_platforms();
-    errand_step("while Ferry read their devices");
+    subprocess_step("while Ferry read their devices");
     size_t count = 0;
     const ferry_device_info *const *devices = ferry_list_devices(&count);
     for (size_t i = 0; i < count; i++)
-        errand_report("device", "%s (%s, %s %s)", devices[i]->name, ferry_device_kind_name(devices[i]->kind),
-                      devices[i]->platform, devices[i]->driver_version);
+        subprocess_report("device", "%s (%s, %s %s)", devices[i]->name, ferry_device_kind_name(devices[i]->kind),
+                          devices[i]->platform, devices[i]->driver_version);
     const ferry_device_info *chosen = NULL;
     if (!devices || ferry_match_devices(NULL, &chosen, 1) == 0)
         return ferry_last_status();
-    errand_report("chosen", "%zu", chosen->index);
+    subprocess_report("chosen", "%zu", chosen->index);
     return FERRY_OK;
 }
 
@@ -140,12 +140,12 @@ static ferry_status run_kernel(ferry_device *device)
                                  "    if (i < n)\n"
                                  "        x[i] = x[i] * x[i] + i;\n"
                                  "}\n";
-    errand_step("while it compiled a kernel");
+    subprocess_step("while it compiled a kernel");
     ferry_kernel *square = ferry_kernel_get(ferry_build(device, .text = source, .name = "square.cl"), "square");
     if (!square)
         return ferry_last_status();
 
-    errand_step("while it ran a kernel");
+    subprocess_step("while it ran a kernel");
     static uint32_t values[SAMPLES];
     for (uint32_t i = 0; i < SAMPLES; i++)
         values[i] = i + 2;
@@ -163,7 +163,7 @@ static ferry_status run_kernel(ferry_device *device)
 
 static ferry_status probe_kernel(const char *selector)
 {
-    errand_step("while it was opened");
+    subprocess_step("while it was opened");
     /* A cached binary would hide a broken compiler. */
     ferry_device *device = ferry_open_with(.selector = selector, .cache_dir = "off");
     if (!device)
@@ -171,16 +171,16 @@ static ferry_status probe_kernel(const char *selector)
     const ferry_status status = run_kernel(device);
     if (status != FERRY_OK)
         return status;
-    errand_step("while it was closed");
+    subprocess_step("while it was closed");
     return ferry_close(device);
 }
 
 static ferry_status probe_node(const char *path)
 {
-    errand_step("while it was opened");
+    subprocess_step("while it was opened");
     os_words reason = {""};
     const os_node_access access = os_node_try(path, &reason);
-    errand_report("access", "%d", (int)access);
+    subprocess_report("access", "%d", (int)access);
     return access == OS_NODE_OPENS ? FERRY_OK : failure(FERRY_ERR_IO, "cannot be opened (%s)", reason.words);
 }
 

@@ -1,7 +1,7 @@
 /* ferry selftest */
 #include "../command.h"
+#include "checks.h"
 #include "os/clock.h"
-#include "trial.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,15 +33,16 @@ static void conclude(score *so_far, size_t *count, const char *verdict, const ch
     if (checks_so_far(so_far) == 0)
         putchar('\n');
     ++*count;
-    print_line(verdict, words_from("%-20s%5.1f s\n%s", so_far->running.words, os_now() - so_far->began, reason).words);
+    print_line(verdict,
+               format_words("%-20s%5.1f s\n%s", so_far->running.words, os_now() - so_far->began, reason).words);
     so_far->running = (os_words){""};
 }
 
-static void hear(const char *key, const char *value, void *listener)
+static void on_report(const char *key, const char *value, void *context)
 {
-    score *so_far = listener;
+    score *so_far = context;
     if (strcmp(key, "begin") == 0) {
-        so_far->running = words_from("%s", value);
+        so_far->running = format_words("%s", value);
         so_far->began = os_now();
     } else if (strcmp(key, "passed") == 0) {
         conclude(so_far, &so_far->passed, "ok", "");
@@ -55,30 +56,31 @@ static void hear(const char *key, const char *value, void *listener)
 }
 
 /* A check that takes its process with it fails, and a new process goes on from the next. */
-static ferry_status supervise(const char *selector, const char *only, double patience)
+static ferry_status supervise(const char *selector, const char *only, double timeout_seconds)
 {
     const double began = os_now();
-    describe_setting(print_line);
-    const os_words device = words_from("--device=%s", selector);
-    const os_words filter = words_from("--only=%s", only);
+    describe_environment(print_line);
+    const os_words device = format_words("--device=%s", selector);
+    const os_words filter = format_words("--only=%s", only);
     score so_far = {0};
-    errand_result result;
+    subprocess_result result;
     for (;;) {
-        const os_words done = words_from("%zu", checks_so_far(&so_far));
-        const char *words[] = {"selftest", ERRAND_FLAG, done.words, device.words, filter.words, NULL};
-        result = errand_run(&(errand){.words = words, .patience = patience, .hear = hear, .listener = &so_far});
+        const os_words done = format_words("%zu", checks_so_far(&so_far));
+        const char *words[] = {"selftest", SUBPROCESS_FLAG, done.words, device.words, filter.words, NULL};
+        result = subprocess_run(&(subprocess){
+            .words = words, .timeout_seconds = timeout_seconds, .on_report = on_report, .context = &so_far});
         if (!*so_far.running.words)
             break;
-        conclude(&so_far, &so_far.failed, "FAILED", result.account.words);
+        conclude(&so_far, &so_far.failed, "FAILED", result.message.words);
     }
     if (checks_so_far(&so_far) > 0)
         printf("\n%zu passed, %zu failed and %zu skipped in %.0f s\n", so_far.passed, so_far.failed, so_far.skipped,
                os_now() - began);
-    if (result.end == ERRAND_FAILED)
-        return failure(FERRY_ERR_DRIVER, "%s", result.account.words);
-    if (result.end == ERRAND_DIED)
+    if (result.end == SUBPROCESS_FAILED)
+        return failure(FERRY_ERR_DRIVER, "%s", result.message.words);
+    if (result.end == SUBPROCESS_DIED)
         return failure(FERRY_ERR_DRIVER, "the process %s\n'ferry doctor' tries each driver alone.",
-                       result.account.words);
+                       result.message.words);
     if (checks_so_far(&so_far) == 0)
         return usage_failure("no check for this device has '%s' in its name", only);
     if (so_far.failed > 0)
@@ -87,23 +89,24 @@ static ferry_status supervise(const char *selector, const char *only, double pat
     return FERRY_OK;
 }
 
-static ferry_status selftest(command_line *line)
+static ferry_status selftest(int argc, char **argv)
 {
     const char *selector = NULL;
     const char *only = NULL;
     const char *timeout = NULL;
     const char *done = NULL;
-    while (line_continues(line)) {
-        if (!line_take_option(line, "--device", &selector) && !line_take_option(line, "--only", &only) &&
-            !line_take_option(line, "--timeout", &timeout) && !line_take_option(line, ERRAND_FLAG, &done))
-            line_refuse(line);
-    }
-    double patience = 120;
-    TRY(line->status);
-    TRY(errand_read_patience(timeout, &patience));
+    const command_option options[] = {
+        {"device", .value = &selector},
+        {"only", .value = &only},
+        {"timeout", .value = &timeout},
+        {SUBPROCESS_OPTION, .value = &done},
+    };
+    double timeout_seconds = 120;
+    TRY(command_line_read(argc, argv, options, COUNT_OF(options)));
+    TRY(subprocess_read_timeout(timeout, &timeout_seconds));
     if (done)
-        return errand_finish(run_checks(selector, only ? only : "", strtoul(done, NULL, 10)));
-    return supervise(selector ? selector : "", only ? only : "", patience);
+        return subprocess_finish(run_checks(selector, only ? only : "", strtoul(done, NULL, 10)));
+    return supervise(selector ? selector : "", only ? only : "", timeout_seconds);
 }
 
 const command selftest_command = {

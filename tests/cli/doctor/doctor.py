@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from rig import FERRY, MOCK_DRIVER, Skip, assert_says, ferry, launches_that, run_cases
+from harness import FERRY, MOCK_DRIVER, Skip, assert_says, ferry, launches_that, run_cases
 
 POCL = Path(os.environ.get("STRICT_ICD_POCL", "/etc/OpenCL/vendors/pocl.icd"))
 NVIDIA, AMD, INTEL = "0x10de", "0x1002", "0x8086"

@@ -3,7 +3,7 @@
 import os
 import re
 
-from rig import assert_says, ferry, launches_that, run_cases
+from harness import assert_says, ferry, launches_that, run_cases
 
 WITHOUT_KERNELS = {"memory/fill", "staged/fill"}
 

@@ -1,9 +1,10 @@
-#include "observe/spelling.h"
+#include "base/format.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-spelled spell_number(double value, unsigned decimals)
+short_text format_decimal(double value, unsigned decimals)
 {
     uint64_t scale = 1;
     for (unsigned i = 0; i < decimals; i++)
@@ -12,13 +13,13 @@ spelled spell_number(double value, unsigned decimals)
     const double scaled = value > 0 ? value * (double)scale + 0.5 : 0;
     const uint64_t units = (uint64_t)(scaled < largest ? scaled : largest);
 
-    spelled result;
+    short_text result;
     (void)snprintf(result.words, sizeof result.words, "%" PRIu64 "%s%.*" PRIu64, units / scale, decimals > 0 ? "." : "",
                    (int)decimals, units % scale);
     return result;
 }
 
-spelled spell_duration(double seconds)
+short_text format_seconds(double seconds)
 {
     const char *unit = "s";
     double value = seconds;
@@ -30,8 +31,8 @@ spelled spell_duration(double seconds)
         value = seconds * 1e3;
     }
     const unsigned decimals = (unsigned)(value < 99.95) + (value < 9.995);
-    spelled result;
-    (void)snprintf(result.words, sizeof result.words, "%.24s %s", spell_number(value, value > 0 ? decimals : 0).words,
+    short_text result;
+    (void)snprintf(result.words, sizeof result.words, "%.24s %s", format_decimal(value, value > 0 ? decimals : 0).words,
                    unit);
     return result;
 }
@@ -63,7 +64,7 @@ static size_t plain_length(const unsigned char *at)
     return length;
 }
 
-void spell_for_json(text *out, const char *characters)
+void format_json_escaped(text *out, const char *characters)
 {
     for (;; characters++) {
         const size_t plain = plain_length((const unsigned char *)characters);
@@ -77,4 +78,19 @@ void spell_for_json(text *out, const char *characters)
         else
             text_format(out, "\\u%04x", special < 0x80 ? special : 0xFFFDU);
     }
+}
+
+uint64_t bytes_per_unit(const char *unit)
+{
+    static const char prefixes[] = "KkMmGgTt";
+    if (!*unit || strcmp(unit, "B") == 0)
+        return 1;
+    const char *prefix = strchr(prefixes, *unit);
+    const bool is_decimal = strcmp(unit + 1, "B") == 0;
+    if (!prefix || !(is_decimal || !unit[1] || strcmp(unit + 1, "iB") == 0))
+        return 0;
+    uint64_t bytes = 1;
+    for (ptrdiff_t power = 0; power <= (prefix - prefixes) / 2; power++)
+        bytes *= is_decimal ? 1000 : 1024;
+    return bytes;
 }

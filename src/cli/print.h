@@ -1,17 +1,17 @@
 /* The text that the doctor and the self-test print. */
-#ifndef FERRY_CLI_PRINTOUT_H
-#define FERRY_CLI_PRINTOUT_H
+#ifndef FERRY_CLI_PRINT_H
+#define FERRY_CLI_PRINT_H
 
 #include "failure.h"
 #include "os/machine.h"
 
 /* Formats into a value, and cuts what does not fit. */
-os_words words_from(const char *format, ...) FERRY_PRINTF_(1);
+os_words format_words(const char *format, ...) FERRY_PRINTF_(1);
 
 /* Prints text of any origin. Each later line is indented, and other control characters become '?'. */
 void print_indented(const char *words, int indent);
 
 /* Prints the version and the system, and then the variables that steer Ferry, the loader or a driver. */
-void describe_setting(void (*print)(const char *label, const char *words));
+void describe_environment(void (*print)(const char *label, const char *words));
 
 #endif

@@ -1,6 +1,6 @@
 /* Measures copies between every two of: ordinary memory, pinned memory and each device. */
-#ifndef FERRY_CLI_SURVEY_H
-#define FERRY_CLI_SURVEY_H
+#ifndef FERRY_CLI_COPY_MATRIX_H
+#define FERRY_CLI_COPY_MATRIX_H
 
 #include "failure.h"
 
@@ -19,11 +19,11 @@ typedef struct measurement {
     double latency; /* seconds to copy four bytes and wait for them */
 } measurement;
 
-typedef struct survey {
+typedef struct copy_matrix {
     size_t ends;
     measurement *pairs; /* [from * ends + to], for free() even after a failure */
-} survey;
+} copy_matrix;
 
-ferry_status survey_take(size_t device_count, bool shared_context, survey *result);
+ferry_status copy_matrix_measure(size_t device_count, bool shared_context, copy_matrix *result);
 
 #endif

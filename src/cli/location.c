@@ -1,4 +1,4 @@
-#include "place.h"
+#include "location.h"
 
 #include "system.h"
 
@@ -29,17 +29,17 @@ static double payload_share(double gigatransfers)
 }
 
 /* A device's folder lies inside those of its bridges: /sys/devices/pci0000:3a/0000:3a:00.0/0000:3b:00.0. */
-static void list_bridges(const char *folder, place *found)
+static void list_bridges(const char *folder, location *found)
 {
     for (const char *end; (end = strchr(folder, '/')) != NULL && found->bridge_count < MAX_BRIDGES; folder = end + 1) {
         const int length = (int)(end - folder);
         const bool is_host_bridge = strncmp(folder, "pci", 3) == 0 && memchr(folder, ':', (size_t)length);
         if (is_host_bridge || found->bridge_count > 0)
-            snprintf(found->bridges[found->bridge_count++].words, sizeof(phrase), "%.*s", length, folder);
+            snprintf(found->bridges[found->bridge_count++].words, sizeof(short_text), "%.*s", length, folder);
     }
 }
 
-static void ask_sysfs(const char *address, place *found)
+static void ask_sysfs(const char *address, location *found)
 {
     const char *root = getenv("FERRY_SYSFS");
     char link[PATH_MAX];
@@ -54,20 +54,20 @@ static void ask_sysfs(const char *address, place *found)
     free(folder);
 }
 
-void places_find(const ferry_device_info *const *devices, size_t count, place *places)
+void locations_find(const ferry_device_info *const *devices, size_t count, location *locations)
 {
     for (size_t i = 0; i < count; i++)
-        places[i] = (place){.numa_node = devices[i]->numa_node};
+        locations[i] = (location){.numa_node = devices[i]->numa_node};
 #ifdef HAVE_HWLOC
-    places_ask_hwloc(devices, count, places);
+    locations_ask_hwloc(devices, count, locations);
 #endif
     for (size_t i = 0; i < count; i++) {
-        if (!places[i].source && *devices[i]->pci_address)
-            ask_sysfs(devices[i]->pci_address, &places[i]);
+        if (!locations[i].source && *devices[i]->pci_address)
+            ask_sysfs(devices[i]->pci_address, &locations[i]);
     }
 }
 
-const char *place_common_bridge(const place *a, const place *b)
+const char *location_common_bridge(const location *a, const location *b)
 {
     size_t shared = 0;
     while (shared < a->bridge_count && shared < b->bridge_count &&

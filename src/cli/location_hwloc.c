@@ -1,10 +1,10 @@
-#include "place.h"
+#include "location.h"
 
 #ifdef HAVE_HWLOC
 
 #include <hwloc.h>
 
-static void list_bridges(const struct hwloc_obj *object, place *found)
+static void list_bridges(const struct hwloc_obj *object, location *found)
 {
     if (object->type != HWLOC_OBJ_BRIDGE)
         return;
@@ -14,14 +14,14 @@ static void list_bridges(const struct hwloc_obj *object, place *found)
     const struct hwloc_bridge_attr_s *bridge = &object->attr->bridge;
     char *name = found->bridges[found->bridge_count++].words;
     if (bridge->upstream_type == HWLOC_OBJ_BRIDGE_HOST)
-        snprintf(name, sizeof(phrase), "pci%04x:%02x", bridge->downstream.pci.domain,
+        snprintf(name, sizeof(short_text), "pci%04x:%02x", bridge->downstream.pci.domain,
                  bridge->downstream.pci.secondary_bus);
     else
-        snprintf(name, sizeof(phrase), "%04x:%02x:%02x.%x", bridge->upstream.pci.domain, bridge->upstream.pci.bus,
+        snprintf(name, sizeof(short_text), "%04x:%02x:%02x.%x", bridge->upstream.pci.domain, bridge->upstream.pci.bus,
                  bridge->upstream.pci.dev, bridge->upstream.pci.func);
 }
 
-static void describe(hwloc_topology_t machine, hwloc_obj_t card, place *found)
+static void describe(hwloc_topology_t machine, hwloc_obj_t card, location *found)
 {
     found->source = "hwloc";
     found->link_rate = card->attr->pcidev.linkspeed;
@@ -31,7 +31,7 @@ static void describe(hwloc_topology_t machine, hwloc_obj_t card, place *found)
     list_bridges(card->parent, found);
 }
 
-void places_ask_hwloc(const ferry_device_info *const *devices, size_t count, place *places)
+void locations_ask_hwloc(const ferry_device_info *const *devices, size_t count, location *locations)
 {
     hwloc_topology_t machine;
     if (hwloc_topology_init(&machine) != 0)
@@ -43,7 +43,7 @@ void places_ask_hwloc(const ferry_device_info *const *devices, size_t count, pla
     for (size_t i = 0; loaded && i < count; i++) {
         hwloc_obj_t card = hwloc_get_pcidev_by_busidstring(machine, devices[i]->pci_address);
         if (card)
-            describe(machine, card, &places[i]);
+            describe(machine, card, &locations[i]);
     }
     hwloc_topology_destroy(machine);
 }

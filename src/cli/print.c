@@ -1,10 +1,10 @@
-#include "printout.h"
+#include "print.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-os_words words_from(const char *format, ...)
+os_words format_words(const char *format, ...)
 {
     os_words made;
     va_list arguments;
@@ -26,7 +26,7 @@ void print_indented(const char *words, int indent)
     fflush(stdout);
 }
 
-void describe_setting(void (*print)(const char *label, const char *words))
+void describe_environment(void (*print)(const char *label, const char *words))
 {
     static const char *const variables[] = {
         "FERRY_DEVICE",         "FERRY_OPENCL_LIBRARY",
@@ -42,10 +42,10 @@ void describe_setting(void (*print)(const char *label, const char *words))
         "GPU_DEVICE_ORDINAL",   "ZE_AFFINITY_MASK",
         "POCL_DEVICES",
     };
-    print("version", words_from("Ferry %s on %s", ferry_version(), os_system_name().words).words);
+    print("version", format_words("Ferry %s on %s", ferry_version(), os_system_name().words).words);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);
         if (value)
-            print("variable", words_from("%s=%s", variables[i], value).words);
+            print("variable", format_words("%s=%s", variables[i], value).words);
     }
 }

@@ -1,9 +1,9 @@
-/* One run of `ferry doctor`: what it has learnt so far, and how it says so. */
-#ifndef FERRY_CLI_DOCTOR_VISIT_H
-#define FERRY_CLI_DOCTOR_VISIT_H
+/* One run of `ferry doctor`: what it has found so far, and how it prints that. */
+#ifndef FERRY_CLI_DOCTOR_DIAGNOSIS_H
+#define FERRY_CLI_DOCTOR_DIAGNOSIS_H
 
-#include "../errand.h"
-#include "../printout.h"
+#include "../print.h"
+#include "../subprocess.h"
 #include "vendors.h"
 
 /* From the top of the stack down. */
@@ -19,7 +19,7 @@ typedef enum layer {
 } layer;
 
 enum {
-    MOST_DRIVERS = 32
+    MAX_DRIVERS = 32
 };
 
 /* What the drivers have shown of one maker of GPUs. */
@@ -31,35 +31,35 @@ typedef struct vendor_state {
 } vendor_state;
 
 /* A registered driver's platform that has devices. */
-typedef struct offer {
+typedef struct working_platform {
     os_words platform, library;
     bool by_variable; /* OCL_ICD_FILENAMES names it */
-} offer;
+} working_platform;
 
-typedef struct visit {
+typedef struct diagnosis {
     const char *root; /* stands before /etc, /sys, /dev and /proc; "" for this machine */
-    double patience;
+    double timeout_seconds;
     const char *container; /* its kind, or NULL */
     distribution system;
 
     bool has_loader;
     bool driver_dies;
     vendor_state vendors[VENDOR_COUNT];
-    size_t offer_count;
-    offer offers[MOST_DRIVERS];
+    size_t platform_count;
+    working_platform platforms[MAX_DRIVERS];
 
     size_t problems;
     layer first_broken;
     os_words first_problem, first_remedy;
-} visit;
+} diagnosis;
 
 const char *layer_name(layer which);
 
-void say_ok(layer where, const char *words);
-void say_note(layer where, const char *words);
-void say_broken(visit *run, layer where, const char *problem, const char *remedy);
+void report_ok(layer where, const char *words);
+void report_note(layer where, const char *words);
+void report_broken(diagnosis *run, layer where, const char *problem, const char *remedy);
 
-os_words rooted(const visit *run, const char *path);
+os_words rooted(const diagnosis *run, const char *path);
 
 /* One word for a POSIX shell. */
 os_words quoted(const char *word);
@@ -70,25 +70,25 @@ const char *as_root(void);
 os_words unset_command(const char *variable);
 
 /* The command that installs a package here. */
-os_words install_command(const visit *run, const package *wanted);
+os_words install_command(const diagnosis *run, const package *wanted);
 
-/* Runs one of probes.c's probes. `task` gives the listener, and at most one setting. */
-errand_result run_probe(const visit *run, const char *probe, const char *subject, errand task);
+/* Runs one of probes.c's probes. `task` gives the callback, and at most one setting. */
+subprocess_result run_probe(const diagnosis *run, const char *probe, const char *subject, subprocess task);
 
 /* The layers, in the order in which they are examined. Each builds on what the earlier ones have noted. */
-void examine_loader(visit *run);
-void examine_drivers(visit *run);
-void examine_gpus(visit *run);
-void examine_container(visit *run);
-void examine_registry(visit *run);
-void examine_devices(visit *run);
+void examine_loader(diagnosis *run);
+void examine_drivers(diagnosis *run);
+void examine_gpus(diagnosis *run);
+void examine_container(diagnosis *run);
+void examine_registry(diagnosis *run);
+void examine_devices(diagnosis *run);
 
-const char *find_container(const visit *run);
+const char *find_container(const diagnosis *run);
 
 /* Whether the loader shows this platform once OCL_ICD_FILENAMES names its library. */
-bool variable_brings_in(const visit *run, const char *library, const char *platform);
+bool variable_brings_in(const diagnosis *run, const char *library, const char *platform);
 
-/* Runs in the second copy. */
+/* Runs in the subprocess. */
 ferry_status perform_probe(const char *probe, const char *subject);
 
 #endif
