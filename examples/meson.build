@@ -20,6 +20,7 @@ example_programs = [
   'sparse_solver',
   'streams',
   'stream_file',
+  'transformer',
 ]
 
 foreach name : example_programs

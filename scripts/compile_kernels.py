@@ -118,8 +118,13 @@ def assemble_ptx(runtimes: Path, program: Program) -> list[Usage]:
                 "-target-feature", "-Xclang", "+ptx80")
     if "inline asm" in ptx:
         path = program.folder / "program.ptx"
-        path.write_text(ptx)
-        run(["ptxas", "--compile-only", "-O0", "-arch=sm_90", "-o", str(path.with_suffix(".o")), str(path)])
+        stages = {"sm_90": ptx}
+        if "-DFERRY_SM_90A_" in program.options:  # as src/driver/retarget.c does
+            uncovered = ptx.replace("//sm_90a ", "").replace(".target sm_90", ".target sm_90a")
+            stages["sm_90a"] = uncovered.replace(".version 8.0", ".version 8.6")
+        for target, code in stages.items():
+            path.write_text(code)
+            run(["ptxas", "--compile-only", "-O0", f"-arch={target}", "-o", str(path.with_suffix(".o")), str(path)])
     return []
 
 

@@ -36,6 +36,9 @@ test_programs = [
   'base/narrow',
   'algorithms/gemm',
   'algorithms/gemm_kernels',
+  'algorithms/gemm_types',
+  'algorithms/matvec',
+  'algorithms/number_types',
   'algorithms/random',
   'algorithms/transpose',
   'algorithms/histogram',
@@ -144,7 +147,7 @@ subdir('every_kernel')
 subdir('compilers')
 
 # These model cards with the strict driver.
-foreach name : ['device/numa', 'memory/pool', 'transfer/peer_strict']
+foreach name : ['device/numa', 'device/retarget', 'memory/pool', 'transfer/peer_strict']
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [test_dependencies, strict_dep])
   test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
 endforeach

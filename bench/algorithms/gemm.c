@@ -1,12 +1,13 @@
-/* Matrix products of resident data. Groups: square, odd, batch, double. */
+/* Matrix products of resident data. Groups: square, odd, batch, double, half, complex. */
 #include "algorithms/gemm_peer.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    MOST_SIDES = 5
+    MOST_SIDES = 6
 };
 
 static const gemm_peer *const built_peers[] = {
@@ -26,6 +27,7 @@ static const gemm_peer *const built_peers[] = {
 typedef struct {
     const char *name;
     ferry_family family;
+    const char *tuning; /* for halves alone */
     const gemm_peer *peer;
     void *c;
 } contestant;
@@ -34,10 +36,12 @@ static struct {
     ferry_device *device;
     ferry_stream *stream;
     bool on_cpu;
-    contestant sides[MOST_SIDES];
-    size_t own_count, count;
+    contestant entered[MOST_SIDES];
+    size_t entered_count;
 
     gemm_problem problem;
+    contestant sides[MOST_SIDES]; /* those that can do it, Ferry's first */
+    size_t own_count, count;
     void *a, *b;
     size_t times; /* short products are queued several to a wait */
 } contest;
@@ -51,12 +55,16 @@ static void run_side(void *context)
         return;
     }
     bench_ok(ferry_set_family(contest.device, side->family));
+    if (side->tuning)
+        bench_ok(ferry_set_tuning(contest.device, side->tuning));
     for (size_t i = 0; i < contest.times; i++)
         ferry_gemm_batch(contest.stream, p->batches, 1, 0, .type = p->type, .c = side->c, .a = contest.a,
                          .b = contest.b, .m = p->m, .n = p->n, .k = p->k, .transpose_a = p->transpose_a,
                          .transpose_b = p->transpose_b, .stride_a = p->m * p->k, .stride_b = p->k * p->n,
                          .stride_c = p->m * p->n);
     bench_ok(ferry_wait(contest.stream));
+    if (side->tuning)
+        bench_ok(ferry_set_tuning(contest.device, NULL));
 }
 
 static void *host_memory(size_t bytes)
@@ -77,9 +85,32 @@ static void *make_factor(void **resident, size_t bytes, uint64_t seed)
     return copy;
 }
 
-static double at(const void *matrix, size_t index)
+static bool is_narrow(ferry_type type)
 {
-    return contest.problem.type == FERRY_F32 ? ((const float *)matrix)[index] : ((const double *)matrix)[index];
+    return type == FERRY_F16 || type == FERRY_BF16;
+}
+
+static bool is_complex(ferry_type type)
+{
+    return type == FERRY_COMPLEX_F32 || type == FERRY_COMPLEX_F64;
+}
+
+static long double complex at(const void *matrix, size_t index)
+{
+    switch (contest.problem.type) {
+    case FERRY_F16:
+        return ferry_from_f16(((const ferry_f16 *)matrix)[index]);
+    case FERRY_BF16:
+        return ferry_from_bf16(((const ferry_bf16 *)matrix)[index]);
+    case FERRY_F32:
+        return ((const float *)matrix)[index];
+    case FERRY_F64:
+        return ((const double *)matrix)[index];
+    case FERRY_COMPLEX_F32:
+        return ((const float complex *)matrix)[index];
+    default:
+        return ((const double complex *)matrix)[index];
+    }
 }
 
 /* Elements from the first to the last, within what rounding in the type explains and TF32 would exceed. */
@@ -88,17 +119,20 @@ static void check_product(const void *c, const void *a, const void *b)
     const gemm_problem *p = &contest.problem;
     const size_t samples = 37;
     const size_t last = p->batches * p->m * p->n - 1;
-    const double unit = p->type == FERRY_F32 ? 0x1p-24 : 0x1p-53;
+    const double unit = (p->type == FERRY_F64 || p->type == FERRY_COMPLEX_F64 ? 0x1p-53 : 0x1p-24) *
+                        (is_complex(p->type) || is_narrow(p->type) ? 8 : 1);
+    const double last_rounding = p->type == FERRY_F16 ? 0x1p-11 : p->type == FERRY_BF16 ? 0x1p-8 : 0;
     for (size_t sample = 0; sample <= samples; sample++) {
         const size_t index = last * sample / samples;
         const size_t batch = index / p->n / p->m;
         const size_t row = index / p->n % p->m;
         const size_t column = index % p->n;
-        long double sum = 0;
+        long double complex sum = 0;
         for (size_t k = 0; k < p->k; k++)
-            sum += (long double)at(a, batch * p->m * p->k + (p->transpose_a ? k * p->m + row : row * p->k + k)) *
+            sum += at(a, batch * p->m * p->k + (p->transpose_a ? k * p->m + row : row * p->k + k)) *
                    at(b, batch * p->k * p->n + (p->transpose_b ? column * p->k + k : k * p->n + column));
-        bench_require(fabsl(at(c, index) - sum) <= unit * (double)p->k, "the product is right");
+        bench_require(cabsl(at(c, index) - sum) <= unit * (double)p->k + last_rounding * cabsl(sum),
+                      "the product is right");
     }
 }
 
@@ -106,26 +140,30 @@ static double target_against(const contestant *own, const contestant *other)
 {
     const gemm_problem *p = &contest.problem;
     const size_t side = contest.on_cpu ? 1024 : 4096;
-    const bool is_headline = p->type == FERRY_F32 && p->m == side && p->n == side && p->k == side;
+    const bool is_headline = p->m >= side && p->n == p->m && p->k == p->m;
     if (own != &contest.sides[0])
         return 0;
-    return is_headline ? other->peer->headline_target[contest.on_cpu] : other->peer->target;
+    if (is_headline && other->peer->has_every_type && (is_narrow(p->type) || p->type == FERRY_F64))
+        return is_narrow(p->type) ? 0.75 : 0.9;
+    return is_headline && p->type == FERRY_F32 ? other->peer->headline_target[contest.on_cpu] : other->peer->target;
 }
 
 static void report(const double *seconds)
 {
     const gemm_problem *p = &contest.problem;
+    static const char *const types[] = {[FERRY_F16] = "f16", [FERRY_BF16] = "bf16",       [FERRY_F32] = "f32",
+                                        [FERRY_F64] = "f64", [FERRY_COMPLEX_F32] = "c32", [FERRY_COMPLEX_F64] = "c64"};
     char name[96];
     char batches[32] = "";
     if (p->batches > 1)
         (void)snprintf(batches, sizeof batches, " x%zu", p->batches);
     for (size_t own = 0; own < contest.own_count; own++) {
-        (void)snprintf(name, sizeof name, "%s %c%c %zux%zux%zu%s%s", p->type == FERRY_F32 ? "f32" : "f64",
-                       p->transpose_a ? 'T' : 'N', p->transpose_b ? 'T' : 'N', p->m, p->n, p->k, batches,
-                       own > 0 ? " portable" : "");
+        (void)snprintf(name, sizeof name, "%s %c%c %zux%zux%zu%s%s%s", types[p->type], p->transpose_a ? 'T' : 'N',
+                       p->transpose_b ? 'T' : 'N', p->m, p->n, p->k, batches, own > 0 ? " " : "",
+                       own > 0 ? contest.sides[own].name : "");
         bench_figure figure = {.name = name,
                                .seconds = seconds[own] / (double)contest.times,
-                               .amount = 2 * (double)(p->batches * p->m * p->n * p->k),
+                               .amount = (is_complex(p->type) ? 8 : 2) * (double)(p->batches * p->m * p->n * p->k),
                                .unit = "GFLOP/s"};
         if (contest.count == contest.own_count)
             bench_report(&figure);
@@ -138,12 +176,26 @@ static void report(const double *seconds)
     }
 }
 
+static void choose_sides(ferry_type type)
+{
+    contest.count = contest.own_count = 0;
+    for (const contestant *side = contest.entered; side < contest.entered + contest.entered_count; side++) {
+        if (side->peer ? side->peer->has_every_type || type == FERRY_F32 || type == FERRY_F64
+                       : !side->tuning || is_narrow(type)) {
+            contest.sides[contest.count++] = *side;
+            contest.own_count += !side->peer;
+        }
+    }
+}
+
 static void measure(gemm_problem problem)
 {
     problem.type = problem.type ? problem.type : FERRY_F32;
     problem.batches = problem.batches ? problem.batches : 1;
     contest.problem = problem;
-    contest.times = !contest.on_cpu && problem.batches * problem.m * problem.n * problem.k <= 1U << 30 ? 10 : 1;
+    choose_sides(problem.type);
+    const size_t short_product = (size_t)1 << (is_narrow(problem.type) ? 37 : 30);
+    contest.times = !contest.on_cpu && problem.batches * problem.m * problem.n * problem.k <= short_product ? 10 : 1;
     const size_t c_bytes = gemm_bytes(&problem, problem.m, problem.n);
     void *a = make_factor(&contest.a, gemm_bytes(&problem, problem.m, problem.k), 1);
     void *b = make_factor(&contest.b, gemm_bytes(&problem, problem.k, problem.n), 2);
@@ -160,7 +212,7 @@ static void measure(gemm_problem problem)
             side->peer->load(&problem, a, b);
         } else {
             side->c = ferry_alloc(contest.device, FERRY_MEM_DEVICE, c_bytes);
-            bench_ok(ferry_fill(contest.stream, side->c, &(int32_t){-1}, sizeof(int32_t), c_bytes / sizeof(int32_t)));
+            bench_ok(ferry_fill(contest.stream, side->c, &(int8_t){-1}, 1, c_bytes));
         }
     }
     bench_time(sides, contest.count, 7, seconds);
@@ -180,8 +232,36 @@ static void measure(gemm_problem problem)
     free(c);
 }
 
+static void measure_halves(size_t side)
+{
+    for (size_t n = contest.on_cpu ? side : 2 * side; n >= side / 4; n /= 2)
+        measure((gemm_problem){.type = FERRY_F16, .m = n, .n = n, .k = n});
+    if (bench_is_quick())
+        return;
+    const gemm_problem others[] = {
+        {FERRY_BF16, side, side, side, 1, false, false},
+        {FERRY_F16, side, side, side, 1, false, true},
+        {FERRY_F16, side, side, side, 1, true, false},
+        {FERRY_F16, side - 1, side + 1, side - 3, 1, false, false},
+        {FERRY_F16, side - 96, side + 8, side - 24, 1, false, false},
+        {FERRY_F16, side, side, 128, 1, false, false},
+        {FERRY_F16, 16, side, side / 2 * 7, 1, false, true},
+        {FERRY_F16, 256, side / 2 * 7, side, 1, false, true},
+        {FERRY_F16, side / 8, side / 8, 64, 64, false, true},
+    };
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        measure(others[i]);
+}
+
 static void measure_groups(size_t side)
 {
+    if (bench_wants("half"))
+        measure_halves(side);
+    if (bench_wants("complex")) {
+        measure((gemm_problem){.type = FERRY_COMPLEX_F32, .m = side / 2, .n = side / 2, .k = side / 2});
+        if (ferry_device_describe(contest.device)->has_f64 && !bench_is_quick())
+            measure((gemm_problem){.type = FERRY_COMPLEX_F64, .m = side / 2, .n = side / 2, .k = side / 2});
+    }
     if (bench_wants("square")) {
         for (size_t n = side; n >= 64; n /= n > 1024 ? 2 : 4)
             measure((gemm_problem){.m = n, .n = n, .k = n});
@@ -214,22 +294,26 @@ int main(int argc, char **argv)
     contest.device = bench_begin(argc, argv);
     contest.stream = ferry_default_stream(contest.device);
     contest.on_cpu = ferry_device_describe(contest.device)->kind >= FERRY_CPU;
-    contest.sides[contest.count++] = (contestant){.name = "Ferry", .family = ferry_get_family(contest.device)};
-    if (contest.sides[0].family == FERRY_FAMILY_FAST)
-        contest.sides[contest.count++] = (contestant){.name = "portable", .family = FERRY_FAMILY_PORTABLE};
-    contest.own_count = contest.count;
+    contest.entered[contest.entered_count++] =
+        (contestant){.name = "Ferry", .family = ferry_get_family(contest.device)};
+    if (contest.entered[0].family == FERRY_FAMILY_FAST &&
+        ferry_device_describe(contest.device)->extended_local_bytes > 0)
+        contest.entered[contest.entered_count++] =
+            (contestant){.name = "mma", .family = FERRY_FAMILY_FAST, .tuning = "gemm.units=2"};
+    if (contest.entered[0].family == FERRY_FAMILY_FAST)
+        contest.entered[contest.entered_count++] = (contestant){.name = "portable", .family = FERRY_FAMILY_PORTABLE};
     for (const gemm_peer *const *peer = built_peers; *peer; peer++) {
         const char *name = (*peer)->open(contest.device);
         if (name)
-            contest.sides[contest.count++] = (contestant){.name = name, .peer = *peer};
+            contest.entered[contest.entered_count++] = (contestant){.name = name, .peer = *peer};
     }
 
     const size_t full_side = contest.on_cpu ? 1024 : 4096;
     measure_groups(bench_is_quick() ? 128 : full_side);
 
-    for (size_t i = contest.own_count; i < contest.count; i++) {
-        if (contest.sides[i].peer->close)
-            contest.sides[i].peer->close();
+    for (size_t i = 0; i < contest.entered_count; i++) {
+        if (contest.entered[i].peer && contest.entered[i].peer->close)
+            contest.entered[i].peer->close();
     }
     return bench_end(contest.device);
 }

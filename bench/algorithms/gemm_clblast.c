@@ -79,4 +79,4 @@ static void close_clblast(void)
     plain_close(&peer.device);
 }
 
-const gemm_peer clblast_peer = {open_clblast, load, run, unload, close_clblast, {1, 6}, 1};
+const gemm_peer clblast_peer = {open_clblast, load, run, unload, close_clblast, {1, 6}, 1, false};

@@ -11,11 +11,14 @@ static struct {
     void *a, *b, *c;
 } peer;
 
-/* The default math mode uses no TF32. */
+/* The default math mode uses no TF32. It would add the parts of a split in halves, which Ferry never does. */
 static const char *open_cublas(const ferry_device *same_as)
 {
     const bool is_nvidia = ferry_device_describe(same_as)->ptx_architecture > 0;
-    return is_nvidia && cublasCreate(&peer.handle) == CUBLAS_STATUS_SUCCESS ? "cuBLAS" : NULL;
+    if (!is_nvidia || cublasCreate(&peer.handle) != CUBLAS_STATUS_SUCCESS)
+        return NULL;
+    cuda_ok(cublasSetMathMode(peer.handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
+    return "cuBLAS";
 }
 
 static void *upload(const void *from, size_t bytes)
@@ -49,6 +52,20 @@ static cublasStatus_t multiply(const gemm_problem *p)
     const long long stride_a = (long long)m * k;
     const long long stride_b = (long long)k * n;
     const long long stride_c = (long long)m * n;
+    if (p->type == FERRY_F16 || p->type == FERRY_BF16) {
+        const cudaDataType type = p->type == FERRY_F16 ? CUDA_R_16F : CUDA_R_16BF;
+        return cublasGemmStridedBatchedEx(peer.handle, on_b, on_a, n, m, k, &(float){1}, peer.b, type, left_pitch,
+                                          stride_b, peer.a, type, right_pitch, stride_a, &(float){0}, peer.c, type, n,
+                                          stride_c, count, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+    }
+    if (p->type == FERRY_COMPLEX_F32)
+        return cublasCgemmStridedBatched(peer.handle, on_b, on_a, n, m, k, &(cuComplex){1, 0}, peer.b, left_pitch,
+                                         stride_b, peer.a, right_pitch, stride_a, &(cuComplex){0, 0}, peer.c, n,
+                                         stride_c, count);
+    if (p->type == FERRY_COMPLEX_F64)
+        return cublasZgemmStridedBatched(peer.handle, on_b, on_a, n, m, k, &(cuDoubleComplex){1, 0}, peer.b, left_pitch,
+                                         stride_b, peer.a, right_pitch, stride_a, &(cuDoubleComplex){0, 0}, peer.c, n,
+                                         stride_c, count);
     if (p->type == FERRY_F64)
         return cublasDgemmStridedBatched(peer.handle, on_b, on_a, n, m, k, &(double){1}, peer.b, left_pitch, stride_b,
                                          peer.a, right_pitch, stride_a, &(double){0}, peer.c, n, stride_c, count);
@@ -79,4 +96,4 @@ static void close_cublas(void)
     cuda_ok(cublasDestroy(peer.handle));
 }
 
-const gemm_peer cublas_peer = {open_cublas, load, run, unload, close_cublas, {0.8, 0}, 0};
+const gemm_peer cublas_peer = {open_cublas, load, run, unload, close_cublas, {0.8, 0}, 0, true};

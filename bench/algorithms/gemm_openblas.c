@@ -58,4 +58,4 @@ static void unload(void *c)
     free(peer.c);
 }
 
-const gemm_peer openblas_peer = {open_openblas, load, run, unload, NULL, {0, 0}, 0};
+const gemm_peer openblas_peer = {open_openblas, load, run, unload, NULL, {0, 0}, 0, false};

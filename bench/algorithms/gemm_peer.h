@@ -27,6 +27,7 @@ typedef struct {
     void (*close)(void); /* may be NULL */
     /* The ratios that Ferry aims at: for the largest square of floats on a GPU and on a CPU, and for the rest. */
     double headline_target[2], target;
+    bool has_every_type; /* and not only floats and doubles */
 } gemm_peer;
 
 extern const gemm_peer cublas_peer, clblast_peer, openblas_peer;

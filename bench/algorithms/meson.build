@@ -21,6 +21,7 @@ if openblas.found()
   gemm_peers += [openblas, declare_dependency(compile_args: '-DHAVE_OPENBLAS')]
 endif
 benchmark('gemm', executable('bench-gemm', gemm_sources, dependencies: [bench_dep, gemm_peers]), timeout: 600)
+benchmark('matvec', executable('bench-matvec', 'matvec.c', dependencies: bench_dep), timeout: 600)
 benchmark('transpose', executable('bench-transpose', 'transpose.c', dependencies: bench_dep), timeout: 600)
 benchmark('random', executable('bench-random', 'random.c', dependencies: bench_dep), timeout: 600)
 sort_cub = cuda_peer.found() ? [cuda_compiler.process('sort_cub.cu')] : []

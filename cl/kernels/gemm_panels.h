@@ -8,12 +8,23 @@
 
 #include <ferry/kernels/gemm_shape.h>
 
-/* The elements in 16 bytes, the widest access. */
-#define WIDE (16 / REAL_BYTES)
-#if WIDE == 4
-typedef GEMM_PASTE(REAL, 4) wide_vector;
+/* The sums in 16 bytes, the widest access. */
+#if STORED_BYTES(REAL) == 4
+#define WIDE 4
 #else
-typedef GEMM_PASTE(REAL, 2) wide_vector;
+#define WIDE 2
+#endif
+typedef GEMM_PASTE(REAL, WIDE) wide_vector;
+
+/* What one load holds until it lands. Widening it any sooner would wait for it. */
+#if STORED_BYTES(A_TYPE) == 2
+typedef uint2 held_vector;
+#define WIDEN_ONE(held) WIDEN(A_TYPE, (ushort)(held).s0)
+#define WIDEN_ALL(held) WIDEN_N(A_TYPE, 4, as_ushort4(held))
+#else
+typedef wide_vector held_vector;
+#define WIDEN_ONE(held) (held).s0
+#define WIDEN_ALL(held) (held)
 #endif
 
 /* Threads cover a panel in slabs of this depth. With rows padded by four, a slab's transposing stores meet in no bank.
@@ -70,8 +81,8 @@ GEMM_INLINE slab_place place_of(panel_form form, int load)
 }
 
 /* Points each load at its place in the first panel, whose first `zeros` steps of depth lie before the matrix. */
-GEMM_INLINE void panel_aim(panel_form form, global const real **sources, global const real *matrix, gemm_input input,
-                           ulong first_edge, ulong edges, uint zeros)
+GEMM_INLINE void panel_aim(panel_form form, global const a_number **sources, global const a_number *matrix,
+                           gemm_input input, ulong first_edge, ulong edges, uint zeros)
 {
     const ulong last = edges - (form.along_depth ? 1 : form.width);
 #pragma unroll
@@ -92,7 +103,7 @@ GEMM_INLINE void copy_async(local real *to, global const real *from, int width)
         __asm__ volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(address), "l"(from));
     else
         __asm__ volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2;" ::"r"(address), "l"(from),
-                         "n"(REAL_BYTES));
+                         "n"(STORED_BYTES(REAL)));
 }
 
 #define panels_commit() __asm__ volatile("cp.async.commit_group;" ::: "memory")
@@ -113,15 +124,15 @@ GEMM_INLINE bool is_direct(panel_form form)
 
 /* Starts to read the next panel, which is the `number`th: into `panel` where the copy is direct, otherwise into `held`.
  */
-GEMM_INLINE void panel_fetch(panel_form form, global const real **sources, uint number, ulong depth_step, uint zeros,
-                             real *held, local real *panel)
+GEMM_INLINE void panel_fetch(panel_form form, global const a_number **sources, uint number, ulong depth_step,
+                             uint zeros, held_vector *held, local real *panel)
 {
 #pragma unroll
     for (int i = 0; i < SLABS * MOST_LOADS; i++) {
         const slab_place place = place_of(form, i % MOST_LOADS);
         const uint depth = i / MOST_LOADS * SLAB + place.depth;
         const ulong slab_step = form.along_depth ? SLAB : SLAB * depth_step;
-        global const real *from = sources[i % MOST_LOADS];
+        global const a_number *from = sources[i % MOST_LOADS];
 #ifdef cl_intel_subgroups
         /* Intel's compiler 1.0.12504 overflows its stack on an address that only some turns of a loop advance. */
         from += (number * SLABS + i / MOST_LOADS) * slab_step;
@@ -143,14 +154,14 @@ GEMM_INLINE void panel_fetch(panel_form form, global const real **sources, uint 
         }
 #endif
         if (form.width == 1)
-            held[i * WIDE] = depth >= zeros ? *from : 0;
+            held[i].s0 = depth >= zeros ? *from : 0;
         else
-            spread(held + i * WIDE, depth >= zeros ? *(global const wide_vector *)from : (wide_vector)0);
+            held[i] = depth >= zeros ? *(global const held_vector *)from : (held_vector)0;
     }
 }
 
 /* Puts what panel_fetch held into `panel`. */
-GEMM_INLINE void panel_land(panel_form form, const real *held, local real *panel)
+GEMM_INLINE void panel_land(panel_form form, const held_vector *held, local real *panel)
 {
 #pragma unroll
     for (int i = 0; i < SLABS * MOST_LOADS; i++) {
@@ -158,14 +169,16 @@ GEMM_INLINE void panel_land(panel_form form, const real *held, local real *panel
         local real *to = panel + (i / MOST_LOADS * SLAB + place.depth) * PITCH(form.edge) + place.edge;
         if (is_direct(form) || !place.exists)
             continue;
-        if (form.width == WIDE && !form.along_depth) {
-            *(local wide_vector *)to = bundle(held + i * WIDE);
-            continue;
-        }
+        if (form.width == 1) {
+            *to = WIDEN_ONE(held[i]);
+        } else if (!form.along_depth) {
+            *(local wide_vector *)to = WIDEN_ALL(held[i]);
+        } else {
+            real numbers[WIDE];
+            spread(numbers, WIDEN_ALL(held[i]));
 #pragma unroll
-        for (int j = 0; j < WIDE; j++) {
-            if (j < form.width)
-                to[j * PITCH(form.edge)] = held[i * WIDE + j];
+            for (int j = 0; j < WIDE; j++)
+                to[j * PITCH(form.edge)] = numbers[j];
         }
     }
 }

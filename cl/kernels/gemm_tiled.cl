@@ -1,13 +1,12 @@
 /* The product on a GPU. A block makes one tile of C in registers, from panels of A and B that pass through a ring of
- * stages in local memory, with one barrier for each panel.
+ * stages in local memory, with one barrier for each panel. A and B have one type, and are widened on the way there.
  *
- * REAL, REAL_BYTES
  * TILE_M, TILE_N, TILE_K        a block's tile, and the depth of a panel
  * THREAD_M, THREAD_N            a thread's share of the tile
  * STAGES                        panels in the ring; 2 without ASYNC_COPY
  * A_ALONG_DEPTH, B_ALONG_DEPTH  whether k is the operand's contiguous side
- * A_WIDTH, B_WIDTH              elements in one load: 1, or 16 bytes' worth where the operand is aligned for it
- * ASYNC_COPY                    PTX cp.async, from architecture 80
+ * A_WIDTH, B_WIDTH              elements in one load: 1, or WIDE where the operand is aligned for it
+ * ASYNC_COPY                    PTX cp.async, from architecture 80, for operands that need no widening
  * MATRIX_UNITS                  PTX mma on doubles, which rounds as fused multiply-adds do, from architecture 90 */
 #define THREADS_M (TILE_M / THREAD_M)
 #define THREADS_N (TILE_N / THREAD_N)
@@ -124,8 +123,10 @@ GEMM_INLINE void read_factors(real *a, real *b, local const real *stage, seat s,
                *(local const wide_vector *)(stage + s.b + A_PANEL + depth * PITCH(TILE_N) + run * RUN_GAP_N));
 }
 
+typedef GEMM_PASTE(STORED(OUT_TYPE), WIDE) out_vector;
+
 /* `rows` and `columns` count what is left of C from this thread's first sum, at `c`. */
-GEMM_INLINE void store_sums(global real *c, ulong row_step, int rows, int columns, real sums[THREAD_M][THREAD_N],
+GEMM_INLINE void store_sums(global out_number *c, ulong row_step, int rows, int columns, real sums[THREAD_M][THREAD_N],
                             real alpha, real beta, bool aligned)
 {
 #pragma unroll
@@ -136,12 +137,12 @@ GEMM_INLINE void store_sums(global real *c, ulong row_step, int rows, int column
 #pragma unroll
         for (int run = 0; run < THREAD_N / WIDE; run++) {
             const int column = column_of_run(run);
-            global real *to = c + row * row_step + column;
+            global out_number *to = c + row * row_step + column;
             if (aligned && column + WIDE <= columns) {
                 wide_vector result = alpha * bundle(&sums[i][run * WIDE]);
                 if (beta != 0)
-                    result += beta * *(global wide_vector *)to;
-                *(global wide_vector *)to = result;
+                    result += beta * WIDEN_N(OUT_TYPE, WIDE, *(global out_vector *)to);
+                *(global out_vector *)to = NARROW_N(OUT_TYPE, WIDE, result);
                 continue;
             }
 #pragma unroll
@@ -153,9 +154,7 @@ GEMM_INLINE void store_sums(global real *c, ulong row_step, int rows, int column
     }
 }
 
-kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
-gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 sizes, ulong4 a_steps, ulong4 b_steps,
-           ulong4 c_steps, uint4 counts, REAL alpha, REAL beta)
+kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void gemm_tiled(GEMM_PARAMETERS)
 {
     const gemm_shape shape = gemm_shape_of(sizes, a_steps, b_steps, c_steps, counts);
     local wide_vector ring_vectors[STAGES * STAGE / WIDE];
@@ -166,8 +165,8 @@ gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 si
     const int panels = (task.depth + TILE_K - 1) / TILE_K;
     const uint zeros = -task.depth % TILE_K;
 
-    global const real *a_sources[MOST_LOADS], *b_sources[MOST_LOADS];
-    real a_held[SLABS * MOST_LOADS * WIDE], b_held[SLABS * MOST_LOADS * WIDE];
+    global const a_number *a_sources[MOST_LOADS], *b_sources[MOST_LOADS];
+    held_vector a_held[SLABS * MOST_LOADS], b_held[SLABS * MOST_LOADS];
     panel_aim(a_form, a_sources, a + task.a, shape.a, task.row, shape.m, zeros);
     panel_aim(b_form, b_sources, b + task.b, shape.b, task.column, shape.n, zeros);
 #pragma unroll
@@ -214,8 +213,8 @@ gemm_tiled(global REAL *c, global const REAL *a, global const REAL *b, ulong4 si
         multiply(sums, a_factors[1], b_factors[1]);
     }
 
-    global real *const corner = c + task.c + task.row * shape.c_row_step + task.column;
-    const bool aligned = IS_ALIGNED_TO(corner, 16) && shape.c_row_step % WIDE == 0;
+    global out_number *const corner = c + task.c + task.row * shape.c_row_step + task.column;
+    const bool aligned = IS_ALIGNED_TO(corner, sizeof(out_vector)) && shape.c_row_step % WIDE == 0;
     store_sums(corner + s.row * shape.c_row_step + s.column, shape.c_row_step,
                (int)min(shape.m - task.row, (ulong)TILE_M) - (int)s.row,
                (int)min(shape.n - task.column, (ulong)TILE_N) - (int)s.column, sums, alpha, beta, aligned);

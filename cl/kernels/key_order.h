@@ -1,7 +1,7 @@
 /* The order of keys, in sorts and in all that works on their results.
  *
  *     KEY       the unsigned type as wide as a key. Keys move as bits, so NaNs and zeros keep theirs
- *     FLOATING  32 or 64 if those bits are a float or a double, otherwise 0 */
+ *     FLOATING  16, 32 or 64 if those bits are a floating-point number, otherwise 0. 16 comes with INFINITY_BITS */
 #ifndef FERRY_KERNELS_KEY_ORDER_H
 #define FERRY_KERNELS_KEY_ORDER_H
 
@@ -10,7 +10,9 @@
 #define KEY_BITS (8 * (uint)sizeof(KEY))
 #define SIGN_BIT ((KEY)1 << (KEY_BITS - 1))
 #define ALL_BITS ((KEY) ~(KEY)0)
+#if FLOATING != 16
 #define INFINITY_BITS ((KEY)(sizeof(KEY) == 8 ? 0x7FF0000000000000UL : 0x7F800000UL))
+#endif
 
 /* Unsigned bits that sort as the key must. `flip` carries the signedness of integers, and the direction. */
 FERRY_INLINE KEY ordered(KEY key, KEY flip)

@@ -4,8 +4,10 @@
  * ELEMENT, ELEMENT_BYTES            an unsigned integer type for BITS and BELOW
  * BITS, BELOW, UNIFORM or NORMAL
  * PARAMETER                         ulong for BITS and BELOW, otherwise ELEMENT
+ * NARROW_TYPE                       if defined, what the floats are stored as
  * STEP_BLOCKS, THREADS */
 #include <ferry/kernels/alignment.h>
+#include <ferry/kernels/storage.h>
 #include <ferry/random.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -161,9 +163,37 @@ INLINE void store_whole(global ELEMENT *to, const batch *made)
 
 #endif
 
+#ifdef NARROW_TYPE
+
+#define OUT ushort
+#define AS_OUT(element) NARROW(NARROW_TYPE, element)
+
+INLINE void store_batch(global ushort *to, const batch *made)
+{
+#if STEP_BLOCKS == 1
+    const ushort4 narrow = NARROW_N(NARROW_TYPE, 4, made->floats);
+    if (IS_ALIGNED_TO(to, 8))
+        *(global ushort4 *)to = narrow;
+    else
+        vstore4(narrow, 0, to);
+#else
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        ((global loose_words *)to)[i] = as_uint8(NARROW_N(NARROW_TYPE, 16, made->floats[i]));
+#endif
+}
+
+#else
+
+#define OUT ELEMENT
+#define AS_OUT(element) (element)
+#define store_batch store_whole
+
+#endif
+
 /* The array starts `skipped` elements into the block `first_block`. A block of threads takes THREADS * turns steps. */
 kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
-random_fill(global ELEMENT *out, ulong count, ulong seed, ulong sequence, ulong first_block, uint skipped, uint turns,
+random_fill(global OUT *out, ulong count, ulong seed, ulong sequence, ulong first_block, uint skipped, uint turns,
             PARAMETER shift, PARAMETER scale, PARAMETER most)
 {
     const stretch s = {shift, scale, most};
@@ -175,13 +205,13 @@ random_fill(global ELEMENT *out, ulong count, ulong seed, ulong sequence, ulong 
         batch made;
         make_batch(&made, seed, sequence, first_block + step * STEP_BLOCKS, s);
         if (start >= 0 && start + STEP_ELEMENTS <= (long)count) {
-            store_whole(out + start, &made);
+            store_batch(out + start, &made);
             continue;
         }
         UNROLL_IF_SHORT
         for (int i = 0; i < STEP_ELEMENTS; i++) {
             if ((ulong)(start + i) < count)
-                out[start + i] = made.elements[i];
+                out[start + i] = AS_OUT(made.elements[i]);
         }
     }
 }

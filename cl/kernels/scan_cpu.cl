@@ -2,25 +2,26 @@
  * total, then from its cache. */
 #include <ferry/kernels/chain.h>
 #include <ferry/kernels/lanes.h>
+#include <ferry/kernels/scan_storage.h>
 
 /* Totals are carried within a stretch and then between stretches, so that rounding errors pile up more slowly. */
 #define STRETCH (32 * RUN)
 
 FERRY_INLINE lanes load_lanes(global const ELEMENT *in)
 {
-    return admit_lanes(__builtin_convertvector(LOAD_RUN(ELEMENT, in), lanes));
+    return admit_lanes(__builtin_convertvector(FROM_ELEMENT(RUN, LOAD_RUN(ELEMENT, in)), lanes));
 }
 
 /* An ordinary store first reads its line from memory, which is a third of all the traffic. */
-FERRY_INLINE void store_lanes(global accumulator *out, lanes values, bool bypasses_cache)
+FERRY_INLINE void store_lanes(global RESULT *out, lanes values, bool bypasses_cache)
 {
 #ifdef __SSE2__
     if (bypasses_cache) {
-        __builtin_nontemporal_store(values, (global lanes *)out);
+        __builtin_nontemporal_store(TO_RESULT(RUN, values), (global JOIN(RESULT, RUN) *)out);
         return;
     }
 #endif
-    STORE_RUN(ACCUMULATOR, out, values);
+    STORE_RUN(RESULT, out, TO_RESULT(RUN, values));
 }
 
 FERRY_INLINE void finish_stores(void)
@@ -62,7 +63,7 @@ FERRY_INLINE accumulator total_of_stretch(global const ELEMENT *in, uint length)
 #endif
 }
 
-FERRY_INLINE accumulator scan_stretch(global accumulator *out, global const ELEMENT *in, uint length,
+FERRY_INLINE accumulator scan_stretch(global RESULT *out, global const ELEMENT *in, uint length,
                                       accumulator before, bool inclusive, bool bypasses_cache)
 {
     lanes carried = (lanes)(identity());
@@ -84,7 +85,7 @@ FERRY_INLINE accumulator total_of_tile(global const ELEMENT *in)
     return total;
 }
 
-FERRY_INLINE void scan_tile(global accumulator *out, global const ELEMENT *in, uint length, accumulator before,
+FERRY_INLINE void scan_tile(global RESULT *out, global const ELEMENT *in, uint length, accumulator before,
                             bool inclusive, bool is_large)
 {
     const bool bypasses_cache = is_large && STARTS_RUN(out) && (global const void *)out != (global const void *)in;
@@ -99,13 +100,13 @@ FERRY_INLINE void scan_tile(global accumulator *out, global const ELEMENT *in, u
     }
     finish_stores();
     for (uint at = in_runs; at < length; at++) {
-        const accumulator through = combine(carried, admit(in[at]));
-        out[at] = combine(before, inclusive ? through : carried);
+        const accumulator through = combine(carried, admit(FROM_ELEMENT(, in[at])));
+        out[at] = TO_RESULT(, combine(before, inclusive ? through : carried));
         carried = through;
     }
 }
 
-kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, global const ELEMENT *in,
+kernel BLOCK void scan(global uchar *links, uint totals_only, global RESULT *out, global const ELEMENT *in,
                        ulong count, uint inclusive, uint shares_tree)
 {
     const uint tile = take_ticket(&links);

@@ -1,5 +1,6 @@
 /* A scan of ELEMENT into ACCUMULATOR on a GPU. A tile stays in registers from its load to its store. */
 #include <ferry/kernels/chain.h>
+#include <ferry/kernels/scan_storage.h>
 
 typedef RUN_OF(ACCUMULATOR) accumulator_run;
 
@@ -11,7 +12,7 @@ FERRY_INLINE void load_tile(accumulator_run *runs, global const ELEMENT *in, uin
             const RUN_OF(ELEMENT) loaded = {LOAD_RUN(ELEMENT, in + run_place(v))};
             UNROLLED
             for (uint k = 0; k < RUN; k++)
-                runs[v].at[k] = admit(loaded.at[k]);
+                runs[v].at[k] = admit(FROM_ELEMENT(, loaded.at[k]));
         }
         return;
     }
@@ -22,18 +23,18 @@ FERRY_INLINE void load_tile(accumulator_run *runs, global const ELEMENT *in, uin
         UNROLLED
         for (uint k = 0; k < RUN; k++) {
             const int at = v * RUN_STRIDE + k;
-            runs[v].at[k] = at < left ? admit(mine[at]) : identity();
+            runs[v].at[k] = at < left ? admit(FROM_ELEMENT(, mine[at])) : identity();
         }
     }
 }
 
-FERRY_INLINE void store_tile(global accumulator *out, const accumulator_run *runs, uint length)
+FERRY_INLINE void store_tile(global RESULT *out, const accumulator_run *runs, uint length)
 {
-    global accumulator *mine = out + run_place(0);
+    global RESULT *mine = out + run_place(0);
     if (length == TILE && STARTS_RUN(out)) {
         UNROLLED
         for (uint v = 0; v < VECTORS; v++)
-            STORE_RUN(ACCUMULATOR, mine + v * RUN_STRIDE, runs[v].whole);
+            STORE_RUN(RESULT, mine + v * RUN_STRIDE, TO_RESULT(RUN, runs[v].whole));
         return;
     }
     const int left = (int)length - (int)run_place(0);
@@ -43,7 +44,7 @@ FERRY_INLINE void store_tile(global accumulator *out, const accumulator_run *run
         for (uint k = 0; k < RUN; k++) {
             const int at = v * RUN_STRIDE + k;
             if (at < left)
-                mine[at] = runs[v].at[k];
+                mine[at] = TO_RESULT(, runs[v].at[k]);
         }
     }
 }
@@ -77,7 +78,7 @@ FERRY_INLINE uint length_of(uint tile, ulong count)
     return min(count - (ulong)tile * TILE, (ulong)TILE);
 }
 
-kernel BLOCK void scan(global uchar *links, uint totals_only, global ACCUMULATOR *out, global const ELEMENT *in,
+kernel BLOCK void scan(global uchar *links, uint totals_only, global RESULT *out, global const ELEMENT *in,
                        ulong count, uint inclusive, uint shares_tree)
 {
     SCAN_BEGIN(space);

@@ -1,6 +1,7 @@
 /* Radix sort for any GPU, after Onesweep (Adinets and Merrill, arXiv 2206.01784). One launch counts every
  * digit. Each pass then reads and writes the data once: a tile learns its offsets from the tiles before it.
  * Blocks share nothing but atomic words that each carry their own tag, and none depends on another's progress. */
+#include <ferry/kernels/sm_90a.h>
 #include <ferry/kernels/sort_tile.h>
 
 /* Starts as zeros. One status word for each digit of each tile of a portion follows it. No parameter has this type,
@@ -152,25 +153,55 @@ FERRY_INLINE uint look_back(const chain *tiles, uint left)
 
 /* One atomic increment a key is much cheaper than finding peers, and it is stable if the hardware serves a row's
  * threads in order. Nothing promises that, so the result is checked: earlier passes have ordered the tile by its lower
- * digits, so it must now be in order up to this one. That would prove nothing about values, or keys with twins. */
-#define MAY_GUESS (!HAS_VALUES && GUESSES)
+ * digits, so it must now be in order up to this one. That would prove nothing about keys with twins. Pairs need
+ * tags, which must rise. */
+#define MAY_GUESS ((!HAS_VALUES || HAS_TAGS) && GUESSES)
+#define GUESS_BATCH 4
 
 FERRY_INLINE void tile_place_by_guess(local tile *shared, const held *mine, KEY flip, uint pass)
 {
     flip ^= afresh(shared, 0);
+#if HAS_TAGS
+    const uint first = afresh(shared, first_item(ITEMS));
+    /* A few increments are on their way at once, since none could pass the stores before it. */
+    UNROLL
+    for (uint start = 0; start < ITEMS; start += GUESS_BATCH) {
+        uint digits[GUESS_BATCH], places[GUESS_BATCH];
+        UNROLL
+        for (uint i = start; i < start + GUESS_BATCH && i < ITEMS; i++) {
+            digits[i - start] = digit_of(mine->keys[i], flip, pass);
+            places[i - start] = atomic_inc(&row_counts(shared)[digits[i - start]]);
+        }
+        UNROLL
+        for (uint i = start; i < start + GUESS_BATCH && i < ITEMS; i++) {
+            shared->keys[places[i - start]] = mine->keys[i];
+            shared->values[places[i - start]] = mine->values[i];
+            shared->tags[places[i - start]] = (digits[i - start] << 16) + first + i * ROW_THREADS;
+        }
+    }
+#else
     FOR_EACH_ITEM (i, ITEMS)
         shared->keys[atomic_inc(&row_counts(shared)[digit_of(mine->keys[i], flip, pass)])] = mine->keys[i];
+#endif
 }
 
 /* Each thread checks ITEMS neighbours, and the step to them. */
 FERRY_INLINE bool is_in_order(local const tile *shared, KEY flip, uint pass)
 {
+#if HAS_TAGS
+    typedef uint rank;
+    local const uint *own = shared->tags + afresh(shared, thread_index()) * ITEMS;
+#define RANK_AT(i) own[i]
+#else
+    typedef KEY rank;
     const KEY sorted_bits = ALL_BITS >> (KEY_BITS - 8 - 8 * pass);
-    local const KEY *keys = shared->keys + afresh(shared, thread_index()) * ITEMS;
-    KEY previous = ordered(keys[thread_index() > 0 ? -1 : 0], flip) & sorted_bits;
+    local const KEY *own = shared->keys + afresh(shared, thread_index()) * ITEMS;
+#define RANK_AT(i) (ordered(own[i], flip) & sorted_bits)
+#endif
+    rank previous = RANK_AT(thread_index() > 0 ? -1 : 0);
     bool holds = true;
     FOR_EACH_ITEM (i, ITEMS) {
-        const KEY bits = ordered(keys[i], flip) & sorted_bits;
+        const rank bits = RANK_AT(i);
         holds &= previous <= bits;
         previous = bits;
     }
@@ -181,7 +212,7 @@ FERRY_INLINE bool is_in_order(local const tile *shared, KEY flip, uint pass)
 FERRY_INLINE bool is_bad_for_guessing(const held *mine, uint count)
 {
     bool is_bad = count > TILE / 2;
-    FOR_EACH_ITEM (i, FLOATING ? ITEMS : 0)
+    FOR_EACH_ITEM (i, FLOATING && !HAS_TAGS ? ITEMS : 0)
         is_bad |= has_twins(mine->keys[i]);
     return is_bad;
 }
@@ -285,7 +316,14 @@ TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ulong *book_words, uint pass,
 {
     ROWS_BEGIN(warp);
     FERRY_BLOCK_BEGIN(block);
-    local tile shared;
+#ifdef FERRY_SM_90A_
+    uint address;
+    CLAIM_EXTENDED_LOCAL(address, sizeof(tile));
+    local tile *const shared = (local tile *)(size_t)address;
+#else
+    local tile own_tile;
+    local tile *const shared = &own_tile;
+#endif
     local notes noted;
     global ledger *book = (global ledger *)book_words;
     const route way = route_of((KEY)book->varying, pass, HOME, SPARE);
@@ -316,8 +354,8 @@ TILE_KERNEL void sort_pass(SORT_PARAMETERS, global ulong *book_words, uint pass,
         noted.ticket = atomic_inc(tiles.tickets) - tiles.first_ticket;
         noted.must_not_guess = noted.guessed_wrong = false;
     }
-    tile_begin(&shared);
+    tile_begin(shared);
     const POSITION lower_keys = ferry_block_exclusive_sum(block, (POSITION)book->totals[pass][digit]);
-    sweep(warp, block, &shared, &noted, &tiles, way,
+    sweep(warp, block, shared, &noted, &tiles, way,
           portion > 0 ? (POSITION)book->digit_starts[portion % 2][digit] : lower_keys);
 }

@@ -1,14 +1,18 @@
 /* A square of a CPU's vectors, and its transposition in registers.
  *
  * ELEMENT   a number type
- * LANES     2, 4, 8 or 16 */
+ * LANES     2, 4, 8 or 16; or 1, for an ELEMENT that is a vector itself */
 #ifndef FERRY_KERNELS_SQUARE_H
 #define FERRY_KERNELS_SQUARE_H
 
 #define SQUARE_PASTE_(a, b) a##b
 #define SQUARE_PASTE(a, b) SQUARE_PASTE_(a, b)
 
+#if LANES == 1
+typedef ELEMENT line;
+#else
 typedef SQUARE_PASTE(ELEMENT, LANES) line;
+#endif
 /* At any element's address. vloadn would do, but some drivers make it a call. */
 typedef line loose_line __attribute__((aligned(sizeof(ELEMENT))));
 
@@ -29,6 +33,7 @@ typedef line loose_line __attribute__((aligned(sizeof(ELEMENT))));
 /* Each round turns the bits of an element's index, row then column, one place to the left. */
 static inline __attribute__((always_inline)) void square_transpose(line lines[LANES])
 {
+#if LANES > 1
 #pragma unroll
     for (int round = 1; round < LANES; round *= 2) {
         line dealt[LANES];
@@ -41,6 +46,7 @@ static inline __attribute__((always_inline)) void square_transpose(line lines[LA
         for (int i = 0; i < LANES; i++)
             lines[i] = dealt[i];
     }
+#endif
 }
 
 #endif

@@ -27,8 +27,10 @@ FERRY_DEFINE_TABLE_(uint)
 FERRY_DEFINE_TABLE_(long)
 FERRY_DEFINE_TABLE_(ulong)
 FERRY_DEFINE_TABLE_(float)
+FERRY_DEFINE_TABLE_(float2)
 #if defined(cl_khr_fp64) || defined(__opencl_c_fp64)
 FERRY_DEFINE_TABLE_(double)
+FERRY_DEFINE_TABLE_(double2)
 #endif
 
 #endif

@@ -12,6 +12,9 @@
  * that of its parts fit each other. C++ checks every pointer. C checks all but those that are options, such as
  * `.in = x`, whose type it does not show to a macro: write `.type = ferry_type_of(x)` there.
  *
+ * FERRY_F16 and FERRY_BF16 are computed with as floats, on any device. An expression sees a complex number as a struct,
+ * for cadd, csub, cmul, cdiv, conj, cexp, cabs, carg, creal and cimag, and makes one with cmplx(re, im).
+ *
  * Maps, reductions without segments, histograms and sorts take host arrays that are larger than the device's memory. */
 #ifndef FERRY_ALGORITHMS_H
 #define FERRY_ALGORITHMS_H

@@ -72,6 +72,10 @@ typedef struct ferry_device_info {
     bool has_real_addresses;   /* opened with `real_addresses` */
     /* The build option that makes a division and a square root of floats correctly rounded; "" if they cannot be. */
     const char *exact_division_option;
+
+    bool has_half_matrix_units; /* for FERRY_F16 and FERRY_BF16, with inline PTX */
+    /* The local memory of a block in the library's kernels for Hopper's own instructions; 0 where it has none. */
+    size_t extended_local_bytes;
 } ferry_device_info;
 
 /* Every device of every platform, best first, each card once. The list lives as long as the process.

@@ -10,7 +10,7 @@
 #include <ferry/algorithms.h>
 
 /* Queues c = a b, where c is m x n, a is m x k and b is k x n, each row-major without gaps.
- * The type is FERRY_F32 or FERRY_F64. */
+ * The type is FERRY_F16, FERRY_BF16, FERRY_F32, FERRY_F64, FERRY_COMPLEX_F32 or FERRY_COMPLEX_F64. */
 FERRY_API ferry_status ferry_matmul_at(ferry_site site, ferry_stream *stream, ferry_type type, void *c, const void *a,
                                        const void *b, size_t m, size_t n, size_t k);
 /* clang-format off */
@@ -30,19 +30,23 @@ typedef enum ferry_layout {
 
 typedef struct ferry_gemm_options {
     size_t struct_size;
-    ferry_type type; /* FERRY_F32 or FERRY_F64 */
+    ferry_type type; /* as for ferry_matmul */
     void *c;         /* m x n */
     const void *a;   /* m x k */
     const void *b;   /* k x n */
     size_t m, n, k;
     size_t lda, ldb, ldc;
     size_t stride_a, stride_b, stride_c;
-    ferry_layout layout; /* of all three */
-    bool transpose_a;    /* `a` holds a k x m matrix, whose transpose is multiplied */
-    bool transpose_b;    /* `b` holds an n x k matrix */
+    ferry_layout layout;           /* of all three */
+    bool transpose_a;              /* `a` holds a k x m matrix, whose transpose is multiplied */
+    bool transpose_b;              /* `b` holds an n x k matrix */
+    double alpha_im, beta_im;      /* the factors' imaginary parts, for a complex type */
+    ferry_type c_type;             /* `type`, or FERRY_F32 for a product of FERRY_F16 or FERRY_BF16 */
+    bool conjugate_a, conjugate_b; /* with the transpose too, that is the adjoint */
 } ferry_gemm_options;
 
-/* Queues c = alpha a b + beta c, in the type's full precision, with the same bits on every run on one device.
+/* Queues c = alpha a b + beta c, with the same bits on every run on one device. Sums have the type's full precision;
+ * those of FERRY_F16 and FERRY_BF16 are made in FERRY_F32, and rounded once.
  * If beta is 0, c is not read. If alpha or k is 0, a and b are not read, and may be NULL.
  * Fails if an element of c is also one of a, of b or of another matrix of c; blocks of one larger matrix are fine.
  *     ferry_gemm(s, 1.0, 0.0, .type = FERRY_F32, .c = y, .a = x, .b = w, .m = m, .n = n, .k = k, .transpose_b = true);
@@ -54,9 +58,33 @@ FERRY_API ferry_status ferry_gemm_batch_at(ferry_site site, ferry_stream *stream
 #define ferry_gemm_batch(stream, count, alpha, beta, ...) \
     ferry_gemm_batch_at(FERRY_HERE, stream, count, alpha, beta, FERRY_TYPED_OPTIONS_(ferry_gemm_options, __VA_ARGS__))
 
+typedef struct ferry_matvec_options {
+    size_t struct_size;
+    void *out;              /* `rows` elements */
+    ferry_type type;        /* of `out`: FERRY_F16, FERRY_BF16 or FERRY_F32 */
+    const void *in;         /* `columns` elements */
+    ferry_type in_type;     /* one of the same three; by default `type` */
+    const void *weights;    /* rows x columns, row-major */
+    ferry_type weight_type; /* likewise, or FERRY_I8, which needs scales */
+    size_t rows, columns;
+    size_t ld;
+    const void *scales;    /* optional: row after row, a factor for each group of weights */
+    ferry_type scale_type; /* FERRY_F16, FERRY_BF16 or, by default, FERRY_F32 */
+    size_t group;          /* the columns that share a scale: a power of two from 16 on, or by default all */
+    bool accumulate;       /* adds to `out` */
+} ferry_matvec_options;
+
+/* Queues out = weights in, as a model does for each token. Sums are made in FERRY_F32, with the same bits on every run
+ * on one device. A row's last group may be short. Fails if `out` overlaps an input.
+ *     ferry_matvec(s, .out = y, .type = FERRY_F32, .in = x, .weights = w, .weight_type = FERRY_I8, .rows = m,
+ *                  .columns = n, .scales = t, .group = 32); */
+FERRY_API ferry_status ferry_matvec_at(ferry_site site, ferry_stream *stream, const ferry_matvec_options *options);
+#define ferry_matvec(stream, ...) \
+    ferry_matvec_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_matvec_options, __VA_ARGS__))
+
 typedef struct ferry_transpose_options {
     size_t struct_size;
-    ferry_type type; /* any of the ten number types; FERRY_F64 needs no double precision here */
+    ferry_type type; /* any number type; none needs double precision here */
     void *out;       /* columns x rows, row-major */
     const void *in;  /* rows x columns, row-major */
     size_t rows, columns;

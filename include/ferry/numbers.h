@@ -4,6 +4,12 @@
 
 #include <ferry/base.h>
 
+#ifdef __cplusplus
+#define FERRY_ALIGNED_(bytes) alignas(bytes)
+#else
+#define FERRY_ALIGNED_(bytes) _Alignas(bytes)
+#endif
+
 /* FERRY_F16: IEEE 754 binary16, with 11 significant bits, up to 65504. A kernel takes it as `half` or `ushort`. */
 typedef struct ferry_f16 {
     uint16_t bits;
@@ -14,14 +20,17 @@ typedef struct ferry_bf16 {
     uint16_t bits;
 } ferry_bf16;
 
-/* FERRY_COMPLEX_F32, laid out as `float _Complex`, `std::complex<float>` and a kernel's `float2` are. */
+/* FERRY_COMPLEX_F32, laid out as `float _Complex`, `std::complex<float>` and a kernel's `float2` are. Like the
+ * last, it must lie at a multiple of its size. */
 typedef struct ferry_complex_f32 {
-    float re, im;
+    FERRY_ALIGNED_(8) float re;
+    float im;
 } ferry_complex_f32;
 
 /* FERRY_COMPLEX_F64: the same for doubles. */
 typedef struct ferry_complex_f64 {
-    double re, im;
+    FERRY_ALIGNED_(16) double re;
+    double im;
 } ferry_complex_f64;
 
 /* The nearest value, with ties to even. What is too large becomes an infinity, and a NaN stays one. */

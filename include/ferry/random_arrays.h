@@ -3,6 +3,7 @@
  *
  * An element depends on the seed, the sequence and its place in that sequence alone: not on the device, the array's
  * length or earlier calls. Normal numbers may differ between devices in their last bits. None are fit for secrets.
+ * FERRY_F16 and FERRY_BF16 are the numbers of FERRY_F32, rounded. A complex number is the next two real ones.
  *     ferry_random_normal(s, FERRY_F32, weights, n, 0.0, 0.02, .seed = 42, .sequence = layer); */
 #ifndef FERRY_RANDOM_ARRAYS_H
 #define FERRY_RANDOM_ARRAYS_H
@@ -32,7 +33,7 @@ FERRY_API ferry_status ferry_random_below_at(ferry_site site, ferry_stream *stre
     ferry_random_below_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, bound, \
                           FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
-/* The same for FERRY_F32 or FERRY_F64 in [low, high), once both are rounded to the type.
+/* The same for a floating-point type in [low, high), once both are rounded to the type.
  * Fails unless low < high and their distance is finite. */
 FERRY_API ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                                size_t n, double low, double high, const ferry_random_options *options);
@@ -40,7 +41,7 @@ FERRY_API ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *st
     ferry_random_uniform_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, low, high, \
                             FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
-/* The same for normally distributed FERRY_F32 or FERRY_F64. Fails unless both are finite and the deviation is at
+/* The same for normally distributed numbers of such a type. Fails unless both are finite and the deviation is at
  * least 0. */
 FERRY_API ferry_status ferry_random_normal_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                               size_t n, double mean, double deviation,

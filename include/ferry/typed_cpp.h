@@ -209,11 +209,37 @@ template <typename Options> struct ferry_gemm_options_typed_ {
     size_t m, n, k, lda, ldb, ldc, stride_a, stride_b, stride_c;
     decltype(Options::layout) layout;
     bool transpose_a, transpose_b;
+    double alpha_im, beta_im;
+    ferry_type c_type;
+    bool conjugate_a, conjugate_b;
 
     Options checked() const
     {
-        return {struct_size, b.as(a.as(c.as(type, "c"), "a"), "b"), c, a, b, m, n, k, lda, ldb, ldc, stride_a,
-                stride_b, stride_c, layout, transpose_a, transpose_b};
+        return {struct_size, b.as(a.as(c_type == FERRY_UNTYPED ? c.as(type, "c") : type, "a"), "b"), c, a, b, m, n, k,
+                lda, ldb, ldc, stride_a, stride_b, stride_c, layout, transpose_a, transpose_b, alpha_im, beta_im,
+                c.as(c_type, "c"), conjugate_a, conjugate_b};
+    }
+};
+
+template <typename Options> struct ferry_matvec_options_typed_ {
+    size_t struct_size;
+    ferry_written_ out;
+    ferry_type type;
+    ferry_read_ in;
+    ferry_type in_type;
+    ferry_read_ weights;
+    ferry_type weight_type;
+    size_t rows, columns, ld;
+    ferry_read_ scales;
+    ferry_type scale_type;
+    size_t group;
+    bool accumulate;
+
+    Options checked() const
+    {
+        return {struct_size, out, out.as(type, "out"), in, in.as(in_type, type, "in"), weights,
+                weights.as(weight_type, type, "weights"), rows, columns, ld, scales,
+                scales.as(scale_type, FERRY_F32, "scales"), group, accumulate};
     }
 };
 

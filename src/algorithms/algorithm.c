@@ -87,3 +87,20 @@ ferry_status algorithm_call(const algorithm *called, ferry_site site, ferry_stre
     error_restore(earlier);
     return FERRY_OK;
 }
+
+void algorithm_step(job *work, const algorithm *step, const void *call)
+{
+    const algorithm *const whole = work->algorithm;
+    const void *const options = work->options;
+    const proof_hints hints = work->hints;
+    const bool was_proved = work->is_proved;
+    work->algorithm = step;
+    work->hints = (proof_hints){0};
+    work->is_proved = work->on_trial != NULL;
+    if (job_ok(work))
+        step->queue(work, call);
+    work->algorithm = whole;
+    work->options = options;
+    work->hints = hints;
+    work->is_proved = was_proved;
+}

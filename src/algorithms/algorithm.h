@@ -40,7 +40,8 @@ typedef struct algorithm {
     /* Checks a call and queues it. It may be run again in another family if its first program is rejected, so it must
      * build that before it queues anything that writes the caller's memory. */
     void (*queue)(job *work, const void *call);
-    /* Queues calls on known inputs that take the same program. `options` are the caller's, from job_read_options. */
+    /* Queues calls on known inputs that take the same program. `options` are the caller's, from job_read_options.
+     * NULL if only its steps have programs. */
     void (*prove)(struct proof *trial, const void *options);
     workload tuning;
 } algorithm;
@@ -48,5 +49,7 @@ typedef struct algorithm {
 /* Queues a call in the first family whose program is right on this device. `name` is the public call's. */
 ferry_status algorithm_call(const algorithm *called, ferry_site site, ferry_stream *stream, const char *name,
                             const void *call);
+/* Queues `step` as a part of another call. Its first program has a proof of its own, whose rejection is the job's. */
+void algorithm_step(job *work, const algorithm *step, const void *call);
 
 #endif

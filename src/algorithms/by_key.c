@@ -205,7 +205,7 @@ static void queue_pass(job *work, const by_key_options *options)
     check_arrays(&task);
     const operator_choice choice = {call->type, call->op, call->combine, call->identity};
     expression_header header = {0};
-    inputs_generate(work, &task.inputs, &header, "expression", given.expression, ferry_type_name(call->type));
+    inputs_generate(work, &task.inputs, &header, "expression", given.expression, call->type);
     operator_generate(work, &choice, &header);
 
     if (job_ok(work) && call->count > 0) {

@@ -51,6 +51,8 @@ static void queue_evaluate(job *work, const void *options)
         return;
     statement said = {.site = work->site, .call = work->name, .count = call.count};
     inputs_check(work, &said.inputs, &(input_options){.named = call.inputs, .count = call.count});
+    for (size_t slot = 0; slot < said.inputs.count; slot++)
+        job_check_number_type(work, said.inputs.parameters[slot].name, said.inputs.parameters[slot].type);
     operand places[FERRY_MAX_OUTPUTS];
     bool reduces = false;
     for (size_t k = 0; k < FERRY_MAX_OUTPUTS; k++) {

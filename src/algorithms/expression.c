@@ -1,5 +1,6 @@
 #include "algorithms/expression.h"
 
+#include "algorithms/types.h"
 #include "base/numbers.h"
 
 #include <string.h>
@@ -228,9 +229,26 @@ static void add_all(text *source, const char *const *parts)
 }
 #define ADD(source, ...) add_all(source, (const char *const[]){__VA_ARGS__, NULL})
 
+/* The end of the names of ferry_widen_ and ferry_narrow_, or NULL for a type that is stored as it is computed. */
+static const char *conversion_of(ferry_type type)
+{
+    static const char *const names[] = {
+        [FERRY_F16] = "half", [FERRY_BF16] = "bfloat", [FERRY_COMPLEX_F32] = "cfloat", [FERRY_COMPLEX_F64] = "cdouble"};
+    return names[type];
+}
+
+static void open_widening(text *source, ferry_type type)
+{
+    if (conversion_of(type))
+        ADD(source, "ferry_widen_", conversion_of(type), "(");
+}
+
 static void open_index(text *source, const expression_parameter *table)
 {
-    const char *type = ferry_type_name(table->type);
+    const char *type = !type_is_complex(table->type)      ? type_name_stored(table->type)
+                       : table->type == FERRY_COMPLEX_F32 ? "float2"
+                                                          : "double2";
+    open_widening(source, table->type);
     if (table->kind == FERRY_INPUT_TABLE)
         ADD(source, "ferry_checked_", type, "(ferry_position, ferry_missed, ");
     else
@@ -241,7 +259,7 @@ static void open_index(text *source, const expression_parameter *table)
 /* Renames the parameters, and makes each index into a table a call. Its `| 0` does not compile for a real number. */
 static void add_translated(text *source, const char *words, const expression_parameter *parameters, size_t count)
 {
-    bool is_index[MAX_DEPTH] = {false};
+    const expression_parameter *indexed[MAX_DEPTH] = {NULL};
     size_t depth = 0;
     const char *name = next_name(words);
     for (const char *at = words; *at;) {
@@ -250,17 +268,19 @@ static void add_translated(text *source, const char *words, const expression_par
             name = next_name(at + word_length(at));
         if (used && input_is_table(used->kind)) {
             open_index(source, used);
-            is_index[depth++] = true;
+            indexed[depth++] = used;
             at = after_name(at) + 1;
             continue;
         }
         if (*at == '[')
-            is_index[depth++] = false;
+            indexed[depth++] = NULL;
         const size_t length = larger(1, word_length(at));
-        if (*at == ']' && depth > 0 && is_index[--depth]) {
-            text_add(source, ") | 0)");
+        if (*at == ']' && depth > 0 && indexed[--depth]) {
+            text_add(source, conversion_of(indexed[depth]->type) ? ") | 0))" : ") | 0)");
+        } else if (used) {
+            open_widening(source, used->type);
+            ADD(source, PARAMETER_PREFIX, used->name, conversion_of(used->type) ? ")" : "");
         } else {
-            text_add(source, used ? PARAMETER_PREFIX : "");
             text_add_bytes(source, at, length);
         }
         at += length;
@@ -271,7 +291,7 @@ static void add_translated(text *source, const char *words, const expression_par
 static void add_parameter(text *source, const expression_parameter *parameters, size_t index)
 {
     const expression_parameter *own = &parameters[index];
-    const char *type = ferry_type_name(own->type);
+    const char *type = type_name_stored(own->type);
     text_add(source, index > 0 ? ", " : "");
     if (input_is_table(own->kind))
         ADD(source, "global const ", type, " *", PARAMETER_PREFIX, own->name, ", const ulong ferry_length_", own->name);
@@ -287,17 +307,48 @@ static bool has_kind(const expression_parameter *parameters, size_t count, ferry
     return count > 0;
 }
 
-void expression_write(text *source, const char *words, const char *result, const char *function,
+static bool calls_for_complex(const char *words)
+{
+    FOR_EACH_NAME (at, words) {
+        static const char *const functions[] = {"cmplx", "creal", "cimag", "conj", "cabs", "carg",
+                                                "cexp",  "cadd",  "csub",  "cmul", "cdiv"};
+        for (size_t i = 0; i < COUNT_OF(functions) && *after_name(at) == '('; i++) {
+            if (is_word(at, word_length(at), functions[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void include_conversions(text *source, const char *words, ferry_type result,
+                                const expression_parameter *parameters, size_t count)
+{
+    bool has_narrow = type_is_narrow(result);
+    bool has_complex = type_is_complex(result) || calls_for_complex(words);
+    for (size_t i = 0; i < count; i++) {
+        has_narrow |= type_is_narrow(parameters[i].type);
+        has_complex |= type_is_complex(parameters[i].type);
+    }
+    ADD(source, has_narrow ? "#include <ferry/kernels/narrow.h>\n" : "",
+        has_complex ? "#include <ferry/kernels/complex.h>\n" : "");
+}
+
+void expression_write(text *source, const char *words, ferry_type result, const char *function,
                       const expression_parameter *parameters, size_t parameter_count)
 {
     const bool checks_indices = has_kind(parameters, parameter_count, FERRY_INPUT_TABLE);
     if (checks_indices || has_kind(parameters, parameter_count, FERRY_INPUT_PADDED))
         text_add(source, "#include <ferry/kernels/tables.h>\n");
-    ADD(source, "static inline __attribute__((always_inline)) ", result, " ", function, "(");
+    include_conversions(source, words, result, parameters, parameter_count);
+    ADD(source, "static inline __attribute__((always_inline)) ",
+        result == EXPRESSION_TRUTH ? "bool" : type_name_stored(result), " ", function, "(");
     for (size_t i = 0; i < parameter_count; i++)
         add_parameter(source, parameters, i);
     ADD(source, parameter_count > 0 ? "" : "void",
-        checks_indices ? ", const ulong ferry_position, ulong *ferry_missed" : "", ")\n{\n    return (\n");
+        checks_indices ? ", const ulong ferry_position, ulong *ferry_missed" : "", ")\n{\n    return ");
+    if (conversion_of(result))
+        ADD(source, "ferry_narrow_", conversion_of(result));
+    text_add(source, "(\n");
     add_translated(source, words, parameters, parameter_count);
     text_add(source, "\n    );\n}\n");
 }
@@ -311,7 +362,7 @@ void expression_note(expression_header *header, const char *option, const char *
     header->functions[header->function_count++].parameter_count = parameter_count;
 }
 
-void expression_add(job *work, expression_header *header, const char *option, const char *words, const char *result,
+void expression_add(job *work, expression_header *header, const char *option, const char *words, ferry_type result,
                     const char *function, const expression_parameter *parameters, size_t parameter_count)
 {
     if (!expression_check(work, option, words, parameters, parameter_count))
@@ -334,7 +385,11 @@ void expression_quote(text *quoted, const char *option, const char *words, const
             ADD(quoted, i > 0 ? ", const " : " (of const ", ferry_type_name(parameters[i].type), " ",
                 parameters[i].name, input_is_table(parameters[i].kind) ? "[]" : "");
     }
-    text_add(quoted, parameter_count > 0 ? ")" : "");
+    bool has_complex = false;
+    for (size_t i = 0; i < parameter_count; i++)
+        has_complex |= type_is_complex(parameters[i].type);
+    ADD(quoted, has_complex ? "; a complex number has no operators, but cadd, csub, cmul and cdiv" : "",
+        parameter_count > 0 ? ")" : "");
 }
 
 void expression_blame(job *work, text *quoted)

@@ -14,6 +14,9 @@ enum {
     EXPRESSION_MAX_FUNCTIONS = 3
 };
 
+/* The result of a predicate, in place of a type. */
+#define EXPRESSION_TRUTH FERRY_UNTYPED
+
 /* One parameter of such a function. A table is two: its pointer and its length. If there is a FERRY_INPUT_TABLE, the
  * function ends with two more, which cl/kernels/tables.h describes: `ulong position, ulong *missed`. */
 typedef struct {
@@ -50,11 +53,11 @@ bool expression_has_pointer_cast(const char *words);
 bool expression_check(job *work, const char *option, const char *words, const expression_parameter *parameters,
                       size_t parameter_count);
 /* For words that have passed: writes `RESULT FUNCTION(PARAMETERS) { return WORDS; }`. Of two parameters with one name,
- * it sees the first. */
-void expression_write(text *source, const char *words, const char *result, const char *function,
+ * it sees the first. Its parameters and its result are as they are stored, and the words see them converted. */
+void expression_write(text *source, const char *words, ferry_type result, const char *function,
                       const expression_parameter *parameters, size_t parameter_count);
 /* Both, for a header. */
-void expression_add(job *work, expression_header *header, const char *option, const char *words, const char *result,
+void expression_add(job *work, expression_header *header, const char *option, const char *words, ferry_type result,
                     const char *function, const expression_parameter *parameters, size_t parameter_count);
 
 /* Notes a function whose text is in the header already. */

@@ -25,8 +25,7 @@ static element_shape shape_of_elements(job *work, const ferry_indexed_options *c
     size_t bytes = call->element_bytes;
     if (bytes > 0 && call->type != FERRY_UNTYPED)
         job_refuse(work, FERRY_ERR_INVALID, "both 'type' and 'element_bytes' are set. Give one.");
-    /* Doubles are only moved, which any device can do. */
-    if (bytes == 0 && (call->type == FERRY_F64 || job_check_number_type(work, "'type'", call->type)))
+    if (bytes == 0 && job_check_any_type(work, "'type'", call->type))
         bytes = ferry_type_size(call->type);
 
     const int shift = __builtin_ctzll(bytes | (uintptr_t)call->out | (uintptr_t)call->in | sizeof(uint64_t));

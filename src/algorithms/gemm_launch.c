@@ -1,6 +1,11 @@
 #include "algorithms/gemm_launch.h"
 
-#include "algorithms/variant.h"
+#include "algorithms/algorithm.h"
+#include "algorithms/gemm_pack.h"
+#include "algorithms/gemm_programs.h"
+#include "algorithms/gemm_units.h"
+#include "algorithms/proofs/proofs.h"
+#include "algorithms/verdict.h"
 #include "base/numbers.h"
 
 /* As in cl/kernels/gemm_shape.h. Each line is one vector argument. */
@@ -19,18 +24,23 @@ typedef struct {
 #define SHAPE_ARGUMENTS(shape)                                                              \
     FOUR_FROM((shape).m), FOUR_FROM((shape).a.batch_step), FOUR_FROM((shape).b.batch_step), \
         FOUR_FROM((shape).c_batch_step), FOUR_FROM((shape).tiles_m)
+#define PASS_ARGUMENTS(step) \
+    (step)->c, (step)->a, (step)->b, SHAPE_ARGUMENTS((step)->shape), (step)->alpha, (step)->beta
 
 /* One sum of products over all batches: the product itself, or the adding of its parts. */
 typedef struct {
     gemm_shape shape;
-    size_t batches, element_bytes;
+    size_t batches;
     ferry_arg c, a, b;
+    size_t c_bytes, a_bytes, b_bytes; /* of an element */
     double alpha, beta;
 } pass;
 
 enum {
     /* Keeps the threads of a launch, and the numbers of its tasks, within 32 bits. */
-    MOST_TASKS_AT_ONCE = 1 << 23
+    MOST_TASKS_AT_ONCE = 1 << 23,
+    /* For each block of gemm_hopper.cl. */
+    TENSOR_MAP_BYTES = 256
 };
 
 static gemm_input input_of(const gemm_factor *factor)
@@ -41,8 +51,7 @@ static gemm_input input_of(const gemm_factor *factor)
                         .depth_step = factor->along_depth ? 1 : layout->pitch};
 }
 
-/* One row of C is taken as one column of its transpose, so that only n can be 1. */
-static void turn_round(gemm_product *product)
+void gemm_turn_round(gemm_product *product)
 {
     const gemm_factor a = product->a;
     product->a = product->b;
@@ -56,72 +65,9 @@ static bool is_along_depth(const gemm_factor *factor, size_t edge)
     return factor->along_depth || (edge == 1 && factor->array.layout.pitch == 1);
 }
 
-static variant source_of(const job *work, const char *file, ferry_type type)
+bool gemm_loads_vectors(const gemm_product *product, const gemm_factor *factor)
 {
-    variant source = variant_of(work, file);
-    variant_define(&source, "REAL", ferry_type_name(type));
-    return source;
-}
-
-static size_t widest_load(const gemm_factor *factor)
-{
-    const size_t bytes = factor->array.span.element_bytes;
-    return bytes > 0 && matrix_is_aligned(&factor->array, 16 / bytes) ? 16 / bytes : 1;
-}
-
-bool gemm_loads_vectors(const gemm_factor *factor)
-{
-    return widest_load(factor) > 1;
-}
-
-static size_t load_width(const gemm_plan *plan, const gemm_factor *factor)
-{
-    /* An asynchronous copy transposes one element at a time. */
-    if (plan->async_copy && factor->along_depth && !plan->tile.transposes_in_registers)
-        return 1;
-    return widest_load(factor);
-}
-
-static ferry_program *build_tiled(job *work, const gemm_product *product, const gemm_plan *plan)
-{
-    const size_t a_width = load_width(plan, &product->a);
-    const size_t b_width = load_width(plan, &product->b);
-    /* What passes through registers is only ever one panel ahead. */
-    const bool is_held = (product->a.along_depth && a_width > 1) || (product->b.along_depth && b_width > 1);
-    variant source = source_of(work, "gemm_tiled.cl", product->type);
-    variant_define_number(&source, "REAL_BYTES", ferry_type_size(product->type));
-    variant_define_number(&source, "TILE_M", plan->tile.m);
-    variant_define_number(&source, "TILE_N", plan->tile.n);
-    variant_define_number(&source, "TILE_K", plan->tile.k);
-    variant_define_number(&source, "THREAD_M", plan->tile.thread_m);
-    variant_define_number(&source, "THREAD_N", plan->tile.thread_n);
-    variant_define_number(&source, "STAGES", is_held ? 2 : plan->tile.stages);
-    variant_define_number(&source, "A_ALONG_DEPTH", product->a.along_depth);
-    variant_define_number(&source, "B_ALONG_DEPTH", product->b.along_depth);
-    variant_define_number(&source, "A_WIDTH", a_width);
-    variant_define_number(&source, "B_WIDTH", b_width);
-    variant_define_number(&source, "ASYNC_COPY", plan->async_copy);
-    variant_define_number(&source, "MATRIX_UNITS", plan->matrix_units);
-    return variant_build(work, &source);
-}
-
-/* The program with every kernel of the family but the tiled one. */
-static ferry_program *build_common(job *work, ferry_type type, const gemm_plan *plan)
-{
-    if (work->family != FERRY_FAMILY_CPU) {
-        variant source = source_of(work, "gemm_direct.cl", type);
-        variant_define_number(&source, "THREADS", gemm_direct_threads(work));
-        return variant_build(work, &source);
-    }
-    const size_t lanes = gemm_cpu_lanes(work, ferry_type_size(type));
-    variant source = source_of(work, "gemm_cpu.cl", type);
-    variant_define_number(&source, "LANES", lanes);
-    variant_define_number(&source, "ROWS", plan->tile.thread_m);
-    variant_define_number(&source, "VECTORS", plan->tile.thread_n / lanes);
-    variant_define_number(&source, "STRIP", GEMM_CPU_STRIP);
-    variant_define_number(&source, "DEPTH", plan->tile.k);
-    variant_define_number(&source, "VECTOR_RUN", GEMM_CPU_VECTOR_RUN);
-    return variant_build(work, &source);
+    return factor->array.span.count > 0 && matrix_is_aligned(&factor->array, 16 / ferry_type_size(product->type));
 }
 
 static size_t count_tasks(const gemm_shape *shape)
@@ -140,14 +86,14 @@ static void launch_blocked(job *work, ferry_program *program, const gemm_tile *t
     const size_t lanes = gemm_cpu_lanes(work, bytes);
     const size_t workers = count_workers(work, count_tasks(&step->shape));
     const size_t height = smaller(tile->k, round_up(step->shape.split_depth, lanes));
-    const size_t room = GEMM_CPU_STRIP * (tile->k + lanes) + height * tile->n;
+    const size_t room = GEMM_CPU_STRIP * (tile->k + lanes) + (height + (step->c_bytes < bytes ? tile->m : 0)) * tile->n;
     void *packs = job_ok(work) ? ferry_scratch_at(work->site, work->stream, workers * room * bytes) : NULL;
     if (!packs) {
         job_take(work, ferry_last_status());
         return;
     }
-    job_launch(work, program, "gemm_blocked", ferry_blocks(workers, 1), step->c, step->a, step->b,
-               SHAPE_ARGUMENTS(step->shape), step->alpha, step->beta, tile->m, tile->n, packs, room);
+    job_launch(work, program, "gemm_blocked", ferry_blocks(workers, 1), PASS_ARGUMENTS(step), tile->m, tile->n, packs,
+               room);
     job_take(work, ferry_free_at(work->site, packs));
 }
 
@@ -160,24 +106,67 @@ static ferry_grid grid_of_teams(const job *work, const gemm_shape *shape, unsign
     return ferry_blocks(divide_up(sums * shape->splits, threads >> *team_bits), threads);
 }
 
-static void launch_product(job *work, ferry_program *program, const gemm_plan *plan, const pass *step, size_t bytes)
+static void launch_hopper(job *work, ferry_program *program, const gemm_plan *plan, const pass *step)
+{
+    /* The fewest blocks that take no more rounds, which leaves each more of the cache and of the power. */
+    const size_t tasks = count_tasks(&step->shape);
+    const size_t blocks = divide_up(tasks, divide_up(tasks, work->info->compute_units));
+    void *maps = job_ok(work) ? ferry_scratch_at(work->site, work->stream, blocks * TENSOR_MAP_BYTES) : NULL;
+    if (!maps) {
+        job_take(work, ferry_last_status());
+        return;
+    }
+    job_launch(work, program, "gemm_hopper", ferry_blocks(blocks, gemm_units_threads(plan)), PASS_ARGUMENTS(step),
+               maps);
+    job_take(work, ferry_free_at(work->site, maps));
+}
+
+/* `last` is the argument before the scales. */
+static void launch_with_scales(job *work, ferry_program *program, const char *kernel, ferry_grid grid,
+                               const gemm_scales *scales, const pass *step, size_t last)
+{
+    if (scales->type == FERRY_UNTYPED)
+        job_launch(work, program, kernel, grid, PASS_ARGUMENTS(step), last);
+    else
+        job_launch(work, program, kernel, grid, PASS_ARGUMENTS(step), last, operand_in(&scales->array.span),
+                   scales->array.layout.pitch, scales->group_bits);
+}
+
+static void launch_product(job *work, ferry_program *program, const gemm_product *product, const gemm_plan *plan,
+                           const pass *step)
 {
     const gemm_tile *tile = &plan->tile;
     const size_t tasks = count_tasks(&step->shape);
+    const size_t threads = gemm_direct_threads(work);
     unsigned team_bits;
-    if (plan->method == GEMM_TILED) {
+    switch (plan->method) {
+    case GEMM_TILED:
         job_launch(work, program, "gemm_tiled",
-                   ferry_blocks(tasks, tile->m / tile->thread_m * (tile->n / tile->thread_n)), step->c, step->a,
-                   step->b, SHAPE_ARGUMENTS(step->shape), step->alpha, step->beta);
-    } else if (plan->method == GEMM_DIRECT) {
+                   ferry_blocks(tasks, tile->m / tile->thread_m * (tile->n / tile->thread_n)), PASS_ARGUMENTS(step));
+        break;
+    case GEMM_WARPS:
+        job_launch(work, program, "gemm_warps", ferry_blocks(tasks, gemm_units_threads(plan)), PASS_ARGUMENTS(step));
+        break;
+    case GEMM_HOPPER:
+        launch_hopper(work, program, plan, step);
+        break;
+    case GEMM_DIRECT: {
         const ferry_grid grid = grid_of_teams(work, &step->shape, &team_bits);
-        job_launch(work, program, "gemm_direct", grid, step->c, step->a, step->b, SHAPE_ARGUMENTS(step->shape),
-                   step->alpha, step->beta, team_bits);
-    } else if (plan->method == GEMM_VECTOR) {
-        job_launch(work, program, "gemm_vector", ferry_blocks(count_workers(work, tasks), 1), step->c, step->a, step->b,
-                   SHAPE_ARGUMENTS(step->shape), step->alpha, step->beta, tile->m);
-    } else {
-        launch_blocked(work, program, tile, step, bytes);
+        job_launch(work, program, "gemm_direct", grid, PASS_ARGUMENTS(step), team_bits);
+        break;
+    }
+    case GEMM_WEIGHTS:
+        launch_with_scales(work, program, "gemm_weights",
+                           ferry_blocks(divide_up(tasks, threads >> plan->team_bits), threads), &product->scales, step,
+                           plan->team_bits);
+        break;
+    case GEMM_VECTOR:
+        launch_with_scales(work, program, "gemm_vector", ferry_blocks(count_workers(work, tasks), 1), &product->scales,
+                           step, tile->m);
+        break;
+    case GEMM_BLOCKED:
+        launch_blocked(work, program, tile, step, ferry_type_size(product->type));
+        break;
     }
 }
 
@@ -209,9 +198,9 @@ static bool next_batches(pass *step, size_t tasks_each)
     step->batches -= shape->batches;
     if (step->batches == 0)
         return false;
-    skip_bytes(&step->a, shape->batches * shape->a.batch_step * step->element_bytes);
-    skip_bytes(&step->b, shape->batches * shape->b.batch_step * step->element_bytes);
-    skip_bytes(&step->c, shape->batches * shape->c_batch_step * step->element_bytes);
+    skip_bytes(&step->a, shape->batches * shape->a.batch_step * step->a_bytes);
+    skip_bytes(&step->b, shape->batches * shape->b.batch_step * step->b_bytes);
+    skip_bytes(&step->c, shape->batches * shape->c_batch_step * step->c_bytes);
     const size_t batches = smaller(step->batches, larger(1, MOST_TASKS_AT_ONCE / tasks_each));
     /* Only a launch that writes all of C may declare so. */
     if (batches < step->batches)
@@ -232,8 +221,8 @@ static pass pass_into(const gemm_product *product, const matrix *c, double alpha
                   .tiles_n = 1,
                   .splits = 1},
         .batches = product->batches,
-        .element_bytes = ferry_type_size(product->type),
         .c = matrix_output(c, beta != 0),
+        .c_bytes = c->span.element_bytes,
         .alpha = alpha,
         .beta = beta,
     };
@@ -253,8 +242,10 @@ static void multiply(job *work, const gemm_product *product, const gemm_plan *pl
     }
     step.a = operand_in(&product->a.array.span);
     step.b = operand_in(&product->b.array.span);
+    step.a_bytes = product->a.array.span.element_bytes;
+    step.b_bytes = product->b.array.span.element_bytes;
     while (job_ok(work) && next_batches(&step, (size_t)shape->tiles_m * shape->tiles_n * shape->splits))
-        launch_product(work, program, plan, &step, ferry_type_size(product->type));
+        launch_product(work, program, product, plan, &step);
 }
 
 /* `parts` holds `count` matrices for each batch. */
@@ -265,13 +256,14 @@ static void combine(job *work, const gemm_product *product, ferry_program *progr
     step.shape.k = step.shape.split_depth = count;
     step.shape.a = (gemm_input){.batch_step = count * each, .edge_step = product->n, .depth_step = each};
     step.a = operand_range(parts, FERRY_ARG_IN);
+    step.a_bytes = parts->element_bytes;
     while (job_ok(work) && next_batches(&step, 1))
         launch_combine(work, program, &step);
 }
 
 static void multiply_in_parts(job *work, const gemm_product *product, const gemm_plan *plan, ferry_program *program)
 {
-    ferry_program *combiner = build_common(work, product->type, plan);
+    ferry_program *combiner = gemm_build_combiner(work, product, plan);
     const matrix parts =
         matrix_scratch(work, ferry_type_size(product->type), product->m, product->n, product->batches * plan->splits);
     pass step = pass_into(product, &parts, 1, 0);
@@ -281,45 +273,109 @@ static void multiply_in_parts(job *work, const gemm_product *product, const gemm
     combine(work, product, combiner, &parts.span, plan->splits);
 }
 
-/* The proof's product is three parts deep, the last of them ragged. */
+/* The proof's product is three parts deep, the last of them ragged. On matrix units it goes round the ring too. */
 static void hint_at_proof(job *work, gemm_planned *planned)
 {
     gemm_plan *plan = &planned->plan;
-    const size_t part = plan->method == GEMM_TILED ? larger(32, plan->tile.k) : 32;
+    const bool is_on_units = plan->method == GEMM_WARPS || plan->method == GEMM_HOPPER;
+    const size_t part = is_on_units                  ? plan->tile.k * divide_up(plan->tile.stages, 2)
+                        : plan->method == GEMM_TILED ? larger(32, plan->tile.k)
+                                                     : 32;
     const bool is_split = plan->splits > 1;
     plan->splits = is_split ? 3 : 1;
     plan->split_depth = is_split ? part : 3 * part;
+    if (plan->method == GEMM_WEIGHTS)
+        plan->team_bits = 1;
     const unsigned path = planned->product->k == 0 ? 0 : plan->method == GEMM_VECTOR ? 1U + is_split : 3U + is_split;
-    work->hints = (proof_hints){.span = 2 * part + 4, .path = path, .plan = planned};
+    const size_t rest = plan->method == GEMM_WEIGHTS ? 16 : 8;
+    work->hints = (proof_hints){.span = 2 * part + rest, .path = path, .plan = planned};
 }
 
-void gemm_launch(job *work, gemm_product *product)
+/* How many weights a product with one column can load at once. */
+static size_t widest_run(const gemm_product *product)
 {
-    if (product->m == 1 && product->n > 1)
-        turn_round(product);
-    matrix_ship(work, &product->a.array);
-    matrix_ship(work, &product->b.array);
-    matrix_ship(work, &product->c);
-    const gemm_size size = {product->m,
-                            product->n,
-                            product->k,
-                            product->batches,
-                            ferry_type_size(product->type),
-                            is_along_depth(&product->a, product->m),
-                            widest_load(&product->a) == 1 && widest_load(&product->b) == 1};
-    const gemm_plan plan =
-        work->on_trial ? ((const gemm_planned *)work->on_trial->plan)->plan : gemm_plan_of(work, size);
+    const size_t run = 16 / ferry_type_size(product->a.type);
+    if (product->k == 0 || !matrix_is_aligned(&product->a.array, run))
+        return 1;
+    const matrix *vector = &product->b.array;
+    const size_t start = (uintptr_t)vector->span.address / vector->span.element_bytes | vector->layout.batch_step;
+    const bool is_whole = is_along_depth(&product->b, 1) && start % smaller(run, 16 / vector->span.element_bytes) == 0;
+    return is_whole || !product->a.along_depth ? run : 1;
+}
+
+static gemm_size size_of(const gemm_product *product)
+{
+    const bool is_plain = product->a.type == product->type && product->b.type == product->type &&
+                          product->c_type == product->type && product->scales.type == FERRY_UNTYPED;
+    return (gemm_size){
+        .m = product->m,
+        .n = product->n,
+        .k = product->k,
+        .batches = product->batches,
+        .element_bytes = ferry_type_size(product->type),
+        .is_narrow = !is_plain,
+        .a_along_depth = is_plain ? is_along_depth(&product->a, product->m) : product->a.along_depth,
+        .is_ragged = !gemm_loads_vectors(product, &product->a) && !gemm_loads_vectors(product, &product->b),
+        .needs_packing = !gemm_rows_are_aligned(&product->a.array) || !gemm_rows_are_aligned(&product->b.array),
+        .run = is_plain ? 1 : widest_run(product),
+    };
+}
+
+static ferry_program *build(job *work, gemm_product *product, const gemm_plan *plan, gemm_planned *planned)
+{
+    if (plan->method == GEMM_WARPS || plan->method == GEMM_HOPPER) {
+        gemm_align_rows(work, &product->a.array);
+        gemm_align_rows(work, &product->b.array);
+    }
     if (!job_ok(work))
+        return NULL;
+    *planned = (gemm_planned){product, *plan};
+    hint_at_proof(work, planned);
+    return gemm_build(work, product, plan);
+}
+
+/* If Hopper's kernel is rejected, the rest of the family is still there. */
+static ferry_program *plan_and_build(job *work, gemm_product *product, gemm_plan *plan, gemm_planned *planned)
+{
+    *plan = work->on_trial ? ((const gemm_planned *)work->on_trial->plan)->plan : gemm_plan_of(work, size_of(product));
+    ferry_program *program = job_ok(work) ? build(work, product, plan, planned) : NULL;
+    if (work->status != JOB_REJECTED || plan->method != GEMM_HOPPER || plan->is_forced)
+        return program;
+    program_entry *unbuilt = verdict_pass_over(work);
+    gemm_size size = size_of(product);
+    size.avoids_hopper = true;
+    *plan = gemm_plan_of(work, size);
+    program = job_ok(work) ? build(work, product, plan, planned) : NULL;
+    verdict_blame_passed_over(work, unbuilt);
+    return program;
+}
+
+static void queue_product(job *work, const void *call)
+{
+    gemm_product product = *(const gemm_product *)call;
+    /* So that only n can be 1. */
+    if (product.m == 1 && product.n > 1)
+        gemm_turn_round(&product);
+    matrix_ship(work, &product.a.array);
+    matrix_ship(work, &product.b.array);
+    matrix_ship(work, &product.scales.array);
+    matrix_ship(work, &product.c);
+    gemm_plan plan;
+    gemm_planned planned;
+    ferry_program *program = job_ok(work) ? plan_and_build(work, &product, &plan, &planned) : NULL;
+    if (!program)
         return;
-    gemm_planned planned = {product, plan};
-    hint_at_proof(work, &planned);
-    const bool is_tiled = plan.method == GEMM_TILED && product->k > 0;
-    ferry_program *program = is_tiled ? build_tiled(work, product, &plan) : build_common(work, product->type, &plan);
-    if (product->k == 0)
-        combine(work, product, program, &(const operand){0}, 0);
+    if (product.k == 0)
+        combine(work, &product, program, &(const operand){0}, 0);
     else if (plan.splits > 1)
-        multiply_in_parts(work, product, &plan, program);
+        multiply_in_parts(work, &product, &plan, program);
     else
-        multiply(work, product, &plan, program, pass_into(product, &product->c, product->alpha, product->beta));
-    matrix_return(work, &product->c);
+        multiply(work, &product, &plan, program, pass_into(&product, &product.c, product.alpha, product.beta));
+    matrix_return(work, &product.c);
+}
+
+void gemm_launch(job *work, const gemm_product *product)
+{
+    static const algorithm step = {.name = "gemm", .queue = queue_product, .prove = prove_gemm};
+    algorithm_step(work, &step, product);
 }

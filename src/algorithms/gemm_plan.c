@@ -1,5 +1,7 @@
 #include "algorithms/gemm_plan.h"
 
+#include "algorithms/gemm_units.h"
+#include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "base/numbers.h"
 
@@ -13,14 +15,27 @@ enum {
     STAGES,
     SPLITS,
     FAVOURITE,
+    UNITS,
+    TEAM,
+    VECTOR_ROWS,
+    VECTOR_LOADS,
     TUNABLES
+};
+
+/* The values of gemm.units. */
+enum {
+    UNITS_NONE = 1,
+    UNITS_WARPS,
+    UNITS_HOPPER
 };
 
 /* Zero leaves the choice to the plan. */
 static const tunable tunables[TUNABLES] = {
-    {"gemm.choice", .most = 64},   {"gemm.tile_m", .most = 4096}, {"gemm.tile_n", .most = 4096},
-    {"gemm.tile_k", .most = 1024}, {"gemm.thread_m", .most = 16}, {"gemm.thread_n", .most = 16},
-    {"gemm.stages", .most = 8},    {"gemm.splits", .most = 4096}, {"gemm.favourite", .most = 64},
+    {"gemm.choice", .most = 64},          {"gemm.tile_m", .most = 4096}, {"gemm.tile_n", .most = 4096},
+    {"gemm.tile_k", .most = 1024},        {"gemm.thread_m", .most = 16}, {"gemm.thread_n", .most = 16},
+    {"gemm.stages", .most = 8},           {"gemm.splits", .most = 4096}, {"gemm.favourite", .most = 64},
+    {"gemm.units", .most = UNITS_HOPPER}, {"gemm.team", .most = 256},    {"gemm.vector_rows", .most = 8},
+    {"gemm.vector_loads", .most = 16},
 };
 
 typedef struct {
@@ -67,7 +82,7 @@ static bool fits_device(const job *work, gemm_tile tile, size_t element_bytes)
            tile.stages * tile.k * (tile.m + tile.n + 8) * element_bytes <= work->info->local_memory_bytes;
 }
 
-static size_t count_tiles(gemm_size size, size_t tile_m, size_t tile_n)
+size_t gemm_count_tiles(gemm_size size, size_t tile_m, size_t tile_n)
 {
     return divide_up(size.m, tile_m) * divide_up(size.n, tile_n) * size.batches;
 }
@@ -84,7 +99,7 @@ static double estimate(const job *work, gemm_size size, const candidate *choice,
 {
     const gemm_tile tile = choice->tile;
     const size_t units = work->info->compute_units;
-    const double blocks_each = (double)divide_up(count_tiles(size, tile.m, tile.n) * splits, units);
+    const double blocks_each = (double)divide_up(gemm_count_tiles(size, tile.m, tile.n) * splits, units);
     const double steps = (double)round_up(divide_up(size.k, splits), tile.k) + 32;
     /* Too few threads leave lanes of the compute unit idle. */
     const double work_each = blocks_each * (double)(tile.m * tile.n);
@@ -117,6 +132,12 @@ static size_t count_too_large(const job *work, const candidate *table, size_t co
     return row;
 }
 
+bool gemm_check_choice(job *work, size_t choice, size_t rows)
+{
+    return choice <= rows || job_refuse(work, FERRY_ERR_INVALID,
+                                        "the tuning sets gemm.choice to %zu, but there are %zu tiles.", choice, rows);
+}
+
 /* `only` is a row of the table, from 1, or 0 for the best. */
 static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite, gemm_plan *plan)
 {
@@ -134,10 +155,7 @@ static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite
     const size_t too_large = count_too_large(work, table, count, size.element_bytes);
     table += too_large;
     count -= too_large;
-    if (only > count) {
-        job_refuse(work, FERRY_ERR_INVALID, "the tuning sets gemm.choice to %zu, but there are %zu tiles.", only,
-                   count);
-    } else if (only > 0) {
+    if (gemm_check_choice(work, only, count) && only > 0) {
         table += only - 1;
         count = 1;
     }
@@ -148,7 +166,7 @@ static void choose_tile(job *work, gemm_size size, size_t only, size_t favourite
             continue;
         const candidate rated = rate(table, choice, favourite);
         /* The splits worth trying are none, and those that just fill each compute unit with so many blocks. */
-        const size_t tiles = count_tiles(size, choice->tile.m, choice->tile.n);
+        const size_t tiles = gemm_count_tiles(size, choice->tile.m, choice->tile.n);
         for (size_t blocks_each = 0; blocks_each <= 8; blocks_each++) {
             const size_t splits = larger(1, smaller(blocks_each * units / tiles, size.k / 32));
             const double time = blocks_each == 0 || splits > 1 ? estimate(work, size, &rated, splits) : least;
@@ -219,14 +237,63 @@ static size_t direct_splits(const job *work, gemm_size size)
     return terms_each <= 64 ? 1 : smaller(threads_to_fill(work) / larger(1, sums * team), terms_each / 16);
 }
 
+static gemm_plan plan_for_weights(const job *work, gemm_size size, const size_t *tuned)
+{
+    const size_t threads = gemm_direct_threads(work);
+    const bool is_spacious = !tile_has_few_registers(work);
+    const size_t rows = size.a_along_depth ? tuned_or(tuned[VECTOR_ROWS], is_spacious ? 4 : 2) : size.run;
+    const size_t loads = tuned_or(tuned[VECTOR_LOADS], (size.a_along_depth ? 1U : 2U) << is_spacious);
+    const size_t tasks = gemm_count_tiles(size, rows, 1);
+    const size_t runs = size.a_along_depth ? size.k / size.run : size.k;
+    /* Neighbours should read neighbours: within a team along k, and otherwise across teams. */
+    const size_t least = size.a_along_depth ? smaller(32, runs) : 1;
+    const size_t most = size.a_along_depth ? threads : threads / smaller(smaller(threads, 64 / size.run), tasks);
+    const size_t fill = threads_to_fill(work) / 2;
+    const size_t team = tuned_or(tuned[TEAM], smaller(larger(least, smaller(fill / tasks, runs / loads)), most));
+    gemm_plan plan = {.method = GEMM_WEIGHTS,
+                      .tile = {.m = rows, .n = 1, .k = size.run, .stages = loads},
+                      .team_bits = log2_down(larger(1, smaller(team, threads)))};
+    const size_t splits = smaller(fill / (tasks << plan.team_bits), (runs >> plan.team_bits) / (2 * loads));
+    split_depth(&plan, size.k, tuned_or(tuned[SPLITS], splits), 32);
+    return plan;
+}
+
+/* GEMM_TILED for none. A copy with aligned rows pays only if each of its elements is used many times. */
+static gemm_method choose_units(job *work, gemm_size size, size_t tuned, bool has_tuned_tile)
+{
+    if (tuned > UNITS_NONE) {
+        const gemm_method method = tuned == UNITS_HOPPER ? GEMM_HOPPER : GEMM_WARPS;
+        if (gemm_units_exist(work, size, method))
+            return method;
+        job_refuse(work, FERRY_ERR_UNSUPPORTED,
+                   "the tuning sets gemm.units to %zu, which the %s family lacks for this type on %s.", tuned,
+                   ferry_family_name(work->family), work->info->name);
+    }
+    const size_t least_side = size.is_narrow ? (size.needs_packing ? 64 : 2) : (size.needs_packing ? 1024 : 256);
+    if (tuned || has_tuned_tile || smaller(size.m, size.n) < least_side || size.m * size.n <= 64)
+        return GEMM_TILED;
+    if (!size.avoids_hopper && gemm_units_exist(work, size, GEMM_HOPPER))
+        return GEMM_HOPPER;
+    return gemm_units_exist(work, size, GEMM_WARPS) ? GEMM_WARPS : GEMM_TILED;
+}
+
 static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
 {
-    const bool is_fast = work->family == FERRY_FAMILY_FAST;
+    if (size.n == 1 && size.is_narrow && size.k > 0)
+        return plan_for_weights(work, size, tuned);
+    const bool is_tuned =
+        tuned[CHOICE] || tuned[TILE_M] || tuned[TILE_N] || tuned[TILE_K] || tuned[THREAD_M] || tuned[THREAD_N];
+    const gemm_method units = size.k > 0 ? choose_units(work, size, tuned[UNITS], is_tuned) : GEMM_TILED;
+    if (units != GEMM_TILED) {
+        gemm_plan plan = {.method = units, .is_forced = tuned[UNITS] != 0};
+        gemm_units_choose(work, size, tuned[CHOICE], &plan);
+        split_depth(&plan, size.k, tuned_or(tuned[SPLITS], plan.splits), plan.tile.k);
+        return plan;
+    }
+    const bool is_fast = work->family == FERRY_FAMILY_FAST && !size.is_narrow;
     gemm_plan plan = {.method = GEMM_DIRECT,
                       .async_copy = is_fast && work->info->has_async_copy && !is_large_and_ragged(size)};
     plan.matrix_units = is_fast && work->info->has_f64_matrix_units && size.element_bytes == sizeof(double);
-    const bool is_tuned =
-        tuned[CHOICE] || tuned[TILE_M] || tuned[TILE_N] || tuned[TILE_K] || tuned[THREAD_M] || tuned[THREAD_N];
     if (is_tuned || (size.n > 1 && size.m * size.n > 64))
         choose_tile(work, size, tuned[CHOICE], size.element_bytes == sizeof(float) ? tuned[FAVOURITE] : 0, &plan);
     if (plan.method == GEMM_DIRECT) {
@@ -262,7 +329,7 @@ static size_t even_parts(size_t size, size_t most, size_t granule)
 static void share_among_cores(gemm_size size, size_t cores, gemm_tile *tile)
 {
     for (;;) {
-        const size_t tiles = count_tiles(size, tile->m, tile->n);
+        const size_t tiles = gemm_count_tiles(size, tile->m, tile->n);
         const bool by_rows = tile->m >= tile->n;
         size_t *side = by_rows ? &tile->m : &tile->n;
         if (8 * tiles >= 7 * round_up(tiles, cores) || *side <= 64)
@@ -294,7 +361,7 @@ static gemm_plan plan_for_cpu(const job *work, gemm_size size, const size_t *tun
     if (!is_small)
         share_among_cores(size, cores, &tile);
     plan.tile = tile;
-    const size_t splits = is_small ? 1 : smaller(cores / count_tiles(size, tile.m, tile.n), size.k / tile.k);
+    const size_t splits = is_small ? 1 : smaller(cores / gemm_count_tiles(size, tile.m, tile.n), size.k / tile.k);
     split_depth(&plan, size.k, tuned_or(tuned[SPLITS], splits), lanes);
     return plan;
 }

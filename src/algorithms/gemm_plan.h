@@ -6,13 +6,20 @@
 
 typedef struct {
     size_t m, n, k, batches;
-    size_t element_bytes;
-    bool a_along_depth; /* k is the side along which A is contiguous */
-    bool is_ragged;     /* neither A nor B can be loaded 16 bytes at a time */
+    size_t element_bytes; /* of a sum */
+    bool is_narrow;       /* something is stored in another type than the sums', or scaled */
+    bool a_along_depth;   /* k is the side along which A is contiguous */
+    bool is_ragged;       /* the tiled kernel can load neither A nor B in vectors */
+    bool needs_packing;   /* for the matrix units */
+    bool avoids_hopper;
+    size_t run; /* the weights that GEMM_WEIGHTS can load at once */
 } gemm_size;
 
 typedef enum {
     GEMM_TILED,   /* gemm_tiled.cl */
+    GEMM_WARPS,   /* gemm_warps.cl */
+    GEMM_HOPPER,  /* gemm_hopper.cl */
+    GEMM_WEIGHTS, /* gemm_weights.cl: its tile is a task's rows by a run, and its stages are the loads in flight */
     GEMM_DIRECT,  /* gemm_direct.cl */
     GEMM_BLOCKED, /* gemm_cpu.cl */
     GEMM_VECTOR   /* gemm_cpu.cl, with n of 1 */
@@ -30,7 +37,9 @@ typedef struct {
     gemm_tile tile;
     /* With too few tiles to fill the device, k is split. A second kernel adds the parts, always in the same order. */
     size_t splits, split_depth;
-    bool async_copy, matrix_units;
+    unsigned team_bits;            /* of GEMM_WEIGHTS */
+    bool async_copy, matrix_units; /* in GEMM_TILED */
+    bool is_forced;                /* the tuning names the method, so no other may stand in for it */
 } gemm_plan;
 
 enum {
@@ -40,6 +49,10 @@ enum {
 
 /* The plan is usable only if the job has not failed. `size.k` may be 0. */
 gemm_plan gemm_plan_of(job *work, gemm_size size);
+
+size_t gemm_count_tiles(gemm_size size, size_t tile_m, size_t tile_n);
+/* Refuses a gemm.choice past the end of a table. */
+bool gemm_check_choice(job *work, size_t choice, size_t rows);
 
 /* The elements in one of the CPU's vectors: 2 to 16. */
 size_t gemm_cpu_lanes(const job *work, size_t element_bytes);

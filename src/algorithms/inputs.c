@@ -33,6 +33,11 @@ static bool fits_integer(const ferry_arg *number, ferry_type type)
     return real < 0 ? type_is_signed_integer(type) && ~bits <= highest : bits <= highest;
 }
 
+static float rounded_scalar(const ferry_input *input)
+{
+    return type_value_of_narrow(input->type, type_bits_of_narrow(input->type, real_of(&input->value)));
+}
+
 static void check_scalar(job *work, const ferry_input *input)
 {
     const ferry_arg *number = &input->value;
@@ -40,10 +45,16 @@ static void check_scalar(job *work, const ferry_input *input)
         job_refuse(work, FERRY_ERR_INVALID,
                    "the scalar '%s' is not a number. For a pointer, use ferry_array or ferry_scalar_from.",
                    input->name);
+    else if (type_is_complex(input->type))
+        job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is complex. Pass its two parts, and join them with cmplx.",
+                   input->name);
+    else if (type_is_narrow(input->type) && isfinite(real_of(number)) && isinf(rounded_scalar(input)))
+        job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is too large for a %s.", input->name,
+                   real_of(number), ferry_type_name(input->type));
     else if (input->type == FERRY_F32 && isfinite(real_of(number)) && isinf((float)real_of(number)))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is too large for a float.", input->name,
                    real_of(number));
-    else if (!type_is_real(input->type) && !fits_integer(number, input->type))
+    else if (type_is_integer(input->type) && !fits_integer(number, input->type))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is not a value of type %s.", input->name,
                    real_of(number), ferry_type_name(input->type));
 }
@@ -69,7 +80,7 @@ static bool check_type(job *work, const ferry_input *input)
                           "ferry_scalar_of or ferry_scalar_from_of.",
                           input->name);
     const bool is_pointer = input->kind != FERRY_INPUT_SCALAR;
-    return job_check_number_type(
+    return job_check_computed_type(
         work, input->name, is_pointer ? ferry_check_pointee(input->type, input->value.type, input->name) : input->type);
 }
 
@@ -99,7 +110,8 @@ static void add(job *work, input_set *inputs, const ferry_input *input, const ch
     switch (input->kind) {
     case FERRY_INPUT_SCALAR:
         check_scalar(work, input);
-        inputs->numbers[slot] = input->value;
+        inputs->numbers[slot] = type_is_narrow(input->type) ? ferry_arg_real(rounded_scalar(input)) : input->value;
+        inputs->parameters[slot].type = type_computed(input->type);
         inputs->arrays[slot] = (operand){0};
         return;
     case FERRY_INPUT_ARRAY:
@@ -169,7 +181,7 @@ void inputs_check(job *work, input_set *inputs, const input_options *given)
     inputs->count = inputs->first_index = 0;
     inputs->checks_indices = false;
     inputs->arrays[0] = (operand){0};
-    if (inputs_include_in(given) && job_check_number_type(work, "the type of 'in'", given->in_type)) {
+    if (inputs_include_in(given) && job_check_computed_type(work, "the type of 'in'", given->in_type)) {
         const ferry_input in = ferry_array_of("x", given->in_type, given->in);
         add(work, inputs, &in, "in", given->count);
     }
@@ -216,7 +228,7 @@ static void write_macros(const input_set *inputs, text *macros)
     text_add(macros, "#define EACH_INPUT(ARRAY, STRIDED, TABLE, SCALAR, SCALAR_IN)");
     for (size_t slot = 0; slot < inputs->count; slot++) {
         const expression_parameter *input = &inputs->parameters[slot];
-        text_format(macros, " %s(%zu, %s, ", kinds[input->kind], slot, ferry_type_name(input->type));
+        text_format(macros, " %s(%zu, %s, ", kinds[input->kind], slot, type_name_stored(input->type));
         if (input->kind == FERRY_INPUT_SCALAR)
             text_format(macros, SCALAR_PREFIX "%zu_%s)", slot, input->name);
         else
@@ -234,7 +246,7 @@ void inputs_add_to_key(const input_set *inputs, memo_key *key)
 }
 
 void inputs_generate(job *work, const input_set *inputs, expression_header *header, const char *option,
-                     const char *expression, const char *result)
+                     const char *expression, ferry_type result)
 {
     if (!job_ok(work))
         return;
@@ -242,7 +254,7 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
     memo_key key;
     memo_key_begin(&key, MEMO_EXPRESSION);
     memo_key_add_text(&key, expression ? expression : "");
-    memo_key_add_text(&key, result);
+    memo_key_add(&key, &(char){(char)result}, 1);
     inputs_add_to_key(inputs, &key);
     const char *known = is_first ? memo_find(work->library, &key) : NULL;
     if (known) {

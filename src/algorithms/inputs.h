@@ -45,7 +45,7 @@ size_t inputs_widest(const input_set *inputs, size_t least);
 void inputs_add_to_key(const input_set *inputs, memo_key *key);
 /* Adds EACH_INPUT and ferry_expression. */
 void inputs_generate(job *work, const input_set *inputs, expression_header *header, const char *option,
-                     const char *expression, const char *result);
+                     const char *expression, ferry_type result);
 
 /* Adds the arrays to the plan, and ships the other inputs, which every part needs whole. */
 void inputs_plan_parts(job *work, input_set *inputs, part_plan *plan);

@@ -52,22 +52,40 @@ bool job_check_pointees(job *work, ferry_type type)
     return job_ok(work);
 }
 
-bool job_check_number_type(job *work, const char *what, ferry_type type)
+bool job_check_any_type(job *work, const char *what, ferry_type type)
 {
     if (!job_check_pointees(work, type))
         return false;
     if (type == FERRY_UNTYPED)
-        return job_refuse(work, FERRY_ERR_INVALID, "%s is not set. Give one of FERRY_I8 to FERRY_F64.", what);
-    if (type > FERRY_F64 && ferry_type_size(type) > 0)
+        return job_refuse(work, FERRY_ERR_INVALID, "%s is not set. Give a number type, such as FERRY_I8 or FERRY_F32.",
+                          what);
+    if (ferry_type_size(type) == 0)
+        return job_refuse(work, FERRY_ERR_INVALID,
+                          "%s is %d, which is not a number type, such as FERRY_I8 or FERRY_F32.", what, (int)type);
+    return true;
+}
+
+bool job_check_computed_type(job *work, const char *what, ferry_type type)
+{
+    return job_check_any_type(work, what, type) && job_check_double_precision(work, what, type);
+}
+
+bool job_check_number_type(job *work, const char *what, ferry_type type)
+{
+    if (!job_check_any_type(work, what, type))
+        return false;
+    if (type_is_narrow(type) || type_is_complex(type))
         return job_refuse(work, FERRY_ERR_INVALID,
                           "%s is %s, which this call does not take. Give one of FERRY_I8 to FERRY_F64.", what,
                           type_constant(type));
-    if (type < FERRY_I8 || type > FERRY_F64)
-        return job_refuse(work, FERRY_ERR_INVALID, "%s is %d, which is not one of FERRY_I8 to FERRY_F64.", what,
-                          (int)type);
-    if (type == FERRY_F64 && !work->info->has_f64)
-        return job_refuse(work, FERRY_ERR_UNSUPPORTED, "%s is FERRY_F64, and %s has no double precision.", what,
-                          work->info->name);
+    return job_check_double_precision(work, what, type);
+}
+
+bool job_check_double_precision(job *work, const char *what, ferry_type type)
+{
+    if (type_of_parts(type) == FERRY_F64 && !work->info->has_f64)
+        return job_refuse(work, FERRY_ERR_UNSUPPORTED, "%s is %s, and %s has no double precision.", what,
+                          type_constant(type), work->info->name);
     return job_ok(work);
 }
 

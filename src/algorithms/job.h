@@ -75,11 +75,17 @@ bool job_take(job *work, ferry_status status);
 
 /* ferry_read_options_at. */
 bool job_read_options(job *work, void *full, size_t full_size, const void *given);
-/* Refuses FERRY_REFUSED_TYPE, with the error that came with it. The next two begin with this. */
+/* Refuses FERRY_REFUSED_TYPE, with the error that came with it. The next four begin with this. */
 bool job_check_pointees(job *work, ferry_type type);
+/* For elements that are only moved, which any device can do. */
+bool job_check_any_type(job *work, const char *what, ferry_type type);
+/* Any number type that the device can compute with. */
+bool job_check_computed_type(job *work, const char *what, ferry_type type);
 /* Refuses all but the ten number types, and FERRY_F64 on a device without it. */
 bool job_check_number_type(job *work, const char *what, ferry_type type);
 bool job_check_integer_type(job *work, const char *what, ferry_type type);
+/* Refuses FERRY_F64 and FERRY_COMPLEX_F64 on a device without them. */
+bool job_check_double_precision(job *work, const char *what, ferry_type type);
 
 /* Device memory that lasts until job_end. NULL once the job has failed. */
 void *job_scratch(job *work, size_t bytes);

@@ -21,6 +21,12 @@ void known_set(const known_array *array, size_t index, known_number value)
         ((float *)array->elements)[index] = (float)value.real;
     else if (array->type == FERRY_F64)
         ((double *)array->elements)[index] = value.real;
+    else if (array->type == FERRY_COMPLEX_F32)
+        ((ferry_complex_f32 *)array->elements)[index] = (ferry_complex_f32){(float)-value.real, (float)value.real};
+    else if (array->type == FERRY_COMPLEX_F64)
+        ((ferry_complex_f64 *)array->elements)[index] = (ferry_complex_f64){-value.real, value.real};
+    else if (type_is_narrow(array->type))
+        ((uint16_t *)array->elements)[index] = type_bits_of_narrow(array->type, value.real);
     else if (bytes == 1)
         ((uint8_t *)array->elements)[index] = (uint8_t)value.whole;
     else if (bytes == 2)
@@ -55,6 +61,14 @@ known_number known_get(const known_array *array, size_t index)
         return (known_number){.real = ((const float *)all)[index]};
     case FERRY_F64:
         return (known_number){.real = ((const double *)all)[index]};
+    case FERRY_F16:
+    case FERRY_BF16:
+        return (known_number){.real = type_value_of_narrow(array->type, ((const uint16_t *)all)[index])};
+    /* One number that both parts come into, and that known_set's give back. */
+    case FERRY_COMPLEX_F32:
+        return (known_number){.real = ((const float *)all)[2 * index] + 2.0 * ((const float *)all)[2 * index + 1]};
+    case FERRY_COMPLEX_F64:
+        return (known_number){.real = ((const double *)all)[2 * index] + 2 * ((const double *)all)[2 * index + 1]};
     default:
         return known_of(0);
     }
@@ -62,7 +76,7 @@ known_number known_get(const known_array *array, size_t index)
 
 static bool is_less(ferry_type type, known_number a, known_number b)
 {
-    if (type_is_real(type))
+    if (!type_is_integer(type))
         return a.real < b.real;
     return type_is_signed_integer(type) ? (int64_t)a.whole < (int64_t)b.whole : a.whole < b.whole;
 }
@@ -81,13 +95,13 @@ known_number known_combine(ferry_type type, ferry_operator op, known_number a, k
 
 bool known_are_near(ferry_type type, known_number a, known_number b, double tolerance)
 {
-    return type_is_real(type) ? a.real - b.real <= tolerance && b.real - a.real <= tolerance : a.whole == b.whole;
+    return !type_is_integer(type) ? a.real - b.real <= tolerance && b.real - a.real <= tolerance : a.whole == b.whole;
 }
 
 known_words known_in_words(ferry_type type, known_number value)
 {
     known_words words;
-    if (type_is_real(type))
+    if (!type_is_integer(type))
         (void)snprintf(words.digits, sizeof words.digits, "%.9g", value.real);
     else if (type_is_signed_integer(type))
         (void)snprintf(words.digits, sizeof words.digits, "%" PRId64, (int64_t)value.whole);

@@ -3,6 +3,7 @@
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
+#include "algorithms/types.h"
 #include "base/numbers.h"
 
 enum {
@@ -52,7 +53,7 @@ static void map(job *work, const ferry_map_options *call, expression_header *hea
     inputs_check(work, &inputs, &given);
     operand out = operand_check(work, "out", call->out, call->type, call->count, OPERAND_WRITE);
     inputs_check_output(work, &inputs, &out, true);
-    inputs_generate(work, &inputs, header, "expression", given.expression, ferry_type_name(call->type));
+    inputs_generate(work, &inputs, header, "expression", given.expression, call->type);
     if (!job_ok(work) || call->count == 0)
         return;
 
@@ -61,7 +62,7 @@ static void map(job *work, const ferry_map_options *call, expression_header *hea
     const tile_shape tile = tile_fit(work, tuned[THREADS], tuned[VECTORS], inputs_widest(&inputs, out.element_bytes));
     variant source = variant_of(work, "map.cl");
     tile_define(&source, &tile);
-    variant_define(&source, "VALUE", ferry_type_name(call->type));
+    variant_define(&source, "VALUE", type_name_stored(call->type));
 
     mapping task = {work, &inputs, &out, tile, expression_build(work, &source, header)};
     const size_t start = statement_begin(work);
@@ -76,7 +77,7 @@ static void map(job *work, const ferry_map_options *call, expression_header *hea
 static void queue_map(job *work, const void *options)
 {
     ferry_map_options call;
-    if (!job_read_options(work, &call, sizeof call, options) || !job_check_number_type(work, "'type'", call.type))
+    if (!job_read_options(work, &call, sizeof call, options) || !job_check_computed_type(work, "'type'", call.type))
         return;
     expression_header header = {0};
     map(work, &call, &header);

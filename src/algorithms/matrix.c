@@ -105,11 +105,19 @@ matrix matrix_scratch(job *work, size_t element_bytes, size_t rows, size_t colum
     return (matrix){operand_scratch(work, element_bytes, elements_of(dense)), dense, dense};
 }
 
+/* In bytes, since two matrices may differ in their types. */
+static lattice given_bytes(const matrix *array)
+{
+    const size_t size = array->span.element_bytes;
+    const matrix_layout given = array->given;
+    return lattice_of(
+        (uintptr_t)array->span.given,
+        (matrix_layout){given.rows, given.columns * size, given.pitch * size, given.batches, given.batch_step * size});
+}
+
 bool matrix_check_apart(job *work, const matrix *a, const matrix *b)
 {
-    if (job_ok(work) && a->span.count > 0 && b->span.count > 0 &&
-        lattices_meet(lattice_of((uintptr_t)a->span.given / a->span.element_bytes, a->given),
-                      lattice_of((uintptr_t)b->span.given / b->span.element_bytes, b->given)))
+    if (job_ok(work) && a->span.count > 0 && b->span.count > 0 && lattices_meet(given_bytes(a), given_bytes(b)))
         job_refuse(work, FERRY_ERR_INVALID, "'%s' and '%s' overlap. Give them separate memory.", a->span.name,
                    b->span.name);
     return job_ok(work);

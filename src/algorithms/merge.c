@@ -46,10 +46,9 @@ static contender contender_at(const merge_task *task, size_t position)
     const ferry_type type = task->type;
     const uint64_t sign = (uint64_t)0x80 << 8 * (larger(task->arrays[0].element_bytes, 1) - 1);
     uint64_t rank = bits_at(&task->arrays[0], position);
-    if (type_is_real(type)) {
+    if (type_is_floating(type)) {
         const uint64_t magnitude = rank & (sign - 1);
-        const uint64_t infinity = type == FERRY_F32 ? 0x7F800000U : 0x7FF0000000000000U;
-        if (magnitude > infinity)
+        if (magnitude > type_bits_of_infinity(type))
             return (contender){UINT64_MAX, position};
         rank = rank & sign ? sign - magnitude : sign + magnitude;
     } else if (type_is_signed_integer(type)) {

@@ -40,7 +40,7 @@ void operator_generate(job *work, const operator_choice *choice, expression_head
     if (!choice->combine || !choice->identity)
         job_refuse(work, FERRY_ERR_INVALID,
                    "'combine' and 'identity' go together, as in .combine = \"a * b\", .identity = \"1\".");
-    const char *type = ferry_type_name(choice->type);
+    const ferry_type type = choice->type;
     expression_add(work, header, "operator", choice->combine, type, "ferry_combine", operator_operands(choice->type),
                    2);
     expression_add(work, header, "identity", choice->identity, type, "ferry_identity", NULL, 0);

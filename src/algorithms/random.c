@@ -21,35 +21,41 @@ typedef struct {
 
 static bool check_type(job *work, distribution kind, ferry_type type)
 {
-    if (!job_check_number_type(work, "the type", type) || type_is_real(type) == (kind == UNIFORM || kind == NORMAL))
+    if (!job_check_computed_type(work, "the type", type) || type_is_integer(type) == (kind == BITS || kind == BELOW))
         return job_ok(work);
     return job_refuse(work, FERRY_ERR_INVALID, "the type is %s. For that, call %s.", ferry_type_name(type),
-                      type_is_real(type) ? "ferry_random_uniform or ferry_random_normal"
-                                         : "ferry_random_bits or ferry_random_below");
+                      !type_is_integer(type) ? "ferry_random_uniform or ferry_random_normal"
+                                             : "ferry_random_bits or ferry_random_below");
 }
 
 static ferry_program *build(filling *f, size_t step_blocks, size_t threads)
 {
     static const char *const kinds[] = {"BITS", "BELOW", "UNIFORM", "NORMAL"};
     /* Each unsigned type follows its signed one, whose bits it can make. */
-    const char *element = ferry_type_name(type_is_signed_integer(f->type) ? f->type + 1 : f->type);
+    const ferry_type made = type_is_signed_integer(f->type) ? f->type + 1 : type_computed(f->type);
+    const char *element = ferry_type_name(made);
     variant source = variant_of(f->work, "random_fill.cl");
     variant_define_number(&source, kinds[f->kind], 1);
     variant_define(&source, "ELEMENT", element);
-    variant_define_number(&source, "ELEMENT_BYTES", ferry_type_size(f->type));
-    variant_define(&source, "PARAMETER", type_is_real(f->type) ? element : "ulong");
+    variant_define_number(&source, "ELEMENT_BYTES", ferry_type_size(made));
+    if (type_is_narrow(f->type))
+        variant_define(&source, "NARROW_TYPE", ferry_type_name(f->type));
+    variant_define(&source, "PARAMETER", type_is_real(made) ? element : "ulong");
     variant_define_number(&source, "STEP_BLOCKS", step_blocks);
     variant_define_number(&source, "THREADS", threads);
     return variant_build(f->work, &source);
 }
 
-static void fill(filling *f, void *to, size_t n)
+/* A complex number is its two parts in turn. */
+static void fill(filling *f, void *to, size_t count, size_t parts)
 {
     job *work = f->work;
+    const size_t n = capped_product(count, parts);
+    const uint64_t first = f->options.first * parts;
     operand out = operand_check(work, "out", to, f->type, n, OPERAND_WRITE);
-    if (n > 0 && n - 1 > UINT64_MAX - f->options.first)
+    if (n > 0 && (f->options.first > UINT64_MAX / parts || n - 1 > UINT64_MAX - first))
         job_refuse(work, FERRY_ERR_INVALID,
-                   "%zu elements from place %" PRIu64 " pass the end of the sequence. Take another sequence.", n,
+                   "%zu elements from place %" PRIu64 " pass the end of the sequence. Take another sequence.", count,
                    f->options.first);
     if (!job_ok(work) || n == 0)
         return;
@@ -59,15 +65,15 @@ static void fill(filling *f, void *to, size_t n)
     const size_t threads = job_block_threads(work, on_cpu ? 1 : 256);
     ferry_program *program = build(f, step_blocks, threads);
 
-    const size_t block_elements = f->kind == BELOW ? 2 : 16 / ferry_type_size(f->type);
-    const size_t skipped = f->options.first % block_elements;
+    const size_t block_elements = f->kind == BELOW ? 2 : 16 / ferry_type_size(type_computed(f->type));
+    const size_t skipped = first % block_elements;
     const size_t steps = divide_up(skipped + n, step_blocks * block_elements);
     /* A few turns repay a GPU thread's setting up of its keys, once there are threads enough. */
     const size_t turns = on_cpu ? KIB : 1 + smaller(7, steps / threads / 16 / work->info->compute_units);
     operand_ship(work, &out);
     job_launch(work, program, "random_fill", ferry_blocks(divide_up(steps, turns * threads), threads),
-               operand_out(&out), n, f->options.seed, f->options.sequence, f->options.first / block_elements, skipped,
-               turns, f->shift, f->scale, f->most);
+               operand_out(&out), n, f->options.seed, f->options.sequence, first / block_elements, skipped, turns,
+               f->shift, f->scale, f->most);
     operand_return(work, &out);
 }
 
@@ -87,6 +93,10 @@ static void set_bound(filling *f, ferry_type type, uint64_t bound)
 /* NaN for what the type cannot hold. */
 static double rounded(ferry_type type, double value)
 {
+    if (type_is_narrow(type)) {
+        const float narrow = type_value_of_narrow(type, type_bits_of_narrow(type, value));
+        return isfinite(narrow) ? narrow : NAN;
+    }
     const double most = type == FERRY_F32 ? FLT_MAX : DBL_MAX;
     if (!(value >= -most && value <= most))
         return NAN;
@@ -96,6 +106,9 @@ static double rounded(ferry_type type, double value)
 /* nextafter towards minus infinity, without the maths library, which the core does not link. */
 static double just_below(ferry_type type, double value)
 {
+    if (type_is_narrow(type))
+        return type_value_of_narrow(
+            type, (uint16_t)(value == 0 ? 0x8001 : type_bits_of_narrow(type, value) + (value > 0 ? -1 : 1)));
     if (value == 0)
         return type == FERRY_F32 ? -FLT_TRUE_MIN : -DBL_TRUE_MIN;
     const int64_t step = value > 0 ? -1 : 1;
@@ -117,14 +130,14 @@ static double just_below(ferry_type type, double value)
 
 static void set_range(filling *f, ferry_type type, double low, double high)
 {
-    const double width = rounded(type, rounded(type, high) - rounded(type, low));
+    const double width = rounded(type_computed(type), rounded(type, high) - rounded(type, low));
     if (!(width > 0))
         job_refuse(f->work, FERRY_ERR_INVALID,
                    "the range is [%g, %g). As %s, 'low' must be less than 'high', and their distance finite.", low,
                    high, ferry_type_name(type));
     f->shift = ferry_arg_real(rounded(type, low));
     f->scale = ferry_arg_real(width);
-    /* Rounding can carry the largest fractions up to `high` itself-> */
+    /* Rounding can carry the largest fractions up to `high` itself. */
     f->most = ferry_arg_real(just_below(type, rounded(type, high)));
 }
 
@@ -134,16 +147,16 @@ static void set_bell(filling *f, ferry_type type, double mean, double deviation)
         job_refuse(f->work, FERRY_ERR_INVALID,
                    "the mean is %g and the deviation %g. Both must be finite as %s, and the deviation at least 0.",
                    mean, deviation, ferry_type_name(type));
-    f->shift = ferry_arg_real(rounded(type, mean));
-    f->scale = ferry_arg_real(rounded(type, deviation));
+    f->shift = ferry_arg_real(rounded(type_computed(type), mean));
+    f->scale = ferry_arg_real(rounded(type_computed(type), deviation));
 }
 
 static void queue_random(job *work, const void *given)
 {
     const random_call *call = given;
-    filling f = {.work = work, .kind = call->kind, .type = call->type};
+    filling f = {.work = work, .kind = call->kind, .type = type_of_parts(call->type)};
     f.shift = f.scale = f.most = ferry_arg_unsigned(0);
-    if (!job_read_options(work, &f.options, sizeof f.options, call->options) || !check_type(work, f.kind, f.type))
+    if (!job_read_options(work, &f.options, sizeof f.options, call->options) || !check_type(work, f.kind, call->type))
         return;
     if (f.kind == BELOW)
         set_bound(&f, f.type, call->bound);
@@ -152,7 +165,7 @@ static void queue_random(job *work, const void *given)
     else if (f.kind == NORMAL)
         set_bell(&f, f.type, call->first, call->second);
     work->hints.plan = call;
-    fill(&f, call->out, call->count);
+    fill(&f, call->out, call->count, type_is_complex(call->type) ? 2 : 1);
 }
 
 ferry_status ferry_random_bits_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,

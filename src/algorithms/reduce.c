@@ -3,6 +3,7 @@
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/reduction.h"
 #include "algorithms/tuning.h"
+#include "algorithms/types.h"
 #include "base/numbers.h"
 
 enum {
@@ -171,9 +172,22 @@ static void run(reduction *task)
     operand_return(task->work, &out->indices);
 }
 
+static void check_and_widen(const reduction *task, const char *expression)
+{
+    const ferry_reduce_options *call = task->call;
+    if (type_is_complex(call->type) && (call->op != FERRY_OP_SUM || call->combine || call->identity))
+        job_refuse(task->work, FERRY_ERR_INVALID,
+                   "'type' is %s, which can only be summed. For the largest, reduce cabs(x) to a real type.",
+                   type_constant(call->type));
+    const size_t count = larger(task->out.values.count, task->out.indices.count);
+    if (expression_check(task->work, "expression", expression, task->inputs.parameters, task->inputs.count + 1) &&
+        count > 0)
+        reduce_widened(task->work, call, count);
+}
+
 static void reduce(job *work, const ferry_reduce_options *call)
 {
-    if (!job_check_number_type(work, "'type'", call->type))
+    if (!job_check_computed_type(work, "'type'", call->type))
         return;
     const input_options given = inputs_of_reduction(call);
     const operator_choice choice = {call->type, call->op, call->combine, call->identity};
@@ -182,9 +196,13 @@ static void reduce(job *work, const ferry_reduce_options *call)
     inputs_check(work, &task.inputs, &given);
     check_segments(&task);
     check_outputs(&task);
+    if (!type_is_plain(call->type)) {
+        check_and_widen(&task, given.expression);
+        return;
+    }
 
     expression_header header = {0};
-    inputs_generate(work, &task.inputs, &header, "expression", given.expression, ferry_type_name(call->type));
+    inputs_generate(work, &task.inputs, &header, "expression", given.expression, call->type);
     operator_generate(work, &choice, &header);
     if (job_ok(work) && (call->segments > 0 || !has_offsets(call))) {
         tuning_read(work, tunables, TUNABLES, tuned);

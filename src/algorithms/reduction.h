@@ -32,5 +32,7 @@ static inline results scratch_results(const reduction *task, size_t count)
 
 /* segments.c: queues the launches of a call with segments, whose arrays have been shipped. */
 void reduce_segments(const reduction *task);
+/* reduce_widened.c: queues a checked call whose type is narrow or complex, and which has so many results. */
+void reduce_widened(job *work, const ferry_reduce_options *call, size_t count);
 
 #endif

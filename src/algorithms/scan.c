@@ -4,6 +4,7 @@
 #include "algorithms/operator.h"
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/tuning.h"
+#include "algorithms/types.h"
 #include "base/numbers.h"
 
 enum {
@@ -105,7 +106,7 @@ typedef struct {
 } scan_kernel;
 
 static scan_kernel build(job *work, const operator_choice *choice, const expression_header *header, ferry_type in_type,
-                         size_t count, bool is_of_totals)
+                         ferry_type out_type, size_t count, bool is_of_totals)
 {
     size_t tuned[TUNABLES];
     tuning_read(work, tunables, TUNABLES, tuned);
@@ -123,7 +124,11 @@ static scan_kernel build(job *work, const operator_choice *choice, const express
     /* LLVM 19 crashes Mesa's CPU driver on a scan of bytes whose identity is a constant such as 127. */
     if (bytes == 1 && work->info->emulates_gpu)
         variant_define(&source, "HIDES_IDENTITY", "1");
-    variant_define(&source, "ELEMENT", ferry_type_name(in_type));
+    variant_define(&source, "ELEMENT", type_name_stored(in_type));
+    if (type_is_narrow(in_type))
+        variant_define(&source, "NARROW_IN", ferry_type_name(in_type));
+    if (type_is_narrow(out_type))
+        variant_define(&source, "NARROW_OUT", ferry_type_name(out_type));
     built.chain = scan_define_chain(work, &source, &built.tile, count, tuned[SINGLE_PASS]);
     variant_define_number(&source, "CACHE_BYTES", work->info->cache_bytes);
     built.program = expression_build(work, &source, header);
@@ -147,13 +152,13 @@ static void run(job *work, const scan_kernel *kernel, const scan_pass *pass)
     const bool shares_memory = pass->out->address == pass->in->address;
     /* A block that helps must not read a tile that is being overwritten. After a first launch none needs help. */
     const bool shares_tree = tiles > 1 && kernel->chain.kind == CHAIN_HELPS && shares_memory;
-    const operand links = shares_tree ? zeroed_tree(work, (unsigned)tiles, pass->out->element_bytes)
-                                      : scan_links(work, &kernel->chain, pass->out->element_bytes);
+    const operand links = shares_tree ? zeroed_tree(work, (unsigned)tiles, ferry_type_size(pass->choice->type))
+                                      : scan_links(work, &kernel->chain, ferry_type_size(pass->choice->type));
     if (tiles > 1 && kernel->chain.kind == CHAIN_NONE) {
         job_launch(work, kernel->program, "scan", grid, operand_out(&links), true, ferry_null(), operand_in(pass->in),
                    count, false, shares_tree);
         const ferry_type type = pass->choice->type;
-        const scan_kernel for_totals = build(work, pass->choice, pass->header, type, tiles, true);
+        const scan_kernel for_totals = build(work, pass->choice, pass->header, type, type, tiles, true);
         run(work, &for_totals, &(scan_pass){pass->choice, pass->header, &links, &links, type, false});
     }
     if (shares_tree)
@@ -169,24 +174,33 @@ void scan_in_place(job *work, const operand *array, ferry_type type)
 {
     const operator_choice sum = {.type = type};
     const expression_header none = {0};
-    const scan_kernel kernel = build(work, &sum, &none, type, array->count, true);
+    const scan_kernel kernel = build(work, &sum, &none, type, type, array->count, true);
     run(work, &kernel, &(scan_pass){&sum, &none, array, array, type, false});
+}
+
+static bool check_type(job *work, const char *what, ferry_type type)
+{
+    if (type_is_complex(type))
+        return job_refuse(work, FERRY_ERR_INVALID,
+                          "%s is %s, which a scan does not take. Map each part to an array of its own, and scan those.",
+                          what, type_constant(type));
+    return job_check_computed_type(work, what, type);
 }
 
 static void scan(job *work, const ferry_scan_options *call)
 {
     const ferry_type in_type = call->in_type ? call->in_type : call->type;
-    if (!job_check_number_type(work, "'type'", call->type) || !job_check_number_type(work, "'in_type'", in_type))
+    if (!check_type(work, "'type'", call->type) || !check_type(work, "'in_type'", in_type))
         return;
     operand in = operand_check(work, "in", call->in, in_type, call->count, OPERAND_READ);
     operand out = operand_check(work, "out", call->out, call->type, call->count, OPERAND_WRITE);
     operand_check_same_or_apart(work, &out, &in);
-    const operator_choice choice = {call->type, call->op, call->combine, call->identity};
+    const operator_choice choice = {type_computed(call->type), call->op, call->combine, call->identity};
     expression_header header = {0};
     operator_generate(work, &choice, &header);
 
     if (job_ok(work) && call->count > 0) {
-        const scan_kernel kernel = build(work, &choice, &header, in_type, call->count, false);
+        const scan_kernel kernel = build(work, &choice, &header, in_type, call->type, call->count, false);
         operand_ship(work, &in);
         operand_ship_beside(work, &out, &in);
         run(work, &kernel, &(scan_pass){&choice, &header, &out, &in, in_type, call->inclusive});

@@ -4,6 +4,7 @@
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/scan.h"
 #include "algorithms/tuning.h"
+#include "algorithms/types.h"
 #include "base/numbers.h"
 
 enum {
@@ -76,7 +77,7 @@ static void build(selection *task, const expression_header *header)
     operator_define(&source, &(operator_choice){.type = task->rank_type});
     variant_define(&source, "VALUE", "bool");
     if (call->out)
-        variant_define(&source, "ELEMENT", ferry_type_name(call->type));
+        variant_define(&source, "ELEMENT", type_name_stored(call->type));
     variant_define_number(&source, "WITH_INDICES", call->indices != NULL);
     task->chain = scan_define_chain(work, &source, &task->tile, call->count, tuned[SINGLE_PASS]);
     task->program = expression_build(work, &source, header);
@@ -134,7 +135,7 @@ static void queue_select(job *work, const void *options)
         task.is_in_place = false;
     }
     expression_header header = {0};
-    inputs_generate(work, &task.inputs, &header, "predicate", call.predicate, "bool");
+    inputs_generate(work, &task.inputs, &header, "predicate", call.predicate, EXPRESSION_TRUTH);
 
     if (job_ok(work) && call.count > 0) {
         build(&task, &header);

@@ -9,10 +9,12 @@
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "algorithms/variant.h"
+#include "algorithms/verdict.h"
 #include "base/numbers.h"
 
 enum {
-    TILE_THREADS = DIGITS
+    TILE_THREADS = DIGITS,
+    PATH_EXTENDED = 2 /* of the proof */
 };
 
 /* Positions have 32 bits below this, with room for a step past the end. One block never counts more keys. */
@@ -29,6 +31,9 @@ enum {
     SECTOR,
     PORTION,
     WIDE,
+    EXTENDED_FROM,
+    EXTENDED_ITEMS,
+    TAGS,
     TUNABLE_COUNT
 };
 
@@ -47,6 +52,10 @@ static const tunable tunables[TUNABLE_COUNT] = {
     [GUESS] = {"sort.guess", .fast = 1, .least = 0, .most = 1},
     /* The bytes of memory that are best written in one store. */
     [SECTOR] = {"sort.sector", .portable = 32, .fast = 32, .least = 1, .most = 64},
+    /* The fewest pairs of 32-bit numbers that take a tile in extended local memory, and its keys for each thread. */
+    [EXTENDED_FROM] = {"sort.extended_from", .fast = 1 << 24, .least = 0, .most = SIZE_MAX},
+    [EXTENDED_ITEMS] = {"sort.extended_items", .fast = 47, .least = 1, .most = 69},
+    [TAGS] = {"sort.tags", .fast = 1, .least = 0, .most = 1},
     /* With these two, a short array takes the paths of one past 2^32. */
     [PORTION] = {"sort.portion", .portable = 1 << 29, .fast = 1 << 29, .least = 1, .most = 1 << 29},
     [WIDE] = {"sort.wide", .least = 0, .most = 1},
@@ -62,6 +71,7 @@ typedef struct {
     size_t planned_n; /* which chooses the program */
     uint64_t flip;
     bool is_wide;
+    bool is_extended;
     size_t tile; /* the keys that one block of a GPU holds */
     ferry_program *program;
 } sorter;
@@ -93,22 +103,20 @@ static size_t block_count(const sorter *sort, size_t useful)
     return larger(wanted, divide_up(sort->n, NARROW_LIMIT));
 }
 
-/* Doubles are only moved and compared as bits, so they need no device that computes with them. */
-static bool check_type(job *work, const char *what, ferry_type type)
-{
-    return job_check_number_type(work, what, type == FERRY_F64 ? FERRY_U64 : type);
-}
-
 static bool check_arrays(sorter *sort, const ferry_sort_options *options)
 {
     job *work = &sort->work;
-    if (!check_type(work, "the type", options->type))
+    if (!key_order_check(work, "the type", options->type))
         return false;
     sort->keys = operand_check(work, "keys", options->keys, options->type, options->count, OPERAND_UPDATE);
     if (!options->values && options->value_type == FERRY_UNTYPED)
         return job_ok(work);
-    if (!check_type(work, "value_type", options->value_type))
+    if (!job_check_any_type(work, "value_type", options->value_type))
         return false;
+    if (ferry_type_size(options->value_type) > sizeof(uint64_t))
+        return job_refuse(work, FERRY_ERR_INVALID,
+                          "value_type is %s, but a value has at most 8 bytes. Sort indices, and gather by them.",
+                          type_constant(options->value_type));
     sort->values = operand_check(work, "values", options->values, options->value_type, options->count, OPERAND_UPDATE);
     return operand_check_apart(work, &sort->keys, &sort->values);
 }
@@ -151,6 +159,10 @@ static size_t sector_keys(const sorter *sort)
  * limit for a kernel that states its block. Pairs and doubles are no faster for a third block. */
 static void limit_registers(const sorter *sort, variant *source)
 {
+    if (sort->is_extended && sort->tile * (8 + 4 * sort->tuning[TAGS]) < 103 * KIB) {
+        variant_add_option(source, "-DLIMITS_REGISTERS");
+        variant_add_numbered_option(source, sort->work.info->register_limit_option, 128);
+    }
     const bool gains = sort->values.count == 0 && pair_bytes(sort) >= 4 && sort->type != FERRY_F64 && !sort->is_wide;
     if (!*sort->work.info->register_limit_option || sort->work.family != FERRY_FAMILY_FAST || !gains)
         return;
@@ -158,12 +170,11 @@ static void limit_registers(const sorter *sort, variant *source)
     variant_add_numbered_option(source, sort->work.info->register_limit_option, 80);
 }
 
-static bool build(sorter *sort, const char *file, bool sweeps)
+static void build(sorter *sort, const char *file, bool sweeps)
 {
     job *work = &sort->work;
     variant source = variant_of(work, file);
-    variant_define(&source, "KEY", ferry_type_name(type_of_bits(sort->keys.element_bytes)));
-    variant_define_number(&source, "FLOATING", type_is_real(sort->type) ? 8 * sort->keys.element_bytes : 0);
+    key_order_define(&source, sort->type);
     if (sort->values.count > 0)
         variant_define(&source, "VALUE", ferry_type_name(type_of_bits(sort->values.element_bytes)));
     variant_define(&source, "POSITION", sort->is_wide ? "ulong" : "uint");
@@ -178,8 +189,11 @@ static bool build(sorter *sort, const char *file, bool sweeps)
         variant_define_number(&source, "WINDOW", sort->tuning[WINDOW]);
         variant_define_number(&source, "GUESSES", sort->tuning[GUESS]);
     }
+    if (sort->is_extended) {
+        variant_add_option(&source, "-DFERRY_SM_90A_");
+        variant_define_number(&source, "HAS_TAGS", sort->tuning[TAGS]);
+    }
     sort->program = variant_build(work, &source);
-    return job_ok(work);
 }
 
 static void take_spares(sorter *sort)
@@ -275,11 +289,34 @@ static method choose_method(const sorter *sort)
 static void hint_at_proof(sorter *sort, method chosen)
 {
     proof_hints *hints = &sort->work.hints;
-    hints->path = chosen.queue == sort_on_one_thread;
+    hints->path = sort->is_extended ? PATH_EXTENDED : chosen.queue == sort_on_one_thread;
     if (sort->work.family == FERRY_FAMILY_CPU)
         hints->span = chosen.queue == sort_on_one_thread ? 4 * KIB : smaller(sort->tuning[RUN], 64 * KIB) + KIB;
     else
         hints->span = 3 * sort->tile;
+}
+
+/* A longer tile writes longer runs of each digit, but a short array would have too few of them to fill the device. */
+static bool wants_extended_tile(const sorter *sort)
+{
+    const job *work = &sort->work;
+    if (work->on_trial)
+        return work->on_trial->path == PATH_EXTENDED;
+    return work->family == FERRY_FAMILY_FAST && work->info->extended_local_bytes > 0 && sort->keys.element_bytes == 4 &&
+           sort->values.element_bytes == 4 && sort->n >= sort->tuning[EXTENDED_FROM] && sort->n > sort->tuning[MERGE] &&
+           !sort->is_wide;
+}
+
+static method choose_and_build(sorter *sort)
+{
+    const size_t items = sort->work.family == FERRY_FAMILY_CPU ? 0
+                         : sort->is_extended                   ? sort->tuning[EXTENDED_ITEMS]
+                                                               : fit_items(sort);
+    sort->tile = items * TILE_THREADS;
+    const method chosen = choose_method(sort);
+    hint_at_proof(sort, chosen);
+    build(sort, chosen.file, chosen.queue == sort_in_sweeps);
+    return chosen;
 }
 
 static void run_sort(sorter *sort, const ferry_sort_options *options)
@@ -297,10 +334,15 @@ static void run_sort(sorter *sort, const ferry_sort_options *options)
     sort->planned_n = job_planned_count(work, sort->n);
     sort->flip = key_order_flip(options->type, options->descending);
     sort->is_wide = sort->planned_n >= NARROW_LIMIT || sort->tuning[WIDE];
-    sort->tile = work->family == FERRY_FAMILY_CPU ? 0 : fit_items(sort) * TILE_THREADS;
-    const method chosen = choose_method(sort);
-    hint_at_proof(sort, chosen);
-    if (!build(sort, chosen.file, chosen.queue == sort_in_sweeps))
+    sort->is_extended = wants_extended_tile(sort);
+    method chosen = choose_and_build(sort);
+    if (work->status == JOB_REJECTED && sort->is_extended) {
+        program_entry *unbuilt = verdict_pass_over(work);
+        sort->is_extended = false;
+        chosen = choose_and_build(sort);
+        verdict_blame_passed_over(work, unbuilt);
+    }
+    if (!job_ok(work))
         return;
 
     operand_ship(work, &sort->keys);

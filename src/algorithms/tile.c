@@ -20,7 +20,7 @@ tile_shape tile_fit(const job *work, size_t threads, size_t vectors, size_t wide
     return (tile_shape){
         .threads = job_block_threads(work, larger(threads, LEAST_THREADS)),
         .vectors = smaller(vectors, is_emulated ? 2 : GPU_MOST_VECTORS),
-        .run = GPU_ACCESS_BYTES / widest,
+        .run = larger(2, GPU_ACCESS_BYTES / widest),
     };
 }
 

@@ -46,10 +46,10 @@ static void transpose_on_cpu(job *work, transposition *t)
     const size_t size = t->element_bytes;
     const size_t vector_bytes = sizeof(float) * larger(4, work->info->float_vector_width);
     const size_t shortest = smaller(t->shape.rows, t->shape.columns);
-    const size_t widest = power_of_two_down(smaller(vector_bytes / size, 16));
+    const size_t widest = size == 16 ? 1 : power_of_two_down(smaller(vector_bytes / size, 16));
     const size_t lanes = shortest < widest && shortest >= 4 ? 4 : widest;
     variant source = variant_of(work, "transpose_cpu.cl");
-    variant_define(&source, "ELEMENT", ferry_type_name(type_of_bits(size)));
+    variant_define(&source, "ELEMENT", type_name_of_bits(size));
     variant_define_number(&source, "LANES", lanes);
     variant_define_number(&source, "CHANNELS", shortest == 2 || shortest == 3 ? shortest : 0);
     ferry_program *program = variant_build(work, &source);
@@ -94,8 +94,8 @@ static void transpose_on_gpu(job *work, transposition *t)
 
     work->hints.path = is_small ? TRANSPOSE_SMALL : pack > 1 ? TRANSPOSE_PACKED : TRANSPOSE_PLAIN;
     variant source = variant_of(work, "transpose_gpu.cl");
-    variant_define(&source, "ELEMENT", ferry_type_name(type_of_bits(size)));
-    variant_define(&source, "WORD", ferry_type_name(type_of_bits(size * pack)));
+    variant_define(&source, "ELEMENT", type_name_of_bits(size));
+    variant_define(&source, "WORD", type_name_of_bits(size * pack));
     variant_define_number(&source, "PACK", pack);
     variant_define_number(&source, "TILE_ROWS", rows);
     variant_define_number(&source, "TILE_COLUMNS", area / rows);
@@ -158,8 +158,8 @@ static void queue_transpose(job *work, const void *given)
     const batched_call *call = given;
     ferry_transpose_options options;
     if (job_read_options(work, &options, sizeof options, call->options) &&
-        job_check_number_type(work, "the type", options.type == FERRY_F64 ? FERRY_U64 : options.type) &&
-        call->count > 0 && options.rows > 0 && options.columns > 0)
+        job_check_any_type(work, "the type", options.type) && call->count > 0 && options.rows > 0 &&
+        options.columns > 0)
         transpose(work, call->count, &options);
 }
 

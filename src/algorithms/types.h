@@ -2,7 +2,7 @@
 #ifndef FERRY_ALGORITHMS_TYPES_H
 #define FERRY_ALGORITHMS_TYPES_H
 
-#include <ferry/base.h>
+#include <ferry/numbers.h>
 
 #include <stdint.h>
 #include <string.h>
@@ -28,10 +28,38 @@ static inline bool type_is_integer(ferry_type type)
     return type >= FERRY_I8 && type <= FERRY_U64;
 }
 
+/* Whether it is one floating-point number, of any width. */
+static inline bool type_is_floating(ferry_type type)
+{
+    return type_is_real(type) || type_is_narrow(type);
+}
+
+static inline uint64_t type_bits_of_infinity(ferry_type type)
+{
+    return type == FERRY_F16    ? 0x7C00U
+           : type == FERRY_BF16 ? 0x7F80U
+           : type == FERRY_F32  ? 0x7F800000U
+                                : 0x7FF0000000000000U;
+}
+
 /* The type of a complex number's two parts. Any other is its own. */
 static inline ferry_type type_of_parts(ferry_type type)
 {
     return type == FERRY_COMPLEX_F32 ? FERRY_F32 : type == FERRY_COMPLEX_F64 ? FERRY_F64 : type;
+}
+
+/* What kernels compute with where this type is stored. */
+static inline ferry_type type_computed(ferry_type type)
+{
+    return type_is_narrow(type) ? FERRY_F32 : type;
+}
+
+/* In OpenCL C, an element as it lies in memory. With a number behind it, it names a run of so many. */
+static inline const char *type_name_stored(ferry_type type)
+{
+    if (type_is_complex(type))
+        return type == FERRY_COMPLEX_F32 ? "ferry_cfloat" : "ferry_cdouble";
+    return ferry_type_name(type_is_narrow(type) ? FERRY_U16 : type);
 }
 
 /* The enumerator's own name, such as "FERRY_F32", of a type that has a size. */
@@ -57,6 +85,22 @@ static inline uint64_t type_greatest_integer(ferry_type type)
 static inline ferry_type type_of_bits(size_t bytes)
 {
     return bytes == 1 ? FERRY_U8 : bytes == 2 ? FERRY_U16 : bytes == 4 ? FERRY_U32 : FERRY_U64;
+}
+
+/* The same in OpenCL C, up to 16 bytes. */
+static inline const char *type_name_of_bits(size_t bytes)
+{
+    return bytes == 16 ? "uint4" : ferry_type_name(type_of_bits(bytes));
+}
+
+static inline uint16_t type_bits_of_narrow(ferry_type type, double value)
+{
+    return type == FERRY_F16 ? ferry_to_f16(value).bits : ferry_to_bf16(value).bits;
+}
+
+static inline float type_value_of_narrow(ferry_type type, uint16_t bits)
+{
+    return type == FERRY_F16 ? ferry_from_f16((ferry_f16){bits}) : ferry_from_bf16((ferry_bf16){bits});
 }
 
 /* `value` rounded to the real type `type`, as the device stores it. */

@@ -3,6 +3,7 @@
 #include "algorithms/algorithm.h"
 #include "algorithms/proof.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "base/origin.h"
 
 #include <stdlib.h>
@@ -182,6 +183,24 @@ ferry_program *verdict_admit(job *work, program_entry *entry, const proof_hints 
         return program;
     explain(work->library, entry, found);
     return reject(work, true);
+}
+
+program_entry *verdict_pass_over(job *work)
+{
+    if (work->rejection_is_new)
+        log_line(FERRY_LOG_WARN, "%s takes a slower kernel. %s", work->name, ferry_last_error());
+    program_entry *unbuilt = work->unbuilt;
+    work->status = FERRY_OK;
+    work->is_proved = false;
+    work->unbuilt = NULL;
+    return unbuilt;
+}
+
+/* A full disk fails a build too, so the compiler is blamed only once the other program has a verdict. */
+void verdict_blame_passed_over(job *work, program_entry *unbuilt)
+{
+    if (unbuilt && (job_ok(work) || (work->status == JOB_REJECTED && !work->unbuilt)))
+        programs_record_unbuilt(work->library, unbuilt);
 }
 
 void verdict_release_all(library *state)

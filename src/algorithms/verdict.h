@@ -11,6 +11,11 @@
  * verdict in its place. */
 ferry_program *verdict_admit(job *work, program_entry *entry, const proof_hints *hints);
 
+/* Takes back a rejection, for a call that has another program in the same family. What it returns goes to the second,
+ * once that other program has been asked for. */
+program_entry *verdict_pass_over(job *work);
+void verdict_blame_passed_over(job *work, program_entry *unbuilt);
+
 void verdict_release_all(library *state);
 
 #endif

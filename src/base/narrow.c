@@ -14,8 +14,10 @@ static uint16_t narrow(double value, int fraction_bits)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    const uint64_t sign = bits >> 63 << 15, implied_one = UINT64_C(1) << DOUBLE_FRACTION_BITS;
-    const uint64_t fraction = bits & (implied_one - 1), infinity = 0x7FFFU >> fraction_bits << fraction_bits;
+    const uint64_t sign = bits >> 63 << 15;
+    const uint64_t implied_one = UINT64_C(1) << DOUBLE_FRACTION_BITS;
+    const uint64_t fraction = bits & (implied_one - 1);
+    const uint64_t infinity = 0x7FFFU >> fraction_bits << fraction_bits;
     const int exponent = (int)(bits >> DOUBLE_FRACTION_BITS & 0x7FF) - DOUBLE_BIAS;
     if (exponent > DOUBLE_BIAS && fraction != 0)
         return (uint16_t)(sign | infinity | 1U << (fraction_bits - 1));
@@ -52,7 +54,8 @@ ferry_bf16 ferry_to_bf16(double value)
 
 float ferry_from_f16(ferry_f16 value)
 {
-    const uint32_t exponent = value.bits >> F16_FRACTION_BITS & 0x1FU, fraction = value.bits & 0x3FFU;
+    const uint32_t exponent = value.bits >> F16_FRACTION_BITS & 0x1FU;
+    const uint32_t fraction = value.bits & 0x3FFU;
     const float magnitude = exponent == 0
                                 ? (float)fraction * 0x1p-24F
                                 : float_of_bits((exponent == 0x1F ? 0xFF : exponent + 112) << 23 | fraction << 13);

@@ -20,6 +20,7 @@ static void hold_to_portable_limits(ferry_device_info *info)
         info->max_image_side[axis] = smaller(info->max_image_side[axis], image_side[axis]);
     }
     info->local_memory_bytes = smaller(info->local_memory_bytes, 32 * KIB);
+    info->extended_local_bytes = 0;
     info->constant_memory_bytes = smaller(info->constant_memory_bytes, 64 * KIB);
 }
 

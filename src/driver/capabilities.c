@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "driver/codes.h"
+#include "driver/retarget.h"
 #include "os/numa.h"
 
 #include <stdlib.h>
@@ -243,6 +244,8 @@ static void read_ptx_features(ferry_device_info *info)
     info->register_limit_option = info->warp_ops == FERRY_WARP_PTX ? "-cl-nv-maxrregcount=" : "";
     info->has_async_copy = info->ptx_architecture >= 80;
     info->has_f64_matrix_units = info->ptx_architecture >= 90;
+    info->has_half_matrix_units = info->ptx_architecture >= 80;
+    info->extended_local_bytes = retarget_local_bytes(info);
 }
 
 static void read_sharing(const reader *from)

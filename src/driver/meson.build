@@ -17,5 +17,6 @@ library_sources += files(
   'program_kernels.c',
   'queue.c',
   'quirks.c',
+  'retarget.c',
   'samplers.c',
 )

@@ -137,6 +137,14 @@ ferry_status driver_compile_spirv(driver_compiler with, byte_span module, cl_pro
     return finish(with, result == CL_INVALID_VALUE ? CL_INVALID_BINARY : result, with.options, program, log);
 }
 
+ferry_status driver_compile_binary(driver_compiler with, byte_span binary, cl_program *program, text *log)
+{
+    const unsigned char *first = binary.bytes;
+    cl_int result = CL_INVALID_BINARY;
+    *program = cl.CreateProgramWithBinary(with.context, 1, &with.hardware->id, &binary.count, &first, NULL, &result);
+    return finish(with, result, with.options, program, log);
+}
+
 cl_program driver_load_binary(driver_compiler with, byte_span binary)
 {
     const unsigned char *first = binary.bytes;

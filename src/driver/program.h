@@ -26,6 +26,8 @@ ferry_status driver_check_spirv(const hardware *device, unsigned version, unsign
 /* As driver_compile, for a module that has passed that check. */
 ferry_status driver_compile_spirv(driver_compiler with, byte_span module, cl_program *program, text *log);
 
+/* As driver_compile, for a binary that is source to the driver. */
+ferry_status driver_compile_binary(driver_compiler with, byte_span binary, cl_program *program, text *log);
 /* NULL if the driver does not take the binary. */
 cl_program driver_load_binary(driver_compiler with, byte_span binary);
 /* For free(). NULL if the driver gives none. */

@@ -52,7 +52,10 @@ ferry_status limits_check(const launch_draft *draft, size_t local_bytes)
     const ferry_device *device = launch->kernel->device;
     const argument_totals most = limits_of(device);
 
-    if (local_bytes > device->info.local_memory_bytes)
+    /* Only a retargeted kernel can have been built with more of its own. */
+    const bool is_extended =
+        device->info.extended_local_bytes > 0 && local_bytes == launch->kernel->info.local_memory_bytes;
+    if (local_bytes > device->info.local_memory_bytes && !is_extended)
         return refuse(device, local_bytes, "bytes of local memory", device->info.local_memory_bytes,
                       "Use smaller tiles.");
     /* Few launches have enough arguments to be worth counting. */

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "driver/program_kernels.h"
+#include "driver/retarget.h"
 #include "program/compiler_macros.h"
 #include "program/probes.h"
 #include "program/stored.h"
@@ -165,8 +166,10 @@ static ferry_status load_or_compile(const compiler *with, const char *code, cons
         return FERRY_OK;
     compilation job = {.with = with, .code = code};
     compiler_macros_recall(with, &job.known);
-    const ferry_status status =
+    ferry_status status =
         with_offsets ? compile_with_offsets(&job, with_offsets, built) : compile_and_describe(&job, built);
+    if (status == FERRY_OK && retarget_is_wanted(compiler_driver(with), code))
+        status = retarget_program(compiler_driver(with), &built->handle, &built->log);
     const bool may_keep_state = signatures_keep_state(with_offsets ? with_offsets : &built->signatures) ||
                                 (job.read.doubt && strstr(with->options, "-cl-std="));
     outline_free(&job.read);

@@ -27,26 +27,6 @@ static int restore_tuning(void **state)
     return ferry_set_tuning(device, NULL) != FERRY_OK;
 }
 
-/* Each side just under, at and just over the tiles' and panels' sizes; `unit` 4 keeps every row aligned. */
-static void check_edges(product_case base, size_t unit)
-{
-    static const size_t edges[] = {16, 32, 64, 128, 256};
-    static const size_t depths[] = {8, 16, 24, 32, 64};
-    for (size_t i = 0; i < 3 * COUNT_OF(edges); i++) {
-        base.m = edges[i / 3] + i % 3 * unit - unit;
-        base.n = edges[(i / 3 + 2 * (i % 3)) % COUNT_OF(edges)] + (i + i / 3) % 3 * unit - unit;
-        base.k = depths[i % COUNT_OF(depths)] + (i + 1) % 3 * unit - unit;
-        base.scales = i % 2;
-        base.batches = 1 + (i % 4 == 0);
-        base.gap = i % 3 * unit;
-        base.offset = unit == 1 ? 1 : i % 2 * unit;
-        check_product_at(FERRY_HERE, base);
-    }
-    base.m = base.n = 2 * unit;
-    base.k = unit;
-    check_product_at(FERRY_HERE, base);
-}
-
 /* The refusal of a choice past the end of the table says that there are no more. */
 static bool has_choice(ferry_type type, size_t choice)
 {
@@ -64,9 +44,9 @@ static void check_form(ferry_type type, size_t choice, size_t form)
 {
     const product_case base = {.type = type, .transpose_a = form & 1, .transpose_b = form & 2};
     tune(choice, 1);
-    check_edges(base, form & 4 ? 4 : 1);
+    check_product_edges(base, form & 4 ? 4 : 1);
     tune(choice, 3);
-    check_edges(base, form & 4 ? 4 : 1);
+    check_product_edges(base, form & 4 ? 4 : 1);
 }
 
 TEST(every_gpu_tile_matches_round_its_edges)
@@ -107,7 +87,8 @@ TEST(the_cpu_kernel_matches_round_its_blocks)
     FOR_EACH_FAMILY (family) {
         for (size_t t = 0; family == FERRY_FAMILY_CPU && t < 1U + ferry_device_describe(device)->has_f64; t++) {
             for (size_t form = 0; form < 4; form++)
-                check_edges((product_case){.type = types[t], .transpose_a = form & 1, .transpose_b = form & 2}, 1);
+                check_product_edges((product_case){.type = types[t], .transpose_a = form & 1, .transpose_b = form & 2},
+                                    1);
             for (size_t i = 0; i < 3; i++) {
                 check_transposes((product_case){.type = types[t], .m = 11 + i, .n = 511 + i, .k = 257 - i});
                 check_transposes((product_case){.type = types[t], .m = 47 + i, .n = 33, .k = 511 + i, .scales = true});

@@ -244,6 +244,31 @@ TEST(a_uniform_number_never_rounds_up_to_the_top)
     }
 }
 
+TEST(narrow_and_complex_numbers_are_those_of_floats)
+{
+    enum {
+        COUNT = 1001
+    };
+    static float floats[2 * COUNT];
+    static ferry_f16 halves[COUNT + 1];
+    static ferry_complex_f32 pairs[COUNT];
+    FOR_EACH_FAMILY (family) {
+        if (family == FERRY_FAMILY_FAST && !testing_all())
+            continue;
+        assert_ok(ferry_random_uniform(stream, FERRY_F32, floats, COUNT_OF(floats), -2, -1.875, .seed = 5, .first = 6));
+        assert_ok(ferry_random_uniform(stream, FERRY_F16, halves + 1, COUNT, -2, -1.875, .seed = 5, .first = 6));
+        assert_ok(ferry_random_uniform(stream, FERRY_COMPLEX_F32, pairs, COUNT, -2, -1.875, .seed = 5, .first = 3));
+        assert_ok(ferry_wait(stream));
+        assert_memory_equal(pairs, floats, sizeof floats);
+        for (size_t i = 0; i < COUNT; i++)
+            assert_int_equal(halves[i + 1].bits, ferry_to_f16(fmin(floats[i], -1.875 - 0x1p-10)).bits);
+    }
+    assert_refused(stream, ferry_random_uniform(stream, FERRY_F16, halves, 1, 0, 70000, .seed = 0), FERRY_ERR_INVALID,
+                   "As half");
+    assert_refused(stream, ferry_random_bits(stream, FERRY_F16, halves, 1, .seed = 0), FERRY_ERR_INVALID,
+                   "ferry_random_uniform");
+}
+
 TEST(an_array_past_32_bits_is_filled_to_its_end)
 {
     const size_t n = ((size_t)1 << 32) + 1001;
@@ -292,6 +317,7 @@ int main(void)
         cmocka_unit_test(arrays_match_the_reference_at_any_length_offset_and_place),
         cmocka_unit_test(normal_numbers_in_a_host_array_have_the_right_moments),
         cmocka_unit_test(a_uniform_number_never_rounds_up_to_the_top),
+        cmocka_unit_test(narrow_and_complex_numbers_are_those_of_floats),
         cmocka_unit_test(an_array_past_32_bits_is_filled_to_its_end),
         cmocka_unit_test(mistakes_are_refused_with_the_remedy),
     };

@@ -254,6 +254,18 @@ TEST(every_type_is_sorted)
     }
 }
 
+/* Random bits hold NaNs and infinities of both formats, which differ in nothing else. */
+TEST(narrow_keys_are_sorted_by_value)
+{
+    FOR_EACH_FAMILY (family) {
+        for (size_t i = 0; (is_default(family) || testing_all()) && i < 4; i++) {
+            const ferry_type type = i % 2 ? FERRY_BF16 : FERRY_F16;
+            run_trial(&(trial){
+                .type = type, .value_type = FERRY_COMPLEX_F32, .count = i < 2 ? 3001 : MANY, .descending = i % 3 > 0});
+        }
+    }
+}
+
 TEST(keys_of_every_width_carry_values_of_every_width)
 {
     static const ferry_type pairs[][2] = {{FERRY_I8, FERRY_F64},
@@ -396,6 +408,10 @@ TEST(a_sort_does_not_wait_for_its_stream)
 TEST(mistakes_are_refused_by_name)
 {
     uint32_t *keys = ferry_alloc(device, FERRY_MEM_DEVICE, 100 * sizeof *keys);
+    assert_refused(stream, ferry_sort(stream, FERRY_COMPLEX_F32, (void *)keys, 2), FERRY_ERR_INVALID, "no order");
+    assert_refused(stream,
+                   ferry_sort_with(stream, .type = FERRY_U8, .keys = keys, .count = 1, .value_type = FERRY_COMPLEX_F64),
+                   FERRY_ERR_INVALID, "at most 8 bytes");
     assert_refused(stream, ferry_sort(stream, FERRY_STRUCT, keys, 10), FERRY_ERR_INVALID, "sort.c",
                    "ferry_sort:", "type");
     assert_refused(stream, ferry_sort(stream, FERRY_U32, NULL, 10), FERRY_ERR_INVALID, "'keys' is NULL");
@@ -425,6 +441,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(equal_keys_keep_the_order_of_their_values),
         cmocka_unit_test(bytes_that_never_vary_may_be_any_of_them),
         cmocka_unit_test(every_type_is_sorted),
+        cmocka_unit_test(narrow_keys_are_sorted_by_value),
         cmocka_unit_test(keys_of_every_width_carry_values_of_every_width),
         cmocka_unit_test(arrays_may_be_in_any_memory_at_any_offset),
         cmocka_unit_test(a_long_array_takes_many_blocks_and_tiles_for_each),

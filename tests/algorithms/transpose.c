@@ -79,11 +79,12 @@ TEST(every_size_of_element_matches_round_the_tiles)
             continue;
         check_edges(FERRY_F32, 1);
         check_edges(FERRY_U8, 4);
+        check_edges(FERRY_COMPLEX_F64, 1);
         if (!testing_all())
             continue;
         check_edges(FERRY_I8, 1);
         check_edges(FERRY_U16, 1);
-        check_edges(FERRY_I16, 2);
+        check_edges(FERRY_BF16, 2);
         check_edges(FERRY_F64, 1);
     }
 }

@@ -6,7 +6,8 @@
 /* By the format's definition, for a finite number without its sign. The bits of infinity give the next power of two. */
 static double value_of(unsigned bits, int fraction_bits)
 {
-    const int bias = (1 << (14 - fraction_bits)) - 1, exponent = (int)(bits >> fraction_bits);
+    const int bias = (1 << (14 - fraction_bits)) - 1;
+    const int exponent = (int)(bits >> fraction_bits);
     const unsigned fraction = bits % (1U << fraction_bits);
     return exponent == 0 ? ldexp(fraction, 1 - bias - fraction_bits)
                          : ldexp(fraction + (1U << fraction_bits), exponent - bias - fraction_bits);
@@ -26,7 +27,8 @@ static double from_bits(unsigned bits, int fraction_bits)
 static void check_format(int fraction_bits, unsigned infinity)
 {
     for (unsigned bits = 0; bits < infinity; bits++) {
-        const double value = value_of(bits, fraction_bits), tie = (value + value_of(bits + 1, fraction_bits)) / 2;
+        const double value = value_of(bits, fraction_bits);
+        const double tie = (value + value_of(bits + 1, fraction_bits)) / 2;
         assert_true(from_bits(bits, fraction_bits) == value && from_bits(bits | 0x8000, fraction_bits) == -value);
         assert_int_equal(to_bits(value, fraction_bits), bits);
         assert_int_equal(to_bits(-value, fraction_bits), bits | 0x8000);

@@ -128,6 +128,39 @@ static void record_tiles(ferry_type type)
     require(ferry_set_tuning(device, ""));
 }
 
+/* Every tile of one kernel for matrix units, each in another layout. */
+static void record_units(unsigned units, ferry_type type)
+{
+    for (unsigned choice = 1;; choice++) {
+        char settings[64];
+        snprintf(settings, sizeof settings, "gemm.units=%u,gemm.choice=%u", units, choice);
+        require(ferry_set_tuning(device, settings));
+        recorder_workload(true, "product %s, units %u, tile %u", ferry_type_name(type), units, choice);
+        if (ferry_gemm(stream, 1, 0, .type = type, .c = out, .a = in, .b = other, .m = SIDE, .n = SIDE, .k = SIDE,
+                       .transpose_a = choice & 2, .transpose_b = choice & 1) != FERRY_OK)
+            break;
+    }
+    if (!strstr(ferry_last_error(), "gemm.choice"))
+        require(ferry_last_status());
+    (void)ferry_wait(stream);
+    require(ferry_set_tuning(device, ""));
+}
+
+static void record_narrow_products(void)
+{
+    HOT(ferry_matmul(stream, FERRY_F16, out, in, other, SIDE, SIDE, SIDE), "product f16");
+    HOT(ferry_matvec(stream, .out = out, .type = FERRY_F16, .in = in, .weights = other, .weight_type = FERRY_I8,
+                     .rows = SIDE, .columns = SIDE, .scales = in, .group = 32),
+        "scaled weights times vector");
+    HOT(ferry_matmul(stream, FERRY_BF16, out, in, other, 1, SIDE, SIDE), "vector times bf16 weights");
+    COLD(ferry_matmul(stream, FERRY_COMPLEX_F32, out, in, other, 4, 4, 4), "complex product");
+    if (ferry_device_describe(device)->extended_local_bytes > 0) {
+        record_units(2, FERRY_BF16);
+        record_units(3, FERRY_F16);
+        record_units(3, FERRY_F64);
+    }
+}
+
 static void record_products(void)
 {
     record_tiles(FERRY_F32);
@@ -172,6 +205,7 @@ int main(int argc, char **argv)
         return 2;
     }
     strict_select(argv[1]);
+    strict_set_faults((strict_faults){.driver_version = "580.0"});
     unsetenv("FERRY_FAMILY");
     recorder_start(argv[2]);
     device = ferry_open(NULL);
@@ -188,6 +222,7 @@ int main(int argc, char **argv)
     record_sparse_products();
     record_sorts();
     record_products();
+    record_narrow_products();
     record_measurements();
     for (int i = 3; i < argc; i++)
         record_header(argv[i]);

@@ -289,6 +289,8 @@ TEST(matrix_products)
         tune("gemm.splits=1");
         check_product(.m = 35, .n = 37, .k = 19, .scales = true);
         check_product(.m = 35, .n = 1, .k = 70);
+        check_product(.type = FERRY_F16, .m = 35, .n = 1, .k = 72);
+        check_product(.type = FERRY_COMPLEX_F32, .m = 3, .n = 2, .k = 5);
         tune("gemm.splits=2");
         check_product(.m = 17, .n = 18, .k = 70, .transpose_a = true, .transpose_b = true, .gap = 1);
     }

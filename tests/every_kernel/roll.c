@@ -44,8 +44,11 @@ ferry_kernel *spy_get(ferry_site site, ferry_program *program, const char *name)
 size_t roll_report_absent(void)
 {
     static const char folder[] = "kernels/";
+    /* These are inline PTX from end to end, which no simulator runs. */
+    static const char only_for_nvidia[] = "gemm_hopper.cl gemm_warps.cl";
     for (const ferry_header *file = embedded_files; file->name; file++) {
-        if (strncmp(file->name, folder, strlen(folder)) == 0 && strstr(file->name, ".cl"))
+        if (strncmp(file->name, folder, strlen(folder)) == 0 && strstr(file->name, ".cl") &&
+            !text_has_word(only_for_nvidia, file->name + strlen(folder)))
             note(&built, file->name + strlen(folder), NULL);
     }
     size_t absent = 0;

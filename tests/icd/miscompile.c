@@ -124,9 +124,14 @@ TEST(every_algorithm_notices_and_leaves_the_data_alone)
                                   .count = COUNT, .counts = out, .bins = 2));
     assert_caught(ferry_transpose(miscompiling("= held[turn];", "= held[0];"), .type = FERRY_U32, .out = out,
                                   .in = ones, .rows = 2, .columns = 3));
-    assert_caught(ferry_matmul(miscompiling("+ beta * *c", "+ *c"), FERRY_F32, &product, &two, &two, 1, 1, 1));
+    assert_caught(
+        ferry_matmul(miscompiling("sum += x[i] * y[i];", "sum += x[i];"), FERRY_F32, &product, &two, &two, 1, 1, 1));
+    assert_caught(ferry_matvec(miscompiling("]) * dot;", "]) + dot;"), .out = &product, .type = FERRY_F32, .in = &two,
+                               .weights = ones, .weight_type = FERRY_I8, .rows = 1, .columns = 1, .scales = &two));
+    ferry_complex_f32 z[2] = {{1, 2}, {UNTOUCHED, 0}};
+    assert_caught(ferry_matmul(miscompiling("z.yx", "z.xy"), FERRY_COMPLEX_F32, z + 1, z, z, 1, 1, 1));
     assert_caught(ferry_random_bits(miscompiling("ROUNDS_ 10", "ROUNDS_ 9"), FERRY_U32, out, COUNT, .seed = 1));
-    assert_true(out[0] == UNTOUCHED && out[1] == UNTOUCHED - 1 && product == UNTOUCHED);
+    assert_true(out[0] == UNTOUCHED && out[1] == UNTOUCHED - 1 && product == UNTOUCHED && z[1].re == UNTOUCHED);
     assert_ok(ferry_close(device));
 }
 

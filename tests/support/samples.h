@@ -18,7 +18,7 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type name cannot stand in parentheses */
 
-/* A long double holds every value of all ten types. */
+/* A long double holds every value of all types but the complex ones. */
 static inline long double sample_at(ferry_type type, const void *array, size_t i)
 {
 #define SAMPLE_READ(name, T) \
@@ -26,6 +26,10 @@ static inline long double sample_at(ferry_type type, const void *array, size_t i
         return (long double)((const T *)array)[i];
     switch (type) {
         SAMPLE_TYPES(SAMPLE_READ)
+    case FERRY_F16:
+        return ferry_from_f16(((const ferry_f16 *)array)[i]);
+    case FERRY_BF16:
+        return ferry_from_bf16(((const ferry_bf16 *)array)[i]);
     default:
         return 0;
     }
@@ -40,6 +44,12 @@ static inline void sample_set(ferry_type type, void *array, size_t i, long doubl
         break;
     switch (type) {
         SAMPLE_TYPES(SAMPLE_WRITE)
+    case FERRY_F16:
+        ((ferry_f16 *)array)[i] = ferry_to_f16((double)value);
+        break;
+    case FERRY_BF16:
+        ((ferry_bf16 *)array)[i] = ferry_to_bf16((double)value);
+        break;
     default:
         break;
     }
@@ -49,7 +59,7 @@ static inline void sample_set(ferry_type type, void *array, size_t i, long doubl
 
 static inline bool sample_is_real(ferry_type type)
 {
-    return type == FERRY_F32 || type == FERRY_F64;
+    return type == FERRY_F32 || type == FERRY_F64 || type == FERRY_F16 || type == FERRY_BF16;
 }
 
 #endif

@@ -129,7 +129,7 @@ static size_t add_function(writer *state, const char *words, ferry_type result, 
         return state->function_count++;
     char name[48];
     (void)snprintf(name, sizeof name, "ferry_function%zu", state->function_count);
-    expression_write(&state->source->functions, words, ferry_type_name(result), name, parameters, count);
+    expression_write(&state->source->functions, words, result, name, parameters, count);
     return state->function_count++;
 }
 

@@ -29,6 +29,7 @@ void prove_sort(proof *trial, const void *options);
 void prove_histogram(proof *trial, const void *options);
 void prove_transpose(proof *trial, const void *options);
 void prove_gemm(proof *trial, const void *options);
+void prove_gemm_pack(proof *trial, const void *options);
 void prove_random(proof *trial, const void *options);
 void prove_by_key(proof *trial, const void *options);
 void prove_search(proof *trial, const void *options);

@@ -1,6 +1,7 @@
 #include "algorithms/random.h"
 
 #include "algorithms/proofs/proofs.h"
+#include "algorithms/types.h"
 
 #define PI 3.14159265358979323846
 #define LN_2 0.69314718055994530942
@@ -89,11 +90,14 @@ void prove_random(proof *trial, const void *options)
 {
     (void)options;
     const random_call *like = trial->hints.plan;
-    const known_array expected = proof_array(trial, like->type, COUNT);
+    const ferry_type type = type_of_parts(like->type);
+    const known_array expected = proof_array(trial, type, COUNT);
     for (size_t i = 0; i < expected.count; i++)
-        known_set(&expected, i, number_at(like->kind, i, ferry_type_size(like->type)));
-    void *out = proof_room(trial, like->type, COUNT);
-    proof_call(trial, &(random_call){like->kind, like->type, out, COUNT,
-                                     FERRY_OPTIONS(ferry_random_options, .seed = SEED), BOUND, 0, 1});
-    proof_expect(trial, "element", out, &expected, like->kind == NORMAL ? 1e-3 : 0);
+        known_set(&expected, i, number_at(like->kind, i, ferry_type_size(type_computed(type))));
+    void *out = proof_room(trial, type, COUNT);
+    proof_call(trial, &(random_call){like->kind, type, out, COUNT, FERRY_OPTIONS(ferry_random_options, .seed = SEED),
+                                     BOUND, 0, 1});
+    /* A narrow number may be one step off: below 1 for the range's sake, or up to 8 for a float's last bits. */
+    const double step = !type_is_narrow(type) ? 0 : like->kind == NORMAL ? 0x1p-5 : 0x1p-8;
+    proof_expect(trial, "element", out, &expected, step + (like->kind == NORMAL ? 1e-3 : 0));
 }

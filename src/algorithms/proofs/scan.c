@@ -1,4 +1,5 @@
 #include "algorithms/proofs/proofs.h"
+#include "algorithms/types.h"
 
 /* A running minimum or maximum changes all the way along. Every type holds these. */
 static int64_t element_at(ferry_operator op, size_t i, size_t count)
@@ -20,7 +21,10 @@ void prove_scan(proof *trial, const void *options)
     const known_array expected = proof_array(trial, call.type, call.count);
     known_number total = known_of(0);
     for (size_t i = 0; i < call.count; i++) {
-        const known_number element = known_of(element_at(call.op, i, call.count));
+        /* A sum in 16 bits must stay small enough to show an error. */
+        const bool is_left_out =
+            type_is_narrow(call.type) && call.op == FERRY_OP_SUM && known_noise(~i) % call.count > 160;
+        const known_number element = known_of(is_left_out ? 0 : element_at(call.op, i, call.count));
         const known_number before = total;
         total = i == 0 ? element : known_combine(call.type, call.op, total, element);
         known_set(&in, i, element);

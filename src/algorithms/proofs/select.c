@@ -1,4 +1,5 @@
 #include "algorithms/proofs/samples.h"
+#include "algorithms/types.h"
 
 /* On both sides of the limits that predicates usually have. */
 static const int64_t numbers[SAMPLES] = {0, 1, 100, -3};
@@ -34,7 +35,9 @@ void prove_select(proof *trial, const void *options)
 {
     const ferry_select_options *like = options;
     const input_options given = inputs_of_selection(like);
-    const sampler from = sampler_of(trial, &given, like->out ? like->type : FERRY_U32, numbers);
+    sampler from = sampler_of(trial, &given, like->out ? like->type : FERRY_U32, numbers);
+    if (trial->stands_in && type_is_complex(from.given.in_type))
+        from.given.expression = "x.im";
     known_number chosen[SAMPLES];
     if (!find_choices(&from, like, chosen))
         return;

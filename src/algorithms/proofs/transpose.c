@@ -6,14 +6,16 @@
 static void check(proof *trial, ferry_type type, size_t batches, size_t rows, size_t columns)
 {
     const size_t each = rows * columns;
-    const known_array in = proof_array(trial, type, batches * each);
-    const known_array expected = proof_array(trial, type, batches * each);
-    for (size_t i = 0; i < in.count; i++) {
-        const known_number element = {.whole = known_noise(i)};
-        known_set(&in, i, element);
-        known_set(&expected, i - i % each + i % columns * rows + i % each / columns, element);
+    const size_t words = type == FERRY_COMPLEX_F64 ? 2 : 1;
+    const known_array in = proof_array(trial, type_of_bits(ferry_type_size(type)), words * batches * each);
+    const known_array expected = proof_array(trial, in.type, in.count);
+    for (size_t word = 0; word < in.count; word++) {
+        const size_t i = word / words;
+        const known_number bits = {.whole = known_noise(word)};
+        known_set(&in, word, bits);
+        known_set(&expected, (i - i % each + i % columns * rows + i % each / columns) * words + word % words, bits);
     }
-    void *out = proof_room(trial, type, in.count);
+    void *out = proof_room(trial, in.type, in.count);
     proof_call(trial,
                &(batched_call){.count = batches,
                                .options = FERRY_OPTIONS(ferry_transpose_options, .type = type, .out = out,
@@ -26,7 +28,7 @@ static void check(proof *trial, ferry_type type, size_t batches, size_t rows, si
 void prove_transpose(proof *trial, const void *options)
 {
     const ferry_transpose_options *like = options;
-    const ferry_type type = type_of_bits(ferry_type_size(like->type));
+    const ferry_type type = like->type;
     if (trial->hints.path == TRANSPOSE_SMALL) {
         check(trial, type, 19, 5, 7);
         return;

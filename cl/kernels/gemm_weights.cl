@@ -1,0 +1,171 @@
+/* A matrix of narrow or scaled weights times a vector, on a GPU, at the rate of its memory. n is 1.
+ *
+ * A team of threads shares the depth of a few sums: of ROWS rows if k is the matrix's contiguous side, and otherwise of
+ * as many as one load holds.
+ *
+ * THREADS         in a block, a power of two
+ * A_ALONG_DEPTH   whether k is the matrix's contiguous side; scales need that
+ * RUN             the weights in one load: 1, or more if all that is read along the contiguous side is aligned for it
+ * ROWS
+ * IN_FLIGHT       how many loads of each row a thread starts before it uses one */
+#include <ferry/kernels/gemm_shape.h>
+
+#ifndef CONVERTED
+#define CONVERTED 1
+#endif
+#define SUMS (A_ALONG_DEPTH ? ROWS : RUN)
+#define LINES (A_ALONG_DEPTH ? ROWS : 1)
+#define DEPTH_RUN (A_ALONG_DEPTH ? RUN : 1)
+
+/* Whole words keep the numbers packed in their registers while the load is on its way. */
+#define DEFINE_RUN(name, T, count)                                                                       \
+    typedef union {                                                                                      \
+        uint4 quads[(count * STORED_BYTES(T) + 15) / 16];                                                \
+        uint words[(count * STORED_BYTES(T) + 3) / 4]; \
+        uint2 pair;                                                                                      \
+        STORED(T) at[count];                                                                             \
+    } name##_run;                                                                                        \
+    GEMM_INLINE void load_##name(name##_run *to, global const STORED(T) * from)                          \
+    {                                                                                                    \
+        if (count == 1)                                                                                  \
+            to->at[0] = *from;                                                                           \
+        else if (count * STORED_BYTES(T) == 8)                                                           \
+            to->pair = *(global const uint2 *)from;                                                      \
+        _Pragma("unroll") for (int i = 0; i < count * STORED_BYTES(T) / 16; i++) to->quads[i] =          \
+            ((global const uint4 *)from)[i];                                                             \
+    }
+DEFINE_RUN(a, A_TYPE, RUN)
+DEFINE_RUN(b, B_TYPE, DEPTH_RUN)
+
+typedef struct {
+    global const a_number *lines[LINES];
+    global const b_number *vector;
+    ulong a_step, b_step, first; /* the pointers stand at `first` of k */
+    gemm_scales scales[LINES];
+} sources;
+
+/* What a thread has loaded at one depth. */
+typedef struct {
+    a_run a[LINES];
+    b_run b;
+    scale_number scales[LINES];
+} held;
+
+GEMM_INLINE void load_runs(held *to, const sources *from, uint k)
+{
+#pragma unroll
+    for (int line = 0; line < LINES; line++) {
+        load_a(&to->a[line], from->lines[line] + k * from->a_step);
+        to->scales[line] = gemm_stored_scale(from->scales[line], from->first + k);
+    }
+    load_b(&to->b, from->vector + k * from->b_step);
+}
+
+GEMM_INLINE real weight_of(const a_run *run, int i)
+{
+#if defined(FERRY_WARP_PTX) && STORED_BYTES(A_TYPE) == 1 && RUN > 1
+    /* Bytes come faster than a multiprocessor converts them one way, so two kinds of its units share them. */
+    if (i % 4 < CONVERTED)
+        return run->at[i];
+    uint bits;
+    __asm__("prmt.b32 %0, %1, 0x4B000000, %2;" : "=r"(bits) : "r"(run->words[i / 4] ^ 0x80808080), "r"(0x7440 + i % 4));
+    return as_float(bits) - (0x1p23f + 128);
+#else
+    return WIDEN(A_TYPE, run->at[i]);
+#endif
+}
+
+GEMM_INLINE void add_runs(real *sums, const held *from)
+{
+#pragma unroll
+    for (int sum = 0; sum < SUMS; sum++) {
+        const a_run *const weights = &from->a[sum % LINES];
+        real dot = weight_of(weights, A_ALONG_DEPTH ? 0 : sum) * WIDEN(B_TYPE, from->b.at[0]);
+#pragma unroll
+        for (int j = 1; j < DEPTH_RUN; j++)
+            dot += weight_of(weights, j) * WIDEN(B_TYPE, from->b.at[j]);
+        sums[sum] += gemm_widen_scale(from->scales[sum % LINES]) * dot;
+    }
+}
+
+/* Adds `count` runs, which start at `k` and are `spacing` apart. Each load is used in the next turn of the loop, since
+ * compilers move one down to its use within a turn. Those past the last run read it again. */
+GEMM_INLINE void add_all_runs(real *sums, const sources *from, uint k, uint spacing, int count)
+{
+    const uint last = k + (count - 1) * spacing;
+    held ring[IN_FLIGHT];
+#pragma unroll
+    for (int i = 0; i < IN_FLIGHT; i++, k += spacing)
+        load_runs(&ring[i], from, min(k, last));
+#pragma unroll 1
+    for (; count > IN_FLIGHT; count -= IN_FLIGHT) {
+#pragma unroll
+        for (int i = 0; i < IN_FLIGHT; i++, k += spacing) {
+            add_runs(sums, &ring[i]);
+            load_runs(&ring[i], from, min(k, last));
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < IN_FLIGHT; i++) {
+        real more[SUMS] = {0};
+        add_runs(more, &ring[i]);
+#pragma unroll
+        for (int sum = 0; sum < SUMS; sum++)
+            sums[sum] += i < count ? more[sum] : 0;
+    }
+}
+
+/* Leaves the totals with the team's first member. */
+GEMM_INLINE void add_in_team(real *sums, local real *shared, uint member, uint team, uint spacing)
+{
+    const uint thread = get_local_id(0);
+    for (uint half_team = team / 2; half_team > 0; half_team /= 2) {
+#pragma unroll
+        for (int i = 0; i < SUMS; i++) {
+            if (member >= half_team && member < 2 * half_team)
+                shared[i * THREADS + thread] = sums[i];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+        for (int i = 0; i < SUMS; i++) {
+            if (member < half_team)
+                sums[i] += shared[i * THREADS + thread + half_team * spacing];
+        }
+    }
+}
+
+/* A task is SUMS rows of one split, for a team of 2^team_bits threads. */
+kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void gemm_weights(GEMM_PARAMETERS,
+                                                                              uint team_bits GEMM_SCALE_PARAMETERS)
+{
+    const gemm_shape shape = gemm_shape_of(sizes, a_steps, b_steps, c_steps, counts);
+    local real shared[SUMS * THREADS];
+    const uint thread = get_local_id(0), team = 1u << team_bits, teams = THREADS >> team_bits;
+    const uint member = A_ALONG_DEPTH ? thread & (team - 1) : thread / teams;
+    const uint index = get_group_id(0) * teams + (A_ALONG_DEPTH ? thread >> team_bits : thread & (teams - 1));
+    const bool exists = index < gemm_count_tasks(shape);
+    const gemm_task task = gemm_task_of(shape, exists ? index : 0, SUMS, 1);
+
+    sources from = {.vector = b + task.b,
+                    .first = task.first,
+                    .a_step = A_ALONG_DEPTH ? 1 : shape.a.depth_step,
+                    .b_step = DEPTH_RUN > 1 ? 1 : shape.b.depth_step};
+#pragma unroll
+    for (int line = 0; line < LINES; line++) {
+        const ulong row = min(task.row + line, shape.m - 1);
+        from.lines[line] = a + task.a + row * shape.a.edge_step;
+        from.scales[line] = gemm_scales_below(GEMM_SCALES, row);
+    }
+
+    real sums[SUMS] = {0};
+    const int runs = exists ? ((uint)task.depth / DEPTH_RUN + team - 1 - member) >> team_bits : 0;
+    if (runs > 0)
+        add_all_runs(sums, &from, member * DEPTH_RUN, DEPTH_RUN << team_bits, runs);
+
+    add_in_team(sums, shared, member, team, A_ALONG_DEPTH ? 1 : teams);
+#pragma unroll
+    for (int i = 0; i < SUMS; i++) {
+        if (exists && member == 0 && task.row + i < shape.m)
+            gemm_update(c + task.c + (task.row + i) * shape.c_row_step, sums[i], alpha, beta);
+    }
+}

@@ -1,0 +1,209 @@
+/* Halves, bfloat16s and complex numbers in the calls that take expressions, and in scans and gathers. */
+#include "support/products.h"
+
+#include "base/numbers.h"
+
+#include <complex.h>
+#include <math.h>
+
+enum {
+    COUNT = 9001
+};
+
+/* Each is large enough for any type. */
+static ferry_complex_f64 x[COUNT], y[COUNT], out[COUNT];
+
+/* Every kernel costs a compile, so the short run takes one type of each kind, and another for each family. */
+static bool is_wanted(ferry_family family, ferry_type type)
+{
+    if (type == FERRY_COMPLEX_F64 && !ferry_device_describe(device)->has_f64)
+        return false;
+    const ferry_family own = type == FERRY_F16 || type == FERRY_COMPLEX_F32 ? FERRY_FAMILY_CPU : FERRY_FAMILY_PORTABLE;
+    return testing_all() || family == own || ferry_device_describe(device)->kind < FERRY_CPU;
+}
+
+#define FOR_EACH_OF(type, first, second)                            \
+    FOR_EACH_FAMILY (family)                                        \
+        for (ferry_type type = (first); (type) != FERRY_UNTYPED;    \
+             (type) = (type) == (first) ? (second) : FERRY_UNTYPED) \
+            if (is_wanted(family, type) && fill(type))
+
+static bool fill(ferry_type type)
+{
+    for (size_t i = 0; i < COUNT; i++) {
+        number_set(x, type, i, (double)(i % 13) - 4 + ((double)(i % 7) - 3) * I);
+        number_set(y, type, i, (double)(i % 5) + 1 - (double)(i % 3) * I);
+    }
+    return true;
+}
+
+static ferry_input table_of_y(ferry_type type, size_t length)
+{
+    return ferry_input_of("t", FERRY_INPUT_TABLE, type,
+                          ferry_arg_memory(FERRY_ARG_POINTER, y, FERRY_UNTYPED, 1, length));
+}
+
+static double complex rounded(ferry_type type, double complex value)
+{
+    double complex stored;
+    number_set(&stored, type, 0, value);
+    return number_get(&stored, type, 0);
+}
+
+static void assert_number(const void *array, ferry_type type, size_t i, double complex expected, double tolerance)
+{
+    const double complex found = number_get(array, type, i);
+    if (!(cabs(found - rounded(type, expected)) <= tolerance))
+        fail_msg("%s, %s: element %zu is %g%+gi, not %g%+gi", ferry_family_name(ferry_get_family(device)),
+                 ferry_type_name(type), i, creal(found), cimag(found), creal(expected), cimag(expected));
+}
+
+TEST(a_map_computes_narrow_numbers_in_floats)
+{
+    FOR_EACH_OF(type, FERRY_F16, FERRY_BF16)
+    {
+        /* The sum would overflow a half, and lose x in a bfloat16. */
+        assert_ok(ferry_map(stream, .out = out, .type = type, .in = x, .count = COUNT,
+                            .expression = "(x + 70000) - 70000 + a * t[i % 5] + last",
+                            .inputs = {ferry_scalar_of("a", type, 0.1), table_of_y(type, 5),
+                                       ferry_scalar_from_of("last", type, (void *)y)}));
+        assert_ok(ferry_wait(stream));
+        for (size_t i = 0; i < COUNT; i++)
+            assert_number(out, type, i, number_get(x, type, i) + rounded(type, 0.1) * number_get(y, type, i % 5) + 1,
+                          0);
+    }
+}
+
+TEST(a_map_has_complex_arithmetic)
+{
+    FOR_EACH_OF(type, FERRY_COMPLEX_F32, FERRY_COMPLEX_F64)
+    {
+        assert_ok(ferry_map(stream, .out = out, .type = type, .in = x, .count = COUNT,
+                            .expression = "cadd(cmul(x, conj(y)), csub(cdiv(cmul(2, x), t[i % 15]), "
+                                          "cmul(cabs(y), cexp(cmplx(x.im / 4, carg(y))))))",
+                            .inputs = {ferry_array_of("y", type, (void *)y), table_of_y(type, 15)}));
+        assert_ok(ferry_wait(stream));
+        for (size_t i = 0; i < COUNT; i++) {
+            const double complex a = number_get(x, type, i);
+            const double complex b = number_get(y, type, i);
+            assert_number(out, type, i, a * conj(b) + 2 * a / b - exp(cimag(a) / 4) * b,
+                          type == FERRY_COMPLEX_F32 ? 1e-4 : 1e-12);
+        }
+    }
+}
+
+TEST(narrow_reductions_are_rounded_once)
+{
+    FOR_EACH_OF(type, FERRY_F16, FERRY_BF16)
+    {
+        double total = 0;
+        for (size_t i = 0; i < COUNT; i++)
+            total += creal(number_get(x, type, i));
+        assert_ok(ferry_sum(stream, type, (void *)out, (void *)x, COUNT));
+        assert_ok(ferry_wait(stream));
+        assert_number(out, type, 0, total, 0);
+
+        uint64_t places[2];
+        assert_ok(ferry_reduce(stream, .out = out, .type = type, .in = x, .count = 20, .op = FERRY_OP_MAX,
+                               .index = places, .segments = 2));
+        assert_ok(ferry_wait(stream));
+        assert_number(out, type, 0, 5, 0);
+        assert_number(out, type, 1, 8, 0);
+        assert_true(places[0] == 9 && places[1] == 12);
+    }
+}
+
+TEST(a_complex_dot_product_matches)
+{
+    FOR_EACH_OF(type, FERRY_COMPLEX_F32, FERRY_COMPLEX_F64)
+    {
+        double complex total = 0;
+        for (size_t i = 0; i < COUNT; i++)
+            total += conj(number_get(x, type, i)) * number_get(y, type, i);
+        assert_ok(ferry_reduce(stream, .out = out, .type = type, .in = x, .count = COUNT,
+                               .expression = "cmul(conj(x), y)", .inputs = {ferry_array_of("y", type, (void *)y)}));
+        assert_ok(ferry_wait(stream));
+        assert_number(out, type, 0, total, 0);
+    }
+}
+
+TEST(narrow_prefix_sums_add_in_floats)
+{
+    FOR_EACH_OF(type, FERRY_F16, FERRY_BF16)
+    {
+        assert_ok(ferry_prefix_sum(stream, type, (void *)out, (void *)x, COUNT));
+        assert_ok(ferry_wait(stream));
+        double total = 0;
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_number(out, type, i, total, 0);
+            total += creal(number_get(x, type, i));
+        }
+    }
+}
+
+static void check_selection(ferry_type type, const char *predicate)
+{
+    uint64_t selected = 0;
+    assert_ok(ferry_select(stream, .out = out, .type = type, .in = x, .count = COUNT, .predicate = predicate,
+                           .selected = &selected));
+    assert_ok(ferry_wait(stream));
+    size_t rank = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        if (creal(number_get(x, type, i)) < -0.5)
+            assert_number(out, type, rank++, number_get(x, type, i), 0);
+    }
+    assert_int_equal(selected, rank);
+}
+
+TEST(a_selection_compares_values_and_moves_whole_elements)
+{
+    FOR_EACH_OF(type, FERRY_F16, FERRY_BF16)
+    check_selection(type, "x < -0.5f");
+    FOR_EACH_OF(type, FERRY_COMPLEX_F32, FERRY_COMPLEX_F64)
+    check_selection(type, "x.re < -0.5f");
+}
+
+TEST(a_gather_moves_complex_doubles_on_any_device)
+{
+    const uint32_t indices[] = {7, 0, 7};
+    fill(FERRY_COMPLEX_F64);
+    assert_ok(ferry_gather(stream, .out = out, .type = ferry_type_of(x), .in = x, .indices = indices,
+                           .index_type = FERRY_U32, .count = 3, .bound = COUNT));
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < 3; i++)
+        assert_memory_equal(&out[i], &x[indices[i]], sizeof *x);
+}
+
+#define assert_invalid(call, ...) assert_refused(stream, call, FERRY_ERR_INVALID, __VA_ARGS__)
+
+TEST(what_makes_no_sense_is_refused)
+{
+#define COMPLEX .out = out, .type = FERRY_COMPLEX_F32, .in = x, .count = 4
+    assert_refused(stream, ferry_map(stream, COMPLEX, .expression = "x * x"), FERRY_ERR_BUILD, "complex float x",
+                   "cmul");
+    assert_invalid(ferry_map(stream, COMPLEX, .inputs = {ferry_scalar_of("a", FERRY_COMPLEX_F32, 1)}), "'a' is complex",
+                   "cmplx");
+    assert_invalid(ferry_map(stream, COMPLEX, .inputs = {ferry_scalar_of("a", FERRY_F16, 70000)}),
+                   "too large for a half");
+    assert_invalid(ferry_reduce(stream, COMPLEX, .op = FERRY_OP_MAX), "can only be summed");
+    assert_invalid(ferry_reduce(stream, COMPLEX, .expression = "x) + (x"), "unmatched");
+    assert_invalid(ferry_scan(stream, COMPLEX), "FERRY_COMPLEX_F32", "does not take");
+    assert_invalid(ferry_evaluate(stream, .count = 4, .inputs = {ferry_array_of("h", FERRY_F16, (void *)x)},
+                                  .outputs = {ferry_to_array((float *)out, "h")}),
+                   "h is FERRY_F16", "does not take");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_map_computes_narrow_numbers_in_floats),
+        cmocka_unit_test(a_map_has_complex_arithmetic),
+        cmocka_unit_test(narrow_reductions_are_rounded_once),
+        cmocka_unit_test(a_complex_dot_product_matches),
+        cmocka_unit_test(narrow_prefix_sums_add_in_floats),
+        cmocka_unit_test(a_selection_compares_values_and_moves_whole_elements),
+        cmocka_unit_test(a_gather_moves_complex_doubles_on_any_device),
+        cmocka_unit_test(what_makes_no_sense_is_refused),
+    };
+    return RUN_DEVICE_TESTS(tests);
+}
