@@ -1,5 +1,10 @@
 bench_dep = declare_dependency(
-  link_with: static_library('bench-support', 'support/report.c', dependencies: ferry_dep),
+  link_with: static_library(
+    'bench-support',
+    ['support/report.c', files('../src/base/format.c', '../src/base/text.c')],
+    include_directories: private_include,
+    dependencies: ferry_dep,
+  ),
   include_directories: include_directories('.'),
   dependencies: [ferry_dep, cc.find_library('m', required: false)],
 )

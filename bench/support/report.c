@@ -1,5 +1,7 @@
 #include "support/report.h"
 
+#include "base/format.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,14 +22,11 @@ static struct {
 
 static void print_json_string(const char *words)
 {
-    putchar('"');
-    for (; *words; words++) {
-        if (*words == '"' || *words == '\\' || (unsigned char)*words < ' ')
-            printf("\\u%04x", (unsigned)*words);
-        else
-            putchar(*words);
-    }
-    putchar('"');
+    text escaped = {0};
+    format_json_escaped(&escaped, words);
+    bench_require(!escaped.failed, "there is memory for a name");
+    printf("\"%s\"", text_view(&escaped));
+    text_free(&escaped);
 }
 
 static const char *read_command_line(int argc, char **argv)
