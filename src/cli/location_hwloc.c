@@ -1,3 +1,4 @@
+/* Asks hwloc where each device sits. Without hwloc, location.c reads sysfs. */
 #include "location.h"
 
 #ifdef HAVE_HWLOC

@@ -10,7 +10,7 @@ typedef enum quantity_kind {
     QUANTITY_SECONDS /* the same with s, ms, us or ns */
 } quantity_kind;
 
-/* Reads an option's value, which must be finite and not negative. With no text, `*value` is left alone. */
+/* Reads an option's value, which must be finite and not negative. With no input, `*value` is left alone. */
 ferry_status quantity_read(const char *option, const char *input, quantity_kind kind, double *value);
 
 #endif

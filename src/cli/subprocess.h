@@ -1,4 +1,4 @@
-/* Work that a driver may crash or hang runs in a subprocess of the command, as `ferry COMMAND --subprocess WORD...`.
+/* Work that a driver may crash or hang runs in a subprocess, started as `ferry COMMAND --subprocess WORD...`.
  * The subprocess reports in marked lines, since drivers write to the same output. */
 #ifndef FERRY_CLI_SUBPROCESS_H
 #define FERRY_CLI_SUBPROCESS_H
@@ -12,7 +12,7 @@
 typedef struct subprocess {
     const char *const *words;    /* from the command's name on, ending in NULL */
     const char *const *settings; /* as in os_child */
-    double timeout_seconds;      /* seconds from one report to the next */
+    double timeout_seconds;      /* from one report to the next */
     void (*on_report)(const char *key, const char *value, void *context);
     void *context;
 } subprocess;
@@ -31,7 +31,7 @@ typedef struct subprocess_result {
 
 subprocess_result subprocess_run(const subprocess *task);
 
-/* Reads --timeout. With no text, `*seconds` is left alone. */
+/* Reads --timeout. With no input, `*seconds` is left alone. */
 ferry_status subprocess_read_timeout(const char *input, double *seconds);
 
 /* The rest is for the subprocess. */

@@ -1,3 +1,4 @@
+/* system.h for Linux and macOS. */
 #include "system.h"
 
 #include <fcntl.h>

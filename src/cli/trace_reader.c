@@ -236,8 +236,9 @@ static json_t *take_value(cursor *rest)
 {
     json_error_t error;
     /* Jansson counts its position in an int. */
-    json_t *value = json_loadb(rest->at, smaller((size_t)(rest->end - rest->at), INT_MAX),
-                               JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &error);
+    json_t *value =
+        json_loadb(rest->at, smaller((size_t)(rest->end - rest->at), INT_MAX),
+                   JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     rest->at += error.position;
     return value;
 }

@@ -9,7 +9,7 @@
 #define HEAD(version) \
     "{\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"ferry_trace\",\"pid\":1,\"args\":{\"version\":" #version "}}"
 #define SLICE(rest) ",\n{\"ph\":\"X\",\"pid\":2,\"tid\":3,\"name\":\"k\",\"cat\":\"kernel\"," rest "}"
-#define GOOD SLICE("\"ts\":1.5,\"dur\":2e1,\"args\":{\"site\":\"\\u003c/script>\\\"<\"}")
+#define GOOD SLICE("\"ts\":1.5,\"dur\":2e1,\"args\":{\"site\":\"\\u0000\\u003c/script>\\\"<\"}")
 #define PROFILE(launches) ",\n{\"ph\":\"i\",\"pid\":2,\"cat\":\"profile\",\"args\":{\"launches\":" #launches "}}"
 #define END "\n]}\n"
 
@@ -86,7 +86,7 @@ static void check_page(const trace_digest *digest)
     page_write(&page, digest, "</script>\xFF");
     assert_false(page.failed);
     const char *start = strstr(page.characters, "{\"title\"");
-    json_t *data = json_loadb(start, strcspn(start, "<"), 0, NULL);
+    json_t *data = json_loadb(start, strcspn(start, "<"), JSON_ALLOW_NUL, NULL);
     assert_string_equal(json_string_value(json_object_get(data, "title")), "</script>\xEF\xBF\xBD");
     assert_int_equal(json_array_size(json_object_get(data, "slices")), digest->slice_count);
     json_decref(data);

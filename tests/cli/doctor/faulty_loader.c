@@ -1,4 +1,4 @@
-/* For FERRY_OPENCL_LIBRARY: the system's loader, which it links, except that MOCK_LAUNCH spoils launches.
+/* For FERRY_OPENCL_LIBRARY: the system's loader, which it links, except that MOCK_LAUNCH breaks launches.
  * "drop" runs nothing, "crash" and "hang" never return, and "refuse" fails. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
