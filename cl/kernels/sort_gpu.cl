@@ -34,6 +34,7 @@ TILE_KERNEL void sort_count(SORT_PARAMETERS, global ulong *book_words)
 {
     global ledger *book = (global ledger *)book_words;
     local uint counts[DIGITS * COUNT_COLUMNS];
+    KEEP_ROLLED
     for (uint column = 0; column < COUNT_COLUMNS; column++)
         counts[column * THREADS + thread_index()] = 0;
     block_sync();
@@ -42,6 +43,7 @@ TILE_KERNEL void sort_count(SORT_PARAMETERS, global ulong *book_words)
     KEY varying = 0;
     const POSITION batch = THREADS * COUNT_ITEMS;
     POSITION start = (POSITION)get_group_id(0) * batch;
+    KEEP_ROLLED
     for (; start + batch <= n; start += (POSITION)get_num_groups(0) * batch) {
         KEY loaded[COUNT_ITEMS];
         UNROLL
@@ -53,12 +55,14 @@ TILE_KERNEL void sort_count(SORT_PARAMETERS, global ulong *book_words)
             count_key(counts, ordered(loaded[i], flip));
         }
     }
+    KEEP_ROLLED
     for (POSITION i = start + thread_index(); i < n; i += THREADS) {
         varying |= ordered(keys[i], flip) ^ reference;
         count_key(counts, ordered(keys[i], flip));
     }
     block_sync();
 
+    KEEP_ROLLED
     for (uint turn = 0; turn < sizeof(KEY); turn++) {
         uint count = 0;
         for (uint column = turn; column < COUNT_COLUMNS; column += sizeof(KEY))
@@ -253,6 +257,8 @@ FERRY_INLINE staging stage(ferry_warp warp, ferry_block block, local tile *share
     staged.is_guessed = MAY_GUESS && size_of(tiles, index) == TILE && !noted->must_not_guess && !noted->guessed_wrong;
     if (staged.is_guessed)
         tile_place_by_guess(shared, mine, tiles->flip, tiles->pass);
+    else if (MAY_GUESS && !HAS_VALUES) /* seldom, and in full it takes a quarter of the time to compile */
+        tile_place_in_batches(warp, shared, mine, tiles->flip, tiles->pass);
     else
         tile_place(warp, shared, mine, ITEMS, tiles->flip, tiles->pass);
     if (takes_ticket)

@@ -194,6 +194,27 @@ FERRY_INLINE void tile_place(ferry_warp warp, local tile *shared, const held *mi
     }
 }
 
+#define PLACE_BATCH 7
+
+/* The same for a whole tile of keys, a little slower, in a fifth of the code. The keys move up after each batch, since
+ * registers take no index that varies. */
+FERRY_INLINE void tile_place_in_batches(ferry_warp warp, local tile *shared, const held *mine, KEY flip, uint pass)
+{
+    flip ^= afresh(shared, 0);
+    held left = *mine;
+    KEEP_ROLLED
+    for (uint done = 0; done < ITEMS; done += PLACE_BATCH) {
+        UNROLL
+        for (uint i = 0; i < PLACE_BATCH && i < ITEMS; i++) {
+            if (ITEMS % PLACE_BATCH == 0 || done + i < ITEMS)
+                shared->keys[take_place(warp, row_counts(shared), digit_of(left.keys[i], flip, pass))] = left.keys[i];
+        }
+        UNROLL
+        for (uint i = 0; i + PLACE_BATCH < ITEMS; i++)
+            left.keys[i] = left.keys[i + PLACE_BATCH];
+    }
+}
+
 /* Memory with error correction has to read a sector before it can write part of it. So a sector of SECTOR_KEYS is never
  * split between two stores: groups of 32 threads look at overlapping spans of the tile, and each writes the sectors
  * that begin in its first SPAN_STEP places. */
@@ -244,16 +265,22 @@ FERRY_INLINE void tile_store(local const tile *shared, arrays to, uint size, KEY
 {
     const int first = (int)afresh(shared, thread_index() / 32 * SPAN_STEP + thread_index() % 32) - (SECTOR_KEYS - 1);
     const uint owned = own_targets(to);
-    if (size == TILE) {
+    /* Unrolled, this compiles much longer, and only pairs gain. */
+    if (HAS_VALUES && size == TILE) {
         UNROLL
         for (int round = 0; round < STORE_ROUNDS; round += STORE_BATCH) {
             const bool is_inner = round > 0 && (round + STORE_BATCH) * STORE_STEP <= TILE;
             store_batch(shared, to, first, round, TILE, is_inner, owned, flip, pass);
         }
-    } else {
+        return;
+    }
+    /* Only the first and last batches can reach outside the tile. */
+    KEEP_ROLLED
+    for (int round = 0; first + round * STORE_STEP < (int)size;) {
+        store_batch(shared, to, first, round, size, false, owned, flip, pass);
         KEEP_ROLLED
-        for (int round = 0; first + round * STORE_STEP < (int)size; round += STORE_BATCH)
-            store_batch(shared, to, first, round, size, false, owned, flip, pass);
+        for (round += STORE_BATCH; !HAS_VALUES && (round + STORE_BATCH) * STORE_STEP <= (int)size; round += STORE_BATCH)
+            store_batch(shared, to, first, round, size, true, owned, flip, pass);
     }
 }
 
@@ -263,7 +290,7 @@ FERRY_INLINE uint tile_size(POSITION start, POSITION end)
     return start < end ? (uint)min(end - start, (POSITION)TILE) : 0;
 }
 
-#define COPY_BATCH 8
+#define COPY_BATCH 4
 
 /* The pass that only moves the data to the other arrays. */
 FERRY_INLINE void copy_tiles(route way, POSITION start, POSITION end, POSITION step)
