@@ -1,9 +1,12 @@
 /* What needs no call to the system. */
 #include "os/thread.h"
 
+/* It only reads while it waits, or the waiters would keep taking the line from the thread that is to unlock it. */
 void os_spin_lock_slowly(os_spinlock *lock)
 {
-    for (unsigned turns = 1; atomic_exchange_explicit(&lock->taken, true, memory_order_acquire); turns++) {
+    for (unsigned turns = 1; atomic_load_explicit(&lock->taken, memory_order_relaxed) ||
+                             atomic_exchange_explicit(&lock->taken, true, memory_order_acquire);
+         turns++) {
         if (turns % 64 == 0)
             os_yield();
         else

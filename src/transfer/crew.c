@@ -56,11 +56,13 @@ static void take_shares(crew *team, crew_job *work)
     for (size_t start; (start = atomic_fetch_add(&work->next, work->share)) < total;)
         copy_part(work, start, smaller(total, start + work->share));
 
+    if (!work->listed)
+        return;
     os_spin_lock(&team->jobs_lock);
     if (work->listed) {
-        work->listed = false;
         list_remove(&team->jobs, &work->link);
         team->open_jobs--;
+        work->listed = false;
     }
     os_spin_unlock(&team->jobs_lock);
 }

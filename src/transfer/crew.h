@@ -19,6 +19,7 @@ typedef struct {
 
     os_spinlock jobs_lock;
     list jobs;
+    char apart[64]; /* idle helpers keep reading what follows */
     atomic_uint open_jobs;
 
     os_mutex sleep_lock;
@@ -47,7 +48,7 @@ typedef struct {
     size_t share;
     atomic_size_t next;
     atomic_uint helpers_inside;
-    bool listed;
+    atomic_bool listed;
     list_link link;
 } crew_job;
 
