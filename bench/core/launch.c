@@ -20,6 +20,7 @@ static ferry_stream *stream;
 static ferry_kernel *saxpy;
 static plain_device plain;
 static cl_kernel plain_saxpy;
+static bool plain_flushes = true; /* as a program must, if its work is to start on every driver */
 
 /* Each launch adds 1 to every y, so y counts them. */
 static struct {
@@ -46,7 +47,7 @@ static void enqueue_plain(cl_mem x, cl_mem y, cl_uint n)
     code |= clSetKernelArg(plain_saxpy, 2, sizeof(cl_mem), &y);
     code |= clSetKernelArg(plain_saxpy, 3, sizeof n, &n);
     code |= clEnqueueNDRangeKernel(plain.queue, plain_saxpy, 1, NULL, &threads, &block, 0, NULL, NULL);
-    plain_ok(code | clFlush(plain.queue));
+    plain_ok(code | (plain_flushes ? clFlush(plain.queue) : CL_SUCCESS));
 }
 
 static void launch_plain(void)
@@ -96,9 +97,11 @@ static void compare_loops(const char *name, unsigned launches_each, unsigned rea
     const double each = 1.0 / (launches_each * reads);
     bench_report(&(bench_figure){.name = name,
                                  .seconds = seconds[0] * each,
-                                 .baseline = "OpenCL",
+                                 .baseline = plain_flushes ? "OpenCL" : "OpenCL, no flush",
                                  .baseline_seconds = seconds[1] * each,
-                                 .target = reads > 1 ? 1 / 1.1 : 0.95});
+                                 .target = !plain_flushes ? 0
+                                           : reads > 1    ? 1 / 1.1
+                                                          : 0.95});
 }
 
 static void start_counting(void)
@@ -345,6 +348,9 @@ int main(int argc, char **argv)
 
     if (bench_wants("launch")) {
         compare_loops("launch, four arguments", LAUNCHES, 1);
+        plain_flushes = false;
+        compare_loops("launch, four arguments", LAUNCHES, 1);
+        plain_flushes = true;
         compare_loops("launch, read 4 bytes, wait", 1, READS);
         counter.skipped = 1;
         compare_loops("launch with a pointer into an allocation", LAUNCHES, 1);

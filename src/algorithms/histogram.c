@@ -32,7 +32,7 @@ static const tunable tunables[TUNABLE_COUNT] = {
     /* For each compute unit. Twelve make whole waves, whether its registers hold three blocks at once or four. */
     [BLOCKS] = {"histogram.blocks", .cpu = 4, .portable = 6, .fast = 12, .least = 1, .most = 1024},
     /* The fewest samples that are worth a block. */
-    [RUN] = {"histogram.run", .cpu = 65536, .portable = 8192, .fast = 16384, .least = 1, .most = MAX_BLOCK_SAMPLES},
+    [RUN] = {"histogram.run", .cpu = 65536, .portable = 8192, .fast = 8192, .least = 1, .most = MAX_BLOCK_SAMPLES},
     /* A block's counters in local memory; on a CPU, in the first cache. */
     [WORDS] = {"histogram.words", .cpu = 8192, .portable = 8192, .fast = 12000, .least = 256, .most = 16384},
 };

@@ -23,6 +23,7 @@ static const struct {
     {
         .platform = "NVIDIA CUDA",
         .quirks.markers_are_slow = true,
+        .quirks.launches_need_no_flush = true,
         .quirks.queue_depth = 1000,
         .quirks.queues_share_buffers = true,
         .quirks.has_forward_progress = true,

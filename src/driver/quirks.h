@@ -10,6 +10,8 @@ typedef struct {
     bool wait_sleeps;
     /* A wait through a marker takes some 3 us longer than clFinish, which reports a failed command too. */
     bool markers_are_slow;
+    /* A kernel starts within microseconds without a flush, which costs a microsecond. */
+    bool launches_need_no_flush;
     /* The commands that a queue takes before an enqueue blocks, if that is fewer than FERRY_QUEUE_DEPTH. */
     unsigned queue_depth;
     /* Two queues may use disjoint parts of one buffer at once. */

@@ -161,7 +161,8 @@ static ferry_status run_launch(const command *self, command_turn *turn)
     if (status != FERRY_OK)
         return status;
 
-    turn->work = is_brief(self) ? WORK_THAT_IS_BRIEF : WORK_OF_ANY_LENGTH;
+    turn->is_brief = is_brief(self);
+    turn->needs_no_flush = turn->device->quirks->launches_need_no_flush;
     driver_launch target; /* not zeroed: it is large, and this is the hot path */
     target.context = &turn->device->driver;
     target.queue = turn->queue;

@@ -111,7 +111,7 @@ static ferry_status run_mapped(const command *self, command_turn *turn)
     pending->check = (late_check){.judge = judge_pending, .site = self->site};
     pending->body = *check;
     turn_add_late_check(turn, &pending->check);
-    turn->work = WORK_NONE;
+    turn->is_brief = turn->needs_no_flush = true;
     return FERRY_OK;
 }
 

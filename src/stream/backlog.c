@@ -68,7 +68,7 @@ static ferry_status run_entry(const command *record, command_turn *turn)
         turn_abandon(record, turn);
     /* Some drivers do the work inside the flush. */
     turn_pause(turn);
-    if (runs && status == FERRY_OK && !turn->finished)
+    if (runs && status == FERRY_OK && !turn->finished && (!turn->needs_no_flush || turn->done))
         status = queue_flush(turn->queue);
     if (record->type->release)
         record->type->release(record);

@@ -12,13 +12,6 @@
 typedef struct command command;
 typedef struct residency residency;
 
-/* What a command has given the driver. */
-typedef enum {
-    WORK_OF_ANY_LENGTH,
-    WORK_THAT_IS_BRIEF, /* a fraction of a millisecond */
-    WORK_NONE
-} driver_work;
-
 /* A command's turn to run. */
 typedef struct {
     ferry_stream *stream;
@@ -32,7 +25,8 @@ typedef struct {
     bool is_timed;     /* for a listener */
 
     /* Set by the command. */
-    driver_work work;
+    bool is_brief; /* it keeps the device for a fraction of a millisecond at most */
+    bool needs_no_flush;
     cl_event done;          /* an event for its last step, handed over to save the marker that a wait would need */
     bool finished;          /* it drained the stream and left nothing in the driver */
     bool done_only_follows; /* `done` is a marker behind the command, so it tells the end alone */

@@ -109,9 +109,9 @@ void progress_note_issued(ferry_stream *stream, const command_turn *turn)
     const list_link *next = stream->backlog.first;
     const uint64_t issued = next ? CONTAINER_OF(next, const backlog_entry, link)->number - 1 : stream->submitted;
     atomic_store_explicit(&stream->issued, issued, memory_order_release);
-    if (!turn->on_worker && (turn->work != WORK_NONE || turn->done))
+    if (!turn->on_worker && (!turn->needs_no_flush || turn->done))
         stream->needs_flush = true;
-    if (turn->work == WORK_OF_ANY_LENGTH && issued > stream->completed) {
+    if (!turn->is_brief && issued > stream->completed) {
         if (stream->last_lengthy <= stream->completed)
             stream->device->streams->lengthy_count++;
         stream->last_lengthy = issued;
