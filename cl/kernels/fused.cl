@@ -26,9 +26,10 @@ typedef ulong __attribute__((may_alias)) stored_ulong;
 
 /* How a statement takes a value. A compiler that saw where a real number came from could fuse the two statements'
  * arithmetic, and round otherwise than separate kernels do. It cannot see through `zero`, or tell that two multiples of
- * it are equal. */
+ * it are equal. Of a computed integer it could assume that it has not overflowed, and only a sum hides every bit. */
 #define WHOLE(T, BITS, bits, statement) as_##T((BITS)(bits))
 #define REAL(T, BITS, bits, statement) as_##T((BITS)((bits) ^ zero * ((statement) + 1)))
+#define COMPUTED(T, BITS, bits, statement) as_##T((BITS)((bits) + (BITS)(zero * 0x9E3779B97F4A7C15UL)))
 
 /* A NaN in `b` is passed over, and `a` never is one. */
 #define SUM_REAL(T, BITS) (a + b)

@@ -110,6 +110,9 @@ static ferry_program *compile(const job *work, const program_recipe *recipe, boo
 {
     text code = {0};
     text options = {0};
+    /* Intel's runtime has two versions of it, and the loop round it decides, so fusion would change the last bit. */
+    if (work->info->kind == FERRY_CPU && strstr(recipe->header, "rsqrt"))
+        text_add(&code, "#undef rsqrt\n#define rsqrt(x) (1 / sqrt(x))\n");
     text_add(&code, recipe->header);
     split_options(only_header ? "-w" : recipe->options, &code, &options);
     /* Without the macro, each launch would copy a host array that is not aligned for the kernels' widest vectors. */

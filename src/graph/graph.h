@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "memory/allocation.h"
+#include "stream/nesting.h"
 #include "stream/recording.h"
 
 #include <ferry/graph.h>
@@ -29,6 +30,13 @@ typedef struct {
     ferry_site allocated_at;
 } borrowed_memory;
 
+/* Memory that was ordinary when a call was recorded with it. */
+typedef struct {
+    const char *address;
+    size_t bytes;
+    ferry_site used_at;
+} host_array;
+
 struct ferry_graph {
     recording recorded;
     list_link link;         /* among its device's graphs */
@@ -41,6 +49,8 @@ struct ferry_graph {
     size_t lane_count; /* 1 if all steps go on one stream */
     borrowed_memory *borrowed;
     size_t borrowed_count;
+    host_array *host_arrays;
+    size_t host_array_count;
     command_range *claims; /* a range for each allocation, and for each piece of ordinary memory that is written */
     size_t claim_count;
     bool has_host_functions;
@@ -50,12 +60,14 @@ struct ferry_graph {
      */
     size_t passes_at_once;
 
+    atomic_bool is_ready; /* its preludes have passed */
+
     os_mutex lock; /* of the next two; no other lock is taken under it */
     step_list steps;
     failure *refused_number; /* of ferry_graph_set, for the next replay */
 
     os_mutex order; /* held, before any stream's lock, while a replay is queued */
-    stream_point last_replay;
+    milestone last_replay;
     uint32_t *latch; /* for while.c: the condition as it was when the pass began */
 };
 
@@ -82,6 +94,9 @@ ferry_status graph_plan(ferry_graph *graph, ferry_site site);
 /* fusion.c: replaces the recording's commands by fewer that do the same, with no events if there is one lane. `notes`
  * gets a line for each fused launch. */
 ferry_status graph_fuse(ferry_graph *graph, ferry_site site, text *notes);
+
+/* preludes.c: has the stream wait for the proofs of the graph's kernels, if some were not over when it was recorded. */
+ferry_status graph_queue_preludes(ferry_graph *graph, ferry_site site, ferry_stream *stream);
 
 /* steps.c */
 ferry_status steps_copy(step_list *copy, ferry_graph *graph);
@@ -115,7 +130,7 @@ ferry_status replay_begin(replay *call, ferry_site site, ferry_stream *stream, f
 ferry_status replay_finish(replay *call, ferry_stream *stream, bool is_long);
 /* Whether a long replay must stay on the caller's thread. */
 bool replay_needs_caller(const replay *call);
-/* Queues that many passes. */
+/* Queues that many passes, behind the last replay even if they are none. */
 ferry_status replay_queue(replay *call, ferry_stream *stream, size_t passes);
 
 #endif

@@ -67,10 +67,21 @@ static int compare_uses(const void *left, const void *right)
     return order != 0 ? order : compare_numbers(a->step, b->step);
 }
 
+static void note_host_array(ferry_graph *graph, const memory_use *use)
+{
+    const host_array added = {use->range.address, use->range.bytes, use->site};
+    const host_array *last = graph->host_array_count > 0 ? &graph->host_arrays[graph->host_array_count - 1] : NULL;
+    if (!use->range.is_taken && added.bytes > 0 &&
+        (!last || last->address != added.address || last->bytes != added.bytes))
+        graph->host_arrays[graph->host_array_count++] = added;
+}
+
 /* Until an allocation is known to be live, its storage may be gone. */
 static ferry_status borrow(ferry_graph *graph, const memory_use *use)
 {
     const command_range *range = &use->range;
+    if (!range->storage && range->address)
+        note_host_array(graph, use);
     if (!range->storage || !range->address)
         return FERRY_OK;
     const allocation *record = allocation_find(range->address);
@@ -105,11 +116,13 @@ static ferry_status list_memory(ferry_graph *graph)
         count += commands->items[i]->record.range_count;
     memory_use *uses = malloc((count + 1) * sizeof *uses);
     free(graph->borrowed);
+    free(graph->host_arrays);
     free(graph->claims);
     graph->borrowed = malloc((count + 1) * sizeof *graph->borrowed);
+    graph->host_arrays = malloc((count + 1) * sizeof *graph->host_arrays);
     graph->claims = malloc((count + 1) * sizeof *graph->claims);
-    graph->borrowed_count = graph->claim_count = 0;
-    if (!uses || !graph->borrowed || !graph->claims) {
+    graph->borrowed_count = graph->host_array_count = graph->claim_count = 0;
+    if (!uses || !graph->borrowed || !graph->host_arrays || !graph->claims) {
         free(uses);
         return error_out_of_host_memory();
     }

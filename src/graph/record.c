@@ -29,6 +29,7 @@ void graph_drop(ferry_graph *graph)
     failure_release(graph->refused_number);
     text_free(&graph->plan);
     free(graph->borrowed);
+    free(graph->host_arrays);
     free(graph->claims);
     os_mutex_destroy(&graph->lock);
     os_mutex_destroy(&graph->order);
@@ -43,7 +44,7 @@ static void queue_clean_ups(const ferry_graph *graph)
     if (!stream)
         return;
     stream_begin(stream);
-    ferry_status status = stream_follow(graph->recorded.site, stream, graph->last_replay);
+    ferry_status status = stream_follow(graph->recorded.site, stream, &graph->last_replay);
     for (size_t i = 0; i < all->count && status == FERRY_OK; i++)
         status = stream_submit(stream, &all->items[i]->record);
     stream_end(graph->recorded.site, stream);
@@ -82,6 +83,7 @@ static void dismantle(ferry_graph *graph)
     forget_commands(&graph->recorded);
     queue_clean_ups(graph);
     command_list_free(&graph->recorded.clean_ups);
+    command_list_free(&graph->recorded.preludes);
     free_memory(graph);
     failure_release(graph->recorded.failed);
     graph_drop(graph);
@@ -171,7 +173,7 @@ static ferry_status clear_counters(ferry_graph *graph, ferry_site site)
         WITH_ORIGIN (ORIGIN_INTERNAL, "the graph")
             status =
                 ferry_fill_at(site, stream, zeros, &(uint32_t){0}, sizeof *zeros, STREAM_MEMORY_BYTES / sizeof *zeros);
-        graph->last_replay = stream_latest(stream);
+        stream_mark(stream, &graph->last_replay);
         graph->info.scratch_bytes += STREAM_MEMORY_BYTES;
     }
     if (status != FERRY_OK)

@@ -3,6 +3,8 @@
 #include "graph/graph.h"
 #include "launch/again.h"
 #include "memory/kind.h"
+#include "memory/lookup.h"
+#include "memory/own_addresses.h"
 #include "stream/nesting.h"
 #include "stream/streams.h"
 
@@ -42,11 +44,19 @@ static ferry_status submit_step(ferry_stream *stream, const graph_step *step)
     return status;
 }
 
+/* A kernel that was queued needs its check even after a failure, or a later replay would find its bad index. */
+static bool is_due(const graph_step *step, ferry_status so_far)
+{
+    return so_far == FERRY_OK || step->command->record.type->runs_after_failure;
+}
+
 static ferry_status submit_pass(const replay *call, ferry_stream *stream)
 {
     ferry_status status = FERRY_OK;
-    for (size_t i = 0; i < call->steps.count && status == FERRY_OK; i++)
-        status = submit_step(stream, &call->steps.items[i]);
+    for (const graph_step *step = call->steps.items; step < call->steps.items + call->steps.count; step++) {
+        const ferry_status own = is_due(step, status) ? submit_step(stream, step) : status;
+        status = status == FERRY_OK ? own : status;
+    }
     return status;
 }
 
@@ -101,10 +111,12 @@ static ferry_status queue_pass_on_lanes(const replay *call, ferry_stream *stream
     size_t lane_count = 1;
     while (lane_count < graph->lane_count && (lanes[lane_count] = ferry_stream_branch_at(call->site, stream)))
         lane_count++;
-    bool is_queued = lane_count == graph->lane_count;
-    for (const graph_step *step = call->steps.items; step < call->steps.items + call->steps.count && is_queued; step++)
-        is_queued = queue_step_on_lane(step, lanes[step->command->lane], events) == FERRY_OK;
-    const ferry_status status = is_queued ? FERRY_OK : stream_refuse(call->site, stream);
+    ferry_status status = lane_count == graph->lane_count ? FERRY_OK : stream_refuse(call->site, stream);
+    for (const graph_step *step = call->steps.items; step < call->steps.items + call->steps.count; step++) {
+        ferry_stream *lane = lanes[step->command->lane];
+        if (lane && is_due(step, status) && queue_step_on_lane(step, lane, events) != FERRY_OK)
+            status = stream_refuse(call->site, stream);
+    }
     while (lane_count > 1)
         ferry_stream_join_at(call->site, lanes[--lane_count]);
     for (size_t i = 0; i < graph->recorded.event_count; i++)
@@ -120,13 +132,13 @@ static ferry_status take_turn(const replay *call, ferry_stream *stream)
     stream_end(call->site, stream);
     os_lock(&call->graph->order);
     stream_begin(stream);
-    stream_follow(call->site, stream, call->graph->last_replay);
+    stream_follow(call->site, stream, &call->graph->last_replay);
     return stream_end(call->site, stream);
 }
 
 static ferry_status end_turn(const replay *call, ferry_stream *stream, ferry_status status)
 {
-    call->graph->last_replay = stream_latest(stream);
+    stream_mark(stream, &call->graph->last_replay);
     os_unlock(&call->graph->order);
     return status;
 }
@@ -177,7 +189,7 @@ static ferry_status run_long(const command *self, command_turn *turn)
         return FERRY_PENDING;
     replay *call = &long_replay_of(self)->call;
     turn->finished = true;
-    ferry_stream *nested = stream_nest(call->site, turn->device);
+    ferry_stream *nested = stream_nest(call->site, turn->stream);
     if (!nested)
         return turn_resume(turn, ferry_last_status());
     if (call->run(call, nested) != FERRY_OK)
@@ -323,6 +335,20 @@ static ferry_status check_memory(const ferry_graph *graph)
     return FERRY_OK;
 }
 
+/* A replay would go round the mirror, and so read old bytes, or have its own overwritten. */
+static ferry_status check_host_arrays(const ferry_graph *graph)
+{
+    for (const host_array *each = graph->host_arrays; each < graph->host_arrays + graph->host_array_count; each++) {
+        const allocation *found = own_address_find(each->address, each->bytes);
+        if (found && found->phase == ALLOCATION_LIVE)
+            return ferry_set_error_at(each->used_at, FERRY_ERR_INVALID,
+                                      "this call was recorded with ordinary host memory, which is now in %s. Record "
+                                      "the graph again.",
+                                      allocation_name(found).words);
+    }
+    return FERRY_OK;
+}
+
 static ferry_status check_numbers(ferry_graph *graph)
 {
     os_lock(&graph->lock);
@@ -344,7 +370,7 @@ static ferry_status check_call(ferry_site site, const ferry_stream *stream, ferr
     if (graph->device != stream_device(stream))
         return error_set(FERRY_ERR_INVALID, "the graph was recorded on another device, or another ferry_open, than the "
                                             "stream's. Record it for each.");
-    if (check_memory(graph) != FERRY_OK || check_numbers(graph) != FERRY_OK)
+    if (check_memory(graph) != FERRY_OK || check_host_arrays(graph) != FERRY_OK || check_numbers(graph) != FERRY_OK)
         return ferry_last_status();
     return graph_check_stack(graph, frame);
 }
@@ -354,7 +380,8 @@ ferry_status replay_begin(replay *call, ferry_site site, ferry_stream *stream, f
     *call = (replay){.site = site, .graph = graph};
     if (stream_check(site, stream) != FERRY_OK)
         return ferry_last_status();
-    if (check_call(site, stream, graph, frame) != FERRY_OK || steps_copy(&call->steps, graph) != FERRY_OK)
+    if (check_call(site, stream, graph, frame) != FERRY_OK || graph_queue_preludes(graph, site, stream) != FERRY_OK ||
+        steps_copy(&call->steps, graph) != FERRY_OK)
         return stream_refuse(site, stream);
     return FERRY_OK;
 }

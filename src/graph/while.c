@@ -50,7 +50,8 @@ static ferry_status await(const sighting *seen, ferry_status status)
 
 static ferry_status run_waiting(replay *call, ferry_stream *stream)
 {
-    ferry_status status = FERRY_OK;
+    /* The graph's last replay may be on another stream, and have yet to write the word. */
+    ferry_status status = replay_queue(call, stream, 0);
     for (size_t pass = 0; pass < call->passes && status == FERRY_OK; pass++) {
         sighting seen = {0};
         status = await(&seen, look(call, stream, &seen));

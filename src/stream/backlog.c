@@ -162,7 +162,7 @@ ferry_status backlog_append(backlog_entry *entry, const command_turn *tried)
     entry->skipped_for = failure_retain(failure_pending(stream));
     if (entry->record.type->retain)
         entry->record.type->retain(&entry->record);
-    if (worker_of == stream)
+    if (works_for(stream))
         stream->last_nested = entry->number;
     list_append(&stream->backlog, &entry->link);
     os_wake_one(&stream->has_work);

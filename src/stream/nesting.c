@@ -12,6 +12,14 @@ stream_point stream_latest(ferry_stream *stream)
     return (stream_point){stream, stream->submitted};
 }
 
+void stream_mark(ferry_stream *stream, milestone *reached)
+{
+    os_lock(&stream->lock);
+    reached->point = stream_latest(stream);
+    reached->writes = stream->host_writes;
+    os_unlock(&stream->lock);
+}
+
 static ferry_status run_follow(const command *self, command_turn *turn)
 {
     const stream_point *point = self->body;
@@ -29,7 +37,7 @@ static void describe_follow(const command *self, const placement *places, comman
     details->awaited = *(const stream_point *)self->body;
 }
 
-ferry_status stream_follow(ferry_site site, ferry_stream *stream, stream_point point)
+ferry_status stream_follow(ferry_site site, ferry_stream *stream, const milestone *earlier)
 {
     static const command_type type = {.run = run_follow,
                                       .holds_back = true,
@@ -37,10 +45,14 @@ ferry_status stream_follow(ferry_site site, ferry_stream *stream, stream_point p
                                       .kind = COMMAND_AFTER,
                                       .label = "after the graph's last replay",
                                       .describe = describe_follow};
+    const stream_point point = earlier->point;
     /* Check mode counts only the order that it is told of, whatever has happened to finish. */
     if (!point.stream || point.stream == stream || (point_has_passed(point) && !stream->device->info.is_checked))
         return FERRY_OK;
-    return stream_submit(stream, &(command){.type = &type, .site = site, .body = &point, .body_bytes = sizeof point});
+    const ferry_status status =
+        stream_submit(stream, &(command){.type = &type, .site = site, .body = &point, .body_bytes = sizeof point});
+    inputs_follow_writes(&earlier->writes, stream_latest(stream));
+    return status;
 }
 
 static ferry_status run_claim(const command *self, command_turn *turn)
@@ -62,11 +74,11 @@ ferry_status stream_claim(ferry_site site, ferry_stream *stream, const command_r
     return status;
 }
 
-ferry_stream *stream_nest(ferry_site site, ferry_device *device)
+ferry_stream *stream_nest(ferry_site site, ferry_stream *outer)
 {
-    ferry_stream *nested = streams_take(site, device, NULL);
+    ferry_stream *nested = streams_take(site, outer->device, NULL);
     if (nested)
-        nested->is_nested = true;
+        nested->outer = outer;
     return nested;
 }
 

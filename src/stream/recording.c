@@ -62,7 +62,7 @@ ferry_status recording_open(recording *begun, ferry_site site, ferry_stream *str
     os_lock(&stream->lock);
     os_lock(&lock);
     ferry_status status = FERRY_OK;
-    if (stream->recording || worker_of == stream) {
+    if (stream->recording || works_for(stream)) {
         error_set(FERRY_ERR_INVALID, "%s",
                   stream->recording ? "the stream is recording already. End that graph first."
                                     : "a host function cannot record on its own stream. Record on another.");
@@ -99,7 +99,7 @@ recording *recording_seal(ferry_site site, ferry_stream *stream)
 {
     os_lock(&lock);
     recording *open = stream->recording;
-    const bool can_end = open && stream->lane == 0 && !open->is_sealed;
+    const bool can_end = open && (stream->lane == 0 || open->has_no_origin) && !open->is_sealed;
     if (can_end)
         open->is_sealed = true;
     os_unlock(&lock);
@@ -166,7 +166,10 @@ static ferry_status append(recording *open, unsigned lane, const command *record
         kept->event = event;
         kept->thread = os_thread_id();
     }
-    return command_list_append(record->type->cleans_up ? &open->clean_ups : &open->commands, kept);
+    if (record->type->cleans_up)
+        return command_list_append(&open->clean_ups, kept);
+    const bool is_prelude = record->type->kind == COMMAND_HOST_FUNCTION && origin_now().kind == ORIGIN_INTERNAL;
+    return command_list_append(is_prelude ? &open->preludes : &open->commands, kept);
 }
 
 ferry_status recording_add(const ferry_stream *stream, const command *record)
@@ -204,12 +207,13 @@ static ferry_status join(ferry_stream *stream, recorded_event awaited)
     if (open->origin->device != stream->device)
         return error_set(FERRY_ERR_UNSUPPORTED, "the event is being recorded in a graph, which has one device. Use a "
                                                 "stream of that device.");
-    if (worker_of == stream || (stream->recording && stream->recording != open))
+    if (works_for(stream) || (stream->recording && stream->recording != open))
         return error_set(FERRY_ERR_INVALID, "the event is being recorded in a graph that this stream cannot join, as "
                                             "it is recording another or running this host function.");
     if (!stream->recording) {
         stream->recording = open;
         stream->lane = (unsigned)smaller(open->lane_count++, RECORDING_LANES - 1);
+        open->lanes_apart++;
     }
     return FERRY_OK;
 }
@@ -230,6 +234,10 @@ void recording_leave(ferry_stream *stream)
     if (!stream->recording)
         return;
     os_lock(&lock);
+    recording *open = stream->recording;
+    open->has_no_origin |= stream->lane == 0;
+    if (stream->is_joined && stream->trunk == open->origin && !open->has_no_origin)
+        open->lanes_apart--;
     stream->recording = NULL;
     os_unlock(&lock);
 }
@@ -289,12 +297,30 @@ static bool keep(recording *open, storage *freed, void *pointer, size_t bytes)
     return true;
 }
 
+/* Memory knows only the last recording that used it, and another may still be open. */
+static recording *find_user(const storage *memory)
+{
+    EACH_OPEN(each)
+    {
+        for (size_t i = 0; !each->is_sealed && i < each->commands.count; i++) {
+            const command *record = &each->commands.items[i]->record;
+            for (size_t k = 0; k < record->range_count; k++) {
+                if (record->ranges[k].storage == memory)
+                    return each;
+            }
+        }
+    }
+    return NULL;
+}
+
 bool recording_keep(storage *freed, void *pointer, size_t bytes)
 {
     if (atomic_load_explicit(&freed->recorded_in, memory_order_relaxed) == 0)
         return false;
     os_lock(&lock);
     recording *open = find_open(freed->recorded_in);
+    if (!open)
+        open = find_user(freed);
     const bool is_kept = open ? keep(open, freed, pointer, bytes) : freed->is_kept;
     if (!is_kept)
         freed->recorded_in = 0;
@@ -321,8 +347,8 @@ const kept_memory *recording_reuse(const ferry_stream *stream, bool has_pointer,
     const size_t longest_search = 64;
     os_lock(&lock);
     const recording *open = stream->recording;
-    /* Only on one stream is the order of the calls that of the commands, and a planner's come in among the others. */
-    list_link *link = open && open->lane_count == 1 && !open->is_sealed ? open->kept.last : NULL;
+    /* The next command must follow all that were recorded, and a planner's come in among the others. */
+    list_link *link = open && open->lanes_apart == 0 && !open->is_sealed ? open->kept.last : NULL;
     kept_memory *found = NULL;
     for (size_t tries = 0; link && !found && tries < longest_search; link = link->previous, tries++) {
         kept_memory *each = CONTAINER_OF(link, kept_memory, link);

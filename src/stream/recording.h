@@ -33,15 +33,18 @@ typedef struct recording {
     uint64_t number;
     ferry_site site;
     ferry_stream *origin;
-    uint64_t thread; /* that began it */
-    bool is_sealed;  /* its streams have left, and no other may join */
+    uint64_t thread;    /* that began it */
+    bool is_sealed;     /* its streams have left, and no other may join */
+    bool has_no_origin; /* that stream was released, so any other may end it */
     failure *failed;
 
     command_list commands;
     size_t lane_count;
+    size_t lanes_apart; /* the streams that have joined, but for branches that are back in the origin */
     size_t event_count;
     list descriptions; /* in the order of their commands */
     list kept;
+    command_list preludes; /* Ferry's own host functions, which wait for a kernel's proof, and need only pass once */
     command_list clean_ups;
     const char *deepest_array; /* of those on the stack of `thread` */
     ferry_site deepest_use;

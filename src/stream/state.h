@@ -8,6 +8,7 @@
 
 #include "driver/queue.h"
 #include "stream/command.h"
+#include "stream/host_writes.h"
 #include "stream/streams.h"
 
 #include <ferry/stream.h>
@@ -43,18 +44,6 @@ typedef struct {
     placement *places;
     bool is_prepared;
 } backlog_entry;
-
-/* Ordinary memory that unfinished commands may write. Past their room, the entries grow to cover several. */
-typedef struct {
-    uintptr_t start;
-    uintptr_t end;
-    stream_point writer;
-} host_write;
-
-typedef struct {
-    size_t count;
-    host_write entries[16];
-} host_writes;
 
 struct ferry_stream {
     os_mutex lock;
@@ -109,7 +98,7 @@ struct ferry_stream {
 
     struct recording *_Atomic recording; /* changes under the recordings' lock too */
     unsigned lane;
-    bool is_nested; /* see stream/nesting.h */
+    ferry_stream *_Atomic outer; /* NULL unless it is nested in that one; see stream/nesting.h */
 
     ferry_stream *_Atomic trunk; /* NULL unless this is a branch */
     _Atomic uint64_t joined;     /* commands up to this one come before whatever the trunk is given next */
@@ -122,11 +111,17 @@ struct ferry_stream {
 /* The stream whose worker this thread is, or NULL. */
 extern _Thread_local ferry_stream *worker_of;
 
+/* Whether this thread runs one of the stream's commands, itself or on a nested stream. */
+static inline bool works_for(const ferry_stream *stream)
+{
+    return worker_of && (worker_of == stream || worker_of->outer == stream);
+}
+
 /* What the stream's own host functions queue is a part of earlier work, and so is never recorded. */
 static inline struct recording *recording_of(const ferry_stream *stream)
 {
     struct recording *open = atomic_load_explicit(&stream->recording, memory_order_acquire);
-    return open && worker_of != stream ? open : NULL;
+    return open && !works_for(stream) ? open : NULL;
 }
 
 /* Unless it says otherwise, each function below needs the stream's lock. */

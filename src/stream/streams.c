@@ -161,7 +161,7 @@ ferry_stream *streams_take(ferry_site site, ferry_device *device, const ferry_st
     if (!stream)
         stream = add_stream(device);
     if (stream)
-        stream->is_nested = trunk && trunk->is_nested;
+        stream->outer = trunk ? trunk->outer : NULL;
     else
         error_locate(site);
     return stream;

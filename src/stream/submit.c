@@ -47,7 +47,7 @@ void stream_begin(ferry_stream *stream)
 
 static bool note_uses(const command *record, stream_point point)
 {
-    if (point.stream->is_nested)
+    if (point.stream->outer)
         return true;
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];
@@ -180,7 +180,7 @@ static ferry_status issue_or_queue(ferry_stream *stream, const command *record, 
     const stream_point point = {stream, number};
     backlog_entry *entry = NULL;
     const bool claimed =
-        any_takes_turns && !stream->is_nested ? claim_resources(record, point, &entry) : note_uses(record, point);
+        any_takes_turns && !stream->outer ? claim_resources(record, point, &entry) : note_uses(record, point);
     ferry_status status = claimed ? FERRY_PENDING : error_out_of_host_memory();
 
     /* A driver that works in the host's memory reads it when the command runs. Any other has had it by the time that

@@ -26,7 +26,7 @@ ferry_status stream_refuse_own_wait(ferry_site site)
 ferry_status stream_check_waiter(ferry_site site, const ferry_stream *stream)
 {
     const ferry_status status = stream_check(site, stream);
-    return status == FERRY_OK && worker_of == stream ? stream_refuse_own_wait(site) : status;
+    return status == FERRY_OK && works_for(stream) ? stream_refuse_own_wait(site) : status;
 }
 
 ferry_status streams_check_waiter(ferry_site site, const ferry_device *device)
@@ -109,6 +109,11 @@ ferry_status ferry_device_wait_at(ferry_site site, ferry_device *device)
         seen = device->streams->queued_by_host_functions;
         for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
             os_lock(&stream->lock);
+            /* The outer stream waits for it, and must find its failure there in order to stop. */
+            if (stream->outer) {
+                os_unlock(&stream->lock);
+                continue;
+            }
             const bool drained = drain(stream, OS_NEVER);
             if (!drained)
                 stream_refuse_own_wait(site);
@@ -125,7 +130,7 @@ bool streams_drain(ferry_device *device, double deadline)
     for (bool found_work = true; found_work;) {
         found_work = false;
         for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
-            if (stream == worker_of)
+            if (works_for(stream))
                 continue;
             found_work = found_work || stream->completed < stream->submitted;
             os_lock(&stream->lock);

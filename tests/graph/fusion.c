@@ -200,6 +200,46 @@ TEST(fills_and_copies_between_kernels_stop_with_a_loop)
     ferry_graph_release(graph);
 }
 
+TEST(a_later_call_sees_the_bits_of_an_integer_that_has_overflowed)
+{
+    int32_t *x = (int32_t *)numbers_of(FERRY_MEM_DEVICE, N, 50000);
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(ferry_map(stream, .out = x, .type = FERRY_I32, .in = x, .count = N, .expression = "x * x"));
+    assert_ok(ferry_map(stream, .out = x, .type = FERRY_I32, .in = x, .count = N, .expression = "x < 0 ? 1 : 2"));
+    ferry_graph *graph = recorded();
+    assert_int_equal(ferry_graph_describe(graph)->launches, 1);
+    assert_ok(ferry_replay(stream, graph, 1));
+    assert_all((uint32_t *)x, 1);
+    ferry_graph_release(graph);
+}
+
+static void queue_roots_beside_a_table(float *roots, const float *x, uint64_t *total)
+{
+    assert_ok(ferry_map(stream, .out = roots, .type = FERRY_F32, .in = x, .count = CELLS,
+                        .expression = "rsqrt(1 + fabs(x))"));
+    assert_ok(ferry_reduce(stream, .out = total, .type = FERRY_U64, .count = CELLS, .expression = "t[i * 7 % 1000] > 0",
+                           .inputs = {ferry_table("t", x, CELLS)}));
+}
+
+TEST(a_function_keeps_its_bits_in_a_loop_of_another_shape)
+{
+    float *samples = random_samples(FERRY_F32, CELLS, 2);
+    const float *x = on_device(samples, CELLS * sizeof *x);
+    float *roots = ferry_alloc(device, FERRY_MEM_DEVICE, CELLS * sizeof *x);
+    uint64_t *total = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *total);
+    queue_roots_beside_a_table(roots, x, total);
+    float *expected = on_host(roots, CELLS * sizeof *x);
+    assert_ok(ferry_fill(stream, roots, &(float){0}, sizeof *roots, CELLS));
+    assert_ok(ferry_graph_begin(stream));
+    queue_roots_beside_a_table(roots, x, total);
+    ferry_graph *graph = recorded();
+    assert_ok(ferry_replay(stream, graph, 1));
+    assert_elements(roots, expected, FERRY_U32, CELLS);
+    ferry_graph_release(graph);
+    free(samples);
+    free(expected);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +247,8 @@ int main(void)
         cmocka_unit_test(a_product_is_not_contracted_with_the_sum_of_a_later_call),
         cmocka_unit_test(scalars_change_and_bad_indices_are_found_in_a_fused_kernel),
         cmocka_unit_test(fills_and_copies_between_kernels_stop_with_a_loop),
+        cmocka_unit_test(a_later_call_sees_the_bits_of_an_integer_that_has_overflowed),
+        cmocka_unit_test(a_function_keeps_its_bits_in_a_loop_of_another_shape),
     };
     return RUN_DEVICE_TESTS(tests);
 }

@@ -162,6 +162,44 @@ TEST(library_calls_replay_with_their_scratch_and_their_checks)
     free(keys);
 }
 
+TEST(a_replay_is_refused_while_its_host_array_is_mirrored)
+{
+    enum {
+        PAGE = 1 << 16
+    };
+    char *room = calloc(2, PAGE);
+    uint32_t *x = (void *)(room + PAGE - (uintptr_t)room % PAGE);
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(ferry_launch(stream, kernel_named("add"), ferry_exactly(N), ferry_inout(x, N), 1));
+    ferry_graph *graph = recorded();
+    assert_ok(ferry_mirror(device, x, PAGE));
+    assert_refused(stream, ferry_replay(stream, graph, 1), FERRY_ERR_INVALID, "memory.c:", "now in the mirrored");
+    assert_ok(ferry_unmirror(x));
+    assert_ok(ferry_replay(stream, graph, 2));
+    assert_ok(ferry_wait(stream));
+    assert_all(x, 2);
+    ferry_graph_release(graph);
+    free(room);
+}
+
+TEST(a_recording_owns_freed_memory_that_another_has_used_meanwhile)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    uint32_t *table = numbers_of(FERRY_MEM_DEVICE, N, 5);
+    ferry_stream *other = ferry_stream_create(device);
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(ferry_launch(stream, kernel_named("add_each"), ferry_exactly(N), x, table));
+    assert_ok(ferry_graph_begin(other));
+    assert_ok(queue_add(other, table, 1));
+    ferry_graph_release(ferry_graph_end(other));
+    assert_ok(ferry_free(table));
+    ferry_graph *graph = recorded();
+    assert_ok(ferry_replay(stream, graph, 2));
+    assert_all(x, 10);
+    ferry_stream_release(other);
+    ferry_graph_release(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +210,8 @@ int main(void)
         cmocka_unit_test(a_mirror_that_ends_during_the_recording_is_refused),
         cmocka_unit_test(an_array_of_a_function_that_has_returned_is_refused),
         cmocka_unit_test(library_calls_replay_with_their_scratch_and_their_checks),
+        cmocka_unit_test(a_replay_is_refused_while_its_host_array_is_mirrored),
+        cmocka_unit_test(a_recording_owns_freed_memory_that_another_has_used_meanwhile),
     };
     return RUN_DEVICE_TESTS(tests);
 }

@@ -175,6 +175,105 @@ TEST(the_profile_counts_the_launches_of_every_pass)
     assert_ok(ferry_close(watched));
 }
 
+TEST(a_replay_on_another_stream_reads_the_host_array_that_the_last_wrote)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    uint32_t on_host[N] = {0};
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(ferry_copy(stream, x, on_host, sizeof on_host));
+    assert_ok(queue_add(stream, x, 1));
+    assert_ok(ferry_copy(stream, on_host, x, sizeof on_host));
+    ferry_graph *graph = recorded();
+    ferry_stream *other = ferry_stream_create(device);
+    gate held = {0};
+    gate_hold(&held, other);
+    assert_ok(ferry_replay(other, graph, 1));
+    assert_ok(ferry_replay(stream, graph, 1));
+    gate_open(&held);
+    assert_all(x, 2);
+    ferry_stream_release(other);
+    ferry_graph_release(graph);
+}
+
+TEST(a_recording_whose_first_stream_was_released_ends_on_another)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    ferry_stream *first = ferry_stream_create(device);
+    assert_ok(ferry_graph_begin(first));
+    assert_ok(queue_add(first, x, 1));
+    hand_over(first, stream);
+    ferry_stream_release(first);
+    assert_ok(queue_add(stream, x, 2));
+    ferry_graph *graph = recorded();
+    assert_ok(ferry_replay(stream, graph, 2));
+    assert_all(x, 6);
+    ferry_graph_release(graph);
+}
+
+static ferry_graph *record_pipelines(uint32_t *x, size_t n, size_t count)
+{
+    assert_ok(ferry_graph_begin(stream));
+    for (size_t i = 0; i < count; i++)
+        assert_ok(ferry_pipeline(stream, .arrays = {ferry_inout(x, n)}, .work = add_to_chunk, .chunk = n / 4));
+    return recorded();
+}
+
+TEST(pipelines_that_follow_each_other_share_their_scratch_memory)
+{
+    const size_t n = (size_t)1 << 20;
+    uint32_t *x = calloc(n, sizeof *x);
+    ferry_graph *one = record_pipelines(x, n, 1);
+    ferry_graph *three = record_pipelines(x, n, 3);
+    assert_int_equal(ferry_graph_describe(three)->scratch_bytes, ferry_graph_describe(one)->scratch_bytes);
+    assert_ok(ferry_replay(stream, three, 2));
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < n; i++)
+        assert_int_equal(x[i], 18);
+    ferry_graph_release(one);
+    ferry_graph_release(three);
+    free(x);
+}
+
+typedef struct {
+    uint32_t *x;
+    atomic_bool may_start;
+    atomic_uint calls;
+    ferry_status timed_wait;
+} errand;
+
+static ferry_status queue_once_on_own_stream(void *user)
+{
+    errand *own = user;
+    while (!own->may_start)
+        os_yield();
+    ferry_status status = FERRY_OK;
+    if (own->calls == 0) {
+        own->timed_wait = ferry_wait_for(stream, 0);
+        status = queue_add(stream, own->x, 1);
+    }
+    own->calls++;
+    return status;
+}
+
+TEST(a_host_function_of_a_long_replay_has_the_stream_for_its_own)
+{
+    errand own = {.x = numbers_of(FERRY_MEM_DEVICE, N, 0)};
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(ferry_call(stream, queue_once_on_own_stream, &own));
+    ferry_graph *graph = recorded();
+    assert_ok(ferry_replay(stream, graph, 1500));
+    assert_ok(ferry_graph_begin(stream));
+    own.may_start = true;
+    while (own.calls == 0)
+        os_yield();
+    ferry_graph *next = recorded();
+    assert_all(own.x, 1);
+    assert_int_equal(ferry_graph_describe(next)->recorded_launches, 0);
+    assert_int_equal(own.timed_wait, FERRY_ERR_INVALID);
+    ferry_graph_release(graph);
+    ferry_graph_release(next);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +284,10 @@ int main(void)
         cmocka_unit_test(threads_may_share_a_graph),
         cmocka_unit_test(check_mode_finds_a_race_between_recorded_streams),
         cmocka_unit_test(the_profile_counts_the_launches_of_every_pass),
+        cmocka_unit_test(a_replay_on_another_stream_reads_the_host_array_that_the_last_wrote),
+        cmocka_unit_test(a_recording_whose_first_stream_was_released_ends_on_another),
+        cmocka_unit_test(pipelines_that_follow_each_other_share_their_scratch_memory),
+        cmocka_unit_test(a_host_function_of_a_long_replay_has_the_stream_for_its_own),
     };
     return RUN_DEVICE_TESTS(tests);
 }

@@ -1,3 +1,5 @@
+#include "os/clock.h"
+#include "os/thread.h"
 #include "steps.h"
 
 typedef enum {
@@ -145,6 +147,39 @@ TEST(a_bad_condition_is_refused)
     ferry_graph_release(graph);
 }
 
+static ferry_status linger(void *user)
+{
+    (void)user;
+    for (const double end = os_now() + 0.05; os_now() < end;)
+        os_yield();
+    return FERRY_OK;
+}
+
+/* In check mode, as with managed memory that moves, the caller's thread looks at the word. */
+TEST(the_first_look_at_the_word_follows_a_replay_on_another_stream)
+{
+    ferry_device *checked = ferry_open_with(.check = true);
+    ferry_stream *first = ferry_default_stream(checked);
+    ferry_stream *second = ferry_stream_create(checked);
+    ferry_kernel *count_down = ferry_kernel_get(
+        ferry_build_text(checked, "kernel void count_down(global uint *left) { *left -= 1; }", NULL), "count_down");
+    uint32_t *go = ferry_alloc(checked, FERRY_MEM_DEVICE, sizeof *go);
+    uint32_t left = 1;
+    assert_ok(ferry_copy(first, go, &left, sizeof left));
+    assert_ok(ferry_wait(first));
+    assert_ok(ferry_graph_begin(first));
+    assert_ok(ferry_launch(first, count_down, ferry_exactly(1), go));
+    ferry_graph *graph = ferry_graph_end(first);
+    assert_ok(ferry_call(first, linger, NULL));
+    assert_ok(ferry_replay(first, graph, 1));
+    assert_ok(ferry_replay_while(second, graph, go, 3));
+    assert_ok(ferry_copy(second, &left, go, sizeof left));
+    assert_ok(ferry_wait(second));
+    assert_int_equal(left, 0);
+    assert_ok(ferry_free(go));
+    assert_ok(ferry_close(checked));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +189,7 @@ int main(void)
         cmocka_unit_test(passes_are_queued_ahead_of_the_condition),
         cmocka_unit_test(commands_of_every_kind_stop_with_the_loop),
         cmocka_unit_test(a_bad_condition_is_refused),
+        cmocka_unit_test(the_first_look_at_the_word_follows_a_replay_on_another_stream),
     };
     return RUN_DEVICE_TESTS(tests);
 }

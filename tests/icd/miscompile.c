@@ -202,6 +202,29 @@ TEST(a_full_device_holds_up_the_stream_and_not_the_caller)
     }
 }
 
+TEST(a_graph_that_is_recorded_on_a_full_device_waits_for_its_proofs_outside_its_passes)
+{
+    for (int is_wrong = 0; is_wrong < 2; is_wrong++) {
+        strict_set_faults((strict_faults){.miscompile = is_wrong ? wrong_sums : (strict_miscompile){0}});
+        ferry_device *gpu = ferry_open_with(.cache_dir = "off");
+        ferry_stream *on = ferry_default_stream(gpu);
+        uint32_t sum = UNTOUCHED;
+        strict_occupy(true);
+        ferry_graph_begin(on);
+        ferry_sum(on, FERRY_U32, &sum, ones, COUNT);
+        strict_occupy(false);
+        ferry_graph *graph = ferry_graph_end(on);
+        assert_made(graph);
+        assert_null(strstr(ferry_graph_describe(graph)->plan, "host function"));
+        for (int turn = 0; turn < 2; turn++) {
+            ferry_replay(on, graph, 2);
+            assert_int_equal(ferry_wait(on), is_wrong ? FERRY_ERR_UNSUPPORTED : FERRY_OK);
+            assert_int_equal(sum, is_wrong ? UNTOUCHED : COUNT);
+        }
+        assert_ok(ferry_close(gpu));
+    }
+}
+
 static ferry_profile *profile_of_a_sum(size_t *pooled)
 {
     ferry_device *gpu = ferry_open_with(.cache_dir = "cache", .check = true, .profile = FERRY_PROFILE_QUIET);
@@ -243,6 +266,7 @@ int main(void)
         cmocka_unit_test(an_expression_never_fails_a_good_driver),
         cmocka_unit_test(a_proof_needs_neither_the_users_stream_nor_the_budget),
         cmocka_unit_test(a_full_device_holds_up_the_stream_and_not_the_caller),
+        cmocka_unit_test(a_graph_that_is_recorded_on_a_full_device_waits_for_its_proofs_outside_its_passes),
         scratch_test(a_profile_is_the_same_with_a_proof_as_without),
     };
     return RUN_TESTS(tests);

@@ -99,6 +99,15 @@ static void write_scalar(writer *state, const statement *said, size_t slot, text
     text_free(&name);
 }
 
+static bool is_computed(const phase *own, int value)
+{
+    for (const phase_access *load = own->loads; load < own->loads + own->load_count; load++) {
+        if (load->value == value)
+            return false;
+    }
+    return true;
+}
+
 static void write_argument(writer *state, const phase *own, const phase_step *step, size_t slot, text *call)
 {
     const input_set *inputs = &step->said->inputs;
@@ -112,7 +121,9 @@ static void write_argument(writer *state, const phase *own, const phase_step *st
         text_format(call, "(global const %s *)memory%zu, size%zu, ", type, memory, size);
         return;
     }
-    text_format(call, "%s(%s, %s, ", type_is_real(input->type) ? "REAL" : "WHOLE", type, bits);
+    const bool is_value = !is_sized && input->kind != FERRY_INPUT_SCALAR;
+    const char *whole = is_value && is_computed(own, step->inputs[slot]) ? "COMPUTED" : "WHOLE";
+    text_format(call, "%s(%s, %s, ", type_is_real(input->type) ? "REAL" : whole, type, bits);
     if (input->kind == FERRY_INPUT_STRIDED)
         text_format(call, "LOAD_AT(%s, memory%zu, i * size%zu)", bits, memory, size);
     else if (input->kind == FERRY_INPUT_SCALAR)
