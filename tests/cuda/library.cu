@@ -200,6 +200,13 @@ TEST(half_and_bfloat16_round_each_operation_once)
     assert_true((float)__half(2049.0000001) == 2050 && (float)__nv_bfloat16((257 << 22) + 1) == 258 << 22);
 }
 
+TEST(an_int_that_overflows_on_the_host_wraps)
+{
+    const volatile int largest = INT_MAX;
+    const int x = largest;
+    assert_false(x + 1 > x);
+}
+
 struct group_answers {
     int tile_sum, before, neighbour, ballot, odd_rank, odd_sum, rank_in_grid;
 };
@@ -308,6 +315,7 @@ int main()
         cmocka_unit_test(intrinsics_give_their_documented_bits),
         cmocka_unit_test(directed_rounding_agrees_with_the_processors),
         cmocka_unit_test(half_and_bfloat16_round_each_operation_once),
+        cmocka_unit_test(an_int_that_overflows_on_the_host_wraps),
         cmocka_unit_test(groups_count_threads_across_the_rows_of_a_block),
         cmocka_unit_test(textures_address_filter_and_scale_their_texels),
     };

@@ -114,7 +114,8 @@ static void compile_host_side(const options *given, const char *source, const ch
 {
     const char *bitcode = intermediate_file(source, "host.bc");
     words line = clang_for_cuda(given, "--cuda-host-only", source, output);
-    words_add(&line, "-ffp-contract=on");
+    /* Programs have only met GCC, under which a random generator that overflows an int happens to work. */
+    words_add(&line, "-fwrapv", "-ffp-contract=on");
     words_join(&line, given->host_flags);
     add_dependency_flags(&line, given, output);
     words_add(&line, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-Xclang", "-disable-llvm-passes",
