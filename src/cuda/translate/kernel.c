@@ -117,8 +117,8 @@ static const char *assemble(writer *out, signature *made, source_place place)
         text_format(&source, "\ntypedef struct {\n%s} %s_values;\n", text_view(&made->members), made->kernel.name);
     if (place.line)
         text_format(&source, "\n#line %u %s", place.line, string_literal(out, place.file, place.file_length));
-    text_format(&source, "\nkernel void %s(%s)\n{\n%s", made->kernel.name, text_view(&made->parameters),
-                text_view(&out->declarations));
+    text_format(&source, "\nkernel %svoid %s(%s)\n{\n%s", out->divergence.takes_turns ? "TAKES_TURNS " : "",
+                made->kernel.name, text_view(&made->parameters), text_view(&out->declarations));
     if (out->frame_bytes)
         text_format(&source, "    uchar frame[%zu] ALIGNED(%u);\n", out->frame_bytes, out->frame_alignment);
     if (out->uses_dynamic_shared)

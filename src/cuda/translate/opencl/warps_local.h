@@ -82,6 +82,13 @@ INLINE uint cuda_lane_count(const cuda_thread *self)
     BARRIER();                      \
     count = self.scratch[0]
 
+/* Intel's CPU runtime makes an endless loop of some such kernels when it vectorises them. */
+#ifdef cl_intel_vec_len_hint
+#define TAKES_TURNS __attribute__((intel_vec_len_hint(1)))
+#else
+#define TAKES_TURNS
+#endif
+
 #define BEGIN_TURNS               \
     do {                          \
         if (self.runs) {          \

@@ -17,6 +17,7 @@ typedef int cuda_thread;
                      : "r"(holds)                                                         \
                      : "memory")
 
+#define TAKES_TURNS
 #define BEGIN_TURNS
 #define END_TURNS
 #define RESUME(number)
