@@ -7,31 +7,34 @@
 #define N 20000
 #define CELLS 4096 /* on a square of 64 by 64 */
 
+typedef struct {
+    float x, y, mass;
+} particle;
+
 int main(void)
 {
-    static float x[N];
-    static float y[N];
-    static float mass[N];
-    for (size_t i = 0; i < N; i++) {
-        x[i] = (float)(i * i % 1009) / 16;
-        y[i] = (float)(i * 7 % 509) / 8;
-        mass[i] = (float)(1 + i % 3);
-    }
+    static particle given[N];
+    for (size_t i = 0; i < N; i++)
+        given[i] = (particle){(float)(i * i % 1009) / 16, (float)(i * 7 % 509) / 8, (float)(1 + i % 3)};
 
     ferry_device *gpu = ferry_open(NULL);
     ferry_stream *s = ferry_default_stream(gpu);
     uint32_t *cell = ferry_scratch(s, N * sizeof *cell);
-    float *sorted_mass = ferry_scratch(s, sizeof mass);
+    uint32_t *order = ferry_scratch(s, N * sizeof *order);
+    particle *sorted = ferry_scratch(s, sizeof given);
     ferry_map(s, .out = cell, .type = FERRY_U32, .count = N, .expression = "(uint)y * 64 + (uint)x",
-              .inputs = {ferry_array("x", x), ferry_array("y", y)});
-    ferry_copy(s, sorted_mass, mass, sizeof mass);
-    ferry_sort_with(s, .type = FERRY_U32, .keys = cell, .count = N, .value_type = FERRY_F32, .values = sorted_mass);
+              .inputs = {ferry_member("x", given, x), ferry_member("y", given, y)});
+    ferry_map(s, .out = order, .type = FERRY_U32, .count = N, .expression = "i");
+    ferry_sort_with(s, .type = FERRY_U32, .keys = cell, .count = N, .value_type = FERRY_U32, .values = order);
+    ferry_gather(s, .out = sorted, .element_bytes = sizeof *sorted, .in = given, .indices = order,
+                 .index_type = FERRY_U32, .count = N, .bound = N);
 
     static uint32_t occupied[CELLS];
     static float totals[CELLS];
     uint64_t runs = 0;
-    ferry_reduce_by_key(s, .out = totals, .type = FERRY_F32, .in = sorted_mass, .count = N, .keys = cell,
-                        .key_type = FERRY_U32, .out_keys = occupied, .runs = &runs, .capacity = CELLS);
+    ferry_reduce_by_key(s, .out = totals, .type = FERRY_F32, .count = N, .keys = cell, .key_type = FERRY_U32,
+                        .out_keys = occupied, .runs = &runs, .capacity = CELLS, .expression = "m",
+                        .inputs = {ferry_member("m", sorted, mass)});
 
     /* Cell c has the particles from starts[c] up to starts[c + 1]. */
     static uint32_t starts[CELLS + 1];
@@ -39,7 +42,8 @@ int main(void)
     ferry_search(s, .out = starts, .index_type = FERRY_U32, .type = FERRY_U32, .in = starts, .count = CELLS + 1,
                  .sorted = cell, .sorted_count = N);
     ferry_free(cell);
-    ferry_free(sorted_mass);
+    ferry_free(order);
+    ferry_free(sorted);
     if (ferry_close(gpu) != FERRY_OK) {
         fprintf(stderr, "%s\n", ferry_last_error());
         return 1;
@@ -48,8 +52,8 @@ int main(void)
     static float expected_mass[CELLS];
     static uint32_t expected_count[CELLS];
     for (size_t i = 0; i < N; i++) {
-        const size_t c = (size_t)y[i] * 64 + (size_t)x[i];
-        expected_mass[c] += mass[i];
+        const size_t c = (size_t)given[i].y * 64 + (size_t)given[i].x;
+        expected_mass[c] += given[i].mass;
         expected_count[c]++;
     }
     int wrong = 0;

@@ -72,8 +72,9 @@ static double measure(benchmark *bench, ferry_type type, unsigned dimensions, si
     bench->call = *FERRY_OPTIONS(ferry_fft_options, .out = out, .type = type, .in = in,
                                  .shape = ferry_shape_of(dimensions, side, side, side), .batches = batches);
     bench->times = bench_is_quick() ? 1 : in_bytes < 4000000 ? 100 : 5;
-    const bench_side sides[] = {{.name = "Ferry", .run = run_ferry, .context = bench},
-                                {.name = bench->peer_name, .run = run_peer, .context = bench}};
+    /* A card takes a while to change from one side's context to the other's, which is left out. */
+    const bench_side sides[] = {{.name = "Ferry", .run = run_ferry, .context = bench, .prepare = run_ferry},
+                                {.name = bench->peer_name, .run = run_peer, .context = bench, .prepare = run_peer}};
     double seconds[2];
     bench_time(sides, 2, 7, seconds);
 

@@ -136,7 +136,7 @@ static void measure(ferry_device *device, keys_call call, size_t n, uint32_t mea
 #endif
     run_loop(&b);
     double seconds[2] = {0};
-    const bench_side sides[] = {{.name = "Ferry", .run = run_ferry, .context = &b}, peer.side};
+    const bench_side sides[] = {{.name = "Ferry", .run = run_ferry, .context = &b, .prepare = run_ferry}, peer.side};
     bench_time(sides, peer.side.name ? 2 : 1, 7, seconds);
     ferry_copy(b.stream, host, b.out, bytes);
     bench_ok(ferry_copy_wait(b.stream, host + n, b.out_keys, bytes));
@@ -149,7 +149,7 @@ static void measure(ferry_device *device, keys_call call, size_t n, uint32_t mea
     char name[96];
     (void)snprintf(name, sizeof name, "%s, %zu in runs of %u", names[call], n, mean_run);
     bench_report(&(bench_figure){name, seconds[0] / (double)times, peer.side.name, seconds[1] / (double)times,
-                                 (double)n, "G/s", call == KEYS_REDUCE ? 0.9 : 0});
+                                 (double)n, "G/s", call == KEYS_REDUCE && peer.finish ? 0.9 : 0});
     void *const resident[] = {b.keys, b.values, b.out, b.out_keys, b.runs};
     for (size_t i = 0; i < sizeof resident / sizeof *resident; i++)
         bench_ok(ferry_free(resident[i]));

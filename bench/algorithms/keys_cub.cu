@@ -73,5 +73,6 @@ keys_peer keys_with_cub(const keys_problem *problem, const ferry_device_info *de
 {
     if (!cuda_choose(device))
         return {};
-    return {{problem->call == KEYS_SEARCH ? "Thrust" : "CUB", keyed::run, new keyed(*problem), nullptr}, keyed::finish};
+    return {{problem->call == KEYS_SEARCH ? "Thrust" : "CUB", keyed::run, new keyed(*problem), keyed::run},
+            keyed::finish};
 }

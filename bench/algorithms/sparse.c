@@ -175,8 +175,9 @@ static double measure(benchmark *bench, const char *kind, row_maker *make_row, s
     bench->times = bench_is_quick() ? 1 : a.count < 4000000 ? 100 : 10;
     if (bench->peer_name)
         bench->peer->load(&a);
-    const bench_side sides[] = {{.name = "Ferry", .run = run_ferry, .context = bench},
-                                {.name = bench->peer_name, .run = run_peer, .context = bench}};
+    /* A card takes a while to change from one side's context to the other's, which is left out. */
+    const bench_side sides[] = {{.name = "Ferry", .run = run_ferry, .context = bench, .prepare = run_ferry},
+                                {.name = bench->peer_name, .run = run_peer, .context = bench, .prepare = run_peer}};
     double seconds[2] = {0};
     bench_time(sides, bench->peer_name ? 2 : 1, 7, seconds);
     bench_ok(ferry_copy_wait(ferry_default_stream(bench->device), out, resident[0], sizes[0]));
@@ -189,7 +190,8 @@ static double measure(benchmark *bench, const char *kind, row_maker *make_row, s
     char name[96];
     (void)snprintf(name, sizeof name, "spmv %s, %s, %zu rows", ferry_type_name(type), kind, a.rows);
     const double times = (double)bench->times;
-    bench_report(&(bench_figure){name, seconds[0] / times, bench->peer_name, seconds[1] / times, moved, "GB/s", 0.7});
+    bench_report(&(bench_figure){name, seconds[0] / times, bench->peer_name, seconds[1] / times, moved, "GB/s",
+                                 bench->peer == &loop_peer ? 0 : 0.7});
     for (size_t i = 0; i < 5; i++) {
         bench_ok(ferry_free(resident[i]));
         free(on_host[i]);
@@ -207,7 +209,8 @@ static void measure_kinds(benchmark *bench, ferry_type type, size_t side)
     char name[96];
     (void)snprintf(name, sizeof name, "spmv %s, geometric mean", ferry_type_name(type));
     if (bench->peer_name)
-        bench_report(&(bench_figure){name, 1, bench->peer_name, pow(ratios, 0.25), .target = 1});
+        bench_report(
+            &(bench_figure){name, 1, bench->peer_name, pow(ratios, 0.25), .target = bench->peer == &loop_peer ? 0 : 1});
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,8 @@
 /* Reductions and scans by key on a GPU. A reduction packs its tile's results in local memory, so that they leave in
- * dense stores. Here a "run" is of equal keys, and a thread's RUN neighbours are a vector. */
+ * dense stores. Here a "run" is of equal keys, and a thread's RUN neighbours are a vector.
+ *
+ * A block waits for the chain about as long as it works on a tile. So a reduction's takes TILES of them for one wait.
+ * Those whose results no longer fit in local memory it reads again afterwards. */
 #include <ferry/kernels/by_key.h>
 
 typedef RUN_OF(KEY) key_vector;
@@ -76,12 +79,13 @@ FERRY_INLINE accumulator pair_of_vector(const elements *mine, uint v)
 
 /* Each head leaves its key, and the total of the run before it. */
 FERRY_INLINE void pack(local KEY *packed_keys, local value *packed_values, const elements *mine,
-                       const accumulator *pairs)
+                       const accumulator *pairs, accumulator before)
 {
     UNROLLED
     for (uint v = 0; v < VECTORS; v++) {
-        uint rank = heads_of(pairs[v]);
-        value latest = latest_of(pairs[v]);
+        const accumulator start = TILES > 1 ? combine(before, pairs[v]) : pairs[v];
+        uint rank = heads_of(start);
+        value latest = latest_of(start);
         UNROLLED
         for (uint k = 0; k < RUN; k++) {
             if (is_head(mine, v, k)) {
@@ -99,6 +103,7 @@ FERRY_INLINE void pack(local KEY *packed_keys, local value *packed_values, const
 FERRY_INLINE void store_runs(global value *out, global KEY *out_keys, FERRY_SHARED_ const KEY *packed_keys,
                              FERRY_SHARED_ const value *packed_values, uint heads, accumulator before, ulong capacity)
 {
+#pragma unroll 4
     for (uint rank = get_local_id(0); rank < heads; rank += THREADS) {
         const ulong run = (ulong)heads_of(before) + rank;
         if (WITH_KEYS && run < capacity)
@@ -134,9 +139,23 @@ FERRY_INLINE void store_scan(global value *out, const elements *mine, const accu
     }
 }
 
-FERRY_INLINE uint length_of(uint tile, ulong count)
+FERRY_INLINE uint length_of(ulong first, ulong count)
 {
-    return min(count - (ulong)tile * TILE, (ulong)TILE);
+    return min(count - first, (ulong)TILE);
+}
+
+/* Loads the tile that starts at `first`, leaves the pair that comes before each vector in it, and returns its own. */
+FERRY_INLINE accumulator scan_tile(const scan_space *space, elements *mine, accumulator *pairs, global const KEY *keys,
+                                   const inputs *from, ulong first, ulong count)
+{
+    if (length_of(first, count) == TILE && STARTS_RUN(keys) && inputs_start_runs(from))
+        load_whole_tile(mine, keys, from, first);
+    else
+        load_any_tile(mine, keys, from, first, length_of(first, count));
+    UNROLLED
+    for (uint v = 0; v < VECTORS; v++)
+        pairs[v] = pair_of_vector(mine, v);
+    return scan_runs(space, pairs);
 }
 
 kernel BLOCK void by_key(global uchar *links, uint totals_only, global value *out, global KEY *out_keys,
@@ -149,33 +168,52 @@ kernel BLOCK void by_key(global uchar *links, uint totals_only, global value *ou
     const inputs from = INPUTS_FROM_PARAMETERS;
     CHAIN_BEGIN(way, links);
     elements mine;
-    accumulator pairs[VECTORS], total;
+    accumulator pairs[VECTORS], total, packed;
+    ulong first;
+    uint length, packed_length; /* of the block's share, and of the tiles at its start whose heads are packed */
     do {
-        const uint length = length_of(way.tile, count);
-        if (length == TILE && STARTS_RUN(keys) && inputs_start_runs(&from))
-            load_whole_tile(&mine, keys, &from, (ulong)way.tile * TILE);
-        else
-            load_any_tile(&mine, keys, &from, (ulong)way.tile * TILE, length);
-        UNROLLED
-        for (uint v = 0; v < VECTORS; v++)
-            pairs[v] = pair_of_vector(&mine, v);
-        total = scan_runs(&space, pairs);
-        if (!SCANS)
-            pack(packed_keys, packed_values, &mine, pairs);
+        first = (ulong)way.tile * (TILES * TILE);
+        length = min(count - first, (ulong)(TILES * TILE));
+        total = packed = identity();
+        packed_length = 0;
+        FERRY_KEEP_ROLLED_
+        for (uint at = 0; at < (TILES > 1 ? length : 1); at += TILE) {
+            const accumulator through = combine(total, scan_tile(&space, &mine, pairs, keys, &from, first + at, count));
+            if (!SCANS && (TILES == 1 || heads_of(through) <= TILE)) {
+                pack(packed_keys, packed_values, &mine, pairs, total);
+                packed = through;
+                packed_length = at + TILE;
+            }
+            total = through;
+        }
     } while (!chain_is_done(space.warp, &way, total));
 
-    /* Leaving before the last barrier makes pocl 3.1 compile an endless loop. */
+    /* Leaving before the last barrier makes pocl 3.1 compile an endless loop. So the threads have read the total that
+     * is replaced here. */
+    if (CHAIN == CHAIN_NONE)
+        barrier(CLK_GLOBAL_MEM_FENCE);
     if (CHAIN == CHAIN_NONE && totals_only) {
         leave_total(links, way.own, total);
         return;
     }
     if (SCANS) {
-        store_scan(out + (ulong)way.own * TILE, &mine, pairs, way.before, length_of(way.own, count), inclusive);
+        store_scan(out + first, &mine, pairs, way.before, length, inclusive);
         return;
     }
-    store_runs(out, out_keys, packed_keys, packed_values, heads_of(total), way.before, capacity);
-    if (way.own == get_num_groups(0) - 1 && get_local_id(0) == 0)
+    if (first + length == count && get_local_id(0) == 0)
         end_last_run(out, runs, capacity, combine(way.before, total));
+    store_runs(out, out_keys, packed_keys, packed_values, heads_of(packed), way.before, capacity);
+#if TILES > 1
+    accumulator before = combine(way.before, packed);
+    FERRY_KEEP_ROLLED_
+    for (uint at = packed_length; at < length; at += TILE) {
+        const accumulator own = scan_tile(&space, &mine, pairs, keys, &from, first + at, count);
+        pack(packed_keys, packed_values, &mine, pairs, identity());
+        barrier(CLK_LOCAL_MEM_FENCE);
+        store_runs(out, out_keys, packed_keys, packed_values, heads_of(own), before, capacity);
+        before = combine(before, own);
+    }
+#endif
 }
 
 #if CHAIN == CHAIN_NONE

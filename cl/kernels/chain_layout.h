@@ -13,6 +13,11 @@
 #define CHAIN_WAITS 1 /* it waits for them, which needs forward progress */
 #define CHAIN_HELPS 2 /* it waits for a while, then does a late tile's work itself */
 
+/* What comes before a scan's first tile. */
+#define SCAN_FROM_NOTHING 0
+#define SCAN_FROM_NUMBER 1
+#define SCAN_FROM_MEMORY 2
+
 /* The counter has a cache line to itself. */
 #define CHAIN_HEAD_WORDS 32
 

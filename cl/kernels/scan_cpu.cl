@@ -1,6 +1,7 @@
 /* A scan of ELEMENT into ACCUMULATOR on a CPU, 16 lanes at a time. A thread reads its tile twice: from memory for the
  * total, then from its cache. */
 #include <ferry/kernels/chain.h>
+#include <ferry/kernels/initial.h>
 #include <ferry/kernels/lanes.h>
 #include <ferry/kernels/scan_storage.h>
 
@@ -107,15 +108,18 @@ FERRY_INLINE void scan_tile(global RESULT *out, global const ELEMENT *in, uint l
 }
 
 kernel BLOCK void scan(global uchar *links, uint totals_only, global RESULT *out, global const ELEMENT *in,
-                       ulong count, uint inclusive, uint shares_tree)
+                       ulong count, uint inclusive, uint shares_tree, uint start, ACCUMULATOR initial,
+                       global const RESULT *initial_from)
 {
     const uint tile = take_ticket(&links);
     const ulong first = (ulong)tile * TILE;
     const bool needs_total = (CHAIN != CHAIN_NONE || totals_only) && first + TILE < count;
     const accumulator total = needs_total ? total_of_tile(in + first) : identity();
-    if (CHAIN == CHAIN_NONE && totals_only)
+    if (CHAIN == CHAIN_NONE && totals_only) {
         leave_total(links, tile, total);
-    else
-        scan_tile(out + first, in + first, min(count - first, (ulong)TILE), total_before(links, tile, total), inclusive,
-                  count * sizeof *out > CACHE_BYTES / 2);
+        return;
+    }
+    const accumulator before = after_initial(total_before(links, tile, total), start, initial, initial_from);
+    scan_tile(out + first, in + first, min(count - first, (ulong)TILE), before, inclusive,
+              count * sizeof *out > CACHE_BYTES / 2);
 }

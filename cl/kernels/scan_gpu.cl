@@ -1,5 +1,6 @@
 /* A scan of ELEMENT into ACCUMULATOR on a GPU. A tile stays in registers from its load to its store. */
 #include <ferry/kernels/chain.h>
+#include <ferry/kernels/initial.h>
 #include <ferry/kernels/scan_storage.h>
 
 typedef RUN_OF(ACCUMULATOR) accumulator_run;
@@ -79,7 +80,8 @@ FERRY_INLINE uint length_of(uint tile, ulong count)
 }
 
 kernel BLOCK void scan(global uchar *links, uint totals_only, global RESULT *out, global const ELEMENT *in,
-                       ulong count, uint inclusive, uint shares_tree)
+                       ulong count, uint inclusive, uint shares_tree, uint start, ACCUMULATOR initial,
+                       global const RESULT *initial_from)
 {
     SCAN_BEGIN(space);
     CHAIN_BEGIN_SHARED(way, links, shares_tree);
@@ -96,11 +98,12 @@ kernel BLOCK void scan(global uchar *links, uint totals_only, global RESULT *out
     if (CHAIN == CHAIN_HELPS && totals_only)
         return;
 
+    const accumulator before = after_initial(way.before, start, initial, initial_from);
     UNROLLED
     for (uint v = 0; v < VECTORS; v++) {
         UNROLLED
         for (uint k = 0; k < RUN; k++)
-            runs[v].at[k] = combine(way.before, runs[v].at[k]);
+            runs[v].at[k] = combine(before, runs[v].at[k]);
     }
     store_tile(out + (ulong)way.own * TILE, runs, length_of(way.own, count));
 }

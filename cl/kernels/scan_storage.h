@@ -16,9 +16,11 @@
 #ifdef NARROW_OUT
 #define RESULT ushort
 #define TO_RESULT(N, x) NARROW_N(NARROW_OUT, N, x)
+#define FROM_RESULT(x) WIDEN_N(NARROW_OUT, , x)
 #else
 #define RESULT ACCUMULATOR
 #define TO_RESULT(N, x) (x)
+#define FROM_RESULT(x) (x)
 #endif
 
 #endif

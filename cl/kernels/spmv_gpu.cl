@@ -1,43 +1,6 @@
 /* The sparse product on a GPU. A block walks its stretch of the path in tiles. It reads a tile's entries densely and
  * leaves their products in local memory, where each thread adds VECTORS neighbours and a scan joins the threads. */
-#include <ferry/kernels/spmv.h>
-
-#include <ferry/block.h>
-
-/* A sum, and whether a row has ended before it. */
-typedef JOIN(REAL, 2) open_sum;
-
-FERRY_INLINE open_sum extend(open_sum a, open_sum b)
-{
-    return b.y != 0 ? b : (open_sum)(a.x + b.x, a.y);
-}
-
-FERRY_DEFINE_BLOCK_OPERATOR(open, open_sum, extend, (open_sum)(0))
-
-FERRY_INLINE REAL pass_real_on(ferry_block block, REAL tail, bool ends_row, REAL *carried)
-{
-    const open_sum start = {*carried, 0};
-    open_sum all;
-    const open_sum before = ferry_block_exclusive_open(block, (open_sum)(tail, (REAL)ends_row), &all);
-    *carried = extend(start, all).x;
-    return extend(start, before).x;
-}
-
-/* Takes the sum of what follows this thread's last row, and returns what its first row has in earlier threads.
- * `carried` is the same for the whole block, before and after. */
-FERRY_INLINE number pass_on(ferry_block block, number tail, bool ends_row, number *carried)
-{
-#if COMPLEX
-    REAL real = carried->x, imaginary = carried->y;
-    number before;
-    before.x = pass_real_on(block, tail.x, ends_row, &real);
-    before.y = pass_real_on(block, tail.y, ends_row, &imaginary);
-    *carried = (number)(real, imaginary);
-    return before;
-#else
-    return pass_real_on(block, tail, ends_row, carried);
-#endif
-}
+#include <ferry/kernels/open_sums.h>
 
 typedef struct {
     position first_row, end_row; /* those that end in the tile */
@@ -57,24 +20,29 @@ typedef struct {
     number values[VECTORS];
 } entries;
 
-#if STREAMS && defined(FERRY_WARP_PTX) && !COMPLEX
-#define STREAMED(T, type, constraint)                                                                               \
-    FERRY_OVERLOADED_ T read_once(global const T *from)                                                             \
-    {                                                                                                               \
-        T value;                                                                                                    \
-        if (STREAMS == 1)                                                                                           \
-            __asm__("ld.global.nc.L1::no_allocate" type " %0, [%1];" : "=" constraint(value) : "l"(from));          \
-        else if (STREAMS == 2)                                                                                      \
-            __asm__("ld.global.cs" type " %0, [%1];" : "=" constraint(value) : "l"(from));                          \
-        else                                                                                                        \
-            __asm__("ld.global.nc.L1::evict_first.L2::256B" type " %0, [%1];" : "=" constraint(value) : "l"(from)); \
-        return value;                                                                                               \
+/* With a hint that keeps the matrix from pushing the vector out of the caches. */
+#ifdef FERRY_WARP_PTX
+#define DEFINE_READ(name, T)                                                     \
+    FERRY_INLINE T name(global const T *from)                                    \
+    {                                                                            \
+        if (sizeof(T) != 4 && sizeof(T) != 8)                                    \
+            return *from;                                                        \
+        union {                                                                  \
+            ulong wide;                                                          \
+            uint word;                                                           \
+            T whole;                                                             \
+        } read;                                                                  \
+        if (sizeof(T) == 4)                                                      \
+            __asm__("ld.global.cs.b32 %0, [%1];" : "=r"(read.word) : "l"(from)); \
+        else                                                                     \
+            __asm__("ld.global.cs.b64 %0, [%1];" : "=l"(read.wide) : "l"(from)); \
+        return read.whole;                                                       \
     }
-STREAMED(int, ".s32", "r")
-STREAMED(float, ".f32", "f")
-STREAMED(double, ".f64", "d")
+DEFINE_READ(read_index, INDEX)
+DEFINE_READ(read_value, number)
 #else
-#define read_once(from) (*(from))
+#define read_index(from) (*(from))
+#define read_value(from) (*(from))
 #endif
 
 FERRY_INLINE void load_entries(entries *mine, global const INDEX *indices, global const number *values, const tile *at)
@@ -85,10 +53,10 @@ FERRY_INLINE void load_entries(entries *mine, global const INDEX *indices, globa
     const int left = (int)at->entries - (int)thread;
     UNROLLED
     for (int v = 0; v < VECTORS; v++)
-        mine->indices[v] = v * THREADS < left ? read_once(index + v * THREADS) : 0;
+        mine->indices[v] = v * THREADS < left ? read_index(index + v * THREADS) : 0;
     UNROLLED
     for (int v = 0; v < VECTORS; v++)
-        mine->values[v] = v * THREADS < left ? read_once(value + v * THREADS) : (number)(0);
+        mine->values[v] = v * THREADS < left ? read_value(value + v * THREADS) : (number)(0);
 }
 
 /* Leaves the products in place of the values. */
@@ -124,7 +92,7 @@ FERRY_INLINE void mark_row_ends(local uint *row_ends, global const OFFSET *offse
 }
 
 /* Leaves the sum of each row in place of its last product. */
-FERRY_INLINE void add_rows(ferry_block block, FERRY_SHARED_ number *products, uint ends, number *carried)
+FERRY_INLINE void add_rows(open_sums space, FERRY_SHARED_ number *products, uint ends, number *carried)
 {
     FERRY_SHARED_ number *mine = products + get_local_id(0) * VECTORS;
     number sum = 0;
@@ -136,20 +104,62 @@ FERRY_INLINE void add_rows(ferry_block block, FERRY_SHARED_ number *products, ui
             sum = 0;
         }
     }
-    const number before = pass_on(block, sum, ends != 0, carried);
+    const number before = pass_on(space, sum, ends != 0, carried);
     if (ends != 0)
         mine[31 - clz(ends & -ends)] += before;
 }
 
-kernel BLOCK void spmv(global number *restrict out, global seam *restrict seams, global const number *restrict in,
-                       global const OFFSET *restrict offsets, global const INDEX *restrict indices,
-                       global const number *restrict values, FAULT_PARAMETERS(bad_offset), FAULT_PARAMETERS(bad_index),
-                       position rows, INDEX_BITS last_column, position count, position stretch, REAL alpha, REAL beta)
+/* A thread's most seams in one batch. */
+#define SEAMS 4
+
+/* Joins `each` seams for each thread, from `first` on. */
+FERRY_INLINE void join_batch(open_sums space, const result *to, global const seam *seams, uint first, uint count,
+                             const uint each, number *carried)
 {
+    const uint start = first + get_local_id(0) * each;
+    number sums[SEAMS], tail = 0;
+    position rows[SEAMS];
+    uint ends = 0;
+    UNROLLED
+    for (uint k = 0; k < SEAMS; k++) {
+        if (k >= each)
+            break;
+        global const seam *next = &seams[min(start + k, count - 1)];
+        rows[k] = next->row;
+        const bool ends_row = (start + k < count) & (rows[k] != next->open_row);
+        sums[k] = tail + next->head;
+        tail = ends_row ? next->tail : tail + next->tail;
+        ends |= (uint)ends_row << k;
+    }
+    const number before = pass_on(space, tail, ends != 0, carried);
+    UNROLLED
+    for (uint k = 0; k < SEAMS; k++) {
+        if (ends >> k & 1 && start + k > 0)
+            store_row(to, rows[k], (ends & -ends) == 1U << k ? before + sums[k] : sums[k]);
+    }
+}
+
+/* The driver ignores a limit to the registers of a kernel whose block is fixed. Without a limit, a thread has room to
+ * load the next tile while it adds up this one. */
+#ifdef LIMITS_REGISTERS
+#define TILE_BLOCK
+#define PREFETCH 0
+#else
+#define TILE_BLOCK BLOCK
+#define PREFETCH 1
+#endif
+
+kernel TILE_BLOCK void spmv(global number *restrict out, global seam *seams, global const number *restrict in,
+                            global const OFFSET *restrict offsets, global const INDEX *restrict indices,
+                            global const number *restrict values, FAULT_PARAMETERS(bad_offset),
+                            FAULT_PARAMETERS(bad_index), position rows, INDEX_BITS last_column, position count,
+                            position stretch, REAL alpha, REAL beta, global uint *arrivals)
+{
+    local uint is_last;
     local number products[TILE];
     local uint row_ends[THREADS];
     local position rows_before[THREADS];
-    FERRY_BLOCK_BEGIN(block);
+    OPEN_SUMS_BEGIN(space);
     const result to = {out, alpha, beta};
     const uint thread = get_local_id(0);
     const position path = rows + count, start = get_group_id(0) * stretch;
@@ -191,7 +201,7 @@ kernel BLOCK void spmv(global number *restrict out, global seam *restrict seams,
         const number left_over = carried;
         if (at.first_row < at.end_row && offset_at(offsets, at.first_row + 1, count) <= at.first_entry)
             carried = 0;
-        add_rows(block, products, ends, &carried);
+        add_rows(space, products, ends, &carried);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         for (position row = at.first_row + thread; row < at.end_row; row += THREADS) {
@@ -210,29 +220,34 @@ kernel BLOCK void spmv(global number *restrict out, global seam *restrict seams,
         seams[get_group_id(0)].row = rows_before[0];
         seams[get_group_id(0)].open_row = rows_before[tiles];
     }
+#if FINISHES
+    const uint to_join = get_num_groups(0) > 1 && is_last_to_arrive(arrivals, &is_last) ? get_num_groups(0) : 0;
+    carried = 0;
+    for (uint first = 0; first < to_join; first += SEAMS * THREADS) {
+        join_batch(space, &to, seams, first, to_join, SEAMS, &carried);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+#endif
 }
 
 /* Each block joins THREADS seams. The row that is open before them may reach far back, so it first adds that up. */
 kernel BLOCK void join_seams(global number *out, global const seam *seams, uint count, REAL alpha, REAL beta)
 {
-    FERRY_BLOCK_BEGIN(block);
+    OPEN_SUMS_BEGIN(space);
     const result to = {out, alpha, beta};
-    const uint thread = get_local_id(0), first = get_group_id(0) * THREADS, index = first + thread;
-    const seam mine = seams[min(index, count - 1)];
-    const bool ends_row = index < count && mine.row != mine.open_row;
+    const uint first = get_group_id(0) * THREADS;
     const position open_row = seams[first].row;
     number earlier = 0, carried = 0;
     for (uint batch = 0; batch < first && seams[first - batch - 1].open_row == open_row; batch += 8 * THREADS) {
         UNROLLED
         for (uint k = 0; k < 8; k++) {
-            const uint back = batch + k * THREADS + thread;
+            const uint back = batch + k * THREADS + get_local_id(0);
             global const seam *other = &seams[sub_sat(first - 1, back)];
             const number tail = other->tail;
             earlier += (back < first) & (other->open_row == open_row) ? tail : (number)(0);
         }
     }
-    pass_on(block, earlier, false, &carried);
-    const number before = pass_on(block, mine.tail, ends_row, &carried);
-    if (ends_row && index > 0)
-        store_row(&to, mine.row, before + mine.head);
+    pass_on(space, earlier, false, &carried);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    join_batch(space, &to, seams, first, count, 1, &carried);
 }

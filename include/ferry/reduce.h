@@ -69,7 +69,13 @@ typedef struct ferry_scan_options {
     ferry_operator op;
     const char *combine;  /* in place of `op`: an associative expression in a, the earlier value, and b */
     const char *identity; /* with `combine`: the value that changes nothing, on either side */
+    ferry_input initial;  /* if set, comes before in[0] */
 } ferry_scan_options;
+
+/* A scan's initial value: a number, which must be a value of the scan's type. */
+#define ferry_initial(number) ferry_scalar_of("initial", FERRY_UNTYPED, number)
+/* Or one element of that type in any kind of memory, which is read in stream order. */
+#define ferry_initial_from(pointer) ferry_scalar_from_of("initial", FERRY_UNTYPED, pointer)
 
 /* Queues a scan: out[i] combines the elements before in[i]. */
 FERRY_API ferry_status ferry_scan_at(ferry_site site, ferry_stream *stream, const ferry_scan_options *options);

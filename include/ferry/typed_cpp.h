@@ -124,11 +124,12 @@ template <typename Options> struct ferry_scan_options_typed_ {
     bool inclusive;
     decltype(Options::op) op;
     const char *combine, *identity;
+    decltype(Options::initial) initial;
 
     Options checked() const
     {
         return {struct_size, out, out.as(type, "out"), in, in.as(in_type, type, "in"), count, inclusive, op, combine,
-                identity};
+                identity, initial};
     }
 };
 

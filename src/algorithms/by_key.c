@@ -14,13 +14,21 @@
 enum {
     THREADS,
     VECTORS,
+    SCAN_VECTORS,
     SINGLE_PASS,
+    TILES,
+    BLOCKS,
     TUNABLES
 };
 
 static const tunable tunables[TUNABLES] = {
-    [THREADS] = {"by_key.threads", .cpu = 1, .portable = 128, .fast = 256, .least = 1, .most = 1024},
+    [THREADS] = {"by_key.threads", .cpu = 1, .portable = 128, .fast = 128, .least = 1, .most = 1024},
     [VECTORS] = {"by_key.vectors", .cpu = 1024, .portable = 4, .fast = 4, .least = 1, .most = 4096},
+    [SCAN_VECTORS] = {"by_key.scan_vectors", .cpu = 1024, .portable = 8, .fast = 8, .least = 1, .most = 4096},
+    /* For each block of a long reduction. */
+    [TILES] = {"by_key.tiles", .cpu = 1, .portable = 1, .fast = 4, .least = 1, .most = 16},
+    /* A reduction is long if that leaves so many blocks for each compute unit. */
+    [BLOCKS] = {"by_key.blocks", .portable = 4, .fast = 4, .least = 0, .most = 4096},
     [SINGLE_PASS] = {"by_key.single_pass", .cpu = 1, .portable = 1, .fast = 1, .least = 0, .most = 1},
 };
 
@@ -103,6 +111,16 @@ static void check_arrays(keyed_pass *task)
     operand_check_apart(work, &task->out, &task->out_keys);
 }
 
+static size_t tiles_of_block(const keyed_pass *task, const size_t *tuned)
+{
+    job *work = task->work;
+    const size_t tile = tile_elements(&task->tile);
+    const size_t tiles = tuned[TILES];
+    const size_t in_all = job_planned_count(work, task->call->count) / tile;
+    const bool is_long = in_all >= tiles * tuned[BLOCKS] * work->info->compute_units;
+    return is_long && !task->options->scans && work->family != FERRY_FAMILY_CPU ? tiles : 1;
+}
+
 static void build(keyed_pass *task, const operator_choice *choice, const expression_header *header)
 {
     job *work = task->work;
@@ -117,7 +135,8 @@ static void build(keyed_pass *task, const operator_choice *choice, const express
     const size_t widest = inputs_widest(&task->inputs, larger(key_bytes, value_bytes));
     const size_t registers_each = divide_up(key_bytes, sizeof(uint32_t)) + divide_up(value_bytes, sizeof(uint32_t));
     const bool packs_values = task->out.count > 0 && !task->options->scans;
-    task->tile = tile_fit(work, tuned[THREADS], tuned[VECTORS], larger(widest, sizeof(uint32_t)));
+    task->tile = tile_fit(work, tuned[THREADS], tuned[task->options->scans ? SCAN_VECTORS : VECTORS],
+                          larger(widest, sizeof(uint32_t)));
     tile_limit(work, &task->tile, tile_registers(work) / registers_each,
                (task->out_keys.count > 0 ? key_bytes : 0) + (packs_values ? value_bytes : 0), task->pair_bytes);
 
@@ -131,7 +150,12 @@ static void build(keyed_pass *task, const operator_choice *choice, const express
     variant_define_number(&source, "SCANS", task->options->scans);
     variant_define_number(&source, "WITH_VALUES", task->out.count > 0);
     variant_define_number(&source, "WITH_KEYS", task->out_keys.count > 0);
-    task->chain = scan_define_chain(work, &source, &task->tile, call->count, tuned[SINGLE_PASS]);
+    const size_t tiles = tiles_of_block(task, tuned);
+    variant_define_number(&source, "TILES", tiles);
+    tile_shape share = task->tile;
+    share.vectors *= tiles;
+    source.hints.span = tile_elements(&share);
+    task->chain = scan_define_chain(work, &source, &share, call->count, tuned[SINGLE_PASS]);
     task->program = expression_build(work, &source, header);
 }
 

@@ -1,6 +1,7 @@
 #include "algorithms/scan.h"
 
 #include "algorithms/catalogue.h"
+#include "algorithms/inputs.h"
 #include "algorithms/operator.h"
 #include "algorithms/proofs/proofs.h"
 #include "algorithms/tuning.h"
@@ -136,12 +137,23 @@ static scan_kernel build(job *work, const operator_choice *choice, const express
 }
 
 typedef struct {
+    unsigned start; /* SCAN_FROM_NOTHING, _NUMBER or _MEMORY */
+    ferry_arg number;
+    operand memory;
+} initial_value;
+
+#define INITIAL_ARGUMENTS(initial)                                                             \
+    (initial).start, (initial).start == SCAN_FROM_NUMBER ? (initial).number : ferry_arg_of(0), \
+        operand_in(&(initial).memory)
+
+typedef struct {
     const operator_choice *choice;
     const expression_header *header;
     const operand *out;
     const operand *in;
     ferry_type in_type;
     bool inclusive;
+    initial_value initial;
 } scan_pass;
 
 static void run(job *work, const scan_kernel *kernel, const scan_pass *pass)
@@ -156,18 +168,18 @@ static void run(job *work, const scan_kernel *kernel, const scan_pass *pass)
                                       : scan_links(work, &kernel->chain, ferry_type_size(pass->choice->type));
     if (tiles > 1 && kernel->chain.kind == CHAIN_NONE) {
         job_launch(work, kernel->program, "scan", grid, operand_out(&links), true, ferry_null(), operand_in(pass->in),
-                   count, false, shares_tree);
+                   count, false, shares_tree, INITIAL_ARGUMENTS(pass->initial));
         const ferry_type type = pass->choice->type;
         const scan_kernel for_totals = build(work, pass->choice, pass->header, type, type, tiles, true);
-        run(work, &for_totals, &(scan_pass){pass->choice, pass->header, &links, &links, type, false});
+        run(work, &for_totals, &(scan_pass){pass->choice, pass->header, &links, &links, type, .inclusive = false});
     }
     if (shares_tree)
         job_launch(work, kernel->program, "scan", grid, operand_inout(&links), true, ferry_null(), operand_in(pass->in),
-                   count, false, shares_tree);
+                   count, false, shares_tree, INITIAL_ARGUMENTS(pass->initial));
     job_launch(work, kernel->program, "scan", grid, operand_inout(&links), false,
                operand_range(pass->out, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_OUT),
                operand_range(pass->in, shares_memory ? FERRY_ARG_INOUT : FERRY_ARG_IN), count, pass->inclusive,
-               shares_tree);
+               shares_tree, INITIAL_ARGUMENTS(pass->initial));
 }
 
 void scan_in_place(job *work, const operand *array, ferry_type type)
@@ -175,7 +187,22 @@ void scan_in_place(job *work, const operand *array, ferry_type type)
     const operator_choice sum = {.type = type};
     const expression_header none = {0};
     const scan_kernel kernel = build(work, &sum, &none, type, type, array->count, true);
-    run(work, &kernel, &(scan_pass){&sum, &none, array, array, type, false});
+    run(work, &kernel, &(scan_pass){&sum, &none, array, array, type, .inclusive = false});
+}
+
+static initial_value check_initial(job *work, const ferry_scan_options *call)
+{
+    const ferry_input_kind kind = call->initial.kind;
+    if (kind == FERRY_INPUT_NONE)
+        return (initial_value){SCAN_FROM_NOTHING};
+    if (kind != FERRY_INPUT_SCALAR && kind != FERRY_INPUT_SCALAR_FROM)
+        job_refuse(work, FERRY_ERR_INVALID, "'initial' is an array. Make it with ferry_initial or ferry_initial_from.");
+    const ferry_input named[FERRY_MAX_INPUTS] = {ferry_input_of("initial", kind, call->type, call->initial.value)};
+    input_set checked;
+    inputs_check(work, &checked, &(input_options){.named = named});
+    if (kind == FERRY_INPUT_SCALAR_FROM)
+        return (initial_value){SCAN_FROM_MEMORY, .memory = checked.arrays[0]};
+    return (initial_value){SCAN_FROM_NUMBER, .number = checked.numbers[0]};
 }
 
 static bool check_type(job *work, const char *what, ferry_type type)
@@ -195,6 +222,8 @@ static void scan(job *work, const ferry_scan_options *call)
     operand in = operand_check(work, "in", call->in, in_type, call->count, OPERAND_READ);
     operand out = operand_check(work, "out", call->out, call->type, call->count, OPERAND_WRITE);
     operand_check_same_or_apart(work, &out, &in);
+    initial_value initial = check_initial(work, call);
+    operand_check_apart(work, &out, &initial.memory);
     const operator_choice choice = {type_computed(call->type), call->op, call->combine, call->identity};
     expression_header header = {0};
     operator_generate(work, &choice, &header);
@@ -202,8 +231,9 @@ static void scan(job *work, const ferry_scan_options *call)
     if (job_ok(work) && call->count > 0) {
         const scan_kernel kernel = build(work, &choice, &header, in_type, call->type, call->count, false);
         operand_ship(work, &in);
+        operand_ship(work, &initial.memory);
         operand_ship_beside(work, &out, &in);
-        run(work, &kernel, &(scan_pass){&choice, &header, &out, &in, in_type, call->inclusive});
+        run(work, &kernel, &(scan_pass){&choice, &header, &out, &in, in_type, call->inclusive, initial});
         operand_return(work, &out);
     }
     expression_free(&header);

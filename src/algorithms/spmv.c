@@ -13,22 +13,23 @@ enum {
     THREADS,
     VECTORS,
     BLOCKS,
+    FEW_BLOCKS,
+    SMALL_TILES,
     WAYS,
-    PREFETCH,
-    STREAMS,
     TUNABLES
 };
 
 static const tunable tunables[TUNABLES] = {
     [THREADS] = {"spmv.threads", .cpu = 1, .portable = 256, .fast = 128, .least = 1, .most = 1024},
     /* An odd number keeps the threads in different banks of local memory. */
-    [VECTORS] = {"spmv.vectors", .cpu = 16384, .portable = 7, .fast = 9, .least = 1, .most = 1 << 20},
+    [VECTORS] = {"spmv.vectors", .cpu = 16384, .portable = 7, .fast = 7, .least = 1, .most = 1 << 20},
     /* For each compute unit. */
-    [BLOCKS] = {"spmv.blocks", .cpu = 8, .portable = 16, .fast = 32, .least = 1, .most = 4096},
+    [BLOCKS] = {"spmv.blocks", .cpu = 8, .portable = 32, .fast = 72, .least = 1, .most = 4096},
+    /* The same for a matrix that gives each of those at most so many tiles. Its last block joins the seams. */
+    [FEW_BLOCKS] = {"spmv.few_blocks", .cpu = 8, .portable = 6, .fast = 10, .least = 1, .most = 4096},
+    [SMALL_TILES] = {"spmv.small_tiles", .cpu = 1 << 20, .portable = 16, .fast = 16, .least = 0, .most = 1 << 20},
     /* Into which each step of a search cuts the rows. */
     [WAYS] = {"spmv.ways", .cpu = 2, .portable = 4, .fast = 4, .least = 2, .most = 16},
-    [PREFETCH] = {"spmv.prefetch", .least = 0, .most = 1},
-    [STREAMS] = {"spmv.streams", .least = 0, .most = 3},
 };
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
     ferry_program *program;
     size_t threads, blocks;
     size_t stretch; /* the steps of one block: see cl/kernels/spmv.h */
+    bool finishes;  /* in one launch */
     ferry_type position;
 } product;
 
@@ -87,16 +89,36 @@ static bool check_arrays(product *task)
 }
 
 /* A GPU's block finds where its tiles start with a thread for each, and one for the end. */
-static void share_out(product *task, const tile_shape *tile, size_t blocks_for_a_unit)
+static void share_out(product *task, const tile_shape *tile, const size_t *tuned)
 {
-    const job *work = task->work;
+    job *work = task->work;
     const size_t tiles = divide_up(task->call->rows + task->call->count, tile_elements(tile));
-    const size_t wanted = work->on_trial ? SPMV_PROOF_BLOCKS : blocks_for_a_unit * work->info->compute_units;
+    const size_t few = tuned[FEW_BLOCKS] * work->info->compute_units;
+    const bool is_small =
+        job_planned_count(work, task->call->rows + task->call->count) <= few * tuned[SMALL_TILES] * tile_elements(tile);
+    const size_t wanted = work->on_trial ? SPMV_PROOF_BLOCKS
+                          : is_small     ? few
+                                         : tuned[BLOCKS] * work->info->compute_units;
     const size_t most = work->family == FERRY_FAMILY_CPU ? SIZE_MAX : larger(tile->threads - 1, 1);
     const size_t tiles_each = smaller(divide_up(tiles, wanted), most);
+    task->finishes = is_small && work->info->has_forward_progress;
     task->threads = tile->threads;
     task->blocks = divide_up(tiles, tiles_each);
     task->stretch = tiles_each * tile_elements(tile);
+}
+
+/* With 32 registers a multiprocessor of NVIDIA's holds all the threads that it can, which gains a tenth. A thread that
+ * has more than 32 bits in each number would spill. */
+static void limit_registers(const product *task, const tile_shape *tile, variant *source)
+{
+    const ferry_device_info *info = task->work->info;
+    const size_t widest = larger(larger(task->values.element_bytes, task->indices.element_bytes),
+                                 larger(task->offsets.element_bytes, ferry_type_size(task->position)));
+    const bool fits = widest <= sizeof(uint32_t) && tile->vectors <= tunables[VECTORS].fast && !task->finishes;
+    if (!*info->register_limit_option || task->work->family != FERRY_FAMILY_FAST || !fits)
+        return;
+    variant_add_option(source, "-DLIMITS_REGISTERS");
+    variant_add_numbered_option(source, info->register_limit_option, 32);
 }
 
 static void build(product *task)
@@ -110,7 +132,7 @@ static void build(product *task)
     tile.run = 1;
     const size_t words_each = divide_up(bytes + ferry_type_size(call->index_type), sizeof(uint32_t));
     tile_limit(work, &tile, tile_registers(work) / words_each, 0, bytes);
-    share_out(task, &tile, tuned[BLOCKS]);
+    share_out(task, &tile, tuned);
     /* Half the range is spare, for the steps past the end of the last block. */
     task->position = job_planned_count(work, call->rows + call->count) > INT32_MAX ? FERRY_U64 : FERRY_U32;
 
@@ -123,8 +145,8 @@ static void build(product *task)
     variant_define(&source, "INDEX_BITS", ferry_type_name(type_of_bits(ferry_type_size(call->index_type))));
     variant_define(&source, "POSITION", ferry_type_name(task->position));
     variant_define_number(&source, "WAYS", tuned[WAYS]);
-    variant_define_number(&source, "PREFETCH", tuned[PREFETCH]);
-    variant_define_number(&source, "STREAMS", tuned[STREAMS]);
+    variant_define_number(&source, "FINISHES", task->finishes);
+    limit_registers(task, &tile, &source);
     task->program = variant_build(work, &source);
 }
 
@@ -140,15 +162,17 @@ static void run(product *task)
     const size_t seam_bytes = 4 * larger(task->out.element_bytes, ferry_type_size(task->position));
     const operand seams = task->blocks > 1 ? operand_scratch(work, seam_bytes, task->blocks) : (operand){0};
     const size_t last_column = smaller(larger(call->columns, 1) - 1, type_greatest_integer(call->index_type));
+    const bool finishes = task->finishes && task->blocks > 1;
     const fault bad_offset = fault_watch(work);
     const fault bad_index = fault_watch(work);
     job_launch(work, task->program, "spmv", ferry_blocks(task->blocks, task->threads),
                task->beta == 0 ? operand_out(&task->out) : operand_inout(&task->out), operand_out(&seams),
                operand_in(&task->in), operand_in(&task->offsets), operand_in(&task->indices), operand_in(&task->values),
                FAULT_ARGUMENTS(&bad_offset), FAULT_ARGUMENTS(&bad_index), call->rows, last_column, call->count,
-               task->stretch, task->alpha, task->beta);
+               task->stretch, task->alpha, task->beta,
+               finishes ? ferry_inout((uint32_t *)job_zeros(work), 1) : ferry_null());
     const size_t joiners = work->family == FERRY_FAMILY_CPU ? 1 : divide_up(task->blocks, task->threads);
-    if (task->blocks > 1)
+    if (task->blocks > 1 && !finishes)
         job_launch(work, task->program, "join_seams", ferry_blocks(joiners, task->threads), operand_inout(&task->out),
                    operand_in(&seams), task->blocks, task->alpha, task->beta);
     fault_report(work, &bad_offset, "offsets", "is out of order. Offsets go from 0 to 'count', %zu, and never fall.",

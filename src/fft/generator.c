@@ -228,6 +228,10 @@ static char *leave_locale(void)
 #define clReleaseProgram do_nothing
 #define setlocale(category, name) leave_locale()
 
+/* VkFFT takes this for a grid without limit, rounds it up as a double, and converts that back, which is undefined. */
+#undef UINT64_MAX
+#define UINT64_MAX ((uint64_t)1 << 62)
+
 #define VKFFT_BACKEND 3 /* OpenCL */
 #include <vkFFT.h>
 

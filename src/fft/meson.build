@@ -18,7 +18,7 @@ vkfft = static_library(
   'vkfft',
   'generator.c',
   dependencies: ferry_dep,
-  c_args: ['-O0', '-U_FORTIFY_SOURCE'],
+  c_args: ['-O0', '-g0', '-U_FORTIFY_SOURCE'],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )

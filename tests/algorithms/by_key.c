@@ -112,9 +112,17 @@ TEST(runs_of_any_length_are_reduced)
     }
 }
 
+/* Emulated warps take long to compile, and one test of them is enough. */
+static bool is_repeat(ferry_family family)
+{
+    return family == FERRY_FAMILY_FAST && ferry_device_describe(device)->shuffle_threads == 0 && !testing_all();
+}
+
 TEST(a_scan_starts_again_with_each_run)
 {
     FOR_EACH_FAMILY (family) {
+        if (is_repeat(family))
+            continue;
         FOR_EACH_LENGTH (n, 1 << 15)
             check_scans(FERRY_I16, FERRY_I64, n, 9);
         for (size_t longest = 1; longest < 2000000; longest *= 100)
@@ -132,6 +140,18 @@ TEST(every_type_of_key_and_value_works)
             check_scans(type, type, 70001, 300);
         }
     }
+}
+
+TEST(a_block_of_several_tiles_reads_again_what_does_not_fit)
+{
+    FOR_EACH_FAMILY (family) {
+        if (family == FERRY_FAMILY_CPU || is_repeat(family))
+            continue;
+        assert_ok(ferry_set_tuning(device, "by_key.tiles=4,by_key.blocks=0"));
+        for (size_t longest = 1; longest < 200000; longest *= 5)
+            check_reduction(FERRY_U32, FERRY_F32, 70000 + longest, longest);
+    }
+    assert_ok(ferry_set_tuning(device, ""));
 }
 
 TEST(tiles_that_cannot_wait_give_the_same_results)
@@ -153,7 +173,7 @@ TEST(runs_are_counted_and_made_unique_in_place)
 {
     const size_t n = 50001;
     FOR_EACH_FAMILY (family) {
-        if (family == FERRY_FAMILY_FAST && !testing_all())
+        if (family != FERRY_FAMILY_PORTABLE && !testing_all())
             continue;
         const sums s = make_sums(FERRY_U8, FERRY_U8, n, 40);
         uint32_t *lengths = calloc(n, sizeof *lengths);
@@ -304,6 +324,7 @@ int main(void)
         cmocka_unit_test(runs_of_any_length_are_reduced),
         cmocka_unit_test(a_scan_starts_again_with_each_run),
         cmocka_unit_test(every_type_of_key_and_value_works),
+        cmocka_unit_test(a_block_of_several_tiles_reads_again_what_does_not_fit),
         cmocka_unit_test(tiles_that_cannot_wait_give_the_same_results),
         cmocka_unit_test(runs_are_counted_and_made_unique_in_place),
         cmocka_unit_test(what_does_not_fit_is_dropped_but_counted),

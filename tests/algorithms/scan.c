@@ -119,6 +119,51 @@ TEST(several_passes_give_what_one_does)
     assert_ok(ferry_set_tuning(device, NULL));
 }
 
+/* The second half goes on from the last result of the first. */
+TEST(a_scan_starts_from_its_initial_value)
+{
+    const size_t n = 100001;
+    uint32_t *in = random_samples(FERRY_U32, 2 * n, 1);
+    uint32_t *expected = malloc((2 * n + 1) * sizeof *expected);
+    expected[0] = 4000000000;
+    for (size_t i = 0; i < 2 * n; i++)
+        expected[i + 1] = expected[i] + in[i];
+    FOR_EACH_FAMILY (family) {
+        uint32_t *out = on_device(in, 2 * n * sizeof *in);
+        assert_ok(ferry_scan(stream, .out = out, .type = FERRY_U32, .in = in, .count = n, .inclusive = true,
+                             .initial = ferry_initial(4e9)));
+        assert_ok(ferry_scan(stream, .out = out + n, .type = FERRY_U32, .in = out + n, .count = n,
+                             .initial = ferry_initial_from(out + n - 1)));
+        assert_elements(out, expected + 1, FERRY_U32, n);
+        assert_elements(out + n, expected + n, FERRY_U32, n);
+        assert_ok(ferry_free(out));
+    }
+    free(in);
+    free(expected);
+}
+
+TEST(an_initial_value_may_be_a_half)
+{
+    const ferry_f16 in[] = {ferry_to_f16(1), ferry_to_f16(2)};
+    ferry_f16 out[4];
+    assert_ok(ferry_scan(stream, .out = out, .type = FERRY_F16, .in = in, .count = 2, .initial = ferry_initial(0.5)));
+    assert_ok(ferry_scan(stream, .out = out + 2, .type = FERRY_F16, .in = in, .count = 2, .inclusive = true,
+                         .initial = ferry_initial_from(out + 1)));
+    assert_ok(ferry_wait(stream));
+    assert_true(ferry_from_f16(out[0]) == 0.5F && ferry_from_f16(out[3]) == 4.5F);
+}
+
+TEST(a_wrong_initial_value_is_refused)
+{
+    uint32_t x[4] = {0};
+    const float real = 1;
+#define scan_from(value) ferry_scan(stream, .out = x, .type = FERRY_U32, .in = x, .count = 4, .initial = (value))
+    assert_refused(stream, scan_from(ferry_initial(-1)), FERRY_ERR_INVALID, "'initial' is -1");
+    assert_refused(stream, scan_from(ferry_initial_from(&real)), FERRY_ERR_INVALID, "'initial' points to float");
+    assert_refused(stream, scan_from(ferry_initial_from(x + 3)), FERRY_ERR_INVALID, "'out' and 'initial' overlap");
+    assert_refused(stream, scan_from(ferry_array("x", x)), FERRY_ERR_INVALID, "'initial' is an array");
+}
+
 /* Few blocks run at once, and those have the last tiles. So they do the work of all the others, or never end. */
 TEST(blocks_that_start_in_the_worst_order_end_with_the_same_bits)
 {
@@ -275,6 +320,9 @@ int main(void)
         cmocka_unit_test(the_tile_of_long_arrays_is_right_at_every_length),
         cmocka_unit_test(a_tree_may_fill_the_streams_memory_or_outgrow_it),
         cmocka_unit_test(several_passes_give_what_one_does),
+        cmocka_unit_test(a_scan_starts_from_its_initial_value),
+        cmocka_unit_test(an_initial_value_may_be_a_half),
+        cmocka_unit_test(a_wrong_initial_value_is_refused),
         cmocka_unit_test(blocks_that_start_in_the_worst_order_end_with_the_same_bits),
         cmocka_unit_test(a_float_prefix_sum_is_accurate_and_has_the_same_bits_on_every_run),
         cmocka_unit_test(narrow_flags_become_wide_offsets),

@@ -128,8 +128,8 @@ TEST(a_row_may_span_more_blocks_than_one_block_joins)
 {
     FOR_EACH_FAMILY (family) {
         assert_ok(ferry_set_tuning(device, family == FERRY_FAMILY_CPU
-                                               ? "spmv.blocks=4096"
-                                               : "spmv.blocks=4096,spmv.threads=64,spmv.vectors=1"));
+                                               ? "spmv.small_tiles=0,spmv.blocks=4096"
+                                               : "spmv.small_tiles=0,spmv.blocks=4096,spmv.threads=64,spmv.vectors=1"));
         check_product(of_floats(40100, two_huge_rows_among_empty_ones), 1, 0);
     }
     assert_ok(ferry_set_tuning(device, ""));

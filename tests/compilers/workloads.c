@@ -69,6 +69,7 @@ static void record_scans(void)
 
 static void record_keys(void)
 {
+    require(ferry_set_tuning(device, "by_key.blocks=0")); /* as for much larger arrays */
     HOT(ferry_reduce_by_key(stream, .out = out, .type = FERRY_F32, .in = in, .count = LARGE, .keys = in,
                             .key_type = FERRY_U32, .out_keys = other),
         "reduce by key");
@@ -78,6 +79,7 @@ static void record_keys(void)
     HOT(ferry_search(stream, .out = out, .index_type = FERRY_U32, .type = FERRY_F32, .in = in, .count = LARGE,
                      .sorted = other, .sorted_count = LARGE),
         "search for keys");
+    require(ferry_set_tuning(device, ""));
 }
 
 static void record_sparse_products(void)

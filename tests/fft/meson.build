@@ -8,3 +8,5 @@ fft_dependencies = [ferry_fft_dep, cmocka, dependency('threads'), cc.find_librar
 fft_support = files('../support/testing.c', 'reference.c')
 program = executable('fft_transforms', 'transforms.c', fft_support, include_directories: '..', dependencies: fft_dependencies)
 test('fft/transforms', program, suite: 'algorithms', kwargs: many_kernels)
+program = executable('fft_drivers', 'drivers.c', '../support/scratch.c', fft_support, dependencies: [fft_dependencies, strict_dep])
+test('fft/drivers', program, suite: 'icd', kwargs: many_kernels)

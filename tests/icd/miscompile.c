@@ -103,7 +103,8 @@ TEST(every_algorithm_notices_and_leaves_the_data_alone)
     device = ferry_open_with(.cache_dir = "off");
     stream = ferry_default_stream(device);
     assert_ok(ferry_set_family(device, FERRY_FAMILY_PORTABLE));
-    assert_ok(ferry_set_tuning(device, "sort.items=1,scan.vectors=1,select.vectors=1")); /* quick to compile */
+    assert_ok(ferry_set_tuning(
+        device, "sort.items=1,scan.vectors=1,select.vectors=1,by_key.vectors=1,spmv.vectors=1")); /* quick to compile */
     uint32_t out[COUNT] = {UNTOUCHED, UNTOUCHED - 1};
     float product = UNTOUCHED;
     const float two = 2;
@@ -130,6 +131,12 @@ TEST(every_algorithm_notices_and_leaves_the_data_alone)
                                .weights = ones, .weight_type = FERRY_I8, .rows = 1, .columns = 1, .scales = &two));
     ferry_complex_f32 z[2] = {{1, 2}, {UNTOUCHED, 0}};
     assert_caught(ferry_matmul(miscompiling("z.yx", "z.xy"), FERRY_COMPLEX_F32, z + 1, z, z, 1, 1, 1));
+    assert_caught(ferry_unique(miscompiling("heads_of(a) + heads_of(b)", "heads_of(b)"), .out = out, .type = FERRY_U32,
+                               .in = ones, .count = COUNT));
+    assert_caught(ferry_search(miscompiling("left - left / 2", "left / 2 + (left == 1)"), .out = out,
+                               .index_type = FERRY_U32, .type = FERRY_U32, .in = ones, .count = 1));
+    assert_caught(ferry_spmv(miscompiling("before + sums[k] :", "sums[k] :"), .out = &product, .type = FERRY_F32,
+                             .rows = 1, .offsets = (const uint32_t[]){0, 0}, .index_type = FERRY_U32));
     assert_caught(ferry_random_bits(miscompiling("ROUNDS_ 10", "ROUNDS_ 9"), FERRY_U32, out, COUNT, .seed = 1));
     assert_true(out[0] == UNTOUCHED && out[1] == UNTOUCHED - 1 && product == UNTOUCHED && z[1].re == UNTOUCHED);
     assert_ok(ferry_close(device));

@@ -5,14 +5,14 @@
 
 static const int64_t numbers[SAMPLES] = {2, 1, 5, 3};
 
-/* Short runs, and one that covers the second tile and more. */
+/* Runs of one element, then one that covers the second tile and more, then short ones. */
 static known_array make_keys(proof *trial, ferry_type type, size_t count)
 {
     const size_t span = trial->hints.span;
     const known_array keys = proof_array(trial, type, count);
     int64_t key = 0;
     for (size_t i = 0; i < keys.count; i++) {
-        if (known_noise(~i) % 4 == 0 && (i + 9 < span || i > 2 * span + 9))
+        if (i + 9 < span || (i > 2 * span + 9 && known_noise(~i) % 32 == 0))
             key = (key + 1) % 100;
         known_set(&keys, i, known_of(key));
     }

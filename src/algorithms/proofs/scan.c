@@ -16,17 +16,18 @@ void prove_scan(proof *trial, const void *options)
         return;
     call.struct_size = sizeof call;
     call.count = 3 * trial->hints.span + RAGGED_END;
-    call.inclusive = call.inclusive || call.op != FERRY_OP_SUM;
+    const int64_t initial = call.op == FERRY_OP_MIN ? 110 : 9;
+    call.initial = ferry_initial(initial);
     const known_array in = proof_array(trial, call.in_type ? call.in_type : call.type, call.count);
     const known_array expected = proof_array(trial, call.type, call.count);
-    known_number total = known_of(0);
+    known_number total = known_of(initial);
     for (size_t i = 0; i < call.count; i++) {
         /* A sum in 16 bits must stay small enough to show an error. */
         const bool is_left_out =
             type_is_narrow(call.type) && call.op == FERRY_OP_SUM && known_noise(~i) % call.count > 160;
         const known_number element = known_of(is_left_out ? 0 : element_at(call.op, i, call.count));
         const known_number before = total;
-        total = i == 0 ? element : known_combine(call.type, call.op, total, element);
+        total = known_combine(call.type, call.op, total, element);
         known_set(&in, i, element);
         known_set(&expected, i, call.inclusive ? total : before);
     }

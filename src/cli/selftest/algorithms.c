@@ -107,6 +107,62 @@ static ferry_status check_select(fixture *test)
     return select_odd(test, "odd numbers in two passes");
 }
 
+/* Sorted, in runs of 8 on average. */
+static uint32_t *make_keys(const fixture *test)
+{
+    uint32_t *keys = ferry_alloc(test->device, FERRY_MEM_PINNED, test->count * sizeof *keys);
+    for (size_t i = 0; keys && i < test->count; i++)
+        keys[i] = i == 0 ? 0 : keys[i - 1] + (test->in[i] % 8 == 0);
+    return keys;
+}
+
+static ferry_status check_keys(fixture *test)
+{
+    uint32_t *keys = make_keys(test);
+    if (!keys)
+        return ferry_last_status();
+    memset(test->expected, 0, test->count * sizeof *test->expected);
+    for (size_t i = 0; i < test->count; i++)
+        test->expected[keys[i]] += test->in[i];
+    ferry_reduce_by_key(test->stream, .out = test->out, .type = FERRY_U32, .in = test->in, .count = test->count,
+                        .keys = keys, .key_type = FERRY_U32);
+    TRY(check_compare(test, "sums by key", keys[test->count - 1] + 1));
+
+    for (size_t i = 0; i < test->count; i++)
+        test->expected[i] = i > 0 && keys[i] == keys[i - 1] ? test->expected[i - 1] : (uint32_t)i;
+    ferry_search(test->stream, .out = test->out, .index_type = FERRY_U32, .type = FERRY_U32, .in = keys,
+                 .count = test->count, .sorted = keys, .sorted_count = test->count);
+    return check_compare(test, "search", test->count);
+}
+
+/* Rows get longer, and the last has most of the entries. Each entry is 1, so that the sums are exact. */
+static ferry_status check_sparse(fixture *test)
+{
+    enum {
+        ROWS = 300,
+        COLUMNS = 4
+    };
+    const float x[COLUMNS] = {1, -2, 3, -1};
+    uint32_t offsets[ROWS + 1] = {0};
+    float sums[ROWS] = {0};
+    uint8_t *indices = ferry_alloc(test->device, FERRY_MEM_PINNED, test->count);
+    float *values = ferry_alloc(test->device, FERRY_MEM_PINNED, test->count * sizeof *values);
+    if (!indices || !values)
+        return ferry_last_status();
+    for (uint32_t row = 0, k = 0; row < ROWS; offsets[++row] = k) {
+        for (; k < test->count && (row == ROWS - 1 || k < row * row / 8); k++) {
+            indices[k] = test->in[k] % COLUMNS;
+            values[k] = 1;
+            sums[row] += x[indices[k]];
+        }
+    }
+    memcpy(test->expected, sums, sizeof sums);
+    ferry_spmv(test->stream, .out = test->out, .type = FERRY_F32, .in = x, .rows = ROWS, .columns = COLUMNS,
+               .count = test->count, .offsets = offsets, .indices = indices, .values = values, .index_type = FERRY_U8,
+               .offset_type = FERRY_U32);
+    return check_compare(test, "the bits of a sparse product", ROWS);
+}
+
 static ferry_status check_histogram(fixture *test)
 {
     /* The first fits in local memory, and the second does not. */
@@ -285,6 +341,8 @@ const check algorithm_checks[] = {
     {"segments", check_segments},
     {"scan", check_scan},
     {"select", check_select},
+    {"keys", check_keys},
+    {"sparse", check_sparse},
     {"histogram", check_histogram},
     {"sort", check_sort},
     {"gemm-f32", check_gemm},
