@@ -257,7 +257,8 @@ FERRY_INLINE staging stage(ferry_warp warp, ferry_block block, local tile *share
     staged.is_guessed = MAY_GUESS && size_of(tiles, index) == TILE && !noted->must_not_guess && !noted->guessed_wrong;
     if (staged.is_guessed)
         tile_place_by_guess(shared, mine, tiles->flip, tiles->pass);
-    else if (MAY_GUESS && !HAS_VALUES) /* seldom, and in full it takes a quarter of the time to compile */
+    else if (MAY_GUESS && !HAS_VALUES &&
+             !FEW_REGISTERS) /* seldom, and in full it takes a quarter of the time to compile */
         tile_place_in_batches(warp, shared, mine, tiles->flip, tiles->pass);
     else
         tile_place(warp, shared, mine, ITEMS, tiles->flip, tiles->pass);

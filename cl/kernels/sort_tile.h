@@ -218,6 +218,7 @@ FERRY_INLINE void tile_place_in_batches(ferry_warp warp, local tile *shared, con
 /* Memory with error correction has to read a sector before it can write part of it. So a sector of SECTOR_KEYS is never
  * split between two stores: groups of 32 threads look at overlapping spans of the tile, and each writes the sectors
  * that begin in its first SPAN_STEP places. */
+#define STORE_BATCH (FEW_REGISTERS ? 2 : 5)
 #define SPAN_STEP (32 - (SECTOR_KEYS - 1))
 #define STORE_STEP (THREADS / 32 * SPAN_STEP)
 #define STORE_ROUNDS ((TILE + SECTOR_KEYS - 1 + STORE_STEP - 1) / STORE_STEP)

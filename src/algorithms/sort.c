@@ -181,7 +181,7 @@ static void build(sorter *sort, const char *file, bool sweeps)
     if (work->family != FERRY_FAMILY_CPU) {
         variant_define_number(&source, "ITEMS", sort->tile / TILE_THREADS);
         variant_define_number(&source, "UNROLLED", work->info->kind < FERRY_CPU);
-        variant_define_number(&source, "STORE_BATCH", tile_has_few_registers(work) ? 2 : 5);
+        variant_define_number(&source, "FEW_REGISTERS", tile_has_few_registers(work));
         variant_define_number(&source, "SECTOR_KEYS", sector_keys(sort));
     }
     if (sweeps) {
