@@ -22,7 +22,8 @@ typedef struct {
     /* For stream/recording.h: the latest recordings that used it and that took it as scratch memory. */
     _Atomic uint64_t recorded_in;
     uint64_t taken_in;
-    bool is_kept; /* it was freed, and a graph owns it */
+    unsigned used_by_lanes; /* a bit for each stream of that recording that has had it since */
+    bool is_kept;           /* it was freed, and a graph owns it */
 } storage;
 
 typedef enum {

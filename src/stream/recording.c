@@ -153,11 +153,13 @@ static ferry_status append(recording *open, unsigned lane, const command *record
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];
         note_stack_array(open, record, range);
-        if (range->storage && range->storage->device == open->origin->device)
+        if (range->storage && range->storage->device == open->origin->device) {
             range->storage->recorded_in = open->number;
-        else if (range->storage && !range->address)
+            range->storage->used_by_lanes |= 1U << lane;
+        } else if (range->storage && !range->address) {
             return error_set(FERRY_ERR_UNSUPPORTED, "a copy with another device's image cannot be recorded. Copy it "
                                                     "to this device before ferry_graph_begin.");
+        }
     }
     recorded_command *kept = recorded_create(record);
     if (kept) {
@@ -339,6 +341,7 @@ void recording_note_scratch(const ferry_stream *stream, storage *taken)
 {
     os_lock(&lock);
     taken->taken_in = stream->recording ? stream->recording->number : 0;
+    taken->used_by_lanes = 1U << stream->lane;
     os_unlock(&lock);
 }
 
@@ -347,16 +350,19 @@ const kept_memory *recording_reuse(const ferry_stream *stream, bool has_pointer,
     const size_t longest_search = 64;
     os_lock(&lock);
     const recording *open = stream->recording;
-    /* The next command must follow all that were recorded, and a planner's come in among the others. */
-    list_link *link = open && open->lanes_apart == 0 && !open->is_sealed ? open->kept.last : NULL;
+    /* A planner's commands come in among the others. */
+    list_link *link = open && !open->is_sealed ? open->kept.last : NULL;
     kept_memory *found = NULL;
     for (size_t tries = 0; link && !found && tries < longest_search; link = link->previous, tries++) {
         kept_memory *each = CONTAINER_OF(link, kept_memory, link);
-        if (each->is_idle && each->bytes == bytes && (each->pointer != NULL) == has_pointer)
+        const bool follows_its_uses = open->lanes_apart == 0 || each->storage->used_by_lanes == 1U << stream->lane;
+        if (each->is_idle && follows_its_uses && each->bytes == bytes && (each->pointer != NULL) == has_pointer)
             found = each;
     }
-    if (found)
+    if (found) {
         found->is_idle = false;
+        found->storage->used_by_lanes = 1U << stream->lane;
+    }
     os_unlock(&lock);
     return found;
 }

@@ -274,6 +274,33 @@ TEST(a_host_function_of_a_long_replay_has_the_stream_for_its_own)
     ferry_graph_release(next);
 }
 
+static void add_through_scratch(ferry_stream *on, uint32_t *x, uint32_t amount)
+{
+    uint32_t *scratch = ferry_scratch(on, N * sizeof *scratch);
+    assert_ok(ferry_fill(on, scratch, &amount, sizeof amount, N));
+    assert_ok(ferry_launch(on, kernel_named("add_each"), ferry_exactly(N), x, scratch));
+    assert_ok(ferry_free(scratch));
+}
+
+TEST(streams_that_run_side_by_side_each_reuse_their_own_scratch_memory)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    uint32_t *y = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    assert_ok(ferry_graph_begin(stream));
+    ferry_stream *branch = ferry_stream_branch(stream);
+    for (uint32_t k = 1; k <= 4; k++) {
+        add_through_scratch(stream, x, k);
+        add_through_scratch(branch, y, 10 * k);
+    }
+    assert_ok(ferry_stream_join(branch));
+    ferry_graph *graph = recorded();
+    assert_int_equal(ferry_graph_describe(graph)->scratch_bytes, sizeof *x * N * 2);
+    assert_ok(ferry_replay(stream, graph, 2));
+    assert_all(x, 20);
+    assert_all(y, 200);
+    ferry_graph_release(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -288,6 +315,7 @@ int main(void)
         cmocka_unit_test(a_recording_whose_first_stream_was_released_ends_on_another),
         cmocka_unit_test(pipelines_that_follow_each_other_share_their_scratch_memory),
         cmocka_unit_test(a_host_function_of_a_long_replay_has_the_stream_for_its_own),
+        cmocka_unit_test(streams_that_run_side_by_side_each_reuse_their_own_scratch_memory),
     };
     return RUN_DEVICE_TESTS(tests);
 }
