@@ -10,9 +10,6 @@
  * IN_FLIGHT       how many loads of each row a thread starts before it uses one */
 #include <ferry/kernels/gemm_shape.h>
 
-#ifndef CONVERTED
-#define CONVERTED 1
-#endif
 #define SUMS (A_ALONG_DEPTH ? ROWS : RUN)
 #define LINES (A_ALONG_DEPTH ? ROWS : 1)
 #define DEPTH_RUN (A_ALONG_DEPTH ? RUN : 1)
@@ -64,9 +61,7 @@ GEMM_INLINE void load_runs(held *to, const sources *from, uint k)
 GEMM_INLINE real weight_of(const a_run *run, int i)
 {
 #if defined(FERRY_WARP_PTX) && STORED_BYTES(A_TYPE) == 1 && RUN > 1
-    /* Bytes come faster than a multiprocessor converts them one way, so two kinds of its units share them. */
-    if (i % 4 < CONVERTED)
-        return run->at[i];
+    /* As widen_char, but the signs of four are turned at once. */
     uint bits;
     __asm__("prmt.b32 %0, %1, 0x4B000000, %2;" : "=r"(bits) : "r"(run->words[i / 4] ^ 0x80808080), "r"(0x7440 + i % 4));
     return as_float(bits) - (0x1p23f + 128);

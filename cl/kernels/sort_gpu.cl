@@ -157,55 +157,25 @@ FERRY_INLINE uint look_back(const chain *tiles, uint left)
 
 /* One atomic increment a key is much cheaper than finding peers, and it is stable if the hardware serves a row's
  * threads in order. Nothing promises that, so the result is checked: earlier passes have ordered the tile by its lower
- * digits, so it must now be in order up to this one. That would prove nothing about keys with twins. Pairs need
- * tags, which must rise. */
-#define MAY_GUESS ((!HAS_VALUES || HAS_TAGS) && GUESSES)
-#define GUESS_BATCH 4
+ * digits, so it must now be in order up to this one. That would prove nothing about values, or keys with twins. */
+#define MAY_GUESS (!HAS_VALUES && GUESSES)
 
 FERRY_INLINE void tile_place_by_guess(local tile *shared, const held *mine, KEY flip, uint pass)
 {
     flip ^= afresh(shared, 0);
-#if HAS_TAGS
-    const uint first = afresh(shared, first_item(ITEMS));
-    /* A few increments are on their way at once, since none could pass the stores before it. */
-    UNROLL
-    for (uint start = 0; start < ITEMS; start += GUESS_BATCH) {
-        uint digits[GUESS_BATCH], places[GUESS_BATCH];
-        UNROLL
-        for (uint i = start; i < start + GUESS_BATCH && i < ITEMS; i++) {
-            digits[i - start] = digit_of(mine->keys[i], flip, pass);
-            places[i - start] = atomic_inc(&row_counts(shared)[digits[i - start]]);
-        }
-        UNROLL
-        for (uint i = start; i < start + GUESS_BATCH && i < ITEMS; i++) {
-            shared->keys[places[i - start]] = mine->keys[i];
-            shared->values[places[i - start]] = mine->values[i];
-            shared->tags[places[i - start]] = (digits[i - start] << 16) + first + i * ROW_THREADS;
-        }
-    }
-#else
     FOR_EACH_ITEM (i, ITEMS)
         shared->keys[atomic_inc(&row_counts(shared)[digit_of(mine->keys[i], flip, pass)])] = mine->keys[i];
-#endif
 }
 
 /* Each thread checks ITEMS neighbours, and the step to them. */
 FERRY_INLINE bool is_in_order(local const tile *shared, KEY flip, uint pass)
 {
-#if HAS_TAGS
-    typedef uint rank;
-    local const uint *own = shared->tags + afresh(shared, thread_index()) * ITEMS;
-#define RANK_AT(i) own[i]
-#else
-    typedef KEY rank;
     const KEY sorted_bits = ALL_BITS >> (KEY_BITS - 8 - 8 * pass);
-    local const KEY *own = shared->keys + afresh(shared, thread_index()) * ITEMS;
-#define RANK_AT(i) (ordered(own[i], flip) & sorted_bits)
-#endif
-    rank previous = RANK_AT(thread_index() > 0 ? -1 : 0);
+    local const KEY *keys = shared->keys + afresh(shared, thread_index()) * ITEMS;
+    KEY previous = ordered(keys[thread_index() > 0 ? -1 : 0], flip) & sorted_bits;
     bool holds = true;
     FOR_EACH_ITEM (i, ITEMS) {
-        const rank bits = RANK_AT(i);
+        const KEY bits = ordered(keys[i], flip) & sorted_bits;
         holds &= previous <= bits;
         previous = bits;
     }
@@ -216,7 +186,7 @@ FERRY_INLINE bool is_in_order(local const tile *shared, KEY flip, uint pass)
 FERRY_INLINE bool is_bad_for_guessing(const held *mine, uint count)
 {
     bool is_bad = count > TILE / 2;
-    FOR_EACH_ITEM (i, FLOATING && !HAS_TAGS ? ITEMS : 0)
+    FOR_EACH_ITEM (i, FLOATING ? ITEMS : 0)
         is_bad |= has_twins(mine->keys[i]);
     return is_bad;
 }

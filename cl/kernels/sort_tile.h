@@ -39,20 +39,15 @@
 #define FOR_EACH_ITEM(i, items) UNROLL for (uint i = 0; i < (items); i++)
 #endif
 
-#ifndef HAS_TAGS
-#define HAS_TAGS 0
-#endif
-
 typedef struct {
     POSITION offsets[DIGITS]; /* from a key's place in the tile to its place in the output */
     uint counts[ROWS][DIGITS];
     KEY keys[TILE];
     VALUE values[HAS_VALUES ? TILE : 1];
-    uint tags[HAS_TAGS ? TILE : 1]; /* a pair's digit over its place before the pass, to check a guess by */
     uint zero;
 } tile;
 
-#define KEY_AND_VALUE_BYTES (sizeof(KEY) + HAS_VALUES * sizeof(VALUE) + HAS_TAGS * sizeof(uint))
+#define KEY_AND_VALUE_BYTES (sizeof(KEY) + HAS_VALUES * sizeof(VALUE))
 _Static_assert(sizeof(tile) + 16 <= TILE_FIXED_BYTES(ROWS, sizeof(POSITION)) + TILE * KEY_AND_VALUE_BYTES,
                "the host leaves room for a tile and a few words");
 

@@ -57,14 +57,17 @@ bool gemm_rows_are_aligned(const matrix *array)
     return ((uintptr_t)array->span.address | steps) % ROW_ALIGNMENT == 0 && steps >> 40 == 0;
 }
 
-void gemm_align_rows(job *work, matrix *array)
+void gemm_align_rows(job *work, matrix *array, bool to_lines)
 {
-    if (!job_ok(work) || gemm_rows_are_aligned(array))
+    if (!job_ok(work))
         return;
     const matrix_layout layout = array->layout;
     const size_t bytes = array->span.element_bytes;
     const size_t unit =
         (layout.columns * bytes < 4 * (size_t)PACKED_ALIGNMENT ? ROW_ALIGNMENT : PACKED_ALIGNMENT) / bytes;
+    const size_t places = (uintptr_t)array->span.address / bytes | layout.pitch | layout.batch_step;
+    if (gemm_rows_are_aligned(array) && (!to_lines || places % unit == 0))
+        return;
     gemm_packing pack = {.form = PACK_COPY, .from = *array};
     pack.to = matrix_scratch(work, bytes, layout.rows, round_up(layout.columns, unit), layout.batches);
     pack.to.layout.columns = layout.columns;

@@ -242,13 +242,16 @@ static gemm_plan plan_for_weights(const job *work, gemm_size size, const size_t 
     const size_t threads = gemm_direct_threads(work);
     const bool is_spacious = !tile_has_few_registers(work);
     const size_t rows = size.a_along_depth ? tuned_or(tuned[VECTOR_ROWS], is_spacious ? 4 : 2) : size.run;
-    const size_t loads = tuned_or(tuned[VECTOR_LOADS], (size.a_along_depth ? 1U : 2U) << is_spacious);
+    /* A run of bytes takes as many registers, once it is widened, as several of halves. */
+    const size_t most_loads = !size.a_along_depth ? 8 : size.run == 16 ? 1 : 3;
+    const size_t loads = tuned_or(tuned[VECTOR_LOADS], is_spacious ? most_loads : smaller(most_loads, 2));
     const size_t tasks = gemm_count_tiles(size, rows, 1);
     const size_t runs = size.a_along_depth ? size.k / size.run : size.k;
     /* Neighbours should read neighbours: within a team along k, and otherwise across teams. */
     const size_t least = size.a_along_depth ? smaller(32, runs) : 1;
     const size_t most = size.a_along_depth ? threads : threads / smaller(smaller(threads, 64 / size.run), tasks);
-    const size_t fill = threads_to_fill(work) / 2;
+    /* Each thread keeps many loads in flight, and a longer run repays its start. */
+    const size_t fill = threads_to_fill(work) / (size.run > 1 ? 4 : 1);
     const size_t team = tuned_or(tuned[TEAM], smaller(larger(least, smaller(fill / tasks, runs / loads)), most));
     gemm_plan plan = {.method = GEMM_WEIGHTS,
                       .tile = {.m = rows, .n = 1, .k = size.run, .stages = loads},
@@ -286,6 +289,7 @@ static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
     const gemm_method units = size.k > 0 ? choose_units(work, size, tuned[UNITS], is_tuned) : GEMM_TILED;
     if (units != GEMM_TILED) {
         gemm_plan plan = {.method = units, .is_forced = tuned[UNITS] != 0};
+        plan.wants_whole_lines = units == GEMM_HOPPER && size.is_narrow && smaller(size.m, size.n) >= 2048;
         gemm_units_choose(work, size, tuned[CHOICE], &plan);
         split_depth(&plan, size.k, tuned_or(tuned[SPLITS], plan.splits), plan.tile.k);
         return plan;

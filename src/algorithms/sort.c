@@ -33,7 +33,6 @@ enum {
     WIDE,
     EXTENDED_FROM,
     EXTENDED_ITEMS,
-    TAGS,
     TUNABLE_COUNT
 };
 
@@ -53,9 +52,8 @@ static const tunable tunables[TUNABLE_COUNT] = {
     /* The bytes of memory that are best written in one store. */
     [SECTOR] = {"sort.sector", .portable = 32, .fast = 32, .least = 1, .most = 64},
     /* The fewest pairs of 32-bit numbers that take a tile in extended local memory, and its keys for each thread. */
-    [EXTENDED_FROM] = {"sort.extended_from", .fast = 1 << 24, .least = 0, .most = SIZE_MAX},
-    [EXTENDED_ITEMS] = {"sort.extended_items", .fast = 47, .least = 1, .most = 69},
-    [TAGS] = {"sort.tags", .fast = 1, .least = 0, .most = 1},
+    [EXTENDED_FROM] = {"sort.extended_from", .fast = 1 << 22, .least = 0, .most = SIZE_MAX},
+    [EXTENDED_ITEMS] = {"sort.extended_items", .fast = 63, .least = 1, .most = 105},
     /* With these two, a short array takes the paths of one past 2^32. */
     [PORTION] = {"sort.portion", .portable = 1 << 29, .fast = 1 << 29, .least = 1, .most = 1 << 29},
     [WIDE] = {"sort.wide", .least = 0, .most = 1},
@@ -159,10 +157,6 @@ static size_t sector_keys(const sorter *sort)
  * limit for a kernel that states its block. Pairs and doubles are no faster for a third block. */
 static void limit_registers(const sorter *sort, variant *source)
 {
-    if (sort->is_extended && sort->tile * (8 + 4 * sort->tuning[TAGS]) < 103 * KIB) {
-        variant_add_option(source, "-DLIMITS_REGISTERS");
-        variant_add_numbered_option(source, sort->work.info->register_limit_option, 128);
-    }
     const bool gains = sort->values.count == 0 && pair_bytes(sort) >= 4 && sort->type != FERRY_F64 && !sort->is_wide;
     if (!*sort->work.info->register_limit_option || sort->work.family != FERRY_FAMILY_FAST || !gains)
         return;
@@ -189,10 +183,8 @@ static void build(sorter *sort, const char *file, bool sweeps)
         variant_define_number(&source, "WINDOW", sort->tuning[WINDOW]);
         variant_define_number(&source, "GUESSES", sort->tuning[GUESS]);
     }
-    if (sort->is_extended) {
+    if (sort->is_extended)
         variant_add_option(&source, "-DFERRY_SM_90A_");
-        variant_define_number(&source, "HAS_TAGS", sort->tuning[TAGS]);
-    }
     sort->program = variant_build(work, &source);
 }
 

@@ -77,7 +77,9 @@ TEST(narrow_sums_are_made_in_floats_and_rounded_once)
         b[i] = ferry_to_f16(1);
     }
     FOR_EACH_FAMILY (family) {
-        tune(0, 0, 1);
+        if (!has_own_kernels(family))
+            continue;
+        tune(0, ferry_device_describe(device)->kind < FERRY_CPU || testing_all() ? 0 : 4, 1);
         assert_ok(ferry_matmul(stream, FERRY_F16, c, a, b, SIDE, SIDE, DEPTH));
         assert_ok(ferry_wait(stream));
         for (size_t i = 0; i < COUNT_OF(c); i++)
@@ -170,6 +172,35 @@ TEST(complex_products_match_in_every_form)
     }
 }
 
+/* The odd pitch takes a copy on matrix units, and the complex product and the narrow sum take scratch memory anywhere.
+ */
+TEST(products_are_replayed_from_a_graph)
+{
+    enum {
+        SIDE = 65
+    };
+    static ferry_f16 ones[SIDE * SIDE];
+    static ferry_f16 c[SIDE * SIDE];
+    for (size_t i = 0; i < COUNT_OF(ones); i++)
+        ones[i] = ferry_to_f16(1);
+    static ferry_complex_f32 z[3] = {{1, 2}, {3, -1}, {0, 0}};
+    static ferry_f16 first_two;
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(
+        ferry_gemm(stream, 1, 1, .type = FERRY_F16, .c = c, .a = ones, .b = ones, .m = SIDE, .n = SIDE, .k = SIDE));
+    assert_ok(ferry_sum(stream, FERRY_F16, &first_two, c, 2));
+    assert_ok(ferry_gemm(stream, 1, 0, .type = FERRY_COMPLEX_F32, .c = z + 2, .a = z, .b = z + 1, .m = 1, .n = 1,
+                         .k = 1, .beta_im = 2));
+    ferry_graph *graph = ferry_graph_end(stream);
+    assert_ok(ferry_replay(stream, graph, 3));
+    assert_ok(ferry_wait(stream));
+    ferry_graph_release(graph);
+    for (size_t i = 0; i < COUNT_OF(c); i++)
+        assert_true(ferry_from_f16(c[i]) == 3 * SIDE);
+    assert_true(ferry_from_f16(first_two) == 6 * SIDE);
+    assert_true(number_get(z, FERRY_COMPLEX_F32, 2) == (5 + 5 * I) * (1 + 2 * I - 4));
+}
+
 TEST(mistaken_types_are_refused_by_name)
 {
     ferry_f16 halves[16] = {0};
@@ -207,6 +238,7 @@ int main(void)
         cmocka_unit_test(narrow_results_round_to_even_and_overflow_to_infinity),
         cmocka_unit_test_teardown(every_tile_on_matrix_units_matches, restore_tuning),
         cmocka_unit_test(complex_products_match_in_every_form),
+        cmocka_unit_test(products_are_replayed_from_a_graph),
         cmocka_unit_test_teardown(mistaken_types_are_refused_by_name, restore_tuning),
     };
     return RUN_DEVICE_TESTS(tests);

@@ -304,6 +304,17 @@ TEST(a_long_array_takes_many_blocks_and_tiles_for_each)
     assert_ok(ferry_set_tuning(device, NULL));
 }
 
+TEST(pairs_are_sorted_in_extended_local_memory)
+{
+    if (ferry_device_describe(device)->extended_local_bytes == 0)
+        skip();
+    assert_ok(ferry_set_tuning(device, "sort.extended_from=0"));
+    for (pattern keys = RANDOM; keys < PATTERN_COUNT; keys++)
+        run_trial(&(trial){
+            .type = FERRY_F32, .value_type = FERRY_U32, .count = MANY + keys, .descending = keys % 2, .keys = keys});
+    assert_ok(ferry_set_tuning(device, NULL));
+}
+
 TEST(portions_and_stalled_tiles_change_nothing)
 {
     static const char *const settings[] = {"sort.portion=1", "sort.portion=30000", "sort.patience=0",
@@ -445,6 +456,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(keys_of_every_width_carry_values_of_every_width),
         cmocka_unit_test(arrays_may_be_in_any_memory_at_any_offset),
         cmocka_unit_test(a_long_array_takes_many_blocks_and_tiles_for_each),
+        cmocka_unit_test(pairs_are_sorted_in_extended_local_memory),
         cmocka_unit_test(portions_and_stalled_tiles_change_nothing),
         cmocka_unit_test(wide_positions_change_nothing),
         cmocka_unit_test(an_array_past_2_to_the_32_is_sorted),

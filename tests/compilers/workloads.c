@@ -148,7 +148,7 @@ static void record_units(unsigned units, ferry_type type)
     require(ferry_set_tuning(device, ""));
 }
 
-static void record_narrow_products(void)
+static void record_narrow_and_hopper(void)
 {
     HOT(ferry_matmul(stream, FERRY_F16, out, in, other, SIDE, SIDE, SIDE), "product f16");
     HOT(ferry_matvec(stream, .out = out, .type = FERRY_F16, .in = in, .weights = other, .weight_type = FERRY_I8,
@@ -157,6 +157,10 @@ static void record_narrow_products(void)
     HOT(ferry_matmul(stream, FERRY_BF16, out, in, other, 1, SIDE, SIDE), "vector times bf16 weights");
     COLD(ferry_matmul(stream, FERRY_COMPLEX_F32, out, in, other, 4, 4, 4), "complex product");
     if (ferry_device_describe(device)->extended_local_bytes > 0) {
+        require(ferry_set_tuning(device, "sort.extended_from=0"));
+        HOT(ferry_sort_with(stream, .type = FERRY_U32, .keys = out, .count = LARGE, .value_type = FERRY_U32,
+                            .values = other),
+            "sort u32 pairs, extended");
         record_units(2, FERRY_BF16);
         record_units(3, FERRY_F16);
         record_units(3, FERRY_F64);
@@ -224,7 +228,7 @@ int main(int argc, char **argv)
     record_sparse_products();
     record_sorts();
     record_products();
-    record_narrow_products();
+    record_narrow_and_hopper();
     record_measurements();
     for (int i = 3; i < argc; i++)
         record_header(argv[i]);
