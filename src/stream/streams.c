@@ -60,7 +60,7 @@ static ferry_stream *add_stream(ferry_device *device)
     }
     os_lock(&stream->lock);
     stream->device = device;
-    stream->memory = (stream_memory){0};
+    stream->memory = (stream_memory){.zeros = NULL};
     stream->driver_depth = device->quirks->queue_depth ? device->quirks->queue_depth : FERRY_QUEUE_DEPTH;
     stream->phase = STREAM_OPEN;
     os_unlock(&stream->lock);

@@ -50,7 +50,8 @@ static void record_reductions(void)
                      .index = other),
         "argmin f32");
     HOT(ferry_reduce(stream, .out = out, .type = FERRY_F32, .in = in, .count = LARGE, .segments = 64), "row sums");
-    float *x = out, *total = other;
+    float *x = out;
+    float *total = other;
     HOT(ferry_evaluate(
             stream, .count = LARGE, .inputs = {ferry_array("x", x), ferry_padded("p", (const float *)in, LARGE)},
             .outputs = {ferry_to_array(x, "x + 2 * p[i] - p[i - 1] - p[i + 1]"), ferry_to_sum(total, "x * x")}),
