@@ -17,33 +17,44 @@ static_assert(sizeof(float3) == 12 && alignof(float3) == 4 && alignof(float2) ==
               "CUDA's layout");
 
 /* The expression on the device, and what the host takes it to be, of an x between 0 and 1 and a y between 1 and 3. */
-#define EACH_FUNCTION(X)                                                                                              \
-    X(sinf(y), sin(y))                                                                                                \
-    X(std::cos(y), cos(y)) X(tan(x), tan(x)) X(expf(y), exp(y)) X(exp10f(x), pow(10, x)) X(std::log(y), log(y))       \
-        X(log1pf(x), log1p(x)) X(powf(y, x), pow(y, x)) X(pow(-y, 2), y *y) X(std::atan2(x, y), atan2(x, y))          \
-            X(acosf(x), acos(x)) X(std::tanh(y), tanh(y)) X(cbrtf(-y), -cbrt(y)) X(rsqrtf(y), 1 / sqrt(y))            \
-                X(std::hypot(x, y), hypot(x, y)) X(fmodf(y, 0.375f), fmod(y, 0.375)) X(erfcf(y), erfc(y))             \
-                    X(tgammaf(y), tgamma(y)) X(sinpif(x), sin(M_PI *x)) X(ldexpf(x, 5), 32 * x) X(erf(erfinvf(x)), x) \
-                        X(erfc(erfcinvf(x * 1e-3f)), x * 1e-3) X(normcdff(normcdfinvf(x)), x) X(                      \
-                            erfcxf(4 * y), exp(16 * y * y) * erfc(4 * y)) X(norm3df(x, y, 2), sqrt(x *x + y * y + 4)) \
-                            X(lroundf(y * 8), lround(y * 8)) X(std::abs(-y), y)                                       \
-                                X(std::isnan(CUDART_NAN_F *x) + isinf(y), 1) X(max(x, CUDART_NAN_F), x)               \
-                                    X(min(-1, 2u), 2) X(__saturatef(y) + __saturatef(-x), 1)                          \
-                                        X(([=] {                                                                      \
-                                              int e;                                                                  \
-                                              const float m = std::frexp(y, &e);                                      \
-                                              return m + e;                                                           \
-                                          }()),                                                                       \
-                                          y < 2 ? y / 2 + 1 : y / 4 + 2) X(([=] {                                     \
-                                                                               float s, c;                            \
-                                                                               sincosf(x, &s, &c);                    \
-                                                                               return s / c;                          \
-                                                                           }()),                                      \
-                                                                           tan(x))                                    \
-                                            X(cuCimagf(cuCdivf(make_cuComplex(x, y), make_cuComplex(1, 2))),          \
-                                              (y - 2 * x) / 5)                                                        \
-                                                X(std::abs(std::complex<float>(x, y) * std::complex<float>(3, 4)),    \
-                                                  5 * hypot(x, y))
+/* clang-format off */
+#define EACH_FUNCTION(X) \
+    X(sinf(y), sin(y)) \
+    X(std::cos(y), cos(y)) \
+    X(tan(x), tan(x)) \
+    X(expf(y), exp(y)) \
+    X(exp10f(x), pow(10, x)) \
+    X(std::log(y), log(y)) \
+    X(log1pf(x), log1p(x)) \
+    X(powf(y, x), pow(y, x)) \
+    X(pow(-y, 2), y *y) \
+    X(std::atan2(x, y), atan2(x, y)) \
+    X(acosf(x), acos(x)) \
+    X(std::tanh(y), tanh(y)) \
+    X(cbrtf(-y), -cbrt(y)) \
+    X(rsqrtf(y), 1 / sqrt(y)) \
+    X(std::hypot(x, y), hypot(x, y)) \
+    X(fmodf(y, 0.375f), fmod(y, 0.375)) \
+    X(erfcf(y), erfc(y)) \
+    X(tgammaf(y), tgamma(y)) \
+    X(sinpif(x), sin(M_PI *x)) \
+    X(ldexpf(x, 5), 32 * x) \
+    X(erf(erfinvf(x)), x) \
+    X(erfc(erfcinvf(x * 1e-3f)), x * 1e-3) \
+    X(normcdff(normcdfinvf(x)), x) \
+    X( erfcxf(4 * y), exp(16 * y * y) * erfc(4 * y)) \
+    X(norm3df(x, y, 2), sqrt(x *x + y * y + 4)) \
+    X(lroundf(y * 8), lround(y * 8)) \
+    X(std::abs(-y), y) \
+    X(std::isnan(CUDART_NAN_F *x) + isinf(y), 1) \
+    X(max(x, CUDART_NAN_F), x) \
+    X(min(-1, 2u), 2) \
+    X(__saturatef(y) + __saturatef(-x), 1) \
+    X(([=] { int e; const float m = std::frexp(y, &e); return m + e; }()), y < 2 ? y / 2 + 1 : y / 4 + 2) \
+    X(([=] { float s, c; sincosf(x, &s, &c); return s / c; }()), tan(x)) \
+    X(cuCimagf(cuCdivf(make_cuComplex(x, y), make_cuComplex(1, 2))), (y - 2 * x) / 5) \
+    X(std::abs(std::complex<float>(x, y) * std::complex<float>(3, 4)), 5 * hypot(x, y))
+/* clang-format on */
 
 #define COUNT(...) +1
 static const int functions = 0 EACH_FUNCTION (COUNT);
@@ -72,22 +83,37 @@ TEST(math_agrees_with_the_host)
 }
 
 /* With one and zero that the compiler does not know. */
-#define EACH_INTRINSIC(X)                                                                                              \
-    X(__popc(0xF0F1 * one), 9)                                                                                         \
-    X(__clz(zero), 32) X(__clzll(one), 63) X(__ffs(8 * one), 4) X(__ffs(zero), 0) X(__brev(6 * one), 0x60000000)       \
-        X(__mul24(0x1FFFFFF * one, 3), -3) X(__umulhi(0x80000000u, 6 * one), 3) X(__mul64hi(-one, 5), -1) X(           \
-            __byte_perm(0x33221100 * one, 0x77665544, 0x4703), 0x44770033) X(__funnelshift_l(0x80000000u, one, 33), 3) \
-            X(__funnelshift_rc(one, 9, 40), 9) X(__hadd(-3 * one, 0), -2) X(__sad(-one, 4, 10), 15)                    \
-                X(__fns(0x58 * one, 0, 2), 4) X(__float_as_int(one), 0x3F800000) X(__float2int_rn(2.5f * one), 2)      \
-                    X(__float2int_rd(-0.5f * one), -1) X(__float2uint_ru(1e20f * one), UINT_MAX)                       \
-                        X(__int2float_rz(0x1FFFFFF * one), 0x1FFFFFE) X(abs(-5L * one), 5)                             \
-                            X(__vaddus4(0xF0010203 * one, 0x20010101), 0xFF020304)                                     \
-                                X(__vsubss2(0x80000005 * one, 0x00010007), 0x8000FFFE)                                 \
-                                    X(__vcmpgts4(0x80017F00 * one, 0x01000000), 0x00FFFF00)                            \
-                                        X(__vsadu4(0x01020304 * one, 0x04030201), 8)                                   \
-                                            X(__vavgs2(0xFFFF0001 * one, 0xFFFE0002), 0xFFFE0002)                      \
-                                                X(__viaddmax_s16x2_relu(0xFFF00001 * one, 0x00010002, 0xFFFF0001), 3)  \
-                                                    X(__dp4a(0x01FF0203 * one, 0x01020304, 1), 18)
+/* clang-format off */
+#define EACH_INTRINSIC(X) \
+    X(__popc(0xF0F1 * one), 9) \
+    X(__clz(zero), 32) \
+    X(__clzll(one), 63) \
+    X(__ffs(8 * one), 4) \
+    X(__ffs(zero), 0) \
+    X(__brev(6 * one), 0x60000000) \
+    X(__mul24(0x1FFFFFF * one, 3), -3) \
+    X(__umulhi(0x80000000u, 6 * one), 3) \
+    X(__mul64hi(-one, 5), -1) \
+    X( __byte_perm(0x33221100 * one, 0x77665544, 0x4703), 0x44770033) \
+    X(__funnelshift_l(0x80000000u, one, 33), 3) \
+    X(__funnelshift_rc(one, 9, 40), 9) \
+    X(__hadd(-3 * one, 0), -2) \
+    X(__sad(-one, 4, 10), 15) \
+    X(__fns(0x58 * one, 0, 2), 4) \
+    X(__float_as_int(one), 0x3F800000) \
+    X(__float2int_rn(2.5f * one), 2) \
+    X(__float2int_rd(-0.5f * one), -1) \
+    X(__float2uint_ru(1e20f * one), UINT_MAX) \
+    X(__int2float_rz(0x1FFFFFF * one), 0x1FFFFFE) \
+    X(abs(-5L * one), 5) \
+    X(__vaddus4(0xF0010203 * one, 0x20010101), 0xFF020304) \
+    X(__vsubss2(0x80000005 * one, 0x00010007), 0x8000FFFE) \
+    X(__vcmpgts4(0x80017F00 * one, 0x01000000), 0x00FFFF00) \
+    X(__vsadu4(0x01020304 * one, 0x04030201), 8) \
+    X(__vavgs2(0xFFFF0001 * one, 0xFFFE0002), 0xFFFE0002) \
+    X(__viaddmax_s16x2_relu(0xFFF00001 * one, 0x00010002, 0xFFFF0001), 3) \
+    X(__dp4a(0x01FF0203 * one, 0x01020304, 1), 18)
+/* clang-format on */
 
 __global__ void apply_intrinsics(long *results, int one, int zero){EACH_INTRINSIC(STORE)}
 
