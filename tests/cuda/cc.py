@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from support.cases import run_cases
+from support.cases import Skip, run_cases
 
 FERRY = Path(sys.argv[1]).resolve()
 LIBRARIES = FERRY.parents[1]
@@ -97,6 +97,16 @@ def test_a_file_as_an_editor_on_windows_saves_it_builds():
         b'    cudaMemcpy(&y, x, 4, cudaMemcpyDeviceToHost); printf("<< < %d", y); }\r\n')
     cc("a.cu -gencode arch=compute_86,code=sm_86 -gencode arch=compute_52,code=sm_52")
     assert call("./a.out") == "<< < 1111"
+
+
+def test_openmp_works_on_the_host():
+    if not list(Path("/usr/lib/llvm-19").glob("lib/clang/*/include/omp.h")):
+        raise Skip("libomp-19-dev is not installed")
+    write(a_cu="#ifdef _OPENMP\n#include <omp.h>\n#endif\nint main() { int threads = 0;\n"
+          "#pragma omp parallel num_threads(3)\n#pragma omp master\n"
+          '    threads = omp_get_num_threads();\n    printf("%d", threads); }\n')
+    cc("-Xcompiler -fopenmp a.cu")
+    assert call("./a.out") == "3"
 
 
 def test_the_opencl_that_it_writes_builds():

@@ -99,8 +99,9 @@ static const char *compile_device_side(const options *given, const char *source,
         words_add(&line, "-fapprox-func");
     if (given->is_unfused)
         words_add(&line, "-ffp-contract=off");
+    /* For a later version, <omp.h> has declarations that need the pragmas, which this side ignores. */
     if (has_flag(given->host_flags, "-fopenmp"))
-        words_add(&line, "-D_OPENMP=202011");
+        words_add(&line, "-D_OPENMP=201511");
     for (char *messages = NULL; !try_tool(chevrons_remapped(line), &messages);) {
         if (!chevrons_mend(messages)) {
             print_messages(messages);
