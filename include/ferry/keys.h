@@ -1,7 +1,7 @@
 /* Work on arrays that are sorted or grouped by key. The rules of <ferry/algorithms.h> apply.
  *
  * A run is a longest stretch of neighbours whose keys are equal: sort first to have one run for each key.
- * Keys are of any number type, and compare as in a sort, so -0 equals +0, and NaNs equal each other and come last.
+ * Keys are integers or reals, and compare as in a sort, so -0 equals +0, and NaNs equal each other and come last.
  * The order in which values are combined never depends on timing, so results have the same bits on every run. */
 #ifndef FERRY_KEYS_H
 #define FERRY_KEYS_H

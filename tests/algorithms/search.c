@@ -94,6 +94,16 @@ TEST(reals_are_ordered_as_in_a_sort)
     }
 }
 
+TEST(halves_are_keys_too)
+{
+    const ferry_f16 sorted[] = {ferry_to_f16(-2), ferry_to_f16(-0.0F), ferry_to_f16(0.5F), ferry_to_f16(NAN)};
+    const ferry_f16 keys[] = {ferry_to_f16(0), ferry_to_f16(INFINITY), ferry_to_f16(-3), ferry_to_f16(-1)};
+    uint8_t out[4];
+    assert_ok(ferry_search(stream, .out = out, .index_type = FERRY_U8, .type = FERRY_F16, .in = keys, .count = 4,
+                           .sorted = sorted, .sorted_count = 4));
+    assert_elements(out, ((uint8_t[]){1, 3, 0, 1}), FERRY_U8, 4);
+}
+
 TEST(positions_may_replace_the_keys)
 {
     const int32_t sorted[] = {-5, 2, 2, 9};
@@ -129,6 +139,7 @@ int main(void)
         cmocka_unit_test(keys_are_found_in_arrays_of_any_length),
         cmocka_unit_test(every_type_works),
         cmocka_unit_test(reals_are_ordered_as_in_a_sort),
+        cmocka_unit_test(halves_are_keys_too),
         cmocka_unit_test(positions_may_replace_the_keys),
         cmocka_unit_test(mistakes_are_refused),
     };
