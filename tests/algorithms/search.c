@@ -136,12 +136,9 @@ TEST(mistakes_are_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(keys_are_found_in_arrays_of_any_length),
-        cmocka_unit_test(every_type_works),
-        cmocka_unit_test(reals_are_ordered_as_in_a_sort),
-        cmocka_unit_test(halves_are_keys_too),
-        cmocka_unit_test(positions_may_replace_the_keys),
-        cmocka_unit_test(mistakes_are_refused),
+        cmocka_unit_test(keys_are_found_in_arrays_of_any_length), cmocka_unit_test(every_type_works),
+        cmocka_unit_test(reals_are_ordered_as_in_a_sort),         cmocka_unit_test(halves_are_keys_too),
+        cmocka_unit_test(positions_may_replace_the_keys),         cmocka_unit_test(mistakes_are_refused),
     };
     return RUN_DEVICE_TESTS(tests);
 }
