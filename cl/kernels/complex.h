@@ -6,24 +6,14 @@
 
 #define FERRY_COMPLEX_INLINE_ static inline __attribute__((always_inline, overloadable))
 
-/* ferry_cP is how one is stored, and ferry_cPN a run of N. */
 #define FERRY_DEFINE_COMPLEX_(P)                                                  \
     typedef struct {                                                              \
         P re, im;                                                                 \
     } ferry_complex_##P;                                                          \
-    typedef P##2 ferry_c##P;                                                      \
-    typedef P##4 ferry_c##P##2;                                                   \
-    typedef struct {                                                              \
-        P##16 halves[2];                                                          \
-    } ferry_c##P##16;                                                             \
     FERRY_COMPLEX_INLINE_ ferry_complex_##P ferry_cmplx(P re, P im)               \
     {                                                                             \
         const ferry_complex_##P z = {re, im};                                     \
         return z;                                                                 \
-    }                                                                             \
-    FERRY_COMPLEX_INLINE_ ferry_complex_##P ferry_widen_c##P(P##2 z)              \
-    {                                                                             \
-        return ferry_cmplx(z.x, z.y);                                             \
     }                                                                             \
     FERRY_COMPLEX_INLINE_ ferry_complex_##P ferry_as_complex(ferry_complex_##P z) \
     {                                                                             \
@@ -80,6 +70,13 @@
 FERRY_DEFINE_COMPLEX_(float)
 FERRY_DEFINE_ARITHMETIC_(float, float, float)
 FERRY_DEFINE_STORE_(float, float)
+
+/* It is stored as a `ulong`, of which there are runs and tables already. */
+FERRY_COMPLEX_INLINE_ ferry_complex_float ferry_widen_cfloat(ulong bits)
+{
+    return ferry_cmplx(as_float2(bits).x, as_float2(bits).y);
+}
+
 #if defined(cl_khr_fp64) || defined(__opencl_c_fp64)
 FERRY_DEFINE_COMPLEX_(double)
 FERRY_DEFINE_ARITHMETIC_(float, double, double)
@@ -88,6 +85,18 @@ FERRY_DEFINE_ARITHMETIC_(double, double, double)
 FERRY_DEFINE_STORE_(float, double)
 FERRY_DEFINE_STORE_(double, float)
 FERRY_DEFINE_STORE_(double, double)
+
+/* How one is stored, and a run of 2 or 16. */
+typedef double2 ferry_cdouble;
+typedef double4 ferry_cdouble2;
+typedef struct {
+    double16 halves[2];
+} ferry_cdouble16;
+
+FERRY_COMPLEX_INLINE_ ferry_complex_double ferry_widen_cdouble(double2 z)
+{
+    return ferry_cmplx(z.x, z.y);
+}
 #endif
 
 /* An integer counts as a float, as it does beside one in C. */
@@ -101,7 +110,7 @@ FERRY_DEFINE_WHOLE_(uint)
 FERRY_DEFINE_WHOLE_(long)
 FERRY_DEFINE_WHOLE_(ulong)
 
-#define ferry_narrow_cfloat(z) ferry_store_float(ferry_as_complex(z))
+#define ferry_narrow_cfloat(z) as_ulong(ferry_store_float(ferry_as_complex(z)))
 #define ferry_narrow_cdouble(z) ferry_store_double(ferry_as_complex(z))
 
 #define cmplx(re, im) ferry_cmplx((__typeof__((re) + (im) + 0.0f))(re), (__typeof__((re) + (im) + 0.0f))(im))

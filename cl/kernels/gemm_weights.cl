@@ -14,22 +14,40 @@
 #define LINES (A_ALONG_DEPTH ? ROWS : 1)
 #define DEPTH_RUN (A_ALONG_DEPTH ? RUN : 1)
 
-/* Whole words keep the numbers packed in their registers while the load is on its way. */
-#define DEFINE_RUN(name, T, count)                                                                       \
-    typedef union {                                                                                      \
-        uint4 quads[(count * STORED_BYTES(T) + 15) / 16];                                                \
-        uint words[(count * STORED_BYTES(T) + 3) / 4]; \
-        uint2 pair;                                                                                      \
-        STORED(T) at[count];                                                                             \
-    } name##_run;                                                                                        \
-    GEMM_INLINE void load_##name(name##_run *to, global const STORED(T) * from)                          \
-    {                                                                                                    \
-        if (count == 1)                                                                                  \
-            to->at[0] = *from;                                                                           \
-        else if (count * STORED_BYTES(T) == 8)                                                           \
-            to->pair = *(global const uint2 *)from;                                                      \
-        _Pragma("unroll") for (int i = 0; i < count * STORED_BYTES(T) / 16; i++) to->quads[i] =          \
-            ((global const uint4 *)from)[i];                                                             \
+#define BITS_1 uchar
+#define BITS_2 ushort
+#define BITS_4 uint
+#define BITS_OF(T) GEMM_PASTE(BITS_, STORED_BYTES(T))
+
+/* Whole words keep the numbers packed in their registers while the load is on its way. Intel's compiler would leave a
+ * union in memory. */
+#define DEFINE_RUN(name, T, count)                                                              \
+    typedef struct {                                                                            \
+        uint words[(count * STORED_BYTES(T) + 15) / 16 * 4];                                    \
+    } name##_run;                                                                               \
+    GEMM_INLINE void load_##name(name##_run *to, global const STORED(T) * from)                 \
+    {                                                                                           \
+        if (count == 1) {                                                                       \
+            to->words[0] = *(global const BITS_OF(T) *)from;                                    \
+        } else if (count * STORED_BYTES(T) == 8) {                                              \
+            const uint2 pair = *(global const uint2 *)from;                                     \
+            to->words[0] = pair.s0;                                                             \
+            to->words[1] = pair.s1;                                                             \
+        }                                                                                       \
+        _Pragma("unroll") for (int i = 0; i < count * STORED_BYTES(T) / 16; i++)                \
+        {                                                                                       \
+            const uint4 quad = ((global const uint4 *)from)[i];                                 \
+            to->words[4 * i] = quad.s0;                                                         \
+            to->words[4 * i + 1] = quad.s1;                                                     \
+            to->words[4 * i + 2] = quad.s2;                                                     \
+            to->words[4 * i + 3] = quad.s3;                                                     \
+        }                                                                                       \
+    }                                                                                           \
+    GEMM_INLINE real name##_at(const name##_run *run, int i)                                    \
+    {                                                                                           \
+        const int byte = i * STORED_BYTES(T);                                                   \
+        const BITS_OF(T) bits = run->words[byte / 4] >> byte % 4 * 8;                           \
+        return WIDEN(T, GEMM_PASTE(as_, STORED(T))(bits));                                      \
     }
 DEFINE_RUN(a, A_TYPE, RUN)
 DEFINE_RUN(b, B_TYPE, DEPTH_RUN)
@@ -66,7 +84,7 @@ GEMM_INLINE real weight_of(const a_run *run, int i)
     __asm__("prmt.b32 %0, %1, 0x4B000000, %2;" : "=r"(bits) : "r"(run->words[i / 4] ^ 0x80808080), "r"(0x7440 + i % 4));
     return as_float(bits) - (0x1p23f + 128);
 #else
-    return WIDEN(A_TYPE, run->at[i]);
+    return a_at(run, i);
 #endif
 }
 
@@ -75,10 +93,10 @@ GEMM_INLINE void add_runs(real *sums, const held *from)
 #pragma unroll
     for (int sum = 0; sum < SUMS; sum++) {
         const a_run *const weights = &from->a[sum % LINES];
-        real dot = weight_of(weights, A_ALONG_DEPTH ? 0 : sum) * WIDEN(B_TYPE, from->b.at[0]);
+        real dot = weight_of(weights, A_ALONG_DEPTH ? 0 : sum) * b_at(&from->b, 0);
 #pragma unroll
         for (int j = 1; j < DEPTH_RUN; j++)
-            dot += weight_of(weights, j) * WIDEN(B_TYPE, from->b.at[j]);
+            dot += weight_of(weights, j) * b_at(&from->b, j);
         sums[sum] += gemm_widen_scale(from->scales[sum % LINES]) * dot;
     }
 }
@@ -149,7 +167,11 @@ kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void gemm_weights(GE
     for (int line = 0; line < LINES; line++) {
         const ulong row = min(task.row + line, shape.m - 1);
         from.lines[line] = a + task.a + row * shape.a.edge_step;
-        from.scales[line] = gemm_scales_below(GEMM_SCALES, row);
+#ifdef SCALE_TYPE
+        /* Mesa 25 loses a struct that is copied whole in a loop. */
+        from.scales[line].row = scales + row * scale_pitch;
+        from.scales[line].bits = group_bits;
+#endif
     }
 
     real sums[SUMS] = {0};

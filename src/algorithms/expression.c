@@ -245,9 +245,7 @@ static void open_widening(text *source, ferry_type type)
 
 static void open_index(text *source, const expression_parameter *table)
 {
-    const char *type = !type_is_complex(table->type)      ? type_name_stored(table->type)
-                       : table->type == FERRY_COMPLEX_F32 ? "float2"
-                                                          : "double2";
+    const char *type = table->type == FERRY_COMPLEX_F64 ? "double2" : type_name_stored(table->type);
     open_widening(source, table->type);
     if (table->kind == FERRY_INPUT_TABLE)
         ADD(source, "ferry_checked_", type, "(ferry_position, ferry_missed, ");

@@ -57,9 +57,9 @@ static inline ferry_type type_computed(ferry_type type)
 /* In OpenCL C, an element as it lies in memory. With a number behind it, it names a run of so many. */
 static inline const char *type_name_stored(ferry_type type)
 {
-    if (type_is_complex(type))
-        return type == FERRY_COMPLEX_F32 ? "ferry_cfloat" : "ferry_cdouble";
-    return ferry_type_name(type_is_narrow(type) ? FERRY_U16 : type);
+    if (type == FERRY_COMPLEX_F64)
+        return "ferry_cdouble";
+    return ferry_type_name(type_is_narrow(type) ? FERRY_U16 : type_is_complex(type) ? FERRY_U64 : type);
 }
 
 /* The enumerator's own name, such as "FERRY_F32", of a type that has a size. */
