@@ -237,16 +237,47 @@ static const char *conversion_of(ferry_type type)
     return names[type];
 }
 
-static void open_widening(text *source, ferry_type type)
+/* How words are written: see cl/kernels/complex.h. */
+typedef enum {
+    FORM_REAL,
+    FORM_COMPLEX,
+    FORM_OPAQUE
+} form;
+
+static bool is_call_of(const char *at, const char *const *functions)
 {
-    if (conversion_of(type))
-        ADD(source, "ferry_widen_", conversion_of(type), "(");
+    while (*functions && !is_word(at, word_length(at), *functions))
+        functions++;
+    return *functions && *after_name(at) == '(';
 }
 
-static void open_index(text *source, const expression_parameter *table)
+static bool gives_complex(const char *at)
+{
+    return is_call_of(at, (const char *const[]){"cmplx", "conj", "cexp", "cadd", "csub", "cmul", "cdiv", NULL});
+}
+
+static void open_widening(text *source, ferry_type type, form as)
+{
+    if (conversion_of(type))
+        ADD(source, as == FORM_OPAQUE && type_is_complex(type) ? "ferry_opaque_widen_" : "ferry_widen_",
+            conversion_of(type), "(");
+}
+
+/* A word or a sign that is no parameter. `is_name` is false for a member. */
+static void add_other(text *source, const char *at, size_t length, bool is_name, form as)
+{
+    if (as == FORM_OPAQUE && is_name && gives_complex(at))
+        text_add(source, "ferry_opaque_");
+    if (as == FORM_COMPLEX && !is_name && (is_word(at, length, "re") || is_word(at, length, "im")))
+        text_add(source, *at == 'r' ? "x" : "y");
+    else
+        text_add_bytes(source, at, length);
+}
+
+static void open_index(text *source, const expression_parameter *table, form as)
 {
     const char *type = table->type == FERRY_COMPLEX_F64 ? "double2" : type_name_stored(table->type);
-    open_widening(source, table->type);
+    open_widening(source, table->type, as);
     if (table->kind == FERRY_INPUT_TABLE)
         ADD(source, "ferry_checked_", type, "(ferry_position, ferry_missed, ");
     else
@@ -255,17 +286,19 @@ static void open_index(text *source, const expression_parameter *table)
 }
 
 /* Renames the parameters, and makes each index into a table a call. Its `| 0` does not compile for a real number. */
-static void add_translated(text *source, const char *words, const expression_parameter *parameters, size_t count)
+static void add_translated(text *source, const char *words, const expression_parameter *parameters, size_t count,
+                           form as)
 {
     const expression_parameter *indexed[MAX_DEPTH] = {NULL};
     size_t depth = 0;
     const char *name = next_name(words);
     for (const char *at = words; *at;) {
-        const expression_parameter *used = at == name ? parameter_at(at, parameters, count) : NULL;
-        if (at == name)
+        const bool is_name = at == name;
+        const expression_parameter *used = is_name ? parameter_at(at, parameters, count) : NULL;
+        if (is_name)
             name = next_name(at + word_length(at));
         if (used && input_is_table(used->kind)) {
-            open_index(source, used);
+            open_index(source, used, as);
             indexed[depth++] = used;
             at = after_name(at) + 1;
             continue;
@@ -276,10 +309,10 @@ static void add_translated(text *source, const char *words, const expression_par
         if (*at == ']' && depth > 0 && indexed[--depth]) {
             text_add(source, conversion_of(indexed[depth]->type) ? ") | 0))" : ") | 0)");
         } else if (used) {
-            open_widening(source, used->type);
+            open_widening(source, used->type, as);
             ADD(source, PARAMETER_PREFIX, used->name, conversion_of(used->type) ? ")" : "");
         } else {
-            text_add_bytes(source, at, length);
+            add_other(source, at, length, is_name, as);
         }
         at += length;
     }
@@ -308,17 +341,13 @@ static bool has_kind(const expression_parameter *parameters, size_t count, ferry
 static bool calls_for_complex(const char *words)
 {
     FOR_EACH_NAME (at, words) {
-        static const char *const functions[] = {"cmplx", "creal", "cimag", "conj", "cabs", "carg",
-                                                "cexp",  "cadd",  "csub",  "cmul", "cdiv"};
-        for (size_t i = 0; i < COUNT_OF(functions) && *after_name(at) == '('; i++) {
-            if (is_word(at, word_length(at), functions[i]))
-                return true;
-        }
+        if (gives_complex(at) || is_call_of(at, (const char *const[]){"creal", "cimag", "cabs", "carg", NULL}))
+            return true;
     }
     return false;
 }
 
-static void include_conversions(text *source, const char *words, ferry_type result,
+static form include_conversions(text *source, const char *words, ferry_type result,
                                 const expression_parameter *parameters, size_t count)
 {
     bool has_narrow = type_is_narrow(result);
@@ -329,6 +358,7 @@ static void include_conversions(text *source, const char *words, ferry_type resu
     }
     ADD(source, has_narrow ? "#include <ferry/kernels/narrow.h>\n" : "",
         has_complex ? "#include <ferry/kernels/complex.h>\n" : "");
+    return has_complex ? FORM_COMPLEX : FORM_REAL;
 }
 
 void expression_write(text *source, const char *words, ferry_type result, const char *function,
@@ -337,17 +367,23 @@ void expression_write(text *source, const char *words, ferry_type result, const 
     const bool checks_indices = has_kind(parameters, parameter_count, FERRY_INPUT_TABLE);
     if (checks_indices || has_kind(parameters, parameter_count, FERRY_INPUT_PADDED))
         text_add(source, "#include <ferry/kernels/tables.h>\n");
-    include_conversions(source, words, result, parameters, parameter_count);
+    const form as = include_conversions(source, words, result, parameters, parameter_count);
     ADD(source, "static inline __attribute__((always_inline)) ",
         result == EXPRESSION_TRUTH ? "bool" : type_name_stored(result), " ", function, "(");
     for (size_t i = 0; i < parameter_count; i++)
         add_parameter(source, parameters, i);
     ADD(source, parameter_count > 0 ? "" : "void",
-        checks_indices ? ", const ulong ferry_position, ulong *ferry_missed" : "", ")\n{\n    return ");
+        checks_indices ? ", const ulong ferry_position, ulong *ferry_missed" : "", ")\n{\n");
+    if (as == FORM_COMPLEX) {
+        text_add(source, "    (void)sizeof(\n");
+        add_translated(source, words, parameters, parameter_count, FORM_OPAQUE);
+        text_add(source, "\n    );\n");
+    }
+    text_add(source, "    return ");
     if (conversion_of(result))
         ADD(source, "ferry_narrow_", conversion_of(result));
     text_add(source, "(\n");
-    add_translated(source, words, parameters, parameter_count);
+    add_translated(source, words, parameters, parameter_count, as);
     text_add(source, "\n    );\n}\n");
 }
 
