@@ -24,6 +24,7 @@ static preset *preset_of(const command *self)
 static ferry_status run_preset(const command *self, command_turn *turn)
 {
     const preset *launch = preset_of(self);
+    turn->needs_no_flush = turn->device->quirks->launches_need_no_flush;
     driver_launch target; /* not zeroed: it is large, and this is the hot path */
     target.context = &turn->device->driver;
     target.queue = turn->queue;
