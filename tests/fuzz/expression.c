@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     job work = {.name = "ferry_map"};
     expression_header header = {0};
     const expression_parameter x = {.name = "x", .type = FERRY_F32};
-    expression_add(&work, &header, "expression", words, "float", "apply", &x, 1);
+    expression_add(&work, &header, "expression", words, FERRY_F32, "apply", &x, 1);
     if (work.status == FERRY_OK)
         check_is_enclosed(text_view(&header.source));
     else
