@@ -324,8 +324,8 @@ static gemm_size size_of(const gemm_product *product)
 static ferry_program *build(job *work, gemm_product *product, const gemm_plan *plan, gemm_planned *planned)
 {
     if (plan->method == GEMM_WARPS || plan->method == GEMM_HOPPER) {
-        gemm_align_rows(work, &product->a.array, plan->wants_whole_lines && !work->on_trial);
-        gemm_align_rows(work, &product->b.array, plan->wants_whole_lines && !work->on_trial);
+        gemm_align_rows(work, &product->a.array, plan->wants_whole_sectors && !work->on_trial);
+        gemm_align_rows(work, &product->b.array, plan->wants_whole_sectors && !work->on_trial);
     }
     if (!job_ok(work))
         return NULL;

@@ -9,6 +9,7 @@
 enum {
     EACH = 8,
     ROW_ALIGNMENT = 16,
+    SECTOR_BYTES = 32,
     /* A row that starts within a cache line costs the tensor copies a second one. */
     PACKED_ALIGNMENT = 128
 };
@@ -57,7 +58,7 @@ bool gemm_rows_are_aligned(const matrix *array)
     return ((uintptr_t)array->span.address | steps) % ROW_ALIGNMENT == 0 && steps >> 40 == 0;
 }
 
-void gemm_align_rows(job *work, matrix *array, bool to_lines)
+void gemm_align_rows(job *work, matrix *array, bool to_sectors)
 {
     if (!job_ok(work))
         return;
@@ -66,7 +67,7 @@ void gemm_align_rows(job *work, matrix *array, bool to_lines)
     const size_t unit =
         (layout.columns * bytes < 4 * (size_t)PACKED_ALIGNMENT ? ROW_ALIGNMENT : PACKED_ALIGNMENT) / bytes;
     const size_t places = (uintptr_t)array->span.address / bytes | layout.pitch | layout.batch_step;
-    if (gemm_rows_are_aligned(array) && (!to_lines || places % unit == 0))
+    if (gemm_rows_are_aligned(array) && (!to_sectors || places * bytes % SECTOR_BYTES == 0))
         return;
     gemm_packing pack = {.form = PACK_COPY, .from = *array};
     pack.to = matrix_scratch(work, bytes, layout.rows, round_up(layout.columns, unit), layout.batches);

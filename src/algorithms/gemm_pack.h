@@ -25,8 +25,8 @@ ferry_type gemm_pack_type(const gemm_packing *pack);
 
 /* Whether every row of a shipped matrix starts at a multiple of 16 bytes, and the steps fit a tensor map. */
 bool gemm_rows_are_aligned(const matrix *array);
-/* Replaces a shipped input with such a copy, unless it is one. With `to_lines`, long rows must also start with
- * a cache line. */
-void gemm_align_rows(job *work, matrix *array, bool to_lines);
+/* Replaces a shipped input with such a copy, unless it is one. With `to_sectors`, rows must also start
+ * at a multiple of 32 bytes. */
+void gemm_align_rows(job *work, matrix *array, bool to_sectors);
 
 #endif

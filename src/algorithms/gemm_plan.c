@@ -289,7 +289,7 @@ static gemm_plan plan_for_gpu(job *work, gemm_size size, const size_t *tuned)
     const gemm_method units = size.k > 0 ? choose_units(work, size, tuned[UNITS], is_tuned) : GEMM_TILED;
     if (units != GEMM_TILED) {
         gemm_plan plan = {.method = units, .is_forced = tuned[UNITS] != 0};
-        plan.wants_whole_lines = units == GEMM_HOPPER && size.is_narrow && smaller(size.m, size.n) >= 2048;
+        plan.wants_whole_sectors = units == GEMM_HOPPER && size.is_narrow && smaller(size.m, size.n) >= 2048;
         gemm_units_choose(work, size, tuned[CHOICE], &plan);
         split_depth(&plan, size.k, tuned_or(tuned[SPLITS], plan.splits), plan.tile.k);
         return plan;

@@ -39,7 +39,7 @@ typedef struct {
     size_t splits, split_depth;
     unsigned team_bits;            /* of GEMM_WEIGHTS */
     bool async_copy, matrix_units; /* in GEMM_TILED */
-    bool wants_whole_lines;        /* a copy whose rows start with a cache line repays itself */
+    bool wants_whole_sectors;      /* rows that start within a sector of memory are worth a copy */
     bool is_forced;                /* the tuning names the method, so no other may stand in for it */
 } gemm_plan;
 
