@@ -117,7 +117,7 @@ cudaError_t cudaMemcpy2DFromArray(void *to, size_t to_pitch, cudaArray_const_t f
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x_bytes, size_t y, const void *from, size_t bytes,
                               enum cudaMemcpyKind kind)
 {
-    copy_end first;
+    copy_end first = {0};
     TRY(end_in_array(to, make_cudaPos(x_bytes, y, 0), make_cudaExtent(1, 1, 1), &first));
     return cudaMemcpy(first.start, from, bytes, kind);
 }
@@ -125,7 +125,7 @@ cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x_bytes, size_t y, const vo
 cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x_bytes, size_t y, size_t bytes,
                                 enum cudaMemcpyKind kind)
 {
-    copy_end first;
+    copy_end first = {0};
     TRY(end_in_array(from, make_cudaPos(x_bytes, y, 0), make_cudaExtent(1, 1, 1), &first));
     return cudaMemcpy(to, first.start, bytes, kind);
 }
