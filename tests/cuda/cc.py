@@ -133,7 +133,7 @@ def test_what_is_not_supported_stops_the_build_with_its_line_and_a_way_round():
         cc("-c a.cpp", code=1, says=["a.cpp:2:10: fatal error: Ferry has no", instead])
     write(a_cu="#include <cooperative_groups.h>\n__managed__ int x;\ntexture<float> t;\n"
           "__global__ void k() { cooperative_groups::this_grid().sync(); }\n")
-    cc("-c a.cu", code=1, says=["a.cu:2:", "cudaMallocManaged", "a.cu:3:1: error: Ferry", "cudaCreateTextureObject", "Split the kernel"])
+    cc("-c a.cu", code=1, says=["a.cu:2:1: error: Ferry has no __managed__", "a.cu:3:1: error: Ferry", "cudaCreateTextureObject", "Split the kernel"])
     write(a_cu="#include <curand_kernel.h>\n")
     cc("-c a.cu", code=1, says=["a.cu:1:10: fatal error: Ferry has no cuRAND"])
     write(a_cu="__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n")

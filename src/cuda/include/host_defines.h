@@ -9,9 +9,7 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#define __managed__                                                                                              \
-    _Pragma("GCC error \"Ferry has no __managed__ variables. Allocate one with cudaMallocManaged, and pass the " \
-            "pointer.\"")
+#define __managed__ _Pragma("GCC error \"Ferry has no __managed__ variables. Use cudaMallocManaged.\"")
 #else
 #define __host__
 #define __device__
