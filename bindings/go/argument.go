@@ -5,7 +5,7 @@ import "C"
 
 import "reflect"
 
-// An Arg is a kernel argument that is neither a number nor a whole Buffer.
+// An Arg is a kernel argument that is neither a number, an Image nor a whole Buffer. It is also an array of a pipeline.
 type Arg struct {
 	kind     C.ferry_arg_kind
 	element  reflect.Type // nil for local memory and Null
@@ -13,11 +13,12 @@ type Arg struct {
 	start    *C.char
 	isBuffer bool
 	life     *lifetime
-	mustWait bool // the stream reads or writes Go's memory
+	isSlice  bool // the stream reads or writes Go's memory
+	sampling Sampling
 }
 
 func sliceArg[T any](kind C.ferry_arg_kind, slice []T) Arg {
-	return Arg{kind: kind, element: typeOf[T](), count: len(slice), start: addressOf(slice), mustWait: true}
+	return Arg{kind: kind, element: typeOf[T](), count: len(slice), start: addressOf(slice), isSlice: true}
 }
 
 // In ships a slice to the device for one launch. What the kernel writes of it is unspecified afterwards.
@@ -40,8 +41,8 @@ func Local(bytes int) Arg { return Arg{kind: C.FERRY_ARG_LOCAL, count: bytes} }
 // Null is an absent buffer, which the kernel sees as a null pointer.
 func Null() Arg { return Arg{kind: C.FERRY_ARG_NULL} }
 
-// anyBuffer is a *Buffer of any element type.
-type anyBuffer interface {
+// AnyBuffer is a *Buffer of any element type.
+type AnyBuffer interface {
 	arg(kind C.ferry_arg_kind) Arg
 }
 
@@ -59,3 +60,20 @@ func (b *Buffer[T]) Out() Arg { return b.arg(C.FERRY_ARG_OUT) }
 
 // InOut says that a kernel reads and writes the buffer, and nothing else of the one that it is a slice of.
 func (b *Buffer[T]) InOut() Arg { return b.arg(C.FERRY_ARG_INOUT) }
+
+func (a Arg) bytes() int {
+	if a.element == nil {
+		return 0
+	}
+	return a.count * int(a.element.Size())
+}
+
+// slicesIn returns the addresses that are Go's memory.
+func slicesIn(args []Arg) (starts []*C.char) {
+	for _, arg := range args {
+		if arg.isSlice {
+			starts = append(starts, arg.start)
+		}
+	}
+	return starts
+}

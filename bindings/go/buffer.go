@@ -108,7 +108,7 @@ func (b *Buffer[T]) Close() error {
 	c := begin()
 	defer c.end()
 	if orZero(b).isSlice {
-		c.fail(ErrInvalid, "this buffer is a slice of another. Close the one that Alloc returned.")
+		c.fail(ErrInvalid, "this buffer is a slice of another, or a chunk's. Close the one that Alloc returned.")
 	} else if c.retire("the buffer", orZero(b).life) {
 		c.check(C.ferry_free_at(c.site, b.pointer()))
 	}

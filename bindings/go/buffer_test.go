@@ -9,7 +9,7 @@ import (
 )
 
 func TestPinnedMemoryIsCopiedAndShipped(t *testing.T) {
-	inEachMode(t, func(t *testing.T, r rig) {
+	inEachMode(t, func(t *testing.T, r fixture) {
 		pinned := must(ferry.Alloc[float32](r.gpu, ferry.PinnedMemory, 4))
 		x := must(ferry.Alloc[float32](r.gpu, ferry.DeviceMemory, 4))
 		succeeds(t, pinned.View(func(values []float32) { copy(values, ramp(4, 1)) }))
@@ -23,7 +23,7 @@ func TestPinnedMemoryIsCopiedAndShipped(t *testing.T) {
 
 func TestViewWaitsForSharedMemory(t *testing.T) {
 	const n = 1 << 16
-	inEachMode(t, func(t *testing.T, r rig) {
+	inEachMode(t, func(t *testing.T, r fixture) {
 		x := bufferOf(r, ramp(n, 1)...)
 		for _, kind := range []ferry.MemoryKind{ferry.MappedMemory, ferry.ManagedMemory} {
 			y := must(ferry.Alloc[float32](r.gpu, kind, n))
@@ -37,7 +37,7 @@ func TestViewWaitsForSharedMemory(t *testing.T) {
 }
 
 func TestSlicesShareTheirBuffer(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	whole := bufferOf[float32](r, 1, 2, 3, 4, 5)
 	middle := must(whole.Slice(1, 4))
 	succeeds(t, ferry.Fill(r.s, must(middle.Slice(2, 3)), 10))
@@ -50,7 +50,7 @@ func TestSlicesShareTheirBuffer(t *testing.T) {
 }
 
 func TestNoElementsIsNoError(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	for _, empty := range []*ferry.Buffer[float32]{bufferOf[float32](r), must(bufferOf[float32](r, 1).Slice(1, 1))} {
 		succeeds(t, ferry.Download(r.s, nil, empty))
 		succeeds(t, r.s.Launch(r.saxpy, ferry.AtLeast(0), 1, ferry.In[float32](nil), empty, 0))
@@ -59,7 +59,7 @@ func TestNoElementsIsNoError(t *testing.T) {
 }
 
 func TestBadUsesOfBuffersAreRefused(t *testing.T) {
-	r := newRig(t, ferry.Options{MemoryLimit: 16 << 20})
+	r := newFixture(t, ferry.Options{MemoryLimit: 16 << 20})
 	fails(t, errorOf(ferry.Alloc[int32](r.gpu, ferry.DeviceMemory, -1)), ferry.ErrInvalid, "negative")
 	fails(t, errorOf(ferry.Alloc[int64](r.gpu, ferry.DeviceMemory, math.MaxInt/4+1)), ferry.ErrLimit, "more than an int")
 	fails(t, errorOf(ferry.Alloc[byte](r.gpu, ferry.DeviceMemory, 32<<20)), ferry.ErrOutOfMemory, "")
@@ -73,7 +73,7 @@ func TestBadUsesOfBuffersAreRefused(t *testing.T) {
 }
 
 func TestAnArrayBesidePointersMayBePassed(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	owner := &struct {
 		name   *string
 		values [2]float32
@@ -86,7 +86,7 @@ func TestAnArrayBesidePointersMayBePassed(t *testing.T) {
 // Each slice is overwritten or dropped as soon as its call returns, while the stream has earlier work to do.
 func TestSlicesAreNotUsedAfterTheirCall(t *testing.T) {
 	const n = 1 << 19 // large enough to be staged
-	inEachMode(t, func(t *testing.T, r rig) {
+	inEachMode(t, func(t *testing.T, r fixture) {
 		y, other := bufferOf(r, ramp(n, 0)...), bufferOf(r, ramp(n, 0)...)
 		keepBusy := func() {
 			for i := 0; i < 8; i++ {

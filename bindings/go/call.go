@@ -55,13 +55,13 @@ func (c *call) keep(err error) {
 
 func (c *call) fail(status Status, format string, values ...any) {
 	place := fmt.Sprintf("%s:%d: ", C.GoString(c.site.file), c.site.line)
-	c.keep(&failure{status, place + fmt.Sprintf(format, values...)})
+	c.keep(&failure{status: status, text: place + fmt.Sprintf(format, values...)})
 }
 
 // succeeded takes over C's error unless ok, and reports whether the call is still free of errors.
 func (c *call) succeeded(ok bool) bool {
 	if !ok {
-		c.keep(&failure{Status(C.ferry_last_status()), C.GoString(C.ferry_last_error())})
+		c.keep(&failure{status: Status(C.ferry_last_status()), text: C.GoString(C.ferry_last_error())})
 	}
 	return c.err == nil
 }
@@ -86,6 +86,14 @@ func (c *call) requiredText(what, text string) *C.char {
 	copied := C.CString(text)
 	c.strings = append(c.strings, copied)
 	return copied
+}
+
+// sizeOrZero is for an option whose 0 would stand for a larger default.
+func (c *call) sizeOrZero(what string, n int) C.size_t {
+	if n == 0 {
+		return C.FERRY_ZERO
+	}
+	return c.size(what, n)
 }
 
 func (c *call) size(what string, n int) C.size_t {

@@ -3,9 +3,9 @@ package ferry
 // #include <ferry.h>
 //
 // /* Takes char pointers for the reason that addressOf gives. */
-// static ferry_status copy_and_wait(ferry_site site, ferry_stream *stream, char *to, const char *from, size_t bytes)
+// static ferry_status copy(ferry_site site, ferry_stream *stream, char *to, const char *from, size_t bytes, bool must_wait)
 // {
-//     return ferry_copy_wait_at(site, stream, to, from, bytes);
+//     return (must_wait ? ferry_copy_wait_at : ferry_copy_at)(site, stream, to, from, bytes);
 // }
 import "C"
 
@@ -17,15 +17,18 @@ func (c *call) sameLength(to, from int) {
 	}
 }
 
+// copySlice is a copy of which one end, slice, is Go's memory.
+func (c *call) copySlice(s *Stream, to, from, slice *C.char, bytes C.size_t) error {
+	return c.submit(s, func() C.ferry_status { return C.copy(c.site, s.handle, to, from, bytes, s.borrow(slice)) })
+}
+
 // Upload copies a slice to a buffer of the same length, in stream order, and waits for that.
 func Upload[T any](s *Stream, to *Buffer[T], from []T) error {
 	c := begin()
 	defer c.end()
 	c.hold("the destination", orZero(to).life)
 	c.sameLength(to.Len(), len(from))
-	return c.submit(s, func() C.ferry_status {
-		return C.copy_and_wait(c.site, s.handle, to.start, addressOf(from), to.bytes())
-	})
+	return c.copySlice(s, orZero(to).start, addressOf(from), addressOf(from), orZero(to).bytes())
 }
 
 // Download copies a buffer to a slice of the same length, in stream order, and waits for that.
@@ -34,9 +37,7 @@ func Download[T any](s *Stream, to []T, from *Buffer[T]) error {
 	defer c.end()
 	c.hold("the source", orZero(from).life)
 	c.sameLength(len(to), from.Len())
-	return c.submit(s, func() C.ferry_status {
-		return C.copy_and_wait(c.site, s.handle, addressOf(to), from.start, from.bytes())
-	})
+	return c.copySlice(s, addressOf(to), orZero(from).start, addressOf(to), orZero(from).bytes())
 }
 
 // Copy queues a copy between buffers of the same length, of any kinds and on any devices. They must not overlap.

@@ -43,17 +43,21 @@ func describe(info *C.ferry_device_info) DeviceInfo {
 func Devices() ([]DeviceInfo, error) {
 	c := begin()
 	defer c.end()
+	var devices []DeviceInfo
+	for _, info := range c.listDevices() {
+		devices = append(devices, describe(info))
+	}
+	return devices, c.err
+}
+
+func (c *call) listDevices() []*C.ferry_device_info {
 	startDrivers()
 	var count C.size_t
 	list := C.ferry_list_devices_at(c.site, &count)
 	if !c.succeeded(list != nil) {
-		return nil, c.err
+		return nil
 	}
-	devices := make([]DeviceInfo, count)
-	for i, info := range unsafe.Slice(list, count) {
-		devices[i] = describe(info)
-	}
-	return devices, nil
+	return unsafe.Slice(list, count)
 }
 
 // Options are the settings of one opened device. A field that is set takes the place of its environment variable.
@@ -74,7 +78,9 @@ type Device struct {
 	info   DeviceInfo
 
 	lock    sync.Mutex
-	streams []*Stream // those that are open
+	streams []*Stream        // those that are open
+	teams   map[*Team]bool   // those that are open and that it is a member of
+	pinners map[*pinner]bool // of its open graphs
 }
 
 // Open opens the device that the selector chooses. For "" that is FERRY_DEVICE's, or else the best.
@@ -112,7 +118,8 @@ func (c *call) open(options Options) (*Device, error) {
 	if !c.succeeded(handle != nil) {
 		return nil, c.err
 	}
-	return &Device{life: new(lifetime), handle: handle, info: describe(C.ferry_device_describe_at(c.site, handle))}, nil
+	info := describe(C.ferry_device_describe_at(c.site, handle))
+	return &Device{life: new(lifetime), handle: handle, info: info, teams: map[*Team]bool{}, pinners: map[*pinner]bool{}}, nil
 }
 
 // Info describes the device as it was opened, also after Close.
@@ -120,19 +127,29 @@ func (d *Device) Info() DeviceInfo {
 	return orZero(d).info
 }
 
-// Close waits for all queued work, then closes the device with its streams, programs and buffers.
+// Close waits for all queued work, then closes the device with all that was made from it, and its teams.
 // It returns the failure of the oldest stream that has one and was still open, or else its own.
 func (d *Device) Close() error {
 	c := begin()
 	defer c.end()
+	c.closeDevice(d)
+	return c.err
+}
+
+func (c *call) closeDevice(d *Device) {
 	if !c.retire("the device", orZero(d).life) {
-		return c.err
+		return
 	}
 	for _, s := range d.streams {
 		c.drain(s)
 	}
+	for _, team := range d.openTeams() {
+		c.releaseTeam(team)
+	}
 	// C tells a failure again to the thread that queued the command, which this may be. Its stream has reported it.
 	C.ferry_device_wait_at(c.site, d.handle)
 	c.check(C.ferry_close_at(c.site, d.handle))
-	return c.err
+	for pins := range d.pinners {
+		pins.unpin()
+	}
 }

@@ -42,6 +42,9 @@ func (c *call) element(t reflect.Type) C.ferry_type {
 	if number, ok := numberTypes[t.Kind()]; ok {
 		return number
 	}
+	if half, ok := halfTypes[t]; ok {
+		return half
+	}
 	if !isPlain(t) || t.Size() == 0 {
 		c.fail(ErrInvalid, "a device cannot hold a %v. Use numbers, or arrays and structs of them.", t)
 	}

@@ -3,6 +3,8 @@ package ferry
 // #include <ferry.h>
 import "C"
 
+import "errors"
+
 // Status is a kind of error. Every error of this package but a context's wraps one.
 type Status int
 
@@ -18,6 +20,7 @@ const (
 	ErrDriver      Status = C.FERRY_ERR_DRIVER        // the driver refused a call, and the device still works
 	ErrDeviceLost  Status = C.FERRY_ERR_DEVICE_LOST   // close the device
 	ErrCheck       Status = C.FERRY_ERR_CHECK         // check mode found a mistake
+	ErrUser        Status = C.FERRY_ERR_USER          // a function of yours returned an error, which this one wraps too
 	ErrClosed      Status = -1                        // something was used after its Close, or its Device's
 )
 
@@ -32,7 +35,16 @@ func (s Status) Error() string {
 type failure struct {
 	status Status
 	text   string
+	cause  error // what a function of the user's returned, if anything
 }
 
 func (f *failure) Error() string { return f.text }
 func (f *failure) Unwrap() error { return f.status }
+
+func (f *failure) Is(target error) bool { return errors.Is(f.cause, target) }
+
+// As leaves a Status to Unwrap.
+func (f *failure) As(target any) bool {
+	_, wantsStatus := target.(*Status)
+	return !wantsStatus && f.cause != nil && errors.As(f.cause, target)
+}

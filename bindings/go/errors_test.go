@@ -21,7 +21,7 @@ func TestDevicesCanBeOpenedByIndex(t *testing.T) {
 }
 
 func TestErrorsHaveAStatus(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	fails(t, errorOf(ferry.Open("no such vendor")), ferry.ErrNoDevice, "no such vendor")
 	fails(t, errorOf(r.gpu.Build("bad.cl", "\nkernel void f() { oops; }", "")), ferry.ErrBuild, "bad.cl:2")
 	fails(t, errorOf(r.gpu.BuildFile("absent.cl", "")), ferry.ErrIO, "absent.cl")
@@ -35,7 +35,7 @@ func TestErrorsHaveAStatus(t *testing.T) {
 }
 
 func TestMessagesStartWithTheCallSite(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	isFromHere := func(err error) {
 		t.Helper()
 		_, file, line, _ := runtime.Caller(1)
@@ -53,7 +53,7 @@ func TestMessagesStartWithTheCallSite(t *testing.T) {
 }
 
 func TestEachGoroutineGetsItsOwnError(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	var group sync.WaitGroup
 	for i := 0; i < 16; i++ {
 		group.Add(1)
@@ -70,7 +70,7 @@ func TestEachGoroutineGetsItsOwnError(t *testing.T) {
 }
 
 func TestAFailureIsTheSameOnEveryThread(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	first, second := newThread(t), newThread(t)
 	x, good := bufferOf[float32](r, 1), []float32{7}
 	refusal := first(func() error { return r.s.Launch(r.saxpy, ferry.AtLeast(1)) })
@@ -83,7 +83,7 @@ func TestAFailureIsTheSameOnEveryThread(t *testing.T) {
 }
 
 func TestANewStreamInheritsNoFailure(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	first := newThread(t)
 	fails(t, first(func() error { return r.s.Launch(r.saxpy, ferry.AtLeast(1)) }), ferry.ErrInvalid, "saxpy")
 	fails(t, r.s.Close(), ferry.ErrInvalid, "saxpy")
@@ -91,7 +91,7 @@ func TestANewStreamInheritsNoFailure(t *testing.T) {
 }
 
 func TestCloseReturnsWhatNoCallHasSeen(t *testing.T) {
-	r := newRig(t, ferry.Options{Check: true})
+	r := newFixture(t, ferry.Options{Check: true})
 	succeeds(t, r.s.Launch(must(r.program.Kernel("overrun")), ferry.Exactly(1), bufferOf[float32](r, 1, 2), 2))
 	fails(t, r.gpu.Close(), ferry.ErrCheck, "overrun")
 }

@@ -13,7 +13,7 @@ func TestEveryKindOfArgumentArrives(t *testing.T) {
 		tag    int8
 		weight int32
 	}
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	out := make([]int64, 9)
 	succeeds(t, r.s.Launch(must(r.program.Kernel("echo")), ferry.Blocks(1, 1), ferry.Out(out),
 		int64(math.MinInt64), uint64(math.MaxUint64), 2.25, true, ferry.Value(item{-3, 70000}),
@@ -26,7 +26,7 @@ func TestEveryKindOfArgumentArrives(t *testing.T) {
 }
 
 func TestGridsHaveTheirShape(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	shape := func(grid ferry.Grid) []int32 {
 		out := make([]int32, 6)
 		return must(out, r.s.Launch(must(r.program.Kernel("shape")), grid, ferry.Out(out)))
@@ -37,7 +37,7 @@ func TestGridsHaveTheirShape(t *testing.T) {
 }
 
 func TestBadLaunchesAreRefused(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	y := bufferOf[float32](r, 1, 2)
 	for words, x := range map[string]any{
 		"ferry.In, Out or InOut":  []float32{1, 2},
@@ -62,7 +62,7 @@ func TestBadLaunchesAreRefused(t *testing.T) {
 }
 
 func TestAlgorithms(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	x := bufferOf[float32](r, 3, -1, 4, 2)
 	succeeds(t, ferry.Sort(r.s, x))
 	equal(t, contents(r.s, x), []float32{-1, 2, 3, 4})

@@ -51,6 +51,14 @@ func (c *call) retire(what string, l *lifetime) bool {
 	return true
 }
 
+// close is like retire for what was only lent, and so needs no release.
+func (l *lifetime) close() {
+	l.lock.Lock()
+	l.closed = true
+	l.lock.Unlock()
+	l.users.Wait()
+}
+
 // orZero lets a nil handle be refused as a zero one is, by its missing lifetime.
 func orZero[T any](handle *T) *T {
 	if handle == nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // usesOf returns, for each handle, all the calls that need it. One that could fail a stream gets its own.
-func usesOf(r rig, b *ferry.Buffer[float32], stream func() *ferry.Stream) map[string][]func() error {
+func usesOf(r fixture, b *ferry.Buffer[float32], stream func() *ferry.Stream) map[string][]func() error {
 	host, one := []float32{0}, ferry.Exactly(1)
 	return map[string][]func() error{
 		"device": {
@@ -53,7 +53,7 @@ func usesOf(r rig, b *ferry.Buffer[float32], stream func() *ferry.Stream) map[st
 
 func TestUseAfterCloseIsAnError(t *testing.T) {
 	for _, name := range []string{"stream", "program", "buffer"} {
-		r := newRig(t, ferry.Options{})
+		r := newFixture(t, ferry.Options{})
 		b := bufferOf[float32](r, 1)
 		succeeds(t, map[string]func() error{"stream": r.s.Close, "program": r.program.Close, "buffer": b.Close}[name]())
 		for _, use := range usesOf(r, b, r.fresh)[name] {
@@ -63,7 +63,7 @@ func TestUseAfterCloseIsAnError(t *testing.T) {
 }
 
 func TestADeviceClosesAllThatWasMadeFromIt(t *testing.T) {
-	r, open := newRig(t, ferry.Options{}), newRig(t, ferry.Options{})
+	r, open := newFixture(t, ferry.Options{}), newFixture(t, ferry.Options{})
 	b := bufferOf[float32](r, 1)
 	succeeds(t, r.gpu.Close())
 	for _, uses := range usesOf(r, b, open.fresh) {
@@ -74,9 +74,9 @@ func TestADeviceClosesAllThatWasMadeFromIt(t *testing.T) {
 }
 
 func TestNilAndZeroHandlesAreErrors(t *testing.T) {
-	open := newRig(t, ferry.Options{})
-	zero := rig{new(ferry.Device), new(ferry.Stream), new(ferry.Program), new(ferry.Kernel)}
-	for r, b := range map[rig]*ferry.Buffer[float32]{{}: nil, zero: {}} {
+	open := newFixture(t, ferry.Options{})
+	zero := fixture{new(ferry.Device), new(ferry.Stream), new(ferry.Program), new(ferry.Kernel)}
+	for r, b := range map[fixture]*ferry.Buffer[float32]{{}: nil, zero: {}} {
 		for _, uses := range usesOf(r, b, open.fresh) {
 			for _, use := range uses {
 				fails(t, use(), ferry.ErrInvalid, "nil or a zero value")
@@ -86,7 +86,7 @@ func TestNilAndZeroHandlesAreErrors(t *testing.T) {
 }
 
 func TestCloseWaitsForAView(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	b := must(ferry.Alloc[float32](r.gpu, ferry.PinnedMemory, 1<<20))
 	closed := make(chan error, 1)
 	succeeds(t, b.View(func(values []float32) {
@@ -102,7 +102,7 @@ func TestCloseWaitsForAView(t *testing.T) {
 
 func TestCloseMayRaceWithUse(t *testing.T) {
 	for round := 0; round < 12; round++ {
-		r := newRig(t, ferry.Options{Discrete: round >= 8})
+		r := newFixture(t, ferry.Options{Discrete: round >= 8})
 		b := bufferOf(r, ramp(1000, 1)...)
 		var started, ended sync.WaitGroup
 		for i := 0; i < 3; i++ {

@@ -26,7 +26,7 @@ func TestGoKeepsItsSignals(t *testing.T) {
 	defer signal.Stop(arrived)
 
 	for _, options := range []ferry.Options{{CacheDir: "off", Discrete: true}, {Check: true}} {
-		r := newRig(t, options)
+		r := newFixture(t, options)
 		y := must(ferry.Alloc[float32](r.gpu, ferry.ManagedMemory, 4))
 		succeeds(t, ferry.Fill(r.s, y, 1))
 		succeeds(t, r.s.Launch(r.saxpy, ferry.AtLeast(4), 1, y, y, 4))
@@ -55,7 +55,7 @@ func TestGoKeepsItsSignals(t *testing.T) {
 }
 
 func TestAKernelMayDivideByZeroAndGoStillPanics(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	x := []int32{8, 0}
 	succeeds(t, r.s.Launch(must(r.program.Kernel("divide")), ferry.Exactly(1), ferry.InOut(x), 0))
 	equal(t, x[1], 1)

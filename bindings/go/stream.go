@@ -3,7 +3,10 @@ package ferry
 // #include <ferry.h>
 import "C"
 
-import "context"
+import (
+	"context"
+	"sync/atomic"
+)
 
 // A Stream runs its commands in order. Two streams have no order without After.
 //
@@ -12,12 +15,15 @@ import "context"
 type Stream struct {
 	life   *lifetime
 	handle *C.ferry_stream
-	device *Device
+	device *Device // nil for a chunk's stream, which is lent to the work
 
 	// C tracks by thread who has yet to see a failure, which says nothing about goroutines. So the failure is kept
 	// here, and the turn stops a command from slipping in between C's clearing it and its arrival.
 	turn chan struct{}
 	err  error
+
+	recording *recording          // guarded by the turn
+	pipeline  atomic.Pointer[job] // the one that has the turn, if any
 }
 
 // NewStream makes a stream.
@@ -38,11 +44,15 @@ func (d *Device) NewStream() (*Stream, error) {
 	return s, nil
 }
 
+func (c *call) holdStream(s *Stream) bool {
+	return !c.isInPipelineOf(orZero(s)) && c.hold("the stream", orZero(s).life)
+}
+
 // submit runs a command unless the stream or the call has failed. The call's failure becomes the stream's.
 func (c *call) submit(s *Stream, command func() C.ferry_status) error {
 	refusal := c.err
 	c.err = nil
-	if !c.hold("the stream", orZero(s).life) {
+	if !c.holdStream(s) {
 		return c.err
 	}
 	s.turn <- struct{}{}
@@ -66,7 +76,7 @@ func (c *call) drain(s *Stream) {
 func (s *Stream) Wait() error {
 	c := begin()
 	defer c.end()
-	if !c.hold("the stream", orZero(s).life) {
+	if !c.holdStream(s) {
 		return c.err
 	}
 	s.turn <- struct{}{}
@@ -76,13 +86,14 @@ func (s *Stream) Wait() error {
 	return c.err
 }
 
+const secondsBetweenChecks = 0.005
+
 // WaitContext is like Wait, but returns the context's error if that comes first. The work goes on, as a kernel cannot
 // be stopped, and the stream stays usable.
 func (s *Stream) WaitContext(ctx context.Context) error {
-	const secondsBetweenChecks = 0.005
 	c := begin()
 	defer c.end()
-	if !c.hold("the stream", orZero(s).life) {
+	if !c.holdStream(s) {
 		return c.err
 	}
 	select {
@@ -102,27 +113,14 @@ func (s *Stream) WaitContext(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// After makes later commands of s wait for all that is now queued on other, which may be another device's.
-// It does not wait for that work itself. If other fails by then, so does s.
-func (s *Stream) After(other *Stream) error {
-	c := begin()
-	defer c.end()
-	var event *C.ferry_event
-	c.submit(other, func() C.ferry_status {
-		if event = C.ferry_record_at(c.site, other.handle); event == nil {
-			return C.ferry_last_status()
-		}
-		return C.FERRY_OK
-	})
-	defer C.ferry_event_release(event)
-	return c.submit(s, func() C.ferry_status { return C.ferry_after_at(c.site, s.handle, event) })
-}
-
 // Close waits as Wait does, then releases the stream.
 func (s *Stream) Close() error {
 	c := begin()
 	defer c.end()
-	if !c.retire("the stream", orZero(s).life) {
+	if orZero(s).life != nil && s.device == nil {
+		c.fail(ErrInvalid, "a chunk's stream is only lent to the work, which cannot close it")
+	}
+	if c.err != nil || c.isInPipelineOf(orZero(s)) || !c.retire("the stream", orZero(s).life) {
 		return c.err
 	}
 	c.drain(s)

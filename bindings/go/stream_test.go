@@ -12,7 +12,7 @@ import (
 )
 
 func TestAfterOrdersStreams(t *testing.T) {
-	r := newRig(t, ferry.Options{Check: true})
+	r := newFixture(t, ferry.Options{Check: true})
 	x, ordered, unordered := bufferOf[int32](r, 0, 0), r.fresh(), r.fresh()
 	succeeds(t, ferry.Fill(r.s, x, 5))
 	succeeds(t, ordered.After(r.s))
@@ -24,7 +24,7 @@ func TestAfterOrdersStreams(t *testing.T) {
 }
 
 func TestCopiesCrossDevices(t *testing.T) {
-	here, there := newRig(t, ferry.Options{}), newRig(t, ferry.Options{})
+	here, there := newFixture(t, ferry.Options{}), newFixture(t, ferry.Options{})
 	from, to := bufferOf[int32](here, 0, 0), bufferOf[int32](there, 0, 0)
 	succeeds(t, ferry.Fill(here.s, from, 5))
 	succeeds(t, there.s.After(here.s))
@@ -34,7 +34,7 @@ func TestCopiesCrossDevices(t *testing.T) {
 }
 
 func TestWaitContextGivesUp(t *testing.T) {
-	r := newRig(t, ferry.Options{})
+	r := newFixture(t, ferry.Options{})
 	if r.gpu.Info().Kind != "CPU" {
 		t.Skip("only a CPU is sure to see a flag change while a kernel runs")
 	}
@@ -51,7 +51,7 @@ func TestWaitContextGivesUp(t *testing.T) {
 }
 
 func TestGoroutinesShareAStreamAndAKernel(t *testing.T) {
-	inEachMode(t, func(t *testing.T, r rig) {
+	inEachMode(t, func(t *testing.T, r fixture) {
 		var group sync.WaitGroup
 		for i := 0; i < 8; i++ {
 			group.Add(1)

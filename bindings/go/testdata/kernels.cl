@@ -47,3 +47,19 @@ kernel void divide(global int *x, int by)
     x[0] /= by;
     x[1] = 1;
 }
+
+/* Each element and its two neighbours, of which `in` has `before` in front and `after` behind. */
+kernel void add_neighbours(global float *out, global const float *in, int count, int before, int after)
+{
+    const int i = get_global_id(0);
+    const int at = before + i;
+    if (i < count)
+        out[i] = (at > 0 ? in[at - 1] : 0) + in[at] + (i + 1 < count + after ? in[at + 1] : 0);
+}
+
+#ifdef __IMAGE_SUPPORT__
+kernel void sample(global float *out, read_only image2d_t image, sampler_t sampler)
+{
+    out[0] = read_imagef(image, sampler, (float2)(1.0f, 0.5f)).x;
+}
+#endif

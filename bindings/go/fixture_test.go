@@ -2,6 +2,7 @@ package ferry_test
 
 import (
 	"errors"
+	"os"
 	"reflect"
 	"runtime"
 	"strings"
@@ -41,30 +42,30 @@ func equal[T any](t *testing.T, got, want T) {
 	}
 }
 
-type rig struct {
+type fixture struct {
 	gpu     *ferry.Device
 	s       *ferry.Stream
 	program *ferry.Program
 	saxpy   *ferry.Kernel
 }
 
-func newRig(t *testing.T, options ferry.Options) rig {
+func newFixture(t *testing.T, options ferry.Options) fixture {
 	gpu := must(ferry.OpenWith(options))
 	t.Cleanup(func() { gpu.Close() })
 	program := must(gpu.BuildFile("testdata/kernels.cl", ""))
-	return rig{gpu, must(gpu.NewStream()), program, must(program.Kernel("saxpy"))}
+	return fixture{gpu, must(gpu.NewStream()), program, must(program.Kernel("saxpy"))}
 }
 
 // inEachMode runs a test as is, with staging threads at work, and in check mode.
-func inEachMode(t *testing.T, test func(*testing.T, rig)) {
+func inEachMode(t *testing.T, test func(*testing.T, fixture)) {
 	for name, options := range map[string]ferry.Options{"plain": {}, "discrete": {Discrete: true}, "check": {Check: true}} {
-		t.Run(name, func(t *testing.T) { test(t, newRig(t, options)) })
+		t.Run(name, func(t *testing.T) { test(t, newFixture(t, options)) })
 	}
 }
 
-func (r rig) fresh() *ferry.Stream { return must(r.gpu.NewStream()) }
+func (r fixture) fresh() *ferry.Stream { return must(r.gpu.NewStream()) }
 
-func bufferOf[T any](r rig, values ...T) *ferry.Buffer[T] {
+func bufferOf[T any](r fixture, values ...T) *ferry.Buffer[T] {
 	buffer := must(ferry.Alloc[T](r.gpu, ferry.DeviceMemory, len(values)))
 	return must(buffer, ferry.Upload(r.s, buffer, values))
 }
@@ -72,6 +73,17 @@ func bufferOf[T any](r rig, values ...T) *ferry.Buffer[T] {
 func contents[T any](s *ferry.Stream, buffer *ferry.Buffer[T]) []T {
 	values := make([]T, buffer.Len())
 	return must(values, ferry.Download(s, values, buffer))
+}
+
+func empty[T any](r fixture, n int) *ferry.Buffer[T] {
+	return must(ferry.Alloc[T](r.gpu, ferry.DeviceMemory, n))
+}
+
+// onlyInFullRun leaves out a test whose kernels take long to compile.
+func onlyInFullRun(t *testing.T) {
+	if os.Getenv("FERRY_TEST_ALL") == "" {
+		t.Skip("set FERRY_TEST_ALL to run it")
+	}
 }
 
 func ramp(n int, step float32) []float32 {
