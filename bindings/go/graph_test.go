@@ -124,13 +124,12 @@ func panicOf(function func()) (value any) {
 
 func TestReplayWhileStopsAtTheFlag(t *testing.T) {
 	r := newFixture(t, ferry.Options{})
-	flag, next, after := bufferOf[uint32](r, 1), bufferOf[uint32](r, 2), bufferOf[uint32](r, 0)
+	flag, next, zero := bufferOf[uint32](r, 1), []uint32{2}, bufferOf[uint32](r, 0)
 	y := []float32{0}
 	graph := must(r.s.RecordGraph(func() error {
 		r.s.Launch(r.saxpy, ferry.AtLeast(1), 1, ferry.In([]float32{1}), ferry.InOut(y), 1)
-		ferry.Download(r.s, make([]uint32, 1), flag)
-		ferry.Copy(r.s, flag, next)
-		return ferry.Copy(r.s, next, after)
+		ferry.Upload(r.s, flag, next)
+		return ferry.Download(r.s, next, zero)
 	}))
 	succeeds(t, r.s.ReplayWhile(graph, flag, 100))
 	equal(t, y, []float32{2})

@@ -98,3 +98,16 @@ func TestHalfAndComplexProducts(t *testing.T) {
 	succeeds(t, ferry.Transpose(r.s, to, from))
 	equal(t, contents(r.s, to.Data), []float32{0, 3, 1, 4, 2, 5})
 }
+
+func TestReduceByKeyAndSearch(t *testing.T) {
+	onlyInFullRun(t)
+	r := newFixture(t, ferry.Options{})
+	keys, sums, firsts, runs := bufferOf[int32](r, 4, 4, 6, 9), empty[float32](r, 2), empty[int32](r, 2), empty[uint64](r, 1)
+	succeeds(t, ferry.ReduceByKey(r.s, sums, firsts, runs, keys, ferry.OpSum, "i + 1"))
+	equal(t, contents(r.s, sums), []float32{3, 3})
+	equal(t, contents(r.s, firsts), []int32{4, 6})
+	equal(t, contents(r.s, runs), []uint64{3})
+
+	succeeds(t, ferry.Search(r.s, firsts, keys, firsts, ferry.SearchOptions{Find: ferry.UpperBound}))
+	equal(t, contents(r.s, firsts), []int32{2, 3})
+}

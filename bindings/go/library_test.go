@@ -58,18 +58,6 @@ func TestSparseProduct(t *testing.T) {
 	equal(t, contents(r.s, y), []float32{243, 3, 603})
 }
 
-func TestReduceByKeyAndSearch(t *testing.T) {
-	r := newFixture(t, ferry.Options{})
-	keys, sums, firsts, runs := bufferOf[int32](r, 4, 4, 6, 9), empty[float32](r, 2), empty[int32](r, 2), empty[uint64](r, 1)
-	succeeds(t, ferry.ReduceByKey(r.s, sums, firsts, runs, keys, ferry.OpSum, "i + 1"))
-	equal(t, contents(r.s, sums), []float32{3, 3})
-	equal(t, contents(r.s, firsts), []int32{4, 6})
-	equal(t, contents(r.s, runs), []uint64{3})
-
-	succeeds(t, ferry.Search(r.s, firsts, keys, firsts, ferry.SearchOptions{Find: ferry.UpperBound}))
-	equal(t, contents(r.s, firsts), []int32{2, 3})
-}
-
 // C cannot see these mistakes, as each short buffer is a slice of a long one.
 func TestNoCallLeavesItsBuffers(t *testing.T) {
 	r := newFixture(t, ferry.Options{})
