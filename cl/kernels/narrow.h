@@ -28,4 +28,43 @@
 
 FERRY_DEFINE_NARROW_()
 
+/* A float that narrows as the number itself would. The nearest float could be a tie that the number is not, so this
+ * cuts the number short, and sets the last bit if anything was lost. */
+#define FERRY_ROUND_TO_ODD_(T) static inline __attribute__((always_inline, overloadable)) float ferry_round_to_odd(T x)
+
+FERRY_ROUND_TO_ODD_(float)
+{
+    return x;
+}
+
+FERRY_ROUND_TO_ODD_(ulong)
+{
+    const ulong lost = 0xFFFFFFFFFFUL >> clz(x | 1);
+    return (float)((x | ((x & lost) + lost)) & ~lost);
+}
+
+FERRY_ROUND_TO_ODD_(long)
+{
+    return x < 0 ? -ferry_round_to_odd(-(ulong)x) : ferry_round_to_odd((ulong)x);
+}
+
+FERRY_ROUND_TO_ODD_(uint)
+{
+    return ferry_round_to_odd((ulong)x);
+}
+
+FERRY_ROUND_TO_ODD_(int)
+{
+    return ferry_round_to_odd((long)x);
+}
+
+#if defined(cl_khr_fp64) || defined(__opencl_c_fp64)
+FERRY_ROUND_TO_ODD_(double)
+{
+    const float nearest = (float)x;
+    const uint cut = as_uint(nearest) - (fabs((double)nearest) > fabs(x));
+    return as_float(cut | (nearest != x));
+}
+#endif
+
 #endif

@@ -382,9 +382,9 @@ void expression_write(text *source, const char *words, ferry_type result, const 
     text_add(source, "    return ");
     if (conversion_of(result))
         ADD(source, "ferry_narrow_", conversion_of(result));
-    text_add(source, "(\n");
+    text_add(source, type_is_narrow(result) ? "(ferry_round_to_odd(\n" : "(\n");
     add_translated(source, words, parameters, parameter_count, as);
-    text_add(source, "\n    );\n}\n");
+    text_add(source, type_is_narrow(result) ? "\n    ));\n}\n" : "\n    );\n}\n");
 }
 
 void expression_note(expression_header *header, const char *option, const char *words,

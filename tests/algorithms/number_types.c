@@ -74,6 +74,27 @@ TEST(a_map_computes_narrow_numbers_in_floats)
     }
 }
 
+/* The nearest float of most of these is a tie between two narrow numbers. */
+TEST(a_map_rounds_wider_numbers_once)
+{
+    const int64_t whole[] = {0x1010001, -0x102FFFF, 0x1010000, 0x4040000000000001, INT64_MIN, 0, -3};
+    const double of_whole[] = {0x1020000, -0x1020000, 0x1000000, 0x1.02p62, -0x1p63, 0, -3};
+    assert_ok(ferry_map(stream, .out = out, .type = FERRY_BF16, .in = whole, .in_type = FERRY_I64,
+                        .count = COUNT_OF(whole)));
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < COUNT_OF(whole); i++)
+        assert_number(out, FERRY_BF16, i, of_whole[i], 0);
+    if (!ferry_device_describe(device)->has_f64)
+        return;
+
+    const double reals[] = {0x1.0020000001p0, -65519.9999999, 0x1.00000001p-25, 0x1.002p0, -1e-300, 1e300, -INFINITY};
+    const uint16_t of_reals[] = {0x3C01, 0xFBFF, 0x0001, 0x3C00, 0x8000, 0x7C00, 0xFC00};
+    assert_ok(ferry_map(stream, .out = out, .type = FERRY_F16, .in = reals, .in_type = FERRY_F64,
+                        .count = COUNT_OF(reals)));
+    assert_ok(ferry_wait(stream));
+    assert_memory_equal(out, of_reals, sizeof of_reals);
+}
+
 TEST(a_map_has_complex_arithmetic)
 {
     FOR_EACH_OF(type, FERRY_COMPLEX_F32, FERRY_COMPLEX_F64)
@@ -197,6 +218,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_computes_narrow_numbers_in_floats),
+        cmocka_unit_test(a_map_rounds_wider_numbers_once),
         cmocka_unit_test(a_map_has_complex_arithmetic),
         cmocka_unit_test(narrow_reductions_are_rounded_once),
         cmocka_unit_test(a_complex_dot_product_matches),
