@@ -17,6 +17,9 @@
     __attribute__((overloadable)) P##2 ferry_as_complex(ferry_complex_##P z);                      \
     FERRY_COMPLEX_INLINE_ P##2 ferry_as_complex(P##2 z) { return z; }                              \
     FERRY_COMPLEX_INLINE_ P##2 ferry_as_complex(P x) { return (P##2)(x, (P)0); }                   \
+    __attribute__((overloadable)) P##2 ferry_as_operand(ferry_complex_##P z);                      \
+    FERRY_COMPLEX_INLINE_ P##2 ferry_as_operand(P##2 z) { return z; }                              \
+    FERRY_COMPLEX_INLINE_ P##2 ferry_as_operand(P x) { return (P##2)(x, (P)0); }                   \
     FERRY_COMPLEX_INLINE_ P##2 ferry_cmplx(P re, P im) { return (P##2)(re, im); }                  \
     FERRY_COMPLEX_INLINE_ P##2 ferry_conj(P##2 z) { return (P##2)(z.x, -z.y); }                    \
     FERRY_COMPLEX_INLINE_ P ferry_cabs(P##2 z) { return hypot(z.x, z.y); }                         \
@@ -25,28 +28,46 @@
 
 /* A and B are the operands' parts, and P is the result's. Division scales first, so that no square overflows. */
 #define FERRY_DEFINE_ARITHMETIC_(A, B, P)                                                          \
-    FERRY_COMPLEX_INLINE_ P##2 ferry_cadd(A##2 a, B##2 b) { return (P##2)(a.x + b.x, a.y + b.y); } \
-    FERRY_COMPLEX_INLINE_ P##2 ferry_csub(A##2 a, B##2 b) { return (P##2)(a.x - b.x, a.y - b.y); } \
+    FERRY_COMPLEX_INLINE_ P##2 ferry_cadd(A##2 a, B##2 b)                                          \
+    {                                                                                              \
+        return (P##2)((P)a.x + b.x, (P)a.y + b.y);                                                 \
+    }                                                                                              \
+    FERRY_COMPLEX_INLINE_ P##2 ferry_csub(A##2 a, B##2 b)                                          \
+    {                                                                                              \
+        return (P##2)((P)a.x - b.x, (P)a.y - b.y);                                                 \
+    }                                                                                              \
     FERRY_COMPLEX_INLINE_ P##2 ferry_cmul(A##2 a, B##2 b)                                          \
     {                                                                                              \
-        return (P##2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);                               \
+        return (P##2)((P)a.x * b.x - (P)a.y * b.y, (P)a.x * b.y + (P)a.y * b.x);                   \
     }                                                                                              \
     FERRY_COMPLEX_INLINE_ P##2 ferry_cdiv(A##2 a, B##2 b)                                          \
     {                                                                                              \
-        const P size = fmax(fabs(b.x), fabs(b.y)), re = b.x / size, im = b.y / size;               \
-        return (P##2)(a.x * re + a.y * im, a.y * re - a.x * im) / (b.x * re + b.y * im);           \
+        const P size = fmax(fabs((P)b.x), fabs((P)b.y)), re = b.x / size, im = b.y / size;         \
+        return (P##2)(a.x * re + a.y * im, a.y * re - a.x * im) / (re * re + im * im) / size;      \
     }
 
-/* An integer counts as a float, as it does beside one in C. */
-#define FERRY_DEFINE_WHOLE_(T) FERRY_COMPLEX_INLINE_ float2 ferry_as_complex(T x) { return (float2)((float)x, 0.0f); }
+/* As in C, an integer operand takes the precision of the other, so it stays an integer, of type W, until then. Alone,
+ * it counts as a float. */
+#define FERRY_DEFINE_WHOLE_(T, W)                                                                  \
+    FERRY_COMPLEX_INLINE_ float2 ferry_as_complex(T x) { return (float2)((float)x, 0.0f); }        \
+    FERRY_COMPLEX_INLINE_ W##2 ferry_as_operand(T x) { return (W##2)((W)x, (W)0); }
+
+#define FERRY_DEFINE_BESIDE_WHOLE_(A, P)                                                           \
+    FERRY_DEFINE_ARITHMETIC_(A, long, P)                                                           \
+    FERRY_DEFINE_ARITHMETIC_(A, ulong, P)
 /* clang-format on */
 
 FERRY_DEFINE_COMPLEX_(float)
 FERRY_DEFINE_ARITHMETIC_(float, float, float)
-FERRY_DEFINE_WHOLE_(int)
-FERRY_DEFINE_WHOLE_(uint)
-FERRY_DEFINE_WHOLE_(long)
-FERRY_DEFINE_WHOLE_(ulong)
+FERRY_DEFINE_ARITHMETIC_(long, float, float)
+FERRY_DEFINE_ARITHMETIC_(ulong, float, float)
+FERRY_DEFINE_BESIDE_WHOLE_(float, float)
+FERRY_DEFINE_BESIDE_WHOLE_(long, float)
+FERRY_DEFINE_BESIDE_WHOLE_(ulong, float)
+FERRY_DEFINE_WHOLE_(int, long)
+FERRY_DEFINE_WHOLE_(uint, long)
+FERRY_DEFINE_WHOLE_(long, long)
+FERRY_DEFINE_WHOLE_(ulong, ulong)
 
 /* It is stored as a `ulong`, of which there are runs and tables already. */
 #define ferry_widen_cfloat(bits) as_float2(bits)
@@ -57,6 +78,9 @@ FERRY_DEFINE_COMPLEX_(double)
 FERRY_DEFINE_ARITHMETIC_(float, double, double)
 FERRY_DEFINE_ARITHMETIC_(double, float, double)
 FERRY_DEFINE_ARITHMETIC_(double, double, double)
+FERRY_DEFINE_ARITHMETIC_(long, double, double)
+FERRY_DEFINE_ARITHMETIC_(ulong, double, double)
+FERRY_DEFINE_BESIDE_WHOLE_(double, double)
 
 /* How one is stored, and a run of 2 or 16. */
 typedef double2 ferry_cdouble;
@@ -65,7 +89,7 @@ typedef struct {
     double16 halves[2];
 } ferry_cdouble16;
 #define ferry_widen_cdouble(z) (z)
-#define ferry_narrow_cdouble(z) convert_double2(ferry_as_complex(z))
+#define ferry_narrow_cdouble(z) convert_double2(ferry_as_operand(z))
 #endif
 
 #define cmplx(re, im) ferry_cmplx((__typeof__((re) + (im) + 0.0f))(re), (__typeof__((re) + (im) + 0.0f))(im))
@@ -75,10 +99,10 @@ typedef struct {
 #define cabs(z) ferry_cabs(ferry_as_complex(z))
 #define carg(z) ferry_carg(ferry_as_complex(z))
 #define cexp(z) ferry_cexp(ferry_as_complex(z))
-#define cadd(a, b) ferry_cadd(ferry_as_complex(a), ferry_as_complex(b))
-#define csub(a, b) ferry_csub(ferry_as_complex(a), ferry_as_complex(b))
-#define cmul(a, b) ferry_cmul(ferry_as_complex(a), ferry_as_complex(b))
-#define cdiv(a, b) ferry_cdiv(ferry_as_complex(a), ferry_as_complex(b))
+#define cadd(a, b) ferry_cadd(ferry_as_operand(a), ferry_as_operand(b))
+#define csub(a, b) ferry_csub(ferry_as_operand(a), ferry_as_operand(b))
+#define cmul(a, b) ferry_cmul(ferry_as_operand(a), ferry_as_operand(b))
+#define cdiv(a, b) ferry_cdiv(ferry_as_operand(a), ferry_as_operand(b))
 
 #define ferry_opaque_widen_cfloat(bits) ferry_opaque(ferry_widen_cfloat(bits))
 #define ferry_opaque_widen_cdouble(z) ferry_opaque(z)

@@ -18,7 +18,9 @@ static const void *reduce_into_scratch(job *work, ferry_reduce_options call, con
 static ferry_input reduce_part(job *work, const ferry_reduce_options *call, const char *function, size_t count)
 {
     text part = {0};
-    text_format(&part, "%s(%s)", function, inputs_of_reduction(call).expression);
+    /* The sum gives an integer the result's precision. */
+    text_format(&part, "%s(cadd((%s), (%s)0))", function, inputs_of_reduction(call).expression,
+                ferry_type_name(type_of_parts(call->type)));
     if (part.failed)
         job_refuse(work, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
     const void *sums = reduce_into_scratch(work, *call, text_view(&part), count);

@@ -79,8 +79,8 @@ TEST(a_map_rounds_wider_numbers_once)
 {
     const int64_t whole[] = {0x1010001, -0x102FFFF, 0x1010000, 0x4040000000000001, INT64_MIN, 0, -3};
     const double of_whole[] = {0x1020000, -0x1020000, 0x1000000, 0x1.02p62, -0x1p63, 0, -3};
-    assert_ok(ferry_map(stream, .out = out, .type = FERRY_BF16, .in = whole, .in_type = FERRY_I64,
-                        .count = COUNT_OF(whole)));
+    assert_ok(
+        ferry_map(stream, .out = out, .type = FERRY_BF16, .in = whole, .in_type = FERRY_I64, .count = COUNT_OF(whole)));
     assert_ok(ferry_wait(stream));
     for (size_t i = 0; i < COUNT_OF(whole); i++)
         assert_number(out, FERRY_BF16, i, of_whole[i], 0);
@@ -89,8 +89,8 @@ TEST(a_map_rounds_wider_numbers_once)
 
     const double reals[] = {0x1.0020000001p0, -65519.9999999, 0x1.00000001p-25, 0x1.002p0, -1e-300, 1e300, -INFINITY};
     const uint16_t of_reals[] = {0x3C01, 0xFBFF, 0x0001, 0x3C00, 0x8000, 0x7C00, 0xFC00};
-    assert_ok(ferry_map(stream, .out = out, .type = FERRY_F16, .in = reals, .in_type = FERRY_F64,
-                        .count = COUNT_OF(reals)));
+    assert_ok(
+        ferry_map(stream, .out = out, .type = FERRY_F16, .in = reals, .in_type = FERRY_F64, .count = COUNT_OF(reals)));
     assert_ok(ferry_wait(stream));
     assert_memory_equal(out, of_reals, sizeof of_reals);
 }
@@ -111,6 +111,33 @@ TEST(a_map_has_complex_arithmetic)
                           type == FERRY_COMPLEX_F32 ? 1e-4 : 1e-12);
         }
     }
+}
+
+TEST(an_integer_beside_a_complex_double_keeps_its_bits)
+{
+    if (!ferry_device_describe(device)->has_f64)
+        skip();
+    const int32_t odd = (1 << 24) + 1;
+    number_set(x, FERRY_COMPLEX_F64, 0, 1 + 2 * I);
+    assert_ok(ferry_map(stream, .out = out, .type = FERRY_COMPLEX_F64, .in = x, .count = 1,
+                        .expression = "csub(n + i, cmul(x, n))", .inputs = {ferry_scalar("n", odd)}));
+    assert_ok(
+        ferry_map(stream, .out = out + 1, .type = FERRY_COMPLEX_F64, .in = &odd, .in_type = FERRY_I32, .count = 1));
+    assert_ok(
+        ferry_reduce(stream, .out = out + 2, .type = FERRY_COMPLEX_F64, .in = &odd, .in_type = FERRY_I32, .count = 1));
+    assert_ok(ferry_wait(stream));
+    assert_number(out, FERRY_COMPLEX_F64, 0, -2.0 * odd * I, 0);
+    assert_number(out, FERRY_COMPLEX_F64, 1, odd, 0);
+    assert_number(out, FERRY_COMPLEX_F64, 2, odd, 0);
+}
+
+TEST(the_largest_complex_numbers_divide)
+{
+    number_set(x, FERRY_COMPLEX_F32, 0, 0x1p127 + 0x1p127 * I);
+    assert_ok(ferry_map(stream, .out = out, .type = FERRY_COMPLEX_F32, .in = x, .count = 1,
+                        .expression = "cdiv(0x1p120f, x)"));
+    assert_ok(ferry_wait(stream));
+    assert_number(out, FERRY_COMPLEX_F32, 0, 0x1p-8 - 0x1p-8 * I, 1e-8);
 }
 
 TEST(narrow_reductions_are_rounded_once)
@@ -220,6 +247,8 @@ int main(void)
         cmocka_unit_test(a_map_computes_narrow_numbers_in_floats),
         cmocka_unit_test(a_map_rounds_wider_numbers_once),
         cmocka_unit_test(a_map_has_complex_arithmetic),
+        cmocka_unit_test(an_integer_beside_a_complex_double_keeps_its_bits),
+        cmocka_unit_test(the_largest_complex_numbers_divide),
         cmocka_unit_test(narrow_reductions_are_rounded_once),
         cmocka_unit_test(a_complex_dot_product_matches),
         cmocka_unit_test(narrow_prefix_sums_add_in_floats),
