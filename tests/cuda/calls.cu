@@ -308,6 +308,21 @@ TEST(kernels_print_at_the_next_wait)
                         "1  2.50|ab  |  8589934592 8 ff z 100%\n2  2.50|ab  |  8589934592 8 ff z 100%\n");
 }
 
+__global__ void speak_twice(int number)
+{
+    printf("a %d\n", number);
+    printf("b %d\n", number);
+}
+
+TEST(a_lone_thread_prints_each_line_once)
+{
+    const std::string printed = written_to(stdout, [] {
+        speak_twice<<<1, 1>>>(1);
+        cudaDeviceSynchronize();
+    });
+    assert_string_equal(printed.c_str(), "a 1\nb 1\n");
+}
+
 TEST(a_failed_assertion_lasts_until_a_reset)
 {
     void *pointer = nullptr;
@@ -425,6 +440,7 @@ int main()
         cmocka_unit_test(a_launch_may_have_all_the_shared_memory_that_the_device_reports),
         cmocka_unit_test(variables_are_reached_by_their_symbols_and_start_again_after_a_reset),
         cmocka_unit_test(kernels_print_at_the_next_wait),
+        cmocka_unit_test(a_lone_thread_prints_each_line_once),
         cmocka_unit_test(a_failed_assertion_lasts_until_a_reset),
         cmocka_unit_test(a_capture_across_two_streams_runs_at_each_launch),
         cmocka_unit_test(ferrys_own_calls_take_cudas_memory_and_keep_its_order),

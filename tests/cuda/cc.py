@@ -62,8 +62,8 @@ def test_a_makefile_for_nvcc_builds_a_program_of_three_languages_beside_a_toolki
 def test_relocatable_device_code_is_linked_across_objects_and_archives():
     own = "static __global__ void add(int *x) { *x += %s; }\n"
     write(
-        library_cu="__device__ int base = 40;\n__device__ int twice(int x) { return 2 * x; }\n" + own % "100" +
-        "void add_hundred(int *x) { add<<<1, 1>>>(x); }\n",
+        library_cu="__device__ int base = 40;\n__device__ int twice(int x) { return 2 * x; }\n" + "static __constant__ int step;\n" + own % "step" +
+        "void add_hundred(int *x) { int y = 100; cudaMemcpyToSymbol(step, &y, 4); add<<<1, 1>>>(x); }\n",
         main_cu="extern __device__ int base;\n__device__ int twice(int);\nvoid add_hundred(int *);\n" + own % "twice(base)" +
         "int main() { int *x, y = 1; cudaMalloc(&x, 4); cudaMemset(x, 0, 4); cudaMemcpyToSymbol(base, &y, 4);\n"
         '    add<<<1, 1>>>(x); add_hundred(x); cudaMemcpy(&y, x, 4, cudaMemcpyDeviceToHost); printf("%d", y); }\n',
@@ -85,6 +85,30 @@ def test_relocatable_device_code_is_linked_across_objects_and_archives():
     write(stub_c="void _Z11add_hundredPi(int *x) { (void)x; }\nint base;\n")
     cc("main.o stub.c -o broken", code=1, says=["main.cu:4: error", "twice"])
     assert not os.path.exists("broken")
+
+
+def test_a_static_object_may_launch_the_kernels_of_any_file():
+    write(
+        first_cu="void follow(int *);\n__device__ int base;\n__global__ void set(int *x) { *x = base; }\n"
+        "struct early { int *x; early() { int y = 40; cudaMallocManaged(&x, 4); cudaMemcpyToSymbol(base, &y, 4);\n"
+        "    set<<<1, 1>>>(x); follow(x); } } made;\n"
+        'int main() { cudaDeviceSynchronize(); printf("%d", *made.x); }\n',
+        second_cu="struct link { int *x; };\n__global__ void add(struct link to) { *to.x += 2; }\n"
+        "void follow(int *x) { add<<<1, 1>>>({x}); }\n",
+    )
+    cc("first.cu second.cu")
+    assert call("./a.out") == "42"
+
+
+def test_threads_may_have_large_arrays_and_count_from_one():
+    write(a_cu="template <int n> __global__ void last(int *from_one) { int own[n];\n"
+          "    for (int i = 0; i < n; i++) own[i] = i + threadIdx.x;\n"
+          "    __syncthreads(); atomicMax(from_one + 1, own[n - blockDim.x + threadIdx.x]); }\n"
+          "int main() { int *x, *y; cudaMalloc(&x, 4); cudaMemset(x, 0, 4); cudaMallocManaged(&y, 8); *y = 0;\n"
+          "    last<16384><<<1, 256>>>(x - 1); last<16384><<<1, 256>>>(y - 1); last<131073><<<1, 256>>>(y - 1);\n"
+          '    cudaMemcpy(y + 1, x, 4, cudaMemcpyDefault); printf("%d %d", y[0], y[1]); }\n')
+    cc("a.cu")
+    assert call("./a.out", says=["a.cu:5: ", "524292 bytes of arrays"]) == "16638 16638"
 
 
 def test_a_file_as_an_editor_on_windows_saves_it_builds():

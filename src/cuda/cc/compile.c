@@ -95,6 +95,8 @@ static const char *compile_device_side(const options *given, const char *source,
     words line = clang_for_cuda(given, "--cuda-device-only", source, output);
     words_add(&line, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-fno-discard-value-names",
               "-fcomplex-arithmetic=improved", "-emit-llvm", "-c", "-o", bitcode);
+    /* Programs shuffle a variable that only one lane has set, and LLVM would conclude that every lane sets it. */
+    words_add(&line, "-Xclang", "-no-enable-noundef-analysis");
     if (given->has_fast_math)
         words_add(&line, "-fapprox-func");
     if (given->is_unfused)

@@ -12,6 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    EARLY_PRIORITY = 100 /* a program's own constructors start at 101 */
+};
+
 typedef struct {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
@@ -77,9 +81,29 @@ static void announce_managed_memory(LLVMModuleRef module)
                                             LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
     LLVMValueRef constructor = LLVMAddGlobal(module, LLVMTypeOf(function), "ferry_cuda_managed_memory_constructor");
     LLVMSetInitializer(constructor, function);
-    LLVMSetSection(constructor, ".init_array.00200");
+    LLVMSetSection(constructor, formatted(".init_array.%05d", EARLY_PRIORITY));
     LLVMSetLinkage(constructor, LLVMWeakAnyLinkage);
     LLVMSetVisibility(constructor, LLVMHiddenVisibility);
+}
+
+/* Clang announces a file's kernels after its static objects are made, whose constructors may launch one. The first of
+ * them to make a call also opens the device, in the way that the kernels of all files need. */
+static void announce_kernels_first(LLVMModuleRef module)
+{
+    LLVMValueRef list = LLVMGetNamedGlobal(module, "llvm.global_ctors");
+    LLVMValueRef announce = LLVMGetNamedFunction(module, "__cuda_module_ctor");
+    if (!list || !announce)
+        return;
+    LLVMValueRef old = LLVMGetInitializer(list);
+    const unsigned count = (unsigned)LLVMGetNumOperands(old);
+    LLVMValueRef *entries = (LLVMValueRef *)lasting(count * sizeof(LLVMValueRef));
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef entry = LLVMGetOperand(old, i);
+        LLVMValueRef early[] = {LLVMConstInt(LLVMTypeOf(LLVMGetOperand(entry, 0)), EARLY_PRIORITY, false), announce,
+                                LLVMGetOperand(entry, 2)};
+        entries[i] = LLVMGetOperand(entry, 1) == announce ? LLVMConstNamedStruct(LLVMTypeOf(entry), early, 3) : entry;
+    }
+    LLVMSetInitializer(list, LLVMConstArray2(LLVMTypeOf(entries[0]), entries, count));
 }
 
 /* The overloads of the headers are always_inline, and have no lines of their own. */
@@ -117,6 +141,7 @@ void adapt_host_code(const char *bitcode_file, bool keeps_debug_information)
     }
     if (LLVMGetNamedFunction(edit.module, "cudaMallocManaged"))
         announce_managed_memory(edit.module);
+    announce_kernels_first(edit.module);
     if (!keeps_debug_information)
         LLVMStripModuleDebugInfo(edit.module);
 

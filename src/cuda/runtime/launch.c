@@ -10,6 +10,7 @@
 
 enum {
     MAX_VALUE_BYTES = 4096,
+    PAGE_BYTES = 4096,
     MAX_NESTED_LAUNCHES = 8 /* the expression for an argument may itself launch a kernel */
 };
 
@@ -92,6 +93,9 @@ static cudaError_t check_shape(const launch *call)
     if (shared_bytes > info->local_memory_bytes)
         return fail(cudaErrorInvalidValue, "kernel '%s' needs %zu bytes of shared memory, and OpenCL has %zu on %s",
                     kernel->name, shared_bytes, info->local_memory_bytes, info->name);
+    if (kernel->private_bytes > CUDA_MAX_PRIVATE_BYTES)
+        return fail(cudaErrorInvalidValue, "kernel '%s' has %u bytes of arrays in each thread, over the limit of %d",
+                    kernel->name, kernel->private_bytes, CUDA_MAX_PRIVATE_BYTES);
     if (kernel->value_bytes > MAX_VALUE_BYTES)
         return fail(cudaErrorInvalidValue, "kernel '%s' has %zu bytes of parameters, over the limit of %d",
                     kernel->name, kernel->value_bytes, MAX_VALUE_BYTES);
@@ -101,6 +105,23 @@ static cudaError_t check_shape(const launch *call)
 static ferry_arg pointer_arg(ferry_arg_kind kind, const void *pointer)
 {
     return ferry_arg_memory(kind, pointer, FERRY_UNTYPED, 1, 0);
+}
+
+/* Programs that count from 1 pass `array - 1`. Only a real address means something outside its allocation, and the
+ * others start at a page. Returns the allocation that `pointer` stands just before, or NULL. */
+static char *allocation_after(const context *owner, char *pointer)
+{
+    ferry_pointer_info info;
+    char *page = pointer + (PAGE_BYTES - (uintptr_t)pointer % PAGE_BYTES);
+    if (owner->info->has_real_addresses || ferry_pointer_describe_at(here(), page, &info, sizeof info) != FERRY_OK)
+        return NULL;
+    return info.base == page && info.device == owner->device && info.kind != FERRY_MEM_PINNED ? page : NULL;
+}
+
+static ferry_arg relative_to(char *passed, const char *pointer, char *value)
+{
+    memcpy(value, &(ptrdiff_t){pointer - passed}, sizeof(ptrdiff_t));
+    return pointer_arg(FERRY_ARG_POINTER, passed);
 }
 
 /* The kernel gets the start of the allocation, which every driver takes as it is, and an offset. Check mode gets the
@@ -115,18 +136,21 @@ static cudaError_t take_pointer(const launch *call, char *value, ferry_arg *arg)
     *arg = ferry_null();
     if (!pointer)
         return cudaSuccess;
-    if (ferry_pointer_describe_at(here(), pointer, &info, sizeof info) != FERRY_OK)
-        return owner->info->is_checked ? fail_as(cudaErrorIllegalAddress) : cudaSuccess;
-    if (!info.device)
+    const bool is_described = ferry_pointer_describe_at(here(), pointer, &info, sizeof info) == FERRY_OK;
+    if (!is_described && owner->info->is_checked)
+        return fail_as(cudaErrorIllegalAddress);
+    if (!is_described || !info.device) {
+        char *next = allocation_after(owner, pointer);
+        if (next)
+            *arg = relative_to(next, pointer, value);
         return cudaSuccess;
+    }
     if (info.device != owner->device || info.kind == FERRY_MEM_PINNED)
         return fail(cudaErrorInvalidDevicePointer,
                     "kernel '%s' on device %d cannot reach %p, which is %s. Copy it into memory from cudaMalloc there.",
                     call->entry->kernel->name, owner->ordinal, (void *)pointer,
                     info.device != owner->device ? "another device's" : "host memory");
-    char *passed = owner->info->is_checked ? pointer : info.base;
-    memcpy(value, &(ptrdiff_t){pointer - passed}, sizeof(ptrdiff_t));
-    *arg = pointer_arg(FERRY_ARG_POINTER, passed);
+    *arg = relative_to(owner->info->is_checked ? pointer : info.base, pointer, value);
     return cudaSuccess;
 }
 

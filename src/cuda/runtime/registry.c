@@ -1,5 +1,7 @@
 #include "registry.h"
 
+#include "base/numbers.h"
+#include "context.h"
 #include "cuda/image.h"
 
 #include <pthread.h>
@@ -28,6 +30,28 @@ static loaded_module foreign = {.missing = "its file was compiled by nvcc, or by
 static loaded_module unlinked = {.missing = "its file was compiled with -dc, and the device code was never linked. "
                                             "Link with `ferry cc`, or add the object from `ferry cc -dlink`."};
 
+/* pocl keeps the arrays of a whole block on the stack of one of its threads, which have the process's default size and
+ * start with the first call. A larger stack takes only addresses until it is used. */
+static void widen_thread_stacks(const cuda_kernel *kernel)
+{
+    const size_t wanted = smaller(kernel->private_bytes, CUDA_MAX_PRIVATE_BYTES) * MAX_BLOCK_THREADS + 4 * MIB;
+    pthread_attr_t defaults;
+    size_t bytes = 0;
+    if (kernel->private_bytes == 0 || pthread_getattr_default_np(&defaults) != 0)
+        return;
+    pthread_attr_getstacksize(&defaults, &bytes);
+    if (bytes < wanted && pthread_attr_setstacksize(&defaults, wanted) == 0)
+        pthread_setattr_default_np(&defaults);
+    pthread_attr_destroy(&defaults);
+}
+
+/* pocl 7 puts barriers of its own into loops, and then runs parts of a kernel twice. Earlier releases did so only when
+ * asked. This is set before main(), while no other thread reads the environment. */
+__attribute__((constructor)) static void keep_pocl_from_splitting_loops(void)
+{
+    setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", false);
+}
+
 static loaded_module *load(const cuda_image *image)
 {
     if (memcmp(image->magic, CUDA_IMAGE_MAGIC, sizeof image->magic) != 0 || image->version != CUDA_IMAGE_VERSION)
@@ -40,9 +64,11 @@ static loaded_module *load(const cuda_image *image)
     for (size_t i = 0; i < image->pointer_count; i++)
         *(uintptr_t *)(void *)(start + pointers[i]) += (uintptr_t)start;
 
-    for (size_t i = 0; i < module->image.module.kernel_count; i++)
+    for (size_t i = 0; i < module->image.module.kernel_count; i++) {
         if (module->image.module.kernels[i].needs_real_addresses)
             needs_real_addresses = true;
+        widen_thread_stacks(&module->image.module.kernels[i]);
+    }
     pthread_rwlock_wrlock(&lock);
     module->earlier = latest;
     module->number = latest ? latest->number + 1 : 0;

@@ -36,6 +36,7 @@ void write_local_variable(writer *out)
     LLVMTypeRef type = LLVMArrayType2(LLVMGetAllocatedType(out->current), LLVMConstIntGetZExtValue(count));
     const unsigned alignment = LLVMGetAlignment(out->current);
     const char **address = TABLE_ENTRY(out->state->memory, &out->spellings, out->current, const char *);
+    out->private_bytes += size_of(out->state, type);
     if (table_find(&out->spaces.framed, out->current)) {
         out->frame_bytes = round_up(out->frame_bytes, alignment);
         *address = FORMAT(out, "(frame + %zu)", out->frame_bytes);

@@ -18,9 +18,10 @@ static LLVMValueRef incoming_value(LLVMValueRef phi, const flow_block *from)
     for (LLVMValueRef name = LLVMGetFirstInstruction((block)->code); has_opcode(name, LLVMPHI); \
          (name) = LLVMGetNextInstruction(name))
 
+/* An undefined value is written too: the driver may take a path that passes an unset variable on for impossible. */
 static bool changes_on_edge(LLVMValueRef phi, const flow_block *from)
 {
-    return incoming_value(phi, from) != phi && !LLVMIsUndef(incoming_value(phi, from));
+    return incoming_value(phi, from) != phi;
 }
 
 /* A block's phis take their values all at once, so one that reads another needs the old value. */

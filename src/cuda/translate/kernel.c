@@ -151,6 +151,7 @@ static cuda_kernel write_form(writer out, LLVMValueRef kernel, const char *name)
     add_hidden_arguments(&out, &made);
     made.kernel.source = assemble(&out, &made, place);
     made.kernel.shared_bytes = out.shared_bytes;
+    made.kernel.private_bytes = (unsigned)smaller(out.private_bytes, UINT32_MAX);
     made.kernel.arguments = memcpy(ARENA_ARRAY(state->memory, cuda_argument, made.kernel.argument_count),
                                    made.arguments, made.kernel.argument_count * sizeof(cuda_argument));
 

@@ -60,6 +60,10 @@ static inline size_t cuda_scratch_bytes(size_t threads)
     return 16 + 16 * ((threads + 31) / 32 * 32);
 }
 
+enum {
+    CUDA_MAX_PRIVATE_BYTES = 512 << 10 /* as on NVIDIA's cards */
+};
+
 typedef struct {
     const char *symbol; /* mangled, as __cudaRegisterFunction names it */
     const char *name;   /* in OpenCL C: the CUDA name without its scope, and a number if that is taken */
@@ -71,9 +75,10 @@ typedef struct {
     size_t value_bytes;
     const cuda_argument *arguments; /* at most 64 */
     size_t argument_count;
-    size_t shared_bytes;  /* of its static __shared__ variables */
-    unsigned max_threads; /* from __launch_bounds__, or 0 */
-    unsigned min_blocks;  /* likewise */
+    size_t shared_bytes;    /* of its static __shared__ variables */
+    unsigned max_threads;   /* from __launch_bounds__, or 0 */
+    unsigned min_blocks;    /* likewise */
+    unsigned private_bytes; /* of a thread's arrays */
     /* It reads a pointer from a struct or from memory, or stores one, so the device must have real addresses. */
     bool needs_real_addresses;
 } cuda_kernel;

@@ -59,6 +59,20 @@ static bool open_target(translator *state)
     return state->machine != NULL;
 }
 
+/* Under -rdc, clang renames a static variable that the host uses. A kernel that stands before that use is left with a
+ * declaration of the old name. */
+static void join_renamed_variables(translator *state, LLVMModuleRef module)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global)) {
+        const char *name = name_of(global);
+        const char *suffix = strstr(name, "__static__");
+        LLVMValueRef old =
+            suffix ? LLVMGetNamedGlobal(module, arena_format(state->memory, "%.*s", (int)(suffix - name), name)) : NULL;
+        if (old && LLVMIsDeclaration(old) && LLVMTypeOf(old) == LLVMTypeOf(global))
+            LLVMReplaceAllUsesWith(old, global);
+    }
+}
+
 bool load_module(translator *state, const char *const *files, size_t count)
 {
     LLVMContextSetDiagnosticHandler(state->context, note_diagnostic, state);
@@ -66,6 +80,7 @@ bool load_module(translator *state, const char *const *files, size_t count)
         LLVMModuleRef module = read_module(state, files[i]);
         if (!module)
             return false;
+        join_renamed_variables(state, module);
         if (!state->module)
             state->module = module;
         else if (LLVMLinkModules2(state->module, module))

@@ -31,6 +31,7 @@ typedef struct {
     unsigned turn_count;
     lane_state lanes;
 
+    size_t private_bytes; /* of all arrays, in the frame or not */
     size_t frame_bytes;
     unsigned frame_alignment;
     size_t shared_bytes;

@@ -3,10 +3,11 @@
 
 enum {
     THREADS = 64,
-    RESULTS = 10
+    RESULTS = 11
 };
 
-__global__ void together(long long *out)
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+__global__ void together(long long *out, int *tickets)
 {
     const int t = threadIdx.x;
     long long *mine = out + RESULTS * t;
@@ -21,12 +22,18 @@ __global__ void together(long long *out)
     mine[7] = __reduce_and_sync(~0u, (unsigned)t);
     mine[8] = __syncthreads_or(t == 3) + 2 * __syncthreads_and(t != 3);
     mine[9] = __activemask();
+    int ticket; /* which the other lanes pass on unset, as programs do */
+    if (t % 32 == 0)
+        ticket = atomicAdd(tickets + t / 32, 1);
+    mine[10] = __shfl_sync(~0u, ticket, 0);
 }
 
 TEST(every_operation_works_in_whole_warps)
 {
     device_array<long long> out(RESULTS * THREADS);
-    together<<<1, THREADS>>>(out);
+    device_array<int> tickets(std::vector<int>{7, 7 + 32});
+    together<<<1, THREADS>>>(out, tickets);
+    assert_true(tickets.read() == std::vector<int>({8, 8 + 32}));
     const std::vector<long long> found = out.read();
     for (int t = 0; t < THREADS; t++) {
         const long long below = t % 16 < 3 ? t : t - 3;
@@ -40,7 +47,8 @@ TEST(every_operation_works_in_whole_warps)
                                              5 - first,
                                              first,
                                              1,
-                                             0xFFFFFFFF};
+                                             0xFFFFFFFF,
+                                             7 + first};
         for (int i = 0; i < RESULTS; i++)
             assert_int_equal(found[RESULTS * t + i], expected[i]);
     }

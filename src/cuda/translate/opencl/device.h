@@ -58,10 +58,9 @@ INLINE void cuda_fail(global uchar *messages, uint kind, constant char *descript
     global uint *words = (global uint *)messages;
     if (atomic_cmpxchg(&words[2], 0, kind) != 0)
         return;
-    for (uint side = 0; side < 3; side++) {
-        words[3 + side] = (uint)get_group_id(side);
-        words[6 + side] = (uint)get_local_id(side);
-    }
+    /* Not in a loop: pocl 7 cannot link a kernel that asks for a dimension by a variable. */
+    words[3] = (uint)get_group_id(0), words[4] = (uint)get_group_id(1), words[5] = (uint)get_group_id(2);
+    words[6] = (uint)get_local_id(0), words[7] = (uint)get_local_id(1), words[8] = (uint)get_local_id(2);
     global char *text = (global char *)&words[10];
     PRAGMA(nounroll)
     while ((*text++ = *description++) != 0) {
