@@ -111,6 +111,15 @@ def test_threads_may_have_large_arrays_and_count_from_one():
     assert call("./a.out", says=["a.cu:5: ", "524292 bytes of arrays"]) == "16638 16638"
 
 
+def test_a_function_may_forget_a_result_that_nobody_reads():
+    write(a_cu="__host__ __device__ int add(int *x, int y) { *x += y; }\n"
+          "__global__ void twice(int *x) { add(x, 1); add(x, 10); }\n"
+          "int main() { int *x; cudaMallocManaged(&x, 4); *x = 0; add(x, 100); twice<<<1, 1>>>(x);\n"
+          '    cudaDeviceSynchronize(); printf("%d", *x); }\n')
+    cc("a.cu", says=["a.cu:1:", "does not return a value"])
+    assert call("./a.out") == "111"
+
+
 def test_a_file_as_an_editor_on_windows_saves_it_builds():
     write(launch_h="#define LAUNCH(x) add<int> << < 1, 1 >> > (x, 100)\r\n")
     Path("a.cu").write_bytes(

@@ -74,7 +74,7 @@ static words clang_for_cuda(const options *given, const char *side, const char *
     words_add(&line, "-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-Wno-register",
               "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec", "-Wno-vla-cxx-extension",
               "-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion",
-              "-Wno-invalid-constexpr", "-Wno-non-pod-varargs");
+              "-Wno-invalid-constexpr", "-Wno-non-pod-varargs", "-fno-strict-return");
     if (given->standard && strstr(given->standard, "++") && !is_among(given->standard, "-std=c++03 -std=c++98"))
         words_add(&line, given->standard);
     if (given->has_fast_math)
