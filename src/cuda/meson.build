@@ -1,5 +1,5 @@
 # `ferry cc` and libferry-cuda, where there is clang 19 with its LLVM.
-wanted = get_option('cuda').require(
+wanted = get_option('cuda').disable_auto_if(meson.is_subproject()).require(
   get_option('b_sanitize') == 'none',
   error_message: 'The programs that clang links cannot load a library that is built with a sanitizer',
 ).require(

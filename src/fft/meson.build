@@ -1,5 +1,8 @@
 # libferry-fft, where VkFFT's header is. Only the public headers are in reach, and nothing of OpenCL is linked.
-fft_option = get_option('fft').require(not on_windows, error_message: 'libferry-fft has not been built for Windows')
+fft_option = get_option('fft').disable_auto_if(meson.is_subproject()).require(
+  not on_windows,
+  error_message: 'libferry-fft has not been built for Windows',
+)
 has_fft = cc.has_header('vkFFT.h', required: fft_option)
 if not has_fft
   subdir_done()

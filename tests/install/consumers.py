@@ -45,10 +45,13 @@ def tarball():
 def installed(origin):
     """Builds as on a machine without CMocka, then deletes the build, so that nothing can lean on it."""
     source, build, prefix = clone(), WORK / "build", WORK / f"from-{origin}"
+    options = []
     if origin == "tarball":
         shutil.unpack_archive(tarball(), WORK / "unpacked")
         source = next(WORK.glob("unpacked/*"))
-    log = call("meson", "setup", build, source, f"--prefix={prefix}", PKG_CONFIG_LIBDIR=str(WORK / "nothing"), CMAKE="false")
+        options = ["-Dcuda=disabled", "-Dfft=disabled"]  # the clone is built with the optional parts
+    log = call("meson", "setup", build, source, f"--prefix={prefix}", *options, PKG_CONFIG_LIBDIR=str(WORK / "nothing"),
+               CMAKE="false")
     assert "dependency cmocka found: NO" in log, log
     call("meson", "install", "-C", build)
     shutil.rmtree(build)
@@ -129,6 +132,7 @@ def check_subproject(wrap, library):
     check_program("build/saxpy", shared=library == "shared")
     check_embedded("ninja", "-C", "build")
     assert not list(Path("build").glob("subprojects/*/examples"))
+    assert not list(Path("build").glob("subprojects/*/src/*/libferry-[cf]*")), "an optional part was built unasked"
 
 
 def test_pkg_config_finds_a_clone_that_was_installed():
