@@ -23,7 +23,7 @@ OFFLOADS = [
     Row("upload 1 GiB", "copy", "upload 1024 MiB, malloc", CUDA_FORMS),
     Row("download 1 GiB", "copy", "download 1024 MiB, malloc", CUDA_FORMS),
     Row("saxpy, there and back", "launch", "saxpy of 2^26 from malloc and back", CUDA_FORMS),
-    Row("sort, there and back", "sort", "sort 2^28 u32 from malloc and back", CUDA_FORMS),
+    Row("saxpy, 4 host threads", "launch", "the same with 4 threads", CUDA_FORMS),
 ]
 KERNELS = [
     Row("histogram", "histogram", "histogram 2^28 u32", ("CUB",)),
@@ -32,6 +32,7 @@ KERNELS = [
     Row("sum", "passes", "sum 2^28", ("CUB",)),
     Row("select", "passes", "select 2^28", ("CUB",)),
     Row("sort of pairs", "sort", "sort 2^28 u32 pairs", ("CUB",)),
+    Row("f16 matrix product", "gemm", "f16 NN 4096x4096x4096", ("cuBLAS",)),
     Row("f32 matrix product", "gemm", "f32 NN 4096x4096x4096", ("cuBLAS",)),
     Row("f64 matrix product", "gemm", "f64 NN 4096x4096x4096", ("cuBLAS",)),
 ]
