@@ -78,7 +78,7 @@ void give_doubles_for_every_pointer(ferry_stream *s)
     expect_refused(s, ferry_gemm(s, 1, 0, .type = f32, .c = y, .a = x, .b = wrong), "b");
     expect_refused(s, ferry_gemm(s, 1, 0, .type = FERRY_F16, .c = wrong, .c_type = f32), "c");
     expect_refused(s, ferry_matvec(s, .out = y, .type = f32, .in = wrong, .weights = x), "in");
-    expect_refused(s, ferry_matvec(s, .out = y, .type = f32, .in = x, .weights = x, .weight_type = FERRY_F16),
+    expect_refused(s, ferry_matvec(s, .out = y, .type = f32, .in = x, .weights = wrong, .weight_type = FERRY_F16),
                    "weights");
     expect_refused(s, ferry_transpose(s, .type = f32, .out = wrong, .in = x), "out");
     expect_refused(s, ferry_transpose(s, .type = f32, .out = y, .in = wrong), "in");
