@@ -15,8 +15,11 @@ typedef int fused_meeting;
 #define FUSED_COUNTER_WORDS 128
 
 #ifndef __OPENCL_VERSION__
-/* The parameters that a graph changes between replays. A ferry_scalar named `a` is ferry_scalarN_a in every kernel. */
+/* The parameters that a graph changes between replays. A ferry_scalar named `a` is ferry_scalarN_a in every kernel.
+ * One of 16 bits travels as a float, so a letter before N says how a new value is to be rounded. */
 #define SCALAR_PREFIX "ferry_scalar"
+#define SCALAR_F16 "h"
+#define SCALAR_BF16 "b"
 #define FUSED_PASSES "passes"
 #define FUSED_CONDITION "condition"
 #define FUSED_HAS_CONDITION "has_condition"

@@ -38,6 +38,14 @@ static float rounded_scalar(const ferry_input *input)
     return type_value_of_narrow(input->type, type_bits_of_narrow(input->type, real_of(&input->value)));
 }
 
+const char *inputs_scalar_prefix(const input_set *inputs, size_t slot)
+{
+    const ferry_type type = inputs->given_types[slot];
+    return type == FERRY_F16    ? SCALAR_PREFIX SCALAR_F16
+           : type == FERRY_BF16 ? SCALAR_PREFIX SCALAR_BF16
+                                : SCALAR_PREFIX;
+}
+
 static void check_scalar(job *work, const ferry_input *input)
 {
     const ferry_arg *number = &input->value;
@@ -106,6 +114,7 @@ static void add(job *work, input_set *inputs, const ferry_input *input, const ch
         return;
     const size_t slot = inputs->count++;
     inputs->parameters[slot] = (expression_parameter){input->name, input->type, input->kind};
+    inputs->given_types[slot] = input->type;
     size_t elements = 0;
     switch (input->kind) {
     case FERRY_INPUT_SCALAR:
@@ -230,7 +239,7 @@ static void write_macros(const input_set *inputs, text *macros)
         const expression_parameter *input = &inputs->parameters[slot];
         text_format(macros, " %s(%zu, %s, ", kinds[input->kind], slot, type_name_stored(input->type));
         if (input->kind == FERRY_INPUT_SCALAR)
-            text_format(macros, SCALAR_PREFIX "%zu_%s)", slot, input->name);
+            text_format(macros, "%s%zu_%s)", inputs_scalar_prefix(inputs, slot), slot, input->name);
         else
             text_format(macros, "in%zu)", slot);
     }
@@ -240,7 +249,9 @@ static void write_macros(const input_set *inputs, text *macros)
 void inputs_add_to_key(const input_set *inputs, memo_key *key)
 {
     for (const expression_parameter *each = inputs->parameters; each < inputs->parameters + inputs->count; each++) {
-        memo_key_add(key, (const char[]){(char)each->type, (char)each->kind}, 2);
+        const ferry_type type =
+            each->kind == FERRY_INPUT_SCALAR ? inputs->given_types[each - inputs->parameters] : each->type;
+        memo_key_add(key, (const char[]){(char)type, (char)each->kind}, 2);
         memo_key_add_text(key, each->name);
     }
 }

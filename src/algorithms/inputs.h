@@ -12,6 +12,7 @@ typedef struct {
     expression_parameter parameters[FERRY_MAX_INPUTS + 1]; /* the last is the index */
     operand arrays[FERRY_MAX_INPUTS];                      /* empty for a scalar */
     ferry_arg numbers[FERRY_MAX_INPUTS];                   /* a scalar, a table's length, or a stride in elements */
+    ferry_type given_types[FERRY_MAX_INPUTS];              /* a parameter widens a scalar of 16 bits */
     bool checks_indices;                                   /* it has a ferry_table */
     size_t first_index; /* of element 0, where the arrays are a part of the caller's */
 } input_set;
@@ -31,6 +32,9 @@ input_options inputs_of_reduction(const ferry_reduce_options *call);
 input_options inputs_of_selection(const ferry_select_options *call);
 /* A NULL `in` that the expression relies on is a failed allocation, or an empty array, and so counts. */
 bool inputs_include_in(const input_options *given);
+
+/* How the name of a scalar's parameter starts. */
+const char *inputs_scalar_prefix(const input_set *inputs, size_t slot);
 
 /* Checks them all. `in`, if there is one, becomes the first. */
 void inputs_check(job *work, input_set *inputs, const input_options *given);

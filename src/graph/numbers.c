@@ -1,10 +1,12 @@
 /* Changing a number between replays. Each is a parameter of a kernel, since that is how a ferry_scalar travels too. */
+#include "algorithms/types.h"
 #include "graph/graph.h"
 #include "launch/again.h"
 #include "launch/conversion.h"
 
 #include "../../cl/kernels/fused_layout.h"
 
+#include <math.h>
 #include <string.h>
 
 /* What the user calls a parameter; NULL if it is the library's own. */
@@ -73,20 +75,45 @@ static ferry_arg number_of(const match *found)
     return is_signed ? ferry_arg_signed((int64_t)((bits.whole ^ sign) - sign)) : ferry_arg_unsigned(bits.whole);
 }
 
+/* FERRY_F16 or FERRY_BF16 for a ferry_scalar of that type, and otherwise the parameter's own. */
+static ferry_type given_type(const match *found)
+{
+    const ferry_parameter *parameter = found->parameter;
+    if (found->record->origin.kind == ORIGIN_USER)
+        return parameter->type;
+    const char letter = parameter->name[strlen(SCALAR_PREFIX)];
+    return letter == *SCALAR_F16 ? FERRY_F16 : letter == *SCALAR_BF16 ? FERRY_BF16 : parameter->type;
+}
+
+/* As the call that was recorded would have. */
+static ferry_status convert_for(const match *found, const ferry_arg *number, uint64_t *converted)
+{
+    const ferry_type type = given_type(found);
+    if (!type_is_narrow(type))
+        return number_convert(number, found->parameter, converted);
+    const double real = number->kind == FERRY_ARG_REAL     ? number->as.real
+                        : number->kind == FERRY_ARG_SIGNED ? (double)number->as.signed_integer
+                                                           : (double)number->as.unsigned_integer;
+    const ferry_arg rounded = ferry_arg_real(type_value_of_narrow(type, type_bits_of_narrow(type, real)));
+    if (isfinite(real) && isinf(rounded.as.real))
+        return error_set(FERRY_ERR_INVALID, "%g is too large for a %s.", real, ferry_type_name(type));
+    return number_convert(&rounded, found->parameter, converted);
+}
+
 /* Whether `to` would hold what it does if it had been given the value of `from`. */
 static bool could_come_from(const match *to, const match *from)
 {
     const ferry_arg number = number_of(from);
     uint64_t converted = 0;
     failure *earlier = error_capture();
-    const bool fits = number_convert(&number, to->parameter, &converted) == FERRY_OK;
+    const bool fits = convert_for(to, &number, &converted) == FERRY_OK;
     error_restore(earlier);
     return fits && memcmp(&converted, to->value, to->parameter->bytes) == 0;
 }
 
 static bool are_alike(const match *a, const match *b)
 {
-    if (a->parameter->type == b->parameter->type)
+    if (given_type(a) == given_type(b))
         return memcmp(a->value, b->value, a->parameter->bytes) == 0;
     return could_come_from(a, b) || could_come_from(b, a);
 }
@@ -105,7 +132,7 @@ static ferry_status check_all(const step_list *steps, const char *name, const fe
                              "the graph has several, with different values. Name one kernel's, as in \"kernel.%s\", or "
                              "give the one that changes a name of its own.",
                              known_as(each.record, each.parameter));
-        if (number_convert(number, each.parameter, &converted) != FERRY_OK)
+        if (convert_for(&each, number, &converted) != FERRY_OK)
             return ferry_last_status();
     } while (find_next(steps, name, &each));
     return FERRY_OK;
@@ -120,7 +147,7 @@ static ferry_status set_all(step_list *steps, const char *name, const ferry_arg 
     }
     for (match each = {0}; find_next(steps, name, &each);) {
         uint64_t converted;
-        number_convert(number, each.parameter, &converted);
+        convert_for(&each, number, &converted);
         launch_replace_value(steps->items[each.step].command, each.next - 1, &converted);
     }
     return FERRY_OK;

@@ -183,6 +183,25 @@ TEST(scalars_change_and_bad_indices_are_found_in_a_fused_kernel)
     ferry_graph_release(graph);
 }
 
+TEST(a_changed_scalar_of_16_bits_is_rounded_as_in_a_call)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    uint32_t *y = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    assert_ok(ferry_graph_begin(stream));
+    ferry_map(stream, .out = x, .type = FERRY_U32, .count = N, .expression = "a",
+              .inputs = {ferry_scalar_of("a", FERRY_F16, 1)});
+    ferry_map(stream, .out = y, .type = FERRY_U32, .count = N, .expression = "a",
+              .inputs = {ferry_scalar_of("a", FERRY_BF16, 1)});
+    ferry_graph *graph = recorded();
+    assert_ok(ferry_graph_set(graph, "a", 4101));
+    assert_ok(ferry_replay(stream, graph, 1));
+    assert_all(x, 4100);
+    assert_all(y, 4096);
+    assert_error(ferry_graph_set(graph, "a", 1e5), FERRY_ERR_INVALID, "100000 is too large for a half");
+    assert_refused(stream, ferry_replay(stream, graph, 1), FERRY_ERR_INVALID, "too large");
+    ferry_graph_release(graph);
+}
+
 TEST(fills_and_copies_between_kernels_stop_with_a_loop)
 {
     uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
@@ -246,6 +265,7 @@ int main(void)
         cmocka_unit_test(a_step_of_a_solver_takes_at_most_three_launches),
         cmocka_unit_test(a_product_is_not_contracted_with_the_sum_of_a_later_call),
         cmocka_unit_test(scalars_change_and_bad_indices_are_found_in_a_fused_kernel),
+        cmocka_unit_test(a_changed_scalar_of_16_bits_is_rounded_as_in_a_call),
         cmocka_unit_test(fills_and_copies_between_kernels_stop_with_a_loop),
         cmocka_unit_test(a_later_call_sees_the_bits_of_an_integer_that_has_overflowed),
         cmocka_unit_test(a_function_keeps_its_bits_in_a_loop_of_another_shape),

@@ -91,7 +91,8 @@ static void write_scalar(writer *state, const statement *said, size_t slot, text
     const size_t index = source->argument_count++;
     source->arguments[index] = said->inputs.numbers[slot];
     text name = text_for(source);
-    text_format(&name, "%s%zu_%s", said->has_no_names ? "value" : SCALAR_PREFIX, index, input->name);
+    text_format(&name, "%s%zu_%s", said->has_no_names ? "value" : inputs_scalar_prefix(&said->inputs, slot), index,
+                input->name);
     text_format(&state->parameters, "#define PARAMETER_%zu(MEMORY, NUMBER, FAULT) NUMBER(%s, %s)\n", index,
                 ferry_type_name(input->type), text_view(&name));
     text_format(value, "as_%s(%s)", bits_name(ferry_type_size(input->type)), text_view(&name));
