@@ -49,7 +49,8 @@ void text_format_list(text *string, const char *format, va_list arguments)
         return;
     va_list measured;
     va_copy(measured, arguments);
-    const int length = vsnprintf(NULL, 0, format, measured);
+    /* Several targets compile this file, and clang-tidy knows va_start only in the first that it reads. */
+    const int length = vsnprintf(NULL, 0, format, measured); /* NOLINT(clang-analyzer-valist.Uninitialized) */
     va_end(measured);
     if (make_room(string, (size_t)length))
         string->length += (size_t)vsnprintf(string->characters + string->length, (size_t)length + 1, format, arguments);
