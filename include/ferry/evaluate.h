@@ -1,8 +1,8 @@
 /* Several maps and reductions in one pass over the same inputs. The rules of <ferry/algorithms.h> apply.
  *
  *     ferry_evaluate(s, .count = n, .inputs = {ferry_array("x", x), ferry_array("y", y)},
- *                    .outputs = {ferry_to_array(x, "x + y"), ferry_to_array(y, "x - y"), ferry_to_sum(&total, "x *
- * y")});
+ *                    .outputs = {ferry_to_array(x, "x + y"), ferry_to_array(y, "x - y"),
+ *                                ferry_to_sum(&total, "x * y")});
  */
 #ifndef FERRY_EVALUATE_H
 #define FERRY_EVALUATE_H
