@@ -11,7 +11,7 @@
 
 #include <ferry/base.h>
 
-/* The most unfinished commands in one stream. Where the driver's own queue is shorter, that is the limit. */
+/* The most unfinished commands in one stream. Ferry holds those that the driver's own queue has no room for. */
 #define FERRY_QUEUE_DEPTH 4096
 
 /* The stream that every device starts with. It is like any other, but releasing it does nothing. */
