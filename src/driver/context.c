@@ -78,6 +78,7 @@ static void leave(cl_context context)
 
 void context_close(driver_context *context)
 {
+    watch_close(&context->launches);
     samplers_destroy(&context->samplers);
     if (context->service_queue) {
         cl.Finish(context->service_queue);

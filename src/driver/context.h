@@ -5,6 +5,7 @@
 #include "driver/addresses.h"
 #include "driver/capabilities.h"
 #include "driver/samplers.h"
+#include "driver/watch.h"
 
 struct driver_context {
     const hardware *hardware;
@@ -14,6 +15,7 @@ struct driver_context {
     cl_command_queue service_queue;
     address_state addresses;
     sampler_set samplers;
+    launch_watch launches;
 };
 
 /* The hardware is set, and so is the handle if it is adopted. A `shared` context holds the platform's other devices of

@@ -19,4 +19,5 @@ library_sources += files(
   'quirks.c',
   'retarget.c',
   'samplers.c',
+  'watch.c',
 )

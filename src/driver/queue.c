@@ -83,6 +83,12 @@ static bool read_status(cl_event event, cl_int *status)
     return cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL) == CL_SUCCESS;
 }
 
+cl_int event_status(cl_event event)
+{
+    cl_int status = CL_QUEUED;
+    return read_status(event, &status) ? status : CL_QUEUED;
+}
+
 bool event_is_running_on(cl_event event, cl_command_queue queue)
 {
     cl_command_queue own = NULL;

@@ -27,6 +27,8 @@ cl_int queue_chain(cl_command_queue earlier, cl_command_queue later);
 cl_event event_retain(cl_event event);
 /* Releases `*event`, if there is one, and clears it. */
 void event_release(cl_event *event);
+/* Does not wait. CL_QUEUED if the driver does not answer. */
+cl_int event_status(cl_event event);
 bool event_is_running_on(cl_event event, cl_command_queue queue);
 /* Waits, without burning a processor, for an event whose queue has been flushed. Returns CL_COMPLETE, a positive status
  * at the deadline, or the driver's error. */

@@ -33,7 +33,8 @@ static const struct {
         .quirks.understates_block_limit = true,
         .quirks.argument_info_needs_a_parameter = true,
     },
-    {EVERY_POCL, .first_version = 7, .quirks.binary_spoils_variables = true, .quirks.reloads_after_barriers = true},
+    {EVERY_POCL, .first_version = 7, .quirks.binary_spoils_variables = true, .quirks.reloads_after_barriers = true,
+     .quirks.forgets_failed_launches = true},
     /* 4 is the first to claim program-scope variables. It is taken to treat them as 7 does. */
     {EVERY_POCL, .first_version = 4, .quirks.crashes_on_boxes_in_sub_buffers = true,
      .quirks.crashes_on_a_lone_1d_image = true, .quirks.binary_spoils_variables = true},

@@ -48,6 +48,8 @@ typedef struct {
     bool emulates_gpu;
     /* Unless quirks_set_compiler tells it not to, it may repeat a load after a barrier, when the memory has changed. */
     bool reloads_after_barriers;
+    /* A launch that fails once it is queued fails only what already stands behind it. Later commands succeed. */
+    bool forgets_failed_launches;
     /* It lists images of one `half` channel, but kernels read and write other numbers than they hold. */
     bool garbles_one_half_channel;
     /* A copy on the device crashes if it has rows or pixels and an end is a sub-buffer. Needs queues_share_buffers. */

@@ -22,10 +22,22 @@ static void add_marker(ferry_stream *stream, cl_event event)
     stream->last_marked = stream->issued;
 }
 
+/* Leaves this thread's error alone. */
+static void lose_if_failed(ferry_device *device, cl_int code)
+{
+    if (code == CL_SUCCESS)
+        return;
+    failure *earlier = error_capture();
+    device_lose(device, code);
+    error_restore(earlier);
+}
+
 static void note_completed(ferry_stream *stream, uint64_t number)
 {
     if (number <= stream->completed)
         return;
+    if (stream->device->quirks->forgets_failed_launches)
+        lose_if_failed(stream->device, watch_find_failure(&stream->device->driver.launches));
     while (stream->marker_count > 0 && marker_at(stream, 0)->number <= number) {
         event_release(&marker_at(stream, 0)->event);
         stream->marker_count--;
@@ -52,11 +64,7 @@ static void note_completed(ferry_stream *stream, uint64_t number)
 static void finish_queue(ferry_stream *stream, cl_int failure_seen)
 {
     const cl_int code = queue_finish(stream->queue);
-    if (failure_seen != CL_SUCCESS || code != CL_SUCCESS) {
-        failure *earlier = error_capture();
-        device_lose(stream->device, failure_seen != CL_SUCCESS ? failure_seen : code);
-        error_restore(earlier);
-    }
+    lose_if_failed(stream->device, failure_seen != CL_SUCCESS ? failure_seen : code);
     stream->needs_flush = false;
     note_completed(stream, stream->issued);
 }

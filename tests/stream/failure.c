@@ -1,4 +1,6 @@
+#include "driver/queue.h"
 #include "os/thread.h"
+#include "stream/state.h"
 #include "support/gate.h"
 #include "support/testing.h"
 
@@ -210,6 +212,45 @@ TEST(close_returns_the_earliest_failure_that_nobody_collected)
     assert_error(ferry_close(own), FERRY_ERR_IO, "earlier");
 }
 
+/* pocl 7.1 takes this launch, and then fails to load its kernel. The copy is queued only after that. */
+static void read_after_a_launch_that_may_fail(bool on_another_stream)
+{
+    ferry_device *own = ferry_open(NULL);
+    ferry_stream *launcher = ferry_default_stream(own);
+    ferry_stream *reader = on_another_stream ? ferry_stream_create(own) : launcher;
+    ferry_program *program =
+        ferry_build_text(own,
+                         "kernel void count(global uint *x) {\n"
+                         "    for (int i = 0; i < 3; i++) x[i] = get_group_id(i) + get_local_id(i) + 1;\n"
+                         "}\n",
+                         NULL);
+    unsigned *ones = ferry_alloc(own, FERRY_MEM_DEVICE, 3 * sizeof *ones);
+    unsigned seen = 0;
+    ferry_copy(launcher, ones, &seen, sizeof seen);
+    assert_ok(ferry_wait(launcher));
+
+    assert_ok(ferry_launch(launcher, ferry_kernel_get(program, "count"), ferry_blocks(1, 1), ones));
+    queue_finish(launcher->queue);
+    if (on_another_stream) {
+        ferry_event *launched = ferry_record(launcher);
+        ferry_after(reader, launched);
+        ferry_event_release(launched);
+    }
+    ferry_copy(reader, &seen, ones, sizeof seen);
+    const ferry_status status = ferry_wait(reader);
+    if (seen != 1)
+        assert_error(status, FERRY_ERR_DEVICE_LOST, "was lost");
+    else
+        assert_ok(status);
+    assert_int_equal(ferry_close(own), status);
+}
+
+TEST(a_launch_that_failed_in_the_driver_long_ago_is_reported)
+{
+    read_after_a_launch_that_may_fail(false);
+    read_after_a_launch_that_may_fail(true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +266,7 @@ int main(void)
         cmocka_unit_test(a_neighbours_wait_does_not_let_a_refused_thread_go_on),
         cmocka_unit_test(a_released_streams_failure_goes_to_the_device_and_not_to_its_next_user),
         cmocka_unit_test(close_returns_the_earliest_failure_that_nobody_collected),
+        cmocka_unit_test(a_launch_that_failed_in_the_driver_long_ago_is_reported),
     };
     return RUN_DEVICE_TESTS(tests);
 }
