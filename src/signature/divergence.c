@@ -181,20 +181,29 @@ static bool is_followed(const outline *program, const declaration *variable)
            (variable->type.pointers > 0 || outline_base(program, &variable->type).members_end == 0);
 }
 
+/* No parameter is set before all the arguments are read, since one of them may call the same function. */
+static void pass_arguments(reader *state, uint32_t parameter, span arguments)
+{
+    const outline *program = state->program;
+    if (!parameter || is_exhausted(state))
+        return;
+    const uint32_t comma = find(program, arguments, ",");
+    const variation given = read_expression(state, (span){arguments.begin, comma});
+    state->depth++;
+    pass_arguments(state, program->declarations[parameter].next_parameter, (span){comma + 1, arguments.end});
+    state->depth--;
+    state->variables[parameter] = is_followed(program, &program->declarations[parameter]) ? given : 0;
+}
+
 static variation read_call(reader *state, uint32_t name)
 {
     const outline *program = state->program;
     const name_record *record = outline_name(program, name);
-    span arguments = inside(program, name + 1);
+    const span arguments = inside(program, name + 1);
     if (!record->definition || record->is_overloaded || starts_with(outline_spelling(program, name), "ferry_"))
         return read_built_in(state, outline_spelling(program, name), arguments);
     const declaration *function = &program->declarations[record->definition];
-    for (uint32_t link = function->next_parameter; link; link = program->declarations[link].next_parameter) {
-        const uint32_t comma = find(program, arguments, ",");
-        const variation given = read_expression(state, (span){arguments.begin, comma});
-        state->variables[link] = is_followed(program, &program->declarations[link]) ? given : 0;
-        arguments.begin = comma + 1;
-    }
+    pass_arguments(state, function->next_parameter, arguments);
     return read_function(state, function);
 }
 
