@@ -5,7 +5,6 @@
 #include "device/device.h"
 #include "os/files.h"
 #include "os/paths.h"
-#include "os/process.h"
 
 #include <stdio.h>
 
@@ -51,7 +50,7 @@ hasher cache_start_key(const ferry_device *device, const char *kind)
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         hash_add_string(&key, parts[i]);
     for (const char *const *name = quirks_build_variables; *name; name++) {
-        const char *value = os_variable(*name);
+        const char *value = quirks_build_setting(*name);
         /* One that is not set leaves no mark, so that the list may grow. */
         if (value) {
             hash_add_string(&key, *name);

@@ -64,9 +64,11 @@ ferry_status driver_compile(driver_compiler with, const char *code, unsigned how
     text options = {0};
     text_format(&options, "%s%s%s", how & COMPILE_WITH_ARGUMENT_INFO ? "-cl-kernel-arg-info" : "", with.options,
                 how & COMPILE_WITHOUT_WARNINGS ? " -w" : "");
-    /* That driver's own cache takes no notice of the variable, and may hold what it compiled without it. */
+    /* That driver's own cache takes no notice of the variables, and may hold what it compiled without them. */
     if (with.hardware->quirks->reloads_after_barriers)
         text_add(&options, " -DFERRY_NO_RELOADING_");
+    if (with.hardware->quirks->repeats_code_between_loops)
+        text_add(&options, " -DFERRY_WHOLE_LOOPS_");
     cl_int result = CL_OUT_OF_HOST_MEMORY;
     *program = options.failed ? NULL : cl.CreateProgramWithSource(with.context, 1, &code, NULL, &result);
     const ferry_status status = finish(with, result, text_view(&options), program, log);

@@ -34,7 +34,7 @@ static const struct {
         .quirks.argument_info_needs_a_parameter = true,
     },
     {EVERY_POCL, .first_version = 7, .quirks.binary_spoils_variables = true, .quirks.reloads_after_barriers = true,
-     .quirks.forgets_failed_launches = true},
+     .quirks.repeats_code_between_loops = true, .quirks.forgets_failed_launches = true},
     /* 4 is the first to claim program-scope variables. It is taken to treat them as 7 does. */
     {EVERY_POCL, .first_version = 4, .quirks.crashes_on_boxes_in_sub_buffers = true,
      .quirks.crashes_on_a_lone_1d_image = true, .quirks.binary_spoils_variables = true},
@@ -86,10 +86,20 @@ const char *const quirks_build_variables[] = {
 };
 
 static const char reloading_variable[] = "POCL_PREGION_VALUE_REMAT";
+static const char loop_variable[] = "POCL_FORCE_PARALLEL_OUTER_LOOP";
+/* A zero that can be told from the user's, in child processes too, so that remembered values keep their keys. */
+static const char own_zero[] = "00";
+
+const char *quirks_build_setting(const char *name)
+{
+    const char *value = os_variable(name);
+    return value && strcmp(name, loop_variable) == 0 && strcmp(value, own_zero) == 0 ? NULL : value;
+}
 
 bool quirks_set_compiler(const driver_quirks *quirks)
 {
-    return !quirks->reloads_after_barriers || os_default_variable(reloading_variable, "0");
+    return (!quirks->reloads_after_barriers || os_default_variable(reloading_variable, "0")) &&
+           (!quirks->repeats_code_between_loops || os_default_variable(loop_variable, own_zero));
 }
 
 const char *quirks_compiler_setting(const driver_quirks *quirks)

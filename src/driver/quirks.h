@@ -48,6 +48,9 @@ typedef struct {
     bool emulates_gpu;
     /* Unless quirks_set_compiler tells it not to, it may repeat a load after a barrier, when the memory has changed. */
     bool reloads_after_barriers;
+    /* Unless quirks_set_compiler tells it not to, it puts barriers into loops, and may run what is between two twice.
+     */
+    bool repeats_code_between_loops;
     /* A launch that fails once it is queued fails only what already stands behind it. Later commands succeed. */
     bool forgets_failed_launches;
     /* It lists images of one `half` channel, but kernels read and write other numbers than they hold. */
@@ -69,10 +72,12 @@ const driver_quirks *quirks_of(const char *platform_name, const char *driver_ver
 
 /* The environment variables with which drivers change what they compile, ending in NULL. */
 extern const char *const quirks_build_variables[];
+/* The value of one of them, or NULL unless the user set it. */
+const char *quirks_build_setting(const char *name);
 
-/* Sets the variable that this driver's compiler needs, unless the user has. False if the host is out of memory. */
+/* Sets the variables that this driver's compiler needs, unless the user has. False if the host is out of memory. */
 bool quirks_set_compiler(const driver_quirks *quirks);
-/* Its value, or NULL. It is no build variable, or Ferry would lose the values that were remembered without it. */
+/* The one against reloading, or NULL. As a build variable, it would lose the values that were remembered without it. */
 const char *quirks_compiler_setting(const driver_quirks *quirks);
 
 #endif

@@ -27,6 +27,8 @@ static inline cache_key compiler_key(const compiler *with, const char *kind, byt
     const char *setting = quirks_compiler_setting(with->device->quirks);
     if (setting)
         hash_add_string(&key, setting);
+    if (with->device->quirks->repeats_code_between_loops)
+        hash_add_string(&key, "with whole loops");
     hash_add_string(&key, with->options);
     hash_add(&key, input.bytes, input.count);
     return (cache_key){SHELF_PROGRAMS, hash_finish(&key)};

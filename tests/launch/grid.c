@@ -194,6 +194,28 @@ TEST(a_value_from_local_memory_is_kept_across_barriers)
     ferry_program_release(program);
 }
 
+/* pocl 7.1, left to itself, counts twice between the loops. */
+TEST(what_stands_between_two_loops_runs_once)
+{
+    ferry_program *program =
+        ferry_build_text(device,
+                         "kernel void count(global int *counts, global const char *text, int n) {\n"
+                         "    if (n > 2) for (int i = 0; text[i]; i++) atomic_inc(counts + i);\n"
+                         "    atomic_inc(counts + 3);\n"
+                         "    if (n > 1) for (int i = 0; text[i]; i++) atomic_inc(counts + 4 + i);\n"
+                         "    atomic_inc(counts + 7);\n"
+                         "}\n",
+                         NULL);
+    int counts[8] = {0};
+    const char letters[] = "abc";
+    ferry_launch(stream, ferry_kernel_get(program, "count"), ferry_blocks(1, 1), ferry_inout(counts, 8),
+                 ferry_in(letters, sizeof letters), 3);
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < 8; i++)
+        assert_int_equal(counts[i], 1);
+    ferry_program_release(program);
+}
+
 TEST(a_bad_grid_is_refused)
 {
     ferry_kernel *nothing = kernel("nothing");
@@ -244,6 +266,7 @@ int main(void)
         cmocka_unit_test(a_required_block_is_honoured),
         cmocka_unit_test(local_memory_needs_an_explicit_block),
         cmocka_unit_test(a_value_from_local_memory_is_kept_across_barriers),
+        cmocka_unit_test(what_stands_between_two_loops_runs_once),
         cmocka_unit_test(a_bad_grid_is_refused),
         cmocka_unit_test(portable_limits_refuse_what_a_common_gpu_would),
     };

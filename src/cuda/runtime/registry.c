@@ -45,13 +45,6 @@ static void widen_thread_stacks(const cuda_kernel *kernel)
     pthread_attr_destroy(&defaults);
 }
 
-/* pocl 7 puts barriers of its own into loops, and then runs parts of a kernel twice. Earlier releases did so only when
- * asked. This is set before main(), while no other thread reads the environment. */
-__attribute__((constructor)) static void keep_pocl_from_splitting_loops(void)
-{
-    setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", false);
-}
-
 static loaded_module *load(const cuda_image *image)
 {
     if (memcmp(image->magic, CUDA_IMAGE_MAGIC, sizeof image->magic) != 0 || image->version != CUDA_IMAGE_VERSION)
