@@ -90,11 +90,14 @@ kernel BLOCK void scan(global uchar *links, uint totals_only, global RESULT *out
     do {
         load_tile(runs, in + (ulong)way.tile * TILE, length_of(way.tile, count));
         total = scan_tile(&space, runs, inclusive);
-        if (CHAIN == CHAIN_NONE && totals_only) {
-            leave_total(links, way.tile, total);
-            return;
-        }
     } while (!chain_is_done(space.warp, &way, total));
+    /* pocl 7 miscompiles a return in front of the loop's last barrier. The threads have read what is replaced here. */
+    if (CHAIN == CHAIN_NONE)
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    if (CHAIN == CHAIN_NONE && totals_only) {
+        leave_total(links, way.own, total);
+        return;
+    }
     if (CHAIN == CHAIN_HELPS && totals_only)
         return;
 

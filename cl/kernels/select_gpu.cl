@@ -83,13 +83,16 @@ kernel BLOCK void select_chosen(global uchar *links, uint totals_only, global uc
         for (uint v = 0; v < VECTORS; v++)
             ranks[v] = popcount((uint)(chosen >> v * RUN) & ((1U << RUN) - 1));
         total = scan_runs(&space, ranks);
-        if (CHAIN == CHAIN_NONE && totals_only) {
-            leave_total(links, way.tile, total);
-            return;
-        }
         if (WITH_ELEMENTS)
             pack(packed, runs, chosen, ranks);
     } while (!chain_is_done(space.warp, &way, total));
+    /* pocl 7 miscompiles a return in front of the loop's last barrier. The threads have read what is replaced here. */
+    if (CHAIN == CHAIN_NONE)
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    if (CHAIN == CHAIN_NONE && totals_only) {
+        leave_total(links, way.own, total);
+        return;
+    }
     const ulong first = (ulong)way.own * TILE, before = way.before;
     const uint kept = min((ulong)total, sub_sat(capacity, before));
 
