@@ -20,6 +20,8 @@ struct ferry_program {
     ferry_kernel **kernels;
     os_mutex variants_lock;
     atomic_bool offsets_are_settled;
+    /* Kept so that a graph can copy their kernels. The second is the build that has taken over the variables. */
+    cl_program with_offsets[2];
     _Atomic uint64_t state_owner; /* a hash of the first launch that used its variables, or 0 */
     struct {
         bool was_tried;

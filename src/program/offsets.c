@@ -46,6 +46,9 @@ static ferry_status build_variants(ferry_program *program, bool moves_state)
                  program->info.name);
     for (size_t i = 0; i < program->info.kernel_count && status == FERRY_OK; i++)
         status = take_variant(program->kernels[i], &built, moves_state);
+    driver_release_program(program->with_offsets[moves_state]);
+    program->with_offsets[moves_state] = built.handle;
+    built.handle = NULL;
     built_free(&built);
     listeners_tell(device, .kind = ACTIVITY_BUILD, .start = start, .label = program->info.name);
     if (status != FERRY_OK && status != FERRY_ERR_BUILD)

@@ -37,6 +37,8 @@ static void destroy(ferry_program *program)
     for (twin_kind kind = 0; kind < TWIN_KINDS; kind++)
         ferry_program_release(program->twins[kind].program);
     kernels_destroy(program);
+    driver_release_program(program->with_offsets[0]);
+    driver_release_program(program->with_offsets[1]);
     built_free(&program->plain);
     text_free(&program->code);
     spirv_module_free(&program->module);

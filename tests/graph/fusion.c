@@ -124,8 +124,8 @@ TEST(a_step_of_a_solver_takes_at_most_three_launches)
             if (family != own && (family != FERRY_FAMILY_FAST || way != 1) && !testing_all())
                 continue;
             assert_ok(ferry_set_tuning(device, meetings[way]));
-            const bool is_emulated = info->kind == FERRY_CPU && family != FERRY_FAMILY_CPU;
-            const bool is_one_kernel = !is_emulated && (way == 2 || (way == 1 && info->has_forward_progress));
+            const bool takes_many_phases = family == FERRY_FAMILY_CPU || info->warp_ops == FERRY_WARP_PTX;
+            const bool is_one_kernel = takes_many_phases && (way == 2 || (way == 1 && info->has_forward_progress));
             check_solver(&plain, steps, is_one_kernel ? 1 : 3);
         }
     }

@@ -53,9 +53,11 @@ typedef struct {
     built_kernel *kernels;
 } fusion;
 
-static bool is_emulated(const job *work)
+/* A GPU's family puts barriers under conditions. pocl's time to compile doubles with each, also where it runs the
+ * strict driver's kernels, and Mesa cuts long loops short. Only NVIDIA's compiler is known to take many. */
+static bool takes_many_phases(const job *work)
 {
-    return work->info->kind == FERRY_CPU && work->family != FERRY_FAMILY_CPU;
+    return work->family == FERRY_FAMILY_CPU || work->info->warp_ops == FERRY_WARP_PTX;
 }
 
 static fusion_limits limits_of(const fusion *task)
@@ -63,9 +65,8 @@ static fusion_limits limits_of(const fusion *task)
     const ferry_device_info *info = task->work->info;
     /* A CPU's threads must not spin for each other by default, as it may have more busy threads than cores. */
     const bool would_spin = info->kind == FERRY_CPU && task->tuned[RESIDENT] == tunables[RESIDENT].fast;
-    /* Check mode judges a launch by its arguments, so it must see each phase start. And with a GPU's family on a CPU,
-     * pocl's time to compile doubles with each barrier that is under a condition, while Mesa cuts long loops short. */
-    const size_t most_phases = info->is_checked ? 1 : is_emulated(task->work) ? 2 : FUSED_MOST_PHASES;
+    /* Check mode judges a launch by its arguments, so it must see each phase start. */
+    const size_t most_phases = info->is_checked ? 1 : takes_many_phases(task->work) ? FUSED_MOST_PHASES : 2;
     return (fusion_limits){.one_block = task->tuned[ONE_BLOCK],
                            .most_resident = info->has_forward_progress && !would_spin ? task->tuned[RESIDENT] : 0,
                            .most_phases = smaller(task->tuned[PHASES], most_phases),
@@ -298,7 +299,7 @@ void fused_queue(job *work, const fused_call *call)
 {
     fusion task = {.work = work, .call = call};
     tuning_read(work, tunables, TUNABLES, task.tuned);
-    const size_t threads = is_emulated(work) ? smaller(task.tuned[THREADS], 128) : task.tuned[THREADS];
+    const size_t threads = work->info->kind == FERRY_CPU ? smaller(task.tuned[THREADS], 128) : task.tuned[THREADS];
     task.tile = tile_fit(work, threads, task.tuned[VECTORS], sizeof(uint32_t));
     if (job_ok(work) && make_plan(&task))
         run(&task);
