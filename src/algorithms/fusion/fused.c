@@ -53,8 +53,8 @@ typedef struct {
     built_kernel *kernels;
 } fusion;
 
-/* A GPU's family puts barriers under conditions. pocl's time to compile doubles with each, also where it runs the
- * strict driver's kernels, and Mesa cuts long loops short. Only NVIDIA's compiler is known to take many. */
+/* A GPU's family puts barriers under conditions. pocl, also behind the strict driver, takes minutes over several such
+ * phases or makes an endless loop of them, and Mesa cuts long loops short. Only NVIDIA's compiler is known to cope. */
 static bool takes_many_phases(const job *work)
 {
     return work->family == FERRY_FAMILY_CPU || work->info->warp_ops == FERRY_WARP_PTX;
@@ -66,7 +66,7 @@ static fusion_limits limits_of(const fusion *task)
     /* A CPU's threads must not spin for each other by default, as it may have more busy threads than cores. */
     const bool would_spin = info->kind == FERRY_CPU && task->tuned[RESIDENT] == tunables[RESIDENT].fast;
     /* Check mode judges a launch by its arguments, so it must see each phase start. */
-    const size_t most_phases = info->is_checked ? 1 : takes_many_phases(task->work) ? FUSED_MOST_PHASES : 2;
+    const size_t most_phases = !info->is_checked && takes_many_phases(task->work) ? FUSED_MOST_PHASES : 1;
     return (fusion_limits){.one_block = task->tuned[ONE_BLOCK],
                            .most_resident = info->has_forward_progress && !would_spin ? task->tuned[RESIDENT] : 0,
                            .most_phases = smaller(task->tuned[PHASES], most_phases),
