@@ -133,7 +133,7 @@ few_kernels = {'env': test_environment, 'timeout': 600}
 foreach name : test_programs
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: test_dependencies)
   suite = name.split('/')[0]
-  test(name, program, suite: suite, kwargs: suite == 'algorithms' or name in ['cl/collectives', 'graph/fusion', 'graph/random'] ? many_kernels : few_kernels)
+  test(name, program, suite: suite, kwargs: suite == 'algorithms' or name in ['cl/collectives', 'graph/fusion', 'graph/memory', 'graph/random'] ? many_kernels : few_kernels)
 endforeach
 add_test_setup('check', env: {'FERRY_CHECK': '1'})
 subdir('icd')
