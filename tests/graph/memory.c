@@ -137,6 +137,9 @@ TEST(library_calls_replay_with_their_scratch_and_their_checks)
     uint32_t *picked = numbers_of(FERRY_MEM_DEVICE, 1, 0);
     uint32_t index = 0;
     uint32_t total = 0;
+    /* Behind the strict driver, pocl takes minutes to compile a GPU's sort with its usual tiles. */
+    if (ferry_get_family(device) == FERRY_FAMILY_PORTABLE)
+        assert_ok(ferry_set_tuning(device, "sort.items=3,sort.run=512,scan.vectors=1"));
     assert_ok(ferry_graph_begin(stream));
     assert_ok(ferry_sort(stream, FERRY_U32, keys, n));
     assert_ok(ferry_prefix_sum(stream, FERRY_U32, sums, keys, n));
@@ -160,6 +163,7 @@ TEST(library_calls_replay_with_their_scratch_and_their_checks)
     assert_elements(picked, (const uint32_t[]){3}, FERRY_U32, 1);
     ferry_graph_release(graph);
     free(keys);
+    assert_ok(ferry_set_tuning(device, NULL));
 }
 
 TEST(a_replay_is_refused_while_its_host_array_is_mirrored)
