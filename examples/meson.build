@@ -26,7 +26,9 @@ example_programs = [
 foreach name : example_programs
   program = executable(name, name + '.c', dependencies: [ferry_dep, program_additions, cc.find_library('m', required: false)])
   args = name == 'profiled' ? ['--quick'] : []
-  test(name, program, args: args, suite: 'examples', workdir: meson.current_source_dir(), env: test_environment, timeout: 600)
+  # For Ferry's cache pocl would compile the sort twice, and behind the strict driver once takes it half a minute.
+  variables = name == 'particles' ? {'FERRY_CACHE_DIR': 'off'} : test_environment
+  test(name, program, args: args, suite: 'examples', workdir: meson.current_source_dir(), env: variables, timeout: 600)
 endforeach
 
 subdir('heat')
