@@ -26,8 +26,9 @@ example_programs = [
 foreach name : example_programs
   program = executable(name, name + '.c', dependencies: [ferry_dep, program_additions, cc.find_library('m', required: false)])
   args = name == 'profiled' ? ['--quick'] : []
-  # For Ferry's cache pocl would compile the sort twice, and behind the strict driver once takes it half a minute.
-  variables = name == 'particles' ? {'FERRY_CACHE_DIR': 'off'} : test_environment
+  # Behind the strict driver, pocl takes minutes to compile a GPU's sort with its usual tiles.
+  small_sort = {'FERRY_CACHE_DIR': 'off', 'FERRY_TUNING': 'sort.items=3,sort.run=512'}
+  variables = name == 'particles' ? small_sort : test_environment
   test(name, program, args: args, suite: 'examples', workdir: meson.current_source_dir(), env: variables, timeout: 600)
 endforeach
 
