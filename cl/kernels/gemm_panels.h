@@ -19,11 +19,9 @@ typedef GEMM_PASTE(REAL, WIDE) wide_vector;
 /* What one load holds until it lands. Widening it any sooner would wait for it. */
 #if STORED_BYTES(A_TYPE) == 2
 typedef uint2 held_vector;
-#define WIDEN_ONE(held) WIDEN(A_TYPE, (ushort)(held).s0)
 #define WIDEN_ALL(held) WIDEN_N(A_TYPE, 4, as_ushort4(held))
 #else
 typedef wide_vector held_vector;
-#define WIDEN_ONE(held) (held).s0
 #define WIDEN_ALL(held) (held)
 #endif
 
@@ -153,8 +151,9 @@ GEMM_INLINE void panel_fetch(panel_form form, global const a_number **sources, u
             continue;
         }
 #endif
+        /* Not as a lane of a vector: Intel's compiler would keep the other lanes too, and spill. */
         if (form.width == 1)
-            held[i].s0 = depth >= zeros ? *from : 0;
+            ((a_number *)held)[i] = depth >= zeros ? *from : 0;
         else
             held[i] = depth >= zeros ? *(global const held_vector *)from : (held_vector)0;
     }
@@ -170,7 +169,7 @@ GEMM_INLINE void panel_land(panel_form form, const held_vector *held, local real
         if (is_direct(form) || !place.exists)
             continue;
         if (form.width == 1) {
-            *to = WIDEN_ONE(held[i]);
+            *to = WIDEN(A_TYPE, ((const a_number *)held)[i]);
         } else if (!form.along_depth) {
             *(local wide_vector *)to = WIDEN_ALL(held[i]);
         } else {

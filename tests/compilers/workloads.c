@@ -35,6 +35,9 @@ static void require(ferry_status status)
 static void record_elementwise(void)
 {
     HOT(ferry_map(stream, .out = out, .type = FERRY_F32, .in = in, .count = LARGE, .expression = "2 * x + 1"), "map");
+    HOT(ferry_map(stream, .out = out, .type = FERRY_COMPLEX_F32, .in = in, .count = LARGE / 2,
+                  .expression = "cmul(x, x)"),
+        "complex map");
     HOT(ferry_gather(stream, .out = out, .type = FERRY_U32, .in = in, .indices = other, .index_type = FERRY_U32,
                      .count = LARGE, .bound = LARGE),
         "gather");
