@@ -10,17 +10,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static double real_of(const ferry_arg *number)
-{
-    return number->kind == FERRY_ARG_REAL     ? number->as.real
-           : number->kind == FERRY_ARG_SIGNED ? (double)number->as.signed_integer
-                                              : (double)number->as.unsigned_integer;
-}
-
 /* False if the number is not one of the type's values. */
 static bool fits_integer(const ferry_arg *number, ferry_type type)
 {
-    const double real = real_of(number);
+    const double real = number_as_real(number);
     uint64_t bits = number->as.unsigned_integer;
     if (number->kind == FERRY_ARG_REAL) {
         if (!(real >= -0x1p63 && real < 0x1p64))
@@ -31,11 +24,6 @@ static bool fits_integer(const ferry_arg *number, ferry_type type)
     }
     const uint64_t highest = type_greatest_integer(type);
     return real < 0 ? type_is_signed_integer(type) && ~bits <= highest : bits <= highest;
-}
-
-static float rounded_scalar(const ferry_input *input)
-{
-    return type_value_of_narrow(input->type, type_bits_of_narrow(input->type, real_of(&input->value)));
 }
 
 const char *inputs_scalar_prefix(const input_set *inputs, size_t slot)
@@ -56,15 +44,16 @@ static void check_scalar(job *work, const ferry_input *input)
     else if (type_is_complex(input->type))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is complex. Pass its two parts, and join them with cmplx.",
                    input->name);
-    else if (type_is_narrow(input->type) && isfinite(real_of(number)) && isinf(rounded_scalar(input)))
+    else if (type_is_narrow(input->type) && isfinite(number_as_real(number)) &&
+             isinf(type_round_to_narrow(input->type, &input->value)))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is too large for a %s.", input->name,
-                   real_of(number), ferry_type_name(input->type));
-    else if (input->type == FERRY_F32 && isfinite(real_of(number)) && isinf((float)real_of(number)))
+                   number_as_real(number), ferry_type_name(input->type));
+    else if (input->type == FERRY_F32 && isfinite(number_as_real(number)) && isinf((float)number_as_real(number)))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is too large for a float.", input->name,
-                   real_of(number));
+                   number_as_real(number));
     else if (type_is_integer(input->type) && !fits_integer(number, input->type))
         job_refuse(work, FERRY_ERR_INVALID, "the scalar '%s' is %g, which is not a value of type %s.", input->name,
-                   real_of(number), ferry_type_name(input->type));
+                   number_as_real(number), ferry_type_name(input->type));
 }
 
 static bool check_name(job *work, const input_set *inputs, const char *name)
@@ -119,7 +108,9 @@ static void add(job *work, input_set *inputs, const ferry_input *input, const ch
     switch (input->kind) {
     case FERRY_INPUT_SCALAR:
         check_scalar(work, input);
-        inputs->numbers[slot] = type_is_narrow(input->type) ? ferry_arg_real(rounded_scalar(input)) : input->value;
+        inputs->numbers[slot] = type_is_narrow(input->type)
+                                    ? ferry_arg_real(type_round_to_narrow(input->type, &input->value))
+                                    : input->value;
         inputs->parameters[slot].type = type_computed(input->type);
         inputs->arrays[slot] = (operand){0};
         return;

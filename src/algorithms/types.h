@@ -2,6 +2,7 @@
 #ifndef FERRY_ALGORITHMS_TYPES_H
 #define FERRY_ALGORITHMS_TYPES_H
 
+#include <ferry/arguments.h>
 #include <ferry/numbers.h>
 
 #include <stdint.h>
@@ -101,6 +102,18 @@ static inline uint16_t type_bits_of_narrow(ferry_type type, double value)
 static inline float type_value_of_narrow(ferry_type type, uint16_t bits)
 {
     return type == FERRY_F16 ? ferry_from_f16((ferry_f16){bits}) : ferry_from_bf16((ferry_bf16){bits});
+}
+
+static inline double number_as_real(const ferry_arg *number)
+{
+    return number->kind == FERRY_ARG_REAL     ? number->as.real
+           : number->kind == FERRY_ARG_SIGNED ? (double)number->as.signed_integer
+                                              : (double)number->as.unsigned_integer;
+}
+
+static inline float type_round_to_narrow(ferry_type type, const ferry_arg *number)
+{
+    return type_value_of_narrow(type, type_bits_of_narrow(type, number_as_real(number)));
 }
 
 /* `value` rounded to the real type `type`, as the device stores it. */

@@ -91,10 +91,8 @@ static ferry_status convert_for(const match *found, const ferry_arg *number, uin
     const ferry_type type = given_type(found);
     if (!type_is_narrow(type))
         return number_convert(number, found->parameter, converted);
-    const double real = number->kind == FERRY_ARG_REAL     ? number->as.real
-                        : number->kind == FERRY_ARG_SIGNED ? (double)number->as.signed_integer
-                                                           : (double)number->as.unsigned_integer;
-    const ferry_arg rounded = ferry_arg_real(type_value_of_narrow(type, type_bits_of_narrow(type, real)));
+    const double real = number_as_real(number);
+    const ferry_arg rounded = ferry_arg_real(type_round_to_narrow(type, number));
     if (isfinite(real) && isinf(rounded.as.real))
         return error_set(FERRY_ERR_INVALID, "%g is too large for a %s.", real, ferry_type_name(type));
     return number_convert(&rounded, found->parameter, converted);
