@@ -1,22 +1,35 @@
-/* An algorithm's expression is refused, or stays inside the `return ( );` that it is put in. */
+/* An algorithm's expression is refused, or stays inside the brackets that it is put in. */
 #include "algorithms/expression.h"
 #include "fuzz.h"
 
-static void check_is_enclosed(const char *source)
+static const char *after(const char *at, const char *expected)
 {
-    static const char opening[] = "return (";
-    static const char closing[] = ");\n}\n";
-    const char *at = strstr(source, opening);
-    HOLDS(at != NULL);
-    at += strlen(opening);
-    for (size_t depth = 1;; at++) {
+    HOLDS(strncmp(at, expected, strlen(expected)) == 0);
+    return at + strlen(expected);
+}
+
+/* `at` follows an opening bracket. Returns what follows the bracket that matches it. */
+static const char *after_brackets(const char *at)
+{
+    for (size_t depth = 1; depth > 0; at++) {
         HOLDS(*at != '\0' && !strchr(";{}#\"'\\", *at));
         HOLDS(at[0] != '/' || (at[1] != '/' && at[1] != '*'));
         depth += *at == '(';
-        if (*at == ')' && --depth == 0)
-            break;
+        depth -= *at == ')';
     }
-    HOLDS(strcmp(at, closing) == 0);
+    return at;
+}
+
+static void check_is_enclosed(const char *source)
+{
+    const char *at = strchr(source, '{');
+    HOLDS(at != NULL);
+    /* Only a complex expression has an include here. It stands twice: first where only its types are checked. */
+    if (*source == '#')
+        at = after(after_brackets(after(at, "{\n    (void)sizeof(")), ";");
+    else
+        at = after(at, "{");
+    HOLDS(strcmp(after_brackets(after(at, "\n    return (")), ";\n}\n") == 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

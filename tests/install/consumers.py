@@ -132,7 +132,9 @@ def check_subproject(wrap, library):
     check_program("build/saxpy", shared=library == "shared")
     check_embedded("ninja", "-C", "build")
     assert not list(Path("build").glob("subprojects/*/examples"))
-    assert not list(Path("build").glob("subprojects/*/src/*/libferry-[cf]*")), "an optional part was built unasked"
+    assert list(Path("build").glob("subprojects/*/src/cli"))
+    for part in ["cuda", "fft"]:
+        assert not list(Path("build").glob(f"subprojects/*/src/{part}/libferry-*")), f"{part} was built unasked"
 
 
 def test_pkg_config_finds_a_clone_that_was_installed():
