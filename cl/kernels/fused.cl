@@ -1,6 +1,6 @@
 /* Maps and reductions as one kernel of up to eight phases. src/algorithms/fusion/phase.h says what a phase is, and
  * fused_phase.h lists what the host defines for each. For the kernel it defines
- *     PHASES, MEETING, LOOPS
+ *     PHASES, SYNC, LOOPS
  *     EACH_PARAMETER(MEMORY, NUMBER, FAULT)   (qualifier, name), (type, name) and (name)
  *     EACH_OPERATOR(X)                        (number, type, bits, the result for a and b, identity)
  * Values pass from one statement to the next as bits, so a statement may take another's output as any type of its size.
@@ -12,7 +12,7 @@
 #ifndef FAMILY_CPU
 #include <ferry/block.h>
 #endif
-#if MEETING == MEET_IN_GRID
+#if SYNC == SYNC_IN_GRID
 #include <ferry/kernels/team.h>
 #endif
 
@@ -91,21 +91,21 @@ typedef ulong __attribute__((may_alias)) stored_ulong;
     }
 EACH_OPERATOR(DEFINE_OPERATOR)
 
-#if MEETING == MEET_IN_GRID
-#define MEET() meet_team(counters, arrivals += team.y)
-#elif MEETING == MEET_AT_END
-#define MEET()                                \
+#if SYNC == SYNC_IN_GRID
+#define SYNC_BLOCKS() meet_team(counters, arrivals += team.y)
+#elif SYNC == SYNC_AT_END
+#define SYNC_BLOCKS()                         \
     if (!is_last_to_arrive(counters, shared)) \
         return;                               \
     team.x = 0
 #else
-#define MEET() block_barrier()
+#define SYNC_BLOCKS() block_barrier()
 #endif
 
 /* The blocks of a phase that this block stands for. */
-#if MEETING == MEET_IN_GRID
+#if SYNC == SYNC_IN_GRID
 #define EACH_TURN(blocks) for (uint turn = team.x; turn < (blocks); turn += team.y)
-#elif MEETING == MEET_IN_BLOCK || PHASES == 1
+#elif SYNC == SYNC_IN_BLOCK || PHASES == 1
 #define EACH_TURN(blocks) turn = team.x;
 #else
 #define EACH_TURN(blocks) \
@@ -118,7 +118,7 @@ EACH_OPERATOR(DEFINE_OPERATOR)
 #define FAULT_PARAMETER(name) , FAULT_PARAMETERS(name)
 
 kernel BLOCK void fused(uint zero
-#if MEETING >= MEET_AT_END
+#if SYNC >= SYNC_AT_END
                         ,
                         global uint *counters
 #endif
@@ -138,10 +138,10 @@ kernel BLOCK void fused(uint zero
 #else
     FERRY_BLOCK_BEGIN(across);
 #endif
-#if MEETING >= MEET_AT_END
+#if SYNC >= SYNC_AT_END
     local uint shared[2];
 #endif
-#if MEETING == MEET_IN_GRID
+#if SYNC == SYNC_IN_GRID
     const uint2 team = join_team(counters, shared);
     uint arrivals = 0;
 #else
@@ -152,15 +152,15 @@ kernel BLOCK void fused(uint zero
 #if LOOPS
     for (uint pass = 0; pass < passes && team.x < team.y; pass++) {
         if (pass > 0) {
-            MEET();
+            SYNC_BLOCKS();
         }
         if (has_condition) {
             const uint go = *(volatile global const uint *)condition;
-            MEET();
+            SYNC_BLOCKS();
             if (go == 0)
                 break;
         }
-#elif MEETING == MEET_IN_GRID
+#elif SYNC == SYNC_IN_GRID
     if (team.x < team.y) {
 #else
     {
@@ -182,7 +182,7 @@ kernel BLOCK void fused(uint zero
 #define PHASE 7
 #include <ferry/kernels/fused_phase.h>
     }
-#if MEETING == MEET_IN_GRID
+#if SYNC == SYNC_IN_GRID
     leave_team(counters);
 #endif
 }

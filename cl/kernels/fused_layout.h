@@ -5,13 +5,13 @@
 #define FUSED_MOST_PHASES 8
 
 /* How the blocks meet between phases. */
-#define MEET_NEVER 0
-#define MEET_IN_BLOCK 1 /* there is only one */
-#define MEET_AT_END 2   /* the block that ends last runs the last phase */
-#define MEET_IN_GRID 3  /* those that run at the same time share the work, and wait for each other */
-typedef int fused_meeting;
+#define SYNC_NEVER 0
+#define SYNC_IN_BLOCK 1 /* there is only one */
+#define SYNC_AT_END 2   /* the block that ends last runs the last phase */
+#define SYNC_IN_GRID 3  /* those that run at the same time share the work, and wait for each other */
+typedef int fused_sync;
 
-/* The counters of MEET_IN_GRID, each in a cache line of its own. */
+/* The counters of SYNC_IN_GRID, each in a cache line of its own. */
 #define FUSED_COUNTER_WORDS 128
 
 #ifndef __OPENCL_VERSION__

@@ -80,7 +80,7 @@
 #define RUN OWN(RUN)
 
 #if OWN(WAITS)
-MEET();
+SYNC_BLOCKS();
 #endif
 
 EACH_TURN(OWN(BLOCKS))

@@ -85,16 +85,16 @@ FERRY_INLINE uint bin_of(binning bins, T sample)
 #endif
 
 /* Samples are tallied in slots. A byte is its own slot, so that only 256 bins are ever worked out. */
-#define TALLIES_BYTES (sizeof(T) == 1)
+#define COUNTS_BYTES (sizeof(T) == 1)
 
 FERRY_INLINE uint slot_count(binning bins)
 {
-    return TALLIES_BYTES ? 256 : bins.count;
+    return COUNTS_BYTES ? 256 : bins.count;
 }
 
 FERRY_INLINE uint slot_of(binning bins, T sample)
 {
-    return TALLIES_BYTES ? (uchar)sample : bin_of(bins, sample);
+    return COUNTS_BYTES ? (uchar)sample : bin_of(bins, sample);
 }
 
 typedef struct {
@@ -107,7 +107,7 @@ typedef struct {
 
 FERRY_INLINE void add_slot(result out, binning bins, uint slot, uint count)
 {
-    const uint bin = TALLIES_BYTES ? bin_of(bins, (T)slot) : slot;
+    const uint bin = COUNTS_BYTES ? bin_of(bins, (T)slot) : slot;
     if (count == 0 || bin == bins.count)
         return;
     if (out.is_wide)

@@ -19,27 +19,27 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void histogram(HISTOGRAM_P
     for (; next + BATCH <= end; next += BATCH) {
         /* Apart from the increments, this loop vectorises. Bytes need no such work. */
         uint slots[BATCH];
-        for (size_t i = 0; !TALLIES_BYTES && i < BATCH; i++)
+        for (size_t i = 0; !COUNTS_BYTES && i < BATCH; i++)
             slots[i] = slot_of(bins, in[next + i]);
 #pragma unroll 16
         for (size_t i = 0; i < BATCH; i++)
-            (tables + i % TABLES * pitch)[TALLIES_BYTES ? slot_of(bins, in[next + i]) : slots[i]]++;
+            (tables + i % TABLES * pitch)[COUNTS_BYTES ? slot_of(bins, in[next + i]) : slots[i]]++;
     }
     for (; next < end; next++)
         tables[slot_of(bins, in[next])]++;
 
-    uint of_bytes[TALLIES_BYTES ? MOST_SETTLED_BYTE_BINS + 1 : 1] = {0};
+    uint of_bytes[COUNTS_BYTES ? MOST_SETTLED_BYTE_BINS + 1 : 1] = {0};
     for (uint slot = 0; slot < slot_count(bins); slot++) {
         uint count = 0;
         for (uint table = 0; table < TABLES; table++)
             count += tables[table * pitch + slot];
         if (count_bits == 0)
             add_slot(RESULT, bins, slot, count);
-        else if (TALLIES_BYTES)
+        else if (COUNTS_BYTES)
             of_bytes[bin_of(bins, (T)slot)] += count;
         else
             settle_bin(RESULT, totals, count_bits, slot, count);
     }
-    for (uint bin = 0; TALLIES_BYTES && count_bits != 0 && bin < bins.count; bin++)
+    for (uint bin = 0; COUNTS_BYTES && count_bits != 0 && bin < bins.count; bin++)
         settle_bin(RESULT, totals, count_bits, bin, of_bytes[bin]);
 }

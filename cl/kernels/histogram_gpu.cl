@@ -24,7 +24,7 @@ typedef struct {
 FERRY_INLINE void tally_sample(const tally *block, T sample)
 {
     const uint slot = slot_of(block->bins, sample);
-    if (!TALLIES_BYTES && slot == block->bins.count)
+    if (!COUNTS_BYTES && slot == block->bins.count)
         return;
 #if CACHED
     volatile local uint *entry = &block->words[ENTRIES + slot % ENTRIES];
@@ -101,12 +101,12 @@ FERRY_INLINE void add_tally(const tally *block, global uint *totals, uint count_
             count += block->words[slot * block->columns + ((column + slot) & (block->columns - 1))];
         if (count_bits == 0)
             add_slot(block->out, block->bins, slot, count);
-        else if (!TALLIES_BYTES)
+        else if (!COUNTS_BYTES)
             settle_bin(block->out, totals, count_bits, slot, count);
         else if (bin_of(block->bins, (T)slot) < block->bins.count)
             atomic_add(&of_bytes[bin_of(block->bins, (T)slot)], count);
     }
-    if (!TALLIES_BYTES)
+    if (!COUNTS_BYTES)
         return;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint bin = (uint)get_local_id(0); count_bits != 0 && bin < block->bins.count; bin += THREADS)
@@ -119,7 +119,7 @@ kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void histogram(HISTO
 {
     local uint words[WORDS];
     const tally block = {words, words + (get_local_id(0) & (columns - 1)), columns, BINNING, RESULT};
-    const uint used = slot_count(block.bins) * columns + (TALLIES_BYTES && count_bits != 0 ? bin_count : 0);
+    const uint used = slot_count(block.bins) * columns + (COUNTS_BYTES && count_bits != 0 ? bin_count : 0);
     for (uint i = (uint)get_local_id(0); i < (CACHED ? WORDS : used); i += THREADS)
         words[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -6,7 +6,8 @@
 #define SM_90A(line) "\n//sm_90a " line "\n"
 
 /* Sets the uint `address` to that of local memory, up to the device's extended_local_bytes and aligned to 1,024 bytes.
- * It must stand once, at the top of a kernel. In a program that was not retargeted it returns, and so fails the proof.
+ * It must stand once, at the top of a kernel. In a program that was not retargeted it returns, and so fails the
+ * self-test.
  */
 #define CLAIM_EXTENDED_LOCAL(address, bytes)                                               \
     address = UINT_MAX;                                                                    \

@@ -15,7 +15,7 @@ typedef struct {
 /* A family that was asked for by name is under test, like a variant in the tuner, so no other may stand in for it. */
 static bool may_change_family(const job *work)
 {
-    return !work->library->family_is_forced && !tuning_is_on_trial();
+    return !work->library->family_is_forced && !tuning_is_being_tried();
 }
 
 static ferry_family next_family(const job *work, unsigned tried)
@@ -92,15 +92,15 @@ void algorithm_step(job *work, const algorithm *step, const void *call)
 {
     const algorithm *const whole = work->algorithm;
     const void *const options = work->options;
-    const proof_hints hints = work->hints;
-    const bool was_proved = work->is_proved;
+    const self_test_hints hints = work->hints;
+    const bool was_tested = work->is_tested;
     work->algorithm = step;
-    work->hints = (proof_hints){0};
-    work->is_proved = work->on_trial != NULL;
+    work->hints = (self_test_hints){0};
+    work->is_tested = work->under_test != NULL;
     if (job_ok(work))
         step->queue(work, call);
     work->algorithm = whole;
     work->options = options;
     work->hints = hints;
-    work->is_proved = was_proved;
+    work->is_tested = was_tested;
 }

@@ -28,12 +28,12 @@ typedef struct {
     ferry_status (*queue)(const workload_call *call); /* NULL if the algorithm has nothing to tune */
     workload_input input;
     size_t results; /* the elements of `out`; 0 for as many as `in` has */
-    /* Only parameters for which any value suits every type and size, since the winner is used for all. */
+    /* Only parameters for which any value suits every type and size, since the tuning result is used for all. */
     const char *on_cpu[WORKLOAD_PARAMETERS];
     const char *on_gpu[WORKLOAD_PARAMETERS];
 } workload;
 
-struct proof;
+struct self_test;
 
 typedef struct algorithm {
     const char *name;
@@ -42,14 +42,15 @@ typedef struct algorithm {
     void (*queue)(job *work, const void *call);
     /* Queues calls on known inputs that take the same program. `options` are the caller's, from job_read_options.
      * NULL if only its steps have programs. */
-    void (*prove)(struct proof *trial, const void *options);
+    void (*self_test)(struct self_test *test, const void *options);
     workload tuning;
 } algorithm;
 
 /* Queues a call in the first family whose program is right on this device. `name` is the public call's. */
 ferry_status algorithm_call(const algorithm *called, ferry_site site, ferry_stream *stream, const char *name,
                             const void *call);
-/* Queues `step` as a part of another call. Its first program has a proof of its own, whose rejection is the job's. */
+/* Queues `step` as a part of another call. Its first program has a self-test of its own, whose rejection is the job's.
+ */
 void algorithm_step(job *work, const algorithm *step, const void *call);
 
 #endif

@@ -3,8 +3,8 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/key_order.h"
 #include "algorithms/operator.h"
-#include "algorithms/proofs/proofs.h"
 #include "algorithms/scan.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "base/numbers.h"
@@ -334,4 +334,4 @@ ferry_status ferry_run_lengths_at(ferry_site site, ferry_stream *stream, const f
                           &(by_key_call){BY_KEY_LENGTHS, options});
 }
 
-const algorithm by_key_algorithm = {.name = "by_key", .queue = queue_by_key, .prove = prove_by_key};
+const algorithm by_key_algorithm = {.name = "by_key", .queue = queue_by_key, .self_test = self_test_of_by_key};

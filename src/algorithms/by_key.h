@@ -1,4 +1,4 @@
-/* What the calls by key share with their proof. */
+/* What the calls by key share with their self-test. */
 #ifndef FERRY_ALGORITHMS_BY_KEY_H
 #define FERRY_ALGORITHMS_BY_KEY_H
 

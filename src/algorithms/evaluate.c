@@ -1,6 +1,6 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/fused.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/types.h"
 
 static const char *const output_names[FERRY_MAX_OUTPUTS] = {"outputs[0]", "outputs[1]", "outputs[2]", "outputs[3]",
@@ -16,13 +16,13 @@ static bool check_type(job *work, const char *name, ferry_type type)
 
 static void check_expression(job *work, const input_set *inputs, const char *words)
 {
-    memo_key key;
-    memo_key_begin(&key, MEMO_CHECKED);
-    memo_key_add_text(&key, words ? words : "");
+    codegen_key key;
+    codegen_key_begin(&key, CODEGEN_CHECKED);
+    codegen_key_add_text(&key, words ? words : "");
     inputs_add_to_key(inputs, &key);
-    if (!memo_find(work->library, &key) &&
+    if (!codegen_cache_find(work->library, &key) &&
         expression_check(work, "expression", words, inputs->parameters, inputs->count + 1))
-        memo_keep(work->library, &key, "", 1);
+        codegen_cache_add(work->library, &key, "", 1);
 }
 
 static void add_output(job *work, statement *said, const ferry_output *given, const char *name, operand *places)
@@ -72,6 +72,7 @@ static void queue_evaluate(job *work, const void *options)
 
 ferry_status ferry_evaluate_at(ferry_site site, ferry_stream *stream, const ferry_evaluate_options *options)
 {
-    static const algorithm evaluate_algorithm = {.name = "fused", .queue = queue_evaluate, .prove = prove_fused};
+    static const algorithm evaluate_algorithm = {
+        .name = "fused", .queue = queue_evaluate, .self_test = self_test_of_fused};
     return algorithm_call(&evaluate_algorithm, site, stream, "ferry_evaluate", options);
 }

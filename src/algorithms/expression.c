@@ -401,10 +401,10 @@ void expression_add(job *work, expression_header *header, const char *option, co
 {
     if (!expression_check(work, option, words, parameters, parameter_count))
         return;
-    if (header->known_source) {
-        text_add(&header->source, header->known_source);
-        text_add(&header->macros, header->known_macros);
-        header->known_source = header->known_macros = NULL;
+    if (header->cached_source) {
+        text_add(&header->source, header->cached_source);
+        text_add(&header->macros, header->cached_macros);
+        header->cached_source = header->cached_macros = NULL;
     }
     expression_write(&header->source, words, result, function, parameters, parameter_count);
     expression_note(header, option, words, parameters, parameter_count);
@@ -444,8 +444,8 @@ ferry_program *expression_build(job *work, variant *source, const expression_hea
         job_refuse(work, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
     if (!job_ok(work))
         return NULL;
-    source->header = header->known_source ? header->known_source : text_view(&header->source);
-    source->macros = header->known_source ? header->known_macros : text_view(&header->macros);
+    source->header = header->cached_source ? header->cached_source : text_view(&header->source);
+    source->macros = header->cached_source ? header->cached_macros : text_view(&header->macros);
     ferry_program *program = variant_try_build(work, source);
     if (program)
         return program;

@@ -27,8 +27,8 @@ typedef struct {
 
 /* Zero is empty. */
 typedef struct {
-    const char *known_source; /* from the memo, in place of both texts, for as long as there is one function */
-    const char *known_macros;
+    const char *cached_source; /* from the cache, in place of both texts, for as long as there is one function */
+    const char *cached_macros;
     text source;
     text macros; /* #define lines, which go after every function */
     struct {

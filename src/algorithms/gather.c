@@ -3,7 +3,7 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/fault.h"
 #include "algorithms/operand.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
@@ -71,7 +71,7 @@ static void copy_indexed(job *work, const ferry_indexed_options *call, bool scat
     if (!operand_check_apart(work, &out, &in) || !operand_check_apart(work, &out, &indices) || call->bound == 0)
         return;
 
-    work->hints = (proof_hints){.path = scatters ? INDEXED_SCATTER : INDEXED_GATHER, .plan = &shape};
+    work->hints = (self_test_hints){.path = scatters ? INDEXED_SCATTER : INDEXED_GATHER, .plan = &shape};
     ferry_grid grid;
     ferry_program *program = build(work, call, &shape, &grid);
     operand_ship(work, &indices);
@@ -125,7 +125,7 @@ static ferry_status queue_workload(const workload_call *call)
 const algorithm indexed_algorithm = {
     .name = "gather",
     .queue = queue_indexed,
-    .prove = prove_indexed,
+    .self_test = self_test_of_indexed,
     .tuning = {queue_workload, INPUT_INDICES, .on_cpu = {"gather.vectors=2048,65536"},
                .on_gpu = {"gather.threads=64,128,256,512", "gather.vectors=1,2,4,8"}},
 };

@@ -1,4 +1,4 @@
-/* What gather and scatter share with their proof. */
+/* What gather and scatter share with their self-test. */
 #ifndef FERRY_ALGORITHMS_GATHER_H
 #define FERRY_ALGORITHMS_GATHER_H
 

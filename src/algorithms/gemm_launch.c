@@ -4,8 +4,8 @@
 #include "algorithms/gemm_pack.h"
 #include "algorithms/gemm_programs.h"
 #include "algorithms/gemm_units.h"
-#include "algorithms/proofs/proofs.h"
-#include "algorithms/verdict.h"
+#include "algorithms/self_tests/self_tests.h"
+#include "algorithms/tested_program.h"
 #include "base/numbers.h"
 
 /* As in cl/kernels/gemm_shape.h. Each line is one vector argument. */
@@ -273,8 +273,8 @@ static void multiply_in_parts(job *work, const gemm_product *product, const gemm
     combine(work, product, combiner, &parts.span, plan->splits);
 }
 
-/* The proof's product is three parts deep, the last of them ragged. On matrix units it goes round the ring too. */
-static void hint_at_proof(job *work, gemm_planned *planned)
+/* The self-test's product is three parts deep, the last of them ragged. On matrix units it goes round the ring too. */
+static void set_self_test_hints(job *work, gemm_planned *planned)
 {
     gemm_plan *plan = &planned->plan;
     const bool is_on_units = plan->method == GEMM_WARPS || plan->method == GEMM_HOPPER;
@@ -288,7 +288,7 @@ static void hint_at_proof(job *work, gemm_planned *planned)
         plan->team_bits = 1;
     const unsigned path = planned->product->k == 0 ? 0 : plan->method == GEMM_VECTOR ? 1U + is_split : 3U + is_split;
     const size_t rest = plan->method == GEMM_WEIGHTS ? 16 : 8;
-    work->hints = (proof_hints){.span = 2 * part + rest, .path = path, .plan = planned};
+    work->hints = (self_test_hints){.span = 2 * part + rest, .path = path, .plan = planned};
 }
 
 /* How many weights a product with one column can load at once. */
@@ -324,29 +324,30 @@ static gemm_size size_of(const gemm_product *product)
 static ferry_program *build(job *work, gemm_product *product, const gemm_plan *plan, gemm_planned *planned)
 {
     if (plan->method == GEMM_WARPS || plan->method == GEMM_HOPPER) {
-        gemm_align_rows(work, &product->a.array, plan->wants_whole_sectors && !work->on_trial);
-        gemm_align_rows(work, &product->b.array, plan->wants_whole_sectors && !work->on_trial);
+        gemm_align_rows(work, &product->a.array, plan->wants_whole_sectors && !work->under_test);
+        gemm_align_rows(work, &product->b.array, plan->wants_whole_sectors && !work->under_test);
     }
     if (!job_ok(work))
         return NULL;
     *planned = (gemm_planned){product, *plan};
-    hint_at_proof(work, planned);
+    set_self_test_hints(work, planned);
     return gemm_build(work, product, plan);
 }
 
 /* If Hopper's kernel is rejected, the rest of the family is still there. */
 static ferry_program *plan_and_build(job *work, gemm_product *product, gemm_plan *plan, gemm_planned *planned)
 {
-    *plan = work->on_trial ? ((const gemm_planned *)work->on_trial->plan)->plan : gemm_plan_of(work, size_of(product));
+    *plan =
+        work->under_test ? ((const gemm_planned *)work->under_test->plan)->plan : gemm_plan_of(work, size_of(product));
     ferry_program *program = job_ok(work) ? build(work, product, plan, planned) : NULL;
     if (work->status != JOB_REJECTED || plan->method != GEMM_HOPPER || plan->is_forced)
         return program;
-    program_entry *unbuilt = verdict_pass_over(work);
+    program_entry *unbuilt = tested_program_fall_back(work);
     gemm_size size = size_of(product);
     size.avoids_hopper = true;
     *plan = gemm_plan_of(work, size);
     program = job_ok(work) ? build(work, product, plan, planned) : NULL;
-    verdict_blame_passed_over(work, unbuilt);
+    tested_program_end_fallback(work, unbuilt);
     return program;
 }
 
@@ -376,6 +377,6 @@ static void queue_product(job *work, const void *call)
 
 void gemm_launch(job *work, const gemm_product *product)
 {
-    static const algorithm step = {.name = "gemm", .queue = queue_product, .prove = prove_gemm};
+    static const algorithm step = {.name = "gemm", .queue = queue_product, .self_test = self_test_of_gemm};
     algorithm_step(work, &step, product);
 }

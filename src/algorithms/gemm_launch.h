@@ -31,7 +31,7 @@ typedef struct {
     ferry_type c_type;
 } gemm_product;
 
-/* For the proof: the caller's product, and its plan as it is for the depth in the hints. */
+/* For the self-test: the caller's product, and its plan as it is for the depth in the hints. */
 typedef struct {
     const gemm_product *product;
     gemm_plan plan;

@@ -1,7 +1,7 @@
 #include "algorithms/gemm_pack.h"
 
 #include "algorithms/algorithm.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/types.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
@@ -48,7 +48,7 @@ static void queue_pack(job *work, const void *call)
 
 void gemm_pack(job *work, const gemm_packing *pack)
 {
-    static const algorithm step = {.name = "gemm_pack", .queue = queue_pack, .prove = prove_gemm_pack};
+    static const algorithm step = {.name = "gemm_pack", .queue = queue_pack, .self_test = self_test_of_gemm_pack};
     algorithm_step(work, &step, pack);
 }
 

@@ -1,4 +1,4 @@
-/* The passes of gemm_pack.cl, which come before and after a product. Each is a step with a proof of its own. */
+/* The passes of gemm_pack.cl, which come before and after a product. Each is a step with a self-test of its own. */
 #ifndef FERRY_ALGORITHMS_GEMM_PACK_H
 #define FERRY_ALGORITHMS_GEMM_PACK_H
 

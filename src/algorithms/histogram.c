@@ -3,7 +3,7 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/fault.h"
 #include "algorithms/parts.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tuning.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
@@ -48,7 +48,7 @@ typedef struct {
     unsigned count_bits; /* see settle_bin in histogram_bins.h; 0 if the kernel adds to the counts */
     operand totals;
     fault unordered, wrapped;
-} tally;
+} histogram_plan;
 
 /* For HISTOGRAM_PARAMETERS. */
 #define HISTOGRAM_ARGUMENTS(plan)                                                                             \
@@ -57,7 +57,7 @@ typedef struct {
         (plan)->counts.count, ferry_value((plan)->layout.range), operand_in(&(plan)->edges),                  \
         FAULT_ARGUMENTS(&(plan)->unordered), FAULT_ARGUMENTS(&(plan)->wrapped)
 
-static bool check_call(tally *plan, const ferry_histogram_options *options)
+static bool check_call(histogram_plan *plan, const ferry_histogram_options *options)
 {
     job *work = plan->work;
     const ferry_type count_type = options->count_type == FERRY_UNTYPED ? FERRY_U32 : options->count_type;
@@ -80,22 +80,22 @@ static bool check_call(tally *plan, const ferry_histogram_options *options)
            operand_check_apart(work, &plan->counts, &plan->edges);
 }
 
-/* Each block clears and adds up a tally of `tally_size`, so it should have at least as many samples. */
-static void share_out(tally *plan, size_t tally_size)
+/* Each block clears and adds up a tally of `counter_count`, so it should have at least as many samples. */
+static void share_out(histogram_plan *plan, size_t counter_count)
 {
-    const size_t useful = larger(1, plan->in.count / larger(plan->tuning[RUN], tally_size));
+    const size_t useful = larger(1, plan->in.count / larger(plan->tuning[RUN], counter_count));
     const size_t wanted = smaller(useful, plan->tuning[BLOCKS] * plan->work->info->compute_units);
     plan->blocks = larger(wanted, divide_up(plan->in.count, MAX_BLOCK_SAMPLES));
 }
 
-static void zero_counts(tally *plan)
+static void zero_counts(histogram_plan *plan)
 {
     const operand *counts = &plan->counts;
     job_zero(plan->work, counts->address, counts->count * counts->element_bytes);
 }
 
 /* Whether the launch can write the counts, and so needs no fill before it. `room` is for a block's counters. */
-static bool can_settle(const tally *plan, size_t room)
+static bool can_settle(const histogram_plan *plan, size_t room)
 {
     const size_t bins = plan->counts.count;
     const bool has_bytes = plan->in.element_bytes == 1;
@@ -104,7 +104,7 @@ static bool can_settle(const tally *plan, size_t room)
            log2_up(plan->in.count + 1) + log2_up(larger(plan->blocks, 2)) <= 32;
 }
 
-static void ship_and_clear(tally *plan, bool settles)
+static void ship_and_clear(histogram_plan *plan, bool settles)
 {
     operand_ship(plan->work, &plan->in);
     operand_ship(plan->work, &plan->edges);
@@ -117,20 +117,20 @@ static void ship_and_clear(tally *plan, bool settles)
         zero_counts(plan);
 }
 
-static size_t tables_of_a_thread(const tally *plan)
+static size_t tables_of_a_thread(const histogram_plan *plan)
 {
     return 4 * plan->slots <= plan->tuning[WORDS] ? 4 : 1;
 }
 
-static size_t words_of_a_block(const tally *plan)
+static size_t words_of_a_block(const histogram_plan *plan)
 {
     return smaller(plan->tuning[WORDS], plan->work->info->local_memory_bytes / sizeof(uint32_t));
 }
 
-static ferry_program *build(const tally *plan, ferry_type type)
+static ferry_program *build(const histogram_plan *plan, ferry_type type)
 {
     job *work = plan->work;
-    work->hints = (proof_hints){.span = smaller(plan->tuning[RUN], 64 * KIB), .plan = &plan->layout};
+    work->hints = (self_test_hints){.span = smaller(plan->tuning[RUN], 64 * KIB), .plan = &plan->layout};
     variant source = variant_of(work, work->family == FERRY_FAMILY_CPU ? "histogram_cpu.cl" : "histogram_gpu.cl");
     if (work->family == FERRY_FAMILY_CPU) {
         variant_define_number(&source, "TABLES", tables_of_a_thread(plan));
@@ -145,7 +145,7 @@ static ferry_program *build(const tally *plan, ferry_type type)
     return variant_build(work, &source);
 }
 
-static void count_on_cpu(tally *plan)
+static void count_on_cpu(histogram_plan *plan)
 {
     job *work = plan->work;
     const size_t tables = tables_of_a_thread(plan);
@@ -158,7 +158,7 @@ static void count_on_cpu(tally *plan)
                pitch, divide_up(plan->in.count, plan->blocks));
 }
 
-static void count_on_gpu(tally *plan)
+static void count_on_gpu(histogram_plan *plan)
 {
     job *work = plan->work;
     const size_t threads = job_block_threads(work, plan->tuning[THREADS]);
@@ -179,7 +179,7 @@ static void count_part(void *context, size_t first, size_t count)
 {
     (void)first;
     (void)count;
-    tally *plan = context;
+    histogram_plan *plan = context;
     if (plan->work->family == FERRY_FAMILY_CPU)
         count_on_cpu(plan);
     else
@@ -187,7 +187,7 @@ static void count_part(void *context, size_t first, size_t count)
 }
 
 /* The edges and counts stay on the device, and every part adds to them. */
-static void count_in_parts(tally *plan, const part_plan *parts)
+static void count_in_parts(histogram_plan *plan, const part_plan *parts)
 {
     operand_ship(plan->work, &plan->edges);
     operand_ship(plan->work, &plan->counts);
@@ -200,7 +200,7 @@ static void count_in_parts(tally *plan, const part_plan *parts)
     plan->counts = counts;
 }
 
-static void run_histogram(tally *plan, const ferry_histogram_options *options)
+static void run_histogram(histogram_plan *plan, const ferry_histogram_options *options)
 {
     job *work = plan->work;
     tuning_read(work, tunables, TUNABLE_COUNT, plan->tuning);
@@ -237,7 +237,7 @@ static void queue_histogram(job *work, const void *given)
 {
     ferry_histogram_options options;
     if (job_read_options(work, &options, sizeof options, given))
-        run_histogram(&(tally){.work = work}, &options);
+        run_histogram(&(histogram_plan){.work = work}, &options);
 }
 
 ferry_status ferry_histogram_at(ferry_site site, ferry_stream *stream, const ferry_histogram_options *options)
@@ -256,7 +256,7 @@ static ferry_status queue_workload(const workload_call *call)
 const algorithm histogram_algorithm = {
     .name = "histogram",
     .queue = queue_histogram,
-    .prove = prove_histogram,
+    .self_test = self_test_of_histogram,
     .tuning = {queue_workload, .results = WORKLOAD_BINS, .on_cpu = {"histogram.blocks=1,2,8"},
                .on_gpu = {"histogram.threads=128,256,512,1024", "histogram.vectors=1,2,4,8",
                           "histogram.blocks=2,4,8,16"}},

@@ -1,6 +1,6 @@
 #include "algorithms/inputs.h"
 
-#include "algorithms/memo.h"
+#include "algorithms/codegen_cache.h"
 #include "algorithms/types.h"
 #include "base/numbers.h"
 
@@ -94,8 +94,8 @@ static size_t check_stride(job *work, const ferry_input *input)
     return stride / bytes;
 }
 
-/* `known_as` is the caller's name for its memory. */
-static void add(job *work, input_set *inputs, const ferry_input *input, const char *known_as, size_t count)
+/* `settable_name` is the caller's name for its memory. */
+static void add(job *work, input_set *inputs, const ferry_input *input, const char *settable_name, size_t count)
 {
     if (inputs->count == FERRY_MAX_INPUTS)
         job_refuse(work, FERRY_ERR_LIMIT, "it takes at most %d inputs, 'in' included.", FERRY_MAX_INPUTS);
@@ -134,7 +134,8 @@ static void add(job *work, input_set *inputs, const ferry_input *input, const ch
         job_refuse(work, FERRY_ERR_INVALID,
                    "the input '%s' is of no known kind. Make it with ferry_array or ferry_scalar.", input->name);
     }
-    inputs->arrays[slot] = operand_check(work, known_as, input->value.as.pointer, input->type, elements, OPERAND_READ);
+    inputs->arrays[slot] =
+        operand_check(work, settable_name, input->value.as.pointer, input->type, elements, OPERAND_READ);
 }
 
 input_options inputs_of_map(const ferry_map_options *call)
@@ -237,13 +238,13 @@ static void write_macros(const input_set *inputs, text *macros)
     text_add(macros, inputs->checks_indices ? "\n#define CHECKS_INDICES\n" : "\n");
 }
 
-void inputs_add_to_key(const input_set *inputs, memo_key *key)
+void inputs_add_to_key(const input_set *inputs, codegen_key *key)
 {
     for (const expression_parameter *each = inputs->parameters; each < inputs->parameters + inputs->count; each++) {
         const ferry_type type =
             each->kind == FERRY_INPUT_SCALAR ? inputs->given_types[each - inputs->parameters] : each->type;
-        memo_key_add(key, (const char[]){(char)type, (char)each->kind}, 2);
-        memo_key_add_text(key, each->name);
+        codegen_key_add(key, (const char[]){(char)type, (char)each->kind}, 2);
+        codegen_key_add_text(key, each->name);
     }
 }
 
@@ -253,15 +254,15 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
     if (!job_ok(work))
         return;
     const bool is_first = header->function_count == 0 && header->macros.length == 0;
-    memo_key key;
-    memo_key_begin(&key, MEMO_EXPRESSION);
-    memo_key_add_text(&key, expression ? expression : "");
-    memo_key_add(&key, &(char){(char)result}, 1);
+    codegen_key key;
+    codegen_key_begin(&key, CODEGEN_EXPRESSION);
+    codegen_key_add_text(&key, expression ? expression : "");
+    codegen_key_add(&key, &(char){(char)result}, 1);
     inputs_add_to_key(inputs, &key);
-    const char *known = is_first ? memo_find(work->library, &key) : NULL;
+    const char *known = is_first ? codegen_cache_find(work->library, &key) : NULL;
     if (known) {
-        header->known_source = known;
-        header->known_macros = known + strlen(known) + 1;
+        header->cached_source = known;
+        header->cached_macros = known + strlen(known) + 1;
         expression_note(header, option, expression, inputs->parameters, inputs->count + 1);
         return;
     }
@@ -272,7 +273,7 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
     text_add_bytes(&both, text_view(&header->source), header->source.length + 1);
     text_add(&both, text_view(&header->macros));
     if (is_first && job_ok(work) && !both.failed && !header->source.failed && !header->macros.failed)
-        memo_keep(work->library, &key, both.characters, both.length + 1);
+        codegen_cache_add(work->library, &key, both.characters, both.length + 1);
     text_free(&both);
 }
 
@@ -291,9 +292,9 @@ void inputs_plan_parts(job *work, input_set *inputs, part_plan *plan)
 void inputs_ship(job *work, input_set *inputs)
 {
     for (operand *array = inputs->arrays; array < inputs->arrays + inputs->count; array++) {
-        const operand *twin = array->is_shipped ? inputs_find(inputs, array) : NULL;
-        if (twin && twin != array)
-            operand_ship_beside(work, array, twin);
+        const operand *alias = array->is_shipped ? inputs_find(inputs, array) : NULL;
+        if (alias && alias != array)
+            operand_ship_beside(work, array, alias);
         else
             operand_ship(work, array);
     }

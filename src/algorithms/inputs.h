@@ -2,9 +2,9 @@
 #ifndef FERRY_ALGORITHMS_INPUTS_H
 #define FERRY_ALGORITHMS_INPUTS_H
 
+#include "algorithms/codegen_cache.h"
 #include "algorithms/expression.h"
 #include "algorithms/fault.h"
-#include "algorithms/memo.h"
 #include "algorithms/parts.h"
 
 typedef struct {
@@ -46,7 +46,7 @@ const operand *inputs_find(const input_set *inputs, const operand *out);
 size_t inputs_widest(const input_set *inputs, size_t least);
 
 /* Their names, kinds and types. */
-void inputs_add_to_key(const input_set *inputs, memo_key *key);
+void inputs_add_to_key(const input_set *inputs, codegen_key *key);
 /* Adds EACH_INPUT and ferry_expression. */
 void inputs_generate(job *work, const input_set *inputs, expression_header *header, const char *option,
                      const char *expression, ferry_type result);

@@ -167,7 +167,7 @@ void job_copy(job *work, void *to, const void *from, size_t bytes)
 
 size_t job_planned_count(job *work, size_t count)
 {
-    return work->hints.count = work->on_trial ? work->on_trial->count : count;
+    return work->hints.count = work->under_test ? work->under_test->count : count;
 }
 
 size_t job_block_threads(const job *work, size_t wanted)

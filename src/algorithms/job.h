@@ -21,19 +21,19 @@
 
 enum {
     JOB_MAX_SCRATCH = 32,
-    PROOF_PATHS = 5
+    SELF_TEST_PATHS = 5
 };
 
 /* The status of a job whose program is wrong on this device. It has set the error, but not failed its stream. */
 #define JOB_REJECTED FERRY_PENDING
 
-/* What a call tells the proof of its program, beyond its options. */
+/* What a call tells the self-test of its program, beyond its options. */
 typedef struct {
     size_t span;      /* the elements of one tile */
     size_t count;     /* see job_planned_count */
-    unsigned path;    /* calls that launch other kernels of one program have other paths, each with its own proof */
-    const void *plan; /* of a type that the algorithm and its proof share */
-} proof_hints;
+    unsigned path;    /* calls that launch other kernels of one program have other paths, each with its own self_test */
+    const void *plan; /* of a type that the algorithm and its self-test share */
+} self_test_hints;
 
 typedef struct job {
     ferry_site site;
@@ -48,14 +48,14 @@ typedef struct job {
     size_t scratch_count;
 
     const struct algorithm *algorithm;
-    const void *options; /* as job_read_options left them */
-    proof_hints hints;   /* for variant_of to pass on */
-    bool is_proved;
-    bool rejection_is_new;         /* and not an earlier verdict */
+    const void *options;   /* as job_read_options left them */
+    self_test_hints hints; /* for variant_of to pass on */
+    bool is_tested;
+    bool rejection_is_new;         /* and not an earlier result */
     struct program_entry *unbuilt; /* if that is why the job was rejected */
-    /* Set if the job is a step of a proof. `device` is then the sandbox's. */
+    /* Set if the job is a step of a self-test. `device` is then the sandbox's. */
     struct sandbox *sandbox;
-    const proof_hints *on_trial;
+    const self_test_hints *under_test;
 } job;
 
 /* Frees all but the first so many, in stream order. */
@@ -98,7 +98,7 @@ void job_unbind(job *work, void *bound, ferry_arg range);
 void job_zero(job *work, void *memory, size_t bytes);
 void job_copy(job *work, void *to, const void *from, size_t bytes);
 
-/* The count by which to choose a program: `count` itself, or in a proof that of the call on trial. */
+/* The count by which to choose a program: `count` itself, or in a self-test that of the call under test. */
 size_t job_planned_count(job *work, size_t count);
 
 /* The largest power of two, at most `wanted`, that a block of this device may have. */

@@ -1,8 +1,8 @@
 #include "algorithms/library.h"
 
-#include "algorithms/memo.h"
+#include "algorithms/codegen_cache.h"
+#include "algorithms/tested_program.h"
 #include "algorithms/tuning.h"
-#include "algorithms/verdict.h"
 #include "base/numbers.h"
 
 #include <stdio.h>
@@ -70,9 +70,9 @@ static ferry_status choose_family_by_name(library *state, const char *name)
 static void destroy(void *attached)
 {
     library *state = attached;
-    verdict_release_all(state);
+    tested_program_release_all(state);
     programs_release_all(state);
-    memo_release_all(state);
+    codegen_cache_release_all(state);
     tuning_release_all(state);
     free(state);
 }

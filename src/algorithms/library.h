@@ -22,8 +22,8 @@ typedef struct {
     struct tuning_settings *_Atomic tuning;
     struct tuning_settings *_Atomic remembered[FERRY_FAMILY_FAST + 1]; /* for each family; NULL for none */
     struct program_entry *_Atomic programs[LIBRARY_BUCKETS];
-    struct memo *_Atomic memos[LIBRARY_BUCKETS];
-    struct hearing *_Atomic adjourned; /* proofs that a call could not wait for */
+    struct codegen_entry *_Atomic codegen_cache[LIBRARY_BUCKETS];
+    struct test_run *_Atomic pending_tests; /* self-tests that a call could not wait for */
 } library;
 
 /* NULL, with the error set, if the device is NULL or the environment cannot be read. */

@@ -1,6 +1,6 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/statement.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
@@ -99,7 +99,7 @@ static ferry_status queue_workload(const workload_call *call)
 const algorithm map_algorithm = {
     .name = "map",
     .queue = queue_map,
-    .prove = prove_map,
+    .self_test = self_test_of_map,
     .tuning = {queue_workload, .on_cpu = {"map.vectors=256,1024,8192"},
                .on_gpu = {"map.threads=64,128,256,512,1024", "map.vectors=1,2,4"}},
 };

@@ -43,29 +43,29 @@ static lattice lattice_piece(lattice x, size_t index)
     return (lattice){x.start + index * x.step[0], x.run, {x.count[1], 1}, {x.count[1] > 1 ? x.step[1] : 0, 0}};
 }
 
-static bool lattices_meet(lattice x, lattice y);
+static bool lattices_overlap(lattice x, lattice y);
 
 /* Tries the pieces of x, from `first` on, that reach into the extent of y. */
-static bool pieces_meet(lattice x, size_t first, lattice y)
+static bool pieces_overlap(lattice x, size_t first, lattice y)
 {
     const size_t first_end = lattice_end(lattice_piece(x, 0));
     if (y.start >= first_end)
         first = larger(first, (y.start - first_end) / x.step[0] + 1);
     for (size_t i = first; i < x.count[0] && x.start + i * x.step[0] < lattice_end(y); i++) {
-        if (lattices_meet(lattice_piece(x, i), y))
+        if (lattices_overlap(lattice_piece(x, i), y))
             return true;
     }
     return false;
 }
 
-static bool lattices_meet(lattice x, lattice y)
+static bool lattices_overlap(lattice x, lattice y)
 {
     if (x.start >= lattice_end(y) || y.start >= lattice_end(x))
         return false;
     if (x.step[0] != y.step[0])
-        return x.step[0] > y.step[0] ? pieces_meet(x, 0, y) : pieces_meet(y, 0, x);
+        return x.step[0] > y.step[0] ? pieces_overlap(x, 0, y) : pieces_overlap(y, 0, x);
     /* With equal steps, as in blocks of one matrix, only the distance between two pieces matters. */
-    return x.step[0] == 0 || pieces_meet(x, 0, lattice_piece(y, 0)) || pieces_meet(y, 1, lattice_piece(x, 0));
+    return x.step[0] == 0 || pieces_overlap(x, 0, lattice_piece(y, 0)) || pieces_overlap(y, 1, lattice_piece(x, 0));
 }
 
 static bool overlaps_itself(matrix_layout layout)
@@ -73,7 +73,7 @@ static bool overlaps_itself(matrix_layout layout)
     const lattice all = lattice_of(0, layout);
     if (all.count[1] > 1 && all.step[1] < all.run)
         return true;
-    return all.count[0] > 1 && pieces_meet(all, 1, lattice_piece(all, 0));
+    return all.count[0] > 1 && pieces_overlap(all, 1, lattice_piece(all, 0));
 }
 
 matrix matrix_check(job *work, matrix_names names, const void *pointer, ferry_type type, matrix_layout layout,
@@ -117,7 +117,7 @@ static lattice given_bytes(const matrix *array)
 
 bool matrix_check_apart(job *work, const matrix *a, const matrix *b)
 {
-    if (job_ok(work) && a->span.count > 0 && b->span.count > 0 && lattices_meet(given_bytes(a), given_bytes(b)))
+    if (job_ok(work) && a->span.count > 0 && b->span.count > 0 && lattices_overlap(given_bytes(a), given_bytes(b)))
         job_refuse(work, FERRY_ERR_INVALID, "'%s' and '%s' overlap. Give them separate memory.", a->span.name,
                    b->span.name);
     return job_ok(work);

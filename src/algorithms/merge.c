@@ -11,9 +11,9 @@
 typedef struct {
     uint64_t rank;
     size_t position;
-} contender;
+} candidate;
 
-static const contender ended = {UINT64_MAX, SIZE_MAX};
+static const candidate ended = {UINT64_MAX, SIZE_MAX};
 
 /* Sizes that the compiler knows make these single moves. */
 static void copy_element(void *to, const void *from, size_t bytes)
@@ -41,7 +41,7 @@ static uint64_t bits_at(const merge_array *keys, size_t position)
     return bytes == 1 ? key.u8 : bytes == 2 ? key.u16 : bytes == 4 ? key.u32 : key.u64;
 }
 
-static contender contender_at(const merge_task *task, size_t position)
+static candidate candidate_at(const merge_task *task, size_t position)
 {
     const ferry_type type = task->type;
     const uint64_t sign = (uint64_t)0x80 << 8 * (larger(task->arrays[0].element_bytes, 1) - 1);
@@ -49,26 +49,26 @@ static contender contender_at(const merge_task *task, size_t position)
     if (type_is_floating(type)) {
         const uint64_t magnitude = rank & (sign - 1);
         if (magnitude > type_bits_of_infinity(type))
-            return (contender){UINT64_MAX, position};
+            return (candidate){UINT64_MAX, position};
         rank = rank & sign ? sign - magnitude : sign + magnitude;
     } else if (type_is_signed_integer(type)) {
         rank ^= sign;
     }
-    return (contender){task->descending ? ~rank : rank, position};
+    return (candidate){task->descending ? ~rank : rank, position};
 }
 
-static bool beats(contender a, contender b)
+static bool beats(candidate a, candidate b)
 {
     return (a.rank < b.rank) | ((a.rank == b.rank) & (a.position < b.position));
 }
 
 /* Node n's children are 2n and 2n + 1, and the runs are the nodes from `runs` on. Returns the node's winner. */
-static contender play(const merge_task *task, contender *losers, size_t runs, size_t node)
+static candidate play(const merge_task *task, candidate *losers, size_t runs, size_t node)
 {
     if (node >= runs)
-        return contender_at(task, (node - runs) * task->run);
-    const contender left = play(task, losers, runs, 2 * node);
-    const contender right = play(task, losers, runs, 2 * node + 1);
+        return candidate_at(task, (node - runs) * task->run);
+    const candidate left = play(task, losers, runs, 2 * node);
+    const candidate right = play(task, losers, runs, 2 * node + 1);
     losers[node] = beats(left, right) ? right : left;
     return beats(left, right) ? left : right;
 }
@@ -85,17 +85,17 @@ static void emit(const merge_task *task, size_t to, size_t from)
 ferry_status merge_runs(const merge_task *task)
 {
     const size_t runs = divide_up(task->count, task->run);
-    contender *losers = calloc(runs, sizeof *losers);
+    candidate *losers = calloc(runs, sizeof *losers);
     if (!losers)
         return ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
-    contender winner = play(task, losers, runs, 1);
+    candidate winner = play(task, losers, runs, 1);
     for (size_t done = 0; done < task->count; done++) {
         emit(task, done, winner.position);
         const size_t run = winner.position / task->run;
         const size_t next = winner.position + 1;
-        winner = next < smaller(task->count, (run + 1) * task->run) ? contender_at(task, next) : ended;
+        winner = next < smaller(task->count, (run + 1) * task->run) ? candidate_at(task, next) : ended;
         for (size_t node = (runs + run) / 2; node > 0; node /= 2) {
-            const contender rival = losers[node];
+            const candidate rival = losers[node];
             const bool loses = beats(rival, winner);
             losers[node] = loses ? winner : rival;
             winner = loses ? rival : winner;

@@ -19,7 +19,7 @@ typedef struct {
     const part_plan *plan;
     operand wholes[MAX_ARRAYS];
     size_t lanes[MAX_ARRAYS]; /* where the pipeline has each array */
-} parting;
+} part_run;
 
 size_t parts_room(job *work)
 {
@@ -43,12 +43,12 @@ static bool needs_room(ferry_memory_kind kind)
 }
 
 /* The first of the plan's arrays that is the same as this one. */
-static size_t first_twin(const part_plan *plan, size_t index)
+static size_t first_alias(const part_plan *plan, size_t index)
 {
-    size_t twin = 0;
-    while (twin < index && !operand_is_same(plan->arrays[twin], plan->arrays[index]))
-        twin++;
-    return twin;
+    size_t alias = 0;
+    while (alias < index && !operand_is_same(plan->arrays[alias], plan->arrays[index]))
+        alias++;
+    return alias;
 }
 
 bool parts_are_needed(job *work, const part_plan *plan)
@@ -62,7 +62,7 @@ bool parts_are_needed(job *work, const part_plan *plan)
         const operand *array = plan->arrays[i];
         const ferry_memory_kind kind = parts_kind_of(array);
         const size_t bytes = array->count * array->element_bytes;
-        if (!needs_room(kind) || first_twin(plan, i) < i)
+        if (!needs_room(kind) || first_alias(plan, i) < i)
             continue;
         if (bytes > work->info->largest_allocation)
             return true;
@@ -76,7 +76,7 @@ bool parts_are_needed(job *work, const part_plan *plan)
 
 static ferry_status queue_part(const ferry_chunk *chunk, void *user)
 {
-    const parting *self = user;
+    const part_run *self = user;
     job *work = self->work;
     for (size_t i = 0; i < self->plan->array_count; i++) {
         operand *part = self->plan->arrays[i];
@@ -91,19 +91,19 @@ static ferry_status queue_part(const ferry_chunk *chunk, void *user)
     return work->status;
 }
 
-static void assign_lanes(parting *self, ferry_arg *lanes)
+static void assign_lanes(part_run *self, ferry_arg *lanes)
 {
     static const ferry_arg_kind kinds[] = {
         [OPERAND_READ] = FERRY_ARG_IN, [OPERAND_WRITE] = FERRY_ARG_OUT, [OPERAND_UPDATE] = FERRY_ARG_INOUT};
     size_t lane_count = 0;
     for (size_t i = 0; i < self->plan->array_count; i++) {
         const operand *array = self->plan->arrays[i];
-        const size_t twin = first_twin(self->plan, i);
+        const size_t alias = first_alias(self->plan, i);
         self->wholes[i] = *array;
         if (!needs_room(parts_kind_of(array))) {
             self->lanes[i] = RESIDENT;
-        } else if (twin < i) {
-            self->lanes[i] = self->lanes[twin];
+        } else if (alias < i) {
+            self->lanes[i] = self->lanes[alias];
             if (lanes[self->lanes[i]].kind != kinds[array->use])
                 lanes[self->lanes[i]].kind = FERRY_ARG_INOUT;
         } else {
@@ -120,7 +120,7 @@ void parts_queue(job *work, const part_plan *plan)
         plan->queue(plan->context, 0, plan->count);
         return;
     }
-    parting self = {.work = work, .plan = plan};
+    part_run self = {.work = work, .plan = plan};
     ferry_pipeline_options options = {
         .struct_size = sizeof options, .work = queue_part, .user = &self, .multiple = plan->multiple};
     assign_lanes(&self, options.arrays);

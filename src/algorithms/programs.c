@@ -13,7 +13,7 @@ struct program_entry {
     uint64_t hash;
     program_recipe recipe; /* points into `words` */
     ferry_program *_Atomic program;
-    char *_Atomic verdicts[PROOF_PATHS];
+    char *_Atomic results[SELF_TEST_PATHS];
     char words[];
 };
 
@@ -155,8 +155,8 @@ ferry_status programs_check_header(const job *work, const program_entry *entry)
     return status;
 }
 
-/* The number is the format's version. The digest makes a release with other kernels prove them again. */
-static text name_of_verdict(const program_entry *entry, unsigned path)
+/* The number is the format's version. The digest makes a release with other kernels test them again. */
+static text name_of_result(const program_entry *entry, unsigned path)
 {
     const program_recipe *recipe = &entry->recipe;
     text name = {0};
@@ -165,45 +165,45 @@ static text name_of_verdict(const program_entry *entry, unsigned path)
     return name;
 }
 
-static bool publish(program_entry *entry, unsigned path, const char *verdict)
+static bool publish(program_entry *entry, unsigned path, const char *result)
 {
     char *none = NULL;
-    char *copy = strdup(verdict);
-    if (atomic_compare_exchange_strong(&entry->verdicts[path], &none, copy))
+    char *copy = strdup(result);
+    if (atomic_compare_exchange_strong(&entry->results[path], &none, copy))
         return true;
     free(copy);
     return false;
 }
 
-const char *programs_verdict(library *state, program_entry *entry, unsigned path)
+const char *programs_test_result(library *state, program_entry *entry, unsigned path)
 {
-    const char *known = atomic_load(&entry->verdicts[path]);
+    const char *known = atomic_load(&entry->results[path]);
     if (known)
         return known;
-    char verdict[VERDICT_BYTES] = "";
+    char result[TEST_RESULT_BYTES] = "";
     size_t length = 0;
-    text name = name_of_verdict(entry, path);
+    text name = name_of_result(entry, path);
     if (!name.failed)
-        ferry_recall_at(FERRY_NOWHERE, state->device, text_view(&name), verdict, sizeof verdict - 1, &length);
+        ferry_recall_at(FERRY_NOWHERE, state->device, text_view(&name), result, sizeof result - 1, &length);
     text_free(&name);
-    if (*verdict)
-        publish(entry, path, verdict);
-    return atomic_load(&entry->verdicts[path]);
+    if (*result)
+        publish(entry, path, result);
+    return atomic_load(&entry->results[path]);
 }
 
-void programs_record(library *state, program_entry *entry, unsigned path, const char *verdict)
+void programs_record(library *state, program_entry *entry, unsigned path, const char *result)
 {
-    if (!publish(entry, path, verdict) || !ferry_can_remember(state->device))
+    if (!publish(entry, path, result) || !ferry_can_remember(state->device))
         return;
-    text name = name_of_verdict(entry, path);
+    text name = name_of_result(entry, path);
     if (!name.failed)
-        ferry_remember_at(FERRY_NOWHERE, state->device, text_view(&name), verdict, strlen(verdict));
+        ferry_remember_at(FERRY_NOWHERE, state->device, text_view(&name), result, strlen(result));
     text_free(&name);
 }
 
 void programs_record_unbuilt(library *state, program_entry *entry)
 {
-    for (unsigned path = 0; path < PROOF_PATHS; path++)
+    for (unsigned path = 0; path < SELF_TEST_PATHS; path++)
         programs_record(state, entry, path, "does not compile");
 }
 
@@ -213,8 +213,8 @@ void programs_release_all(library *state)
         for (program_entry *entry = state->programs[i], *next; entry; entry = next) {
             next = entry->next;
             ferry_program_release(entry->program);
-            for (unsigned path = 0; path < PROOF_PATHS; path++)
-                free(entry->verdicts[path]);
+            for (unsigned path = 0; path < SELF_TEST_PATHS; path++)
+                free(entry->results[path]);
             free(entry);
         }
     }

@@ -1,4 +1,4 @@
-/* The library's programs on one device, and the verdicts on them. Both stay until the device closes, and verdicts are
+/* The library's programs on one device, and the results on them. Both stay until the device closes, and results are
  * remembered for the device and its driver. */
 #ifndef FERRY_ALGORITHMS_PROGRAMS_H
 #define FERRY_ALGORITHMS_PROGRAMS_H
@@ -24,16 +24,16 @@ ferry_program *programs_build(const job *work, program_entry *entry);
 /* Whether the header compiles by itself. Otherwise the error has the compiler's log. */
 ferry_status programs_check_header(const job *work, const program_entry *entry);
 
-/* A verdict is VERDICT_RIGHT, or else the rest of a sentence that starts with the program's name. */
-#define VERDICT_RIGHT "is right"
+/* A result is TEST_PASSED, or else the rest of a sentence that starts with the program's name. */
+#define TEST_PASSED "is right"
 enum {
-    VERDICT_BYTES = 160
+    TEST_RESULT_BYTES = 160
 };
 
-/* NULL if there is none yet. `path` is as in proof_hints. */
-const char *programs_verdict(library *state, program_entry *entry, unsigned path);
-/* The first verdict stands. One that cannot be stored is found again, so this never fails, but it may set the error. */
-void programs_record(library *state, program_entry *entry, unsigned path, const char *verdict);
+/* NULL if there is none yet. `path` is as in self_test_hints. */
+const char *programs_test_result(library *state, program_entry *entry, unsigned path);
+/* The first result stands. One that cannot be stored is found again, so this never fails, but it may set the error. */
+void programs_record(library *state, program_entry *entry, unsigned path, const char *result);
 void programs_record_unbuilt(library *state, program_entry *entry);
 
 void programs_release_all(library *state);

@@ -2,7 +2,7 @@
 
 #include "algorithms/catalogue.h"
 #include "algorithms/operand.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/types.h"
 #include "algorithms/variant.h"
 #include "base/numbers.h"
@@ -199,5 +199,5 @@ ferry_status ferry_random_normal_at(ferry_site site, ferry_stream *stream, ferry
 const algorithm random_algorithm = {
     .name = "random",
     .queue = queue_random,
-    .prove = prove_random,
+    .self_test = self_test_of_random,
 };

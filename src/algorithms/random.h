@@ -1,4 +1,4 @@
-/* What the random calls share with their proof. */
+/* What the random calls share with their self-test. */
 #ifndef FERRY_ALGORITHMS_RANDOM_H
 #define FERRY_ALGORITHMS_RANDOM_H
 

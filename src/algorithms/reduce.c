@@ -1,7 +1,7 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/statement.h"
-#include "algorithms/proofs/proofs.h"
 #include "algorithms/reduction.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "base/numbers.h"
@@ -256,7 +256,7 @@ static ferry_status queue_workload(const workload_call *call)
 const algorithm reduce_algorithm = {
     .name = "reduce",
     .queue = queue_reduce,
-    .prove = prove_reduce,
+    .self_test = self_test_of_reduce,
     .tuning = {queue_workload, .results = 1, .on_cpu = {"reduce.vectors=64,128"},
                .on_gpu = {"reduce.threads=64,128,256,512,1024", "reduce.vectors=2,4,8", "reduce.blocks=4,8,16,32"}},
 };

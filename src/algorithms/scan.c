@@ -3,7 +3,7 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/inputs.h"
 #include "algorithms/operator.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "base/numbers.h"
@@ -114,7 +114,8 @@ static scan_kernel build(job *work, const operator_choice *choice, const express
     const size_t bytes = ferry_type_size(choice->type);
     scan_kernel built = {.tile =
                              tile_fit(work, tuned[THREADS], tuned[VECTORS], larger(bytes, ferry_type_size(in_type)))};
-    /* A scan of totals keeps one tile for all counts, as the proof of the call's program could not foresee another. */
+    /* A scan of totals keeps one tile for all counts, as the self-test of the call's program could not foresee another.
+     */
     if (!is_of_totals)
         scan_shorten_tile(work, &built.tile, count);
     tile_limit(work, &built.tile, tile_registers(work) / divide_up(bytes, sizeof(uint32_t)), 0, bytes);
@@ -271,7 +272,7 @@ static ferry_status queue_workload(const workload_call *call)
 const algorithm scan_algorithm = {
     .name = "scan",
     .queue = queue_scan,
-    .prove = prove_scan,
+    .self_test = self_test_of_scan,
     .tuning = {queue_workload, .on_cpu = {"scan.vectors=512,1024,4096,8192", "scan.single_pass=0"},
                .on_gpu = {"scan.threads=64,128,256,512", "scan.vectors=2,4,8,12,16", "scan.single_pass=0"}},
 };

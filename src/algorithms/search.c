@@ -1,7 +1,7 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/key_order.h"
 #include "algorithms/operand.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "base/numbers.h"
@@ -77,4 +77,4 @@ ferry_status ferry_search_at(ferry_site site, ferry_stream *stream, const ferry_
     return algorithm_call(&search_algorithm, site, stream, "ferry_search", options);
 }
 
-const algorithm search_algorithm = {.name = "search", .queue = queue_search, .prove = prove_search};
+const algorithm search_algorithm = {.name = "search", .queue = queue_search, .self_test = self_test_of_search};

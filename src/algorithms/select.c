@@ -1,8 +1,8 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/inputs.h"
 #include "algorithms/operator.h"
-#include "algorithms/proofs/proofs.h"
 #include "algorithms/scan.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "base/numbers.h"
@@ -162,7 +162,7 @@ static ferry_status queue_workload(const workload_call *call)
 const algorithm select_algorithm = {
     .name = "select",
     .queue = queue_select,
-    .prove = prove_select,
+    .self_test = self_test_of_select,
     .tuning = {queue_workload, .on_cpu = {"select.vectors=256,512,2048,4096", "select.single_pass=0"},
                .on_gpu = {"select.threads=64,128,256,512", "select.vectors=2,4,8,16", "select.single_pass=0"}},
 };

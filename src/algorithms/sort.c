@@ -3,18 +3,18 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/key_order.h"
 #include "algorithms/operand.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/sort_runs.h"
+#include "algorithms/tested_program.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "algorithms/variant.h"
-#include "algorithms/verdict.h"
 #include "base/numbers.h"
 
 enum {
     TILE_THREADS = DIGITS,
-    PATH_EXTENDED = 2 /* of the proof */
+    PATH_EXTENDED = 2 /* of the self_test */
 };
 
 /* Positions have 32 bits below this, with room for a step past the end. One block never counts more keys. */
@@ -195,11 +195,11 @@ static void take_spares(sorter *sort)
         sort->spare_values = operand_scratch(&sort->work, sort->values.element_bytes, sort->n);
 }
 
-static void *take_ledger(sorter *sort, size_t zeroed_bytes, size_t other_bytes)
+static void *take_counters(sorter *sort, size_t zeroed_bytes, size_t other_bytes)
 {
-    void *ledger = job_scratch(&sort->work, zeroed_bytes + other_bytes);
-    job_zero(&sort->work, ledger, zeroed_bytes);
-    return ledger;
+    void *counters = job_scratch(&sort->work, zeroed_bytes + other_bytes);
+    job_zero(&sort->work, counters, zeroed_bytes);
+    return counters;
 }
 
 static void sort_on_one_thread(sorter *sort)
@@ -229,12 +229,12 @@ static void sort_in_runs(sorter *sort)
     const size_t blocks = divide_up(sort->n, run);
 
     take_spares(sort);
-    void *ledger = take_ledger(sort, sizeof(uint64_t), blocks * DIGITS * sizeof(uint32_t));
+    void *counters = take_counters(sort, sizeof(uint64_t), blocks * DIGITS * sizeof(uint32_t));
     const ferry_grid grid = ferry_blocks(blocks, 1);
     for (size_t pass = 0; pass < pass_count(sort); pass++) {
         if (pass < sort->keys.element_bytes)
-            job_launch(work, sort->program, "sort_count", grid, SORT_ARGUMENTS(sort), ledger, pass, run);
-        job_launch(work, sort->program, "sort_pass", grid, SORT_ARGUMENTS(sort), ledger, pass, run);
+            job_launch(work, sort->program, "sort_count", grid, SORT_ARGUMENTS(sort), counters, pass, run);
+        job_launch(work, sort->program, "sort_pass", grid, SORT_ARGUMENTS(sort), counters, pass, run);
     }
 }
 
@@ -252,13 +252,13 @@ static void sort_in_sweeps(sorter *sort)
     const size_t portion_tiles = divide_up(tiles, portions);
 
     take_spares(sort);
-    void *ledger = take_ledger(sort, LEDGER_BYTES + portion_tiles * DIGITS * sizeof(uint32_t), 0);
+    void *counters = take_counters(sort, LEDGER_BYTES + portion_tiles * DIGITS * sizeof(uint32_t), 0);
     job_launch(work, sort->program, "sort_count", ferry_blocks(block_count(sort, tiles), TILE_THREADS),
-               SORT_ARGUMENTS(sort), ledger);
+               SORT_ARGUMENTS(sort), counters);
     const ferry_grid grid = ferry_blocks(goes_singly ? 1 : block_count(sort, portion_tiles), TILE_THREADS);
     for (size_t pass = 0; pass < pass_count(sort); pass++) {
         for (size_t portion = 0; portion < portions; portion++)
-            job_launch(work, sort->program, "sort_pass", grid, SORT_ARGUMENTS(sort), ledger, pass, portion, portions,
+            job_launch(work, sort->program, "sort_pass", grid, SORT_ARGUMENTS(sort), counters, pass, portion, portions,
                        portion_tiles, sort->tuning[PATIENCE]);
     }
 }
@@ -278,9 +278,9 @@ static method choose_method(const sorter *sort)
 }
 
 /* Enough keys for every kernel of the method, and for several blocks where it has those. */
-static void hint_at_proof(sorter *sort, method chosen)
+static void set_self_test_hints(sorter *sort, method chosen)
 {
-    proof_hints *hints = &sort->work.hints;
+    self_test_hints *hints = &sort->work.hints;
     hints->path = sort->is_extended ? PATH_EXTENDED : chosen.queue == sort_on_one_thread;
     if (sort->work.family == FERRY_FAMILY_CPU)
         hints->span = chosen.queue == sort_on_one_thread ? 4 * KIB : smaller(sort->tuning[RUN], 64 * KIB) + KIB;
@@ -292,8 +292,8 @@ static void hint_at_proof(sorter *sort, method chosen)
 static bool wants_extended_tile(const sorter *sort)
 {
     const job *work = &sort->work;
-    if (work->on_trial)
-        return work->on_trial->path == PATH_EXTENDED;
+    if (work->under_test)
+        return work->under_test->path == PATH_EXTENDED;
     return work->family == FERRY_FAMILY_FAST && work->info->extended_local_bytes > 0 && sort->keys.element_bytes == 4 &&
            sort->values.element_bytes == 4 && sort->n >= sort->tuning[EXTENDED_FROM] && sort->n > sort->tuning[MERGE] &&
            !sort->is_wide;
@@ -306,7 +306,7 @@ static method choose_and_build(sorter *sort)
                                                                : fit_items(sort);
     sort->tile = items * TILE_THREADS;
     const method chosen = choose_method(sort);
-    hint_at_proof(sort, chosen);
+    set_self_test_hints(sort, chosen);
     build(sort, chosen.file, chosen.queue == sort_in_sweeps);
     return chosen;
 }
@@ -329,10 +329,10 @@ static void run_sort(sorter *sort, const ferry_sort_options *options)
     sort->is_extended = wants_extended_tile(sort);
     method chosen = choose_and_build(sort);
     if (work->status == JOB_REJECTED && sort->is_extended) {
-        program_entry *unbuilt = verdict_pass_over(work);
+        program_entry *unbuilt = tested_program_fall_back(work);
         sort->is_extended = false;
         chosen = choose_and_build(sort);
-        verdict_blame_passed_over(work, unbuilt);
+        tested_program_end_fallback(work, unbuilt);
     }
     if (!job_ok(work))
         return;
@@ -379,7 +379,7 @@ static ferry_status queue_workload(const workload_call *call)
 const algorithm sort_algorithm = {
     .name = "sort",
     .queue = queue_sort,
-    .prove = prove_sort,
+    .self_test = self_test_of_sort,
     .tuning = {queue_workload, .on_cpu = {"sort.blocks=1,2,8,16"},
                .on_gpu = {"sort.items=7,11,15,19,23,27,31,35", "sort.blocks=2,4,8,16", "sort.sector=64"}},
 };

@@ -3,7 +3,7 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/fault.h"
 #include "algorithms/operand.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
@@ -96,9 +96,9 @@ static void share_out(product *task, const tile_shape *tile, const size_t *tuned
     const size_t few = tuned[FEW_BLOCKS] * work->info->compute_units;
     const bool is_small =
         job_planned_count(work, task->call->rows + task->call->count) <= few * tuned[SMALL_TILES] * tile_elements(tile);
-    const size_t wanted = work->on_trial ? SPMV_PROOF_BLOCKS
-                          : is_small     ? few
-                                         : tuned[BLOCKS] * work->info->compute_units;
+    const size_t wanted = work->under_test ? SPMV_SELF_TEST_BLOCKS
+                          : is_small       ? few
+                                           : tuned[BLOCKS] * work->info->compute_units;
     const size_t most = work->family == FERRY_FAMILY_CPU ? SIZE_MAX : larger(tile->threads - 1, 1);
     const size_t tiles_each = smaller(divide_up(tiles, wanted), most);
     task->finishes = is_small && work->info->has_forward_progress;
@@ -203,4 +203,4 @@ ferry_status ferry_spmv_at(ferry_site site, ferry_stream *stream, double alpha, 
     return algorithm_call(&spmv_algorithm, site, stream, "ferry_spmv", &(spmv_call){options, alpha, beta});
 }
 
-const algorithm spmv_algorithm = {.name = "spmv", .queue = queue_spmv, .prove = prove_spmv};
+const algorithm spmv_algorithm = {.name = "spmv", .queue = queue_spmv, .self_test = self_test_of_spmv};

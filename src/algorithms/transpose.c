@@ -1,7 +1,7 @@
 #include "../../cl/kernels/transpose_layout.h"
 #include "algorithms/catalogue.h"
 #include "algorithms/matrix.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
 #include "algorithms/variant.h"
@@ -181,7 +181,7 @@ static ferry_status queue_workload(const workload_call *call)
 const algorithm transpose_algorithm = {
     .name = "transpose",
     .queue = queue_transpose,
-    .prove = prove_transpose,
+    .self_test = self_test_of_transpose,
     .tuning = {queue_workload, .on_cpu = {"transpose.tile_rows=32,64,256", "transpose.tile_bytes=32768,65536,262144"},
                .on_gpu = {"transpose.tile_rows=32,64", "transpose.tile_bytes=8192,16384",
                           "transpose.threads=128,256,512"}},

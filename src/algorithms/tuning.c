@@ -114,7 +114,7 @@ static bool belongs_to(const char *name, const char *algorithm)
     return *name == '.';
 }
 
-/* Where 1.0 kept a family's winners, as a list. The name also makes their identity in the store. */
+/* Where 1.0 kept a family's tuning results, as a list. The name also makes their identity in the store. */
 static const char *const names[] = {
     [FERRY_FAMILY_CPU] = "ferry library 1 cpu",
     [FERRY_FAMILY_PORTABLE] = "ferry library 1 portable",
@@ -170,22 +170,22 @@ ferry_status tuning_remember(library *state, const char *algorithm, const char *
     return is_migrated ? ferry_remember_at(FERRY_NOWHERE, state->device, names[family], NULL, 0) : FERRY_OK;
 }
 
-/* A variant on trial may be wrong, so other threads must not run it. */
-static _Thread_local tuning_settings *on_trial;
+/* A variant under test may be wrong, so other threads must not run it. */
+static _Thread_local tuning_settings *being_tried;
 
 ferry_status tuning_try(const char *settings)
 {
-    free(on_trial);
-    on_trial = NULL;
+    free(being_tried);
+    being_tried = NULL;
     winners values = {""};
     if (settings && parse(FERRY_NOWHERE, settings, "the variant", &values) == FERRY_OK)
-        on_trial = settings_of(FERRY_NOWHERE, &values);
-    return settings && !on_trial ? ferry_last_status() : FERRY_OK;
+        being_tried = settings_of(FERRY_NOWHERE, &values);
+    return settings && !being_tried ? ferry_last_status() : FERRY_OK;
 }
 
-bool tuning_is_on_trial(void)
+bool tuning_is_being_tried(void)
 {
-    return on_trial != NULL;
+    return being_tried != NULL;
 }
 
 /* `count` if there is none. */
@@ -226,7 +226,7 @@ static bool apply(job *work, const tuning_settings *all, const tunable *table, s
     return has_any;
 }
 
-/* Another release may have remembered parameters that this one lacks. A winner is good only as a whole. */
+/* Another release may have remembered parameters that this one lacks. A tuning result is good only as a whole. */
 static bool all_fit(const tuning_settings *all, const tunable *table, size_t count)
 {
     for (const setting *given = all->each; given < all->each + all->count; given++) {
@@ -246,9 +246,9 @@ void tuning_read(job *work, const tunable *table, size_t count, size_t *values)
         values[i] = family == FERRY_FAMILY_CPU    ? table[i].cpu
                     : family == FERRY_FAMILY_FAST ? table[i].fast
                                                   : table[i].portable;
-    const tuning_settings *given = on_trial ? on_trial : atomic_load(&work->library->tuning);
+    const tuning_settings *given = being_tried ? being_tried : atomic_load(&work->library->tuning);
     const tuning_settings *remembered = atomic_load(&work->library->remembered[work->family]);
     const bool is_set = given && given->count > 0 && apply(work, given, table, count, values);
-    if (!is_set && remembered && !on_trial && all_fit(remembered, table, count))
+    if (!is_set && remembered && !being_tried && all_fit(remembered, table, count))
         apply(work, remembered, table, count, values);
 }

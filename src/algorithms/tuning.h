@@ -31,6 +31,6 @@ void tuning_recall(library *state);
 ferry_status tuning_remember(library *state, const char *algorithm, const char *settings);
 /* Makes this thread's calls use the defaults and `settings` alone, until it is called with NULL. */
 ferry_status tuning_try(const char *settings);
-bool tuning_is_on_trial(void);
+bool tuning_is_being_tried(void);
 
 #endif

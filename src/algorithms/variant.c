@@ -1,6 +1,6 @@
 #include "algorithms/variant.h"
 
-#include "algorithms/verdict.h"
+#include "algorithms/tested_program.h"
 #include "base/error.h"
 
 variant variant_of(const job *work, const char *file)
@@ -45,11 +45,11 @@ ferry_program *variant_try_build(job *work, const variant *source)
         programs_find(work->library, &(program_recipe){source->file, source->options, source->header, source->macros});
     if (!entry)
         return NULL;
-    /* The proof of a call's first program has run its later ones too. */
-    if (work->is_proved)
+    /* The self-test of a call's first program has run its later ones too. */
+    if (work->is_tested)
         return programs_build(work, entry);
-    work->is_proved = true;
-    return verdict_admit(work, entry, &source->hints);
+    work->is_tested = true;
+    return tested_program_build(work, entry, &source->hints);
 }
 
 ferry_program *variant_build(job *work, const variant *source)

@@ -11,7 +11,7 @@ typedef struct {
     const char *header; /* functions that come before every definition, and so see none */
     const char *macros; /* #define lines that follow from `header` and the options */
     char options[768];
-    proof_hints hints;
+    self_test_hints hints;
     size_t length; /* past the end of `options` once they have overflowed */
 } variant;
 
@@ -64,7 +64,7 @@ VARIANT_INLINE void variant_define_number(variant *source, const char *name, siz
     variant_append_number(source, value);
 }
 
-/* The program, which the device keeps. A job's first one must pass its proof. NULL once the job has failed. */
+/* The program, which the device keeps. A job's first one must pass its self-test. NULL once the job has failed. */
 ferry_program *variant_build(job *work, const variant *source);
 /* The same, but a failure that is not the device's only sets the error, so that the caller can explain it. */
 ferry_program *variant_try_build(job *work, const variant *source);

@@ -60,7 +60,7 @@ struct ferry_graph {
      */
     size_t passes_at_once;
 
-    atomic_bool is_ready; /* its preludes have passed */
+    atomic_bool is_ready; /* its waits for self-tests have passed */
 
     os_mutex lock; /* of the next two; no other lock is taken under it */
     step_list steps;
@@ -95,8 +95,9 @@ ferry_status graph_plan(ferry_graph *graph, ferry_site site);
  * gets a line for each fused launch. */
 ferry_status graph_fuse(ferry_graph *graph, ferry_site site, text *notes);
 
-/* preludes.c: has the stream wait for the proofs of the graph's kernels, if some were not over when it was recorded. */
-ferry_status graph_queue_preludes(ferry_graph *graph, ferry_site site, ferry_stream *stream);
+/* self_test_waits.c: has the stream wait for the self-tests of the graph's kernels, if some were not over when it was
+ * recorded. */
+ferry_status graph_queue_self_test_waits(ferry_graph *graph, ferry_site site, ferry_stream *stream);
 
 /* steps.c */
 ferry_status steps_copy(step_list *copy, ferry_graph *graph);

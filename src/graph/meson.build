@@ -2,9 +2,9 @@ library_sources += files(
   'fusion.c',
   'numbers.c',
   'plan.c',
-  'preludes.c',
   'record.c',
   'replay.c',
+  'self_test_waits.c',
   'steps.c',
   'while.c',
 )

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* What the user calls a parameter; NULL if it is the library's own. */
-static const char *known_as(const command *record, const ferry_parameter *parameter)
+static const char *settable_name(const command *record, const ferry_parameter *parameter)
 {
     if (record->origin.kind == ORIGIN_USER)
         return parameter->name;
@@ -28,7 +28,7 @@ static bool is_named(const command *record, size_t index, const char *name)
     const char *dot = strchr(name, '.');
     if (dot && (strncmp(kernel->name, name, (size_t)(dot - name)) != 0 || kernel->name[dot - name] != '\0'))
         return false;
-    const char *own = known_as(record, parameter);
+    const char *own = settable_name(record, parameter);
     return own && strcmp(own, dot ? dot + 1 : name) == 0;
 }
 
@@ -129,7 +129,7 @@ static ferry_status check_all(const step_list *steps, const char *name, const fe
             return error_set(FERRY_ERR_INVALID,
                              "the graph has several, with different values. Name one kernel's, as in \"kernel.%s\", or "
                              "give the one that changes a name of its own.",
-                             known_as(each.record, each.parameter));
+                             settable_name(each.record, each.parameter));
         if (convert_for(&each, number, &converted) != FERRY_OK)
             return ferry_last_status();
     } while (find_next(steps, name, &each));

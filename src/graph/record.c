@@ -77,13 +77,13 @@ static void forget_commands(recording *closed)
 }
 
 /* Its recording is closed. */
-static void dismantle(ferry_graph *graph)
+static void destroy(ferry_graph *graph)
 {
     failure *earlier = error_capture();
     forget_commands(&graph->recorded);
     queue_clean_ups(graph);
     command_list_free(&graph->recorded.clean_ups);
-    command_list_free(&graph->recorded.preludes);
+    command_list_free(&graph->recorded.self_test_waits);
     free_memory(graph);
     failure_release(graph->recorded.failed);
     graph_drop(graph);
@@ -113,7 +113,7 @@ static void destroy_set(void *state)
                           FERRY_ERR_INVALID,
                           "the calls after this ferry_graph_begin never ran. End the graph, and replay it.");
         }
-        dismantle(graph);
+        destroy(graph);
     }
     os_mutex_destroy(&set->lock);
     free(set);
@@ -213,5 +213,5 @@ void ferry_graph_release(ferry_graph *graph)
     os_lock(&set->lock);
     list_remove(&set->graphs, &graph->link);
     os_unlock(&set->lock);
-    dismantle(graph);
+    destroy(graph);
 }

@@ -380,8 +380,8 @@ ferry_status replay_begin(replay *call, ferry_site site, ferry_stream *stream, f
     *call = (replay){.site = site, .graph = graph};
     if (stream_check(site, stream) != FERRY_OK)
         return ferry_last_status();
-    if (check_call(site, stream, graph, frame) != FERRY_OK || graph_queue_preludes(graph, site, stream) != FERRY_OK ||
-        steps_copy(&call->steps, graph) != FERRY_OK)
+    if (check_call(site, stream, graph, frame) != FERRY_OK ||
+        graph_queue_self_test_waits(graph, site, stream) != FERRY_OK || steps_copy(&call->steps, graph) != FERRY_OK)
         return stream_refuse(site, stream);
     return FERRY_OK;
 }

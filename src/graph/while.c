@@ -23,7 +23,7 @@ enum {
 typedef struct {
     uint32_t value;
     stream_point copied;
-} sighting;
+} condition_read;
 
 static ferry_status queue_copy(const replay *call, ferry_stream *stream, const command_range *to)
 {
@@ -33,7 +33,7 @@ static ferry_status queue_copy(const replay *call, ferry_stream *stream, const c
     return stream_end(call->site, stream);
 }
 
-static ferry_status look(const replay *call, ferry_stream *stream, sighting *seen)
+static ferry_status look(const replay *call, ferry_stream *stream, condition_read *seen)
 {
     const command_range word = {.address = (const char *)&seen->value, .bytes = sizeof seen->value};
     const ferry_status status = queue_copy(call, stream, &word);
@@ -42,7 +42,7 @@ static ferry_status look(const replay *call, ferry_stream *stream, sighting *see
 }
 
 /* Also after a failure, since the copy may be in the driver and its word is on the stack. */
-static ferry_status await(const sighting *seen, ferry_status status)
+static ferry_status await(const condition_read *seen, ferry_status status)
 {
     const ferry_status waited = seen->copied.stream ? stream_await(seen->copied) : FERRY_OK;
     return status == FERRY_OK ? waited : status;
@@ -53,7 +53,7 @@ static ferry_status run_waiting(replay *call, ferry_stream *stream)
     /* The graph's last replay may be on another stream, and have yet to write the word. */
     ferry_status status = replay_queue(call, stream, 0);
     for (size_t pass = 0; pass < call->passes && status == FERRY_OK; pass++) {
-        sighting seen = {0};
+        condition_read seen = {0};
         status = await(&seen, look(call, stream, &seen));
         if (status != FERRY_OK || seen.value == 0)
             break;
@@ -76,7 +76,7 @@ static ferry_status queue_batch(replay *call, ferry_stream *stream, size_t passe
 
 static ferry_status run_ahead(replay *call, ferry_stream *stream)
 {
-    sighting seen[2] = {{.value = 1}, {.value = 1}};
+    condition_read seen[2] = {{.value = 1}, {.value = 1}};
     ferry_status status = FERRY_OK;
     for (size_t done = 0, turn = 0; done < call->passes && status == FERRY_OK && seen[turn].value != 0;) {
         const size_t launches = smaller(larger(capped_product(done, call->steps.count) / 8, LEAST_BATCH), MOST_BATCH);
@@ -140,11 +140,11 @@ static bool give_condition_to_each(replay *call, step_list *steps)
         if (command_is_idle(&step->command->record))
             continue;
         const bool latches = i == 0 && !call->copies_latch;
-        recorded_command *twin =
+        recorded_command *conditional =
             launch_on_condition(step->command, latches ? &call->condition : &latched, latches ? &call->latch : NULL);
-        if (!twin)
+        if (!conditional)
             return false;
-        step_replace(step, twin);
+        step_replace(step, conditional);
     }
     return true;
 }

@@ -170,8 +170,9 @@ static ferry_status append(recording *open, unsigned lane, const command *record
     }
     if (record->type->cleans_up)
         return command_list_append(&open->clean_ups, kept);
-    const bool is_prelude = record->type->kind == COMMAND_HOST_FUNCTION && origin_now().kind == ORIGIN_INTERNAL;
-    return command_list_append(is_prelude ? &open->preludes : &open->commands, kept);
+    const bool waits_for_self_test =
+        record->type->kind == COMMAND_HOST_FUNCTION && origin_now().kind == ORIGIN_INTERNAL;
+    return command_list_append(waits_for_self_test ? &open->self_test_waits : &open->commands, kept);
 }
 
 ferry_status recording_add(const ferry_stream *stream, const command *record)

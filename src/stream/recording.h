@@ -44,7 +44,8 @@ typedef struct recording {
     size_t event_count;
     list descriptions; /* in the order of their commands */
     list kept;
-    command_list preludes; /* Ferry's own host functions, which wait for a kernel's proof, and need only pass once */
+    /* Ferry's own host functions, which wait for a kernel's self-test, and need only pass once */
+    command_list self_test_waits;
     command_list clean_ups;
     const char *deepest_array; /* of those on the stack of `thread` */
     ferry_site deepest_use;

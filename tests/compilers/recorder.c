@@ -104,13 +104,13 @@ ferry_status record_launch(ferry_site site, ferry_stream *stream, ferry_kernel *
     return FERRY_OK;
 }
 
-/* No kernel runs here, so none could pass its proof. */
-const char *pass_unproved(library *state, program_entry *entry, unsigned path) IN_PLACE_OF(programs_verdict);
+/* No kernel runs here, so none could pass its self-test. */
+const char *pass_untested(library *state, program_entry *entry, unsigned path) IN_PLACE_OF(programs_test_result);
 
-const char *pass_unproved(library *state, program_entry *entry, unsigned path)
+const char *pass_untested(library *state, program_entry *entry, unsigned path)
 {
     (void)state;
     (void)entry;
     (void)path;
-    return VERDICT_RIGHT;
+    return TEST_PASSED;
 }

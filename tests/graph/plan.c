@@ -189,7 +189,7 @@ static void run_plan(const fusion_plan *plan, const statement *first)
         for (size_t start = 0, end; start < kernel->count; start = end) {
             for (end = start + 1; end < kernel->count && !kernel->waits[end];)
                 end++;
-            assert_true(start == 0 || kernel->meeting != MEET_NEVER);
+            assert_true(start == 0 || kernel->sync != SYNC_NEVER);
             for (size_t index = end; index-- > start;)
                 run_phase(&state, &kernel->phases[index], phase_is_one_block(&kernel->phases[index], &plan->context));
         }

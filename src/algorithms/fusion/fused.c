@@ -2,7 +2,7 @@
 
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/source.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tile.h"
 #include "base/numbers.h"
 
@@ -122,7 +122,7 @@ static void blame(const fusion *task)
 }
 
 /* For a plan of one statement: all that its text depends on, but for the parameters of its accesses. */
-static void begin_key(memo_key *key, const fusion *task, const fused_kernel *kernel)
+static void begin_key(codegen_key *key, const fusion *task, const fused_kernel *kernel)
 {
     const phase *first = task->plan.phases;
     const statement *said = task->call->statements;
@@ -130,13 +130,13 @@ static void begin_key(memo_key *key, const fusion *task, const fused_kernel *ker
                           (char)first->has_elements,      (char)phase_overwrites_a_number(first),
                           (char)task->shapes->run,        (char)said->inputs.count,
                           (char)said->output_count};
-    memo_key_begin(key, MEMO_FUSED);
-    memo_key_add(key, shape, sizeof shape);
-    memo_key_add(key, first->steps->inputs, said->inputs.count * sizeof *first->steps->inputs);
+    codegen_key_begin(key, CODEGEN_FUSED);
+    codegen_key_add(key, shape, sizeof shape);
+    codegen_key_add(key, first->steps->inputs, said->inputs.count * sizeof *first->steps->inputs);
     inputs_add_to_key(&said->inputs, key);
     for (const statement_output *output = said->outputs; output < said->outputs + said->output_count; output++) {
-        memo_key_add(key, (const char[]){(char)output->choice.type, (char)(output->reduces + output->choice.op)}, 2);
-        memo_key_add_text(key, output->expression);
+        codegen_key_add(key, (const char[]){(char)output->choice.type, (char)(output->reduces + output->choice.op)}, 2);
+        codegen_key_add_text(key, output->expression);
     }
 }
 
@@ -145,13 +145,13 @@ static void begin_key(memo_key *key, const fusion *task, const fused_kernel *ker
 static const char *write_source(const fusion *task, const fused_kernel *kernel, fused_source *source)
 {
     const bool is_kept = !task->call->report && !task->call->limits;
-    memo_key key;
+    codegen_key key;
     if (is_kept) {
         begin_key(&key, task, kernel);
         source->key = &key;
         fused_source_write(source, kernel, shapes_of(task, kernel));
         source->key = NULL;
-        const char *known = memo_find(task->work->library, &key);
+        const char *known = codegen_cache_find(task->work->library, &key);
         if (known)
             return known;
     }
@@ -161,7 +161,7 @@ static const char *write_source(const fusion *task, const fused_kernel *kernel, 
     if (source->functions.failed || source->macros.failed)
         return NULL;
     if (is_kept)
-        memo_keep(task->work->library, &key, source->functions.characters, source->functions.length + 1);
+        codegen_cache_add(task->work->library, &key, source->functions.characters, source->functions.length + 1);
     return source->functions.characters;
 }
 
@@ -176,14 +176,14 @@ static void build(const fusion *task, const fused_kernel *kernel, built_kernel *
     variant source = variant_of(work, "fused.cl");
     variant_define_number(&source, "THREADS", task->tile.threads);
     variant_define_number(&source, "VECTORS", task->tile.vectors);
-    variant_define_number(&source, "MEETING", (size_t)kernel->meeting);
+    variant_define_number(&source, "SYNC", (size_t)kernel->sync);
     variant_define_number(&source, "LOOPS", kernel->loops);
     source.header = functions;
     source.macros = functions + strlen(functions) + 1;
     source.hints.span = tile_elements(&task->tile);
     source.hints.plan = kernel;
     /* Each kernel is a program of its own, so none vouches for the next. */
-    work->is_proved = work->on_trial != NULL;
+    work->is_tested = work->under_test != NULL;
     if (!(built->program = variant_try_build(work, &source)))
         blame(task);
 }
@@ -195,18 +195,18 @@ static size_t blocks_to_launch(const fusion *task, const fused_kernel *kernel)
         blocks = larger(blocks, shapes_of(task, kernel)[i].blocks);
     /* More than can run at once would only keep the first waiting. */
     const size_t resident = task->tuned[BLOCKS] * task->work->info->compute_units;
-    return kernel->meeting == MEET_IN_GRID ? smaller(blocks, resident) : blocks;
+    return kernel->sync == SYNC_IN_GRID ? smaller(blocks, resident) : blocks;
 }
 
 static void launch(const fusion *task, const fused_kernel *kernel, const built_kernel *built, const operand *scratch)
 {
     job *work = task->work;
     const fused_source *source = &built->source;
-    uint32_t *counters = kernel->meeting >= MEET_AT_END || kernel->loops ? job_zeros(work) : NULL;
+    uint32_t *counters = kernel->sync >= SYNC_AT_END || kernel->loops ? job_zeros(work) : NULL;
     ferry_arg args[FERRY_MAX_ARGUMENTS];
     size_t count = 0;
     args[count++] = ferry_arg_unsigned(0);
-    if (kernel->meeting >= MEET_AT_END)
+    if (kernel->sync >= SYNC_AT_END)
         args[count++] = ferry_inout(counters, FUSED_COUNTER_WORDS);
     if (source->has_scratch) {
         args[count++] = operand_inout(scratch);
@@ -272,7 +272,7 @@ static void report(const fusion *task, fused_report *told)
     size_t elements = 0;
     for (size_t i = 0; i < task->plan.phase_count; i++)
         elements += task->plan.phases[i].count;
-    const size_t at_once = task->plan.kernels->meeting == MEET_IN_BLOCK ? ELEMENTS_AT_ONCE / 64 : ELEMENTS_AT_ONCE;
+    const size_t at_once = task->plan.kernels->sync == SYNC_IN_BLOCK ? ELEMENTS_AT_ONCE / 64 : ELEMENTS_AT_ONCE;
     told->passes_at_once =
         task->plan.kernels->loops ? larger(1, smaller(at_once / larger(1, elements), MOST_PASSES)) : 0;
     for (size_t i = 0; i < task->plan.kernel_count; i++)
@@ -320,4 +320,4 @@ ferry_status fused_call_at(ferry_site site, ferry_stream *stream, const fused_ca
     return algorithm_call(&fused_algorithm, site, stream, "the graph", call);
 }
 
-const algorithm fused_algorithm = {.name = "fused", .queue = queue_fused, .prove = prove_fused};
+const algorithm fused_algorithm = {.name = "fused", .queue = queue_fused, .self_test = self_test_of_fused};

@@ -18,12 +18,12 @@ typedef struct {
     bool is_whole_graph;
     fused_report *report; /* may be NULL */
 
-    /* For a proof alone. */
+    /* For a self-test alone. */
     const fusion_limits *limits;
     uint32_t passes;
 } fused_call;
 
-/* As one step of a job of any algorithm whose `prove` is prove_fused. */
+/* As one step of a job of any algorithm whose `self_test` is self_test_of_fused. */
 void fused_queue(job *work, const fused_call *call);
 /* As a call of its own. */
 ferry_status fused_call_at(ferry_site site, ferry_stream *stream, const fused_call *call);

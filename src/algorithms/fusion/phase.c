@@ -50,7 +50,7 @@ static bool are_same(const phase_access *a, const phase_access *b)
            a->pattern == b->pattern;
 }
 
-static bool meets_any(const phase_access *one, const phase_access *others, size_t count)
+static bool overlaps_any(const phase_access *one, const phase_access *others, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (overlap(one, &others[i]))
@@ -60,7 +60,7 @@ static bool meets_any(const phase_access *one, const phase_access *others, size_
 }
 
 /* A reduction of this phase has no result until the next. */
-static bool meets_a_fold(const phase *own, const phase_access *wanted)
+static bool overlaps_a_fold(const phase *own, const phase_access *wanted)
 {
     for (const phase_fold *fold = own->folds; fold < own->folds + own->fold_count; fold++) {
         const phase_access result = access_of_output(fold->said, fold->output);
@@ -133,7 +133,7 @@ void phase_begin(phase *next, const phase *last)
 static bool load_through_slot(phase *own, phase *last, phase_access *load, phase_context *context)
 {
     phase_access copy = *load;
-    if (!last || meets_a_fold(last, load) || !add_read(last, *load, &copy.value))
+    if (!last || overlaps_a_fold(last, load) || !add_read(last, *load, &copy.value))
         return false;
     load->slot = copy.slot = context->slot_count++;
     own->follows_last = true;
@@ -163,7 +163,7 @@ static bool add_inputs(phase *own, phase_step *step)
         const phase_access wanted = access_of_input(step->said, slot);
         const bool is_scalar = inputs->parameters[slot].kind == FERRY_INPUT_SCALAR;
         if ((wanted.pattern == ACCESS_ANY && !take_parameters(own, 1)) ||
-            (!is_scalar && (meets_a_fold(own, &wanted) || !add_read(own, wanted, &step->inputs[slot]))))
+            (!is_scalar && (overlaps_a_fold(own, &wanted) || !add_read(own, wanted, &step->inputs[slot]))))
             return false;
     }
     return take_parameters(own, inputs->checks_indices ? 2 : 0);
@@ -176,7 +176,7 @@ static bool add_outputs(phase *own, phase_step *step, phase_context *context)
     for (const statement_output *output = said->outputs; output < said->outputs + said->output_count; output++) {
         phase_access written = access_of_output(said, output);
         written.value = own->value_count++;
-        if (meets_a_fold(own, &written))
+        if (overlaps_a_fold(own, &written))
             return false;
         if (output->reduces && own->fold_count < PHASE_FOLDS)
             own->folds[own->fold_count++] = (phase_fold){said, output, written.value, context->fold_count++};
@@ -203,7 +203,7 @@ bool phase_overwrites_a_number(const phase *own)
 {
     bool overwrites = false;
     for (const phase_access *load = own->loads; load < own->loads + own->load_count; load++)
-        overwrites |= load->pattern == ACCESS_ONE && meets_any(load, own->stores, own->store_count);
+        overwrites |= load->pattern == ACCESS_ONE && overlaps_any(load, own->stores, own->store_count);
     return overwrites;
 }
 
@@ -211,10 +211,10 @@ bool phases_conflict(const phase *earlier, const phase *later)
 {
     bool conflict = false;
     for (const phase_access *store = earlier->stores; store < earlier->stores + earlier->store_count; store++)
-        conflict |=
-            meets_any(store, later->loads, later->load_count) || meets_any(store, later->stores, later->store_count);
+        conflict |= overlaps_any(store, later->loads, later->load_count) ||
+                    overlaps_any(store, later->stores, later->store_count);
     for (const phase_access *store = later->stores; store < later->stores + later->store_count; store++)
-        conflict |= meets_any(store, earlier->loads, earlier->load_count);
+        conflict |= overlaps_any(store, earlier->loads, earlier->load_count);
     return conflict;
 }
 
@@ -241,19 +241,19 @@ size_t phase_widest_element(const phase *own)
 
 static bool writes_what_it_uses(const statement *writer, const statement *user)
 {
-    bool meet = false;
+    bool overlaps = false;
     for (const statement_output *output = writer->outputs; output < writer->outputs + writer->output_count; output++) {
         const phase_access written = access_of_output(writer, output);
         for (size_t slot = 0; slot < user->inputs.count; slot++) {
             const phase_access used = access_of_input(user, slot);
-            meet |= overlap(&written, &used);
+            overlaps |= overlap(&written, &used);
         }
         for (size_t k = 0; k < user->output_count; k++) {
             const phase_access used = access_of_output(user, &user->outputs[k]);
-            meet |= overlap(&written, &used);
+            overlaps |= overlap(&written, &used);
         }
     }
-    return meet;
+    return overlaps;
 }
 
 bool statements_commute(const statement *a, const statement *b)

@@ -122,7 +122,7 @@ static size_t find_waits(fused_kernel *kernel)
 }
 
 /* False if these phases cannot be one kernel. */
-static bool choose_meeting(fused_kernel *kernel, const phase_context *context, const fusion_limits *limits)
+static bool choose_sync(fused_kernel *kernel, const phase_context *context, const fusion_limits *limits)
 {
     size_t parameters = 0;
     size_t longest = 0;
@@ -136,27 +136,27 @@ static bool choose_meeting(fused_kernel *kernel, const phase_context *context, c
     const bool only_the_end_waits = waits == 1 && kernel->waits[kernel->count - 1] &&
                                     phase_is_one_block(&kernel->phases[kernel->count - 1], context);
     if (longest <= limits->one_block)
-        kernel->meeting = MEET_IN_BLOCK;
+        kernel->sync = SYNC_IN_BLOCK;
     else if (waits == 0 && !kernel->loops)
-        kernel->meeting = MEET_NEVER;
+        kernel->sync = SYNC_NEVER;
     else if (only_the_end_waits && limits->has_last_block && !kernel->loops)
-        kernel->meeting = MEET_AT_END;
+        kernel->sync = SYNC_AT_END;
     else
-        kernel->meeting = MEET_IN_GRID;
-    return kernel->meeting != MEET_IN_GRID || longest <= limits->most_resident;
+        kernel->sync = SYNC_IN_GRID;
+    return kernel->sync != SYNC_IN_GRID || longest <= limits->most_resident;
 }
 
 static void make_kernels(fusion_plan *plan, const fusion_limits *limits)
 {
     fused_kernel whole = {.phases = plan->phases, .count = plan->phase_count, .loops = true};
-    if (limits->loops && choose_meeting(&whole, &plan->context, limits)) {
+    if (limits->loops && choose_sync(&whole, &plan->context, limits)) {
         plan->kernels[plan->kernel_count++] = whole;
         return;
     }
     for (size_t first = 0; first < plan->phase_count;) {
         fused_kernel *own = &plan->kernels[plan->kernel_count++];
         fused_kernel longer = {.phases = &plan->phases[first], .count = 1};
-        for (; first + longer.count <= plan->phase_count && choose_meeting(&longer, &plan->context, limits);
+        for (; first + longer.count <= plan->phase_count && choose_sync(&longer, &plan->context, limits);
              longer.count++)
             *own = longer;
         first += own->count;

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const phase *phases;
     size_t count;
-    fused_meeting meeting;
+    fused_sync sync;
     bool waits[FUSED_MOST_PHASES]; /* whether the blocks meet before each phase */
     bool loops;
 } fused_kernel;

@@ -58,7 +58,7 @@ static size_t add_memory(fused_source *source, const phase_access *access, bool 
     else if (source->arguments[index].kind != wanted)
         source->arguments[index].kind = FERRY_ARG_INOUT;
     if (source->key)
-        memo_key_add(source->key, &(char){(char)index}, 1);
+        codegen_key_add(source->key, &(char){(char)index}, 1);
     return index;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     text functions;
     text macros;
-    memo_key *key; /* if set, only the arguments are wanted, and this gets the parameter that each access has */
+    codegen_key *key; /* if set, only the arguments are wanted, and this gets the parameter that each access has */
     bool has_scratch;
     size_t argument_count;
     ferry_arg arguments[FERRY_MAX_ARGUMENTS];

@@ -1,6 +1,6 @@
-/* A call that is recorded while the device is full cannot wait for its kernel's proof, and leaves a host function that
- * does. As a step, that would split the fused kernels and hold up every pass. So it goes before each replay instead,
- * until it has passed once. */
+/* A call that is recorded while the device is full cannot wait for its kernel's self-test, and leaves a host function
+ * that does. As a step, that would split the fused kernels and hold up every pass. So it goes before each replay
+ * instead, until it has passed once. */
 #include "graph/graph.h"
 
 static ferry_graph *graph_of(const command *self)
@@ -25,11 +25,11 @@ static void release_graph(const command *self)
     graph_drop(graph_of(self));
 }
 
-ferry_status graph_queue_preludes(ferry_graph *graph, ferry_site site, ferry_stream *stream)
+ferry_status graph_queue_self_test_waits(ferry_graph *graph, ferry_site site, ferry_stream *stream)
 {
     static const command_type ready = {
-        .run = run_ready, .retain = retain_graph, .release = release_graph, .label = "the graph is proved"};
-    const command_list *all = &graph->recorded.preludes;
+        .run = run_ready, .retain = retain_graph, .release = release_graph, .label = "the self-tests of the graph"};
+    const command_list *all = &graph->recorded.self_test_waits;
     if (all->count == 0 || graph->is_ready)
         return FERRY_OK;
     stream_begin(stream);

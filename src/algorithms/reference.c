@@ -1,18 +1,18 @@
-#include "algorithms/known.h"
+#include "algorithms/reference.h"
 
 #include "algorithms/types.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-uint64_t known_noise(uint64_t index)
+uint64_t reference_noise(uint64_t index)
 {
     uint64_t bits = (index + 1) * 0x9E3779B97F4A7C15U;
     bits = (bits ^ bits >> 32) * 0xD6E8FEB86659FD93U;
     return bits ^ bits >> 32;
 }
 
-void known_set(const known_array *array, size_t index, known_number value)
+void reference_set(const reference_array *array, size_t index, reference_number value)
 {
     if (index >= array->count)
         return;
@@ -37,70 +37,70 @@ void known_set(const known_array *array, size_t index, known_number value)
         ((uint64_t *)array->elements)[index] = value.whole;
 }
 
-known_number known_get(const known_array *array, size_t index)
+reference_number reference_get(const reference_array *array, size_t index)
 {
     const void *all = array->elements;
     switch (index < array->count ? array->type : FERRY_UNTYPED) {
     case FERRY_I8:
-        return known_of(((const int8_t *)all)[index]);
+        return reference_of(((const int8_t *)all)[index]);
     case FERRY_U8:
-        return known_of(((const uint8_t *)all)[index]);
+        return reference_of(((const uint8_t *)all)[index]);
     case FERRY_I16:
-        return known_of(((const int16_t *)all)[index]);
+        return reference_of(((const int16_t *)all)[index]);
     case FERRY_U16:
-        return known_of(((const uint16_t *)all)[index]);
+        return reference_of(((const uint16_t *)all)[index]);
     case FERRY_I32:
-        return known_of(((const int32_t *)all)[index]);
+        return reference_of(((const int32_t *)all)[index]);
     case FERRY_U32:
-        return known_of(((const uint32_t *)all)[index]);
+        return reference_of(((const uint32_t *)all)[index]);
     case FERRY_I64:
-        return known_of(((const int64_t *)all)[index]);
+        return reference_of(((const int64_t *)all)[index]);
     case FERRY_U64:
-        return (known_number){((const uint64_t *)all)[index], (double)((const uint64_t *)all)[index]};
+        return (reference_number){((const uint64_t *)all)[index], (double)((const uint64_t *)all)[index]};
     case FERRY_F32:
-        return (known_number){.real = ((const float *)all)[index]};
+        return (reference_number){.real = ((const float *)all)[index]};
     case FERRY_F64:
-        return (known_number){.real = ((const double *)all)[index]};
+        return (reference_number){.real = ((const double *)all)[index]};
     case FERRY_F16:
     case FERRY_BF16:
-        return (known_number){.real = type_value_of_narrow(array->type, ((const uint16_t *)all)[index])};
-    /* One number that both parts come into, and that known_set's give back. */
+        return (reference_number){.real = type_value_of_narrow(array->type, ((const uint16_t *)all)[index])};
+    /* One number that both parts come into, and that reference_set's give back. */
     case FERRY_COMPLEX_F32:
-        return (known_number){.real = ((const float *)all)[2 * index] + 2.0 * ((const float *)all)[2 * index + 1]};
+        return (reference_number){.real = ((const float *)all)[2 * index] + 2.0 * ((const float *)all)[2 * index + 1]};
     case FERRY_COMPLEX_F64:
-        return (known_number){.real = ((const double *)all)[2 * index] + 2 * ((const double *)all)[2 * index + 1]};
+        return (reference_number){.real = ((const double *)all)[2 * index] + 2 * ((const double *)all)[2 * index + 1]};
     default:
-        return known_of(0);
+        return reference_of(0);
     }
 }
 
-static bool is_less(ferry_type type, known_number a, known_number b)
+static bool is_less(ferry_type type, reference_number a, reference_number b)
 {
     if (!type_is_integer(type))
         return a.real < b.real;
     return type_is_signed_integer(type) ? (int64_t)a.whole < (int64_t)b.whole : a.whole < b.whole;
 }
 
-bool known_beats(ferry_type type, ferry_operator op, known_number b, known_number a)
+bool reference_beats(ferry_type type, ferry_operator op, reference_number b, reference_number a)
 {
     return op == FERRY_OP_MIN ? is_less(type, b, a) : is_less(type, a, b);
 }
 
-known_number known_combine(ferry_type type, ferry_operator op, known_number a, known_number b)
+reference_number reference_combine(ferry_type type, ferry_operator op, reference_number a, reference_number b)
 {
     if (op == FERRY_OP_SUM)
-        return (known_number){a.whole + b.whole, a.real + b.real};
-    return known_beats(type, op, b, a) ? b : a;
+        return (reference_number){a.whole + b.whole, a.real + b.real};
+    return reference_beats(type, op, b, a) ? b : a;
 }
 
-bool known_are_near(ferry_type type, known_number a, known_number b, double tolerance)
+bool reference_are_near(ferry_type type, reference_number a, reference_number b, double tolerance)
 {
     return !type_is_integer(type) ? a.real - b.real <= tolerance && b.real - a.real <= tolerance : a.whole == b.whole;
 }
 
-known_words known_in_words(ferry_type type, known_number value)
+reference_text reference_format(ferry_type type, reference_number value)
 {
-    known_words words;
+    reference_text words;
     if (!type_is_integer(type))
         (void)snprintf(words.digits, sizeof words.digits, "%.9g", value.real);
     else if (type_is_signed_integer(type))

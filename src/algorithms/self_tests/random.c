@@ -1,6 +1,6 @@
 #include "algorithms/random.h"
 
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/types.h"
 
 #define PI 3.14159265358979323846
@@ -75,29 +75,29 @@ static double normal_at(size_t index, size_t bytes)
     return square_root(-2 * logarithm_of_fraction(within_unit)) * cosine(angle);
 }
 
-static known_number number_at(distribution kind, size_t index, size_t bytes)
+static reference_number number_at(distribution kind, size_t index, size_t bytes)
 {
     if (kind == BITS)
-        return (known_number){.whole = bits_at(index, bytes)};
+        return (reference_number){.whole = bits_at(index, bytes)};
     if (kind == BELOW) {
         const uint64_t bits = bits_at(index, sizeof bits);
-        return (known_number){.whole = ((bits >> 32) * BOUND + ((bits & UINT32_MAX) * BOUND >> 32)) >> 32};
+        return (reference_number){.whole = ((bits >> 32) * BOUND + ((bits & UINT32_MAX) * BOUND >> 32)) >> 32};
     }
-    return (known_number){.real = kind == UNIFORM ? fraction_at(index, bytes) : normal_at(index, bytes)};
+    return (reference_number){.real = kind == UNIFORM ? fraction_at(index, bytes) : normal_at(index, bytes)};
 }
 
-void prove_random(proof *trial, const void *options)
+void self_test_of_random(self_test *test, const void *options)
 {
     (void)options;
-    const random_call *like = trial->hints.plan;
+    const random_call *like = test->hints.plan;
     const ferry_type type = type_of_parts(like->type);
-    const known_array expected = proof_array(trial, type, COUNT);
+    const reference_array expected = self_test_array(test, type, COUNT);
     for (size_t i = 0; i < expected.count; i++)
-        known_set(&expected, i, number_at(like->kind, i, ferry_type_size(type_computed(type))));
-    void *out = proof_room(trial, type, COUNT);
-    proof_call(trial, &(random_call){like->kind, type, out, COUNT, FERRY_OPTIONS(ferry_random_options, .seed = SEED),
-                                     BOUND, 0, 1});
+        reference_set(&expected, i, number_at(like->kind, i, ferry_type_size(type_computed(type))));
+    void *out = self_test_output(test, type, COUNT);
+    self_test_call(test, &(random_call){like->kind, type, out, COUNT, FERRY_OPTIONS(ferry_random_options, .seed = SEED),
+                                        BOUND, 0, 1});
     /* A narrow number may be one step off: below 1 for the range's sake, or up to 8 for a float's last bits. */
     const double step = !type_is_narrow(type) ? 0 : like->kind == NORMAL ? 0x1p-5 : 0x1p-8;
-    proof_expect(trial, "element", out, &expected, step + (like->kind == NORMAL ? 1e-3 : 0));
+    self_test_expect(test, "element", out, &expected, step + (like->kind == NORMAL ? 1e-3 : 0));
 }

@@ -1,15 +1,15 @@
-#include "algorithms/memo.h"
+#include "algorithms/codegen_cache.h"
 
 #include <stdlib.h>
 
-typedef struct memo {
-    struct memo *next;
+typedef struct codegen_entry {
+    struct codegen_entry *next;
     const char *key; /* follows the value */
     size_t key_length;
     max_align_t value[];
-} memo;
+} codegen_entry;
 
-static memo *_Atomic *bucket_of(library *state, const memo_key *key)
+static codegen_entry *_Atomic *bucket_of(library *state, const codegen_key *key)
 {
     uint64_t hash = key->length;
     for (size_t i = 0; i + sizeof hash <= key->length; i += sizeof hash) {
@@ -17,34 +17,34 @@ static memo *_Atomic *bucket_of(library *state, const memo_key *key)
         memcpy(&word, key->bytes + i, sizeof word);
         hash = (hash << 7 | hash >> 57) + word;
     }
-    return &state->memos[(hash * 0x9E3779B97F4A7C15U >> 32) % LIBRARY_BUCKETS];
+    return &state->codegen_cache[(hash * 0x9E3779B97F4A7C15U >> 32) % LIBRARY_BUCKETS];
 }
 
-const void *memo_find(library *state, const memo_key *key)
+const void *codegen_cache_find(library *state, const codegen_key *key)
 {
-    const memo *each = key->length <= sizeof key->bytes ? atomic_load(bucket_of(state, key)) : NULL;
+    const codegen_entry *each = key->length <= sizeof key->bytes ? atomic_load(bucket_of(state, key)) : NULL;
     while (each && (each->key_length != key->length || memcmp(each->key, key->bytes, key->length) != 0))
         each = each->next;
     return each ? each->value : NULL;
 }
 
-void memo_keep(library *state, const memo_key *key, const void *value, size_t bytes)
+void codegen_cache_add(library *state, const codegen_key *key, const void *value, size_t bytes)
 {
-    memo *added = key->length <= sizeof key->bytes ? malloc(sizeof *added + bytes + key->length) : NULL;
+    codegen_entry *added = key->length <= sizeof key->bytes ? malloc(sizeof *added + bytes + key->length) : NULL;
     if (!added)
         return;
     added->key = memcpy((char *)memcpy(added->value, value, bytes) + bytes, key->bytes, key->length);
     added->key_length = key->length;
-    memo *_Atomic *bucket = bucket_of(state, key);
+    codegen_entry *_Atomic *bucket = bucket_of(state, key);
     added->next = atomic_load(bucket);
     while (!atomic_compare_exchange_weak(bucket, &added->next, added)) {
     }
 }
 
-void memo_release_all(library *state)
+void codegen_cache_release_all(library *state)
 {
     for (size_t i = 0; i < LIBRARY_BUCKETS; i++) {
-        for (memo *each = state->memos[i], *next; each; each = next) {
+        for (codegen_entry *each = state->codegen_cache[i], *next; each; each = next) {
             next = each->next;
             free(each);
         }

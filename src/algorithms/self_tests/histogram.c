@@ -1,5 +1,5 @@
 #include "algorithms/bins.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "algorithms/types.h"
 #include "base/numbers.h"
 
@@ -7,41 +7,42 @@
 #define MOST_BINS ((size_t)16385)
 #define BINS_OF_A_BYTE ((size_t)100)
 
-static const void *upload_edges(proof *trial, ferry_type type, size_t bins)
+static const void *upload_edges(self_test *test, ferry_type type, size_t bins)
 {
-    const known_array edges = proof_array(trial, type, bins + 1);
+    const reference_array edges = self_test_array(test, type, bins + 1);
     for (size_t k = 0; k <= bins; k++)
-        known_set(&edges, k, known_of((int64_t)k));
-    return proof_upload(trial, &edges);
+        reference_set(&edges, k, reference_of((int64_t)k));
+    return self_test_upload(test, &edges);
 }
 
 /* Samples are whole numbers from 0 on, and some are past the last bin. */
-static void check(proof *trial, ferry_histogram_options call, size_t bin_width, size_t count)
+static void check(self_test *test, ferry_histogram_options call, size_t bin_width, size_t count)
 {
     const size_t most = type_is_real(call.type) ? SIZE_MAX : (size_t)type_greatest_integer(call.type);
     const size_t end = smaller(call.bins * bin_width + 3, most);
-    const known_array samples = proof_array(trial, call.type, count);
-    const known_array counts = proof_array(trial, call.count_type ? call.count_type : FERRY_U32, call.bins);
+    const reference_array samples = self_test_array(test, call.type, count);
+    const reference_array counts = self_test_array(test, call.count_type ? call.count_type : FERRY_U32, call.bins);
     for (size_t i = 0; i < count; i++) {
-        const size_t sample = known_noise(i) % end;
-        known_set(&samples, i, known_of((int64_t)sample));
-        known_set(&counts, sample / bin_width, known_of((int64_t)known_get(&counts, sample / bin_width).whole + 2));
+        const size_t sample = reference_noise(i) % end;
+        reference_set(&samples, i, reference_of((int64_t)sample));
+        reference_set(&counts, sample / bin_width,
+                      reference_of((int64_t)reference_get(&counts, sample / bin_width).whole + 2));
     }
-    call.in = proof_upload(trial, &samples);
+    call.in = self_test_upload(test, &samples);
     call.count = count;
-    call.counts = proof_room(trial, counts.type, call.bins);
+    call.counts = self_test_output(test, counts.type, call.bins);
     /* The second call finds what the first has left in the stream's memory, and the third adds to the counts. */
     for (int pass = 0; pass < 3; pass++) {
         call.accumulate = pass == 2;
-        proof_call(trial, &call);
+        self_test_call(test, &call);
     }
-    proof_expect(trial, "bin", call.counts, &counts, 0);
+    self_test_expect(test, "bin", call.counts, &counts, 0);
 }
 
-void prove_histogram(proof *trial, const void *options)
+void self_test_of_histogram(self_test *test, const void *options)
 {
     const ferry_histogram_options *like = options;
-    const bin_layout *layout = trial->hints.plan;
+    const bin_layout *layout = test->hints.plan;
     const size_t bin_width = layout->rule == INTEGER_BINS || layout->rule == REAL_BINS ? 2 : 1;
     const bool is_byte = ferry_type_size(like->type) == 1;
     /* Up to this many take the same program as one. */
@@ -52,9 +53,9 @@ void prove_histogram(proof *trial, const void *options)
                                         is_byte ? BINS_OF_A_BYTE : smaller(larger(like->bins, least_bins), MOST_BINS),
                                     .count_type = like->count_type};
     if (layout->rule == EDGE_BINS)
-        call.edges = upload_edges(trial, call.type, call.bins);
+        call.edges = upload_edges(test, call.type, call.bins);
     else
         call.high = (double)(call.bins * bin_width);
-    check(trial, call, bin_width, 1000 + RAGGED_END);
-    check(trial, call, bin_width, 2 * trial->hints.span + RAGGED_END);
+    check(test, call, bin_width, 1000 + RAGGED_END);
+    check(test, call, bin_width, 2 * test->hints.span + RAGGED_END);
 }

@@ -1,5 +1,5 @@
 #include "algorithms/gemm_launch.h"
-#include "algorithms/proofs/proofs.h"
+#include "algorithms/self_tests/self_tests.h"
 #include "base/numbers.h"
 
 enum {
@@ -18,30 +18,30 @@ typedef struct {
     const int8_t *numbers;
 } known_matrix;
 
-static known_matrix make(proof *trial, matrix *array, ferry_type type, matrix_layout layout, operand_use use,
+static known_matrix make(self_test *test, matrix *array, ferry_type type, matrix_layout layout, operand_use use,
                          uint64_t seed)
 {
     const size_t count = larger(1, layout.rows * layout.pitch);
-    const known_array numbers = proof_array(trial, FERRY_I8, count);
-    const known_array elements = proof_array(trial, type, count);
+    const reference_array numbers = self_test_array(test, FERRY_I8, count);
+    const reference_array elements = self_test_array(test, type, count);
     for (size_t i = 0; i < count; i++) {
-        const known_number number = known_of((int64_t)(known_noise(seed << 30 | i) % 7) - 3);
-        known_set(&numbers, i, number);
-        known_set(&elements, i, number);
+        const reference_number number = reference_of((int64_t)(reference_noise(seed << 30 | i) % 7) - 3);
+        reference_set(&numbers, i, number);
+        reference_set(&elements, i, number);
     }
-    *array = matrix_check(&trial->work, (matrix_names){"matrix", "pitch", "step"}, proof_upload(trial, &elements), type,
-                          layout, use);
+    *array = matrix_check(&test->work, (matrix_names){"matrix", "pitch", "step"}, self_test_upload(test, &elements),
+                          type, layout, use);
     return (known_matrix){layout.pitch, 1, numbers.elements};
 }
 
 /* Its rows are the places of the edge. An odd pitch keeps the program from loading whole vectors. */
-static known_matrix make_factor(proof *trial, gemm_factor *factor, size_t edge, size_t depth, bool is_aligned,
+static known_matrix make_factor(self_test *test, gemm_factor *factor, size_t edge, size_t depth, bool is_aligned,
                                 uint64_t seed)
 {
     const size_t columns = factor->along_depth ? depth : edge;
     const size_t pitch = columns + !is_aligned;
     const matrix_layout layout = {factor->along_depth ? edge : depth, columns, pitch, 1, 0};
-    const known_matrix made = make(trial, &factor->array, factor->type, layout, OPERAND_READ, seed);
+    const known_matrix made = make(test, &factor->array, factor->type, layout, OPERAND_READ, seed);
     return factor->along_depth ? made : (known_matrix){1, pitch, made.numbers};
 }
 
@@ -61,40 +61,41 @@ static int64_t dot(const known_matrix *a, const known_matrix *scales, size_t row
 }
 
 /* The product has the types, the directions and the plan of the caller's. */
-void prove_gemm(proof *trial, const void *options)
+void self_test_of_gemm(self_test *test, const void *options)
 {
     (void)options;
-    const gemm_planned *like = trial->hints.plan;
+    const gemm_planned *like = test->hints.plan;
     const gemm_method method = like->plan.method;
     const bool is_aligned =
         method == GEMM_WARPS || method == GEMM_HOPPER || (method == GEMM_WEIGHTS && like->plan.tile.k > 1);
     gemm_product product = *like->product;
     product.m = method == GEMM_DIRECT && product.n > 1 ? SHORT_SIDE : LONG_SIDE;
     product.n = product.n == 1 ? 1 : method == GEMM_HOPPER ? WIDEST_SIDE : product.m;
-    product.k = product.k == 0 ? 0 : trial->hints.span;
+    product.k = product.k == 0 ? 0 : test->hints.span;
     product.batches = 1;
     product.alpha = ALPHA;
     product.beta = BETA;
-    const known_matrix a = make_factor(trial, &product.a, product.m, product.k,
+    const known_matrix a = make_factor(test, &product.a, product.m, product.k,
                                        is_aligned || gemm_loads_vectors(like->product, &like->product->a), 0);
-    const known_matrix b = make_factor(trial, &product.b, product.n, product.k,
+    const known_matrix b = make_factor(test, &product.b, product.n, product.k,
                                        is_aligned || gemm_loads_vectors(like->product, &like->product->b), 1);
-    const known_matrix c = make(trial, &product.c, product.c_type,
+    const known_matrix c = make(test, &product.c, product.c_type,
                                 (matrix_layout){product.m, product.n, product.n, 1, 0}, OPERAND_UPDATE, 2);
     known_matrix scales = {0};
     if (product.scales.type != FERRY_UNTYPED) {
         const size_t groups = divide_up(product.k, 1U << GROUP_BITS);
         product.scales.group_bits = GROUP_BITS;
-        scales = make(trial, &product.scales.array, product.scales.type,
+        scales = make(test, &product.scales.array, product.scales.type,
                       (matrix_layout){product.m, groups, groups, 1, 0}, OPERAND_READ, 3);
     }
-    const known_array expected = proof_array(trial, product.c_type, product.m * product.n);
-    for (size_t i = 0; i < expected.count && job_ok(&trial->work); i++) {
+    const reference_array expected = self_test_array(test, product.c_type, product.m * product.n);
+    for (size_t i = 0; i < expected.count && job_ok(&test->work); i++) {
         const size_t row = i / product.n;
         const size_t column = i % product.n;
-        known_set(&expected, i,
-                  known_of(ALPHA * dot(&a, &scales, row, &b, column, product.k) + BETA * element(&c, row, column)));
+        reference_set(
+            &expected, i,
+            reference_of(ALPHA * dot(&a, &scales, row, &b, column, product.k) + BETA * element(&c, row, column)));
     }
-    proof_call(trial, &product);
-    proof_expect(trial, "element", product.c.span.given, &expected, 0);
+    self_test_call(test, &product);
+    self_test_expect(test, "element", product.c.span.given, &expected, 0);
 }
