@@ -8,7 +8,7 @@ library_sources += files(
   'narrow.c',
   'options.c',
   'origin.c',
-  'patience.c',
+  'backoff.c',
   'record.c',
   'text.c',
 )

@@ -1,6 +1,6 @@
 #include "driver/queue.h"
 
-#include "base/patience.h"
+#include "base/backoff.h"
 #include "driver/codes.h"
 #include "driver/context.h"
 #include "os/clock.h"
@@ -113,9 +113,9 @@ static cl_int block_on(cl_event event)
 cl_int event_await(const driver_context *context, cl_event event, double deadline)
 {
     const bool polls = !context->hardware->quirks->wait_sleeps || deadline < OS_NEVER;
-    patience waiting = {.deadline = deadline};
+    backoff waiting = {.deadline = deadline};
     for (cl_int status; polls && read_status(event, &status) && status != CL_COMPLETE;) {
-        if (status < CL_COMPLETE || !patience_pause(&waiting))
+        if (status < CL_COMPLETE || !backoff_pause(&waiting))
             return status;
     }
     /* Also after polling, which is no synchronisation point. */

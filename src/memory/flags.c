@@ -1,5 +1,5 @@
 /* The host's side of <ferry/signalling.h>. */
-#include "base/patience.h"
+#include "base/backoff.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
 #include "stream/streams.h"
@@ -39,7 +39,7 @@ ferry_status ferry_flag_set_at(ferry_site site, uint32_t *flag, uint32_t value)
 
 ferry_status ferry_flag_wait_at(ferry_site site, const uint32_t *flag, uint32_t value, double seconds)
 {
-    patience waiting = {0};
+    backoff waiting = {0};
     if (check_flag(site, flag) != FERRY_OK || deadline_after(site, seconds, &waiting.deadline) != FERRY_OK)
         return ferry_last_status();
     if (isinf(seconds))
@@ -47,7 +47,7 @@ ferry_status ferry_flag_wait_at(ferry_site site, const uint32_t *flag, uint32_t 
             site, FERRY_ERR_INVALID,
             "a wait for a flag needs a finite time, since its kernel may have ended without setting it");
     while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) != value) {
-        if (!patience_pause(&waiting))
+        if (!backoff_pause(&waiting))
             return FERRY_PENDING;
     }
     return FERRY_OK;

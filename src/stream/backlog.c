@@ -1,6 +1,6 @@
 /* Commands that need the host, and those behind them: a worker thread runs them in order. */
+#include "base/backoff.h"
 #include "base/numbers.h"
-#include "base/patience.h"
 #include "os/clock.h"
 #include "stream/progress.h"
 #include "stream/state.h"
@@ -107,9 +107,9 @@ static void run_first(ferry_stream *stream)
 /* Work tends to come in runs, and waking this thread takes longer than a small copy. */
 static void linger(ferry_stream *stream)
 {
-    patience waiting = {.deadline = OS_NEVER};
+    backoff waiting = {.deadline = OS_NEVER};
     os_unlock(&stream->lock);
-    while (stream->submitted == stream->issued && patience_spin(&waiting))
+    while (stream->submitted == stream->issued && backoff_spin(&waiting))
         continue;
     os_lock(&stream->lock);
 }

@@ -1,7 +1,7 @@
 #include "stream/progress.h"
 
+#include "base/backoff.h"
 #include "base/numbers.h"
-#include "base/patience.h"
 #include "os/clock.h"
 #include "stream/listener.h"
 #include "stream/state.h"
@@ -154,9 +154,9 @@ static bool wait_until_issued(ferry_stream *stream, uint64_t number, double dead
 {
     if (stream->issued >= number)
         return true;
-    patience waiting = {.deadline = deadline};
+    backoff waiting = {.deadline = deadline};
     os_unlock(&stream->lock);
-    while (stream->issued < number && worker_of != stream && patience_spin(&waiting))
+    while (stream->issued < number && worker_of != stream && backoff_spin(&waiting))
         continue;
     os_lock(&stream->lock);
 

@@ -1,7 +1,7 @@
 #include "transfer/crew.h"
 
+#include "base/backoff.h"
 #include "base/numbers.h"
-#include "base/patience.h"
 #include "os/clock.h"
 #include "os/numa.h"
 
@@ -93,18 +93,18 @@ static void sleep_until_asked(crew *team)
 static void help(void *argument)
 {
     crew *team = argument;
-    patience idle = {.deadline = OS_NEVER};
+    backoff idle = {.deadline = OS_NEVER};
     while (!team->must_stop) {
         crew_job *work = team->open_jobs > 0 ? join_oldest_job(team) : NULL;
         if (work) {
             take_shares(team, work);
             work->helpers_inside--;
-        } else if (patience_spin(&idle)) {
+        } else if (backoff_spin(&idle)) {
             continue;
         } else {
             sleep_until_asked(team);
         }
-        idle = (patience){.deadline = OS_NEVER};
+        idle = (backoff){.deadline = OS_NEVER};
     }
 }
 
@@ -145,9 +145,9 @@ void crew_start(crew *team, crew_job *job, view to, view from, extent shape, cac
 void crew_finish(crew *team, crew_job *job)
 {
     take_shares(team, job);
-    patience waiting = {.deadline = OS_NEVER};
+    backoff waiting = {.deadline = OS_NEVER};
     while (job->helpers_inside > 0)
-        patience_pause(&waiting);
+        backoff_pause(&waiting);
 }
 
 void crew_copy(crew *team, view to, view from, extent shape, cache_policy policy)

@@ -1,10 +1,10 @@
-#include "base/patience.h"
+#include "base/backoff.h"
 
 #include "os/clock.h"
 #include "os/thread.h"
 
-/* A sleeper wakes about 60 us late, which is noise only in a wait of a millisecond or more. With few processors, a
- * spin takes one from the thread that it waits for. */
+/* A sleeping thread wakes about 60 us late, which is negligible only in a wait of a millisecond or more. With few
+ * processors the spin is shorter, because it takes a processor from the thread that it waits for. */
 static double spin_seconds(void)
 {
     static atomic_uint processors;
@@ -13,7 +13,7 @@ static double spin_seconds(void)
     return processors >= 4 ? 1e-3 : 30e-6;
 }
 
-static bool spin_at(patience *waiting, double now)
+static bool spin_at(backoff *waiting, double now)
 {
     if (waiting->start == 0)
         waiting->start = now;
@@ -28,12 +28,12 @@ static bool spin_at(patience *waiting, double now)
     return true;
 }
 
-bool patience_spin(patience *waiting)
+bool backoff_spin(backoff *waiting)
 {
     return spin_at(waiting, os_now());
 }
 
-bool patience_pause(patience *waiting)
+bool backoff_pause(backoff *waiting)
 {
     const double now = os_now();
     if (spin_at(waiting, now))
@@ -41,10 +41,10 @@ bool patience_pause(patience *waiting)
     if (now >= waiting->deadline)
         return false;
 
-    /* Naps grow with the wait, so that oversleeping costs a small fraction of it. */
-    const double longest_nap = 2e-3;
-    double nap = (now - waiting->start) / 256;
-    nap = nap < longest_nap ? nap : longest_nap;
-    os_sleep(nap < waiting->deadline - now ? nap : waiting->deadline - now);
+    /* Sleeps grow with the wait, so that oversleeping costs only a small fraction of it. */
+    const double longest_sleep = 2e-3;
+    double duration = (now - waiting->start) / 256;
+    duration = duration < longest_sleep ? duration : longest_sleep;
+    os_sleep(duration < waiting->deadline - now ? duration : waiting->deadline - now);
     return true;
 }
