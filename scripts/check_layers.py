@@ -29,7 +29,7 @@ SELF_CONTAINED = {
 EXCEPTIONS = {
     ("algorithms", "base/log.h"),
     ("algorithms", "memory/stream_memory.h"),
-    ("algorithms", "program/winners.h"),
+    ("algorithms", "program/tuning_results.h"),
     ("algorithms", "runtime/sandbox.h"),
     ("algorithms", "source/embedded.h"),
     ("algorithms", "stream/recording.h"),

@@ -87,7 +87,7 @@ test_programs = [
   'program/build',
   'program/bundle',
   'program/cache',
-  'program/conduct',
+  'program/traits',
   'program/crowd',
   'program/offsets',
   'program/preprocessor',

@@ -7,7 +7,7 @@
 
 fault fault_watch(job *work)
 {
-    fault_word *word = job_ok(work) ? fault_word_take(work->site, work->stream) : NULL;
+    error_word *word = job_ok(work) ? error_word_take(work->site, work->stream) : NULL;
     if (!word) {
         job_take(work, ferry_last_status());
         return (fault){0};
@@ -23,7 +23,7 @@ void fault_report(job *work, const fault *watched, const char *array, const char
 {
     if (!watched->word)
         return;
-    fault_message message = {.call = work->name, .array = array};
+    error_word_message message = {.call = work->name, .array = array};
     va_list arguments;
     va_start(arguments, complaint_format);
     (void)vsnprintf(message.complaint, sizeof message.complaint, complaint_format, arguments);
@@ -32,5 +32,5 @@ void fault_report(job *work, const fault *watched, const char *array, const char
     if (!watched->word->page)
         job_copy(work, &watched->word->value, watched->words, sizeof *watched->words);
     WITH_ORIGIN (ORIGIN_INTERNAL, work->name)
-        job_take(work, fault_word_check(work->site, work->stream, watched->word, &message));
+        job_take(work, error_word_check(work->site, work->stream, watched->word, &message));
 }

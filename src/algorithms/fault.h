@@ -7,7 +7,7 @@
 
 /* Zero watches nothing, and a kernel that is given it passes over bad data. */
 typedef struct {
-    fault_word *word;
+    error_word *word;
     uint64_t *words; /* where kernels find it */
     uint32_t number; /* among those, from 1 */
 } fault;

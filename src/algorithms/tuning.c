@@ -1,27 +1,27 @@
 #include "algorithms/tuning.h"
 
 #include "base/numbers.h"
-#include "program/winners.h"
+#include "program/tuning_results.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    char name[sizeof(winners_macro){0}.name];
+    char name[sizeof(tuned_macro){0}.name];
     size_t value;
 } setting;
 
 typedef struct tuning_settings {
     struct tuning_settings *replaced; /* kept, since a call on another thread may be reading it */
-    winners values;
+    tuning_results values;
     size_t count;
     setting each[]; /* the same, as calls read them */
 } tuning_settings;
 
-static bool read_setting(const char **cursor, winners *values)
+static bool read_setting(const char **cursor, tuning_results *values)
 {
-    winners_macro read;
+    tuned_macro read;
     size_t value;
     const size_t length = strspn(*cursor, "abcdefghijklmnopqrstuvwxyz0123456789_.");
     if (length >= sizeof read.name || (*cursor)[length] != '=' || !memchr(*cursor, '.', length))
@@ -31,11 +31,11 @@ static bool read_setting(const char **cursor, winners *values)
     if (!text_read_size(cursor, &value) || (**cursor != '\0' && *(*cursor)++ != ','))
         return false;
     (void)snprintf(read.value, sizeof read.value, "%zu", value);
-    return winners_set_macro(values, read.name, read.value) == FERRY_OK;
+    return tuning_results_set_macro(values, read.name, read.value) == FERRY_OK;
 }
 
 /* Adds those of "scan.threads=128,scan.vectors=4". */
-static bool read_settings(const char *settings, winners *values)
+static bool read_settings(const char *settings, tuning_results *values)
 {
     for (const char *cursor = settings ? settings : ""; *cursor;) {
         if (!read_setting(&cursor, values))
@@ -44,11 +44,11 @@ static bool read_settings(const char *settings, winners *values)
     return true;
 }
 
-static tuning_settings *settings_of(ferry_site site, const winners *values)
+static tuning_settings *settings_of(ferry_site site, const tuning_results *values)
 {
-    winners_macro macro;
+    tuned_macro macro;
     size_t count = 0;
-    for (const char *cursor = values->lines; winners_next_macro(&cursor, &macro);)
+    for (const char *cursor = values->lines; tuning_results_next_macro(&cursor, &macro);)
         count++;
     tuning_settings *all = calloc(1, sizeof *all + count * sizeof(setting));
     if (!all) {
@@ -56,14 +56,14 @@ static tuning_settings *settings_of(ferry_site site, const winners *values)
         return NULL;
     }
     all->values = *values;
-    for (const char *cursor = values->lines; winners_next_macro(&cursor, &macro);) {
+    for (const char *cursor = values->lines; tuning_results_next_macro(&cursor, &macro);) {
         memcpy(all->each[all->count].name, macro.name, sizeof macro.name);
         all->count += text_read_size(&(const char *){macro.value}, &all->each[all->count].value);
     }
     return all;
 }
 
-static ferry_status parse(ferry_site site, const char *settings, const char *origin, winners *values)
+static ferry_status parse(ferry_site site, const char *settings, const char *origin, tuning_results *values)
 {
     if (read_settings(settings, values))
         return FERRY_OK;
@@ -71,7 +71,7 @@ static ferry_status parse(ferry_site site, const char *settings, const char *ori
                               origin, settings);
 }
 
-static ferry_status publish(ferry_site site, tuning_settings *_Atomic *place, const winners *values)
+static ferry_status publish(ferry_site site, tuning_settings *_Atomic *place, const tuning_results *values)
 {
     tuning_settings *all = settings_of(site, values);
     if (!all)
@@ -84,7 +84,7 @@ static ferry_status publish(ferry_site site, tuning_settings *_Atomic *place, co
 
 ferry_status tuning_replace(ferry_site site, library *state, const char *settings, const char *origin)
 {
-    winners values = {""};
+    tuning_results values = {""};
     const ferry_status status = parse(site, settings, origin, &values);
     return status == FERRY_OK ? publish(site, &state->tuning, &values) : status;
 }
@@ -122,13 +122,13 @@ static const char *const names[] = {
 };
 
 /* Returns whether they come from that list. */
-static bool recall(ferry_device *device, ferry_family family, winners *values)
+static bool recall(ferry_device *device, ferry_family family, tuning_results *values)
 {
-    const digest identity = winners_identity(names[family], "");
-    winners_recall(device, &identity, values);
+    const digest identity = tuning_results_identity(names[family], "");
+    tuning_results_recall(device, &identity, values);
     if (*values->lines)
         return false;
-    char list[WINNERS_BYTES] = "";
+    char list[TUNING_RESULTS_BYTES] = "";
     size_t length = 0;
     ferry_recall_at(FERRY_NOWHERE, device, names[family], list, sizeof list - 1, &length);
     if (!read_settings(list, values))
@@ -139,7 +139,7 @@ static bool recall(ferry_device *device, ferry_family family, winners *values)
 void tuning_recall(library *state)
 {
     for (ferry_family family = FERRY_FAMILY_CPU; family <= FERRY_FAMILY_FAST; family++) {
-        winners values;
+        tuning_results values;
         recall(state->device, family, &values);
         if (*values.lines)
             publish(FERRY_NOWHERE, &state->remembered[family], &values);
@@ -151,21 +151,21 @@ ferry_status tuning_remember(library *state, const char *algorithm, const char *
     /* Another process may have tuned another algorithm. If the cache is off, only this one knows. */
     const ferry_family family = state->family;
     const tuning_settings *known = atomic_load(&state->remembered[family]);
-    winners old;
+    tuning_results old;
     const bool is_migrated = recall(state->device, family, &old);
     if (!*old.lines && known)
         old = known->values;
 
-    winners values = old;
-    winners_macro each;
-    for (const char *cursor = old.lines; winners_next_macro(&cursor, &each);) {
+    tuning_results values = old;
+    tuned_macro each;
+    for (const char *cursor = old.lines; tuning_results_next_macro(&cursor, &each);) {
         if (belongs_to(each.name, algorithm))
-            winners_set_macro(&values, each.name, NULL);
+            tuning_results_set_macro(&values, each.name, NULL);
     }
-    const digest identity = winners_identity(names[family], "");
+    const digest identity = tuning_results_identity(names[family], "");
     if (parse(FERRY_NOWHERE, settings, "the tuning", &values) != FERRY_OK ||
         publish(FERRY_NOWHERE, &state->remembered[family], &values) != FERRY_OK ||
-        winners_remember(state->device, &identity, &values) != FERRY_OK)
+        tuning_results_remember(state->device, &identity, &values) != FERRY_OK)
         return ferry_last_status();
     return is_migrated ? ferry_remember_at(FERRY_NOWHERE, state->device, names[family], NULL, 0) : FERRY_OK;
 }
@@ -175,9 +175,15 @@ static _Thread_local tuning_settings *being_tried;
 
 ferry_status tuning_try(const char *settings)
 {
+<<<<<<< HEAD
     free(being_tried);
     being_tried = NULL;
     winners values = {""};
+=======
+    free(on_trial);
+    on_trial = NULL;
+    tuning_results values = {""};
+>>>>>>> 67e275c (Name the core's parts in the field's words)
     if (settings && parse(FERRY_NOWHERE, settings, "the variant", &values) == FERRY_OK)
         being_tried = settings_of(FERRY_NOWHERE, &values);
     return settings && !being_tried ? ferry_last_status() : FERRY_OK;

@@ -23,8 +23,8 @@ void tuning_read(job *work, const tunable *table, size_t count, size_t *values);
 ferry_status tuning_replace(ferry_site site, library *state, const char *settings, const char *origin);
 void tuning_release_all(library *state);
 
-/* Loads what ferry_tune_library chose, from the store of program/winners.h. It applies to an algorithm for which the
- * user sets nothing. */
+/* Loads what ferry_tune_library chose, from the store of program/tuning_results.h. It applies to an algorithm for which
+ * the user sets nothing. */
 void tuning_recall(library *state);
 /* Replaces what is remembered for one algorithm in the current family. It applies from now on even if it cannot be
  * stored, which is FERRY_ERR_IO. */

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #define LONGEST_ENDING ".value.ferry"
-static const char *const endings[] = {[SHELF_PROGRAMS] = ".ferry", [SHELF_VALUES] = LONGEST_ENDING};
+static const char *const endings[] = {[SECTION_PROGRAMS] = ".ferry", [SECTION_VALUES] = LONGEST_ENDING};
 static const char magic[] = "ferry cache entry";
 
 typedef struct {
@@ -100,16 +100,16 @@ bool cache_entry_parse(byte_span entry, const digest *key, byte_span *contents)
 static entry_name name_of(const cache_key *key)
 {
     entry_name result;
-    (void)snprintf(result.name, sizeof result.name, "%s%s", hash_in_hex(&key->hash).digits, endings[key->shelf]);
+    (void)snprintf(result.name, sizeof result.name, "%s%s", hash_in_hex(&key->hash).digits, endings[key->section]);
     return result;
 }
 
-bool cache_recognise(const char *name, cache_shelf *shelf, bool *is_unfinished)
+bool cache_recognise(const char *name, cache_section *section, bool *is_unfinished)
 {
     const size_t digits = strspn(name, "0123456789abcdef");
-    for (*shelf = SHELF_PROGRAMS; digits == 2 * sizeof(digest) && *shelf < SHELF_COUNT; (*shelf)++) {
-        const size_t length = strlen(endings[*shelf]);
-        if (strncmp(name + digits, endings[*shelf], length) != 0)
+    for (*section = SECTION_PROGRAMS; digits == 2 * sizeof(digest) && *section < SECTION_COUNT; (*section)++) {
+        const size_t length = strlen(endings[*section]);
+        if (strncmp(name + digits, endings[*section], length) != 0)
             continue;
         const char *rest = name + digits + length;
         *is_unfinished = strncmp(rest, OS_UNFINISHED_MARK, strlen(OS_UNFINISHED_MARK)) == 0;
@@ -179,27 +179,27 @@ typedef struct {
 
 typedef struct {
     os_folder folder;
-    cache_shelf shelf;
+    cache_section section;
     const char *kept;
     listed_entry *entries;
     size_t count;
     size_t charge;
-} inventory;
+} listing;
 
-static void take_stock(const os_folder_item *item, void *context)
+static void list_entry(const os_folder_item *item, void *context)
 {
-    inventory *stock = context;
-    cache_shelf shelf;
+    listing *found = context;
+    cache_section section;
     bool is_unfinished;
-    if (!cache_recognise(item->name, &shelf, &is_unfinished))
+    if (!cache_recognise(item->name, &section, &is_unfinished))
         return;
     if (is_unfinished && item->age > CACHE_ORPHAN_SECONDS)
-        os_folder_remove(stock->folder, item->name);
-    if (is_unfinished || shelf != stock->shelf)
+        os_folder_remove(found->folder, item->name);
+    if (is_unfinished || section != found->section)
         return;
     const size_t charge = larger(item->bytes, CACHE_LEAST_CHARGE);
-    stock->charge = capped_sum(stock->charge, charge);
-    listed_entry *entry = strcmp(item->name, stock->kept) != 0 ? ARRAY_ADD(stock->entries, stock->count) : NULL;
+    found->charge = capped_sum(found->charge, charge);
+    listed_entry *entry = strcmp(item->name, found->kept) != 0 ? ARRAY_ADD(found->entries, found->count) : NULL;
     if (entry) {
         *entry = (listed_entry){.charge = charge, .age = item->age};
         memcpy(entry->file.name, item->name, strlen(item->name));
@@ -221,18 +221,18 @@ static bool holds_newer_entry(os_folder folder, const char *name)
     return newer;
 }
 
-static void trim(os_folder folder, cache_shelf shelf, size_t limit, const char *kept)
+static void trim(os_folder folder, cache_section section, size_t limit, const char *kept)
 {
-    inventory stock = {.folder = folder, .shelf = shelf, .kept = kept};
-    os_folder_list(folder, take_stock, &stock);
-    if (stock.count > 0 && stock.charge > limit)
-        qsort(stock.entries, stock.count, sizeof *stock.entries, oldest_first);
-    for (size_t i = 0; i < stock.count && stock.charge > limit; i++) {
-        if (!holds_newer_entry(folder, stock.entries[i].file.name))
-            os_folder_remove(folder, stock.entries[i].file.name);
-        stock.charge -= stock.entries[i].charge;
+    listing found = {.folder = folder, .section = section, .kept = kept};
+    os_folder_list(folder, list_entry, &found);
+    if (found.count > 0 && found.charge > limit)
+        qsort(found.entries, found.count, sizeof *found.entries, oldest_first);
+    for (size_t i = 0; i < found.count && found.charge > limit; i++) {
+        if (!holds_newer_entry(folder, found.entries[i].file.name))
+            os_folder_remove(folder, found.entries[i].file.name);
+        found.charge -= found.entries[i].charge;
     }
-    free(stock.entries);
+    free(found.entries);
 }
 
 static bool replace(disk_cache *cache, os_folder folder, const char *name, const text *entry)
@@ -256,7 +256,7 @@ bool cache_write(disk_cache *cache, const cache_key *key, byte_span contents)
     if (!entry.failed && entry.length <= cache->limit && open_folder(cache, &folder)) {
         const entry_name file = name_of(key);
         is_written = replace(cache, folder, file.name, &entry);
-        trim(folder, key->shelf, cache->limit, file.name);
+        trim(folder, key->section, cache->limit, file.name);
         os_folder_close(folder);
     }
     text_free(&entry);

@@ -12,20 +12,20 @@
 
 enum {
     CACHE_FORMAT = 1,              /* of an entry's frame. Every later release must read this one. */
-    CACHE_BYTES = 512 << 20,       /* on each shelf */
+    CACHE_BYTES = 512 << 20,       /* on each section */
     CACHE_LEAST_CHARGE = 64 << 10, /* what a small entry counts for, which bounds their number */
     CACHE_ORPHAN_SECONDS = 600     /* after which an unfinished file has no writer */
 };
 
 /* Each has a limit of its own, so that compiling never pushes out tuning. */
 typedef enum {
-    SHELF_PROGRAMS,
-    SHELF_VALUES,
-    SHELF_COUNT
-} cache_shelf;
+    SECTION_PROGRAMS,
+    SECTION_VALUES,
+    SECTION_COUNT
+} cache_section;
 
 typedef struct {
-    cache_shelf shelf;
+    cache_section section;
     digest hash;
 } cache_key;
 
@@ -48,13 +48,13 @@ hasher cache_start_key(const ferry_device *device, const char *kind);
 
 /* Adds the entry's contents to `contents`, and marks it as used. */
 bool cache_read(disk_cache *cache, const cache_key *key, text *contents);
-/* Replaces the entry, then removes the least recently used ones until its shelf is within the limit.
+/* Replaces the entry, then removes the least recently used ones until its section is within the limit.
  * Returns whether it was written. An entry in a newer format is neither replaced nor removed. */
 bool cache_write(disk_cache *cache, const cache_key *key, byte_span contents);
 
 /* Whether a file's name is that of an entry, or of an unfinished one. The folder may be one of the user's own, so a
  * file with any other name is to be left alone. */
-bool cache_recognise(const char *name, cache_shelf *shelf, bool *is_unfinished);
+bool cache_recognise(const char *name, cache_section *section, bool *is_unfinished);
 
 /* The file's format. Parsing depends on its arguments alone, and `contents` points into `entry`. */
 void cache_entry_format(text *entry, const digest *key, byte_span contents);

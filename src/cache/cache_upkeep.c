@@ -17,11 +17,11 @@ typedef struct {
 static void visit(const os_folder_item *item, void *context)
 {
     const survey *state = context;
-    cache_shelf shelf;
+    cache_section section;
     bool is_unfinished;
-    if (!cache_recognise(item->name, &shelf, &is_unfinished))
+    if (!cache_recognise(item->name, &section, &is_unfinished))
         return;
-    const bool is_value = shelf == SHELF_VALUES;
+    const bool is_value = section == SECTION_VALUES;
     if (is_value ? state->asked->values : state->asked->programs) {
         /* A young one has a writer, whose rename would fail. */
         if (!is_unfinished || item->age > CACHE_ORPHAN_SECONDS)

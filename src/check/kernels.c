@@ -1,4 +1,5 @@
-/* Extra copies go into the stream's queue on either side of the kernel, and an epilogue compares what they saw. */
+/* Extra copies go into the stream's queue on either side of the kernel, and a completion handler compares what they
+ * saw. */
 #include "check/kernels.h"
 
 #include "base/numbers.h"
@@ -39,7 +40,7 @@ typedef struct {
 } probe;
 
 typedef struct {
-    epilogue epilogue;
+    completion_handler handler;
     ferry_stream *stream;
     ferry_site site;
     bool is_rounded_up;
@@ -87,9 +88,9 @@ static void judge(const inspection *whole, const probe *seen)
     error_restore(earlier);
 }
 
-static void conclude(epilogue *self, bool succeeded)
+static void conclude(completion_handler *self, bool succeeded)
 {
-    inspection *whole = CONTAINER_OF(self, inspection, epilogue);
+    inspection *whole = CONTAINER_OF(self, inspection, handler);
     for (const probe *seen = whole->probes; seen < whole->probes + whole->probe_count; seen++) {
         if (succeeded && whole->has_run)
             judge(whole, seen);
@@ -175,11 +176,11 @@ static ferry_status prepare(const command *record, command_turn *turn, inspectio
     inspection *whole = *made = malloc(sizeof *whole + room * sizeof(probe));
     if (!whole)
         return error_out_of_host_memory();
-    *whole = (inspection){.epilogue.run = conclude,
+    *whole = (inspection){.handler.run = conclude,
                           .stream = turn->stream,
                           .site = record->site,
                           .is_rounded_up = launch && launch->grid.round_up};
-    turn_add_epilogue(turn, &whole->epilogue);
+    turn_on_completion(turn, &whole->handler);
 
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < count && status == FERRY_OK; i++) {

@@ -16,7 +16,7 @@ static bool has_room(const launch_body *launch, const ferry_kernel *twin)
     for (size_t i = 0; i < count; i++)
         argument_bytes += launch->bindings[i].kind == BINDING_VALUE ? launch->bindings[i].bytes : 0;
     const size_t local_bytes = launch->local_bytes + twin->info.local_memory_bytes + (added - 1) * LOCAL_GUARD_BYTES;
-    return kernel_twin_takes_block(twin, launch->kernel, &launch->grid) &&
+    return instrumented_takes_block(twin, launch->kernel, &launch->grid) &&
            twin->info.parameter_count <= FERRY_MAX_ARGUMENTS && argument_bytes <= ARGUMENT_BYTES &&
            local_bytes <= twin->device->info.local_memory_bytes;
 }
@@ -26,7 +26,7 @@ ferry_status local_launch_guarded(ferry_stream *stream, const command *launch, c
     const launch_body *body = launch_of(launch);
     if (origin_now().kind != ORIGIN_USER || local_guards_are_in(body->kernel->signature))
         return FERRY_PENDING;
-    ferry_kernel *twin = kernel_twin(body->kernel, TWIN_WITH_LOCAL_GUARDS);
+    ferry_kernel *twin = kernel_instrumented(body->kernel, INSTRUMENT_WITH_LOCAL_GUARDS);
     if (!twin || !has_room(body, twin))
         return FERRY_PENDING;
 

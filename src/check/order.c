@@ -362,7 +362,7 @@ static void note_range(track *own, const command *record, size_t range, use *add
 {
     added->print = footprint_of(record, range);
     /* What is taken has been read by the time that the call returns. */
-    if (extent_bytes(added->print.shape) == 0 || record->ranges[range].is_taken)
+    if (extent_bytes(added->print.shape) == 0 || record->ranges[range].is_snapshot)
         return;
     added->reach = (uintptr_t)record->ranges[range].address - range_lead(&record->ranges[range]);
     added->reach_bytes = range_lead(&record->ranges[range]) + record->ranges[range].bytes;

@@ -12,7 +12,7 @@
 
 /* A launch that is not known to have finished. */
 typedef struct {
-    epilogue epilogue;
+    completion_handler handler;
     list_link link;
     const ferry_device *device;
     const ferry_stream *stream;
@@ -24,10 +24,10 @@ typedef struct {
 static os_mutex lock = OS_MUTEX_INIT;
 static list suspects; /* oldest first */
 
-static void acquit(epilogue *self, bool succeeded)
+static void acquit(completion_handler *self, bool succeeded)
 {
     (void)succeeded;
-    suspect *finished = CONTAINER_OF(self, suspect, epilogue);
+    suspect *finished = CONTAINER_OF(self, suspect, handler);
     os_lock(&lock);
     list_remove(&suspects, &finished->link);
     os_unlock(&lock);
@@ -41,7 +41,7 @@ ferry_status touches_run_kernel(const command *record, command_turn *turn)
     suspect *added = info->kind == FERRY_CPU && !info->has_real_addresses ? malloc(sizeof *added) : NULL;
     if (!added)
         return record->type->run(record, turn);
-    *added = (suspect){.epilogue.run = acquit,
+    *added = (suspect){.handler.run = acquit,
                        .device = turn->device,
                        .stream = turn->stream,
                        .name = name_command(record),
@@ -60,9 +60,9 @@ ferry_status touches_run_kernel(const command *record, command_turn *turn)
     added->done = done;
     os_unlock(&lock);
     if (status == FERRY_OK)
-        turn_add_epilogue(turn, &added->epilogue);
+        turn_on_completion(turn, &added->handler);
     else
-        acquit(&added->epilogue, false);
+        acquit(&added->handler, false);
     return status;
 }
 

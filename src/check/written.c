@@ -35,7 +35,7 @@ static allocation *device_allocation_of(const command_range *range)
 {
     allocation *owner = !range_is_on_host(range) && range->address ? allocation_find(range->address) : NULL;
     const bool is_tracked = owner && owner->kind == FERRY_MEM_DEVICE && owner->device->info.is_checked &&
-                            !owner->is_exposed && owner->behaviour != &unlisted_kind;
+                            !owner->is_exposed && owner->behaviour != &internal_kind;
     return is_tracked ? owner : NULL;
 }
 

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/numbers.h"
 #include "graph/graph.h"
-#include "launch/again.h"
+#include "launch/recorded_launch.h"
 #include "transfer/transfer.h"
 
 #include <stdlib.h>
@@ -102,7 +102,7 @@ static ferry_status keep_as_recorded(fuser *state, size_t first, size_t end)
 {
     ferry_status status = FERRY_OK;
     for (size_t i = first; i < end && status == FERRY_OK; i++) {
-        if (state->graph->lane_count > 1 || !command_is_event(&state->recorded.items[i]->record))
+        if (state->graph->stream_count > 1 || !command_is_event(&state->recorded.items[i]->record))
             status = command_list_append(&state->graph->recorded.commands, recorded_retain(state->recorded.items[i]));
     }
     return status;
@@ -144,7 +144,7 @@ static bool try_to_fuse(fuser *state, size_t first, size_t end, bool is_whole)
     describe_moves(state);
     fused_report report = {0};
     const fused_call call = {state->statements, state->count, is_whole, .report = &report};
-    recording_borrow(sealed, state->stream, state->recorded.items[first]->lane);
+    recording_borrow(sealed, state->stream, state->recorded.items[first]->stream_index);
     bool is_fused = fused_call_at(state->statements->site, state->stream, &call) == FERRY_OK && !sealed->failed;
     recording_borrow(NULL, state->stream, 0);
     if (!is_fused)
@@ -167,7 +167,7 @@ static bool try_to_fuse(fuser *state, size_t first, size_t end, bool is_whole)
 
 static bool only_events_follow(const fuser *state, size_t first)
 {
-    while (first < state->recorded.count && state->graph->lane_count == 1 &&
+    while (first < state->recorded.count && state->graph->stream_count == 1 &&
            command_is_event(&state->recorded.items[first]->record))
         first++;
     return first == state->recorded.count;
@@ -195,9 +195,9 @@ static ferry_status end_run(fuser *state)
 static ferry_status add_member(fuser *state, member added)
 {
     recorded_command *const *commands = state->recorded.items;
-    const bool changes_lane = state->count > 0 && state->graph->lane_count > 1 &&
-                              commands[added.first]->lane != commands[state->members[0].first]->lane;
-    const ferry_status status = changes_lane || state->count == LONGEST_RUN ? end_run(state) : FERRY_OK;
+    const bool changes_stream = state->count > 0 && state->graph->stream_count > 1 &&
+                                commands[added.first]->stream_index != commands[state->members[0].first]->stream_index;
+    const ferry_status status = changes_stream || state->count == LONGEST_RUN ? end_run(state) : FERRY_OK;
     if (added.description)
         state->statements[state->count] = statement_read(added.description->words);
     state->members[state->count++] = added;
@@ -218,7 +218,7 @@ static ferry_status fuse_all(fuser *state)
             next = description->end;
             continue;
         }
-        if (state->graph->lane_count == 1 && command_is_event(record)) {
+        if (state->graph->stream_count == 1 && command_is_event(record)) {
             next++;
             continue;
         }

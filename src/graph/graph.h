@@ -25,7 +25,7 @@ typedef struct {
 
 /* An allocation that the graph uses, and does not own. */
 typedef struct {
-    allocation_life life;
+    allocation_reference life;
     ferry_site used_at;
     ferry_site allocated_at;
 } borrowed_memory;
@@ -46,7 +46,7 @@ struct ferry_graph {
     /* These never change after the recording. */
     ferry_graph_info info;
     text plan;
-    size_t lane_count; /* 1 if all steps go on one stream */
+    size_t stream_count; /* 1 if all steps go on one stream */
     borrowed_memory *borrowed;
     size_t borrowed_count;
     host_array *host_arrays;
@@ -91,7 +91,7 @@ ferry_status graph_check_stack(const ferry_graph *graph, const void *frame);
 /* plan.c: fills in all that never changes, and the steps. The recording is sealed, and still open. */
 ferry_status graph_plan(ferry_graph *graph, ferry_site site);
 
-/* fusion.c: replaces the recording's commands by fewer that do the same, with no events if there is one lane. `notes`
+/* fusion.c: replaces the recording's commands by fewer that do the same, with no events if there is one stream. `notes`
  * gets a line for each fused launch. */
 ferry_status graph_fuse(ferry_graph *graph, ferry_site site, text *notes);
 

@@ -1,8 +1,8 @@
 /* Changing a number between replays. Each is a parameter of a kernel, since that is how a ferry_scalar travels too. */
 #include "algorithms/types.h"
 #include "graph/graph.h"
-#include "launch/again.h"
 #include "launch/conversion.h"
+#include "launch/recorded_launch.h"
 
 #include "../../cl/kernels/fused_layout.h"
 

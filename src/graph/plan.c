@@ -1,7 +1,7 @@
 /* From the commands as they were recorded to the steps of a replay, and what a replay must know of their memory. */
 #include "base/numbers.h"
 #include "graph/graph.h"
-#include "launch/again.h"
+#include "launch/recorded_launch.h"
 #include "memory/lookup.h"
 #include "stream/listener.h"
 
@@ -31,13 +31,13 @@ static bool gains_by_overlap(const command *record)
 
 /* The order of the calls is always a right one, and a wait across streams costs as much as four launches. So streams
  * stay apart only where the host or the bus can work meanwhile, and for check mode to look for races between them. */
-static size_t choose_lanes(const ferry_graph *graph)
+static size_t count_streams(const ferry_graph *graph)
 {
     const recording *recorded = &graph->recorded;
     bool stay_apart = graph->device->info.is_checked;
     for (size_t i = 0; i < recorded->commands.count; i++)
         stay_apart |= gains_by_overlap(&recorded->commands.items[i]->record);
-    return stay_apart && recorded->lane_count <= RECORDING_LANES ? recorded->lane_count : 1;
+    return stay_apart && recorded->stream_count <= RECORDING_STREAMS ? recorded->stream_count : 1;
 }
 
 typedef struct {
@@ -71,7 +71,7 @@ static void note_host_array(ferry_graph *graph, const memory_use *use)
 {
     const host_array added = {use->range.address, use->range.bytes, use->site};
     const host_array *last = graph->host_array_count > 0 ? &graph->host_arrays[graph->host_array_count - 1] : NULL;
-    if (!use->range.is_taken && added.bytes > 0 &&
+    if (!use->range.is_snapshot && added.bytes > 0 &&
         (!last || last->address != added.address || last->bytes != added.bytes))
         graph->host_arrays[graph->host_array_count++] = added;
 }
@@ -91,7 +91,8 @@ static ferry_status borrow(ferry_graph *graph, const memory_use *use)
                                   "this call was recorded with memory that has been freed since. A graph can own only "
                                   "its device's plain, pinned and mapped memory: free the rest after the graph.");
     if (graph->borrowed_count == 0 || graph->borrowed[graph->borrowed_count - 1].life.record != record)
-        graph->borrowed[graph->borrowed_count++] = (borrowed_memory){life_of(record), use->site, record->allocated_at};
+        graph->borrowed[graph->borrowed_count++] =
+            (borrowed_memory){allocation_refer(record), use->site, record->allocated_at};
     return FERRY_OK;
 }
 
@@ -100,7 +101,7 @@ static void claim(ferry_graph *graph, const command_range *range)
     if (!range->storage && !range_writes(range))
         return;
     graph->has_moving_memory |= range_moves(range);
-    graph->has_stand_ins |= range->storage && range->storage->stands_in;
+    graph->has_stand_ins |= range->storage && range->storage->emulates_mapped;
     command_range *last = graph->claim_count > 0 ? &graph->claims[graph->claim_count - 1] : NULL;
     if (last && compare_memory(last, range) == 0)
         last->access |= range->access;
@@ -162,8 +163,8 @@ static void print_step(ferry_graph *graph, size_t index, const char **notes)
     const command_details details = command_describe(record, NULL);
     text *plan = &graph->plan;
     text_format(plan, "%3zu. ", index + 1);
-    if (graph->lane_count > 1)
-        text_format(plan, "stream %u: ", kept->lane + 1);
+    if (graph->stream_count > 1)
+        text_format(plan, "stream %u: ", kept->stream_index + 1);
     text_format(plan, "%s%s", details.kind == COMMAND_LAUNCH ? "kernel " : "", details.label);
     if (kept->has_note) {
         const size_t length = strcspn(*notes, "\n");
@@ -201,7 +202,7 @@ ferry_status graph_plan(ferry_graph *graph, ferry_site site)
     if (list_memory(graph) != FERRY_OK)
         return ferry_last_status();
     graph->info.recorded_launches = count_launches(&graph->recorded.commands);
-    graph->lane_count = choose_lanes(graph);
+    graph->stream_count = count_streams(graph);
     text notes = {0};
     const bool is_planned = graph_fuse(graph, site, &notes) == FERRY_OK && list_memory(graph) == FERRY_OK &&
                             make_steps(graph) == FERRY_OK && describe(graph, text_view(&notes)) == FERRY_OK;

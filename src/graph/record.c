@@ -64,8 +64,8 @@ static void free_memory(ferry_graph *graph)
             memory_return_scratch(&(command_range){.storage = kept->storage});
         free(kept);
     }
-    for (size_t lane = 0; lane < RECORDING_LANES; lane++)
-        ferry_free_at(site, graph->recorded.zeros[lane]);
+    for (size_t i = 0; i < RECORDING_STREAMS; i++)
+        ferry_free_at(site, graph->recorded.zeros[i]);
     ferry_free_at(site, graph->latch);
 }
 
@@ -164,8 +164,8 @@ static ferry_status clear_counters(ferry_graph *graph, ferry_site site)
 {
     ferry_stream *stream = NULL;
     ferry_status status = FERRY_OK;
-    for (size_t lane = 0; lane < RECORDING_LANES && status == FERRY_OK; lane++) {
-        uint32_t *zeros = graph->recorded.zeros[lane];
+    for (size_t i = 0; i < RECORDING_STREAMS && status == FERRY_OK; i++) {
+        uint32_t *zeros = graph->recorded.zeros[i];
         if (!zeros)
             continue;
         if (!stream && !(stream = ferry_stream_create_at(site, graph->device)))

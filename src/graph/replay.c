@@ -1,7 +1,7 @@
 /* Queueing a graph's steps. */
 #include "base/numbers.h"
 #include "graph/graph.h"
-#include "launch/again.h"
+#include "launch/recorded_launch.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "memory/own_addresses.h"
@@ -27,7 +27,7 @@ static ferry_status submit_taking_inputs(ferry_stream *stream, const command *re
     taking.ranges = ranges;
     for (size_t i = 0; i < record->range_count; i++) {
         ranges[i] = record->ranges[i];
-        ranges[i].is_taken |= step_may_take(record, i) && stream_can_take(stream, &ranges[i]);
+        ranges[i].is_snapshot |= step_may_take(record, i) && stream_can_snapshot(stream, &ranges[i]);
     }
     return stream_submit(stream, &taking);
 }
@@ -72,21 +72,21 @@ static ferry_status submit_passes_at_once(replay *call, ferry_stream *stream, si
 static ferry_status queue_on_one_stream(replay *call, ferry_stream *stream, size_t passes)
 {
     const ferry_graph *graph = call->graph;
-    os_mutex *stand_in_lock = graph->has_stand_ins ? &graph->device->memory->stand_in_lock : NULL;
+    os_mutex *emulated_mapped_lock = graph->has_stand_ins ? &graph->device->memory->emulated_mapped_lock : NULL;
     const size_t at_once = larger(1, graph->passes_at_once);
     ferry_status status = FERRY_OK;
     stream_begin(stream);
-    if (stand_in_lock)
-        os_lock(stand_in_lock);
+    if (emulated_mapped_lock)
+        os_lock(emulated_mapped_lock);
     for (size_t left = passes; left > 0 && status == FERRY_OK; left -= smaller(left, at_once))
         status = graph->passes_at_once > 0 ? submit_passes_at_once(call, stream, smaller(left, at_once))
                                            : submit_pass(call, stream);
-    if (stand_in_lock)
-        os_unlock(stand_in_lock);
+    if (emulated_mapped_lock)
+        os_unlock(emulated_mapped_lock);
     return stream_end(call->site, stream);
 }
 
-static ferry_status queue_step_on_lane(const graph_step *step, ferry_stream *stream, ferry_event **events)
+static ferry_status queue_step_on_stream(const graph_step *step, ferry_stream *stream, ferry_event **events)
 {
     const command *record = &step->command->record;
     ferry_event **event = &events[step->command->event];
@@ -99,7 +99,7 @@ static ferry_status queue_step_on_lane(const graph_step *step, ferry_stream *str
     return stream_end(record->site, stream);
 }
 
-static ferry_status queue_pass_on_lanes(const replay *call, ferry_stream *stream)
+static ferry_status queue_pass_on_streams(const replay *call, ferry_stream *stream)
 {
     const ferry_graph *graph = call->graph;
     ferry_event **events = (ferry_event **)calloc(graph->recorded.event_count + 1, sizeof(ferry_event *));
@@ -107,18 +107,18 @@ static ferry_status queue_pass_on_lanes(const replay *call, ferry_stream *stream
         error_out_of_host_memory();
         return stream_refuse(call->site, stream);
     }
-    ferry_stream *lanes[RECORDING_LANES] = {stream};
-    size_t lane_count = 1;
-    while (lane_count < graph->lane_count && (lanes[lane_count] = ferry_stream_branch_at(call->site, stream)))
-        lane_count++;
-    ferry_status status = lane_count == graph->lane_count ? FERRY_OK : stream_refuse(call->site, stream);
+    ferry_stream *streams[RECORDING_STREAMS] = {stream};
+    size_t stream_count = 1;
+    while (stream_count < graph->stream_count && (streams[stream_count] = ferry_stream_branch_at(call->site, stream)))
+        stream_count++;
+    ferry_status status = stream_count == graph->stream_count ? FERRY_OK : stream_refuse(call->site, stream);
     for (const graph_step *step = call->steps.items; step < call->steps.items + call->steps.count; step++) {
-        ferry_stream *lane = lanes[step->command->lane];
-        if (lane && is_due(step, status) && queue_step_on_lane(step, lane, events) != FERRY_OK)
+        ferry_stream *own = streams[step->command->stream_index];
+        if (own && is_due(step, status) && queue_step_on_stream(step, own, events) != FERRY_OK)
             status = stream_refuse(call->site, stream);
     }
-    while (lane_count > 1)
-        ferry_stream_join_at(call->site, lanes[--lane_count]);
+    while (stream_count > 1)
+        ferry_stream_join_at(call->site, streams[--stream_count]);
     for (size_t i = 0; i < graph->recorded.event_count; i++)
         ferry_event_release(events[i]);
     free((void *)events);
@@ -146,10 +146,10 @@ static ferry_status end_turn(const replay *call, ferry_stream *stream, ferry_sta
 ferry_status replay_queue(replay *call, ferry_stream *stream, size_t passes)
 {
     ferry_status status = call->is_nested ? FERRY_OK : take_turn(call, stream);
-    if (status == FERRY_OK && call->graph->lane_count == 1)
+    if (status == FERRY_OK && call->graph->stream_count == 1)
         status = queue_on_one_stream(call, stream, passes);
-    for (size_t pass = 0; pass < passes && status == FERRY_OK && call->graph->lane_count > 1; pass++)
-        status = queue_pass_on_lanes(call, stream);
+    for (size_t pass = 0; pass < passes && status == FERRY_OK && call->graph->stream_count > 1; pass++)
+        status = queue_pass_on_streams(call, stream);
     return call->is_nested ? status : end_turn(call, stream, status);
 }
 
@@ -234,8 +234,8 @@ static ferry_status take_inputs(const ferry_graph *graph, graph_step *step, cons
     bool takes_any = false;
     for (size_t i = 0; i < record.range_count; i++) {
         ranges[i] = record.ranges[i];
-        if (step_may_take(&record, i) && stream_can_take(stream, &ranges[i]) && !graph_may_write(graph, &ranges[i]))
-            takes_any = ranges[i].is_taken = true;
+        if (step_may_take(&record, i) && stream_can_snapshot(stream, &ranges[i]) && !graph_may_write(graph, &ranges[i]))
+            takes_any = ranges[i].is_snapshot = true;
     }
     record.ranges = ranges;
     recorded_command *taking = takes_any ? recorded_create_like(step->command, &record) : NULL;
@@ -322,7 +322,7 @@ ferry_status replay_finish(replay *call, ferry_stream *stream, bool is_long)
 static ferry_status check_memory(const ferry_graph *graph)
 {
     for (const borrowed_memory *each = graph->borrowed; each < graph->borrowed + graph->borrowed_count; each++) {
-        if (!life_has_ended(each->life))
+        if (!allocation_was_freed(each->life))
             continue;
         const ferry_site used = each->used_at;
         const ferry_site made = each->allocated_at;

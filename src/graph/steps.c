@@ -1,7 +1,7 @@
 /* Lists of steps, which share their commands until one is changed. */
 #include "base/numbers.h"
 #include "graph/graph.h"
-#include "launch/again.h"
+#include "launch/recorded_launch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +60,7 @@ size_t step_find_parameter(const graph_step *step, const char *name)
 bool step_may_take(const command *record, size_t range)
 {
     const command_range *input = &record->ranges[range];
-    if (input->is_taken || !input->address || !range_is_small_input(input))
+    if (input->is_snapshot || !input->address || !range_is_small_input(input))
         return false;
     /* A copy would no longer be an alias. */
     for (const command_range *other = record->ranges; other < record->ranges + record->range_count; other++) {

@@ -6,7 +6,7 @@
  * waits for the word before each pass. */
 #include "base/numbers.h"
 #include "graph/graph.h"
-#include "launch/again.h"
+#include "launch/recorded_launch.h"
 #include "memory/memory.h"
 #include "stream/nesting.h"
 #include "stream/streams.h"
@@ -154,7 +154,7 @@ static bool give_condition(replay *call)
 {
     const ferry_graph *graph = call->graph;
     const command_range *word = &call->condition;
-    if (replay_needs_caller(call) || graph->lane_count > 1 || range_device(word) != graph->device ||
+    if (replay_needs_caller(call) || graph->stream_count > 1 || range_device(word) != graph->device ||
         !range_has_buffer(word) || word->storage->buffer.kernels_cannot_read)
         return false;
     failure *earlier = error_capture();

@@ -100,7 +100,7 @@ static ferry_status locate(const ferry_arg *arg, command_range *range)
     if (arg->kind != FERRY_ARG_POINTER)
         return argument_locate_range(arg, false, range);
     const ferry_status status = memory_locate_rest(arg->as.pointer, ACCESS_READ_WRITE, range);
-    if (status != FERRY_OK || argument_is_taken_as_it_is(range))
+    if (status != FERRY_OK || argument_needs_no_range(range))
         return status;
     return error_set(FERRY_ERR_INVALID,
                      "%p is %s host memory, which has no buffer. Pass it with ferry_in, ferry_out or ferry_inout, or "
@@ -155,7 +155,7 @@ static ferry_status bind_one(raw_draft *call, size_t index, const ferry_arg *arg
     }
 }
 
-static ferry_status blame(const raw_draft *call, size_t index)
+static ferry_status prefix_argument(const raw_draft *call, size_t index)
 {
     return error_prefix("OpenCL call '%s', argument %zu: ", call->body.name, index + 1);
 }
@@ -174,7 +174,7 @@ static ferry_status bind_all(raw_draft *call, const ferry_device *device, const 
     call->value_total = 0;
     for (size_t i = 0; i < count; i++) {
         if (bind_one(call, i, &args[i], device) != FERRY_OK)
-            return blame(call, i);
+            return prefix_argument(call, i);
     }
     return FERRY_OK;
 }
@@ -194,5 +194,5 @@ ferry_status ferry_opencl_call_args_at(ferry_site site, ferry_stream *stream, co
         return stream_refuse(site, stream);
     binder plan;
     const bool is_bound = binder_plan(&plan, stream, &call.record, call.needs) == FERRY_OK;
-    return binder_finish(&plan, is_bound ? FERRY_OK : blame(&call, plan.blamed));
+    return binder_finish(&plan, is_bound ? FERRY_OK : prefix_argument(&call, plan.failed_argument));
 }

@@ -92,9 +92,9 @@ static ferry_status bind_local(launch_draft *launch, const ferry_arg *arg, bindi
     return FERRY_OK;
 }
 
-bool argument_is_taken_as_it_is(const command_range *range)
+bool argument_needs_no_range(const command_range *range)
 {
-    return range_has_buffer(range) || (range->storage && range->storage->stands_in);
+    return range_has_buffer(range) || (range->storage && range->storage->emulates_mapped);
 }
 
 static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)
@@ -111,7 +111,7 @@ static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *pa
         return error_set(FERRY_ERR_INVALID,
                          "kernels take this memory as it is. Pass the pointer, without ferry_value.");
     *range = (command_range){
-        .address = arg->as.pointer, .bytes = argument_bytes(arg), .access = ACCESS_READ, .is_taken = true};
+        .address = arg->as.pointer, .bytes = argument_bytes(arg), .access = ACCESS_READ, .is_snapshot = true};
     return status;
 }
 
@@ -134,7 +134,7 @@ static ferry_status locate_pointer(const ferry_arg *arg, const ferry_parameter *
 {
     const ferry_status status =
         memory_locate_rest(arg->as.pointer, parameter->read_only ? ACCESS_READ : ACCESS_READ_WRITE, range);
-    if (status != FERRY_OK || argument_is_taken_as_it_is(range))
+    if (status != FERRY_OK || argument_needs_no_range(range))
         return status;
     return error_set(FERRY_ERR_INVALID,
                      "%p is %s host memory, which the device cannot reach. Pass %s(%s, count), or copy it into device "
@@ -145,7 +145,7 @@ static ferry_status locate_pointer(const ferry_arg *arg, const ferry_parameter *
 
 ferry_status argument_check_device(const ferry_device *device, const command_range *range)
 {
-    if (!argument_is_taken_as_it_is(range) || range->storage->device == device)
+    if (!argument_needs_no_range(range) || range->storage->device == device)
         return FERRY_OK;
     return error_set(FERRY_ERR_INVALID,
                      "%p belongs to another device, or another ferry_open of this one (%s). Bring it over with "
@@ -276,7 +276,7 @@ ferry_status launch_take_arguments(launch_draft *launch, const ferry_arg *args)
     launch->is_plain = true;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         if (bind_one(launch, &args[i], kernel->parameters[i], &bindings[i]) != FERRY_OK)
-            return launch_blame(launch->body.kernel, i);
+            return launch_prefix_argument(launch->body.kernel, i);
     }
     launch->record.body_bytes =
         offsetof(launch_body, bindings) + kernel->parameter_count * sizeof(binding) + launch->value_bytes;

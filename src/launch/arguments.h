@@ -22,7 +22,7 @@ ferry_status argument_locate_value(const ferry_arg *arg, command_range *range);
 ferry_status argument_locate_range(const ferry_arg *arg, bool is_only_read, command_range *range);
 
 /* Whether a bare pointer to it will do. Other memory needs a declared range. */
-bool argument_is_taken_as_it_is(const command_range *range);
+bool argument_needs_no_range(const command_range *range);
 /* Fails if such memory is another device's. */
 ferry_status argument_check_device(const ferry_device *device, const command_range *range);
 

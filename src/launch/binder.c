@@ -23,7 +23,7 @@ static uintptr_t end_of(const bound_range *item)
 /* A table that is taken at the call, or constant memory. */
 static bool stands_alone(const binder *plan, const bound_range *item)
 {
-    return item->source.is_taken || plan->needs[item->index].is_constant;
+    return item->source.is_snapshot || plan->needs[item->index].is_constant;
 }
 
 static bool goes_before(const binder *plan, const bound_range *a, const bound_range *b)
@@ -81,14 +81,14 @@ static bool can_stay(const binder *plan, const group *all, size_t index)
     if (needs->in_place_alignment == 0 || range_has_buffer(range))
         return false;
     /* What is taken becomes a copy of its own: aligned and private, but no longer an alias. */
-    if (range->is_taken)
+    if (range->is_snapshot)
         return true;
     if (!range_writes(range) &&
         (needs->may_write || (all->end - all->first > 1 && !all->is_written && range_is_small_input(range))))
         return false;
     /* A pointer into a mirror is aligned as one into device memory is: only as far as the program has seen to it. */
     const uintptr_t pointer = (uintptr_t)range->address;
-    const uintptr_t base = range->storage && range->storage->stands_in ? pointer - range->offset : pointer;
+    const uintptr_t base = range->storage && range->storage->emulates_mapped ? pointer - range->offset : pointer;
     return pointer % needs->alignment == 0 &&
            (pointer % needs->in_place_alignment == 0 || base % needs->in_place_alignment == 0);
 }
@@ -110,7 +110,7 @@ static ferry_status give_buffer(binder *plan, const group *all)
     if (start_of(all->end - 1) == start_of(all->first) || find_misaligned(plan, all, origin))
         origin = start_of(all->first);
     const bound_range *misaligned = find_misaligned(plan, all, origin);
-    plan->blamed = plan->needs[(misaligned ? misaligned : all->first)->index].argument;
+    plan->failed_argument = plan->needs[(misaligned ? misaligned : all->first)->index].argument;
     if (misaligned)
         return error_set(FERRY_ERR_INVALID,
                          "it starts %zu bytes into memory that the launch ships as one, and its type must be aligned "
@@ -186,7 +186,7 @@ static void upload(binder *plan, const group *all)
     const command_range *buffers = plan->scratch[all->first - plan->moved];
     command_range *first = &plan->ranges[all->first->index];
     if (!buffers[0].storage) {
-        first->is_taken |= !all->is_written && stream_can_take(plan->stream, first);
+        first->is_snapshot |= !all->is_written && stream_can_snapshot(plan->stream, first);
         return;
     }
     copy_ranges(plan, all, ACCESS_READ);
@@ -210,14 +210,14 @@ static void download(const binder *plan, const group *all)
 
 static ferry_status submit(binder *plan)
 {
-    bool copies_stand_ins = false;
+    bool copies_mapped = false;
     for (size_t i = 0; i < plan->moved_count; i++)
-        copies_stand_ins |=
-            plan->moved[i].copy.storage && plan->moved[i].source.storage && plan->moved[i].source.storage->stands_in;
-    os_mutex *stand_in_lock = &stream_device(plan->stream)->memory->stand_in_lock;
+        copies_mapped |= plan->moved[i].copy.storage && plan->moved[i].source.storage &&
+                         plan->moved[i].source.storage->emulates_mapped;
+    os_mutex *emulated_mapped_lock = &stream_device(plan->stream)->memory->emulated_mapped_lock;
     stream_begin(plan->stream);
-    if (copies_stand_ins)
-        os_lock(stand_in_lock);
+    if (copies_mapped)
+        os_lock(emulated_mapped_lock);
     for (group all = {0}; next_group(plan, &all);) {
         WITH_ORIGIN (ORIGIN_STEP, "the launch")
             upload(plan, &all);
@@ -227,8 +227,8 @@ static ferry_status submit(binder *plan)
         WITH_ORIGIN (ORIGIN_STEP, "the launch")
             download(plan, &all);
     }
-    if (copies_stand_ins)
-        os_unlock(stand_in_lock);
+    if (copies_mapped)
+        os_unlock(emulated_mapped_lock);
     return stream_end(plan->bound.site, plan->stream);
 }
 
@@ -259,7 +259,7 @@ void *ferry_bind_at(ferry_site site, ferry_stream *stream, ferry_arg range)
         stream_refuse(site, stream);
         return NULL;
     }
-    if (argument_is_taken_as_it_is(&source) || stream_device(stream)->info.uses_host_memory_in_place)
+    if (argument_needs_no_range(&source) || stream_device(stream)->info.uses_host_memory_in_place)
         return (void *)source.address;
     void *copy = ferry_scratch_at(site, stream, source.bytes);
     if (copy && (source.access & ACCESS_READ) &&

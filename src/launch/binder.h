@@ -30,7 +30,7 @@ typedef struct {
     ferry_stream *stream;
     command bound;
     const range_needs *needs;
-    size_t blamed; /* the argument that binder_plan failed for */
+    size_t failed_argument; /* the argument that binder_plan failed for */
 
     command_range ranges[FERRY_MAX_ARGUMENTS];
     bound_range moved[FERRY_MAX_ARGUMENTS]; /* those that share no buffer last, the rest by address */

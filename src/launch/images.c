@@ -87,7 +87,7 @@ static const storage *storage_of(const launch_draft *launch, size_t parameter)
     return bound->kind == BINDING_MEMORY || bound->kind == BINDING_IMAGE ? launch->ranges[bound->range].storage : NULL;
 }
 
-static ferry_status keep_1d_image_company(launch_draft *launch, size_t parameter)
+static ferry_status check_lone_1d_image(launch_draft *launch, size_t parameter)
 {
     const ferry_kernel *kernel = launch->body.kernel;
     if (kernel->info.parameters[parameter]->image_dimensions != 1 ||
@@ -99,7 +99,7 @@ static ferry_status keep_1d_image_company(launch_draft *launch, size_t parameter
     error_set(FERRY_ERR_UNSUPPORTED,
               "this driver crashes on a launch whose only memory is a 1D image. Give the kernel a "
               "pointer too, or write to the image's buffer.");
-    return launch_blame(kernel, parameter);
+    return launch_prefix_argument(kernel, parameter);
 }
 
 ferry_status launch_check_images(launch_draft *launch)
@@ -108,7 +108,7 @@ ferry_status launch_check_images(launch_draft *launch)
 
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const ferry_parameter *image = kernel->parameters[i];
-        if (keep_1d_image_company(launch, i) != FERRY_OK)
+        if (check_lone_1d_image(launch, i) != FERRY_OK)
             return FERRY_ERR_UNSUPPORTED;
         for (size_t j = 0; image->kind == FERRY_PARAMETER_IMAGE && j < kernel->parameter_count; j++) {
             const ferry_parameter *other = kernel->parameters[j];
@@ -119,7 +119,7 @@ ferry_status launch_check_images(launch_draft *launch)
                       "argument %zu (%s) has the same memory and one of the two is written, which is undefined for "
                       "an image. Write to a second image.",
                       j + 1, other->declaration);
-            return launch_blame(launch->body.kernel, i);
+            return launch_prefix_argument(launch->body.kernel, i);
         }
     }
     return FERRY_OK;

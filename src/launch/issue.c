@@ -65,7 +65,7 @@ ferry_status launch_choose_variant(const command *launch, const placement *place
                   "multiple of "
                   "%d bytes in and the only one into its allocation.",
                   offset, PART_ALIGNMENT);
-        return launch_blame(kernel, parameter);
+        return launch_prefix_argument(kernel, parameter);
     }
     return FERRY_OK;
 }
@@ -130,7 +130,7 @@ static ferry_status set_arguments(const command *launch, const placement *places
         else
             status = set_value(target, i, body);
         if (status != FERRY_OK)
-            return launch_blame(body->kernel, i);
+            return launch_prefix_argument(body->kernel, i);
     }
     return FERRY_OK;
 }

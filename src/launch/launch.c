@@ -50,7 +50,7 @@ static ferry_status check_shape(launch_draft *draft)
         status = grid_resolve_for_launch(&launch->grid, launch->kernel, local_bytes > 0);
     if (status == FERRY_OK)
         status = collectives_check(kernel, &launch->grid);
-    if (status == FERRY_OK && kernel->signature->conduct.keeps_state)
+    if (status == FERRY_OK && kernel->signature->traits.keeps_state)
         status = kernel_check_state(kernel, &launch->grid);
     return status == FERRY_OK ? FERRY_OK : error_prefix("kernel '%s': ", kernel->info.name);
 }
@@ -73,7 +73,7 @@ static ferry_status bind_and_submit(const launch_draft *launch, ferry_stream *st
     }
     binder plan;
     if (binder_plan(&plan, stream, &launch->record, needs) != FERRY_OK)
-        return binder_finish(&plan, launch_blame(kernel, plan.blamed));
+        return binder_finish(&plan, launch_prefix_argument(kernel, plan.failed_argument));
     /* Now, so that the call reports a failure, and the stream is not locked while a variant compiles. */
     kernel_variant *variant = NULL;
     return binder_finish(&plan, launch_choose_variant(&plan.bound, NULL, &variant));

@@ -1,5 +1,5 @@
 library_sources += files(
-  'again.c',
+  'recorded_launch.c',
   'arguments.c',
   'binder.c',
   'block_reuse.c',

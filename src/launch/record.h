@@ -53,7 +53,7 @@ typedef struct {
 /* arguments.c: checks each argument against its parameter, and fills in the ranges, bindings and values. */
 ferry_status launch_take_arguments(launch_draft *launch, const ferry_arg *args);
 /* Puts the kernel's name and a parameter's in front of this thread's error; for the library's, the user's call. */
-static inline ferry_status launch_blame(const ferry_kernel *kernel, size_t parameter)
+static inline ferry_status launch_prefix_argument(const ferry_kernel *kernel, size_t parameter)
 {
     if (origin_now().kind == ORIGIN_STEP)
         return error_prefix("%s: ", origin_now().call);

@@ -129,7 +129,7 @@ static ferry_status check_fit(preparation *work)
 static ferry_status claim_room(preparation *work)
 {
     const ferry_status status = check_fit(work);
-    if (status != FERRY_OK || pool_promise(&work->set->device->memory->pools[DEVICE_POOL], work->needed, work->point))
+    if (status != FERRY_OK || pool_reserve(&work->set->device->memory->pools[DEVICE_POOL], work->needed, work->point))
         return status;
     return error_out_of_host_memory();
 }

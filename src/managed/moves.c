@@ -49,7 +49,7 @@ static ferry_status transfer(managed_set *set, const move *step)
     const ring_end from = end_at(step, step->from);
     const extent shape = extent_of_row(step->bytes);
     if (!to.device && !from.device) {
-        crew_copy(&device->staging->crew, to.place, from.place, shape, crew_policy_for(shape));
+        copy_threads_run(&device->staging->threads, to.place, from.place, shape, copy_policy_for(shape));
         return FERRY_OK;
     }
     if (!to.device || !from.device)

@@ -179,7 +179,7 @@ static allocation *allocate_mirror(ferry_device *device, const allocation_reques
     made->user = made->host = made->mirror_record.base = (char *)request->existing;
     made->mirror_record.storage = &made->storage;
     if (device->info.uses_host_memory_in_place)
-        made->storage = (storage){.device = device, .stands_in = true};
+        made->storage = (storage){.device = device, .emulates_mapped = true};
     if (own_address_add(&made->mirror_record, bytes) == FERRY_OK)
         return &made->mirror_record;
     free(made);
@@ -218,7 +218,7 @@ ferry_status managed_open(ferry_device *device)
     os_condition_init(&set->attempt_ended);
     device->managed = set;
     device->memory->choose_managed = choose_managed;
-    device->memory->pools[DEVICE_POOL].call_in = windows_call_in;
+    device->memory->pools[DEVICE_POOL].reclaim = windows_call_in;
     return FERRY_OK;
 }
 

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     span cells;
-    block *block;
+    pool_buffer *block;
     bool is_leaving;
     list_link by_use;
     list_link in_region;
@@ -170,7 +170,7 @@ ferry_status window_create(attempt *trial, span cells, const span *wanted, size_
                            bool *has_room_to_spare);
 /* Gives up a window that no command uses, whatever is in it. */
 void window_drop(window *victim);
-/* Without the lock: the pool's call_in. */
+/* Without the lock: the pool's reclaim. */
 ferry_status windows_call_in(ferry_device *device);
 bool region_stays_on_host(const region *owner);
 

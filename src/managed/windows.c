@@ -128,7 +128,7 @@ static window *choose_victim(const managed_set *set, bool on_host, const span *w
     return victim;
 }
 
-static ferry_status add_window(span cells, pool *source, block *lent)
+static ferry_status add_window(span cells, pool *source, pool_buffer *lent)
 {
     window *made = malloc(sizeof *made);
     if (!made) {
@@ -149,7 +149,7 @@ ferry_status window_create(attempt *trial, span cells, const span *wanted, size_
     const bool on_host = region_stays_on_host(cells.owner);
     pool *source = pool_for(set, on_host);
     os_unlock(&set->lock);
-    block *lent = pool_lend(source, span_bytes(cells), &trial->in_the_way);
+    pool_buffer *lent = pool_lend(source, span_bytes(cells), &trial->in_the_way);
     os_lock(&set->lock);
     if (lent)
         return add_window(cells, source, lent);

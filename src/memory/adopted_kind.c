@@ -12,29 +12,29 @@
 typedef struct {
     storage storage;
     list_link link; /* among the device's retired */
-} adopted_block;
+} adopted_buffer;
 
-static void destroy(adopted_block *unused)
+static void destroy(adopted_buffer *unused)
 {
     resource_forget(&unused->storage.resource);
     buffer_destroy(&unused->storage.device->driver, &unused->storage.buffer);
     free(unused);
 }
 
-static void retire(struct device_memory *memory, adopted_block *freed)
+static void retire(struct device_memory *memory, adopted_buffer *freed)
 {
     os_spin_lock(&memory->live_lock);
     list_append(&memory->retired, &freed->link);
     os_spin_unlock(&memory->live_lock);
 }
 
-/* The block for this buffer or, for NULL, an idle one. */
-static adopted_block *take_retired(struct device_memory *memory, cl_mem buffer)
+/* The buffer for this buffer or, for NULL, an idle one. */
+static adopted_buffer *take_retired(struct device_memory *memory, cl_mem buffer)
 {
-    adopted_block *found = NULL;
+    adopted_buffer *found = NULL;
     os_spin_lock(&memory->live_lock);
     for (list_link *link = memory->retired.first; link && !found; link = link->next) {
-        adopted_block *each = CONTAINER_OF(link, adopted_block, link);
+        adopted_buffer *each = CONTAINER_OF(link, adopted_buffer, link);
         stream_point pending;
         if (buffer ? each->storage.buffer.handle == buffer
                    : !resource_find_pending(&each->storage.resource, NULL, &pending))
@@ -48,22 +48,22 @@ static adopted_block *take_retired(struct device_memory *memory, cl_mem buffer)
 
 void adopted_trim(ferry_device *device)
 {
-    for (adopted_block *idle; (idle = take_retired(device->memory, NULL)) != NULL;)
+    for (adopted_buffer *idle; (idle = take_retired(device->memory, NULL)) != NULL;)
         destroy(idle);
 }
 
 void adopted_close(ferry_device *device)
 {
     for (list_link *link; (link = list_take_first(&device->memory->retired)) != NULL;) {
-        adopted_block *last = CONTAINER_OF(link, adopted_block, link);
+        adopted_buffer *last = CONTAINER_OF(link, adopted_buffer, link);
         resource_wait(&last->storage.resource);
         destroy(last);
     }
 }
 
-static adopted_block *create(ferry_device *device, const driver_buffer *given)
+static adopted_buffer *create(ferry_device *device, const driver_buffer *given)
 {
-    adopted_block *made = calloc(1, sizeof *made);
+    adopted_buffer *made = calloc(1, sizeof *made);
     if (!made) {
         error_out_of_host_memory();
         return NULL;
@@ -81,7 +81,7 @@ static adopted_block *create(ferry_device *device, const driver_buffer *given)
 /* A buffer that comes back while still in use keeps its record of that use. */
 static allocation *allocate(ferry_device *device, const allocation_request *request)
 {
-    adopted_block *taken = take_retired(device->memory, request->adopted->handle);
+    adopted_buffer *taken = take_retired(device->memory, request->adopted->handle);
     if (!taken)
         taken = create(device, request->adopted);
     allocation *record = taken ? device_address_take(request->options.bytes) : NULL;
@@ -95,7 +95,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
 static void release(allocation *freed)
 {
     ferry_device *device = freed->device;
-    retire(device->memory, CONTAINER_OF(freed->storage, adopted_block, storage));
+    retire(device->memory, CONTAINER_OF(freed->storage, adopted_buffer, storage));
     device_address_return(freed);
     adopted_trim(device);
 }

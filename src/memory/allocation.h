@@ -14,7 +14,7 @@ typedef enum {
     ALLOCATION_FREED
 } allocation_phase;
 
-typedef struct block block;
+typedef struct pool_buffer pool_buffer;
 typedef struct memory_kind memory_kind;
 
 /* The record outlives a free for a while, so that a later use can be told where that was. */
@@ -44,20 +44,20 @@ typedef struct allocation {
 typedef struct {
     const allocation *record;
     uint64_t times_freed;
-} allocation_life;
+} allocation_reference;
 
-static inline allocation_life life_of(const allocation *record)
+static inline allocation_reference allocation_refer(const allocation *record)
 {
-    return (allocation_life){record, record->times_freed};
+    return (allocation_reference){record, record->times_freed};
 }
 
-static inline bool life_has_ended(allocation_life life)
+static inline bool allocation_was_freed(allocation_reference held)
 {
-    return life.record->times_freed != life.times_freed;
+    return held.record->times_freed != held.times_freed;
 }
 
 /* Memory from the driver, which serves one allocation after another. */
-struct block {
+struct pool_buffer {
     storage storage;
     allocation *record; /* if allocations have the buffer's own address */
     size_t capacity;

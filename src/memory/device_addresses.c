@@ -22,8 +22,8 @@ enum {
 
 typedef struct {
     struct arena *newest;
-    list resting; /* oldest first */
-    size_t resting_count;
+    list quarantine; /* oldest first */
+    size_t quarantine_count;
     list unmapped; /* arenas */
 } size_class;
 
@@ -97,10 +97,10 @@ static void unmap_idle(size_t bytes_to_keep)
         idle_bytes -= oldest->bytes;
         set_entries(oldest, NULL);
         os_unmap(oldest->base, oldest->bytes);
-        for (; oldest->slots_used > 0; sizes->resting_count--) {
+        for (; oldest->slots_used > 0; sizes->quarantine_count--) {
             allocation *record = &oldest->records[--oldest->slots_used];
             record->phase = ALLOCATION_UNUSED;
-            list_remove(&sizes->resting, &record->link);
+            list_remove(&sizes->quarantine, &record->link);
         }
         sizes->newest = sizes->newest == oldest ? NULL : sizes->newest;
         list_append(&sizes->unmapped, &oldest->link);
@@ -140,24 +140,24 @@ static void note_live(arena *source)
 
 static allocation *take_slot(size_class *sizes, size_t slot_bytes)
 {
-    const size_t rest =
+    const size_t held_back =
         slot_bytes > GRANULE ? 2 : smaller(1024, smaller(GIB, most_idle_bytes / 16) >> log2_down(slot_bytes));
-    const bool has_rested = sizes->resting_count > larger(2, rest);
-    if (!has_rested && (!sizes->newest || sizes->newest->slots_used * slot_bytes == sizes->newest->bytes))
+    const bool reuses_freed = sizes->quarantine_count > larger(2, held_back);
+    if (!reuses_freed && (!sizes->newest || sizes->newest->slots_used * slot_bytes == sizes->newest->bytes))
         sizes->newest = map_arena(sizes, slot_bytes);
-    if (!has_rested && sizes->newest) {
+    if (!reuses_freed && sizes->newest) {
         arena *source = sizes->newest;
         note_live(source);
         allocation *fresh = &source->records[source->slots_used];
         fresh->base = source->base + source->slots_used++ * slot_bytes;
         return fresh;
     }
-    if (sizes->resting_count == 0)
+    if (sizes->quarantine_count == 0)
         return NULL;
-    allocation *rested = CONTAINER_OF(list_take_first(&sizes->resting), allocation, link);
-    sizes->resting_count--;
-    note_live(arena_of(rested->base));
-    return rested;
+    allocation *oldest = CONTAINER_OF(list_take_first(&sizes->quarantine), allocation, link);
+    sizes->quarantine_count--;
+    note_live(arena_of(oldest->base));
+    return oldest;
 }
 
 allocation *device_address_take(size_t bytes)
@@ -185,8 +185,8 @@ void device_address_return(allocation *record)
 {
     arena *source = arena_of(record->base);
     os_lock(&lock);
-    list_append(&source->sizes->resting, &record->link);
-    source->sizes->resting_count++;
+    list_append(&source->sizes->quarantine, &record->link);
+    source->sizes->quarantine_count++;
     if (--source->slots_live == 0) {
         list_append(&idle, &source->link);
         idle_bytes += source->bytes;

@@ -2,17 +2,17 @@
 
 #include "base/numbers.h"
 #include "driver/image.h"
-#include "memory/block.h"
 #include "memory/image_views.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
+#include "memory/pool_buffer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static ferry_status take_pixels(allocation *record, image_state *image)
 {
-    block *taken = pool_take_image(&image->info.device->memory->pools[DEVICE_POOL], &image->info);
+    pool_buffer *taken = pool_take_image(&image->info.device->memory->pools[DEVICE_POOL], &image->info);
     if (!taken)
         return error_prefix("a %s image: ", image_shape_name(&image->info).words);
     record->storage = &taken->storage;
@@ -36,8 +36,8 @@ static ferry_status view_buffer(allocation *record, image_state *image, const vo
                          "the image's buffer belongs to another device, or another ferry_open of this one (%s). Make "
                          "the image there.",
                          owner->device->info.name);
-    image->buffer = life_of(owner);
-    return views_take(block_of(owner), &image->info, life_of(record), &image->handles);
+    image->buffer = allocation_refer(owner);
+    return views_take(pool_buffer_of(owner), &image->info, allocation_refer(record), &image->handles);
 }
 
 static allocation *allocate(ferry_device *device, const allocation_request *request)
@@ -65,7 +65,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
 static void release(allocation *freed)
 {
     if (freed->storage)
-        pool_return(&freed->device->memory->pools[DEVICE_POOL], block_of(freed));
+        pool_return(&freed->device->memory->pools[DEVICE_POOL], pool_buffer_of(freed));
     free(freed->image);
     freed->image = NULL;
     device_address_return(freed);
@@ -175,7 +175,7 @@ image_state *image_locate(const void *handle, access_mode access, command_range 
         };
         return image;
     }
-    if (life_has_ended(image->buffer)) {
+    if (allocation_was_freed(image->buffer)) {
         error_set(FERRY_ERR_INVALID, "the buffer of %s was freed. Keep it for as long as the image is used.",
                   image_name(handle).words);
         return NULL;

@@ -9,8 +9,8 @@
 
 typedef struct image_state {
     ferry_image_info info;
-    image_handles handles; /* its block's; for a 1D image, its buffer's block's */
-    allocation_life buffer;
+    image_handles handles; /* its buffer's; for a 1D image, its buffer's buffer's */
+    allocation_reference buffer;
     _Atomic bool is_known_to_allow_updates;
 } image_state;
 

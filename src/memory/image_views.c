@@ -7,7 +7,7 @@
 struct image_view {
     struct image_view *next;
     ferry_image_info shape;
-    allocation_life user;
+    allocation_reference user;
     image_handles handles;
 };
 
@@ -23,15 +23,15 @@ static void remove_view(struct image_view **place)
 }
 
 /* Finds a view of this shape whose image was freed, and drops the other such views that no command may need. */
-static struct image_view *reuse_or_prune(block *viewed, const ferry_image_info *shape)
+static struct image_view *reuse_or_prune(pool_buffer *viewed, const ferry_image_info *shape)
 {
     for (struct image_view *found = viewed->views; found; found = found->next) {
-        if (life_has_ended(found->user) && image_shapes_match(&found->shape, shape))
+        if (allocation_was_freed(found->user) && image_shapes_match(&found->shape, shape))
             return found;
     }
     for (struct image_view **place = &viewed->views; *place;) {
         stream_point pending;
-        if (life_has_ended((*place)->user) && !resource_find_pending(&viewed->storage.resource, NULL, &pending))
+        if (allocation_was_freed((*place)->user) && !resource_find_pending(&viewed->storage.resource, NULL, &pending))
             remove_view(place);
         else
             place = &(*place)->next;
@@ -39,7 +39,7 @@ static struct image_view *reuse_or_prune(block *viewed, const ferry_image_info *
     return NULL;
 }
 
-static struct image_view *add_view(block *viewed, const ferry_image_info *shape)
+static struct image_view *add_view(pool_buffer *viewed, const ferry_image_info *shape)
 {
     struct image_view *added = malloc(sizeof *added);
     if (!added) {
@@ -56,7 +56,8 @@ static struct image_view *add_view(block *viewed, const ferry_image_info *shape)
     return added;
 }
 
-ferry_status views_take(block *viewed, const ferry_image_info *shape, allocation_life user, image_handles *handles)
+ferry_status views_take(pool_buffer *viewed, const ferry_image_info *shape, allocation_reference user,
+                        image_handles *handles)
 {
     os_lock(&lock);
     struct image_view *found = reuse_or_prune(viewed, shape);
@@ -70,7 +71,7 @@ ferry_status views_take(block *viewed, const ferry_image_info *shape, allocation
     return found ? FERRY_OK : ferry_last_status();
 }
 
-void views_destroy(block *viewed)
+void views_destroy(pool_buffer *viewed)
 {
     while (viewed->views)
         remove_view(&viewed->views);

@@ -27,7 +27,7 @@ struct memory_kind {
 extern const memory_kind device_kind;
 extern const memory_kind pinned_kind;
 extern const memory_kind mapped_kind;
-extern const memory_kind unlisted_kind;
+extern const memory_kind internal_kind;
 
 typedef enum {
     DEVICE_POOL,
@@ -42,11 +42,11 @@ struct device_memory {
 
     /* From the layer above: what serves a request for FERRY_MEM_MANAGED. */
     const memory_kind *(*choose_managed)(const ferry_device *device, size_t bytes);
-    /* See `stands_in`: keeps two launches from shipping one allocation in between each other. */
-    os_mutex stand_in_lock;
+    /* See `emulates_mapped`: keeps two launches from shipping one allocation in between each other. */
+    os_mutex emulated_mapped_lock;
     os_spinlock live_lock;
     list live;
-    list unlisted; /* under the same lock */
+    list internal; /* under the same lock */
     list retired;  /* adopted buffers that were freed while commands used them; under the same lock */
 };
 
@@ -55,7 +55,7 @@ allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_
                             const allocation_request *request);
 /* Device or mapped memory of Ferry's own that lasts until the close, outside the pools and unheard by listeners. NULL,
  * with the error set, on failure. */
-allocation *memory_allocate_unlisted(ferry_device *device, ferry_memory_kind kind, size_t bytes);
+allocation *memory_allocate_internal(ferry_device *device, ferry_memory_kind kind, size_t bytes);
 /* False if it was not live: of two threads that free it at once, one is told so. */
 bool memory_release(ferry_site site, allocation *record);
 

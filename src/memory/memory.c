@@ -3,10 +3,10 @@
 
 #include "base/numbers.h"
 #include "memory/adopted_kind.h"
-#include "memory/block.h"
 #include "memory/device_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
+#include "memory/pool_buffer.h"
 #include "stream/listener.h"
 #include "stream/recording.h"
 #include "stream/streams.h"
@@ -29,7 +29,7 @@ ferry_status memory_open(ferry_device *device)
     pool_init(&memory->pools[PINNED_POOL], device, BUFFER_PINNED, no_budget, pinned_kept);
     pool_init(&memory->pools[MAPPED_POOL], device, BUFFER_MAPPED, no_budget, pinned_kept);
     pool_init(&memory->pools[WRITE_ONLY_POOL], device, BUFFER_WRITE_ONLY, no_budget, pinned_kept);
-    os_mutex_init(&memory->stand_in_lock);
+    os_mutex_init(&memory->emulated_mapped_lock);
     device->memory = memory;
     return FERRY_OK;
 }
@@ -40,8 +40,8 @@ static void report(activity_kind kind, ferry_site site, const allocation *record
                    .memory = record->kind);
 }
 
-static void bring_to_life(allocation *record, ferry_device *device, const memory_kind *behaviour,
-                          const allocation_request *request, list *among)
+static void mark_live(allocation *record, ferry_device *device, const memory_kind *behaviour,
+                      const allocation_request *request, list *among)
 {
     record->kind = request->options.kind;
     record->behaviour = behaviour;
@@ -65,41 +65,41 @@ allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_
     allocation *record = behaviour->allocate(device, &located);
     if (!record)
         return NULL;
-    bring_to_life(record, device, behaviour, &located, &device->memory->live);
+    mark_live(record, device, behaviour, &located, &device->memory->live);
     report(ACTIVITY_ALLOCATION, site, record);
     return record;
 }
 
-allocation *memory_allocate_unlisted(ferry_device *device, ferry_memory_kind kind, size_t bytes)
+allocation *memory_allocate_internal(ferry_device *device, ferry_memory_kind kind, size_t bytes)
 {
     const bool is_mapped = kind == FERRY_MEM_MAPPED;
     const buffer_kind buffer = device->memory->pools[is_mapped ? MAPPED_POOL : DEVICE_POOL].kind;
-    block *made = block_create(device, buffer, pool_capacity_for(bytes + 1), NULL);
+    pool_buffer *made = pool_buffer_create(device, buffer, pool_capacity_for(bytes + 1), NULL);
     if (!made)
         return NULL;
     allocation *record =
-        is_mapped || device->info.has_real_addresses ? block_own_record(made) : device_address_take(bytes);
+        is_mapped || device->info.has_real_addresses ? pool_buffer_own_record(made) : device_address_take(bytes);
     if (!record) {
-        block_destroy(made);
+        pool_buffer_destroy(made);
         return NULL;
     }
     record->storage = &made->storage;
-    bring_to_life(record, device, &unlisted_kind, &(allocation_request){.options = {.kind = kind, .bytes = bytes}},
-                  &device->memory->unlisted);
+    mark_live(record, device, &internal_kind, &(allocation_request){.options = {.kind = kind, .bytes = bytes}},
+              &device->memory->internal);
     return record;
 }
 
-static void release_unlisted(allocation *record)
+static void release_internal(allocation *record)
 {
-    block *used = block_of(record);
+    pool_buffer *used = pool_buffer_of(record);
     record->phase = ALLOCATION_FREED;
     record->times_freed++;
     if (record != used->record)
         device_address_return(record);
-    block_destroy(used);
+    pool_buffer_destroy(used);
 }
 
-const memory_kind unlisted_kind = {.release = release_unlisted};
+const memory_kind internal_kind = {.release = release_internal};
 
 ferry_status memory_check_block_bytes(size_t bytes)
 {
@@ -230,8 +230,8 @@ ferry_status memory_take_scratch(ferry_device *device, ferry_stream *stream, siz
 {
     const bool is_recorded = ferry_is_recording(stream) && stream_device(stream) == device;
     const kept_memory *again = is_recorded ? recording_reuse(stream, false, bytes) : NULL;
-    block *taken = again ? CONTAINER_OF(again->storage, block, storage)
-                         : pool_take(&device->memory->pools[DEVICE_POOL], bytes, is_recorded ? NULL : stream);
+    pool_buffer *taken = again ? CONTAINER_OF(again->storage, pool_buffer, storage)
+                               : pool_take(&device->memory->pools[DEVICE_POOL], bytes, is_recorded ? NULL : stream);
     if (!taken)
         return ferry_last_status();
     if (is_recorded)
@@ -244,7 +244,8 @@ ferry_status memory_take_scratch(ferry_device *device, ferry_stream *stream, siz
 void memory_return_scratch(const command_range *range)
 {
     if (!recording_keep(range->storage, NULL, range->allocation_bytes))
-        pool_return(&range->storage->device->memory->pools[DEVICE_POOL], CONTAINER_OF(range->storage, block, storage));
+        pool_return(&range->storage->device->memory->pools[DEVICE_POOL],
+                    CONTAINER_OF(range->storage, pool_buffer, storage));
 }
 
 ferry_status ferry_trim_at(ferry_site site, ferry_device *device)
@@ -286,12 +287,12 @@ void memory_close(ferry_device *device)
     if (!memory)
         return;
     adopted_close(device);
-    for (list_link *link; (link = list_take_first(&memory->unlisted)) != NULL;)
-        release_unlisted(CONTAINER_OF(link, allocation, link));
+    for (list_link *link; (link = list_take_first(&memory->internal)) != NULL;)
+        release_internal(CONTAINER_OF(link, allocation, link));
     for (pool_name name = 0; name < POOL_COUNT; name++)
         pool_destroy(&memory->pools[name]);
     device_addresses_trim();
 
-    os_mutex_destroy(&memory->stand_in_lock);
+    os_mutex_destroy(&memory->emulated_mapped_lock);
     free(memory);
 }

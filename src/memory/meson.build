@@ -1,8 +1,8 @@
 library_sources += files(
   'adopted_kind.c',
-  'block.c',
+  'pool_buffer.c',
   'device_addresses.c',
-  'fault_words.c',
+  'error_words.c',
   'flags.c',
   'image.c',
   'image_views.c',

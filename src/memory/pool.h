@@ -1,4 +1,4 @@
-/* Blocks that are kept after a free, within a budget. */
+/* Buffers that are kept after a free, within a budget. */
 #ifndef FERRY_MEMORY_POOL_H
 #define FERRY_MEMORY_POOL_H
 
@@ -20,45 +20,45 @@ typedef struct {
     ferry_device *device;
     buffer_kind kind;
     size_t budget;   /* for `in_use` and `pooled` together */
-    size_t keep;     /* before a new block is made, idle ones are released down to this, or to three times `peak` */
+    size_t keep;     /* before a new buffer is made, idle ones are released down to this, or to three times `peak` */
     size_t peak;     /* the most that allocations and queued work have needed at once, since the last trim */
-    bool sizes_vary; /* idle blocks have piled up, so requests are rounded to fewer sizes */
+    bool sizes_vary; /* idle buffers have piled up, so requests are rounded to fewer sizes */
     size_t in_use;
     size_t lent;
     size_t pooled;
-    /* Optional: has the borrower give back a lent block, waiting if need be. FERRY_PENDING if it has none. */
-    ferry_status (*call_in)(ferry_device *device);
+    /* Optional: has the borrower give back a lent buffer, waiting if need be. FERRY_PENDING if it has none. */
+    ferry_status (*reclaim)(ferry_device *device);
     /* The most that one queued command has yet to borrow, and the commands that have. */
-    size_t promised;
-    resource promised_to;
+    size_t reserved;
+    resource reserved_for;
     list by_age;
     list bins[POOL_BINS];
 } pool;
 
-void pool_init(pool *blocks, ferry_device *device, buffer_kind kind, size_t budget, size_t keep);
-/* Waits for the work that uses pooled blocks. */
-void pool_destroy(pool *blocks);
+void pool_init(pool *self, ferry_device *device, buffer_kind kind, size_t budget, size_t keep);
+/* Waits for the work that uses pooled buffers. */
+void pool_destroy(pool *self);
 
-/* A block that no queued work uses, but perhaps that of `stream` if that is not NULL. */
-block *pool_take(pool *blocks, size_t bytes, const ferry_stream *stream);
-/* An idle block that is an image of this shape, out of the same budget. */
-block *pool_take_image(pool *blocks, const ferry_image_info *shape);
+/* A buffer that no queued work uses, but perhaps that of `stream` if that is not NULL. */
+pool_buffer *pool_take(pool *self, size_t bytes, const ferry_stream *stream);
+/* An idle buffer that is an image of this shape, out of the same budget. */
+pool_buffer *pool_take_image(pool *self, const ferry_image_info *shape);
 /* Makes no driver call. */
-void pool_return(pool *blocks, block *freed);
+void pool_return(pool *self, pool_buffer *freed);
 
-/* An idle block, for a borrower that gives it back on demand. Never waits or calls in. On failure, `*in_the_way` is a
+/* An idle buffer, for a borrower that gives it back on demand. Never waits or calls in. On failure, `*in_the_way` is a
  * command in the driver whose end would free memory, if there is one. */
-block *pool_lend(pool *blocks, size_t bytes, stream_point *in_the_way);
+pool_buffer *pool_lend(pool *self, size_t bytes, stream_point *in_the_way);
 /* The command at `point` will borrow this much in its turn, so a later request that would take the room waits for it.
  */
-bool pool_promise(pool *blocks, size_t bytes, stream_point point);
-void pool_take_back(pool *blocks, block *lent);
+bool pool_reserve(pool *self, size_t bytes, stream_point point);
+void pool_take_back(pool *self, pool_buffer *lent);
 /* What a request takes of the budget, at least. */
 size_t pool_capacity_for(size_t bytes);
 
-/* Releases the idle blocks. */
-void pool_trim(pool *blocks);
+/* Releases the idle buffers. */
+void pool_trim(pool *self);
 
-pool_totals pool_measure(pool *blocks);
+pool_totals pool_measure(pool *self);
 
 #endif

@@ -1,30 +1,30 @@
-/* FERRY_MEM_DEVICE, _PINNED and _MAPPED: a block from a pool. The host's kinds have the block's own address. So has
- * device memory on a device with real addresses; otherwise it has one that only stands for the block. */
-#include "memory/block.h"
+/* FERRY_MEM_DEVICE, _PINNED and _MAPPED: a buffer from a pool. The host's kinds have the buffer's own address. So has
+ * device memory on a device with real addresses; otherwise it has one that only stands for the buffer. */
 #include "memory/device_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
+#include "memory/pool_buffer.h"
 #include "stream/streams.h"
 
-static bool has_own_address(const pool *home)
+static bool has_own_address(const pool *owner)
 {
-    return home != &home->device->memory->pools[DEVICE_POOL] || home->device->info.has_real_addresses;
+    return owner != &owner->device->memory->pools[DEVICE_POOL] || owner->device->info.has_real_addresses;
 }
 
 static allocation *allocate_from(ferry_device *device, pool_name name, const allocation_request *request)
 {
-    pool *home = &device->memory->pools[name];
+    pool *owner = &device->memory->pools[name];
     const size_t bytes = request->options.bytes;
     /* A spare byte keeps the address one past the end from being someone else's. */
-    const bool has_spare_byte = has_own_address(home) && bytes < device->info.largest_allocation;
-    block *taken = pool_take(home, bytes + has_spare_byte, request->stream);
+    const bool has_spare_byte = has_own_address(owner) && bytes < device->info.largest_allocation;
+    pool_buffer *taken = pool_take(owner, bytes + has_spare_byte, request->stream);
     if (!taken)
         return NULL;
-    allocation *record = has_own_address(home) ? block_own_record(taken) : device_address_take(bytes);
+    allocation *record = has_own_address(owner) ? pool_buffer_own_record(taken) : device_address_take(bytes);
     if (record)
         record->storage = &taken->storage;
     else
-        pool_return(home, taken);
+        pool_return(owner, taken);
     return record;
 }
 
@@ -39,7 +39,7 @@ static allocation *allocate_pinned(ferry_device *device, const allocation_reques
 {
     allocation *record = allocate_from(device, PINNED_POOL, request);
     if (record)
-        record->storage->resource.one_writer_at_a_time = record->storage->stands_in =
+        record->storage->resource.one_writer_at_a_time = record->storage->emulates_mapped =
             request->options.kind != FERRY_MEM_PINNED;
     return record;
 }
@@ -58,13 +58,13 @@ static allocation *allocate_mapped(ferry_device *device, const allocation_reques
 
 static void release(allocation *freed)
 {
-    block *used = block_of(freed);
-    pool *home = freed->device->memory->pools;
-    while (home->kind != used->storage.buffer.kind)
-        home++;
+    pool_buffer *used = pool_buffer_of(freed);
+    pool *owner = freed->device->memory->pools;
+    while (owner->kind != used->storage.buffer.kind)
+        owner++;
     streams_keep_for_queued_work(&used->storage, used->storage.buffer.host != NULL);
-    pool_return(home, used);
-    if (!has_own_address(home))
+    pool_return(owner, used);
+    if (!has_own_address(owner))
         device_address_return(freed);
 }
 

@@ -22,7 +22,7 @@ static ferry_status run_clear(const command *self, command_turn *turn)
 static allocation *make_zeros(ferry_device *device, stream_memory *own)
 {
     allocation *known = NULL;
-    allocation *made = memory_allocate_unlisted(device, FERRY_MEM_DEVICE, STREAM_MEMORY_BYTES);
+    allocation *made = memory_allocate_internal(device, FERRY_MEM_DEVICE, STREAM_MEMORY_BYTES);
     return made && !atomic_compare_exchange_strong(&own->zeros, &known, made) ? known : made;
 }
 
@@ -61,7 +61,7 @@ void *stream_zeros(ferry_site site, ferry_stream *stream)
     return stream_enqueue(stream, &clear) == FERRY_OK ? zeros->base : NULL;
 }
 
-void stream_distrust_zeros(ferry_stream *stream)
+void stream_invalidate_zeros(ferry_stream *stream)
 {
     stream_memory_of(stream)->is_cleared = false;
 }

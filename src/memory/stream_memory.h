@@ -15,29 +15,30 @@
  * NULL, and the stream has failed. */
 void *stream_zeros(ferry_site site, ferry_stream *stream);
 /* For a stream that may have run a wrong kernel: the next call clears that memory again. */
-void stream_distrust_zeros(ferry_stream *stream);
+void stream_invalidate_zeros(ferry_stream *stream);
 
 /* Where a kernel leaves the position, plus one, of bad data. */
-typedef struct fault_word {
+typedef struct error_word {
     uint64_t value;
     /* The mapped memory that it lies in. If NULL, kernels cannot reach it: `value` must be copied in stream order,
      * and its check holds the stream back as a host function does. */
     uint64_t *page;
     atomic_uint references;
     ferry_stream *stream;
-    struct fault_word *next; /* while it is idle */
-} fault_word;
+    struct error_word *next; /* while it is idle */
+} error_word;
 
 /* Reads "CALL: ARRAY[position] COMPLAINT". Both names are static. */
 typedef struct {
     const char *call;
     const char *array;
     char complaint[192];
-} fault_message;
+} error_word_message;
 
 /* One whose value is zero. On failure NULL, and the stream has failed. */
-fault_word *fault_word_take(ferry_site site, ferry_stream *stream);
+error_word *error_word_take(ferry_site site, ferry_stream *stream);
 /* Gives it back, and queues the command that fails the stream if earlier commands have set it. */
-ferry_status fault_word_check(ferry_site site, ferry_stream *stream, fault_word *word, const fault_message *message);
+ferry_status error_word_check(ferry_site site, ferry_stream *stream, error_word *word,
+                              const error_word_message *message);
 
 #endif

@@ -13,7 +13,7 @@ static host_data host_data_of(const command_range *range, const placement *place
 {
     if (range->reach == RANGE_WITH_GAPS || range->bytes < SMALLEST_FINGERPRINTED)
         return (host_data){0};
-    return (host_data){range->is_taken ? range->address : place->host, range->bytes,
+    return (host_data){range->is_snapshot ? range->address : place->host, range->bytes,
                        is_readable ? sampling_fingerprint(place->host, range->bytes) : 0, 0};
 }
 

@@ -6,11 +6,11 @@
 #include "program/compiler_macros.h"
 #include "program/probes.h"
 #include "program/stored.h"
-#include "signature/conduct.h"
 #include "signature/divergence.h"
 #include "signature/pixels.h"
 #include "signature/rewrite.h"
 #include "signature/spirv_signature.h"
+#include "signature/traits.h"
 #include "source/source.h"
 
 #include <stdlib.h>
@@ -34,9 +34,9 @@ static ferry_status compile_text(const compiler *with, text *code, unsigned how,
     return status == FERRY_OK ? signatures_read(&built->signatures, with->device->hardware, built->handle) : status;
 }
 
-static bool needs_fillers(const compilation *job)
+static bool needs_dummies(const compilation *job)
 {
-    return job->with->device->quirks->argument_info_needs_a_parameter && rewrite_would_add_fillers(&job->read);
+    return job->with->device->quirks->argument_info_needs_a_parameter && rewrite_would_add_dummies(&job->read);
 }
 
 /* The compiler gets every branch of every #if, so a wrong guess does not spoil the program. And the open questions go
@@ -64,7 +64,7 @@ static bool is_fault_of_source(const compilation *job, const built_program *buil
 static ferry_status compile_source(compilation *job, built_program *built)
 {
     ferry_status status = outline_provisionally(job->with, job->code, &job->known, &job->read);
-    if (status == FERRY_OK && job->known.has_guessed && !needs_fillers(job)) {
+    if (status == FERRY_OK && job->known.has_guessed && !needs_dummies(job)) {
         status = compile_with_questions(job, built);
         if ((status != FERRY_ERR_BUILD && status != FERRY_ERR_DRIVER) || is_fault_of_source(job, built))
             return status;
@@ -74,8 +74,8 @@ static ferry_status compile_source(compilation *job, built_program *built)
     if (status != FERRY_OK)
         return status;
     text code = {0};
-    if (needs_fillers(job))
-        rewrite_kernels(&job->read, (rewriting){.adds_fillers = true}, &code);
+    if (needs_dummies(job))
+        rewrite_kernels(&job->read, (rewriting){.adds_dummies = true}, &code);
     else
         text_add(&code, job->code);
     return compile_text(job->with, &code, COMPILE_ONLY, built);
@@ -88,7 +88,7 @@ static ferry_status compile_and_describe(compilation *job, built_program *built)
         log_line(FERRY_LOG_INFO, "a program's kernels get aligned copies of host arrays, and no offsets, since %s",
                  job->read.doubt);
     if (status == FERRY_OK)
-        status = conduct_read(&job->read, &built->signatures);
+        status = traits_read(&job->read, &built->signatures);
     if (status == FERRY_OK)
         status = divergence_read(&job->read, &built->signatures);
     if (status == FERRY_OK)
@@ -106,7 +106,7 @@ static ferry_status compile_with_offsets(compilation *job, const signature_list 
         return error_set(FERRY_ERR_BUILD, "the source cannot be rewritten");
     }
     text code = {0};
-    rewrite_kernels(&job->read, (rewriting){.adds_fillers = needs_fillers(job), .with_offsets = plain}, &code);
+    rewrite_kernels(&job->read, (rewriting){.adds_dummies = needs_dummies(job), .with_offsets = plain}, &code);
     return compile_text(job->with, &code, COMPILE_WITHOUT_WARNINGS, built);
 }
 
@@ -114,7 +114,7 @@ static bool has_its_kernels(const built_program *built)
 {
     for (size_t i = 0; i < built->signatures.count; i++) {
         const kernel_signature *kernel = &built->signatures.kernels[i];
-        if (!driver_has_kernel(built->handle, kernel->name, kernel->parameter_count + kernel->has_filler))
+        if (!driver_has_kernel(built->handle, kernel->name, kernel->parameter_count + kernel->has_dummy_parameter))
             return false;
     }
     return true;

@@ -23,7 +23,7 @@ static inline cache_key compiler_key(const compiler *with, const char *kind, byt
     hasher key = cache_start_key(with->device, kind);
     hash_add_string(&key, ferry_version());
     hash_add(&key, &with->device->info.ptx_architecture, sizeof with->device->info.ptx_architecture);
-    hash_add_string(&key, with->device->quirks->argument_info_needs_a_parameter ? "with fillers" : "");
+    hash_add_string(&key, with->device->quirks->argument_info_needs_a_parameter ? "with dummies" : "");
     const char *setting = quirks_compiler_setting(with->device->quirks);
     if (setting)
         hash_add_string(&key, setting);
@@ -31,7 +31,7 @@ static inline cache_key compiler_key(const compiler *with, const char *kind, byt
         hash_add_string(&key, "with whole loops");
     hash_add_string(&key, with->options);
     hash_add(&key, input.bytes, input.count);
-    return (cache_key){SHELF_PROGRAMS, hash_finish(&key)};
+    return (cache_key){SECTION_PROGRAMS, hash_finish(&key)};
 }
 
 #endif

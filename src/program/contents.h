@@ -26,7 +26,7 @@ struct ferry_program {
     struct {
         bool was_tried;
         ferry_program *program;
-    } twins[TWIN_KINDS];
+    } instrumented[INSTRUMENTATIONS];
 };
 
 /* Makes a kernel for each of the program's signatures. Call kernels_destroy even if it fails. */

@@ -27,15 +27,15 @@ static ferry_status describe(ferry_kernel *kernel, const kernel_signature *signa
     const ferry_device *device = kernel->device;
     const ferry_status status = driver_read_kernel_limits(device->hardware, kernel->plain.handle,
                                                           device->info.max_block_threads, &kernel->info);
-    if (!signature->conduct.may_have_local_variables)
+    if (!signature->traits.may_have_local_variables)
         kernel->info.local_memory_bytes = 0;
     return status;
 }
 
 static ferry_status create_handle(ferry_kernel *kernel)
 {
-    const zeroed_parameters filler = {.end = kernel->signature->has_filler, .bytes = sizeof(int32_t)};
-    return driver_create_kernel(kernel->program->plain.handle, kernel->signature->name, filler, &kernel->plain.handle);
+    const zeroed_parameters dummy = {.end = kernel->signature->has_dummy_parameter, .bytes = sizeof(int32_t)};
+    return driver_create_kernel(kernel->program->plain.handle, kernel->signature->name, dummy, &kernel->plain.handle);
 }
 
 ferry_status kernels_create(ferry_program *program)
@@ -52,8 +52,8 @@ ferry_status kernels_create(ferry_program *program)
         *kernel = (ferry_kernel){.program = program,
                                  .device = program->compiler.device,
                                  .signature = signature,
-                                 .pointer_alignment = signature->conduct.alignment,
-                                 .keeps_const = !signature->conduct.may_drop_const};
+                                 .pointer_alignment = signature->traits.alignment,
+                                 .keeps_const = !signature->traits.may_drop_const};
         kernel->with_offsets.takes_offsets = true;
         os_mutex_init(&kernel->plain.lock);
         os_mutex_init(&kernel->with_offsets.lock);

@@ -4,7 +4,7 @@
 
 #include "driver/launch.h"
 #include "os/thread.h"
-#include "program/winners.h"
+#include "program/tuning_results.h"
 #include "signature/signature.h"
 
 #include <ferry/launch.h>
@@ -48,7 +48,7 @@ void kernel_release_copy(ferry_kernel *copy);
 /* The alignment of what a pointer parameter points to, be it a struct. At least 1. */
 size_t kernel_parameter_alignment(const ferry_kernel *kernel, size_t index);
 
-/* For a kernel whose conduct keeps state. Refuses a launch that the driver would give other copies of the program's
+/* For a kernel whose traits keeps state. Refuses a launch that the driver would give other copies of the program's
  * variables than the first such launch had. `grid` has been resolved. */
 ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *grid);
 
@@ -57,14 +57,14 @@ ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *gr
 ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant);
 
 typedef enum {
-    TWIN_WITH_LOCAL_GUARDS, /* signature/local_guards.h, for check mode */
-    TWIN_WITH_CONDITION,    /* signature/condition.h, for ferry_replay_while */
-    TWIN_KINDS
-} twin_kind;
+    INSTRUMENT_WITH_LOCAL_GUARDS, /* signature/local_guards.h, for check mode */
+    INSTRUMENT_WITH_CONDITION,    /* signature/condition.h, for ferry_replay_while */
+    INSTRUMENTATIONS
+} instrumentation;
 
 /* The kernel with its source changed so, built on first need. NULL if there is none. */
-ferry_kernel *kernel_twin(const ferry_kernel *kernel, twin_kind kind);
+ferry_kernel *kernel_instrumented(const ferry_kernel *kernel, instrumentation kind);
 /* Whether the twin, which takes more registers, can have a block that its original passed. */
-bool kernel_twin_takes_block(const ferry_kernel *twin, const ferry_kernel *kernel, const ferry_grid *grid);
+bool instrumented_takes_block(const ferry_kernel *instrumented, const ferry_kernel *kernel, const ferry_grid *grid);
 
 #endif

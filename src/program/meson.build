@@ -9,6 +9,6 @@ library_sources += files(
   'remember.c',
   'stored.c',
   'tunable.c',
-  'twins.c',
-  'winners.c',
+  'instrumented.c',
+  'tuning_results.c',
 )

@@ -10,7 +10,7 @@
 static ferry_status move_plain_form(ferry_kernel *kernel, const built_program *built, const kernel_signature *variant)
 {
     const zeroed_parameters added =
-        variant->has_filler
+        variant->has_dummy_parameter
             ? (zeroed_parameters){0, 1, sizeof(int32_t)}
             : (zeroed_parameters){kernel->info.parameter_count, variant->parameter_count, sizeof(uint64_t)};
     driver_release_kernel(kernel->plain.handle);
@@ -22,11 +22,11 @@ static ferry_status take_variant(ferry_kernel *kernel, const built_program *buil
 {
     const kernel_signature *plain = kernel->signature;
     const kernel_signature *variant = signatures_find(&built->signatures, plain->name);
-    if (kernel->with_offsets.handle || (plain->conduct.keeps_state && !moves_state))
+    if (kernel->with_offsets.handle || (plain->traits.keeps_state && !moves_state))
         return FERRY_OK;
     if (!variant)
         return error_set(FERRY_ERR_DRIVER, "the driver lost the kernel '%s'", plain->name);
-    ferry_status status = plain->conduct.keeps_state ? move_plain_form(kernel, built, variant) : FERRY_OK;
+    ferry_status status = plain->traits.keeps_state ? move_plain_form(kernel, built, variant) : FERRY_OK;
     if (status == FERRY_OK && rewrite_gave_offsets(plain, variant))
         status = driver_create_kernel(built->handle, plain->name, (zeroed_parameters){0}, &kernel->with_offsets.handle);
     return status;

@@ -34,8 +34,8 @@ disk_cache *programs_cache(const ferry_device *device)
 
 static void destroy(ferry_program *program)
 {
-    for (twin_kind kind = 0; kind < TWIN_KINDS; kind++)
-        ferry_program_release(program->twins[kind].program);
+    for (instrumentation kind = 0; kind < INSTRUMENTATIONS; kind++)
+        ferry_program_release(program->instrumented[kind].program);
     kernels_destroy(program);
     driver_release_program(program->with_offsets[0]);
     driver_release_program(program->with_offsets[1]);
@@ -103,23 +103,23 @@ static size_t first_line_bytes(const text *code)
 }
 
 /* Makes the program's code from `code`, in which the winners take the place of `old_bytes` of earlier ones. */
-static ferry_status compose(ferry_program *program, const text *code, size_t old_bytes, const winners *chosen,
+static ferry_status compose(ferry_program *program, const text *code, size_t old_bytes, const tuning_results *chosen,
                             size_t *added_lines)
 {
     const size_t head = first_line_bytes(code);
     text_add_bytes(&program->code, code->characters, head);
-    *added_lines = winners_write_macros(chosen, &program->code);
+    *added_lines = tuning_results_write_macros(chosen, &program->code);
     program->tuned_bytes = program->code.length - head;
     text_add(&program->code, code->characters + head + old_bytes);
-    winners_write_options(chosen, &program->tuned_options);
+    tuning_results_write_options(chosen, &program->tuned_options);
     program->info.tuned_options = text_view(&program->tuned_options);
     return program->code.failed || program->tuned_options.failed ? error_out_of_host_memory() : FERRY_OK;
 }
 
-static ferry_status take_winners(ferry_program *program, program_source *source, winners *chosen)
+static ferry_status apply_tuning(ferry_program *program, program_source *source, tuning_results *chosen)
 {
-    program->identity = winners_identity(text_view(&source->code), program->compiler.options);
-    winners_recall(program->compiler.device, &program->identity, chosen);
+    program->identity = tuning_results_identity(text_view(&source->code), program->compiler.options);
+    tuning_results_recall(program->compiler.device, &program->identity, chosen);
     size_t added_lines = 0;
     const ferry_status status = compose(program, &source->code, 0, chosen, &added_lines);
     for (size_t i = 0; i < source->span_count; i++)
@@ -129,10 +129,10 @@ static ferry_status take_winners(ferry_program *program, program_source *source,
     return status;
 }
 
-static void take_blocks(const ferry_program *program, const winners *chosen)
+static void take_blocks(const ferry_program *program, const tuning_results *chosen)
 {
     for (size_t i = 0; i < program->info.kernel_count; i++)
-        program->kernels[i]->tuned = winners_block(chosen, program->kernels[i]->info.name);
+        program->kernels[i]->tuned = tuning_results_block(chosen, program->kernels[i]->info.name);
 }
 
 static ferry_status build_module(ferry_program *program, byte_span bytes)
@@ -154,9 +154,9 @@ static ferry_status build_module(ferry_program *program, byte_span bytes)
 static ferry_status build_tuned_module(ferry_program *program, byte_span bytes)
 {
     const digest contents = hash_of(bytes.bytes, bytes.count);
-    program->identity = winners_identity(hash_in_hex(&contents).digits, program->compiler.options);
-    winners chosen;
-    winners_recall(program->compiler.device, &program->identity, &chosen);
+    program->identity = tuning_results_identity(hash_in_hex(&contents).digits, program->compiler.options);
+    tuning_results chosen;
+    tuning_results_recall(program->compiler.device, &program->identity, &chosen);
     const ferry_status status = build_module(program, bytes);
     if (status == FERRY_OK)
         take_blocks(program, &chosen);
@@ -183,8 +183,8 @@ static ferry_status build_source(ferry_program *program, program_source *source)
     if (source->is_spirv)
         return build_tuned_module(program, (byte_span){source->code.characters, source->code.length});
 
-    winners chosen;
-    ferry_status status = take_winners(program, source, &chosen);
+    tuning_results chosen;
+    ferry_status status = apply_tuning(program, source, &chosen);
     if (status == FERRY_OK)
         status = build_program(&program->compiler, text_view(&program->code), &program->plain);
     if (status == FERRY_ERR_BUILD)
@@ -285,7 +285,7 @@ static ferry_program *create(ferry_site site, ferry_device *device, const ferry_
     return enlist(program);
 }
 
-static ferry_status build_varied(ferry_program *program, const ferry_program *base, const winners *chosen)
+static ferry_status build_varied(ferry_program *program, const ferry_program *base, const tuning_results *chosen)
 {
     program->identity = base->identity;
     program->lines_that_name_headers = base->lines_that_name_headers;
@@ -304,7 +304,7 @@ static ferry_status build_varied(ferry_program *program, const ferry_program *ba
     return status == FERRY_OK ? kernels_create(program) : status;
 }
 
-ferry_program *program_vary(const ferry_program *base, const winners *chosen)
+ferry_program *program_vary(const ferry_program *base, const tuning_results *chosen)
 {
     ferry_program *program = allocate(base->compiler.device);
     if (program && build_varied(program, base, chosen) != FERRY_OK) {

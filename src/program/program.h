@@ -3,7 +3,7 @@
 #define FERRY_PROGRAM_PROGRAM_H
 
 #include "cache/cache.h"
-#include "program/winners.h"
+#include "program/tuning_results.h"
 
 #include <ferry/program.h>
 
@@ -17,7 +17,7 @@ disk_cache *programs_cache(const ferry_device *device);
 
 /* What a build of the same source would make if these macros were its winners. No kernel has a tuned block.
  * If it does not compile, the error is the driver's own log. */
-ferry_program *program_vary(const ferry_program *base, const winners *chosen);
+ferry_program *program_vary(const ferry_program *base, const tuning_results *chosen);
 
 /* Fails, and says why, unless a winner for the macro `name` would take effect as a -D option does. */
 ferry_status program_check_tunable(const ferry_program *program, const char *name);

@@ -13,7 +13,7 @@ static cache_key key_of(const ferry_device *device, const char *name)
                                   device->settings.portable_limits};
     hash_add(&key, opened_as, sizeof opened_as);
     hash_add_string(&key, name);
-    return (cache_key){SHELF_VALUES, hash_finish(&key)};
+    return (cache_key){SECTION_VALUES, hash_finish(&key)};
 }
 
 static ferry_status check_call(ferry_site site, const ferry_device *device, const char *key, const void *value,

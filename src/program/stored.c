@@ -78,11 +78,11 @@ static void format_kernel(text *contents, const kernel_signature *kernel)
     record_add_string(contents, kernel->name);
     for (size_t axis = 0; axis < 3; axis++)
         record_add_number(contents, kernel->required_block[axis]);
-    record_add_number(contents, kernel->has_filler);
-    record_add_number(contents, kernel->conduct.alignment);
-    record_add_number(contents, kernel->conduct.may_drop_const);
-    record_add_number(contents, kernel->conduct.may_have_local_variables);
-    record_add_number(contents, kernel->conduct.keeps_state);
+    record_add_number(contents, kernel->has_dummy_parameter);
+    record_add_number(contents, kernel->traits.alignment);
+    record_add_number(contents, kernel->traits.may_drop_const);
+    record_add_number(contents, kernel->traits.may_have_local_variables);
+    record_add_number(contents, kernel->traits.keeps_state);
     format_collectives(contents, &kernel->collectives);
     record_add_number(contents, kernel->parameter_count);
     for (size_t i = 0; i < kernel->parameter_count; i++)
@@ -103,11 +103,11 @@ static void parse_kernel(record_reader *from, kernel_signature *kernel)
     kernel->name = record_string(from);
     for (size_t axis = 0; axis < 3; axis++)
         kernel->required_block[axis] = record_number(from, SIZE_MAX);
-    kernel->has_filler = record_number(from, 1);
-    kernel->conduct.alignment = record_number(from, SIZE_MAX);
-    kernel->conduct.may_drop_const = record_number(from, 1);
-    kernel->conduct.may_have_local_variables = record_number(from, 1);
-    kernel->conduct.keeps_state = record_number(from, 1);
+    kernel->has_dummy_parameter = record_number(from, 1);
+    kernel->traits.alignment = record_number(from, SIZE_MAX);
+    kernel->traits.may_drop_const = record_number(from, 1);
+    kernel->traits.may_have_local_variables = record_number(from, 1);
+    kernel->traits.keeps_state = record_number(from, 1);
     parse_collectives(from, &kernel->collectives);
     kernel->parameters = parse_count(from, sizeof *kernel->parameters, &kernel->parameter_count);
     for (size_t i = 0; i < kernel->parameter_count; i++)

@@ -7,10 +7,10 @@ enum {
 };
 
 typedef enum {
-    FATE_OPEN,
-    FATE_KEPT,
-    FATE_LOST
-} fate;
+    FLOW_UNDECIDED,
+    FLOW_KEEPS_CONST,
+    FLOW_LOSES_CONST
+} flow;
 
 /* An expression that is, or lies in, memory that a pointer to const leads to. */
 typedef struct {
@@ -23,9 +23,9 @@ typedef struct {
     unsigned steps;
 } expression;
 
-static fate kept_if(bool is_kept)
+static flow kept_if(bool is_kept)
 {
-    return is_kept ? FATE_KEPT : FATE_LOST;
+    return is_kept ? FLOW_KEEPS_CONST : FLOW_LOSES_CONST;
 }
 
 static bool is_pointer_to_const(const outline *program, const declaration *declared)
@@ -161,21 +161,21 @@ static bool is_only_read_by(const outline *program, uint32_t callee, size_t inde
     return true;
 }
 
-static fate leave_parentheses(expression *value, uint32_t opening, size_t index)
+static flow leave_parentheses(expression *value, uint32_t opening, size_t index)
 {
     const outline *program = value->program;
     if (OUTLINE_IS_ANY(program, opening - 1, "if", "while", "for", "sizeof", "typeof", "__typeof", "__typeof__"))
-        return FATE_KEPT;
+        return FLOW_KEEPS_CONST;
     const outline_item *before = &program->items[opening - 1];
     if (before->kind == TOKEN_QUOTED || (before->kind == TOKEN_WORD && ends_operand(program, opening - 1)))
         return kept_if(is_only_read_by(program, opening - 1, index));
     /* Such as (f)(p), as opposed to a statement that starts with a parenthesis. */
     if (outline_is(program, opening - 1, ")") && !closes_cast(program, opening - 1) &&
         !OUTLINE_IS_ANY(program, before->partner - 1, "if", "while", "for"))
-        return FATE_LOST;
+        return FLOW_LOSES_CONST;
     value->first = opening;
     value->last = program->items[opening].partner;
-    return FATE_OPEN;
+    return FLOW_UNDECIDED;
 }
 
 /* `at` is the last item of what is assigned to. */
@@ -197,7 +197,7 @@ static bool initialises_pointers_to_const(const outline *program, uint32_t brace
 }
 
 /* `start` is the semicolon or brace before it. The last statement of ({ ... }) gives its value to something. */
-static fate leave_statement(expression *value, uint32_t start)
+static flow leave_statement(expression *value, uint32_t start)
 {
     const outline *program = value->program;
     uint32_t at = value->last + 1;
@@ -209,7 +209,7 @@ static fate leave_statement(expression *value, uint32_t start)
 }
 
 /* Finds what takes the address. */
-static fate hand_on(expression *value, const declaration *function)
+static flow hand_on(expression *value, const declaration *function)
 {
     const outline *program = value->program;
     size_t commas = 0;
@@ -222,12 +222,12 @@ static fate hand_on(expression *value, const declaration *function)
         if (outline_is(program, at, "("))
             return leave_parentheses(value, at, commas);
         if (OUTLINE_IS_ANY(program, at, ";", "{", "["))
-            return outline_is(program, at, "[") ? FATE_LOST : leave_statement(value, at);
+            return outline_is(program, at, "[") ? FLOW_LOSES_CONST : leave_statement(value, at);
     }
-    return FATE_LOST;
+    return FLOW_LOSES_CONST;
 }
 
-static fate follow(expression *value, const declaration *function)
+static flow follow(expression *value, const declaration *function)
 {
     const outline *program = value->program;
     const uint32_t previous = value->first - 1;
@@ -235,19 +235,19 @@ static fate follow(expression *value, const declaration *function)
     /* A pointer that was read from there leads elsewhere. */
     if (value->depth == 0 && value->holds_pointer &&
         (OUTLINE_IS_ANY(program, next, "[", "->") || outline_is(program, previous, "*")))
-        return FATE_KEPT;
+        return FLOW_KEEPS_CONST;
     if (take_postfix(value) || take_prefix(value))
-        return FATE_OPEN;
+        return FLOW_UNDECIDED;
     if (value->depth > 0)
-        return is_tested(value) ? FATE_KEPT : hand_on(value, function);
+        return is_tested(value) ? FLOW_KEEPS_CONST : hand_on(value, function);
     /* An operand of asm may be written. */
     if (program->items[previous].partner == next && program->items[previous - 1].kind == TOKEN_QUOTED)
-        return FATE_LOST;
+        return FLOW_LOSES_CONST;
     if (program->items[previous].partner == next && outline_is(program, previous, "(") &&
         (program->items[previous - 1].kind != TOKEN_WORD || !ends_operand(program, previous - 1))) {
         value->first = previous;
         value->last = next;
-        return FATE_OPEN;
+        return FLOW_UNDECIDED;
     }
     return kept_if(!assigns(program, next) && !OUTLINE_IS_ANY(program, next, "++", "--") &&
                    !OUTLINE_IS_ANY(program, previous, "++", "--"));
@@ -281,8 +281,8 @@ bool const_may_be_lost(const outline *program, const declaration *function, uint
                         .last = is_call ? program->items[place + 1].partner : place,
                         .depth = source->type.pointers + source->type.dimensions};
     value.first = start_of_access(&value, place);
-    fate found = FATE_OPEN;
-    while (found == FATE_OPEN && value.steps++ < MAX_STEPS)
+    flow found = FLOW_UNDECIDED;
+    while (found == FLOW_UNDECIDED && value.steps++ < MAX_STEPS)
         found = follow(&value, function);
-    return found != FATE_KEPT;
+    return found != FLOW_KEEPS_CONST;
 }

@@ -24,12 +24,12 @@ typedef struct {
 /* For each way in which threads differ, a condition that sends some of them elsewhere. Zeros if they all come. */
 typedef struct {
     span conditions[THREAD_DIFFERENCES];
-} absence;
+} divergence;
 
 /* One call of a function. */
 typedef struct {
-    absence outside; /* by the enclosing conditions */
-    absence returned, broke, continued;
+    divergence outside; /* by the enclosing conditions */
+    divergence returned, broke, continued;
     variation result;
 } frame;
 
@@ -47,7 +47,7 @@ typedef struct {
 static variation read_expression(reader *state, span whole);
 static uint32_t read_statement(reader *state, uint32_t place, uint32_t end);
 
-static absence joined(absence first, absence second)
+static divergence joined(divergence first, divergence second)
 {
     for (size_t way = 0; way < THREAD_DIFFERENCES; way++) {
         if (first.conditions[way].end == 0)
@@ -56,13 +56,13 @@ static absence joined(absence first, absence second)
     return first;
 }
 
-static absence absent(const reader *state)
+static divergence divergence_here(const reader *state)
 {
     const frame *call = &state->call;
     return joined(joined(call->outside, call->returned), joined(call->broke, call->continued));
 }
 
-static variation variation_of(absence threads)
+static variation variation_of(divergence threads)
 {
     variation ways = 0;
     for (size_t way = 0; way < THREAD_DIFFERENCES; way++)
@@ -72,7 +72,7 @@ static variation variation_of(absence threads)
 
 static void enter_branch(reader *state, span condition, variation ways)
 {
-    absence more = {0};
+    divergence more = {0};
     for (size_t way = 0; way < THREAD_DIFFERENCES; way++)
         more.conditions[way] = ways >> way & 1 ? condition : (span){0};
     state->call.outside = joined(state->call.outside, more);
@@ -130,7 +130,7 @@ static void note_collective(reader *state, const char *operation)
     state->has_collective = true;
     if (state->warps_may_diverge && starts_with(operation, "ferry_warp_"))
         return;
-    const absence threads = absent(state);
+    const divergence threads = divergence_here(state);
     for (size_t way = 0; way < THREAD_DIFFERENCES; way++) {
         char *words = state->found->divergences[way];
         if (threads.conditions[way].end != 0 && !*words)
@@ -167,7 +167,7 @@ static variation read_built_in(reader *state, const char *name, span arguments)
 static variation read_function(reader *state, const declaration *function)
 {
     const frame caller = state->call;
-    state->call = (frame){.outside = absent(state)};
+    state->call = (frame){.outside = divergence_here(state)};
     read_statement(state, function->body, after(state->program, function->body));
     const variation result = state->call.result;
     state->call = caller;
@@ -234,10 +234,10 @@ static variation read_name(reader *state, uint32_t *place, uint32_t end)
     if (!is_private_variable(program, name))
         return *variable;
     if (OUTLINE_IS_ANY(program, name + 1, "++", "--") || OUTLINE_IS_ANY(program, name - 1, "++", "--"))
-        *variable |= variation_of(absent(state));
+        *variable |= variation_of(divergence_here(state));
     if (is_assignment(program, name + 1)) {
         const span value = {name + 2, find(program, (span){name + 2, end}, ",")};
-        const variation assigned = read_expression(state, value) | variation_of(absent(state));
+        const variation assigned = read_expression(state, value) | variation_of(divergence_here(state));
         *variable = assigned | (outline_is(program, name + 1, "=") ? 0 : *variable);
         *place = value.end - 1;
     }
@@ -251,7 +251,7 @@ static variation read_expression(reader *state, span whole)
     if (whole.begin + 2 < whole.end && outline_is(program, whole.begin, "!") &&
         outline_is(program, whole.begin + 1, "0") && outline_is(program, whole.begin + 2, "||"))
         return 0;
-    const absence outside = state->call.outside;
+    const divergence outside = state->call.outside;
     variation ways = 0;
     span operand = {whole.begin, 0};
     variation of_operand = 0;
@@ -296,7 +296,7 @@ static uint32_t read_loop(reader *state, loop parts, uint32_t end)
             enter_branch(state, parts.condition, read_expression(state, parts.condition));
         next = read_statement(state, parts.body, end);
         state->call.continued = before.continued;
-        state->call.outside = absent(state);
+        state->call.outside = divergence_here(state);
         read_expression(state, parts.step);
         if (!parts.tests_first && next + 1 < end)
             parts.condition = inside(state->program, next + 1);
@@ -318,7 +318,7 @@ static uint32_t read_choice(reader *state, uint32_t keyword, uint32_t end)
 {
     const outline *program = state->program;
     const span condition = inside(program, keyword + 1);
-    const absence broke = state->call.broke;
+    const divergence broke = state->call.broke;
     enter_branch(state, condition, read_expression(state, condition));
     uint32_t next = read_statement(state, condition.end + 1, end);
     if (outline_is(program, keyword, "switch"))
@@ -335,12 +335,12 @@ static uint32_t read_simple_statement(reader *state, uint32_t place, uint32_t en
     const bool returns = outline_is(program, place, "return");
     const variation ways = read_expression(state, (span){place + returns, semicolon});
     if (returns) {
-        state->call.result |= ways | variation_of(absent(state));
-        state->call.returned = absent(state);
+        state->call.result |= ways | variation_of(divergence_here(state));
+        state->call.returned = divergence_here(state);
     } else if (outline_is(program, place, "break")) {
-        state->call.broke = absent(state);
+        state->call.broke = divergence_here(state);
     } else if (outline_is(program, place, "continue")) {
-        state->call.continued = absent(state);
+        state->call.continued = divergence_here(state);
     }
     return semicolon + 1;
 }
@@ -351,7 +351,7 @@ static uint32_t read_statement(reader *state, uint32_t place, uint32_t end)
     const outline *program = state->program;
     if (place >= end || is_exhausted(state))
         return end;
-    const absence outside = state->call.outside;
+    const divergence outside = state->call.outside;
     uint32_t next = after(program, place);
     state->depth++;
     if (outline_is(program, place, "{")) {

@@ -1,6 +1,6 @@
 library_sources += files(
   'condition.c',
-  'conduct.c',
+  'traits.c',
   'const_flow.c',
   'divergence.c',
   'item_writer.c',

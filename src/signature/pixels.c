@@ -12,9 +12,9 @@ enum {
 typedef struct {
     const outline *program;
     unsigned char *of_parameter; /* by the declaration's number, with IS_KNOWN */
-} survey;
+} analysis;
 
-static unsigned functions_on(const survey *found, const declaration *function, size_t index, unsigned depth);
+static unsigned functions_on(const analysis *found, const declaration *function, size_t index, unsigned depth);
 
 static unsigned built_in_functions(const char *name)
 {
@@ -28,7 +28,7 @@ static unsigned built_in_functions(const char *name)
 }
 
 /* Of the image at `place`, which is known only if it is the whole of an argument. */
-static unsigned functions_at(const survey *found, uint32_t place, unsigned depth)
+static unsigned functions_at(const analysis *found, uint32_t place, unsigned depth)
 {
     const outline *program = found->program;
     if (!OUTLINE_IS_ANY(program, place - 1, "(", ",") || !OUTLINE_IS_ANY(program, place + 1, ")", ","))
@@ -48,7 +48,7 @@ static unsigned functions_at(const survey *found, uint32_t place, unsigned depth
     return functions_on(found, &program->declarations[callee->definition], index, depth + 1);
 }
 
-static unsigned functions_on(const survey *found, const declaration *function, size_t index, unsigned depth)
+static unsigned functions_on(const analysis *found, const declaration *function, size_t index, unsigned depth)
 {
     const outline *program = found->program;
     const declaration *parameter = outline_parameter(program, function, index);
@@ -67,7 +67,7 @@ static unsigned functions_on(const survey *found, const declaration *function, s
 
 ferry_status pixels_read(const outline *program, signature_list *signatures)
 {
-    const survey found = {program, calloc(program->declaration_count + 1, 1)};
+    const analysis found = {program, calloc(program->declaration_count + 1, 1)};
     if (!found.of_parameter)
         return error_out_of_host_memory();
     for (size_t k = 0; k < signatures->count && !program->doubt; k++) {

@@ -29,7 +29,7 @@ static bool is_bare_kernel(const outline *program, const declaration *function)
     return function->is_kernel;
 }
 
-bool rewrite_would_add_fillers(const outline *program)
+bool rewrite_would_add_dummies(const outline *program)
 {
     for (size_t i = 0; i < program->declaration_count && !program->doubt; i++) {
         if (program->declarations[i].body && is_bare_kernel(program, &program->declarations[i]))
@@ -100,11 +100,11 @@ static bool rewrite_list(rewriter *state, const declaration *meant, uint32_t ope
     const declaration *defined = outline_find_kernel(program, outline_spelling(program, meant->name));
     const uint32_t closing = program->items[opening].partner;
     const bool is_declaration = meant->list == opening;
-    if (state->wanted.adds_fillers && is_bare_kernel(program, defined)) {
+    if (state->wanted.adds_dummies && is_bare_kernel(program, defined)) {
         if (closing > opening + 1)
             leave_out(state, opening + 1);
         write_up_to(&state->items, closing);
-        text_add(state->items.writer.code, is_declaration ? "int " FILLER_PARAMETER : "0");
+        text_add(state->items.writer.code, is_declaration ? "int " DUMMY_PARAMETER : "0");
         return true;
     }
     const kernel_signature *kernel = defined && closing > opening + 1 ? signature_for_offsets(state, defined) : NULL;

@@ -7,14 +7,14 @@
 #include "signature/signature.h"
 
 typedef struct {
-    /* Gives FILLER_PARAMETER to each kernel that has no parameters. */
-    bool adds_fillers;
+    /* Gives DUMMY_PARAMETER to each kernel that has no parameters. */
+    bool adds_dummies;
     /* If not NULL, each buffer parameter of these kernels is renamed, gains a byte offset at the end of the list, and
      * is declared again at the start of the body. Calls pass offsets of zero. */
     const signature_list *with_offsets;
 } rewriting;
 
-bool rewrite_would_add_fillers(const outline *program);
+bool rewrite_would_add_dummies(const outline *program);
 
 /* For an outline without doubt. Running out of memory shows in `rewritten->failed`. */
 void rewrite_kernels(const outline *program, rewriting wanted, text *rewritten);

@@ -85,10 +85,11 @@ static bool take_kernel(kernel_signature *kernel, driver_kernel *reported)
     kernel->name = reported->name;
     reported->name = NULL;
     memcpy(kernel->required_block, reported->required_block, sizeof kernel->required_block);
-    kernel->has_filler = reported->parameter_count == 1 && strcmp(reported->parameters[0].name, FILLER_PARAMETER) == 0;
+    kernel->has_dummy_parameter =
+        reported->parameter_count == 1 && strcmp(reported->parameters[0].name, DUMMY_PARAMETER) == 0;
     kernel->parameters = calloc(reported->parameter_count + 1, sizeof *kernel->parameters);
     bool has_memory = kernel->parameters != NULL;
-    for (size_t i = 0; has_memory && !kernel->has_filler && i < reported->parameter_count; i++)
+    for (size_t i = 0; has_memory && !kernel->has_dummy_parameter && i < reported->parameter_count; i++)
         has_memory = take_parameter(&kernel->parameters[kernel->parameter_count++], &reported->parameters[i]);
     return has_memory;
 }
@@ -153,7 +154,7 @@ const kernel_signature *signatures_find(const signature_list *signatures, const 
 bool signatures_keep_state(const signature_list *signatures)
 {
     for (size_t i = 0; i < signatures->count; i++) {
-        if (signatures->kernels[i].conduct.keeps_state)
+        if (signatures->kernels[i].traits.keeps_state)
             return true;
     }
     return false;

@@ -7,7 +7,7 @@
 #include <ferry/program.h>
 
 /* The parameter that Ferry gives to a kernel without any, where the driver needs one. */
-#define FILLER_PARAMETER "ferry_filler"
+#define DUMMY_PARAMETER "ferry_dummy"
 
 /* The built-in functions that read and write one class of pixel types. */
 enum {
@@ -31,7 +31,7 @@ typedef struct {
     bool may_have_local_variables;
     bool may_have_barriers; /* the cache does not keep this one */
     bool keeps_state;       /* in a variable that outlives a launch, and that is the program's own */
-} kernel_conduct;
+} kernel_traits;
 
 typedef enum {
     DIFFERS_ALONG_X,
@@ -54,8 +54,8 @@ typedef struct {
     parameter_signature *parameters;
     size_t parameter_count;
     size_t required_block[3];
-    bool has_filler;
-    kernel_conduct conduct;
+    bool has_dummy_parameter;
+    kernel_traits traits;
     collective_use collectives;
 } kernel_signature;
 

@@ -48,23 +48,23 @@ static bool says_const(const char *qualifiers)
     return memmem(qualifiers, strcspn(qualifiers, ","), "const", strlen("const")) != NULL;
 }
 
-static ferry_type unsigned_twin(ferry_type type)
+static ferry_type unsigned_of(ferry_type type)
 {
-    static const ferry_type twins[FERRY_STRUCT + 1] = {
+    static const ferry_type types[FERRY_STRUCT + 1] = {
         [FERRY_I8] = FERRY_U8, [FERRY_I16] = FERRY_U16, [FERRY_I32] = FERRY_U32, [FERRY_I64] = FERRY_U64};
-    return twins[type];
+    return types[type];
 }
 
 /* SPIR-V's integers have no sign. That of a narrow value shows in how it is widened. */
 static void settle_sign(ferry_parameter *parameter, unsigned marks, const char *source_type)
 {
-    const ferry_type twin = unsigned_twin(parameter->type);
-    if (twin == FERRY_UNTYPED)
+    const ferry_type as_unsigned = unsigned_of(parameter->type);
+    if (as_unsigned == FERRY_UNTYPED)
         return;
     ferry_parameter written = {0};
     type_read_name(&written, source_type, strcspn(source_type, "*,"));
-    if (written.type == twin || (marks & MARK_UNSIGNED))
-        parameter->type = twin;
+    if (written.type == as_unsigned || (marks & MARK_UNSIGNED))
+        parameter->type = as_unsigned;
     else
         parameter->either_sign = written.type != parameter->type && !(marks & MARK_SIGNED);
 }
@@ -194,7 +194,7 @@ static ferry_status read_kernel(const spirv_module *module, const spirv_entity *
                                 parameter);
         const bool is_proved = spirv_entity_of(module, spirv_operand(at, 1))->marks & MARK_NOT_WRITTEN;
         const ferry_parameter *described = &parameter->described;
-        kernel->conduct.may_drop_const |=
+        kernel->traits.may_drop_const |=
             described->kind == FERRY_PARAMETER_GLOBAL && described->read_only && !is_proved;
         from.types = after_comma(from.types);
         from.qualifiers = after_comma(from.qualifiers);
@@ -202,7 +202,7 @@ static ferry_status read_kernel(const spirv_module *module, const spirv_entity *
     return status;
 }
 
-static ferry_status add_kernel(const spirv_module *module, spirv_instruction entry_point, kernel_conduct conduct,
+static ferry_status add_kernel(const spirv_module *module, spirv_instruction entry_point, kernel_traits traits,
                                signature_list *signatures)
 {
     const char *name = spirv_string(entry_point, 2);
@@ -212,7 +212,7 @@ static ferry_status add_kernel(const spirv_module *module, spirv_instruction ent
         return error_set(FERRY_ERR_LIMIT, "the SPIR-V has more than %d kernels", MAX_KERNELS);
     kernel_signature *kernel = ARRAY_ADD(signatures->kernels, signatures->count);
     if (kernel)
-        *kernel = (kernel_signature){.name = strdup(name), .conduct = conduct};
+        *kernel = (kernel_signature){.name = strdup(name), .traits = traits};
     if (!kernel || !kernel->name)
         return error_out_of_host_memory();
     const ferry_status status = read_kernel(module, spirv_entity_of(module, spirv_operand(entry_point, 1)), kernel);
@@ -222,7 +222,7 @@ static ferry_status add_kernel(const spirv_module *module, spirv_instruction ent
 ferry_status spirv_read_signatures(const spirv_module *module, signature_list *signatures)
 {
     *signatures = (signature_list){0};
-    kernel_conduct all = {.alignment = larger(USUAL_ALIGNMENT, module->widest_vector)};
+    kernel_traits all = {.alignment = larger(USUAL_ALIGNMENT, module->widest_vector)};
     for (spirv_instruction at = spirv_first(module); at.opcode != 0; at = spirv_next(module, at)) {
         all.may_have_local_variables |= at.opcode == OP_VARIABLE && spirv_operand(at, 2) == STORAGE_LOCAL;
         all.keeps_state |= at.opcode == OP_VARIABLE && spirv_operand(at, 2) == STORAGE_GLOBAL;

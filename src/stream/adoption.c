@@ -63,7 +63,7 @@ ferry_status stream_hand_over(ferry_site site, ferry_stream *stream)
         target = stream->last_nested;
         os_unlock(&stream->lock);
     }
-    /* A small download ends in an epilogue, which the queue's order does not cover. */
+    /* A small download ends in a completion handler, which the queue's order does not cover. */
     progress_wait(stream, stream->last_host_write, OS_NEVER);
     return stream_end(site, stream);
 }

@@ -158,7 +158,7 @@ ferry_status backlog_append(backlog_entry *entry, const command_turn *tried)
     }
     stream->unbounded_count += is_unbounded(entry);
     entry->number = ++stream->submitted;
-    entry->thread = failure_debtor(stream);
+    entry->thread = failure_thread(stream);
     entry->skipped_for = failure_retain(failure_pending(stream));
     if (entry->record.type->retain)
         entry->record.type->retain(&entry->record);

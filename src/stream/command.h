@@ -135,13 +135,13 @@ ferry_status stream_enqueue(ferry_stream *stream, const command *record);
 /* Whether it is ordinary memory that is only read, and is small or on this thread's stack. */
 bool range_is_small_input(const command_range *range);
 /* Between begin and end: whether it is such an input, and no queued work may still write it. It is then to be taken. */
-bool stream_can_take(const ferry_stream *stream, const command_range *range);
+bool stream_can_snapshot(const ferry_stream *stream, const command_range *range);
 
 /* Host work that is due once a command has finished, done by whichever thread first learns that it has. */
-typedef struct epilogue epilogue;
-struct epilogue {
+typedef struct completion_handler completion_handler;
+struct completion_handler {
     /* Runs under the stream's lock. `succeeded` is false if the device was lost. */
-    void (*run)(epilogue *self, bool succeeded);
+    void (*run)(completion_handler *self, bool succeeded);
     /* The host memory that it writes, if any. */
     const char *writes;
     size_t written_bytes;
@@ -149,23 +149,23 @@ struct epilogue {
     list_link link;
 };
 
-void turn_add_epilogue(const command_turn *turn, epilogue *work);
+void turn_on_completion(const command_turn *turn, completion_handler *work);
 
-/* An epilogue that may fail the stream. Commands that are in the driver by then still run, but no host function or
- * event overtakes it. */
+/* A completion handler that may fail the stream. Commands that are in the driver by then still run, but no host
+ * function or event overtakes it. */
 typedef struct late_check late_check;
 struct late_check {
     /* Runs once, under the stream's lock, and may free `self`. To fail, it sets the error. */
-    ferry_status (*judge)(late_check *self);
+    ferry_status (*run)(late_check *self);
     ferry_site site;
     ferry_stream *stream;
     uint64_t thread;
-    epilogue epilogue;
+    completion_handler handler;
 };
 
 void turn_add_late_check(const command_turn *turn, late_check *check);
 
-/* Whether an earlier command's epilogue has yet to write some of this host memory. */
+/* Whether an earlier command's completion handler has yet to write some of this host memory. */
 bool turn_follows_write_to(const command_turn *turn, const char *host, size_t bytes);
 
 /* Waits for all earlier commands; FERRY_PENDING off the worker. Fails if the device was lost. */

@@ -20,7 +20,7 @@ struct ferry_event {
     /* Set when the stream issues the event, and so to be read only after that. */
     cl_event marker; /* NULL if it carries a failure */
     failure *carried;
-    bool follows_host_write; /* the driver passing the marker is not enough: an epilogue has yet to run */
+    bool follows_host_write; /* the driver passing the marker is not enough: a completion handler has yet to run */
 };
 
 static ferry_event *event_of(const command *record)

@@ -1,23 +1,23 @@
 /* How a failure sticks to a stream, and who gets to see it.
  *
  * The stream keeps its first failure until any thread waits. Besides that, each thread whose command was refused or
- * skipped has a debt, which fails its further commands until it waits itself: otherwise a neighbour's wait would let
- * it download the results of a kernel that never ran. */
+ * skipped has a pending_error, which fails its further commands until it waits itself: otherwise a neighbour's wait
+ * would let it download the results of a kernel that never ran. */
 #include "stream/listener.h"
 #include "stream/state.h"
 
 #include <stdlib.h>
 
-static debt *debt_of(const ferry_stream *stream, uint64_t thread)
+static pending_error *pending_error_of(const ferry_stream *stream, uint64_t thread)
 {
-    for (size_t i = 0; i < stream->debt_count; i++) {
-        if (stream->debts[i].thread == thread)
-            return &stream->debts[i];
+    for (size_t i = 0; i < stream->pending_error_count; i++) {
+        if (stream->pending_errors[i].thread == thread)
+            return &stream->pending_errors[i];
     }
     return NULL;
 }
 
-uint64_t failure_debtor(const ferry_stream *stream)
+uint64_t failure_thread(const ferry_stream *stream)
 {
     if (!worker_of)
         return os_thread_id();
@@ -25,40 +25,41 @@ uint64_t failure_debtor(const ferry_stream *stream)
     return running ? CONTAINER_OF(running, const backlog_entry, link)->thread : 0;
 }
 
-static debt *own_debt(const ferry_stream *stream)
+static pending_error *own_pending_error(const ferry_stream *stream)
 {
-    return stream->debt_count > 0 ? debt_of(stream, failure_debtor(stream)) : NULL;
+    return stream->pending_error_count > 0 ? pending_error_of(stream, failure_thread(stream)) : NULL;
 }
 
-static void settle(ferry_stream *stream, debt *settled)
+static void remove_pending_error(ferry_stream *stream, pending_error *removed)
 {
-    failure_release(settled->cause);
-    *settled = stream->debts[--stream->debt_count];
+    failure_release(removed->cause);
+    *removed = stream->pending_errors[--stream->pending_error_count];
 }
 
-static void add_debt(ferry_stream *stream, uint64_t thread, failure *cause)
+static void add_pending_error(ferry_stream *stream, uint64_t thread, failure *cause)
 {
-    if (thread == 0 || debt_of(stream, thread))
+    if (thread == 0 || pending_error_of(stream, thread))
         return;
-    if (stream->debt_count == stream->debt_room) {
-        const size_t room = 2 * stream->debt_room + 1;
-        debt *grown = realloc(stream->debts, room * sizeof *grown);
+    if (stream->pending_error_count == stream->pending_error_room) {
+        const size_t room = 2 * stream->pending_error_room + 1;
+        pending_error *grown = realloc(stream->pending_errors, room * sizeof *grown);
         if (grown) {
-            stream->debts = grown;
-            stream->debt_room = room;
+            stream->pending_errors = grown;
+            stream->pending_error_room = room;
         } else {
-            settle(stream, &stream->debts[0]); /* the oldest, whose thread has most likely ended */
+            remove_pending_error(stream,
+                                 &stream->pending_errors[0]); /* the oldest, whose thread has most likely ended */
         }
     }
-    stream->debts[stream->debt_count++] = (debt){thread, failure_retain(cause)};
+    stream->pending_errors[stream->pending_error_count++] = (pending_error){thread, failure_retain(cause)};
 }
 
 failure *failure_pending(const ferry_stream *stream)
 {
     if (stream->device->lost)
         return stream->device->lost;
-    const debt *owed = own_debt(stream);
-    return owed ? owed->cause : stream->failed;
+    const pending_error *own = own_pending_error(stream);
+    return own ? own->cause : stream->failed;
 }
 
 static void skip_from(ferry_stream *stream, list_link *first)
@@ -69,7 +70,7 @@ static void skip_from(ferry_stream *stream, list_link *first)
             continue;
         entry->skipped_for = failure_retain(stream->failed);
         if (!entry->record.type->runs_after_failure)
-            add_debt(stream, entry->thread, stream->failed);
+            add_pending_error(stream, entry->thread, stream->failed);
     }
 }
 
@@ -92,7 +93,7 @@ ferry_status failure_refuse(ferry_stream *stream, ferry_site site)
         skip_from(stream, first_held_back(stream));
     }
     failure *cause = failure_pending(stream);
-    add_debt(stream, failure_debtor(stream), cause);
+    add_pending_error(stream, failure_thread(stream), cause);
     return error_raise(cause);
 }
 
@@ -102,7 +103,7 @@ static void fail_backlog(ferry_stream *stream, ferry_site site, uint64_t thread)
         error_locate(site);
         stream->failed = error_capture();
     }
-    add_debt(stream, thread, stream->failed);
+    add_pending_error(stream, thread, stream->failed);
     skip_from(stream, stream->backlog.first);
 }
 
@@ -112,12 +113,12 @@ void failure_of_entry(ferry_stream *stream, const backlog_entry *entry)
 }
 
 /* The thread that runs this may be in any call, whose own error must stay. */
-static void run_late_check(epilogue *self, bool succeeded)
+static void run_late_check(completion_handler *self, bool succeeded)
 {
-    late_check *check = CONTAINER_OF(self, late_check, epilogue);
+    late_check *check = CONTAINER_OF(self, late_check, handler);
     const late_check made = *check;
     failure *earlier = error_capture();
-    if (check->judge(check) != FERRY_OK && succeeded)
+    if (check->run(check) != FERRY_OK && succeeded)
         fail_backlog(made.stream, made.site, made.thread);
     error_restore(earlier);
 }
@@ -125,9 +126,9 @@ static void run_late_check(epilogue *self, bool succeeded)
 void turn_add_late_check(const command_turn *turn, late_check *check)
 {
     check->stream = turn->stream;
-    check->thread = failure_debtor(turn->stream);
-    check->epilogue = (epilogue){.run = run_late_check};
-    turn_add_epilogue(turn, &check->epilogue);
+    check->thread = failure_thread(turn->stream);
+    check->handler = (completion_handler){.run = run_late_check};
+    turn_on_completion(turn, &check->handler);
     turn->stream->last_late_check = turn->number;
 }
 
@@ -136,19 +137,19 @@ failure *failure_collect(ferry_stream *stream)
     if (stream->is_joined) {
         failure_release(stream->failed);
         stream->failed = NULL;
-        failure_forget_debts(stream);
+        failure_forget_pending_errors(stream);
     }
     failure *cause = failure_retain(failure_pending(stream));
     if (stream->device->lost)
         stream->device->streams->loss_was_collected = true;
-    debt *owed = own_debt(stream);
+    pending_error *own = own_pending_error(stream);
     /* A later failure than the one that this thread owes stays, for the next wait. */
     if (stream->failed == cause || stream->device->lost) {
         failure_release(stream->failed);
         stream->failed = NULL;
     }
-    if (owed)
-        settle(stream, owed);
+    if (own)
+        remove_pending_error(stream, own);
     if (!stream->finding)
         return cause;
     failure *finding = atomic_exchange(&stream->finding, NULL);
@@ -164,10 +165,10 @@ void stream_report_finding(ferry_stream *stream)
         failure_release(finding);
 }
 
-void failure_forget_debts(ferry_stream *stream)
+void failure_forget_pending_errors(ferry_stream *stream)
 {
-    while (stream->debt_count > 0)
-        settle(stream, &stream->debts[0]);
+    while (stream->pending_error_count > 0)
+        remove_pending_error(stream, &stream->pending_errors[0]);
 }
 
 ferry_status ferry_fail_at(ferry_site site, ferry_stream *stream, ferry_status status, const char *format, ...)

@@ -77,7 +77,7 @@ bool range_is_small_input(const command_range *range)
            (range->bytes <= LARGEST_SMALL_INPUT || os_is_on_this_stack(range->address));
 }
 
-bool stream_can_take(const ferry_stream *stream, const command_range *range)
+bool stream_can_snapshot(const ferry_stream *stream, const command_range *range)
 {
     if (!range_is_small_input(range) || recording_of(stream))
         return false;
@@ -91,11 +91,11 @@ bool stream_can_take(const ferry_stream *stream, const command_range *range)
     return true;
 }
 
-ferry_status inputs_take(const command *record, const command_turn *turn)
+ferry_status inputs_snapshot(const command *record, const command_turn *turn)
 {
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];
-        if (!range->is_taken || turn->places[i].host != range->address)
+        if (!range->is_snapshot || turn->places[i].host != range->address)
             continue;
         input *copy = malloc(sizeof *copy + INPUT_ALIGNMENT + range->bytes);
         if (!copy)

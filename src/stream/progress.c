@@ -43,11 +43,11 @@ static void note_completed(ferry_stream *stream, uint64_t number)
         stream->marker_count--;
         stream->first_marker = stream->marker_count > 0 ? stream->first_marker + 1 : 0;
     }
-    while (stream->epilogues.first) {
-        epilogue *work = CONTAINER_OF(stream->epilogues.first, epilogue, link);
+    while (stream->completion_handlers.first) {
+        completion_handler *work = CONTAINER_OF(stream->completion_handlers.first, completion_handler, link);
         if (work->number > number)
             break;
-        list_remove(&stream->epilogues, &work->link);
+        list_remove(&stream->completion_handlers, &work->link);
         work->run(work, !stream->device->lost);
     }
     if (stream->device->listeners)
@@ -276,10 +276,10 @@ cl_event turn_take_running_event(const command_turn *turn)
     return suits ? event_retain(last->event) : NULL;
 }
 
-void turn_add_epilogue(const command_turn *turn, epilogue *work)
+void turn_on_completion(const command_turn *turn, completion_handler *work)
 {
     work->number = turn->number;
-    list_append(&turn->stream->epilogues, &work->link);
+    list_append(&turn->stream->completion_handlers, &work->link);
     if (work->writes)
         turn->stream->last_host_write = turn->number;
 }
@@ -288,8 +288,8 @@ bool turn_follows_write_to(const command_turn *turn, const char *host, size_t by
 {
     const ferry_stream *stream = turn->stream;
     bool found = false;
-    for (const list_link *link = stream->epilogues.first; link && !found; link = link->next) {
-        const epilogue *work = CONTAINER_OF(link, const epilogue, link);
+    for (const list_link *link = stream->completion_handlers.first; link && !found; link = link->next) {
+        const completion_handler *work = CONTAINER_OF(link, const completion_handler, link);
         if (work->number > stream->last_host_write)
             break;
         found = ranges_overlap((uintptr_t)work->writes, work->written_bytes, (uintptr_t)host, bytes);

@@ -27,7 +27,7 @@ static ferry_status open_timed(ferry_stream *stream)
 }
 
 /* The stream stays in its adopted queue, and turn_run brings the turn back. */
-static ferry_status visit_timed(command_turn *turn)
+static ferry_status run_on_timed(command_turn *turn)
 {
     ferry_stream *stream = turn->stream;
     if (stream->adopted_queue_is_timed || turn->queue == stream->timed_queue)
@@ -56,7 +56,7 @@ ferry_status turn_use_timed_queue(command_turn *turn)
 {
 
     const bool is_adopted = turn->stream->adopted_queue != NULL;
-    const ferry_status status = is_adopted ? visit_timed(turn) : move_to_timed(turn->stream);
+    const ferry_status status = is_adopted ? run_on_timed(turn) : move_to_timed(turn->stream);
     if (!is_adopted)
         turn->queue = turn->stream->queue;
 

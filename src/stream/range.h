@@ -17,13 +17,13 @@ typedef struct {
     ferry_device *device;
     driver_buffer buffer;              /* zero if the bytes move, or are the program's own */
     const struct residency *residency; /* if they move */
-    bool stands_in;                    /* host memory that kernels take as if they reached it, by having it copied */
+    bool emulates_mapped;              /* host memory that kernels take as if they reached it, by having it copied */
 
     /* For stream/recording.h: the latest recordings that used it and that took it as scratch memory. */
     _Atomic uint64_t recorded_in;
     uint64_t taken_in;
-    unsigned used_by_lanes; /* a bit for each stream of that recording that has had it since */
-    bool is_kept;           /* it was freed, and a graph owns it */
+    unsigned used_by_streams; /* a bit for each stream of that recording that has had it since */
+    bool is_kept;             /* it was freed, and a graph owns it */
 } storage;
 
 typedef enum {
@@ -42,7 +42,7 @@ typedef struct {
     size_t allocation_bytes;
     access_mode access;
     range_reach reach;
-    bool is_taken; /* ordinary memory, of which the command gets the bytes as they are when it is submitted */
+    bool is_snapshot; /* ordinary memory, of which the command gets the bytes as they are when it is submitted */
 } command_range;
 
 /* Where a range is: in a buffer, in host memory, or both if the two are one. */

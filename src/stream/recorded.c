@@ -12,7 +12,7 @@ recorded_command *recorded_create(const command *record)
         round_up(sizeof(recorded_command) + record->range_count * sizeof(command_range), alignof(max_align_t));
     size_t bytes = body_at + record->body_bytes;
     for (size_t i = 0; i < record->range_count; i++)
-        bytes += record->ranges[i].is_taken ? record->ranges[i].bytes : 0;
+        bytes += record->ranges[i].is_snapshot ? record->ranges[i].bytes : 0;
     recorded_command *kept = malloc(bytes);
     if (!kept) {
         error_out_of_host_memory();
@@ -27,7 +27,7 @@ recorded_command *recorded_create(const command *record)
     next += record->body_bytes;
     for (size_t i = 0; i < record->range_count; i++) {
         ranges[i] = record->ranges[i];
-        if (ranges[i].is_taken) {
+        if (ranges[i].is_snapshot) {
             ranges[i].address = memcpy(next, ranges[i].address, ranges[i].bytes);
             next += ranges[i].bytes;
         }
@@ -42,7 +42,7 @@ recorded_command *recorded_create_like(const recorded_command *original, const c
     recorded_command *kept = recorded_create(record);
     if (kept) {
         kept->record.origin = original->record.origin;
-        kept->lane = original->lane;
+        kept->stream_index = original->stream_index;
         kept->event = original->event;
     }
     return kept;

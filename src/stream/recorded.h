@@ -8,9 +8,9 @@
  * are taken follow it. */
 typedef struct {
     atomic_uint references;
-    command record; /* with its origin */
-    unsigned lane;  /* which of the recording's streams it was queued on, from 0 */
-    size_t event;   /* of a COMMAND_RECORD or a COMMAND_AFTER: its number among the recording's events */
+    command record;        /* with its origin */
+    unsigned stream_index; /* which of the recording's streams it was queued on, from 0 */
+    size_t event;          /* of a COMMAND_RECORD or a COMMAND_AFTER: its number among the recording's events */
     uint64_t thread;
     bool has_note; /* a planner made it, and says from what */
 } recorded_command;

@@ -32,7 +32,7 @@ bool ferry_is_recording(const ferry_stream *stream)
     return stream && recording_of(stream);
 }
 
-static ferry_status spoil(recording *open, ferry_site site)
+static ferry_status invalidate(recording *open, ferry_site site)
 {
     if (!open->failed) {
         error_locate(site);
@@ -44,7 +44,7 @@ static ferry_status spoil(recording *open, ferry_site site)
 ferry_status recording_refuse(const ferry_stream *stream, ferry_site site)
 {
     os_lock(&lock);
-    const ferry_status status = spoil(stream->recording, site);
+    const ferry_status status = invalidate(stream->recording, site);
     os_unlock(&lock);
     return status;
 }
@@ -66,17 +66,17 @@ ferry_status recording_open(recording *begun, ferry_site site, ferry_stream *str
         error_set(FERRY_ERR_INVALID, "%s",
                   stream->recording ? "the stream is recording already. End that graph first."
                                     : "a host function cannot record on its own stream. Record on another.");
-        status = stream->recording ? spoil(stream->recording, site) : error_locate(site);
+        status = stream->recording ? invalidate(stream->recording, site) : error_locate(site);
     } else {
         *begun = (recording){.number = ++last_number,
                              .site = site,
                              .origin = stream,
                              .thread = os_thread_id(),
                              .failed = failure_retain(failure_pending(stream)),
-                             .lane_count = 1};
+                             .stream_count = 1};
         list_append(&open_recordings, &begun->link);
         stream->recording = begun;
-        stream->lane = 0;
+        stream->recorded_as = 0;
     }
     os_unlock(&lock);
     os_unlock(&stream->lock);
@@ -99,7 +99,7 @@ recording *recording_seal(ferry_site site, ferry_stream *stream)
 {
     os_lock(&lock);
     recording *open = stream->recording;
-    const bool can_end = open && (stream->lane == 0 || open->has_no_origin) && !open->is_sealed;
+    const bool can_end = open && (stream->recorded_as == 0 || open->has_no_origin) && !open->is_sealed;
     if (can_end)
         open->is_sealed = true;
     os_unlock(&lock);
@@ -121,12 +121,12 @@ void recording_abandon(recording *open)
     dismiss_streams(open, open->origin->device);
 }
 
-void recording_borrow(recording *sealed, ferry_stream *stream, unsigned lane)
+void recording_borrow(recording *sealed, ferry_stream *stream, unsigned index)
 {
     os_lock(&stream->lock);
     os_lock(&lock);
     stream->recording = sealed;
-    stream->lane = lane;
+    stream->recorded_as = index;
     os_unlock(&lock);
     os_unlock(&stream->lock);
 }
@@ -140,7 +140,7 @@ void recording_close(recording *sealed)
 
 static void note_stack_array(recording *open, const command *record, const command_range *range)
 {
-    if (range->storage || range->is_taken || open->thread != os_thread_id() || !os_is_on_this_stack(range->address))
+    if (range->storage || range->is_snapshot || open->thread != os_thread_id() || !os_is_on_this_stack(range->address))
         return;
     if (!open->deepest_array || (uintptr_t)range->address < (uintptr_t)open->deepest_array) {
         open->deepest_array = range->address;
@@ -148,14 +148,14 @@ static void note_stack_array(recording *open, const command *record, const comma
     }
 }
 
-static ferry_status append(recording *open, unsigned lane, const command *record, size_t event)
+static ferry_status append(recording *open, unsigned index, const command *record, size_t event)
 {
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];
         note_stack_array(open, record, range);
         if (range->storage && range->storage->device == open->origin->device) {
             range->storage->recorded_in = open->number;
-            range->storage->used_by_lanes |= 1U << lane;
+            range->storage->used_by_streams |= 1U << index;
         } else if (range->storage && !range->address) {
             return error_set(FERRY_ERR_UNSUPPORTED, "a copy with another device's image cannot be recorded. Copy it "
                                                     "to this device before ferry_graph_begin.");
@@ -164,7 +164,7 @@ static ferry_status append(recording *open, unsigned lane, const command *record
     recorded_command *kept = recorded_create(record);
     if (kept) {
         kept->record.origin = origin_now();
-        kept->lane = lane;
+        kept->stream_index = index;
         kept->event = event;
         kept->thread = os_thread_id();
     }
@@ -180,8 +180,8 @@ ferry_status recording_add(const ferry_stream *stream, const command *record)
     recording *open = stream->recording;
     os_lock(&lock);
     const bool is_added =
-        (!open->failed || record->type->runs_after_failure) && append(open, stream->lane, record, 0) == FERRY_OK;
-    const ferry_status status = is_added ? FERRY_OK : spoil(open, record->site);
+        (!open->failed || record->type->runs_after_failure) && append(open, stream->recorded_as, record, 0) == FERRY_OK;
+    const ferry_status status = is_added ? FERRY_OK : invalidate(open, record->site);
     os_unlock(&lock);
     return status;
 }
@@ -192,8 +192,9 @@ ferry_status recording_add_event(const ferry_stream *stream, ferry_site site, re
     recording *open = stream->recording;
     os_lock(&lock);
     *added = (recorded_event){open->number, open->event_count++};
-    const bool is_added = append(open, stream->lane, &(command){.type = &type, .site = site}, added->index) == FERRY_OK;
-    const ferry_status status = is_added ? FERRY_OK : spoil(open, site);
+    const bool is_added =
+        append(open, stream->recorded_as, &(command){.type = &type, .site = site}, added->index) == FERRY_OK;
+    const ferry_status status = is_added ? FERRY_OK : invalidate(open, site);
     os_unlock(&lock);
     return status;
 }
@@ -215,8 +216,8 @@ static ferry_status join(ferry_stream *stream, recorded_event awaited)
                                             "it is recording another or running this host function.");
     if (!stream->recording) {
         stream->recording = open;
-        stream->lane = (unsigned)smaller(open->lane_count++, RECORDING_LANES - 1);
-        open->lanes_apart++;
+        stream->recorded_as = (unsigned)smaller(open->stream_count++, RECORDING_STREAMS - 1);
+        open->streams_apart++;
     }
     return FERRY_OK;
 }
@@ -227,7 +228,7 @@ ferry_status recording_add_wait(ferry_stream *stream, ferry_site site, recorded_
     os_lock(&lock);
     ferry_status status = join(stream, awaited);
     if (status == FERRY_OK)
-        status = append(stream->recording, stream->lane, &(command){.type = &type, .site = site}, awaited.index);
+        status = append(stream->recording, stream->recorded_as, &(command){.type = &type, .site = site}, awaited.index);
     os_unlock(&lock);
     return status == FERRY_OK ? FERRY_OK : failure_refuse(stream, site);
 }
@@ -238,9 +239,9 @@ void recording_leave(ferry_stream *stream)
         return;
     os_lock(&lock);
     recording *open = stream->recording;
-    open->has_no_origin |= stream->lane == 0;
+    open->has_no_origin |= stream->recorded_as == 0;
     if (stream->is_joined && stream->trunk == open->origin && !open->has_no_origin)
-        open->lanes_apart--;
+        open->streams_apart--;
     stream->recording = NULL;
     os_unlock(&lock);
 }
@@ -249,7 +250,7 @@ static ferry_status refuse_wait(recording *open, ferry_site site)
 {
     error_set(FERRY_ERR_INVALID, "a wait cannot be recorded, since recorded calls do not run until a replay. Wait "
                                  "after ferry_replay, or do the host's work in ferry_call.");
-    return open && !open->is_sealed ? spoil(open, site) : error_locate(site);
+    return open && !open->is_sealed ? invalidate(open, site) : error_locate(site);
 }
 
 ferry_status recording_refuse_wait(uint64_t number, ferry_site site)
@@ -290,7 +291,7 @@ static bool keep(recording *open, storage *freed, void *pointer, size_t bytes)
         list_append(&open->kept, &kept->link);
     } else if (!kept && !freed->is_kept) {
         error_out_of_host_memory();
-        spoil(open, FERRY_NOWHERE);
+        invalidate(open, FERRY_NOWHERE);
         return false;
     }
     freed->is_kept = true;
@@ -342,7 +343,7 @@ void recording_note_scratch(const ferry_stream *stream, storage *taken)
 {
     os_lock(&lock);
     taken->taken_in = stream->recording ? stream->recording->number : 0;
-    taken->used_by_lanes = 1U << stream->lane;
+    taken->used_by_streams = 1U << stream->recorded_as;
     os_unlock(&lock);
 }
 
@@ -356,13 +357,14 @@ const kept_memory *recording_reuse(const ferry_stream *stream, bool has_pointer,
     kept_memory *found = NULL;
     for (size_t tries = 0; link && !found && tries < longest_search; link = link->previous, tries++) {
         kept_memory *each = CONTAINER_OF(link, kept_memory, link);
-        const bool follows_its_uses = open->lanes_apart == 0 || each->storage->used_by_lanes == 1U << stream->lane;
+        const bool follows_its_uses =
+            open->streams_apart == 0 || each->storage->used_by_streams == 1U << stream->recorded_as;
         if (each->is_idle && follows_its_uses && each->bytes == bytes && (each->pointer != NULL) == has_pointer)
             found = each;
     }
     if (found) {
         found->is_idle = false;
-        found->storage->used_by_lanes = 1U << stream->lane;
+        found->storage->used_by_streams = 1U << stream->recorded_as;
     }
     os_unlock(&lock);
     return found;
@@ -370,7 +372,7 @@ const kept_memory *recording_reuse(const ferry_stream *stream, bool has_pointer,
 
 void *_Atomic *recording_zeros(const ferry_stream *stream)
 {
-    return &stream->recording->zeros[stream->lane];
+    return &stream->recording->zeros[stream->recorded_as];
 }
 
 size_t recording_mark(const ferry_stream *stream)
@@ -388,7 +390,8 @@ void recording_describe(const ferry_stream *stream, size_t mark, const void *wor
     recording *open = stream->recording;
     bool is_whole = added && open && !open->is_sealed && mark < open->commands.count;
     for (size_t i = mark; is_whole && i < open->commands.count; i++)
-        is_whole = open->commands.items[i]->thread == os_thread_id() && open->commands.items[i]->lane == stream->lane;
+        is_whole = open->commands.items[i]->thread == os_thread_id() &&
+                   open->commands.items[i]->stream_index == stream->recorded_as;
     if (is_whole) {
         *added = (call_description){.first = mark, .end = open->commands.count};
         memcpy(added->words, words, bytes);

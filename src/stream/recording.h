@@ -25,7 +25,8 @@ typedef struct {
 } call_description;
 
 enum {
-    RECORDING_LANES = 16 /* streams past these share the last, and then all are replayed in the order of their calls */
+    RECORDING_STREAMS =
+        16 /* streams past these share the last, and then all are replayed in the order of their calls */
 };
 
 typedef struct recording {
@@ -39,8 +40,8 @@ typedef struct recording {
     failure *failed;
 
     command_list commands;
-    size_t lane_count;
-    size_t lanes_apart; /* the streams that have joined, but for branches that are back in the origin */
+    size_t stream_count;
+    size_t streams_apart; /* the streams that have joined, but for branches that are back in the origin */
     size_t event_count;
     list descriptions; /* in the order of their commands */
     list kept;
@@ -49,7 +50,7 @@ typedef struct recording {
     command_list clean_ups;
     const char *deepest_array; /* of those on the stack of `thread` */
     ferry_site deepest_use;
-    void *_Atomic zeros[RECORDING_LANES]; /* see memory/stream_memory.h */
+    void *_Atomic zeros[RECORDING_STREAMS]; /* see memory/stream_memory.h */
 } recording;
 
 /* `begun` is zero. Fails if the stream is recording already, which also spoils that recording. */
@@ -58,8 +59,8 @@ ferry_status recording_open(recording *begun, ferry_site site, ferry_stream *str
 recording *recording_seal(ferry_site site, ferry_stream *stream);
 /* The same for one whose stream may have been released. */
 void recording_abandon(recording *open);
-/* Lets a planner's stream record into a sealed recording, as this lane. NULL makes it an ordinary stream again. */
-void recording_borrow(recording *sealed, ferry_stream *stream, unsigned lane);
+/* Lets a planner's stream record into a sealed recording, as this index. NULL makes it an ordinary stream again. */
+void recording_borrow(recording *sealed, ferry_stream *stream, unsigned index);
 /* What it holds is the caller's from now on. */
 void recording_close(recording *sealed);
 

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     uint64_t thread;
     failure *cause;
-} debt;
+} pending_error;
 
 /* A command in the backlog. Its arrays and its body follow. */
 typedef struct {
@@ -70,9 +70,9 @@ struct ferry_stream {
     uint64_t last_marked;
     uint64_t last_lengthy; /* the latest command in the driver that may take any time */
 
-    list epilogues;
+    list completion_handlers;
     uint64_t last_late_check;
-    uint64_t last_host_write; /* the latest command whose epilogue writes the user's memory */
+    uint64_t last_host_write; /* the latest command whose completion handler writes the user's memory */
 
     host_writes host_writes; /* by its own commands, and by those of other streams that it waits for */
     list inputs;             /* copies of the ranges that were taken, oldest first */
@@ -92,13 +92,13 @@ struct ferry_stream {
 
     failure *failed;
     _Atomic(failure *) finding; /* of a listener; it stops no command */
-    debt *debts;
-    size_t debt_count;
-    size_t debt_room;
+    pending_error *pending_errors;
+    size_t pending_error_count;
+    size_t pending_error_room;
 
     struct recording *_Atomic recording; /* changes under the recordings' lock too */
-    unsigned lane;
-    ferry_stream *_Atomic outer; /* NULL unless it is nested in that one; see stream/nesting.h */
+    unsigned recorded_as;                /* its index among that recording's streams */
+    ferry_stream *_Atomic outer;         /* NULL unless it is nested in that one; see stream/nesting.h */
 
     ferry_stream *_Atomic trunk; /* NULL unless this is a branch */
     _Atomic uint64_t joined;     /* commands up to this one come before whatever the trunk is given next */
@@ -151,7 +151,7 @@ void inputs_note_writes(const command *record, stream_point point);
 /* inputs.c: the command at `point` waits for an event, which these writes come before. */
 void inputs_follow_writes(const host_writes *earlier, stream_point point);
 /* inputs.c: places the ranges that are taken in copies of them. */
-ferry_status inputs_take(const command *record, const command_turn *turn);
+ferry_status inputs_snapshot(const command *record, const command_turn *turn);
 /* inputs.c: frees the copies of the commands up to this one. */
 void inputs_release(ferry_stream *stream, uint64_t number);
 
@@ -209,7 +209,7 @@ bool progress_wait(ferry_stream *stream, uint64_t number, double deadline);
 /* failure.c */
 /* Whom this thread's commands are on behalf of. On its own stream, a host function acts for the thread that queued it;
  * on another it acts for nobody, 0, since it has no next wait there. */
-uint64_t failure_debtor(const ferry_stream *stream);
+uint64_t failure_thread(const ferry_stream *stream);
 /* What this thread's next command would fail with, or NULL. */
 failure *failure_pending(const ferry_stream *stream);
 /* Makes this thread's error the stream's failure, unless it has one, and raises that. */
@@ -218,7 +218,7 @@ ferry_status failure_refuse(ferry_stream *stream, ferry_site site);
 void failure_of_entry(ferry_stream *stream, const backlog_entry *entry);
 /* Takes what a wait by this thread returns. */
 failure *failure_collect(ferry_stream *stream);
-void failure_forget_debts(ferry_stream *stream);
+void failure_forget_pending_errors(ferry_stream *stream);
 
 /* streams.c: lets the device give the stream out again. */
 void streams_put_released(ferry_stream *stream);

@@ -14,14 +14,14 @@ static list unused_streams;
 
 static ferry_stream *allocate_stream(void)
 {
-    const size_t first_debts = 16;
+    const size_t first_room = 16;
     ferry_stream *stream = calloc(1, sizeof *stream);
     marker *markers = malloc(FERRY_QUEUE_DEPTH * sizeof *markers);
-    debt *debts = malloc(first_debts * sizeof *debts);
-    if (!stream || !markers || !debts) {
+    pending_error *pending_errors = malloc(first_room * sizeof *pending_errors);
+    if (!stream || !markers || !pending_errors) {
         free(stream);
         free(markers);
-        free(debts);
+        free(pending_errors);
         error_out_of_host_memory();
         return NULL;
     }
@@ -29,8 +29,8 @@ static ferry_stream *allocate_stream(void)
     os_condition_init(&stream->progressed);
     os_condition_init(&stream->has_work);
     stream->markers = markers;
-    stream->debts = debts;
-    stream->debt_room = first_debts;
+    stream->pending_errors = pending_errors;
+    stream->pending_error_room = first_room;
     return stream;
 }
 
@@ -94,14 +94,14 @@ static void orphan_failure(ferry_stream *stream)
     if (stream->failed && !atomic_compare_exchange_strong(&stream->device->streams->orphaned, &none, stream->failed))
         failure_release(stream->failed);
     stream->failed = NULL;
-    failure_forget_debts(stream);
+    failure_forget_pending_errors(stream);
 }
 
 /* An earlier branch may still be busy, but all that it holds comes before the new one anyway. So a loop of calls that
  * branch needs no more streams than one of them. */
 static bool can_branch_again(const ferry_stream *stream, const ferry_stream *trunk)
 {
-    return trunk && stream->trunk == trunk && stream->is_joined && !stream->failed && stream->debt_count == 0;
+    return trunk && stream->trunk == trunk && stream->is_joined && !stream->failed && stream->pending_error_count == 0;
 }
 
 void streams_put_released(ferry_stream *stream)

@@ -43,7 +43,7 @@ typedef struct {
     struct allocation *_Atomic zeros;
     atomic_bool is_cleared;
     os_spinlock lock;
-    struct fault_word *idle_words;
+    struct error_word *idle_words;
 } stream_memory;
 
 stream_memory *stream_memory_of(ferry_stream *stream);

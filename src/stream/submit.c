@@ -63,7 +63,7 @@ static bool note_uses(const command *record, stream_point point)
     return kind != COMMAND_HOST_FUNCTION || resource_note_use(&host_functions, point, true);
 }
 
-static bool takes_turns(const command_range *range)
+static bool is_serialised(const command_range *range)
 {
     return range->storage && range->storage->resource.one_writer_at_a_time;
 }
@@ -74,7 +74,7 @@ static size_t list_conflicts(const ferry_stream *stream, const command *record, 
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];
         const size_t left = count < room ? room - count : 0;
-        if (takes_turns(range))
+        if (is_serialised(range))
             count += resource_list_conflicts(&range->storage->resource, stream, range_writes(range),
                                              left ? conflicts + count : NULL, left);
     }
@@ -168,11 +168,11 @@ static ferry_status issue_now(const command *record, command_turn *turn)
 static ferry_status issue_or_queue(ferry_stream *stream, const command *record, uint64_t number)
 {
     placement places[FERRY_MAX_ARGUMENTS];
-    bool any_takes_turns = false;
+    bool any_is_serialised = false;
     bool any_is_ordinary = false;
     for (size_t i = 0; i < record->range_count; i++) {
         places[i] = range_place(&record->ranges[i]);
-        any_takes_turns |= takes_turns(&record->ranges[i]);
+        any_is_serialised |= is_serialised(&record->ranges[i]);
         any_is_ordinary |= !record->ranges[i].storage;
     }
     command_turn turn = {
@@ -180,17 +180,17 @@ static ferry_status issue_or_queue(ferry_stream *stream, const command *record, 
     const stream_point point = {stream, number};
     backlog_entry *entry = NULL;
     const bool claimed =
-        any_takes_turns && !stream->outer ? claim_resources(record, point, &entry) : note_uses(record, point);
+        any_is_serialised && !stream->outer ? claim_resources(record, point, &entry) : note_uses(record, point);
     ferry_status status = claimed ? FERRY_PENDING : error_out_of_host_memory();
 
     /* A driver that works in the host's memory reads it when the command runs. Any other has had it by the time that
      * `run` returns, so an input needs a copy only to wait in the backlog. */
     if (claimed && any_is_ordinary && turn.device->info.uses_host_memory_in_place &&
-        inputs_take(record, &turn) != FERRY_OK)
+        inputs_snapshot(record, &turn) != FERRY_OK)
         status = FERRY_ERR_OUT_OF_MEMORY;
     if (status == FERRY_PENDING && !entry && can_issue_now(stream, record))
         status = issue_now(record, &turn);
-    if (status == FERRY_PENDING && inputs_take(record, &turn) == FERRY_OK)
+    if (status == FERRY_PENDING && inputs_snapshot(record, &turn) == FERRY_OK)
         status = backlog_append(entry ? entry : backlog_entry_create(record, 0), &turn);
     else
         free(entry);
@@ -221,11 +221,11 @@ ferry_status stream_submit(ferry_stream *stream, const command *record)
         stream->device->streams->queued_by_host_functions++;
     const uint64_t number = stream->submitted + 1;
     listener *listeners = stream->device->listeners;
-    command heard;
+    command with_origin;
     if (listeners) {
-        heard = *record;
-        heard.origin = origin_now();
-        record = &heard;
+        with_origin = *record;
+        with_origin.origin = origin_now();
+        record = &with_origin;
         if (listeners_admit(listeners, record, (stream_point){stream, number}) != FERRY_OK)
             return failure_refuse(stream, record->site);
     }

@@ -8,7 +8,7 @@
 #define SMALLEST_SLOT (SLAB_BYTES >> (SLOT_SIZES - 1))
 
 typedef struct bounce_slot {
-    epilogue epilogue;
+    completion_handler handler;
     struct staging *staging;
     char *host;
     size_t size_index;
@@ -68,18 +68,18 @@ static void return_slot(bounce_slot *slot)
     os_unlock(&slot->staging->slabs_lock);
 }
 
-static void finish(epilogue *self, bool succeeded)
+static void finish(completion_handler *self, bool succeeded)
 {
-    bounce_slot *slot = CONTAINER_OF(self, bounce_slot, epilogue);
-    crew *team = &slot->staging->crew;
+    bounce_slot *slot = CONTAINER_OF(self, bounce_slot, handler);
+    copy_threads *threads = &slot->staging->threads;
     if (succeeded && self->writes)
-        crew_copy(team, slot->destination, packed_view(slot->host, slot->shape), slot->shape,
-                  crew_policy_for_staging(team, STAGED_SOURCE, slot->shape));
+        copy_threads_run(threads, slot->destination, packed_view(slot->host, slot->shape), slot->shape,
+                         copy_policy_for_staging(threads, STAGED_SOURCE, slot->shape));
     return_slot(slot);
 }
 
 /* An upload takes its bytes now. That keeps stream order since the host itself makes every write to ordinary memory:
- * on the worker, which has finished by now, or in an epilogue. */
+ * on the worker, which has finished by now, or in a completion handler. */
 static ferry_status wait_for_source(const command_turn *turn, view from, extent shape)
 {
     if (!turn_follows_write_to(turn, from.host, extent_span(shape, from.pitch)))
@@ -87,12 +87,12 @@ static ferry_status wait_for_source(const command_turn *turn, view from, extent 
     return turn_drain(turn);
 }
 
-ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape, bool source_is_taken)
+ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape, bool source_is_snapshot)
 {
     if (extent_bytes(shape) > SLAB_BYTES)
         return FERRY_PENDING;
     const bool uploads = to.buffer != NULL;
-    ferry_status status = uploads && !source_is_taken ? wait_for_source(turn, from, shape) : FERRY_OK;
+    ferry_status status = uploads && !source_is_snapshot ? wait_for_source(turn, from, shape) : FERRY_OK;
     if (status != FERRY_OK)
         return status;
     bounce_slot *slot = take_slot(turn->device, extent_bytes(shape));
@@ -100,19 +100,19 @@ ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape, b
         return FERRY_PENDING;
 
     const view packed = packed_view(slot->host, shape);
-    slot->epilogue = (epilogue){.run = finish};
+    slot->handler = (completion_handler){.run = finish};
     if (uploads) {
-        crew *team = &slot->staging->crew;
-        crew_copy(team, packed, from, shape, crew_policy_for_staging(team, STAGED_TARGET, shape));
+        copy_threads *threads = &slot->staging->threads;
+        copy_threads_run(threads, packed, from, shape, copy_policy_for_staging(threads, STAGED_TARGET, shape));
     } else {
         slot->destination = to;
         slot->shape = shape;
-        slot->epilogue.writes = to.host;
-        slot->epilogue.written_bytes = extent_span(shape, to.pitch);
+        slot->handler.writes = to.host;
+        slot->handler.written_bytes = extent_span(shape, to.pitch);
     }
     status = enqueue_copy(turn->queue, uploads ? to : packed, uploads ? packed : from, shape, &turn->done);
     if (status == FERRY_OK)
-        turn_add_epilogue(turn, &slot->epilogue);
+        turn_on_completion(turn, &slot->handler);
     else
         return_slot(slot);
     return status;

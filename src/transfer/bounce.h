@@ -10,6 +10,6 @@
 
 /* Returns FERRY_PENDING, having done nothing, if the copy is too large, no slot is free, or the source is still to be
  * written and this is not the worker. */
-ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape, bool source_is_taken);
+ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape, bool source_is_snapshot);
 
 #endif

@@ -16,7 +16,7 @@ ferry_status copy_locate_end(ferry_site site, access_mode access, const void *po
 }
 
 /* OpenCL copies a box within one buffer only if the pitches are equal, and drivers differ on rows that interleave. */
-static bool needs_a_detour(const copy_end *to, const copy_end *from, extent shape)
+static bool needs_scratch(const copy_end *to, const copy_end *from, extent shape)
 {
     return shape.rows > 1 && to->range.storage && to->range.storage == from->range.storage &&
            !range_is_pinned(&to->range);
@@ -48,7 +48,7 @@ ferry_status copy_queue(ferry_site site, ferry_stream *stream, void *to, copy_en
                   to, from);
         return stream_refuse(site, stream);
     }
-    if (needs_a_detour(&target, &source, shape))
+    if (needs_scratch(&target, &source, shape))
         return copy_through_scratch(site, stream, &target, &source, shape);
 
     stream_begin(stream);

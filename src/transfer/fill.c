@@ -28,14 +28,14 @@ static void fill_host(char *to, size_t bytes, const fill_body *fill)
 
 /* The first copies of the value, which stay alive until the driver has read them. */
 typedef struct {
-    epilogue epilogue;
+    completion_handler handler;
     char bytes[];
 } seed;
 
-static void free_seed(epilogue *self, bool succeeded)
+static void free_seed(completion_handler *self, bool succeeded)
 {
     (void)succeeded;
-    free(CONTAINER_OF(self, seed, epilogue));
+    free(CONTAINER_OF(self, seed, handler));
 }
 
 static ferry_status fill_buffer(const fill_body *fill, const command_turn *turn, const driver_context *context,
@@ -48,9 +48,9 @@ static ferry_status fill_buffer(const fill_body *fill, const command_turn *turn,
     seed *start = malloc(sizeof *start + seed_bytes);
     if (!start)
         return error_out_of_host_memory();
-    start->epilogue = (epilogue){.run = free_seed};
+    start->handler = (completion_handler){.run = free_seed};
     fill_host(start->bytes, seed_bytes, fill);
-    turn_add_epilogue(turn, &start->epilogue);
+    turn_on_completion(turn, &start->handler);
     return enqueue_fill_from_seed(queue, to, bytes, start->bytes, seed_bytes);
 }
 

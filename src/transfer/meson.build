@@ -2,7 +2,7 @@ library_sources += files(
   'bounce.c',
   'changes.c',
   'copy.c',
-  'crew.c',
+  'copy_threads.c',
   'fill.c',
   'host_copy.c',
   'peer.c',
@@ -10,6 +10,6 @@ library_sources += files(
   'pixel_route.c',
   'ring.c',
   'route.c',
-  'shuttle.c',
+  'peer_migration.c',
   'staging.c',
 )

@@ -30,8 +30,8 @@ ferry_route peer_route(ring_end to, ring_end from, extent shape)
     if (are_neighbours(to.device->hardware, from.device->hardware) && is_packed(to, shape) && is_packed(from, shape) &&
         !to.device->settings.shared_context && !from.device->settings.shared_context)
         return FERRY_ROUTE_PEER_DIRECT;
-    /* The driver moves a whole shuttle buffer, however little is in it. */
-    if (to.device->driver.handle == from.device->driver.handle && extent_bytes(shape) >= SHUTTLE_BYTES / 2)
+    /* The driver moves a whole migration buffer, however little is in it. */
+    if (to.device->driver.handle == from.device->driver.handle && extent_bytes(shape) >= MIGRATION_BYTES / 2)
         return FERRY_ROUTE_PEER_MIGRATED;
     return FERRY_ROUTE_PEER_STAGED;
 }
@@ -70,7 +70,7 @@ static ferry_status copy_mapped(ring_end to, ring_end from, extent shape)
     if (status == FERRY_OK && (target.device || source.device))
         status = ring_copy(target, source, shape, NULL);
     else if (status == FERRY_OK)
-        crew_copy(&to.device->staging->crew, target.place, source.place, shape, crew_policy_for(shape));
+        copy_threads_run(&to.device->staging->threads, target.place, source.place, shape, copy_policy_for(shape));
     return unmap(from, source, unmap(to, target, status));
 }
 
@@ -91,7 +91,7 @@ ferry_status peer_copy(ring_end to, ring_end from, extent shape, cl_event *done)
     case FERRY_ROUTE_PEER_DIRECT:
         return copy_card_to_card(to, from, shape);
     case FERRY_ROUTE_PEER_MIGRATED:
-        return shuttle_copy(&from.device->staging->shuttle, to, from, shape);
+        return peer_copy_by_migration(&from.device->staging->migration, to, from, shape);
     default:
         return ring_copy(to, from, shape, done);
     }

@@ -51,9 +51,9 @@ typedef struct {
     size_t pixel_bytes;
     bool is_download;
     command_range scratch[ENDS]; /* beside the image at that end; without storage if it needs none */
-} journey;
+} pixel_copy;
 
-static void submit_pixels(const journey *trip, const pixel_end *to, const pixel_end *from, extent shape)
+static void submit_pixels(const pixel_copy *copy, const pixel_end *to, const pixel_end *from, extent shape)
 {
     static const command_type type = {
         .run = run_pixels, .kind = COMMAND_COPY, .label = "image copy", .describe = describe_pixels};
@@ -61,11 +61,11 @@ static void submit_pixels(const journey *trip, const pixel_end *to, const pixel_
     const pixel_body step = {
         .copy = copy_between(&to->place, &from->place, shape, ranges),
         .is_image = {to->is_image, from->is_image},
-        .pixel_bytes = trip->pixel_bytes,
-        .feeds_download = trip->is_download,
+        .pixel_bytes = copy->pixel_bytes,
+        .feeds_download = copy->is_download,
     };
-    stream_submit(trip->stream, &(command){.type = &type,
-                                           .site = trip->site,
+    stream_submit(copy->stream, &(command){.type = &type,
+                                           .site = copy->site,
                                            .ranges = ranges,
                                            .range_count = ENDS,
                                            .body = &step,
@@ -81,27 +81,27 @@ static pixel_end end_of_piece(pixel_end whole, piece part)
 }
 
 /* Where the ordinary copy starts or ends: the end itself, or the scratch memory that stands for its image. */
-static pixel_end stop_for(const pixel_end *end, command_range scratch, extent shape)
+static pixel_end linear_end(const pixel_end *end, command_range scratch, extent shape)
 {
     scratch.bytes = extent_bytes(shape);
     return end->is_image ? (pixel_end){.place = {.range = scratch, .pitch = packed_pitches(shape)}} : *end;
 }
 
-static void submit_band(const journey *trip, pixel_end to, pixel_end from, extent shape)
+static void submit_band(const pixel_copy *copy, pixel_end to, pixel_end from, extent shape)
 {
-    const pixel_end first = stop_for(&from, trip->scratch[FROM], shape);
-    const pixel_end last = stop_for(&to, trip->scratch[TO], shape);
+    const pixel_end first = linear_end(&from, copy->scratch[FROM], shape);
+    const pixel_end last = linear_end(&to, copy->scratch[TO], shape);
     if (from.is_image)
-        submit_pixels(trip, &first, &from, shape);
+        submit_pixels(copy, &first, &from, shape);
 
     copy_end target = last.place;
     copy_end source = first.place;
     extent simple = shape;
     extent_simplify(&simple, &target.pitch, &source.pitch);
-    transfer_submit_copy(trip->site, trip->stream, &target, &source, simple);
+    transfer_submit_copy(copy->site, copy->stream, &target, &source, simple);
 
     if (to.is_image)
-        submit_pixels(trip, &to, &last, shape);
+        submit_pixels(copy, &to, &last, shape);
 }
 
 /* A band leaves most of the budget to the program, and shrinks to the room that there is. */
@@ -114,32 +114,32 @@ static size_t band_for(const pixel_end *end)
     return larger(SMALLEST_BAND, room - room % SMALLEST_BAND);
 }
 
-static ferry_status take_scratch(journey *trip, const pixel_end *const *ends, size_t bytes)
+static ferry_status take_scratch(pixel_copy *copy, const pixel_end *const *ends, size_t bytes)
 {
     for (size_t end = 0; end < ENDS; end++) {
-        if (ends[end]->is_image && memory_take_scratch(ends[end]->place.range.storage->device, trip->stream, bytes,
-                                                       &trip->scratch[end]) != FERRY_OK)
+        if (ends[end]->is_image && memory_take_scratch(ends[end]->place.range.storage->device, copy->stream, bytes,
+                                                       &copy->scratch[end]) != FERRY_OK)
             return error_prefix("the copy needs device memory for its pixels to pass through: ");
     }
     return FERRY_OK;
 }
 
-static ferry_status copy_in_bands(journey *trip, const pixel_end *to, const pixel_end *from, extent shape)
+static ferry_status copy_in_bands(pixel_copy *copy, const pixel_end *to, const pixel_end *from, extent shape)
 {
     const size_t band = smaller(extent_bytes(shape), smaller(band_for(to), band_for(from)));
-    ferry_status status = take_scratch(trip, (const pixel_end *const[]){to, from}, band);
-    stream_begin(trip->stream);
+    ferry_status status = take_scratch(copy, (const pixel_end *const[]){to, from}, band);
+    stream_begin(copy->stream);
     if (status != FERRY_OK)
-        stream_refuse_within(trip->site, trip->stream);
+        stream_refuse_within(copy->site, copy->stream);
     for (size_t done = 0; status == FERRY_OK && done < extent_bytes(shape);) {
         const piece part = extent_next_piece(shape, done, band);
-        submit_band(trip, end_of_piece(*to, part), end_of_piece(*from, part), part.shape);
+        submit_band(copy, end_of_piece(*to, part), end_of_piece(*from, part), part.shape);
         done += extent_bytes(part.shape);
     }
-    status = stream_end(trip->site, trip->stream);
+    status = stream_end(copy->site, copy->stream);
     for (size_t end = 0; end < ENDS; end++) {
-        if (trip->scratch[end].storage)
-            memory_return_scratch(&trip->scratch[end]);
+        if (copy->scratch[end].storage)
+            memory_return_scratch(&copy->scratch[end]);
     }
     return status;
 }
@@ -154,12 +154,12 @@ static bool driver_takes(const pixel_end *end, extent shape, size_t pixel_bytes)
 ferry_status pixels_queue(ferry_site site, ferry_stream *stream, const pixel_end *to, const pixel_end *from,
                           extent shape, size_t pixel_bytes)
 {
-    journey trip = {
+    pixel_copy copy = {
         .site = site, .stream = stream, .pixel_bytes = pixel_bytes, .is_download = range_is_on_host(&to->place.range)};
     if (range_device(&to->place.range) != range_device(&from->place.range) || !driver_takes(to, shape, pixel_bytes) ||
         !driver_takes(from, shape, pixel_bytes))
-        return copy_in_bands(&trip, to, from, shape);
+        return copy_in_bands(&copy, to, from, shape);
     stream_begin(stream);
-    submit_pixels(&trip, to, from, shape);
+    submit_pixels(&copy, to, from, shape);
     return stream_end(site, stream);
 }

@@ -47,9 +47,9 @@ static void give_back(const side *user)
     os_unlock(&staging->rings_lock);
 }
 
-static chunk *chunk_at(const side *user, unsigned turn)
+static chunk *chunk_at(const side *user, unsigned position)
 {
-    return &user->ring->chunks[turn % RING_CHUNKS];
+    return &user->ring->chunks[position % RING_CHUNKS];
 }
 
 /* The next chunk in turn, once the bus has finished with it; NULL on failure. */
@@ -65,117 +65,117 @@ typedef struct {
     side to;
     side from;
     extent shape;
-    crew *team;
+    copy_threads *threads;
     cache_policy policy;
     /* A source buffer is read up to a whole ring ahead. The turns are those of its ring. */
     size_t requested;
     unsigned next_fetched;
     unsigned oldest_held;
-} pipeline;
+} staged_copy;
 
 /* Demoting gains only while the ring stays in the shared cache. A busy host keeps about 10 MiB of it there. */
-static size_t largest_piece(const pipeline *flow)
+static size_t largest_piece(const staged_copy *copy)
 {
-    if (!cache_policy_demotes(flow->policy))
+    if (!cache_policy_demotes(copy->policy))
         return CHUNK_BYTES;
-    return extent_bytes(flow->shape) < 128 * MIB ? 2 * MIB : 3 * MIB;
+    return extent_bytes(copy->shape) < 128 * MIB ? 2 * MIB : 3 * MIB;
 }
 
 /* Pieces start and end small, because the bus waits for the first to be filled, and the threads for the last. */
-static piece piece_at(const pipeline *flow, size_t done)
+static piece piece_at(const staged_copy *copy, size_t done)
 {
-    const size_t ramp = smaller(done, (extent_bytes(flow->shape) - done) / 2) / SMALLEST_PIECE * SMALLEST_PIECE;
-    return extent_next_piece(flow->shape, done, smaller(largest_piece(flow), larger(SMALLEST_PIECE, ramp)));
+    const size_t ramp = smaller(done, (extent_bytes(copy->shape) - done) / 2) / SMALLEST_PIECE * SMALLEST_PIECE;
+    return extent_next_piece(copy->shape, done, smaller(largest_piece(copy), larger(SMALLEST_PIECE, ramp)));
 }
 
 /* A piece that the threads are copying. */
 typedef struct {
     piece part;
-    chunk *carrier; /* where it goes, if the destination is a buffer */
-    crew_job job;
-} transit;
+    chunk *target; /* where it goes, if the destination is a buffer */
+    copy_job job;
+} active_piece;
 
-static ferry_status read_ahead(pipeline *flow)
+static ferry_status read_ahead(staged_copy *copy)
 {
-    const side *from = &flow->from;
-    while (flow->requested < extent_bytes(flow->shape) && from->ring->next - flow->oldest_held < RING_CHUNKS) {
-        const piece part = piece_at(flow, flow->requested);
+    const side *from = &copy->from;
+    while (copy->requested < extent_bytes(copy->shape) && from->ring->next - copy->oldest_held < RING_CHUNKS) {
+        const piece part = piece_at(copy, copy->requested);
         chunk *target = next_chunk(from);
         if (!target ||
             enqueue_copy_and_flush(from->end.queue, packed_view(target->pages.host, part.shape),
                                    view_of_piece(from->end.place, part), part.shape, &target->busy) != FERRY_OK)
             return ferry_last_status();
-        flow->requested += extent_bytes(part.shape);
+        copy->requested += extent_bytes(part.shape);
     }
     return FERRY_OK;
 }
 
-static ferry_status begin_transit(pipeline *flow, transit *moving)
+static ferry_status begin_piece(staged_copy *copy, active_piece *moving)
 {
     const piece part = moving->part;
-    view from = view_of_piece(flow->from.end.place, part);
-    view to = view_of_piece(flow->to.end.place, part);
-    if (flow->from.ring) {
-        chunk *filled = chunk_at(&flow->from, flow->next_fetched++);
-        if (read_ahead(flow) != FERRY_OK || device_finish_event(flow->from.end.device, &filled->busy) != FERRY_OK)
+    view from = view_of_piece(copy->from.end.place, part);
+    view to = view_of_piece(copy->to.end.place, part);
+    if (copy->from.ring) {
+        chunk *filled = chunk_at(&copy->from, copy->next_fetched++);
+        if (read_ahead(copy) != FERRY_OK || device_finish_event(copy->from.end.device, &filled->busy) != FERRY_OK)
             return ferry_last_status();
         from = packed_view(filled->pages.host, part.shape);
     }
-    if (flow->to.ring) {
-        moving->carrier = next_chunk(&flow->to);
-        if (!moving->carrier)
+    if (copy->to.ring) {
+        moving->target = next_chunk(&copy->to);
+        if (!moving->target)
             return ferry_last_status();
-        to = packed_view(moving->carrier->pages.host, part.shape);
+        to = packed_view(moving->target->pages.host, part.shape);
     }
-    crew_start(flow->team, &moving->job, to, from, part.shape, flow->policy);
+    copy_threads_start(copy->threads, &moving->job, to, from, part.shape, copy->policy);
     return FERRY_OK;
 }
 
 /* `status` is the copy's so far. After a failure, this only sees the threads out. */
-static ferry_status end_transit(pipeline *flow, transit *moving, ferry_status status)
+static ferry_status end_piece(staged_copy *copy, active_piece *moving, ferry_status status)
 {
-    crew_finish(flow->team, &moving->job);
-    flow->oldest_held++;
-    if (status != FERRY_OK || !flow->to.ring)
+    copy_threads_finish(copy->threads, &moving->job);
+    copy->oldest_held++;
+    if (status != FERRY_OK || !copy->to.ring)
         return status;
     const piece part = moving->part;
-    return enqueue_copy_and_flush(flow->to.end.queue, view_of_piece(flow->to.end.place, part),
-                                  packed_view(moving->carrier->pages.host, part.shape), part.shape,
-                                  &moving->carrier->busy);
+    return enqueue_copy_and_flush(copy->to.end.queue, view_of_piece(copy->to.end.place, part),
+                                  packed_view(moving->target->pages.host, part.shape), part.shape,
+                                  &moving->target->busy);
 }
 
 /* Each piece is begun before the last is ended, so that the helpers never idle while this thread talks to the driver.
  */
-static ferry_status pump(const side *to, const side *from, extent shape)
+static ferry_status copy_pieces(const side *to, const side *from, extent shape)
 {
-    const unsigned first_turn = from->ring ? from->ring->next : 0;
-    crew *team = &(to->ring ? to : from)->end.device->staging->crew;
+    const unsigned first_position = from->ring ? from->ring->next : 0;
+    copy_threads *threads = &(to->ring ? to : from)->end.device->staging->threads;
     const staged_ends pinned = !from->ring ? STAGED_TARGET : to->ring ? STAGED_BOTH : STAGED_SOURCE;
-    pipeline flow = {
+    staged_copy copy = {
         .to = *to,
         .from = *from,
         .shape = shape,
-        .team = team,
-        .policy = crew_policy_for_staging(team, pinned, shape),
-        .next_fetched = first_turn,
-        .oldest_held = first_turn,
+        .threads = threads,
+        .policy = copy_policy_for_staging(threads, pinned, shape),
+        .next_fetched = first_position,
+        .oldest_held = first_position,
     };
-    transit transits[2];
-    transit *earlier = NULL;
+    active_piece pieces[2];
+    active_piece *earlier = NULL;
     ferry_status status = FERRY_OK;
     for (size_t done = 0; done < extent_bytes(shape) && status == FERRY_OK;) {
-        transit *later = earlier == transits ? transits + 1 : transits;
-        later->part = piece_at(&flow, done);
+        active_piece *later = earlier == pieces ? pieces + 1 : pieces;
+        later->part = piece_at(&copy, done);
         done += extent_bytes(later->part.shape);
-        const ferry_status begun = begin_transit(&flow, later);
-        status = earlier ? end_transit(&flow, earlier, begun) : begun;
+        const ferry_status begun = begin_piece(&copy, later);
+        status = earlier ? end_piece(&copy, earlier, begun) : begun;
         earlier = begun == FERRY_OK ? later : NULL;
     }
-    return earlier ? end_transit(&flow, earlier, status) : status;
+    return earlier ? end_piece(&copy, earlier, status) : status;
 }
 
 /* Waits until the bus has finished with the whole ring, whatever fails. */
-static ferry_status settle(const side *user, ferry_status status)
+static ferry_status drain_ring(const side *user, ferry_status status)
 {
     for (unsigned i = 0; user->ring && i < RING_CHUNKS; i++) {
         if (device_finish_event(user->end.device, &chunk_at(user, i)->busy) != FERRY_OK)
@@ -201,9 +201,9 @@ ferry_status ring_copy(ring_end to, ring_end from, extent shape, cl_event *done)
     lease(target_first ? &target : &source);
     lease(target_first ? &source : &target);
 
-    ferry_status status = settle(&source, pump(&target, &source, shape));
+    ferry_status status = drain_ring(&source, copy_pieces(&target, &source, shape));
     if (status != FERRY_OK || !done || !target.ring || !hand_over_last_event(&target, done))
-        status = settle(&target, status);
+        status = drain_ring(&target, status);
     give_back(&source);
     give_back(&target);
     listeners_tell(device, .kind = ACTIVITY_STAGING, .start = start, .label = "staging", .bytes = extent_bytes(shape));

@@ -20,7 +20,7 @@ typedef struct {
     ring_end ends[ENDS];
     const command_range *ranges;
     extent shape;
-    ferry_device *mover; /* the device that does it by itself if any can; NULL if both ends are host memory */
+    ferry_device *copier; /* the device that does it by itself if any can; NULL if both ends are host memory */
 } placed_copy;
 
 static placed_copy place_copy(const copy_body *body, const command_range *ranges, const placement *places,
@@ -30,30 +30,31 @@ static placed_copy place_copy(const copy_body *body, const command_range *ranges
     for (size_t end = ENDS; end-- > 0;) {
         copy.ends[end].place = transfer_view(places[end], body->pitch[end]);
         if (copy.ends[end].place.buffer) {
-            copy.mover = copy.ends[end].device = ranges[end].storage->device;
-            copy.ends[end].queue = queue_for(copy.mover, turn);
+            copy.copier = copy.ends[end].device = ranges[end].storage->device;
+            copy.ends[end].queue = queue_for(copy.copier, turn);
         }
     }
     return copy;
 }
 
-/* Whether the mover can be trusted to reach both ends by itself, at full speed and in stream order. */
+/* Whether the copier can be trusted to reach both ends by itself, at full speed and in stream order. */
 static bool is_direct(const placed_copy *copy)
 {
     const ring_end *ends = copy->ends;
     if (ends[TO].device && ends[FROM].device)
         return ends[TO].device == ends[FROM].device;
     const command_range *host = &copy->ranges[ends[TO].device ? FROM : TO];
-    return copy->mover->info.uses_host_memory_in_place || (range_is_pinned(host) && range_device(host) == copy->mover);
+    return copy->copier->info.uses_host_memory_in_place ||
+           (range_is_pinned(host) && range_device(host) == copy->copier);
 }
 
 static ferry_route route_of(const placed_copy *copy)
 {
-    if (!copy->mover)
+    if (!copy->copier)
         return FERRY_ROUTE_HOST;
     if (copy->ends[TO].device && copy->ends[FROM].device)
         return is_direct(copy) ? FERRY_ROUTE_ON_DEVICE : peer_route(copy->ends[TO], copy->ends[FROM], copy->shape);
-    return copy->mover->info.shares_host_memory || is_direct(copy) ? FERRY_ROUTE_DIRECT : FERRY_ROUTE_STAGED;
+    return copy->copier->info.shares_host_memory || is_direct(copy) ? FERRY_ROUTE_DIRECT : FERRY_ROUTE_STAGED;
 }
 
 copy_body copy_between(const copy_end *to, const copy_end *from, extent shape, command_range ranges[ENDS])
@@ -75,14 +76,15 @@ static ferry_status copy_by_host(const placed_copy *copy, command_turn *turn)
     if ((to.device && error_raise(to.device->lost) != FERRY_OK) ||
         (from.device && error_raise(from.device->lost) != FERRY_OK))
         return ferry_last_status();
-    cl_event *done = copy->mover && copy->mover == turn->device ? &turn->done : NULL;
+    cl_event *done = copy->copier && copy->copier == turn->device ? &turn->done : NULL;
     switch (route_of(copy)) {
     case FERRY_ROUTE_HOST:
-        crew_copy(&stream_device(turn->stream)->staging->crew, to.place, from.place, copy->shape, WRITE_THROUGH_CACHE);
+        copy_threads_run(&stream_device(turn->stream)->staging->threads, to.place, from.place, copy->shape,
+                         WRITE_THROUGH_CACHE);
         return FERRY_OK;
     case FERRY_ROUTE_ON_DEVICE:
     case FERRY_ROUTE_DIRECT:
-        return device_copy(copy->mover, (to.device ? to : from).queue, to.place, from.place, copy->shape);
+        return device_copy(copy->copier, (to.device ? to : from).queue, to.place, from.place, copy->shape);
     case FERRY_ROUTE_STAGED:
         return ring_copy(to, from, copy->shape, done);
     default:
@@ -97,12 +99,12 @@ static ferry_status run_copy(const command *self, command_turn *turn)
     const view from = copy.ends[FROM].place;
     const bool involves_host = !to.buffer || !from.buffer;
     /* A wait tends to follow a copy to or from the host, and its own event is the quickest thing to wait for. */
-    const bool is_own = copy.mover && copy.mover == turn->device;
+    const bool is_own = copy.copier && copy.copier == turn->device;
     if (is_own && is_direct(&copy))
         return enqueue_copy(turn->queue, to, from, copy.shape, involves_host ? &turn->done : turn_event(turn));
     ferry_status status = FERRY_PENDING;
     if (is_own && involves_host)
-        status = bounce_copy(turn, to, from, copy.shape, self->ranges[FROM].is_taken);
+        status = bounce_copy(turn, to, from, copy.shape, self->ranges[FROM].is_snapshot);
     if (status != FERRY_PENDING || (status = turn_drain(turn)) != FERRY_OK)
         return status;
     turn_pause(turn);
@@ -135,7 +137,7 @@ ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const c
 {
     command_range ranges[ENDS];
     const copy_body body = copy_between(to, from, shape, ranges);
-    ranges[FROM].is_taken |= !from->is_awaited && stream_can_take(stream, &ranges[FROM]);
+    ranges[FROM].is_snapshot |= !from->is_awaited && stream_can_snapshot(stream, &ranges[FROM]);
     return stream_submit(stream, &(command){.type = &copy_type,
                                             .site = site,
                                             .ranges = ranges,

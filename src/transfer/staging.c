@@ -13,11 +13,11 @@ ferry_status staging_open(ferry_device *device)
     struct staging *staging = calloc(1, sizeof *staging);
     if (!staging)
         return error_out_of_host_memory();
-    crew_init(&staging->crew, device->settings.copy_threads, device->info.numa_node);
+    copy_threads_init(&staging->threads, device->settings.copy_threads, device->info.numa_node);
     os_mutex_init(&staging->rings_lock);
     os_condition_init(&staging->ring_returned);
     os_mutex_init(&staging->slabs_lock);
-    shuttle_init(&staging->shuttle);
+    migration_buffers_init(&staging->migration);
     device->staging = staging;
     return FERRY_OK;
 }
@@ -57,14 +57,14 @@ void staging_close(ferry_device *device)
     struct staging *staging = device->staging;
     if (!staging)
         return;
-    crew_destroy(&staging->crew);
+    copy_threads_destroy(&staging->threads);
     for (size_t i = 0; i < RING_COUNT; i++)
         destroy_ring(device, &staging->rings[i]);
     for (size_t i = 0; i < staging->slab_count; i++) {
         buffer_destroy(&device->driver, &staging->slabs[i].pages);
         free(staging->slabs[i].slots);
     }
-    shuttle_destroy(&staging->shuttle);
+    migration_buffers_destroy(&staging->migration);
     os_mutex_destroy(&staging->rings_lock);
     os_condition_destroy(&staging->ring_returned);
     os_mutex_destroy(&staging->slabs_lock);

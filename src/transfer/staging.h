@@ -4,8 +4,8 @@
 
 #include "base/numbers.h"
 #include "driver/buffer.h"
-#include "transfer/crew.h"
-#include "transfer/shuttle.h"
+#include "transfer/copy_threads.h"
+#include "transfer/peer_migration.h"
 
 /* Rings for large copies and slabs for small ones: 3 x 4 x 8 MiB and 32 x 1 MiB, so at most 128 MiB. */
 #define RING_COUNT 3
@@ -32,14 +32,14 @@ typedef struct {
 } slab;
 
 struct staging {
-    crew crew;
+    copy_threads threads;
     atomic_size_t bytes;
 
     os_mutex rings_lock;
     os_condition ring_returned;
     ring rings[RING_COUNT];
 
-    shuttle shuttle;
+    migration_buffers migration;
 
     os_mutex slabs_lock;
     slab slabs[SLAB_COUNT];

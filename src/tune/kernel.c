@@ -28,7 +28,7 @@ typedef struct {
     ferry_grid grid;
     size_t parameter_count;
     block_list blocks;
-    winners known; /* of earlier tuning, whose other macros and blocks stay */
+    tuning_results known; /* of earlier tuning, whose other macros and blocks stay */
     build *builds;
     size_t build_count;
     ferry_kernel *selected;
@@ -67,13 +67,13 @@ static ferry_status lay_out_axes(kernel_contest *tuning, const ferry_tune_option
     return tuning->builds ? FERRY_OK : error_out_of_host_memory();
 }
 
-static ferry_status set_macros(const kernel_contest *tuning, const choices *chosen, winners *macros)
+static ferry_status set_macros(const kernel_contest *tuning, const choices *chosen, tuning_results *macros)
 {
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < tuning->parameter_count && status == FERRY_OK; i++) {
         const axis *parameter = &tuning->match.axes[i];
-        status =
-            winners_set_macro(macros, parameter->name, chosen->on[i] ? parameter->values[chosen->on[i] - 1] : NULL);
+        status = tuning_results_set_macro(macros, parameter->name,
+                                          chosen->on[i] ? parameter->values[chosen->on[i] - 1] : NULL);
     }
     return status;
 }
@@ -117,7 +117,7 @@ static ferry_status select_variant(contest *match, const choices *chosen, ferry_
     if (made->is_broken)
         return FERRY_PENDING;
     describe(tuning, chosen, variant);
-    winners macros = tuning->known;
+    tuning_results macros = tuning->known;
     if (!made->program && set_macros(tuning, chosen, &macros) == FERRY_OK)
         made->program = program_vary(tuning->original->program, &macros);
     tuning->selected =
@@ -164,9 +164,9 @@ static ferry_status remember(kernel_contest *tuning, const choices *winner, cons
 
     ferry_status status = set_macros(tuning, winner, &tuning->known);
     if (status == FERRY_OK && !tuning->grid.has_block)
-        status = winners_set_block(&tuning->known, kernel->info.name, block);
+        status = tuning_results_set_block(&tuning->known, kernel->info.name, block);
     if (status == FERRY_OK)
-        status = winners_remember(kernel->device, &program->identity, &tuning->known);
+        status = tuning_results_remember(kernel->device, &program->identity, &tuning->known);
     return status == FERRY_OK ? FERRY_OK : error_prefix("the winner is not remembered: ");
 }
 
@@ -187,7 +187,7 @@ ferry_status tune_kernel(ferry_site site, ferry_kernel *kernel, ferry_grid grid,
         .user = options->user,
         .given_clock = given_clock,
     };
-    winners_recall(kernel->device, &kernel->program->identity, &tuning->known);
+    tuning_results_recall(kernel->device, &kernel->program->identity, &tuning->known);
 
     choices winner = {0};
     ferry_status status = lay_out_axes(tuning, options);
@@ -215,7 +215,7 @@ static ferry_status check_call(ferry_site site, const ferry_stream *stream, cons
     if (kernel->device != device)
         return error_set(FERRY_ERR_INVALID, "kernel '%s' was built for another device than the stream's",
                          kernel->info.name);
-    if (kernel->signature->conduct.keeps_state)
+    if (kernel->signature->traits.keeps_state)
         return error_set(FERRY_ERR_INVALID,
                          "kernel '%s' uses a program-scope or static variable. Each variant would have its own, so "
                          "their results cannot be checked. Pass the data as an argument.",
@@ -253,11 +253,12 @@ ferry_status ferry_forget_tuning_at(ferry_site site, ferry_program *program)
         return status;
     for (size_t i = 0; i < program->info.kernel_count; i++)
         program->kernels[i]->tuned = 0;
-    winners known;
-    winners_recall(program->compiler.device, &program->identity, &known);
+    tuning_results known;
+    tuning_results_recall(program->compiler.device, &program->identity, &known);
     if (!*known.lines)
         return FERRY_OK;
     known.lines[0] = '\0';
-    return winners_remember(program->compiler.device, &program->identity, &known) == FERRY_OK ? FERRY_OK
-                                                                                              : error_locate(site);
+    return tuning_results_remember(program->compiler.device, &program->identity, &known) == FERRY_OK
+               ? FERRY_OK
+               : error_locate(site);
 }

@@ -53,7 +53,7 @@ static ferry_device *open_and_stage(const char *selector)
 static cpu_set_t processors_of(const ferry_device *card, size_t helper)
 {
     cpu_set_t set;
-    assert_int_equal(pthread_getaffinity_np(card->staging->crew.helpers[helper].native, sizeof set, &set), 0);
+    assert_int_equal(pthread_getaffinity_np(card->staging->threads.helpers[helper].native, sizeof set, &set), 0);
     return set;
 }
 

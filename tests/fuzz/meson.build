@@ -43,7 +43,7 @@ if has_fuzzer
     'preprocessor/predefined',
     'preprocessor/preprocessor',
     'preprocessor/token_list',
-    'signature/conduct',
+    'signature/traits',
     'signature/const_flow',
     'signature/outline',
     'source/build_log',

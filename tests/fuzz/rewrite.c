@@ -1,8 +1,8 @@
 /* The preprocessor, the outline and all that is made from it. */
 #include "signature/rewrite.h"
 #include "fuzz.h"
-#include "signature/conduct.h"
 #include "signature/divergence.h"
+#include "signature/traits.h"
 
 static parameter_signature parameter(const char *name, ferry_parameter_kind kind)
 {
@@ -46,15 +46,15 @@ static void check_kernels(const outline *program)
         {.name = "g", .parameters = parameters, .parameter_count = 3},
     };
     signature_list signatures = {kernels, 2};
-    HOLDS(conduct_read(program, &signatures) == FERRY_OK);
+    HOLDS(traits_read(program, &signatures) == FERRY_OK);
     HOLDS(divergence_read(program, &signatures) == FERRY_OK);
-    const size_t alignment = kernels[0].conduct.alignment;
+    const size_t alignment = kernels[0].traits.alignment;
     HOLDS(alignment > 0 && (alignment & (alignment - 1)) == 0);
-    HOLDS(!program->doubt || kernels[0].conduct.may_drop_const);
+    HOLDS(!program->doubt || kernels[0].traits.may_drop_const);
     if (program->doubt)
         return;
     text rewritten = {0};
-    rewrite_kernels(program, (rewriting){.adds_fillers = true, .with_offsets = &signatures}, &rewritten);
+    rewrite_kernels(program, (rewriting){.adds_dummies = true, .with_offsets = &signatures}, &rewritten);
     HOLDS(!rewritten.failed);
     text_free(&rewritten);
     check_unchanged(program);

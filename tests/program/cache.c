@@ -19,7 +19,7 @@ static disk_cache cache = {.path = folder, .limit = (size_t)3 * CACHE_LEAST_CHAR
 
 static cache_key key_of(const char *name)
 {
-    return (cache_key){strcmp(name, "value") == 0 ? SHELF_VALUES : SHELF_PROGRAMS, hash_of(name, strlen(name))};
+    return (cache_key){strcmp(name, "value") == 0 ? SECTION_VALUES : SECTION_PROGRAMS, hash_of(name, strlen(name))};
 }
 
 static void put(const char *name, const char *contents)
@@ -42,7 +42,7 @@ static const char *path_of(const char *name, const char *ending)
     static char path[256];
     const cache_key key = key_of(name);
     snprintf(path, sizeof path, "%s/%s%s.ferry%s", folder, hash_in_hex(&key.hash).digits,
-             key.shelf == SHELF_VALUES ? ".value" : "", ending);
+             key.section == SECTION_VALUES ? ".value" : "", ending);
     return path;
 }
 

@@ -41,22 +41,22 @@ TEST(every_policy_copies_its_bytes_and_no_others_at_any_alignment)
 
 TEST(only_a_large_crew_demotes_and_only_what_it_shares)
 {
-    crew team = {0};
-    crew_init(&team, 11, -1);
-    assert_false(team.demotes);
-    assert_int_equal(crew_policy_for_staging(&team, STAGED_TARGET, extent_of_row(MIB)), WRITE_PAST_CACHE);
-    crew_destroy(&team);
+    copy_threads threads = {0};
+    copy_threads_init(&threads, 11, -1);
+    assert_false(threads.demotes);
+    assert_int_equal(copy_policy_for_staging(&threads, STAGED_TARGET, extent_of_row(MIB)), WRITE_PAST_CACHE);
+    copy_threads_destroy(&threads);
 
-    team = (crew){0};
-    crew_init(&team, 12, -1);
-    assert_int_equal(team.demotes, host_copy_can_demote());
-    team.demotes = true;
-    assert_int_equal(crew_policy_for_staging(&team, STAGED_TARGET, extent_of_row(MIB)), DEMOTE_TARGET);
-    assert_int_equal(crew_policy_for_staging(&team, STAGED_SOURCE, extent_of_row(MIB)), DEMOTE_SOURCE);
-    assert_int_equal(crew_policy_for_staging(&team, STAGED_BOTH, extent_of_row(MIB)), DEMOTE_BOTH);
-    assert_int_equal(crew_policy_for_staging(&team, STAGED_TARGET, extent_of_row(64 * KIB)), WRITE_THROUGH_CACHE);
-    assert_int_equal(crew_policy_for_staging(&team, STAGED_SOURCE, extent_of_row(64 * KIB)), WRITE_THROUGH_CACHE);
-    crew_destroy(&team);
+    threads = (copy_threads){0};
+    copy_threads_init(&threads, 12, -1);
+    assert_int_equal(threads.demotes, host_copy_can_demote());
+    threads.demotes = true;
+    assert_int_equal(copy_policy_for_staging(&threads, STAGED_TARGET, extent_of_row(MIB)), DEMOTE_TARGET);
+    assert_int_equal(copy_policy_for_staging(&threads, STAGED_SOURCE, extent_of_row(MIB)), DEMOTE_SOURCE);
+    assert_int_equal(copy_policy_for_staging(&threads, STAGED_BOTH, extent_of_row(MIB)), DEMOTE_BOTH);
+    assert_int_equal(copy_policy_for_staging(&threads, STAGED_TARGET, extent_of_row(64 * KIB)), WRITE_THROUGH_CACHE);
+    assert_int_equal(copy_policy_for_staging(&threads, STAGED_SOURCE, extent_of_row(64 * KIB)), WRITE_THROUGH_CACHE);
+    copy_threads_destroy(&threads);
 }
 
 /* Demoting also changes the size of a ring's pieces, so both ways run on any processor. */
@@ -68,7 +68,7 @@ TEST(a_round_trip_is_whole_whether_or_not_the_crew_demotes)
     ferry_stream *queue = ferry_default_stream(own);
     for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
         const size_t bytes = lengths[i / 2];
-        own->staging->crew.demotes = other->staging->crew.demotes = i % 2 == 1;
+        own->staging->threads.demotes = other->staging->threads.demotes = i % 2 == 1;
         char *sent = random_bytes(bytes, i);
         char *back = calloc(1, bytes + 2);
         char *middle = ferry_alloc(own, FERRY_MEM_DEVICE, bytes);

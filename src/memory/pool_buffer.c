@@ -1,4 +1,4 @@
-#include "memory/block.h"
+#include "memory/pool_buffer.h"
 
 #include "driver/image.h"
 #include "memory/image_views.h"
@@ -9,9 +9,9 @@
 static os_mutex spare_lock = OS_MUTEX_INIT;
 static list spare_records;
 
-block *block_create(ferry_device *device, buffer_kind kind, size_t capacity, const ferry_image_info *shape)
+pool_buffer *pool_buffer_create(ferry_device *device, buffer_kind kind, size_t capacity, const ferry_image_info *shape)
 {
-    block *made = calloc(1, sizeof *made);
+    pool_buffer *made = calloc(1, sizeof *made);
     if (!made) {
         error_out_of_host_memory();
         return NULL;
@@ -32,9 +32,9 @@ block *block_create(ferry_device *device, buffer_kind kind, size_t capacity, con
         shape || kind == BUFFER_GUARDED || (buffer->handle && !device->quirks->queues_share_buffers);
     /* A driver that makes room by moving buffers away may give this one the address of another, and must be caught at
      * it even if this is scratch memory. */
-    if (device->driver.addresses.method != ADDRESSES_LEARNT || shape || !buffer->handle || block_own_record(made))
+    if (device->driver.addresses.method != ADDRESSES_LEARNT || shape || !buffer->handle || pool_buffer_own_record(made))
         return made;
-    block_destroy(made);
+    pool_buffer_destroy(made);
     return NULL;
 }
 
@@ -46,7 +46,7 @@ static void put_spare(allocation *record)
     os_unlock(&spare_lock);
 }
 
-void block_destroy(block *unused)
+void pool_buffer_destroy(pool_buffer *unused)
 {
     if (unused->record) {
         own_address_remove(unused->record);
@@ -72,7 +72,7 @@ static char *address_of(driver_context *context, driver_buffer *buffer)
     return NULL;
 }
 
-allocation *block_own_record(block *taken)
+allocation *pool_buffer_own_record(pool_buffer *taken)
 {
     if (taken->record)
         return taken->record;

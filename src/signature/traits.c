@@ -1,4 +1,4 @@
-#include "signature/conduct.h"
+#include "signature/traits.h"
 
 #include "base/array.h"
 #include "base/error.h"
@@ -14,20 +14,20 @@ typedef struct {
 
 typedef struct {
     const outline *program;
-    kernel_conduct *functions;
-    kernel_conduct everywhere; /* from program scope */
+    kernel_traits *functions;
+    kernel_traits everywhere; /* from program scope */
     call *calls;
     size_t call_count;
-} survey;
+} analysis;
 
 /* Such a kernel is never rewritten, so it has no second copy of any state. */
-static const kernel_conduct unknown = {
+static const kernel_traits unknown = {
     .alignment = WIDEST_ALIGNMENT, .may_drop_const = true, .may_have_local_variables = true, .may_have_barriers = true};
 
 /* Returns whether that changed anything. */
-static bool merge(kernel_conduct *whole, kernel_conduct part)
+static bool merge(kernel_traits *whole, kernel_traits part)
 {
-    const kernel_conduct before = *whole;
+    const kernel_traits before = *whole;
     whole->alignment = larger(whole->alignment, part.alignment);
     whole->may_drop_const |= part.may_drop_const;
     whole->may_have_local_variables |= part.may_have_local_variables;
@@ -56,7 +56,7 @@ static bool is_barrier(const char *built_in)
            strcmp(built_in, "wait_group_events") == 0;
 }
 
-static kernel_conduct conduct_at(const outline *program, const declaration *function, uint32_t place)
+static kernel_traits traits_at(const outline *program, const declaration *function, uint32_t place)
 {
     const declaration *meant = outline_meaning(program, place);
     const declared_type *type = &meant->type;
@@ -69,7 +69,7 @@ static kernel_conduct conduct_at(const outline *program, const declaration *func
     if (may_drop_const && function)
         log_line(FERRY_LOG_DEBUG, "in %s, the pointer '%s' may lose its const",
                  outline_spelling(program, function->name), outline_spelling(program, place));
-    return (kernel_conduct){
+    return (kernel_traits){
         .alignment = reaches_buffers ? outline_base(program, type).alignment : 0,
         .may_drop_const = may_drop_const,
         .may_have_local_variables = is_variable && type->own.space == WORD_LOCAL,
@@ -77,7 +77,7 @@ static kernel_conduct conduct_at(const outline *program, const declaration *func
     };
 }
 
-static ferry_status survey_items(survey *found)
+static ferry_status read_items(analysis *found)
 {
     const outline *program = found->program;
     const declaration *function = NULL;
@@ -91,14 +91,14 @@ static ferry_status survey_items(survey *found)
             widest_variable = 0;
         }
         const uint32_t caller = function ? program->items[function->name].symbol->number : 0;
-        kernel_conduct *conduct = function ? &found->functions[caller] : &found->everywhere;
+        kernel_traits *traits = function ? &found->functions[caller] : &found->everywhere;
         widest_variable = larger(widest_variable, outline_base(program, &meant->type).alignment);
         if (meant->role != DECLARES_NOTHING)
-            merge(conduct, conduct_at(program, function, place));
+            merge(traits, traits_at(program, function, place));
         else if (outline_is(program, place + 1, "("))
-            merge(conduct, (kernel_conduct){.alignment = alignment_for_built_in(program, place, widest_variable),
-                                            .may_have_barriers = function && place > function->body &&
-                                                                 is_barrier(outline_spelling(program, place))});
+            merge(traits, (kernel_traits){.alignment = alignment_for_built_in(program, place, widest_variable),
+                                          .may_have_barriers = function && place > function->body &&
+                                                               is_barrier(outline_spelling(program, place))});
         if (!function || !outline_name(program, place)->definition)
             continue;
         call *added = ARRAY_ADD(found->calls, found->call_count);
@@ -110,7 +110,7 @@ static ferry_status survey_items(survey *found)
 }
 
 /* A callee that is defined before its caller is settled in one round, and one after it in the round backwards. */
-static void pass_to_callers(const survey *found)
+static void pass_to_callers(const analysis *found)
 {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
@@ -121,22 +121,22 @@ static void pass_to_callers(const survey *found)
     }
 }
 
-ferry_status conduct_read(const outline *program, signature_list *signatures)
+ferry_status traits_read(const outline *program, signature_list *signatures)
 {
-    survey found = {.program = program, .everywhere.alignment = 1};
+    analysis found = {.program = program, .everywhere.alignment = 1};
     found.functions = calloc(program->expanded.symbols.count + 1, sizeof *found.functions);
     if (!found.functions)
         return error_out_of_host_memory();
-    const ferry_status status = program->doubt ? FERRY_OK : survey_items(&found);
+    const ferry_status status = program->doubt ? FERRY_OK : read_items(&found);
     pass_to_callers(&found);
     const symbol *promise = symbols_find(&program->expanded.symbols, "FERRY_TESTS_ALIGNMENT_");
     for (size_t i = 0; i < signatures->count; i++) {
         kernel_signature *kernel = &signatures->kernels[i];
         const declaration *defined = program->doubt ? NULL : outline_find_kernel(program, kernel->name);
-        kernel->conduct = defined ? found.functions[program->items[defined->name].symbol->number] : unknown;
-        merge(&kernel->conduct, found.everywhere);
+        kernel->traits = defined ? found.functions[program->items[defined->name].symbol->number] : unknown;
+        merge(&kernel->traits, found.everywhere);
         if (promise && promise->times_set > 0)
-            kernel->conduct.alignment = TESTED_ALIGNMENT;
+            kernel->traits.alignment = TESTED_ALIGNMENT;
     }
     free(found.functions);
     free(found.calls);

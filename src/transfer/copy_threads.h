@@ -1,6 +1,6 @@
 /* Threads that share a copy within host memory, since one thread moves a fifth of what a fast bus carries. */
-#ifndef FERRY_TRANSFER_CREW_H
-#define FERRY_TRANSFER_CREW_H
+#ifndef FERRY_TRANSFER_COPY_THREADS_H
+#define FERRY_TRANSFER_COPY_THREADS_H
 
 #include "base/list.h"
 #include "base/numbers.h"
@@ -26,10 +26,10 @@ typedef struct {
     os_condition wake;
     atomic_uint sleepers;
     atomic_bool must_stop;
-} crew;
+} copy_threads;
 
 /* For a copy's final destination. A large one would only push the program's own data out of the cache. */
-cache_policy crew_policy_for(extent shape);
+cache_policy copy_policy_for(extent shape);
 
 /* Which ends of a copy are pinned memory that the bus also uses. */
 typedef enum {
@@ -38,7 +38,7 @@ typedef enum {
     STAGED_BOTH
 } staged_ends;
 
-cache_policy crew_policy_for_staging(const crew *team, staged_ends pinned, extent shape);
+cache_policy copy_policy_for_staging(const copy_threads *threads, staged_ends pinned, extent shape);
 
 typedef struct {
     view to;
@@ -50,18 +50,18 @@ typedef struct {
     atomic_uint helpers_inside;
     atomic_bool listed;
     list_link link;
-} crew_job;
+} copy_job;
 
 /* The threads start on first need. */
-void crew_init(crew *team, unsigned threads, int numa_node);
-void crew_destroy(crew *team);
+void copy_threads_init(copy_threads *threads, unsigned count, int numa_node);
+void copy_threads_destroy(copy_threads *threads);
 
-/* Starts a copy between two host views. The job stays where it is until crew_finish. */
-void crew_start(crew *team, crew_job *job, view to, view from, extent shape, cache_policy policy);
+/* Starts a copy between two host views. The job stays where it is until copy_threads_finish. */
+void copy_threads_start(copy_threads *threads, copy_job *job, view to, view from, extent shape, cache_policy policy);
 /* The caller does what the helpers have not, so helpers that are busy or asleep only cost their help. */
-void crew_finish(crew *team, crew_job *job);
+void copy_threads_finish(copy_threads *threads, copy_job *job);
 
 /* Both at once. */
-void crew_copy(crew *team, view to, view from, extent shape, cache_policy policy);
+void copy_threads_run(copy_threads *threads, view to, view from, extent shape, cache_policy policy);
 
 #endif

@@ -1,9 +1,9 @@
 /* What is established about a kernel from its source. No device is needed. */
-#include "signature/conduct.h"
+#include "signature/traits.h"
 #include "base/numbers.h"
 #include "support/testing.h"
 
-static kernel_conduct conduct_of(const char *before, const char *parameters, const char *body)
+static kernel_traits conduct_of(const char *before, const char *parameters, const char *body)
 {
     text code = {0};
     text_format(&code, "%s\nkernel void k(%s) { %s }", before, parameters, body);
@@ -14,11 +14,11 @@ static kernel_conduct conduct_of(const char *before, const char *parameters, con
     assert_ok(outline_read(&program));
     if (program.doubt)
         fail_msg("%s: %s", text_view(&code), program.doubt);
-    assert_ok(conduct_read(&program, &(signature_list){&kernel, 1}));
+    assert_ok(traits_read(&program, &(signature_list){&kernel, 1}));
     outline_free(&program);
     predefined_free(&known);
     text_free(&code);
-    return kernel.conduct;
+    return kernel.traits;
 }
 
 #define PASTE "#define CAT(a, b) a##b\n#define VEC WIDE(float)\n#define WIDE(t) CAT(t, 8)\n"

@@ -3,8 +3,8 @@
  *
  * A program's are remembered under the source and options that the user gave, which is what they were checked with. So
  * a build that sets a tuned macro itself is another program, and gets none of them. */
-#ifndef FERRY_PROGRAM_WINNERS_H
-#define FERRY_PROGRAM_WINNERS_H
+#ifndef FERRY_PROGRAM_TUNING_RESULTS_H
+#define FERRY_PROGRAM_TUNING_RESULTS_H
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -12,7 +12,7 @@
 #include <ferry/launch.h>
 
 enum {
-    WINNERS_BYTES = 4096,
+    TUNING_RESULTS_BYTES = 4096,
     TUNED_SIDE_BITS = 16
 };
 
@@ -20,8 +20,8 @@ enum {
  *     #define NAME VALUE
  *     block KERNEL DIMENSIONS X Y Z */
 typedef struct {
-    char lines[WINNERS_BYTES];
-} winners;
+    char lines[TUNING_RESULTS_BYTES];
+} tuning_results;
 
 /* A block and the dimensions of the grids that it is for, in one word that a launch reads without a lock. 0 is none. */
 typedef uint64_t tuned_block;
@@ -38,28 +38,28 @@ static inline size_t tuned_block_field(tuned_block tuned, unsigned field)
     return (size_t)(tuned >> (field * TUNED_SIDE_BITS)) & UINT16_MAX;
 }
 
-digest winners_identity(const char *code, const char *options);
+digest tuning_results_identity(const char *code, const char *options);
 
 /* Empty if there are none. */
-void winners_recall(ferry_device *device, const digest *identity, winners *found);
-ferry_status winners_remember(ferry_device *device, const digest *identity, const winners *chosen);
+void tuning_results_recall(ferry_device *device, const digest *identity, tuning_results *found);
+ferry_status tuning_results_remember(ferry_device *device, const digest *identity, const tuning_results *chosen);
 
 /* A NULL value, or no block, removes the line. Each fails if there is no room. */
-ferry_status winners_set_macro(winners *chosen, const char *name, const char *value);
-ferry_status winners_set_block(winners *chosen, const char *kernel, tuned_block tuned);
+ferry_status tuning_results_set_macro(tuning_results *chosen, const char *name, const char *value);
+ferry_status tuning_results_set_block(tuning_results *chosen, const char *kernel, tuned_block tuned);
 
 typedef struct {
     char name[64];
     char value[32];
-} winners_macro;
+} tuned_macro;
 
 /* Reads the next macro that fits from `*cursor`, which starts at the lines. False after the last. */
-bool winners_next_macro(const char **cursor, winners_macro *macro);
+bool tuning_results_next_macro(const char **cursor, tuned_macro *macro);
 
-tuned_block winners_block(const winners *chosen, const char *kernel);
+tuned_block tuning_results_block(const tuning_results *chosen, const char *kernel);
 /* Adds the macros as lines of source, and returns how many. */
-size_t winners_write_macros(const winners *chosen, text *source);
+size_t tuning_results_write_macros(const tuning_results *chosen, text *source);
 /* Adds them as -D options. */
-void winners_write_options(const winners *chosen, text *options);
+void tuning_results_write_options(const tuning_results *chosen, text *options);
 
 #endif

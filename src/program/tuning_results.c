@@ -1,4 +1,4 @@
-#include "program/winners.h"
+#include "program/tuning_results.h"
 
 #include "base/error.h"
 
@@ -12,17 +12,17 @@ static const char block_word[] = "block ";
 
 typedef struct {
     char words[24 + sizeof(digest_words)];
-} winners_key;
+} tuning_results_key;
 
 /* The number is the format's version. */
-static winners_key key_of(const digest *identity)
+static tuning_results_key key_of(const digest *identity)
 {
-    winners_key key;
+    tuning_results_key key;
     (void)snprintf(key.words, sizeof key.words, "ferry winners 1 %s", hash_in_hex(identity).digits);
     return key;
 }
 
-digest winners_identity(const char *code, const char *options)
+digest tuning_results_identity(const char *code, const char *options)
 {
     hasher identity = hash_start();
     hash_add_string(&identity, options);
@@ -30,17 +30,17 @@ digest winners_identity(const char *code, const char *options)
     return hash_finish(&identity);
 }
 
-void winners_recall(ferry_device *device, const digest *identity, winners *found)
+void tuning_results_recall(ferry_device *device, const digest *identity, tuning_results *found)
 {
     size_t length = 0;
-    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(identity).words, found->lines, WINNERS_BYTES - 1, &length) !=
-            FERRY_OK ||
-        length >= WINNERS_BYTES)
+    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(identity).words, found->lines, TUNING_RESULTS_BYTES - 1,
+                        &length) != FERRY_OK ||
+        length >= TUNING_RESULTS_BYTES)
         length = 0;
     found->lines[length] = '\0';
 }
 
-ferry_status winners_remember(ferry_device *device, const digest *identity, const winners *chosen)
+ferry_status tuning_results_remember(ferry_device *device, const digest *identity, const tuning_results *chosen)
 {
     return ferry_remember_at(FERRY_NOWHERE, device, key_of(identity).words, chosen->lines, strlen(chosen->lines));
 }
@@ -58,7 +58,7 @@ static const char *after(const char *line, const char *start)
 }
 
 /* The end of the text if there is no such line. */
-static const char *find_line(const winners *chosen, const char *kind, const char *name)
+static const char *find_line(const tuning_results *chosen, const char *kind, const char *name)
 {
     const char *line = chosen->lines;
     while (*line && !after(after(after(line, kind), name), " "))
@@ -66,27 +66,27 @@ static const char *find_line(const winners *chosen, const char *kind, const char
     return line;
 }
 
-static ferry_status set_line(winners *chosen, const char *kind, const char *name, const char *rest)
+static ferry_status set_line(tuning_results *chosen, const char *kind, const char *name, const char *rest)
 {
     const char *old = find_line(chosen, kind, name);
     memmove(chosen->lines + (old - chosen->lines), next_line(old), strlen(next_line(old)) + 1);
     if (!rest)
         return FERRY_OK;
     const size_t length = strlen(chosen->lines);
-    if ((size_t)snprintf(chosen->lines + length, WINNERS_BYTES - length, "%s%s %s\n", kind, name, rest) <
-        WINNERS_BYTES - length)
+    if ((size_t)snprintf(chosen->lines + length, TUNING_RESULTS_BYTES - length, "%s%s %s\n", kind, name, rest) <
+        TUNING_RESULTS_BYTES - length)
         return FERRY_OK;
     chosen->lines[length] = '\0';
     return error_set(FERRY_ERR_LIMIT, "one program's tuning is over the limit of %d bytes. Split its source.",
-                     WINNERS_BYTES);
+                     TUNING_RESULTS_BYTES);
 }
 
-ferry_status winners_set_macro(winners *chosen, const char *name, const char *value)
+ferry_status tuning_results_set_macro(tuning_results *chosen, const char *name, const char *value)
 {
     return set_line(chosen, macro_word, name, value);
 }
 
-ferry_status winners_set_block(winners *chosen, const char *kernel, tuned_block tuned)
+ferry_status tuning_results_set_block(tuning_results *chosen, const char *kernel, tuned_block tuned)
 {
     char numbers[32];
     (void)snprintf(numbers, sizeof numbers, "%zu %zu %zu %zu", tuned_block_field(tuned, 3), tuned_block_field(tuned, 0),
@@ -94,7 +94,7 @@ ferry_status winners_set_block(winners *chosen, const char *kernel, tuned_block 
     return set_line(chosen, block_word, kernel, tuned ? numbers : NULL);
 }
 
-tuned_block winners_block(const winners *chosen, const char *kernel)
+tuned_block tuning_results_block(const tuning_results *chosen, const char *kernel)
 {
     const char *cursor = after(after(find_line(chosen, block_word, kernel), block_word), kernel);
     size_t numbers[4];
@@ -106,7 +106,7 @@ tuned_block winners_block(const winners *chosen, const char *kernel)
     return tuned_block_of(numbers[0], numbers + 1);
 }
 
-size_t winners_write_macros(const winners *chosen, text *source)
+size_t tuning_results_write_macros(const tuning_results *chosen, text *source)
 {
     size_t count = 0;
     for (const char *line = chosen->lines; *line; line = next_line(line)) {
@@ -118,7 +118,7 @@ size_t winners_write_macros(const winners *chosen, text *source)
     return count;
 }
 
-bool winners_next_macro(const char **cursor, winners_macro *macro)
+bool tuning_results_next_macro(const char **cursor, tuned_macro *macro)
 {
     while (**cursor) {
         const char *name = after(*cursor, macro_word);
@@ -127,7 +127,7 @@ bool winners_next_macro(const char **cursor, winners_macro *macro)
         const char *value = name ? after(name + name_length, " ") : NULL;
         const size_t value_length = value ? strcspn(value, "\n") : 0;
         if (value && name_length < sizeof macro->name && value_length < sizeof macro->value) {
-            *macro = (winners_macro){0};
+            *macro = (tuned_macro){0};
             memcpy(macro->name, name, name_length);
             memcpy(macro->value, value, value_length);
             return true;
@@ -136,9 +136,9 @@ bool winners_next_macro(const char **cursor, winners_macro *macro)
     return false;
 }
 
-void winners_write_options(const winners *chosen, text *options)
+void tuning_results_write_options(const tuning_results *chosen, text *options)
 {
-    winners_macro each;
-    for (const char *cursor = chosen->lines; winners_next_macro(&cursor, &each);)
+    tuned_macro each;
+    for (const char *cursor = chosen->lines; tuning_results_next_macro(&cursor, &each);)
         text_format(options, "%s-D%s=%s", options->length > 0 ? " " : "", each.name, each.value);
 }

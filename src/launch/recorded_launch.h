@@ -1,6 +1,6 @@
 /* Other forms of a launch that has been checked and bound, for one that is issued again and again. */
-#ifndef FERRY_LAUNCH_AGAIN_H
-#define FERRY_LAUNCH_AGAIN_H
+#ifndef FERRY_LAUNCH_RECORDED_LAUNCH_H
+#define FERRY_LAUNCH_RECORDED_LAUNCH_H
 
 #include "launch/record.h"
 #include "stream/recorded.h"

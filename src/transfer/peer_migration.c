@@ -1,18 +1,18 @@
-#include "transfer/shuttle.h"
+#include "transfer/peer_migration.h"
 
 #include "device/await.h"
 #include "driver/copy.h"
 
-void shuttle_init(shuttle *lane)
+void migration_buffers_init(migration_buffers *via)
 {
-    os_mutex_init(&lane->lock);
+    os_mutex_init(&via->lock);
 }
 
-void shuttle_destroy(shuttle *lane)
+void migration_buffers_destroy(migration_buffers *via)
 {
-    for (size_t i = 0; i < SHUTTLE_BUFFERS; i++)
-        buffer_release(lane->buffers[i]);
-    os_mutex_destroy(&lane->lock);
+    for (size_t i = 0; i < MIGRATION_BUFFERS; i++)
+        buffer_release(via->buffers[i]);
+    os_mutex_destroy(&via->lock);
 }
 
 /* Returns with the piece on its way, and `*arrived` as its event. The driver moves the buffer when `to` reads it.
@@ -20,7 +20,7 @@ void shuttle_destroy(shuttle *lane)
 static ferry_status send_piece(cl_mem *buffer, ring_end to, ring_end from, piece part, cl_event *arrived)
 {
     if (device_finish_event(to.device, arrived) != FERRY_OK ||
-        buffer_recall(&from.device->driver, from.queue, SHUTTLE_BYTES, buffer) != FERRY_OK)
+        buffer_recall(&from.device->driver, from.queue, MIGRATION_BYTES, buffer) != FERRY_OK)
         return ferry_last_status();
     const view packed = {.buffer = *buffer, .pitch = packed_pitches(part.shape)};
     cl_event filled = NULL;
@@ -31,21 +31,21 @@ static ferry_status send_piece(cl_mem *buffer, ring_end to, ring_end from, piece
     return enqueue_copy_and_flush(to.queue, view_of_piece(to.place, part), packed, part.shape, arrived);
 }
 
-ferry_status shuttle_copy(shuttle *lane, ring_end to, ring_end from, extent shape)
+ferry_status peer_copy_by_migration(migration_buffers *via, ring_end to, ring_end from, extent shape)
 {
-    cl_event arrivals[SHUTTLE_BUFFERS] = {0};
+    cl_event arrivals[MIGRATION_BUFFERS] = {0};
     ferry_status status = FERRY_OK;
-    os_lock(&lane->lock);
+    os_lock(&via->lock);
     for (size_t done = 0, next = 0; done < extent_bytes(shape) && status == FERRY_OK;) {
-        const piece part = extent_next_piece(shape, done, SHUTTLE_BYTES);
-        status = send_piece(&lane->buffers[next], to, from, part, &arrivals[next]);
+        const piece part = extent_next_piece(shape, done, MIGRATION_BYTES);
+        status = send_piece(&via->buffers[next], to, from, part, &arrivals[next]);
         done += extent_bytes(part.shape);
-        next = (next + 1) % SHUTTLE_BUFFERS;
+        next = (next + 1) % MIGRATION_BUFFERS;
     }
-    for (size_t i = 0; i < SHUTTLE_BUFFERS; i++) {
+    for (size_t i = 0; i < MIGRATION_BUFFERS; i++) {
         if (device_finish_event(to.device, &arrivals[i]) != FERRY_OK)
             status = FERRY_ERR_DEVICE_LOST;
     }
-    os_unlock(&lane->lock);
+    os_unlock(&via->lock);
     return status;
 }

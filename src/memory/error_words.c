@@ -9,20 +9,20 @@ enum {
     PAGE_WORDS = 256
 };
 
-static void retain(fault_word *word)
+static void retain(error_word *word)
 {
     atomic_fetch_add_explicit(&word->references, 1, memory_order_relaxed);
 }
 
-static void put_idle(stream_memory *home, fault_word *word)
+static void put_idle(stream_memory *owner, error_word *word)
 {
-    os_spin_lock(&home->lock);
-    word->next = home->idle_words;
-    home->idle_words = word;
-    os_spin_unlock(&home->lock);
+    os_spin_lock(&owner->lock);
+    word->next = owner->idle_words;
+    owner->idle_words = word;
+    os_spin_unlock(&owner->lock);
 }
 
-static void release(fault_word *word)
+static void release(error_word *word)
 {
     if (--word->references > 0)
         return;
@@ -32,34 +32,34 @@ static void release(fault_word *word)
         free(word);
 }
 
-static fault_word *take_mapped(ferry_stream *stream)
+static error_word *take_mapped(ferry_stream *stream)
 {
-    stream_memory *home = stream_memory_of(stream);
-    os_spin_lock(&home->lock);
-    fault_word *word = home->idle_words;
-    home->idle_words = word ? word->next : NULL;
-    os_spin_unlock(&home->lock);
+    stream_memory *owner = stream_memory_of(stream);
+    os_spin_lock(&owner->lock);
+    error_word *word = owner->idle_words;
+    owner->idle_words = word ? word->next : NULL;
+    os_spin_unlock(&owner->lock);
     if (word)
         return word;
     const allocation *added =
-        memory_allocate_unlisted(stream_device(stream), FERRY_MEM_MAPPED, PAGE_WORDS * sizeof *word);
+        memory_allocate_internal(stream_device(stream), FERRY_MEM_MAPPED, PAGE_WORDS * sizeof *word);
     if (!added)
         return NULL;
-    fault_word *page = (void *)added->base;
+    error_word *page = (void *)added->base;
     for (word = page + PAGE_WORDS - 1; word >= page + 1; word--) {
-        *word = (fault_word){.page = &page->value, .stream = stream};
-        put_idle(home, word);
+        *word = (error_word){.page = &page->value, .stream = stream};
+        put_idle(owner, word);
     }
-    *page = (fault_word){.page = &page->value, .stream = stream};
+    *page = (error_word){.page = &page->value, .stream = stream};
     return page;
 }
 
-fault_word *fault_word_take(ferry_site site, ferry_stream *stream)
+error_word *error_word_take(ferry_site site, ferry_stream *stream)
 {
     /* Check mode compares and restores the memory round a kernel, which would race with the page's other words. */
     const ferry_device_info *info = &stream_device(stream)->info;
     const bool is_mapped = info->has_zero_copy && !info->is_checked;
-    fault_word *word = is_mapped ? take_mapped(stream) : calloc(1, sizeof *word);
+    error_word *word = is_mapped ? take_mapped(stream) : calloc(1, sizeof *word);
     if (!word && !is_mapped)
         error_out_of_host_memory();
     if (!word) {
@@ -72,12 +72,12 @@ fault_word *fault_word_take(ferry_site site, ferry_stream *stream)
 }
 
 typedef struct {
-    fault_word *word;
-    fault_message message;
+    error_word *word;
+    error_word_message message;
 } check_body;
 
 /* A replay may have queued the kernel again, so the word is left ready for that. */
-static ferry_status judge(const check_body *check)
+static ferry_status read_word(const check_body *check)
 {
     const uint64_t found = __atomic_load_n(&check->word->value, __ATOMIC_RELAXED);
     if (found == 0)
@@ -92,10 +92,10 @@ typedef struct {
     check_body body;
 } pending_check;
 
-static ferry_status judge_pending(late_check *self)
+static ferry_status read_pending(late_check *self)
 {
     pending_check *pending = CONTAINER_OF(self, pending_check, check);
-    const ferry_status status = judge(&pending->body);
+    const ferry_status status = read_word(&pending->body);
     release(pending->body.word);
     free(pending);
     return status;
@@ -108,7 +108,7 @@ static ferry_status run_mapped(const command *self, command_turn *turn)
     retain(check->word); /* for good if there is no memory, since the kernel may yet write it */
     if (!pending)
         return error_out_of_host_memory();
-    pending->check = (late_check){.judge = judge_pending, .site = self->site};
+    pending->check = (late_check){.run = read_pending, .site = self->site};
     pending->body = *check;
     turn_add_late_check(turn, &pending->check);
     turn->is_brief = turn->needs_no_flush = true;
@@ -118,7 +118,7 @@ static ferry_status run_mapped(const command *self, command_turn *turn)
 static ferry_status run_copied(const command *self, command_turn *turn)
 {
     turn->finished = turn->on_worker;
-    return turn->on_worker ? judge(self->body) : FERRY_PENDING;
+    return turn->on_worker ? read_word(self->body) : FERRY_PENDING;
 }
 
 static void retain_body(const command *self)
@@ -131,7 +131,8 @@ static void release_body(const command *self)
     release(((const check_body *)self->body)->word);
 }
 
-ferry_status fault_word_check(ferry_site site, ferry_stream *stream, fault_word *word, const fault_message *message)
+ferry_status error_word_check(ferry_site site, ferry_stream *stream, error_word *word,
+                              const error_word_message *message)
 {
     /* Both run after a failure, since only they can tell when the word is free again. */
 #define CHECK_COMMAND .retain = retain_body, .release = release_body, .runs_after_failure = true, .label = "check"

@@ -1,4 +1,4 @@
-#include "launch/again.h"
+#include "launch/recorded_launch.h"
 
 #include "driver/launch.h"
 #include "driver/program_kernels.h"
@@ -63,7 +63,7 @@ recorded_command *launch_preset(const recorded_command *launch)
                                       .kind = COMMAND_LAUNCH};
     const launch_body *body = launch->record.body;
     const kernel_signature *signature = body->kernel->signature;
-    bool is_fixed = !signature->has_filler && !signature->conduct.keeps_state;
+    bool is_fixed = !signature->has_dummy_parameter && !signature->traits.keeps_state;
     for (size_t i = 0; i < launch->record.range_count; i++)
         is_fixed &= range_has_buffer(&launch->record.ranges[i]) && !range_moves(&launch->record.ranges[i]);
     preset *made = is_fixed ? malloc(sizeof *made) : NULL;
@@ -106,8 +106,8 @@ recorded_command *launch_on_condition(const recorded_command *launch, const comm
     const size_t count = old->kernel->info.parameter_count;
     const size_t values_at = offsetof(launch_body, bindings) + count * sizeof(binding);
     const size_t value_bytes = launch->record.body_bytes - values_at;
-    ferry_kernel *twin = kernel_twin(old->kernel, TWIN_WITH_CONDITION);
-    if (!twin || !kernel_twin_takes_block(twin, old->kernel, &old->grid) ||
+    ferry_kernel *instrumented = kernel_instrumented(old->kernel, INSTRUMENT_WITH_CONDITION);
+    if (!instrumented || !instrumented_takes_block(instrumented, old->kernel, &old->grid) ||
         count + CONDITION_PARAMETERS > FERRY_MAX_ARGUMENTS || value_bytes + sizeof(uint64_t) > MAX_VALUE_BYTES)
         return NULL;
 
@@ -116,7 +116,7 @@ recorded_command *launch_on_condition(const recorded_command *launch, const comm
     made.record.ranges = memcpy(made.ranges, launch->record.ranges, launch->record.range_count * sizeof *made.ranges);
     made.record.body = memcpy(&made.body, old, values_at);
     made.record.body_bytes += CONDITION_PARAMETERS * sizeof(binding) + sizeof(uint64_t);
-    made.body.kernel = twin;
+    made.body.kernel = instrumented;
     add_range(&made, count + CONDITION_WORD, condition);
     add_range(&made, count + CONDITION_LATCH, latch ? latch : condition);
     const uint32_t latches = latch != NULL;
@@ -129,7 +129,7 @@ recorded_command *launch_on_condition(const recorded_command *launch, const comm
     failure *earlier = error_capture();
     made.value_bytes = value_bytes + sizeof(uint64_t);
     made.rare_count = count; /* at most */
-    const bool fits = limits_check(&made, made.body.local_bytes + twin->info.local_memory_bytes) == FERRY_OK;
+    const bool fits = limits_check(&made, made.body.local_bytes + instrumented->info.local_memory_bytes) == FERRY_OK;
     recorded_command *kept =
         fits && launch_can_be_issued(&made.record) ? recorded_create_like(launch, &made.record) : NULL;
     error_restore(earlier);

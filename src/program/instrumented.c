@@ -3,8 +3,8 @@
 #include "program/compiler_macros.h"
 #include "program/contents.h"
 #include "signature/condition.h"
-#include "signature/conduct.h"
 #include "signature/local_guards.h"
+#include "signature/traits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,13 +13,14 @@ static const struct {
     void (*rewrite)(const outline *program, const signature_list *signatures, text *rewritten);
     bool (*has_changed)(const kernel_signature *kernel);
     const char *without;
-} recipes[TWIN_KINDS] = {
-    [TWIN_WITH_LOCAL_GUARDS] = {local_guards_add, local_guards_are_in, "its local memory is not checked"},
-    [TWIN_WITH_CONDITION] = {condition_add, condition_is_in, "each pass of ferry_replay_while waits for the host"},
+} recipes[INSTRUMENTATIONS] = {
+    [INSTRUMENT_WITH_LOCAL_GUARDS] = {local_guards_add, local_guards_are_in, "its local memory is not checked"},
+    [INSTRUMENT_WITH_CONDITION] = {condition_add, condition_is_in,
+                                   "each pass of ferry_replay_while waits for the host"},
 };
 
 /* The kernels that may be changed, as copies whose members stay the program's. Free the array either way. */
-static ferry_status choose_kernels(const ferry_program *program, twin_kind kind, const outline *read,
+static ferry_status choose_kernels(const ferry_program *program, instrumentation kind, const outline *read,
                                    signature_list *chosen)
 {
     const signature_list *all = &program->plain.signatures;
@@ -27,18 +28,18 @@ static ferry_status choose_kernels(const ferry_program *program, twin_kind kind,
     if (!chosen->kernels)
         return error_out_of_host_memory();
     memcpy(chosen->kernels, all->kernels, all->count * sizeof *all->kernels);
-    if (kind != TWIN_WITH_CONDITION || !program->compiler.device->quirks->mishandles_early_returns)
+    if (kind != INSTRUMENT_WITH_CONDITION || !program->compiler.device->quirks->mishandles_early_returns)
         return FERRY_OK;
-    const ferry_status status = conduct_read(read, chosen);
+    const ferry_status status = traits_read(read, chosen);
     chosen->count = 0;
     for (size_t i = 0; i < all->count; i++) {
-        if (!chosen->kernels[i].conduct.may_have_barriers)
+        if (!chosen->kernels[i].traits.may_have_barriers)
             chosen->kernels[chosen->count++] = chosen->kernels[i];
     }
     return status;
 }
 
-static ferry_status build_twin(ferry_program *program, twin_kind kind)
+static ferry_status build_instrumented(ferry_program *program, instrumentation kind)
 {
     predefined known = {0};
     outline read = {0};
@@ -55,9 +56,9 @@ static ferry_status build_twin(ferry_program *program, twin_kind kind)
         status = code.failed ? error_out_of_host_memory() : FERRY_OK;
     }
     if (status == FERRY_OK && chosen.count > 0) {
-        program->twins[kind].program =
+        program->instrumented[kind].program =
             ferry_build_text_at(FERRY_NOWHERE, program->compiler.device, text_view(&code), program->compiler.options);
-        status = program->twins[kind].program ? FERRY_OK : ferry_last_status();
+        status = program->instrumented[kind].program ? FERRY_OK : ferry_last_status();
     }
     free(chosen.kernels);
     text_free(&code);
@@ -66,29 +67,32 @@ static ferry_status build_twin(ferry_program *program, twin_kind kind)
     return status;
 }
 
-ferry_kernel *kernel_twin(const ferry_kernel *kernel, twin_kind kind)
+ferry_kernel *kernel_instrumented(const ferry_kernel *kernel, instrumentation kind)
 {
     ferry_program *program = kernel->program;
     /* The twin would have variables of its own. */
-    if (program->module.words || kernel->signature->conduct.keeps_state)
+    if (program->module.words || kernel->signature->traits.keeps_state)
         return NULL;
     os_lock(&program->variants_lock);
-    if (!program->twins[kind].was_tried) {
+    if (!program->instrumented[kind].was_tried) {
         failure *earlier = error_capture();
-        if (build_twin(program, kind) != FERRY_OK)
+        if (build_instrumented(program, kind) != FERRY_OK)
             log_line(FERRY_LOG_WARN, "%s cannot be rewritten, so %s: %s", program->info.name, recipes[kind].without,
                      ferry_last_error());
         error_restore(earlier);
-        program->twins[kind].was_tried = true;
+        program->instrumented[kind].was_tried = true;
     }
     os_unlock(&program->variants_lock);
-    const ferry_program *twin = program->twins[kind].program;
-    const kernel_signature *found = twin ? signatures_find(&twin->plain.signatures, kernel->info.name) : NULL;
-    return found && recipes[kind].has_changed(found) ? twin->kernels[found - twin->plain.signatures.kernels] : NULL;
+    const ferry_program *instrumented = program->instrumented[kind].program;
+    const kernel_signature *found =
+        instrumented ? signatures_find(&instrumented->plain.signatures, kernel->info.name) : NULL;
+    return found && recipes[kind].has_changed(found)
+               ? instrumented->kernels[found - instrumented->plain.signatures.kernels]
+               : NULL;
 }
 
-bool kernel_twin_takes_block(const ferry_kernel *twin, const ferry_kernel *kernel, const ferry_grid *grid)
+bool instrumented_takes_block(const ferry_kernel *instrumented, const ferry_kernel *kernel, const ferry_grid *grid)
 {
-    return twin->info.max_block_threads >= kernel->info.max_block_threads ||
-           grid->block[0] * grid->block[1] * grid->block[2] <= twin->info.max_block_threads;
+    return instrumented->info.max_block_threads >= kernel->info.max_block_threads ||
+           grid->block[0] * grid->block[1] * grid->block[2] <= instrumented->info.max_block_threads;
 }
