@@ -78,7 +78,6 @@ const char *const quirks_build_variables[] = {
     "POCL_KERNELLIB_NAME",
     "POCL_LLVM_CPU_NAME",
     "POCL_MAX_WORK_GROUP_SIZE",
-
     "POCL_WILOOPS_MAX_UNROLL_COUNT",
     "POCL_WORK_GROUP_METHOD",
     "RUSTICL_FEATURES",

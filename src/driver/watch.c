@@ -1,12 +1,16 @@
 #include "driver/watch.h"
 
 #include "driver/queue.h"
+#include "os/thread.h"
 
 #include <stdlib.h>
 
+/* A mutex, since the driver is called under it. One serves all devices, so that a zeroed watch needs no set-up. */
+static os_mutex lock = OS_MUTEX_INIT;
+
 void watch_add(launch_watch *watch, watched_launch *launch)
 {
-    os_spin_lock(&watch->lock);
+    os_lock(&lock);
     watched_launch **place = &watch->oldest;
     while (*place && (*place)->queue != launch->queue)
         place = &(*place)->beside;
@@ -15,7 +19,7 @@ void watch_add(launch_watch *watch, watched_launch *launch)
     else
         *place = launch;
     (*place)->newest = launch;
-    os_spin_unlock(&watch->lock);
+    os_unlock(&lock);
 }
 
 /* The next launch of the same queue, if there is one, takes its place. */
@@ -33,7 +37,7 @@ static void forget(watched_launch **place)
 
 cl_int watch_find_failure(launch_watch *watch)
 {
-    os_spin_lock(&watch->lock);
+    os_lock(&lock);
     for (watched_launch **place = &watch->oldest; *place;) {
         const cl_int status = event_status((*place)->event);
         if (status < CL_COMPLETE && watch->failure == CL_SUCCESS)
@@ -44,7 +48,7 @@ cl_int watch_find_failure(launch_watch *watch)
             place = &(*place)->beside;
     }
     const cl_int code = watch->failure;
-    os_spin_unlock(&watch->lock);
+    os_unlock(&lock);
     return code;
 }
 

@@ -4,7 +4,6 @@
 #define FERRY_DRIVER_WATCH_H
 
 #include "driver/buffer.h"
-#include "os/thread.h"
 
 typedef struct watched_launch watched_launch;
 struct watched_launch {
@@ -18,7 +17,6 @@ struct watched_launch {
 
 /* Zero is empty. */
 typedef struct {
-    os_spinlock lock;
     watched_launch *oldest;
     cl_int failure; /* the first that was seen */
 } launch_watch;
