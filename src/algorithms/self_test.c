@@ -153,7 +153,7 @@ void self_test_begin(self_test *test, const job *caller, const self_test_hints *
         work->stream = ferry_stream_create_at(FERRY_NOWHERE, work->device);
     }
     if (work->stream)
-        stream_distrust_zeros(work->stream);
+        stream_invalidate_zeros(work->stream);
     else
         work->status = ferry_last_status();
     self_test_output(test, FERRY_U32, 1);

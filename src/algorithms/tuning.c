@@ -175,15 +175,9 @@ static _Thread_local tuning_settings *being_tried;
 
 ferry_status tuning_try(const char *settings)
 {
-<<<<<<< HEAD
     free(being_tried);
     being_tried = NULL;
-    winners values = {""};
-=======
-    free(on_trial);
-    on_trial = NULL;
     tuning_results values = {""};
->>>>>>> 67e275c (Name the core's parts in the field's words)
     if (settings && parse(FERRY_NOWHERE, settings, "the variant", &values) == FERRY_OK)
         being_tried = settings_of(FERRY_NOWHERE, &values);
     return settings && !being_tried ? ferry_last_status() : FERRY_OK;
