@@ -1,4 +1,4 @@
-/* A launch's arguments, as the checks of its kernel need them. Raw OpenCL calls have ranges alone. */
+/* A launch's arguments, as the checks see them. For a raw OpenCL call, its ranges count as its arguments. */
 #ifndef FERRY_CHECK_ARGUMENTS_H
 #define FERRY_CHECK_ARGUMENTS_H
 
@@ -19,7 +19,8 @@ static inline size_t argument_count(const command *record)
 /* NULL unless the argument is device memory that may get written. */
 const command_range *writable_range_of(const command *record, size_t parameter);
 
-/* Whether the kernel has no other way to the range's bytes, by which it might make the opposite use of them. */
+/* Whether the range is declared with this access, and the kernel cannot reach its bytes through another argument or a
+ * stored pointer with a different access. */
 bool is_only_used_as(const command *record, const command_range *range, access_mode declared);
 
 /* "kernel 'blur', argument 1 (global float *dst)", or for a command of Ferry's own, what the user called. */

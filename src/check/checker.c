@@ -1,12 +1,12 @@
-/* The listener that runs the checks, and the list of what is left at close. */
+/* The listener that runs the checks, and the list of leaked allocations at close. */
 #include "base/text.h"
 #include "check/check.h"
 #include "check/footprint.h"
-#include "check/kernels.h"
+#include "check/instrument.h"
+#include "check/invalid_access.h"
 #include "check/local.h"
-#include "check/order.h"
+#include "check/races.h"
 #include "check/reachable.h"
-#include "check/touches.h"
 #include "check/written.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
@@ -23,15 +23,15 @@ typedef struct {
 static ferry_status vet(listener *self, const command *record, stream_point point)
 {
     (void)self;
-    const ferry_status status = order_vet(record, point);
-    return status == FERRY_OK ? written_vet(record) : status;
+    const ferry_status status = races_check(record, point);
+    return status == FERRY_OK ? written_check(record) : status;
 }
 
 static void submitted(listener *self, const command *record, stream_point point)
 {
     checker *own = (checker *)self;
-    order_note(record, point);
-    written_note(record, own->device);
+    races_record(record, point);
+    written_record(record, own->device);
     if (may_reach_anything(record, own->device))
         reachable_prepare(&own->reachable, point);
 }
@@ -40,35 +40,35 @@ static ferry_status run(listener *self, const command *record, command_turn *tur
 {
     (void)self;
     if (runs_kernels(record))
-        return kernels_run_inspected(record, turn);
+        return run_instrumented(record, turn);
     /* A host function may tell the program that the stream has come this far, in ways that Ferry cannot see. */
     if (record->type->kind == COMMAND_HOST_FUNCTION && turn->on_worker)
-        order_synchronise((stream_point){turn->stream, turn->number - 1});
+        races_host_waited((stream_point){turn->stream, turn->number - 1});
     return record->type->run(record, turn);
 }
 
 static void synchronised(listener *self, stream_point point)
 {
-    order_synchronise(point);
+    races_host_waited(point);
     reachable_compare(&((checker *)self)->reachable, point.stream);
 }
 
 static void shared(listener *self, const void *start, size_t bytes, bool writes)
 {
     (void)self;
-    order_synchronise_with(start, bytes, writes);
+    races_host_accessed(start, bytes, writes);
 }
 
 static void acted(listener *self, const activity *done)
 {
     checker *own = (checker *)self;
     if (done->kind == ACTIVITY_FREE)
-        order_forget(done->address, done->bytes);
+        races_forget(done->address, done->bytes);
     if (done->kind < ACTIVITY_ALLOCATION || done->memory != FERRY_MEM_DEVICE)
         return;
     allocation *record = allocation_find(done->address);
     if (done->kind == ACTIVITY_ALLOCATION) {
-        touches_explain();
+        invalid_access_install_handler();
         written_begin(record);
     } else if (done->kind == ACTIVITY_FREE) {
         written_forget(record);

@@ -7,17 +7,18 @@
 footprint footprint_of(const command *record, size_t range)
 {
     const command_range *used = &record->ranges[range];
-    footprint print = {
+    footprint area = {
         .start = used->address, .shape = extent_of_row(used->bytes), .writes = used->access & ACCESS_WRITE};
-    /* A pointer with no range is sure of its first element alone, so two streams on two halves are not accused. */
+    /* For a pointer with no declared range only the first element is certain, so two streams that use two halves of an
+     * allocation are not reported. */
     if (used->reach == RANGE_UNDECLARED)
-        print.shape = extent_of_row(runs_kernels(record) && used->bytes > 0);
+        area.shape = extent_of_row(runs_kernels(record) && used->bytes > 0);
     if (!used->address || record->type->kind == COMMAND_PREFETCH)
-        print.shape = extent_of_row(0);
-    print.pitch = packed_pitches(print.shape);
+        area.shape = extent_of_row(0);
+    area.pitch = packed_pitches(area.shape);
     if (used->reach == RANGE_WITH_GAPS && used->address)
-        transfer_layout(record, range, &print.shape, &print.pitch);
-    return print;
+        transfer_layout(record, range, &area.shape, &area.pitch);
+    return area;
 }
 
 command_words name_command(const command *record)

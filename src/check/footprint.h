@@ -1,11 +1,11 @@
-/* A command as the checks see it: the bytes that it touches, and its name in a message. */
+/* A command as the checks see it: the bytes that it accesses, and its name in a message. */
 #ifndef FERRY_CHECK_FOOTPRINT_H
 #define FERRY_CHECK_FOOTPRINT_H
 
 #include "driver/layout.h"
 #include "stream/listener.h"
 
-/* The bytes that one range of a command is sure to touch. */
+/* The bytes that one range of a command is sure to access. */
 typedef struct {
     const char *start;
     extent shape;
@@ -26,7 +26,7 @@ static inline bool runs_kernels(const command *record)
     return record->type->kind == COMMAND_LAUNCH || record->type->kind == COMMAND_RAW;
 }
 
-/* Whether its kernels may follow pointers in memory. The library's use only their arguments. */
+/* Whether the command may follow pointers stored in memory. The kernel library uses only its arguments. */
 static inline bool may_reach_anything(const command *record, const ferry_device *device)
 {
     return device->info.has_real_addresses && runs_kernels(record) && record->origin.kind != ORIGIN_STEP;

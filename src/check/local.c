@@ -5,20 +5,20 @@
 
 #include <ferry/memory.h>
 
-/* The least that OpenCL promises. */
+/* The smallest limit on a kernel's arguments that OpenCL allows. */
 #define ARGUMENT_BYTES 1024
 
-static bool has_room(const launch_body *launch, const ferry_kernel *twin)
+static bool has_room(const launch_body *launch, const ferry_kernel *variant)
 {
     const size_t count = launch->kernel->info.parameter_count;
-    const size_t added = twin->info.parameter_count - count;
-    size_t argument_bytes = twin->info.parameter_count * sizeof(uint64_t);
+    const size_t added = variant->info.parameter_count - count;
+    size_t argument_bytes = variant->info.parameter_count * sizeof(uint64_t);
     for (size_t i = 0; i < count; i++)
         argument_bytes += launch->bindings[i].kind == BINDING_VALUE ? launch->bindings[i].bytes : 0;
-    const size_t local_bytes = launch->local_bytes + twin->info.local_memory_bytes + (added - 1) * LOCAL_GUARD_BYTES;
-    return instrumented_takes_block(twin, launch->kernel, &launch->grid) &&
-           twin->info.parameter_count <= FERRY_MAX_ARGUMENTS && argument_bytes <= ARGUMENT_BYTES &&
-           local_bytes <= twin->device->info.local_memory_bytes;
+    const size_t local_bytes = launch->local_bytes + variant->info.local_memory_bytes + (added - 1) * LOCAL_GUARD_BYTES;
+    return instrumented_takes_block(variant, launch->kernel, &launch->grid) &&
+           variant->info.parameter_count <= FERRY_MAX_ARGUMENTS && argument_bytes <= ARGUMENT_BYTES &&
+           local_bytes <= variant->device->info.local_memory_bytes;
 }
 
 ferry_status local_launch_guarded(ferry_stream *stream, const command *launch, const ferry_arg *args)
@@ -26,8 +26,8 @@ ferry_status local_launch_guarded(ferry_stream *stream, const command *launch, c
     const launch_body *body = launch_of(launch);
     if (origin_now().kind != ORIGIN_USER || local_guards_are_in(body->kernel->signature))
         return FERRY_PENDING;
-    ferry_kernel *twin = kernel_instrumented(body->kernel, INSTRUMENT_WITH_LOCAL_GUARDS);
-    if (!twin || !has_room(body, twin))
+    ferry_kernel *variant = kernel_instrumented(body->kernel, INSTRUMENT_WITH_LOCAL_GUARDS);
+    if (!variant || !has_room(body, variant))
         return FERRY_PENDING;
 
     const size_t count = body->kernel->info.parameter_count;
@@ -43,7 +43,7 @@ ferry_status local_launch_guarded(ferry_stream *stream, const command *launch, c
     if (!overruns)
         return ferry_last_status();
     longer[next++] = ferry_arg_of(overruns);
-    const ferry_status status = ferry_launch_args_at(launch->site, stream, twin, body->grid, longer, next);
+    const ferry_status status = ferry_launch_args_at(launch->site, stream, variant, body->grid, longer, next);
     ferry_free_at(launch->site, overruns);
     return status;
 }

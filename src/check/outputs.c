@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_LISTED = 100
+    MAX_WARNINGS = 100
 };
 
 static const command_range *output_of(const command *record, size_t parameter)
@@ -20,14 +20,14 @@ static const command_range *output_of(const command *record, size_t parameter)
     return range && is_only_used_as(record, range, ACCESS_WRITE) ? range : NULL;
 }
 
-static bool is_listed(const command *record)
+static bool gets_warnings(const command *record)
 {
     return launch_of(record) && record->origin.kind == ORIGIN_USER;
 }
 
 bool outputs_need_a_wait(const command *record)
 {
-    for (size_t i = 0; is_listed(record) && i < argument_count(record); i++) {
+    for (size_t i = 0; gets_warnings(record) && i < argument_count(record); i++) {
         if (output_of(record, i))
             return true;
     }
@@ -48,7 +48,7 @@ static ferry_status poison_output(output_set *outputs, const command *record, co
                                   size_t parameter)
 {
     const command_range *range = output_of(record, parameter);
-    if (!is_listed(record))
+    if (!gets_warnings(record))
         return transfer_enqueue_byte_fill(turn, turn->places[range - record->ranges], range->bytes, UNWRITTEN_BYTE);
     void *copy = malloc(range->bytes);
     if (!copy)
@@ -56,7 +56,7 @@ static ferry_status poison_output(output_set *outputs, const command *record, co
     /* Two outputs may overlap, and then must agree. */
     struct output *added = &outputs->each[outputs->count++];
     *added = (struct output){parameter, copy, outputs->count > 1 ? outputs->each[0].poison : poison_choose()};
-    poison_spread(copy, range->bytes, added->poison);
+    poison_fill(copy, range->bytes, added->poison);
     return copy_output(added, record, turn, true);
 }
 
@@ -71,14 +71,14 @@ ferry_status outputs_poison(output_set *outputs, const command *record, const co
     return status;
 }
 
-/* A loop is listed once. */
+/* A launch in a loop gets only one warning. */
 static bool is_new(const command *record, size_t parameter)
 {
     static os_mutex lock = OS_MUTEX_INIT;
     static struct listing {
         ferry_site site;
         const ferry_parameter *parameter;
-    } listed[MOST_LISTED];
+    } listed[MAX_WARNINGS];
     static size_t count;
 
     const struct listing found = {record->site, launch_of(record)->kernel->info.parameters[parameter]};
@@ -87,14 +87,14 @@ static bool is_new(const command *record, size_t parameter)
     while (i < count && (listed[i].site.file != found.site.file || listed[i].site.line != found.site.line ||
                          listed[i].parameter != found.parameter))
         i++;
-    const bool is_first = i == count && count < MOST_LISTED;
+    const bool is_first = i == count && count < MAX_WARNINGS;
     if (is_first)
         listed[count++] = found;
     os_unlock(&lock);
     return is_first;
 }
 
-static void list_output(const command *record, size_t parameter, unwritten_part left)
+static void warn_unwritten(const command *record, size_t parameter, unwritten_part left)
 {
     text line = {0};
     text_add(&line, "ferry: check: ");
@@ -116,13 +116,13 @@ static ferry_status finish_queue(const command_turn *turn, ferry_status status)
     return turn_resume(turn, code == CL_SUCCESS ? status : device_lose(turn->device, code));
 }
 
-static ferry_status judge_output(const struct output *one, const command *record, const command_turn *turn)
+static ferry_status check_output(const struct output *one, const command *record, const command_turn *turn)
 {
     const size_t element_bytes = launch_of(record)->kernel->info.parameters[one->parameter]->bytes;
     const unwritten_part left =
         poison_collect(one->copy, output_of(record, one->parameter)->bytes, element_bytes, one->poison);
     if (left.bytes > 0 && is_new(record, one->parameter))
-        list_output(record, one->parameter, left);
+        warn_unwritten(record, one->parameter, left);
     return left.replaced_bytes > 0 ? finish_queue(turn, copy_output(one, record, turn, true)) : FERRY_OK;
 }
 
@@ -136,7 +136,7 @@ ferry_status outputs_finish(const output_set *outputs, const command *record, co
     status = finish_queue(turn, status);
     for (size_t i = 0; i < outputs->count; i++) {
         if (status == FERRY_OK)
-            status = judge_output(&outputs->each[i], record, turn);
+            status = check_output(&outputs->each[i], record, turn);
         free(outputs->each[i].copy);
     }
     return status;

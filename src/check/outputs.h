@@ -1,4 +1,4 @@
-/* Poisons a launch's ferry_out ranges, and lists those that its kernel leaves partly unwritten. */
+/* Poisons a launch's ferry_out ranges, and warns of those that its kernel leaves partly unwritten. */
 #ifndef FERRY_CHECK_OUTPUTS_H
 #define FERRY_CHECK_OUTPUTS_H
 
@@ -18,9 +18,9 @@ typedef struct {
 /* Whether the two below must run on the worker, since they wait for the kernel. */
 bool outputs_need_a_wait(const command *record);
 
-/* Before the kernel. Call outputs_finish even if it fails. */
+/* Call this before the kernel, and call outputs_finish even if it fails. */
 ferry_status outputs_poison(output_set *outputs, const command *record, const command_turn *turn);
-/* After it. `status` is how the launch has gone so far. */
+/* Call this after the kernel. `status` is the launch's status so far. */
 ferry_status outputs_finish(const output_set *outputs, const command *record, command_turn *turn, ferry_status status);
 
 #endif

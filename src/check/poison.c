@@ -15,7 +15,7 @@ uint32_t poison_choose(void)
     return FIRST_POISON + (uint32_t)((uint64_t)++launches * stride % POISON_COUNT);
 }
 
-void poison_spread(void *range, size_t bytes, uint32_t word)
+void poison_fill(void *range, size_t bytes, uint32_t word)
 {
     uint32_t *words = range;
     const size_t count = bytes / sizeof word;
@@ -24,7 +24,8 @@ void poison_spread(void *range, size_t bytes, uint32_t word)
     memset(words + count, UNWRITTEN_BYTE, bytes % sizeof word);
 }
 
-/* A kernel that writes others of these words, as a generator of random bits does, may have hit on this one. */
+/* A kernel that writes other words of the poison's range, as a random number generator does, may have written this one
+ * by chance. */
 static bool may_match_by_chance(const uint32_t *words, size_t count, uint32_t word)
 {
     bool found = false;

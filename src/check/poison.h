@@ -1,7 +1,7 @@
-/* Finds what a kernel left unwritten of a ferry_out range.
+/* Finds the parts of a ferry_out range that a kernel left unwritten.
  *
- * Kernels write -1 and NaN on purpose, so the range starts as a word that changes with each launch and that is a NaN
- * too. What is still that word afterwards is turned into bytes of UNWRITTEN_BYTE. */
+ * Kernels write -1 and NaN on purpose, so neither can mark unwritten memory. The range is filled with a poison word
+ * instead: an unusual NaN that changes with each launch. Words that still hold it afterwards become UNWRITTEN_BYTE. */
 #ifndef FERRY_CHECK_POISON_H
 #define FERRY_CHECK_POISON_H
 
@@ -13,7 +13,7 @@ enum {
 };
 
 uint32_t poison_choose(void);
-void poison_spread(void *range, size_t bytes, uint32_t word);
+void poison_fill(void *range, size_t bytes, uint32_t word);
 
 typedef struct {
     size_t bytes; /* in whole elements, since padding and spare lanes are rightly left alone */

@@ -1,7 +1,7 @@
 #include "check/reachable.h"
 
 #include "base/numbers.h"
-#include "check/zones.h"
+#include "check/redzones.h"
 #include "driver/copy.h"
 #include "driver/queue.h"
 #include "memory/lookup.h"
@@ -11,15 +11,15 @@
 #include <string.h>
 
 enum {
-    MOST_WATCHED = 128,
-    MOST_FREED_BYTES = 16384
+    MAX_WATCHED = 128,
+    MAX_FREED_BYTES = 16384
 };
 
 typedef struct {
     list_link link;
     const allocation *record;
     bool is_freed;
-    bool is_painted;
+    bool has_pattern;
     size_t bytes;
     char seen[];
 } watch;
@@ -49,18 +49,18 @@ static bool copy_now(watch *one, bool to_device)
     failure *earlier = error_capture();
     const ferry_status status = one->is_freed
                                     ? enqueue_copy(queue, to_device ? data : host, to_device ? host : data, shape, NULL)
-                                    : zones_copy(queue, buffer, one->record->bytes, one->seen, to_device);
+                                    : redzones_copy(queue, buffer, one->record->bytes, one->seen, to_device);
     error_restore(earlier);
     return queue_finish(queue) == CL_SUCCESS && status == FERRY_OK;
 }
 
-/* Work that was queued before a free, or before scratch memory was handed on, still has a right to the bytes. */
-static void paint_if_idle(watch *one)
+/* Work that was queued before a free, or before scratch memory was reused, may still use the bytes. */
+static void fill_if_idle(watch *one)
 {
-    if (one->is_painted || !is_idle(one))
+    if (one->has_pattern || !is_idle(one))
         return;
-    memset(one->seen, ZONE_BYTE, one->bytes);
-    one->is_painted = copy_now(one, true);
+    memset(one->seen, REDZONE_PATTERN, one->bytes);
+    one->has_pattern = copy_now(one, true);
 }
 
 static void drop(reachable_set *set, watch *one)
@@ -73,18 +73,18 @@ static void drop(reachable_set *set, watch *one)
 void reachable_watch(reachable_set *set, const allocation *record)
 {
     const bool is_freed = record->phase == ALLOCATION_FREED;
-    const size_t bytes = is_freed ? smaller(record->bytes, MOST_FREED_BYTES) : ZONES_BYTES;
+    const size_t bytes = is_freed ? smaller(record->bytes, MAX_FREED_BYTES) : BOTH_REDZONES_BYTES;
     watch *added = bytes > 0 && record->storage->buffer.kind == BUFFER_GUARDED ? malloc(sizeof *added + bytes) : NULL;
     if (!added)
         return;
     *added = (watch){.record = record, .is_freed = is_freed, .bytes = bytes};
     os_lock(&set->lock);
-    if (set->count == MOST_WATCHED)
+    if (set->count == MAX_WATCHED)
         drop(set, watch_at(set->watched.first));
     list_append(&set->watched, &added->link);
     set->count++;
     if (!is_freed)
-        paint_if_idle(added);
+        fill_if_idle(added);
     os_unlock(&set->lock);
 }
 
@@ -105,7 +105,7 @@ void reachable_prepare(reachable_set *set, stream_point launch)
     set->has_launched = true;
     (void)resource_note_use(&set->launches, launch, true);
     EACH_WATCH (each, set)
-        paint_if_idle(each);
+        fill_if_idle(each);
     os_unlock(&set->lock);
 }
 
@@ -114,14 +114,14 @@ static bool was_written(const watch *one)
 {
     const allocation *record = one->record;
     if (!one->is_freed) {
-        const overrun_words overrun = zones_find_overrun(one->seen);
+        const overrun_words overrun = redzones_find_overrun(one->seen);
         if (overrun.words[0])
             error_set(FERRY_ERR_CHECK, "a kernel wrote outside %s, %s, through a pointer that was stored in memory.",
                       allocation_name(record).words, overrun.words);
         return overrun.words[0];
     }
     for (size_t at = 0; at < one->bytes; at++) {
-        if ((unsigned char)one->seen[at] != ZONE_BYTE) {
+        if ((unsigned char)one->seen[at] != REDZONE_PATTERN) {
             allocation_refuse_freed(record, record->base + at);
             error_set(FERRY_ERR_CHECK, "a kernel wrote through a stale pointer: %s", ferry_last_error());
             return true;
@@ -137,9 +137,9 @@ void reachable_compare(reachable_set *set, ferry_stream *stream)
     stream_point pending;
     const bool may_write_later = resource_find_pending(&set->launches, NULL, &pending);
     EACH_WATCH (each, set) {
-        if (set->has_launched && each->is_painted && is_idle(each) && copy_now(each, false) && was_written(each)) {
+        if (set->has_launched && each->has_pattern && is_idle(each) && copy_now(each, false) && was_written(each)) {
             stream_report_finding(stream);
-            each->is_painted = false;
+            each->has_pattern = false;
         }
     }
     set->has_launched = may_write_later;

@@ -1,5 +1,5 @@
-/* With real addresses, a kernel may write memory that is not among its arguments. So the guards of the latest device
- * allocations, and the start of the latest that were freed, are painted ahead and compared at each wait. */
+/* With real addresses, a kernel may write memory that is not among its arguments. So the red zones of the latest device
+ * allocations, and the start of the latest freed ones, are filled with a pattern and compared at each wait. */
 #ifndef FERRY_CHECK_REACHABLE_H
 #define FERRY_CHECK_REACHABLE_H
 
@@ -10,18 +10,18 @@ typedef struct {
     os_mutex lock;
     list watched; /* oldest first */
     size_t count;
-    resource launches; /* that may reach anything */
+    resource launches; /* those that may follow stored pointers */
     bool has_launched; /* one of them may have written since the last comparison */
 } reachable_set;
 
-/* The record of a block of device memory, which has just been allocated, or has just entered the pool. */
+/* Starts to watch a device buffer that has just been allocated, or has just been freed into the pool. */
 void reachable_watch(reachable_set *set, const allocation *record);
-/* Before the block is pooled, reused or destroyed. */
+/* Call this before the buffer is pooled, reused or destroyed. */
 void reachable_forget(reachable_set *set, const void *base);
 
-/* Before a kernel that may reach anything is queued. */
+/* Call this before a kernel that may follow stored pointers is queued. */
 void reachable_prepare(reachable_set *set, stream_point launch);
-/* After a wait for the stream, which gets any finding. */
+/* Call this after a wait for the stream. Any finding becomes the stream's error. */
 void reachable_compare(reachable_set *set, ferry_stream *stream);
 
 void reachable_close(reachable_set *set);

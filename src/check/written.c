@@ -1,4 +1,5 @@
-/* Finds a download of device memory that no command has written. In doubt, bytes count as written. */
+/* Each allocation has a short list of written intervals. When in doubt bytes count as written, so no finding is
+ * false. */
 #include "check/written.h"
 
 #include "base/numbers.h"
@@ -10,24 +11,24 @@
 #include <string.h>
 
 enum {
-    MOST_STRETCHES = 64
+    MAX_INTERVALS = 64
 };
 
 typedef struct {
     size_t start;
     size_t end;
-} stretch;
+} interval;
 
-/* In order, and none touches the next. */
+/* The intervals are sorted, with a gap between each and the next. */
 struct written_bytes {
     size_t count;
-    stretch stretches[MOST_STRETCHES + 1];
-    uint64_t launches_at_birth;
+    interval intervals[MAX_INTERVALS + 1];
+    uint64_t launches_at_allocation;
 };
 
 /* Stands for a record that could not be made. */
-static struct written_bytes everything = {.count = 1, .stretches = {{0, SIZE_MAX}}};
-/* Of kernels that may reach anything: after one, all memory with a real address counts as written. */
+static struct written_bytes everything = {.count = 1, .intervals = {{0, SIZE_MAX}}};
+/* Counts the kernels that may follow stored pointers. After one, all memory with a real address counts as written. */
 static _Atomic uint64_t launches;
 static os_mutex lock = OS_MUTEX_INIT;
 
@@ -39,37 +40,37 @@ static allocation *device_allocation_of(const command_range *range)
     return is_tracked ? owner : NULL;
 }
 
-static stretch stretch_of(const allocation *owner, const command_range *range)
+static interval interval_of(const allocation *owner, const command_range *range)
 {
     const size_t start = (size_t)(range->address - owner->base);
-    return (stretch){start - range_lead(range), start + range->bytes};
+    return (interval){start - range_lead(range), start + range->bytes};
 }
 
-static void add_stretch(struct written_bytes *written, stretch added)
+static void add_interval(struct written_bytes *written, interval added)
 {
-    stretch *all = written->stretches;
+    interval *all = written->intervals;
     size_t first = 0;
     while (first < written->count && all[first].end < added.start)
         first++;
     size_t end = first;
     for (; end < written->count && all[end].start <= added.end; end++)
-        added = (stretch){smaller(added.start, all[end].start), larger(added.end, all[end].end)};
+        added = (interval){smaller(added.start, all[end].start), larger(added.end, all[end].end)};
     memmove(&all[first + 1], &all[end], (written->count - end) * sizeof *all);
     all[first] = added;
     written->count += 1 - (end - first);
-    if (written->count > MOST_STRETCHES) {
-        all[0].end = all[MOST_STRETCHES].end;
+    if (written->count > MAX_INTERVALS) {
+        all[0].end = all[MAX_INTERVALS].end;
         written->count = 1;
     }
 }
 
 /* How many of the bytes are written, and the first that is not. */
-static size_t count_written(const struct written_bytes *written, stretch asked, size_t *first_unwritten)
+static size_t count_written(const struct written_bytes *written, interval asked, size_t *first_unwritten)
 {
     size_t count = 0;
     *first_unwritten = asked.start;
     for (size_t i = 0; written && i < written->count; i++) {
-        const stretch known = written->stretches[i];
+        const interval known = written->intervals[i];
         if (known.start < asked.end && asked.start < known.end)
             count += smaller(known.end, asked.end) - larger(known.start, asked.start);
         if (known.start <= *first_unwritten && *first_unwritten < known.end)
@@ -87,13 +88,13 @@ static size_t unwritten_in_source(const command *copy, size_t *first)
         return 0;
     os_lock(&lock);
     const bool was_in_reach =
-        owner->device->info.has_real_addresses && owner->written && owner->written->launches_at_birth != launches;
-    const size_t written = count_written(was_in_reach ? &everything : owner->written, stretch_of(owner, from), first);
+        owner->device->info.has_real_addresses && owner->written && owner->written->launches_at_allocation != launches;
+    const size_t written = count_written(was_in_reach ? &everything : owner->written, interval_of(owner, from), first);
     os_unlock(&lock);
     return from->reach == RANGE_WITH_GAPS && written > 0 ? 0 : from->bytes - written;
 }
 
-ferry_status written_vet(const command *record)
+ferry_status written_check(const command *record)
 {
     size_t first = 0;
     const bool downloads = record->type->kind == COMMAND_COPY &&
@@ -114,13 +115,13 @@ void written_begin(allocation *made)
         return;
     struct written_bytes *none = calloc(1, sizeof *none);
     if (none)
-        none->launches_at_birth = launches;
+        none->launches_at_allocation = launches;
     os_lock(&lock);
     made->written = none ? none : &everything;
     os_unlock(&lock);
 }
 
-void written_note(const command *record, const ferry_device *device)
+void written_record(const command *record, const ferry_device *device)
 {
     launches += may_reach_anything(record, device);
     size_t first = 0;
@@ -134,7 +135,7 @@ void written_note(const command *record, const ferry_device *device)
         if (!owner->written)
             owner->written = calloc(1, sizeof *owner->written);
         if (owner->written && owner->written != &everything)
-            add_stretch(owner->written, stretch_of(owner, range));
+            add_interval(owner->written, interval_of(owner, range));
         else
             owner->written = &everything;
         os_unlock(&lock);

@@ -1,4 +1,4 @@
-/* Which bytes of device memory hold anything. */
+/* Tracks which bytes of device memory have been written, to find downloads of uninitialised memory. */
 #ifndef FERRY_CHECK_WRITTEN_H
 #define FERRY_CHECK_WRITTEN_H
 
@@ -6,8 +6,8 @@
 #include "stream/command.h"
 
 void written_begin(allocation *made);
-ferry_status written_vet(const command *record);
-void written_note(const command *record, const ferry_device *device);
+ferry_status written_check(const command *record);
+void written_record(const command *record, const ferry_device *device);
 void written_forget(allocation *freed);
 
 #endif

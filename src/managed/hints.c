@@ -1,4 +1,4 @@
-/* Hints, prefetches, and the questions that show what they did. */
+/* The public calls for hints and prefetches, and those that report where data is and how much has moved. */
 #include "base/answer.h"
 #include "managed/region.h"
 #include "memory/memory.h"
@@ -16,7 +16,7 @@ ferry_status ferry_hint_at(ferry_site site, const void *pointer, const ferry_hin
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "the preferred side is %d. Pass FERRY_SIDE_HOST or FERRY_SIDE_DEVICE.",
                                   (int)full.preferred);
-    region *owner = found.cells.owner;
+    region *owner = found.pages.owner;
     if (owner) {
         os_lock(&owner->set->lock);
         owner->hints = full;
@@ -25,7 +25,7 @@ ferry_status ferry_hint_at(ferry_site site, const void *pointer, const ferry_hin
     return FERRY_OK;
 }
 
-/* Preparing the command has moved the data. */
+/* The data has already moved, when the command was prepared. */
 static ferry_status run_prefetch(const command *self, command_turn *turn)
 {
     if (self->type->wants == PREFETCHES_TO_DEVICE)
@@ -34,7 +34,8 @@ static ferry_status run_prefetch(const command *self, command_turn *turn)
     if (status != FERRY_OK)
         return status;
     turn->finished = turn_pause(turn);
-    return turn_resume(turn, touch_ahead(*(const span *)self->body, (stream_point){turn->stream, turn->number}));
+    return turn_resume(turn,
+                       finish_prefetch_to_host(*(const span *)self->body, (stream_point){turn->stream, turn->number}));
 }
 
 ferry_status ferry_prefetch_at(ferry_site site, ferry_stream *stream, const void *pointer, size_t bytes,
@@ -54,7 +55,7 @@ ferry_status ferry_prefetch_at(ferry_site site, ferry_stream *stream, const void
     shared_range found = {0};
     if (bytes > 0 && shared_range_find(site, pointer, bytes, ACCESS_READ, &found) != FERRY_OK)
         return stream_refuse(site, stream);
-    if (!found.cells.owner)
+    if (!found.pages.owner)
         return stream_status(site, stream);
 
     const command_type *type = side == FERRY_SIDE_HOST ? &to_host : &to_device;
@@ -62,8 +63,8 @@ ferry_status ferry_prefetch_at(ferry_site site, ferry_stream *stream, const void
                                              .site = site,
                                              .ranges = &found.range,
                                              .range_count = 1,
-                                             .body = &found.cells,
-                                             .body_bytes = sizeof found.cells});
+                                             .body = &found.pages,
+                                             .body_bytes = sizeof found.pages});
 }
 
 static ferry_status describe_residency(ferry_site site, const void *pointer, ferry_residency_info *info)
@@ -72,15 +73,15 @@ static ferry_status describe_residency(ferry_site site, const void *pointer, fer
     if (shared_range_find(site, pointer, 1, ACCESS_READ, &found) != FERRY_OK)
         return ferry_last_status();
     const allocation *record = found.record;
-    region *owner = found.cells.owner;
+    region *owner = found.pages.owner;
     if (!owner) {
         *info = (ferry_residency_info){record->base, record->bytes, true, record->device->info.shares_host_memory};
         return FERRY_OK;
     }
     os_lock(&owner->set->lock);
-    const cell *item = &owner->cells[found.cells.first];
-    const bool on_device = item->home && !item->home->block->storage.buffer.host;
-    *info = (ferry_residency_info){owner->user + span_offset(found.cells), span_bytes(found.cells),
+    const page_range *item = &owner->pages[found.pages.first];
+    const bool on_device = item->home && !item->home->memory->storage.buffer.host;
+    *info = (ferry_residency_info){owner->user + span_offset(found.pages), span_bytes(found.pages),
                                    item->on_host || !on_device, on_device};
     os_unlock(&owner->set->lock);
     return FERRY_OK;

@@ -1,12 +1,12 @@
 library_sources += files(
   'hints.c',
-  'attempt.c',
+  'retry.c',
   'backing.c',
   'commands.c',
   'mirror.c',
-  'moves.c',
+  'migration.c',
   'protection.c',
   'region.c',
-  'touch.c',
+  'host_access.c',
   'windows.c',
 )

@@ -1,4 +1,6 @@
-/* Registering the program's own memory, and letting go of it. */
+/* Mirrors: the program's own memory, registered so that the device can keep a copy between launches. Ferry cannot
+ * protect those pages, so the program reports its accesses, and check mode compares hashes to find those that it
+ * forgot. */
 #include "base/fingerprint.h"
 #include "managed/managed.h"
 #include "managed/region.h"
@@ -7,13 +9,13 @@
 #include "stream/progress.h"
 #include "stream/streams.h"
 
-ferry_status mirror_verify(span cells)
+ferry_status mirror_verify(span pages)
 {
-    const region *owner = cells.owner;
+    const region *owner = pages.owner;
     ferry_status status = FERRY_OK;
-    for (size_t i = cells.first; i < cells.end && owner->mapped_bytes == 0; i++) {
-        const span one = {cells.owner, i, i + 1};
-        cell *item = &cells.owner->cells[i];
+    for (size_t i = pages.first; i < pages.end && owner->mapped_bytes == 0; i++) {
+        const span one = {pages.owner, i, i + 1};
+        page_range *item = &pages.owner->pages[i];
         const uint64_t now = fingerprint(owner->host + span_offset(one), span_bytes(one), 0);
         if (item->home && item->has_fingerprint && item->fingerprint != now && status == FERRY_OK)
             status = error_set(
@@ -48,7 +50,7 @@ ferry_status ferry_mirror_at(ferry_site site, ferry_device *device, const ferry_
     if (device_check(site, device) != FERRY_OK ||
         ferry_read_options_at(site, &full, sizeof full, options) != FERRY_OK || check_mirror(site, &full) != FERRY_OK)
         return error_locate(site);
-    /* They know nothing of the mirror, whose uploads could overtake them. */
+    /* Queued writes to this memory do not know of the mirror, so its uploads could overtake them. */
     streams_wait_for_writes(device, full.host, full.bytes);
     const allocation_request request = {
         .options = {.kind = FERRY_MEM_MIRRORED, .bytes = full.bytes, .block_bytes = full.block_bytes},
@@ -74,7 +76,7 @@ ferry_status ferry_unmirror_at(ferry_site site, const void *host)
     if (!resource_wait(&record->storage->resource))
         return ferry_set_error_at(
             site, FERRY_ERR_INVALID,
-            "work that is queued behind this host function still uses the mirror. Let go of it later.");
+            "work that is queued behind this host function still uses the mirror. Call ferry_unmirror later.");
     status = ferry_bring_to_host_at(site, host, record->bytes, FERRY_HOST_READS);
     if (status == FERRY_OK || status == FERRY_ERR_DEVICE_LOST)
         memory_release(site, record);

@@ -1,4 +1,6 @@
-/* Making and destroying regions, and a device's set of them. */
+/* Creates and destroys regions, and each device's set of them. The pages of a managed region are mapped twice: the
+ * user's view is protected as needed, and Ferry's view is always writable, so a migration never exposes half-copied
+ * data. */
 #include "managed/region.h"
 
 #include "base/text.h"
@@ -19,17 +21,17 @@ region *region_of(const allocation *record)
                                                                   : NULL;
 }
 
-/* Large enough for the bus, and small enough that a few partly used blocks do not fill a tight budget. */
-static size_t usual_cell_bytes(const ferry_device *device)
+/* Large enough to use the bus well, and small enough that a few partly used ranges do not fill a tight budget. */
+static size_t default_page_range_bytes(const ferry_device *device)
 {
     const size_t budget = device->memory->pools[DEVICE_POOL].budget;
     return smaller(2 * MIB, power_of_two_down(larger(4 * KIB, budget / 64)));
 }
 
-static region *create_region(ferry_site site, ferry_device *device, size_t bytes, size_t cell_bytes)
+static region *create_region(ferry_site site, ferry_device *device, size_t bytes, size_t page_range_bytes)
 {
-    const size_t count = larger(1, divide_up(bytes, cell_bytes));
-    region *made = calloc(1, capped_sum(sizeof *made, capped_product(count, sizeof(cell))));
+    const size_t count = larger(1, divide_up(bytes, page_range_bytes));
+    region *made = calloc(1, capped_sum(sizeof *made, capped_product(count, sizeof(page_range))));
     if (!made) {
         error_out_of_host_memory();
         return NULL;
@@ -40,35 +42,35 @@ static region *create_region(ferry_site site, ferry_device *device, size_t bytes
     made->set = device->managed;
     made->made_at = site;
     made->bytes = bytes;
-    made->cell_bytes = cell_bytes;
-    made->cell_count = count;
+    made->page_range_bytes = page_range_bytes;
+    made->page_range_count = count;
     for (size_t i = 0; i < count; i++) {
-        made->cells[i].on_host = true;
-        made->cells[i].open = PAGES_WRITABLE;
+        made->pages[i].on_host = true;
+        made->pages[i].allowed = PAGES_WRITABLE;
     }
     return made;
 }
 
-static void withdraw_from_host(region *owner)
+static void unmap_user_pages(region *owner)
 {
-    allocation *record = owner->lingering;
-    owner->lingering = NULL;
-    owner->is_watched = false;
+    allocation *record = owner->freed_record;
+    owner->freed_record = NULL;
+    owner->uses_page_faults = false;
     record->storage = NULL;
     os_unmap_to_reserve(owner->user, owner->mapped_bytes);
     device_address_return(record);
 }
 
-/* No command uses it. */
+/* No command may still use the region. */
 static void destroy_region(region *unused)
 {
-    if (unused->lingering)
-        withdraw_from_host(unused);
+    if (unused->freed_record)
+        unmap_user_pages(unused);
     while (unused->windows.first)
         window_drop(CONTAINER_OF(unused->windows.first, window, in_region));
-    for (size_t i = 0; i < unused->cell_count; i++) {
-        resource_forget(&unused->cells[i].queued);
-        resource_forget(&unused->cells[i].prepared);
+    for (size_t i = 0; i < unused->page_range_count; i++) {
+        resource_forget(&unused->pages[i].queued);
+        resource_forget(&unused->pages[i].prepared);
     }
     resource_forget(&unused->storage.resource);
     if (unused->mapped_bytes > 0) {
@@ -95,7 +97,7 @@ bool regions_reap(managed_set *set)
     return reaped;
 }
 
-/* An attempt may be evicting one of its windows, so the region goes only when none is under way. */
+/* An attempt may be evicting one of the region's windows, so the region is destroyed only when none is running. */
 static void retire_region(region *freed)
 {
     managed_set *set = freed->set;
@@ -106,14 +108,14 @@ static void retire_region(region *freed)
 
 static ferry_status map_pages(region *made, char *reserved)
 {
-    if (made->is_watched && !touches_watch())
+    if (made->uses_page_faults && !install_fault_handler())
         return error_set(FERRY_ERR_OUT_OF_MEMORY, "the system refused to start a thread for managed memory");
     const ferry_status status = protection_begin(made);
     if (status != FERRY_OK)
         return status;
     const size_t bytes = round_up(larger(made->bytes, 1), os_page_bytes());
     made->user = reserved;
-    made->host = os_twin_map(reserved, bytes);
+    made->host = os_dual_map(reserved, bytes);
     if (!made->host) {
         protection_end(made);
         return error_set(FERRY_ERR_OUT_OF_MEMORY, "cannot allocate %s of managed memory: the host has no room for it",
@@ -127,7 +129,7 @@ static ferry_status map_pages(region *made, char *reserved)
 static allocation *allocate_managed(ferry_device *device, const allocation_request *request)
 {
     const size_t bytes = request->options.bytes;
-    /* The system would not refuse such pages: it would kill the process that touched one too many. */
+    /* The system would not refuse such a mapping. It would kill the process later, when it ran out of pages. */
     if (bytes > os_memory_bytes()) {
         error_set(FERRY_ERR_OUT_OF_MEMORY,
                   "cannot allocate %s (%zu bytes) of managed memory: the host holds at most %s",
@@ -135,12 +137,12 @@ static allocation *allocate_managed(ferry_device *device, const allocation_reque
         return NULL;
     }
     const size_t asked = request->options.block_bytes;
-    region *made =
-        create_region(request->site, device, bytes, larger(os_page_bytes(), asked ? asked : usual_cell_bytes(device)));
+    region *made = create_region(request->site, device, bytes,
+                                 larger(os_page_bytes(), asked ? asked : default_page_range_bytes(device)));
     if (!made)
         return NULL;
-    made->is_watched = !device->settings.explicit_access;
-    allocation *record = device_address_take(larger(bytes, os_twin_granule() - 1));
+    made->uses_page_faults = !device->settings.explicit_access;
+    allocation *record = device_address_take(larger(bytes, os_dual_granularity() - 1));
     if (record && map_pages(made, record->base) == FERRY_OK) {
         record->storage = &made->storage;
         return record;
@@ -151,16 +153,17 @@ static allocation *allocate_managed(ferry_device *device, const allocation_reque
     return NULL;
 }
 
-/* Queued commands use the other mapping, so the user's goes at once, unless a host function may yet touch it. */
+/* Queued commands use Ferry's view, so the user's view is unmapped at once, unless a queued host function may access
+ * it. */
 static void release_managed(allocation *freed)
 {
     region *owner = region_of(freed);
     managed_set *set = owner->set;
-    const bool may_be_touched = streams_keep_for_queued_work(&owner->storage, true);
+    const bool may_be_accessed = streams_keep_for_queued_work(&owner->storage, true);
     os_lock(&set->lock);
-    owner->lingering = freed;
-    if (!may_be_touched)
-        withdraw_from_host(owner);
+    owner->freed_record = freed;
+    if (!may_be_accessed)
+        unmap_user_pages(owner);
     retire_region(owner);
     os_unlock(&set->lock);
 }
@@ -170,8 +173,9 @@ const memory_kind managed_kind = {.allocate = allocate_managed, .release = relea
 static allocation *allocate_mirror(ferry_device *device, const allocation_request *request)
 {
     const size_t bytes = request->options.bytes;
-    const size_t most_cells = 16384;
-    const size_t usual = smaller(usual_cell_bytes(device), larger(64 * KIB, power_of_two_up(bytes / most_cells)));
+    const size_t most_ranges = 16384;
+    const size_t usual =
+        smaller(default_page_range_bytes(device), larger(64 * KIB, power_of_two_up(bytes / most_ranges)));
     region *made = create_region(request->site, device, bytes,
                                  request->options.block_bytes ? request->options.block_bytes : usual);
     if (!made)
@@ -201,7 +205,7 @@ const memory_kind mirror_kind = {.allocate = allocate_mirror, .release = release
 static const memory_kind *choose_managed(const ferry_device *device, size_t bytes)
 {
     const ferry_device_info *info = &device->info;
-    /* Memory that moves would have another address on each side. */
+    /* Memory that migrates would have a different address on each side, which would break stored pointers. */
     if (info->has_real_addresses)
         return &mapped_kind;
     return info->shares_host_memory && info->has_zero_copy && bytes < info->largest_allocation ? &mapped_kind
@@ -218,7 +222,7 @@ ferry_status managed_open(ferry_device *device)
     os_condition_init(&set->attempt_ended);
     device->managed = set;
     device->memory->choose_managed = choose_managed;
-    device->memory->pools[DEVICE_POOL].reclaim = windows_call_in;
+    device->memory->pools[DEVICE_POOL].reclaim = windows_evict_one;
     return FERRY_OK;
 }
 

@@ -1,9 +1,9 @@
 /* All-reduce, in rounds: MPI combines chunk k while the stream uploads chunk k - 1 and downloads chunk k + 1. */
-#include "combine.h"
 #include "job.h"
-#include "lane.h"
-#include "pump.h"
-#include "vigil.h"
+#include "operators.h"
+#include "progress_thread.h"
+#include "staging.h"
+#include "watchdog.h"
 
 #include <stdlib.h>
 
@@ -33,11 +33,12 @@ static size_t chunk_size(const reduction *work, size_t chunk)
 
 static void complete(const reduction *work, MPI_Request *request)
 {
-    vigil waiting = {.cluster = work->cluster, .site = work->site, .awaited = "the other ranks of an all-reduce"};
-    job_require_mpi(work->site, vigil_await(&waiting, request, MPI_STATUS_IGNORE));
+    watchdog waiting = {.cluster = work->cluster, .site = work->site, .awaited = "the other ranks of an all-reduce"};
+    job_require_mpi(work->site, watchdog_wait(&waiting, request, MPI_STATUS_IGNORE));
 }
 
-/* MPI would hang or return nonsense. The greatest of each value and of its negation meet only if all are equal. */
+/* Checks that all ranks give the same count, type and operator, since MPI would otherwise hang or return nonsense. The
+ * maximum of a value equals its minimum only if all ranks agree. */
 static void check_agreement(reduction *work)
 {
     const int64_t count = (int64_t)(work->bytes / ferry_type_size(work->type));
@@ -55,10 +56,10 @@ static void check_agreement(reduction *work)
 
 static void begin(reduction *work)
 {
-    vigil waiting = {
+    watchdog waiting = {
         .cluster = work->cluster, .site = work->site, .awaited = "an earlier all-reduce on another stream"};
     while (work->cluster->reductions_ended != work->place_in_order)
-        vigil_pause(&waiting);
+        watchdog_pause(&waiting);
     work->cluster->reductions_begun++;
     check_agreement(work);
 }
@@ -72,16 +73,16 @@ static void take_step(void *argument)
     if (chunk == 0)
         begin(work);
     else
-        pump_relieve(cluster);
+        progress_thread_release(cluster);
 
-    const combination how = combination_of(cluster, work->type, work->op);
+    const mpi_operation how = mpi_operation_of(cluster, work->type, work->op);
     const int count = (int)(chunk_size(work, chunk) / ferry_type_size(work->type));
     job_require_mpi(work->site, MPI_Iallreduce(MPI_IN_PLACE, slot_of(work, chunk), count, how.type, how.op,
                                                cluster->ranks, &work->requests[chunk % SLOTS]));
     if (chunk > 0)
         complete(work, &work->requests[(chunk - 1) % SLOTS]);
     if (chunk + 1 < work->chunks) {
-        pump_engage(cluster);
+        progress_thread_acquire(cluster);
         return;
     }
     complete(work, &work->requests[chunk % SLOTS]);
@@ -126,7 +127,7 @@ static size_t checked_bytes(ferry_site site, ferry_type type, ferry_operator op,
 void ferry_mpi_all_reduce_at(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, ferry_type type,
                              ferry_operator op, void *out, const void *in, size_t count)
 {
-    lane_check(site, cluster, stream);
+    staging_check_stream(site, cluster, stream);
     const size_t bytes = checked_bytes(site, type, op, count);
     if (bytes == 0)
         return;
@@ -135,7 +136,7 @@ void ferry_mpi_all_reduce_at(ferry_site site, ferry_cluster *cluster, ferry_stre
     if (out != in && (uintptr_t)out < (uintptr_t)in + bytes && (uintptr_t)in < (uintptr_t)out + bytes)
         job_refuse(site, "the all-reduce's output overlaps its input. Make them the same, or apart.");
 
-    lane *own = lane_open(site, cluster, stream, smaller(bytes, SLOTS * cluster->chunk_bytes));
+    staging_buffer *own = staging_acquire(site, cluster, stream, smaller(bytes, SLOTS * cluster->chunk_bytes));
     const reduction plan = {
         .site = site,
         .cluster = cluster,
@@ -148,5 +149,5 @@ void ferry_mpi_all_reduce_at(ferry_site site, ferry_cluster *cluster, ferry_stre
         .place_in_order = cluster->reductions_queued++,
     };
     queue_rounds(&plan, out, in);
-    lane_close(own);
+    staging_release(own);
 }

@@ -1,12 +1,12 @@
-/* Joining and leaving. */
+/* Joins and leaves a cluster. Both are collective, and a rank that cannot join makes all ranks fail with its error. */
 #include "cluster.h"
 
-#include "combine.h"
 #include "job.h"
-#include "lane.h"
+#include "operators.h"
 #include "placement.h"
-#include "pump.h"
-#include "vigil.h"
+#include "progress_thread.h"
+#include "staging.h"
+#include "watchdog.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -60,8 +60,8 @@ static ferry_status read_timeout(ferry_site site, double given, double *timeout)
                               "FERRY_MPI_TIMEOUT is '%s'. Set it to a whole number of seconds above zero.", words);
 }
 
-/* Collective, so it runs to its end on every rank whatever the options are. */
-static ferry_status settle_in(ferry_site site, ferry_cluster *cluster, const ferry_mpi_options *given)
+/* This is collective, so every rank makes its MPI calls before any can return an error for its options. */
+static ferry_status configure(ferry_site site, ferry_cluster *cluster, const ferry_mpi_options *given)
 {
     MPI_Comm node;
     int place = 0;
@@ -112,43 +112,43 @@ static ferry_cluster *create(ferry_site site, MPI_Comm ranks)
     MPI_Comm_set_errhandler(cluster->ranks, MPI_ERRORS_RETURN);
     MPI_Comm_rank(cluster->ranks, &cluster->rank);
     MPI_Comm_size(cluster->ranks, &cluster->size);
-    cluster->partners = job_allocate(site, (size_t)cluster->size, sizeof(partner));
-    pthread_mutex_init(&cluster->partners_lock, NULL);
-    pthread_mutex_init(&cluster->lanes_lock, NULL);
+    cluster->peers = job_allocate(site, (size_t)cluster->size, sizeof(peer));
+    pthread_mutex_init(&cluster->peers_lock, NULL);
+    pthread_mutex_init(&cluster->staging_lock, NULL);
     pthread_mutex_init(&cluster->exchanges_lock, NULL);
-    pump_init(&cluster->pump);
-    combiners_create(site, cluster);
+    progress_thread_init(&cluster->progress);
+    operators_create(site, cluster);
     return cluster;
 }
 
-/* The device has been closed. */
+/* The device must have been closed. */
 static void destroy(ferry_cluster *cluster)
 {
-    combiners_free(cluster);
-    pump_destroy(&cluster->pump);
-    lanes_free(cluster);
-    pthread_mutex_destroy(&cluster->lanes_lock);
+    operators_free(cluster);
+    progress_thread_destroy(&cluster->progress);
+    staging_free_all(cluster);
+    pthread_mutex_destroy(&cluster->staging_lock);
     pthread_mutex_destroy(&cluster->exchanges_lock);
-    pthread_mutex_destroy(&cluster->partners_lock);
-    free(cluster->partners);
+    pthread_mutex_destroy(&cluster->peers_lock);
+    free(cluster->peers);
     MPI_Comm_free(&cluster->ranks);
     free(cluster);
 }
 
-static void depart(ferry_site site, ferry_cluster *cluster)
+static void leave(ferry_site site, ferry_cluster *cluster)
 {
     job_require(ferry_close_at(site, cluster->device));
-    vigil_take_leave(site, cluster);
+    watchdog_leave(site, cluster);
     destroy(cluster);
 }
 
 /* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, while MPI still works. */
-static int depart_at_finalize(MPI_Comm self, int key, void *value, void *unused)
+static int leave_at_finalize(MPI_Comm self, int key, void *value, void *unused)
 {
     (void)self, (void)key, (void)unused;
     ferry_cluster *cluster = value;
     if (!cluster->is_leaving)
-        depart(FERRY_NOWHERE, cluster);
+        leave(FERRY_NOWHERE, cluster);
     return MPI_SUCCESS;
 }
 
@@ -162,7 +162,7 @@ ferry_cluster *ferry_mpi_join_at(ferry_site site, MPI_Comm ranks, const ferry_mp
     if (start_mpi(site, &started_mpi) != FERRY_OK)
         return NULL;
     ferry_cluster *cluster = create(site, ranks);
-    if (agree_on(site, cluster, settle_in(site, cluster, options)) != FERRY_OK) {
+    if (agree_on(site, cluster, configure(site, cluster, options)) != FERRY_OK) {
         if (cluster->device)
             ferry_close_at(site, cluster->device);
         destroy(cluster);
@@ -172,7 +172,7 @@ ferry_cluster *ferry_mpi_join_at(ferry_site site, MPI_Comm ranks, const ferry_mp
     }
     cluster->started_mpi = started_mpi;
     job_require_mpi(site,
-                    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, depart_at_finalize, &cluster->finalize_key, NULL));
+                    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, leave_at_finalize, &cluster->finalize_key, NULL));
     job_require_mpi(site, MPI_Comm_set_attr(MPI_COMM_SELF, cluster->finalize_key, cluster));
     return cluster;
 }
@@ -184,7 +184,7 @@ void ferry_mpi_leave_at(ferry_site site, ferry_cluster *cluster)
     cluster->is_leaving = true;
     MPI_Comm_delete_attr(MPI_COMM_SELF, cluster->finalize_key);
     MPI_Comm_free_keyval(&cluster->finalize_key);
-    depart(site, cluster);
+    leave(site, cluster);
     if (started_mpi)
         MPI_Finalize();
 }

@@ -1,7 +1,8 @@
-/* A cluster, as the library's parts share it.
+/* The state of a cluster, shared by the files of this library.
  *
- * Every copy is queued on the user's stream at the call, so Ferry's rules for freeing and ordering hold as for any
- * other. Between the copies stand steps: host functions that hand pinned chunks to MPI and wait for them. */
+ * MPI cannot read device memory, so messages pass through pinned host memory in chunks. Every copy is queued on the
+ * user's stream at the call, so Ferry's usual rules for ordering and freeing apply. Between the copies the stream runs
+ * steps: host functions that hand chunks to MPI and wait for them. */
 #ifndef FERRY_MPI_CLUSTER_H
 #define FERRY_MPI_CLUSTER_H
 
@@ -17,38 +18,39 @@ typedef enum {
     CHANNEL_MESSAGES,
     CHANNEL_TO_LOWER_RANK,
     CHANNEL_TO_HIGHER_RANK,
-    CHANNEL_FAREWELLS,
+    CHANNEL_FINAL_COUNTS,
     CHANNELS
 } channel;
 
-/* What a rank that leaves has done with another, which can then tell whether it waits in vain. */
+/* A rank that leaves sends these to every other rank, which can then tell whether it is waiting for something that will
+ * never come. */
 typedef struct {
     uint64_t sent;
     uint64_t received;
     uint64_t reductions;
-} farewell;
+} final_counts;
 
 typedef struct {
-    /* This rank's messages with it that have begun. */
+    /* The messages to and from that rank that this one has started. */
     _Atomic uint64_t sends;
     _Atomic uint64_t receives;
     bool has_left;
-    farewell its_farewell;
-    farewell our_farewell;
-} partner;
+    final_counts its_counts;
+    final_counts our_counts;
+} peer;
 
-/* MPI moves data only inside its calls, so this thread keeps calling while a stream copies between two steps. */
+/* MPI moves data only inside its own calls, so this thread polls it while a stream copies between two steps. */
 typedef struct {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    unsigned demand;
+    unsigned users;
     bool is_running;
     bool must_stop;
-} pump;
+} progress_thread;
 
 struct ferry_cluster {
-    MPI_Comm ranks; /* a duplicate, whose errors return */
+    MPI_Comm ranks; /* a duplicate of the user's, set to return errors */
     int rank;
     int size;
     ferry_device *device;
@@ -58,14 +60,14 @@ struct ferry_cluster {
     int finalize_key;
     bool is_leaving;
 
-    pthread_mutex_t partners_lock;
-    partner *partners;
+    pthread_mutex_t peers_lock;
+    peer *peers;
     int departed;
 
-    pthread_mutex_t lanes_lock;
-    struct lane *lanes;
+    pthread_mutex_t staging_lock;
+    struct staging_buffer *staging_buffers;
 
-    /* Those that have not finished, in the order of their calls. */
+    /* The unfinished exchanges, in the order of their calls. */
     pthread_mutex_t exchanges_lock;
     list exchanges;
 
@@ -73,9 +75,9 @@ struct ferry_cluster {
     _Atomic uint64_t reductions_queued;
     _Atomic uint64_t reductions_begun;
     _Atomic uint64_t reductions_ended;
-    MPI_Op combiners[FERRY_OP_MAX + 1];
+    MPI_Op operators[FERRY_OP_MAX + 1];
 
-    pump pump;
+    progress_thread progress;
 };
 
 static inline size_t smaller(size_t a, size_t b)

@@ -1,11 +1,12 @@
-/* Messages on their way, in rounds. Round k downloads chunk k of each send, takes one step, and uploads chunk k of each
- * receive. The step leaves send k and receive k + 1 with MPI, so they travel while the stream copies. */
+/* An exchange is a set of sends and receives that proceed together, in rounds. Round k downloads chunk k of each send,
+ * runs one step, and uploads chunk k of each receive. The step leaves send k and receive k + 1 open in MPI, so they
+ * travel while the stream copies. */
 #ifndef FERRY_MPI_EXCHANGE_H
 #define FERRY_MPI_EXCHANGE_H
 
-#include "lane.h"
+#include "staging.h"
 
-/* One side of a message that has been checked and is not empty. */
+/* This rank's end of one message, which has been checked and is not empty. */
 typedef struct {
     char *memory;
     size_t row_bytes;
@@ -19,24 +20,24 @@ typedef struct {
     size_t chunks;
     char *slots[SLOTS];
     MPI_Request requests[SLOTS];
-} leg;
+} endpoint;
 
 typedef struct {
     ferry_site site;
     ferry_cluster *cluster;
     ferry_stream *stream;
-    list_link link;    /* among the cluster's */
-    atomic_int owners; /* the caller, and the stream until its last step */
+    list_link link;        /* among the cluster's */
+    atomic_int references; /* the caller, and the stream until its last step */
     size_t rounds;
     size_t steps_taken;
-    size_t leg_count;
-    leg legs[];
+    size_t endpoint_count;
+    endpoint endpoints[];
 } exchange;
 
-/* With no legs yet, and room for that many. */
+/* Creates an exchange with no endpoints yet, and room for `room` of them. */
 exchange *exchange_create(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, size_t room);
 
-/* Queues its legs and takes it over. */
+/* Queues the exchange, and takes ownership of it. */
 void exchange_queue(exchange *transfer);
 
 #endif

@@ -15,7 +15,7 @@ static bool mpi_is_running(void)
 
 void job_end(void)
 {
-    /* Never unlocked: a second thread that fails has only a consequence to tell. */
+    /* This is never unlocked. A second thread that fails would only report a consequence of the first error. */
     static pthread_mutex_t ending = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&ending);
     fflush(stdout);

@@ -13,7 +13,7 @@ void job_require(ferry_status status);
 void job_require_mpi(ferry_site site, int code);
 void job_require_cluster(ferry_site site, const ferry_cluster *cluster);
 
-/* In a step: a stream that has failed has skipped copies, so its chunks hold nothing to send. */
+/* Ends the job if the stream has failed. It has then skipped its copies, so its chunks hold nothing to send. */
 void job_require_stream(ferry_site site, ferry_stream *stream);
 
 /* Zeroed, and never NULL. */

@@ -19,7 +19,7 @@ static void check_memory(ferry_site site, const char *role, const ferry_mpi_mess
                    message->rank, span, left);
 }
 
-static void add_leg(exchange *transfer, const ferry_mpi_message *message, bool is_send, channel through)
+static void add_endpoint(exchange *transfer, const ferry_mpi_message *message, bool is_send, channel through)
 {
     const ferry_site site = transfer->site;
     const char *role = is_send ? "to" : "from";
@@ -40,7 +40,7 @@ static void add_leg(exchange *transfer, const ferry_mpi_message *message, bool i
     if (rows > PTRDIFF_MAX / pitch)
         job_refuse(site, "the message %s rank %d is larger than any memory", role, message->rank);
     check_memory(site, role, message, (rows - 1) * pitch + message->bytes);
-    transfer->legs[transfer->leg_count++] = (leg){
+    transfer->endpoints[transfer->endpoint_count++] = (endpoint){
         .memory = message->memory,
         .row_bytes = message->bytes,
         .pitch = pitch,
@@ -55,7 +55,7 @@ void ferry_mpi_exchange_at(ferry_site site, ferry_cluster *cluster, ferry_stream
                            const ferry_mpi_message *sends, size_t send_count, const ferry_mpi_message *receives,
                            size_t receive_count)
 {
-    lane_check(site, cluster, stream);
+    staging_check_stream(site, cluster, stream);
     if ((send_count > 0 && !sends) || (receive_count > 0 && !receives))
         job_refuse(site, "an array of messages is NULL, and its count is not 0");
     if (send_count > MAX_MESSAGES || receive_count > MAX_MESSAGES)
@@ -63,9 +63,9 @@ void ferry_mpi_exchange_at(ferry_site site, ferry_cluster *cluster, ferry_stream
 
     exchange *transfer = exchange_create(site, cluster, stream, send_count + receive_count);
     for (size_t i = 0; i < send_count; i++)
-        add_leg(transfer, &sends[i], true, CHANNEL_MESSAGES);
+        add_endpoint(transfer, &sends[i], true, CHANNEL_MESSAGES);
     for (size_t i = 0; i < receive_count; i++)
-        add_leg(transfer, &receives[i], false, CHANNEL_MESSAGES);
+        add_endpoint(transfer, &receives[i], false, CHANNEL_MESSAGES);
     exchange_queue(transfer);
 }
 
@@ -100,7 +100,7 @@ static ferry_mpi_message rows_for(const ferry_cluster *cluster, const ferry_mpi_
 void ferry_mpi_exchange_halos_at(ferry_site site, ferry_cluster *cluster, ferry_stream *stream,
                                  const ferry_mpi_halo_options *band)
 {
-    lane_check(site, cluster, stream);
+    staging_check_stream(site, cluster, stream);
     ferry_mpi_halo_options full;
     job_require(ferry_read_options_at(site, &full, sizeof full, band));
     if (full.halo == 0 || full.row_bytes == 0)
@@ -117,9 +117,9 @@ void ferry_mpi_exchange_halos_at(ferry_site site, ferry_cluster *cluster, ferry_
     const ferry_mpi_message halo_before = rows_for(cluster, &full, 0, -1);
     const ferry_mpi_message halo_after = rows_for(cluster, &full, full.halo + full.rows, +1);
     exchange *transfer = exchange_create(site, cluster, stream, 4);
-    add_leg(transfer, &first_rows, true, CHANNEL_TO_LOWER_RANK);
-    add_leg(transfer, &last_rows, true, CHANNEL_TO_HIGHER_RANK);
-    add_leg(transfer, &halo_before, false, CHANNEL_TO_HIGHER_RANK);
-    add_leg(transfer, &halo_after, false, CHANNEL_TO_LOWER_RANK);
+    add_endpoint(transfer, &first_rows, true, CHANNEL_TO_LOWER_RANK);
+    add_endpoint(transfer, &last_rows, true, CHANNEL_TO_HIGHER_RANK);
+    add_endpoint(transfer, &halo_before, false, CHANNEL_TO_HIGHER_RANK);
+    add_endpoint(transfer, &halo_after, false, CHANNEL_TO_LOWER_RANK);
     exchange_queue(transfer);
 }

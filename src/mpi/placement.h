@@ -1,4 +1,5 @@
-/* Which device a rank gets. */
+/* Chooses a rank's device. The ranks of a node take the matching devices in rotation, and ranks that share a CPU each
+ * get a part of its cores. */
 #ifndef FERRY_MPI_PLACEMENT_H
 #define FERRY_MPI_PLACEMENT_H
 

@@ -1,15 +1,15 @@
-/* One program for each member. */
+/* Builds one program for each member of a team. */
 #include "base/text.h"
 #include "multi/team.h"
 
-/* pocl 5 shares a kernel's machine code between all identical builds, and loses count of its users, and aborts, when
- * two of them run grids of different size classes at once. So CPUs after the first get a build that differs. */
+/* pocl 5 shares a kernel's machine code between identical builds. When two of them run grids of different size classes
+ * at once, it miscounts that code's users and aborts. So each CPU after the first gets a build that differs. */
 static ferry_program *build_for(ferry_site site, const ferry_team *team, size_t member, ferry_build_options options)
 {
-    ferry_device *device = team->members[member].shown.device;
+    ferry_device *device = team->members[member].info.device;
     size_t earlier_cpus = 0;
     for (size_t m = 0; m < member; m++)
-        earlier_cpus += ferry_device_describe_at(FERRY_NOWHERE, team->members[m].shown.device)->kind == FERRY_CPU;
+        earlier_cpus += ferry_device_describe_at(FERRY_NOWHERE, team->members[m].info.device)->kind == FERRY_CPU;
     if (earlier_cpus == 0 || ferry_device_describe_at(FERRY_NOWHERE, device)->kind != FERRY_CPU)
         return ferry_build_at(site, device, &options);
 
@@ -34,8 +34,8 @@ static ferry_status build_all(ferry_site site, const ferry_team *team, ferry_pro
     ferry_status status = ferry_read_options_at(site, &options, sizeof options, given);
     options.struct_size = sizeof options;
     for (size_t m = 0; m < team->size && status == FERRY_OK; m++) {
-        if (!team->members[m].shown.loss && (programs[m] = build_for(site, team, m, options)) == NULL)
-            status = member_blame(site, team, m);
+        if (!team->members[m].info.loss && (programs[m] = build_for(site, team, m, options)) == NULL)
+            status = member_prefix_error(site, team, m);
     }
     for (size_t m = 0; m < team->size && status != FERRY_OK; m++) {
         ferry_program_release(programs[m]);

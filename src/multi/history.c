@@ -1,9 +1,9 @@
 #include "multi/history.h"
 
-/* A job's runs go through these stages. A member can cost more than it adds, by taking processors or memory bandwidth
- * from a faster one, and only a run without it shows that. The first run compiles, so the second measures again; and
- * since loads change, the cycle starts over from there. Trials with and without the slow members then take turns. One
- * of each pair is a loss, so a second pair follows only if the first was close. */
+/* A job's runs go through these stages. The first run compiles, so the second measures the speeds again. A slow member
+ * can cost more than it adds, by taking processors or memory bandwidth from a faster one, and only a run without it
+ * shows that. So runs with and without the slow members then alternate. One run of each pair is slower than it need be,
+ * so a second pair follows only if the first was close. Loads change, so the cycle restarts at CYCLE_END. */
 enum {
     FIRST_TRIAL = 2,
     SECOND_PAIR = 4,
@@ -24,38 +24,38 @@ static bool is_near(size_t a, size_t b)
 
 job_record *history_find(job_history *history, ferry_work *work, size_t count)
 {
-    job_record *stalest = history->jobs;
+    job_record *oldest = history->jobs;
     for (job_record *job = history->jobs; job < history->jobs + HISTORY_JOBS; job++) {
         if (job->work == work && is_near(job->count, count)) {
             job->last_used = ++history->uses;
             return job;
         }
-        stalest = job->last_used < stalest->last_used ? job : stalest;
+        oldest = job->last_used < oldest->last_used ? job : oldest;
     }
-    *stalest = (job_record){.work = work, .count = count, .last_used = ++history->uses};
-    return stalest;
+    *oldest = (job_record){.work = work, .count = count, .last_used = ++history->uses};
+    return oldest;
 }
 
 static bool runs_without_slow_members(const job_record *job)
 {
     if (job->runs < FIRST_SETTLED_RUN)
         return job->runs >= FIRST_TRIAL && job->runs % 2 == 1;
-    return job->full_speed < LEAST_GAIN * job->core_speed;
+    return job->full_speed < LEAST_GAIN * job->fast_members_speed;
 }
 
-deal_style history_plan(const job_record *job, bool uneven, share_table *shares)
+schedule_kind history_plan(const job_record *job, bool uneven, share_table *shares)
 {
     share_table known = {0};
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++)
         known.of[m] = shares->of[m] > 0 ? job->speeds.of[m] : 0;
     if (job->runs < FIRST_TRIAL || shares_total(&known) == 0)
-        return uneven ? DEAL_UNEVEN : DEAL_TO_LEARN;
+        return uneven ? SCHEDULE_UNEVEN : SCHEDULE_ADAPTIVE;
 
     shares_drop_negligible(&known);
     if (runs_without_slow_members(job))
         shares_drop_below(&known, (double)job->count < SHORT_RUN_SECONDS * job->full_speed ? 1 : SLOW_FRACTION);
     *shares = known;
-    return uneven ? DEAL_UNEVEN : DEAL_BY_SHARES;
+    return uneven ? SCHEDULE_UNEVEN : SCHEDULE_STATIC;
 }
 
 static size_t count_members(const share_table *shares)
@@ -70,9 +70,9 @@ void history_learn(job_record *job, const share_table *speeds, double team_speed
 {
     const bool was_trial = job->runs < FIRST_SETTLED_RUN && runs_without_slow_members(job);
     const bool was_full = job->runs > 0 && job->runs < FIRST_SETTLED_RUN && !was_trial;
-    /* A trial that left nobody out says nothing against anybody. */
-    if (was_trial && count_members(speeds) < count_members(&job->speeds) && team_speed > job->core_speed)
-        job->core_speed = team_speed;
+    /* A trial that left no member out is no evidence against the slow ones. */
+    if (was_trial && count_members(speeds) < count_members(&job->speeds) && team_speed > job->fast_members_speed)
+        job->fast_members_speed = team_speed;
     if (was_full && team_speed > job->full_speed)
         job->full_speed = team_speed;
 
@@ -80,12 +80,12 @@ void history_learn(job_record *job, const share_table *speeds, double team_speed
         if (speeds->of[m] > 0)
             job->speeds.of[m] = job->runs <= FIRST_TRIAL ? speeds->of[m] : (job->speeds.of[m] + speeds->of[m]) / 2;
     }
-    const bool is_clear =
-        job->core_speed > CLEAR_LEAD * job->full_speed || job->full_speed > CLEAR_LEAD * job->core_speed;
+    const bool is_clear = job->fast_members_speed > CLEAR_LEAD * job->full_speed ||
+                          job->full_speed > CLEAR_LEAD * job->fast_members_speed;
     if (++job->runs == SECOND_PAIR && is_clear)
         job->runs = FIRST_SETTLED_RUN;
     if (job->runs == CYCLE_END) {
         job->runs = FIRST_TRIAL - 1;
-        job->full_speed = job->core_speed = 0;
+        job->full_speed = job->fast_members_speed = 0;
     }
 }

@@ -1,8 +1,8 @@
-/* What a team has learnt about its jobs, and how it runs each next time. It reads no clock. */
+/* The speeds that a team has measured for its recent jobs, from which it chooses the schedule of the next run. */
 #ifndef FERRY_MULTI_HISTORY_H
 #define FERRY_MULTI_HISTORY_H
 
-#include "multi/dealer.h"
+#include "multi/scheduler.h"
 
 enum {
     HISTORY_JOBS = 32
@@ -15,8 +15,8 @@ typedef struct {
     uint64_t last_used;
     unsigned runs;
     share_table speeds; /* in items a second */
-    double full_speed;  /* the best of the whole team, and of the team without its slow members */
-    double core_speed;
+    double full_speed;  /* the best speed of the whole team */
+    double fast_members_speed;
 } job_record;
 
 /* Zero is empty. */
@@ -25,11 +25,11 @@ typedef struct {
     uint64_t uses;
 } job_history;
 
-/* A new record, in place of the stalest, if the job is not known. */
+/* Returns the job's record. An unknown job replaces the least recently used one. */
 job_record *history_find(job_history *history, ferry_work *work, size_t count);
 
-/* Chooses among the members that have a weight in `shares`, and gives them new ones. */
-deal_style history_plan(const job_record *job, bool uneven, share_table *shares);
+/* Chooses the schedule, and which of the members with a weight in `shares` take part. It may replace the weights. */
+schedule_kind history_plan(const job_record *job, bool uneven, share_table *shares);
 
 /* `speeds` is zero for the members that did not take part. */
 void history_learn(job_record *job, const share_table *speeds, double team_speed);

@@ -1,6 +1,6 @@
 library_sources += files(
   'build.c',
-  'dealer.c',
+  'scheduler.c',
   'history.c',
   'members.c',
   'rebalance.c',
@@ -8,7 +8,7 @@ library_sources += files(
   'shares.c',
   'spread.c',
   'step.c',
-  'stopwatch.c',
-  'tally.c',
+  'step_timer.c',
+  'reduction.c',
   'team.c',
 )

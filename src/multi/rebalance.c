@@ -1,4 +1,5 @@
-/* Moving the rows of a team's spread arrays between its members. */
+/* Moves the rows of a team's spread arrays between its members, to match their measured speeds or after one is lost.
+ * The new bands are allocated and filled before the old ones are freed, so a failure changes nothing. */
 #include "multi/spread.h"
 
 #include <string.h>
@@ -16,8 +17,8 @@ static void copy_to_moved(ferry_site site, const ferry_spread *spread)
     const ferry_team *team = spread->team;
     for (size_t to = 0; to < team->size; to++) {
         for (size_t from = 0; from < team->size; from++) {
-            if (!team->members[from].shown.loss)
-                band_copy(site, team->members[to].shown.stream, spread, &spread->moved[to], &spread->bands[from]);
+            if (!team->members[from].info.loss)
+                band_copy(site, team->members[to].info.stream, spread, &spread->moved[to], &spread->bands[from]);
         }
     }
 }
@@ -25,7 +26,7 @@ static void copy_to_moved(ferry_site site, const ferry_spread *spread)
 static void adopt_moved(ferry_spread *spread)
 {
     for (size_t m = 0; m < spread->team->size; m++)
-        spread->has_lost_rows |= spread->team->members[m].shown.loss && range_size(spread->bands[m].own) > 0;
+        spread->has_lost_rows |= spread->team->members[m].info.loss && range_size(spread->bands[m].own) > 0;
     bands_free(spread->bands);
     memcpy(spread->bands, spread->moved, sizeof spread->bands);
     memset(spread->moved, 0, sizeof spread->moved);
@@ -52,14 +53,14 @@ static ferry_status move_all(ferry_site site, ferry_team *team, const share_tabl
         return status;
     team->bands = *shares;
     for (size_t m = 0; m < team->size; m++)
-        team->members[m].watch = (step_stopwatch){0};
+        team->members[m].timer = (step_timer){0};
     return FERRY_OK;
 }
 
 static bool has_lost_share(const ferry_team *team)
 {
     for (size_t m = 0; m < team->size; m++) {
-        if (team->members[m].shown.loss && team->bands.of[m] > 0)
+        if (team->members[m].info.loss && team->bands.of[m] > 0)
             return true;
     }
     return false;
@@ -70,7 +71,7 @@ ferry_status rebalance_after_loss(ferry_site site, ferry_team *team)
     if (!has_lost_share(team))
         return FERRY_OK;
     share_table shares;
-    if (members_wait(site, team) != FERRY_OK || members_weigh(team, NULL, &shares) != FERRY_OK)
+    if (members_wait(site, team) != FERRY_OK || members_read_weights(team, NULL, &shares) != FERRY_OK)
         return ferry_last_status();
     shares = members_guess_speeds(team);
     return move_all(site, team, &shares);
@@ -83,13 +84,13 @@ static share_table measured_speeds(const ferry_team *team)
     double rows = 0;
     double span = 0;
     for (size_t m = 0; m < team->size; m++) {
-        const step_totals *totals = &team->members[m].watch.since_move;
+        const step_totals *totals = &team->members[m].timer.since_move;
         speeds.of[m] = totals->busy > 0 ? totals->rows / totals->busy : 0;
         rows += totals->rows;
         span = totals->span > span ? totals->span : span;
     }
     shares_drop_negligible(&speeds);
-    /* Where the exchanges cost more than the others contribute, the fastest does better alone. */
+    /* If the halo exchanges cost more than the other members contribute, the fastest does better alone. */
     if (speeds.of[shares_largest(&speeds)] * span > rows)
         shares_drop_below(&speeds, 1);
     return speeds;
@@ -108,7 +109,7 @@ static bool differ(const share_table *a, const share_table *b, double by)
 static ferry_status rebalance(ferry_site site, ferry_team *team, const double *weights)
 {
     share_table shares;
-    if (members_wait(site, team) != FERRY_OK || members_weigh(team, weights, &shares) != FERRY_OK)
+    if (members_wait(site, team) != FERRY_OK || members_read_weights(team, weights, &shares) != FERRY_OK)
         return ferry_last_status();
     if (!weights && has_lost_share(team))
         return rebalance_after_loss(site, team);

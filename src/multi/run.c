@@ -1,5 +1,6 @@
-/* A run over the user's arrays: a thread for each member takes pieces from the dealer and runs a pipeline on each. */
-#include "multi/tally.h"
+/* ferry_team_run. A thread for each member takes pieces from the scheduler and runs a pipeline on each. The pieces of a
+ * member that is lost can be run again by the others. */
+#include "multi/reduction.h"
 #include "multi/team.h"
 #include "os/clock.h"
 
@@ -10,7 +11,7 @@ typedef struct {
     size_t index;
     os_thread thread;
     bool has_thread;
-    tally_sheet sheet;
+    partial_results partials;
     failure *failed;
     bool was_lost;
     item_range unfinished;
@@ -28,8 +29,8 @@ struct team_run {
     runner runners[FERRY_MAX_MEMBERS];
 
     os_mutex lock;
-    item_dealer dealer;
-    team_tally tally;
+    item_scheduler scheduler;
+    team_reduction reduction;
     double started;
     atomic_bool must_stop;
 };
@@ -40,7 +41,7 @@ static ferry_status work_on_chunk(const ferry_chunk *chunk, void *user)
     const team_run *run = self->run;
     ferry_chunk own = *chunk;
     own.member = self->index;
-    return tally_work(run->site, &run->tally, &self->sheet, run->options->work, own, run->options->user);
+    return reduction_run_work(run->site, &run->reduction, &self->partials, run->options->work, own, run->options->user);
 }
 
 static bool can_survive(const runner *self)
@@ -54,8 +55,8 @@ static bool run_piece(runner *self, item_range piece)
     team_member *member = &run->team->members[self->index];
     ferry_pipeline_options options = run->pipeline;
     options.user = self;
-    pipeline_run(run->site, member->shown.stream, &options, &run->layout, piece); /* the wait has its failure */
-    if (ferry_wait_at(FERRY_NOWHERE, member->shown.stream) == FERRY_OK)
+    pipeline_run(run->site, member->info.stream, &options, &run->layout, piece); /* the wait below returns its error */
+    if (ferry_wait_at(FERRY_NOWHERE, member->info.stream) == FERRY_OK)
         return true;
     self->failed = error_capture();
     self->was_lost = member_note_loss(member);
@@ -65,7 +66,7 @@ static bool run_piece(runner *self, item_range piece)
     }
     if (!can_survive(self))
         run->must_stop = true;
-    tally_discard(&self->sheet);
+    reduction_discard(&self->partials);
     return false;
 }
 
@@ -77,31 +78,31 @@ static void take_pieces(void *argument)
     error_restore(failure_retain(run->earlier));
 
     double now = run->started;
-    for (item_range piece = run->dealer.hands[self->index].piece; range_size(piece) > 0 && !run->must_stop;) {
+    for (item_range piece = run->scheduler.assignments[self->index].piece; range_size(piece) > 0 && !run->must_stop;) {
         const bool finished = run_piece(self, piece);
         os_lock(&run->lock);
-        now = os_now(); /* under the lock, so that the dealer's time never runs backwards */
+        now = os_now(); /* under the lock, so that the scheduler's time never runs backwards */
         if (finished) {
             self->items += range_size(piece);
-            tally_add(&run->tally, &self->sheet);
+            reduction_add(&run->reduction, &self->partials);
         } else {
-            self->unfinished = dealer_drop(&run->dealer, self->index);
+            self->unfinished = scheduler_drop(&run->scheduler, self->index);
         }
-        piece = finished ? dealer_next(&run->dealer, self->index, now - run->started) : (item_range){0, 0};
+        piece = finished ? scheduler_next(&run->scheduler, self->index, now - run->started) : (item_range){0, 0};
         os_unlock(&run->lock);
     }
     self->seconds += now - run->started;
 }
 
-/* The calling thread works for the largest share, so a team that has left out all but one starts no thread. */
-static void run_round(team_run *run, deal_style style, const share_table *shares, item_range items)
+/* The calling thread serves the member with the largest share, so a run on one member starts no thread. */
+static void run_round(team_run *run, schedule_kind schedule, const share_table *shares, item_range items)
 {
-    run->dealer = dealer_begin(style, shares, items, run->layout.multiple);
+    run->scheduler = scheduler_begin(schedule, shares, items, run->layout.multiple);
     run->started = os_now();
     const size_t own = shares_largest(shares);
     bool takes_part[FERRY_MAX_MEMBERS];
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++)
-        takes_part[m] = range_size(run->dealer.hands[m].piece) > 0;
+        takes_part[m] = range_size(run->scheduler.assignments[m].piece) > 0;
 
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++) {
         runner *other = &run->runners[m];
@@ -118,11 +119,11 @@ static void run_round(team_run *run, deal_style style, const share_table *shares
     }
 }
 
-static ferry_status blame(const team_run *run, size_t member)
+static ferry_status report_member_error(const team_run *run, size_t member)
 {
     const runner *failed = &run->runners[member];
     error_raise(failed->failed);
-    const ferry_status status = member_blame(run->site, run->team, member);
+    const ferry_status status = member_prefix_error(run->site, run->team, member);
     if (!failed->was_lost || !run->layout.overwrites)
         return status;
     return ferry_set_error_at(FERRY_NOWHERE, status,
@@ -131,21 +132,21 @@ static ferry_status blame(const team_run *run, size_t member)
 }
 
 /* Runs the items, then whatever lost members left of them. */
-static ferry_status run_range(team_run *run, deal_style style, const share_table *shares, item_range items)
+static ferry_status run_range(team_run *run, schedule_kind schedule, const share_table *shares, item_range items)
 {
-    run_round(run, style, shares, items);
-    item_range left[FERRY_MAX_MEMBERS + 1] = {[FERRY_MAX_MEMBERS] = run->dealer.left};
+    run_round(run, schedule, shares, items);
+    item_range left[FERRY_MAX_MEMBERS + 1] = {[FERRY_MAX_MEMBERS] = run->scheduler.left};
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++) {
         if (run->runners[m].failed && !can_survive(&run->runners[m]))
-            return blame(run, m);
+            return report_member_error(run, m);
         left[m] = run->runners[m].unfinished;
         run->runners[m].unfinished = (item_range){0, 0};
     }
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i <= FERRY_MAX_MEMBERS && status == FERRY_OK; i++) {
         share_table survivors;
-        if (range_size(left[i]) > 0 && (status = members_weigh(run->team, NULL, &survivors)) == FERRY_OK)
-            status = run_range(run, style == DEAL_UNEVEN ? style : DEAL_TO_LEARN, &survivors, left[i]);
+        if (range_size(left[i]) > 0 && (status = members_read_weights(run->team, NULL, &survivors)) == FERRY_OK)
+            status = run_range(run, schedule == SCHEDULE_UNEVEN ? schedule : SCHEDULE_ADAPTIVE, &survivors, left[i]);
     }
     return status;
 }
@@ -171,9 +172,9 @@ static ferry_status run_all(team_run *run, share_table shares)
 {
     const ferry_team_run_options *options = run->options;
     job_record *job = options->shares ? NULL : history_find(&run->team->history, options->work, run->layout.count);
-    deal_style style = job ? history_plan(job, options->uneven, &shares) : DEAL_BY_SHARES;
+    schedule_kind schedule = job ? history_plan(job, options->uneven, &shares) : SCHEDULE_STATIC;
     if (shares.of[shares_largest(&shares)] == shares_total(&shares))
-        style = DEAL_BY_SHARES;
+        schedule = SCHEDULE_STATIC;
 
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++)
         run->runners[m] = (runner){.run = run, .index = m};
@@ -182,7 +183,7 @@ static ferry_status run_all(team_run *run, share_table shares)
     os_mutex_init(&run->lock);
 
     const double start = os_now();
-    const ferry_status status = run_range(run, style, &shares, (item_range){0, run->layout.count});
+    const ferry_status status = run_range(run, schedule, &shares, (item_range){0, run->layout.count});
     report_and_learn(run, job, os_now() - start);
 
     os_mutex_destroy(&run->lock);
@@ -209,9 +210,9 @@ static ferry_status read_options(team_run *run, share_table *shares)
     if (options->uneven && options->shares)
         return error_set(FERRY_ERR_INVALID, ".shares fixes the split, and .uneven leaves it open. Set one of them.");
     if (layout_read(&run->pipeline, &run->layout) != FERRY_OK ||
-        tally_begin(&run->tally, options->result, options->result_type, options->op) != FERRY_OK)
+        reduction_begin(&run->reduction, options->result, options->result_type, options->op) != FERRY_OK)
         return ferry_last_status();
-    return members_weigh(run->team, options->shares, shares);
+    return members_read_weights(run->team, options->shares, shares);
 }
 
 static ferry_status run_team(ferry_site site, ferry_team *team, const ferry_team_run_options *given)
@@ -222,12 +223,12 @@ static ferry_status run_team(ferry_site site, ferry_team *team, const ferry_team
     if (ferry_read_options_at(site, &options, sizeof options, given) != FERRY_OK ||
         read_options(&run, &shares) != FERRY_OK)
         return error_prefix("the team's run: ");
-    /* Steps are timed on the same streams, and their failure must not pass for this run's. */
+    /* Steps use the same streams, so wait for them first. Otherwise their errors would be taken for this run's. */
     ferry_status status = team->spreads.first || team->failed ? members_wait(site, team) : FERRY_OK;
     if (status == FERRY_OK && run.layout.count > 0)
         status = run_all(&run, shares);
     if (status == FERRY_OK)
-        tally_store(&run.tally);
+        reduction_store(&run.reduction);
     return status;
 }
 

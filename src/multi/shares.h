@@ -1,4 +1,4 @@
-/* Who gets how much. */
+/* The members' shares of some work, and how a range of items is divided by them. */
 #ifndef FERRY_MULTI_SHARES_H
 #define FERRY_MULTI_SHARES_H
 
@@ -14,7 +14,8 @@ size_t shares_largest(const share_table *shares);
 
 /* Leaves out the members whose part is too small to pay for the time that they may make the others wait. */
 void shares_drop_negligible(share_table *shares);
-/* Leaves out the members with less than this fraction of the largest share; with 1, all but one. False if none has. */
+/* Leaves out the members with at most this fraction of the largest share. With 1, only one is left. Returns whether it
+ * left any out. */
 bool shares_drop_below(share_table *shares, double fraction);
 
 /* The member's part of `whole`, cut at multiples. Parts follow each other in the members' order. */

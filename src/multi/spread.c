@@ -31,7 +31,7 @@ ferry_status bands_allocate(ferry_site site, const ferry_spread *spread, const s
             continue;
         const item_range held = {own.first - smaller(own.first, spread->halo),
                                  smaller(spread->rows, capped_sum(own.end, spread->halo))};
-        ferry_device *device = spread->team->members[m].shown.device;
+        ferry_device *device = spread->team->members[m].info.device;
         bands[m] = (spread_band){
             .own = own,
             .held = held,
@@ -39,7 +39,7 @@ ferry_status bands_allocate(ferry_site site, const ferry_spread *spread, const s
         };
         if (!bands[m].memory) {
             bands_free(bands);
-            return member_blame(site, spread->team, m);
+            return member_prefix_error(site, spread->team, m);
         }
     }
     return FERRY_OK;
@@ -120,7 +120,8 @@ void ferry_spread_release(ferry_spread *spread)
     team_leave(FERRY_NOWHERE, team, FERRY_OK);
 }
 
-/* One of `to` and `from` is the user's array. A copy's failure sticks to its stream, where the wait finds it. */
+/* One of `to` and `from` is the user's array, and the other is NULL. A stream keeps a copy's error, and the wait
+ * returns it. */
 static ferry_status copy_whole(ferry_site site, ferry_spread *spread, char *to, const char *from)
 {
     ferry_team *team = spread->team;
@@ -134,7 +135,7 @@ static ferry_status copy_whole(ferry_site site, ferry_spread *spread, char *to, 
             continue;
         char *resident = band_row(spread, band, rows.first);
         const size_t offset = rows.first * spread->row_bytes;
-        ferry_copy_at(site, team->members[m].shown.stream, to ? to + offset : resident, to ? resident : from + offset,
+        ferry_copy_at(site, team->members[m].info.stream, to ? to + offset : resident, to ? resident : from + offset,
                       range_size(rows) * spread->row_bytes);
     }
     const ferry_status status = members_wait(site, team);

@@ -1,4 +1,5 @@
-/* The inside of a spread array. Everything here needs its team's lock. */
+/* The internals of a spread array. Each member holds one band of its rows, plus a halo of its neighbours' rows.
+ * Everything here needs the team's lock. */
 #ifndef FERRY_MULTI_SPREAD_H
 #define FERRY_MULTI_SPREAD_H
 
@@ -30,7 +31,7 @@ static inline char *band_row(const ferry_spread *spread, const spread_band *band
 
 /* The rows that `to` holds and `from` owns. */
 item_range band_rows_from(const spread_band *to, const spread_band *from);
-/* Queues their copy. */
+/* Queues a copy of those rows. */
 ferry_status band_copy(ferry_site site, ferry_stream *stream, const ferry_spread *spread, const spread_band *to,
                        const spread_band *from);
 
@@ -40,7 +41,8 @@ void bands_free(spread_band *bands);
 
 /* Refuses an array that had rows on a device that is lost. */
 ferry_status spread_check_whole(const ferry_spread *spread);
-/* After a wait: the events have passed, and must not carry a failure that it has collected into later steps. */
+/* Call this after a wait. The events have completed, and must not pass an error that the wait reported on to later
+ * steps. */
 void spread_forget_events(ferry_spread *spread);
 void spread_destroy(ferry_spread *spread);
 

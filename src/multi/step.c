@@ -1,10 +1,11 @@
-/* One step over spread arrays. On each member:
+/* ferry_team_step, over spread arrays. Each member computes the edges of its band first, so that its neighbours can
+ * copy them while it computes the interior:
  *
- *     its stream:        wait for halos | edges | the interior
- *     its halo stream:                          | copy in the neighbours' edges */
+ *       its stream:        wait for halos | edges | the interior
+ *       its halo stream:                          | copy in the neighbours' edges */
 #include "base/numbers.h"
+#include "multi/reduction.h"
 #include "multi/spread.h"
-#include "multi/tally.h"
 
 typedef struct {
     ferry_site site;
@@ -14,8 +15,8 @@ typedef struct {
     size_t input_count;
     size_t array_count;
     size_t edge; /* the rows at each end of a band that a neighbour needs */
-    team_tally tally;
-    tally_sheet sheets[FERRY_MAX_MEMBERS];
+    team_reduction reduction;
+    partial_results partials[FERRY_MAX_MEMBERS];
     ferry_event *edges_done[FERRY_MAX_MEMBERS];
 } team_step;
 
@@ -66,10 +67,10 @@ static ferry_status read_options(team_step *step)
         return status;
     if (!step->arrays[0])
         return error_null(step->site, "every spread array");
-    return tally_begin(&step->tally, options->result, options->result_type, options->op);
+    return reduction_begin(&step->reduction, options->result, options->result_type, options->op);
 }
 
-static ferry_status follow(const team_step *step, ferry_stream *stream, ferry_event *event)
+static ferry_status wait_for_event(const team_step *step, ferry_stream *stream, ferry_event *event)
 {
     return event ? ferry_after_at(step->site, stream, event) : FERRY_OK;
 }
@@ -82,12 +83,12 @@ static bool feeds(const ferry_spread *array, size_t from, size_t to)
 /* The inputs' halos must have arrived, and the neighbours must have fetched the edges that will be overwritten. */
 static ferry_status wait_for_exchanges(const team_step *step, size_t member)
 {
-    ferry_stream *stream = step->team->members[member].shown.stream;
+    ferry_stream *stream = step->team->members[member].info.stream;
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < step->array_count; i++) {
         for (size_t m = 0; m < step->team->size && status == FERRY_OK; m++) {
             if (i < step->input_count ? m == member : feeds(step->arrays[i], member, m))
-                status = follow(step, stream, step->arrays[i]->bands[m].halo_filled);
+                status = wait_for_event(step, stream, step->arrays[i]->bands[m].halo_filled);
         }
     }
     return status;
@@ -101,7 +102,7 @@ static ferry_status work_on(team_step *step, size_t member, item_range rows)
     const size_t halo = step->input_count > 0 ? first->halo : 0;
     void *pointers[COUNT_OF(step->arrays)] = {0}; /* so that a launch refuses an array that was NULL */
     const ferry_chunk chunk = {
-        .stream = step->team->members[member].shown.stream,
+        .stream = step->team->members[member].info.stream,
         .first = rows.first,
         .count = range_size(rows),
         .before = smaller(halo, rows.first),
@@ -113,7 +114,8 @@ static ferry_status work_on(team_step *step, size_t member, item_range rows)
         const size_t row = rows.first - (i < step->input_count ? chunk.before : 0);
         pointers[i] = band_row(step->arrays[i], &step->arrays[i]->bands[member], row);
     }
-    return tally_work(step->site, &step->tally, &step->sheets[member], step->options->work, chunk, step->options->user);
+    return reduction_run_work(step->site, &step->reduction, &step->partials[member], step->options->work, chunk,
+                              step->options->user);
 }
 
 /* The rows of the band that no neighbour needs. */
@@ -131,7 +133,7 @@ static ferry_status compute_band(team_step *step, size_t member, item_range own)
         work_on(step, member, (item_range){interior.end, own.end}) != FERRY_OK)
         return ferry_last_status();
     if (range_size(interior) < range_size(own)) {
-        step->edges_done[member] = ferry_record_at(step->site, step->team->members[member].shown.stream);
+        step->edges_done[member] = ferry_record_at(step->site, step->team->members[member].info.stream);
         if (!step->edges_done[member])
             return ferry_last_status();
     }
@@ -146,10 +148,10 @@ static ferry_status queue_band(team_step *step, size_t member)
         return FERRY_OK;
     if (wait_for_exchanges(step, member) != FERRY_OK)
         return ferry_last_status();
-    ferry_event *start = ferry_record_at(step->site, owner->shown.stream);
+    ferry_event *start = ferry_record_at(step->site, owner->info.stream);
     const ferry_status status = compute_band(step, member, own);
-    ferry_event *end = status == FERRY_OK ? ferry_record_at(step->site, owner->shown.stream) : NULL;
-    stopwatch_add(&owner->watch, start, end, range_size(own));
+    ferry_event *end = status == FERRY_OK ? ferry_record_at(step->site, owner->info.stream) : NULL;
+    step_timer_add(&owner->timer, start, end, range_size(own));
     return status;
 }
 
@@ -160,9 +162,9 @@ static ferry_status fill_halo(const team_step *step, ferry_spread *array, size_t
         return FERRY_OK;
     ferry_stream *stream = step->team->members[member].halo_stream;
     /* The member's own edges come after every earlier step that read this halo. */
-    ferry_status status = follow(step, stream, step->edges_done[member]);
+    ferry_status status = wait_for_event(step, stream, step->edges_done[member]);
     for (size_t from = 0; from < step->team->size && status == FERRY_OK; from++) {
-        if (feeds(array, from, member) && (status = follow(step, stream, step->edges_done[from])) == FERRY_OK)
+        if (feeds(array, from, member) && (status = wait_for_event(step, stream, step->edges_done[from])) == FERRY_OK)
             status = band_copy(step->site, stream, array, band, &array->bands[from]);
     }
     if (status != FERRY_OK)
@@ -176,19 +178,19 @@ static ferry_status queue_step(team_step *step)
 {
     for (size_t m = 0; m < step->team->size; m++) {
         if (queue_band(step, m) != FERRY_OK)
-            return member_blame(step->site, step->team, m);
+            return member_prefix_error(step->site, step->team, m);
     }
     for (size_t i = step->input_count; i < step->array_count; i++) {
         for (size_t m = 0; m < step->team->size; m++) {
             if (fill_halo(step, step->arrays[i], m) != FERRY_OK)
-                return member_blame(step->site, step->team, m);
+                return member_prefix_error(step->site, step->team, m);
         }
         step->arrays[i]->has_lost_rows = false;
     }
     return FERRY_OK;
 }
 
-static ferry_status stick(ferry_site site, ferry_team *team)
+static ferry_status store_error(ferry_site site, ferry_team *team)
 {
     const ferry_status status = error_locate(site);
     team->failed = error_capture();
@@ -201,15 +203,15 @@ static ferry_status run_step(team_step *step)
     ferry_status status = queue_step(step);
     for (size_t m = 0; m < team->size; m++)
         ferry_event_release(step->edges_done[m]);
-    /* Only a wait can tell whose failure it was, and the chunks' values must have landed before they are freed. */
+    /* Only a wait can tell which member failed, and the chunks' values must have arrived before they are freed. */
     if (status != FERRY_OK)
-        stick(step->site, team);
-    if (status != FERRY_OK || step->tally.result)
+        store_error(step->site, team);
+    if (status != FERRY_OK || step->reduction.result)
         status = members_wait(step->site, team);
     for (size_t m = 0; m < team->size; m++)
-        tally_add(&step->tally, &step->sheets[m]);
+        reduction_add(&step->reduction, &step->partials[m]);
     if (status == FERRY_OK)
-        tally_store(&step->tally);
+        reduction_store(&step->reduction);
     return status;
 }
 
@@ -220,13 +222,13 @@ static ferry_status step_team(ferry_site site, ferry_team *team, const ferry_tea
     ferry_team_step_options options;
     team_step step = {.site = site, .team = team, .options = &options};
     if (rebalance_after_loss(site, team) != FERRY_OK)
-        return stick(site, team);
+        return store_error(site, team);
     if (ferry_read_options_at(site, &options, sizeof options, given) != FERRY_OK || read_options(&step) != FERRY_OK) {
         error_prefix("the team's step: ");
-        return stick(site, team);
+        return store_error(site, team);
     }
     const ferry_status status = run_step(&step);
-    return status == FERRY_OK || options.result ? status : stick(site, team);
+    return status == FERRY_OK || options.result ? status : store_error(site, team);
 }
 
 ferry_status ferry_team_step_at(ferry_site site, ferry_team *team, const ferry_team_step_options *options)

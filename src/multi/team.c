@@ -1,4 +1,4 @@
-/* Making and closing teams. */
+/* Opens and closes teams. */
 #include "multi/team.h"
 
 #include "base/numbers.h"
@@ -35,11 +35,11 @@ static ferry_status destroy(ferry_site site, ferry_team *team, ferry_status stat
 {
     failure *kept = error_capture();
     for (team_member *member = team->members; member < team->members + team->size; member++) {
-        ferry_stream_release(member->shown.stream);
+        ferry_stream_release(member->info.stream);
         ferry_stream_release(member->halo_stream);
-        /* A loss that the team has reported is no news. */
-        if (team->owns_devices && ferry_close_at(site, member->shown.device) != FERRY_OK && status == FERRY_OK &&
-            !member->shown.loss) {
+        /* A loss that the team has already reported is not reported again. */
+        if (team->owns_devices && ferry_close_at(site, member->info.device) != FERRY_OK && status == FERRY_OK &&
+            !member->info.loss) {
             status = ferry_last_status();
             failure_release(kept);
             kept = error_capture();
@@ -68,9 +68,9 @@ static ferry_team *create(ferry_site site, bool owns_devices)
 static ferry_status add_member(ferry_site site, ferry_team *team, ferry_device *device)
 {
     team_member *member = &team->members[team->size++];
-    member->shown.device = device;
-    member->shown.stream = ferry_stream_create_at(site, device);
-    member->halo_stream = member->shown.stream ? ferry_stream_create_at(site, device) : NULL;
+    member->info.device = device;
+    member->info.stream = ferry_stream_create_at(site, device);
+    member->halo_stream = member->info.stream ? ferry_stream_create_at(site, device) : NULL;
     return member->halo_stream ? FERRY_OK : ferry_last_status();
 }
 
@@ -184,7 +184,7 @@ const ferry_member *ferry_team_member_at(ferry_site site, const ferry_team *team
     if (error_check_handle(site, team, "the team") != FERRY_OK)
         return NULL;
     if (index < team->size)
-        return &team->members[index].shown;
+        return &team->members[index].info;
     ferry_set_error_at(site, FERRY_ERR_INVALID, "there is no member %zu in a team of %zu.", index, team->size);
     return NULL;
 }

@@ -43,8 +43,8 @@ static void settle_older_half(breakdown *split)
     memmove(split->edges, split->edges + half, split->edge_count * sizeof *split->edges);
 }
 
-/* Work on a stream that nobody looked at for thousands of other commands. What ran beside it is no longer known, so it
- * takes what idle time there was. */
+/* Adds work that was reported only after its time had been summed, on a stream that nobody waited for. What ran beside
+ * it is no longer known, so it is assumed to have filled idle time. */
 static void add_late(phase_totals *totals, phase of, double length)
 {
     const double idle = totals->seconds[PHASE_IDLE];

@@ -1,10 +1,11 @@
-/* Wall time split by what the device was doing, from intervals that overlap and come in any order, in fixed memory. */
+/* Splits wall time by what the device was doing. Intervals may overlap and arrive in any order, so their starts and
+ * ends are kept, sorted and swept. To bound memory, the older half is added to the totals whenever the array fills. */
 #ifndef FERRY_OBSERVE_BREAKDOWN_H
 #define FERRY_OBSERVE_BREAKDOWN_H
 
 #include <stddef.h>
 
-/* A moment goes to the first of these that is under way. */
+/* Each moment is counted for the first of these phases that is under way. */
 typedef enum {
     PHASE_KERNELS,
     PHASE_PINNING, /* within a transfer, but a cost of starting up like a build */
@@ -34,7 +35,7 @@ enum {
     MAX_PHASE_EDGES = 8192
 };
 
-/* Zero, with `settled.until` set to the start of time. When the edges run out, the older half is added up. */
+/* Initialise it to zero, with `settled.until` set to the start of the profile. */
 typedef struct {
     phase_totals settled;
     size_t edge_count;

@@ -7,7 +7,7 @@ double device_clock_to_host(const device_clock *clock, uint64_t stamp)
 
 void device_clock_learn(device_clock *clock, uint64_t stamp, double not_before, double not_after)
 {
-    /* A long turn queues its last step near its end, so the late bound is the better first guess. */
+    /* A command of several steps queues its last one late, so the upper bound is the better first guess. */
     if (!clock->is_set)
         *clock = (device_clock){.is_set = true, .origin = stamp, .host_at_origin = not_after};
     const double estimate = device_clock_to_host(clock, stamp);

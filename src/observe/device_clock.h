@@ -1,15 +1,15 @@
-/* A device's times on the host's clock.
+/* Converts a device's timestamps to the host's clock.
  *
  * OpenCL 1.2 has no call that reads both clocks. But the driver stamps a command as queued during the call that queues
- * it, so each command bounds the offset from both sides; and it has ended when the host sees that. The estimate moves
- * only as far as those bounds push it, which makes it settle on the tightest, and follow any drift. */
+ * it, which bounds the offset from both sides, and a command has ended before the host sees that it has. The estimate
+ * moves only as far as those bounds push it, so it settles on the tightest and follows any drift. */
 #ifndef FERRY_OBSERVE_DEVICE_CLOCK_H
 #define FERRY_OBSERVE_DEVICE_CLOCK_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Zero knows nothing yet. */
+/* Initialise it to zero. */
 typedef struct {
     bool is_set;
     uint64_t origin; /* nanoseconds, which may be too many for a double */

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/numbers.h"
 
-/* Below these, a fault costs too little to be worth a reader's time. */
+/* Below these thresholds, a problem costs too little to be worth a reader's time. */
 #define NOTABLE_BYTES MIB
 enum {
     NOTABLE_STALLS = 32,
@@ -18,21 +18,21 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-static bool transfer_dominated(const evidence *facts, verdict *found)
+static bool transfer_dominated(const rule_input *input, rule_result *found)
 {
-    const ferry_profile *all = facts->figures;
+    const ferry_profile *all = input->figures;
     const double exposed = all->upload_seconds + all->download_seconds;
     const size_t bytes = capped_sum(all->upload_bytes, all->download_bytes);
-    if (!facts->transfers_longest || all->launches == 0 || bytes < NOTABLE_BYTES || exposed <= all->kernel_seconds)
+    if (!input->transfers_longest || all->launches == 0 || bytes < NOTABLE_BYTES || exposed <= all->kernel_seconds)
         return false;
-    const tally here = facts->site->transfers;
-    if (facts->site->internal_bytes > here.bytes / 2)
+    const counter here = input->site->transfers;
+    if (input->site->internal_bytes > here.bytes / 2)
         return false;
-    found->cost = (tally){all->uploads + all->downloads, bytes, exposed};
+    found->cost = (counter){all->uploads + all->downloads, bytes, exposed};
     text_format(&found->problem,
                 "Transfers kept the device waiting for %s, and kernels ran for %s. %s went through here.",
                 format_seconds(exposed).words, format_seconds(all->kernel_seconds).words, byte_count(here.bytes).words);
-    if (facts->site->staged_bytes > here.bytes / 2)
+    if (input->site->staged_bytes > here.bytes / 2)
         found->remedy =
             "Keep data on the device between kernels, and do more work for each byte. For what must move, "
             "allocate FERRY_MEM_PINNED, and send it in chunks on two streams so that copies overlap kernels.";
@@ -42,22 +42,22 @@ static bool transfer_dominated(const evidence *facts, verdict *found)
     return true;
 }
 
-static bool wait_in_loop(const evidence *facts, verdict *found)
+static bool wait_in_loop(const rule_input *input, rule_result *found)
 {
-    const tally stalls = facts->site->stalls;
-    if (stalls.count < NOTABLE_STALLS || facts->site->launches_before_stalls >= stalls.count * LAUNCHES_IN_A_BATCH)
+    const counter stalls = input->site->stalls;
+    if (stalls.count < NOTABLE_STALLS || input->site->launches_before_stalls >= stalls.count * LAUNCHES_IN_A_BATCH)
         return false;
     found->cost = stalls;
     text_format(&found->problem, "%zu waits for %zu launches each left the device with nothing queued.", stalls.count,
-                facts->site->launches_before_stalls);
+                input->site->launches_before_stalls);
     found->remedy = "A stream keeps its order by itself, so wait once, after the loop. If the host needs a result, "
                     "fetch it every few rounds, or queue the next round before waiting for an event.";
     return true;
 }
 
-static bool repeated_upload(const evidence *facts, verdict *found)
+static bool repeated_upload(const rule_input *input, rule_result *found)
 {
-    const tally repeats = facts->site->repeated_uploads;
+    const counter repeats = input->site->repeated_uploads;
     if (repeats.count < NOTABLE_REPEATS || repeats.bytes < NOTABLE_BYTES)
         return false;
     found->cost = repeats;
@@ -68,9 +68,9 @@ static bool repeated_upload(const evidence *facts, verdict *found)
     return true;
 }
 
-static bool round_trip(const evidence *facts, verdict *found)
+static bool round_trip(const rule_input *input, rule_result *found)
 {
-    const tally trips = facts->site->round_trips;
+    const counter trips = input->site->round_trips;
     if (trips.bytes < NOTABLE_BYTES)
         return false;
     found->cost = trips;
@@ -80,9 +80,9 @@ static bool round_trip(const evidence *facts, verdict *found)
     return true;
 }
 
-static bool tiny_copies(const evidence *facts, verdict *found)
+static bool tiny_copies(const rule_input *input, rule_result *found)
 {
-    const tally tiny = facts->site->tiny_copies;
+    const counter tiny = input->site->tiny_copies;
     if (tiny.count < NOTABLE_TINY_CALLS)
         return false;
     found->cost = tiny;
@@ -94,11 +94,11 @@ static bool tiny_copies(const evidence *facts, verdict *found)
     return true;
 }
 
-static bool tiny_launches(const evidence *facts, verdict *found)
+static bool tiny_launches(const rule_input *input, rule_result *found)
 {
     /* A reduction ends each large launch with a small one, from the same call. */
-    const tally tiny = facts->site->tiny_launches;
-    if (tiny.count < NOTABLE_TINY_CALLS || 10 * tiny.count < 9 * facts->site->launches.count)
+    const counter tiny = input->site->tiny_launches;
+    if (tiny.count < NOTABLE_TINY_CALLS || 10 * tiny.count < 9 * input->site->launches.count)
         return false;
     found->cost = tiny;
     text_format(&found->problem, "%zu launches had work for at most %d threads each, too few to fill a GPU.",
@@ -108,15 +108,15 @@ static bool tiny_launches(const evidence *facts, verdict *found)
     return true;
 }
 
-static bool poor_block(const evidence *facts, verdict *found)
+static bool poor_block(const rule_input *input, rule_result *found)
 {
-    const account *site = facts->site;
+    const site_stats *site = input->site;
     if (site->poor_blocks.count == 0)
         return false;
     const size_t *block = site->poor_grid.block;
     found->cost = site->poor_blocks;
     text_format(&found->problem,
-                "Kernel '%s' ran in blocks of %zu x %zu x %zu, on a device that runs %zu threads abreast.",
+                "Kernel '%s' ran in blocks of %zu x %zu x %zu, on a device that runs %zu threads in lockstep.",
                 site->poor_kernel, block[0], block[1], block[2], site->block_multiple);
     if (site->poor_grid.has_block || site->poor_grid.round_up)
         found->remedy = "Use a block of 64 to 256 threads that is a multiple of 64, or leave the choice to Ferry.";
@@ -126,18 +126,18 @@ static bool poor_block(const evidence *facts, verdict *found)
     return true;
 }
 
-static bool thrashing(const evidence *facts, verdict *found)
+static bool thrashing(const rule_input *input, rule_result *found)
 {
-    const account *site = facts->site;
+    const site_stats *site = input->site;
     const size_t again = site->refetched_bytes + site->bounced_bytes;
-    if (site->returns < NOTABLE_REPEATS || again < NOTABLE_BYTES)
+    if (site->repeated_migrations < NOTABLE_REPEATS || again < NOTABLE_BYTES)
         return false;
     const bool by_eviction = site->refetched_bytes >= site->bounced_bytes;
-    found->cost = (tally){site->returns, again,
-                          site->migrations.seconds * (double)again / (double)larger(site->bytes_migrated_up, again)};
-    text_format(&found->problem,
-                "%s of the managed memory allocated here went back to the device, in %zu moves, after %s.",
-                byte_count(again).words, site->returns, by_eviction ? "being evicted" : "the host wrote to it");
+    found->cost = (counter){site->repeated_migrations, again,
+                            site->migrations.seconds * (double)again / (double)larger(site->bytes_migrated_up, again)};
+    text_format(
+        &found->problem, "%s of the managed memory allocated here went back to the device, in %zu moves, after %s.",
+        byte_count(again).words, site->repeated_migrations, by_eviction ? "being evicted" : "the host wrote to it");
     if (by_eviction)
         found->remedy = "The working set is larger than the device's memory. Finish all the work on one part before "
                         "the next, declaring each part with ferry_in or ferry_inout.";
@@ -147,9 +147,9 @@ static bool thrashing(const evidence *facts, verdict *found)
     return true;
 }
 
-static bool mapped_reread(const evidence *facts, verdict *found)
+static bool mapped_reread(const rule_input *input, rule_result *found)
 {
-    const tally rereads = facts->site->mapped_rereads;
+    const counter rereads = input->site->mapped_rereads;
     if (rereads.count < NOTABLE_REPEATS || rereads.bytes < NOTABLE_BYTES)
         return false;
     found->cost = rereads;
@@ -164,7 +164,7 @@ static bool mapped_reread(const evidence *facts, verdict *found)
 
 static const struct {
     const char *name;
-    bool (*judge)(const evidence *facts, verdict *found);
+    bool (*applies)(const rule_input *input, rule_result *found);
 } rules[FINDING_KINDS] = {
     [FERRY_FINDING_TRANSFER_DOMINATED] = {"transfer-dominated", transfer_dominated},
     [FERRY_FINDING_WAIT_IN_LOOP] = {"wait-in-loop", wait_in_loop},
@@ -177,9 +177,9 @@ static const struct {
     [FERRY_FINDING_MAPPED_REREAD] = {"mapped-reread", mapped_reread},
 };
 
-bool findings_judge(ferry_finding_kind kind, const evidence *facts, verdict *found)
+bool findings_apply_rule(ferry_finding_kind kind, const rule_input *input, rule_result *found)
 {
-    return rules[kind].judge(facts, found);
+    return rules[kind].applies(input, found);
 }
 
 const char *ferry_finding_kind_name(ferry_finding_kind kind)

@@ -1,5 +1,5 @@
-/* The rules that turn a profile into advice. All but the first go by counts and bytes, so they say the same on a CPU
- * in CI as on a GPU. */
+/* The rules that turn a profile into advice. All but the first use only counts and bytes, so they give the same result
+ * on a CPU in CI as on a GPU. */
 #ifndef FERRY_OBSERVE_FINDINGS_H
 #define FERRY_OBSERVE_FINDINGS_H
 
@@ -12,18 +12,18 @@ enum {
 
 /* What a rule is asked about. */
 typedef struct {
-    const account *site;
+    const site_stats *site;
     const ferry_profile *figures; /* without their kernels and findings */
-    bool transfers_longest;       /* of all the sites */
-} evidence;
+    bool transfers_longest;       /* no other site spent longer on transfers */
+} rule_input;
 
 typedef struct {
-    tally cost;
+    counter cost;
     text problem; /* the caller frees it */
     const char *remedy;
-} verdict;
+} rule_result;
 
-/* Whether the rule finds fault. If not, `found` is untouched. */
-bool findings_judge(ferry_finding_kind kind, const evidence *facts, verdict *found);
+/* Returns whether the rule finds a problem. If not, `found` is unchanged. */
+bool findings_apply_rule(ferry_finding_kind kind, const rule_input *input, rule_result *found);
 
 #endif

@@ -3,7 +3,7 @@ library_sources += files(
   'calls.c',
   'device_clock.c',
   'findings.c',
-  'flight.c',
+  'pending_command.c',
   'profile.c',
   'recorder.c',
   'sampling.c',
@@ -11,5 +11,5 @@ library_sources += files(
   'trace.c',
   'trace_file.c',
   'traffic.c',
-  'vocabulary.c',
+  'string_pool.c',
 )

@@ -31,7 +31,7 @@ typedef struct {
     const char *address;
     size_t bytes;         /* 0 if there is none that is worth following */
     uint64_t fingerprint; /* 0 if its contents are not known */
-    uint64_t era;         /* between two commands of one era, the host has had no chance to change it */
+    uint64_t epoch;       /* two commands have the same epoch if the host had no chance to access the data in between */
 } host_data;
 
 typedef struct {
@@ -42,8 +42,8 @@ typedef struct {
     origin_kind origin;
     double start;
     double end;
-    double issued; /* a command's turn began, and took the host until `handed_over` */
-    double handed_over;
+    double issued; /* the host spent from here to `issue_ended` on issuing the command */
+    double issue_ended;
     double pinning_seconds; /* the part of a transfer that went on making staging memory */
 
     size_t bytes;
@@ -60,7 +60,7 @@ typedef struct {
     bool left_idle; /* a wait ended with nothing queued on the device */
 } observation;
 
-/* What it would take again. */
+/* Its duration without the one-time cost of pinning, which is what it would take if repeated. */
 static inline double observation_seconds(const observation *seen)
 {
     const double seconds = seen->end - seen->start - seen->pinning_seconds;

@@ -1,10 +1,15 @@
-/* The trace and the profile, as opening and closing see them. Each does nothing for a device that asked for neither. */
+/* Tracing and profiling, as src/runtime opens and closes them. These calls do nothing for a device that asked for
+ * neither.
+ *
+ * The recorder (recorder.c) listens to the device's streams, and turns each finished command or host activity into an
+ * observation. trace.c writes observations to the trace file. profile.c adds them up, findings.c derives advice from
+ * the totals, and summary.c writes the report. */
 #ifndef FERRY_OBSERVE_OBSERVE_H
 #define FERRY_OBSERVE_OBSERVE_H
 
 #include <ferry/base.h>
 
-/* Before any other part opens, and after all have closed. */
+/* Open this before every other part of the device, and close it after them. */
 ferry_status observe_open(ferry_device *device);
 void observe_close(ferry_device *device);
 

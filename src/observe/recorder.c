@@ -1,7 +1,7 @@
 #include "observe/recorder.h"
 
 #include "base/numbers.h"
-#include "observe/flight.h"
+#include "observe/pending_command.h"
 #include "stream/streams.h"
 
 #include <ferry/stream.h>
@@ -9,21 +9,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* So that the trace of a run that gets killed has a recent profile. */
+/* The profile is written to the trace this often, in seconds, so that a run which gets killed leaves a recent one. */
 #define SUMMARY_INTERVAL 2.0
 
-/* One stream. */
-typedef struct lane {
+/* What the recorder knows of one stream. */
+typedef struct stream_state {
     const ferry_stream *stream;
     uint64_t track;
     uint64_t submitted;
     uint64_t completed;
     list in_flight;
     double last_end;
-    double last_heard; /* when the host last learnt of progress */
-} lane;
+    double last_progress_at; /* when the host last learnt of progress */
+} stream_state;
 
-/* Pinning is heard of before the transfer that it was part of, on the same thread. */
+/* Pinning is reported before the transfer that it was part of, on the same thread. */
 static _Thread_local double pinning_seconds;
 
 static double take_pinning_seconds(void)
@@ -33,93 +33,95 @@ static double take_pinning_seconds(void)
     return taken;
 }
 
-ferry_profile *recorder_summarise(recorder *watcher)
+ferry_profile *recorder_summarise(recorder *own)
 {
-    watcher->summarised_at = os_now();
-    ferry_profile *figures = profile_summarise(watcher->totals, watcher->summarised_at, watcher->device->info.name);
-    if (figures && watcher->timeline.file)
-        trace_write_profile(&watcher->timeline, watcher->summarised_at, figures);
+    own->summarised_at = os_now();
+    ferry_profile *figures = profile_summarise(own->totals, own->summarised_at, own->device->info.name);
+    if (figures && own->timeline.file)
+        trace_write_profile(&own->timeline, own->summarised_at, figures);
     return figures;
 }
 
-static void publish(recorder *watcher, uint64_t track, const observation *seen)
+static void publish(recorder *own, uint64_t track, const observation *seen)
 {
-    watcher->is_concluded = false;
-    profile_add(watcher->totals, seen);
-    if (!watcher->timeline.file)
+    own->is_concluded = false;
+    profile_add(own->totals, seen);
+    if (!own->timeline.file)
         return;
-    trace_write(&watcher->timeline, track, seen);
-    if (seen->end - watcher->summarised_at > SUMMARY_INTERVAL)
-        ferry_profile_release(recorder_summarise(watcher));
+    trace_write(&own->timeline, track, seen);
+    if (seen->end - own->summarised_at > SUMMARY_INTERVAL)
+        ferry_profile_release(recorder_summarise(own));
 }
 
-static lane *find_lane(const recorder *watcher, const ferry_stream *stream)
+static stream_state *find_stream(const recorder *own, const ferry_stream *stream)
 {
     const size_t index = stream_index(stream);
-    lane *found = index < watcher->lane_room ? watcher->lanes[index] : NULL;
+    stream_state *found = index < own->stream_capacity ? own->streams[index] : NULL;
     return found && found->stream == stream ? found : NULL;
 }
 
-static bool make_room(recorder *watcher, size_t index)
+static bool make_room(recorder *own, size_t index)
 {
     const size_t room = 2 * index + 4;
-    lane **grown = index < watcher->lane_room ? NULL : (lane **)realloc((void *)watcher->lanes, room * sizeof(lane *));
+    stream_state **grown = index < own->stream_capacity
+                               ? NULL
+                               : (stream_state **)realloc((void *)own->streams, room * sizeof(stream_state *));
     if (grown) {
-        watcher->lanes = grown;
-        while (watcher->lane_room < room)
-            grown[watcher->lane_room++] = NULL;
+        own->streams = grown;
+        while (own->stream_capacity < room)
+            grown[own->stream_capacity++] = NULL;
     }
-    return index < watcher->lane_room;
+    return index < own->stream_capacity;
 }
 
-static void note_progress(recorder *watcher, lane *queue, uint64_t submitted, uint64_t completed)
+static void note_progress(recorder *own, stream_state *state, uint64_t submitted, uint64_t completed)
 {
-    watcher->busy_lanes -= queue->completed < queue->submitted;
-    queue->submitted = submitted;
-    queue->completed = completed;
-    watcher->busy_lanes += completed < submitted;
+    own->busy_streams -= state->completed < state->submitted;
+    state->submitted = submitted;
+    state->completed = completed;
+    own->busy_streams += completed < submitted;
 }
 
 /* NULL if the host is out of memory. */
-static lane *lane_of(recorder *watcher, const ferry_stream *stream)
+static stream_state *state_of_stream(recorder *own, const ferry_stream *stream)
 {
-    lane *known = find_lane(watcher, stream);
+    stream_state *known = find_stream(own, stream);
     if (known)
         return known;
-    lane *added = make_room(watcher, stream_index(stream)) ? calloc(1, sizeof *added) : NULL;
+    stream_state *added = make_room(own, stream_index(stream)) ? calloc(1, sizeof *added) : NULL;
     if (!added)
         return NULL;
     added->stream = stream;
-    watcher->lanes[stream_index(stream)] = added;
-    if (watcher->timeline.file) {
+    own->streams[stream_index(stream)] = added;
+    if (own->timeline.file) {
         char name[32] = "default stream";
-        if (stream != ferry_default_stream_at(FERRY_NOWHERE, watcher->device))
-            (void)snprintf(name, sizeof name, "stream %u", ++watcher->lane_count);
-        added->track = trace_add_stream(&watcher->timeline, name);
+        if (stream != ferry_default_stream_at(FERRY_NOWHERE, own->device))
+            (void)snprintf(name, sizeof name, "stream %u", ++own->named_streams);
+        added->track = trace_add_stream(&own->timeline, name);
     }
     return added;
 }
 
-void recorder_free_lanes(recorder *watcher)
+void recorder_free_streams(recorder *own)
 {
-    for (size_t i = 0; i < watcher->lane_room; i++) {
-        lane *unused = watcher->lanes[i];
+    for (size_t i = 0; i < own->stream_capacity; i++) {
+        stream_state *unused = own->streams[i];
         for (list_link *left; unused && (left = list_take_first(&unused->in_flight)) != NULL;)
-            flight_destroy(CONTAINER_OF(left, flight, link));
+            pending_destroy(CONTAINER_OF(left, pending_command, link));
         free(unused);
     }
-    free((void *)watcher->lanes);
+    free((void *)own->streams);
 }
 
-static void hear_submitted(listener *self, const command *record, stream_point point)
+static void on_submitted(listener *self, const command *record, stream_point point)
 {
     (void)record;
-    recorder *watcher = (recorder *)self;
-    os_lock(&watcher->lock);
-    lane *queue = lane_of(watcher, point.stream);
-    if (queue)
-        note_progress(watcher, queue, point.number, queue->completed);
-    os_unlock(&watcher->lock);
+    recorder *own = (recorder *)self;
+    os_lock(&own->lock);
+    stream_state *state = state_of_stream(own, point.stream);
+    if (state)
+        note_progress(own, state, point.number, state->completed);
+    os_unlock(&own->lock);
 }
 
 static bool may_change_host_data(const observation *seen, const command_turn *turn)
@@ -127,102 +129,103 @@ static bool may_change_host_data(const observation *seen, const command_turn *tu
     return seen->kind == OBSERVED_HOST_FUNCTION || (seen->kind == OBSERVED_COPY && turn->places[0].host);
 }
 
-static void board(recorder *watcher, lane *queue, flight *sent)
+static void add_pending(recorder *own, stream_state *state, pending_command *pending)
 {
-    observation *seen = &sent->seen;
-    seen->name = vocabulary_keep(&watcher->words, seen->name);
-    seen->site.file = vocabulary_keep(&watcher->words, seen->site.file);
-    if (!queue->in_flight.first)
-        flight_follows_drain(sent, queue->last_heard);
-    list_append(&queue->in_flight, &sent->link);
+    observation *seen = &pending->seen;
+    seen->name = string_pool_intern(&own->strings, seen->name);
+    seen->site.file = string_pool_intern(&own->strings, seen->site.file);
+    if (!state->in_flight.first)
+        pending_follows_drain(pending, state->last_progress_at);
+    list_append(&state->in_flight, &pending->link);
 }
 
-static void hear_issued(listener *self, const command *record, const command_turn *turn, double start)
+static void on_issued(listener *self, const command *record, const command_turn *turn, double start)
 {
-    recorder *watcher = (recorder *)self;
-    flight *sent = flight_create(record, turn, start);
-    if (!sent)
+    recorder *own = (recorder *)self;
+    pending_command *pending = pending_create(record, turn, start);
+    if (!pending)
         return;
-    if (may_change_host_data(&sent->seen, turn))
-        watcher->era++;
-    sent->seen.host.era = watcher->era;
-    sent->seen.pinning_seconds = take_pinning_seconds();
+    if (may_change_host_data(&pending->seen, turn))
+        own->epoch++;
+    pending->seen.host.epoch = own->epoch;
+    pending->seen.pinning_seconds = take_pinning_seconds();
 
-    os_lock(&watcher->lock);
-    lane *queue = lane_of(watcher, turn->stream);
-    if (queue)
-        board(watcher, queue, sent);
+    os_lock(&own->lock);
+    stream_state *state = state_of_stream(own, turn->stream);
+    if (state)
+        add_pending(own, state, pending);
     else
-        flight_destroy(sent);
-    os_unlock(&watcher->lock);
+        pending_destroy(pending);
+    os_unlock(&own->lock);
 }
 
-static void land_until(recorder *watcher, lane *queue, uint64_t number, double now);
+static void complete_until(recorder *own, stream_state *state, uint64_t number, double now);
 
-/* A command that awaits an event has no time of its own. But the event has happened, and so has all before it. */
-static void land_awaited(recorder *watcher, flight *awaiting, double now)
+/* A command that waits for an event has no timestamps of its own. But the event has happened, and so has everything
+ * before it on its stream. */
+static void complete_awaited(recorder *own, pending_command *awaiting, double now)
 {
-    lane *other = find_lane(watcher, awaiting->awaited.stream);
+    stream_state *other = find_stream(own, awaiting->awaited.stream);
     if (other)
-        land_until(watcher, other, awaiting->awaited.number, now);
-    const event_time *known = &watcher->recent_events[awaiting->seen.link % COUNT_OF(watcher->recent_events)];
+        complete_until(own, other, awaiting->awaited.number, now);
+    const event_time *known = &own->recent_events[awaiting->seen.link % COUNT_OF(own->recent_events)];
     if (known->link == awaiting->seen.link)
         awaiting->seen.end = known->at;
 }
 
-static void land_until(recorder *watcher, lane *queue, uint64_t number, double now)
+static void complete_until(recorder *own, stream_state *state, uint64_t number, double now)
 {
-    list *flights = &queue->in_flight;
-    /* All are read before any is placed, as the last bounds the device's clock best. */
+    list *waiting = &state->in_flight;
+    /* All timestamps are read before any is converted, because the last one bounds the device's clock best. */
     list finished = {0};
-    while (flights->first && CONTAINER_OF(flights->first, flight, link)->number <= number) {
-        list_append(&finished, list_take_first(flights));
-        flight_read_stamps(CONTAINER_OF(finished.last, flight, link), &watcher->clock, now);
+    while (waiting->first && CONTAINER_OF(waiting->first, pending_command, link)->number <= number) {
+        list_append(&finished, list_take_first(waiting));
+        pending_read_timestamps(CONTAINER_OF(finished.last, pending_command, link), &own->clock, now);
     }
     for (list_link *link = finished.first; link;) {
-        flight *landed = CONTAINER_OF(link, flight, link);
+        pending_command *done_command = CONTAINER_OF(link, pending_command, link);
         link = link->next;
-        const observation *seen = &landed->seen;
+        const observation *seen = &done_command->seen;
         if (seen->kind == OBSERVED_AFTER)
-            land_awaited(watcher, landed, now);
-        flight_land(landed, &watcher->clock, queue->last_end, now);
-        queue->last_end = seen->end;
+            complete_awaited(own, done_command, now);
+        pending_complete(done_command, &own->clock, state->last_end, now);
+        state->last_end = seen->end;
         if (seen->kind == OBSERVED_EVENT)
-            watcher->recent_events[seen->link % COUNT_OF(watcher->recent_events)] = (event_time){seen->link, seen->end};
-        publish(watcher, queue->track, seen);
-        flight_destroy(landed);
+            own->recent_events[seen->link % COUNT_OF(own->recent_events)] = (event_time){seen->link, seen->end};
+        publish(own, state->track, seen);
+        pending_destroy(done_command);
     }
 }
 
-static void hear_completed(listener *self, stream_point point)
+static void on_completed(listener *self, stream_point point)
 {
-    recorder *watcher = (recorder *)self;
+    recorder *own = (recorder *)self;
     const double now = os_now();
-    os_lock(&watcher->lock);
-    lane *queue = find_lane(watcher, point.stream);
-    if (queue) {
-        land_until(watcher, queue, point.number, now);
-        note_progress(watcher, queue, queue->submitted, point.number);
-        queue->last_heard = now;
+    os_lock(&own->lock);
+    stream_state *state = find_stream(own, point.stream);
+    if (state) {
+        complete_until(own, state, point.number, now);
+        note_progress(own, state, state->submitted, point.number);
+        state->last_progress_at = now;
     }
-    os_unlock(&watcher->lock);
+    os_unlock(&own->lock);
 }
 
-static void hear_synchronised(listener *self, stream_point point)
+static void on_synchronised(listener *self, stream_point point)
 {
     (void)point;
-    ((recorder *)self)->era++;
+    ((recorder *)self)->epoch++;
 }
 
-static void count_memory(recorder *watcher, const activity *done)
+static void count_memory(recorder *own, const activity *done)
 {
-    size_t *in_use = &watcher->bytes_in_use[done->memory];
+    size_t *in_use = &own->bytes_in_use[done->memory];
     *in_use = done->kind == ACTIVITY_ALLOCATION ? *in_use + done->bytes : *in_use - done->bytes;
-    if (watcher->timeline.file)
-        trace_write_memory(&watcher->timeline, os_now(), watcher->bytes_in_use);
+    if (own->timeline.file)
+        trace_write_memory(&own->timeline, os_now(), own->bytes_in_use);
 }
 
-static void observe_activity(recorder *watcher, const activity *done, double end)
+static void observe_activity(recorder *own, const activity *done, double end)
 {
     static const observed_kind kinds[] = {
         [ACTIVITY_WAIT] = OBSERVED_WAIT,           [ACTIVITY_BUILD] = OBSERVED_BUILD,
@@ -232,7 +235,7 @@ static void observe_activity(recorder *watcher, const activity *done, double end
     const observation seen = {
         .kind = kinds[done->kind],
         .name = done->label,
-        .site = {vocabulary_keep(&watcher->words, done->site.file), done->site.line},
+        .site = {string_pool_intern(&own->strings, done->site.file), done->site.line},
         .origin = origin_now().kind,
         .start = done->start,
         .end = end,
@@ -241,32 +244,32 @@ static void observe_activity(recorder *watcher, const activity *done, double end
         .to_device = done->to_device,
         .refetched_bytes = done->refetched_bytes,
         .bounced_bytes = done->bounced_bytes,
-        .left_idle = done->kind == ACTIVITY_WAIT && watcher->busy_lanes == 0,
+        .left_idle = done->kind == ACTIVITY_WAIT && own->busy_streams == 0,
     };
     if (done->kind == ACTIVITY_PINNING)
         pinning_seconds += end - done->start;
-    publish(watcher, THIS_THREAD, &seen);
+    publish(own, THIS_THREAD, &seen);
 }
 
-static void hear_activity(listener *self, const activity *done)
+static void on_activity(listener *self, const activity *done)
 {
     if (done->kind == ACTIVITY_POOLED || done->kind == ACTIVITY_UNPOOLED)
         return;
-    recorder *watcher = (recorder *)self;
+    recorder *own = (recorder *)self;
     const double now = os_now();
-    os_lock(&watcher->lock);
+    os_lock(&own->lock);
     if (done->kind == ACTIVITY_ALLOCATION || done->kind == ACTIVITY_FREE)
-        count_memory(watcher, done);
+        count_memory(own, done);
     else
-        observe_activity(watcher, done, now);
-    os_unlock(&watcher->lock);
+        observe_activity(own, done, now);
+    os_unlock(&own->lock);
 }
 
 const listener_type recorder_type = {
-    .submitted = hear_submitted,
-    .issued = hear_issued,
-    .completed = hear_completed,
-    .synchronised = hear_synchronised,
-    .acted = hear_activity,
+    .submitted = on_submitted,
+    .issued = on_issued,
+    .completed = on_completed,
+    .synchronised = on_synchronised,
+    .acted = on_activity,
     .times_commands = true,
 };

@@ -1,4 +1,4 @@
-/* Telling cheaply whether an array has changed. */
+/* A hash of a few samples of an array, which tells cheaply whether the array seems to have changed. */
 #ifndef FERRY_OBSERVE_SAMPLING_H
 #define FERRY_OBSERVE_SAMPLING_H
 

@@ -1,4 +1,4 @@
-/* A profile's totals as the public struct, and as the report in words. */
+/* Turns a profile's totals into the public struct and the text report. */
 #include "base/format.h"
 #include "base/numbers.h"
 #include "observe/findings.h"
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The report is to be read at a glance. The struct has them all. */
+/* The report shows only the largest few, so that it can be read at a glance. The struct has them all. */
 enum {
     KERNELS_IN_REPORT = 10,
     FINDINGS_IN_REPORT = 8,
@@ -53,7 +53,7 @@ static int compare_findings(const void *a, const void *b)
 }
 
 /* Each item is one allocation, with its strings behind it. */
-static ferry_kernel_times *copy_kernel(const account *kernel)
+static ferry_kernel_times *copy_kernel(const site_stats *kernel)
 {
     const char *name = kernel->key.file ? kernel->key.file : "(other)";
     ferry_kernel_times *copy = malloc(sizeof *copy + strlen(name) + 1);
@@ -68,7 +68,7 @@ static ferry_kernel_times *copy_kernel(const account *kernel)
     return copy;
 }
 
-static ferry_finding *copy_finding(ferry_finding_kind kind, ferry_site site, const verdict *found)
+static ferry_finding *copy_finding(ferry_finding_kind kind, ferry_site site, const rule_result *found)
 {
     const size_t problem_bytes = found->problem.length + 1;
     const size_t file_bytes = site.file ? strlen(site.file) + 1 : 0;
@@ -88,15 +88,15 @@ static ferry_finding *copy_finding(ferry_finding_kind kind, ferry_site site, con
     return copy;
 }
 
-static bool list_kernels(ferry_profile *figures, const ledger *book)
+static bool list_kernels(ferry_profile *figures, const stats_table *table)
 {
     const ferry_kernel_times **kernels =
-        (const ferry_kernel_times **)calloc(book->count + 1, sizeof(ferry_kernel_times *));
+        (const ferry_kernel_times **)calloc(table->count + 1, sizeof(ferry_kernel_times *));
     figures->kernels = kernels;
     if (!kernels)
         return false;
     size_t cursor = 0;
-    for (const account *kernel; (kernel = ledger_next(book, &cursor)) != NULL;) {
+    for (const site_stats *kernel; (kernel = stats_table_next(table, &cursor)) != NULL;) {
         if (kernel->launches.count == 0)
             continue;
         kernels[figures->kernel_count] = copy_kernel(kernel);
@@ -107,28 +107,28 @@ static bool list_kernels(ferry_profile *figures, const ledger *book)
     return true;
 }
 
-static const account *site_with_longest_transfers(const ledger *book)
+static const site_stats *site_with_longest_transfers(const stats_table *table)
 {
-    const account *longest = &book->rest;
+    const site_stats *longest = &table->rest;
     size_t cursor = 0;
-    for (const account *site; (site = ledger_next(book, &cursor)) != NULL;)
+    for (const site_stats *site; (site = stats_table_next(table, &cursor)) != NULL;)
         longest = site->transfers.seconds > longest->transfers.seconds ? site : longest;
     return longest;
 }
 
-static bool list_findings(ferry_profile *figures, const ledger *book)
+static bool list_findings(ferry_profile *figures, const stats_table *table)
 {
     const ferry_finding **findings =
-        (const ferry_finding **)calloc((book->count + 1) * FINDING_KINDS, sizeof(ferry_finding *));
+        (const ferry_finding **)calloc((table->count + 1) * FINDING_KINDS, sizeof(ferry_finding *));
     figures->findings = findings;
     if (!findings)
         return false;
-    const account *longest = site_with_longest_transfers(book);
+    const site_stats *longest = site_with_longest_transfers(table);
     size_t cursor = 0;
-    for (const account *site; (site = ledger_next(book, &cursor)) != NULL;) {
+    for (const site_stats *site; (site = stats_table_next(table, &cursor)) != NULL;) {
         for (unsigned kind = 0; kind < FINDING_KINDS; kind++) {
-            verdict found = {0};
-            if (!findings_judge(kind, &(evidence){site, figures, site == longest}, &found))
+            rule_result found = {0};
+            if (!findings_apply_rule(kind, &(rule_input){site, figures, site == longest}, &found))
                 continue;
             findings[figures->finding_count] = copy_finding(kind, site->key, &found);
             text_free(&found.problem);
@@ -151,7 +151,7 @@ static void write_phase(text *out, const char *name, double seconds, const ferry
                 percent(seconds, figures->wall_seconds).words);
 }
 
-static void write_traffic(text *out, size_t bytes, const tally *copies)
+static void write_traffic(text *out, size_t bytes, const counter *copies)
 {
     if (copies->count > 0)
         text_format(out, "   %s in %zu %s, at %s GB/s", byte_count(bytes).words, copies->count,

@@ -10,7 +10,7 @@
 
 enum {
     MEMORY_KINDS = FERRY_MEM_MIRRORED + 1,
-    /* In place of a stream's track. */
+    /* Pass this as a track to mean the calling thread instead of a stream. */
     THIS_THREAD = 0
 };
 

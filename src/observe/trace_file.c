@@ -37,7 +37,7 @@ struct trace_file {
 static os_mutex files_lock = OS_MUTEX_INIT;
 static list files;
 
-static void give_up(trace_file *file, os_reason reason)
+static void stop_tracing(trace_file *file, os_reason reason)
 {
     file->failure = reason;
     log_line(FERRY_LOG_WARN, "the trace '%s' ends here: %s", text_view(&file->path), reason.words);
@@ -51,11 +51,11 @@ static void write_buffer(trace_file *file)
     const size_t added = buffer->length;
     text_add(buffer, ending);
     if (!file->failure.words[0] && buffer->failed) {
-        give_up(file, (os_reason){"out of host memory"});
+        stop_tracing(file, (os_reason){"out of host memory"});
     } else if (!file->failure.words[0] && added > 0) {
         const os_file_error error = os_output_write(file->output, file->length, buffer->characters, buffer->length);
         if (error)
-            give_up(file, os_file_reason(error));
+            stop_tracing(file, os_file_reason(error));
         else
             file->length += added;
     }
@@ -64,7 +64,7 @@ static void write_buffer(trace_file *file)
 }
 
 /* Perfetto's older readers stop at a key that they do not know, so the version is an event. */
-static void start_afresh(trace_file *file)
+static void start_file(trace_file *file)
 {
     file->length = 0;
     file->failure = (os_reason){0};
@@ -72,7 +72,7 @@ static void start_afresh(trace_file *file)
     file->last_id = FIRST_ID;
     const os_file_error error = os_output_cut(file->output, 0);
     if (error)
-        give_up(file, os_file_reason(error));
+        stop_tracing(file, os_file_reason(error));
     text_format(&file->buffer,
                 "{\"traceEvents\":[\n"
                 "{\"ph\":\"M\",\"name\":\"ferry_trace\",\"pid\":%d,\"args\":{\"version\":%d,\"library\":\"%s\"}},\n"
@@ -105,7 +105,7 @@ static ferry_status refuse(const char *path, const char *reason)
 }
 
 /* Keeps `output` only if it succeeds. */
-static ferry_status take_up(trace_file *file, const char *path, os_output output)
+static ferry_status claim_file(trace_file *file, const char *path, os_output output)
 {
     if (!os_output_claim(output))
         return error_set(FERRY_ERR_IO,
@@ -116,14 +116,14 @@ static ferry_status take_up(trace_file *file, const char *path, os_output output
     text_free(&file->path);
     text_add(&file->path, path);
     if (file->failure.words[0] || file->length == 0 || output.bytes != file->length + strlen(ending))
-        start_afresh(file);
+        start_file(file);
     if (!file->failure.words[0])
         return FERRY_OK;
     text_free(&file->buffer);
     return refuse(path, file->failure.words);
 }
 
-static trace_file *join(const char *path)
+static trace_file *open_shared(const char *path)
 {
     os_output output;
     const os_file_error error = os_output_open(path, &output);
@@ -135,7 +135,7 @@ static trace_file *join(const char *path)
     ferry_status status = file ? FERRY_OK : error_out_of_host_memory();
     const bool is_first = file && file->users == 0;
     if (is_first)
-        status = take_up(file, path, output);
+        status = claim_file(file, path, output);
     if (!is_first || status != FERRY_OK)
         os_output_close(output);
     if (status != FERRY_OK)
@@ -157,7 +157,7 @@ trace_file *trace_file_open(const char *path)
         error_out_of_host_memory();
     } else {
         os_lock(&files_lock);
-        file = join(text_view(&expanded));
+        file = open_shared(text_view(&expanded));
         os_unlock(&files_lock);
     }
     text_free(&expanded);

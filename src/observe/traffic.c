@@ -5,23 +5,23 @@
 
 #include <string.h>
 
-/* Puts `latest` first in its set, and returns the array's earlier passage, or another's. */
-static passage replace(traffic *history, passage latest)
+/* Puts `latest` first in its set, and returns the entry that it replaces, which may be for another array. */
+static last_transfer replace(traffic *history, last_transfer latest)
 {
-    passage *set = history->recent[sampling_mix(0, (uintptr_t)latest.data.address) % COUNT_OF(history->recent)];
+    last_transfer *set = history->recent[sampling_mix(0, (uintptr_t)latest.data.address) % COUNT_OF(history->recent)];
     size_t way = 0;
     while (way + 1 < COUNT_OF(history->recent[0]) && set[way].data.address != latest.data.address)
         way++;
-    const passage earlier = set[way];
+    const last_transfer earlier = set[way];
     memmove(set + 1, set, way * sizeof *set);
     set[0] = latest;
     return earlier;
 }
 
-traffic_verdict traffic_judge(traffic *history, const observation *seen, double *wasted)
+traffic_kind traffic_classify(traffic *history, const observation *seen, double *wasted)
 {
     const host_data *now = &seen->host;
-    const passage earlier = replace(history, (passage){*now, seen->kind, observation_seconds(seen)});
+    const last_transfer earlier = replace(history, (last_transfer){*now, seen->kind, observation_seconds(seen)});
     if (seen->kind == OBSERVED_DOWNLOAD || earlier.data.address != now->address || earlier.data.bytes != now->bytes)
         return TRAFFIC_NEEDED;
 
@@ -32,8 +32,8 @@ traffic_verdict traffic_judge(traffic *history, const observation *seen, double 
     if (earlier.by != OBSERVED_DOWNLOAD || seen->kind != OBSERVED_UPLOAD)
         return TRAFFIC_NEEDED;
 
-    /* If the host could have looked at it, the download may have had its use. */
-    const bool went_unseen = earlier.data.era == now->era;
-    *wasted += went_unseen ? earlier.seconds : 0;
-    return went_unseen || looks_the_same ? TRAFFIC_ROUND_TRIP : TRAFFIC_NEEDED;
+    /* If the host could have read the data in between, the download may have been needed. */
+    const bool host_could_not_read = earlier.data.epoch == now->epoch;
+    *wasted += host_could_not_read ? earlier.seconds : 0;
+    return host_could_not_read || looks_the_same ? TRAFFIC_ROUND_TRIP : TRAFFIC_NEEDED;
 }

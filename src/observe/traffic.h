@@ -1,4 +1,5 @@
-/* Which transfers moved data that the device had already. */
+/* Finds redundant transfers: uploads of data that the device already had. It remembers the last transfer of each host
+ * array in a small set-associative cache, and compares sampled hashes. */
 #ifndef FERRY_OBSERVE_TRAFFIC_H
 #define FERRY_OBSERVE_TRAFFIC_H
 
@@ -9,20 +10,20 @@ typedef struct {
     host_data data;
     observed_kind by;
     double seconds;
-} passage;
+} last_transfer;
 
-/* Zero is empty. It forgets the arrays that it has not seen for longest. */
+/* Zero is empty. The least recently used entry of a set is replaced. */
 typedef struct {
-    passage recent[256][4];
+    last_transfer recent[256][4];
 } traffic;
 
 typedef enum {
     TRAFFIC_NEEDED,
     TRAFFIC_REPEATED,   /* an upload, or a launch's read of mapped memory, of what the last one had */
     TRAFFIC_ROUND_TRIP, /* an upload of what was downloaded */
-} traffic_verdict;
+} traffic_kind;
 
-/* Judges an observation that has host data. `*wasted` is the time that it cost, if it was not needed. */
-traffic_verdict traffic_judge(traffic *history, const observation *seen, double *wasted);
+/* Classifies an observation that has host data. If it was redundant, `*wasted` is the time that it cost. */
+traffic_kind traffic_classify(traffic *history, const observation *seen, double *wasted);
 
 #endif

@@ -1,7 +1,7 @@
 /* Each case runs in a child, since signal handlers belong to the whole process. */
 #include "managed/rig.h"
+#include "os/dual_mapping.h"
 #include "os/thread.h"
-#include "os/twin.h"
 #include "support/child.h"
 
 #include <errno.h>
@@ -246,7 +246,7 @@ TEST(scattered_touches_stay_under_the_limit_on_mappings)
 static int count_across_parts(void)
 {
     const rig on = rig_with_budget(0);
-    const size_t n = (2 * os_twin_part(0) + 12340) / sizeof(uint32_t);
+    const size_t n = (2 * os_dual_part_bytes(0) + 12340) / sizeof(uint32_t);
     for (uint32_t round = 0; round < 2; round++) {
         uint32_t *values = ferry_alloc_with(on.device, .kind = FERRY_MEM_MANAGED, .bytes = n * sizeof *values,
                                             .block_bytes = (size_t)64 << 20);

@@ -29,17 +29,18 @@ static ferry_status job(const ferry_chunk *chunk, void *user)
     return chunk || user ? FERRY_ERR_USER : FERRY_OK;
 }
 
-static size_t next_to_finish(const item_dealer *dealer, const share_table *speeds, const world *model, double *when)
+static size_t next_to_finish(const item_scheduler *scheduler, const share_table *speeds, const world *model,
+                             double *when)
 {
     size_t next = FERRY_MAX_MEMBERS;
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++) {
-        const dealt_hand *hand = &dealer->hands[m];
-        if (range_size(hand->piece) == 0)
+        const member_assignment *assignment = &scheduler->assignments[m];
+        if (range_size(assignment->piece) == 0)
             continue;
-        const double cost = cost_up_to(model, hand->piece.end) - cost_up_to(model, hand->piece.first);
-        const size_t size = range_size(hand->piece);
+        const double cost = cost_up_to(model, assignment->piece.end) - cost_up_to(model, assignment->piece.first);
+        const size_t size = range_size(assignment->piece);
         const size_t padded = model->wave > 0 ? (size + model->wave - 1) / model->wave * model->wave : size;
-        const double end = hand->started + model->overhead + cost * (double)padded / (double)size / speeds->of[m];
+        const double end = assignment->started + model->overhead + cost * (double)padded / (double)size / speeds->of[m];
         if (next == FERRY_MAX_MEMBERS || end < *when) {
             next = m;
             *when = end;
@@ -55,19 +56,19 @@ static double simulate(world *model)
     share_table shares = {0};
     for (size_t m = 0; m < FERRY_MAX_MEMBERS; m++)
         shares.of[m] = model->speeds.of[m] > 0;
-    const deal_style style = history_plan(record, model->uneven, &shares);
+    const schedule_kind schedule = history_plan(record, model->uneven, &shares);
     share_table speeds = model->speeds;
     if (shares_total(&shares) > shares.of[0])
         speeds.of[0] *= 1 - model->interference;
 
-    item_dealer dealer = dealer_begin(style, &shares, (item_range){0, COUNT}, 1);
+    item_scheduler scheduler = scheduler_begin(schedule, &shares, (item_range){0, COUNT}, 1);
     share_table measured = {0};
     model->items = (share_table){0};
     double now = 0;
-    for (size_t m; (m = next_to_finish(&dealer, &speeds, model, &now)) < FERRY_MAX_MEMBERS;) {
-        model->items.of[m] += (double)range_size(dealer.hands[m].piece);
+    for (size_t m; (m = next_to_finish(&scheduler, &speeds, model, &now)) < FERRY_MAX_MEMBERS;) {
+        model->items.of[m] += (double)range_size(scheduler.assignments[m].piece);
         measured.of[m] = model->items.of[m] / now;
-        dealer_next(&dealer, m, now);
+        scheduler_next(&scheduler, m, now);
     }
     assert_true(shares_total(&model->items) == COUNT);
     history_learn(record, &measured, COUNT / now);

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "observe/device_clock.h"
 #include "observe/profile.h"
-#include "observe/vocabulary.h"
+#include "observe/string_pool.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -149,13 +149,13 @@ TEST(a_wait_costs_the_gap_that_follows_it_unless_it_ends_a_batch)
 TEST(sites_and_names_beyond_the_limits_are_still_counted)
 {
     profile *totals = profile_create(0);
-    static vocabulary words;
-    const size_t count = 3 * (size_t)MAX_WORDS;
+    static string_pool words;
+    const size_t count = 3 * (size_t)MAX_POOLED_STRINGS;
     for (size_t i = 0; i < count; i++) {
         char name[32];
         (void)snprintf(name, sizeof name, "k%zu", i);
-        const char *kept = vocabulary_keep(&words, name);
-        assert_string_equal(kept, i < MAX_WORDS ? name : "(other)");
+        const char *kept = string_pool_intern(&words, name);
+        assert_string_equal(kept, i < MAX_POOLED_STRINGS ? name : "(other)");
         profile_add(totals, &(observation){.kind = OBSERVED_LAUNCH,
                                            .name = kept,
                                            .site = {file, (int)i},
@@ -163,10 +163,10 @@ TEST(sites_and_names_beyond_the_limits_are_still_counted)
                                            .grid = ferry_blocks(1000, 256)});
     }
     ferry_profile *figures = finish(totals, 1);
-    vocabulary_free(&words);
-    assert_int_equal(figures->kernel_count, MAX_ACCOUNTS + 1);
+    string_pool_free(&words);
+    assert_int_equal(figures->kernel_count, MAX_SITES + 1);
     assert_string_equal(figures->kernels[0]->name, "(other)");
-    assert_int_equal(figures->kernels[0]->launches, count - MAX_ACCOUNTS);
+    assert_int_equal(figures->kernels[0]->launches, count - MAX_SITES);
     assert_contains(figures->report, "and 4087 more");
     ferry_profile_release(figures);
 }

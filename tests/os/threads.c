@@ -1,9 +1,9 @@
-/* What os/thread.h, os/twin.h and os/faults.h promise on every system. */
+/* What os/thread.h, os/dual_mapping.h and os/faults.h promise on every system. */
 #include "os/clock.h"
+#include "os/dual_mapping.h"
 #include "os/faults.h"
 #include "os/pages.h"
 #include "os/thread.h"
-#include "os/twin.h"
 #include "support/child.h"
 #include "support/testing.h"
 
@@ -109,18 +109,18 @@ TEST(a_threads_last_value_is_destroyed_when_it_ends)
 /* Windows must cut its reservation up for these, and join the pieces for the larger one that follows. */
 TEST(twins_come_and_go_anywhere_in_a_reservation)
 {
-    const size_t granule = os_twin_granule();
+    const size_t granule = os_dual_granularity();
     char *base = os_reserve(8 * granule, 1 << 24);
     assert_true(base && (uintptr_t)base % (1 << 24) == 0);
     const size_t places[][2] = {{2, os_page_bytes()}, {4, granule}, {1, 5 * granule}, {0, 8 * granule}};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         char *user = base + places[i][0] * granule;
         const size_t bytes = places[i][1];
-        char *twin = os_twin_map(user, bytes);
+        char *twin = os_dual_map(user, bytes);
         assert_true(twin && twin != user);
         assert_int_equal(user[0] + user[bytes - 1], 0);
         user[0] = 1;
-        assert_true(os_protect(user, bytes, PAGES_CLOSED));
+        assert_true(os_protect(user, bytes, PAGES_NO_ACCESS));
         twin[bytes - 1] = (char)(twin[0] + 1);
         assert_true(os_protect(user, bytes, PAGES_READABLE));
         assert_int_equal(user[bytes - 1], 2);
@@ -149,9 +149,9 @@ static int touch_both_pages(void)
 {
     static const fault_client client = {is_watched, open_first_page};
     const size_t page = os_page_bytes();
-    watched = os_reserve(2 * os_twin_granule(), os_twin_granule());
-    watched_twin = os_twin_map(watched, 2 * page);
-    if (!watched_twin || !os_faults_watch(&client) || !os_protect(watched, 2 * page, PAGES_CLOSED))
+    watched = os_reserve(2 * os_dual_granularity(), os_dual_granularity());
+    watched_twin = os_dual_map(watched, 2 * page);
+    if (!watched_twin || !os_faults_watch(&client) || !os_protect(watched, 2 * page, PAGES_NO_ACCESS))
         return 1;
     volatile char *pages = watched;
     pages[1] = pages[0];

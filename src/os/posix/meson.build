@@ -11,7 +11,7 @@ posix_sources = files(
   'thread.c',
   'trap.c',
   'trap_waits.c',
-  'twin.c',
+  'dual_mapping.c',
   'valgrind.c',
 )
 without_numa = files('../numa_absent.c')

@@ -5,8 +5,8 @@
  * reservations are made in the middle, which a process reaches only after using 16 TiB. */
 #include "os/pages.h"
 
+#include "os/dual_mapping.h"
 #include "os/thread.h"
-#include "os/twin.h"
 #include "os/windows/win32.h"
 
 _Static_assert(sizeof(void *) == 8, "Ferry needs a 64-bit Windows");
@@ -37,7 +37,7 @@ size_t os_page_bytes(void)
     return bytes;
 }
 
-size_t os_twin_granule(void)
+size_t os_dual_granularity(void)
 {
     return system_facts().dwAllocationGranularity;
 }
@@ -70,7 +70,7 @@ void *os_reserve(size_t bytes, size_t alignment)
     static uintptr_t next = MIDDLE_START;
     if (bytes > MIDDLE_END || alignment > MIDDLE_END)
         return NULL;
-    const size_t step = alignment > os_twin_granule() ? alignment : os_twin_granule();
+    const size_t step = alignment > os_dual_granularity() ? alignment : os_dual_granularity();
     void *found = NULL;
     os_lock(&lock);
     /* The program, or a second copy of Ferry, may have taken some of the middle. */
@@ -126,7 +126,7 @@ static void vacate(uintptr_t start, uintptr_t end)
 static bool map_over(HANDLE section, char *reserved, size_t bytes)
 {
     const uintptr_t start = (uintptr_t)reserved;
-    const uintptr_t end = round_up(start + bytes, os_twin_granule());
+    const uintptr_t end = round_up(start + bytes, os_dual_granularity());
     os_lock(&lock);
     vacate(start, end);
     const bool is_mapped = MapViewOfFileEx(section, FILE_MAP_WRITE, 0, 0, bytes, reserved) != NULL;
@@ -136,7 +136,7 @@ static bool map_over(HANDLE section, char *reserved, size_t bytes)
     return is_mapped;
 }
 
-char *os_twin_map(char *reserved, size_t bytes)
+char *os_dual_map(char *reserved, size_t bytes)
 {
     HANDLE section =
         CreateFileMappingW(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, (DWORD)(bytes >> 32), (DWORD)bytes, NULL);
@@ -155,7 +155,7 @@ void os_unmap_to_reserve(char *pages, size_t bytes)
 {
     os_lock(&lock);
     UnmapViewOfFile(pages);
-    reserve_between((uintptr_t)pages, round_up((uintptr_t)pages + bytes, os_twin_granule()));
+    reserve_between((uintptr_t)pages, round_up((uintptr_t)pages + bytes, os_dual_granularity()));
     os_unlock(&lock);
 }
 

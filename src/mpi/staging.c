@@ -1,10 +1,10 @@
-#include "lane.h"
+#include "staging.h"
 
 #include "job.h"
 
 #include <stdlib.h>
 
-void lane_check(ferry_site site, const ferry_cluster *cluster, ferry_stream *stream)
+void staging_check_stream(ferry_site site, const ferry_cluster *cluster, ferry_stream *stream)
 {
     job_require_cluster(site, cluster);
     job_require_stream(site, stream);
@@ -14,20 +14,20 @@ void lane_check(ferry_site site, const ferry_cluster *cluster, ferry_stream *str
         job_refuse(site, "a message cannot be recorded in a graph. Send it between replays.");
 }
 
-static lane *lane_of(ferry_site site, ferry_cluster *cluster, ferry_stream *stream)
+static staging_buffer *buffer_of(ferry_site site, ferry_cluster *cluster, ferry_stream *stream)
 {
-    pthread_mutex_lock(&cluster->lanes_lock);
-    lane *found = cluster->lanes;
+    pthread_mutex_lock(&cluster->staging_lock);
+    staging_buffer *found = cluster->staging_buffers;
     while (found && found->stream != stream)
         found = found->next;
     if (!found) {
         found = job_allocate(site, 1, sizeof *found);
         found->stream = stream;
         pthread_mutex_init(&found->lock, NULL);
-        found->next = cluster->lanes;
-        cluster->lanes = found;
+        found->next = cluster->staging_buffers;
+        cluster->staging_buffers = found;
     }
-    pthread_mutex_unlock(&cluster->lanes_lock);
+    pthread_mutex_unlock(&cluster->staging_lock);
     return found;
 }
 
@@ -36,9 +36,9 @@ static void free_outgrown(void *memory)
     ferry_free_at(FERRY_NOWHERE, memory);
 }
 
-lane *lane_open(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, size_t bytes)
+staging_buffer *staging_acquire(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, size_t bytes)
 {
-    lane *own = lane_of(site, cluster, stream);
+    staging_buffer *own = buffer_of(site, cluster, stream);
     pthread_mutex_lock(&own->lock);
     if (bytes <= own->bytes)
         return own;
@@ -52,16 +52,16 @@ lane *lane_open(ferry_site site, ferry_cluster *cluster, ferry_stream *stream, s
     return own;
 }
 
-void lane_close(lane *opened)
+void staging_release(staging_buffer *opened)
 {
     pthread_mutex_unlock(&opened->lock);
 }
 
-void lanes_free(ferry_cluster *cluster)
+void staging_free_all(ferry_cluster *cluster)
 {
-    while (cluster->lanes) {
-        lane *first = cluster->lanes;
-        cluster->lanes = first->next;
+    while (cluster->staging_buffers) {
+        staging_buffer *first = cluster->staging_buffers;
+        cluster->staging_buffers = first->next;
         pthread_mutex_destroy(&first->lock);
         free(first);
     }

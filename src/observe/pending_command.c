@@ -1,4 +1,4 @@
-#include "observe/flight.h"
+#include "observe/pending_command.h"
 
 #include "base/numbers.h"
 #include "driver/queue.h"
@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* A viewer binds an arrow to the slice around its end, so no slice is empty. */
+/* Trace viewers attach an arrow to the slice that contains its end, so no slice may be empty. */
 #define SHORTEST_SLICE 4e-9
 
 static host_data host_data_of(const command_range *range, const placement *place, bool is_readable)
@@ -29,9 +29,9 @@ static host_data mapped_input_of(const command *record, const command_turn *turn
     return largest ? host_data_of(largest, &turn->places[largest - record->ranges], true) : (host_data){0};
 }
 
-static void describe_copy(flight *sent, const command_range *ranges, const placement *places)
+static void describe_copy(pending_command *pending, const command_range *ranges, const placement *places)
 {
-    observation *seen = &sent->seen;
+    observation *seen = &pending->seen;
     if (!places[0].host && places[1].host) {
         seen->kind = OBSERVED_UPLOAD;
         seen->name = "upload";
@@ -41,17 +41,17 @@ static void describe_copy(flight *sent, const command_range *ranges, const place
         seen->name = "download";
         seen->host = host_data_of(&ranges[0], &places[0], false);
         /* Where the driver writes ordinary memory by itself, the program may learn of that, and free it, first. */
-        sent->lands_in_live_memory = range_is_pinned(&ranges[0]) || seen->route == FERRY_ROUTE_STAGED;
+        pending->destination_stays_valid = range_is_pinned(&ranges[0]) || seen->route == FERRY_ROUTE_STAGED;
     }
 }
 
-/* Fits a double, as which JSON's readers take it. */
+/* An id for the arrow from an event. It has 52 bits, because JSON readers store numbers as doubles. */
 static uint64_t link_of(stream_point point)
 {
     return (sampling_mix(sampling_mix(0, (uintptr_t)point.stream), point.number) >> 12) + 1;
 }
 
-static void describe(flight *sent, const command *record, const command_turn *turn)
+static void describe(pending_command *pending, const command *record, const command_turn *turn)
 {
     static const observed_kind kinds[] = {
         [COMMAND_OTHER] = OBSERVED_OTHER,    [COMMAND_LAUNCH] = OBSERVED_LAUNCH,
@@ -61,7 +61,7 @@ static void describe(flight *sent, const command *record, const command_turn *tu
         [COMMAND_RAW] = OBSERVED_LAUNCH,
     };
     const command_details details = command_describe(record, turn->places);
-    observation *seen = &sent->seen;
+    observation *seen = &pending->seen;
     seen->kind = kinds[details.kind];
     seen->name = details.label;
     seen->bytes = details.bytes;
@@ -73,95 +73,99 @@ static void describe(flight *sent, const command *record, const command_turn *tu
         seen->block_multiple = details.kernel->block_multiple;
         seen->host = mapped_input_of(record, turn);
     } else if (details.kind == COMMAND_COPY) {
-        describe_copy(sent, record->ranges, turn->places);
+        describe_copy(pending, record->ranges, turn->places);
     } else if (details.kind == COMMAND_RECORD) {
         seen->link = link_of((stream_point){turn->stream, turn->number});
     } else if (details.kind == COMMAND_AFTER) {
-        sent->awaited = details.awaited;
+        pending->awaited = details.awaited;
         seen->link = link_of(details.awaited);
     }
 }
 
-flight *flight_create(const command *record, const command_turn *turn, double start)
+pending_command *pending_create(const command *record, const command_turn *turn, double start)
 {
     const double now = os_now();
-    flight *sent = malloc(sizeof *sent);
-    if (!sent)
+    pending_command *pending = malloc(sizeof *pending);
+    if (!pending)
         return NULL;
-    *sent = (flight){
+    *pending = (pending_command){
         .number = turn->number,
         .done = event_retain(turn->done),
         .context = &turn->device->driver,
-        .done_tells_start = !turn->done_only_follows,
+        .done_has_start_time = !turn->done_only_follows,
         .seen = {.site = record->site,
                  .origin = record->origin.kind,
                  .start = start,
                  .end = now,
                  .issued = start,
-                 .handed_over = now},
+                 .issue_ended = now},
     };
-    describe(sent, record, turn);
-    return sent;
+    describe(pending, record, turn);
+    return pending;
 }
 
-void flight_destroy(flight *unused)
+void pending_destroy(pending_command *unused)
 {
     event_release(&unused->done);
     free(unused);
 }
 
-/* Work that the host leads begins once the stream has drained, and its event covers only the last piece. */
-void flight_follows_drain(flight *sent, double drained_at)
+/* A staged copy, or other work that the host does, begins once the stream has drained. Its event covers only its last
+ * piece. */
+void pending_follows_drain(pending_command *pending, double drained_at)
 {
-    if (sent->done && sent->seen.route < FERRY_ROUTE_STAGED)
+    if (pending->done && pending->seen.route < FERRY_ROUTE_STAGED)
         return;
-    sent->seen.start = greater(sent->seen.start, drained_at);
-    sent->done_tells_start = false;
+    pending->seen.start = greater(pending->seen.start, drained_at);
+    pending->done_has_start_time = false;
 }
 
 /* 0 if the driver does not tell. */
-static uint64_t read_stamp(const flight *landed, event_moment which)
+static uint64_t read_timestamp(const pending_command *done_command, event_moment which)
 {
     uint64_t stamp = 0;
-    return landed->done && event_read_time(landed->context, landed->done, which, &stamp) == CL_SUCCESS ? stamp : 0;
+    return done_command->done && event_read_time(done_command->context, done_command->done, which, &stamp) == CL_SUCCESS
+               ? stamp
+               : 0;
 }
 
-void flight_read_stamps(flight *landed, device_clock *clock, double now)
+void pending_read_timestamps(pending_command *done_command, device_clock *clock, double now)
 {
-    const observation *seen = &landed->seen;
-    const cl_ulong queued = read_stamp(landed, EVENT_QUEUED);
-    landed->ended = queued ? read_stamp(landed, EVENT_ENDED) : 0;
-    if (!landed->ended)
+    const observation *seen = &done_command->seen;
+    const cl_ulong queued = read_timestamp(done_command, EVENT_QUEUED);
+    done_command->ended = queued ? read_timestamp(done_command, EVENT_ENDED) : 0;
+    if (!done_command->ended)
         return;
-    landed->started = landed->done_tells_start ? read_stamp(landed, EVENT_STARTED) : 0;
-    /* An event may be that of the command before it, queued in another turn. */
+    done_command->started = done_command->done_has_start_time ? read_timestamp(done_command, EVENT_STARTED) : 0;
+    /* A recorded event may reuse the OpenCL event of the command before it, which was queued earlier. */
     if (seen->kind != OBSERVED_EVENT || !clock->is_set)
-        device_clock_learn(clock, queued, seen->issued, seen->handed_over);
-    device_clock_learn(clock, landed->ended, 0, now);
+        device_clock_learn(clock, queued, seen->issued, seen->issue_ended);
+    device_clock_learn(clock, done_command->ended, 0, now);
 }
 
-static void use_device_times(flight *landed, const device_clock *clock, double now)
+static void use_device_times(pending_command *done_command, const device_clock *clock, double now)
 {
-    observation *seen = &landed->seen;
-    seen->end = lesser(device_clock_to_host(clock, landed->ended), now);
+    observation *seen = &done_command->seen;
+    seen->end = lesser(device_clock_to_host(clock, done_command->ended), now);
     if (seen->kind == OBSERVED_EVENT) {
         seen->start = greater(seen->start, seen->end - SHORTEST_SLICE);
-    } else if (landed->started && landed->started <= landed->ended) {
-        /* The length is the device's own measure, so an error in the alignment moves the slice and keeps that. */
-        const double length = (double)(landed->ended - landed->started) * 1e-9;
+    } else if (done_command->started && done_command->started <= done_command->ended) {
+        /* The device measured the duration itself, so an error in the clocks' alignment moves the slice but does not
+         * resize it. */
+        const double length = (double)(done_command->ended - done_command->started) * 1e-9;
         seen->start = greater(seen->start, seen->end - length);
         seen->end = lesser(seen->start + length, now);
         seen->pinning_seconds = 0;
     }
 }
 
-void flight_land(flight *landed, const device_clock *clock, double previous_end, double now)
+void pending_complete(pending_command *done_command, const device_clock *clock, double previous_end, double now)
 {
-    observation *seen = &landed->seen;
+    observation *seen = &done_command->seen;
     seen->start = greater(seen->start, previous_end);
-    if (landed->ended)
-        use_device_times(landed, clock, now);
+    if (done_command->ended)
+        use_device_times(done_command, clock, now);
     seen->end = greater(seen->end, seen->start + SHORTEST_SLICE);
-    if (landed->lands_in_live_memory && seen->host.bytes > 0)
+    if (done_command->destination_stays_valid && seen->host.bytes > 0)
         seen->host.fingerprint = sampling_fingerprint(seen->host.address, seen->host.bytes);
 }

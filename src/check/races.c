@@ -1,8 +1,11 @@
-/* Vector clocks over the commands: finds two that meet with nothing to order them, and host memory that changes under
- * one. Only waits and events count, never how far the device happens to be, so a finding does not depend on timing.
+/* Finds data races between streams, and host memory that changes while a queued command still has to read it.
  *
- * The host has one clock for all its threads, since Ferry cannot see how they order each other. */
-#include "check/order.h"
+ * Each stream has a vector clock, and a list of the memory that its commands use. Two uses race if they overlap, one
+ * writes, and no event or wait orders them. Only waits and events count, never how far the device happens to be, so a
+ * finding does not depend on timing. Host memory is hashed when a command is queued and again at the wait.
+ *
+ * The host has one clock for all its threads, since Ferry cannot see how they synchronise with each other. */
+#include "check/races.h"
 
 #include "base/fingerprint.h"
 #include "base/numbers.h"
@@ -16,15 +19,15 @@
 
 /* Beyond these, the oldest are forgotten. That can hide a race, and never invents one. */
 enum {
-    MOST_USES = 2048,
-    MOST_CLOCKS = 256,
+    MAX_USES = 2048,
+    MAX_CLOCKS = 256,
     RECENT_USES = 16
 };
 
 /* A command's use of some bytes, which the host has not yet waited for. */
 typedef struct {
-    footprint print;
-    uintptr_t reach; /* with `reach_bytes`, all that it may touch */
+    footprint area;
+    uintptr_t reach; /* with `reach_bytes`, all the memory that it may access */
     size_t reach_bytes;
     uint64_t number;
     ferry_site site;
@@ -45,39 +48,40 @@ typedef struct {
     list_link link;
     ferry_stream *stream;
     uint64_t waited_for;
-    uint64_t last_unseen; /* the latest command whose writes are not among the uses, such as a host function */
-    use *uses;            /* oldest first */
+    uint64_t last_untracked; /* the latest command whose writes are not among the uses, such as a host function */
+    use *uses;               /* oldest first */
     size_t use_count;
-    size_t use_room;
+    size_t use_capacity;
     list clocks; /* oldest first */
     size_t clock_count;
-} track;
+} stream_history;
 
 static os_mutex lock = OS_MUTEX_INIT;
-static list tracks; /* one for each stream, kept as streams are */
+static list histories; /* one for each stream, kept as streams are */
 
-#define EACH_TRACK(each) for (track * (each) = track_at(tracks.first); (each); (each) = track_at((each)->link.next))
+#define EACH_HISTORY(each) \
+    for (stream_history * (each) = history_at(histories.first); (each); (each) = history_at((each)->link.next))
 
-static track *track_at(list_link *link)
+static stream_history *history_at(list_link *link)
 {
-    return link ? CONTAINER_OF(link, track, link) : NULL;
+    return link ? CONTAINER_OF(link, stream_history, link) : NULL;
 }
 
-static track *track_of(ferry_stream *stream)
+static stream_history *history_of(ferry_stream *stream)
 {
-    EACH_TRACK (each) {
+    EACH_HISTORY (each) {
         if (each->stream == stream)
             return each;
     }
-    track *made = calloc(1, sizeof *made);
+    stream_history *made = calloc(1, sizeof *made);
     if (made) {
         made->stream = stream;
-        list_append(&tracks, &made->link);
+        list_append(&histories, &made->link);
     }
     return made;
 }
 
-static vector_clock *clock_at(const track *own, uint64_t number)
+static vector_clock *clock_at(const stream_history *own, uint64_t number)
 {
     list_link *link = own->clocks.last;
     while (link && CONTAINER_OF(link, vector_clock, link)->from > number)
@@ -99,15 +103,15 @@ static uint64_t later_of(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-static void drop_oldest_clock(track *own)
+static void drop_oldest_clock(stream_history *own)
 {
     free(CONTAINER_OF(list_take_first(&own->clocks), vector_clock, link));
     own->clock_count--;
 }
 
-static bool join_clock(track *own, uint64_t number, stream_point awaited)
+static bool join_clock(stream_history *own, uint64_t number, stream_point awaited)
 {
-    const track *source = track_of(awaited.stream);
+    const stream_history *source = history_of(awaited.stream);
     const vector_clock *mine = clock_at(own, number);
     const vector_clock *theirs = source ? clock_at(source, awaited.number) : NULL;
     const size_t most = 1 + (mine ? mine->count : 0) + (theirs ? theirs->count : 0);
@@ -115,7 +119,7 @@ static bool join_clock(track *own, uint64_t number, stream_point awaited)
     if (!joined)
         return false;
     *joined = (vector_clock){.from = number};
-    EACH_TRACK (each) {
+    EACH_HISTORY (each) {
         uint64_t time = later_of(time_of(mine, each->stream), time_of(theirs, each->stream));
         if (each == source)
             time = later_of(time, awaited.number);
@@ -124,27 +128,26 @@ static bool join_clock(track *own, uint64_t number, stream_point awaited)
     }
     list_append(&own->clocks, &joined->link);
     list_link *oldest = own->clocks.first;
-    if (++own->clock_count > MOST_CLOCKS && oldest->next) {
+    if (++own->clock_count > MAX_CLOCKS && oldest->next) {
         CONTAINER_OF(oldest->next, vector_clock, link)->from = CONTAINER_OF(oldest, vector_clock, link)->from;
         drop_oldest_clock(own);
     }
     return true;
 }
 
-static bool meet(const footprint *a, const footprint *b)
+static bool overlap(const footprint *a, const footprint *b)
 {
     return extent_bytes(a->shape) > 0 && extent_bytes(b->shape) > 0 &&
            boxes_overlap((box){(uintptr_t)a->start, a->shape, a->pitch},
                          (box){(uintptr_t)b->start, b->shape, b->pitch});
 }
 
-static uint64_t fingerprint_of_rows(const footprint *print)
+static uint64_t fingerprint_of_rows(const footprint *area)
 {
     uint64_t sum = 0;
-    for (size_t z = 0; z < print->shape.slices; z++) {
-        for (size_t y = 0; y < print->shape.rows; y++)
-            sum =
-                fingerprint(print->start + z * print->pitch.slice + y * print->pitch.row, print->shape.row_bytes, sum);
+    for (size_t z = 0; z < area->shape.slices; z++) {
+        for (size_t y = 0; y < area->shape.rows; y++)
+            sum = fingerprint(area->start + z * area->pitch.slice + y * area->pitch.row, area->shape.row_bytes, sum);
     }
     return sum;
 }
@@ -163,22 +166,22 @@ static use_words name_use(const use *earlier)
     return name;
 }
 
-/* From here on the memory may change rightly. */
-static void verify_unchanged(const track *own, use *earlier)
+/* Called at the last moment before the memory may legitimately change. */
+static void verify_unchanged(const stream_history *own, use *earlier)
 {
-    if (earlier->has_fingerprint && fingerprint_of_rows(&earlier->print) != earlier->fingerprint) {
+    if (earlier->has_fingerprint && fingerprint_of_rows(&earlier->area) != earlier->fingerprint) {
         failure *before = error_capture();
         error_set(FERRY_ERR_CHECK,
                   "the %zu bytes of host memory at %p changed after %s was queued and before a wait showed that it had "
                   "read them. Wait for its stream, or for an event, before changing or freeing them.",
-                  extent_bytes(earlier->print.shape), (const void *)earlier->print.start, name_use(earlier).words);
+                  extent_bytes(earlier->area.shape), (const void *)earlier->area.start, name_use(earlier).words);
         stream_report_finding(own->stream);
         error_restore(before);
     }
     earlier->has_fingerprint = false;
 }
 
-static void pass(track *own, uint64_t number)
+static void retire_uses(stream_history *own, uint64_t number)
 {
     if (!own || number <= own->waited_for)
         return;
@@ -193,20 +196,20 @@ static void pass(track *own, uint64_t number)
     own->use_count = kept;
 }
 
-static void synchronise(track *own, uint64_t number)
+static void synchronise(stream_history *own, uint64_t number)
 {
     const vector_clock *clock = clock_at(own, number);
-    pass(own, number);
+    retire_uses(own, number);
     for (size_t i = 0; clock && i < clock->count; i++)
-        pass(track_of(clock->points[i].stream), clock->points[i].number);
+        retire_uses(history_of(clock->points[i].stream), clock->points[i].number);
     while (own->clocks.first && CONTAINER_OF(own->clocks.first, vector_clock, link)->from <= number)
         drop_oldest_clock(own);
 }
 
-void order_synchronise(stream_point point)
+void races_host_waited(stream_point point)
 {
     os_lock(&lock);
-    track *own = track_of(point.stream);
+    stream_history *own = history_of(point.stream);
     if (own)
         synchronise(own, point.number);
     os_unlock(&lock);
@@ -214,18 +217,18 @@ void order_synchronise(stream_point point)
 
 static bool starts_within(const use *earlier, const char *start, size_t bytes)
 {
-    return (uintptr_t)earlier->print.start - (uintptr_t)start < bytes;
+    return (uintptr_t)earlier->area.start - (uintptr_t)start < bytes;
 }
 
-void order_synchronise_with(const char *start, size_t bytes, bool writes)
+void races_host_accessed(const char *start, size_t bytes, bool writes)
 {
     os_lock(&lock);
-    EACH_TRACK (each) {
+    EACH_HISTORY (each) {
         uint64_t last = 0;
         for (size_t i = 0; i < each->use_count; i++) {
             const use *earlier = &each->uses[i];
-            /* What has not passed was held back, and so not waited for. */
-            if ((writes || earlier->print.writes) &&
+            /* A command that has not finished was held back, so the host did not wait for it. */
+            if ((writes || earlier->area.writes) &&
                 ranges_overlap(earlier->reach, earlier->reach_bytes, (uintptr_t)start, bytes) &&
                 point_has_passed((stream_point){each->stream, earlier->number}))
                 last = later_of(last, earlier->number);
@@ -235,10 +238,10 @@ void order_synchronise_with(const char *start, size_t bytes, bool writes)
     os_unlock(&lock);
 }
 
-void order_forget(const char *start, size_t bytes)
+void races_forget(const char *start, size_t bytes)
 {
     os_lock(&lock);
-    EACH_TRACK (each) {
+    EACH_HISTORY (each) {
         size_t kept = 0;
         for (size_t i = 0; i < each->use_count; i++) {
             if (!starts_within(&each->uses[i], start, bytes))
@@ -249,139 +252,140 @@ void order_forget(const char *start, size_t bytes)
     os_unlock(&lock);
 }
 
-static ferry_status refuse_race(const command *record, const footprint *print, const use *earlier)
+static ferry_status refuse_race(const command *record, const footprint *area, const use *earlier)
 {
-    const allocation *owner = allocation_find(print->start);
+    const allocation *owner = allocation_find(area->start);
     return error_set(
         FERRY_ERR_CHECK,
         "a race: %s %s %p, in %s, and %s %s the same bytes on another stream, with no event or wait between "
         "them. Order the streams with ferry_record and ferry_after.",
-        name_command(record).words, print->writes ? "writes" : "reads", (const void *)print->start,
+        name_command(record).words, area->writes ? "writes" : "reads", (const void *)area->start,
         owner ? allocation_name(owner).words : "host memory", name_use(earlier).words,
-        earlier->print.writes ? "writes" : "reads");
+        earlier->area.writes ? "writes" : "reads");
 }
 
-static const use *find_race(const track *own, const footprint *print)
+static const use *find_race(const stream_history *own, const footprint *area)
 {
     const vector_clock *clock = clock_at(own, UINT64_MAX);
-    EACH_TRACK (each) {
+    EACH_HISTORY (each) {
         const uint64_t ordered = each == own || each->use_count == 0 ? UINT64_MAX : time_of(clock, each->stream);
         for (size_t i = 0; i < each->use_count && ordered < UINT64_MAX; i++) {
             const use *earlier = &each->uses[i];
-            if (earlier->number > ordered && (print->writes || earlier->print.writes) && meet(print, &earlier->print))
+            if (earlier->number > ordered && (area->writes || earlier->area.writes) && overlap(area, &earlier->area))
                 return earlier;
         }
     }
     return NULL;
 }
 
-ferry_status order_vet(const command *record, stream_point point)
+ferry_status races_check(const command *record, stream_point point)
 {
     os_lock(&lock);
-    track *own = track_of(point.stream);
-    /* Here, where running out of memory can refuse the command: to forget an order would invent a race. */
+    stream_history *own = history_of(point.stream);
+    /* The clocks are joined here, where running out of memory can still refuse the command. To lose an ordering would
+     * report a false race. */
     const bool has_order = own && (record->type->kind != COMMAND_AFTER ||
                                    join_clock(own, point.number, command_describe(record, NULL).awaited));
     ferry_status status = has_order ? FERRY_OK : error_out_of_host_memory();
     for (size_t i = 0; own && i < record->range_count && status == FERRY_OK; i++) {
-        const footprint print = footprint_of(record, i);
-        const use *earlier = find_race(own, &print);
+        const footprint area = footprint_of(record, i);
+        const use *earlier = find_race(own, &area);
         if (earlier)
-            status = refuse_race(record, &print, earlier);
+            status = refuse_race(record, &area, earlier);
     }
     os_unlock(&lock);
     return status;
 }
 
 /* Whether queued work may change the memory before the stream reaches a command that reads it now. */
-static bool may_yet_be_written(const track *own, const footprint *print)
+static bool may_yet_be_written(const stream_history *own, const footprint *area)
 {
     const vector_clock *clock = clock_at(own, UINT64_MAX);
-    EACH_TRACK (each) {
+    EACH_HISTORY (each) {
         const bool precedes = each == own || time_of(clock, each->stream) > each->waited_for;
-        if (precedes && each->last_unseen > each->waited_for)
+        if (precedes && each->last_untracked > each->waited_for)
             return true;
         for (size_t i = 0; precedes && i < each->use_count; i++) {
-            if (each->uses[i].print.writes && meet(print, &each->uses[i].print))
+            if (each->uses[i].area.writes && overlap(area, &each->uses[i].area))
                 return true;
         }
     }
     return false;
 }
 
-static void verify_before_write(const footprint *print)
+static void verify_before_write(const footprint *area)
 {
-    EACH_TRACK (each) {
+    EACH_HISTORY (each) {
         for (size_t i = 0; i < each->use_count; i++) {
-            if (each->uses[i].has_fingerprint && meet(print, &each->uses[i].print))
+            if (each->uses[i].has_fingerprint && overlap(area, &each->uses[i].area))
                 verify_unchanged(each, &each->uses[i]);
         }
     }
 }
 
-/* Kernels write the other kinds of memory that the host can touch, where no range may have been declared. */
+/* Mapped and managed memory do not count, because kernels may write them without declaring a range. */
 static bool is_plain_host_memory(const command_range *range)
 {
     const allocation *owner = range->storage && range->address ? allocation_find(range->address) : NULL;
     return range_is_on_host(range) && (!owner || owner->kind == FERRY_MEM_PINNED);
 }
 
-static void remember(track *own, const use *added)
+static void remember(stream_history *own, const use *added)
 {
     /* A loop uses the same bytes again and again, and only the last time can matter. */
     for (size_t i = own->use_count; i > 0 && i + RECENT_USES > own->use_count; i--) {
         use *same = &own->uses[i - 1];
-        const footprint *print = &same->print;
-        if (print->start == added->print.start && print->writes == added->print.writes &&
-            memcmp(&print->shape, &added->print.shape, sizeof print->shape) == 0 &&
-            memcmp(&print->pitch, &added->print.pitch, sizeof print->pitch) == 0 &&
+        const footprint *area = &same->area;
+        if (area->start == added->area.start && area->writes == added->area.writes &&
+            memcmp(&area->shape, &added->area.shape, sizeof area->shape) == 0 &&
+            memcmp(&area->pitch, &added->area.pitch, sizeof area->pitch) == 0 &&
             same->has_fingerprint == added->has_fingerprint && same->fingerprint == added->fingerprint) {
             *same = *added;
             return;
         }
     }
-    if (own->use_count == own->use_room) {
-        const size_t room = larger(RECENT_USES, 2 * own->use_room);
-        use *grown = room <= MOST_USES ? realloc(own->uses, room * sizeof *grown) : NULL;
+    if (own->use_count == own->use_capacity) {
+        const size_t capacity = larger(RECENT_USES, 2 * own->use_capacity);
+        use *grown = capacity <= MAX_USES ? realloc(own->uses, capacity * sizeof *grown) : NULL;
         if (grown) {
             own->uses = grown;
-            own->use_room = room;
+            own->use_capacity = capacity;
         } else if (own->use_count > 0) {
             own->use_count /= 2;
             memmove(own->uses, own->uses + own->use_count, own->use_count * sizeof *own->uses);
-            own->last_unseen = added->number;
+            own->last_untracked = added->number;
         } else {
-            own->last_unseen = added->number;
+            own->last_untracked = added->number;
             return;
         }
     }
     own->uses[own->use_count++] = *added;
 }
 
-static void note_range(track *own, const command *record, size_t range, use *added)
+static void note_range(stream_history *own, const command *record, size_t range, use *added)
 {
-    added->print = footprint_of(record, range);
-    /* What is taken has been read by the time that the call returns. */
-    if (extent_bytes(added->print.shape) == 0 || record->ranges[range].is_snapshot)
+    added->area = footprint_of(record, range);
+    /* A small input that is copied at the call has been read by the time the call returns. */
+    if (extent_bytes(added->area.shape) == 0 || record->ranges[range].is_snapshot)
         return;
     added->reach = (uintptr_t)record->ranges[range].address - range_lead(&record->ranges[range]);
     added->reach_bytes = range_lead(&record->ranges[range]) + record->ranges[range].bytes;
     const bool is_on_host = is_plain_host_memory(&record->ranges[range]);
-    if (is_on_host && added->print.writes)
-        verify_before_write(&added->print);
-    added->has_fingerprint = is_on_host && !added->print.writes && !may_yet_be_written(own, &added->print);
-    added->fingerprint = added->has_fingerprint ? fingerprint_of_rows(&added->print) : 0;
+    if (is_on_host && added->area.writes)
+        verify_before_write(&added->area);
+    added->has_fingerprint = is_on_host && !added->area.writes && !may_yet_be_written(own, &added->area);
+    added->fingerprint = added->has_fingerprint ? fingerprint_of_rows(&added->area) : 0;
     remember(own, added);
 }
 
-void order_note(const command *record, stream_point point)
+void races_record(const command *record, stream_point point)
 {
     use added = {.number = point.number, .site = record->site, .name = name_command(record)};
 
     os_lock(&lock);
-    track *own = track_of(point.stream); /* made when the command was vetted */
+    stream_history *own = history_of(point.stream); /* created by races_check */
     if (record->type->kind == COMMAND_HOST_FUNCTION)
-        own->last_unseen = point.number;
+        own->last_untracked = point.number;
     for (size_t i = 0; i < record->range_count; i++)
         note_range(own, record, i, &added);
     os_unlock(&lock);

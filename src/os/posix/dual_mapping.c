@@ -1,4 +1,4 @@
-#include "os/twin.h"
+#include "os/dual_mapping.h"
 
 #include "os/pages.h"
 #include "os/posix/flavour.h"
@@ -27,7 +27,7 @@ size_t os_memory_bytes(void)
     return pages > 0 && (size_t)pages < SIZE_MAX / 2 / os_page_bytes() ? (size_t)pages * os_page_bytes() : SIZE_MAX / 2;
 }
 
-size_t os_twin_granule(void)
+size_t os_dual_granularity(void)
 {
     return os_page_bytes();
 }
@@ -70,10 +70,10 @@ static bool map_part(char *first, char *second, size_t bytes)
     return mapped;
 }
 
-char *os_twin_map(char *reserved, size_t bytes)
+char *os_dual_map(char *reserved, size_t bytes)
 {
     char *twin = os_reserve(bytes, os_page_bytes());
-    const size_t part = os_twin_part(bytes);
+    const size_t part = os_dual_part_bytes(bytes);
     for (size_t done = 0; twin && done < bytes; done += part) {
         if (!map_part(twin + done, reserved + done, bytes - done < part ? bytes - done : part)) {
             os_unmap(twin, bytes);

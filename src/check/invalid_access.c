@@ -1,4 +1,4 @@
-#include "check/touches.h"
+#include "check/invalid_access.h"
 
 #include "base/text.h"
 #include "check/footprint.h"
@@ -19,39 +19,39 @@ typedef struct {
     cl_event done; /* NULL until the driver has returned it */
     command_words name;
     ferry_site site;
-} suspect;
+} running_kernel;
 
 static os_mutex lock = OS_MUTEX_INIT;
-static list suspects; /* oldest first */
+static list running_kernels; /* oldest first */
 
-static void acquit(completion_handler *self, bool succeeded)
+static void forget_kernel(completion_handler *self, bool succeeded)
 {
     (void)succeeded;
-    suspect *finished = CONTAINER_OF(self, suspect, handler);
+    running_kernel *finished = CONTAINER_OF(self, running_kernel, handler);
     os_lock(&lock);
-    list_remove(&suspects, &finished->link);
+    list_remove(&running_kernels, &finished->link);
     os_unlock(&lock);
     event_release(&finished->done);
     free(finished);
 }
 
-ferry_status touches_run_kernel(const command *record, command_turn *turn)
+ferry_status invalid_access_track_kernel(const command *record, command_turn *turn)
 {
     const ferry_device_info *info = &turn->device->info;
-    suspect *added = info->kind == FERRY_CPU && !info->has_real_addresses ? malloc(sizeof *added) : NULL;
+    running_kernel *added = info->kind == FERRY_CPU && !info->has_real_addresses ? malloc(sizeof *added) : NULL;
     if (!added)
         return record->type->run(record, turn);
-    *added = (suspect){.handler.run = acquit,
-                       .device = turn->device,
-                       .stream = turn->stream,
-                       .name = name_command(record),
-                       .site = record->site};
+    *added = (running_kernel){.handler.run = forget_kernel,
+                              .device = turn->device,
+                              .stream = turn->stream,
+                              .name = name_command(record),
+                              .site = record->site};
     os_lock(&lock);
-    list_append(&suspects, &added->link);
+    list_append(&running_kernels, &added->link);
     os_unlock(&lock);
 
     const bool was_timed = turn->is_timed;
-    /* So that it asks for an event. Raw calls have none, and being timed would move them to another queue. */
+    /* A timed launch gets an event. Raw calls have none, and timing them would move them to another queue. */
     turn->is_timed |= record->type->kind == COMMAND_LAUNCH;
     const ferry_status status = record->type->run(record, turn);
     turn->is_timed = was_timed;
@@ -62,23 +62,24 @@ ferry_status touches_run_kernel(const command *record, command_turn *turn)
     if (status == FERRY_OK)
         turn_on_completion(turn, &added->handler);
     else
-        acquit(&added->handler, false);
+        forget_kernel(&added->handler, false);
     return status;
 }
 
-static bool has_finished(const suspect *one)
+static bool has_finished(const running_kernel *one)
 {
     return one->done && event_await(&one->device->driver, one->done, OS_AT_ONCE) == CL_COMPLETE;
 }
 
-/* Of each stream, the first that has not finished. */
+/* Names the first unfinished kernel of each stream. */
 static void name_running_kernels(text *names)
 {
     const ferry_stream *named[4];
     size_t count = 0;
     os_lock(&lock);
-    for (const list_link *link = suspects.first; link && count < sizeof named / sizeof(void *); link = link->next) {
-        const suspect *one = CONTAINER_OF(link, const suspect, link);
+    for (const list_link *link = running_kernels.first; link && count < sizeof named / sizeof(void *);
+         link = link->next) {
+        const running_kernel *one = CONTAINER_OF(link, const running_kernel, link);
         size_t place = 0;
         while (place < count && named[place] != one->stream)
             place++;
@@ -92,7 +93,8 @@ static void name_running_kernels(text *names)
     os_unlock(&lock);
 }
 
-/* Managed memory has its storage until no queued host function can touch it, even if it has been freed. */
+/* Faults in managed memory are normal. Even after a free, it keeps its storage until no queued host function can access
+ * it. */
 static bool is_a_device_pointer(const void *address)
 {
     const allocation *record = device_address_find(address);
@@ -101,9 +103,9 @@ static bool is_a_device_pointer(const void *address)
              (size_t)((const char *)address - record->base) < record->bytes);
 }
 
-static bool explain_touch(const void *address, fault_kind kind)
+static bool explain_fault(const void *address, fault_kind kind)
 {
-    static const char *const verbs[] = {[FAULT_READ] = "read", [FAULT_WRITE] = "wrote", [FAULT_UNKNOWN] = "touched"};
+    static const char *const verbs[] = {[FAULT_READ] = "read", [FAULT_WRITE] = "wrote", [FAULT_UNKNOWN] = "accessed"};
     const allocation *record = device_address_find(address);
     if (!record)
         return false;
@@ -128,8 +130,8 @@ static bool explain_touch(const void *address, fault_kind kind)
     return false;
 }
 
-void touches_explain(void)
+void invalid_access_install_handler(void)
 {
-    static const fault_client client = {.recognises = is_a_device_pointer, .serve = explain_touch};
+    static const fault_client client = {.recognises = is_a_device_pointer, .serve = explain_fault};
     os_faults_watch(&client);
 }

@@ -1,4 +1,4 @@
-#include "combine.h"
+#include "operators.h"
 
 #include "job.h"
 
@@ -41,17 +41,17 @@ static void keep_greatest(void *in, void *in_and_out, int *count, MPI_Datatype *
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
-void combiners_create(ferry_site site, ferry_cluster *cluster)
+void operators_create(ferry_site site, ferry_cluster *cluster)
 {
-    job_require_mpi(site, MPI_Op_create(add_small_integers, true, &cluster->combiners[FERRY_OP_SUM]));
-    job_require_mpi(site, MPI_Op_create(keep_least, true, &cluster->combiners[FERRY_OP_MIN]));
-    job_require_mpi(site, MPI_Op_create(keep_greatest, true, &cluster->combiners[FERRY_OP_MAX]));
+    job_require_mpi(site, MPI_Op_create(add_small_integers, true, &cluster->operators[FERRY_OP_SUM]));
+    job_require_mpi(site, MPI_Op_create(keep_least, true, &cluster->operators[FERRY_OP_MIN]));
+    job_require_mpi(site, MPI_Op_create(keep_greatest, true, &cluster->operators[FERRY_OP_MAX]));
 }
 
-void combiners_free(ferry_cluster *cluster)
+void operators_free(ferry_cluster *cluster)
 {
     for (int op = FERRY_OP_SUM; op <= FERRY_OP_MAX; op++)
-        MPI_Op_free(&cluster->combiners[op]);
+        MPI_Op_free(&cluster->operators[op]);
 }
 
 static MPI_Datatype datatype_of(ferry_type type, bool keeps_sign)
@@ -71,11 +71,11 @@ static MPI_Datatype datatype_of(ferry_type type, bool keeps_sign)
     return types[type];
 }
 
-combination combination_of(const ferry_cluster *cluster, ferry_type type, ferry_operator op)
+mpi_operation mpi_operation_of(const ferry_cluster *cluster, ferry_type type, ferry_operator op)
 {
     if (op == FERRY_OP_SUM)
-        return (combination){datatype_of(type, false), ferry_type_size(type) < 4 ? cluster->combiners[op] : MPI_SUM};
+        return (mpi_operation){datatype_of(type, false), ferry_type_size(type) < 4 ? cluster->operators[op] : MPI_SUM};
     if (type == FERRY_F32 || type == FERRY_F64)
-        return (combination){datatype_of(type, true), cluster->combiners[op]};
-    return (combination){datatype_of(type, true), op == FERRY_OP_MIN ? MPI_MIN : MPI_MAX};
+        return (mpi_operation){datatype_of(type, true), cluster->operators[op]};
+    return (mpi_operation){datatype_of(type, true), op == FERRY_OP_MIN ? MPI_MIN : MPI_MAX};
 }

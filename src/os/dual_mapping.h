@@ -1,14 +1,14 @@
 /* Pages that are mapped twice: where the user sees them, under a protection that changes, and where Ferry fills them.
  */
-#ifndef FERRY_OS_TWIN_H
-#define FERRY_OS_TWIN_H
+#ifndef FERRY_OS_DUAL_MAPPING_H
+#define FERRY_OS_DUAL_MAPPING_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
 /* Each allows all that the one before it does. */
 typedef enum {
-    PAGES_CLOSED,
+    PAGES_NO_ACCESS,
     PAGES_READABLE,
     PAGES_WRITABLE
 } page_access;
@@ -18,11 +18,11 @@ size_t os_page_bytes(void);
 size_t os_memory_bytes(void);
 
 /* Twin mappings start at a multiple of this, and no two share one such stretch. */
-size_t os_twin_granule(void);
+size_t os_dual_granularity(void);
 
 /* The size of the parts that a twin of `bytes` is made of, each a mapping of its own. Linux takes one lock for all the
  * pages of a part, so threads gain only on different ones. */
-static inline size_t os_twin_part(size_t bytes)
+static inline size_t os_dual_part_bytes(size_t bytes)
 {
     const size_t most_parts = 64;
     const size_t least = (size_t)16 << 20;
@@ -31,7 +31,7 @@ static inline size_t os_twin_part(size_t bytes)
 
 /* Puts writable pages over addresses from os_reserve and returns their second mapping, for os_unmap; NULL on failure.
  * A forked child gets neither. */
-char *os_twin_map(char *reserved, size_t bytes);
+char *os_dual_map(char *reserved, size_t bytes);
 
 /* Turns pages back into reserved addresses. */
 void os_unmap_to_reserve(char *pages, size_t bytes);

@@ -1,4 +1,6 @@
-/* The host's use of a region: by a fault, or by saying so. */
+/* Gives the host access to managed memory, after a page fault or a call such as ferry_bring_to_host. Each access waits
+ * for the conflicting commands, fetches stale page ranges and unprotects them. A write also invalidates the device's
+ * copy. Sequential faults read ahead. */
 #include "base/log.h"
 #include "managed/region.h"
 #include "memory/device_addresses.h"
@@ -13,14 +15,15 @@
 #define LONGEST_READ_AHEAD (32 * MIB)
 
 typedef struct {
-    span cells;
+    span pages;
     bool writes;
     bool is_a_fault;
     uint64_t announcements_seen;
-    bool was_overtaken; /* by a command that was queued after the wait */
-} touch;
+    bool was_overtaken; /* another command was queued on the span after the wait, so the access starts again */
+} host_access;
 
-/* A fault waits only for what is sure to pass: the thread may be the very one that the rest is waiting for. */
+/* A page fault waits only for commands that are sure to finish, because the others may be waiting for the faulting
+ * thread. */
 static bool wait_for_commands(resource *used, bool writes, bool is_a_fault)
 {
     stream_point few[8];
@@ -34,7 +37,7 @@ static bool wait_for_commands(resource *used, bool writes, bool is_a_fault)
     return count > COUNT_OF(few) && left_none ? wait_for_commands(used, writes, is_a_fault) : left_none;
 }
 
-static bool is_quiet(cell *item, bool writes)
+static bool has_no_conflicts(page_range *item, bool writes)
 {
     return resource_list_conflicts(&item->queued, NULL, writes, NULL, 0) == 0;
 }
@@ -44,70 +47,70 @@ static page_access access_for(bool writes)
     return writes ? PAGES_WRITABLE : PAGES_READABLE;
 }
 
-/* A fault just past the last one takes twice as much, as far as cells need no wait. */
-static span with_read_ahead(const touch *use)
+/* A fault just past the previous one fetches twice as much, but stops at the first range that would need a wait. */
+static span with_read_ahead(const host_access *use)
 {
-    span cells = use->cells;
-    region *owner = cells.owner;
+    span pages = use->pages;
+    region *owner = pages.owner;
     if (!use->is_a_fault || (use->writes && owner->hints.read_mostly))
-        return cells;
-    const size_t longest = larger(1, LONGEST_READ_AHEAD / owner->cell_bytes);
-    size_t length = cells.first > 0 ? 2 * owner->cells[cells.first - 1].read_ahead : 0;
+        return pages;
+    const size_t longest = larger(1, LONGEST_READ_AHEAD / owner->page_range_bytes);
+    size_t length = pages.first > 0 ? 2 * owner->pages[pages.first - 1].read_ahead : 0;
     if (owner->hints.preferred == FERRY_SIDE_HOST)
         length = longest;
-    const size_t end = smaller(owner->cell_count, cells.first + smaller(length, longest));
-    while (cells.end < end && owner->cells[cells.end].open < access_for(use->writes) &&
-           is_quiet(&owner->cells[cells.end], use->writes))
-        cells.end++;
-    return cells;
+    const size_t end = smaller(owner->page_range_count, pages.first + smaller(length, longest));
+    while (pages.end < end && owner->pages[pages.end].allowed < access_for(use->writes) &&
+           has_no_conflicts(&owner->pages[pages.end], use->writes))
+        pages.end++;
+    return pages;
 }
 
-static ferry_status open_cells(attempt *trial, void *goal)
+static ferry_status fetch_and_unprotect(attempt *current, void *goal)
 {
-    touch *use = goal;
-    EACH_CELL (item, use->cells)
+    host_access *use = goal;
+    EACH_PAGE_RANGE (item, use->pages)
         use->was_overtaken |= item->announcement > use->announcements_seen;
     if (use->was_overtaken)
         return FERRY_OK;
 
-    const span cells = with_read_ahead(use);
-    if (attempt_is_blocked(trial, cells, use->writes))
+    const span pages = with_read_ahead(use);
+    if (attempt_is_blocked(current, pages, use->writes))
         return FERRY_PENDING;
-    ferry_status status = cells_fetch(trial, cells);
+    ferry_status status = migrate_to_host(current, pages);
     if (status == FERRY_OK)
-        status = protection_open(cells, access_for(use->writes));
+        status = unprotect_pages(pages, access_for(use->writes));
     if (status != FERRY_OK)
         return status;
     if (use->writes)
-        cells_give_to_host(cells);
-    /* Blocks that were read ahead will not fault, so their commands count as waited for now. */
-    if (cells.end > use->cells.end)
-        listeners_shared(trial->set->device, cells.owner->user + span_offset(cells), span_bytes(cells), use->writes);
+        invalidate_device_copies(pages);
+    /* Ranges that were read ahead will not fault, so tell the listeners now that the host has waited for them. */
+    if (pages.end > use->pages.end)
+        listeners_shared(current->set->device, pages.owner->user + span_offset(pages), span_bytes(pages), use->writes);
     if (use->is_a_fault)
-        cells.owner->cells[cells.end - 1].read_ahead = cells.end - cells.first;
+        pages.owner->pages[pages.end - 1].read_ahead = pages.end - pages.first;
     return FERRY_OK;
 }
 
-static void wait_for_cells(touch *use)
+static void wait_for_span(host_access *use)
 {
-    managed_set *set = use->cells.owner->set;
+    managed_set *set = use->pages.owner->set;
     os_lock(&set->lock);
     use->announcements_seen = set->announcements;
     use->was_overtaken = false;
     os_unlock(&set->lock);
-    EACH_CELL (item, use->cells)
+    EACH_PAGE_RANGE (item, use->pages)
         wait_for_commands(&item->queued, use->writes, use->is_a_fault);
-    if (use->cells.first < use->cells.end)
-        listeners_shared(set->device, use->cells.owner->user + span_offset(use->cells), span_bytes(use->cells),
+    if (use->pages.first < use->pages.end)
+        listeners_shared(set->device, use->pages.owner->user + span_offset(use->pages), span_bytes(use->pages),
                          use->writes);
 }
 
-static ferry_status bring_to_host(touch *use)
+static ferry_status bring_to_host(host_access *use)
 {
     ferry_status status;
     do {
-        wait_for_cells(use);
-        status = attempt_until_done(use->cells.owner->set, open_cells, use);
+        wait_for_span(use);
+        status = attempt_until_done(use->pages.owner->set, fetch_and_unprotect, use);
     } while (status == FERRY_OK && use->was_overtaken);
     return status;
 }
@@ -124,18 +127,19 @@ static bool is_managed(const void *address)
     return region_at(address) != NULL;
 }
 
-/* A touch cannot be given an error. So the device is lost, which every later call reports, and the program goes on. */
-static bool open_regardless(span cells)
+/* A page fault cannot return an error. So the device is marked as lost, which every later call reports, and the program
+ * continues. */
+static bool lose_device_and_unprotect(span pages)
 {
-    managed_set *set = cells.owner->set;
+    managed_set *set = pages.owner->set;
     error_set(FERRY_ERR_DEVICE_LOST, "managed memory could not be brought to the host, which has seen stale data: %s",
               ferry_last_error());
     log_line(FERRY_LOG_WARN, "%s", ferry_last_error());
     device_lose_to_error(set->device);
     os_lock(&set->lock);
-    const bool opened = protection_open(cells, PAGES_WRITABLE) == FERRY_OK;
+    const bool unprotected = unprotect_pages(pages, PAGES_WRITABLE) == FERRY_OK;
     os_unlock(&set->lock);
-    return opened;
+    return unprotected;
 }
 
 static bool serve_fault(const void *address, fault_kind kind)
@@ -143,12 +147,12 @@ static bool serve_fault(const void *address, fault_kind kind)
     region *owner = region_at(address);
     if (!owner)
         return false;
-    const size_t index = (size_t)((const char *)address - owner->user) / owner->cell_bytes;
-    touch use = {.cells = {owner, index, index + 1}, .is_a_fault = true};
+    const size_t index = (size_t)((const char *)address - owner->user) / owner->page_range_bytes;
+    host_access use = {.pages = {owner, index, index + 1}, .is_a_fault = true};
 
     os_lock(&owner->set->lock);
     owner->set->traffic.faults++;
-    use.writes = kind == FAULT_UNKNOWN ? owner->cells[index].open != PAGES_CLOSED : kind == FAULT_WRITE;
+    use.writes = kind == FAULT_UNKNOWN ? owner->pages[index].allowed != PAGES_NO_ACCESS : kind == FAULT_WRITE;
     os_unlock(&owner->set->lock);
 
     const unsigned tries = 3;
@@ -156,10 +160,10 @@ static bool serve_fault(const void *address, fault_kind kind)
         if (bring_to_host(&use) == FERRY_OK)
             return true;
     }
-    return open_regardless(use.cells);
+    return lose_device_and_unprotect(use.pages);
 }
 
-bool touches_watch(void)
+bool install_fault_handler(void)
 {
     static const fault_client client = {.recognises = is_managed, .serve = serve_fault};
     return os_faults_watch(&client);
@@ -180,11 +184,11 @@ ferry_status shared_range_find(ferry_site site, const void *pointer, size_t byte
                                   memory_kind_name(kind));
     found->offset = (size_t)((const char *)pointer - found->record->base);
     region *owner = region_of(found->record);
-    found->cells = owner ? span_of(owner, found->offset, bytes) : (span){0};
+    found->pages = owner ? span_of(owner, found->offset, bytes) : (span){0};
     return FERRY_OK;
 }
 
-static ferry_status conclude(ferry_site site, const shared_range *found, ferry_status status)
+static ferry_status finish_call(ferry_site site, const shared_range *found, ferry_status status)
 {
     return status == FERRY_OK ? device_check(site, found->record->device) : error_locate(site);
 }
@@ -199,38 +203,39 @@ ferry_status ferry_bring_to_host_at(ferry_site site, const void *pointer, size_t
     ferry_status status = shared_range_find(site, pointer, bytes, writes ? ACCESS_WRITE : ACCESS_READ, &found);
     if (status != FERRY_OK || bytes == 0)
         return status;
-    if (found.cells.owner) {
-        status = bring_to_host(&(touch){.cells = found.cells, .writes = writes});
+    if (found.pages.owner) {
+        status = bring_to_host(&(host_access){.pages = found.pages, .writes = writes});
     } else {
         wait_for_commands(&found.record->storage->resource, writes, false);
         if (found.record->kind != FERRY_MEM_MIRRORED)
             wait_for_commands(streams_kernels(found.record->device), writes, false);
         listeners_shared(found.record->device, found.record->base, found.record->bytes, writes);
     }
-    return conclude(site, &found, status);
+    return finish_call(site, &found, status);
 }
 
 typedef struct {
-    span cells;
+    span pages;
     size_t start;
     size_t end;
-} rewrite;
+} invalidation;
 
-/* A cell of which the device has written the rest keeps its copy there, and gets the host's bytes laid over it. */
-static ferry_status invalidate_cells(attempt *trial, void *goal)
+/* If the host wrote only part of a range that is valid only on the device, those bytes are uploaded over the device's
+ * copy. */
+static ferry_status invalidate_span(attempt *current, void *goal)
 {
-    rewrite *written = goal;
-    for (; written->cells.first < written->cells.end; written->cells.first++) {
-        const span one = {written->cells.owner, written->cells.first, written->cells.first + 1};
-        if (attempt_is_blocked(trial, one, true))
+    invalidation *written = goal;
+    for (; written->pages.first < written->pages.end; written->pages.first++) {
+        const span one = {written->pages.owner, written->pages.first, written->pages.first + 1};
+        if (attempt_is_blocked(current, one, true))
             return FERRY_PENDING;
         const size_t start = larger(written->start, span_offset(one));
         const size_t end = smaller(written->end, span_offset(one) + span_bytes(one));
-        if (one.owner->cells[one.first].on_host || end - start == span_bytes(one)) {
-            cells_give_to_host(one);
+        if (one.owner->pages[one.first].on_host || end - start == span_bytes(one)) {
+            invalidate_device_copies(one);
             continue;
         }
-        const ferry_status status = cell_patch(trial, one, start, end - start);
+        const ferry_status status = upload_partial_range(current, one, start, end - start);
         if (status != FERRY_OK)
             return status;
     }
@@ -246,48 +251,48 @@ ferry_status ferry_invalidate_at(ferry_site site, const void *pointer, size_t by
     if (found.record->kind != FERRY_MEM_MIRRORED)
         return ferry_set_error_at(site, FERRY_ERR_INVALID, "%p is %s memory, and only a mirror needs invalidating",
                                   pointer, memory_kind_name(found.record->kind));
-    if (found.cells.owner) {
-        wait_for_cells(&(touch){.cells = found.cells, .writes = true});
-        status = attempt_until_done(found.cells.owner->set, invalidate_cells,
-                                    &(rewrite){found.cells, found.offset, found.offset + bytes});
+    if (found.pages.owner) {
+        wait_for_span(&(host_access){.pages = found.pages, .writes = true});
+        status = attempt_until_done(found.pages.owner->set, invalidate_span,
+                                    &(invalidation){found.pages, found.offset, found.offset + bytes});
     }
-    return conclude(site, &found, status);
+    return finish_call(site, &found, status);
 }
 
 typedef struct {
-    span cells;
+    span pages;
     stream_point prefetch;
-} handover;
+} prefetch_goal;
 
-static bool is_last_command(cell *item, stream_point point)
+static bool is_last_command(page_range *item, stream_point point)
 {
     return resource_last_on(&item->queued, point.stream) == point.number && item->on_host &&
            resource_list_conflicts(&item->queued, point.stream, true, NULL, 0) == 0;
 }
 
-static ferry_status open_unclaimed(attempt *trial, void *goal)
+static ferry_status unprotect_idle_ranges(attempt *current, void *goal)
 {
-    (void)trial;
-    const handover *given = goal;
-    region *owner = given->cells.owner;
-    /* Nothing would tell Ferry of a write to pages that it does not watch, and nothing needs opening there. */
-    if (!owner->is_watched)
+    (void)current;
+    const prefetch_goal *given = goal;
+    region *owner = given->pages.owner;
+    /* Without page faults there is nothing to unprotect. */
+    if (!owner->uses_page_faults)
         return FERRY_OK;
     const bool keeps_copy = owner->hints.read_mostly;
-    for (span run = {owner, .end = given->cells.first}; run.end < given->cells.end; run.end++) {
+    for (span run = {owner, .end = given->pages.first}; run.end < given->pages.end; run.end++) {
         run.first = run.end;
-        while (run.end < given->cells.end && is_last_command(&owner->cells[run.end], given->prefetch))
+        while (run.end < given->pages.end && is_last_command(&owner->pages[run.end], given->prefetch))
             run.end++;
-        const ferry_status status = protection_open(run, access_for(!keeps_copy));
+        const ferry_status status = unprotect_pages(run, access_for(!keeps_copy));
         if (status != FERRY_OK)
             return status;
         if (!keeps_copy)
-            cells_give_to_host(run);
+            invalidate_device_copies(run);
     }
     return FERRY_OK;
 }
 
-ferry_status touch_ahead(span cells, stream_point prefetch)
+ferry_status finish_prefetch_to_host(span pages, stream_point prefetch)
 {
-    return attempt_until_done(cells.owner->set, open_unclaimed, &(handover){cells, prefetch});
+    return attempt_until_done(pages.owner->set, unprotect_idle_ranges, &(prefetch_goal){pages, prefetch});
 }

@@ -1,12 +1,12 @@
-/* Extra copies go into the stream's queue on either side of the kernel, and a completion handler compares what they
- * saw. */
-#include "check/kernels.h"
+/* Queues extra copies before and after the kernel, and compares them when it has finished. They show writes to the red
+ * zones round a buffer, to a ferry_in range, and past the end of local memory. */
+#include "check/instrument.h"
 
 #include "base/numbers.h"
 #include "check/arguments.h"
+#include "check/invalid_access.h"
 #include "check/outputs.h"
-#include "check/touches.h"
-#include "check/zones.h"
+#include "check/redzones.h"
 #include "driver/copy.h"
 #include "driver/queue.h"
 #include "memory/lookup.h"
@@ -18,8 +18,8 @@
 #include <string.h>
 
 /* Past this, a launch waits for the stream, so that snapshots do not pile up. */
-#define MOST_HELD (256 * MIB)
-static atomic_size_t bytes_held;
+#define MAX_SNAPSHOT_BYTES (256 * MIB)
+static atomic_size_t snapshot_bytes;
 
 typedef enum {
     PROBE_GUARDS,
@@ -27,7 +27,7 @@ typedef enum {
     PROBE_LOCAL /* the word in which the kernel itself reports on a `local` parameter */
 } probe_kind;
 
-/* One argument that is looked at before the kernel and after it. */
+/* One piece of memory that is compared before and after the kernel. */
 typedef struct {
     probe_kind kind;
     placement place;
@@ -49,15 +49,15 @@ typedef struct {
     probe probes[];
 } inspection;
 
-static void describe(const inspection *whole, const probe *seen)
+static void set_probe_error(const inspection *checks, const probe *seen)
 {
     size_t at = 0;
     uint32_t local_byte = 0;
     switch (seen->kind) {
     case PROBE_GUARDS:
         error_set(FERRY_ERR_CHECK, "%s: it wrote outside %s, %s. Check the kernel's bounds%s.", seen->subject.words,
-                  seen->owner.words, zones_find_overrun(seen->after).words,
-                  whole->is_rounded_up ? ": its grid is rounded up to whole blocks" : "");
+                  seen->owner.words, redzones_find_overrun(seen->after).words,
+                  checks->is_rounded_up ? ": its grid is rounded up to whole blocks" : "");
         break;
     case PROBE_INPUT:
         while (seen->before[at] == seen->after[at])
@@ -77,55 +77,55 @@ static void describe(const inspection *whole, const probe *seen)
     }
 }
 
-static void judge(const inspection *whole, const probe *seen)
+static void compare_probe(const inspection *checks, const probe *seen)
 {
     if (memcmp(seen->before, seen->after, seen->bytes) == 0)
         return;
     failure *earlier = error_capture();
-    describe(whole, seen);
-    error_locate(whole->site);
-    stream_report_finding(whole->stream);
+    set_probe_error(checks, seen);
+    error_locate(checks->site);
+    stream_report_finding(checks->stream);
     error_restore(earlier);
 }
 
-static void conclude(completion_handler *self, bool succeeded)
+static void finish_inspection(completion_handler *self, bool succeeded)
 {
-    inspection *whole = CONTAINER_OF(self, inspection, handler);
-    for (const probe *seen = whole->probes; seen < whole->probes + whole->probe_count; seen++) {
-        if (succeeded && whole->has_run)
-            judge(whole, seen);
-        bytes_held -= 2 * seen->bytes;
+    inspection *checks = CONTAINER_OF(self, inspection, handler);
+    for (const probe *seen = checks->probes; seen < checks->probes + checks->probe_count; seen++) {
+        if (succeeded && checks->has_run)
+            compare_probe(checks, seen);
+        snapshot_bytes -= 2 * seen->bytes;
         free(seen->before);
     }
-    free(whole);
+    free(checks);
 }
 
 static ferry_status copy_probe(cl_command_queue queue, const probe *seen, char *host, bool to_device)
 {
     if (seen->kind == PROBE_GUARDS)
-        return zones_copy(queue, seen->place.buffer, seen->data_bytes, host, to_device);
+        return redzones_copy(queue, seen->place.buffer, seen->data_bytes, host, to_device);
     const extent shape = extent_of_row(seen->bytes);
     const view data = transfer_view(seen->place, packed_pitches(shape));
     const view copy = packed_view(host, shape);
     return enqueue_copy(queue, to_device ? data : copy, to_device ? copy : data, shape, NULL);
 }
 
-static ferry_status add_probe(inspection *whole, const probe *wanted, cl_command_queue queue)
+static ferry_status add_probe(inspection *checks, const probe *wanted, cl_command_queue queue)
 {
     char *before = malloc(2 * wanted->bytes);
     if (!before)
         return error_out_of_host_memory();
-    probe *added = &whole->probes[whole->probe_count++];
+    probe *added = &checks->probes[checks->probe_count++];
     *added = *wanted;
     added->before = before;
     added->after = before + added->bytes;
-    bytes_held += 2 * added->bytes;
+    snapshot_bytes += 2 * added->bytes;
     if (added->kind != PROBE_INPUT)
-        memset(before, added->kind == PROBE_GUARDS ? ZONE_BYTE : UINT8_MAX, added->bytes);
+        memset(before, added->kind == PROBE_GUARDS ? REDZONE_PATTERN : UINT8_MAX, added->bytes);
     return copy_probe(queue, added, before, added->kind != PROBE_INPUT);
 }
 
-/* The allocation may have been freed by now, but its record rests for a while. */
+/* The allocation may have been freed by now, but its record is not reused for a while. */
 static void name_owner(const command_range *range, allocation_words *name)
 {
     const allocation *owner = range->address ? allocation_find(range->address) : NULL;
@@ -135,23 +135,23 @@ static void name_owner(const command_range *range, allocation_words *name)
         snprintf(name->words, sizeof name->words, "the %zu bytes that it was given", range->bytes);
 }
 
-static ferry_status probe_memory(inspection *whole, const command *record, size_t parameter, const command_turn *turn)
+static ferry_status probe_memory(inspection *checks, const command *record, size_t parameter, const command_turn *turn)
 {
     const command_range *range = writable_range_of(record, parameter);
     probe wanted = {.kind = PROBE_GUARDS,
                     .place = turn->places[range - record->ranges],
                     .subject = name_argument(record, parameter),
-                    .bytes = ZONES_BYTES};
+                    .bytes = BOTH_REDZONES_BYTES};
     wanted.data_bytes = range_moves(range) ? wanted.place.window_bytes : range->allocation_bytes;
     name_owner(range, &wanted.owner);
-    if (wanted.place.buffer->kind == BUFFER_GUARDED && add_probe(whole, &wanted, turn->queue) != FERRY_OK)
+    if (wanted.place.buffer->kind == BUFFER_GUARDED && add_probe(checks, &wanted, turn->queue) != FERRY_OK)
         return ferry_last_status();
     wanted.kind = PROBE_INPUT;
     wanted.bytes = range->bytes;
-    return is_only_used_as(record, range, ACCESS_READ) ? add_probe(whole, &wanted, turn->queue) : FERRY_OK;
+    return is_only_used_as(record, range, ACCESS_READ) ? add_probe(checks, &wanted, turn->queue) : FERRY_OK;
 }
 
-static ferry_status probe_local(inspection *whole, const command *record, size_t parameter, const command_turn *turn)
+static ferry_status probe_local(inspection *checks, const command *record, size_t parameter, const command_turn *turn)
 {
     const binding *bindings = ((const launch_body *)record->body)->bindings;
     probe wanted = {.kind = PROBE_LOCAL,
@@ -160,7 +160,7 @@ static ferry_status probe_local(inspection *whole, const command *record, size_t
                     .subject = name_argument(record, parameter),
                     .bytes = sizeof(uint32_t)};
     wanted.place.offset += parameter * sizeof(uint32_t);
-    return add_probe(whole, &wanted, turn->queue);
+    return add_probe(checks, &wanted, turn->queue);
 }
 
 static ferry_status prepare(const command *record, command_turn *turn, inspection **made)
@@ -173,26 +173,26 @@ static ferry_status prepare(const command *record, command_turn *turn, inspectio
         room += writable_range_of(record, i) ? 2 : guards_local;
     if (room == 0)
         return FERRY_OK;
-    inspection *whole = *made = malloc(sizeof *whole + room * sizeof(probe));
-    if (!whole)
+    inspection *checks = *made = malloc(sizeof *checks + room * sizeof(probe));
+    if (!checks)
         return error_out_of_host_memory();
-    *whole = (inspection){.handler.run = conclude,
-                          .stream = turn->stream,
-                          .site = record->site,
-                          .is_rounded_up = launch && launch->grid.round_up};
-    turn_on_completion(turn, &whole->handler);
+    *checks = (inspection){.handler.run = finish_inspection,
+                           .stream = turn->stream,
+                           .site = record->site,
+                           .is_rounded_up = launch && launch->grid.round_up};
+    turn_on_completion(turn, &checks->handler);
 
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < count && status == FERRY_OK; i++) {
         if (writable_range_of(record, i))
-            status = probe_memory(whole, record, i, turn);
+            status = probe_memory(checks, record, i, turn);
         else if (guards_local && launch->bindings[i].kind == BINDING_LOCAL)
-            status = probe_local(whole, record, i, turn);
+            status = probe_local(checks, record, i, turn);
     }
     return status;
 }
 
-/* Brings the pixels of 1D images to their shadows, or those that were written back. */
+/* Copies the pixels of 1D images to their shadow buffers or, with `back`, copies written ones back. */
 static ferry_status copy_shadows(const command *record, command_turn *turn, bool back)
 {
     const launch_body *launch = launch_of(record);
@@ -214,35 +214,35 @@ static ferry_status copy_shadows(const command *record, command_turn *turn, bool
     return FERRY_OK;
 }
 
-static ferry_status run_between_probes(const command *record, command_turn *turn, inspection *whole)
+static ferry_status run_between_probes(const command *record, command_turn *turn, inspection *checks)
 {
     ferry_status status = copy_shadows(record, turn, false);
     if (status == FERRY_OK)
-        status = touches_run_kernel(record, turn);
+        status = invalid_access_track_kernel(record, turn);
     if (status == FERRY_OK)
         status = copy_shadows(record, turn, true);
-    if (status != FERRY_OK || !whole)
+    if (status != FERRY_OK || !checks)
         return status;
 
     /* The kernel's own event is no longer the command's last. */
     event_release(&turn->done);
-    for (const probe *seen = whole->probes; seen < whole->probes + whole->probe_count && status == FERRY_OK; seen++)
+    for (const probe *seen = checks->probes; seen < checks->probes + checks->probe_count && status == FERRY_OK; seen++)
         status = copy_probe(turn->queue, seen, seen->after, false);
-    whole->has_run = status == FERRY_OK;
+    checks->has_run = status == FERRY_OK;
     return status;
 }
 
-ferry_status kernels_run_inspected(const command *record, command_turn *turn)
+ferry_status run_instrumented(const command *record, command_turn *turn)
 {
-    /* Raw calls run on the worker alone, and must not be inspected twice. */
-    if (!turn->on_worker && (bytes_held > MOST_HELD || !launch_of(record) || outputs_need_a_wait(record)))
+    /* Raw OpenCL calls run only on the worker, and must not be instrumented twice. */
+    if (!turn->on_worker && (snapshot_bytes > MAX_SNAPSHOT_BYTES || !launch_of(record) || outputs_need_a_wait(record)))
         return FERRY_PENDING;
-    inspection *whole = NULL;
-    if ((bytes_held > MOST_HELD && turn->on_worker && turn_drain(turn) != FERRY_OK) ||
-        prepare(record, turn, &whole) != FERRY_OK)
+    inspection *checks = NULL;
+    if ((snapshot_bytes > MAX_SNAPSHOT_BYTES && turn->on_worker && turn_drain(turn) != FERRY_OK) ||
+        prepare(record, turn, &checks) != FERRY_OK)
         return ferry_last_status();
     output_set outputs;
     const ferry_status status = outputs_poison(&outputs, record, turn);
     return outputs_finish(&outputs, record, turn,
-                          status == FERRY_OK ? run_between_probes(record, turn, whole) : status);
+                          status == FERRY_OK ? run_between_probes(record, turn, checks) : status);
 }
