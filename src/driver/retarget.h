@@ -1,7 +1,7 @@
 /* NVIDIA's OpenCL compiles for sm_90 and no further, but its binary is PTX text, and it assembles sm_90a from that.
  * This opens Hopper's `wgmma`, its tensor copies and all of its local memory to the library's kernels, which write
- * such lines as <ferry/kernels/sm_90a.h> shows. It is outside the specification, so each such program proves itself
- * and has a plain one behind it. */
+ * such lines as <ferry/kernels/sm_90a.h> shows. It is outside the specification, so each such program has a
+ * self-test, and a plain one to fall back on. */
 #ifndef FERRY_DRIVER_RETARGET_H
 #define FERRY_DRIVER_RETARGET_H
 

@@ -101,7 +101,7 @@ static void claim(ferry_graph *graph, const command_range *range)
     if (!range->storage && !range_writes(range))
         return;
     graph->has_moving_memory |= range_moves(range);
-    graph->has_stand_ins |= range->storage && range->storage->emulates_mapped;
+    graph->has_stand_ins |= range->storage && range->storage->is_copied_per_launch;
     command_range *last = graph->claim_count > 0 ? &graph->claims[graph->claim_count - 1] : NULL;
     if (last && compare_memory(last, range) == 0)
         last->access |= range->access;

@@ -72,17 +72,17 @@ static ferry_status submit_passes_at_once(replay *call, ferry_stream *stream, si
 static ferry_status queue_on_one_stream(replay *call, ferry_stream *stream, size_t passes)
 {
     const ferry_graph *graph = call->graph;
-    os_mutex *emulated_mapped_lock = graph->has_stand_ins ? &graph->device->memory->emulated_mapped_lock : NULL;
+    os_mutex *launch_copy_lock = graph->has_stand_ins ? &graph->device->memory->launch_copy_lock : NULL;
     const size_t at_once = larger(1, graph->passes_at_once);
     ferry_status status = FERRY_OK;
     stream_begin(stream);
-    if (emulated_mapped_lock)
-        os_lock(emulated_mapped_lock);
+    if (launch_copy_lock)
+        os_lock(launch_copy_lock);
     for (size_t left = passes; left > 0 && status == FERRY_OK; left -= smaller(left, at_once))
         status = graph->passes_at_once > 0 ? submit_passes_at_once(call, stream, smaller(left, at_once))
                                            : submit_pass(call, stream);
-    if (emulated_mapped_lock)
-        os_unlock(emulated_mapped_lock);
+    if (launch_copy_lock)
+        os_unlock(launch_copy_lock);
     return stream_end(call->site, stream);
 }
 

@@ -94,7 +94,7 @@ static ferry_status bind_local(launch_draft *launch, const ferry_arg *arg, bindi
 
 bool argument_needs_no_range(const command_range *range)
 {
-    return range_has_buffer(range) || (range->storage && range->storage->emulates_mapped);
+    return range_has_buffer(range) || (range->storage && range->storage->is_copied_per_launch);
 }
 
 static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *parameter, command_range *range)

@@ -20,7 +20,7 @@ static uintptr_t end_of(const bound_range *item)
     return start_of(item) + item->source.bytes;
 }
 
-/* A table that is taken at the call, or constant memory. */
+/* A snapshot and constant memory never share a buffer with the ranges that they overlap. */
 static bool stands_alone(const binder *plan, const bound_range *item)
 {
     return item->source.is_snapshot || plan->needs[item->index].is_constant;
@@ -80,7 +80,7 @@ static bool can_stay(const binder *plan, const group *all, size_t index)
     const range_needs *needs = &plan->needs[index];
     if (needs->in_place_alignment == 0 || range_has_buffer(range))
         return false;
-    /* What is taken becomes a copy of its own: aligned and private, but no longer an alias. */
+    /* A snapshot is a copy of its own: aligned and private, but no longer an alias. */
     if (range->is_snapshot)
         return true;
     if (!range_writes(range) &&
@@ -88,7 +88,7 @@ static bool can_stay(const binder *plan, const group *all, size_t index)
         return false;
     /* A pointer into a mirror is aligned as one into device memory is: only as far as the program has seen to it. */
     const uintptr_t pointer = (uintptr_t)range->address;
-    const uintptr_t base = range->storage && range->storage->emulates_mapped ? pointer - range->offset : pointer;
+    const uintptr_t base = range->storage && range->storage->is_copied_per_launch ? pointer - range->offset : pointer;
     return pointer % needs->alignment == 0 &&
            (pointer % needs->in_place_alignment == 0 || base % needs->in_place_alignment == 0);
 }
@@ -113,7 +113,7 @@ static ferry_status give_buffer(binder *plan, const group *all)
     plan->failed_argument = plan->needs[(misaligned ? misaligned : all->first)->index].argument;
     if (misaligned)
         return error_set(FERRY_ERR_INVALID,
-                         "it starts %zu bytes into memory that the launch ships as one, and its type must be aligned "
+                         "it starts %zu bytes into memory that the launch copies as one, and its type must be aligned "
                          "to %zu. Move the pointer, or take a narrower type and use vload.",
                          (size_t)((uintptr_t)plan->ranges[misaligned->index].address - origin),
                          plan->needs[misaligned->index].alignment);
@@ -210,14 +210,14 @@ static void download(const binder *plan, const group *all)
 
 static ferry_status submit(binder *plan)
 {
-    bool copies_mapped = false;
+    bool needs_copy_lock = false;
     for (size_t i = 0; i < plan->moved_count; i++)
-        copies_mapped |= plan->moved[i].copy.storage && plan->moved[i].source.storage &&
-                         plan->moved[i].source.storage->emulates_mapped;
-    os_mutex *emulated_mapped_lock = &stream_device(plan->stream)->memory->emulated_mapped_lock;
+        needs_copy_lock |= plan->moved[i].copy.storage && plan->moved[i].source.storage &&
+                           plan->moved[i].source.storage->is_copied_per_launch;
+    os_mutex *launch_copy_lock = &stream_device(plan->stream)->memory->launch_copy_lock;
     stream_begin(plan->stream);
-    if (copies_mapped)
-        os_lock(emulated_mapped_lock);
+    if (needs_copy_lock)
+        os_lock(launch_copy_lock);
     for (group all = {0}; next_group(plan, &all);) {
         WITH_ORIGIN (ORIGIN_STEP, "the launch")
             upload(plan, &all);
@@ -227,8 +227,8 @@ static ferry_status submit(binder *plan)
         WITH_ORIGIN (ORIGIN_STEP, "the launch")
             download(plan, &all);
     }
-    if (copies_mapped)
-        os_unlock(emulated_mapped_lock);
+    if (needs_copy_lock)
+        os_unlock(launch_copy_lock);
     return stream_end(plan->bound.site, plan->stream);
 }
 

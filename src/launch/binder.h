@@ -1,8 +1,9 @@
 /* The one way that host memory reaches kernels, for launches, raw OpenCL calls and libraries alike.
  *
- * The binder leaves a command as it is, and makes a second whose ranges kernels can reach. A host range stays where it
- * is if the device works in the host's memory and the kernel allows that. Otherwise it becomes scratch memory, with an
- * upload before the command and a download after it. */
+ * The binder leaves a command as it is, and makes a second whose ranges kernels can reach. A host range stays where
+ * it is if the device works in the host's memory and the kernel allows that. Otherwise it becomes scratch memory,
+ * with an upload before the command and a download after it. Ranges that overlap share one scratch buffer, so that
+ * they still alias. */
 #ifndef FERRY_LAUNCH_BINDER_H
 #define FERRY_LAUNCH_BINDER_H
 
@@ -12,7 +13,7 @@
 
 /* What the code that gets a range needs of it. */
 typedef struct {
-    size_t argument;           /* whom to blame */
+    size_t argument;           /* its index, for messages */
     size_t alignment;          /* of the pointer's type */
     size_t in_place_alignment; /* of host memory that is used where it is; 0 if only a buffer will do */
     bool may_write;            /* whatever the range's access says */

@@ -1,4 +1,8 @@
-/* Which block a launch takes on a driver that compiles a kernel again for each block that it is given. */
+/* Chooses a launch's block on a driver that compiles a kernel again for each block, as pocl does.
+ *
+ * A grid that changes at each launch would otherwise compile again and again. So a kernel keeps to the blocks that
+ * it has run with, adds up the time that this is estimated to lose, and takes a new block once that equals a
+ * compilation. */
 #ifndef FERRY_LAUNCH_BLOCK_REUSE_H
 #define FERRY_LAUNCH_BLOCK_REUSE_H
 
@@ -6,8 +10,7 @@
 
 #include <ferry/launch.h>
 
-/* `grid` has the block that suits it best. If the kernel has not run with that one, this puts a block that it has run
- * with in its place, until doing so has lost about as much time as a compilation takes. Thread-safe. */
+/* `grid` has the block that suits it best. This may put another in its place. Thread-safe. */
 void block_reuse(ferry_grid *grid, block_history *history);
 
 #endif

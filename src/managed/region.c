@@ -183,7 +183,7 @@ static allocation *allocate_mirror(ferry_device *device, const allocation_reques
     made->user = made->host = made->mirror_record.base = (char *)request->existing;
     made->mirror_record.storage = &made->storage;
     if (device->info.uses_host_memory_in_place)
-        made->storage = (storage){.device = device, .emulates_mapped = true};
+        made->storage = (storage){.device = device, .is_copied_per_launch = true};
     if (own_address_add(&made->mirror_record, bytes) == FERRY_OK)
         return &made->mirror_record;
     free(made);

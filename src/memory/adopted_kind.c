@@ -111,7 +111,7 @@ static bool shares_bytes(const allocation *live, const driver_buffer *given)
            ranges_overlap(own->origin, own->bytes, given->origin, given->bytes);
 }
 
-/* Ferry tells by their addresses whether two commands touch the same bytes, so no byte may have two. */
+/* Ferry tells by their addresses whether two commands access the same bytes, so no byte may have two. */
 static ferry_status check_unknown(struct device_memory *memory, const driver_buffer *given)
 {
     allocation_words name = {""};

@@ -40,7 +40,7 @@ typedef struct allocation {
     struct allocation *sides[2];
 } allocation;
 
-/* One allocation among all that a record stands for in turn. Such records are never freed. */
+/* A reference that can tell whether its allocation has been freed since. Records are reused, but never freed. */
 typedef struct {
     const allocation *record;
     uint64_t times_freed;

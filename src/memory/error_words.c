@@ -1,3 +1,8 @@
+/* How a library kernel reports bad data, such as an index out of range, without a wait.
+ *
+ * The kernel writes the position into a word. A command queued behind it reads the word once the kernel has
+ * finished, and fails the stream if it is set. The word is mapped memory where the device has that, and is otherwise
+ * copied back. */
 #include "memory/stream_memory.h"
 
 #include "memory/kind.h"

@@ -42,8 +42,8 @@ struct device_memory {
 
     /* From the layer above: what serves a request for FERRY_MEM_MANAGED. */
     const memory_kind *(*choose_managed)(const ferry_device *device, size_t bytes);
-    /* See `emulates_mapped`: keeps two launches from shipping one allocation in between each other. */
-    os_mutex emulated_mapped_lock;
+    /* See `is_copied_per_launch`: keeps the copies of two launches on one allocation from interleaving. */
+    os_mutex launch_copy_lock;
     os_spinlock live_lock;
     list live;
     list internal; /* under the same lock */
@@ -53,8 +53,8 @@ struct device_memory {
 /* Makes an allocation of any kind. NULL, with the error set, on failure. */
 allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_kind *behaviour,
                             const allocation_request *request);
-/* Device or mapped memory of Ferry's own that lasts until the close, outside the pools and unheard by listeners. NULL,
- * with the error set, on failure. */
+/* Device or mapped memory of Ferry's own that lasts until the close, outside the pools and not reported to listeners.
+ * NULL, with the error set, on failure. */
 allocation *memory_allocate_internal(ferry_device *device, ferry_memory_kind kind, size_t bytes);
 /* False if it was not live: of two threads that free it at once, one is told so. */
 bool memory_release(ferry_site site, allocation *record);

@@ -29,7 +29,7 @@ ferry_status memory_open(ferry_device *device)
     pool_init(&memory->pools[PINNED_POOL], device, BUFFER_PINNED, no_budget, pinned_kept);
     pool_init(&memory->pools[MAPPED_POOL], device, BUFFER_MAPPED, no_budget, pinned_kept);
     pool_init(&memory->pools[WRITE_ONLY_POOL], device, BUFFER_WRITE_ONLY, no_budget, pinned_kept);
-    os_mutex_init(&memory->emulated_mapped_lock);
+    os_mutex_init(&memory->launch_copy_lock);
     device->memory = memory;
     return FERRY_OK;
 }
@@ -293,6 +293,6 @@ void memory_close(ferry_device *device)
         pool_destroy(&memory->pools[name]);
     device_addresses_trim();
 
-    os_mutex_destroy(&memory->emulated_mapped_lock);
+    os_mutex_destroy(&memory->launch_copy_lock);
     free(memory);
 }

@@ -1,4 +1,5 @@
-/* The memory that is known by its own address, which the driver or the user chose. */
+/* Finds the allocation for a pointer whose address the driver or the user chose: pinned, mapped and mirrored memory,
+ * and device memory with real addresses. */
 #ifndef FERRY_MEMORY_OWN_ADDRESSES_H
 #define FERRY_MEMORY_OWN_ADDRESSES_H
 

@@ -77,7 +77,8 @@ void pool_take_back(pool *self, pool_buffer *lent)
     put_back(self, lent, true);
 }
 
-/* Check mode catches a stale pointer only until its memory is reused. So while there is room, the latest frees rest. */
+/* Check mode catches a stale pointer only until its memory is reused. So while there is room, the latest frees are
+ * not reused. */
 static bool is_quarantined(const pool *self, const pool_buffer *candidate, size_t capacity)
 {
     if (!candidate->record || !self->device->info.is_checked || !self->device->info.has_real_addresses ||

@@ -1,4 +1,9 @@
-/* Buffers that are kept after a free, within a budget. */
+/* A cache of the driver's buffers, within a budget, so that ferry_alloc and ferry_free seldom call the driver.
+ *
+ * A freed buffer goes into a bin for its size, even while queued commands use it. A request takes one that is idle,
+ * or is busy only on the stream that asks. Failing that, the pool releases its oldest idle buffers if it holds too
+ * much, and makes a new one. Managed memory borrows buffers from the same budget, and gives them back when an
+ * allocation needs the room. */
 #ifndef FERRY_MEMORY_POOL_H
 #define FERRY_MEMORY_POOL_H
 
@@ -46,7 +51,7 @@ pool_buffer *pool_take_image(pool *self, const ferry_image_info *shape);
 /* Makes no driver call. */
 void pool_return(pool *self, pool_buffer *freed);
 
-/* An idle buffer, for a borrower that gives it back on demand. Never waits or calls in. On failure, `*in_the_way` is a
+/* An idle buffer, for a borrower that gives it back on demand. Never waits or reclaims. On failure, `*in_the_way` is a
  * command in the driver whose end would free memory, if there is one. */
 pool_buffer *pool_lend(pool *self, size_t bytes, stream_point *in_the_way);
 /* The command at `point` will borrow this much in its turn, so a later request that would take the room waits for it.

@@ -33,13 +33,13 @@ static allocation *allocate_device(ferry_device *device, const allocation_reques
     return allocate_from(device, DEVICE_POOL, request);
 }
 
-/* Without zero-copy, pinned memory stands in for mapped. Launches on two streams then take turns, as each would miss
- * what the other wrote. */
+/* Without zero-copy, mapped memory is pinned memory that each launch copies. Launches on two streams then run one after
+ * the other, as each would miss what the other wrote. */
 static allocation *allocate_pinned(ferry_device *device, const allocation_request *request)
 {
     allocation *record = allocate_from(device, PINNED_POOL, request);
     if (record)
-        record->storage->resource.one_writer_at_a_time = record->storage->emulates_mapped =
+        record->storage->resource.one_writer_at_a_time = record->storage->is_copied_per_launch =
             request->options.kind != FERRY_MEM_PINNED;
     return record;
 }

@@ -1,5 +1,5 @@
 /* Memory that a stream keeps for the kernel library, from its first need until the device closes. It is outside the
- * budget, and no listener hears of it as an allocation. */
+ * budget, and is not reported to listeners as an allocation. */
 #ifndef FERRY_MEMORY_STREAM_MEMORY_H
 #define FERRY_MEMORY_STREAM_MEMORY_H
 

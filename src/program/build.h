@@ -1,4 +1,8 @@
-/* From assembled source to a program with its signatures, through the cache. */
+/* From assembled source to a program with its signatures, through the disk cache.
+ *
+ * A cache entry holds the driver's binary and all that was learnt from the source. Without one, the source is
+ * preprocessed and compiled, the driver lists the kernels' parameters, and src/signature and probes.c find out the
+ * rest. */
 #ifndef FERRY_PROGRAM_BUILD_H
 #define FERRY_PROGRAM_BUILD_H
 

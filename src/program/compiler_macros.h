@@ -1,4 +1,8 @@
-/* Learns a compiler's own macros, keeps them in the cache, and preprocesses with them. */
+/* Learns the macros that a driver's compiler predefines, so that Ferry's preprocessor takes the same #if branches.
+ *
+ * No driver lists them. So the preprocessor notes each condition that it had to guess, as a question. The questions
+ * become a kernel whose parameters depend on those conditions, and the driver's description of that kernel gives the
+ * answers. They are kept in the disk cache. */
 #ifndef FERRY_PROGRAM_COMPILER_MACROS_H
 #define FERRY_PROGRAM_COMPILER_MACROS_H
 

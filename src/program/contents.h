@@ -15,7 +15,7 @@ struct ferry_program {
     size_t tuned_bytes;             /* of the macros that tuning chose, which follow the code's first line */
     size_t lines_that_name_headers; /* as in program_source */
     text tuned_options;
-    digest identity; /* what its winners are remembered under */
+    digest identity; /* what its tuning results are remembered under */
     built_program plain;
     ferry_kernel **kernels;
     os_mutex variants_lock;

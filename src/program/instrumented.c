@@ -1,4 +1,7 @@
-/* Twins of a program: its own source, preprocessed, with kernels that take more parameters and do more. */
+/* Instrumented builds of a program, for check mode and for ferry_replay_while.
+ *
+ * The source is preprocessed, each kernel gains parameters and a few statements, and the result is built as a second
+ * program. A launch then runs the instrumented kernel in place of the user's. */
 #include "base/log.h"
 #include "program/compiler_macros.h"
 #include "program/contents.h"
@@ -70,7 +73,7 @@ static ferry_status build_instrumented(ferry_program *program, instrumentation k
 ferry_kernel *kernel_instrumented(const ferry_kernel *kernel, instrumentation kind)
 {
     ferry_program *program = kernel->program;
-    /* The twin would have variables of its own. */
+    /* A second program would have variables of its own. */
     if (program->module.words || kernel->signature->traits.keeps_state)
         return NULL;
     os_lock(&program->variants_lock);

@@ -48,8 +48,8 @@ void kernel_release_copy(ferry_kernel *copy);
 /* The alignment of what a pointer parameter points to, be it a struct. At least 1. */
 size_t kernel_parameter_alignment(const ferry_kernel *kernel, size_t index);
 
-/* For a kernel whose traits keeps state. Refuses a launch that the driver would give other copies of the program's
- * variables than the first such launch had. `grid` has been resolved. */
+/* For a kernel that uses the program's variables. Refuses a launch that the driver would give other copies of the
+ * program's variables than the first such launch had. `grid` has been resolved. */
 ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *grid);
 
 /* The variant for pointers into the middle of an allocation, built on first need. `*variant` is NULL, with FERRY_OK
@@ -62,9 +62,9 @@ typedef enum {
     INSTRUMENTATIONS
 } instrumentation;
 
-/* The kernel with its source changed so, built on first need. NULL if there is none. */
+/* The kernel with this instrumentation, built on first need. NULL if there is none. */
 ferry_kernel *kernel_instrumented(const ferry_kernel *kernel, instrumentation kind);
-/* Whether the twin, which takes more registers, can have a block that its original passed. */
+/* Whether the instrumented kernel, which takes more registers, can have a block that its original passed. */
 bool instrumented_takes_block(const ferry_kernel *instrumented, const ferry_kernel *kernel, const ferry_grid *grid);
 
 #endif

@@ -1,4 +1,7 @@
-/* The variants of kernels that take an offset for each buffer. */
+/* The second build of a program, for a driver that cannot take a pointer into the middle of a buffer.
+ *
+ * signature/rewrite.c gives each buffer parameter a byte offset. The program is built so on the first launch that
+ * needs it. */
 #include "base/log.h"
 #include "driver/addresses.h"
 #include "driver/program_kernels.h"

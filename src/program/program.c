@@ -102,7 +102,7 @@ static size_t first_line_bytes(const text *code)
     return strcspn(code->characters, "\n") + 1;
 }
 
-/* Makes the program's code from `code`, in which the winners take the place of `old_bytes` of earlier ones. */
+/* Makes the program's code from `code`, in which the tuned macros take the place of `old_bytes` of earlier ones. */
 static ferry_status compose(ferry_program *program, const text *code, size_t old_bytes, const tuning_results *chosen,
                             size_t *added_lines)
 {

@@ -15,11 +15,11 @@ void programs_close(ferry_device *device);
 /* Also for whatever else is worth keeping about the device, such as tuning results. */
 disk_cache *programs_cache(const ferry_device *device);
 
-/* What a build of the same source would make if these macros were its winners. No kernel has a tuned block.
+/* What a build of the same source would make if these macros were its tuning results. No kernel has a tuned block.
  * If it does not compile, the error is the driver's own log. */
 ferry_program *program_vary(const ferry_program *base, const tuning_results *chosen);
 
-/* Fails, and says why, unless a winner for the macro `name` would take effect as a -D option does. */
+/* Fails, and says why, unless a tuned value for the macro `name` would take effect as a -D option does. */
 ferry_status program_check_tunable(const ferry_program *program, const char *name);
 
 /* A launch that waits in a backlog keeps its program, whatever the user releases. */

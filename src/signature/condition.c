@@ -12,7 +12,7 @@ static void add_condition(item_writer *state, const declaration *defined, const 
     write_up_to(state, state->program->items[defined->list].partner);
     text_add(state->writer.code, ", __global const unsigned int *ferry_condition, __global unsigned int *ferry_latch, "
                                  "unsigned int " LAST_PARAMETER);
-    write_into_block(state, defined->body);
+    write_past_brace(state, defined->body);
     text_add(state->writer.code, "if (!ferry_goes_on(ferry_condition, ferry_latch, " LAST_PARAMETER ")) return; ");
 }
 

@@ -20,7 +20,7 @@ static inline void write_up_to(item_writer *state, uint32_t place)
         token_writer_put(&state->writer, program->expanded.tokens.tokens[state->written]);
 }
 
-/* Some pragmas must open their block, and the others must stay with the loop that follows them. */
+/* Some pragmas must open their braces, and the others must stay with the loop that follows them. */
 static inline bool must_precede_declarations(pp_token directive)
 {
     const char *words = directive.symbol->spelling;
@@ -28,8 +28,8 @@ static inline bool must_precede_declarations(pp_token directive)
            !strstr(words, "ivdep");
 }
 
-/* Up to where the block that this brace opens may have its first declaration. */
-static inline void write_into_block(item_writer *state, uint32_t brace)
+/* Up to the first place after this brace where a declaration may stand. */
+static inline void write_past_brace(item_writer *state, uint32_t brace)
 {
     const pp_token *tokens = state->program->expanded.tokens.tokens;
     write_up_to(state, brace);

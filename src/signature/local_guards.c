@@ -36,7 +36,7 @@ static void add_parameters(item_writer *state, const declaration *defined, const
 
 static void paint_guards(item_writer *state, const declaration *defined, const kernel_signature *kernel)
 {
-    write_into_block(state, defined->body);
+    write_past_brace(state, defined->body);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         if (is_local(kernel, i))
             text_format(state->writer.code,

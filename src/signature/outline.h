@@ -1,4 +1,8 @@
-/* The declarations of a preprocessed program, and which of them each name refers to. Expressions are not parsed. */
+/* A light parse of a preprocessed program: its declarations, and which of them each name refers to.
+ *
+ * The tokens become an array of items, with matching brackets linked. Expressions are not parsed: the analyses in
+ * this folder look at the items round a name. Source that the parser cannot follow sets `doubt`, and each analysis
+ * then gives the answer that is always safe. */
 #ifndef FERRY_SIGNATURE_OUTLINE_H
 #define FERRY_SIGNATURE_OUTLINE_H
 

@@ -82,7 +82,7 @@ static void add_offsets(rewriter *state, uint32_t closing, const kernel_signatur
 /* __typeof__ repeats any parameter's type, whatever typedefs, qualifiers or array brackets spelled it. */
 static void declare_buffers(rewriter *state, uint32_t brace, const kernel_signature *kernel)
 {
-    write_into_block(&state->items, brace);
+    write_past_brace(&state->items, brace);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const ferry_parameter *parameter = &kernel->parameters[i].described;
         if (parameter_is_buffer(parameter))

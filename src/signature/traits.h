@@ -1,4 +1,6 @@
-/* Finds in a program's outline what each kernel may do with memory. */
+/* Finds in a program's outline what each kernel may do: the alignment that it assumes, whether it may write through
+ * a pointer to const, and whether it has local variables, barriers or program-scope state. Each function is read
+ * once, and its traits pass up the call graph. */
 #ifndef FERRY_SIGNATURE_TRAITS_H
 #define FERRY_SIGNATURE_TRAITS_H
 

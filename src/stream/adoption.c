@@ -1,5 +1,8 @@
-/* The application enqueues on an adopted queue behind Ferry's back. So the stream never leaves that queue for longer
- * than one turn, and never takes it to be idle when a command arrives. */
+/* Streams that run in an OpenCL queue which the application made.
+ *
+ * The application may enqueue there at any time without telling Ferry. So the stream never assumes that the queue is
+ * idle: each call first submits an empty command that stands for the application's work. If the queue has no
+ * profiling, a timed command runs on a second queue, ordered by a barrier on each side. */
 #include "stream/adoption.h"
 
 #include "os/clock.h"

@@ -10,9 +10,9 @@ ferry_stream *stream_adopt(ferry_site site, ferry_device *device, cl_command_que
 /* Waits until the backlog is in the queue. Returns the stream's failure. */
 ferry_status stream_hand_over(ferry_site site, ferry_stream *stream);
 
-/* Ends the turn's visit to Ferry's timed queue, if its stream is adopted. */
+/* If a command of an adopted stream is on the profiling queue, moves it back to the application's, behind a barrier. */
 void turn_use_adopted_queue(command_turn *turn);
-/* Goes back there, if the turn is timed. */
+/* Returns it to the profiling queue, if it is being timed. */
 void turn_resume_timing(command_turn *turn);
 
 #endif

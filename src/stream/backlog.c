@@ -1,4 +1,8 @@
-/* Commands that need the host, and those behind them: a worker thread runs them in order. */
+/* The backlog: the commands that cannot go to the driver yet, and the worker thread that runs them in order.
+ *
+ * A command enters it if it needs the host, as a staged copy or a host function does, if it must wait for another
+ * stream, or if the backlog already holds an earlier one. The entry is a copy of the command. The worker starts on
+ * first need. */
 #include "base/backoff.h"
 #include "base/numbers.h"
 #include "os/clock.h"

@@ -1,4 +1,4 @@
-/* Streams that leave another and join it again. */
+/* Fork and join: a branch is a stream that starts behind its trunk, and that the trunk later waits for. */
 #include "os/clock.h"
 #include "stream/progress.h"
 #include "stream/state.h"

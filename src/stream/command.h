@@ -1,4 +1,10 @@
-/* The one record that every operation becomes, and the one way onto a stream. */
+/* The record that every operation becomes, and the one way onto a stream.
+ *
+ * A command is a type, which has its `run` function, a body of plain data, and the ranges of memory that it uses.
+ * When all earlier commands have been handed to the driver, it is this command's turn: the stream calls `run` with a
+ * command_turn, which names the queue and tells where each range is now. That happens on the caller's thread if
+ * nothing has to wait, and otherwise on the stream's worker thread. The functions named turn_ are for use inside
+ * `run`. */
 #ifndef FERRY_STREAM_COMMAND_H
 #define FERRY_STREAM_COMMAND_H
 
@@ -62,7 +68,7 @@ typedef struct {
     stream_point awaited; /* the COMMAND_RECORD that a COMMAND_AFTER follows, which may be another device's */
 } command_details;
 
-/* Where a command wants memory that moves. */
+/* Where a command needs managed memory to be. */
 typedef enum {
     WANTS_ANY_COPY,
     WANTS_DEVICE,
@@ -78,7 +84,8 @@ typedef struct {
     /* Optional: keep and let go of what the body points to, while it is in the backlog. */
     void (*retain)(const command *self);
     void (*release)(const command *self);
-    /* It starts once the stream has drained, and may take any time: so a failure skips what waits behind it. */
+    /* It starts once all earlier commands have finished, and may take any time. A failure skips what waits behind it.
+     */
     bool holds_back;
     bool runs_after_failure;
     bool cleans_up; /* so a graph runs it once, after its last replay */
@@ -103,7 +110,7 @@ struct command {
     call_origin origin; /* only in the copy that listeners get */
 };
 
-/* What memory that moves does for the commands that use it. */
+/* The hooks of memory that migrates between host and device, which src/managed implements. */
 struct residency {
     /* The command is about to enter the backlog, perhaps `held_back` for any time. Must not wait; may refuse it. */
     ferry_status (*announce)(const command *record, stream_point point, bool held_back);
@@ -134,7 +141,8 @@ ferry_status stream_enqueue(ferry_stream *stream, const command *record);
 
 /* Whether it is ordinary memory that is only read, and is small or on this thread's stack. */
 bool range_is_small_input(const command_range *range);
-/* Between begin and end: whether it is such an input, and no queued work may still write it. It is then to be taken. */
+/* Between begin and end: whether it is such an input, and no queued work may still write it. If so, the command gets a
+ * snapshot of it. */
 bool stream_can_snapshot(const ferry_stream *stream, const command_range *range);
 
 /* Host work that is due once a command has finished, done by whichever thread first learns that it has. */

@@ -1,8 +1,8 @@
-/* How a failure sticks to a stream, and who gets to see it.
+/* How a failure sticks to a stream, and which threads see it.
  *
  * The stream keeps its first failure until any thread waits. Besides that, each thread whose command was refused or
- * skipped has a pending_error, which fails its further commands until it waits itself: otherwise a neighbour's wait
- * would let it download the results of a kernel that never ran. */
+ * skipped has a pending error, which fails its further commands until that thread itself waits. Otherwise another
+ * thread's wait would clear the failure, and this one could download the results of a kernel that never ran. */
 #include "stream/listener.h"
 #include "stream/state.h"
 
@@ -143,7 +143,7 @@ failure *failure_collect(ferry_stream *stream)
     if (stream->device->lost)
         stream->device->streams->loss_was_collected = true;
     pending_error *own = own_pending_error(stream);
-    /* A later failure than the one that this thread owes stays, for the next wait. */
+    /* A failure that came after this thread's pending error stays, for the next wait. */
     if (stream->failed == cause || stream->device->lost) {
         failure_release(stream->failed);
         stream->failed = NULL;

@@ -1,10 +1,10 @@
-/* What inputs.c must know before it takes a small input. */
+/* What inputs.c must know before it makes a snapshot of a small input. */
 #ifndef FERRY_STREAM_HOST_WRITES_H
 #define FERRY_STREAM_HOST_WRITES_H
 
 #include "stream/command.h"
 
-/* Ordinary memory that unfinished commands may write. Past their room, the entries grow to cover several. */
+/* Ordinary memory that unfinished commands may write. When the list is full, an entry grows to cover several. */
 typedef struct {
     uintptr_t start;
     uintptr_t end;

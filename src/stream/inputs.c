@@ -1,9 +1,9 @@
-/* Small inputs are taken at the call, so that an array on the stack need not outlive it.
+/* Snapshots of small inputs. A small host array is copied at the call, so that one on the stack need not outlive it.
  *
- * That must not overtake a command that is to write them. So a stream knows what ordinary memory its unfinished
- * commands may write, and an event passes that on to the streams that wait for it. A host function may write anything,
- * but for an ORIGIN_INTERNAL one: users cannot know of it, so it must write none of their memory.
- */
+ * A snapshot must not overtake a queued command that writes the array. So a stream keeps a list of the ordinary
+ * memory that its unfinished commands may write, and an event passes that list on to the streams that wait for it. A
+ * host function may write anything. Ferry's own (ORIGIN_INTERNAL) are exempt: users cannot know of them, so they
+ * write none of their memory. */
 #include "base/numbers.h"
 #include "stream/progress.h"
 #include "stream/state.h"

@@ -1,4 +1,4 @@
-/* How every layer tells what it does to those who watch: the trace, the profile and the checker.
+/* The hooks by which the trace, the profile and check mode observe commands, waits, builds and allocations.
  *
  * A device's listeners are fixed while it opens. With none, each report costs one test of `device->listeners`. */
 #ifndef FERRY_STREAM_LISTENER_H
@@ -36,7 +36,7 @@ typedef struct {
 typedef struct listener listener;
 
 /* Every hook is optional. They run on any thread, several at once, and often under a stream's lock: so they must not
- * wait for a stream or take its lock. For one stream, each hook hears of commands in their order. */
+ * wait for a stream or take its lock. For one stream, each hook is called for commands in their order. */
 typedef struct {
     /* Under no lock, for a launch with local memory: may queue another in its place, or else returns FERRY_PENDING. */
     ferry_status (*substitute)(ferry_stream *stream, const command *launch, const ferry_arg *args);
@@ -53,7 +53,7 @@ typedef struct {
     void (*completed)(listener *self, stream_point point);
     /* This thread has waited for the point, or polled it with success: what it does next comes after. */
     void (*synchronised)(listener *self, stream_point point);
-    /* The same for the commands that the host had to wait for before it touched these bytes. */
+    /* The same for the commands that the host had to wait for before it accessed these bytes. */
     void (*shared)(listener *self, const void *start, size_t bytes, bool writes);
     void (*acted)(listener *self, const activity *done);
     /* An issued command that gives the device work is to have either `finished` or a `done` event that tells its time.

@@ -1,4 +1,7 @@
-/* Long work that one command does for its stream, by queueing on another. */
+/* Nested streams, for a graph's replay that is too long to queue at the call.
+ *
+ * One command stands for the whole replay on the user's stream. When the worker runs it, it queues the graph's steps
+ * on a second, nested stream and waits for them. So the caller returns at once, and the driver's queue stays short. */
 #ifndef FERRY_STREAM_NESTING_H
 #define FERRY_STREAM_NESTING_H
 

@@ -1,3 +1,8 @@
+/* How a stream learns which of its commands have finished.
+ *
+ * Most commands have no event. Instead the stream enqueues a marker every MARKER_INTERVAL commands, and when a wait
+ * needs one. A completed marker shows that all earlier commands have finished, since the queue is in order. Their
+ * completion handlers then run, and `completed` advances. */
 #include "stream/progress.h"
 
 #include "base/backoff.h"

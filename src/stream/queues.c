@@ -26,7 +26,7 @@ static ferry_status open_timed(ferry_stream *stream)
     return stream->timed_queue ? FERRY_OK : queue_create(&stream->device->driver, true, &stream->timed_queue);
 }
 
-/* The stream stays in its adopted queue, and turn_run brings the turn back. */
+/* Only this command runs on the profiling queue. turn_run then orders the adopted queue behind it. */
 static ferry_status run_on_timed(command_turn *turn)
 {
     ferry_stream *stream = turn->stream;

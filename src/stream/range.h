@@ -17,7 +17,7 @@ typedef struct {
     ferry_device *device;
     driver_buffer buffer;              /* zero if the bytes move, or are the program's own */
     const struct residency *residency; /* if they move */
-    bool emulates_mapped;              /* host memory that kernels take as if they reached it, by having it copied */
+    bool is_copied_per_launch;         /* a mirror or mapped memory that the device cannot reach */
 
     /* For stream/recording.h: the latest recordings that used it and that took it as scratch memory. */
     _Atomic uint64_t recorded_in;
@@ -28,7 +28,7 @@ typedef struct {
 
 typedef enum {
     RANGE_EXACT,
-    RANGE_WITH_GAPS, /* only some of the bytes are touched */
+    RANGE_WITH_GAPS, /* only some of the bytes are accessed */
     RANGE_UNDECLARED /* a bare pointer: `bytes` runs to the allocation's end, and a kernel may reach back to its start
                       */
 } range_reach;
@@ -42,7 +42,7 @@ typedef struct {
     size_t allocation_bytes;
     access_mode access;
     range_reach reach;
-    bool is_snapshot; /* ordinary memory, of which the command gets the bytes as they are when it is submitted */
+    bool is_snapshot; /* ordinary memory that is copied when the command is submitted */
 } command_range;
 
 /* Where a range is: in a buffer, in host memory, or both if the two are one. */
@@ -85,7 +85,7 @@ static inline bool range_has_buffer(const command_range *range)
     return range->storage && (range->storage->buffer.handle || range->storage->residency);
 }
 
-/* Whether the host may touch it. */
+/* Whether the host may access it. */
 static inline bool range_is_on_host(const command_range *range)
 {
     return !range->storage || !range->storage->buffer.handle || range->storage->buffer.host;

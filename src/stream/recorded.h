@@ -4,8 +4,8 @@
 
 #include "stream/command.h"
 
-/* Counted. Only the holder of the one reference may change it. Its ranges, its body and the bytes of the ranges that
- * are taken follow it. */
+/* Counted. Only the holder of the one reference may change it. Its ranges, its body and the snapshots of its inputs
+ * follow it. */
 typedef struct {
     atomic_uint references;
     command record;        /* with its origin */

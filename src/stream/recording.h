@@ -1,7 +1,9 @@
-/* Streams whose commands go into a list, and not to the driver.
+/* Streams whose commands go into a list for a graph, and not to the driver. CUDA calls this stream capture.
  *
- * A recording is open from recording_open to recording_close. Meanwhile it keeps what its commands need: memory that is
- * freed, and clean-ups. One lock, below every stream's, guards all recordings. */
+ * A recording is open from recording_open to recording_close. Another stream joins it by waiting for one of its
+ * events. It is sealed when the user ends it: no more streams join, but the planner may still replace commands.
+ * While it is open it keeps what its commands need, which is memory that the user frees, and clean-ups. One lock,
+ * below every stream's, guards all recordings. */
 #ifndef FERRY_STREAM_RECORDING_H
 #define FERRY_STREAM_RECORDING_H
 
@@ -53,7 +55,7 @@ typedef struct recording {
     void *_Atomic zeros[RECORDING_STREAMS]; /* see memory/stream_memory.h */
 } recording;
 
-/* `begun` is zero. Fails if the stream is recording already, which also spoils that recording. */
+/* `begun` is zero. Fails if the stream is recording already, which also makes that recording fail. */
 ferry_status recording_open(recording *begun, ferry_site site, ferry_stream *stream);
 /* The recording that was opened on this stream, sealed; or NULL, with the error set. */
 recording *recording_seal(ferry_site site, ferry_stream *stream);

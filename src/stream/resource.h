@@ -1,5 +1,7 @@
-/* Something that commands use, and that must outlast them. It remembers its last command on each stream, so freeing it
- * takes no driver call. */
+/* Something that commands use, such as a buffer, and that must outlast them.
+ *
+ * It remembers its last command on each stream, so it is idle once each of those streams has completed that command,
+ * and freeing it takes no driver call. Two streams fit in the struct itself, and more go into a hash table. */
 #ifndef FERRY_STREAM_RESOURCE_H
 #define FERRY_STREAM_RESOURCE_H
 

@@ -75,7 +75,7 @@ struct ferry_stream {
     uint64_t last_host_write; /* the latest command whose completion handler writes the user's memory */
 
     host_writes host_writes; /* by its own commands, and by those of other streams that it waits for */
-    list inputs;             /* copies of the ranges that were taken, oldest first */
+    list inputs;             /* snapshots of small inputs, oldest first */
     size_t input_bytes;
 
     stream_memory memory;
@@ -150,7 +150,7 @@ extern resource host_functions;
 void inputs_note_writes(const command *record, stream_point point);
 /* inputs.c: the command at `point` waits for an event, which these writes come before. */
 void inputs_follow_writes(const host_writes *earlier, stream_point point);
-/* inputs.c: places the ranges that are taken in copies of them. */
+/* inputs.c: copies each range that is_snapshot, and points its place at the copy. */
 ferry_status inputs_snapshot(const command *record, const command_turn *turn);
 /* inputs.c: frees the copies of the commands up to this one. */
 void inputs_release(ferry_stream *stream, uint64_t number);
@@ -169,12 +169,13 @@ ferry_status recording_add_event(const ferry_stream *stream, ferry_site site, re
 /* recording.c: for any stream, which thereby joins the event's recording. */
 ferry_status recording_add_wait(ferry_stream *stream, ferry_site site, recorded_event awaited);
 void recording_leave(ferry_stream *stream);
-/* recording.c, with or without the lock: spoils the recording of that number, if it is open. */
+/* recording.c, with or without the lock: fails the recording of that number, if it is open. */
 ferry_status recording_refuse_wait(uint64_t number, ferry_site site);
 
 /* backlog.c */
 backlog_entry *backlog_entry_create(const command *record, size_t prerequisite_count);
-/* The first entry that may wait for any time, whatever the device does; NULL if there is none. */
+/* The first entry that may wait for the user's code or for another stream, and so for any time; NULL if there is none.
+ */
 const backlog_entry *backlog_first_unbounded(const ferry_stream *stream);
 /* Takes the entry, also when it fails. `tried` is the turn that the command has had, or could not have. */
 ferry_status backlog_append(backlog_entry *entry, const command_turn *tried);
@@ -207,8 +208,8 @@ void progress_poll(ferry_stream *stream);
 bool progress_wait(ferry_stream *stream, uint64_t number, double deadline);
 
 /* failure.c */
-/* Whom this thread's commands are on behalf of. On its own stream, a host function acts for the thread that queued it;
- * on another it acts for nobody, 0, since it has no next wait there. */
+/* The thread that is to see a failure of this thread's commands. On its own stream, a host function acts for the thread
+ * that queued it; on another it acts for nobody, 0, since it has no next wait there. */
 uint64_t failure_thread(const ferry_stream *stream);
 /* What this thread's next command would fail with, or NULL. */
 failure *failure_pending(const ferry_stream *stream);

@@ -1,7 +1,7 @@
 #include "transfer/copy_threads.h"
 
-#include "base/numbers.h"
 #include "base/backoff.h"
+#include "base/numbers.h"
 #include "os/clock.h"
 #include "os/numa.h"
 
@@ -77,7 +77,7 @@ static copy_job *join_oldest_job(copy_threads *threads)
     return work;
 }
 
-/* The asker wakes one helper, and that one the rest, which keeps the cost off the copy's critical path. */
+/* The copying thread wakes one helper, and that one the rest, which keeps the cost off the copy's critical path. */
 static void sleep_until_asked(copy_threads *threads)
 {
     os_lock(&threads->sleep_lock);

@@ -1,4 +1,7 @@
-/* Threads that share a copy within host memory, since one thread moves a fifth of what a fast bus carries. */
+/* Threads that share a copy within host memory, since one thread moves a fifth of what a fast bus carries.
+ *
+ * A copy is cut into shares, which the calling thread and the helpers claim one at a time. Helpers spin briefly
+ * after a copy, and then sleep. */
 #ifndef FERRY_TRANSFER_COPY_THREADS_H
 #define FERRY_TRANSFER_COPY_THREADS_H
 

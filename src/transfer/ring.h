@@ -1,4 +1,5 @@
-/* Large copies through rings of pinned chunks: threads fill or empty one chunk while the bus moves the others. */
+/* Large staged copies. The copy threads fill or empty one chunk of a ring of pinned memory while the bus moves the
+ * others, so that a copy of ordinary memory runs at nearly the speed of one of pinned memory. */
 #ifndef FERRY_TRANSFER_RING_H
 #define FERRY_TRANSFER_RING_H
 

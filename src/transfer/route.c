@@ -37,7 +37,7 @@ static placed_copy place_copy(const copy_body *body, const command_range *ranges
     return copy;
 }
 
-/* Whether the copier can be trusted to reach both ends by itself, at full speed and in stream order. */
+/* Whether that device can be trusted to reach both ends by itself, at full speed and in stream order. */
 static bool is_direct(const placed_copy *copy)
 {
     const ring_end *ends = copy->ends;

@@ -10,7 +10,7 @@
 typedef struct {
     command_range range;
     pitches pitch;
-    bool is_awaited; /* the call waits for the copy, so a small source need not be taken */
+    bool is_awaited; /* the call waits for the copy, so a small source needs no snapshot */
 } copy_end;
 
 /* Mapped memory is copied as the host memory that it is. */
