@@ -129,11 +129,34 @@ subdir('observe')
 # build hundreds of variants, which pocl's own cache keeps. They start first, so that short tests fill the end of a run.
 many_kernels = {'env': {'FERRY_CACHE_DIR': 'off'}, 'priority': 1, 'timeout': 900}
 few_kernels = {'env': test_environment, 'timeout': 600}
+compile_many = ['cl/collectives', 'graph/fusion', 'graph/memory', 'graph/random']
+
+# The suite `compiler`: these are about source and the code made from it. They use one thread and one stream.
+about_the_compiler = [
+  'graph/fusion',
+  'graph/plan',
+  'graph/random',
+  'launch/grid',
+  'launch/limits',
+  'launch/types',
+  'program/build',
+  'program/bundle',
+  'program/preprocessor',
+  'program/reuse',
+  'program/source',
+  'program/spirv',
+  'program/traits',
+]
 
 foreach name : test_programs
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: test_dependencies)
   suite = name.split('/')[0]
-  test(name, program, suite: suite, kwargs: suite == 'algorithms' or name in ['cl/collectives', 'graph/fusion', 'graph/memory', 'graph/random'] ? many_kernels : few_kernels)
+  test(
+    name,
+    program,
+    suite: name in about_the_compiler ? [suite, 'compiler'] : suite,
+    kwargs: suite == 'algorithms' or name in compile_many ? many_kernels : few_kernels,
+  )
 endforeach
 add_test_setup('check', env: {'FERRY_CHECK': '1'})
 subdir('icd')
