@@ -20,10 +20,10 @@ double ferry_curve_seconds(const ferry_curve *curve, double size)
 
 static bool is_positive(double value)
 {
-    return is_amount(value) && value > 0;
+    return is_finite_and_not_negative(value) && value > 0;
 }
 
-static bool is_sound(const ferry_curve *curve)
+static bool is_valid(const ferry_curve *curve)
 {
     if (curve->count == 0 || curve->count > FERRY_CURVE_POINTS)
         return false;
@@ -35,32 +35,32 @@ static bool is_sound(const ferry_curve *curve)
     return true;
 }
 
-const char *measurements_find_fault(const ferry_measurements *measured)
+const char *measurements_find_invalid(const ferry_measurements *measured)
 {
     const struct {
         const char *name;
-        bool holds;
+        bool is_ok;
     } checks[] = {
         {"memory_bytes", is_positive(measured->memory_bytes)},
         {"launch_seconds", is_positive(measured->launch_seconds)},
         {"round_trip_seconds", is_positive(measured->round_trip_seconds)},
         {"f32_rate", is_positive(measured->f32_rate)},
-        {"f64_rate", is_amount(measured->f64_rate)},
+        {"f64_rate", is_finite_and_not_negative(measured->f64_rate)},
         {"pinning_rate", is_positive(measured->pinning_rate)},
         {"chunk_bytes", is_positive(measured->chunk_bytes)},
-        {"pageable_up", is_sound(&measured->pageable_up)},
-        {"pageable_down", is_sound(&measured->pageable_down)},
-        {"pinned_up", is_sound(&measured->pinned_up)},
-        {"pinned_down", is_sound(&measured->pinned_down)},
-        {"device_memory", is_sound(&measured->device_memory)},
-        {"mapped_read", is_sound(&measured->mapped_read)},
-        {"mapped_write", is_sound(&measured->mapped_write)},
-        {"mapped_both", is_sound(&measured->mapped_both)},
-        {"pipeline", is_sound(&measured->pipeline)},
-        {"arithmetic", is_sound(&measured->arithmetic)},
+        {"pageable_up", is_valid(&measured->pageable_up)},
+        {"pageable_down", is_valid(&measured->pageable_down)},
+        {"pinned_up", is_valid(&measured->pinned_up)},
+        {"pinned_down", is_valid(&measured->pinned_down)},
+        {"device_memory", is_valid(&measured->device_memory)},
+        {"mapped_read", is_valid(&measured->mapped_read)},
+        {"mapped_write", is_valid(&measured->mapped_write)},
+        {"mapped_both", is_valid(&measured->mapped_both)},
+        {"pipeline", is_valid(&measured->pipeline)},
+        {"arithmetic", is_valid(&measured->arithmetic)},
     };
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        if (!checks[i].holds)
+        if (!checks[i].is_ok)
             return checks[i].name;
     }
     return NULL;

@@ -1,4 +1,4 @@
-/* Measurements as data. */
+/* Checks a set of measurements. curve.c also interpolates the measured curves, for ferry_curve_seconds. */
 #ifndef FERRY_COST_CURVE_H
 #define FERRY_COST_CURVE_H
 
@@ -6,13 +6,12 @@
 
 #include <float.h>
 
-/* Neither negative, infinite nor NaN. */
-static inline bool is_amount(double value)
+static inline bool is_finite_and_not_negative(double value)
 {
     return value >= 0 && value <= DBL_MAX;
 }
 
-/* The name of the first member that no device could have, or NULL. */
-const char *measurements_find_fault(const ferry_measurements *measured);
+/* Returns the name of the first member whose value no device could have, or NULL. */
+const char *measurements_find_invalid(const ferry_measurements *measured);
 
 #endif

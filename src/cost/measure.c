@@ -1,8 +1,9 @@
-/* Which experiments are run, and how their times become measurements. */
+/* ferry_measure. It runs the microbenchmarks at doubling sizes, in several passes, and takes the median of each point.
+ * The resulting curves are what predict.c works from, and are kept in the disk cache. */
 #include "base/numbers.h"
 #include "base/origin.h"
 #include "base/samples.h"
-#include "cost/rig.h"
+#include "cost/microbenchmarks.h"
 #include "cost/stored.h"
 
 #include <string.h>
@@ -31,19 +32,19 @@ enum {
 };
 
 static const struct {
-    experiment_kind kind;
+    benchmark_kind kind;
     size_t offset;
-    size_t arrays; /* that share its size */
+    size_t arrays; /* how many arrays the size is divided between */
 } byte_curves[] = {
-    {EXPERIMENT_PAGEABLE_UP, offsetof(ferry_measurements, pageable_up), 1},
-    {EXPERIMENT_PAGEABLE_DOWN, offsetof(ferry_measurements, pageable_down), 1},
-    {EXPERIMENT_PINNED_UP, offsetof(ferry_measurements, pinned_up), 1},
-    {EXPERIMENT_PINNED_DOWN, offsetof(ferry_measurements, pinned_down), 1},
-    {EXPERIMENT_DEVICE_MEMORY, offsetof(ferry_measurements, device_memory), 2},
-    {EXPERIMENT_MAPPED_READ, offsetof(ferry_measurements, mapped_read), 1},
-    {EXPERIMENT_MAPPED_WRITE, offsetof(ferry_measurements, mapped_write), 1},
-    {EXPERIMENT_MAPPED_BOTH, offsetof(ferry_measurements, mapped_both), 2},
-    {EXPERIMENT_PIPELINE, offsetof(ferry_measurements, pipeline), 2},
+    {BENCHMARK_PAGEABLE_UP, offsetof(ferry_measurements, pageable_up), 1},
+    {BENCHMARK_PAGEABLE_DOWN, offsetof(ferry_measurements, pageable_down), 1},
+    {BENCHMARK_PINNED_UP, offsetof(ferry_measurements, pinned_up), 1},
+    {BENCHMARK_PINNED_DOWN, offsetof(ferry_measurements, pinned_down), 1},
+    {BENCHMARK_DEVICE_MEMORY, offsetof(ferry_measurements, device_memory), 2},
+    {BENCHMARK_MAPPED_READ, offsetof(ferry_measurements, mapped_read), 1},
+    {BENCHMARK_MAPPED_WRITE, offsetof(ferry_measurements, mapped_write), 1},
+    {BENCHMARK_MAPPED_BOTH, offsetof(ferry_measurements, mapped_both), 2},
+    {BENCHMARK_PIPELINE, offsetof(ferry_measurements, pipeline), 2},
 };
 
 static ferry_curve *byte_curve(ferry_measurements *measured, size_t index)
@@ -58,58 +59,60 @@ static void add_point(ferry_curve *curve, size_t size, double seconds)
 }
 
 /* Noise can leave a difference of two times at or below zero. */
-static double time_beyond(double whole, double part)
+static double positive_difference(double whole, double part)
 {
     return greater(whole - part, whole / 50);
 }
 
-/* One of many queued launches, if each is expected to take `guess`. */
-static double time_queued(rig *bench, const ferry_measurements *measured, experiment what, double guess)
+/* The time of one launch among many queued ones. `guess` is its expected time, which sets the size of the batch. */
+static double time_queued(microbenchmarks *bench, const ferry_measurements *measured, benchmark what, double guess)
 {
     what.repeats = (size_t)greater(1, lesser(LONGEST_BATCH, BATCH_SECONDS / guess));
     const double waiting = greater(0, measured->round_trip_seconds - measured->launch_seconds);
-    return time_beyond(rig_time(bench, what), waiting) / (double)what.repeats;
+    return positive_difference(microbenchmarks_time(bench, what), waiting) / (double)what.repeats;
 }
 
-static void measure_launches(rig *bench, ferry_measurements *measured)
+static void measure_launches(microbenchmarks *bench, ferry_measurements *measured)
 {
-    const double one = rig_time(bench, (experiment){EXPERIMENT_IDLE, 0, 1});
-    const double many = rig_time(bench, (experiment){EXPERIMENT_IDLE, 0, LONGEST_BATCH + 1});
+    const double one = microbenchmarks_time(bench, (benchmark){BENCHMARK_EMPTY_LAUNCH, 0, 1});
+    const double many = microbenchmarks_time(bench, (benchmark){BENCHMARK_EMPTY_LAUNCH, 0, LONGEST_BATCH + 1});
     measured->round_trip_seconds = one;
-    measured->launch_seconds = time_beyond(many, one) / LONGEST_BATCH;
+    measured->launch_seconds = positive_difference(many, one) / LONGEST_BATCH;
 }
 
-static void measure_byte_curve(rig *bench, ferry_measurements *measured, size_t index, size_t largest, bool is_full)
+static void measure_byte_curve(microbenchmarks *bench, ferry_measurements *measured, size_t index, size_t largest,
+                               bool is_full)
 {
     ferry_curve *curve = byte_curve(measured, index);
     double seconds = measured->launch_seconds;
     for (size_t bytes = SMALLEST_BYTES; bytes <= largest * byte_curves[index].arrays; bytes *= 2) {
-        const experiment what = {byte_curves[index].kind, bytes, 1};
-        seconds =
-            what.kind == EXPERIMENT_DEVICE_MEMORY ? time_queued(bench, measured, what, seconds) : rig_time(bench, what);
+        const benchmark what = {byte_curves[index].kind, bytes, 1};
+        seconds = what.kind == BENCHMARK_DEVICE_MEMORY ? time_queued(bench, measured, what, seconds)
+                                                       : microbenchmarks_time(bench, what);
         add_point(curve, bytes, seconds);
-        /* Among small sizes, a long run is a hiccup. */
+        /* At a small size, a long run is only noise. */
         const bool is_long = is_full ? seconds > LONGEST_RUN_SECONDS && bytes >= 64 * MIB : seconds > SHORT_RUN_SECONDS;
         if (curve->count == FERRY_CURVE_POINTS || is_long)
             break;
     }
 }
 
-/* For one operation in each thread. `*rounds` is a first guess, and becomes the number that took long enough. */
-static double time_operation(rig *bench, const ferry_measurements *measured, experiment_kind kind, size_t threads,
-                             size_t *rounds)
+/* The time of one operation in each thread. `*rounds` is a first guess, and is raised until a run takes long enough. */
+static double time_operation(microbenchmarks *bench, const ferry_measurements *measured, benchmark_kind kind,
+                             size_t threads, size_t *rounds)
 {
     for (;;) {
-        const double seconds = rig_time(bench, (experiment){kind, threads, *rounds});
+        const double seconds = microbenchmarks_time(bench, (benchmark){kind, threads, *rounds});
         if (seconds > ARITHMETIC_SECONDS / 2 || *rounds >= MIB)
-            return time_beyond(seconds, measured->round_trip_seconds) / ((double)*rounds * rig_operations(bench, kind));
+            return positive_difference(seconds, measured->round_trip_seconds) /
+                   ((double)*rounds * microbenchmarks_operations(bench, kind));
         *rounds = (size_t)((double)*rounds * lesser(ARITHMETIC_SECONDS / seconds, 16));
     }
 }
 
 /* The time climbs in steps, since one block more than the compute units share evenly makes them all wait for it. The
  * first steps are high, so each gets a point on either side. One thread more is enough to start that block. */
-static void measure_arithmetic(rig *bench, ferry_measurements *measured, const ferry_device_info *info)
+static void measure_arithmetic(microbenchmarks *bench, ferry_measurements *measured, const ferry_device_info *info)
 {
     ferry_curve *curve = &measured->arithmetic;
     size_t threads = 0;
@@ -117,18 +120,18 @@ static void measure_arithmetic(rig *bench, ferry_measurements *measured, const f
     for (size_t each = FEWEST_THREADS; each <= MOST_THREADS; each *= 2) {
         threads = each * info->compute_units;
         rounds = larger(rounds / 2, 4);
-        add_point(curve, threads, time_operation(bench, measured, EXPERIMENT_F32, threads, &rounds));
+        add_point(curve, threads, time_operation(bench, measured, BENCHMARK_F32, threads, &rounds));
         const size_t past = threads + SMALL_BLOCK;
         if (each >= SMALL_BLOCK && each <= STEEP_THREADS && past < 2 * threads)
-            add_point(curve, threads + 1, time_operation(bench, measured, EXPERIMENT_F32, past, &rounds));
+            add_point(curve, threads + 1, time_operation(bench, measured, BENCHMARK_F32, past, &rounds));
     }
     if (info->has_f64) {
         rounds = 4;
-        measured->f64_rate = (double)threads / time_operation(bench, measured, EXPERIMENT_F64, threads, &rounds);
+        measured->f64_rate = (double)threads / time_operation(bench, measured, BENCHMARK_F64, threads, &rounds);
     }
 }
 
-/* Of the number at `offset` in each pass. A pass that did not measure it has zero there. */
+/* The median, over the passes, of the number at `offset`. A pass that did not measure it has zero there. */
 static double median_at(const ferry_measurements passes[PASSES], size_t offset)
 {
     samples taken = {0};
@@ -157,9 +160,9 @@ static ferry_measurements combine(const ferry_measurements passes[PASSES])
         ferry_curve *curve = byte_curve(&all, i);
         take_medians(curve, passes, byte_curves[i].offset);
         /* The model adds the same round trip again, so that an error in it cancels. */
-        const experiment_kind kind = byte_curves[i].kind;
-        for (size_t j = 0; j < curve->count && kind != EXPERIMENT_PIPELINE && kind != EXPERIMENT_DEVICE_MEMORY; j++)
-            curve->seconds[j] = time_beyond(curve->seconds[j], all.round_trip_seconds);
+        const benchmark_kind kind = byte_curves[i].kind;
+        for (size_t j = 0; j < curve->count && kind != BENCHMARK_PIPELINE && kind != BENCHMARK_DEVICE_MEMORY; j++)
+            curve->seconds[j] = positive_difference(curve->seconds[j], all.round_trip_seconds);
     }
     take_medians(&all.arithmetic, passes, offsetof(ferry_measurements, arithmetic));
     for (size_t i = 0; i < all.arithmetic.count; i++)
@@ -171,8 +174,8 @@ static ferry_status measure(ferry_site site, ferry_device *device, size_t larges
 {
     const ferry_device_info *info = ferry_device_describe_at(site, device);
     ferry_measurements passes[PASSES] = {0};
-    rig bench;
-    rig_open(&bench, site, device, largest);
+    microbenchmarks bench;
+    microbenchmarks_open(&bench, site, device, largest);
     for (size_t pass = 0; pass < PASSES; pass++) {
         const bool is_full = pass % FULL_EVERY == 0;
         measure_launches(&bench, &passes[pass]);
@@ -185,7 +188,7 @@ static ferry_status measure(ferry_site site, ferry_device *device, size_t larges
     measured->copies_use_compute_units = info->kind == FERRY_CPU || info->kind == FERRY_SIMULATOR;
     measured->pinning_rate = bench.pinning_rate;
     measured->chunk_bytes = (double)(bench.chunk_bytes > 0 ? bench.chunk_bytes : 2 * largest);
-    return rig_close(&bench);
+    return microbenchmarks_close(&bench);
 }
 
 ferry_status ferry_measure_at(ferry_site site, ferry_device *device, ferry_measurements *measured, size_t struct_size,

@@ -2,6 +2,6 @@ library_sources += files(
   'curve.c',
   'measure.c',
   'predict.c',
-  'rig.c',
+  'microbenchmarks.c',
   'stored.c',
 )

@@ -38,7 +38,7 @@ static double moved_bytes(const ferry_predict_options *work)
     return work->upload_bytes + work->download_bytes;
 }
 
-/* The share of the moved bytes that have a partner in the other direction. */
+/* The share of the moved bytes that can overlap with a transfer in the other direction. */
 static double two_way_share(const ferry_predict_options *work)
 {
     return moved_bytes(work) > 0 ? 2 * lesser(work->upload_bytes, work->download_bytes) / moved_bytes(work) : 0;
@@ -87,9 +87,9 @@ static double queued_launch_seconds(const ferry_measurements *device, kernel_cos
     return device->launch_seconds - (overlaps ? lesser(kernel.seconds, device->launch_seconds / 2) : 0);
 }
 
-/* Upload, `launches` kernels, download and a wait, each after the other. */
-static ferry_prediction in_turn(const ferry_measurements *device, const ferry_predict_options *work, bool pinned,
-                                double launches)
+/* An upload, `launches` kernels, a download and a wait, one after the other. */
+static ferry_prediction sequential(const ferry_measurements *device, const ferry_predict_options *work, bool pinned,
+                                   double launches)
 {
     const kernel_cost kernel = kernel_on_device(device, work);
     ferry_prediction cost = {
@@ -118,7 +118,7 @@ static ferry_prediction mapped(const ferry_measurements *device, const ferry_pre
     if (device->copies_use_compute_units) {
         ferry_predict_options in_place = *work;
         in_place.upload_bytes = in_place.download_bytes = 0;
-        return in_turn(device, &in_place, false, 1);
+        return sequential(device, &in_place, false, 1);
     }
     const ferry_curve *one_way =
         work->upload_bytes > work->download_bytes ? &device->mapped_read : &device->mapped_write;
@@ -140,12 +140,12 @@ static ferry_prediction mapped(const ferry_measurements *device, const ferry_pre
     return cost;
 }
 
-/* The slowest stage runs throughout, and one chunk of each of the others sticks out at an end. */
+/* The slowest stage runs throughout. Each other stage adds the time of one chunk, at the start or the end. */
 static ferry_prediction pipelined(const ferry_measurements *device, const ferry_predict_options *work)
 {
     const double chunks = greater(1, moved_bytes(work) / device->chunk_bytes);
     const ferry_predict_options part = scaled(*work, 1 / chunks);
-    ferry_prediction cost = in_turn(device, &part, true, 1);
+    ferry_prediction cost = sequential(device, &part, true, 1);
     const double kernel = cost.kernel_seconds;
 
     const ferry_curve *one_way = work->upload_bytes > work->download_bytes ? &device->pinned_up : &device->pinned_down;
@@ -178,15 +178,15 @@ static ferry_prediction times_of(const ferry_measurements *device, const ferry_p
 {
     const bool moves = moved_bytes(work) > 0;
     if (work->strategy == FERRY_STRATEGY_RESIDENT)
-        return in_turn(device, work, false, work->reuse);
+        return sequential(device, work, false, work->reuse);
     if (work->strategy == FERRY_STRATEGY_MAPPED && moves)
         return repeated(mapped(device, work), work->reuse);
     if (work->strategy == FERRY_STRATEGY_PIPELINED && moves)
         return repeated(pipelined(device, work), work->reuse);
-    return repeated(in_turn(device, work, work->strategy == FERRY_STRATEGY_PINNED, 1), work->reuse);
+    return repeated(sequential(device, work, work->strategy == FERRY_STRATEGY_PINNED, 1), work->reuse);
 }
 
-/* The two directions compete for one bus, so together they stand against the kernel. */
+/* The two directions share one bus, so their sum is compared with the kernel's time. */
 static ferry_bottleneck bottleneck_of(const ferry_prediction *cost)
 {
     const double bus = cost->upload_seconds + cost->download_seconds;
@@ -247,7 +247,7 @@ static double break_even_reuse(const ferry_measurements *device, ferry_predict_o
     return work.cpu_seconds > each && uses < 0x1p53 ? (double)((uint64_t)uses + 1) : 0;
 }
 
-/* Of two that tie, the earlier is the simpler to write. */
+/* In a tie the earlier strategy wins, because it is simpler to write. */
 static ferry_strategy fastest(const ferry_measurements *device, ferry_predict_options work)
 {
     ferry_prediction best = {0};
@@ -277,7 +277,7 @@ static ferry_status check_workload(ferry_site site, const ferry_measurements *de
         {"cpu_seconds", work->cpu_seconds},
     };
     for (size_t i = 0; i < COUNT_OF(amounts); i++) {
-        if (!is_amount(amounts[i].value) || amounts[i].value > 1e30)
+        if (!is_finite_and_not_negative(amounts[i].value) || amounts[i].value > 1e30)
             return ferry_set_error_at(site, FERRY_ERR_INVALID, ".%s is %g. Give a number from 0 to 1e30.",
                                       amounts[i].name, amounts[i].value);
     }
@@ -299,12 +299,12 @@ ferry_status ferry_predict_at(ferry_site site, const ferry_measurements *measure
                                   measured ? "pointer for the prediction" : "pointer to the measurements");
     ferry_measurements device = {0};
     memcpy(&device, measured, smaller(measured->struct_size, sizeof device));
-    const char *fault = measurements_find_fault(&device);
-    if (fault)
+    const char *invalid = measurements_find_invalid(&device);
+    if (invalid)
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
-                                  "the measurements have no sound %s. Fill them with ferry_measure, and check that it "
+                                  "the measurements have no valid %s. Fill them with ferry_measure, and check that it "
                                   "succeeds.",
-                                  device.struct_size > 0 ? fault : "struct_size");
+                                  device.struct_size > 0 ? invalid : "struct_size");
     ferry_predict_options work;
     if (ferry_read_options_at(site, &work, sizeof work, workload) != FERRY_OK ||
         check_workload(site, &device, &work) != FERRY_OK)

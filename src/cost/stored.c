@@ -8,52 +8,53 @@
 #include <stdio.h>
 
 enum {
-    MOST_NUMBERS = 2048
+    MAX_NUMBERS = 2048
 };
 
-/* A row of doubles, to be written or read. */
+/* The stored form is an array of doubles. The same functions write it and read it, so that the two cannot disagree. */
 typedef struct {
-    double numbers[MOST_NUMBERS];
+    double numbers[MAX_NUMBERS];
     size_t count;
     size_t next;
     bool is_read;
     bool failed;
-} tape;
+} serializer;
 
-static void carry(tape *row, double *value)
+static void serialize(serializer *state, double *value)
 {
-    if (row->next == row->count)
-        row->failed = true;
-    else if (row->is_read)
-        *value = row->numbers[row->next++];
+    if (state->next == state->count)
+        state->failed = true;
+    else if (state->is_read)
+        *value = state->numbers[state->next++];
     else
-        row->numbers[row->next++] = *value;
+        state->numbers[state->next++] = *value;
 }
 
-static size_t carry_count(tape *row, size_t count, size_t most)
+static size_t serialize_count(serializer *state, size_t count, size_t most)
 {
     double number = (double)count;
-    carry(row, &number);
-    row->failed = row->failed || !(number >= 0 && number <= (double)most);
-    return row->failed ? 0 : (size_t)number;
+    serialize(state, &number);
+    state->failed = state->failed || !(number >= 0 && number <= (double)most);
+    return state->failed ? 0 : (size_t)number;
 }
 
-/* This order is the format. A later release adds to its end, and takes a row that stops short of its additions. */
-static void carry_all(tape *row, ferry_measurements *all)
+/* This order is the stored format. A later release may add to its end, and must accept an array without its
+ * additions. */
+static void serialize_all(serializer *state, ferry_measurements *all)
 {
     double *const figures[] = {&all->launch_seconds, &all->round_trip_seconds, &all->f32_rate,
                                &all->f64_rate,       &all->pinning_rate,       &all->chunk_bytes};
     ferry_curve *const curves[] = {&all->pageable_up, &all->pageable_down, &all->pinned_up,   &all->pinned_down,
                                    &all->mapped_read, &all->mapped_write,  &all->mapped_both, &all->device_memory,
                                    &all->pipeline,    &all->arithmetic};
-    all->copies_use_compute_units = carry_count(row, all->copies_use_compute_units, 1);
+    all->copies_use_compute_units = serialize_count(state, all->copies_use_compute_units, 1);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
-        carry(row, figures[i]);
+        serialize(state, figures[i]);
     for (size_t i = 0; i < COUNT_OF(curves); i++) {
-        curves[i]->count = carry_count(row, curves[i]->count, FERRY_CURVE_POINTS);
+        curves[i]->count = serialize_count(state, curves[i]->count, FERRY_CURVE_POINTS);
         for (size_t point = 0; point < curves[i]->count; point++) {
-            carry(row, &curves[i]->sizes[point]);
-            carry(row, &curves[i]->seconds[point]);
+            serialize(state, &curves[i]->sizes[point]);
+            serialize(state, &curves[i]->seconds[point]);
         }
     }
 }
@@ -72,23 +73,23 @@ static measurements_key key_of(size_t largest)
 
 bool measurements_recall(ferry_device *device, size_t largest, ferry_measurements *measured)
 {
-    tape row = {.is_read = true};
+    serializer state = {.is_read = true};
     size_t bytes = 0;
-    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(largest).words, row.numbers, sizeof row.numbers, &bytes) !=
+    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(largest).words, state.numbers, sizeof state.numbers, &bytes) !=
             FERRY_OK ||
-        bytes > sizeof row.numbers)
+        bytes > sizeof state.numbers)
         return false;
-    row.count = bytes / sizeof(double);
+    state.count = bytes / sizeof(double);
     const double budget = measured->memory_bytes;
     *measured = (ferry_measurements){.struct_size = sizeof *measured, .memory_bytes = budget};
-    carry_all(&row, measured);
-    return !row.failed && !measurements_find_fault(measured);
+    serialize_all(&state, measured);
+    return !state.failed && !measurements_find_invalid(measured);
 }
 
 void measurements_remember(ferry_device *device, size_t largest, const ferry_measurements *measured)
 {
-    tape row = {.count = MOST_NUMBERS};
+    serializer state = {.count = MAX_NUMBERS};
     ferry_measurements copy = *measured;
-    carry_all(&row, &copy);
-    ferry_remember_at(FERRY_NOWHERE, device, key_of(largest).words, row.numbers, row.next * sizeof(double));
+    serialize_all(&state, &copy);
+    ferry_remember_at(FERRY_NOWHERE, device, key_of(largest).words, state.numbers, state.next * sizeof(double));
 }

@@ -4,8 +4,8 @@
 
 #include <ferry/cost.h>
 
-/* `largest` is the size of the largest array that was measured. False if there are none, or they make no sense.
- * The budget is not stored: `memory_bytes` stays as it is. */
+/* `largest` is the size of the largest array that was measured. Returns false if none are stored, or they are invalid.
+ * The budget is not stored, so `memory_bytes` stays as it is. */
 bool measurements_recall(ferry_device *device, size_t largest, ferry_measurements *measured);
 void measurements_remember(ferry_device *device, size_t largest, const ferry_measurements *measured);
 

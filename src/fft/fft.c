@@ -1,16 +1,17 @@
-/* A call: its checks, and its arrays' way to the device and back. */
+/* The public FFT calls. Each checks its arguments, makes its arrays reachable by kernels, and queues a plan from
+ * planner.c. */
 #include "planner.h"
 
 #include <ferry/fft.h>
 
 #include <stdlib.h>
 
-/* Batches go in parts of about this size, which bounds the scratch memory of a call and of its proof. */
+/* Batches go in parts of about this size, which bounds the scratch memory of a call and of its self-test. */
 #define PART_BYTES ((size_t)256 << 20)
 
-/* The proof multiplies two indices in 64 bits. */
-#define MOST_SIZE ((size_t)INT32_MAX)
-#define MOST_ELEMENTS ((size_t)PTRDIFF_MAX / 64)
+/* The self-test multiplies two indices in 64 bits. */
+#define MAX_SIZE ((size_t)INT32_MAX)
+#define MAX_ELEMENTS ((size_t)PTRDIFF_MAX / 64)
 
 typedef struct {
     ferry_site site;
@@ -62,9 +63,9 @@ static ferry_status check_options(const fft_call *call)
     size_t elements = count_of(options->batches);
     for (unsigned d = 0; d <= dimensions; d++) {
         const size_t size = d < dimensions ? options->shape.sizes[d] : count_of(options->interleaved);
-        if (size > MOST_SIZE)
-            return refuse(call, FERRY_ERR_LIMIT, "a size is %zu, over the limit of %zu.", size, MOST_SIZE);
-        if (__builtin_mul_overflow(elements, size, &elements) || elements > MOST_ELEMENTS)
+        if (size > MAX_SIZE)
+            return refuse(call, FERRY_ERR_LIMIT, "a size is %zu, over the limit of %zu.", size, MAX_SIZE);
+        if (__builtin_mul_overflow(elements, size, &elements) || elements > MAX_ELEMENTS)
             return refuse(call, FERRY_ERR_INVALID, "%s", "no memory is as large as 'shape' times 'batches'.");
     }
     return FERRY_OK;
@@ -149,7 +150,7 @@ static ferry_status check_operands(const fft_call *call, const fft_operand *out,
 }
 
 /* After a failure here, the stream skips the rest. */
-static bool ship(const fft_call *call, fft_operand *array)
+static bool bind_operand(const fft_call *call, fft_operand *array)
 {
     array->address = array->bound = ferry_bind_at(call->site, call->stream, array->range);
     if ((uintptr_t)array->bound % array->alignment != 0) {
@@ -160,7 +161,7 @@ static bool ship(const fft_call *call, fft_operand *array)
     return array->address != NULL;
 }
 
-static ferry_status bring_back(const fft_call *call, const fft_operand *array)
+static ferry_status unbind_operand(const fft_call *call, const fft_operand *array)
 {
     if (array->address && array->address != array->bound) {
         if (array->range.kind != FERRY_ARG_IN)
@@ -207,11 +208,11 @@ static void queue_parts(const fft_call *call, const part_plans *plans, char *out
 static ferry_status queue(const fft_call *call, const part_plans *plans, fft_operand *out, fft_operand *in)
 {
     const bool is_in_place = call->options.out == call->options.in;
-    if (ship(call, out) && (is_in_place || ship(call, in)))
+    if (bind_operand(call, out) && (is_in_place || bind_operand(call, in)))
         queue_parts(call, plans, out->address, is_in_place ? out->address : in->address);
     if (!is_in_place)
-        (void)bring_back(call, in);
-    return bring_back(call, out);
+        (void)unbind_operand(call, in);
+    return unbind_operand(call, out);
 }
 
 static void release_plan(void *plan)
@@ -219,7 +220,7 @@ static void release_plan(void *plan)
     planner_release(plan);
 }
 
-/* Queued launches keep their tables by themselves, but a graph's do not. */
+/* Queued launches keep the plan's tables alive by themselves, but the launches of a graph do not. */
 static void release_after_use(const fft_call *call, const fft_plan *plan)
 {
     if (!plan || !ferry_is_recording(call->stream) ||

@@ -1,6 +1,6 @@
-/* VkFFT makes its OpenCL calls to the stand-ins below, which turn them into Ferry's. So its programs go through the
+/* Macros redirect VkFFT's OpenCL calls to the functions below, which call Ferry instead. So its programs go through the
  * disk cache, its tables come from the pool, and a transform becomes ordinary launches that graphs, traces and check
- * mode understand. Once those are noted in the plan, nothing of VkFFT's is kept. */
+ * mode understand. Once those are recorded in the plan, nothing of VkFFT's is kept. */
 #include "generator.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -61,16 +61,16 @@ struct _cl_context {
 };
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-static cl_int take(cl_context context, ferry_status status)
+static cl_int keep_first_error(cl_context context, ferry_status status)
 {
     if (context->status == FERRY_OK)
         context->status = status;
     return context->status == FERRY_OK ? CL_SUCCESS : CL_INVALID_OPERATION;
 }
 
-static cl_int take_made(cl_context context, const void *made)
+static cl_int check_created(cl_context context, const void *made)
 {
-    return take(context, made ? FERRY_OK : ferry_last_status());
+    return keep_first_error(context, made ? FERRY_OK : ferry_last_status());
 }
 
 static cl_int describe_device(cl_device_id device, cl_device_info name, size_t bytes, void *value)
@@ -91,7 +91,7 @@ static void *table_of(cl_context context, cl_mem buffer)
 {
     if (!buffer->table && context->status == FERRY_OK) {
         buffer->table = plan_allocate_table(context->request->site, context->plan, context->device, buffer->bytes);
-        take_made(context, buffer->table);
+        check_created(context, buffer->table);
     }
     return buffer->table;
 }
@@ -100,8 +100,8 @@ static cl_int write_buffer(cl_context context, cl_mem buffer, size_t offset, siz
 {
     const generator_request *request = context->request;
     char *table = table_of(context, buffer);
-    return take(context,
-                table ? ferry_copy_wait_at(request->site, request->stream, table + offset, from, bytes) : FERRY_OK);
+    return keep_first_error(
+        context, table ? ferry_copy_wait_at(request->site, request->stream, table + offset, from, bytes) : FERRY_OK);
 }
 
 static cl_mem create_buffer(cl_context context, size_t bytes, const void *contents, cl_int *code)
@@ -121,7 +121,7 @@ static cl_program create_program(cl_context context, const char *source, cl_int 
     ferry_program *built =
         plan_build(context->request->site, context->plan, context->device,
                    FERRY_OPTIONS(ferry_build_options, .text = source, .name = "VkFFT's kernel", .options = "-w"));
-    *code = take_made(context, built);
+    *code = check_created(context, built);
     if (!built)
         return NULL;
     cl_program program = &context->programs[context->plan->program_count - 1];
@@ -133,7 +133,7 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *cod
 {
     cl_kernel kernel = &program->kernel;
     kernel->kernel = ferry_kernel_get_at(kernel->context->request->site, program->program, name);
-    *code = take_made(kernel->context, kernel->kernel);
+    *code = check_created(kernel->context, kernel->kernel);
     return kernel;
 }
 
@@ -186,11 +186,11 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, const size_t *thr
     if (context->status != FERRY_OK)
         return CL_INVALID_OPERATION;
     if (!is_step)
-        return take(context, ferry_launch_args_at(request->site, request->stream, step.kernel, step.grid, step.args,
-                                                  step.arg_count));
+        return keep_first_error(context, ferry_launch_args_at(request->site, request->stream, step.kernel, step.grid,
+                                                              step.args, step.arg_count));
     step.from = array_of(context, kernel->args[0], false);
     step.to = array_of(context, kernel->args[1], true);
-    return take(context, plan_add_step(context->plan, &step));
+    return keep_first_error(context, plan_add_step(context->plan, &step));
 }
 
 /* The plan owns all that VkFFT would release. */
@@ -280,7 +280,7 @@ static VkFFTConfiguration configure(const fft_problem *problem, bool is_cautious
     return configuration;
 }
 
-static VkFFTResult note_transform(cl_context context, VkFFTApplication *application)
+static VkFFTResult record_transform(cl_context context, VkFFTApplication *application)
 {
     const generator_request *request = context->request;
     struct _cl_device_id described =
@@ -326,7 +326,7 @@ ferry_status generator_add_steps(fft_plan *plan, const generator_request *reques
     if (!plain)
         return explain(VKFFT_ERROR_MALLOC_FAILED);
     locale_t callers = uselocale(plain);
-    const VkFFTResult result = note_transform(&context, &application);
+    const VkFFTResult result = record_transform(&context, &application);
     (void)uselocale(callers);
     freelocale(plain);
     return context.status != FERRY_OK || result == VKFFT_SUCCESS ? context.status : explain(result);

@@ -1,4 +1,4 @@
-/* VkFFT, as the writer of a plan's kernels and tables. */
+/* Uses VkFFT to generate a plan's kernels and tables. */
 #ifndef FERRY_FFT_GENERATOR_H
 #define FERRY_FFT_GENERATOR_H
 

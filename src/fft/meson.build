@@ -9,7 +9,7 @@ if not has_fft
 endif
 
 fft_include = include_directories('include')
-fft_kernels = ['proof.cl', 'real.cl']
+fft_kernels = ['real.cl', 'self_test.cl']
 fft_sources = custom_target(
   output: 'sources.c',
   command: [python, files('../../scripts/embed.py'), '--table', 'sources.h', 'fft_sources', '@OUTPUT@',
@@ -27,7 +27,7 @@ vkfft = static_library(
 )
 libferry_fft = shared_library(
   'ferry-fft',
-  files('fft.c', 'plan.c', 'planner.c', 'proof.c'),
+  files('fft.c', 'plan.c', 'planner.c', 'self_test.c'),
   fft_sources,
   link_with: vkfft,
   include_directories: fft_include,

@@ -17,8 +17,8 @@ ferry_program *plan_build(ferry_site site, fft_plan *plan, ferry_device *device,
         return NULL;
     plan->programs[plan->program_count++] = program;
     const uint64_t fnv_prime = 0x100000001B3;
-    for (const char *letter = options->text; *letter; letter++)
-        plan->source_hash = (plan->source_hash ^ (unsigned char)*letter) * fnv_prime;
+    for (const char *character = options->text; *character; character++)
+        plan->source_hash = (plan->source_hash ^ (unsigned char)*character) * fnv_prime;
     return program;
 }
 

@@ -1,7 +1,7 @@
 #include "planner.h"
 
 #include "generator.h"
-#include "proof.h"
+#include "self_test.h"
 #include "sources.h"
 
 #include <ferry/fft.h>
@@ -11,26 +11,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct kept_plan {
+typedef struct cached_plan {
     fft_plan plan;
     atomic_size_t references; /* the list's, and those of calls */
-    struct kept_plan *next;
-} kept_plan;
+    struct cached_plan *next;
+} cached_plan;
 
 typedef struct {
     pthread_mutex_t lock;
-    kept_plan *first; /* the latest used */
+    cached_plan *first; /* the most recently used */
     /* Held while a plan is made, so that threads which want the same one compile it once. */
     pthread_mutex_t making;
 } plan_list;
 
-/* From the fastest to the plainest. */
+/* From the fastest to the simplest. */
 typedef enum {
-    WAY_DIRECT,
-    WAY_THROUGH_COMPLEX,
-    WAY_CAUTIOUS,
-    WAYS
-} planning_way;
+    METHOD_DIRECT,
+    METHOD_THROUGH_COMPLEX,
+    METHOD_CAUTIOUS,
+    METHOD_COUNT
+} plan_method;
 
 static ferry_status add_conversion(fft_plan *plan, ferry_program *program, const char *kernel, fft_array from,
                                    fft_array to)
@@ -67,69 +67,70 @@ static ferry_status add_steps_through_complex(fft_plan *plan, generator_request 
     return status == FERRY_OK ? add_conversion(plan, program, after, ARRAY_SPECTRUM, ARRAY_OUT) : status;
 }
 
-static ferry_status try_way(ferry_site site, ferry_stream *stream, fft_plan *plan, planning_way way)
+static ferry_status try_method(ferry_site site, ferry_stream *stream, fft_plan *plan, plan_method method)
 {
     const fft_problem *problem = &plan->problem;
-    const generator_request request = {site, stream, *problem, ARRAY_IN, ARRAY_OUT, way == WAY_CAUTIOUS};
+    const generator_request request = {site, stream, *problem, ARRAY_IN, ARRAY_OUT, method == METHOD_CAUTIOUS};
     plan->bytes[ARRAY_IN] = problem_in_bytes(problem);
     plan->bytes[ARRAY_OUT] = problem_out_bytes(problem);
-    ferry_status status = problem->is_real && way != WAY_DIRECT ? add_steps_through_complex(plan, request)
-                                                                : generator_add_steps(plan, &request);
-    const ferry_status of_tables = ferry_wait_at(site, stream);
+    ferry_status status = problem->is_real && method != METHOD_DIRECT ? add_steps_through_complex(plan, request)
+                                                                      : generator_add_steps(plan, &request);
+    const ferry_status tables_status = ferry_wait_at(site, stream);
     if (status == FERRY_OK)
-        status = of_tables == FERRY_OK ? proof_run(site, stream, plan) : of_tables;
+        status = tables_status == FERRY_OK ? self_test_run(site, stream, plan) : tables_status;
     if (status != FERRY_OK)
         plan_clear(plan);
     return status;
 }
 
-static bool is_worth_trying(const fft_problem *problem, planning_way way)
+static bool is_worth_trying(const fft_problem *problem, plan_method method)
 {
-    return way == WAY_THROUGH_COMPLEX ? problem->is_real
-                                      : way != WAY_DIRECT || !problem->is_real || problem->sizes[0] > 1;
+    return method == METHOD_THROUGH_COMPLEX ? problem->is_real
+                                            : method != METHOD_DIRECT || !problem->is_real || problem->sizes[0] > 1;
 }
 
-/* On a stream of its own, which neither waits behind the caller's commands nor is recorded with them. */
-static kept_plan *make(ferry_site site, ferry_device *device, const fft_problem *problem)
+/* A plan is made on a stream of its own, which neither waits behind the caller's commands nor is recorded with them. */
+static cached_plan *make(ferry_site site, ferry_device *device, const fft_problem *problem)
 {
-    kept_plan *kept = calloc(1, sizeof *kept);
-    if (!kept) {
+    cached_plan *cached = calloc(1, sizeof *cached);
+    if (!cached) {
         ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
         return NULL;
     }
-    kept->plan.problem = *problem;
+    cached->plan.problem = *problem;
     ferry_stream *stream = ferry_stream_create_at(site, device);
     ferry_status status = FERRY_ERR_UNSUPPORTED;
-    for (planning_way way = 0; stream && way < WAYS && status != FERRY_OK && status != FERRY_ERR_OUT_OF_MEMORY; way++) {
-        if (is_worth_trying(problem, way))
-            status = try_way(site, stream, &kept->plan, way);
+    for (plan_method method = 0;
+         stream && method < METHOD_COUNT && status != FERRY_OK && status != FERRY_ERR_OUT_OF_MEMORY; method++) {
+        if (is_worth_trying(problem, method))
+            status = try_method(site, stream, &cached->plan, method);
     }
     ferry_stream_release(stream);
     if (status == FERRY_OK)
-        return kept;
-    free(kept);
+        return cached;
+    free(cached);
     return NULL;
 }
 
 void planner_release(const fft_plan *plan)
 {
-    kept_plan *kept = (kept_plan *)plan;
-    if (kept && atomic_fetch_sub(&kept->references, 1) == 1) {
-        plan_clear(&kept->plan);
-        free(kept);
+    cached_plan *cached = (cached_plan *)plan;
+    if (cached && atomic_fetch_sub(&cached->references, 1) == 1) {
+        plan_clear(&cached->plan);
+        free(cached);
     }
 }
 
 static void release_all(plan_list *list)
 {
     (void)pthread_mutex_lock(&list->lock);
-    kept_plan *next = list->first;
+    cached_plan *next = list->first;
     list->first = NULL;
     (void)pthread_mutex_unlock(&list->lock);
     while (next) {
-        const kept_plan *kept = next;
-        next = kept->next;
-        planner_release(&kept->plan);
+        const cached_plan *cached = next;
+        next = cached->next;
+        planner_release(&cached->plan);
     }
 }
 
@@ -163,53 +164,53 @@ static bool is_same(const fft_problem *a, const fft_problem *b)
            a->is_padded == b->is_padded && a->is_inverse == b->is_inverse && a->normalizes == b->normalizes;
 }
 
-/* Under the lock. */
-static void put_first(plan_list *list, kept_plan *kept)
+/* Needs the list's lock. */
+static void put_first(plan_list *list, cached_plan *cached)
 {
-    kept->next = list->first;
-    list->first = kept;
-    kept->references++;
+    cached->next = list->first;
+    list->first = cached;
+    cached->references++;
 }
 
-static kept_plan *find(plan_list *list, const fft_problem *problem)
+static cached_plan *find(plan_list *list, const fft_problem *problem)
 {
     (void)pthread_mutex_lock(&list->lock);
-    kept_plan **link = &list->first;
+    cached_plan **link = &list->first;
     while (*link && !is_same(&(*link)->plan.problem, problem))
         link = &(*link)->next;
-    kept_plan *kept = *link;
-    if (kept) {
-        *link = kept->next;
-        put_first(list, kept);
+    cached_plan *cached = *link;
+    if (cached) {
+        *link = cached->next;
+        put_first(list, cached);
     }
     (void)pthread_mutex_unlock(&list->lock);
-    return kept;
+    return cached;
 }
 
-static kept_plan *add(ferry_site site, ferry_device *device, plan_list *list, const fft_problem *problem)
+static cached_plan *add(ferry_site site, ferry_device *device, plan_list *list, const fft_problem *problem)
 {
-    kept_plan *kept = make(site, device, problem);
-    if (kept) {
-        kept->references = 1;
+    cached_plan *cached = make(site, device, problem);
+    if (cached) {
+        cached->references = 1;
         (void)pthread_mutex_lock(&list->lock);
-        put_first(list, kept);
+        put_first(list, cached);
         (void)pthread_mutex_unlock(&list->lock);
     }
-    return kept;
+    return cached;
 }
 
 const fft_plan *planner_acquire(ferry_site site, ferry_device *device, const fft_problem *problem)
 {
     plan_list *list = list_of(site, device);
-    const kept_plan *kept = list ? find(list, problem) : NULL;
-    if (list && !kept) {
+    const cached_plan *cached = list ? find(list, problem) : NULL;
+    if (list && !cached) {
         (void)pthread_mutex_lock(&list->making);
-        kept = find(list, problem);
-        if (!kept)
-            kept = add(site, device, list, problem);
+        cached = find(list, problem);
+        if (!cached)
+            cached = add(site, device, list, problem);
         (void)pthread_mutex_unlock(&list->making);
     }
-    return kept ? &kept->plan : NULL;
+    return cached ? &cached->plan : NULL;
 }
 
 ferry_status ferry_fft_release_plans_at(ferry_site site, ferry_device *device)

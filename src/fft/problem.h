@@ -1,11 +1,11 @@
-/* A transform, in the form that chooses its plan. */
+/* A transform in a normal form, which is the key of the plan cache. */
 #ifndef FERRY_FFT_PROBLEM_H
 #define FERRY_FFT_PROBLEM_H
 
 #include <ferry.h>
 
 typedef struct {
-    /* From the dimension whose elements are adjacent. Those of size 1 are last, but for a real signal's first. */
+    /* The first is the contiguous dimension. Dimensions of size 1 come last, except for a real signal's first. */
     size_t sizes[3];
     size_t batches;
     bool is_interleaved; /* the first dimension is not transformed */
@@ -32,13 +32,13 @@ static inline size_t problem_points(const fft_problem *problem)
     return (problem->is_interleaved ? 1 : problem->sizes[0]) * problem->sizes[1] * problem->sizes[2];
 }
 
-/* In complex numbers. */
+/* The length of a spectrum's row, in complex numbers. */
 static inline size_t problem_spectrum_row(const fft_problem *problem)
 {
     return problem->is_real ? problem->sizes[0] / 2 + 1 : problem->sizes[0];
 }
 
-/* In reals. */
+/* The length of a signal's row, in real numbers. */
 static inline size_t problem_signal_row(const fft_problem *problem)
 {
     return problem->is_real && !problem->is_padded ? problem->sizes[0] : 2 * problem_spectrum_row(problem);

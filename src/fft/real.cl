@@ -1,6 +1,6 @@
-/* Round a complex transform, these make one of a real signal, for the sizes at which VkFFT has none. Numbers are REAL.
- * A thread has one element of the whole complex array, whose sizes are n0, n1 and n2. `pitch` is the reals in a row of
- * the signal. */
+/* These kernels run before and after a complex transform to make a real one, for the sizes at which VkFFT has none. A
+ * thread handles one element of the whole complex array, whose sizes are n0, n1 and n2. `pitch` is the number of reals
+ * in a row of the signal. */
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

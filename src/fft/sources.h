@@ -6,8 +6,8 @@
 
 /* In the order of their names. */
 typedef enum {
-    SOURCE_PROOF,
-    SOURCE_REAL
+    SOURCE_REAL,
+    SOURCE_SELF_TEST
 } fft_source;
 
 extern const ferry_header fft_sources[];

@@ -1,11 +1,11 @@
-/* Calling the user's functions, which may fail without saying why. */
+/* Turns the status that a user's callback returned into an error, since the callback may not have set one. */
 #ifndef FERRY_PIPELINE_CALLBACK_H
 #define FERRY_PIPELINE_CALLBACK_H
 
 #include "base/error.h"
 
-/* Takes what the function called `name` returned, and `earlier`, from an error_capture before it ran: an error that
- * was there already is not its reason. Any status but FERRY_OK gives a failure, with the error set. */
+/* `returned` is the status of the callback called `name`. `earlier` is from an error_capture before it ran, so that an
+ * older error is not taken for its reason, and is released here. Any status but FERRY_OK fails, with the error set. */
 ferry_status callback_check(failure *earlier, const char *name, ferry_status returned);
 
 #endif

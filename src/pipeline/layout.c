@@ -38,7 +38,7 @@ static ferry_status add_array(const ferry_arg *array, item_layout *layout)
         return error_set(FERRY_ERR_INVALID,
                          "its %zu elements do not divide into %zu items. Set .count to the rows that all arrays have.",
                          array->count, layout->count);
-    layout->lanes[layout->lane_count++] = (layout_lane){
+    layout->arrays[layout->array_count++] = (layout_array){
         .start = (char *)array->as.pointer,
         .item_bytes = bytes_of(array) / layout->count,
         .is_read = array->kind != FERRY_ARG_OUT,
@@ -47,7 +47,7 @@ static ferry_status add_array(const ferry_arg *array, item_layout *layout)
     return check_place(array, layout);
 }
 
-/* One chunk comes down while others go up, so an output may share memory with an input only item for item. */
+/* One chunk is downloaded while others are uploaded, so an output may share memory with an input only item for item. */
 static ferry_status check_pair(const ferry_arg *arrays, size_t first, size_t second, item_layout *layout)
 {
     const ferry_arg *a = &arrays[first];
@@ -87,8 +87,8 @@ static ferry_status add_arrays(const ferry_arg *arrays, item_layout *layout)
 
 static bool any_has_halo(const item_layout *layout)
 {
-    for (size_t i = 0; i < layout->lane_count; i++) {
-        if (layout_has_halo(&layout->lanes[i]))
+    for (size_t i = 0; i < layout->array_count; i++) {
+        if (layout_has_halo(&layout->arrays[i]))
             return true;
     }
     return false;
@@ -121,11 +121,12 @@ ferry_status layout_read(const ferry_pipeline_options *options, item_layout *lay
         return error_set(FERRY_ERR_INVALID, "set both .consume and .consumed_bytes, the size of one of its items.");
 
     if (options->produce)
-        layout->lanes[layout->lane_count++] = (layout_lane){.item_bytes = options->produced_bytes, .is_read = true};
+        layout->arrays[layout->array_count++] = (layout_array){.item_bytes = options->produced_bytes, .is_read = true};
     if (add_arrays(options->arrays, layout) != FERRY_OK)
         return ferry_last_status();
     if (options->consume)
-        layout->lanes[layout->lane_count++] = (layout_lane){.item_bytes = options->consumed_bytes, .is_written = true};
+        layout->arrays[layout->array_count++] =
+            (layout_array){.item_bytes = options->consumed_bytes, .is_written = true};
     if (layout->halo > 0 && !any_has_halo(layout))
         return error_set(FERRY_ERR_INVALID, ".halo is set, but no array is only read. A stencil reads a ferry_in array "
                                             "and writes a ferry_out one.");

@@ -1,11 +1,11 @@
-/* The user's arrays, checked and seen as items. */
+/* Checks a pipeline's arrays and describes them in items, the units that chunks are made of. */
 #ifndef FERRY_PIPELINE_LAYOUT_H
 #define FERRY_PIPELINE_LAYOUT_H
 
 #include <ferry.h>
 
 enum {
-    LAYOUT_MAX_LANES = FERRY_MAX_ARRAYS + 2
+    LAYOUT_MAX_ARRAYS = FERRY_MAX_ARRAYS + 2
 };
 
 /* One array of a chunk. */
@@ -14,11 +14,11 @@ typedef struct {
     size_t item_bytes;
     bool is_read;
     bool is_written;
-} layout_lane;
+} layout_array;
 
 typedef struct {
-    layout_lane lanes[LAYOUT_MAX_LANES];
-    size_t lane_count;
+    layout_array arrays[LAYOUT_MAX_ARRAYS];
+    size_t array_count;
     size_t count; /* of items; SIZE_MAX if only the producer knows */
     size_t halo;
     size_t multiple;    /* at least 1 */
@@ -29,9 +29,9 @@ typedef struct {
 /* On failure, sets an error that has no site. */
 ferry_status layout_read(const ferry_pipeline_options *options, item_layout *layout);
 
-static inline bool layout_has_halo(const layout_lane *lane)
+static inline bool layout_has_halo(const layout_array *array)
 {
-    return !lane->is_written;
+    return !array->is_written;
 }
 
 #endif

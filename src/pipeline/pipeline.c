@@ -1,5 +1,6 @@
-/* A pipeline is three streams: the caller's, which runs the work, and a branch for each direction of the bus. Chunks
- * take turns in a ring of slots, and events hand each slot from one stream to the next. */
+/* A pipeline overlaps uploads, kernels and downloads on three streams: the caller's, which runs the work, and a branch
+ * for each direction. Chunks rotate through a ring of slots, each with its own buffers, and events pass a slot from one
+ * stream to the next. */
 #include "pipeline/pipeline.h"
 
 #include "base/numbers.h"
@@ -11,13 +12,13 @@
 
 typedef struct {
     ferry_chunk chunk;
-    void *buffers[LAYOUT_MAX_LANES];
+    void *buffers[LAYOUT_MAX_ARRAYS];
     char *produced; /* pinned memory for the callbacks */
     char *consumed;
     ferry_event *finished; /* NULL unless the slot holds a chunk */
 } slot;
 
-/* Its first failure sticks, and later steps do nothing. */
+/* `status` keeps the first error, after which the steps do nothing. */
 typedef struct {
     ferry_site site;
     const ferry_pipeline_options *options;
@@ -37,8 +38,8 @@ static bool is_ok(const pipeline *run)
     return run->status == FERRY_OK;
 }
 
-/* Takes the status of a call that has set the error. */
-static void take(pipeline *run, ferry_status status)
+/* If a call failed, and is the first to, makes its error the stream's. */
+static void keep_first_error(pipeline *run, ferry_status status)
 {
     if (is_ok(run) && status != FERRY_OK) {
         error_locate(run->site);
@@ -46,28 +47,28 @@ static void take(pipeline *run, ferry_status status)
     }
 }
 
-static void *take_made(pipeline *run, void *made)
+static void *check_created(pipeline *run, void *made)
 {
     if (!made)
-        take(run, ferry_last_status());
+        keep_first_error(run, ferry_last_status());
     return made;
 }
 
-static void *pin(pipeline *run, const layout_lane *lane)
+static void *pin(pipeline *run, const layout_array *array)
 {
-    const size_t bytes = plan_buffer_bytes(run->layout, lane, run->plan.chunk);
-    return take_made(
+    const size_t bytes = plan_buffer_bytes(run->layout, array, run->plan.chunk);
+    return check_created(
         run, ferry_alloc_at(run->site, ferry_stream_device_at(FERRY_NOWHERE, run->stream), FERRY_MEM_PINNED, bytes));
 }
 
 static void allocate_slot(pipeline *run, slot *place)
 {
-    for (size_t i = 0; i < run->layout->lane_count && is_ok(run); i++) {
-        const layout_lane *lane = &run->layout->lanes[i];
-        const size_t bytes = plan_buffer_bytes(run->layout, lane, run->plan.chunk);
-        place->buffers[i] = take_made(run, ferry_scratch_at(run->site, run->stream, bytes));
-        if (!lane->start && is_ok(run))
-            *(lane->is_read ? &place->produced : &place->consumed) = pin(run, lane);
+    for (size_t i = 0; i < run->layout->array_count && is_ok(run); i++) {
+        const layout_array *array = &run->layout->arrays[i];
+        const size_t bytes = plan_buffer_bytes(run->layout, array, run->plan.chunk);
+        place->buffers[i] = check_created(run, ferry_scratch_at(run->site, run->stream, bytes));
+        if (!array->start && is_ok(run))
+            *(array->is_read ? &place->produced : &place->consumed) = pin(run, array);
     }
 }
 
@@ -75,7 +76,7 @@ static ferry_stream *branch_if(pipeline *run, bool wanted)
 {
     ferry_stream *branch = NULL;
     if (wanted && run->plan.depth > 1 && is_ok(run))
-        branch = take_made(run, ferry_stream_branch_at(run->site, run->stream));
+        branch = check_created(run, ferry_stream_branch_at(run->site, run->stream));
     return branch ? branch : run->stream;
 }
 
@@ -85,11 +86,12 @@ static void begin(pipeline *run)
         allocate_slot(run, &run->slots[i]);
     bool reads = false;
     bool writes = false;
-    for (size_t i = 0; i < run->layout->lane_count; i++) {
-        reads |= run->layout->lanes[i].is_read;
-        writes |= run->layout->lanes[i].is_written;
+    for (size_t i = 0; i < run->layout->array_count; i++) {
+        reads |= run->layout->arrays[i].is_read;
+        writes |= run->layout->arrays[i].is_written;
     }
-    /* After the scratch memory, which earlier commands of the stream may still be using. */
+    /* The branches start after the allocations, since earlier commands of the stream may still be using that scratch
+     * memory. */
     run->up = branch_if(run, reads);
     run->down = branch_if(run, writes);
 }
@@ -99,14 +101,14 @@ static void end(pipeline *run)
     failure *cause = error_capture();
     const bool had_failed = !is_ok(run);
     if (run->up != run->stream)
-        take(run, ferry_stream_join_at(run->site, run->up));
+        keep_first_error(run, ferry_stream_join_at(run->site, run->up));
     if (run->down != run->stream)
-        take(run, ferry_stream_join_at(run->site, run->down));
+        keep_first_error(run, ferry_stream_join_at(run->site, run->down));
     for (slot *place = run->slots; place < run->slots + run->plan.depth; place++) {
-        for (size_t i = 0; i < run->layout->lane_count; i++)
-            take(run, ferry_free_at(run->site, place->buffers[i]));
-        take(run, ferry_free_at(run->site, place->produced));
-        take(run, ferry_free_at(run->site, place->consumed));
+        for (size_t i = 0; i < run->layout->array_count; i++)
+            keep_first_error(run, ferry_free_at(run->site, place->buffers[i]));
+        keep_first_error(run, ferry_free_at(run->site, place->produced));
+        keep_first_error(run, ferry_free_at(run->site, place->consumed));
         ferry_event_release(place->finished);
     }
     if (had_failed)
@@ -127,16 +129,18 @@ static void produce(pipeline *run, const slot *place, const slot *previous, size
         size_t count = room;
         failure *earlier = error_capture();
         char *items = place->produced + (run->known - start) * item_bytes;
-        take(run, callback_check(earlier, "produce", run->options->produce(items, &count, run->options->user)));
+        keep_first_error(run,
+                         callback_check(earlier, "produce", run->options->produce(items, &count, run->options->user)));
         if (is_ok(run) && count > room)
-            take(run, error_set(FERRY_ERR_INVALID, ".produce gave %zu items, with room for %zu.", count, room));
+            keep_first_error(run,
+                             error_set(FERRY_ERR_INVALID, ".produce gave %zu items, with room for %zu.", count, room));
         run->known += count;
         run->has_ended = count == 0;
     }
 }
 
 /* False once the data has ended. */
-static bool cut_chunk(pipeline *run, slot *place, const slot *previous, item_range left)
+static bool next_chunk(pipeline *run, slot *place, const slot *previous, item_range left)
 {
     const size_t halo = run->layout->halo;
     const size_t before = smaller(halo, left.first);
@@ -155,60 +159,61 @@ static bool cut_chunk(pipeline *run, slot *place, const slot *previous, item_ran
     return is_ok(run) && end > left.first;
 }
 
-static void hand_over(pipeline *run, ferry_stream *from, ferry_stream *to)
+static void order_streams(pipeline *run, ferry_stream *from, ferry_stream *to)
 {
     if (from == to || !is_ok(run))
         return;
     ferry_event *event = ferry_record_at(run->site, from);
-    take(run, ferry_after_at(run->site, to, event));
+    keep_first_error(run, ferry_after_at(run->site, to, event));
     ferry_event_release(event);
 }
 
 static void upload(pipeline *run, const slot *place)
 {
     const ferry_chunk *chunk = &place->chunk;
-    for (size_t i = 0; i < run->layout->lane_count && is_ok(run); i++) {
-        const layout_lane *lane = &run->layout->lanes[i];
-        if (!lane->is_read)
+    for (size_t i = 0; i < run->layout->array_count && is_ok(run); i++) {
+        const layout_array *array = &run->layout->arrays[i];
+        if (!array->is_read)
             continue;
-        const size_t first = chunk->first - (layout_has_halo(lane) ? chunk->before : 0);
-        const size_t count = chunk->count + (layout_has_halo(lane) ? chunk->before + chunk->after : 0);
-        const char *from = lane->start ? lane->start + first * lane->item_bytes : place->produced;
+        const size_t first = chunk->first - (layout_has_halo(array) ? chunk->before : 0);
+        const size_t count = chunk->count + (layout_has_halo(array) ? chunk->before + chunk->after : 0);
+        const char *from = array->start ? array->start + first * array->item_bytes : place->produced;
         WITH_ORIGIN (ORIGIN_INTERNAL, "the pipeline")
-            take(run, ferry_copy_at(run->site, run->up, place->buffers[i], from, count * lane->item_bytes));
+            keep_first_error(run,
+                             ferry_copy_at(run->site, run->up, place->buffers[i], from, count * array->item_bytes));
     }
 }
 
 static void download(pipeline *run, const slot *place)
 {
-    for (size_t i = 0; i < run->layout->lane_count && is_ok(run); i++) {
-        const layout_lane *lane = &run->layout->lanes[i];
-        if (!lane->is_written)
+    for (size_t i = 0; i < run->layout->array_count && is_ok(run); i++) {
+        const layout_array *array = &run->layout->arrays[i];
+        if (!array->is_written)
             continue;
-        char *to = lane->start ? lane->start + place->chunk.first * lane->item_bytes : place->consumed;
+        char *to = array->start ? array->start + place->chunk.first * array->item_bytes : place->consumed;
         WITH_ORIGIN (ORIGIN_INTERNAL, "the pipeline")
-            take(run,
-                 ferry_copy_at(run->site, run->down, to, place->buffers[i], place->chunk.count * lane->item_bytes));
+            keep_first_error(run, ferry_copy_at(run->site, run->down, to, place->buffers[i],
+                                                place->chunk.count * array->item_bytes));
     }
 }
 
 static void queue_chunk(pipeline *run, slot *place)
 {
     if (place->finished && run->up != run->down)
-        take(run, ferry_after_at(run->site, run->up, place->finished));
+        keep_first_error(run, ferry_after_at(run->site, run->up, place->finished));
     ferry_event_release(place->finished);
     place->finished = NULL;
 
     upload(run, place);
-    hand_over(run, run->up, run->stream);
+    order_streams(run, run->up, run->stream);
     if (is_ok(run)) {
         failure *earlier = error_capture();
-        take(run, callback_check(earlier, "work", run->options->work(&place->chunk, run->options->user)));
+        keep_first_error(run, callback_check(earlier, "work", run->options->work(&place->chunk, run->options->user)));
     }
-    hand_over(run, run->stream, run->down);
+    order_streams(run, run->stream, run->down);
     download(run, place);
     if (is_ok(run))
-        place->finished = take_made(run, ferry_record_at(run->site, run->down));
+        place->finished = check_created(run, ferry_record_at(run->site, run->down));
 }
 
 /* Waits for the slot's chunk, if it holds one, and gives it to the user. */
@@ -219,36 +224,38 @@ static void deliver(pipeline *run, slot *place)
     const ferry_pipeline_options *options = run->options;
     const ferry_chunk *chunk = &place->chunk;
     WITH_ORIGIN (ORIGIN_INTERNAL, "the pipeline")
-        take(run, ferry_event_wait_at(run->site, place->finished));
+        keep_first_error(run, ferry_event_wait_at(run->site, place->finished));
     ferry_event_release(place->finished);
     place->finished = NULL;
     if (options->consume && is_ok(run)) {
         failure *earlier = error_capture();
-        take(run, callback_check(earlier, "consume",
-                                 options->consume(place->consumed, chunk->first, chunk->count, options->user)));
+        keep_first_error(run,
+                         callback_check(earlier, "consume",
+                                        options->consume(place->consumed, chunk->first, chunk->count, options->user)));
     }
     if (options->progress && is_ok(run)) {
         failure *earlier = error_capture();
-        take(run, callback_check(earlier, "progress", options->progress(chunk->first + chunk->count, options->user)));
+        keep_first_error(
+            run, callback_check(earlier, "progress", options->progress(chunk->first + chunk->count, options->user)));
     }
 }
 
-static void pump(pipeline *run, item_range left)
+static void run_chunks(pipeline *run, item_range left)
 {
     const bool waits = run->options->produce || run->options->consume || run->options->progress;
     const size_t depth = run->plan.depth;
-    size_t turn = 0;
-    for (; left.first < left.end && is_ok(run); turn++) {
-        slot *place = &run->slots[turn % depth];
+    size_t index = 0;
+    for (; left.first < left.end && is_ok(run); index++) {
+        slot *place = &run->slots[index % depth];
         if (waits)
             deliver(run, place);
-        if (!is_ok(run) || !cut_chunk(run, place, &run->slots[(turn + depth - 1) % depth], left))
+        if (!is_ok(run) || !next_chunk(run, place, &run->slots[(index + depth - 1) % depth], left))
             break;
         queue_chunk(run, place);
         left.first += place->chunk.count;
     }
     for (size_t i = 0; waits && i < depth; i++)
-        deliver(run, &run->slots[(turn + i) % depth]);
+        deliver(run, &run->slots[(index + i) % depth]);
 }
 
 static ferry_status refuse(ferry_site site, ferry_stream *stream)
@@ -272,7 +279,7 @@ ferry_status pipeline_run(ferry_site site, ferry_stream *stream, const ferry_pip
                       &run.plan) != FERRY_OK)
         return refuse(site, stream);
     begin(&run);
-    pump(&run, range);
+    run_chunks(&run, range);
     end(&run);
     return run.status;
 }

@@ -14,22 +14,22 @@
 #define STAGED_CHUNK (128 * MIB)
 #define LEAST_DIRECT_CHUNKS 12
 
-/* What an allocation may take beyond its size, as a divisor, and in bytes. */
+/* The pool may round an allocation up by this fraction, and then to a multiple of this many bytes. */
 #define POOL_WASTE_DIVISOR 8
 #define POOL_GRAIN 256
 
-size_t plan_buffer_bytes(const item_layout *layout, const layout_lane *lane, size_t chunk)
+size_t plan_buffer_bytes(const item_layout *layout, const layout_array *array, size_t chunk)
 {
-    const size_t halos = layout_has_halo(lane) ? capped_product(2, layout->halo) : 0;
-    return capped_product(smaller(capped_sum(chunk, halos), layout->count), lane->item_bytes);
+    const size_t halos = layout_has_halo(array) ? capped_product(2, layout->halo) : 0;
+    return capped_product(smaller(capped_sum(chunk, halos), layout->count), array->item_bytes);
 }
 
 /* SIZE_MAX if a buffer would be larger than the device allows. */
 static size_t memory_for(const item_layout *layout, pipeline_plan plan, size_t largest_allocation)
 {
     size_t total = 0;
-    for (size_t i = 0; i < layout->lane_count; i++) {
-        const size_t bytes = plan_buffer_bytes(layout, &layout->lanes[i], plan.chunk);
+    for (size_t i = 0; i < layout->array_count; i++) {
+        const size_t bytes = plan_buffer_bytes(layout, &layout->arrays[i], plan.chunk);
         if (bytes > largest_allocation - POOL_GRAIN)
             return SIZE_MAX;
         total += round_up(bytes + bytes / POOL_WASTE_DIVISOR, POOL_GRAIN);
@@ -47,15 +47,15 @@ static size_t whole_multiples(const item_layout *layout, size_t items, size_t co
 static size_t usual_chunk(const item_layout *layout, size_t count)
 {
     size_t item_bytes = 0;
-    bool has_callback_lane = false;
-    for (size_t i = 0; i < layout->lane_count; i++) {
-        item_bytes = capped_sum(item_bytes, layout->lanes[i].item_bytes);
-        has_callback_lane |= !layout->lanes[i].start;
+    bool has_callback_array = false;
+    for (size_t i = 0; i < layout->array_count; i++) {
+        item_bytes = capped_sum(item_bytes, layout->arrays[i].item_bytes);
+        has_callback_array |= !layout->arrays[i].start;
     }
     if (item_bytes == 0)
         return count;
     size_t bytes = capped_product(count, item_bytes) >= LEAST_DIRECT_CHUNKS * DIRECT_CHUNK ? DIRECT_CHUNK : SMALL_CHUNK;
-    if (has_callback_lane)
+    if (has_callback_array)
         bytes = SMALL_CHUNK; /* pinning is slow, and a callback finds a small chunk still in the cache */
     else if (!layout->is_all_direct)
         bytes = STAGED_CHUNK;

@@ -10,11 +10,11 @@ typedef struct {
     size_t depth;
 } pipeline_plan;
 
-/* For `count` of the layout's items, which are not none. On failure, sets an error that has no site. */
+/* Plans for `count` items, which must not be 0. On failure, sets an error that has no call site. */
 ferry_status plan_pipeline(ferry_device *device, const item_layout *layout, size_t count,
                            const ferry_pipeline_options *options, pipeline_plan *plan);
 
-/* The size of one lane's buffer for one chunk. */
-size_t plan_buffer_bytes(const item_layout *layout, const layout_lane *lane, size_t chunk);
+/* The size of one array's buffer for one chunk. */
+size_t plan_buffer_bytes(const item_layout *layout, const layout_array *array, size_t chunk);
 
 #endif

@@ -1,4 +1,5 @@
-/* Opening and closing: where the layers below are put together. */
+/* Opens and closes a device by opening each of its parts, in the order of their dependencies. It also keeps the list of
+ * open devices, whose work is finished when the process exits. */
 #include "runtime/runtime.h"
 
 #include "base/answer.h"
@@ -52,7 +53,7 @@ static void drain_at_exit(void)
 }
 
 /* Memory goes before staging, since it waits for other devices' copies, which use this device's rings. */
-static void dismantle(ferry_site site, ferry_device *device)
+static void close_parts(ferry_site site, ferry_device *device)
 {
     streams_close(device);
     programs_close(device);
@@ -84,14 +85,14 @@ ferry_device *runtime_open_unwatched(ferry_device *owner)
     device->info.has_real_addresses = device->settings.real_addresses;
     if (open_parts(device))
         return device;
-    dismantle(FERRY_NOWHERE, device);
+    close_parts(FERRY_NOWHERE, device);
     return NULL;
 }
 
 void runtime_close_unwatched(ferry_device *device)
 {
     streams_drain(device, OS_NEVER);
-    dismantle(FERRY_NOWHERE, device);
+    close_parts(FERRY_NOWHERE, device);
 }
 
 ferry_device *runtime_open(const ferry_open_options *options, const foreign_context *adopted)
@@ -100,7 +101,7 @@ ferry_device *runtime_open(const ferry_open_options *options, const foreign_cont
     if (!device)
         return NULL;
     if (check_open(device) != FERRY_OK || observe_open(device) != FERRY_OK || !open_parts(device)) {
-        dismantle(FERRY_NOWHERE, device);
+        close_parts(FERRY_NOWHERE, device);
         return NULL;
     }
     os_lock(&open_lock);
@@ -128,7 +129,7 @@ ferry_device *ferry_open_at(ferry_site site, const char *selector)
 }
 
 /* Compares addresses only, since a device that is not open may be gone. */
-static ferry_status withdraw(ferry_site site, ferry_device *device)
+static ferry_status remove_from_open_list(ferry_site site, ferry_device *device)
 {
     os_lock(&open_lock);
     list_link *link = open_devices.first;
@@ -144,20 +145,20 @@ static ferry_status withdraw(ferry_site site, ferry_device *device)
 
 ferry_status ferry_close_at(ferry_site site, ferry_device *device)
 {
-    if (error_check_handle(site, device, "the device") != FERRY_OK || withdraw(site, device) != FERRY_OK)
+    if (error_check_handle(site, device, "the device") != FERRY_OK || remove_from_open_list(site, device) != FERRY_OK)
         return ferry_last_status();
 
     streams_drain(device, OS_NEVER);
     states_close(device);
     streams_drain(device, OS_NEVER);
-    failure *unsaved = mirrors_write_back(site, device) == FERRY_OK ? NULL : error_capture();
+    failure *write_back_error = mirrors_write_back(site, device) == FERRY_OK ? NULL : error_capture();
     observe_conclude(device);
-    const bool is_clean = streams_collect_for_close(device) == FERRY_OK && error_raise(unsaved) == FERRY_OK &&
+    const bool is_clean = streams_collect_for_close(device) == FERRY_OK && error_raise(write_back_error) == FERRY_OK &&
                           observe_check(device) == FERRY_OK;
-    failure_release(unsaved);
+    failure_release(write_back_error);
     const ferry_status status = is_clean ? FERRY_OK : error_locate(site);
     check_list_leaks(device);
-    dismantle(site, device);
+    close_parts(site, device);
     return status;
 }
 

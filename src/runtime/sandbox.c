@@ -6,16 +6,16 @@
 
 #include <stdlib.h>
 
-typedef struct loan {
-    struct loan *next;
+typedef struct kernel_copy {
+    struct kernel_copy *next;
     const ferry_kernel *original;
     ferry_kernel kernel;
-} loan;
+} kernel_copy;
 
 struct sandbox {
     ferry_device *device;
     os_mutex lock;
-    loan *loans;
+    kernel_copy *copies;
 };
 
 static void *create(ferry_device *owner)
@@ -39,7 +39,7 @@ static void destroy(void *state)
 {
     sandbox *box = state;
     runtime_close_unwatched(box->device);
-    for (loan *each = box->loans, *next; each; each = next) {
+    for (kernel_copy *each = box->copies, *next; each; each = next) {
         next = each->next;
         kernel_release_copy(&each->kernel);
         free(each);
@@ -59,16 +59,16 @@ ferry_device *sandbox_device(const sandbox *box)
     return box->device;
 }
 
-static loan *add_loan(sandbox *box, const ferry_kernel *kernel)
+static kernel_copy *add_copy(sandbox *box, const ferry_kernel *kernel)
 {
-    loan *added = malloc(sizeof *added);
+    kernel_copy *added = malloc(sizeof *added);
     if ((added ? kernel_copy_for(box->device, kernel, &added->kernel) : error_out_of_host_memory()) != FERRY_OK) {
         free(added);
         return NULL;
     }
     added->original = kernel;
-    added->next = box->loans;
-    return box->loans = added;
+    added->next = box->copies;
+    return box->copies = added;
 }
 
 ferry_kernel *sandbox_borrow(sandbox *box, ferry_kernel *kernel)
@@ -76,11 +76,11 @@ ferry_kernel *sandbox_borrow(sandbox *box, ferry_kernel *kernel)
     if (!kernel)
         return NULL;
     os_lock(&box->lock);
-    loan *found = box->loans;
+    kernel_copy *found = box->copies;
     while (found && found->original != kernel)
         found = found->next;
     if (!found)
-        found = add_loan(box, kernel);
+        found = add_copy(box, kernel);
     os_unlock(&box->lock);
     return found ? &found->kernel : NULL;
 }

@@ -39,10 +39,10 @@ static void *attach(ferry_device *device, const ferry_state_type *type)
     }
     entry->older = device->states;
     do {
-        const attached_state *rival = find(entry->older, type);
-        if (rival) {
+        const attached_state *existing = find(entry->older, type);
+        if (existing) {
             destroy(entry);
-            return rival->state;
+            return existing->state;
         }
     } while (!atomic_compare_exchange_weak(&device->states, &entry->older, entry));
     return entry->state;

@@ -1,4 +1,4 @@
-/* What libraries attach to a device. */
+/* The state that libraries attach to a device with ferry_device_state. */
 #ifndef FERRY_RUNTIME_STATES_H
 #define FERRY_RUNTIME_STATES_H
 

@@ -20,15 +20,15 @@ ferry_status axis_read(axis *read, const char *words)
 {
     memset(read, 0, sizeof *read);
     const char *cursor = words;
-    bool is_sound = take(&cursor, NAME_CHARACTERS, read->name, sizeof read->name) && *cursor == '=';
-    while (is_sound && *cursor) {
+    bool is_valid = take(&cursor, NAME_CHARACTERS, read->name, sizeof read->name) && *cursor == '=';
+    while (is_valid && *cursor) {
         if (read->count == AXIS_VALUES)
             return error_set(FERRY_ERR_LIMIT, "parameter %s has more than %d values", read->name, AXIS_VALUES);
         cursor++;
-        is_sound = take(&cursor, NAME_CHARACTERS "+-", read->values[read->count++], AXIS_VALUE_BYTES) &&
+        is_valid = take(&cursor, NAME_CHARACTERS "+-", read->values[read->count++], AXIS_VALUE_BYTES) &&
                    (*cursor == ',' || *cursor == '\0');
     }
-    if (is_sound)
+    if (is_valid)
         return FERRY_OK;
     return error_set(FERRY_ERR_INVALID,
                      "cannot read the parameter '%s'. Write it like TILE=8,16,32: a name of up to %d characters, then "

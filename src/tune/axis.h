@@ -1,4 +1,5 @@
-/* One thing that a search varies. Choice 0 leaves it at its default, and choice i takes value i - 1. */
+/* One axis of a search: a parameter and its candidate values. Choice 0 leaves it at its default, and choice i takes
+ * value i - 1. */
 #ifndef FERRY_TUNE_AXIS_H
 #define FERRY_TUNE_AXIS_H
 

@@ -8,7 +8,8 @@
 #define SHORTEST_ROW 8
 #define DEEPEST_BLOCK 8
 
-static void offer(const ferry_grid *grid, const ferry_device_info *device, block_list *list, const size_t wanted[3])
+static void add_candidate(const ferry_grid *grid, const ferry_device_info *device, block_list *list,
+                          const size_t wanted[3])
 {
     size_t sides[3];
     for (size_t i = 0; i < 3; i++) {
@@ -22,7 +23,7 @@ static void offer(const ferry_grid *grid, const ferry_device_info *device, block
         if (memcmp(list->sides[i], sides, sizeof sides) == 0)
             return;
     }
-    if (list->count < MOST_BLOCKS)
+    if (list->count < MAX_BLOCKS)
         memcpy(list->sides[list->count++], sides, sizeof sides);
 }
 
@@ -34,7 +35,7 @@ void blocks_for(const ferry_grid *grid, const ferry_device_info *device, block_l
     for (const size_t *volume = volumes; volume < volumes + COUNT_OF(volumes); volume++) {
         for (size_t x = *volume; x >= shortest && *volume <= device->max_block_threads; x /= 2) {
             for (size_t z = 1; z <= smaller(*volume / x, DEEPEST_BLOCK); z *= 2)
-                offer(grid, device, list, (const size_t[]){x, *volume / x / z, z});
+                add_candidate(grid, device, list, (const size_t[]){x, *volume / x / z, z});
         }
     }
 }

@@ -1,4 +1,4 @@
-/* The blocks that are worth trying for a grid. */
+/* The block sizes that are worth trying for a grid. */
 #ifndef FERRY_TUNE_BLOCKS_H
 #define FERRY_TUNE_BLOCKS_H
 
@@ -6,12 +6,12 @@
 #include <ferry/launch.h>
 
 enum {
-    MOST_BLOCKS = 64
+    MAX_BLOCKS = 64
 };
 
 typedef struct {
     size_t count;
-    size_t sides[MOST_BLOCKS][3];
+    size_t sides[MAX_BLOCKS][3];
 } block_list;
 
 /* The likeliest come first. Each fits the device, and divides the grid unless that may be rounded up. */

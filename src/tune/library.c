@@ -1,11 +1,12 @@
-/* Tuning Ferry's own algorithms. */
+/* Tunes the algorithms of the kernel library. Each one names its parameters and a workload, which runs on random
+ * input. */
 #include "algorithms/catalogue.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "base/numbers.h"
 #include "base/origin.h"
 #include "base/text.h"
-#include "tune/contest.h"
+#include "tune/search.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,10 +24,10 @@ enum {
 };
 
 typedef struct {
-    contest match;
+    tuning_search search;
     const workload *work;
     size_t count;
-} library_contest;
+} library_search;
 
 const char *ferry_tunable_algorithm(size_t index)
 {
@@ -49,31 +50,32 @@ static const algorithm *find_algorithm(const char *name)
     return *each;
 }
 
-static ferry_status select_variant(contest *match, const choices *chosen, ferry_variant *variant)
+static ferry_status select_variant(tuning_search *search, const choices *chosen, ferry_variant *variant)
 {
     size_t length = 0;
-    for (size_t i = 0; i < match->axis_count; i++) {
+    for (size_t i = 0; i < search->axis_count; i++) {
         if (chosen->on[i] > 0)
-            length +=
-                (size_t)snprintf(variant->settings + length, sizeof variant->settings - length, "%s%s=%s",
-                                 length > 0 ? "," : "", match->axes[i].name, match->axes[i].values[chosen->on[i] - 1]);
+            length += (size_t)snprintf(variant->settings + length, sizeof variant->settings - length, "%s%s=%s",
+                                       length > 0 ? "," : "", search->axes[i].name,
+                                       search->axes[i].values[chosen->on[i] - 1]);
     }
     return tuning_try(variant->settings);
 }
 
-static void launch_variant(contest *match)
+static void launch_variant(tuning_search *search)
 {
-    const library_contest *tuning = CONTAINER_OF(match, library_contest, match);
-    const specimen *data = &match->data;
+    const library_search *tuning = CONTAINER_OF(search, library_search, search);
+    const test_data *data = &search->data;
     tuning->work->queue(&(workload_call){data->site, data->stream, (void *)data->args[OUT].as.pointer,
                                          data->args[IN].as.pointer, tuning->count});
 }
 
-/* The specimen copies nothing from ranges that are only written, so the input is generated in its own array. */
-static ferry_status make_data(library_contest *tuning, ferry_device *device)
+/* Both arrays are declared as outputs, so that nothing is copied. The input is then generated in the test data's own
+ * array. */
+static ferry_status make_data(library_search *tuning, ferry_device *device)
 {
     const workload *work = tuning->work;
-    specimen *data = &tuning->match.data;
+    test_data *data = &tuning->search.data;
     const size_t count = tuning->count;
     const size_t results = work->results > 0 ? work->results : count;
     const ferry_type type = work->input == INPUT_FLOATS ? FERRY_F32 : FERRY_U32;
@@ -81,8 +83,8 @@ static ferry_status make_data(library_contest *tuning, ferry_device *device)
     if (!arrays)
         return ferry_last_status();
     const ferry_arg args[ARRAYS] = {[OUT] = ferry_out(arrays, results), [IN] = ferry_out(arrays + results, count)};
-    const specimen_role roles[ARRAYS] = {[OUT] = {"out", type, true}, [IN] = {"in", type, false}};
-    const ferry_status status = specimen_open(data, device, args, roles, ARRAYS);
+    const argument_role roles[ARRAYS] = {[OUT] = {"out", type, true}, [IN] = {"in", type, false}};
+    const ferry_status status = test_data_open(data, device, args, roles, ARRAYS);
     ferry_free_at(data->site, arrays);
     if (status != FERRY_OK)
         return status;
@@ -108,16 +110,16 @@ static size_t usual_count(ferry_device *device)
     return larger(smaller(wanted, room), FEWEST_ELEMENTS);
 }
 
-static ferry_status search(ferry_site site, ferry_device *device, const workload *work,
-                           const ferry_tune_library_options *options, ferry_tune_result *result)
+static ferry_status run_search(ferry_site site, ferry_device *device, const workload *work,
+                               const ferry_tune_library_options *options, ferry_tune_result *result)
 {
-    library_contest *tuning = calloc(1, sizeof *tuning);
+    library_search *tuning = calloc(1, sizeof *tuning);
     if (!tuning)
         return error_out_of_host_memory();
     tuning->work = work;
     tuning->count = options->count > 0 ? options->count : usual_count(device);
-    contest *match = &tuning->match;
-    *match = (contest){
+    tuning_search *search = &tuning->search;
+    *search = (tuning_search){
         .data = {.site = site, .tolerance = PRODUCT_TOLERANCE},
         .select = select_variant,
         .launch = launch_variant,
@@ -128,14 +130,14 @@ static ferry_status search(ferry_site site, ferry_device *device, const workload
     const char *const *parameters = ferry_get_family_at(site, device) == FERRY_FAMILY_CPU ? work->on_cpu : work->on_gpu;
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < WORKLOAD_PARAMETERS && parameters[i] && status == FERRY_OK; i++)
-        status = axis_read(&match->axes[match->axis_count++], parameters[i]);
+        status = axis_read(&search->axes[search->axis_count++], parameters[i]);
     if (status == FERRY_OK)
         status = make_data(tuning, device);
     choices winner;
     if (status == FERRY_OK)
-        status = contest_run(match, &winner, result);
+        status = search_run(search, &winner, result);
     tuning_try(NULL);
-    specimen_close(&match->data);
+    test_data_close(&search->data);
     free(tuning);
     return status;
 }
@@ -145,12 +147,12 @@ static ferry_status tune(ferry_site site, ferry_device *device, const ferry_tune
 {
     library *state = library_of(site, device);
     const algorithm *tuned = state ? find_algorithm(options->algorithm) : NULL;
-    if (!tuned || contest_check_amount(".limit_seconds", options->limit_seconds) != FERRY_OK)
+    if (!tuned || search_check_option(".limit_seconds", options->limit_seconds) != FERRY_OK)
         return ferry_last_status();
     if (options->count > 0 && (options->count < FEWEST_ELEMENTS || options->count > MOST_ELEMENTS))
         return error_set(FERRY_ERR_INVALID, "the count is %zu. Tune on %zu to %zu elements.", options->count,
                          FEWEST_ELEMENTS, MOST_ELEMENTS);
-    const ferry_status status = options->forget ? FERRY_OK : search(site, device, &tuned->tuning, options, result);
+    const ferry_status status = options->forget ? FERRY_OK : run_search(site, device, &tuned->tuning, options, result);
     if (status != FERRY_OK || options->dry_run)
         return status;
     if (tuning_remember(state, tuned->name, result->winner.settings) != FERRY_OK)
@@ -168,6 +170,6 @@ ferry_status ferry_tune_library_at(ferry_site site, ferry_device *device, ferry_
     if (status == FERRY_OK)
         WITH_ORIGIN (ORIGIN_INTERNAL, "ferry_tune_library")
             status = tune(site, device, &full, &found);
-    contest_hand_over(&found, result, struct_size);
-    return contest_conclude(site, status, earlier);
+    search_store_result(&found, result, struct_size);
+    return search_finish_call(site, status, earlier);
 }

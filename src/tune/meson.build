@@ -1,8 +1,8 @@
 library_sources += files(
   'axis.c',
   'blocks.c',
-  'contest.c',
+  'search.c',
   'kernel.c',
   'library.c',
-  'specimen.c',
+  'test_data.c',
 )

@@ -3,7 +3,7 @@
  * FERRY_TEST_ALL=1 adds every layout of every tile of the matrix product. */
 #include "base/numbers.h"
 #include "compilers/recorder.h"
-#include "cost/rig.h"
+#include "cost/microbenchmarks.h"
 #include "icd/control.h"
 
 #include <ferry.h>

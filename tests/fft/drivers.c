@@ -23,7 +23,7 @@ static ferry_status transform_once(const char *cache_dir, strict_faults faults)
     return status;
 }
 
-TEST(a_warm_start_compiles_and_proves_nothing)
+TEST(a_warm_start_compiles_nothing_and_runs_no_self_test)
 {
     assert_ok(transform_once("cache", (strict_faults){0}));
     assert_true(strict_count().launches > 1);
@@ -56,7 +56,7 @@ int main(void)
 {
     strict_select("m1");
     const struct CMUnitTest tests[] = {
-        scratch_test(a_warm_start_compiles_and_proves_nothing),
+        scratch_test(a_warm_start_compiles_nothing_and_runs_no_self_test),
         cmocka_unit_test(a_wrong_real_transform_gives_way_to_a_complex_one),
         cmocka_unit_test(with_no_right_kernels_the_call_is_refused),
         cmocka_unit_test(a_signal_that_is_too_long_for_local_memory_takes_several_passes),

@@ -38,8 +38,9 @@ float2 known_complex(const element *e, bool is_spectrum, bool is_mirrored)
 }
 
 /* Writes the known array, or if it `checks`, sets `wrong` where the array is not `scale` times that. */
-kernel void fft_proof(global REAL *array, global uint *wrong, uint checks, uint is_spectrum, ulong count, ulong n0,
-                      ulong n1, ulong n2, ulong pitch, uint is_interleaved, uint is_real, float scale, float tolerance)
+kernel void fft_self_test(global REAL *array, global uint *wrong, uint checks, uint is_spectrum, ulong count, ulong n0,
+                          ulong n1, ulong n2, ulong pitch, uint is_interleaved, uint is_real, float scale,
+                          float tolerance)
 {
     const ulong i = get_global_id(0), width = is_real && is_spectrum ? n0 / 2 + 1 : n0;
     if (i >= count)

@@ -1,4 +1,4 @@
-#include "tune/specimen.h"
+#include "tune/test_data.h"
 
 #include "base/error.h"
 #include "base/numbers.h"
@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a range that is only written starts as, so that an element which a variant leaves out shows. */
+/* Output ranges start as this byte, so that an element which a variant leaves unwritten is noticed. */
 #define POISON ((unsigned char)0xA5)
 
 /* An argument that a launch would refuse gets no span, and so reaches the launch as it is. */
-static specimen_span span_of(const ferry_arg *arg, specimen_role role)
+static argument_span span_of(const ferry_arg *arg, argument_role role)
 {
-    specimen_span span = {.role = role};
+    argument_span span = {.role = role};
     const bool is_range = arg->kind == FERRY_ARG_IN || arg->kind == FERRY_ARG_OUT || arg->kind == FERRY_ARG_INOUT;
     ferry_pointer_info owner;
     if ((!is_range && arg->kind != FERRY_ARG_POINTER) || !arg->as.pointer ||
@@ -33,20 +33,20 @@ static specimen_span span_of(const ferry_arg *arg, specimen_role role)
 }
 
 /* The lowest span that has no region yet. */
-static specimen_span *next_span(specimen *data)
+static argument_span *next_span(test_data *data)
 {
-    specimen_span *lowest = NULL;
-    for (specimen_span *span = data->spans; span < data->spans + data->count; span++) {
+    argument_span *lowest = NULL;
+    for (argument_span *span = data->spans; span < data->spans + data->count; span++) {
         if (span->bytes > 0 && !span->region && (!lowest || (uintptr_t)span->start < (uintptr_t)lowest->start))
             lowest = span;
     }
     return lowest;
 }
 
-static void merge_spans(specimen *data)
+static void merge_spans(test_data *data)
 {
-    specimen_region *region = NULL;
-    for (specimen_span *span = next_span(data); span; span = next_span(data)) {
+    data_region *region = NULL;
+    for (argument_span *span = next_span(data); span; span = next_span(data)) {
         if (!region || (uintptr_t)span->start - (uintptr_t)region->start >= region->bytes) {
             region = &data->regions[data->region_count++];
             region->start = span->start;
@@ -58,12 +58,12 @@ static void merge_spans(specimen *data)
     }
 }
 
-static ferry_status copy_region(const specimen *data, ferry_device *device, specimen_region *region)
+static ferry_status copy_region(const test_data *data, ferry_device *device, data_region *region)
 {
     region->working = ferry_alloc_at(data->site, device, FERRY_MEM_DEVICE, region->bytes);
     if (region->working && region->is_written)
-        region->pristine = ferry_alloc_at(data->site, device, FERRY_MEM_DEVICE, region->bytes);
-    char *first = region->is_written ? region->pristine : region->working;
+        region->initial = ferry_alloc_at(data->site, device, FERRY_MEM_DEVICE, region->bytes);
+    char *first = region->is_written ? region->initial : region->working;
     if (!first)
         return ferry_last_status();
     if (region->is_written) {
@@ -79,8 +79,8 @@ static ferry_status copy_region(const specimen *data, ferry_device *device, spec
     return ferry_wait_at(data->site, data->stream);
 }
 
-ferry_status specimen_open(specimen *data, ferry_device *device, const ferry_arg *args, const specimen_role *roles,
-                           size_t count)
+ferry_status test_data_open(test_data *data, ferry_device *device, const ferry_arg *args, const argument_role *roles,
+                            size_t count)
 {
     data->stream = ferry_stream_create_at(data->site, device);
     if (!data->stream)
@@ -102,21 +102,21 @@ ferry_status specimen_open(specimen *data, ferry_device *device, const ferry_arg
             return status;
     }
     for (size_t i = 0; i < count; i++) {
-        const specimen_region *region = data->spans[i].region;
+        const data_region *region = data->spans[i].region;
         if (region)
             data->args[i].as.pointer = region->working + ((const char *)args[i].as.pointer - region->start);
     }
     return FERRY_OK;
 }
 
-void specimen_close(specimen *data)
+void test_data_close(test_data *data)
 {
     failure *earlier = error_capture();
     if (data->stream)
         ferry_wait_at(data->site, data->stream);
-    for (const specimen_region *region = data->regions; region < data->regions + data->region_count; region++) {
+    for (const data_region *region = data->regions; region < data->regions + data->region_count; region++) {
         ferry_free_at(data->site, region->working);
-        ferry_free_at(data->site, region->pristine);
+        ferry_free_at(data->site, region->initial);
         free(region->expected);
         free(region->actual);
     }
@@ -124,17 +124,17 @@ void specimen_close(specimen *data)
     error_restore(earlier);
 }
 
-void specimen_reset(const specimen *data)
+void test_data_reset(const test_data *data)
 {
-    for (const specimen_region *region = data->regions; region < data->regions + data->region_count; region++) {
+    for (const data_region *region = data->regions; region < data->regions + data->region_count; region++) {
         if (region->is_written)
-            ferry_copy_at(data->site, data->stream, region->working, region->pristine, region->bytes);
+            ferry_copy_at(data->site, data->stream, region->working, region->initial, region->bytes);
     }
 }
 
-static ferry_status fetch(const specimen *data, bool as_expected)
+static ferry_status fetch(const test_data *data, bool as_expected)
 {
-    for (const specimen_region *region = data->regions; region < data->regions + data->region_count; region++) {
+    for (const data_region *region = data->regions; region < data->regions + data->region_count; region++) {
         if (region->is_written)
             ferry_copy_at(data->site, data->stream, as_expected ? region->expected : region->actual, region->working,
                           region->bytes);
@@ -142,7 +142,7 @@ static ferry_status fetch(const specimen *data, bool as_expected)
     return ferry_wait_at(data->site, data->stream);
 }
 
-ferry_status specimen_keep_output(const specimen *data)
+ferry_status test_data_keep_output(const test_data *data)
 {
     return fetch(data, true);
 }
@@ -159,7 +159,7 @@ static double real_at(const char *place, ferry_type type)
     return wide;
 }
 
-static bool is_close(const specimen *data, double actual, double expected)
+static bool is_close(const test_data *data, double actual, double expected)
 {
     if (__builtin_isnan(expected))
         return __builtin_isnan(actual);
@@ -167,10 +167,10 @@ static bool is_close(const specimen *data, double actual, double expected)
     return size <= DBL_MAX && __builtin_fabs(actual - expected) <= data->absolute_tolerance + data->tolerance * size;
 }
 
-static ferry_status compare_span(const specimen *data, size_t index)
+static ferry_status compare_span(const test_data *data, size_t index)
 {
-    const specimen_span *span = &data->spans[index];
-    const specimen_region *region = span->region;
+    const argument_span *span = &data->spans[index];
+    const data_region *region = span->region;
     const size_t first = (size_t)(span->start - region->start);
     const size_t end = first + span->bytes;
     if (memcmp(region->actual + first, region->expected + first, span->bytes) == 0)
@@ -196,7 +196,7 @@ static ferry_status compare_span(const specimen *data, size_t index)
     return FERRY_OK;
 }
 
-ferry_status specimen_compare_output(const specimen *data)
+ferry_status test_data_compare_output(const test_data *data)
 {
     ferry_status status = fetch(data, false);
     for (size_t i = 0; i < data->count && status == FERRY_OK; i++) {

@@ -1,4 +1,4 @@
-#include "cost/rig.h"
+#include "cost/microbenchmarks.h"
 
 #include "base/numbers.h"
 #include "base/samples.h"
@@ -10,19 +10,19 @@
 
 enum {
     OPERATIONS_IN_A_ROUND = 128, /* see measure.cl */
-    IDLE_THREADS = 64
+    EMPTY_LAUNCH_THREADS = 64
 };
 
-/* Runs go on for this long, so that short ones are many. */
+/* A benchmark is repeated for this long, so that a short one gets many samples. */
 #define SAMPLING_SECONDS 2e-3
 
-static void take(rig *bench, ferry_status status)
+static void keep_first_error(microbenchmarks *bench, ferry_status status)
 {
     if (bench->status == FERRY_OK)
         bench->status = status;
 }
 
-static void build(rig *bench)
+static void build(microbenchmarks *bench)
 {
     const ferry_device_info *info = ferry_device_describe_at(bench->site, bench->device);
     const bool has_vectors = info->kind == FERRY_CPU;
@@ -38,7 +38,7 @@ static void build(rig *bench)
         (void)snprintf(options + length, sizeof options - (size_t)length, " -DF64_CHAIN=double%.0zu", width / 2);
     bench->program = ferry_build_text_at(bench->site, bench->device, "#include <ferry/kernels/measure.cl>\n", options);
     if (!bench->program) {
-        take(bench, ferry_last_status());
+        keep_first_error(bench, ferry_last_status());
         return;
     }
     bench->move = ferry_kernel_get_at(bench->site, bench->program, "move");
@@ -48,9 +48,9 @@ static void build(rig *bench)
         bench->multiply_add_f64 = ferry_kernel_get_at(bench->site, bench->program, "multiply_add_f64");
 }
 
-/* Written once, so that no experiment meets a page that does not exist yet. Bytes of 0x3F make floats and doubles
- * between 0 and 1, with which the chains of arithmetic stay normal numbers. */
-static char *allocate(rig *bench, ferry_memory_kind kind, size_t bytes)
+/* Each array is written once, so that no benchmark pays for page faults. Bytes of 0x3F make floats and doubles between
+ * 0 and 1, with which the chains of arithmetic stay normal numbers. */
+static char *allocate(microbenchmarks *bench, ferry_memory_kind kind, size_t bytes)
 {
     if (bench->status != FERRY_OK)
         return NULL;
@@ -58,24 +58,24 @@ static char *allocate(rig *bench, ferry_memory_kind kind, size_t bytes)
     if (!array && kind == FERRY_MEM_HOST)
         ferry_set_error_at(bench->site, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
     if (!array)
-        take(bench, ferry_last_status());
+        keep_first_error(bench, ferry_last_status());
     else if (kind == FERRY_MEM_DEVICE)
-        take(bench, ferry_fill_at(bench->site, bench->stream, array, &(const char){0x3F}, 1, bytes));
+        keep_first_error(bench, ferry_fill_at(bench->site, bench->stream, array, &(const char){0x3F}, 1, bytes));
     else
         memset(array, 0x3F, bytes);
     return array;
 }
 
-static array_pair allocate_pair(rig *bench, ferry_memory_kind kind, size_t bytes)
+static array_pair allocate_pair(microbenchmarks *bench, ferry_memory_kind kind, size_t bytes)
 {
     char *in = allocate(bench, kind, bytes);
     return (array_pair){in, allocate(bench, kind, bytes)};
 }
 
-void rig_open(rig *bench, ferry_site site, ferry_device *device, size_t bytes)
+void microbenchmarks_open(microbenchmarks *bench, ferry_site site, ferry_device *device, size_t bytes)
 {
-    *bench = (rig){.site = site, .device = device, .stream = ferry_stream_create_at(site, device)};
-    take(bench, bench->stream ? ferry_trim_at(site, device) : ferry_last_status());
+    *bench = (microbenchmarks){.site = site, .device = device, .stream = ferry_stream_create_at(site, device)};
+    keep_first_error(bench, bench->stream ? ferry_trim_at(site, device) : ferry_last_status());
     if (bench->status == FERRY_OK)
         build(bench);
     const double start = os_now();
@@ -86,45 +86,45 @@ void rig_open(rig *bench, ferry_site site, ferry_device *device, size_t bytes)
     bench->resident = allocate_pair(bench, FERRY_MEM_DEVICE, bytes);
 }
 
-ferry_status rig_close(rig *bench)
+ferry_status microbenchmarks_close(microbenchmarks *bench)
 {
     if (bench->stream)
-        take(bench, ferry_wait_at(bench->site, bench->stream));
+        keep_first_error(bench, ferry_wait_at(bench->site, bench->stream));
     free(bench->pageable.in);
     free(bench->pageable.out);
     const array_pair pairs[] = {bench->pinned, bench->mapped, bench->resident};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        take(bench, ferry_free_at(bench->site, pairs[i].in));
-        take(bench, ferry_free_at(bench->site, pairs[i].out));
+        keep_first_error(bench, ferry_free_at(bench->site, pairs[i].in));
+        keep_first_error(bench, ferry_free_at(bench->site, pairs[i].out));
     }
     ferry_program_release(bench->program);
     ferry_stream_release(bench->stream);
     if (bench->status == FERRY_OK)
-        take(bench, ferry_trim_at(bench->site, bench->device));
+        keep_first_error(bench, ferry_trim_at(bench->site, bench->device));
     return bench->status;
 }
 
-/* From here on a failure sticks to the stream, so the wait reports it. */
+/* The stream keeps the errors of the calls below, so the wait reports them. */
 
-static ferry_status launch_idle(const rig *bench, ferry_stream *stream)
+static ferry_status launch_empty(const microbenchmarks *bench, ferry_stream *stream)
 {
-    return ferry_launch_at(bench->site, stream, bench->move, ferry_at_least(IDLE_THREADS), ferry_null(), ferry_null(),
-                           0);
+    return ferry_launch_at(bench->site, stream, bench->move, ferry_at_least(EMPTY_LAUNCH_THREADS), ferry_null(),
+                           ferry_null(), 0);
 }
 
-static ferry_status idle_on_chunk(const ferry_chunk *chunk, void *user)
+static ferry_status empty_work(const ferry_chunk *chunk, void *user)
 {
-    rig *bench = user;
+    microbenchmarks *bench = user;
     if (chunk->first > 0 && bench->chunk_bytes == 0)
         bench->chunk_bytes = 2 * chunk->first;
     /* Check mode refuses to download what nothing wrote. */
     if (ferry_device_describe_at(FERRY_NOWHERE, bench->device)->is_checked)
         ferry_fill_at(bench->site, chunk->stream, chunk->arrays[1], &(const char){0}, 1, chunk->count);
-    return launch_idle(bench, chunk->stream);
+    return launch_empty(bench, chunk->stream);
 }
 
 /* Either array may be NULL. */
-static void launch_move(const rig *bench, char *out, const char *in, size_t bytes)
+static void launch_move(const microbenchmarks *bench, char *out, const char *in, size_t bytes)
 {
     const size_t count = bytes / (bench->lanes * sizeof(float));
     const ferry_arg source = in ? ferry_in(in, bytes) : ferry_null();
@@ -136,60 +136,60 @@ static void launch_move(const rig *bench, char *out, const char *in, size_t byte
                         count);
 }
 
-static void queue_once(rig *bench, experiment_kind kind, size_t bytes)
+static void queue_once(microbenchmarks *bench, benchmark_kind kind, size_t bytes)
 {
-    const bool is_pinned = kind == EXPERIMENT_PINNED_UP || kind == EXPERIMENT_PINNED_DOWN;
+    const bool is_pinned = kind == BENCHMARK_PINNED_UP || kind == BENCHMARK_PINNED_DOWN;
     const array_pair host = is_pinned ? bench->pinned : bench->pageable;
     switch (kind) {
-    case EXPERIMENT_PAGEABLE_UP:
-    case EXPERIMENT_PINNED_UP:
+    case BENCHMARK_PAGEABLE_UP:
+    case BENCHMARK_PINNED_UP:
         ferry_copy_at(bench->site, bench->stream, bench->resident.in, host.in, bytes);
-        launch_idle(bench, bench->stream);
+        launch_empty(bench, bench->stream);
         break;
-    case EXPERIMENT_PAGEABLE_DOWN:
-    case EXPERIMENT_PINNED_DOWN:
-        launch_idle(bench, bench->stream);
+    case BENCHMARK_PAGEABLE_DOWN:
+    case BENCHMARK_PINNED_DOWN:
+        launch_empty(bench, bench->stream);
         ferry_copy_at(bench->site, bench->stream, host.out, bench->resident.out, bytes);
         break;
-    case EXPERIMENT_DEVICE_MEMORY:
+    case BENCHMARK_DEVICE_MEMORY:
         launch_move(bench, bench->resident.out, bench->resident.in, bytes / 2);
         break;
-    case EXPERIMENT_MAPPED_READ:
+    case BENCHMARK_MAPPED_READ:
         launch_move(bench, NULL, bench->mapped.in, bytes);
         break;
-    case EXPERIMENT_MAPPED_WRITE:
+    case BENCHMARK_MAPPED_WRITE:
         launch_move(bench, bench->mapped.out, NULL, bytes);
         break;
-    case EXPERIMENT_MAPPED_BOTH:
+    case BENCHMARK_MAPPED_BOTH:
         launch_move(bench, bench->mapped.out, bench->mapped.in, bytes / 2);
         break;
-    case EXPERIMENT_PIPELINE:
+    case BENCHMARK_PIPELINE:
         ferry_pipeline_at(
             bench->site, bench->stream,
-            FERRY_OPTIONS(ferry_pipeline_options, .work = idle_on_chunk, .user = bench,
+            FERRY_OPTIONS(ferry_pipeline_options, .work = empty_work, .user = bench,
                           .arrays = {ferry_in(bench->pinned.in, bytes / 2), ferry_out(bench->pinned.out, bytes / 2)}));
         break;
     default:
-        launch_idle(bench, bench->stream);
+        launch_empty(bench, bench->stream);
     }
 }
 
-static double time_once(rig *bench, experiment what)
+static double time_once(microbenchmarks *bench, benchmark what)
 {
     const double start = os_now();
-    if (what.kind == EXPERIMENT_F32 || what.kind == EXPERIMENT_F64) {
-        ferry_kernel *kernel = what.kind == EXPERIMENT_F32 ? bench->multiply_add_f32 : bench->multiply_add_f64;
+    if (what.kind == BENCHMARK_F32 || what.kind == BENCHMARK_F64) {
+        ferry_kernel *kernel = what.kind == BENCHMARK_F32 ? bench->multiply_add_f32 : bench->multiply_add_f64;
         ferry_launch_at(bench->site, bench->stream, kernel, ferry_at_least(what.size), bench->resident.in,
                         what.repeats);
     } else {
         for (size_t i = 0; i < what.repeats; i++)
             queue_once(bench, what.kind, what.size);
     }
-    take(bench, ferry_wait_at(bench->site, bench->stream));
+    keep_first_error(bench, ferry_wait_at(bench->site, bench->stream));
     return os_now() - start;
 }
 
-double rig_time(rig *bench, experiment what)
+double microbenchmarks_time(microbenchmarks *bench, benchmark what)
 {
     if (bench->status != FERRY_OK)
         return SAMPLING_SECONDS;
@@ -203,8 +203,8 @@ double rig_time(rig *bench, experiment what)
     return runs.count > 0 ? samples_median(&runs) : SAMPLING_SECONDS;
 }
 
-double rig_operations(const rig *bench, experiment_kind kind)
+double microbenchmarks_operations(const microbenchmarks *bench, benchmark_kind kind)
 {
-    const size_t lanes = kind == EXPERIMENT_F64 ? larger(bench->chain_lanes / 2, 1) : bench->chain_lanes;
+    const size_t lanes = kind == BENCHMARK_F64 ? larger(bench->chain_lanes / 2, 1) : bench->chain_lanes;
     return (double)(OPERATIONS_IN_A_ROUND * lanes);
 }
