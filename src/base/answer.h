@@ -1,4 +1,5 @@
-/* Structs that a call fills in, which the caller's release may know with fewer members or more. */
+/* Copies a result to the caller's struct, which may have fewer or more members if the caller was built against another
+ * release. */
 #ifndef FERRY_BASE_ANSWER_H
 #define FERRY_BASE_ANSWER_H
 

@@ -17,7 +17,7 @@ struct failure {
     char *text;
 };
 
-/* Reporting this must not need memory. */
+/* This error is static, because reporting it must not need memory. */
 static char no_memory_text[] = "the host is out of memory";
 static failure no_memory = {.status = FERRY_ERR_OUT_OF_MEMORY, .text = no_memory_text};
 
@@ -104,7 +104,8 @@ ferry_status error_set_list(ferry_status status, const char *format, va_list arg
 {
     text message = {0};
     text_format_list(&message, format, arguments);
-    /* A library hands a failure on to its stream word for word. If that has its site, the wait must not add its own. */
+    /* A library passes an error on to its stream with the same text. If that already has a call site, the wait must not
+     * add its own. */
     if (current && strcmp(text_view(&message), current->text) == 0)
         return publish(
             &message, &(failure){.status = status, .located = current->located, .cause_length = current->cause_length});
@@ -158,7 +159,7 @@ ferry_status error_collected(ferry_status status)
     return status;
 }
 
-/* A wait's failure gave no call a NULL to return, unless it was itself about the same NULL. */
+/* An error that a wait returned cannot be why a handle is NULL, unless it was itself about the same NULL. */
 static bool may_explain_null(const char *what)
 {
     return current && (current->sequence != collected ||

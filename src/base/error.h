@@ -1,4 +1,4 @@
-/* This thread's error, and failures that travel between threads.
+/* This thread's last error, and `failure`, a saved error that can pass between threads.
  *
  * Inner code calls error_set with the cause and the remedy. Callers add context with error_prefix on the way up, and
  * the public function ends with error_locate, which adds the user's call site. */
@@ -9,7 +9,7 @@
 
 #include <stdarg.h>
 
-/* The compiler keeps the paths to such a function apart, so that a call which succeeds takes fewer cache lines. */
+/* The compiler moves calls of such a function out of line, so that the successful path takes fewer cache lines. */
 #define ERROR_PATH __attribute__((cold))
 
 /* Each of these returns the status of the error that it leaves. */
@@ -20,22 +20,25 @@ ERROR_PATH ferry_status error_prefix(const char *format, ...) FERRY_PRINTF_(1);
 /* Leaves an error alone that has its site already. */
 ERROR_PATH ferry_status error_locate(ferry_site site);
 
-/* `what` was NULL, most likely because an earlier call failed: so that failure stays in front, if it may be why. */
+/* Reports that `what` was NULL. That is most likely because an earlier call failed, so the earlier error stays at the
+ * front of the message if it may be the cause. */
 ERROR_PATH ferry_status error_null(ferry_site site, const char *what);
-/* Passes on what a wait returns. If that is this thread's error, it is dealt with, and no later message blames it. */
+/* Returns `status`, which a wait is about to return. A failure is marked as reported, so that error_null does not quote
+ * it later. */
 ferry_status error_collected(ferry_status status);
 
 /* What every public call does first: refuses a forked child and a NULL handle. `what` is such as "the stream". */
 ferry_status error_check_handle(ferry_site site, const void *handle, const char *what);
 
-/* A status and its text: immutable, counted, and NULL for success. */
+/* A status and its message. It is immutable and reference-counted, and NULL means success. */
 typedef struct failure failure;
 
 /* A new reference to this thread's error; NULL if it has had none. */
 failure *error_capture(void);
 /* Makes `cause` this thread's error and returns its status. NULL changes nothing. */
 ferry_status error_raise(failure *cause);
-/* Takes back a reference from error_capture, so that a failure which Ferry recovered from leaves no trace. */
+/* Makes a reference from error_capture this thread's error again, and consumes it. So an error that Ferry recovered
+ * from leaves no trace. */
 void error_restore(failure *captured);
 
 failure *failure_retain(failure *cause);

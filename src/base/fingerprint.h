@@ -1,4 +1,4 @@
-/* A hash at the speed of memory, to notice that bytes have changed. It does not resist someone who tries. */
+/* A fast hash, to notice that bytes have changed. It is not cryptographic. */
 #ifndef FERRY_BASE_FINGERPRINT_H
 #define FERRY_BASE_FINGERPRINT_H
 

@@ -1,4 +1,4 @@
-/* Lines on standard error, for those who ask with FERRY_LOG. */
+/* Log lines on standard error, which FERRY_LOG turns on. */
 #ifndef FERRY_BASE_LOG_H
 #define FERRY_BASE_LOG_H
 

@@ -1,4 +1,5 @@
-/* Conversions of the two 16-bit formats, in integers, so that neither libm nor the rounding mode comes into it. */
+/* Converts to and from half and bfloat16. It uses integer arithmetic, so that it needs no libm and does not depend on
+ * the rounding mode. */
 #include <ferry/numbers.h>
 
 #include <string.h>

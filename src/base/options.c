@@ -1,4 +1,4 @@
-/* Options structs from programs that were built against another release. */
+/* Reads options structs, which may come from a program that was built against another release. */
 #include "base/answer.h"
 #include "base/error.h"
 #include "base/numbers.h"

@@ -1,5 +1,5 @@
-/* Whose doing this thread's calls are. Ferry's upper layers queue work by the same calls as a user, and mark it here,
- * so that the profile and check mode blame nobody for a call that they did not make. */
+/* On whose behalf this thread makes its calls. Ferry's upper layers queue work through the same calls as a user, and
+ * mark it here, so that the profile and check mode do not blame the user for calls that Ferry made. */
 #ifndef FERRY_BASE_ORIGIN_H
 #define FERRY_BASE_ORIGIN_H
 
@@ -7,9 +7,9 @@
 
 typedef enum {
     ORIGIN_USER,
-    ORIGIN_STEP,     /* a step of the user's call, on the user's data: shipping, or an algorithm's kernel */
+    ORIGIN_STEP,     /* part of the user's call, on their data: an implicit copy, or an algorithm's kernel */
     ORIGIN_INTERNAL, /* what the user has no say in: chunks, halos, measurements and trials */
-    ORIGIN_UNSEEN    /* what no listener hears of: the sandbox and the builds of an algorithm's proof */
+    ORIGIN_UNSEEN    /* what no listener is told of: the sandbox, and the builds of a self-test */
 } origin_kind;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Numbers and byte strings, laid out alike on every machine: a number is 8 bytes with the lowest first, and a
+/* Serialises numbers and byte strings in the same way on every machine. A number is 8 bytes, little-endian, and a
  * string is its length and then its bytes. */
 #ifndef FERRY_BASE_RECORD_H
 #define FERRY_BASE_RECORD_H
@@ -14,7 +14,7 @@ void record_add_number(text *record, uint64_t number);
 void record_add_bytes(text *record, byte_span bytes);
 void record_add_string(text *record, const char *string);
 
-/* The first fault sets `failed`, and later reads give zero or NULL: check once, at the end. */
+/* The first bad read sets `failed`, and later reads give zero or NULL. So check it once, at the end. */
 typedef struct {
     byte_span rest;
     bool failed;

@@ -1,4 +1,4 @@
-/* Strings that grow, and numbers in words. Nothing here depends on the locale. */
+/* Strings that grow, and numbers as text. Nothing here depends on the locale. */
 #ifndef FERRY_BASE_TEXT_H
 #define FERRY_BASE_TEXT_H
 

@@ -83,7 +83,7 @@ static void print_row(const ferry_predict_options *work, const ferry_prediction 
     putchar('\n');
 }
 
-static void print_verdict(const ferry_predict_options *work, const predictions *found)
+static void print_advice(const ferry_predict_options *work, const predictions *found)
 {
     const ferry_prediction *best = &found->of[FERRY_STRATEGY_FASTEST];
     const ferry_prediction *resident = &found->of[FERRY_STRATEGY_RESIDENT];
@@ -123,7 +123,7 @@ static void print_for_people(const ferry_predict_options *work, const prediction
     putchar('\n');
     for (size_t i = FERRY_STRATEGY_PAGEABLE; i < COUNT_OF(found->of); i++)
         print_row(work, &found->of[i]);
-    print_verdict(work, found);
+    print_advice(work, found);
     if (work->kernel_seconds == 0)
         puts("The kernel is taken to run at the device's peak; --kernel-time gives its real time.");
 }

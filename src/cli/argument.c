@@ -61,7 +61,7 @@ static bool names_file(const char *input)
            (!number_is_spelled(input) && access(input, F_OK) == 0);
 }
 
-/* Where SPIR-V tells no sign, the number does. */
+/* SPIR-V does not say whether an integer is signed, so the number's own sign decides. */
 static ferry_type type_for(const ferry_parameter *parameter, const char *number)
 {
     if (!parameter->either_sign || strchr(number, '-'))
@@ -137,10 +137,10 @@ static ferry_status load(argument *given)
 
 ferry_status argument_load(argument *given)
 {
-    return argument_blame(given, load(given));
+    return argument_prefix_error(given, load(given));
 }
 
-ferry_status argument_blame(const argument *given, ferry_status status)
+ferry_status argument_prefix_error(const argument *given, ferry_status status)
 {
     if (status != FERRY_OK)
         ferry_set_error(status, "parameter '%s' (%s): %s", given->parameter->name, given->parameter->declaration,

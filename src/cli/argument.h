@@ -32,8 +32,8 @@ typedef struct argument {
 /* Reads `text` for `parameter`, and the file if it names one. A failure names both. */
 ferry_status argument_load(argument *given);
 
-/* Puts the parameter in front of the error if `status` is a failure, and returns `status`. */
-ferry_status argument_blame(const argument *given, ferry_status status);
+/* If `status` is a failure, puts the parameter's name in front of the error. Returns `status`. */
+ferry_status argument_prefix_error(const argument *given, ferry_status status);
 
 bool argument_has_buffer(const argument *given);
 

@@ -4,7 +4,7 @@
 
 bool shape_bytes(const array_shape *shape, size_t element_bytes, size_t *bytes)
 {
-    /* An empty axis does not excuse the others, so that no stride can overflow. */
+    /* The other axes are checked even if one is empty, so that no stride can overflow. */
     size_t product = element_bytes;
     bool empty = false;
     for (size_t i = 0; i < shape->axes; i++) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void print_words(const ferry_cache_info *cache)
+static void print_for_people(const ferry_cache_info *cache)
 {
     if (!cache->path) {
         puts("The cache is off. FERRY_CACHE_DIR chooses a folder for it.");
@@ -39,7 +39,7 @@ static ferry_status show_or_clear(int argc, char **argv)
         return ferry_last_status();
     const bool clears = action && strcmp(action, "clear") == 0;
     if (action && !clears)
-        return usage_failure("unexpected word '%s'. The only action is clear", action);
+        return usage_failure("unexpected argument '%s'. The only action is clear", action);
     if (all && !clears)
         return usage_failure("--all goes with clear");
 
@@ -48,7 +48,7 @@ static ferry_status show_or_clear(int argc, char **argv)
     ferry_cache_info *cache = ferry_cache_survey(NULL);
     if (!cache)
         return ferry_last_status();
-    (as_json ? print_json : print_words)(cache);
+    (as_json ? print_json : print_for_people)(cache);
     if (clears && !as_json && cache->value_count > 0)
         puts("'ferry cache clear --all' removes those too.");
     ferry_cache_info_release(cache);

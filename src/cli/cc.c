@@ -1,17 +1,18 @@
-/* ferry cc: hands over to ferry-cc, which is installed beside this program, and built in a folder beside its own. */
+/* ferry cc: runs ferry-cc in place of this process. That program is installed beside this one, and built in a folder
+ * beside this one's. */
 #include "command.h"
 #include "system.h"
 
 #include <errno.h>
 #include <string.h>
 
-static ferry_status hand_over(int argc, char **argv)
+static ferry_status exec_ferry_cc(int argc, char **argv)
 {
     (void)argc;
     static const char *const places[] = {"ferry-cc", "../cuda/ferry-cc"};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         /* The word before the first argument, "cc", serves as the program's name. */
-        system_become_neighbour(places[i], argv);
+        system_exec_relative(places[i], argv);
         if (errno != ENOENT)
             return failure(FERRY_ERR_IO, "cannot run ferry-cc: %s", strerror(errno));
     }
@@ -35,7 +36,7 @@ const command cc_command = {
             "  -lib, -shared           make a static or a shared library\n"
             "  --opencl                write each .cu file's kernels as OpenCL C, in a .cl file\n"
             "  --make-toolkit FOLDER   make a folder with bin/nvcc, include and lib64, for a makefile's CUDA_HOME\n"
-            "  -I, -D, -U, -O, -g, -std, -L, -l, -E, -M, -MD, -MF and their kin\n"
+            "  -I, -D, -U, -O, -g, -std, -L, -l, -E, -M, -MD, -MF and similar options\n"
             "  -arch, -gencode         set __CUDA_ARCH__, from 700 to 900\n"
             "  -x cu|c++|c             the language of all sources\n"
             "  -Xcompiler A,B          options for the host's code; -Xlinker A,B for the linker\n"
@@ -43,5 +44,5 @@ const command cc_command = {
             "  --use_fast_math         rougher and faster sinf, expf, division and so on\n"
             "  --fmad=false            never fuse a product and a sum\n"
             "  -v, --keep              print each step; keep the files between the steps\n",
-    .run = hand_over,
+    .run = exec_ferry_cc,
 };

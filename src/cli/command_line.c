@@ -22,7 +22,7 @@ static ferry_status take_operand(const command_option *options, size_t count, co
             return FERRY_OK;
         }
     }
-    return usage_failure("unexpected word '%s'", word);
+    return usage_failure("unexpected argument '%s'", word);
 }
 
 static ferry_status take_option(const command_option *option, const char *value)

@@ -57,7 +57,7 @@ static char *memory_at(const copy_benchmark *bench, size_t end, const device_buf
     return is_destination ? own->destination : own->source;
 }
 
-static ferry_status check_arrival(const copy_benchmark *bench, ferry_stream *stream, const char *arrived)
+static ferry_status check_copied_data(const copy_benchmark *bench, ferry_stream *stream, const char *arrived)
 {
     if (arrived != bench->host && ferry_copy_wait(stream, bench->host, arrived, bench->bytes) != FERRY_OK)
         return ferry_last_status();
@@ -84,7 +84,7 @@ static ferry_status measure(const copy_benchmark *bench, size_t from_end, size_t
     result->latency_route = ferry_copy_route(to, from, LATENCY_BYTES);
     result->bytes = bench->bytes;
     result->rate = 1e-9 * (double)bench->bytes / seconds;
-    return check_arrival(bench, stream, to);
+    return check_copied_data(bench, stream, to);
 }
 
 static ferry_status open_devices(copy_benchmark *bench, size_t count, bool shared_context)

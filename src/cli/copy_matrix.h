@@ -1,4 +1,4 @@
-/* Measures copies between every two of: ordinary memory, pinned memory and each device. */
+/* Measures copies between each pair of endpoints, which are ordinary memory, pinned memory and each device. */
 #ifndef FERRY_CLI_COPY_MATRIX_H
 #define FERRY_CLI_COPY_MATRIX_H
 

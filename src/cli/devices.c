@@ -26,7 +26,7 @@ static void print_number(const char *key, size_t value)
     printf(",\n    \"%s\": %zu", key, value);
 }
 
-static void print_truth(const char *key, bool value)
+static void print_bool(const char *key, bool value)
 {
     printf(",\n    \"%s\": %s", key, value ? "true" : "false");
 }
@@ -59,14 +59,14 @@ static void print_json(const ferry_device_info *device)
     print_number("warp_size", device->warp_size);
     print_string("warp_ops", warp_ops[device->warp_ops]);
     print_number("ptx_architecture", device->ptx_architecture);
-    print_truth("has_f64", device->has_f64);
-    print_truth("has_f16", device->has_f16);
-    print_truth("has_images", device->has_images);
+    print_bool("has_f64", device->has_f64);
+    print_bool("has_f16", device->has_f16);
+    print_bool("has_images", device->has_images);
     printf(",\n    \"max_image_side\": [%zu, %zu, %zu]", device->max_image_side[0], device->max_image_side[1],
            device->max_image_side[2]);
-    print_truth("shares_host_memory", device->shares_host_memory);
-    print_truth("uses_host_memory_in_place", device->uses_host_memory_in_place);
-    print_truth("has_forward_progress", device->has_forward_progress);
+    print_bool("shares_host_memory", device->shares_host_memory);
+    print_bool("uses_host_memory_in_place", device->uses_host_memory_in_place);
+    print_bool("has_forward_progress", device->has_forward_progress);
     print_number("first_compute_unit", device->first_compute_unit);
     printf(",\n    \"numa_node\": %d", device->numa_node);
     fputs("\n  }", stdout);

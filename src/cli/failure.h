@@ -1,4 +1,4 @@
-/* The command's failures travel as the library's do, as a status and ferry_last_error(). main prints them. */
+/* The command reports errors as the library does, as a status and ferry_last_error(). main prints them. */
 #ifndef FERRY_CLI_FAILURE_H
 #define FERRY_CLI_FAILURE_H
 

@@ -1,13 +1,14 @@
-/* On a CPU device a kernel runs inside this process, so one that leaves its buffers would be a bare crash. */
+/* Explains a crash in a kernel. On a CPU device a kernel runs inside this process, so an access outside its buffers
+ * would otherwise end the command with no message. */
 #ifndef FERRY_CLI_FAULT_H
 #define FERRY_CLI_FAULT_H
 
 #include <stdbool.h>
 
-/* Comes before the device is opened, so that the driver's and the library's handlers see a fault first. */
+/* Call this before the device is opened, so that the driver's and the library's handlers see a fault first. */
 void fault_watch(void);
 
 /* While this is on, a fault prints a sentence and exits with 1. */
-void fault_blame_kernel(bool on);
+void fault_explain_as_kernel(bool on);
 
 #endif

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Some systems refuse more than INT_MAX bytes in one call. */
-static unsigned one_call_of(size_t bytes)
+static unsigned largest_transfer(size_t bytes)
 {
     return bytes < 1U << 30 ? (unsigned)bytes : 1U << 30;
 }
@@ -31,7 +31,7 @@ static ferry_status read_to_end(int descriptor, size_t capacity, unsigned char *
             return memory_failure();
         *bytes = grown;
         while (*size < capacity) {
-            const ssize_t count = read(descriptor, grown + *size, one_call_of(capacity - *size));
+            const ssize_t count = read(descriptor, grown + *size, largest_transfer(capacity - *size));
             if (count == 0)
                 return FERRY_OK;
             if (count < 0 && errno != EINTR)
@@ -143,7 +143,7 @@ ferry_status atomic_file_prepare(atomic_file *file, const char *path)
 static bool write_all(int descriptor, const unsigned char *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t count = write(descriptor, bytes + done, one_call_of(size - done));
+        const ssize_t count = write(descriptor, bytes + done, largest_transfer(size - done));
         if (count < 0 && errno != EINTR)
             return false;
         done += count > 0 ? (size_t)count : 0;

@@ -1,4 +1,4 @@
-page_names = ['report.css', 'report.html', 'report.js', 'timeline.js', 'words.js']
+page_names = ['report.css', 'report.html', 'report.js', 'timeline.js', 'format.js']
 page_paths = []
 foreach name : page_names
   page_paths += 'page' / name

@@ -224,7 +224,7 @@ static bool take_descr(scanner *scan, npy_header *header)
     return taken;
 }
 
-static bool take_truth(scanner *scan, bool *truth)
+static bool take_bool(scanner *scan, bool *truth)
 {
     *truth = take(scan, "True");
     return *truth || take(scan, "False");
@@ -242,7 +242,7 @@ static bool take_dictionary(scanner *scan, npy_header *header)
         if (!has_descr && take_key(scan, "descr"))
             taken = has_descr = take_descr(scan, header);
         else if (!has_order && take_key(scan, "fortran_order"))
-            taken = has_order = take_truth(scan, &header->fortran_order);
+            taken = has_order = take_bool(scan, &header->fortran_order);
         else if (!has_shape && take_key(scan, "shape"))
             taken = has_shape = take_shape(scan, &header->shape);
         if (!taken || !end_item(scan, '}'))

@@ -70,13 +70,13 @@ static ferry_status add_output(offload *work, const assignment *named)
     if (!saved)
         return STATUS_USAGE;
     if (!argument_has_buffer(saved))
-        return argument_blame(saved, usage_failure("'%s' makes no buffer for --output to save", saved->text));
+        return argument_prefix_error(saved, usage_failure("'%s' makes no buffer for --output to save", saved->text));
 
     output *added = &work->outputs[work->output_count++];
     *added = (output){.path = named->value, .saved = saved};
     const ferry_status status = atomic_file_prepare(&added->file, added->path);
     if (status != FERRY_OK)
-        return argument_blame(saved, failure_within(status, added->path));
+        return argument_prefix_error(saved, failure_within(status, added->path));
     for (const output *earlier = work->outputs; earlier < added; earlier++)
         if (strcmp(earlier->file.path, added->file.path) == 0)
             return usage_failure("--output names the file %s twice", added->path);
@@ -105,7 +105,7 @@ static ferry_status allocate_buffer(argument *given, ferry_stream *stream)
         given->buffer = ferry_alloc(device, FERRY_MEM_DEVICE, bytes);
     if (given->buffer)
         ferry_fill(stream, (char *)given->buffer + bytes, &(const unsigned char){GUARD_BYTE}, 1, given->guard_bytes);
-    return argument_blame(given, given->buffer ? ferry_wait(stream) : ferry_last_status());
+    return argument_prefix_error(given, given->buffer ? ferry_wait(stream) : ferry_last_status());
 }
 
 ferry_status offload_prepare(offload *work, request *asked)
@@ -130,7 +130,7 @@ ferry_status offload_prepare(offload *work, request *asked)
     return status;
 }
 
-/* In these steps a failure sticks to the stream, so the wait reports it. */
+/* In these steps the stream keeps any error, and the wait reports it. */
 
 ferry_status offload_upload(offload *work, size_t *bytes)
 {
@@ -177,10 +177,10 @@ ferry_status offload_launch(offload *work, ferry_grid grid)
         return memory_failure();
     for (size_t i = 0; i < work->argument_count; i++)
         args[i] = argument_for_launch(&work->arguments[i]);
-    fault_blame_kernel(true);
+    fault_explain_as_kernel(true);
     ferry_launch_args(work->stream, work->kernel, grid, args, work->argument_count);
     status = ferry_wait(work->stream);
-    fault_blame_kernel(false);
+    fault_explain_as_kernel(false);
     free(args);
     return status;
 }
@@ -194,7 +194,8 @@ static ferry_status check_guards(const offload *work)
             return ferry_last_status();
         for (size_t at = 0; at < given->guard_bytes; at++) {
             if (guard[at] != GUARD_BYTE)
-                return argument_blame(given, failure(FERRY_ERR_CHECK,
+                return argument_prefix_error(given,
+                                             failure(FERRY_ERR_CHECK,
                                                      "the kernel wrote past the end of its %zu bytes, and nothing was "
                                                      "saved. Check the grid and the sizes that it was given.",
                                                      given->values.bytes));

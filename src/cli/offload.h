@@ -38,7 +38,7 @@ ferry_status offload_download(offload *work, size_t *bytes);
 /* Fails if the kernel wrote past the end of a buffer. No file is replaced until all are written. */
 ferry_status offload_save(offload *work);
 
-/* Comes before the request is closed. */
+/* Call this before the request is closed. */
 void offload_free(offload *work);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-os_words format_words(const char *format, ...)
+os_words format_text(const char *format, ...)
 {
     os_words made;
     va_list arguments;
@@ -42,10 +42,10 @@ void describe_environment(void (*print)(const char *label, const char *words))
         "GPU_DEVICE_ORDINAL",   "ZE_AFFINITY_MASK",
         "POCL_DEVICES",
     };
-    print("version", format_words("Ferry %s on %s", ferry_version(), os_system_name().words).words);
+    print("version", format_text("Ferry %s on %s", ferry_version(), os_system_name().words).words);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);
         if (value)
-            print("variable", format_words("%s=%s", variables[i], value).words);
+            print("variable", format_text("%s=%s", variables[i], value).words);
     }
 }

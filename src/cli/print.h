@@ -1,4 +1,4 @@
-/* The text that the doctor and the self-test print. */
+/* Text output for `ferry doctor` and `ferry selftest`. */
 #ifndef FERRY_CLI_PRINT_H
 #define FERRY_CLI_PRINT_H
 
@@ -6,7 +6,7 @@
 #include "os/machine.h"
 
 /* Formats into a value, and cuts what does not fit. */
-os_words format_words(const char *format, ...) FERRY_PRINTF_(1);
+os_words format_text(const char *format, ...) FERRY_PRINTF_(1);
 
 /* Prints text of any origin. Each later line is indented, and other control characters become '?'. */
 void print_indented(const char *words, int indent);

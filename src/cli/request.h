@@ -1,4 +1,4 @@
-/* A launch as the command line asks for it, for `ferry run` and any command that takes the same words. */
+/* A launch as the command line describes it, for `ferry run` and `ferry tune`. */
 #ifndef FERRY_CLI_REQUEST_H
 #define FERRY_CLI_REQUEST_H
 

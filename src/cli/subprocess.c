@@ -32,19 +32,19 @@ static bool on_line(char *line, void *context)
     char *value = key ? strchr(key, ' ') : NULL;
     if (!value) {
         if (*line)
-            received->last_output = format_words("\nIts last output: %.300s", line);
+            received->last_output = format_text("\nIts last output: %.300s", line);
         return false;
     }
     *value++ = '\0';
     replace_all(value, FOLD, '\n');
     if (strcmp(key, "step") == 0) {
-        received->step = format_words(" %s", value);
+        received->step = format_text(" %s", value);
         received->last_output = (os_words){""};
     } else if (strcmp(key, "finished") == 0) {
         char *error = NULL;
         received->finished = true;
         received->result.status = (ferry_status)strtol(value, &error, 10);
-        received->result.message = format_words("%s", error + (*error == ' '));
+        received->result.message = format_text("%s", error + (*error == ' '));
         received->step = (os_words){" as the process ended"};
     } else if (received->task->on_report) {
         received->task->on_report(key, value, received->task->context);
@@ -56,13 +56,13 @@ static os_words describe_death(const os_child_result *child, double timeout_seco
 {
     switch (child->end) {
     case OS_CHILD_CRASHED:
-        return format_words("crashed (%s)", child->reason);
+        return format_text("crashed (%s)", child->reason);
     case OS_CHILD_HUNG:
-        return format_words("hung for %g s", timeout_seconds);
+        return format_text("hung for %g s", timeout_seconds);
     case OS_CHILD_NOT_STARTED:
-        return format_words("could not be tried, as no process would start (%s)", child->reason);
+        return format_text("could not be tried, as no process would start (%s)", child->reason);
     default:
-        return format_words("exited with code %d", child->code);
+        return format_text("exited with code %d", child->code);
     }
 }
 
@@ -71,15 +71,15 @@ subprocess_result subprocess_run(const subprocess *task)
     fflush(stdout);
     subprocess_output received = {.task = task};
     const os_child_result child =
-        os_child_run(&(os_child){task->words, task->settings, task->timeout_seconds, on_line, &received});
+        os_child_run(&(os_child){task->arguments, task->settings, task->timeout_seconds, on_line, &received});
     if (received.finished && child.end == OS_CHILD_EXITED && child.code == 0) {
         received.result.end = received.result.status == FERRY_OK ? SUBPROCESS_DONE : SUBPROCESS_FAILED;
         return received.result;
     }
     return (subprocess_result){
         .end = SUBPROCESS_DIED,
-        .message = format_words("%s%s%s", describe_death(&child, task->timeout_seconds).words, received.step.words,
-                                received.last_output.words),
+        .message = format_text("%s%s%s", describe_death(&child, task->timeout_seconds).words, received.step.words,
+                               received.last_output.words),
     };
 }
 

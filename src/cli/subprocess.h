@@ -10,9 +10,9 @@
 #define SUBPROCESS_FLAG "--subprocess"
 
 typedef struct subprocess {
-    const char *const *words;    /* from the command's name on, ending in NULL */
-    const char *const *settings; /* as in os_child */
-    double timeout_seconds;      /* from one report to the next */
+    const char *const *arguments; /* from the command's name on, ending in NULL */
+    const char *const *settings;  /* as in os_child */
+    double timeout_seconds;       /* from one report to the next */
     void (*on_report)(const char *key, const char *value, void *context);
     void *context;
 } subprocess;
@@ -37,7 +37,7 @@ ferry_status subprocess_read_timeout(const char *input, double *seconds);
 /* The rest is for the subprocess. */
 void subprocess_report(const char *key, const char *format, ...) FERRY_PRINTF_(2);
 
-/* Says what comes next, in words that can follow "crashed". */
+/* Reports what the subprocess is about to do, as a phrase that can follow "crashed" in a message. */
 void subprocess_step(const char *doing);
 
 /* Reports the outcome. Returns FERRY_OK, so that any other exit is a driver's doing. */

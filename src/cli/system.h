@@ -5,13 +5,13 @@
 
 #include <stdbool.h>
 
-/* Comes first in main(). */
+/* Call this first in main(). */
 void system_start(void);
 
 /* The part of a path that follows its folder. */
 const char *system_last_name(const char *path);
 
-/* Of something that exists: absolute, with links followed. For free(), or NULL. */
+/* Returns the absolute path of something that exists, with links followed, for free(). NULL on failure. */
 char *system_resolve(const char *path);
 
 /* True even of a link that leads nowhere. */
@@ -27,17 +27,17 @@ void system_take_permissions(int descriptor, const char *replaced);
 
 bool system_flush_to_disk(int descriptor);
 
-/* At once, whether or not `to` exists. */
+/* Renames atomically, whether or not `to` exists. */
 bool system_rename(const char *from, const char *to);
 
 /* Replaces this process with the program at `relative` from this one's folder. Returns only if it cannot. */
-void system_become_neighbour(const char *relative, char *const *words);
+void system_exec_relative(const char *relative, char *const *words);
 
-/* Has `tidy` called, perhaps in a signal handler, when the user or the system ends the process. */
+/* Arranges for `handler` to be called, perhaps in a signal handler, when the user or the system ends the process. */
 void system_on_interrupt(void (*handler)(void));
 
-/* Has `explain` called, perhaps in a signal handler, on an invalid memory access that nobody else handles. If it
- * returns, the process crashes as usual. */
+/* Arranges for `explain` to be called, perhaps in a signal handler, on an invalid memory access that nobody else
+ * handles. If it returns, the process crashes as usual. */
 void system_on_memory_fault(void (*explain)(void));
 
 #endif

@@ -49,7 +49,7 @@ void system_take_permissions(int descriptor, const char *replaced)
     const mode_t mask = umask(0);
     umask(mask);
     struct stat facts;
-    /* A file system without permissions refuses this, and is none the worse. */
+    /* A file system without permissions refuses this, which does no harm. */
     fchmod(descriptor, stat(replaced, &facts) == 0 ? facts.st_mode & 0777 : 0666 & ~mask);
 }
 
@@ -63,7 +63,7 @@ bool system_rename(const char *from, const char *to)
     return rename(from, to) == 0;
 }
 
-void system_become_neighbour(const char *relative, char *const *words)
+void system_exec_relative(const char *relative, char *const *words)
 {
     char path[PATH_MAX];
     if (!realpath("/proc/self/exe", path))

@@ -20,7 +20,7 @@ static void restore_console(void)
 }
 
 /* The one such program, ferry-cc, is not built for Windows. */
-void system_become_neighbour(const char *relative, char *const *words)
+void system_exec_relative(const char *relative, char *const *words)
 {
     (void)relative, (void)words;
     errno = ENOENT;
@@ -66,7 +66,7 @@ const char *system_last_name(const char *path)
     return name;
 }
 
-static HANDLE open_for_facts(const char *path)
+static HANDLE open_for_information(const char *path)
 {
     return CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
                        FILE_FLAG_BACKUP_SEMANTICS, NULL);
@@ -84,7 +84,7 @@ static char *without_prefix(char *path)
 
 char *system_resolve(const char *path)
 {
-    HANDLE file = open_for_facts(path);
+    HANDLE file = open_for_information(path);
     if (file == INVALID_HANDLE_VALUE) {
         fail_with_errno();
         return NULL;
@@ -107,7 +107,7 @@ bool system_has_entry(const char *path)
 
 static bool describe(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
 {
-    HANDLE file = open_for_facts(path);
+    HANDLE file = open_for_information(path);
     if (file == INVALID_HANDLE_VALUE)
         return false;
     const bool is_known = GetFileInformationByHandle(file, facts);

@@ -61,7 +61,7 @@ typedef struct trace_digest {
     double version;
 } trace_digest;
 
-/* Reads round damage, and up to where the bytes end. Fails only for what is no trace of Ferry's, or is one of a newer
+/* Skips damaged events, and reads as far as the bytes go. Fails only if the file is not a Ferry trace, or has a newer
  * format. */
 ferry_status trace_read(const char *bytes, size_t size, trace_digest **digest);
 

@@ -108,10 +108,10 @@ static ferry_status search(offload *work, tuning_job *asked)
         asked->options.args[i] = argument_for_launch(&work->arguments[i]);
 
     ferry_tune_result result;
-    fault_blame_kernel(true);
+    fault_explain_as_kernel(true);
     status = ferry_tune_at(FERRY_NOWHERE, work->stream, work->kernel, asked->launch.grid, &result, sizeof result,
                            &asked->options);
-    fault_blame_kernel(false);
+    fault_explain_as_kernel(false);
     if (status == FERRY_OK || status == FERRY_ERR_IO)
         print_result(asked->launch.kernel, &result);
     return status;
@@ -207,7 +207,7 @@ const command tune_command = {
         "  --only ALGORITHM        only this one, such as scan\n"
         "  --count N               on this many elements\n"
         "  --dry-run               remember nothing\n"
-        "  --forget                forget the winners of the file, or of the library\n"
+        "  --forget                forget the tuning results of the file, or of the library\n"
         "  --quiet                 do not show each trial on standard error\n" REQUEST_OPTIONS_HELP "\n"
         "Example:\n"
         "  ferry tune blur.cl blur --grid 4096,4096 --try UNROLL=1,2,4 src=in.npy dst=zeros:4096,4096\n",

@@ -5,13 +5,13 @@
 #include <stdbool.h>
 
 typedef struct {
-    const char *const *words; /* after the program's name, ending in NULL */
+    const char *const *arguments; /* after the program's name, ending in NULL */
     /* Added to its environment: a name, its value, the next name and so on, ending in NULL. */
     const char *const *settings;
-    double patience; /* the seconds without progress after which it is killed */
+    double timeout; /* it is killed after this many seconds without progress */
     /* Gets each line of its output and errors, without the line's end. Returns whether that line is progress. */
-    bool (*hear)(char *line, void *listener);
-    void *listener;
+    bool (*on_line)(char *line, void *context);
+    void *context;
 } os_child;
 
 typedef enum {
@@ -24,10 +24,10 @@ typedef enum {
 typedef struct {
     os_child_end end;
     int code;        /* of one that exited */
-    char reason[96]; /* the system's words for a crash, or for a failure to start */
+    char reason[96]; /* the system's message for a crash, or for a failure to start */
 } os_child_result;
 
-/* Runs it to its end. The caller must have one thread. */
+/* Runs the child until it ends or is killed. The calling process must have only one thread. */
 os_child_result os_child_run(const os_child *child);
 
 #endif

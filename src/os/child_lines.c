@@ -4,7 +4,7 @@
 
 child_lines child_lines_begin(const os_child *child, bool ends_with_return)
 {
-    return (child_lines){.child = child, .ends_with_return = ends_with_return, .deadline = os_now() + child->patience};
+    return (child_lines){.child = child, .ends_with_return = ends_with_return, .deadline = os_now() + child->timeout};
 }
 
 static void end_line(child_lines *lines)
@@ -13,8 +13,8 @@ static void end_line(child_lines *lines)
         lines->length--;
     lines->line[lines->length] = '\0';
     lines->length = 0;
-    if (lines->child->hear(lines->line, lines->child->listener))
-        lines->deadline = os_now() + lines->child->patience;
+    if (lines->child->on_line(lines->line, lines->child->context))
+        lines->deadline = os_now() + lines->child->timeout;
 }
 
 void child_lines_add(child_lines *lines, const char *bytes, size_t count)

@@ -1,4 +1,4 @@
-/* Cuts a child's output into lines for its listener, and keeps the time by which the next progress is due. */
+/* Splits a child's output into lines for its callback, and keeps the deadline for its next progress. */
 #ifndef FERRY_OS_CHILD_LINES_H
 #define FERRY_OS_CHILD_LINES_H
 

@@ -1,5 +1,5 @@
-/* Pages that are mapped twice: where the user sees them, under a protection that changes, and where Ferry fills them.
- */
+/* Pages that are mapped twice, for managed memory. The user's view has a protection that changes. Ferry's view is
+ * always writable, so it can fill pages while the user's threads still fault on them. */
 #ifndef FERRY_OS_DUAL_MAPPING_H
 #define FERRY_OS_DUAL_MAPPING_H
 
@@ -17,11 +17,11 @@ size_t os_page_bytes(void);
 /* The host's own memory, without swap. */
 size_t os_memory_bytes(void);
 
-/* Twin mappings start at a multiple of this, and no two share one such stretch. */
+/* A dual mapping starts at a multiple of this, and no two mappings share one such unit. */
 size_t os_dual_granularity(void);
 
-/* The size of the parts that a twin of `bytes` is made of, each a mapping of its own. Linux takes one lock for all the
- * pages of a part, so threads gain only on different ones. */
+/* A dual mapping of `bytes` is made of parts of this size, each a mapping of its own. Linux takes one lock for all the
+ * pages of a part, so threads gain only if they work on different parts. */
 static inline size_t os_dual_part_bytes(size_t bytes)
 {
     const size_t most_parts = 64;
@@ -29,8 +29,8 @@ static inline size_t os_dual_part_bytes(size_t bytes)
     return bytes > most_parts * least ? (bytes / most_parts / least + 1) * least : least;
 }
 
-/* Puts writable pages over addresses from os_reserve and returns their second mapping, for os_unmap; NULL on failure.
- * A forked child gets neither. */
+/* Maps writable pages over addresses from os_reserve, and returns their second view, for os_unmap. NULL on failure. A
+ * forked child gets neither view. */
 char *os_dual_map(char *reserved, size_t bytes);
 
 /* Turns pages back into reserved addresses. */
@@ -38,13 +38,13 @@ void os_unmap_to_reserve(char *pages, size_t bytes);
 
 bool os_protect(char *pages, size_t bytes, page_access access);
 
-/* Does now what the first touch of each page would, for pages that are still new. Only a hint. */
+/* Faults in new pages ahead of their first access. It is only a hint. */
 void os_populate(void *pages, size_t bytes);
 
-/* Does now what unmapping would do to free the pages, whose contents are lost. Only a hint. */
+/* Frees the pages ahead of unmapping them, and loses their contents. It is only a hint. */
 void os_discard(void *pages, size_t bytes);
 
-/* How many stretches of like protection the system lets a process have. */
+/* How many mappings the system allows a process. Each run of pages with equal protection counts as one. */
 size_t os_mapping_limit(void);
 
 #endif

@@ -1,7 +1,7 @@
 #include "os/faults.h"
 
+#include "os/fault_handler.h"
 #include "os/thread.h"
-#include "os/trap.h"
 
 #include <stddef.h>
 
@@ -33,7 +33,7 @@ static os_thread servers[MAX_SERVERS];
 static unsigned server_count;
 static atomic_uint idle_servers;
 
-static _Thread_local bool serves_driver;
+static _Thread_local bool fault_is_by_driver;
 
 static void serve_requests(void *unused);
 
@@ -51,52 +51,52 @@ static bool add_server(void)
     return true;
 }
 
-/* One server is kept idle, so that a fault which waits for a long kernel holds up no other. */
+/* One service thread is always kept idle, so that a fault which waits for a long kernel delays no other. */
 static request *take_request(void)
 {
-    trap_await_post();
+    fault_semaphore_wait();
     os_lock(&lock);
-    request *touch = requests;
-    while (!atomic_compare_exchange_weak(&requests, &touch, touch->next))
+    request *fault = requests;
+    while (!atomic_compare_exchange_weak(&requests, &fault, fault->next))
         continue;
     if (--idle_servers == 0)
         add_server();
     os_unlock(&lock);
-    return touch;
+    return fault;
 }
 
 static void serve_requests(void *unused)
 {
     (void)unused;
     for (;;) {
-        request *touch = take_request();
-        serves_driver = touch->by_driver;
-        const bool served = touch->client->serve(touch->address, touch->kind);
+        request *fault = take_request();
+        fault_is_by_driver = fault->by_driver;
+        const bool served = fault->client->serve(fault->address, fault->kind);
         idle_servers++;
-        trap_set(&touch->outcome, served ? REQUEST_SERVED : REQUEST_REFUSED);
+        fault_set_and_wake(&fault->outcome, served ? REQUEST_SERVED : REQUEST_REFUSED);
     }
 }
 
 bool os_fault_is_by_driver(void)
 {
-    return serves_driver;
+    return fault_is_by_driver;
 }
 
-static bool have_served(const fault_client *client, const void *address, fault_kind kind, bool by_driver)
+static bool submit_and_wait(const fault_client *client, const void *address, fault_kind kind, bool by_driver)
 {
-    request touch = {.client = client, .address = address, .kind = kind, .by_driver = by_driver, .next = requests};
-    while (!atomic_compare_exchange_weak(&requests, &touch.next, &touch))
+    request fault = {.client = client, .address = address, .kind = kind, .by_driver = by_driver, .next = requests};
+    while (!atomic_compare_exchange_weak(&requests, &fault.next, &fault))
         continue;
-    trap_post();
-    trap_wait_while(&touch.outcome, REQUEST_WAITING);
-    return touch.outcome == REQUEST_SERVED;
+    fault_semaphore_post();
+    fault_wait_while(&fault.outcome, REQUEST_WAITING);
+    return fault.outcome == REQUEST_SERVED;
 }
 
 bool faults_serve(const void *address, fault_kind kind, bool by_driver)
 {
     for (size_t i = 0; i < MAX_FAULT_CLIENTS; i++) {
         const fault_client *client = clients[i];
-        if (client && client->recognises(address) && have_served(client, address, kind, by_driver))
+        if (client && client->recognises(address) && submit_and_wait(client, address, kind, by_driver))
             return true;
     }
     return false;
@@ -105,11 +105,11 @@ bool faults_serve(const void *address, fault_kind kind, bool by_driver)
 bool os_faults_watch(const fault_client *client)
 {
     os_lock(&lock);
-    const bool has_server = server_count > 0 || (trap_prepare() && add_server());
+    const bool has_server = server_count > 0 || (fault_handler_prepare() && add_server());
     for (size_t i = 0; i < MAX_FAULT_CLIENTS && has_server; i++) {
         if (!clients[i] || clients[i] == client) {
             clients[i] = client;
-            trap_install();
+            fault_handler_install();
             break;
         }
     }

@@ -1,4 +1,5 @@
-/* Touches of protected pages. The handler only recognises the address and waits: other threads do the work. */
+/* Page faults on protected pages. Little is allowed in a signal handler, so the handler only recognises the address,
+ * queues a request and waits. Service threads do the work. Managed memory and check mode are the two clients. */
 #ifndef FERRY_OS_FAULTS_H
 #define FERRY_OS_FAULTS_H
 
@@ -13,7 +14,8 @@ typedef enum {
 typedef struct {
     /* May run in a signal handler, so it must be async-signal-safe. */
     bool (*recognises)(const void *address);
-    /* Runs on a service thread. If it returns true the touch is repeated; if not, it is passed on as a crash. */
+    /* Runs on a service thread. If it returns true the access is retried. Otherwise the fault goes to the previous
+     * handler, which usually crashes. */
     bool (*serve)(const void *address, fault_kind kind);
 } fault_client;
 

@@ -25,7 +25,7 @@ typedef struct {
 } os_reason;
 
 os_reason os_file_reason(os_file_error error);
-/* For the above: the words for one of the system's own codes. */
+/* For os_file_reason: the text for one of the system's own error codes. */
 os_reason os_system_reason(os_file_error error);
 
 /* The same for every path that leads to one file. */

@@ -5,9 +5,9 @@
 typedef struct os_library os_library;
 typedef void (*os_function)(void);
 
-/* Opens a library for the life of the process; NULL names all that the process has loaded already, or
- * on Windows the program itself: there a name finds a library that is loaded, wherever it came from.
- * On failure returns NULL and points `reason` at the system's words. */
+/* Opens a library for the life of the process. NULL stands for everything that the process has loaded, or on Windows
+ * for the program itself. On Windows a name also finds a loaded library, wherever it came from. On failure, returns
+ * NULL and points `reason` at the system's message. */
 os_library *os_library_open(const char *name, const char **reason);
 
 os_function os_library_find(os_library *library, const char *name);

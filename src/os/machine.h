@@ -38,7 +38,7 @@ os_path_kind os_path_kind_of(const char *path);
 /* Calls `visit` with each name that does not start with a dot, in order. False if the folder cannot be read. */
 bool os_list_names(const char *folder, void (*visit)(const char *name, void *context), void *context);
 
-/* The start of a regular file. On failure, `start` holds the system's words. */
+/* Reads the start of a regular file. On failure, `start` holds the system's message. */
 bool os_read_start(const char *path, os_words *start);
 
 /* The file that a function was loaded from, or "". */

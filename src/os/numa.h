@@ -13,8 +13,8 @@ enum {
 /* The NUMA node of a PCI address such as "0000:3b:00.0", or OS_NO_NODE. */
 int os_node_of_pci_device(const char *address);
 
-/* Holds the thread to those processors of the node that the caller may use, unless they are fewer than `threads`:
- * crowding them would cost more than the distance does. */
+/* Binds the thread to those processors of the node that the caller may use. It does nothing if they are fewer than
+ * `threads`, since crowding them would cost more than remote memory does. */
 void os_keep_thread_on_node(os_thread *thread, int node, unsigned threads);
 
 /* Until os_stop_preferring_node, pages that this thread brings in come from the node while it has any.
@@ -22,7 +22,7 @@ void os_keep_thread_on_node(os_thread *thread, int node, unsigned threads);
 bool os_prefer_node(int node);
 void os_stop_preferring_node(void);
 
-/* The same for pages of os_map that have not been touched, whichever thread touches them. */
+/* The same for pages from os_map that have not been accessed yet, whichever thread accesses them first. */
 void os_place_on_node(void *pages, size_t bytes, int node);
 
 #endif

@@ -1,4 +1,4 @@
-/* A file that one process writes bit by bit. */
+/* An output file that one process writes in pieces, at offsets of its choice. */
 #ifndef FERRY_OS_OUTPUT_H
 #define FERRY_OS_OUTPUT_H
 
@@ -14,7 +14,7 @@ typedef struct {
 os_file_error os_output_open(const char *path, os_output *file);
 void os_output_close(os_output file);
 
-/* Keeps other claimants off until the file is closed. False if one was first. */
+/* Takes an advisory lock on the file until it is closed. Returns false if another process has it. */
 bool os_output_claim(os_output file);
 
 os_file_error os_output_write(os_output file, uint64_t offset, const char *bytes, size_t count);

@@ -4,10 +4,10 @@
 
 #include <stddef.h>
 
-/* Addresses that nothing else will get and that fault when touched, or NULL. `alignment` is a power of two. */
+/* Reserves addresses, which fault on any access. Returns NULL on failure. `alignment` is a power of two. */
 void *os_reserve(size_t bytes, size_t alignment);
 
-/* Zeroed pages that take memory only once they are touched, or NULL. */
+/* Maps zeroed pages, which take memory only once they are accessed. Returns NULL on failure. */
 void *os_map(size_t bytes);
 
 void os_unmap(void *pages, size_t bytes);

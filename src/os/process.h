@@ -1,4 +1,4 @@
-/* The process that Ferry is a guest in: its environment, forks and exit. */
+/* The process that Ferry runs in: its environment, forks and exit. */
 #ifndef FERRY_OS_PROCESS_H
 #define FERRY_OS_PROCESS_H
 
@@ -6,12 +6,12 @@
 
 /* NULL if the variable is unset or empty, and in a set-user-ID program, where some would choose code to run. */
 const char *os_variable(const char *name);
-/* Sets a variable that is unset, for a driver to read. Only for want of another way: a thread that reads the
- * environment meanwhile is not safe in every C library. Returns false if memory is short. */
+/* Sets a variable, unless it is set, for a driver to read. Use it only if there is no other way: in some C libraries it
+ * is unsafe while another thread reads the environment. Returns false if memory runs out. */
 bool os_default_variable(const char *name, const char *value);
 
-/* To standard error, past any buffer and its lock. */
-void os_write_error(const char *words);
+/* Writes to standard error directly, without stdio's buffer or lock. */
+void os_write_error(const char *string);
 
 long os_process_id(void);
 

@@ -1,4 +1,4 @@
-/* Between reading.c, which gathers a file's bytes, and the system's way of reading some. */
+/* The interface between reading.c, which reads a whole file, and each system's call to read a part. */
 #ifndef FERRY_OS_READING_H
 #define FERRY_OS_READING_H
 

@@ -1,13 +1,14 @@
-/* What needs no call to the system. */
+/* The parts of thread.h that are the same on every system. */
 #include "os/thread.h"
 
-/* It only reads while it waits, or the waiters would keep taking the line from the thread that is to unlock it. */
+/* A waiter only reads the lock until it is free. Writes would keep taking the cache line from the thread that has to
+ * unlock it. */
 void os_spin_lock_slowly(os_spinlock *lock)
 {
-    for (unsigned turns = 1; atomic_load_explicit(&lock->taken, memory_order_relaxed) ||
+    for (unsigned spins = 1; atomic_load_explicit(&lock->taken, memory_order_relaxed) ||
                              atomic_exchange_explicit(&lock->taken, true, memory_order_acquire);
-         turns++) {
-        if (turns % 64 == 0)
+         spins++) {
+        if (spins % 64 == 0)
             os_yield();
         else
             os_relax();

@@ -99,7 +99,7 @@ void os_thread_slot_set(os_thread_slot *slot, void *value);
 /* The processors that this process may run on. */
 unsigned os_processor_count(void);
 
-/* One turn of a busy wait. */
+/* Pauses the processor for one iteration of a busy wait. */
 void os_relax(void);
 /* Lets another thread have this processor, if one is ready. */
 void os_yield(void);

@@ -1,4 +1,4 @@
-/* The condition of an #if. */
+/* Evaluates the condition of an #if. */
 #ifndef FERRY_PREPROCESSOR_CONDITION_H
 #define FERRY_PREPROCESSOR_CONDITION_H
 
@@ -11,8 +11,9 @@ typedef enum {
     CONDITION_MALFORMED
 } condition_result;
 
-/* `tokens` have had the source's macros expanded. What only the compiler can tell and `known` does not hold is noted
- * there with this urgency, and guessed as if the compiler had no macros. */
+/* The source's own macros in `tokens` have been expanded. If the result depends on a predefined macro that `known` has
+ * no answer for, the question is added there with this urgency, and the result is a guess that the macro is
+ * undefined. */
 condition_result condition_evaluate(const token_list *tokens, predefined *known, answer urgency);
 
 #endif

@@ -30,7 +30,7 @@ void expander_run_out_of_memory(expander *state)
         state->status = error_out_of_host_memory();
 }
 
-void expander_doubt(expander *state, const char *reason)
+void expander_mark_uncertain(expander *state, const char *reason)
 {
     if (!state->doubt)
         state->doubt = reason;
@@ -179,7 +179,7 @@ static void rely_on_spelling(expander *state, pp_token word)
         *name == '_' || strncmp(name, "cl_", 3) == 0 || (*name >= 'A' && *name <= 'Z' && !is_prefix);
     if (word.kind == TOKEN_WORD && word.was_scanned && word.symbol->times_set == 0 && may_be_predefined &&
         predefined_has(state->known, name, ANSWER_NEEDED) == ANSWER_YES)
-        expander_doubt(state, "it pastes or quotes the value of one of the compiler's own macros");
+        expander_mark_uncertain(state, "it pastes or quotes the value of one of the compiler's own macros");
 }
 
 static pp_token stringize(expander *state, const pp_token *tokens, size_t count)
@@ -206,7 +206,7 @@ static void paste(expander *state, pp_token *left, pp_token right)
     const token first = lexer_next(&reader);
     const bool is_one_token = first.start == both.characters && !*first.end && first.kind != TOKEN_OPEN_COMMENT;
     if (!is_one_token)
-        expander_doubt(state, "## makes something that is not one token");
+        expander_mark_uncertain(state, "## makes something that is not one token");
     const pp_token made = expander_take_text(state, is_one_token ? first.kind : TOKEN_MARK, &both);
     *left =
         (pp_token){.symbol = made.symbol, .line = left->line, .kind = made.kind, .follows_space = left->follows_space};
@@ -235,7 +235,7 @@ static void substitute(expander *state, invocation *call, token_list *result)
 {
     const macro *definition = call->definition;
     bool left_is_empty = true;
-    bool owes_space = false;
+    bool has_pending_space = false;
     for (size_t i = 0; i < definition->part_count && state->status == FERRY_OK; i++) {
         const macro_part *part = &definition->parts[i];
         pp_token single;
@@ -247,16 +247,16 @@ static void substitute(expander *state, invocation *call, token_list *result)
                                        part->parameter == definition->parameter_count && !part->is_stringized;
         if (is_optional_comma && call->omits_variable_arguments)
             result->count--;
-        owes_space = owes_space || (part->token.follows_space && !part->is_pasted && i > 0);
+        has_pending_space = has_pending_space || (part->token.follows_space && !part->is_pasted && i > 0);
         for (size_t k = 0; k < operand.count && state->status == FERRY_OK; k++) {
             pp_token next = operand.tokens[k];
             if (k == 0 && !is_optional_comma)
-                next.follows_space = owes_space;
+                next.follows_space = has_pending_space;
             if (k == 0 && left && !is_optional_comma)
                 paste(state, left, next);
             else
                 expander_add(state, result, next);
-            owes_space = false;
+            has_pending_space = false;
         }
         left_is_empty = operand.count == 0 && (!part->is_pasted || left_is_empty || is_optional_comma);
     }
@@ -267,7 +267,7 @@ static pp_token built_in_value(expander *state, pp_token name)
     text value = {0};
     const macro_kind kind = name.symbol->definition->kind;
     if (kind == MACRO_FILE && !state->file)
-        expander_doubt(state, "it uses __FILE__ before any #line");
+        expander_mark_uncertain(state, "it uses __FILE__ before any #line");
     if (kind == MACRO_FILE)
         text_add(&value, state->file ? state->file->spelling : "\"\"");
     else
@@ -285,9 +285,9 @@ static void replace(expander *state, pp_token name)
     if (call.definition->kind > MACRO_FUNCTION)
         expander_add(state, &result, built_in_value(state, name));
     else if (!call.definition->is_understood)
-        expander_doubt(state, "it uses a macro that is malformed or has __VA_OPT__");
+        expander_mark_uncertain(state, "it uses a macro that is malformed or has __VA_OPT__");
     else if (call.definition->kind == MACRO_FUNCTION && !read_arguments(state, &call))
-        expander_doubt(state, "a macro gets the wrong number of arguments");
+        expander_mark_uncertain(state, "a macro gets the wrong number of arguments");
     else
         substitute(state, &call, &result);
 
@@ -295,7 +295,7 @@ static void replace(expander *state, pp_token name)
     name.symbol->is_expanding = true;
     if (result.count > 0)
         result.tokens[0].follows_space = false;
-    state->owes_space = name.follows_space;
+    state->has_pending_space = name.follows_space;
     push(state, result.tokens, result.count);
 
     for (size_t i = 0; i < call.argument_count; i++)
@@ -317,8 +317,8 @@ pp_token expander_next(expander *state)
 {
     for (;;) {
         pp_token next = take(state, false);
-        next.follows_space = next.follows_space || state->owes_space;
-        state->owes_space = false;
+        next.follows_space = next.follows_space || state->has_pending_space;
+        state->has_pending_space = false;
         const macro *definition = next.kind == TOKEN_WORD && !next.is_painted ? next.symbol->definition : NULL;
         const bool is_outermost = state->pending.count == 0;
         if (!definition || (definition->kind == MACRO_FUNCTION && !take_parenthesis(state))) {
@@ -350,7 +350,7 @@ void expander_expand(expander *state, const pp_token *tokens, size_t count, expa
 {
     if (state->depth == MAX_ARGUMENT_DEPTH)
         exceed(state, MAX_ARGUMENT_DEPTH, "calls inside each other's arguments");
-    state->owes_space = false;
+    state->has_pending_space = false;
     state->depth++;
     expander_add(state, &state->pending, state->end);
     push(state, tokens, count);

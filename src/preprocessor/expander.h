@@ -31,7 +31,7 @@ struct expander {
     pp_token outermost; /* the name of the macro whose expansion began in the source */
     size_t steps;
     unsigned depth;
-    bool owes_space;
+    bool has_pending_space;
 
     /* For __FILE__, __LINE__ and __COUNTER__. */
     symbol *file;
@@ -54,7 +54,7 @@ void expander_add(expander *state, token_list *list, pp_token added);
 void expander_run_out_of_memory(expander *state);
 
 /* Keeps the first reason. */
-void expander_doubt(expander *state, const char *reason);
+void expander_mark_uncertain(expander *state, const char *reason);
 
 /* The next token that is no macro. */
 pp_token expander_next(expander *state);

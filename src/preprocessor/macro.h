@@ -1,4 +1,4 @@
-/* What a #define says. */
+/* Parses a #define into its parameters and replacement list. */
 #ifndef FERRY_PREPROCESSOR_MACRO_H
 #define FERRY_PREPROCESSOR_MACRO_H
 

@@ -1,8 +1,9 @@
-/* What is known of the macros that a device's compiler defines by itself.
+/* What is known of the macros that a device's compiler predefines.
  *
- * OpenCL has no query that lists them. So they are learnt as the answers to questions, each the condition of an #if
- * in which none of the source's own macros is left: "defined cl_khr_fp64", "__OPENCL_C_VERSION__ >= 200". An answer
- * holds for every program with the same device and options. */
+ * OpenCL has no query that lists them, so they are learnt by asking the compiler questions. A question is the condition
+ * of an #if with none of the source's own macros left in it, such as "defined cl_khr_fp64" or "__OPENCL_C_VERSION__ >=
+ * 200". The preprocessor guesses unknown answers and collects the questions. A small kernel is then compiled to answer
+ * them, and the source is preprocessed again. An answer holds for every program with the same device and options. */
 #ifndef FERRY_PREPROCESSOR_PREDEFINED_H
 #define FERRY_PREPROCESSOR_PREDEFINED_H
 
@@ -22,7 +23,7 @@ typedef enum {
     ANSWER_YES
 } answer;
 
-/* Zero knows nothing. */
+/* Zero is empty. */
 typedef struct {
     symbol_table questions; /* each one's note is its answer */
     bool has_guessed;       /* so what was preprocessed is provisional */
@@ -42,7 +43,7 @@ void predefined_take_parameter(predefined *known, const char *name);
 void predefined_conclude(predefined *known);
 /* For a kernel that did not compile: forgets the questions that may be in a branch which the compiler never takes. */
 void predefined_drop_unsafe_questions(predefined *known);
-/* Forgets those that are open. */
+/* Forgets all unanswered questions. */
 void predefined_drop_questions(predefined *known);
 
 /* Where there is no compiler to ask: makes the guesses answers, and lists their questions, for free(). */

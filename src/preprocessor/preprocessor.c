@@ -56,7 +56,7 @@ static pp_token keep_token(preprocessor *state, const lexer *reader, token found
     const size_t length = (size_t)(found.end - found.start);
     for (const char *at = found.start; found.kind >= TOKEN_QUOTED && at < found.end; at++) {
         if (starts_trigraph(at))
-            expander_doubt(&state->macros, "it has a trigraph");
+            expander_mark_uncertain(&state->macros, "it has a trigraph");
     }
     pp_token made;
     if (memchr(found.start, '\n', length)) {
@@ -104,11 +104,11 @@ static void define(preprocessor *state, const token_list *rest, bool is_removal)
 {
     expander *macros = &state->macros;
     if (rest->count == 0 || rest->tokens[0].kind != TOKEN_WORD || pp_is(rest->tokens[0], "defined")) {
-        expander_doubt(macros, "a #define or #undef has no name");
+        expander_mark_uncertain(macros, "a #define or #undef has no name");
         return;
     }
     const pp_token name = rest->tokens[0];
-    /* From here on, a macro that the compiler has of this name must not touch the result. */
+    /* From here on, a predefined macro of this name must not change the result. */
     if (name.symbol->times_set++ == 0)
         pass_on_directive(state, "undef", &name, 1, name.line);
     name.symbol->definition = NULL;
@@ -135,14 +135,14 @@ static void restore_macro(preprocessor *state, symbol *name)
     name->definition = found.definition;
     if (!found.was_set && name->times_set > 0 &&
         predefined_has(state->macros.known, name->spelling, ANSWER_NEEDED) == ANSWER_YES)
-        expander_doubt(&state->macros, "it brings back one of the compiler's own macros with pop_macro");
+        expander_mark_uncertain(&state->macros, "it brings back one of the compiler's own macros with pop_macro");
 }
 
 static void push_or_pop_macro(preprocessor *state, const token_list *words)
 {
     const symbol *quoted = words->count == 4 ? words->tokens[2].symbol : NULL;
     if (!quoted || quoted->spelling[0] != '"' || quoted->length < 2) {
-        expander_doubt(&state->macros, "push_macro or pop_macro has no name in quotes");
+        expander_mark_uncertain(&state->macros, "push_macro or pop_macro has no name in quotes");
         return;
     }
     symbol *name = expander_make_token(&state->macros, TOKEN_WORD, quoted->spelling + 1, quoted->length - 2).symbol;
@@ -193,7 +193,7 @@ static void obey_pragma_operator(preprocessor *state, uint32_t line)
     const bool opens = pp_is(expander_next(macros), "(");
     const pp_token literal = expander_next(macros);
     if (!opens || literal.symbol->spelling[0] != '"' || !pp_is(expander_next(macros), ")")) {
-        expander_doubt(macros, "_Pragma has no string in parentheses");
+        expander_mark_uncertain(macros, "_Pragma has no string in parentheses");
         return;
     }
     text plain = {0};
@@ -220,7 +220,7 @@ static void obey_line(preprocessor *state, const token_list *rest, uint32_t line
     if (text_read_size(&digits, &number) && !*digits && number <= UINT32_MAX)
         state->macros.line_shift = (int64_t)number - line_at(state, state->reader.next);
     else
-        expander_doubt(&state->macros, "#line has no number");
+        expander_mark_uncertain(&state->macros, "#line has no number");
     if (expanded.count > 1)
         state->macros.file = expanded.tokens[1].symbol;
     pass_on_directive(state, "line", expanded.tokens, smaller(expanded.count, 2), line);
@@ -259,7 +259,7 @@ static bool test(preprocessor *state, token name, uint32_t line, bool is_reached
     }
     const condition_result result = evaluate(state, name, &rest, is_reached ? ANSWER_NEEDED : ANSWER_WANTED);
     if (result == CONDITION_MALFORMED)
-        expander_doubt(&state->macros, "the condition of an #if is malformed");
+        expander_mark_uncertain(&state->macros, "the condition of an #if is malformed");
     token_list_free(&rest);
     return is_reached && result == CONDITION_TRUE;
 }
@@ -278,12 +278,12 @@ static void open_group(preprocessor *state, token name, uint32_t line)
 static void leave_group(preprocessor *state, token name, uint32_t line)
 {
     if (state->group_count == 0) {
-        expander_doubt(&state->macros, "a directive has no #if before it");
+        expander_mark_uncertain(&state->macros, "a directive has no #if before it");
         return;
     }
     /* An older compiler takes these for unknown directives, and passes over them in a group that it skips. */
     if (TOKEN_IS_ANY(name, "elifdef", "elifndef"))
-        expander_doubt(&state->macros, "it uses #elifdef or #elifndef, which only some compilers have");
+        expander_mark_uncertain(&state->macros, "it uses #elifdef or #elifndef, which only some compilers have");
     group *open = &state->groups[state->group_count - 1];
     const bool is_reached = *open == GROUP_SKIPPED;
     if (token_is(name, "endif"))
@@ -309,7 +309,7 @@ static void obey_reached(preprocessor *state, token name, uint32_t line)
     else if (TOKEN_IS_ANY(name, "error", "warning"))
         pass_on_directive(state, token_is(name, "error") ? "error" : "warning", rest.tokens, rest.count, line);
     else
-        expander_doubt(&state->macros, "it has a directive that C does not");
+        expander_mark_uncertain(&state->macros, "it has a directive that C does not");
     token_list_free(&rest);
 }
 
@@ -317,7 +317,7 @@ static void obey_directive(preprocessor *state, token hash)
 {
     const uint32_t line = line_at(state, hash.start);
     if (*hash.start == '?')
-        expander_doubt(&state->macros, "it has a trigraph");
+        expander_mark_uncertain(&state->macros, "it has a trigraph");
     const token name = lexer_next(&state->reader);
     if (TOKEN_IS_ANY(name, "if", "ifdef", "ifndef"))
         open_group(state, name, line);
@@ -378,10 +378,10 @@ static ferry_status read_text(preprocessor *state, const char *code)
     state->macros.source_bytes += strlen(code);
     /* This one joins lines, in a comment too. */
     if (strstr(code, "?\?/\n"))
-        expander_doubt(&state->macros, "it has a trigraph");
+        expander_mark_uncertain(&state->macros, "it has a trigraph");
     for (pp_token next = expander_next(&state->macros); next.kind != TOKEN_END; next = expander_next(&state->macros)) {
         if (is_stray(next))
-            expander_doubt(&state->macros, "it has a stray mark, or a quote or comment that is not closed");
+            expander_mark_uncertain(&state->macros, "it has a stray mark, or a quote or comment that is not closed");
         if (pp_is(next, "_Pragma"))
             obey_pragma_operator(state, next.line);
         else
@@ -447,7 +447,7 @@ ferry_status preprocess(const char *code, predefined *known, expansion *result)
         return ferry_last_status();
     const ferry_status status = read_text(state, code);
     if (state->group_count > 0)
-        expander_doubt(&state->macros, "an #if has no #endif");
+        expander_mark_uncertain(&state->macros, "an #if has no #endif");
     *result = (expansion){state->output, state->macros.symbols, state->macros.doubt, state->macros.outermost.line};
     state->output = (token_list){0};
     state->macros.symbols = (symbol_table){0};

@@ -1,7 +1,9 @@
-/* The C preprocessor, for a text whose includes have been written out.
+/* A C preprocessor for OpenCL C whose includes have already been inlined. Ferry needs it to read kernels' signatures
+ * and to add parameters to them, since macros can hide both.
  *
- * The compiler's own macros stay in the result, for it to expand. Reporting mistakes is its job too: what is malformed
- * here, or differs between compilers, only gives a reason for doubt. */
+ * The compiler's predefined macros stay in the result, for the compiler to expand (see predefined.h). Reporting
+ * mistakes is the compiler's job too. Source that is malformed, or that compilers treat differently, only sets `doubt`,
+ * and the caller then does not rely on the result. */
 #ifndef FERRY_PREPROCESSOR_PREPROCESSOR_H
 #define FERRY_PREPROCESSOR_PREPROCESSOR_H
 

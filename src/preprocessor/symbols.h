@@ -1,4 +1,5 @@
-/* A set of strings, each kept once, so that a pointer stands for a spelling. */
+/* Interned strings for tokens, so that equal spellings have equal pointers. A symbol also holds its macro, if it names
+ * one. */
 #ifndef FERRY_PREPROCESSOR_SYMBOLS_H
 #define FERRY_PREPROCESSOR_SYMBOLS_H
 

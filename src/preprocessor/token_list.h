@@ -1,4 +1,4 @@
-/* Tokens that have been read, and their way back to text. */
+/* Lists of preprocessing tokens, and how they are written back as text. */
 #ifndef FERRY_PREPROCESSOR_TOKEN_LIST_H
 #define FERRY_PREPROCESSOR_TOKEN_LIST_H
 

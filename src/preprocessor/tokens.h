@@ -1,4 +1,4 @@
-/* OpenCL C as the preprocessor sees it: comments and line splices skipped, no macro expanded. */
+/* A lexer for OpenCL C. It skips comments and line splices, and expands no macros. */
 #ifndef FERRY_PREPROCESSOR_TOKENS_H
 #define FERRY_PREPROCESSOR_TOKENS_H
 

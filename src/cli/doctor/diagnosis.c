@@ -42,13 +42,13 @@ void report_broken(diagnosis *run, layer where, const char *problem, const char 
     if (run->problems++ > 0 && run->first_broken <= where)
         return;
     run->first_broken = where;
-    run->first_problem = format_words("%s", problem);
-    run->first_remedy = format_words("%s", remedy);
+    run->first_problem = format_text("%s", problem);
+    run->first_remedy = format_text("%s", remedy);
 }
 
 os_words rooted(const diagnosis *run, const char *path)
 {
-    return format_words("%s%s", run->root, path);
+    return format_text("%s%s", run->root, path);
 }
 
 os_words quoted(const char *word)
@@ -57,7 +57,7 @@ os_words quoted(const char *word)
     add_shell_word(&escaped, word);
     /* A word that was cut would leave its quote open. */
     const bool fits = !escaped.failed && escaped.length < sizeof(os_words) / 4;
-    const os_words made = format_words("%s", fits ? text_view(&escaped) : "NAME-TOO-LONG-TO-SHOW");
+    const os_words made = format_text("%s", fits ? text_view(&escaped) : "NAME-TOO-LONG-TO-SHOW");
     text_free(&escaped);
     return made;
 }
@@ -69,16 +69,16 @@ const char *as_root(void)
 
 os_words unset_command(const char *variable)
 {
-    return os_has_registry ? format_words("set %s=", variable) : format_words("unset %s", variable);
+    return os_has_registry ? format_text("set %s=", variable) : format_text("unset %s", variable);
 }
 
 os_words install_command(const diagnosis *run, const package *wanted)
 {
     if (os_has_registry)
-        return format_words("install your GPU's display driver from its maker: OpenCL comes with it");
+        return format_text("install your GPU's display driver from its maker: OpenCL comes with it");
     if (run->system == DISTRIBUTION_OTHER)
-        return format_words("install %s", wanted->names[DISTRIBUTION_OTHER]);
-    return format_words("%s%s %s", as_root(), installer_of(run->system), wanted->names[run->system]);
+        return format_text("install %s", wanted->names[DISTRIBUTION_OTHER]);
+    return format_text("%s%s %s", as_root(), installer_of(run->system), wanted->names[run->system]);
 }
 
 subprocess_result run_probe(const diagnosis *run, const char *probe, const char *subject, subprocess task)
@@ -95,7 +95,7 @@ subprocess_result run_probe(const diagnosis *run, const char *probe, const char 
         settings[count++] = task.settings[0];
         settings[count++] = task.settings[1];
     }
-    task.words = (const char *[]){"doctor", SUBPROCESS_FLAG, probe, "--subject", subject, NULL};
+    task.arguments = (const char *[]){"doctor", SUBPROCESS_FLAG, probe, "--subject", subject, NULL};
     task.settings = settings;
     task.timeout_seconds = run->timeout_seconds;
     return subprocess_run(&task);

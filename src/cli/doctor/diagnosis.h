@@ -22,7 +22,7 @@ enum {
     MAX_DRIVERS = 32
 };
 
-/* What the drivers have shown of one maker of GPUs. */
+/* What the probes have found of one GPU vendor. */
 typedef struct vendor_state {
     bool has_driver; /* registered or not, working or not */
     bool has_gpu;    /* some driver offers one */
@@ -86,7 +86,7 @@ void examine_devices(diagnosis *run);
 const char *find_container(const diagnosis *run);
 
 /* Whether the loader shows this platform once OCL_ICD_FILENAMES names its library. */
-bool variable_brings_in(const diagnosis *run, const char *library, const char *platform);
+bool variable_makes_visible(const diagnosis *run, const char *library, const char *platform);
 
 /* Runs in the subprocess. */
 ferry_status perform_probe(const char *probe, const char *subject);

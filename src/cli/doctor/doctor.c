@@ -1,4 +1,6 @@
-/* ferry doctor */
+/* ferry doctor. It examines the OpenCL stack layer by layer, from Ferry's settings down to the device nodes, then runs
+ * a kernel on each device, and names the first broken layer. This process never loads a driver: probes.c does that in
+ * subprocesses. */
 #include "../command.h"
 #include "diagnosis.h"
 

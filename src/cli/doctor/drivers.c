@@ -18,7 +18,7 @@ typedef struct {
     os_words platform; /* the first that has devices */
     size_t devices;
     bool has_gpu_of[VENDOR_COUNT + 1];
-} driver_facts;
+} driver_info;
 
 typedef struct {
     diagnosis *run;
@@ -35,7 +35,7 @@ static const char *variable(const char *name)
 static void on_loader_report(const char *key, const char *value, void *context)
 {
     (void)key;
-    *(os_words *)context = format_words("%s", value);
+    *(os_words *)context = format_text("%s", value);
 }
 
 void examine_loader(diagnosis *run)
@@ -48,33 +48,33 @@ void examine_loader(diagnosis *run)
         report_ok(LAYER_LOADER, file.words);
     else if (variable("FERRY_OPENCL_LIBRARY"))
         report_broken(run, LAYER_LOADER,
-                      format_words("FERRY_OPENCL_LIBRARY names no usable loader: %s", result.message.words).words,
+                      format_text("FERRY_OPENCL_LIBRARY names no usable loader: %s", result.message.words).words,
                       unset_command("FERRY_OPENCL_LIBRARY").words);
     else
         report_broken(run, LAYER_LOADER,
-                      format_words("there is no usable OpenCL loader: %s", result.message.words).words,
+                      format_text("there is no usable OpenCL loader: %s", result.message.words).words,
                       install_command(run, &loader_package).words);
 }
 
 static void on_driver_report(const char *key, const char *value, void *context)
 {
-    driver_facts *facts = context;
+    driver_info *facts = context;
     if (strcmp(key, "device") == 0) {
         facts->devices++;
         facts->has_gpu_of[vendor_with_pci_id(strtoul(value, NULL, 10))] = true;
     } else if (facts->devices == 0) {
-        facts->platform = format_words("%s", value);
+        facts->platform = format_text("%s", value);
     }
 }
 
-static driver_facts try_driver(const diagnosis *run, const char *library)
+static driver_info try_driver(const diagnosis *run, const char *library)
 {
-    driver_facts facts = {0};
+    driver_info facts = {0};
     facts.result = run_probe(run, "driver", library, (subprocess){.on_report = on_driver_report, .context = &facts});
     return facts;
 }
 
-static void note_vendors(diagnosis *run, const char *library, const driver_facts *facts)
+static void note_vendors(diagnosis *run, const char *library, const driver_info *facts)
 {
     const vendor_id maker = vendor_of_library(library);
     for (vendor_id id = 0; id < VENDOR_COUNT; id++) {
@@ -83,16 +83,16 @@ static void note_vendors(diagnosis *run, const char *library, const driver_facts
         state->has_gpu |= facts->has_gpu_of[id];
         state->has_driver |= id == maker || is_mesa || facts->has_gpu_of[id];
         if (facts->result.end == SUBPROCESS_DONE && (id == maker || (is_mesa && !*state->idle_driver.words)))
-            state->idle_driver = format_words("%s", library);
+            state->idle_driver = format_text("%s", library);
     }
 }
 
 static os_words unregister_command(const registration *entry)
 {
     if (!entry->is_file)
-        return format_words("unset %s", entry->origin);
-    return format_words("%smv %s %s", as_root(), quoted(entry->origin).words,
-                        quoted(format_words("%s.off", entry->origin).words).words);
+        return format_text("unset %s", entry->origin);
+    return format_text("%smv %s %s", as_root(), quoted(entry->origin).words,
+                       quoted(format_text("%s.off", entry->origin).words).words);
 }
 
 static void explain_unloadable(diagnosis *run, const registration *entry, const char *reason)
@@ -102,47 +102,46 @@ static void explain_unloadable(diagnosis *run, const registration *entry, const 
     const size_t length = strlen(entry->library);
     const bool is_missing =
         strncmp(reason, entry->library, length) == 0 && reason[length] == ':' && strstr(reason, "No such file");
-    const os_words otherwise = format_words("or, if that driver is not wanted: %s", unregister_command(entry).words);
+    const os_words otherwise = format_text("or, if that driver is not wanted: %s", unregister_command(entry).words);
     if (!is_missing) {
-        report_broken(
-            run, LAYER_DRIVER, format_words("%s cannot be loaded: %s", entry->library, reason).words,
-            format_words("reinstall the driver, with the libraries that it needs\n%s", otherwise.words).words);
+        report_broken(run, LAYER_DRIVER, format_text("%s cannot be loaded: %s", entry->library, reason).words,
+                      format_text("reinstall the driver, with the libraries that it needs\n%s", otherwise.words).words);
         return;
     }
     os_words remedy = unregister_command(entry);
     if (maker == VENDOR_NVIDIA && run->container)
-        remedy = format_words("start the container with: %s\n%s", vendors[maker].container_options, otherwise.words);
+        remedy = format_text("start the container with: %s\n%s", vendors[maker].container_options, otherwise.words);
     else if (maker != VENDOR_COUNT)
-        remedy = format_words("%s\n%s", install_command(run, &vendors[maker].runtime).words, otherwise.words);
+        remedy = format_text("%s\n%s", install_command(run, &vendors[maker].runtime).words, otherwise.words);
     else if (strstr(entry->library, "libpocl"))
-        remedy = format_words("%s\n%s", install_command(run, &cpu_package).words, otherwise.words);
+        remedy = format_text("%s\n%s", install_command(run, &cpu_package).words, otherwise.words);
     report_broken(run, LAYER_ICD_FILE,
-                  format_words("%s names %s, which is missing", entry->origin, entry->library).words, remedy.words);
+                  format_text("%s names %s, which is missing", entry->origin, entry->library).words, remedy.words);
 }
 
 static void examine_registration(diagnosis *run, const registration *entry)
 {
-    const driver_facts facts = try_driver(run, entry->library);
+    const driver_info facts = try_driver(run, entry->library);
     const subprocess_result *result = &facts.result;
     note_vendors(run, entry->library, &facts);
     if (result->end == SUBPROCESS_FAILED && result->status == FERRY_ERR_IO) {
         explain_unloadable(run, entry, result->message.words);
         return;
     }
-    report_ok(LAYER_ICD_FILE, format_words("%s names %s", entry->origin, entry->library).words);
+    report_ok(LAYER_ICD_FILE, format_text("%s names %s", entry->origin, entry->library).words);
     if (result->end != SUBPROCESS_DONE) {
         run->driver_dies |= result->end == SUBPROCESS_DIED;
-        report_broken(run, LAYER_DRIVER, format_words("%s %s", entry->library, result->message.words).words,
-                      format_words("%s\nor reinstall that driver", unregister_command(entry).words).words);
+        report_broken(run, LAYER_DRIVER, format_text("%s %s", entry->library, result->message.words).words,
+                      format_text("%s\nor reinstall that driver", unregister_command(entry).words).words);
     } else if (facts.devices == 0) {
-        report_note(LAYER_DRIVER, format_words("%s loads, and offers no device", entry->library).words);
+        report_note(LAYER_DRIVER, format_text("%s loads, and offers no device", entry->library).words);
     } else {
-        report_ok(LAYER_DRIVER, format_words("%s offers %zu device%s, as %s", entry->library, facts.devices,
-                                             facts.devices == 1 ? "" : "s", facts.platform.words)
+        report_ok(LAYER_DRIVER, format_text("%s offers %zu device%s, as %s", entry->library, facts.devices,
+                                            facts.devices == 1 ? "" : "s", facts.platform.words)
                                     .words);
         if (run->platform_count < MAX_DRIVERS)
             run->platforms[run->platform_count++] = (working_platform){
-                facts.platform, format_words("%s", entry->library), strcmp(entry->origin, "OCL_ICD_FILENAMES") == 0};
+                facts.platform, format_text("%s", entry->library), strcmp(entry->origin, "OCL_ICD_FILENAMES") == 0};
     }
 }
 
@@ -152,8 +151,8 @@ static void examine_icd_file(diagnosis *run, const char *path)
     const registration entry = {path, true, contents.words};
     if (!os_read_start(path, &contents)) {
         const bool is_denied = strstr(contents.words, "denied");
-        report_broken(run, LAYER_ICD_FILE, format_words("%s cannot be read (%s)", path, contents.words).words,
-                      is_denied ? format_words("%schmod a+r %s", as_root(), quoted(path).words).words
+        report_broken(run, LAYER_ICD_FILE, format_text("%s cannot be read (%s)", path, contents.words).words,
+                      is_denied ? format_text("%schmod a+r %s", as_root(), quoted(path).words).words
                                 : unregister_command(&entry).words);
         return;
     }
@@ -167,13 +166,13 @@ static void examine_icd_file(diagnosis *run, const char *path)
         name_length--;
 
     if (name_length == 0)
-        report_broken(run, LAYER_ICD_FILE, format_words("%s is empty", path).words, unregister_command(&entry).words);
+        report_broken(run, LAYER_ICD_FILE, format_text("%s is empty", path).words, unregister_command(&entry).words);
     else if (name_length < length)
         report_broken(
             run, LAYER_ICD_FILE,
-            format_words("%s holds more than a library's name: spaces, a carriage return or a second line", path).words,
-            format_words("echo %s | %stee %s", quoted(format_words("%.*s", (int)name_length, name).words).words,
-                         as_root(), quoted(path).words)
+            format_text("%s holds more than a library's name: spaces, a carriage return or a second line", path).words,
+            format_text("echo %s | %stee %s", quoted(format_text("%.*s", (int)name_length, name).words).words,
+                        as_root(), quoted(path).words)
                 .words);
     else
         examine_registration(run, &entry);
@@ -191,17 +190,17 @@ static void examine_file(const char *name, void *context)
     if (!is_icd_name(name))
         return;
     walk->files++;
-    examine_icd_file(walk->run, format_words("%s/%s", walk->folder, name).words);
+    examine_icd_file(walk->run, format_text("%s/%s", walk->folder, name).words);
 }
 
 static void examine_folder(diagnosis *run, const char *folder)
 {
     folder_walk walk = {run, folder, 0};
     if (!os_list_names(folder, examine_file, &walk) && os_path_kind_of(folder) == OS_PATH_FOLDER)
-        report_broken(run, LAYER_ICD_FILE, format_words("%s cannot be read", folder).words,
-                      format_words("%schmod a+rx %s", as_root(), quoted(folder).words).words);
+        report_broken(run, LAYER_ICD_FILE, format_text("%s cannot be read", folder).words,
+                      format_text("%schmod a+rx %s", as_root(), quoted(folder).words).words);
     else if (walk.files == 0)
-        report_note(LAYER_ICD_FILE, format_words("there is no .icd file in %s", folder).words);
+        report_note(LAYER_ICD_FILE, format_text("there is no .icd file in %s", folder).words);
 }
 
 /* The variable that takes the place of the system's folder, or NULL. */
@@ -216,7 +215,7 @@ static const char *redirection(const diagnosis *run)
 static void examine_redirection(diagnosis *run, const char *name)
 {
     const char *chosen = variable(name);
-    const os_words beside = rooted(run, format_words(SYSTEM_FOLDER "/%s", chosen).words);
+    const os_words beside = rooted(run, format_text(SYSTEM_FOLDER "/%s", chosen).words);
     const char *path = !strchr(chosen, '/') && os_path_kind_of(beside.words) == OS_PATH_OTHER ? beside.words : chosen;
     const os_path_kind kind = os_path_kind_of(path);
     if (kind == OS_PATH_FOLDER)
@@ -231,26 +230,26 @@ static os_words register_command(const diagnosis *run, const vendor *maker, cons
 {
     const char *name = redirection(run);
     const bool is_folder = name && os_path_kind_of(variable(name)) == OS_PATH_FOLDER;
-    const os_words usual = rooted(run, format_words(SYSTEM_FOLDER "/%s", maker->icd_file).words);
+    const os_words usual = rooted(run, format_text(SYSTEM_FOLDER "/%s", maker->icd_file).words);
     if (name && (!is_folder || os_path_kind_of(usual.words) != OS_PATH_MISSING))
-        return format_words("unset %s", name);
+        return format_text("unset %s", name);
     const os_words folder = quoted(name ? variable(name) : rooted(run, SYSTEM_FOLDER).words);
-    return format_words("%smkdir -p %s && echo %s | %stee %s/%s", as_root(), folder.words, quoted(library).words,
-                        as_root(), folder.words, maker->icd_file);
+    return format_text("%smkdir -p %s && echo %s | %stee %s/%s", as_root(), folder.words, quoted(library).words,
+                       as_root(), folder.words, maker->icd_file);
 }
 
-static void explain_unregistered(diagnosis *run, const vendor *maker, const char *library, const driver_facts *facts)
+static void explain_unregistered(diagnosis *run, const vendor *maker, const char *library, const driver_info *facts)
 {
     const bool is_mounted = run->container && maker == &vendors[VENDOR_NVIDIA];
-    os_words problem = format_words("%s's driver %s is %s, but no ICD file names it", maker->name, library,
-                                    is_mounted ? "mounted in this container" : "installed");
+    os_words problem = format_text("%s's driver %s is %s, but no ICD file names it", maker->name, library,
+                                   is_mounted ? "mounted in this container" : "installed");
     os_words remedy = register_command(run, maker, library);
     if (facts->devices > 0) {
-        problem = format_words("%s, so its %zu device%s hidden", problem.words, facts->devices,
-                               facts->devices == 1 ? " is" : "s are");
-        if (run->has_loader && !run->driver_dies && variable_brings_in(run, library, facts->platform.words))
-            remedy = format_words("%s\nor, for this shell: export OCL_ICD_FILENAMES=%s", remedy.words,
-                                  quoted(library).words);
+        problem = format_text("%s, so its %zu device%s hidden", problem.words, facts->devices,
+                              facts->devices == 1 ? " is" : "s are");
+        if (run->has_loader && !run->driver_dies && variable_makes_visible(run, library, facts->platform.words))
+            remedy =
+                format_text("%s\nor, for this shell: export OCL_ICD_FILENAMES=%s", remedy.words, quoted(library).words);
     }
     report_broken(run, LAYER_ICD_FILE, problem.words, remedy.words);
 }
@@ -259,8 +258,8 @@ static void look_for_unregistered(diagnosis *run, vendor_id id)
 {
     for (const char *const *name = vendors[id].libraries; *name && !run->vendors[id].has_driver; name++) {
         const os_words library =
-            format_words("%s%s%s", run->root, *run->root && **name != '/' ? "/usr/lib/" : "", *name);
-        const driver_facts facts = try_driver(run, library.words);
+            format_text("%s%s%s", run->root, *run->root && **name != '/' ? "/usr/lib/" : "", *name);
+        const driver_info facts = try_driver(run, library.words);
         if (facts.result.end == SUBPROCESS_FAILED && facts.result.status == FERRY_ERR_IO)
             continue;
         note_vendors(run, library.words, &facts);
@@ -269,7 +268,7 @@ static void look_for_unregistered(diagnosis *run, vendor_id id)
         else
             report_note(
                 LAYER_DRIVER,
-                format_words("%s, which no ICD file names, %s", library.words, facts.result.message.words).words);
+                format_text("%s, which no ICD file names, %s", library.words, facts.result.message.words).words);
     }
 }
 
@@ -280,7 +279,7 @@ void examine_drivers(diagnosis *run)
         const size_t length = strcspn(rest, ":");
         if (length > 0)
             examine_registration(
-                run, &(registration){"OCL_ICD_FILENAMES", false, format_words("%.*s", (int)length, rest).words});
+                run, &(registration){"OCL_ICD_FILENAMES", false, format_text("%.*s", (int)length, rest).words});
         rest += length;
     }
     if (redirection(run))

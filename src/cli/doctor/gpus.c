@@ -32,7 +32,7 @@ static bool exists(const diagnosis *run, const char *path)
 }
 
 /* "" if it cannot be read. */
-static os_words read_fact(const diagnosis *run, const char *path)
+static os_words read_attribute(const diagnosis *run, const char *path)
 {
     os_words fact;
     return os_read_start(rooted(run, path).words, &fact) ? fact : (os_words){""};
@@ -40,7 +40,7 @@ static os_words read_fact(const diagnosis *run, const char *path)
 
 const char *find_container(const diagnosis *run)
 {
-    const os_words groups = read_fact(run, "/proc/1/cgroup");
+    const os_words groups = read_attribute(run, "/proc/1/cgroup");
     if (strstr(groups.words, "kubepods") || (!*run->root && getenv("KUBERNETES_SERVICE_HOST")))
         return "Kubernetes";
     if (exists(run, "/run/.containerenv"))
@@ -57,10 +57,10 @@ const char *find_container(const diagnosis *run)
 /* The kernel module that is bound to a card, or "". */
 static os_words module_of(const diagnosis *run, const char *address)
 {
-    const os_words facts = read_fact(run, format_words(PCI_FOLDER "/%s/uevent", address).words);
+    const os_words facts = read_attribute(run, format_text(PCI_FOLDER "/%s/uevent", address).words);
     const char *line = strstr(facts.words, "DRIVER=");
     const char *name = line ? line + strlen("DRIVER=") : "";
-    return format_words("%.*s", (int)strcspn(name, "\n"), name);
+    return format_text("%.*s", (int)strcspn(name, "\n"), name);
 }
 
 static void examine_card(const char *address, void *context)
@@ -68,18 +68,18 @@ static void examine_card(const char *address, void *context)
     bus_walk *walk = context;
     diagnosis *run = walk->run;
     const vendor_id id = vendor_with_pci_id(
-        strtoul(read_fact(run, format_words(PCI_FOLDER "/%s/vendor", address).words).words, NULL, 16));
+        strtoul(read_attribute(run, format_text(PCI_FOLDER "/%s/vendor", address).words).words, NULL, 16));
     const unsigned long class =
-        strtoul(read_fact(run, format_words(PCI_FOLDER "/%s/class", address).words).words, NULL, 16) >> 16;
+        strtoul(read_attribute(run, format_text(PCI_FOLDER "/%s/class", address).words).words, NULL, 16) >> 16;
     /* AMD's compute cards call themselves accelerators, as do Intel's neural processors. */
     if (id == VENDOR_COUNT || (class != PCI_DISPLAY && !(class == PCI_ACCELERATOR && id == VENDOR_AMD)))
         return;
 
     const vendor *maker = &vendors[id];
     const os_words module = module_of(run, address);
-    const os_words card = format_words("the %s GPU at %s", maker->name, address);
+    const os_words card = format_text("the %s GPU at %s", maker->name, address);
     if (strcmp(module.words, "vfio-pci") == 0) {
-        report_note(LAYER_GPU, format_words("%s is set aside for a virtual machine", card.words).words);
+        report_note(LAYER_GPU, format_text("%s is set aside for a virtual machine", card.words).words);
         return;
     }
     walk->cards[id]++;
@@ -87,18 +87,18 @@ static void examine_card(const char *address, void *context)
     /* A sandbox shows no module, although there is one. */
     if (run->vendors[id].has_gpu || run->container || (*module.words && !is_nouveau)) {
         report_ok(LAYER_GPU,
-                  format_words("%s%s%s", card.words, *module.words ? " has the module " : "", module.words).words);
+                  format_text("%s%s%s", card.words, *module.words ? " has the module " : "", module.words).words);
         return;
     }
     walk->lacks_module[id] = true;
     if (is_nouveau)
         report_broken(run, LAYER_GPU,
-                      format_words("%s has the module nouveau, which NVIDIA's OpenCL cannot use", card.words).words,
+                      format_text("%s has the module nouveau, which NVIDIA's OpenCL cannot use", card.words).words,
                       "install NVIDIA's own driver, and restart the machine");
     else
-        report_broken(run, LAYER_GPU, format_words("%s has no kernel module", card.words).words,
-                      format_words("%smodprobe %s\nIf that fails, install the module, and see `dmesg` for the reason.",
-                                   as_root(), maker->module)
+        report_broken(run, LAYER_GPU, format_text("%s has no kernel module", card.words).words,
+                      format_text("%smodprobe %s\nIf that fails, install the module, and see `dmesg` for the reason.",
+                                  as_root(), maker->module)
                           .words);
 }
 
@@ -106,16 +106,16 @@ static os_words access_remedy(const diagnosis *run, const vendor *maker, const c
 {
     const os_node_group group = os_node_group_of(path);
     if (access == OS_NODE_DEAD)
-        return format_words("see `dmesg` for what the module %s reports, and restart the machine", maker->module);
+        return format_text("see `dmesg` for what the module %s reports, and restart the machine", maker->module);
     if (access == OS_NODE_FORBIDDEN)
-        return run->container ? format_words("start the container with: %s", maker->container_options)
-                              : format_words("ask the job scheduler or the sandbox for the GPU, as in: srun --gpus=1");
+        return run->container ? format_text("start the container with: %s", maker->container_options)
+                              : format_text("ask the job scheduler or the sandbox for the GPU, as in: srun --gpus=1");
     if (!group.may_use || group.number == 0)
-        return format_words("%schmod a+rw %s", as_root(), quoted(path).words);
+        return format_text("%schmod a+rw %s", as_root(), quoted(path).words);
     if (run->container)
-        return format_words("start the container with: --group-add %lu", group.number);
-    const os_words name = *group.name ? quoted(group.name) : format_words("%lu", group.number);
-    return format_words("%susermod -aG %s \"$USER\"\nand log in again", as_root(), name.words);
+        return format_text("start the container with: --group-add %lu", group.number);
+    const os_words name = *group.name ? quoted(group.name) : format_text("%lu", group.number);
+    return format_text("%susermod -aG %s \"$USER\"\nand log in again", as_root(), name.words);
 }
 
 static void on_node_report(const char *key, const char *value, void *context)
@@ -133,19 +133,19 @@ static void examine_node(const char *name, void *context)
     const char *number = name + strlen(walk->start);
     if (walk->is_numbered != (*number != '\0') || number[strspn(number, "0123456789")] != '\0')
         return;
-    /* Every maker's cards have render nodes. */
-    const os_words owner = read_fact(run, format_words("/sys/class/drm/%s/device/vendor", name).words);
+    /* Every vendor's cards have render nodes. */
+    const os_words owner = read_attribute(run, format_text("/sys/class/drm/%s/device/vendor", name).words);
     if (*owner.words && vendor_with_pci_id(strtoul(owner.words, NULL, 16)) != walk->maker)
         return;
 
     walk->found++;
-    const os_words path = format_words("%s/%s", walk->folder.words, name);
+    const os_words path = format_text("%s/%s", walk->folder.words, name);
     os_node_access access = OS_NODE_DEAD;
     const subprocess_result result =
         run_probe(run, "node", path.words, (subprocess){.on_report = on_node_report, .context = &access});
-    const os_words problem = format_words("%s %s", path.words, result.message.words);
+    const os_words problem = format_text("%s %s", path.words, result.message.words);
     if (result.end == SUBPROCESS_DONE)
-        report_ok(LAYER_NODE, format_words("%s opens", path.words).words);
+        report_ok(LAYER_NODE, format_text("%s opens", path.words).words);
     else if (run->vendors[walk->maker].has_gpu) /* as when a scheduler gives a job one card of several */
         report_note(LAYER_NODE, problem.words);
     else
@@ -162,10 +162,10 @@ static void examine_nodes(diagnosis *run, vendor_id id, bool has_card)
             vendor_of_library(state->idle_driver.words) != VENDOR_AMD)
             continue;
         const char *name = strrchr(*node, '/') + 1;
-        const os_words start = format_words("%.*s", (int)strcspn(name, "*"), name);
+        const os_words start = format_text("%.*s", (int)strcspn(name, "*"), name);
         node_walk walk = {run,
                           id,
-                          format_words("%s%.*s", run->root, (int)(name - 1 - *node), *node),
+                          format_text("%s%.*s", run->root, (int)(name - 1 - *node), *node),
                           start.words,
                           strchr(name, '*') != NULL,
                           0};
@@ -173,13 +173,13 @@ static void examine_nodes(diagnosis *run, vendor_id id, bool has_card)
         if (walk.found > 0 || state->has_gpu || !has_card)
             continue;
         state->lacks_nodes = true;
-        const os_words problem = format_words("%s is missing", rooted(run, *node).words);
+        const os_words problem = format_text("%s is missing", rooted(run, *node).words);
         if (run->container)
             report_note(LAYER_NODE, problem.words);
         else
             report_broken(run, LAYER_NODE, problem.words,
-                          id == VENDOR_NVIDIA ? format_words("%snvidia-modprobe -u -c 0", as_root()).words
-                                              : format_words("%smodprobe %s", as_root(), vendors[id].module).words);
+                          id == VENDOR_NVIDIA ? format_text("%snvidia-modprobe -u -c 0", as_root()).words
+                                              : format_text("%smodprobe %s", as_root(), vendors[id].module).words);
     }
 }
 
@@ -188,15 +188,14 @@ static void explain_idle_driver(diagnosis *run, vendor_id id)
 {
     const vendor *maker = &vendors[id];
     const char *library = run->vendors[id].idle_driver.words;
-    os_words remedy =
-        format_words("install a driver that supports this card and matches the loaded module %s; after an "
-                     "upgrade, restart the machine",
-                     maker->module);
+    os_words remedy = format_text("install a driver that supports this card and matches the loaded module %s; after an "
+                                  "upgrade, restart the machine",
+                                  maker->module);
     if (vendor_of_library(library) != id)
-        remedy = format_words("export RUSTICL_ENABLE=%s", maker->mesa_driver);
+        remedy = format_text("export RUSTICL_ENABLE=%s", maker->mesa_driver);
     else if (getenv(maker->hiding_variable))
-        remedy = format_words("unset %s", maker->hiding_variable);
-    report_broken(run, LAYER_DRIVER, format_words("%s does not offer the %s GPU", library, maker->name).words,
+        remedy = format_text("unset %s", maker->hiding_variable);
+    report_broken(run, LAYER_DRIVER, format_text("%s does not offer the %s GPU", library, maker->name).words,
                   remedy.words);
 }
 
@@ -211,9 +210,9 @@ static void examine_vendor(diagnosis *run, vendor_id id, bool has_card)
         return;
     if (!state->has_driver)
         report_broken(run, LAYER_DRIVER,
-                      format_words("there is an %s GPU, but no OpenCL driver for it", vendors[id].name).words,
+                      format_text("there is an %s GPU, but no OpenCL driver for it", vendors[id].name).words,
                       run->container && id == VENDOR_NVIDIA
-                          ? format_words("start the container with: %s", vendors[id].container_options).words
+                          ? format_text("start the container with: %s", vendors[id].container_options).words
                           : install_command(run, &vendors[id].runtime).words);
     else if (run->problems == problems && *state->idle_driver.words)
         explain_idle_driver(run, id);
@@ -227,7 +226,7 @@ void examine_gpus(diagnosis *run)
     if (!sees_cards)
         report_note(LAYER_GPU, "no AMD, Intel or NVIDIA GPU can be seen on the PCI bus");
     for (vendor_id id = 0; id < VENDOR_COUNT; id++) {
-        /* A sandbox may hide the bus. The first node is the maker's own, unless it is a render node. */
+        /* A sandbox may hide the bus. The first node is the vendor's own, unless it is a render node. */
         const bool has_card = sees_cards ? walk.cards[id] > 0 : exists(run, vendors[id].nodes[0]);
         if (!walk.lacks_module[id])
             examine_vendor(run, id, has_card);
@@ -243,12 +242,11 @@ void examine_container(diagnosis *run)
         if (run->vendors[id].lacks_nodes)
             report_broken(
                 run, LAYER_CONTAINER,
-                format_words("this %s container was not given the host's %s GPU", run->container, vendors[id].name)
+                format_text("this %s container was not given the host's %s GPU", run->container, vendors[id].name)
                     .words,
-                format_words("start the container with: %s\n(those are Docker's options)",
-                             vendors[id].container_options)
+                format_text("start the container with: %s\n(those are Docker's options)", vendors[id].container_options)
                     .words);
     }
     if (run->problems == problems)
-        report_note(LAYER_CONTAINER, format_words("this is a %s container", run->container).words);
+        report_note(LAYER_CONTAINER, format_text("this is a %s container", run->container).words);
 }

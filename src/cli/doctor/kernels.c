@@ -12,31 +12,31 @@ typedef struct {
     subprocess_result result;
     size_t platform_count, device_count, chosen;
     os_words platforms[MAX_DRIVERS], devices[MOST_DEVICES];
-} census;
+} device_listing;
 
-static void on_census_report(const char *key, const char *value, void *context)
+static void on_device_report(const char *key, const char *value, void *context)
 {
-    census *seen = context;
+    device_listing *seen = context;
     if (strcmp(key, "platform") == 0 && seen->platform_count < MAX_DRIVERS)
-        seen->platforms[seen->platform_count++] = format_words("%s", value);
+        seen->platforms[seen->platform_count++] = format_text("%s", value);
     else if (strcmp(key, "device") == 0 && seen->device_count < MOST_DEVICES)
-        seen->devices[seen->device_count++] = format_words("%s", value);
+        seen->devices[seen->device_count++] = format_text("%s", value);
     else if (strcmp(key, "chosen") == 0)
         seen->chosen = strtoul(value, NULL, 10);
 }
 
-static void take_census(const diagnosis *run, const char *const *setting, census *seen)
+static void list_through_loader(const diagnosis *run, const char *const *setting, device_listing *seen)
 {
-    *seen = (census){.chosen = SIZE_MAX};
+    *seen = (device_listing){.chosen = SIZE_MAX};
     seen->result = run_probe(run, "devices", "",
-                             (subprocess){.settings = setting, .on_report = on_census_report, .context = seen});
+                             (subprocess){.settings = setting, .on_report = on_device_report, .context = seen});
     /* The library's messages end by sending the user here. */
     char *last_line = strrchr(seen->result.message.words, '\n');
     if (last_line && strstr(last_line, "'ferry doctor'"))
         *last_line = '\0';
 }
 
-static bool shows_platform(const census *seen, const char *platform)
+static bool shows_platform(const device_listing *seen, const char *platform)
 {
     for (size_t i = 0; i < seen->platform_count; i++) {
         if (strcmp(seen->platforms[i].words, platform) == 0)
@@ -45,20 +45,20 @@ static bool shows_platform(const census *seen, const char *platform)
     return false;
 }
 
-bool variable_brings_in(const diagnosis *run, const char *library, const char *platform)
+bool variable_makes_visible(const diagnosis *run, const char *library, const char *platform)
 {
-    census seen;
-    take_census(run, (const char *[]){"OCL_ICD_FILENAMES", library}, &seen);
+    device_listing seen;
+    list_through_loader(run, (const char *[]){"OCL_ICD_FILENAMES", library}, &seen);
     return shows_platform(&seen, platform);
 }
 
 /* Ferry's messages about a variable name it. Returns whether this is one. */
-static bool blame_variable(diagnosis *run, const subprocess_result *result)
+static bool report_variable_error(diagnosis *run, const subprocess_result *result)
 {
     const char *name = strstr(result->message.words, "FERRY_");
     if (result->end != SUBPROCESS_FAILED || !name)
         return false;
-    const os_words variable = format_words("%.*s", (int)strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_"), name);
+    const os_words variable = format_text("%.*s", (int)strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_"), name);
     if (!getenv(variable.words))
         return false;
     report_broken(run, LAYER_FERRY, result->message.words, unset_command(variable.words).words);
@@ -68,45 +68,45 @@ static bool blame_variable(diagnosis *run, const subprocess_result *result)
 static os_words remedy_for_left_out(const diagnosis *run, const working_platform *made)
 {
     if (made->by_variable)
-        return format_words("echo %s | %stee %s\nNot every loader reads OCL_ICD_FILENAMES.",
-                            quoted(made->library.words).words, as_root(),
-                            quoted(rooted(run, "/etc/OpenCL/vendors/added.icd").words).words);
+        return format_text("echo %s | %stee %s\nNot every loader reads OCL_ICD_FILENAMES.",
+                           quoted(made->library.words).words, as_root(),
+                           quoted(rooted(run, "/etc/OpenCL/vendors/added.icd").words).words);
     const char *folder = getenv("OCL_ICD_VENDORS");
     if (folder && os_path_kind_of(folder) == OS_PATH_FOLDER && folder[strlen(folder) - 1] != '/')
-        return format_words("export OCL_ICD_VENDORS=%s/\nCUDA's loader needs the final slash.", quoted(folder).words);
-    return format_words("OCL_ICD_DEBUG=7 OCL_ICD_ENABLE_TRACE=1 ferry devices\nThat prints the loader's reason.");
+        return format_text("export OCL_ICD_VENDORS=%s/\nCUDA's loader needs the final slash.", quoted(folder).words);
+    return format_text("OCL_ICD_DEBUG=7 OCL_ICD_ENABLE_TRACE=1 ferry devices\nThat prints the loader's reason.");
 }
 
-static void check_platforms(diagnosis *run, const census *seen)
+static void check_platforms(diagnosis *run, const device_listing *seen)
 {
     for (size_t i = 0; i < run->platform_count; i++) {
         const working_platform *made = &run->platforms[i];
         if (shows_platform(seen, made->platform.words))
             continue;
         report_broken(run, LAYER_LOADER,
-                      format_words("%s works alone, but the loader leaves it out", made->library.words).words,
+                      format_text("%s works alone, but the loader leaves it out", made->library.words).words,
                       remedy_for_left_out(run, made).words);
     }
 }
 
-static void run_kernels(diagnosis *run, const census *seen)
+static void run_kernels(diagnosis *run, const device_listing *seen)
 {
     for (size_t i = 0; i < seen->device_count; i++) {
-        const subprocess_result result = run_probe(run, "kernel", format_words("%zu", i).words, (subprocess){0});
-        if (blame_variable(run, &result))
+        const subprocess_result result = run_probe(run, "kernel", format_text("%zu", i).words, (subprocess){0});
+        if (report_variable_error(run, &result))
             return;
         if (result.end == SUBPROCESS_DONE)
-            report_ok(LAYER_DEVICE, format_words("%zu: %s runs a kernel%s", i, seen->devices[i].words,
-                                                 i == seen->chosen ? ", and is the default" : "")
+            report_ok(LAYER_DEVICE, format_text("%zu: %s runs a kernel%s", i, seen->devices[i].words,
+                                                i == seen->chosen ? ", and is the default" : "")
                                         .words);
         else
             report_broken(run, LAYER_DEVICE,
-                          format_words("%zu: %s %s%s", i, seen->devices[i].words,
-                                       result.end == SUBPROCESS_FAILED ? "failed: " : "", result.message.words)
+                          format_text("%zu: %s %s%s", i, seen->devices[i].words,
+                                      result.end == SUBPROCESS_FAILED ? "failed: " : "", result.message.words)
                               .words,
-                          format_words("update its driver. If that does not help, report the output of: ferry selftest "
-                                       "--device %zu",
-                                       i)
+                          format_text("update its driver. If that does not help, report the output of: ferry selftest "
+                                      "--device %zu",
+                                      i)
                               .words);
     }
 }
@@ -117,14 +117,14 @@ void examine_devices(diagnosis *run)
         report_note(LAYER_DEVICE, run->has_loader
                                       ? "none was tried: the loader starts every driver, so one that crashes "
                                         "or hangs stops them all"
-                                      : "none was tried, for want of a loader");
+                                      : "none was tried, because there is no loader");
         return;
     }
-    census seen;
-    take_census(run, NULL, &seen);
+    device_listing seen;
+    list_through_loader(run, NULL, &seen);
     const subprocess_result *result = &seen.result;
     if (result->end == SUBPROCESS_DIED) {
-        report_broken(run, LAYER_DRIVER, format_words("the drivers %s", result->message.words).words,
+        report_broken(run, LAYER_DRIVER, format_text("the drivers %s", result->message.words).words,
                       os_has_registry
                           ? "update or reinstall your GPU's display driver"
                           : "export OCL_ICD_VENDORS=FOLDER, where that folder holds only the .icd file that you need");
@@ -133,7 +133,7 @@ void examine_devices(diagnosis *run)
     check_platforms(run, &seen);
     if (result->end == SUBPROCESS_FAILED && seen.device_count > 0)
         report_broken(run, LAYER_FERRY, result->message.words, unset_command("FERRY_DEVICE").words);
-    else if (result->status != FERRY_ERR_NO_DEVICE && blame_variable(run, result))
+    else if (result->status != FERRY_ERR_NO_DEVICE && report_variable_error(run, result))
         return;
 
     if (seen.device_count > 0)

@@ -1,4 +1,5 @@
-/* Everything of the doctor's that runs a driver's code. Each probe has a process of its own. */
+/* The doctor's probes, which are all of its code that calls a driver. Each runs in a process of its own, since a broken
+ * driver may crash or hang. */
 #include "diagnosis.h"
 
 #define CL_TARGET_OPENCL_VERSION 120

@@ -1,4 +1,4 @@
-/* What each maker's stack consists of, and what distributions call its packages. */
+/* What each GPU vendor's driver stack consists of, and what distributions call its packages. */
 #ifndef FERRY_CLI_DOCTOR_VENDORS_H
 #define FERRY_CLI_DOCTOR_VENDORS_H
 

@@ -29,7 +29,7 @@ ferry_status check_compare(fixture *test, const char *what, size_t count)
                        "%s: %zu of %zu values are wrong. The first, at %zu, is 0x%08x in place of 0x%08x", what, wrong,
                        count, first, test->out[first], test->expected[first]);
     memset(test->out, POISON, test->count * sizeof *test->out);
-    subprocess_step(format_words("in this check, after %s", what).words);
+    subprocess_step(format_text("in this check, after %s", what).words);
     return FERRY_OK;
 }
 
@@ -66,7 +66,7 @@ static ferry_status open_fixture(check_run *all, bool discrete)
     return test->info ? FERRY_OK : ferry_last_status();
 }
 
-/* A check that fails leaves what it holds to the close, so the next one gets the device afresh. */
+/* A check that fails does not free what it holds, so the device is closed and opened again for the next one. */
 static ferry_status run_check(check_run *all, const check *one, bool discrete, ferry_family family)
 {
     fixture *test = &all->test;
@@ -77,7 +77,7 @@ static ferry_status run_check(check_run *all, const check *one, bool discrete, f
     ferry_status status = ferry_set_family(test->device, family);
     if (status == FERRY_OK)
         status = one->run(test);
-    const os_words error = format_words("%s", ferry_last_error());
+    const os_words error = format_text("%s", ferry_last_error());
     const ferry_status closed = ferry_close(test->device);
     return status == FERRY_OK ? closed : failure(status, "%s", error.words);
 }
@@ -85,7 +85,7 @@ static ferry_status run_check(check_run *all, const check *one, bool discrete, f
 static void run_group(check_run *all, const char *group, const check *checks, bool discrete, ferry_family family)
 {
     for (const check *one = checks; one->name; one++) {
-        const os_words name = format_words("%s/%s", group, one->name);
+        const os_words name = format_text("%s/%s", group, one->name);
         if (!strstr(name.words, all->only))
             continue;
         if (all->already_run > 0) {

@@ -33,7 +33,7 @@ static void expect_mixed(fixture *test, const uint32_t *from, size_t count)
         test->expected[i] = 3 * from[i] + (uint32_t)i;
 }
 
-static ferry_status check_shipping(fixture *test)
+static ferry_status check_host_arrays(fixture *test)
 {
     ferry_kernel *mix = mixer(test);
     const size_t counts[] = {1, 1001, test->count};
@@ -112,7 +112,7 @@ static ferry_status check_pinned(fixture *test)
 }
 
 /* Twice, since a stale copy shows only once the host has written again. */
-static ferry_status take_turns(fixture *test, uint32_t *shared, bool is_mirror)
+static ferry_status alternate_host_and_device(fixture *test, uint32_t *shared, bool is_mirror)
 {
     ferry_kernel *mix = mixer(test);
     if (!mix || !shared)
@@ -135,12 +135,12 @@ static ferry_status take_turns(fixture *test, uint32_t *shared, bool is_mirror)
 
 static ferry_status check_mapped(fixture *test)
 {
-    return take_turns(test, ferry_alloc(test->device, FERRY_MEM_MAPPED, bytes_of(test)), false);
+    return alternate_host_and_device(test, ferry_alloc(test->device, FERRY_MEM_MAPPED, bytes_of(test)), false);
 }
 
 static ferry_status check_managed(fixture *test)
 {
-    return take_turns(
+    return alternate_host_and_device(
         test, ferry_alloc_with(test->device, .kind = FERRY_MEM_MANAGED, .bytes = bytes_of(test), .block_bytes = 65536),
         false);
 }
@@ -148,7 +148,7 @@ static ferry_status check_managed(fixture *test)
 static ferry_status check_mirror(fixture *test)
 {
     TRY(ferry_mirror(test->device, .host = test->out, .bytes = bytes_of(test)));
-    TRY(take_turns(test, test->out, true));
+    TRY(alternate_host_and_device(test, test->out, true));
     return ferry_unmirror(test->out);
 }
 
@@ -186,7 +186,7 @@ static ferry_status check_flags(fixture *test)
 }
 
 const check memory_checks[] = {
-    {"host", check_shipping},        {"device", check_device},
+    {"host", check_host_arrays},     {"device", check_device},
     {"fill", check_fills_and_boxes}, {"pinned", check_pinned},
     {"mapped", check_mapped},        {"managed", check_managed},
     {"mirror", check_mirror},        {"streams", check_streams},

@@ -1,4 +1,5 @@
-/* ferry selftest */
+/* ferry selftest. The checks (checks.c) run in a subprocess. This file prints their reports, and restarts the
+ * subprocess after a check that crashes or hangs. */
 #include "../command.h"
 #include "checks.h"
 #include "os/clock.h"
@@ -33,8 +34,7 @@ static void conclude(score *so_far, size_t *count, const char *verdict, const ch
     if (checks_so_far(so_far) == 0)
         putchar('\n');
     ++*count;
-    print_line(verdict,
-               format_words("%-20s%5.1f s\n%s", so_far->running.words, os_now() - so_far->began, reason).words);
+    print_line(verdict, format_text("%-20s%5.1f s\n%s", so_far->running.words, os_now() - so_far->began, reason).words);
     so_far->running = (os_words){""};
 }
 
@@ -42,7 +42,7 @@ static void on_report(const char *key, const char *value, void *context)
 {
     score *so_far = context;
     if (strcmp(key, "begin") == 0) {
-        so_far->running = format_words("%s", value);
+        so_far->running = format_text("%s", value);
         so_far->began = os_now();
     } else if (strcmp(key, "passed") == 0) {
         conclude(so_far, &so_far->passed, "ok", "");
@@ -55,20 +55,20 @@ static void on_report(const char *key, const char *value, void *context)
     }
 }
 
-/* A check that takes its process with it fails, and a new process goes on from the next. */
+/* A check that crashes or hangs its process fails, and a new process continues with the next check. */
 static ferry_status supervise(const char *selector, const char *only, double timeout_seconds)
 {
     const double began = os_now();
     describe_environment(print_line);
-    const os_words device = format_words("--device=%s", selector);
-    const os_words filter = format_words("--only=%s", only);
+    const os_words device = format_text("--device=%s", selector);
+    const os_words filter = format_text("--only=%s", only);
     score so_far = {0};
     subprocess_result result;
     for (;;) {
-        const os_words done = format_words("%zu", checks_so_far(&so_far));
+        const os_words done = format_text("%zu", checks_so_far(&so_far));
         const char *words[] = {"selftest", SUBPROCESS_FLAG, done.words, device.words, filter.words, NULL};
         result = subprocess_run(&(subprocess){
-            .words = words, .timeout_seconds = timeout_seconds, .on_report = on_report, .context = &so_far});
+            .arguments = words, .timeout_seconds = timeout_seconds, .on_report = on_report, .context = &so_far});
         if (!*so_far.running.words)
             break;
         conclude(&so_far, &so_far.failed, "FAILED", result.message.words);

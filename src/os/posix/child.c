@@ -23,7 +23,7 @@
 #endif
 
 enum {
-    MOST_WORDS = 16,
+    MAX_ARGUMENTS = 16,
     CANNOT_EXECUTE = 127
 };
 
@@ -32,20 +32,20 @@ typedef struct {
     child_lines lines;
 } output;
 
-static void execute_self(char *const *words)
+static void execute_self(char *const *arguments)
 {
 #if defined(__APPLE__)
     char path[PATH_MAX];
     uint32_t room = sizeof path;
     if (_NSGetExecutablePath(path, &room) == 0)
-        execv(path, words);
+        execv(path, arguments);
 #elif defined(__linux__)
     char path[PATH_MAX] = "";
     if (readlink("/proc/self/exe", path, sizeof path - 1) > 0)
-        execv(path, words);
-    execvp(program_invocation_name, words);
+        execv(path, arguments);
+    execvp(program_invocation_name, arguments);
 #else
-    execvp(words[0], words);
+    execvp(arguments[0], arguments);
 #endif
 }
 
@@ -62,16 +62,16 @@ _Noreturn static void become_child(const os_child *child, const int ends[2])
         close(ends[1]);
     for (const char *const *setting = child->settings; setting && *setting; setting += 2)
         setenv(setting[0], setting[1], 1);
-    const char *words[MOST_WORDS + 2] = {"ferry"};
-    for (size_t i = 0; i < MOST_WORDS && child->words[i]; i++)
-        words[i + 1] = child->words[i];
-    execute_self((char *const *)words);
+    const char *arguments[MAX_ARGUMENTS + 2] = {"ferry"};
+    for (size_t i = 0; i < MAX_ARGUMENTS && child->arguments[i]; i++)
+        arguments[i + 1] = child->arguments[i];
+    execute_self((char *const *)arguments);
     perror("cannot start a second copy of this program");
     _exit(CANNOT_EXECUTE);
 }
 
-/* Returns whether anything came. */
-static bool listen_briefly(output *from, int milliseconds)
+/* Returns whether any output was read. */
+static bool read_output(output *from, int milliseconds)
 {
     if (poll(&(struct pollfd){.fd = from->descriptor, .events = POLLIN}, 1, milliseconds) <= 0)
         return false;
@@ -84,13 +84,14 @@ static bool listen_briefly(output *from, int milliseconds)
     return count > 0;
 }
 
-/* The pipe's end says nothing: a driver may close it, or start a process that keeps it open. */
-static bool follow(pid_t process, output *from, int *status)
+/* The end of the pipe does not show that the child has ended: a driver may close it, or start a process that keeps it
+ * open. */
+static bool wait_for_exit(pid_t process, output *from, int *status)
 {
     while (waitpid(process, status, WNOHANG) != process) {
         if (os_now() > from->lines.deadline)
             return false;
-        listen_briefly(from, 5);
+        read_output(from, 5);
     }
     return true;
 }
@@ -98,15 +99,15 @@ static bool follow(pid_t process, output *from, int *status)
 static os_child_result supervise(pid_t process, output *from)
 {
     int status = 0;
-    const bool ended = follow(process, from, &status);
+    const bool ended = wait_for_exit(process, from, &status);
     if (!ended) {
         /* A process that is stuck inside the kernel does not die, so this wait has an end too. */
         kill(process, SIGKILL);
         from->lines.deadline = os_now() + 1;
-        follow(process, from, &status);
+        wait_for_exit(process, from, &status);
     }
     const double enough = os_now() + 1;
-    while (listen_briefly(from, 0) && os_now() < enough) {
+    while (read_output(from, 0) && os_now() < enough) {
     }
     child_lines_finish(&from->lines);
 

@@ -72,16 +72,16 @@ static bool map_part(char *first, char *second, size_t bytes)
 
 char *os_dual_map(char *reserved, size_t bytes)
 {
-    char *twin = os_reserve(bytes, os_page_bytes());
+    char *second_view = os_reserve(bytes, os_page_bytes());
     const size_t part = os_dual_part_bytes(bytes);
-    for (size_t done = 0; twin && done < bytes; done += part) {
-        if (!map_part(twin + done, reserved + done, bytes - done < part ? bytes - done : part)) {
-            os_unmap(twin, bytes);
+    for (size_t done = 0; second_view && done < bytes; done += part) {
+        if (!map_part(second_view + done, reserved + done, bytes - done < part ? bytes - done : part)) {
+            os_unmap(second_view, bytes);
             os_unmap_to_reserve(reserved, bytes);
             return NULL;
         }
     }
-    return twin;
+    return second_view;
 }
 
 void os_unmap_to_reserve(char *pages, size_t bytes)

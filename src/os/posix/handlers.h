@@ -1,4 +1,4 @@
-/* A signal handler that Ferry's has replaced, and still serves. */
+/* Chains to a signal handler that Ferry's has replaced. */
 #ifndef FERRY_OS_POSIX_HANDLERS_H
 #define FERRY_OS_POSIX_HANDLERS_H
 
@@ -8,7 +8,7 @@
 
 typedef struct {
     struct sigaction action;
-    atomic_bool is_spent; /* a one-shot handler that has had its shot */
+    atomic_bool is_spent; /* a one-shot handler (SA_RESETHAND) that has already run */
 } replaced_handler;
 
 /* From a signal handler: does what the system would have done had `next` still been installed. */

@@ -9,8 +9,8 @@ posix_sources = files(
   'process.c',
   'signals.c',
   'thread.c',
-  'trap.c',
-  'trap_waits.c',
+  'fault_handler.c',
+  'fault_waits.c',
   'dual_mapping.c',
   'valgrind.c',
 )

@@ -68,7 +68,7 @@ void os_keep_thread_on_node(os_thread *thread, int node, unsigned threads)
     free(list);
 }
 
-/* The C library has no wrappers for these calls. One that was started under numactl keeps its policy. */
+/* The C library has no wrappers for these calls. A program that was started under numactl keeps its policy. */
 static bool may_choose(int node, node_mask *mask)
 {
     int policy = MPOL_DEFAULT;

@@ -32,7 +32,7 @@ void os_output_close(os_output file)
 
 bool os_output_claim(os_output file)
 {
-    /* A file system without locks has no rival to show. */
+    /* On a file system without locks, no other writer can be detected. */
     return flock(file.descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 

@@ -28,10 +28,10 @@ bool os_default_variable(const char *name, const char *value)
     return setenv(name, value, 0) == 0;
 }
 
-void os_write_error(const char *words)
+void os_write_error(const char *string)
 {
-    for (ssize_t written = 0; *words && written >= 0; words += written < 0 ? 0 : written)
-        written = write(STDERR_FILENO, words, strlen(words));
+    for (ssize_t written = 0; *string && written >= 0; string += written < 0 ? 0 : written)
+        written = write(STDERR_FILENO, string, strlen(string));
 }
 
 long os_process_id(void)

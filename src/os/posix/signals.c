@@ -1,3 +1,4 @@
+/* Saves the handlers before a driver call and compares them afterwards, to restore those that LLVM replaced. */
 #include "os/signals.h"
 
 #include "os/posix/handlers.h"
@@ -13,18 +14,19 @@ static const int watched[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGAB
 
 static os_mutex lock = OS_MUTEX_INIT;
 static unsigned open_pairs;
-static struct sigaction noted[NSIG];
+static struct sigaction saved[NSIG];
 static handler compilers_handler; /* once one has been seen */
 
-/* pocl takes SIGFPE and steps over the division, so that a kernel may divide by zero as on a GPU. But it does that for
- * the program's divisions too. So Ferry's handler gives it only those of the driver's own threads. These are known by a
- * signal mask that no program would choose, which they inherit from the thread that started the driver. */
+/* pocl handles SIGFPE by stepping over the division, so that a kernel may divide by zero as on a GPU. But that would
+ * hide the program's own divisions too. So Ferry's handler gives pocl only the signals of the driver's threads. Those
+ * are recognised by a signal mask that no program would choose, which they inherit from the thread that started the
+ * driver. */
 #ifdef SIGSTKFLT
 #define BLOCKED_IN_DRIVER SIGSTKFLT /* never sent */
 #else
 #define BLOCKED_IN_DRIVER SIGVTALRM
 #endif
-#define OPEN_IN_DRIVER SIGURG /* ignored by default */
+#define UNBLOCKED_IN_DRIVER SIGURG /* ignored by default */
 
 static replaced_handler drivers_division;
 static replaced_handler programs_division;
@@ -38,14 +40,14 @@ static void mark_new_threads(void)
     pthread_sigmask(SIG_SETMASK, NULL, &own_mask);
     sigset_t marked = own_mask;
     sigaddset(&marked, BLOCKED_IN_DRIVER);
-    sigdelset(&marked, OPEN_IN_DRIVER);
+    sigdelset(&marked, UNBLOCKED_IN_DRIVER);
     pthread_sigmask(SIG_SETMASK, &marked, NULL);
 }
 
 bool handler_interrupted_driver(const void *context)
 {
     const sigset_t *mask = &((const ucontext_t *)context)->uc_sigmask;
-    return sigismember(mask, BLOCKED_IN_DRIVER) == 1 && sigismember(mask, OPEN_IN_DRIVER) == 0;
+    return sigismember(mask, BLOCKED_IN_DRIVER) == 1 && sigismember(mask, UNBLOCKED_IN_DRIVER) == 0;
 }
 
 static void handle_division(int number, siginfo_t *info, void *context)
@@ -55,14 +57,14 @@ static void handle_division(int number, siginfo_t *info, void *context)
     handler_pass_on(by_kernel ? &drivers_division : &programs_division, number, info, context);
 }
 
-static void share_divisions(void)
+static void install_division_handler(void)
 {
     const struct sigaction ours = {.sa_sigaction = handle_division, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
-    if (noted[SIGFPE].sa_sigaction != handle_division)
-        programs_division.action = noted[SIGFPE];
+    if (saved[SIGFPE].sa_sigaction != handle_division)
+        programs_division.action = saved[SIGFPE];
     sigaction(SIGFPE, NULL, &drivers_division.action);
     sigaction(SIGFPE, &ours, NULL);
-    noted[SIGFPE] = ours;
+    saved[SIGFPE] = ours;
 }
 
 void os_signals_note(void)
@@ -71,7 +73,7 @@ void os_signals_note(void)
     os_lock(&lock);
     if (open_pairs++ == 0) {
         for (size_t i = 0; i < sizeof watched / sizeof watched[0]; i++)
-            sigaction(watched[i], NULL, &noted[watched[i]]);
+            sigaction(watched[i], NULL, &saved[watched[i]]);
     }
     os_unlock(&lock);
 }
@@ -82,20 +84,21 @@ static handler handler_of(int number)
     return sigaction(number, NULL, &action) == 0 ? action.sa_handler : SIG_DFL;
 }
 
-/* LLVM may be linked into any library, so it is known by its habit: one handler, even for signals as rare as these. */
-static bool compiler_has_struck(void)
+/* LLVM may be linked into any library, so it is recognised by what it does: it installs one handler even for signals as
+ * rare as these two. */
+static bool compiler_installed_handlers(void)
 {
     const handler now = handler_of(SIGXFSZ);
-    if (now == noted[SIGXFSZ].sa_handler || now == SIG_DFL || now == SIG_IGN || now != handler_of(SIGXCPU))
+    if (now == saved[SIGXFSZ].sa_handler || now == SIG_DFL || now == SIG_IGN || now != handler_of(SIGXCPU))
         return false;
     compilers_handler = now;
     return true;
 }
 
-static bool was_taken(int number, bool just_now)
+static bool was_replaced(int number, bool just_now)
 {
     const handler now = handler_of(number);
-    if (now == noted[number].sa_handler)
+    if (now == saved[number].sa_handler)
         return false;
     return (compilers_handler && now == compilers_handler) || (just_now && number == SIGUSR1);
 }
@@ -103,13 +106,13 @@ static bool was_taken(int number, bool just_now)
 void os_signals_restore(void)
 {
     os_lock(&lock);
-    const bool just_now = compiler_has_struck();
+    const bool just_now = compiler_installed_handlers();
     for (size_t i = 0; i < sizeof watched / sizeof watched[0]; i++) {
-        if (was_taken(watched[i], just_now))
-            sigaction(watched[i], &noted[watched[i]], NULL);
+        if (was_replaced(watched[i], just_now))
+            sigaction(watched[i], &saved[watched[i]], NULL);
     }
-    if (just_now && handler_of(SIGFPE) != noted[SIGFPE].sa_handler)
-        share_divisions();
+    if (just_now && handler_of(SIGFPE) != saved[SIGFPE].sa_handler)
+        install_division_handler();
     open_pairs--;
     os_unlock(&lock);
     if (--pairs_on_this_thread == 0)

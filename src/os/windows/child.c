@@ -23,7 +23,7 @@ typedef struct {
     child_lines lines;
 } output;
 
-static void add_letters(command_text *to, wchar_t letter, size_t count)
+static void add_characters(command_text *to, wchar_t letter, size_t count)
 {
     for (; count > 0; count--, to->length++) {
         if (to->length < LONGEST - 1)
@@ -32,30 +32,30 @@ static void add_letters(command_text *to, wchar_t letter, size_t count)
 }
 
 /* As the C library will split it: backslashes are doubled only where a quote follows them. */
-static void add_word(command_text *to, const wchar_t *word)
+static void add_argument(command_text *to, const wchar_t *argument)
 {
-    add_letters(to, L' ', 1);
-    add_letters(to, L'"', 1);
-    for (;; word++) {
-        const size_t slashes = wcsspn(word, L"\\");
-        word += slashes;
-        add_letters(to, L'\\', *word == L'"' || !*word ? 2 * slashes + (*word == L'"') : slashes);
-        if (!*word)
+    add_characters(to, L' ', 1);
+    add_characters(to, L'"', 1);
+    for (;; argument++) {
+        const size_t slashes = wcsspn(argument, L"\\");
+        argument += slashes;
+        add_characters(to, L'\\', *argument == L'"' || !*argument ? 2 * slashes + (*argument == L'"') : slashes);
+        if (!*argument)
             break;
-        add_letters(to, *word, 1);
+        add_characters(to, *argument, 1);
     }
-    add_letters(to, L'"', 1);
+    add_characters(to, L'"', 1);
 }
 
-static bool spell_command(command_text *command, const char *const *words)
+static bool build_command_line(command_text *command, const char *const *arguments)
 {
     *command = (command_text){L"ferry", 5};
-    for (; *words; words++) {
-        wchar_t *word = wide_from_utf8(*words);
-        if (!word)
+    for (; *arguments; arguments++) {
+        wchar_t *argument = wide_from_utf8(*arguments);
+        if (!argument)
             return false;
-        add_word(command, word);
-        free(word);
+        add_argument(command, argument);
+        free(argument);
     }
     SetLastError(ERROR_FILENAME_EXCED_RANGE);
     return command->length < LONGEST;
@@ -94,7 +94,7 @@ static DWORD start(const os_child *child, HANDLE pipe, PROCESS_INFORMATION *star
 {
     static wchar_t self[LONGEST];
     static command_text command;
-    if (GetModuleFileNameW(NULL, self, LONGEST) == 0 || !spell_command(&command, child->words) ||
+    if (GetModuleFileNameW(NULL, self, LONGEST) == 0 || !build_command_line(&command, child->arguments) ||
         !SetHandleInformation(pipe, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT))
         return GetLastError();
 
@@ -115,7 +115,7 @@ static DWORD start(const os_child *child, HANDLE pipe, PROCESS_INFORMATION *star
 }
 
 /* One that hangs must not outlive its parent: it dies when this handle is closed. */
-static HANDLE put_on_leash(HANDLE process)
+static HANDLE kill_with_parent(HANDLE process)
 {
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
         .BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -126,8 +126,8 @@ static HANDLE put_on_leash(HANDLE process)
     return job;
 }
 
-/* Returns whether anything came. */
-static bool take_what_has_come(output *from)
+/* Returns whether any output was read. */
+static bool read_output(output *from)
 {
     char bytes[4096];
     DWORD count = 0;
@@ -154,17 +154,18 @@ static const char *crash_name(DWORD code)
     }
 }
 
-/* The pipe's end says nothing: a driver may close it, or start a process that keeps it open. */
+/* The end of the pipe does not show that the child has ended: a driver may close it, or start a process that keeps it
+ * open. */
 static os_child_result supervise(HANDLE process, output *from)
 {
     bool ended = false;
     while (!ended && os_now() <= from->lines.deadline)
-        ended = WaitForSingleObject(process, take_what_has_come(from) ? 0 : 5) == WAIT_OBJECT_0;
+        ended = WaitForSingleObject(process, read_output(from) ? 0 : 5) == WAIT_OBJECT_0;
     /* A process that is stuck inside the kernel does not die, so this wait has an end too. */
     if (!ended && TerminateProcess(process, 1))
         WaitForSingleObject(process, 1000);
     const double enough = os_now() + 1;
-    while (take_what_has_come(from) && os_now() < enough)
+    while (read_output(from) && os_now() < enough)
         continue;
     child_lines_finish(&from->lines);
 
@@ -199,7 +200,7 @@ os_child_result os_child_run(const os_child *child)
         CloseHandle(reading);
         return not_started(error);
     }
-    HANDLE leash = put_on_leash(started.hProcess);
+    HANDLE leash = kill_with_parent(started.hProcess);
     ResumeThread(started.hThread);
     const os_child_result result =
         supervise(started.hProcess, &(output){.pipe = reading, .lines = child_lines_begin(child, true)});

@@ -68,7 +68,7 @@ os_file_error open_path(const char *path, DWORD access, DWORD disposition, HANDL
     return error;
 }
 
-static DWORD one_helping(size_t bytes)
+static DWORD largest_transfer(size_t bytes)
 {
     return bytes < MOST_AT_ONCE ? (DWORD)bytes : MOST_AT_ONCE;
 }
@@ -76,7 +76,7 @@ static DWORD one_helping(size_t bytes)
 os_file_error file_read_some(native_file file, char *bytes, size_t room, size_t *count)
 {
     DWORD taken = 0;
-    if (!ReadFile(file, bytes, one_helping(room), &taken, NULL) && GetLastError() != ERROR_BROKEN_PIPE &&
+    if (!ReadFile(file, bytes, largest_transfer(room), &taken, NULL) && GetLastError() != ERROR_BROKEN_PIPE &&
         GetLastError() != ERROR_HANDLE_EOF)
         return last_file_error();
     *count = taken;
@@ -109,7 +109,7 @@ os_file_error write_at(HANDLE file, uint64_t offset, const char *bytes, size_t c
     for (size_t done = 0; done < count;) {
         OVERLAPPED place = {.Offset = (DWORD)(offset + done), .OffsetHigh = (DWORD)((offset + done) >> 32)};
         DWORD written = 0;
-        if (!WriteFile(file, bytes + done, one_helping(count - done), &written, &place))
+        if (!WriteFile(file, bytes + done, largest_transfer(count - done), &written, &place))
             return last_file_error();
         if (written == 0)
             return ERROR_DISK_FULL;

@@ -1,3 +1,5 @@
+/* The private folders of files.h. A folder is held open so that nobody can rename it, and files are opened by their
+ * full paths inside it. */
 #include "os/windows/win32.h"
 
 #include <stdatomic.h>

@@ -11,7 +11,7 @@ library_sources += files(
   'process.c',
   'signals.c',
   'thread.c',
-  'trap.c',
+  'fault_handler.c',
   'wide.c',
 )
 

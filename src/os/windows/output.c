@@ -33,7 +33,7 @@ void os_output_close(os_output file)
 
 bool os_output_claim(os_output file)
 {
-    /* A file system without locks has no rival to show. */
+    /* On a file system without locks, no other writer can be detected. */
     OVERLAPPED place = claimed_byte();
     return LockFileEx(file.descriptor, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place) ||
            GetLastError() != ERROR_LOCK_VIOLATION;

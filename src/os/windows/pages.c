@@ -1,6 +1,6 @@
-/* Address space and twin mappings.
+/* Address space and dual mappings.
  *
- * Windows maps a view only on free addresses, so a reservation is given up for a moment before a view takes its place.
+ * Windows maps a view only on free addresses, so a reservation is released for a moment before a view takes its place.
  * Nothing else must be put there meanwhile. The system hands out addresses from the bottom or the top of 128 TiB, so
  * reservations are made in the middle, which a process reaches only after using 16 TiB. */
 #include "os/pages.h"
@@ -22,7 +22,7 @@ static uintptr_t round_up(uintptr_t value, size_t step)
     return (value + step - 1) / step * step;
 }
 
-static SYSTEM_INFO system_facts(void)
+static SYSTEM_INFO system_info(void)
 {
     SYSTEM_INFO facts;
     GetSystemInfo(&facts);
@@ -33,13 +33,13 @@ size_t os_page_bytes(void)
 {
     static atomic_size_t bytes;
     if (bytes == 0)
-        bytes = system_facts().dwPageSize;
+        bytes = system_info().dwPageSize;
     return bytes;
 }
 
 size_t os_dual_granularity(void)
 {
-    return system_facts().dwAllocationGranularity;
+    return system_info().dwAllocationGranularity;
 }
 
 size_t os_memory_bytes(void)
@@ -53,16 +53,16 @@ static bool reserve_between(uintptr_t start, uintptr_t end)
     return start >= end || VirtualAlloc((void *)start, end - start, MEM_RESERVE, PAGE_NOACCESS);
 }
 
-static MEMORY_BASIC_INFORMATION stretch_at(uintptr_t address)
+static MEMORY_BASIC_INFORMATION area_at(uintptr_t address)
 {
-    MEMORY_BASIC_INFORMATION stretch = {0};
-    VirtualQuery((void *)address, &stretch, sizeof stretch);
-    return stretch;
+    MEMORY_BASIC_INFORMATION area = {0};
+    VirtualQuery((void *)address, &area, sizeof area);
+    return area;
 }
 
-static uintptr_t end_of(const MEMORY_BASIC_INFORMATION *stretch)
+static uintptr_t end_of(const MEMORY_BASIC_INFORMATION *area)
 {
-    return (uintptr_t)stretch->BaseAddress + stretch->RegionSize;
+    return (uintptr_t)area->BaseAddress + area->RegionSize;
 }
 
 void *os_reserve(size_t bytes, size_t alignment)
@@ -75,11 +75,11 @@ void *os_reserve(size_t bytes, size_t alignment)
     os_lock(&lock);
     /* The program, or a second copy of Ferry, may have taken some of the middle. */
     uintptr_t start = round_up(next < MIDDLE_END - MIDDLE_START ? next : MIDDLE_START, step);
-    for (size_t leap = (size_t)1 << 30; !found && start + bytes <= MIDDLE_END; leap *= 2) {
+    for (size_t skip = (size_t)1 << 30; !found && start + bytes <= MIDDLE_END; skip *= 2) {
         found = VirtualAlloc((void *)start, bytes, MEM_RESERVE, PAGE_NOACCESS);
         if (found)
             next = start + bytes;
-        start = round_up(start + leap, step);
+        start = round_up(start + skip, step);
     }
     os_unlock(&lock);
     return found;
@@ -95,30 +95,30 @@ size_t os_address_limit(void)
     return SIZE_MAX;
 }
 
-/* Twin mappings may have cut a reservation into several. */
+/* Dual mappings may have split a reservation into several. */
 void os_unmap(void *pages, size_t bytes)
 {
     os_lock(&lock);
     for (uintptr_t at = (uintptr_t)pages; at < (uintptr_t)pages + bytes;) {
-        const MEMORY_BASIC_INFORMATION stretch = stretch_at(at);
-        if (stretch.Type == MEM_MAPPED)
+        const MEMORY_BASIC_INFORMATION area = area_at(at);
+        if (area.Type == MEM_MAPPED)
             UnmapViewOfFile((void *)at);
-        else if (stretch.State != MEM_FREE)
+        else if (area.State != MEM_FREE)
             VirtualFree((void *)at, 0, MEM_RELEASE);
-        at = end_of(&stretch);
+        at = end_of(&area);
     }
     os_unlock(&lock);
 }
 
 /* A reservation can only be released whole, so what it had outside the range is reserved anew. Needs the lock. */
-static void vacate(uintptr_t start, uintptr_t end)
+static void release_range(uintptr_t start, uintptr_t end)
 {
     for (uintptr_t at = start; at < end;) {
-        const MEMORY_BASIC_INFORMATION stretch = stretch_at(at);
-        if (stretch.State != MEM_RESERVE || !VirtualFree(stretch.AllocationBase, 0, MEM_RELEASE))
+        const MEMORY_BASIC_INFORMATION area = area_at(at);
+        if (area.State != MEM_RESERVE || !VirtualFree(area.AllocationBase, 0, MEM_RELEASE))
             return;
-        reserve_between((uintptr_t)stretch.AllocationBase, start);
-        at = end_of(&stretch);
+        reserve_between((uintptr_t)area.AllocationBase, start);
+        at = end_of(&area);
         reserve_between(end, at);
     }
 }
@@ -128,7 +128,7 @@ static bool map_over(HANDLE section, char *reserved, size_t bytes)
     const uintptr_t start = (uintptr_t)reserved;
     const uintptr_t end = round_up(start + bytes, os_dual_granularity());
     os_lock(&lock);
-    vacate(start, end);
+    release_range(start, end);
     const bool is_mapped = MapViewOfFileEx(section, FILE_MAP_WRITE, 0, 0, bytes, reserved) != NULL;
     if (!is_mapped)
         reserve_between(start, end);
@@ -142,13 +142,13 @@ char *os_dual_map(char *reserved, size_t bytes)
         CreateFileMappingW(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, (DWORD)(bytes >> 32), (DWORD)bytes, NULL);
     if (!section)
         return NULL;
-    char *twin = MapViewOfFile(section, FILE_MAP_WRITE, 0, 0, bytes);
-    if (twin && !map_over(section, reserved, bytes)) {
-        UnmapViewOfFile(twin);
-        twin = NULL;
+    char *second_view = MapViewOfFile(section, FILE_MAP_WRITE, 0, 0, bytes);
+    if (second_view && !map_over(section, reserved, bytes)) {
+        UnmapViewOfFile(second_view);
+        second_view = NULL;
     }
     CloseHandle(section);
-    return twin;
+    return second_view;
 }
 
 void os_unmap_to_reserve(char *pages, size_t bytes)

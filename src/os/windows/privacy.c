@@ -1,4 +1,5 @@
-/* Who may change a file. The system and the administrators may change anything, like root, so they do not count. */
+/* Checks that only this user can change a file. The system and the administrators may change anything, like root, so
+ * they do not count. */
 #include "os/windows/win32.h"
 
 #include <aclapi.h>
@@ -29,11 +30,11 @@ PSECURITY_DESCRIPTOR privacy_describe(void)
     if (!id || !ConvertSidToStringSidA(id, &name))
         return NULL;
     /* The user owns it and has all rights. It inherits nothing from above. */
-    char words[512];
-    snprintf(words, sizeof words, "O:%sD:P(A;OICI;FA;;;%s)", name, name);
+    char string[512];
+    snprintf(string, sizeof string, "O:%sD:P(A;OICI;FA;;;%s)", name, name);
     LocalFree(name);
     PSECURITY_DESCRIPTOR rights = NULL;
-    return ConvertStringSecurityDescriptorToSecurityDescriptorA(words, SDDL_REVISION_1, &rights, NULL) ? rights : NULL;
+    return ConvertStringSecurityDescriptorToSecurityDescriptorA(string, SDDL_REVISION_1, &rights, NULL) ? rights : NULL;
 }
 
 static bool is_trusted(PSID who, PSID self)

@@ -10,27 +10,27 @@
 /* Each value that a variable has had, in UTF-8. Callers keep what they are given, as with getenv. */
 typedef struct known_value {
     struct known_value *next;
-    char words[];
+    char string[];
 } known_value;
 
-static const char *keep(const char *words)
+static const char *keep(const char *string)
 {
     static os_mutex lock = OS_MUTEX_INIT;
     static known_value *values;
     os_lock(&lock);
     known_value *value = values;
-    while (value && strcmp(value->words, words) != 0)
+    while (value && strcmp(value->string, string) != 0)
         value = value->next;
     if (!value) {
-        value = malloc(sizeof *value + strlen(words) + 1);
+        value = malloc(sizeof *value + strlen(string) + 1);
         if (value) {
-            memcpy(value->words, words, strlen(words) + 1);
+            memcpy(value->string, string, strlen(string) + 1);
             value->next = values;
             values = value;
         }
     }
     os_unlock(&lock);
-    return value ? value->words : NULL;
+    return value ? value->string : NULL;
 }
 
 /* Not getenv, which has the wrong encoding and misses what a program with another C library has set. */
@@ -39,9 +39,9 @@ const char *os_variable(const char *name)
     wchar_t *wide_name = wide_from_utf8(name);
     const DWORD room = wide_name ? GetEnvironmentVariableW(wide_name, NULL, 0) : 0;
     wchar_t *wide = room > 1 ? calloc(room, sizeof *wide) : NULL;
-    char *words = wide && GetEnvironmentVariableW(wide_name, wide, room) < room ? utf8_from_wide(wide) : NULL;
-    const char *value = words && *words ? keep(words) : NULL;
-    free(words);
+    char *string = wide && GetEnvironmentVariableW(wide_name, wide, room) < room ? utf8_from_wide(wide) : NULL;
+    const char *value = string && *string ? keep(string) : NULL;
+    free(string);
     free(wide);
     free(wide_name);
     return value;
@@ -52,12 +52,12 @@ bool os_default_variable(const char *name, const char *value)
     return getenv(name) || _putenv_s(name, value) == 0;
 }
 
-void os_write_error(const char *words)
+void os_write_error(const char *string)
 {
     HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
     DWORD written = 0;
-    while (*words && WriteFile(errors, words, (DWORD)strlen(words), &written, NULL) && written > 0)
-        words += written;
+    while (*string && WriteFile(errors, string, (DWORD)strlen(string), &written, NULL) && written > 0)
+        string += written;
 }
 
 long os_process_id(void)
@@ -102,10 +102,10 @@ static void call_at_exit_of(const wchar_t *c_library, const char *registrar, voi
 
 static bool is_linked_into_program(void)
 {
-    static const char landmark;
+    static const char address_in_module;
     HMODULE self = NULL;
     GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-                       (const void *)&landmark, &self);
+                       (const void *)&address_in_module, &self);
     return self == GetModuleHandleW(NULL);
 }
 

@@ -1,6 +1,6 @@
 #include "os/signals.h"
 
-/* Windows has no handlers to lose. A vectored handler, which is what Ferry uses, is added and never replaced. */
+/* On Windows there is nothing to restore. A vectored handler, which is what Ferry uses, is added and never replaced. */
 void os_signals_note(void)
 {
 }

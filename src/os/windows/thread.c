@@ -51,7 +51,7 @@ void os_wait(os_condition *condition, os_mutex *mutex)
     wait_for(condition, mutex, INFINITE);
 }
 
-/* A condition times out only on the scheduler's tick. So the last tick before a deadline is spent in short naps. */
+/* A condition times out only on the scheduler's tick. So the last tick before a deadline is spent in short sleeps. */
 bool os_wait_until(os_condition *condition, os_mutex *mutex, double deadline)
 {
     const double tick = 0.016;

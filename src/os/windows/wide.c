@@ -1,4 +1,4 @@
-/* Between Ferry's UTF-8 and Windows' UTF-16. */
+/* Converts between Ferry's UTF-8 and Windows' UTF-16. */
 #include "os/windows/win32.h"
 
 #include <stdlib.h>
@@ -12,21 +12,21 @@ static void *allocate(size_t bytes)
     return memory;
 }
 
-wchar_t *wide_from_utf8(const char *words)
+wchar_t *wide_from_utf8(const char *string)
 {
-    const int count = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, words, -1, NULL, 0);
+    const int count = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, string, -1, NULL, 0);
     wchar_t *wide = count > 0 ? allocate((size_t)count * sizeof *wide) : NULL;
     if (wide)
-        MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, words, -1, wide, count);
+        MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, string, -1, wide, count);
     return wide;
 }
 
-char *utf8_from_wide(const wchar_t *words)
+char *utf8_from_wide(const wchar_t *string)
 {
-    const int count = WideCharToMultiByte(CP_UTF8, 0, words, -1, NULL, 0, NULL, NULL);
+    const int count = WideCharToMultiByte(CP_UTF8, 0, string, -1, NULL, 0, NULL, NULL);
     char *narrow = count > 0 ? allocate((size_t)count) : NULL;
     if (narrow)
-        WideCharToMultiByte(CP_UTF8, 0, words, -1, narrow, count, NULL, NULL);
+        WideCharToMultiByte(CP_UTF8, 0, string, -1, narrow, count, NULL, NULL);
     return narrow;
 }
 

@@ -10,8 +10,8 @@
 /* These three return memory for free(), or NULL with the thread's last error set. */
 
 /* Text that is not UTF-8 fails with ERROR_NO_UNICODE_TRANSLATION. */
-wchar_t *wide_from_utf8(const char *words);
-char *utf8_from_wide(const wchar_t *words);
+wchar_t *wide_from_utf8(const char *string);
+char *utf8_from_wide(const wchar_t *string);
 /* Absolute, and in the form that has no limit of 260 characters. */
 wchar_t *wide_path(const char *path);
 
@@ -42,7 +42,7 @@ os_file_error privacy_check(HANDLE file);
 /* Keeps Ferry's code in the process, since its threads and hooks outlive a FreeLibrary. */
 void library_pin_self(void);
 
-/* The other threads have been killed, perhaps with locks held. */
+/* Whether the process is exiting and its other threads have been killed, perhaps with locks held. */
 bool process_is_being_torn_down(void);
 
 #endif

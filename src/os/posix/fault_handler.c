@@ -1,4 +1,6 @@
-#include "os/trap.h"
+/* The signal handler for page faults. It hands a fault to faults.c, and passes on those that no client resolves to the
+ * handler that it replaced. */
+#include "os/fault_handler.h"
 
 #include "os/posix/flavour.h"
 #include "os/posix/handlers.h"
@@ -9,7 +11,7 @@
 #include <signal.h>
 #include <stddef.h>
 
-/* macOS reports a touch of a protected page as a bus error. */
+/* macOS reports an access to a protected page as a bus error. */
 #ifdef __APPLE__
 #define PROTECTION_SIGNAL SIGBUS
 #else
@@ -20,8 +22,8 @@ enum {
     MAX_REPLACED = 8
 };
 
-/* Each time ours replaces a handler it does so under another name, which passes faults on to that one. So a program
- * that saves ours, and puts it back or chains to it, gets the chain that it saved. */
+/* Each time Ferry replaces a handler it installs a different function, which passes other faults on to that handler. So
+ * a program that saves Ferry's handler, and restores it or chains to it, gets the chain that it saved. */
 static replaced_handler replaced[MAX_REPLACED];
 static unsigned replaced_count;
 
@@ -42,9 +44,9 @@ static fault_kind kind_of(const void *context)
 static void handle_fault(size_t slot, int number, siginfo_t *info, void *context)
 {
     const int interrupted_errno = errno;
-    const bool is_a_touch = info->si_code > 0 && info->si_code != SI_USER && !os_is_forked_child();
+    const bool is_a_fault = info->si_code > 0 && info->si_code != SI_USER && !os_is_forked_child();
     const bool served =
-        is_a_touch && faults_serve(info->si_addr, kind_of(context), handler_interrupted_driver(context));
+        is_a_fault && faults_serve(info->si_addr, kind_of(context), handler_interrupted_driver(context));
     errno = interrupted_errno;
     if (!served)
         handler_pass_on(&replaced[slot], number, info, context);
@@ -60,7 +62,7 @@ EACH_SLOT(DEFINE_HANDLER)
 #define NAME_HANDLER(slot) handle_fault_##slot,
 static void (*const handlers[MAX_REPLACED])(int, siginfo_t *, void *) = {EACH_SLOT(NAME_HANDLER)};
 
-void trap_install(void)
+void fault_handler_install(void)
 {
     struct sigaction found;
     sigaction(PROTECTION_SIGNAL, NULL, &found);
@@ -78,7 +80,7 @@ void trap_install(void)
         replaced[slot].action = found;
         replaced[slot].is_spent = false;
     }
-    /* Other signals wait, so that none of their handlers can jump out of a request that a server still holds. */
+    /* Other signals are blocked, so that no handler can jump out while a service thread still holds the request. */
     struct sigaction ours = {.sa_sigaction = handlers[slot], .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     sigfillset(&ours.sa_mask);
     sigaction(PROTECTION_SIGNAL, &ours, NULL);

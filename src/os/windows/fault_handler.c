@@ -1,6 +1,6 @@
 /* A vectored handler sees a fault before any __try or catch of the program does. It runs as an ordinary call on the
  * thread that faulted, so it may take locks. */
-#include "os/trap.h"
+#include "os/fault_handler.h"
 
 #include "os/thread.h"
 #include "os/windows/win32.h"
@@ -28,7 +28,7 @@ static LONG WINAPI handle_exception(EXCEPTION_POINTERS *exception)
     return served ? EXCEPTION_CONTINUE_EXECUTION : EXCEPTION_CONTINUE_SEARCH;
 }
 
-bool trap_prepare(void)
+bool fault_handler_prepare(void)
 {
     static void *handler;
     if (!handler) {
@@ -41,11 +41,11 @@ bool trap_prepare(void)
 }
 
 /* Nobody can replace the handler, so it never needs putting back. */
-void trap_install(void)
+void fault_handler_install(void)
 {
 }
 
-void trap_post(void)
+void fault_semaphore_post(void)
 {
     os_lock(&lock);
     posts++;
@@ -53,7 +53,7 @@ void trap_post(void)
     os_unlock(&lock);
 }
 
-void trap_await_post(void)
+void fault_semaphore_wait(void)
 {
     os_lock(&lock);
     while (posts == 0)
@@ -62,7 +62,7 @@ void trap_await_post(void)
     os_unlock(&lock);
 }
 
-void trap_wait_while(atomic_int *word, int value)
+void fault_wait_while(atomic_int *word, int value)
 {
     os_lock(&lock);
     while (*word == value)
@@ -70,7 +70,7 @@ void trap_wait_while(atomic_int *word, int value)
     os_unlock(&lock);
 }
 
-void trap_set(atomic_int *word, int value)
+void fault_set_and_wake(atomic_int *word, int value)
 {
     os_lock(&lock);
     *word = value;
