@@ -93,7 +93,7 @@ ferry_cc = executable(
     'cc/toolkit.c',
     'cc/tools.c',
     'cc/unsupported.c',
-    'cc/words.c',
+    'cc/string_list.c',
   ),
   c_args: cc_places,
   dependencies: translator_dep,

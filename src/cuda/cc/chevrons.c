@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static words originals;
-static words copies;
+static string_list originals;
+static string_list copies;
 
 static const char *current_version(const char *path)
 {
@@ -17,7 +17,7 @@ static const char *current_version(const char *path)
 }
 
 /* Moves the blanks from among three brackets to behind them, so that no other token changes its place. */
-static bool close_up(const char *line, char *at)
+static bool join_brackets(const char *line, char *at)
 {
     const char bracket = *at;
     if (bracket != '<' && bracket != '>')
@@ -39,7 +39,7 @@ static bool close_up(const char *line, char *at)
     return true;
 }
 
-static bool mend_place(const char *path, unsigned long line_number, unsigned long column)
+static bool repair_place(const char *path, unsigned long line_number, unsigned long column)
 {
     size_t bytes = 0;
     const char *current = current_version(path);
@@ -49,19 +49,19 @@ static bool mend_place(const char *path, unsigned long line_number, unsigned lon
         line = strchr(line, '\n');
         line = line ? line + 1 : NULL;
     }
-    if (!line || column == 0 || column > strcspn(line, "\n") || !close_up(line, line + column - 1))
+    if (!line || column == 0 || column > strcspn(line, "\n") || !join_brackets(line, line + column - 1))
         return false;
     if (current == path) {
         current = intermediate_file(path, "mended");
-        words_add(&originals, path);
-        words_add(&copies, current);
+        string_list_add(&originals, path);
+        string_list_add(&copies, current);
     }
     write_file(current, contents, bytes);
     return true;
 }
 
 /* A place in a macro is in a note. */
-bool chevrons_mend(const char *messages)
+bool chevrons_repair(const char *messages)
 {
     bool has_mended = false;
     for (size_t length = 0; *messages; messages += length + (messages[length] != '\0')) {
@@ -74,16 +74,17 @@ bool chevrons_mend(const char *messages)
         const unsigned long column = *rest == ':' ? strtoul(rest + 1, &rest, 10) : 0;
         const char *path = formatted("%.*s", (int)path_length, messages);
         if ((starts_with(rest, ": error: expected") || starts_with(rest, ": note: expanded")) && is_regular_file(path))
-            has_mended |= mend_place(path, line, column);
+            has_mended |= repair_place(path, line, column);
     }
     return has_mended;
 }
 
-words chevrons_remapped(words line)
+string_list chevrons_remapped(string_list line)
 {
-    words whole = {0};
-    words_join(&whole, line);
+    string_list whole = {0};
+    string_list_join(&whole, line);
     for (size_t i = 0; i < originals.count; i++)
-        words_add(&whole, "-Xclang", "-remap-file", "-Xclang", formatted("%s;%s", originals.each[i], copies.each[i]));
+        string_list_add(&whole, "-Xclang", "-remap-file", "-Xclang",
+                        formatted("%s;%s", originals.each[i], copies.each[i]));
     return whole;
 }

@@ -3,12 +3,12 @@
 #ifndef FERRY_CUDA_CC_CHEVRONS_H
 #define FERRY_CUDA_CC_CHEVRONS_H
 
-#include "words.h"
+#include "string_list.h"
 
-/* Returns whether any place that clang's messages name was mended. */
-bool chevrons_mend(const char *messages);
+/* Returns whether it repaired any place that clang's messages name. */
+bool chevrons_repair(const char *messages);
 
 /* A command line for clang, with the copies in place of their files. */
-words chevrons_remapped(words line);
+string_list chevrons_remapped(string_list line);
 
 #endif

@@ -1,4 +1,5 @@
-/* A .cu file goes through clang twice. The device's side is translated, and the host's embeds the result. */
+/* Compiles one source file. A .cu file goes through clang twice: its device side becomes bitcode and is translated to
+ * OpenCL C, and its host side becomes an object that embeds the result. */
 #include "compile.h"
 
 #include "chevrons.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_flag(words flags, const char *list)
+static bool has_flag(string_list flags, const char *list)
 {
     for (size_t i = 0; i < flags.count; i++)
         if (is_among(flags.each[i], list))
@@ -19,93 +20,93 @@ static bool has_flag(words flags, const char *list)
     return false;
 }
 
-static void add_source_flags(words *line, const options *given)
+static void add_source_flags(string_list *line, const options *given)
 {
-    words_join(line, given->source_flags);
-    words_add(line, "-isystem", toolchain_find()->cuda_headers, "-isystem", hidden_headers(), "-idirafter",
-              toolchain_find()->ferry_headers);
-    words_add(line, "-D__NVCC__", "-D__FERRY_CC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=0",
-              "-D__CUDACC_VER_BUILD__=0");
+    string_list_join(line, given->source_flags);
+    string_list_add(line, "-isystem", toolchain_find()->cuda_headers, "-isystem", hidden_headers(), "-idirafter",
+                    toolchain_find()->ferry_headers);
+    string_list_add(line, "-D__NVCC__", "-D__FERRY_CC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=0",
+                    "-D__CUDACC_VER_BUILD__=0");
 }
 
 /* The compiler would name the rule and its file after its own output, which may be a temporary one. */
-static void add_dependency_flags(words *line, const options *given, const char *output)
+static void add_dependency_flags(string_list *line, const options *given, const char *output)
 {
-    words_join(line, given->dependency_flags);
+    string_list_join(line, given->dependency_flags);
     if (!has_flag(given->dependency_flags, "-MD -MMD") || given->goal == GOAL_TEXT)
         return;
     const char *target = given->goal == GOAL_OBJECTS || !given->output ? output : given->output;
     if (!has_flag(given->dependency_flags, "-MT -MQ"))
-        words_add(line, "-MQ", target);
+        string_list_add(line, "-MQ", target);
     if (!has_flag(given->dependency_flags, "-MF"))
-        words_add(line, "-MF", formatted("%.*s.d", (int)(strlen(target) - strlen(suffix_of(target))), target));
+        string_list_add(line, "-MF", formatted("%.*s.d", (int)(strlen(target) - strlen(suffix_of(target))), target));
 }
 
 static void compile_for_host(const options *given, const char *source, const char *output)
 {
     const bool is_c = language_of(given, source) == LANGUAGE_C;
-    words line = {0};
-    words_add(&line, given->host_compiler ? given->host_compiler : is_c ? "cc" : "c++");
+    string_list line = {0};
+    string_list_add(&line, given->host_compiler ? given->host_compiler : is_c ? "cc" : "c++");
     if (given->standard && is_c == !strstr(given->standard, "++"))
-        words_add(&line, given->standard);
+        string_list_add(&line, given->standard);
     add_source_flags(&line, given);
-    words_join(&line, given->host_flags);
+    string_list_join(&line, given->host_flags);
     add_dependency_flags(&line, given, output);
-    words_add(&line, "-x", is_c ? "c" : "c++", source);
+    string_list_add(&line, "-x", is_c ? "c" : "c++", source);
     if (given->goal != GOAL_TEXT)
-        words_add(&line, "-c");
+        string_list_add(&line, "-c");
     if (output)
-        words_add(&line, "-o", output);
+        string_list_add(&line, "-o", output);
     run_tool(line);
 }
 
 /* Clang would look for a toolkit, and choose the launch stubs and the PTX version by what it found. The identifier
  * keeps the static kernels and variables of relocatable files apart, and must be the same on both sides. */
-static words clang_for_cuda(const options *given, const char *side, const char *source, const char *output)
+static string_list clang_for_cuda(const options *given, const char *side, const char *source, const char *output)
 {
     const char *headers = toolchain_find()->cuda_headers;
-    words line = {0};
-    words_add(&line, toolchain_find()->clang, "-x", "cuda", side, "-nocudainc", "-nocudalib", "--no-cuda-version-check",
-              formatted("--cuda-path=%s", headers), formatted("--cuda-gpu-arch=sm_%u", given->architecture),
-              "--cuda-feature=+ptx80", "-Xclang", "-target-sdk-version=12.0", "-D__CUDACC__",
-              "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__", "-fdebug-compilation-dir=.",
-              "-gline-tables-only");
-    /* What nvcc lets pass. */
-    words_add(&line, "-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-Wno-register",
-              "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec", "-Wno-vla-cxx-extension",
-              "-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion",
-              "-Wno-invalid-constexpr", "-Wno-non-pod-varargs", "-fno-strict-return");
+    string_list line = {0};
+    string_list_add(&line, toolchain_find()->clang, "-x", "cuda", side, "-nocudainc", "-nocudalib",
+                    "--no-cuda-version-check", formatted("--cuda-path=%s", headers),
+                    formatted("--cuda-gpu-arch=sm_%u", given->architecture), "--cuda-feature=+ptx80", "-Xclang",
+                    "-target-sdk-version=12.0", "-D__CUDACC__", "-D__CUDACC_EXTENDED_LAMBDA__",
+                    "-D__CUDACC_RELAXED_CONSTEXPR__", "-fdebug-compilation-dir=.", "-gline-tables-only");
+    /* These turn off errors for code that nvcc accepts. */
+    string_list_add(&line, "-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-Wno-register",
+                    "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec", "-Wno-vla-cxx-extension",
+                    "-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion",
+                    "-Wno-invalid-constexpr", "-Wno-non-pod-varargs", "-fno-strict-return");
     if (given->standard && strstr(given->standard, "++") && !is_among(given->standard, "-std=c++03 -std=c++98"))
-        words_add(&line, given->standard);
+        string_list_add(&line, given->standard);
     if (given->has_fast_math)
-        words_add(&line, "-DFERRY_CUDA_FAST_MATH");
+        string_list_add(&line, "-DFERRY_CUDA_FAST_MATH");
     if (given->is_relocatable)
-        words_add(&line, "-fgpu-rdc", "-D__CUDACC_RDC__", "-fuse-cuid=none", "-Xclang",
-                  formatted("-cuid=%s %s", absolute_path(source), given->goal == GOAL_OBJECTS ? output : ""));
-    words_add(&line, "-include", formatted("%s/ferry_cuda/prelude.h", headers));
+        string_list_add(&line, "-fgpu-rdc", "-D__CUDACC_RDC__", "-fuse-cuid=none", "-Xclang",
+                        formatted("-cuid=%s %s", absolute_path(source), given->goal == GOAL_OBJECTS ? output : ""));
+    string_list_add(&line, "-include", formatted("%s/ferry_cuda/prelude.h", headers));
     add_source_flags(&line, given);
-    words_add(&line, source);
+    string_list_add(&line, source);
     return line;
 }
 
-/* Its warnings are the host pass's too, so they are left to that. */
+/* The host pass gives the same warnings, so they are turned off here. */
 static const char *compile_device_side(const options *given, const char *source, const char *output)
 {
     const char *bitcode = intermediate_file(source, "device.bc");
-    words line = clang_for_cuda(given, "--cuda-device-only", source, output);
-    words_add(&line, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-fno-discard-value-names",
-              "-fcomplex-arithmetic=improved", "-emit-llvm", "-c", "-o", bitcode);
+    string_list line = clang_for_cuda(given, "--cuda-device-only", source, output);
+    string_list_add(&line, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing",
+                    "-fno-discard-value-names", "-fcomplex-arithmetic=improved", "-emit-llvm", "-c", "-o", bitcode);
     /* Programs shuffle a variable that only one lane has set, and LLVM would conclude that every lane sets it. */
-    words_add(&line, "-Xclang", "-no-enable-noundef-analysis");
+    string_list_add(&line, "-Xclang", "-no-enable-noundef-analysis");
     if (given->has_fast_math)
-        words_add(&line, "-fapprox-func");
+        string_list_add(&line, "-fapprox-func");
     if (given->is_unfused)
-        words_add(&line, "-ffp-contract=off");
+        string_list_add(&line, "-ffp-contract=off");
     /* For a later version, <omp.h> has declarations that need the pragmas, which this side ignores. */
     if (has_flag(given->host_flags, "-fopenmp"))
-        words_add(&line, "-D_OPENMP=201511");
+        string_list_add(&line, "-D_OPENMP=201511");
     for (char *messages = NULL; !try_tool(chevrons_remapped(line), &messages);) {
-        if (!chevrons_mend(messages)) {
+        if (!chevrons_repair(messages)) {
             print_messages(messages);
             exit(EXIT_FAILURE);
         }
@@ -116,30 +117,31 @@ static const char *compile_device_side(const options *given, const char *source,
 static void compile_host_side(const options *given, const char *source, const char *image, const char *output)
 {
     const char *bitcode = intermediate_file(source, "host.bc");
-    words line = clang_for_cuda(given, "--cuda-host-only", source, output);
-    /* Programs have only met GCC, under which a random generator that overflows an int happens to work. */
-    words_add(&line, "-fwrapv", "-ffp-contract=on");
-    words_join(&line, given->host_flags);
+    string_list line = clang_for_cuda(given, "--cuda-host-only", source, output);
+    /* CUDA programs have only been built with GCC, under which a random generator that overflows an int happens to
+     * work. */
+    string_list_add(&line, "-fwrapv", "-ffp-contract=on");
+    string_list_join(&line, given->host_flags);
     add_dependency_flags(&line, given, output);
-    words_add(&line, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-Xclang", "-disable-llvm-passes",
-              "-emit-llvm", "-c", "-o", bitcode);
+    string_list_add(&line, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-Xclang", "-disable-llvm-passes",
+                    "-emit-llvm", "-c", "-o", bitcode);
     run_tool(chevrons_remapped(line));
     adapt_host_code(bitcode, given->has_debug_information);
 
-    words finish = {0};
-    words_add(&finish, toolchain_find()->clang, "-w", "-Qunused-arguments");
-    words_join(&finish, given->host_flags);
-    words_add(&finish, "-c", bitcode, "-o", output);
+    string_list finish = {0};
+    string_list_add(&finish, toolchain_find()->clang, "-w", "-Qunused-arguments");
+    string_list_join(&finish, given->host_flags);
+    string_list_add(&finish, "-c", bitcode, "-o", output);
     run_tool(finish);
 }
 
 static void preprocess(const options *given, const char *source, const char *output)
 {
-    words line = clang_for_cuda(given, "--cuda-host-only", source, "");
-    words_join(&line, given->host_flags);
-    words_join(&line, given->dependency_flags);
+    string_list line = clang_for_cuda(given, "--cuda-host-only", source, "");
+    string_list_join(&line, given->host_flags);
+    string_list_join(&line, given->dependency_flags);
     if (output)
-        words_add(&line, "-o", output);
+        string_list_add(&line, "-o", output);
     run_tool(line);
 }
 
@@ -157,13 +159,13 @@ void compile(const options *given, const char *source, const char *output)
     }
     const char *bitcode = compile_device_side(given, source, output);
     if (given->goal == GOAL_OPENCL) {
-        write_opencl((words){&bitcode, 1}, output);
+        write_opencl((string_list){&bitcode, 1}, output);
         return;
     }
     const char *image = intermediate_file(source, "image");
     if (given->is_relocatable)
         write_relocatable_part(bitcode, image);
     else
-        write_image((words){&bitcode, 1}, image);
+        write_image((string_list){&bitcode, 1}, image);
     compile_host_side(given, source, image, output);
 }

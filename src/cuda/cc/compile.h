@@ -1,3 +1,4 @@
+/* Compiles one source file, as nvcc would. */
 #ifndef FERRY_CUDA_CC_COMPILE_H
 #define FERRY_CUDA_CC_COMPILE_H
 

@@ -15,7 +15,7 @@ typedef struct {
     text pointers; /* their offsets, as uint64_t */
 } image_writer;
 
-static cuda_translation translate(words bitcode_files)
+static cuda_translation translate(string_list bitcode_files)
 {
     cuda_translation made =
         cuda_translate(&(cuda_translation_request){.bitcode_files = bitcode_files.each,
@@ -80,7 +80,7 @@ static void add_module(image_writer *image, size_t at, const cuda_module *module
     }
 }
 
-void write_image(words bitcode_files, const char *path)
+void write_image(string_list bitcode_files, const char *path)
 {
     cuda_translation made = translate(bitcode_files);
     image_writer image = {0};
@@ -96,7 +96,7 @@ void write_image(words bitcode_files, const char *path)
     cuda_translation_free(&made);
 }
 
-void write_opencl(words bitcode_files, const char *path)
+void write_opencl(string_list bitcode_files, const char *path)
 {
     cuda_translation made = translate(bitcode_files);
     text source = {0};

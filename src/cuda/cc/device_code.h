@@ -2,11 +2,11 @@
 #ifndef FERRY_CUDA_CC_DEVICE_CODE_H
 #define FERRY_CUDA_CC_DEVICE_CODE_H
 
-#include "words.h"
+#include "string_list.h"
 
 /* As cuda/image.h describes it. */
-void write_image(words bitcode_files, const char *path);
+void write_image(string_list bitcode_files, const char *path);
 
-void write_opencl(words bitcode_files, const char *path);
+void write_opencl(string_list bitcode_files, const char *path);
 
 #endif

@@ -1,6 +1,6 @@
 #include "host_code.h"
 
-#include "words.h"
+#include "string_list.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
@@ -74,7 +74,7 @@ static void mark_calls_of(const editor *edit, LLVMValueRef function)
 }
 
 /* The runtime opens a device differently for a program with managed memory, and must know before the first call. */
-static void announce_managed_memory(LLVMModuleRef module)
+static void register_managed_memory_use(LLVMModuleRef module)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMValueRef function = LLVMAddFunction(module, "ferry_cuda_expect_managed_memory",
@@ -86,9 +86,9 @@ static void announce_managed_memory(LLVMModuleRef module)
     LLVMSetVisibility(constructor, LLVMHiddenVisibility);
 }
 
-/* Clang announces a file's kernels after its static objects are made, whose constructors may launch one. The first of
- * them to make a call also opens the device, in the way that the kernels of all files need. */
-static void announce_kernels_first(LLVMModuleRef module)
+/* Clang registers a file's kernels after its static objects are constructed, but their constructors may launch one. The
+ * first of them to make a call also opens the device, in the way that the kernels of all files need. */
+static void register_kernels_first(LLVMModuleRef module)
 {
     LLVMValueRef list = LLVMGetNamedGlobal(module, "llvm.global_ctors");
     LLVMValueRef announce = LLVMGetNamedFunction(module, "__cuda_module_ctor");
@@ -96,7 +96,7 @@ static void announce_kernels_first(LLVMModuleRef module)
         return;
     LLVMValueRef old = LLVMGetInitializer(list);
     const unsigned count = (unsigned)LLVMGetNumOperands(old);
-    LLVMValueRef *entries = (LLVMValueRef *)lasting(count * sizeof(LLVMValueRef));
+    LLVMValueRef *entries = (LLVMValueRef *)allocate_forever(count * sizeof(LLVMValueRef));
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef entry = LLVMGetOperand(old, i);
         LLVMValueRef early[] = {LLVMConstInt(LLVMTypeOf(LLVMGetOperand(entry, 0)), EARLY_PRIORITY, false), announce,
@@ -140,8 +140,8 @@ void adapt_host_code(const char *bitcode_file, bool keeps_debug_information)
             LLVMSetValueName2(function, "ferry_cuda_register_part", strlen("ferry_cuda_register_part"));
     }
     if (LLVMGetNamedFunction(edit.module, "cudaMallocManaged"))
-        announce_managed_memory(edit.module);
-    announce_kernels_first(edit.module);
+        register_managed_memory_use(edit.module);
+    register_kernels_first(edit.module);
     if (!keeps_debug_information)
         LLVMStripModuleDebugInfo(edit.module);
 

@@ -1,4 +1,5 @@
-/* Changes to the host's side of a .cu file, made in its bitcode so that the headers can be plain declarations. */
+/* Edits the host's side of a .cu file. The edits are made in its bitcode, so that the CUDA headers can be plain
+ * declarations. */
 #ifndef FERRY_CUDA_CC_HOST_CODE_H
 #define FERRY_CUDA_CC_HOST_CODE_H
 

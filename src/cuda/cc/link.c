@@ -24,16 +24,16 @@ void write_relocatable_part(const char *bitcode_file, const char *path)
 {
     size_t bytes = 0;
     const char *bitcode = read_file(bitcode_file, &bytes);
-    char *part = lasting(sizeof(part_header) + bytes);
+    char *part = allocate_forever(sizeof(part_header) + bytes);
     memcpy(part, &(part_header){PART_MAGIC, bytes}, sizeof(part_header));
     memcpy(part + sizeof(part_header), bitcode, bytes);
     write_file(path, part, sizeof(part_header) + bytes);
 }
 
 /* Zeros pad the parts to their alignment. */
-static words write_parts(const char *next, const char *end, const char *linked)
+static string_list write_parts(const char *next, const char *end, const char *linked)
 {
-    words files = {0};
+    string_list files = {0};
     while (next < end) {
         part_header header = {0};
         if (*next == '\0') {
@@ -45,7 +45,7 @@ static words write_parts(const char *next, const char *end, const char *linked)
         next += sizeof header;
         if (memcmp(header.magic, PART_MAGIC, sizeof header.magic) != 0 || header.bytes > (size_t)(end - next))
             quit(EXIT_FAILURE, "an object holds device code from another compiler. Compile it again with ferry cc.");
-        words_add(&files, intermediate_file(linked, "part.bc"));
+        string_list_add(&files, intermediate_file(linked, "part.bc"));
         write_file(files.each[files.count - 1], next, header.bytes);
         next += header.bytes;
     }
@@ -53,7 +53,7 @@ static words write_parts(const char *next, const char *end, const char *linked)
 }
 
 /* The bitcode files of a linked file's relocatable parts; none if it has had its device code linked already. */
-static words unlinked_parts(const char *linked)
+static string_list unlinked_parts(const char *linked)
 {
     LLVMMemoryBufferRef contents = NULL;
     char *reason = NULL;
@@ -62,7 +62,7 @@ static words unlinked_parts(const char *linked)
                                : LLVMCreateBinary(contents, NULL, &reason);
     if (!binary)
         quit(EXIT_FAILURE, "cannot read %s: %s", linked, reason);
-    words files = {0};
+    string_list files = {0};
     bool is_linked = false;
     LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
     for (; !LLVMObjectFileIsSectionIteratorAtEnd(binary, section); LLVMMoveToNextSection(section)) {
@@ -76,11 +76,11 @@ static words unlinked_parts(const char *linked)
     LLVMDisposeSectionIterator(section);
     LLVMDisposeBinary(binary);
     LLVMDisposeMemoryBuffer(contents);
-    return is_linked ? (words){0} : files;
+    return is_linked ? (string_list){0} : files;
 }
 
-/* An object with the image, and the function by which each part's constructor announces its kernels. */
-static void write_linked_object(words parts, const char *output)
+/* An object with the image, and the function by which each part's constructor registers its kernels. */
+static void write_linked_object(string_list parts, const char *output)
 {
     static const char registration[] =
         "};\n"
@@ -107,42 +107,42 @@ static void write_linked_object(words parts, const char *output)
     const char *path = intermediate_file(output, "linked.c");
     write_file(path, text_view(&source), source.length);
     text_free(&source);
-    words line = {0};
-    words_add(&line, toolchain_find()->clang, "-w", "-fPIC", "-c", path, "-o", output);
+    string_list line = {0};
+    string_list_add(&line, toolchain_find()->clang, "-w", "-fPIC", "-c", path, "-o", output);
     run_tool(line);
 }
 
-void link_device_code(words objects, const char *output)
+void link_device_code(string_list objects, const char *output)
 {
     const char *whole = intermediate_file(output, "whole.o");
-    words line = {0};
-    words_add(&line, toolchain_find()->clang, "-r", "-nostdlib", "-o", whole,
-              "-Wl,--whole-archive,--allow-multiple-definition");
+    string_list line = {0};
+    string_list_add(&line, toolchain_find()->clang, "-r", "-nostdlib", "-o", whole,
+                    "-Wl,--whole-archive,--allow-multiple-definition");
     for (size_t i = 0; i < objects.count; i++)
-        if (!strstr(last_name(objects.each[i]), ".so"))
-            words_add(&line, objects.each[i]);
+        if (!strstr(base_name(objects.each[i]), ".so"))
+            string_list_add(&line, objects.each[i]);
     run_tool(line);
     write_linked_object(unlinked_parts(whole), output);
 }
 
 /* A shared library stays loaded, since messages point to the names of its files. */
-static void run_linker(const options *given, words objects, const char *output)
+static void run_linker(const options *given, string_list objects, const char *output)
 {
     const toolchain *tools = toolchain_find();
-    words line = {0};
+    string_list line = {0};
     if (given->host_compiler)
-        words_add(&line, given->host_compiler);
+        string_list_add(&line, given->host_compiler);
     else
-        words_add(&line, tools->clang, "--driver-mode=g++", "-w", "-Qunused-arguments");
-    words_join(&line, given->host_flags);
-    words_add(&line, "-o", output);
-    words_join(&line, objects);
-    words_join(&line, given->link_flags);
+        string_list_add(&line, tools->clang, "--driver-mode=g++", "-w", "-Qunused-arguments");
+    string_list_join(&line, given->host_flags);
+    string_list_add(&line, "-o", output);
+    string_list_join(&line, objects);
+    string_list_join(&line, given->link_flags);
     if (given->is_shared)
-        words_add(&line, "-Wl,-z,nodelete");
-    words_add(&line, "-L", tools->cuda_library_folder, "-L", tools->ferry_library_folder, "-Xlinker", "-rpath",
-              "-Xlinker", formatted("%s:%s", tools->cuda_library_folder, tools->ferry_library_folder),
-              "-Wl,--as-needed", "-lferry-cuda", "-lferry", "-lstdc++", "-lm", "-pthread");
+        string_list_add(&line, "-Wl,-z,nodelete");
+    string_list_add(&line, "-L", tools->cuda_library_folder, "-L", tools->ferry_library_folder, "-Xlinker", "-rpath",
+                    "-Xlinker", formatted("%s:%s", tools->cuda_library_folder, tools->ferry_library_folder),
+                    "-Wl,--as-needed", "-lferry-cuda", "-lferry", "-lstdc++", "-lm", "-pthread");
     run_tool(line);
 }
 
@@ -154,7 +154,7 @@ static void remove_unfinished_output(void)
         remove(unfinished_output);
 }
 
-void link_program(const options *given, words objects, const char *output)
+void link_program(const options *given, string_list objects, const char *output)
 {
     run_linker(given, objects, output);
     if (!is_regular_file(output))
@@ -162,22 +162,22 @@ void link_program(const options *given, words objects, const char *output)
     /* make would take the first run's output for a finished program. */
     unfinished_output = output;
     (void)atexit(remove_unfinished_output);
-    const words parts = unlinked_parts(output);
+    const string_list parts = unlinked_parts(output);
     if (parts.count > 0) {
         const char *device_code = intermediate_file(output, "linked.o");
         write_linked_object(parts, device_code);
-        words_add(&objects, device_code);
+        string_list_add(&objects, device_code);
         run_linker(given, objects, output);
     }
     unfinished_output = NULL;
 }
 
-void make_archive(words objects, const char *output)
+void make_archive(string_list objects, const char *output)
 {
-    words line = {0};
+    string_list line = {0};
     if (is_regular_file(output))
         remove(output);
-    words_add(&line, "ar", "qcs", "--", output);
-    words_join(&line, objects);
+    string_list_add(&line, "ar", "qcs", "--", output);
+    string_list_join(&line, objects);
     run_tool(line);
 }

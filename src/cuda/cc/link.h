@@ -8,8 +8,8 @@
 /* What such an object embeds in place of an image. */
 void write_relocatable_part(const char *bitcode_file, const char *path);
 
-void link_program(const options *given, words objects, const char *output);
-void link_device_code(words objects, const char *output);
-void make_archive(words objects, const char *output);
+void link_program(const options *given, string_list objects, const char *output);
+void link_device_code(string_list objects, const char *output);
+void make_archive(string_list objects, const char *output);
 
 #endif

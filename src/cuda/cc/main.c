@@ -25,23 +25,23 @@ static void compile_each(const options *given)
     }
 }
 
-static words compile_all(const options *given)
+static string_list compile_all(const options *given)
 {
-    words objects = {0};
+    string_list objects = {0};
     for (size_t i = 0; i < given->inputs.count; i++) {
         const char *input = given->inputs.each[i];
         const bool is_source = language_of(given, input) != LANGUAGE_NONE;
         const char *object = is_source ? intermediate_file(input, "o") : input;
         if (is_source)
             compile(given, input, object);
-        words_add(&objects, object);
+        string_list_add(&objects, object);
     }
     return objects;
 }
 
 int main(int argc, char **argv)
 {
-    const options given = options_read((words){(const char **)argv + 1, argc > 0 ? (size_t)argc - 1 : 0});
+    const options given = options_read((string_list){(const char **)argv + 1, argc > 0 ? (size_t)argc - 1 : 0});
     tools_start(given.keep_folder, given.is_verbose);
     switch (given.goal) {
     case GOAL_PROGRAM:

@@ -23,7 +23,7 @@ static void ignore(options *given, const char *name, const char *value)
     (void)given, (void)name, (void)value;
 }
 
-static bool read_truth(const char *name, const char *value)
+static bool read_bool(const char *name, const char *value)
 {
     if (!is_among(value, "true false"))
         quit(EXIT_USAGE, "%s takes true or false, not '%s'", name, value);
@@ -34,45 +34,45 @@ static bool read_truth(const char *name, const char *value)
 static void add_include_folder(options *given, const char *name, const char *folder)
 {
     if (!is_toolkit_folder(folder))
-        words_add(&given->source_flags, name, folder);
+        string_list_add(&given->source_flags, name, folder);
 }
 
 static void take_folders(options *given, const char *name, const char *value)
 {
-    const words folders = access(value, F_OK) == 0 ? (words){&value, 1} : words_split(value, ",");
+    const string_list folders = access(value, F_OK) == 0 ? (string_list){&value, 1} : string_list_split(value, ",");
     for (size_t i = 0; i < folders.count; i++)
         add_include_folder(given, name, folders.each[i]);
 }
 
 static void take_source_flag(options *given, const char *name, const char *value)
 {
-    const words each = strpbrk(value, "=(") ? (words){&value, 1} : words_split(value, ",");
+    const string_list each = strpbrk(value, "=(") ? (string_list){&value, 1} : string_list_split(value, ",");
     for (size_t i = 0; i < each.count; i++)
-        words_add(&given->source_flags, name, each.each[i]);
+        string_list_add(&given->source_flags, name, each.each[i]);
 }
 
 static void take_dependency_flag(options *given, const char *name, const char *value)
 {
     if (is_among(name, "-M -MM -E"))
         given->goal = GOAL_TEXT;
-    words_add(&given->dependency_flags, name);
+    string_list_add(&given->dependency_flags, name);
     if (value)
-        words_add(&given->dependency_flags, value);
+        string_list_add(&given->dependency_flags, value);
 }
 
 static void take_libraries(options *given, const char *name, const char *value)
 {
-    const words each = words_split(value, ",");
+    const string_list each = string_list_split(value, ",");
     for (size_t i = 0; i < each.count; i++)
         if (strcmp(name, "-l") != 0 || !is_nvidias_library(each.each[i]))
-            words_add(&given->link_flags, formatted("%s%s", name, each.each[i]));
+            string_list_add(&given->link_flags, formatted("%s%s", name, each.each[i]));
 }
 
 static void take_linker_flags(options *given, const char *name, const char *value)
 {
-    const words each = words_split(value, ", ");
+    const string_list each = string_list_split(value, ", ");
     for (size_t i = 0; i < each.count; i++)
-        words_add(&given->link_flags, name, each.each[i]);
+        string_list_add(&given->link_flags, name, each.each[i]);
 }
 
 /* What changes a macro or a struct's layout must reach the device's side too. */
@@ -83,13 +83,13 @@ static void take_host_flag(options *given, const char *flag)
     else if (starts_with(flag, "-std="))
         given->standard = flag;
     else if (is_among(flag, "-D* -U* -fshort-* -funsigned-char -fsigned-char -fpack-struct* -fms-* -fno-exceptions"))
-        words_add(&given->source_flags, flag);
+        string_list_add(&given->source_flags, flag);
     else if (starts_with(flag, "-l"))
         take_libraries(given, "-l", flag + 2);
     else if (is_among(flag, "-L* -Wl,* -rdynamic -static*"))
-        words_add(&given->link_flags, flag);
+        string_list_add(&given->link_flags, flag);
     else
-        words_add(&given->host_flags, flag);
+        string_list_add(&given->host_flags, flag);
     given->has_debug_information |= starts_with(flag, "-g") && strcmp(flag, "-g0") != 0;
     given->is_shared |= strcmp(flag, "-shared") == 0;
 }
@@ -97,7 +97,7 @@ static void take_host_flag(options *given, const char *flag)
 static void take_host_flags(options *given, const char *name, const char *value)
 {
     (void)name;
-    const words each = words_split(value, starts_with(value, "-Wl,") ? " " : ", ");
+    const string_list each = string_list_split(value, starts_with(value, "-Wl,") ? " " : ", ");
     for (size_t i = 0; i < each.count; i++)
         take_host_flag(given, each.each[i]);
 }
@@ -147,9 +147,9 @@ static void take_setting(options *given, const char *name, const char *value)
     else if (strcmp(name, "-std") == 0)
         given->standard = formatted("-std=%s", value);
     else if (strcmp(name, "-rdc") == 0)
-        given->is_relocatable = read_truth(name, value);
+        given->is_relocatable = read_bool(name, value);
     else
-        given->is_unfused = !read_truth(name, value);
+        given->is_unfused = !read_bool(name, value);
 }
 
 /* Only __CUDA_ARCH__ depends on it, by which programs leave code out. Of several, the latest counts. */
@@ -194,7 +194,7 @@ static void make_toolkit_and_end(options *given, const char *name, const char *v
     exit(EXIT_SUCCESS);
 }
 
-static void read_line(options *given, words line);
+static void read_line(options *given, string_list line);
 
 static void take_file_of_options(options *given, const char *name, const char *value)
 {
@@ -202,7 +202,7 @@ static void take_file_of_options(options *given, const char *name, const char *v
     size_t bytes = 0;
     if (++depth > 16)
         quit(EXIT_USAGE, "%s %s names itself", name, value);
-    read_line(given, words_split(read_file(value, &bytes), " \t\r\n"));
+    read_line(given, string_list_split(read_file(value, &bytes), " \t\r\n"));
     depth--;
 }
 
@@ -317,7 +317,7 @@ static const struct known_option *find_option(const char *word, const char **val
     return NULL;
 }
 
-static void read_line(options *given, words line)
+static void read_line(options *given, string_list line)
 {
     for (size_t i = 0; i < line.count; i++) {
         const char *word = line.each[i];
@@ -328,7 +328,7 @@ static void read_line(options *given, words line)
         if (option)
             option->take(given, option->name, option->has_value && !value ? line.each[i] : value);
         else if (word[0] != '-')
-            words_add(&given->inputs, word);
+            string_list_add(&given->inputs, word);
         else if (is_among(word, "-f* -W* -g0 -g1 -g2 -g3 -ggdb* -pthread -pedantic* -pipe -rdynamic -static-*"))
             take_host_flag(given, word);
         else
@@ -340,7 +340,7 @@ static void read_line(options *given, words line)
 language language_of(const options *given, const char *input)
 {
     const char *suffix = suffix_of(input);
-    if (is_among(suffix, ".o .obj .a .so .lo") || strstr(last_name(input), ".so."))
+    if (is_among(suffix, ".o .obj .a .so .lo") || strstr(base_name(input), ".so."))
         return LANGUAGE_NONE;
     if (given->forced_language != LANGUAGE_NONE)
         return given->forced_language;
@@ -349,14 +349,14 @@ language language_of(const options *given, const char *input)
     return strcmp(suffix, ".cu") == 0 ? LANGUAGE_CUDA : strcmp(suffix, ".c") == 0 ? LANGUAGE_C : LANGUAGE_CXX;
 }
 
-options options_read(words line)
+options options_read(string_list line)
 {
     options given = {.architecture = EARLIEST_ARCHITECTURE};
     read_line(&given, line);
 
-    /* Compilers search CPATH before our own headers, so it goes through the same sieve as -I. */
+    /* Compilers search CPATH before Ferry's headers, so it is filtered in the same way as -I. */
     const char *path = getenv("CPATH");
-    const words folders = words_split(path ? path : "", ":");
+    const string_list folders = string_list_split(path ? path : "", ":");
     for (size_t i = 0; i < folders.count; i++)
         add_include_folder(&given, "-I", folders.each[i]);
     unsetenv("CPATH");

@@ -2,7 +2,7 @@
 #ifndef FERRY_CUDA_CC_OPTIONS_H
 #define FERRY_CUDA_CC_OPTIONS_H
 
-#include "words.h"
+#include "string_list.h"
 
 typedef enum {
     GOAL_PROGRAM, /* or a shared library */
@@ -36,15 +36,15 @@ typedef struct {
     bool is_shared;
     bool is_unfused;
 
-    words inputs;
-    words source_flags;     /* for both sides of every source */
-    words host_flags;       /* for compiling and linking the host's side */
-    words dependency_flags; /* -MD and its kin */
-    words link_flags;
+    string_list inputs;
+    string_list source_flags;     /* for both sides of every source */
+    string_list host_flags;       /* for compiling and linking the host's side */
+    string_list dependency_flags; /* -MD and similar options */
+    string_list link_flags;
 } options;
 
 /* Ends the process for a mistake, for --help and for --version. */
-options options_read(words line);
+options options_read(string_list line);
 
 language language_of(const options *given, const char *input);
 

@@ -18,7 +18,7 @@
 static const char *temporary_folder;
 static const char *folder; /* of the files between the steps */
 static bool prints_steps;
-static words made_files;
+static string_list made_files;
 static volatile sig_atomic_t interruption;
 
 static _Noreturn void quit_for(const char *verb, const char *path)
@@ -32,7 +32,7 @@ char *read_file(const char *path, size_t *bytes)
     FILE *file = fopen(path, "rb");
     if (!file || fstat(fileno(file), &facts) != 0)
         quit_for("read", path);
-    char *contents = lasting((size_t)facts.st_size + 1);
+    char *contents = allocate_forever((size_t)facts.st_size + 1);
     *bytes = fread(contents, 1, (size_t)facts.st_size, file);
     if (ferror(file))
         quit_for("read", path);
@@ -68,7 +68,7 @@ bool is_same_file(const char *first, const char *second)
 
 const char *absolute_path(const char *path)
 {
-    char *whole = realpath(path, lasting(PATH_MAX));
+    char *whole = realpath(path, allocate_forever(PATH_MAX));
     if (!whole)
         quit_for("find", path);
     return whole;
@@ -82,7 +82,7 @@ const toolchain *toolchain_find(void)
     if (found.clang)
         return &found;
     const char *self = absolute_path("/proc/self/exe");
-    const char *own = formatted("%.*s", (int)(last_name(self) - self - 1), self);
+    const char *own = formatted("%.*s", (int)(base_name(self) - self - 1), self);
     const char *pointer = formatted("%s/ferry-cc.sources", own);
     if (access(pointer, F_OK) == 0) {
         size_t bytes = 0;
@@ -146,12 +146,12 @@ const char *intermediate_file(const char *source, const char *suffix)
     for (size_t i = 0; i < made_files.count; i++)
         if (strcmp(made_files.each[i], path) == 0)
             path = formatted("%s/%s.%zu.%s", folder, stem_of(source), made_files.count, suffix);
-    words_add(&made_files, path);
+    string_list_add(&made_files, path);
     return path;
 }
 
-/* Its messages go through a file, since some are put in other words. */
-bool try_tool(words line, char **messages)
+/* The tool's messages go through a file, since some are reworded. */
+bool try_tool(string_list line, char **messages)
 {
     for (size_t i = 0; prints_steps && i < line.count; i++)
         fprintf(stderr, "%s%c", line.each[i], i + 1 < line.count ? ' ' : '\n');
@@ -175,7 +175,7 @@ bool try_tool(words line, char **messages)
     return WEXITSTATUS(status) == 0;
 }
 
-void run_tool(words line)
+void run_tool(string_list line)
 {
     char *messages = NULL;
     const bool succeeded = try_tool(line, &messages);

@@ -2,7 +2,7 @@
 #ifndef FERRY_CUDA_CC_TOOLS_H
 #define FERRY_CUDA_CC_TOOLS_H
 
-#include "words.h"
+#include "string_list.h"
 
 /* Where the parts of this Ferry are, in a build tree or an installation. */
 typedef struct {
@@ -24,9 +24,9 @@ const char *hidden_headers(void);
 /* A path that no other call gives, with the source's name in it. */
 const char *intermediate_file(const char *source, const char *suffix);
 
-void run_tool(words line);
-/* Returns whether the tool succeeded, and leaves what it said to the caller. */
-bool try_tool(words line, char **messages);
+void run_tool(string_list line);
+/* Returns whether the tool succeeded, and gives its messages to the caller instead of printing them. */
+bool try_tool(string_list line, char **messages);
 
 /* A zero follows the last byte. */
 char *read_file(const char *path, size_t *bytes);

@@ -1,7 +1,7 @@
 #include "unsupported.h"
 
 #include "base/numbers.h"
-#include "words.h"
+#include "string_list.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -25,7 +25,7 @@ static const struct {
     {"mma.h", "WMMA", "ferry_gemm, from <ferry.h>, or plain arithmetic on half"},
     {"cuda_fp8.h cuda_fp6.h cuda_fp4.h", "numbers of under 16 bits", "half or __nv_bfloat16"},
     {"cuda/* cuda_pipeline* cuda_awbarrier* cooperative_groups/memcpy_async.h", "libcu++ or asynchronous copies",
-     "atomicAdd and its kin, __syncthreads, and plain loads"},
+     "the atomic functions such as atomicAdd, __syncthreads, and plain loads"},
     {"cuda_gl_interop.h cudaGL.h cuda_egl* cuda_vdpau* cuda_d3d* cudaGraphics*", "interoperation with graphics",
      "cudaMemcpy to the host, and an upload from there"},
     {"nvrtc.h nvJitLink.h CUmodule CUfunction CUcontext CUdevice CUdeviceptr CUresult", "driver API or NVRTC",
@@ -47,7 +47,7 @@ bool is_nvidias_library(const char *name)
 bool is_toolkit_folder(const char *folder)
 {
     return access(formatted("%s/crt/host_defines.h", folder), F_OK) == 0 ||
-           (strcmp(last_name(folder), "cccl") == 0 && is_toolkit_folder(formatted("%s/..", folder)));
+           (strcmp(base_name(folder), "cccl") == 0 && is_toolkit_folder(formatted("%s/..", folder)));
 }
 
 /* COUNT_OF(missing) if it is none of them. */

@@ -15,7 +15,7 @@ bool is_toolkit_folder(const char *folder);
 void hide_unsupported_headers(const char *in_folder);
 #define HIDDEN_HEADERS "unsupported-headers"
 
-/* Prints a compiler's messages, with our own sentence for a header or a name that Ferry does not have. */
+/* Prints a compiler's messages, with Ferry's own explanation for a header or a name that it does not have. */
 void print_messages(char *messages);
 
 #endif

@@ -1,2 +1,2 @@
-/* All that this header stands for is in the one below. */
+/* Programs include this header by name. Its contents are in the one below. */
 #include "cuda_runtime.h"

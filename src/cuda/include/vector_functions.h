@@ -1,4 +1,4 @@
-/* make_float4 and its kin. */
+/* make_float4 and the other vector constructors. */
 #ifndef FERRY_CUDA_VECTOR_FUNCTIONS_H
 #define FERRY_CUDA_VECTOR_FUNCTIONS_H
 

@@ -58,7 +58,7 @@ static cudaError_t open_context(int ordinal)
     ferry_device *device = is_open[ordinal] ? NULL : open_device(info);
     if (device) {
         contexts[ordinal] = (context){.ordinal = ordinal,
-                                      .opening = contexts[ordinal].opening + 1,
+                                      .generation = contexts[ordinal].generation + 1,
                                       .device = device,
                                       .info = ferry_device_describe_at(here(), device)};
         is_open[ordinal] = true;

@@ -17,7 +17,7 @@ enum {
 
 typedef struct {
     int ordinal;
-    uint64_t opening; /* counts them, so that a handle from before a reset is known */
+    uint64_t generation; /* counts the device's opens, so that a handle from before a reset is recognised */
     ferry_device *device;
     const ferry_device_info *info;
     /* A failed assertion, which as in CUDA fails every later call until the device is reset. */

@@ -1,4 +1,4 @@
-/* Every mistake is found here first, since a refusal by Ferry would stop the stream's other work. */
+/* Every argument is checked here first, since an error in Ferry's copy would stop the stream's other work. */
 #include "copies.h"
 
 #include "base/numbers.h"
@@ -191,7 +191,8 @@ static cudaError_t fill_box(copy_end to, int value, struct cudaExtent shape, cud
         return cudaSuccess;
     TRY(check_end("the memory to set", to, shape, &kind));
     if (kind == FERRY_MEM_HOST)
-        return fail(cudaErrorInvalidValue, "%p is not from cudaMalloc or its kin. Use memset.", (void *)to.start);
+        return fail(cudaErrorInvalidValue, "%p is not from cudaMalloc or another CUDA allocator. Use memset.",
+                    (void *)to.start);
     TRY(stream_begin_work(stream));
     TRY(stream_end_work(stream, queue_fill(stream->queue, to, (unsigned char)value, shape)));
     return is_async || kind == FERRY_MEM_DEVICE ? cudaSuccess : stream_wait(stream);

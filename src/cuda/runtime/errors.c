@@ -20,7 +20,7 @@ ferry_site here(void)
 }
 
 /* A call that fails in each pass of a loop is reported once. */
-static bool is_news(cudaError_t error)
+static bool is_new_error(cudaError_t error)
 {
     static _Thread_local struct {
         ferry_site site;
@@ -43,7 +43,7 @@ cudaError_t fail_again(cudaError_t error)
 
 cudaError_t fail_as(cudaError_t error)
 {
-    if (is_news(error))
+    if (is_new_error(error))
         fprintf(stderr, "ferry: %s (%s)\n", ferry_last_error(), cudaGetErrorName(error));
     return fail_again(error);
 }

@@ -1,4 +1,4 @@
-/* The line that the current call comes from, and this thread's last error. */
+/* Errors of the CUDA runtime: each thread's last error, and the source line of the current call for its message. */
 #ifndef FERRY_CUDA_RUNTIME_ERRORS_H
 #define FERRY_CUDA_RUNTIME_ERRORS_H
 
@@ -12,7 +12,7 @@ ferry_site here(void);
 /* Each of these makes its result the thread's last error, and prints the cause: most programs test no result. */
 cudaError_t fail(cudaError_t error, const char *format, ...) FERRY_PRINTF_(2);
 cudaError_t fail_null(const char *what);
-/* With the sentence of Ferry's last failure. */
+/* Fails with the message of Ferry's last error. */
 cudaError_t fail_as(cudaError_t error);
 /* Passes FERRY_OK and FERRY_PENDING on as cudaSuccess and cudaErrorNotReady, which are no errors. */
 cudaError_t from_ferry(ferry_status status);

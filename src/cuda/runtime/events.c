@@ -7,8 +7,8 @@ struct CUevent_st {
     pthread_rwlock_t lock; /* waiters share it, and keep a later record from releasing `latest` */
     ferry_event *latest;   /* NULL before the first record */
     context *owner;
-    uint64_t opening; /* of the owner, when it was recorded: a reset releases it */
-    uint64_t capture; /* the number of the capture that it was recorded in, or 0 */
+    uint64_t generation; /* of the owner, when it was recorded: a reset releases it */
+    uint64_t capture;    /* the number of the capture that it was recorded in, or 0 */
     bool has_time;
 };
 
@@ -50,7 +50,7 @@ static cudaError_t check_event(cudaEvent_t event)
 static ferry_event *latest_of(cudaEvent_t event)
 {
     const bool is_alive =
-        event->latest && context_if_open(event->owner->ordinal) && event->owner->opening == event->opening;
+        event->latest && context_if_open(event->owner->ordinal) && event->owner->generation == event->generation;
     return is_alive ? event->latest : NULL;
 }
 
@@ -75,7 +75,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
     ferry_event_release(latest_of(event));
     event->latest = recorded;
     event->owner = stream->owner;
-    event->opening = stream->owner->opening;
+    event->generation = stream->owner->generation;
     event->capture = capture ? capture->number : 0;
     pthread_rwlock_unlock(&event->lock);
     return cudaSuccess;
@@ -126,7 +126,8 @@ static cudaError_t measure(float *milliseconds, cudaEvent_t start, cudaEvent_t e
         return fail(cudaErrorInvalidResourceHandle, "an event was never recorded");
     if (start->capture || end->capture)
         return refuse_captured();
-    /* CUDA would answer cudaErrorNotReady. Programs that forget to wait get away with it there only by their speed. */
+    /* This waits where CUDA would answer cudaErrorNotReady. Programs that forget to wait work under CUDA only because
+     * of their timing. */
     double seconds = 0;
     TRY(from_ferry(ferry_elapsed_at(here(), start->latest, end->latest, &seconds)));
     *milliseconds = (float)(seconds * 1e3);

@@ -1,3 +1,4 @@
+/* What the rest of the runtime needs to know of events and host functions. */
 #ifndef FERRY_CUDA_RUNTIME_EVENTS_H
 #define FERRY_CUDA_RUNTIME_EVENTS_H
 

@@ -13,7 +13,7 @@ static cudaGraph_t graph_of(cudaGraphExec_t executable)
 /* A reset of its device has released what Ferry kept for it. */
 static bool is_alive(cudaGraph_t graph)
 {
-    return context_if_open(graph->owner->ordinal) && graph->owner->opening == graph->opening;
+    return context_if_open(graph->owner->ordinal) && graph->owner->generation == graph->generation;
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph)
@@ -24,7 +24,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph)
         return cudaSuccess;
     cudaError_t error = cudaSuccess;
     if (is_alive(graph)) {
-        error = mailbox_close(&graph->messages);
+        error = message_buffer_close(&graph->messages);
         ferry_graph_release(graph->recorded);
     }
     free(graph);
@@ -44,7 +44,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMo
     *graph = (struct CUgraph_st){.references = 1,
                                  .number = ++count,
                                  .owner = stream->owner,
-                                 .opening = stream->owner->opening,
+                                 .generation = stream->owner->generation,
                                  .origin = stream};
     cudaError_t error = stream_join_capture(stream, graph);
     if (error == cudaSuccess)
@@ -69,7 +69,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
         return fail(cudaErrorStreamCaptureUnmatched, "a capture must end on the stream that it began on");
     capture->recorded = ferry_graph_end_at(here(), stream->queue);
     streams_leave_capture(capture);
-    if (capture->recorded && !capture->is_spoiled) {
+    if (capture->recorded && !capture->is_invalidated) {
         *graph = capture;
         return cudaSuccess;
     }
@@ -86,9 +86,9 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureSta
         return fail_null("the pointer for the status");
     TRY(stream_resolve(&stream));
     cudaGraph_t capture = stream->capture;
-    *status = !capture              ? cudaStreamCaptureStatusNone
-              : capture->is_spoiled ? cudaStreamCaptureStatusInvalidated
-                                    : cudaStreamCaptureStatusActive;
+    *status = !capture                  ? cudaStreamCaptureStatusNone
+              : capture->is_invalidated ? cudaStreamCaptureStatusInvalidated
+                                        : cudaStreamCaptureStatusActive;
     return cudaSuccess;
 }
 
@@ -124,9 +124,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream)
     TRY(stream_begin_work(stream));
     stream->may_hold_work = true;
     if (graph->messages.on_device)
-        mailbox_begin_writing(&graph->messages, stream);
+        message_buffer_begin_writing(&graph->messages, stream);
     const ferry_status status = ferry_replay_at(here(), stream->queue, graph->recorded, 1);
     if (graph->messages.on_device)
-        mailbox_end_writing(stream);
+        message_buffer_end_writing(stream);
     return stream_end_work(stream, status);
 }

@@ -26,7 +26,7 @@ typedef struct {
     configuration shape;
     const registry_entry *entry;
     kernel_use use;
-    mailbox *messages;
+    message_buffer *messages;
     ferry_arg args[FERRY_MAX_ARGUMENTS];
     size_t arg_count;
     char values[MAX_VALUE_BYTES];
@@ -38,7 +38,7 @@ static _Thread_local size_t pushed_count;
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names that clang calls */
 FERRY_API unsigned __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, cudaStream_t *stream);
 
-/* The oldest gives way, since an exception among the arguments leaves one behind for good. */
+/* The oldest configuration is dropped, since an exception among a launch's arguments leaves one behind for good. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream)
 {
     pushed[pushed_count++ % MAX_NESTED_LAUNCHES] = (configuration){grid, block, shared_bytes, stream, here()};
@@ -237,11 +237,11 @@ static cudaError_t queue_launch(const void *stub, configuration shape, void *con
                                                      shape.block.y, shape.block.z);
     const bool writes_messages = call.messages && !shape.stream->capture;
     if (writes_messages)
-        mailbox_begin_writing(call.messages, shape.stream);
+        message_buffer_begin_writing(call.messages, shape.stream);
     const ferry_status status =
         ferry_launch_args_at(here(), shape.stream->queue, built, grid, call.args, call.arg_count);
     if (writes_messages)
-        mailbox_end_writing(shape.stream);
+        message_buffer_end_writing(shape.stream);
     return stream_end_work(shape.stream, status);
 }
 

@@ -1,4 +1,4 @@
-/* Allocations. */
+/* cudaMalloc and the other calls that allocate, free and describe memory. */
 #include "base/numbers.h"
 #include "streams.h"
 
@@ -95,7 +95,7 @@ static cudaError_t wait_and_free(void *pointer)
     TRY(describe(pointer, &info));
     const int ordinal = context_ordinal_of(info.device);
     if (ordinal < 0)
-        return fail(cudaErrorInvalidValue, "%p is not from cudaMalloc or its kin", pointer);
+        return fail(cudaErrorInvalidValue, "%p is not from cudaMalloc or another CUDA allocator", pointer);
     const cudaError_t waited = streams_wait_for_all(context_if_open(ordinal));
     TRY(from_ferry(ferry_free_at(here(), pointer)));
     return waited;

@@ -140,9 +140,9 @@ void __cudaRegisterVar(void **module, const void *shadow, const char *symbol)
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-void ferry_cuda_register_part(void (*announce)(void **module))
+void ferry_cuda_register_part(void (*register_entries)(void **module))
 {
-    announce((void **)&unlinked);
+    register_entries((void **)&unlinked);
 }
 
 static const registry_entry *find(const void *address)

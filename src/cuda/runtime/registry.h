@@ -1,4 +1,4 @@
-/* The kernels and variables of the program, which the constructors that clang writes announce before main(). */
+/* The program's kernels and variables, which constructors that clang generates register before main(). */
 #ifndef FERRY_CUDA_RUNTIME_REGISTRY_H
 #define FERRY_CUDA_RUNTIME_REGISTRY_H
 
@@ -33,7 +33,7 @@ typedef struct {
 } image_wrapper;
 
 /* What a file of relocatable device code calls. `ferry cc` links one of its own in front, which knows the image. */
-FERRY_API void ferry_cuda_register_part(void (*announce)(void **module));
+FERRY_API void ferry_cuda_register_part(void (*register_entries)(void **module));
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names that clang calls */
 FERRY_API void **__cudaRegisterFatBinary(const image_wrapper *wrapper);

@@ -39,7 +39,7 @@ static void *create_set(ferry_device *device)
     return set;
 }
 
-static void free_messages(mailbox *box)
+static void free_messages(message_buffer *box)
 {
     if (box->on_device)
         ferry_free_at(here(), box->on_device);
@@ -166,7 +166,7 @@ cudaError_t stream_begin_work(cudaStream_t stream)
         cudaStream_t other = stream_at(link);
         capture = other->is_blocking ? other->capture : NULL;
         if (capture)
-            capture->is_spoiled = true;
+            capture->is_invalidated = true;
         else
             status = lead_default_stream(other);
     }
@@ -187,7 +187,7 @@ cudaError_t stream_end_work(cudaStream_t stream, ferry_status status)
     }
     const cudaError_t error = from_ferry(status);
     if (capture) {
-        capture->is_spoiled = true;
+        capture->is_invalidated = true;
         return error;
     }
     /* Only a wait clears the failure. If that may have cost earlier work, the program's next wait fails too. */
@@ -202,7 +202,7 @@ cudaError_t stream_refuse_if_capturing(cudaStream_t stream, const char *what)
     cudaGraph_t capture = stream->capture;
     if (!capture)
         return cudaSuccess;
-    capture->is_spoiled = true;
+    capture->is_invalidated = true;
     return fail(cudaErrorStreamCaptureUnsupported, "a program cannot %s while that stream is capturing", what);
 }
 
@@ -213,7 +213,7 @@ static void deliver_at_exit(void)
             streams_deliver(context_if_open(i));
 }
 
-void mailbox_begin_writing(mailbox *box, cudaStream_t writer)
+void message_buffer_begin_writing(message_buffer *box, cudaStream_t writer)
 {
     static atomic_bool is_delivered_at_exit;
     if (!atomic_exchange(&is_delivered_at_exit, true))
@@ -225,7 +225,7 @@ void mailbox_begin_writing(mailbox *box, cudaStream_t writer)
     writer->set->has_mail = true;
 }
 
-void mailbox_end_writing(cudaStream_t writer)
+void message_buffer_end_writing(cudaStream_t writer)
 {
     pthread_mutex_unlock(&writer->set->mail_lock);
 }
@@ -239,7 +239,7 @@ cudaError_t streams_deliver(context *owner)
     cudaError_t error = cudaSuccess;
     pthread_mutex_lock(&set->mail_lock);
     for (list_link *link = set->written.first; link; link = link->next) {
-        mailbox *box = CONTAINER_OF(link, mailbox, link);
+        message_buffer *box = CONTAINER_OF(link, message_buffer, link);
         ferry_stream *queue = box->writer->queue;
         cudaError_t own = from_ferry(ferry_wait_for_at(here(), queue, 0));
         if (own == cudaErrorNotReady)
@@ -278,21 +278,21 @@ cudaError_t stream_wait(cudaStream_t stream)
     return settle(stream, BLOCK);
 }
 
-static bool has_written_mail(cudaStream_t stream)
+static bool has_undelivered_messages(cudaStream_t stream)
 {
     bool has_written = false;
     pthread_mutex_lock(&stream->set->mail_lock);
     for (list_link *link = stream->set->written.first; link; link = link->next)
-        has_written |= CONTAINER_OF(link, mailbox, link)->writer == stream;
+        has_written |= CONTAINER_OF(link, message_buffer, link)->writer == stream;
     pthread_mutex_unlock(&stream->set->mail_lock);
     return has_written;
 }
 
-/* Waits until the stream is no mailbox's writer. */
+/* Waits until no message buffer has this stream as its writer. */
 static cudaError_t deliver_all_from(cudaStream_t stream)
 {
     cudaError_t error = cudaSuccess;
-    while (has_written_mail(stream)) {
+    while (has_undelivered_messages(stream)) {
         const cudaError_t waited = from_ferry(ferry_wait_at(here(), stream->queue));
         const cudaError_t delivered = streams_deliver(stream->owner);
         error = waited != cudaSuccess ? waited : delivered;
@@ -300,7 +300,7 @@ static cudaError_t deliver_all_from(cudaStream_t stream)
     return error;
 }
 
-cudaError_t mailbox_close(mailbox *box)
+cudaError_t message_buffer_close(message_buffer *box)
 {
     cudaStream_t writer = box->writer;
     const cudaError_t error = writer ? deliver_all_from(writer) : cudaSuccess;

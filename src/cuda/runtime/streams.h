@@ -1,4 +1,6 @@
-/* CUDA's streams on Ferry's, which have no order among them and keep their failures. */
+/* CUDA's streams, built on Ferry's. They differ in two ways. CUDA's default stream is ordered with the blocking
+ * streams, so this adds events between them. And a Ferry stream keeps its error until a wait, while a CUDA stream stays
+ * usable after a failed call. */
 #ifndef FERRY_CUDA_RUNTIME_STREAMS_H
 #define FERRY_CUDA_RUNTIME_STREAMS_H
 
@@ -12,23 +14,23 @@
 
 typedef struct stream_set stream_set;
 
-/* Where kernels' messages gather. A stream has one, and so has a graph. */
+/* The buffer for kernels' printf output and failed assertions. Each stream has one, and so has each graph. */
 typedef struct {
     cuda_messages *on_device; /* NULL until a kernel needs it */
     cudaStream_t writer;      /* the stream whose work may have written it since it was delivered, or NULL */
     list_link link;           /* in the set, while it has a writer */
-} mailbox;
+} message_buffer;
 
 /* What is being captured, or has been. */
 struct CUgraph_st {
     atomic_uint references;
     uint64_t number; /* from 1 */
     context *owner;
-    uint64_t opening;
+    uint64_t generation;
     cudaStream_t origin; /* while the capture lasts */
-    bool is_spoiled;
+    bool is_invalidated;
     struct ferry_graph *recorded;
-    mailbox messages;
+    message_buffer messages;
 };
 
 struct CUstream_st {
@@ -40,7 +42,7 @@ struct CUstream_st {
     bool is_per_thread;
     pthread_t thread; /* of one that is */
     _Atomic(cudaGraph_t) capture;
-    mailbox messages;
+    message_buffer messages;
 
     _Atomic uint64_t queued;  /* counts the calls that gave it work */
     _Atomic uint64_t settled; /* so many of them have finished, or come before the default stream's next work */
@@ -70,11 +72,11 @@ cudaError_t streams_wait_for_all(context *owner);
 /* Delivers the messages of the streams that are idle. */
 cudaError_t streams_deliver(context *owner);
 
-/* Put these round a launch that may write to the mailbox: nobody delivers it meanwhile. */
-void mailbox_begin_writing(mailbox *box, cudaStream_t writer);
-void mailbox_end_writing(cudaStream_t writer);
+/* Put these round a launch that may write to the buffer, so that it is not delivered meanwhile. */
+void message_buffer_begin_writing(message_buffer *box, cudaStream_t writer);
+void message_buffer_end_writing(cudaStream_t writer);
 /* Waits for its writer, delivers it and frees its memory. */
-cudaError_t mailbox_close(mailbox *box);
+cudaError_t message_buffer_close(message_buffer *box);
 
 /* The capture of that number, if it is still going on on the device of `neighbour`; otherwise NULL. */
 cudaGraph_t streams_find_capture(cudaStream_t neighbour, uint64_t number);
@@ -82,7 +84,7 @@ cudaError_t stream_join_capture(cudaStream_t stream, cudaGraph_t capture);
 /* Ends the part of every stream in the capture. */
 void streams_leave_capture(cudaGraph_t capture);
 
-/* Fails, and spoils the capture, if the stream is capturing. `what` is such as "wait for a stream". */
+/* Fails, and invalidates the capture, if the stream is capturing. `what` is such as "wait for a stream". */
 cudaError_t stream_refuse_if_capturing(cudaStream_t stream, const char *what);
 
 #endif

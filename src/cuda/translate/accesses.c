@@ -180,7 +180,7 @@ void write_load(writer *out)
     const char *value = piece ? load_in_pieces(out, place, type, piece) : spell_access(out, place);
     if (is_pointer(out->current))
         value = pointer_of_number(out, value, out->current);
-    meet_before_access(out);
+    sync_before_access(out);
     write_statement(out, "%s = %s;", variable_of(out, out->current), value);
     fence_if(out, is_ordered(LLVMGetOrdering(out->current)));
 }
@@ -197,7 +197,7 @@ void write_store(writer *out)
     const char *value = value_in_memory(out, operand(out, 0));
     const size_t piece = piece_bytes(out, type);
     fence_if(out, is_ordered(LLVMGetOrdering(out->current)));
-    meet_before_access(out);
+    sync_before_access(out);
     if (!piece) {
         place.after = FORMAT(out, " = %s", value);
         write_statement(out, "%s;", spell_access(out, place));
@@ -210,7 +210,7 @@ void write_store(writer *out)
             FORMAT(out, " = (%s)(as_%s(%s) >> %zu)", place.type, unsigned_type(8 * (unsigned)bytes), value, 8 * offset);
         write_statement(out, "%s;", spell_access(out, place));
     }
-    meet_after_access(out);
+    sync_after_access(out);
 }
 
 /* A call of `function` on the first operand, as the address of a `type`. */

@@ -27,7 +27,7 @@ struct table_entry {
     void *value;
 };
 
-static _Noreturn void run_out(void)
+static _Noreturn void out_of_memory(void)
 {
     fputs("error: out of memory while translating device code\n", stderr);
     _Exit(EXIT_FAILURE);
@@ -37,7 +37,7 @@ arena *arena_new(void)
 {
     arena *memory = calloc(1, sizeof *memory);
     if (!memory)
-        run_out();
+        out_of_memory();
     return memory;
 }
 
@@ -51,17 +51,17 @@ void arena_free(arena *memory)
     free(memory);
 }
 
-void *arena_take(arena *memory, size_t count, size_t item_bytes)
+void *arena_allocate(arena *memory, size_t count, size_t item_bytes)
 {
     const size_t wanted = capped_product(count, item_bytes);
     if (wanted > SIZE_MAX / 2)
-        run_out();
+        out_of_memory();
     const size_t bytes = round_up(wanted, alignof(max_align_t));
     if (!memory->last || memory->last->capacity - memory->last->used < bytes) {
         const size_t capacity = larger(bytes, CHUNK_BYTES);
         chunk *added = calloc(1, sizeof *added + capacity);
         if (!added)
-            run_out();
+            out_of_memory();
         added->previous = memory->last;
         added->capacity = capacity;
         memory->last = added;
@@ -73,8 +73,8 @@ void *arena_take(arena *memory, size_t count, size_t item_bytes)
 const char *arena_keep(arena *memory, text *string)
 {
     if (string->failed)
-        run_out();
-    const char *kept = memcpy(arena_take(memory, string->length + 1, 1), text_view(string), string->length);
+        out_of_memory();
+    const char *kept = memcpy(arena_allocate(memory, string->length + 1, 1), text_view(string), string->length);
     text_free(string);
     *string = (text){0};
     return kept;
@@ -117,7 +117,7 @@ void *table_entry(arena *memory, table *map, const void *key, size_t bytes)
     }
     struct table_entry *slot = slot_of(map, key);
     if (!slot->key) {
-        *slot = (struct table_entry){key, arena_take(memory, 1, bytes)};
+        *slot = (struct table_entry){key, arena_allocate(memory, 1, bytes)};
         map->count++;
     }
     return slot->value;

@@ -10,13 +10,13 @@ arena *arena_new(void);
 void arena_free(arena *memory);
 
 /* Zeroed. */
-void *arena_take(arena *memory, size_t count, size_t item_bytes);
+void *arena_allocate(arena *memory, size_t count, size_t item_bytes);
 const char *arena_format(arena *memory, const char *format, ...) FERRY_PRINTF_(2);
 /* Moves a text into the arena, and leaves it empty. */
 const char *arena_keep(arena *memory, text *string);
 
 /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers */
-#define ARENA_ARRAY(memory, type, count) ((type *)arena_take(memory, count, sizeof(type)))
+#define ARENA_ARRAY(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
 
 /* Zero is empty. */
 typedef struct {

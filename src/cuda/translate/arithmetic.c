@@ -54,7 +54,7 @@ void write_integer_operation(writer *out)
         is_shift && !LLVMIsAConstantInt(operand(out, 1))
             ? variable_shift(out, opcode)
             : FORMAT(out, "%s %s %s", spell(out, operand(out, 0)), symbol_of(opcode), spell(out, operand(out, 1)));
-    define(out, is_word && !is_signed ? result : cut_to(out, LLVMTypeOf(out->current), result));
+    define(out, is_word && !is_signed ? result : truncate_to(out, LLVMTypeOf(out->current), result));
 }
 
 /* A half is computed as a float, which is wide enough to round it rightly. */
@@ -135,8 +135,8 @@ static const char *real_to_integer(writer *out, bool is_signed)
 {
     const unsigned wide = width_of(out->current) <= 32 ? 32 : 64;
     const char *type = is_signed ? signed_type(wide) : unsigned_type(wide);
-    return cut_to(out, LLVMTypeOf(out->current),
-                  FORMAT(out, "SATURATED(%s, %s)", type, real_value_of(out, operand(out, 0))));
+    return truncate_to(out, LLVMTypeOf(out->current),
+                       FORMAT(out, "SATURATED(%s, %s)", type, real_value_of(out, operand(out, 0))));
 }
 
 static const char *to_real(writer *out, const char *number)
@@ -161,12 +161,12 @@ static const char *conversion(writer *out)
     LLVMTypeRef type = LLVMTypeOf(out->current);
     switch (LLVMGetInstructionOpcode(out->current)) {
     case LLVMTrunc:
-        return cut_to(out, type, value_of(out, from));
+        return truncate_to(out, type, value_of(out, from));
     case LLVMZExt:
         return FORMAT(out, "(%s)%s", type_of(out, out->current),
                       LLVMGetNNeg(out->current) ? signed_value_of(out, from) : value_of(out, from));
     case LLVMSExt:
-        return cut_to(out, type, signed_value_of(out, from));
+        return truncate_to(out, type, signed_value_of(out, from));
     case LLVMFPToUI:
         return real_to_integer(out, false);
     case LLVMFPToSI:
@@ -179,7 +179,7 @@ static const char *conversion(writer *out)
     case LLVMFPExt:
         return to_real(out, real_value_of(out, from));
     case LLVMPtrToInt:
-        return cut_to(out, type, number_of_pointer(out, from));
+        return truncate_to(out, type, number_of_pointer(out, from));
     case LLVMIntToPtr:
         return pointer_of_number(out, FORMAT(out, "(ulong)%s", value_of(out, from)), out->current);
     default:

@@ -1,4 +1,5 @@
-/* A kernel's blocks, in order. Loops become `for`, which can carry a pragma, and other branches become `goto`. */
+/* Writes a kernel's basic blocks, in order. Loops become `for`, which can carry a pragma, and other branches become
+ * `goto`. */
 #include "cuda/translate/writer.h"
 
 static const char *label_of(writer *out, const flow_block *block)
@@ -18,7 +19,8 @@ static LLVMValueRef incoming_value(LLVMValueRef phi, const flow_block *from)
     for (LLVMValueRef name = LLVMGetFirstInstruction((block)->code); has_opcode(name, LLVMPHI); \
          (name) = LLVMGetNextInstruction(name))
 
-/* An undefined value is written too: the driver may take a path that passes an unset variable on for impossible. */
+/* An undefined value is written too, because the driver may treat a path that copies an unset variable as
+ * unreachable. */
 static bool changes_on_edge(LLVMValueRef phi, const flow_block *from)
 {
     return incoming_value(phi, from) != phi;
@@ -62,7 +64,7 @@ static void write_edge(writer *out, const flow_block *from, const flow_block *to
 {
     write_phis(out, from, to);
     if (is_back_edge(from, to))
-        meet_at_loop_end(out, to);
+        sync_at_loop_end(out, to);
     if (is_back_edge(from, to) && from->loop == to)
         write_line(out, "continue;");
     else if (!is_last || !falls_through(from, to))
@@ -91,7 +93,8 @@ static void write_branch(writer *out, const flow_block *block)
     write_edge(out, block, targets[!is_inverted], true);
 }
 
-/* Not as a `switch`, which would take the cases by which threads resume. The driver makes one of it again. */
+/* This is written as a chain of `if`, because a `switch` would capture the `case` labels at which a state machine
+ * resumes. The driver's compiler turns it back into one. */
 static void write_switch(writer *out, const flow_block *block)
 {
     const char *value = value_of(out, LLVMGetOperand(out->current, 0));
@@ -217,7 +220,7 @@ static void open_loop(writer *out, const flow_block *header)
             unrolling = unrolling_of(out, header->predecessors.blocks[i]);
     write_line(out, "%s%sfor (;;) {", unrolling ? unrolling : "", unrolling ? " " : "");
     out->depth++;
-    meet_at_loop_start(out, header);
+    sync_at_loop_start(out, header);
 }
 
 void write_body(writer *out)

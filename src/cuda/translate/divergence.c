@@ -3,16 +3,16 @@
 #include "cuda/translate/primitives.h"
 
 enum {
-    MOST_BARRIER_PATHS = 2
+    MAX_BARRIER_PATHS = 2
 };
 
 typedef struct {
     arena *memory;
     const control_flow *flow;
     const pointer_spaces *spaces;
-    table varying;    /* values that may differ between the threads of a block, and branches on them */
-    bool *is_partial; /* by a block's index: only some threads may be in it, or they may be in different rounds */
-    bool *is_join;    /* threads may arrive by different edges */
+    table varying;      /* values that may differ between the threads of a block, and branches on them */
+    bool *is_divergent; /* by basic block: only some threads may be in it, or they may be in different iterations */
+    bool *is_join;      /* threads may arrive by different edges */
 } analysis;
 
 static bool is_access(LLVMValueRef instruction)
@@ -78,7 +78,7 @@ static bool varies_by_itself(const analysis *work, LLVMValueRef instruction)
 
 static bool varies(const analysis *work, const flow_block *block, LLVMValueRef instruction)
 {
-    if (work->is_partial[block->index] || varies_by_itself(work, instruction) ||
+    if (work->is_divergent[block->index] || varies_by_itself(work, instruction) ||
         (work->is_join[block->index] && has_opcode(instruction, LLVMPHI)))
         return true;
     if (primitive_called_by(instruction).kind == PRIMITIVE_BARRIER_COUNT)
@@ -89,19 +89,19 @@ static bool varies(const analysis *work, const flow_block *block, LLVMValueRef i
     return false;
 }
 
-/* Threads part at `branch`. Each block that this makes partial has its own branch looked at in turn, so it is enough
+/* Threads diverge at `branch`. The branch of each basic block that becomes divergent is examined later, so it is enough
  * to follow the chain of joins from each successor. */
-static void part_at(analysis *work, const flow_block *branch)
+static void diverge_at(analysis *work, const flow_block *branch)
 {
     for (unsigned i = 0; i < branch->successors.count; i++)
         for (const flow_block *block = branch->successors.blocks[i]; block && block != branch->join;
              block = block->join)
-            work->is_partial[block->index] = true;
+            work->is_divergent[block->index] = true;
     if (branch->join)
         work->is_join[branch->join->index] = true;
 }
 
-static bool spread_through(analysis *work, const flow_block *block)
+static bool propagate_through(analysis *work, const flow_block *block)
 {
     bool changed = false;
     EACH_IN_BLOCK (instruction, block->code) {
@@ -110,7 +110,7 @@ static bool spread_through(analysis *work, const flow_block *block)
         *TABLE_ENTRY(work->memory, &work->varying, instruction, bool) = true;
         changed = true;
         if (LLVMIsATerminatorInst(instruction))
-            part_at(work, block);
+            diverge_at(work, block);
     }
     return changed;
 }
@@ -123,31 +123,33 @@ static bool block_synchronises(const pointer_spaces *spaces, const flow_block *b
     return false;
 }
 
-/* The block after which the same barriers lie behind on every path, and on how many paths they differ before it. */
+/* `since` is the basic block after which every path has passed the same barriers. `paths` counts the different
+ * sequences of barriers before it. */
 typedef struct {
     const flow_block *since;
     unsigned paths;
-} history;
+} barrier_history;
 
-static history history_before(const flow_block *block, const history *after)
+static barrier_history history_before(const flow_block *block, const barrier_history *after)
 {
-    history joined = {0};
+    barrier_history joined = {0};
     for (unsigned i = 0; i < block->predecessors.count; i++) {
         const flow_block *from = block->predecessors.blocks[i];
         if (from->index >= block->index || after[from->index].since == joined.since)
             continue;
-        joined = (history){joined.since ? block : after[from->index].since, joined.paths + after[from->index].paths};
+        joined =
+            (barrier_history){joined.since ? block : after[from->index].since, joined.paths + after[from->index].paths};
     }
-    return joined.since ? joined : (history){block, 1};
+    return joined.since ? joined : (barrier_history){block, 1};
 }
 
-static bool is_tangled(translator *state, const control_flow *flow, const pointer_spaces *spaces)
+static bool has_complex_barriers(translator *state, const control_flow *flow, const pointer_spaces *spaces)
 {
-    history *after = ARENA_ARRAY(state->memory, history, flow->count);
+    barrier_history *after = ARENA_ARRAY(state->memory, barrier_history, flow->count);
     for (unsigned i = 0; i < flow->count; i++) {
         const flow_block *block = flow->blocks[i];
         after[i] = history_before(block, after);
-        if (after[i].paths > MOST_BARRIER_PATHS || (block->loop && after[i].since == block))
+        if (after[i].paths > MAX_BARRIER_PATHS || (block->loop && after[i].since == block))
             return true;
         const bool waits = block_synchronises(spaces, block);
         if (waits && block->loop && block->loop->outer && block->loop->outer->outer)
@@ -164,8 +166,8 @@ kernel_divergence analyse_divergence(translator *state, const control_flow *flow
     for (unsigned i = 0; i < flow->count; i++) {
         const flow_block *block = flow->blocks[i];
         /* On a CPU, the thread that it waits for would never run. */
-        result.takes_turns |= block->loop == block && traits_of_loop(state, flow, spaces, block).may_spin;
-        result.synchronises |= result.takes_turns || block_synchronises(spaces, block);
+        result.is_state_machine |= block->loop == block && traits_of_loop(state, flow, spaces, block).may_spin;
+        result.synchronises |= result.is_state_machine || block_synchronises(spaces, block);
     }
 
     analysis work = {state->memory,
@@ -177,11 +179,12 @@ kernel_divergence analyse_divergence(translator *state, const control_flow *flow
     for (bool changed = result.synchronises; changed;) {
         changed = false;
         for (unsigned i = 0; i < flow->count; i++)
-            changed |= spread_through(&work, flow->blocks[i]);
+            changed |= propagate_through(&work, flow->blocks[i]);
     }
     for (unsigned i = 0; i < flow->count; i++)
-        result.takes_turns |= work.is_partial[i] && block_synchronises(spaces, flow->blocks[i]);
-    result.is_tangled = result.synchronises && !result.takes_turns && is_tangled(state, flow, spaces);
+        result.is_state_machine |= work.is_divergent[i] && block_synchronises(spaces, flow->blocks[i]);
+    result.has_complex_barriers =
+        result.synchronises && !result.is_state_machine && has_complex_barriers(state, flow, spaces);
     return result;
 }
 
@@ -192,7 +195,8 @@ typedef struct {
     table seen;
 } loop_search;
 
-/* A swap that expects what was last seen only updates a value, and waits for nobody. */
+/* A compare-and-swap that expects the value that it last read only updates that value, and waits for no other
+ * thread. */
 static bool may_take_lock(LLVMValueRef instruction)
 {
     if (has_opcode(instruction, LLVMAtomicCmpXchg))

@@ -5,8 +5,8 @@ typedef struct {
     bool is_backwards;
     flow_block **order; /* post-order, which ends with the root */
     unsigned count;
-    unsigned *rank;       /* by a block's index: its place in `order` plus one, or 0 if it was not reached */
-    flow_block **nearest; /* by a block's index: its immediate dominator */
+    unsigned *rank;         /* by a block's index: its place in `order` plus one, or 0 if it was not reached */
+    flow_block **immediate; /* by a block's index: its immediate dominator */
 } dominators;
 
 static flow_edges edges_out(const dominators *tree, const flow_block *block)
@@ -43,9 +43,9 @@ static flow_block *common_dominator(const dominators *tree, flow_block *a, flow_
 {
     while (a != b) {
         if (tree->rank[a->index] < tree->rank[b->index])
-            a = tree->nearest[a->index];
+            a = tree->immediate[a->index];
         else
-            b = tree->nearest[b->index];
+            b = tree->immediate[b->index];
     }
     return a;
 }
@@ -55,18 +55,18 @@ static dominators find_dominators(arena *memory, flow_block *root, unsigned coun
     dominators tree = {is_backwards, ARENA_ARRAY(memory, flow_block *, count), 0, ARENA_ARRAY(memory, unsigned, count),
                        ARENA_ARRAY(memory, flow_block *, count)};
     walk_in_post_order(memory, &tree, root, count);
-    tree.nearest[root->index] = root;
+    tree.immediate[root->index] = root;
     for (bool changed = true; changed;) {
         changed = false;
         for (unsigned i = tree.count - 1; i-- > 0;) {
             flow_block *block = tree.order[i];
             const flow_edges edges = is_backwards ? block->successors : block->predecessors;
-            flow_block *nearest = NULL;
+            flow_block *immediate = NULL;
             for (unsigned j = 0; j < edges.count; j++)
-                if (tree.nearest[edges.blocks[j]->index])
-                    nearest = nearest ? common_dominator(&tree, nearest, edges.blocks[j]) : edges.blocks[j];
-            changed |= tree.nearest[block->index] != nearest;
-            tree.nearest[block->index] = nearest;
+                if (tree.immediate[edges.blocks[j]->index])
+                    immediate = immediate ? common_dominator(&tree, immediate, edges.blocks[j]) : edges.blocks[j];
+            changed |= tree.immediate[block->index] != immediate;
+            tree.immediate[block->index] = immediate;
         }
     }
     return tree;
@@ -178,7 +178,7 @@ control_flow analyse_flow(translator *state, LLVMValueRef kernel)
     const dominators after = find_dominators(state->memory, end, flow.count + 1, true);
     for (unsigned i = 0; i < flow.count; i++) {
         flow_block *block = flow.blocks[i];
-        block->join = after.nearest[i] == end ? NULL : after.nearest[i];
+        block->join = after.immediate[i] == end ? NULL : after.immediate[i];
         if (block->successors.blocks[0] == end)
             block->successors.count = 0;
     }

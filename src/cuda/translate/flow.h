@@ -1,4 +1,5 @@
-/* A kernel's control flow: its blocks in order, its loops, and where its branches join again. */
+/* A kernel's control flow: its basic blocks in order, its loops, and where its branches join again. Here, as in LLVM, a
+ * block is a basic block. */
 #ifndef FERRY_CUDA_TRANSLATE_FLOW_H
 #define FERRY_CUDA_TRANSLATE_FLOW_H
 

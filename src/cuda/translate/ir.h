@@ -1,4 +1,4 @@
-/* Short forms of the questions that the translator asks of LLVM's C API. */
+/* Short forms of common queries in LLVM's C API. */
 #ifndef FERRY_CUDA_TRANSLATE_IR_H
 #define FERRY_CUDA_TRANSLATE_IR_H
 

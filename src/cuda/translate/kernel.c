@@ -4,13 +4,13 @@
 #include "cuda/translate/writer.h"
 
 enum {
-    MOST_ARGUMENTS = 64,
-    MOST_BUFFERS = MOST_ARGUMENTS - 8 /* further pointers go as plain addresses */
+    MAX_ARGUMENTS = 64,
+    MAX_BUFFERS = MAX_ARGUMENTS - 8 /* further pointers go as plain addresses */
 };
 
 typedef struct {
     cuda_kernel kernel;
-    cuda_argument arguments[MOST_ARGUMENTS];
+    cuda_argument arguments[MAX_ARGUMENTS];
     text parameters; /* as declared in OpenCL C */
     text members;    /* of the struct of values */
     size_t alignment;
@@ -31,7 +31,7 @@ static void add_optional_argument(signature *made, cuda_argument_kind kind, cons
 /* The expression for a pointer parameter whose member of the values is `name`. */
 static const char *take_pointer(writer *out, signature *made, LLVMValueRef function, unsigned index, const char *name)
 {
-    if (made->kernel.argument_count == MOST_BUFFERS) {
+    if (made->kernel.argument_count == MAX_BUFFERS) {
         made->kernel.needs_real_addresses = true;
         return FORMAT(out, "(global uchar *)values.%s", name);
     }
@@ -117,8 +117,9 @@ static const char *assemble(writer *out, signature *made, source_place place)
         text_format(&source, "\ntypedef struct {\n%s} %s_values;\n", text_view(&made->members), made->kernel.name);
     if (place.line)
         text_format(&source, "\n#line %u %s", place.line, string_literal(out, place.file, place.file_length));
-    text_format(&source, "\nkernel %svoid %s(%s)\n{\n%s", out->divergence.takes_turns ? "TAKES_TURNS " : "",
-                made->kernel.name, text_view(&made->parameters), text_view(&out->declarations));
+    text_format(&source, "\nkernel %svoid %s(%s)\n{\n%s",
+                out->divergence.is_state_machine ? "STATE_MACHINE_KERNEL " : "", made->kernel.name,
+                text_view(&made->parameters), text_view(&out->declarations));
     if (out->frame_bytes)
         text_format(&source, "    uchar frame[%zu] ALIGNED(%u);\n", out->frame_bytes, out->frame_alignment);
     if (out->uses_dynamic_shared)
@@ -127,16 +128,17 @@ static const char *assemble(writer *out, signature *made, source_place place)
         text_add(&source, "    ulong ticks = 0;\n");
     if (out->uses_scratch)
         text_add(&source, "    cuda_thread self = THIS_THREAD;\n");
-    text_format(&source, out->divergence.takes_turns ? "    BEGIN_TURNS\n%s    END_TURNS\n}\n" : "%s}\n",
+    text_format(&source,
+                out->divergence.is_state_machine ? "    BEGIN_STATE_MACHINE\n%s    END_STATE_MACHINE\n}\n" : "%s}\n",
                 text_view(&out->body));
     return arena_keep(out->state->memory, &source);
 }
 
 /* `out` holds the analyses, and nothing else yet. */
-static cuda_kernel write_form(writer out, LLVMValueRef kernel, const char *name)
+static cuda_kernel write_version(writer out, LLVMValueRef kernel, const char *name)
 {
     translator *state = out.state;
-    out.uses_scratch = out.divergence.takes_turns || out.divergence.is_tangled;
+    out.uses_scratch = out.divergence.is_state_machine || out.divergence.has_complex_barriers;
     const source_place place = place_of(state, kernel);
     const launch_bounds *bounds = TABLE_ENTRY(state->memory, &state->bounds, kernel, launch_bounds);
     signature made = {.kernel = {.symbol = FORMAT(&out, "%s", name_of(kernel)),
@@ -171,11 +173,11 @@ cuda_kernel write_kernel(translator *state, LLVMValueRef kernel, const char *nam
                   .depth = 1,
                   .current = kernel};
     out.divergence = analyse_divergence(state, &out.flow, &out.spaces);
-    cuda_kernel written = write_form(out, kernel, name);
-    if (out.divergence.is_tangled) {
-        out.divergence.takes_turns = true;
+    cuda_kernel written = write_version(out, kernel, name);
+    if (out.divergence.has_complex_barriers) {
+        out.divergence.is_state_machine = true;
         written.source =
-            FORMAT(&out, "\n#ifndef ON_POCL%s#else%s#endif\n", written.source, write_form(out, kernel, name).source);
+            FORMAT(&out, "\n#ifndef ON_POCL%s#else%s#endif\n", written.source, write_version(out, kernel, name).source);
     }
     return written;
 }

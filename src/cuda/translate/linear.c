@@ -11,8 +11,8 @@ static void add_term(linear_form *form, LLVMValueRef value, int64_t factor)
     unsigned i = 0;
     while (i < form->count && form->terms[i].value != value)
         i++;
-    form->is_too_long |= i == MOST_TERMS;
-    if (i == MOST_TERMS)
+    form->is_too_long |= i == MAX_TERMS;
+    if (i == MAX_TERMS)
         return;
     if (i == form->count)
         form->terms[form->count++] = (term){value, 0};

@@ -1,6 +1,6 @@
-/* Some programs read what another lane has just put in shared memory, with no barrier and without saying volatile. That
- * is a race, but one that NVIDIA's warps win. This looks for such pairs of accesses, and has the lanes meet before
- * each. A false match costs only time. */
+/* Some programs read what another lane has just written to shared memory, with no barrier and without `volatile`. That
+ * is a race, but it works on NVIDIA's devices, where a warp's lanes run in lockstep. This pass looks for such pairs of
+ * accesses by comparing their addresses, and synchronises the warp before each. A false match costs only time. */
 #include "cuda/translate/flow.h"
 #include "cuda/translate/linear.h"
 #include "cuda/translate/passes.h"
@@ -18,8 +18,8 @@ typedef struct {
     LLVMValueRef array;
     const flow_block *block;
     linear_form address;
-    bool is_suspect;
-    const flow_block *loop; /* the innermost that also holds an access that it is suspected with */
+    bool may_race;
+    const flow_block *loop; /* the innermost loop that also holds an access that it may race with */
 } shared_access;
 
 typedef struct {
@@ -63,7 +63,7 @@ static void find_accesses(search *work, const flow_block *block)
 }
 
 /* threadIdx.x, or its remainder. */
-static bool counts_lanes(LLVMValueRef value)
+static bool is_lane_index(LLVMValueRef value)
 {
     if (has_opcode(value, LLVMAnd) || has_opcode(value, LLVMURem) || has_opcode(value, LLVMSRem))
         value = LLVMGetOperand(value, 0);
@@ -88,14 +88,14 @@ static bool is_geometric(LLVMValueRef value)
 static int64_t lane_stride(const linear_form *address)
 {
     for (unsigned i = 0; i < address->count; i++)
-        if (counts_lanes(address->terms[i].value))
+        if (is_lane_index(address->terms[i].value))
             return llabs(address->terms[i].factor);
     return 0;
 }
 
-/* Both addresses grow by `stride` from lane to lane. They are a thread's own, in a row or a column of a table, unless
- * they differ by a few lanes, as s[t] does from s[t + 16] and s[t + step]. */
-static bool is_a_neighbours(const search *work, const linear_form *distance, int64_t stride)
+/* Whether one lane's address may be a nearby lane's. Both addresses grow by `stride` from lane to lane. They are taken
+ * to be the thread's own unless they differ by a few lanes, as s[t] does from s[t + 16] and s[t + step]. */
+static bool is_neighbouring_lane(const search *work, const linear_form *distance, int64_t stride)
 {
     if (distance->count == 0)
         return distance->constant != 0 && distance->constant % stride == 0 &&
@@ -123,7 +123,7 @@ static bool may_cross_lanes(const search *work, const shared_access *first, cons
     const linear_form distance = subtract_forms(second->address, &first->address);
     const int64_t stride = lane_stride(&first->address);
     if (stride && !lane_stride(&distance))
-        return is_a_neighbours(work, &distance, stride);
+        return is_neighbouring_lane(work, &distance, stride);
     for (unsigned i = 0; i < distance.count; i++)
         if (table_find(&work->varying, distance.terms[i].value))
             return true;
@@ -131,22 +131,23 @@ static bool may_cross_lanes(const search *work, const shared_access *first, cons
     return first->block != second->block && distance.count == 0 && distance.constant == 0;
 }
 
-static void suspect(shared_access *access, const flow_block *loop)
+static void mark_racing(shared_access *access, const flow_block *loop)
 {
-    if (!access->is_suspect || (loop && is_in_loop(loop, access->loop)))
+    if (!access->may_race || (loop && is_in_loop(loop, access->loop)))
         access->loop = loop;
-    access->is_suspect = true;
+    access->may_race = true;
 }
 
-/* Looks at the accesses of the other kind from `start` on, and queues the next blocks unless the lanes meet first. */
+/* Compares `from` with the accesses of the other kind from `start` on, and queues the next basic blocks unless a
+ * synchronisation comes first. */
 static void search_block(search *work, shared_access *from, const flow_block *block, LLVMValueRef start)
 {
     for (LLVMValueRef instruction = start; instruction; instruction = LLVMGetNextInstruction(instruction)) {
         shared_access *to = table_find(&work->accesses, instruction);
         if (to && to->array == from->array && opcode_of(instruction) != opcode_of(from->instruction) &&
             may_cross_lanes(work, from, to)) {
-            suspect(from, common_loop(from->block, block));
-            suspect(to, common_loop(from->block, block));
+            mark_racing(from, common_loop(from->block, block));
+            mark_racing(to, common_loop(from->block, block));
         }
         const primitive_kind kind = primitive_called_by(instruction).kind;
         if (kind == PRIMITIVE_BARRIER || kind == PRIMITIVE_BARRIER_COUNT || kind == PRIMITIVE_WARP)
@@ -160,12 +161,13 @@ static void search_block(search *work, shared_access *from, const flow_block *bl
     }
 }
 
-/* From every store, but only from the loads that are suspect: a sound reduction has a load and then a store too. */
+/* Searches from every store, but only from the loads that may race, since a correct reduction has a load and then a
+ * store too. */
 static void search_from_each(search *work, LLVMValueRef kernel, LLVMOpcode opcode)
 {
     EACH_INSTRUCTION (instruction, kernel) {
         shared_access *from = has_opcode(instruction, opcode) ? table_find(&work->accesses, instruction) : NULL;
-        if (!from || (opcode == LLVMLoad && !from->is_suspect))
+        if (!from || (opcode == LLVMLoad && !from->may_race))
             continue;
         search_block(work, from, from->block, instruction);
         while (work->pending_count > 0) {
@@ -175,29 +177,30 @@ static void search_from_each(search *work, LLVMValueRef kernel, LLVMOpcode opcod
     }
 }
 
-static void meet_before(translator *state, LLVMValueRef instruction)
+static void insert_warp_sync(translator *state, LLVMValueRef instruction)
 {
     LLVMValueRef previous = LLVMGetPreviousInstruction(instruction);
     if (previous && primitive_called_by(previous).kind == PRIMITIVE_LOCKSTEP)
         return;
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(state->context), NULL, 0, false);
-    LLVMValueRef meet = LLVMGetNamedFunction(state->module, LOCKSTEP_SYMBOL);
+    LLVMValueRef function = LLVMGetNamedFunction(state->module, LOCKSTEP_SYMBOL);
     LLVMPositionBuilderBefore(state->builder, instruction);
-    LLVMBuildCall2(state->builder, type, meet ? meet : LLVMAddFunction(state->module, LOCKSTEP_SYMBOL, type), NULL, 0,
-                   "");
+    LLVMBuildCall2(state->builder, type, function ? function : LLVMAddFunction(state->module, LOCKSTEP_SYMBOL, type),
+                   NULL, 0, "");
 }
 
-/* One meeting serves a row of loads, or of stores, and stands outside any loop that holds only one of the pair. */
-static void add_meetings(search *work, const flow_block *block)
+/* One synchronisation serves a run of loads, or of stores. It goes outside any loop that holds only one access of the
+ * pair. */
+static void add_warp_syncs(search *work, const flow_block *block)
 {
     LLVMOpcode served = 0;
     EACH_IN_BLOCK (instruction, block->code) {
         const shared_access *access = table_find(&work->accesses, instruction);
-        if (!access || !access->is_suspect)
+        if (!access || !access->may_race)
             continue;
         if (access->loop == block->loop) {
             if (served != opcode_of(instruction))
-                meet_before(work->state, instruction);
+                insert_warp_sync(work->state, instruction);
             served = opcode_of(instruction);
             continue;
         }
@@ -206,7 +209,7 @@ static void add_meetings(search *work, const flow_block *block)
             header = header->outer;
         for (unsigned i = 0; i < header->predecessors.count; i++)
             if (!is_in_loop(header->predecessors.blocks[i], header))
-                meet_before(work->state, LLVMGetBasicBlockTerminator(header->predecessors.blocks[i]->code));
+                insert_warp_sync(work->state, LLVMGetBasicBlockTerminator(header->predecessors.blocks[i]->code));
     }
 }
 
@@ -223,5 +226,5 @@ void find_unmarked_lockstep(translator *state, LLVMValueRef kernel)
     search_from_each(&work, kernel, LLVMStore);
     search_from_each(&work, kernel, LLVMLoad);
     for (unsigned i = 0; i < work.flow.count; i++)
-        add_meetings(&work, work.flow.blocks[i]);
+        add_warp_syncs(&work, work.flow.blocks[i]);
 }

@@ -28,7 +28,7 @@ translator_library = static_library(
     'linear.c',
     'lockstep.c',
     'lower.c',
-    'meetings.c',
+    'synchronisation.c',
     'passes.c',
     'primitives.c',
     'spaces.c',

@@ -10,10 +10,10 @@
 /* The driver's compiler optimises again, and knows the device. So these passes do only what it could not: they remove
  * what OpenCL C cannot say, and join accesses whose alignment C would lose. None unrolls, threads jumps or unswitches,
  * so no barrier is duplicated. InstCombine is left out as it merges loads from different address spaces. */
-#define TIDY "sroa,early-cse<memssa>,sccp,instsimplify,simplifycfg,adce"
+#define CLEANUP "sroa,early-cse<memssa>,sccp,instsimplify,simplifycfg,adce"
 static const char inlining[] = "globaldce,function(lower-expect,lower-constant-intrinsics),"
-                               "cgscc(devirt<4>(inline,function(" TIDY ",tailcallelim))),globaldce";
-static const char tidying[] = "function(scalarizer," TIDY ")";
+                               "cgscc(devirt<4>(inline,function(" CLEANUP ",tailcallelim))),globaldce";
+static const char cleanup[] = "function(scalarizer," CLEANUP ")";
 static const char finishing[] =
     "function(dse,adce),cgscc(function-attrs),function(load-store-vectorizer,adce,loop-simplify),globaldce";
 
@@ -197,11 +197,11 @@ void simplify_module(translator *state)
     }
     for_each_kernel(state, expand_constants);
     for_each_kernel(state, copy_changed_parameters);
-    run(state, tidying);
+    run(state, cleanup);
     for_each_kernel(state, read_tables_in_place);
     for_each_kernel(state, expand_short_copies);
     for_each_kernel(state, find_unmarked_lockstep);
-    run(state, tidying);
+    run(state, cleanup);
     for_each_kernel(state, split_aggregates);
     run(state, finishing);
     /* The passes have folded some instructions back into constants. */

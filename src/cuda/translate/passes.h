@@ -1,4 +1,4 @@
-/* The steps that change the module, in the order in which they run. */
+/* The passes that change the LLVM module, in the order in which they run. */
 #ifndef FERRY_CUDA_TRANSLATE_PASSES_H
 #define FERRY_CUDA_TRANSLATE_PASSES_H
 
@@ -9,7 +9,7 @@ bool load_module(translator *state, const char *const *files, size_t count);
 
 /* Tells LLVM that a declared function has no effect, unless it takes a pointer. */
 void mark_as_pure(translator *state, LLVMValueRef function);
-/* Once simplify_module has begun. */
+/* Valid only once simplify_module has begun. */
 bool is_kernel(LLVMValueRef function);
 
 /* Inlines every call into the kernels, and simplifies them. */
@@ -21,7 +21,7 @@ bool dispatch_indirect_calls(translator *state);
 /* What device code has for the address of a function. */
 uint64_t address_of_function(LLVMValueRef function);
 
-/* Makes instructions of constant expressions, and a local variable of threadIdx and each of its like. */
+/* Turns constant expressions into instructions, and threadIdx, blockIdx, blockDim and gridDim into local variables. */
 void expand_constants(translator *state, LLVMValueRef kernel);
 /* Whether one user of a pointer, or all of them and of the pointers that are made from it, only read through it. */
 bool reads_only(LLVMValueRef user, LLVMValueRef pointer);
@@ -34,7 +34,7 @@ void expand_short_copies(translator *state, LLVMValueRef kernel);
 LLVMTypeRef type_of_parameter(LLVMValueRef kernel, unsigned index);
 unsigned alignment_of_parameter(const translator *state, LLVMValueRef kernel, unsigned index);
 
-/* Has a warp's lanes meet before accesses to shared memory that seem to rely on their running in step. */
+/* Synchronises a warp before accesses to shared memory that seem to rely on its lanes running in lockstep. */
 void find_unmarked_lockstep(translator *state, LLVMValueRef kernel);
 /* Replaces values of struct and array types by their members. */
 void split_aggregates(translator *state, LLVMValueRef kernel);

@@ -14,7 +14,7 @@ typedef enum {
     PRIMITIVE_BARRIER_COUNT,
     PRIMITIVE_WARP, /* takes a mask of lanes, a word from each, and perhaps more */
     PRIMITIVE_ACTIVE_MASK,
-    PRIMITIVE_LOCKSTEP, /* the lanes that are here meet */
+    PRIMITIVE_LOCKSTEP, /* synchronises the lanes that are active here */
     PRIMITIVE_FENCE,
     PRIMITIVE_ATOMIC,
     PRIMITIVE_CLOCK,

@@ -98,7 +98,7 @@ static bool needs_real_addresses(const pointer_spaces *spaces, LLVMValueRef inst
            !has_opcode(instruction, LLVMCall);
 }
 
-static void note_numbers(arena *memory, pointer_spaces *spaces, LLVMValueRef instruction)
+static void note_integer_pointers(arena *memory, pointer_spaces *spaces, LLVMValueRef instruction)
 {
     if (escaping_pointer(instruction))
         put_in_frame(memory, spaces, escaping_pointer(instruction));
@@ -132,6 +132,6 @@ pointer_spaces analyse_spaces(translator *state, LLVMValueRef kernel)
         }
     }
     EACH_INSTRUCTION (instruction, kernel)
-        note_numbers(state->memory, &spaces, instruction);
+        note_integer_pointers(state->memory, &spaces, instruction);
     return spaces;
 }

@@ -1,7 +1,8 @@
-/* Where each of a kernel's pointers may point. CUDA's pointers are generic, and OpenCL 1.2's are not.
+/* Infers the address spaces that each pointer of a kernel may point into. CUDA's pointers are generic, and those of
+ * OpenCL 1.2 are not.
  *
- * A pointer that can only be in one space becomes an OpenCL pointer. Any other becomes a number with a tag, as does one
- * that is stored or cast to an integer: opencl/pointers.h has that form. */
+ * A pointer that can be in only one space becomes an OpenCL pointer. Any other becomes an integer with a tag for its
+ * space, as does one that is stored or cast to an integer. opencl/pointers.h defines that form. */
 #ifndef FERRY_CUDA_TRANSLATE_SPACES_H
 #define FERRY_CUDA_TRANSLATE_SPACES_H
 
@@ -20,7 +21,7 @@ typedef struct {
     const translator *state;
     table sets;
     space_set escaped; /* those that a pointer from memory or from an integer may be in */
-    table framed;      /* the local variables whose addresses become numbers */
+    table framed;      /* local variables whose addresses become integers, and which so lie in one array */
     bool needs_real_addresses;
 } pointer_spaces;
 

@@ -1,4 +1,4 @@
-/* Lines, names and variables. */
+/* Writes the lines of a kernel's body, and names its variables. */
 #include "cuda/translate/writer.h"
 
 #include <ctype.h>
@@ -97,7 +97,7 @@ void assign(writer *out, const char *expression)
 }
 
 /* Variables change only between blocks, so within one an expression means the same wherever it stands. */
-static bool can_be_left_to_user(LLVMValueRef instruction)
+static bool can_be_inlined(LLVMValueRef instruction)
 {
     LLVMUseRef use = LLVMGetFirstUse(instruction);
     if (!use || LLVMGetNextUse(use))
@@ -135,7 +135,7 @@ void define(writer *out, const char *expression)
     const bool is_short =
         strlen(expression) <= (size_t)LONGEST_OPERAND * (has_opcode(out->current, LLVMFMul) ? 3U : 1U);
     const bool is_constant = has_opcode(out->current, LLVMFreeze) && LLVMIsConstant(LLVMGetOperand(out->current, 0));
-    if (is_constant || (is_short && can_be_left_to_user(out->current)))
+    if (is_constant || (is_short && can_be_inlined(out->current)))
         *TABLE_ENTRY(out->state->memory, &out->spellings, out->current, const char *) =
             is_primary(expression) ? expression : FORMAT(out, "(%s)", expression);
     else if (LLVMGetFirstUse(out->current))

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 enum {
-    MOST_ERRORS = 20
+    MAX_ERRORS = 20
 };
 
-static bool is_users(const translator *state, source_place place)
+static bool is_in_user_file(const translator *state, source_place place)
 {
     const char *const libraries[] = {"/usr/include/", "/usr/lib/", "/usr/bin/../", state->header_folder};
     for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
@@ -30,7 +30,7 @@ static source_place place_of_instruction(const translator *state, LLVMValueRef i
             continue;
         place.file = LLVMDIFileGetFilename(file, &place.file_length);
         place.line = LLVMDILocationGetLine(location);
-        if (place.line && is_users(state, place))
+        if (place.line && is_in_user_file(state, place))
             break;
     }
     return place;
@@ -68,7 +68,7 @@ void refuse(translator *state, LLVMValueRef value, const char *format, ...)
     text_add(&message, "\n");
 
     /* Inlining and templates repeat a line many times. */
-    if (state->error_count < MOST_ERRORS && !strstr(text_view(&state->errors), text_view(&message))) {
+    if (state->error_count < MAX_ERRORS && !strstr(text_view(&state->errors), text_view(&message))) {
         text_add(&state->errors, text_view(&message));
         state->error_count++;
     }

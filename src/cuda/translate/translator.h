@@ -1,9 +1,15 @@
-/* The state of one translation, and its messages.
+/* The state of one translation, and its error messages.
  *
- * translate.c runs the steps in order. For the module: passes.c links and inlines, with indirect.c; lower.c and
- * aggregates.c leave only plain instructions; lockstep.c mends races that NVIDIA's warps hide; variables.c lays out the
- * variables. For each kernel: flow.c finds its loops, spaces.c where its pointers point, and divergence.c whether its
- * threads stay together. Then kernel.c writes it, through the files that writer.h lists. */
+ * translate.c runs the steps in order. First, for the whole module:
+ *   passes.c, indirect.c     link the bitcode and inline every call
+ *   lower.c, aggregates.c    leave only instructions that OpenCL C can express
+ *   lockstep.c               synchronises races that NVIDIA's warps hide
+ *   variables.c              lays out the device variables
+ * Then, for each kernel:
+ *   flow.c                   finds its loops
+ *   spaces.c                 finds the address spaces of its pointers
+ *   divergence.c             finds whether its threads stay together
+ *   kernel.c                 writes it as OpenCL C, through the files that writer.h lists */
 #ifndef FERRY_CUDA_TRANSLATE_TRANSLATOR_H
 #define FERRY_CUDA_TRANSLATE_TRANSLATOR_H
 
@@ -53,7 +59,7 @@ static inline size_t size_of(const translator *state, LLVMTypeRef type)
     return (size_t)LLVMABISizeOfType(state->layout, type);
 }
 
-/* That of an address so far from one with `alignment`. */
+/* The alignment of an address that is `offset` bytes past one with `alignment`. */
 static inline size_t alignment_at(size_t alignment, size_t offset)
 {
     return (alignment | offset) & -(alignment | offset);

@@ -78,7 +78,7 @@ const char *type_of(writer *out, LLVMValueRef value)
     return type_in_memory(out, LLVMTypeOf(value));
 }
 
-const char *cut_to(writer *out, LLVMTypeRef type, const char *expression)
+const char *truncate_to(writer *out, LLVMTypeRef type, const char *expression)
 {
     const unsigned width = LLVMGetIntTypeWidth(type);
     const char *name = type_in_memory(out, type);

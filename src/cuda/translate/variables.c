@@ -130,7 +130,7 @@ void lay_out_variables(translator *state, cuda_module *module)
             continue;
         LLVMValueRef initial = LLVMGetInitializer(global);
         if (!LLVMIsNull(initial) && !LLVMIsUndef(initial)) {
-            const image into = {state, variable, arena_take(state->memory, variable->bytes, 1), &relocations};
+            const image into = {state, variable, arena_allocate(state->memory, variable->bytes, 1), &relocations};
             const size_t earlier = relocations.length;
             if (!put_constant(&into, 0, initial))
                 refuse(state, global,

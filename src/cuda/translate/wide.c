@@ -38,7 +38,7 @@ static const char *wide_operation(writer *out)
     case LLVMICmp:
         return comparison(out);
     case LLVMTrunc:
-        return cut_to(out, LLVMTypeOf(out->current), FORMAT(out, "%s.lo", operand(out, 0)));
+        return truncate_to(out, LLVMTypeOf(out->current), FORMAT(out, "%s.lo", operand(out, 0)));
     case LLVMZExt:
         return FORMAT(out, "(ulong2)((ulong)%s, 0ul)", operand(out, 0));
     case LLVMSExt:

@@ -1,14 +1,15 @@
-/* Writing one kernel as OpenCL C.
+/* Writes one kernel as OpenCL C.
  *
- * Each of LLVM's values becomes a variable, or part of the one expression that uses it. Integers are held unsigned, in
- * the narrowest type that has room, with the spare bits zero. A half is held as its bits. */
+ * Each LLVM value becomes a variable, or part of the one expression that uses it. Integers are held unsigned, in the
+ * narrowest type that has room, with the spare bits zero. A half is held as its bits. */
 #ifndef FERRY_CUDA_TRANSLATE_WRITER_H
 #define FERRY_CUDA_TRANSLATE_WRITER_H
 
 #include "cuda/translate/divergence.h"
 #include "cuda/translate/module.h"
 
-/* What a warp has done since its lanes last met, for accesses in lockstep. */
+/* What a warp has done since its lanes last synchronised, which decides whether an access in lockstep needs them to do
+ * so again. */
 typedef enum {
     LANES_APART,
     LANES_READING,
@@ -28,7 +29,7 @@ typedef struct {
     unsigned depth;
     LLVMValueRef current; /* the instruction that is being written */
     source_place place;   /* that the next line of `body` counts as */
-    unsigned turn_count;
+    unsigned resume_point_count;
     lane_state lanes;
 
     size_t private_bytes; /* of all arrays, in the frame or not */
@@ -57,7 +58,7 @@ const char *new_name(writer *out, const char *hint);
 const char *variable_of(writer *out, LLVMValueRef value);
 /* Gives the current instruction its value now, in a statement. The expression must have the value's own type. */
 void assign(writer *out, const char *expression);
-/* Likewise for an expression with no effects, which may instead be left to its only user. */
+/* The same for an expression with no side effects, which may instead be inlined into its only user. */
 void define(writer *out, const char *expression);
 const char *without_parentheses(writer *out, const char *expression);
 const char *string_literal(writer *out, const char *characters, size_t length);
@@ -80,8 +81,8 @@ const char *number_of_pointer(writer *out, LLVMValueRef pointer);
 /* Of a pointer that `user` makes from a ulong. */
 const char *pointer_of_number(writer *out, const char *number, LLVMValueRef user);
 const char *space_keyword(space_set space);
-/* Cuts a wider integer expression to the type. */
-const char *cut_to(writer *out, LLVMTypeRef type, const char *expression);
+/* Truncates a wider integer expression to the type. */
+const char *truncate_to(writer *out, LLVMTypeRef type, const char *expression);
 
 /* arithmetic.c. Like the other write_ functions that take no instruction, these write the current one. */
 
@@ -127,18 +128,18 @@ const char *call_of_library(writer *out, const char *symbol);
 /* For an intrinsic that returns a pair, or NULL for any other call. */
 const char *member_of_call(writer *out, LLVMValueRef call, unsigned member);
 
-/* meetings.c */
+/* synchronisation.c */
 
 void write_barrier(writer *out);
 void write_lockstep(writer *out);
 void write_barrier_count(writer *out);
 void write_warp_operation(writer *out, const char *function);
 void write_active_mask(writer *out, const char *function);
-/* Keep a warp's lanes together round the current load or store, if it needs that. */
-void meet_before_access(writer *out);
-void meet_after_access(writer *out);
-void meet_at_loop_start(writer *out, const flow_block *header);
-void meet_at_loop_end(writer *out, const flow_block *header);
+/* These synchronise a warp round the current load or store, or in a loop, if it needs that. */
+void sync_before_access(writer *out);
+void sync_after_access(writer *out);
+void sync_at_loop_start(writer *out, const flow_block *header);
+void sync_at_loop_end(writer *out, const flow_block *header);
 void write_exit(writer *out);
 
 /* body.c */

@@ -1,10 +1,11 @@
-/* Barriers and warps of 32 lanes, on any device, in local memory.
+/* Barriers and warps of 32 lanes on any device, emulated in local memory.
  *
- * Where all of a block's threads reach each operation together, they store their words between two barriers.
+ * Where all of a block's threads reach each operation together, they store their values between two barriers.
  *
- * Otherwise they take turns. The kernel's body lies inside a switch, inside a loop. A thread runs until it must wait,
- * notes why and where, and goes to the end of the loop. There the whole block meets, threads that have ended included,
- * and the first lane of each warp decides who goes on. So there is one pair of barriers, which every thread reaches. */
+ * Otherwise the kernel is a state machine: its body lies inside a switch, inside a loop. A thread runs until it must
+ * wait, records why and where to resume, and jumps to the end of the loop. There the whole block synchronises,
+ * including threads that have ended, and the first lane of each warp decides which lanes resume. So the kernel has one
+ * pair of barriers, which every thread reaches. */
 
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
@@ -14,9 +15,9 @@
 enum {
     FOR_NOTHING, /* it has ended */
     FOR_BLOCK,
-    FOR_MASK,   /* the lanes that a mask names */
-    FOR_BEHIND, /* the lanes that are at an earlier place */
-    FOR_A_TURN  /* it spins, and lets the others run */
+    FOR_MASK,          /* the lanes that a mask names */
+    FOR_EARLIER_LANES, /* the lanes that are at an earlier place */
+    FOR_YIELD          /* it spins, and lets the others run */
 };
 
 /* The scratch memory: two sums, then four arrays with a word for each lane. Sums and values alternate between rounds,
@@ -84,44 +85,44 @@ INLINE uint cuda_lane_count(const cuda_thread *self)
 
 /* Intel's CPU runtime makes an endless loop of some such kernels when it vectorises them. */
 #ifdef cl_intel_vec_len_hint
-#define TAKES_TURNS __attribute__((intel_vec_len_hint(1)))
+#define STATE_MACHINE_KERNEL __attribute__((intel_vec_len_hint(1)))
 #else
-#define TAKES_TURNS
+#define STATE_MACHINE_KERNEL
 #endif
 
-#define BEGIN_TURNS               \
+#define BEGIN_STATE_MACHINE       \
     do {                          \
         if (self.runs) {          \
         resume:                   \
             switch (self.place) { \
             default:;
-#define END_TURNS            \
-    }                        \
-    }                        \
-    meeting:;                \
-    }                        \
-    while (cuda_meet(&self)) \
+#define END_STATE_MACHINE        \
+    }                            \
+    }                            \
+    schedule:;                   \
+    }                            \
+    while (cuda_schedule(&self)) \
         ;
 #define WAIT(number, why, lanes, word) \
     self.place = number;               \
     self.reason = why;                 \
     self.mask = (lanes);               \
     self.value = (word);               \
-    goto meeting;                      \
+    goto schedule;                     \
     case number:
 #define RESUME(number)   \
     self.place = number; \
     goto resume;         \
     case number:
-#define LEAVE_TURNS            \
+#define EXIT_STATE_MACHINE     \
     self.reason = FOR_NOTHING; \
-    goto meeting
-#define BARRIER_IN_TURN(number) WAIT(number, FOR_BLOCK, 0, 0)
-#define BARRIER_COUNT_IN_TURN(number, count, holds) WAIT(number, FOR_BLOCK, (holds) != 0, 0) count = self.group
-#define EXCHANGE_IN_TURN(number, lanes, word) WAIT(number, FOR_MASK, lanes, word)
-#define LOCKSTEP_IN_TURN(number) WAIT(number, FOR_BEHIND, 0, 0)
-#define CONVERGE_IN_TURN(number) WAIT(number, FOR_BEHIND, 0, 0)
-#define YIELD_IN_TURN(number) WAIT(number, FOR_A_TURN, 0, 0)
+    goto schedule
+#define BARRIER_SUSPEND(number) WAIT(number, FOR_BLOCK, 0, 0)
+#define BARRIER_COUNT_SUSPEND(number, count, holds) WAIT(number, FOR_BLOCK, (holds) != 0, 0) count = self.group
+#define EXCHANGE_SUSPEND(number, lanes, word) WAIT(number, FOR_MASK, lanes, word)
+#define LOCKSTEP_SUSPEND(number) WAIT(number, FOR_EARLIER_LANES, 0, 0)
+#define CONVERGE_SUSPEND(number) WAIT(number, FOR_EARLIER_LANES, 0, 0)
+#define YIELD_SUSPEND(number) WAIT(number, FOR_YIELD, 0, 0)
 
 /* What a warp adds to the round's sum, besides the number of its lanes that bring a barrier a true condition. */
 enum {
@@ -173,8 +174,8 @@ INLINE uint cuda_release(const cuda_thread *self)
         const uint reason = waits[lane] & 7;
         at_barrier |= (uint)(reason == FOR_BLOCK) << lane;
         masked |= (uint)(reason == FOR_MASK) << lane;
-        behind |= (uint)(reason == FOR_BEHIND) << lane;
-        spinning |= (uint)(reason == FOR_A_TURN) << lane;
+        behind |= (uint)(reason == FOR_EARLIER_LANES) << lane;
+        spinning |= (uint)(reason == FOR_YIELD) << lane;
         count += reason == FOR_BLOCK ? masks[lane] : 0;
     }
     const uint busy = masked | behind | spinning;
@@ -187,8 +188,8 @@ INLINE uint cuda_release(const cuda_thread *self)
     return count + (at_barrier != 0 ? AT_BARRIER : 0) + (busy != 0 ? BUSY : 0);
 }
 
-/* False once every thread has ended. */
-INLINE bool cuda_meet(cuda_thread *self)
+/* Synchronises the block, and decides whether this thread resumes. Returns false once every thread has ended. */
+INLINE bool cuda_schedule(cuda_thread *self)
 {
     self->side ^= 1;
     cuda_row(self, VALUES + self->side)[LANE] = self->value;

@@ -1,5 +1,5 @@
-/* The same on NVIDIA's devices, which have CUDA's warps, and barriers that count only the threads that are left.
- * FERRY_WARP_PTX is the architecture, such as 90. */
+/* The barriers and warp operations of warps_local.h for NVIDIA's devices, which have CUDA's warps, and barriers that
+ * count only the threads that have not ended. FERRY_WARP_PTX is the architecture, such as 90. */
 #ifdef FERRY_WARP_PTX
 
 typedef int cuda_thread;
@@ -17,17 +17,17 @@ typedef int cuda_thread;
                      : "r"(holds)                                                         \
                      : "memory")
 
-#define TAKES_TURNS
-#define BEGIN_TURNS
-#define END_TURNS
+#define STATE_MACHINE_KERNEL
+#define BEGIN_STATE_MACHINE
+#define END_STATE_MACHINE
 #define RESUME(number)
-#define LEAVE_TURNS return
-#define BARRIER_IN_TURN(number) BARRIER()
-#define BARRIER_COUNT_IN_TURN(number, count, holds) BARRIER_COUNT(count, holds)
-#define EXCHANGE_IN_TURN(number, lanes, word)
-#define LOCKSTEP_IN_TURN(number)
-#define CONVERGE_IN_TURN(number)
-#define YIELD_IN_TURN(number)
+#define EXIT_STATE_MACHINE return
+#define BARRIER_SUSPEND(number) BARRIER()
+#define BARRIER_COUNT_SUSPEND(number, count, holds) BARRIER_COUNT(count, holds)
+#define EXCHANGE_SUSPEND(number, lanes, word)
+#define LOCKSTEP_SUSPEND(number)
+#define CONVERGE_SUSPEND(number)
+#define YIELD_SUSPEND(number)
 
 #define DEFINE_SHUFFLE(name, mode)                                                        \
     INLINE uint name(const cuda_thread *self, uint mask, uint word, uint by, uint bounds) \

@@ -1,6 +1,6 @@
-/* Strings and command lines. The process is short, so what is made here stays until it ends. */
-#ifndef FERRY_CUDA_CC_WORDS_H
-#define FERRY_CUDA_CC_WORDS_H
+/* Strings, and lists of them for command lines. The process is short, so nothing that is allocated here is freed. */
+#ifndef FERRY_CUDA_CC_STRING_LIST_H
+#define FERRY_CUDA_CC_STRING_LIST_H
 
 #include <ferry/base.h>
 
@@ -12,7 +12,7 @@ enum {
 _Noreturn void quit(int code, const char *format, ...) FERRY_PRINTF_(2);
 
 /* Zeroed. Quits if memory runs out. */
-void *lasting(size_t bytes);
+void *allocate_forever(size_t bytes);
 char *formatted(const char *format, ...) FERRY_PRINTF_(1);
 
 bool starts_with(const char *whole, const char *start);
@@ -20,7 +20,7 @@ bool starts_with(const char *whole, const char *start);
 bool is_among(const char *word, const char *list);
 
 /* The part after the last folder, and the same without its suffix. */
-const char *last_name(const char *path);
+const char *base_name(const char *path);
 const char *stem_of(const char *path);
 /* With its dot, or "". */
 const char *suffix_of(const char *path);
@@ -29,15 +29,15 @@ const char *suffix_of(const char *path);
 typedef struct {
     const char **each;
     size_t count;
-} words;
+} string_list;
 
-void words_add_list(words *line, const char *const *added, size_t count);
-#define words_add(line, ...)                                 \
-    words_add_list(line, (const char *const[]){__VA_ARGS__}, \
-                   sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
-void words_join(words *line, words added);
+void string_list_add_list(string_list *line, const char *const *added, size_t count);
+#define string_list_add(line, ...)                                 \
+    string_list_add_list(line, (const char *const[]){__VA_ARGS__}, \
+                         sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
+void string_list_join(string_list *line, string_list added);
 
 /* Cuts at any of `separators` outside double quotes, and drops the quotes. A backslash keeps the next character. */
-words words_split(const char *list, const char *separators);
+string_list string_list_split(const char *list, const char *separators);
 
 #endif

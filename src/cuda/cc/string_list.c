@@ -1,4 +1,4 @@
-#include "words.h"
+#include "string_list.h"
 
 #include "base/numbers.h"
 
@@ -19,7 +19,7 @@ void quit(int code, const char *format, ...)
 }
 
 /* A chain keeps them reachable, so that a leak checker reports only what is lost by mistake. */
-void *lasting(size_t bytes)
+void *allocate_forever(size_t bytes)
 {
     typedef struct piece {
         struct piece *earlier;
@@ -40,7 +40,7 @@ char *formatted(const char *format, ...)
     va_start(arguments, format);
     const size_t room = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    char *made = lasting(room);
+    char *made = allocate_forever(room);
     va_start(arguments, format);
     vsnprintf(made, room, format, arguments);
     va_end(arguments);
@@ -63,7 +63,7 @@ bool is_among(const char *word, const char *list)
     return false;
 }
 
-const char *last_name(const char *path)
+const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -71,21 +71,21 @@ const char *last_name(const char *path)
 
 const char *suffix_of(const char *path)
 {
-    const char *dot = strrchr(last_name(path), '.');
+    const char *dot = strrchr(base_name(path), '.');
     return dot ? dot : "";
 }
 
 const char *stem_of(const char *path)
 {
-    const char *name = last_name(path);
+    const char *name = base_name(path);
     return formatted("%.*s", (int)(strlen(name) - strlen(suffix_of(name))), name);
 }
 
-void words_add_list(words *line, const char *const *added, size_t count)
+void string_list_add_list(string_list *line, const char *const *added, size_t count)
 {
     const size_t room = power_of_two_up(line->count + count + 1);
     if (!line->each || room > power_of_two_up(line->count + 1)) {
-        const char **grown = (const char **)lasting(room * sizeof *grown);
+        const char **grown = (const char **)allocate_forever(room * sizeof *grown);
         for (size_t i = 0; line->each && i < line->count; i++)
             grown[i] = line->each[i];
         line->each = grown;
@@ -94,17 +94,17 @@ void words_add_list(words *line, const char *const *added, size_t count)
         line->each[line->count++] = added[i];
 }
 
-void words_join(words *line, words added)
+void string_list_join(string_list *line, string_list added)
 {
-    words_add_list(line, added.each, added.count);
+    string_list_add_list(line, added.each, added.count);
 }
 
-words words_split(const char *list, const char *separators)
+string_list string_list_split(const char *list, const char *separators)
 {
-    words parts = {0};
-    char *next = lasting(strlen(list) + 1);
+    string_list parts = {0};
+    char *next = allocate_forever(strlen(list) + 1);
     while (*(list += strspn(list, separators))) {
-        words_add(&parts, next);
+        string_list_add(&parts, next);
         for (bool is_quoted = false; *list && (is_quoted || !strchr(separators, *list)); list++) {
             if (*list == '"')
                 is_quoted = !is_quoted;
