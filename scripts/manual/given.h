@@ -36,13 +36,13 @@ extern struct particle {
 } * particles, *sorted;
 #endif
 
-#if defined(PAGE_CLUSTERS) || defined(PAGE_REFERENCE_MPI)
+#if defined(PAGE_SCALING) || defined(PAGE_REFERENCE_MPI)
 #include <ferry/mpi.h>
 extern ferry_cluster *cluster;
 extern float *band;
 #endif
 
-#if defined(PAGE_FFT) || defined(PAGE_REFERENCE_FFT)
+#if defined(PAGE_NUMERICS) || defined(PAGE_REFERENCE_FFT)
 #include <ferry/fft.h>
 extern float *spectrum, *signal, *image;
 #endif
@@ -55,62 +55,53 @@ extern float *p, *q, *pq;
 extern uint32_t *go;
 #endif
 
-#if defined(PAGE_KEYS) || defined(PAGE_REFERENCE_KEYS)
+#if defined(PAGE_ALGORITHMS) || defined(PAGE_REFERENCE_KEYS)
 extern float *totals, *mass;
 extern uint32_t *cell, *cells, *rank, *lengths, *starts, *ids, *cell_of_particle;
 extern uint64_t how_many;
 #endif
 
-#if defined(PAGE_SPARSE) || defined(PAGE_REFERENCE_SPARSE)
+#ifdef PAGE_NUMERICS
+extern size_t nonzeros;
+extern int32_t *indptr, *indices;
+extern float *data;
+#endif
+
+#ifdef PAGE_REFERENCE_SPARSE
 extern size_t nonzeros;
 extern int32_t *o, *c;
 extern float *v;
 #endif
 
-#if defined(PAGE_IMAGES) || defined(PAGE_REFERENCE_IMAGE)
+#if defined(PAGE_MEMORY) || defined(PAGE_REFERENCE_IMAGE)
 extern ferry_image *photo, *small;
 extern ferry_kernel *shrink;
 extern uint8_t *pixels, *tile;
 #endif
 
-#if defined(PAGE_MATRICES) || defined(PAGE_REFERENCE_MATRICES)
+#if defined(PAGE_NUMERICS) || defined(PAGE_REFERENCE_MATRICES)
 extern float *a, *b, *c, *t, *w;
-extern uint8_t *turned, *image;
+extern uint8_t *turned, *pixels;
 #endif
 
-#ifdef PAGE_PIPELINES
-extern volatile bool interrupted;
-#endif
-
-#ifdef PAGE_PROFILING
-void warm_up(ferry_device *device);
-void solve(ferry_device *device);
-void fail_the_test(const char *why);
-#endif
-
-#if defined(PAGE_RANDOM) || defined(PAGE_REFERENCE_RANDOM_ARRAYS)
+#if defined(PAGE_NUMERICS) || defined(PAGE_REFERENCE_RANDOM_ARRAYS)
 extern float *noise, *weights;
 extern uint8_t *dice;
 extern unsigned layer;
 #endif
 
-#if defined(PAGE_SORTING) || defined(PAGE_REFERENCE_SORT) || defined(PAGE_REFERENCE_HISTOGRAM)
+#if defined(PAGE_ALGORITHMS) || defined(PAGE_REFERENCE_SORT) || defined(PAGE_REFERENCE_HISTOGRAM)
 extern float *samples, *scores;
 extern uint32_t *ids, *counts;
 extern uint8_t *pixels;
 #endif
 
-#if defined(PAGE_TEAMS) || defined(PAGE_REFERENCE_TEAM)
+#if defined(PAGE_SCALING) || defined(PAGE_REFERENCE_TEAM)
 extern ferry_team *team;
 extern ferry_program *programs[FERRY_MAX_MEMBERS];
 extern float *plate;
 ferry_status diffuse_rows(const ferry_chunk *chunk, void *user);
 ferry_status launch_f(const ferry_chunk *chunk, void *user);
-#endif
-
-#ifdef PAGE_TOPOLOGY
-extern float *on_first, *on_second;
-extern size_t bytes;
 #endif
 
 #ifdef PAGE_TUTORIAL

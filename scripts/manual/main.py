@@ -11,7 +11,7 @@ from typing import Iterator
 import man_page
 import reference
 from headers import Header, public_names, read_headers, uncommented
-from pages import Page, check_links, check_names, read_pages
+from pages import Page, check_links, check_names, check_size, read_pages
 from snippets import check_code, check_commands
 
 
@@ -51,6 +51,7 @@ def check_manual(root: Path, command: Path, only_check: bool) -> Iterator[str]:
     yield from bring_up_to_date(root, generated, only_check)
 
     pages = read_pages(root)
+    yield from check_size(pages)
     yield from check_links(root, pages)
     man = Page(man_page.FILE, re.sub(r"\\f[BIR]", "", man_text))
     yield from check_names([*pages, man], known_names(root, headers))

@@ -1,4 +1,4 @@
-"""Reads the manual's Markdown, and checks its links and the names that it quotes."""
+"""Reads the manual's Markdown, and checks its size, its links and the names that it quotes."""
 from __future__ import annotations
 
 import functools
@@ -14,6 +14,8 @@ CODE_SPAN = re.compile(r"`[^`]+`")
 # With the word before it, a hyphen or a slash makes a file's name. A last underscore makes a prefix.
 QUOTED_NAME = re.compile(r"(?<![\w:/-])(?:ferry|FERRY)_\w*[^\W_]\b")
 PATH = re.compile(r"`((?:bench|bindings|cl|docs|examples|include|scripts|src|tests)/[\w./-]*)`")
+MOST_PAGES = 20
+MOST_WORDS = 33_500
 
 
 @dataclass
@@ -67,6 +69,19 @@ def anchors(headings: list[str]) -> list[str]:
 def read_pages(root: Path) -> list[Page]:
     paths = [root / "README.md", *sorted(root.glob("docs/**/*.md")), *sorted(root.glob("bindings/**/*.md"))]
     return [Page(path.relative_to(root).as_posix(), path.read_text(encoding="utf-8")) for path in paths]
+
+
+def check_size(pages: list[Page]) -> Iterator[str]:
+    """The manual stays short enough to read. Words are those of `wc -w docs/*.md README.md`."""
+    chapters = [page for page in pages if Path(page.name).parent == Path("docs")]
+    words = sum(len(page.text.split()) for page in pages if page in chapters or page.name == "README.md")
+    if len(chapters) > MOST_PAGES:
+        yield f"docs: there are {len(chapters)} pages, and the limit is {MOST_PAGES}. Add to a page that exists."
+    if words > MOST_WORDS:
+        yield (
+            f"docs: there are {words} words with the README, and the limit is {MOST_WORDS}. "
+            "Say each thing once, and leave a call's contract to its header."
+        )
 
 
 def check_links(root: Path, pages: list[Page]) -> Iterator[str]:

@@ -98,4 +98,18 @@ def test_each_mistake_is_found_at_its_line():
     assert "ferry_bare" not in Path("docs/reference/things.md").read_text()
 
 
+def test_a_page_or_a_word_over_the_limit_is_found():
+    make_small_project()
+    readme = README + "".join(f"[page](docs/{number}.md)\n" for number in range(20))
+    write("README.md", readme)
+    for number in range(20):
+        write(f"docs/{number}.md", "")
+    write("docs/0.md", "word " * (33_500 - len(readme.split())))
+    assert "docs: clean" in check(".", "--check")
+
+    write("docs/20.md", "word")
+    findings = check(".", "--check")
+    assert "there are 21 pages" in findings and "there are 33501 words" in findings, findings
+
+
 run_cases(globals())
