@@ -1,6 +1,6 @@
 package ferry_test
 
-// The calls that docs/go.md shows, word for word.
+// The calls that docs/languages.md shows, word for word.
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-/* The model: from a device's measurements and a workload to a time. docs/cost.md gives it in words. */
+/* The model: from a device's measurements and a workload to a time. docs/profiling.md gives it in words. */
 #include "base/answer.h"
 #include "base/numbers.h"
 #include "cost/curve.h"

@@ -1,4 +1,4 @@
-/* One device's observations in the Trace Event format. docs/profiling.md describes the events. */
+/* One device's observations in the Trace Event format. docs/compatibility.md describes the events. */
 #ifndef FERRY_OBSERVE_TRACE_H
 #define FERRY_OBSERVE_TRACE_H
 

@@ -1,5 +1,5 @@
 /* A program's files in one run of bytes, with the file that each #include led to. Applications hold these, so every
- * later release must read this format: docs/formats.md describes it. */
+ * later release must read this format: docs/compatibility.md describes it. */
 #ifndef FERRY_SOURCE_BUNDLE_H
 #define FERRY_SOURCE_BUNDLE_H
 

@@ -1,4 +1,4 @@
-/* Steers the strict driver, which docs/strict-driver.md describes. Every function may be called from any thread. */
+/* Steers the strict driver, which docs/contributing.md describes. Every function may be called from any thread. */
 #ifndef FERRY_TESTS_ICD_CONTROL_H
 #define FERRY_TESTS_ICD_CONTROL_H
 

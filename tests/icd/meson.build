@@ -1,4 +1,4 @@
-# The strict driver of docs/strict-driver.md. The loader finds it by strict.icd; a test that steers it also links it.
+# The strict driver of docs/contributing.md. The loader finds it by strict.icd; a test that steers it also links it.
 strict_icd = shared_library(
   'strict-icd',
   files(

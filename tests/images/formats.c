@@ -79,7 +79,7 @@ static void check_format(ferry_image *image, ferry_image_channels channels, ferr
     for (size_t i = 0; i < (size_t)PIXELS * 4; i++) {
         const channel got = seen[i / 4][i % 4];
         const channel wanted = expected[i / 4][i % 4];
-        /* pocl 3.1 gives an integer image that has no alpha the wrong one, as docs/images.md warns. */
+        /* pocl 3.1 gives an integer image that has no alpha the wrong one, as docs/memory.md warns. */
         if (family > 0 && channels < FERRY_IMAGE_RGBA && i % 4 == 3)
             continue;
         if (family == 0 ? !(fabsf(got.real - wanted.real) < 1e-6F) : got.whole != wanted.whole)

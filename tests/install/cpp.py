@@ -21,7 +21,7 @@ EXAMPLES = ROOT / "examples"
 STRICT = ["-x", "c++", "-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", f"-I{ROOT}/include"]
 NO_ERROR_LIMIT = {"g++": "-fmax-errors=0", "clang++": "-ferror-limit=0"}
 
-# Two things that C++ spells differently even inside a call. docs/cpp.md lists them.
+# Two things that C++ spells differently even inside a call. docs/languages.md lists them.
 ONLY_IN_C = re.compile(r"compound.literal|address of (an )?(rvalue|temporary)|(from|type) '(const )?void ?\*( ?const)?'")
 DIAGNOSTIC = re.compile(r"^(.+?):(\d+):\d+: (fatal error|error|warning): (.*)$", re.MULTILINE)
 

@@ -1,4 +1,4 @@
-/* Ferry's random numbers in plain C, as docs/random.md defines them. */
+/* Ferry's random numbers in plain C, as docs/numerics.md defines them. */
 #ifndef FERRY_TESTS_PHILOX_H
 #define FERRY_TESTS_PHILOX_H
 
