@@ -1,6 +1,6 @@
 """Usage: list_exports.py OUTPUT.def DEPFILE INCLUDE_FOLDER
 
-Writes the exports of a Windows DLL: every function that a public header declares with FERRY_API.
+Writes the exports of a Windows DLL: every function that a public header declares with FERRY_API or FERRY_API_INLINE_.
 """
 
 import re
@@ -15,7 +15,7 @@ def for_make(path: Path) -> str:
 def main(output: Path, depfile: Path, folder: Path) -> None:
     headers = sorted(folder.rglob("*.h"))
     text = "".join(header.read_text(encoding="utf-8") for header in headers)
-    names = sorted(set(re.findall(r"^FERRY_API\s[^;(]*?\(?(ferry_\w+)\)?\(", text, re.MULTILINE)))
+    names = sorted(set(re.findall(r"^FERRY_API(?:_INLINE_)?\s[^;(]*?\(?(ferry_\w+)\)?\(", text, re.MULTILINE)))
     output.write_text("EXPORTS\n" + "".join(f"    {name}\n" for name in names), encoding="utf-8")
     depfile.write_text(f"{for_make(output)}: {' '.join(map(for_make, headers))}\n", encoding="utf-8")
 

@@ -1,7 +1,8 @@
 /* What every part of Ferry shares: handles, statuses, call sites and number types.
  *
  * A call that can fail is a macro over an exported function of the same name plus `_at`, whose first parameter is the
- * call site that messages quote. A library calls the `_at` form to pass on its own caller's site. */
+ * call site that error messages quote. A library calls the `_at` form to pass on its own caller's site, and other
+ * languages call it directly: see <ferry/functions.h>. */
 #ifndef FERRY_BASE_H
 #define FERRY_BASE_H
 
@@ -31,8 +32,9 @@
 #define FERRY_LONG_TEXT_
 #endif
 
-/* FERRY_OPTIONS makes a pointer to a temporary options struct from designated initialisers, and records the struct's
- * size so that a later release can add members. A member that is left out is zero, which is its default. */
+/* FERRY_API marks an exported function. FERRY_OPTIONS makes a pointer to a temporary options struct from designated
+ * initialisers, and sets `struct_size` so that a later release can add members. A member that is left out is zero,
+ * which selects its default. */
 #ifdef __cplusplus
 #define FERRY_API extern "C" FERRY_VISIBLE_
 #define FERRY_CAST_(type, value) static_cast<type>(value)
@@ -44,6 +46,11 @@
 #define FERRY_WRITABLE_OPTIONS_(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
 #endif
 
+/* Marks a function that C and C++ compile inline, and that the library also exports for other languages. */
+#ifndef FERRY_API_INLINE_
+#define FERRY_API_INLINE_ static inline
+#endif
+
 /* Handles. Each may be shared between threads, and none outlives the device that it was made from. */
 typedef struct ferry_device ferry_device;
 typedef struct ferry_stream ferry_stream;
@@ -51,13 +58,13 @@ typedef struct ferry_event ferry_event;
 typedef struct ferry_program ferry_program;
 typedef struct ferry_kernel ferry_kernel;
 
-/* How a call ended. There is one failure for each way that a caller would react. */
+/* The result of a call. Each error calls for a different reaction from the caller. */
 typedef enum ferry_status {
     FERRY_OK = 0,
-    FERRY_PENDING,           /* a timed wait ran out; not a failure */
+    FERRY_PENDING,           /* a wait timed out; not an error */
     FERRY_ERR_INVALID,       /* a mistake in the call: change the program */
     FERRY_ERR_NO_DEVICE,     /* no OpenCL, or no such device: fall back to the CPU */
-    FERRY_ERR_BUILD,         /* the kernel source does not compile: the text holds the compiler's log */
+    FERRY_ERR_BUILD,         /* the kernel source does not compile: the message holds the compiler's log */
     FERRY_ERR_IO,            /* a file cannot be read or written */
     FERRY_ERR_OUT_OF_MEMORY, /* free something, or work in parts */
     FERRY_ERR_LIMIT,         /* over a fixed limit of the device or of Ferry: ask for less */
@@ -65,8 +72,8 @@ typedef enum ferry_status {
     FERRY_ERR_DRIVER,        /* the driver refused a call; the device is still usable */
     FERRY_ERR_DEVICE_LOST,   /* the driver failed while running a command: close the device */
     FERRY_ERR_FORKED,        /* called in a child forked after OpenCL started: exec, or fork earlier */
-    FERRY_ERR_CHECK,         /* FERRY_CHECK found a mistake that a GPU could punish: change the program */
-    FERRY_ERR_USER           /* never made by Ferry: for host functions and libraries to fail with */
+    FERRY_ERR_CHECK,         /* check mode found a bug, such as a race or an overrun: change the program */
+    FERRY_ERR_USER           /* for your host functions and libraries to fail with */
 } ferry_status;
 
 /* Where a call was made. `file` must outlive the work that the call queues; NULL leaves the site out of messages. */
@@ -75,8 +82,8 @@ typedef struct ferry_site {
     int line;
 } ferry_site;
 
-/* Make a site: any, the line where the macro stands, or none. */
-static inline ferry_site ferry_site_of(const char *file, int line)
+/* ferry_site_of makes a site from a file and a line. FERRY_HERE is the current line, and FERRY_NOWHERE is no site. */
+FERRY_API_INLINE_ ferry_site ferry_site_of(const char *file, int line)
 {
     const ferry_site site = {file, line};
     return site;
@@ -84,30 +91,36 @@ static inline ferry_site ferry_site_of(const char *file, int line)
 #define FERRY_HERE ferry_site_of(__FILE__, __LINE__)
 #define FERRY_NOWHERE ferry_site_of(NULL, 0)
 
-/* This thread's latest failure as a sentence, or "" before the first. Success leaves it alone. A call that fails
- * because it was given NULL adds to the text, so the first cause stays in front, unless a wait has returned that.
- * The pointer is valid until this thread's next failure. */
+/* The message of this thread's latest error, or "" before the first. A successful call does not clear it.
+ * A call that fails on a NULL handle appends to the message, so the error that caused the NULL stays in front, unless a
+ * wait has already returned that error. The pointer is valid until this thread's next error. */
 FERRY_API const char *ferry_last_error(void);
 
-/* The status that goes with ferry_last_error, for calls that return a handle. */
+/* The status of this thread's latest error, for calls that return a handle. FERRY_OK before the first. */
 FERRY_API ferry_status ferry_last_status(void);
 
-/* Sets this thread's error and returns `status`: how a host function or a library says why it failed.
- * The arguments may include ferry_last_error(). */
+/* Sets this thread's error from a printf format, and returns `status`. A host function or a library uses it to say why
+ * it failed. The arguments may include ferry_last_error(). */
 FERRY_API ferry_status ferry_set_error_at(ferry_site site, ferry_status status, const char *format, ...)
     FERRY_PRINTF_(3);
 #define ferry_set_error(...) ferry_set_error_at(FERRY_HERE, __VA_ARGS__)
 
-/* For a library's own options: copies a struct made by FERRY_OPTIONS, of any release, into `full`, which is this
- * release's. Members that the caller did not know are zero. Fails if one that this release does not know is set. */
+/* The same with a plain string in place of a format, for languages that cannot call variadic functions. */
+FERRY_API ferry_status ferry_set_error_text_at(ferry_site site, ferry_status status, const char *text);
+#define ferry_set_error_text(...) ferry_set_error_text_at(FERRY_HERE, __VA_ARGS__)
+
+/* For a library that takes options: copies `given`, which FERRY_OPTIONS made with any version of the struct, into
+ * `full`, which is the library's version. Members that the caller's version lacks become zero. Fails with
+ * FERRY_ERR_UNSUPPORTED if the caller set a member that the library's version lacks. */
 FERRY_API ferry_status ferry_read_options_at(ferry_site site, void *full, size_t full_size, const void *given);
 
-/* No elements, in an option whose 0 stands for a larger default, such as the `capacity` of a selection. The macros put
- * it in for a value that is computed and turns out to be 0, so only code that fills a struct itself needs it. */
+/* Means "no elements" in an option where 0 selects a default, such as the `capacity` of a selection. Only code that
+ * fills an options struct itself needs it: the macros store it when an option is computed and comes out as 0. They find
+ * that from the text of the call, so write such an option in the call, not inside a macro of your own. */
 #define FERRY_ZERO (SIZE_MAX - 1)
 
-/* How they do that, for a library's own macros: makes the size_t at `offset` FERRY_ZERO if it is 0, and the text of the
- * initialisers, `written`, gives `member` anything but a plain 0. Returns `options`. */
+/* For a library's own macros: replaces a 0 in the size_t at `offset` with FERRY_ZERO, if the source text of the
+ * initialisers, `written`, sets `member` to anything but a literal 0. Returns `options`. */
 FERRY_API void *ferry_keep_zero(void *options, size_t offset, const char *member, const char *written);
 #define FERRY_KEEP_ZERO_(type, member, written, options) \
     FERRY_CAST_(const type *, ferry_keep_zero(options, offsetof(type, member), #member, FERRY_LONG_TEXT_ written))
@@ -118,19 +131,23 @@ FERRY_API const char *ferry_status_name(ferry_status status);
 /* The version of the library that is running, as "MAJOR.MINOR.PATCH". */
 FERRY_API const char *ferry_version(void);
 
-/* Each level includes those before it. */
+/* The value of a constant that <ferry.h> defines as a macro, such as "FERRY_MAX_INPUTS" or "FERRY_ZERO", for languages
+ * that cannot read macros. None of them is 0: for any other name, it returns 0 and sets the error. */
+FERRY_API uint64_t ferry_constant(const char *name);
+
+/* How much Ferry logs. Each level includes those before it. */
 typedef enum ferry_log_level {
     FERRY_LOG_OFF,
-    FERRY_LOG_WARN, /* Ferry took a slower way round something */
+    FERRY_LOG_WARN, /* Ferry fell back to a slower path */
     FERRY_LOG_INFO, /* devices opened, programs built */
     FERRY_LOG_DEBUG
 } ferry_log_level;
 
-/* Chooses what the whole process prints on standard error, in place of FERRY_LOG. */
+/* Sets the level of the log on standard error, for the whole process. Overrides FERRY_LOG. */
 FERRY_API void ferry_set_log_level(ferry_log_level level);
 
-/* The type of an element: a signed integer, an unsigned one or a floating-point number, of so many bits.
- * <ferry/numbers.h> has the host's types for the 16-bit and complex ones. */
+/* The type of an element: a signed integer (I), an unsigned integer (U) or a floating-point number (F), and its width
+ * in bits. <ferry/numbers.h> has the host's types for the 16-bit floating-point and complex ones. */
 typedef enum ferry_type {
     FERRY_UNTYPED, /* no type given, or void */
     FERRY_I8,

@@ -1,11 +1,11 @@
-/* Whether an offload pays, before it is written: measure the device once, then predict.
+/* A cost model, to learn whether an offload pays before you write it: measure the device once, then predict.
  *
  *     ferry_measurements device;
  *     ferry_prediction best;
  *     ferry_measure(gpu, &device);
  *     ferry_predict(&device, &best, .upload_bytes = 8e8, .download_bytes = 4e8, .flops = 2e8, .cpu_seconds = 0.05);
  *
- * Times are in seconds and rates are for one second. */
+ * Times are in seconds and rates are per second. */
 #ifndef FERRY_COST_H
 #define FERRY_COST_H
 
@@ -14,18 +14,19 @@
 /* The most points in a ferry_curve. */
 #define FERRY_CURVE_POINTS 24
 
-/* The time for each of some ascending sizes. It runs straight between them, is flat below the first, and keeps the last
- * one's rate beyond that. */
+/* Time as a function of size, at ascending sizes. It is linear between the points, constant below the first, and
+ * continues at the last point's rate. */
 typedef struct ferry_curve {
     size_t count;
     double sizes[FERRY_CURVE_POINTS];
     double seconds[FERRY_CURVE_POINTS];
 } ferry_curve;
 
-/* 0 for a curve without points. */
+/* The curve's time at any size. 0 for a curve without points. */
 FERRY_API double ferry_curve_seconds(const ferry_curve *curve, double size);
 
-/* Plain data: a program may store it, or fill one in for a device that it does not have. */
+/* A device's measured speeds. It is plain data: a program may store it, or fill one in for a device that it does not
+ * have. */
 typedef struct ferry_measurements {
     size_t struct_size;
     bool from_cache;
@@ -52,13 +53,13 @@ typedef struct ferry_measurements {
 
 typedef struct ferry_measure_options {
     size_t struct_size;
-    bool fresh; /* measure even if a measurement is remembered, and replace it */
-    /* In one array, at least 64 KiB; by default 256 MiB, and never over an eighth of the budget. */
+    bool fresh; /* measure even if the disk cache has measurements, and replace them */
+    /* The largest array to measure: at least 64 KiB, by default 256 MiB, and never over an eighth of the budget. */
     size_t largest_bytes;
 } ferry_measure_options;
 
-/* Recalls the device's measurements, or takes a few seconds to make them, and remembers them if the cache allows.
- * Measure while the device and the host are idle. It takes two arrays each of ordinary, pinned, mapped and device
+/* Loads the device's measurements from the disk cache, or takes a few seconds to make them and stores them if it can.
+ * Measure while the device and the host are idle. It allocates two arrays each of ordinary, pinned, mapped and device
  * memory, and ends with ferry_trim. */
 FERRY_API ferry_status ferry_measure_at(ferry_site site, ferry_device *device, ferry_measurements *measured,
                                         size_t struct_size, const ferry_measure_options *options);
@@ -67,7 +68,7 @@ FERRY_API ferry_status ferry_measure_at(ferry_site site, ferry_device *device, f
     ferry_measure_at(FERRY_HERE, device, measured, sizeof(ferry_measurements), \
                      FERRY_OPTIONS(ferry_measure_options, __VA_ARGS__))
 
-/* All but the last move the data, and wait, for every use. */
+/* How an offload moves its data. All but FERRY_STRATEGY_RESIDENT move it, and wait, for every use. */
 typedef enum ferry_strategy {
     FERRY_STRATEGY_FASTEST,   /* in a workload: whichever of the others takes the least time */
     FERRY_STRATEGY_PAGEABLE,  /* copy from ordinary memory, launch, copy back */
@@ -82,7 +83,7 @@ typedef enum ferry_bottleneck {
     FERRY_BOUND_BY_LATENCY, /* the fixed costs of launches, copies and waits */
     FERRY_BOUND_BY_UPLOAD,
     FERRY_BOUND_BY_DOWNLOAD,
-    FERRY_BOUND_BY_MEMORY, /* the device's own */
+    FERRY_BOUND_BY_MEMORY, /* the bandwidth of device memory */
     FERRY_BOUND_BY_ARITHMETIC,
     FERRY_BOUND_BY_KERNEL /* its time was given, so its cause is unknown */
 } ferry_bottleneck;
@@ -113,7 +114,7 @@ typedef struct ferry_predict_options {
 typedef struct ferry_prediction {
     ferry_strategy strategy;
     ferry_bottleneck bottleneck;
-    bool fits;      /* false if it needs more memory than the device has, when the times are only what would be */
+    bool fits;      /* false if it needs more memory than the device has, and the times are then hypothetical */
     double seconds; /* for all uses */
     /* The parts of that. They add up to more where they overlap. */
     double latency_seconds, upload_seconds, kernel_seconds, download_seconds;
@@ -126,8 +127,8 @@ typedef struct ferry_prediction {
     double break_even_reuse;
 } ferry_prediction;
 
-/* Arithmetic alone: it needs no device. Fails for an amount that is negative or not finite, and with
- * FERRY_ERR_UNSUPPORTED for double precision that the device lacks. */
+/* Predicts an offload's time from the measurements, without using a device. Fails for an amount that is negative or not
+ * finite, and with FERRY_ERR_UNSUPPORTED for double precision that the device lacks. */
 FERRY_API ferry_status ferry_predict_at(ferry_site site, const ferry_measurements *measured,
                                         ferry_prediction *prediction, size_t struct_size,
                                         const ferry_predict_options *workload);

@@ -40,9 +40,9 @@ typedef struct ferry_output {
     const char *expression;
 } ferry_output;
 
-/* An output whose kind or type is known only at run time. */
-static inline ferry_output ferry_output_of(ferry_output_kind kind, ferry_type type, void *pointer,
-                                           const char *expression)
+/* The function behind the macros above, for other languages and for a kind or type that is known only at run time. */
+FERRY_API_INLINE_ ferry_output ferry_output_of(ferry_output_kind kind, ferry_type type, void *pointer,
+                                               const char *expression)
 {
     const ferry_output output = {kind, type, pointer, expression};
     return output;
@@ -55,7 +55,8 @@ typedef struct ferry_evaluate_options {
     ferry_output outputs[FERRY_MAX_OUTPUTS]; /* an array may be one of the inputs', if their elements are of one size */
 } ferry_evaluate_options;
 
-/* Queues every output. Each expression sees the inputs as they were before the call. Host arrays are shipped whole. */
+/* Queues one pass that computes every output. Each expression sees the inputs as they were before the call. Host arrays
+ * are copied whole, so they must fit on the device. The 16-bit floating-point and complex types are not supported. */
 FERRY_API ferry_status ferry_evaluate_at(ferry_site site, ferry_stream *stream, const ferry_evaluate_options *options);
 #define ferry_evaluate(stream, ...) \
     ferry_evaluate_at(FERRY_HERE, stream, FERRY_OPTIONS(ferry_evaluate_options, __VA_ARGS__))

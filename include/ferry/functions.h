@@ -1,4 +1,20 @@
-/* The core calls as plain functions, for function pointers and other languages. Their messages have no call site. */
+/* Calling Ferry from other languages, or through function pointers.
+ *
+ * Nothing in <ferry.h>, <ferry/opencl.h>, <ferry/fft.h> or <ferry/mpi.h> needs a macro, an inline function or a
+ * variadic call. The libraries export a plain function for each:
+ *     a call such as ferry_copy           its `_at` form, with a ferry_site first; one of zeros is FERRY_NOWHERE
+ *     options such as `.count = n`        a pointer to the zeroed struct, with `struct_size` set to its size
+ *     ferry_launch, ferry_opencl_call     ferry_launch_args_at, ferry_opencl_call_args_at
+ *     ferry_in, ferry_value, ferry_local  ferry_arg_memory
+ *     a number as an argument             ferry_arg_signed, ferry_arg_unsigned, ferry_arg_real
+ *     ferry_at_least, ferry_blocks        ferry_grid_of, ferry_grid_of_blocks
+ *     ferry_array, ferry_to_sum           ferry_input_of, ferry_output_of
+ *     ferry_set_error, ferry_fail         ferry_set_error_text_at, ferry_fail_text_at
+ *     FERRY_ZERO, FERRY_MAX_INPUTS        ferry_constant
+ * An inline function is exported under its own name. Enumerators keep their values in every release. The last error
+ * belongs to a thread, so read it on the thread that made the call.
+ *
+ * The most common calls, below, are also exported without `_at`. Their messages have no call site. */
 #ifndef FERRY_FUNCTIONS_H
 #define FERRY_FUNCTIONS_H
 

@@ -14,19 +14,25 @@
 
 #include <ferry/arguments.h>
 
-/* Never changes but by ferry_graph_set, and may be shared between threads. */
+/* A recorded graph. Only ferry_graph_set changes it, and threads may share it. */
 typedef struct ferry_graph ferry_graph;
 
-/* From now on, every thread's calls on the stream are checked and recorded, and do not run. Another stream of the
- * device joins the recording when it waits for an event that was recorded in it.
+/* Starts recording, as CUDA's stream capture does: every thread's calls on the stream are now checked and recorded, and
+ * do not run. Another stream of the device joins the recording when it waits for an event that was recorded in it.
  *
- * Memory that a recorded call uses and that is freed before the end belongs to the graph, as all scratch memory does.
- * A clean-up from ferry_defer runs once, after the graph's release. A wait cannot be recorded, and is refused. */
+ * The graph owns its scratch memory, and any memory that a recorded call uses and that is freed during the recording.
+ * Keep ordinary host memory alive for as long as you replay. A host function runs in each pass, and a clean-up from
+ * ferry_defer runs once, after the graph's release.
+ *
+ * These cannot be recorded and are refused: a wait, a replay, ferry_after on an event from outside the recording, and
+ * calls that need to wait, such as teams, tuning, MPI messages and pipelines with `produce`, `consume` or
+ * `progress`. */
 FERRY_API ferry_status ferry_graph_begin_at(ferry_site site, ferry_stream *stream);
 #define ferry_graph_begin(stream) ferry_graph_begin_at(FERRY_HERE, stream)
 
-/* Ends the recording on all its streams, plans the graph, and compiles its fused kernels. Release it, or leave that to
- * ferry_close. If a call was refused, this returns NULL with that failure, and the streams are as they were before. */
+/* Ends the recording on all its streams, fuses what it can, and compiles the fused kernels. Release the graph, or leave
+ * that to ferry_close. If a recorded call was refused, this returns NULL with that error, and the streams are as they
+ * were before the recording. */
 FERRY_API ferry_graph *ferry_graph_end_at(ferry_site site, ferry_stream *stream);
 #define ferry_graph_end(stream) ferry_graph_end_at(FERRY_HERE, stream)
 
@@ -35,36 +41,36 @@ FERRY_API bool ferry_is_recording(const ferry_stream *stream);
 
 /* Queues the graph `times` times, on any stream of its device, and returns at once. Replays of one graph never overlap,
  * even on two streams. Fails, and queues nothing, if memory that the graph uses has been freed.
- * With managed memory that moves, or in check mode, it waits while the stream is FERRY_QUEUE_DEPTH commands behind. */
+ * With managed memory that migrates, or in check mode, it waits while the stream's queue is at FERRY_QUEUE_DEPTH. */
 FERRY_API ferry_status ferry_replay_at(ferry_site site, ferry_stream *stream, ferry_graph *graph, size_t times);
 #define ferry_replay(...) ferry_replay_at(FERRY_HERE, __VA_ARGS__)
 
 /* Queues `for (pass = 0; pass < at_most && *go; pass++) graph`, and returns at once. `go` may be any kind of memory.
  * If it is device memory and the graph has only kernels, fills and copies on the device, no pass waits for the host.
- * With managed memory that moves, or in check mode, the call returns when the last pass is queued. */
+ * With managed memory that migrates, or in check mode, the call returns when the last pass is queued. */
 FERRY_API ferry_status ferry_replay_while_at(ferry_site site, ferry_stream *stream, ferry_graph *graph,
                                              const uint32_t *go, size_t at_most);
 #define ferry_replay_while(...) ferry_replay_while_at(FERRY_HERE, __VA_ARGS__)
 
-/* Changes a number for later replays: every kernel parameter and every ferry_scalar of that name, or with
+/* Changes a number for later replays, without compiling: every kernel parameter and ferry_scalar of that name, or with
  * "kernel.parameter" those of one kernel. It is converted as at a launch. Fails, and changes nothing, if the graph has
- * no such number, or several whose values differ. The next replay is then refused with the same failure. */
+ * no such number, or several with different values. The next replay then fails with the same error. */
 FERRY_API ferry_status ferry_graph_set_at(ferry_site site, ferry_graph *graph, const char *name, ferry_arg number);
 #define ferry_graph_set(graph, name, number) ferry_graph_set_at(FERRY_HERE, graph, name, ferry_arg_of(number))
 
 /* Owned by the graph. Ferry may add members at the end. */
 typedef struct ferry_graph_info {
     size_t recorded_launches; /* kernels, fills and copies, as the calls queued them */
-    size_t launches;          /* the same in one pass of the plan */
+    size_t launches;          /* the same in one pass, after fusion */
     size_t scratch_bytes;     /* the memory that the graph owns */
     const char *plan;         /* to print: a line for each command, with the calls that it stands for */
 } ferry_graph_info;
 
-/* What planning made of the calls. */
+/* The graph's commands before and after fusion. Valid until the graph is released. */
 FERRY_API const ferry_graph_info *ferry_graph_describe_at(ferry_site site, const ferry_graph *graph);
 #define ferry_graph_describe(graph) ferry_graph_describe_at(FERRY_HERE, graph)
 
-/* Returns at once. Queued replays still run. NULL is ignored. */
+/* Releases the graph and returns at once. Queued replays still run. NULL is ignored. */
 FERRY_API void ferry_graph_release(ferry_graph *graph);
 
 #endif

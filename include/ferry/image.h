@@ -5,7 +5,8 @@
  *     ferry_copy(s, photo, pixels, width * height * 4);
  *     ferry_launch(s, shrink, grid, small, photo, ferry_sampler(FERRY_SAMPLE_LINEAR));
  *
- * ferry_copy takes a whole image at either end, as rows that follow each other: `bytes` must be all of it. */
+ * ferry_copy takes a whole image at either end. Its rows have no gaps in memory, and `bytes` must be the image's size.
+ */
 #ifndef FERRY_IMAGE_H
 #define FERRY_IMAGE_H
 
@@ -56,15 +57,15 @@ typedef struct ferry_image_options {
     ferry_image_access access;
 } ferry_image_options;
 
-/* Makes an image with unspecified contents, out of the budget of device memory, and waits only as ferry_alloc does.
- * Fails with FERRY_ERR_UNSUPPORTED if the device has no images or lacks the format, and with FERRY_ERR_LIMIT if a side
- * is too long. An image has at least one pixel. */
+/* Creates an image of at least one pixel, with unspecified contents. It counts against the budget of device memory, and
+ * the call waits only when ferry_alloc would. Fails with FERRY_ERR_UNSUPPORTED if the device has no images or lacks the
+ * format, and with FERRY_ERR_LIMIT if a side exceeds `max_image_side`. */
 FERRY_API ferry_image *ferry_image_create_at(ferry_site site, ferry_device *device, const ferry_image_options *options);
 #define ferry_image_create(device, ...) \
     ferry_image_create_at(FERRY_HERE, device, FERRY_OPTIONS(ferry_image_options, __VA_ARGS__))
 
-/* Frees it as ferry_free frees memory: at once, while work that is already queued, on any stream, keeps the pixels.
- * Fails if it was freed before. */
+/* Frees the image and returns at once. Work that is already queued, on any stream, can still use it. Fails for a double
+ * free. */
 FERRY_API ferry_status ferry_image_free_at(ferry_site site, ferry_image *image);
 #define ferry_image_free(image) ferry_image_free_at(FERRY_HERE, image)
 
@@ -82,7 +83,7 @@ typedef struct ferry_image_info {
     size_t bytes; /* of all its pixels */
 } ferry_image_info;
 
-/* Valid until the image is freed. NULL for one that was. */
+/* The image's format and size. Valid until the image is freed, after which this call returns NULL. */
 FERRY_API const ferry_image_info *ferry_image_describe_at(ferry_site site, const ferry_image *image);
 #define ferry_image_describe(image) ferry_image_describe_at(FERRY_HERE, image)
 
@@ -110,10 +111,10 @@ FERRY_API ferry_status ferry_copy_pixels_at(ferry_site site, ferry_stream *strea
                          FERRY_KEEP_ZERO_(ferry_copy_pixels_options, depth, #__VA_ARGS__, \
                                           FERRY_WRITABLE_OPTIONS_(ferry_copy_pixels_options, __VA_ARGS__)))
 
-/* How a sampler reads. Without a flag: the nearest pixel, by coordinates in pixels, and the edge's pixel beyond it. */
+/* How a sampler reads. The default is the nearest pixel, with coordinates in pixels that are clamped to the edge. */
 typedef enum ferry_sample_flag {
     FERRY_SAMPLE_NEAREST = 0,
-    FERRY_SAMPLE_LINEAR = 1,     /* blend the neighbours; for read_imagef with float coordinates only */
+    FERRY_SAMPLE_LINEAR = 1,     /* interpolate; for read_imagef with float coordinates only */
     FERRY_SAMPLE_NORMALIZED = 2, /* coordinates run from 0 to 1 */
     /* At most one of these says what lies beyond the edge. The last two need FERRY_SAMPLE_NORMALIZED. */
     FERRY_SAMPLE_BORDER = 4, /* zeros, but an alpha of 1 in an image that has none */
@@ -123,7 +124,7 @@ typedef enum ferry_sample_flag {
 
 /* The argument for a sampler_t, from ferry_sample_flag values joined by |. It is a plain value: it serves any device,
  * and is not released. */
-static inline ferry_arg ferry_sampler(unsigned flags)
+FERRY_API_INLINE_ ferry_arg ferry_sampler(unsigned flags)
 {
     ferry_arg arg = {FERRY_ARG_SAMPLER, FERRY_UNTYPED, 0, 0, {0}};
     arg.as.unsigned_integer = flags;

@@ -1,14 +1,15 @@
-/* Work on arrays that are sorted or grouped by key. The rules of <ferry/algorithms.h> apply.
+/* Algorithms on arrays that are sorted or grouped by key. The rules of <ferry/algorithms.h> apply.
  *
- * A run is a longest stretch of neighbours whose keys are equal: sort first to have one run for each key.
- * Keys are integers or reals, and compare as in a sort, so -0 equals +0, and NaNs equal each other and come last.
- * The order in which values are combined never depends on timing, so results have the same bits on every run. */
+ * A run is a maximal sequence of adjacent elements with equal keys: sort first to get one run for each key. Keys are
+ * integers or floating-point numbers, and compare as in a sort: -0 equals +0, and NaNs equal each other and come last.
+ * The order in which values are combined never depends on timing, so results are reproducible bit for bit. */
 #ifndef FERRY_KEYS_H
 #define FERRY_KEYS_H
 
 #include <ferry/reduce.h>
 
-/* The outputs hold `count` elements, or `capacity`. Set any of them. What follows the last run's is unspecified. */
+/* Set any of `out`, `out_keys` and `runs`. The arrays hold `count` elements, or `capacity` if that is set. Their
+ * elements after the last run's are unspecified. `type` is one of FERRY_I8 to FERRY_F64. */
 typedef struct ferry_reduce_by_key_options {
     size_t struct_size;
     void *out;          /* one value for each run; may be one of the arrays */
@@ -19,14 +20,14 @@ typedef struct ferry_reduce_by_key_options {
     const void *keys;
     ferry_type key_type;
     void *out_keys;  /* the first key of each run; may be `keys` */
-    uint64_t *runs;  /* their number, even if that is over `capacity` */
+    uint64_t *runs;  /* the number of runs, even if that is over `capacity` */
     size_t capacity; /* what does not fit is dropped */
 
     const char *expression; /* the values, as in ferry_map; by default "x" */
     ferry_input inputs[FERRY_MAX_INPUTS];
     ferry_operator op;
     const char *combine;  /* in place of `op`: an associative expression in a, the earlier value, and b */
-    const char *identity; /* with `combine`: the value that changes nothing, on either side */
+    const char *identity; /* with `combine`: its identity element */
 } ferry_reduce_by_key_options;
 
 /* Queues a reduction of each run, in one pass.
@@ -49,7 +50,7 @@ typedef struct ferry_scan_by_key_options {
     size_t count;
     const void *keys;
     ferry_type key_type;
-    bool inclusive; /* out[i] takes value i too */
+    bool inclusive; /* out[i] includes value i */
 
     const char *expression;
     ferry_input inputs[FERRY_MAX_INPUTS];
@@ -85,7 +86,7 @@ FERRY_API ferry_status ferry_unique_at(ferry_site site, ferry_stream *stream, co
                     FERRY_KEEP_ZERO_(ferry_runs_options, capacity, #__VA_ARGS__, \
                                      FERRY_TYPED_OPTIONS_(ferry_runs_options, __VA_ARGS__)))
 
-/* Queues a run-length encoding, which is the same but must have `lengths`. */
+/* Queues a run-length encoding: ferry_unique, with `lengths` required. */
 FERRY_API ferry_status ferry_run_lengths_at(ferry_site site, ferry_stream *stream, const ferry_runs_options *options);
 #define ferry_run_lengths(stream, ...)                                                \
     ferry_run_lengths_at(FERRY_HERE, stream,                                          \
@@ -106,10 +107,10 @@ typedef struct ferry_search_options {
     ferry_type type;       /* of `in` and `sorted` */
     const void *in;        /* the keys to look for, in any order */
     size_t count;
-    const void *sorted; /* if it is not, the positions mean nothing, but are still at most `sorted_count` */
+    const void *sorted; /* not checked: if it is unsorted, positions are wrong but at most `sorted_count` */
     size_t sorted_count;
     ferry_bound find;
-    bool descending; /* `sorted` is */
+    bool descending; /* `sorted` is in descending order */
 } ferry_search_options;
 
 /* Queues a binary search for each key.

@@ -3,34 +3,37 @@
  *     ferry_map(s, .out = y, .type = FERRY_F32, .count = n, .expression = "a * x + y",
  *               .inputs = {ferry_array("x", x), ferry_array("y", y), ferry_scalar("a", 2.0f)});
  *
- * An expression is one expression of OpenCL C, with its built-in functions. It sees each input under its name, with
- * its own type, and the element's index as `ulong i`. Each new text is compiled and kept until the device closes, so
- * pass a number that changes as a scalar. */
+ * An expression is one expression of OpenCL C, with its built-in functions. It sees each input under its name, with its
+ * own type, and the element's index as `ulong i`. Statements, comments, quotes, directives and functions such as
+ * get_global_id are refused. Each new text is compiled and kept until the device closes, so pass a number that changes
+ * as a scalar. */
 #ifndef FERRY_MAP_H
 #define FERRY_MAP_H
 
 #include <ferry/algorithms.h>
 
-/* An array, whose element i the expression sees. The type is that of the pointer, or else one that the pointer fits. */
+/* An array, whose element i the expression sees. ferry_array takes the type from the pointer. ferry_array_of names it,
+ * and the pointer must match. */
 #define ferry_array(name, pointer) ferry_array_of(name, ferry_type_of(pointer), pointer)
 #define ferry_array_of(name, type, pointer)       \
     ferry_input_of(name, FERRY_INPUT_ARRAY, type, \
                    ferry_arg_memory(FERRY_ARG_POINTER, pointer, ferry_type_of(pointer), 1, 0))
 
-/* A number, taken at the call. It keeps its C type, so 2.0 makes the arithmetic double and 2.0f does not.
- * ferry_scalar_of converts it, and refuses a value out of range, or a fraction for an integer. */
+/* A number, passed by value. With ferry_scalar it keeps its C type, so 2.0 makes the arithmetic double and 2.0f does
+ * not. ferry_scalar_of converts it, and refuses a value out of range, or a fraction for an integer. */
 #define ferry_scalar(name, number) ferry_scalar_of(name, FERRY_VALUE_TYPE_(number), number)
 #define ferry_scalar_of(name, type, number) ferry_input_of(name, FERRY_INPUT_SCALAR, type, ferry_arg_of(number))
 
-/* One number in any kind of memory, read in stream order: the result of an earlier call, with no wait between. */
+/* One number in any kind of memory, read in stream order. So it can be an earlier call's result, with no wait
+ * between. */
 #define ferry_scalar_from(name, pointer) ferry_scalar_from_of(name, ferry_type_of(pointer), pointer)
 #define ferry_scalar_from_of(name, type, pointer)       \
     ferry_input_of(name, FERRY_INPUT_SCALAR_FROM, type, \
                    ferry_arg_memory(FERRY_ARG_POINTER, pointer, ferry_type_of(pointer), 1, 0))
 
-/* An array of `length` elements that the expression indexes itself: x[i + 1], w[i / n], x[column[i]]. An index outside
- * it touches no memory, and fails the stream's next wait with the element's position. Outside a ferry_padded, which
- * suits a stencil, the value is 0 and nothing fails. Neither may overlap the call's outputs. */
+/* An array of `length` elements that the expression indexes itself: x[i + 1], w[i / n], x[column[i]]. An index out of
+ * bounds accesses no memory. In a ferry_table it fails the stream's next wait, with the element's position. In a
+ * ferry_padded, which suits a stencil, it reads 0. Neither may overlap the call's outputs. */
 #define ferry_table(name, pointer, length) FERRY_SIZED_INPUT_(name, FERRY_INPUT_TABLE, pointer, 1, length)
 #define ferry_padded(name, pointer, length) FERRY_SIZED_INPUT_(name, FERRY_INPUT_PADDED, pointer, 1, length)
 
@@ -67,8 +70,10 @@ typedef struct ferry_input {
     ferry_arg value; /* a number or a pointer, whose `count` is a length and whose `element_bytes` is a stride */
 } ferry_input;
 
-/* An input of a kind that is known only at run time. */
-static inline ferry_input ferry_input_of(const char *name, ferry_input_kind kind, ferry_type type, ferry_arg value)
+/* The function behind the macros above, for other languages. For a scalar, `value` is a number. For the other kinds it
+ * is a FERRY_ARG_POINTER from ferry_arg_memory, whose `element_bytes` is the stride of a strided input and otherwise 1,
+ * and whose `count` is the length of a table or padded array and otherwise 0. */
+FERRY_API_INLINE_ ferry_input ferry_input_of(const char *name, ferry_input_kind kind, ferry_type type, ferry_arg value)
 {
     const ferry_input input = {name, kind, type, value};
     return input;

@@ -1,9 +1,10 @@
-/* Matrix products and transposition, under the rules of <ferry/algorithms.h>.
+/* Matrix products and transposition. The rules of <ferry/algorithms.h> apply.
  *
  * Sizes, leading dimensions and strides count elements. A leading dimension is the distance from one row to the next,
- * or from one column to the next in a column-major matrix; 0 means that they follow each other. A stride is the
- * distance from one matrix of a batch to the next; 0 means that the whole batch has the same one.
- * What lies between the rows and between the matrices of an output is never written. */
+ * or from one column to the next in a column-major matrix; 0 means no gaps. A stride is the distance from one matrix of
+ * a batch to the next; 0 means that the whole batch shares one matrix, which an output may not.
+ * The gaps between an output's rows and matrices are never written. Host arrays are copied whole, so they must fit on
+ * the device together. */
 #ifndef FERRY_MATRICES_H
 #define FERRY_MATRICES_H
 
@@ -45,16 +46,16 @@ typedef struct ferry_gemm_options {
     bool conjugate_a, conjugate_b; /* with the transpose too, that is the adjoint */
 } ferry_gemm_options;
 
-/* Queues c = alpha a b + beta c, with the same bits on every run on one device. Sums have the type's full precision;
- * those of FERRY_F16 and FERRY_BF16 are made in FERRY_F32, and rounded once.
- * If beta is 0, c is not read. If alpha or k is 0, a and b are not read, and may be NULL.
- * Fails if an element of c is also one of a, of b or of another matrix of c; blocks of one larger matrix are fine.
+/* Queues c = alpha a b + beta c, with the same bits on every run on one device. Sums have the type's full precision,
+ * with no TF32. Those of FERRY_F16 and FERRY_BF16 are accumulated in float and rounded once.
+ * If beta is 0, c is not read. If alpha or k is 0, a and b are not read, and may be NULL. Fails if c shares an element
+ * with a, b or another matrix of the batch's c. Disjoint submatrices of one larger matrix are accepted.
  *     ferry_gemm(s, 1.0, 0.0, .type = FERRY_F32, .c = y, .a = x, .b = w, .m = m, .n = n, .k = k, .transpose_b = true);
- * The factors and the count stand outside the options because their zero is a value and not a default. */
+ * alpha, beta and the count are not options, because for them zero is a value and not a default. */
 FERRY_API ferry_status ferry_gemm_batch_at(ferry_site site, ferry_stream *stream, size_t count, double alpha,
                                            double beta, const ferry_gemm_options *options);
 #define ferry_gemm(stream, alpha, beta, ...) ferry_gemm_batch(stream, 1, alpha, beta, __VA_ARGS__)
-/* The same for `count` products, whose matrices lie the strides apart. */
+/* The same for a batch of `count` products, whose matrices are `stride_a`, `stride_b` and `stride_c` apart. */
 #define ferry_gemm_batch(stream, count, alpha, beta, ...) \
     ferry_gemm_batch_at(FERRY_HERE, stream, count, alpha, beta, FERRY_TYPED_OPTIONS_(ferry_gemm_options, __VA_ARGS__))
 
@@ -67,15 +68,16 @@ typedef struct ferry_matvec_options {
     const void *weights;    /* rows x columns, row-major */
     ferry_type weight_type; /* likewise, or FERRY_I8, which needs scales */
     size_t rows, columns;
-    size_t ld;
+    size_t ld;             /* the leading dimension of `weights` */
     const void *scales;    /* optional: row after row, a factor for each group of weights */
     ferry_type scale_type; /* FERRY_F16, FERRY_BF16 or, by default, FERRY_F32 */
     size_t group;          /* the columns that share a scale: a power of two from 16 on, or by default all */
     bool accumulate;       /* adds to `out` */
 } ferry_matvec_options;
 
-/* Queues out = weights in, as a model does for each token. Sums are made in FERRY_F32, with the same bits on every run
- * on one device. A row's last group may be short. Fails if `out` overlaps an input.
+/* Queues a matrix-vector product, out = weights in, whose weights may be 16-bit or quantised. Sums are accumulated in
+ * float, with the same bits on every run on one device. A row's last group may be short. Fails if `out` overlaps an
+ * input.
  *     ferry_matvec(s, .out = y, .type = FERRY_F32, .in = x, .weights = w, .weight_type = FERRY_I8, .rows = m,
  *                  .columns = n, .scales = t, .group = 32); */
 FERRY_API ferry_status ferry_matvec_at(ferry_site site, ferry_stream *stream, const ferry_matvec_options *options);
@@ -92,12 +94,13 @@ typedef struct ferry_transpose_options {
     size_t stride_out, stride_in;
 } ferry_transpose_options;
 
-/* Queues out = the transpose of in, bit for bit. `out` may equal `in`, which costs a temporary copy; any other overlap
- * is refused.   ferry_transpose(s, .type = FERRY_F32, .out = t, .in = x, .rows = 480, .columns = 640); */
+/* Queues out = the transpose of in, bit for bit and without conjugation. `out` may equal `in`, which costs a temporary
+ * copy. Any other overlap is refused.
+ *     ferry_transpose(s, .type = FERRY_F32, .out = t, .in = x, .rows = 480, .columns = 640); */
 FERRY_API ferry_status ferry_transpose_batch_at(ferry_site site, ferry_stream *stream, size_t count,
                                                 const ferry_transpose_options *options);
 #define ferry_transpose(stream, ...) ferry_transpose_batch(stream, 1, __VA_ARGS__)
-/* The same for `count` matrices, which lie the strides apart. */
+/* The same for a batch of `count` matrices, which are `stride_in` and `stride_out` apart. */
 #define ferry_transpose_batch(stream, count, ...) \
     ferry_transpose_batch_at(FERRY_HERE, stream, count, FERRY_TYPED_OPTIONS_(ferry_transpose_options, __VA_ARGS__))
 

@@ -1,27 +1,26 @@
 /* Memory and copies.
  *
- * Every allocation has an address range of its own, so pointer arithmetic works, and a copy finds its direction and
- * checks its bounds from the pointers alone. A device pointer only stands for the memory: the host faults if it
- * touches one, and one stored in device memory means nothing to a kernel, unless the device was opened with
- * `real_addresses`. */
+ * Every allocation has its own address range, so pointer arithmetic works, and a copy finds its direction and checks
+ * its bounds from the pointers alone. A device pointer is only a reserved address: a host access to it crashes, and a
+ * kernel cannot follow one that is stored in memory, unless the device was opened with `real_addresses`. */
 #ifndef FERRY_MEMORY_H
 #define FERRY_MEMORY_H
 
 #include <ferry/base.h>
 
-/* Where memory lives, and who may touch it. ferry_alloc takes all but the first and the last. */
+/* Where memory lives, and who may access it. ferry_alloc takes all but the first and the last. */
 typedef enum ferry_memory_kind {
     FERRY_MEM_HOST,    /* ordinary memory: malloc, the stack, a mapped file. Ferry does not allocate it */
-    FERRY_MEM_DEVICE,  /* for kernels; the host reaches it by copies */
+    FERRY_MEM_DEVICE,  /* for kernels; the host reads and writes it by copies */
     FERRY_MEM_PINNED,  /* host memory that the copy engine reads and writes directly */
-    FERRY_MEM_MAPPED,  /* host memory that kernels reach across the bus */
+    FERRY_MEM_MAPPED,  /* host memory that kernels access across the bus */
     FERRY_MEM_MANAGED, /* one pointer for both sides; the data moves to whoever uses it: see <ferry/managed.h> */
     FERRY_MEM_MIRRORED /* the program's own memory, after ferry_mirror */
 } ferry_memory_kind;
 
-/* Allocates memory with unspecified contents, aligned for any type, for use on any of the device's streams.
- * It fails now, with the figures, if the device or the budget cannot hold it. It waits for the device only when the
- * one way to make room is memory that queued work still uses. Zero bytes gives a valid pointer. */
+/* Allocates memory with unspecified contents, aligned for any type, for use on any of the device's streams. Zero bytes
+ * gives a valid pointer. If the device or the budget cannot hold it, this call fails, not a later use, and the message
+ * gives the sizes. It waits for the device only if it needs freed memory that queued work still uses. */
 FERRY_API void *ferry_alloc_at(ferry_site site, ferry_device *device, ferry_memory_kind kind, size_t bytes);
 #define ferry_alloc(...) ferry_alloc_at(FERRY_HERE, __VA_ARGS__)
 
@@ -29,29 +28,32 @@ typedef struct ferry_alloc_options {
     size_t struct_size;
     ferry_memory_kind kind;
     size_t bytes;
-    /* Managed memory: how much moves at a time, a power of two from 4 KiB to 1 GiB. The default is 2 MiB, or less under
-     * a budget below 128 MiB. */
+    /* Managed memory: the size of a page range, which migrates as a unit. A power of two from 4 KiB to 1 GiB. The
+     * default is 2 MiB, or less with a budget below 128 MiB. */
     size_t block_bytes;
     /* Mapped memory: a hint that the host only writes it. A driver may make that faster, and the host's reads slow. */
     bool host_only_writes;
 } ferry_alloc_options;
 
-/* ferry_alloc_with(gpu, .kind = FERRY_MEM_MANAGED, .bytes = n, .block_bytes = 65536) */
+/* ferry_alloc with options:
+ *     float *shared = ferry_alloc_with(gpu, .kind = FERRY_MEM_MANAGED, .bytes = n, .block_bytes = 65536); */
 FERRY_API void *ferry_alloc_with_at(ferry_site site, ferry_device *device, const ferry_alloc_options *options);
 #define ferry_alloc_with(device, ...) \
     ferry_alloc_with_at(FERRY_HERE, device, FERRY_OPTIONS(ferry_alloc_options, __VA_ARGS__))
 
-/* Allocates device memory in stream order: it may be memory that earlier commands of this stream are still using, so
- * another stream may use it only after an event recorded here. A failure fails the stream. Free it with ferry_free. */
+/* Allocates temporary device memory in stream order, as cudaMallocAsync does. Earlier commands of this stream may still
+ * be using it, so another stream must first wait for an event recorded after this call. If it fails, so does the
+ * stream. Free it with ferry_free, which may follow as soon as the last use is queued. */
 FERRY_API void *ferry_scratch_at(ferry_site site, ferry_stream *stream, size_t bytes);
 #define ferry_scratch(...) ferry_scratch_at(FERRY_HERE, __VA_ARGS__)
 
-/* Frees in stream order and returns at once: work that is already queued, on any stream, keeps the memory.
- * That includes host functions. */
+/* Frees memory and returns at once. Work that is already queued on any stream, host functions included, can still use
+ * it. It then goes to a pool for later allocations. NULL is ignored. Fails for a double free, and for a pointer that is
+ * not the start of one of Ferry's allocations. */
 FERRY_API ferry_status ferry_free_at(ferry_site site, void *pointer);
 #define ferry_free(pointer) ferry_free_at(FERRY_HERE, pointer)
 
-/* Hands freed memory that no queued work uses back to the driver. Some drivers wait for the device to do that. */
+/* Returns pooled memory that no queued work uses to the driver. Some drivers wait for the device to do that. */
 FERRY_API ferry_status ferry_trim_at(ferry_site site, ferry_device *device);
 #define ferry_trim(device) ferry_trim_at(FERRY_HERE, device)
 
@@ -63,34 +65,36 @@ typedef struct ferry_pointer_info {
     size_t bytes;
 } ferry_pointer_info;
 
-/* Says which allocation a pointer is in, or one past the end of. Fails for NULL and for memory that was freed. */
+/* Finds the allocation that a pointer is in, or one past the end of. Fails for NULL and for memory that was freed. */
 FERRY_API ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, ferry_pointer_info *info,
                                                  size_t struct_size);
 #define ferry_pointer_describe(pointer, info) \
     ferry_pointer_describe_at(FERRY_HERE, pointer, info, sizeof(ferry_pointer_info))
 
-/* In bytes, for one opened device. */
+/* The memory use of one open device, in bytes. */
 typedef struct ferry_memory_usage {
     size_t budget;    /* the most device memory that it may hold */
     size_t in_use;    /* device memory in live allocations, and `evictable` */
-    size_t evictable; /* device memory that holds managed memory and mirrors, which gives way to an allocation */
+    size_t evictable; /* the device's copies of managed memory and mirrors, which an allocation can evict */
     size_t available; /* what an allocation could get; other programs may have taken some of it */
     size_t pooled;    /* device memory that was freed and is kept for the next allocation */
     size_t pinned;    /* host memory in live pinned and mapped allocations */
-    size_t staging;   /* pinned memory that Ferry holds for copies of ordinary memory */
+    size_t staging;   /* pinned memory that Ferry holds for staged copies of ordinary memory */
 } ferry_memory_usage;
 
-/* Fills in the use at this moment. Does not wait for queued work. */
+/* Fills in the current memory use. Does not wait for queued work. */
 FERRY_API ferry_status ferry_memory_describe_at(ferry_site site, ferry_device *device, ferry_memory_usage *usage,
                                                 size_t struct_size);
 #define ferry_memory_describe(device, usage) \
     ferry_memory_describe_at(FERRY_HERE, device, usage, sizeof(ferry_memory_usage))
 
-/* Queues a copy of `bytes` between any two kinds of memory, on any devices, and returns at once.
- * Host memory must stay alive and unchanged until a wait has shown that the stream passed the copy. But an
- * ordinary source of up to 64 KiB, or on the stack, is taken at the call, unless a queued command or host function that
- * the stream waits for may still write it.
- * Fails if a range leaves its allocation or the ranges overlap. */
+/* Queues a copy of `bytes` between any two kinds of memory, on any devices, and returns at once. Fails if a range
+ * leaves its allocation or the ranges overlap.
+ *
+ * Host memory must stay alive and unchanged until a wait has shown that the copy is done. The exception is a source in
+ * ordinary memory of up to 64 KiB, or on this thread's stack. That is captured: its bytes are read before the call
+ * returns. It is not captured if earlier work that the stream waits for may still write it, which any unfinished host
+ * function may. */
 FERRY_API ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes);
 #define ferry_copy(...) ferry_copy_at(FERRY_HERE, __VA_ARGS__)
 
@@ -126,8 +130,9 @@ FERRY_API ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stre
 /* The bytes in the largest value that ferry_fill repeats. */
 #define FERRY_MAX_FILL_VALUE 128
 
-/* Queues the writing of `count` copies of a value, of 1 to FERRY_MAX_FILL_VALUE bytes, to any kind of memory at any
- * alignment. The value is taken at the call:   ferry_fill(s, dy, &(float){1}, sizeof(float), n); */
+/* Queues a fill of any kind of memory, at any alignment, with `count` copies of a value of 1 to FERRY_MAX_FILL_VALUE
+ * bytes. The value is read before the call returns.
+ *     ferry_fill(s, dy, &(float){1}, sizeof(float), n); */
 FERRY_API ferry_status ferry_fill_at(ferry_site site, ferry_stream *stream, void *to, const void *value,
                                      size_t value_bytes, size_t count);
 #define ferry_fill(...) ferry_fill_at(FERRY_HERE, __VA_ARGS__)

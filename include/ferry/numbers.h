@@ -20,8 +20,8 @@ typedef struct ferry_bf16 {
     uint16_t bits;
 } ferry_bf16;
 
-/* FERRY_COMPLEX_F32, laid out as `float _Complex`, `std::complex<float>` and a kernel's `float2` are. Like the
- * last, it must lie at a multiple of its size. */
+/* FERRY_COMPLEX_F32, with the layout of `float _Complex`, `std::complex<float>` and a kernel's `float2`. It must be
+ * aligned to its size. */
 typedef struct ferry_complex_f32 {
     FERRY_ALIGNED_(8) float re;
     float im;

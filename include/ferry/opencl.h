@@ -1,8 +1,8 @@
-/* Ferry beside existing OpenCL code: its objects in Ferry's hands, and Ferry's in its own.
+/* Interoperation with OpenCL code: Ferry adopts your contexts, queues and buffers, and gives you its own.
  *
- * <ferry.h> leaves this header out, since it alone includes OpenCL's. A program that calls OpenCL itself links the
- * loader (-lOpenCL). Ferry takes a reference of its own to what it adopts, so yours may be released at any time.
- * The handles that Ferry gives out are borrowed: retain one to keep it longer than its comment says. */
+ * <ferry.h> leaves this header out, since it is the only one that includes OpenCL's. A program that calls OpenCL itself
+ * links the loader (-lOpenCL). Ferry retains what it adopts, so you may release your reference at any time. The handles
+ * that Ferry returns are borrowed: retain one to keep it longer than its comment says. */
 #ifndef FERRY_OPENCL_H
 #define FERRY_OPENCL_H
 
@@ -22,15 +22,16 @@ FERRY_API ferry_device *ferry_opencl_adopt_context_at(ferry_site site, cl_contex
 #define ferry_opencl_adopt_context_with(context, id, ...) \
     ferry_opencl_adopt_context_at(FERRY_HERE, context, id, FERRY_OPTIONS(ferry_open_options, __VA_ARGS__))
 
-/* A stream that runs in your queue, which must be in order and of the device's context and id. Release it as any other.
- * Ferry's commands follow what you enqueued before them. For yours to follow Ferry's, call ferry_opencl_flush first.
+/* A stream that runs in your queue, which must be an in-order queue on the same context and device.
+ * Release it as any other. Ferry's commands follow what you enqueued before them.
+ * For yours to follow Ferry's, call ferry_opencl_flush first.
  * A wait for the stream does not cover what you enqueued after its last command. */
 FERRY_API ferry_stream *ferry_opencl_adopt_queue_at(ferry_site site, ferry_device *device, cl_command_queue queue);
 #define ferry_opencl_adopt_queue(...) ferry_opencl_adopt_queue_at(FERRY_HERE, __VA_ARGS__)
 
 /* Returns once all that is queued on an adopted stream is in its OpenCL queue, or done. That waits for host functions
  * and staged copies, and for kernels only if they come before one of those.
- * Returns the stream's failure, and leaves it for a wait to clear. */
+ * Returns the stream's pending error without clearing it. */
 FERRY_API ferry_status ferry_opencl_flush_at(ferry_site site, ferry_stream *stream);
 #define ferry_opencl_flush(stream) ferry_opencl_flush_at(FERRY_HERE, stream)
 
@@ -49,7 +50,7 @@ FERRY_API cl_device_id ferry_opencl_device_at(ferry_site site, const ferry_devic
 #define ferry_opencl_device(device) ferry_opencl_device_at(FERRY_HERE, device)
 
 /* The buffer behind a FERRY_MEM_DEVICE pointer, and in `*offset` the bytes from its start to the pointer; NULL on
- * failure. The buffer may be longer than the allocation, and serves another after ferry_free. Ferry does not see what
+ * failure. The buffer may be longer than the allocation, and is reused after ferry_free. Ferry does not see what
  * you enqueue on it: order that yourself and finish it before the free, or use ferry_opencl_call. */
 FERRY_API cl_mem ferry_opencl_buffer_at(ferry_site site, const void *pointer, size_t *offset);
 #define ferry_opencl_buffer(...) ferry_opencl_buffer_at(FERRY_HERE, __VA_ARGS__)
@@ -58,7 +59,7 @@ FERRY_API cl_mem ferry_opencl_buffer_at(ferry_site site, const void *pointer, si
 typedef struct ferry_opencl_arg {
     cl_mem buffer;     /* NULL for a value, for ferry_null() and for no bytes */
     size_t offset;     /* in bytes; it may be above 0 for any memory but the start of a device allocation */
-    size_t bytes;      /* of the range or the value; for a bare pointer, up to the end of its allocation */
+    size_t bytes;      /* of the range or the value; for a plain pointer, up to the end of its allocation */
     const void *value; /* the copy of a ferry_value, aligned as malloc's memory is; otherwise NULL */
 } ferry_opencl_arg;
 
@@ -71,7 +72,7 @@ typedef cl_int ferry_opencl_function(cl_command_queue queue, const ferry_opencl_
  * enqueues. `user` must stay alive until then; `name` is for messages and traces, and must last as a site's file does.
  *
  * The arguments name all the memory that the work uses, of any kind, as those of a launch do: pointers, ferry_in,
- * ferry_out, ferry_inout and ferry_null(). ferry_value takes anything else along. The function must reach that memory
+ * ferry_out, ferry_inout and ferry_null(). ferry_value passes anything else. The function must access that memory
  * through its buffers alone, and must not wait for Ferry's streams. */
 FERRY_API ferry_status ferry_opencl_call_args_at(ferry_site site, ferry_stream *stream, const char *name,
                                                  ferry_opencl_function *function, void *user, const ferry_arg *args,

@@ -1,4 +1,5 @@
-/* Pipelines: your work over more data than the device holds, in chunks, with upload, kernels and download overlapped.
+/* Pipelines: run your kernels over more data than the device holds, in chunks, with uploads, kernels and downloads
+ * overlapped.
  *
  *     static ferry_status scale(const ferry_chunk *chunk, void *kernel)
  *     {
@@ -10,8 +11,8 @@
  *     ferry_pipeline(s, .arrays = {ferry_in(x, n), ferry_out(y, n)}, .work = scale, .user = kernel);
  *     ferry_wait(s);
  *
- * Work is counted in items. An item is one element of each array, or one row if `count` says how many rows they have.
- */
+ * Work is counted in items. An item is one element of each array. If `count` is set, each array is divided into that
+ * many equal rows, and an item is one row of each. */
 #ifndef FERRY_PIPELINE_H
 #define FERRY_PIPELINE_H
 
@@ -32,7 +33,7 @@ typedef struct ferry_chunk {
     /* Device memory, in the order in which the arrays were given. An array that is only read starts at item
      * `first - before`, and any other at item `first`. */
     void *const *arrays;
-    size_t member; /* in a team, whose device this is; otherwise 0 */
+    size_t member; /* in a team, the index of the member that runs it; otherwise 0 */
     void *result;  /* in a team that reduces, device memory for this chunk's one value; otherwise NULL */
 } ferry_chunk;
 
@@ -49,14 +50,14 @@ typedef struct ferry_pipeline_options {
     size_t count; /* of items; if left out, the first array's elements, or all that `produce` gives */
     size_t halo;  /* the neighbours that an item needs on each side, from every array that is only read */
 
-    /* A source, whose items come before `arrays` in a chunk. It writes up to `*count` items and sets `*count` to how
-     * many it wrote. Zero ends the data. */
+    /* An optional source, whose items are first in a chunk's `arrays`. It writes up to `*count` items and sets `*count`
+     * to how many it wrote. Zero ends the data. */
     ferry_status (*produce)(void *items, size_t *count, void *user);
     size_t produced_bytes; /* in one item */
-    /* A sink, whose items come after `arrays` in a chunk. It gets them in order. */
+    /* An optional sink, whose items are last in a chunk's `arrays`. It gets them in order. */
     ferry_status (*consume)(const void *items, size_t first, size_t count, void *user);
     size_t consumed_bytes; /* in one item */
-    /* Told after each chunk that the first `done` items are complete. Any status but FERRY_OK cancels the rest. */
+    /* Called after each chunk: the first `done` items are complete. Any status but FERRY_OK cancels the rest. */
     ferry_status (*progress)(size_t done, void *user);
 
     size_t chunk;    /* the most items in a chunk; by default chosen by the size of the data and the free memory */
@@ -64,13 +65,13 @@ typedef struct ferry_pipeline_options {
     unsigned depth;  /* the chunks on the device at once, up to FERRY_MAX_PIPELINE_DEPTH; by default 4, if they fit */
 } ferry_pipeline_options;
 
-/* Queues a pipeline as one command of the stream: the arrays are read and written in stream order, and must stay alive
- * until the stream has passed it. Chunks reach `work` in order, on this same stream, so it can accumulate. Whatever
- * the size of the data, the chunks take at most half the free device memory, if one item fits in that.
+/* Queues a pipeline as one command of the stream. The arrays are read and written in stream order, and must stay alive
+ * until the pipeline has finished. `work` gets the chunks in order, on this same stream, so it can accumulate. The
+ * chunks take at most half the free device memory, if one item fits in that.
  *
- * Every function runs on the calling thread, before the call returns. So with `produce`, `consume` or `progress` the
- * call lasts as long as the work; without them it returns at once. Any failure, theirs too, fails the stream, and the
- * outputs beyond the last `done` are then unspecified. */
+ * Every callback runs on the calling thread, before the call returns. So with `produce`, `consume` or `progress` the
+ * call lasts as long as the work. Without them it only queues, and waits only if it reaches FERRY_QUEUE_DEPTH. Any
+ * error, a callback's too, fails the stream, and the outputs beyond the last `done` are then unspecified. */
 FERRY_API ferry_status ferry_pipeline_at(ferry_site site, ferry_stream *stream, const ferry_pipeline_options *options);
 #define ferry_pipeline(stream, ...)                                                 \
     ferry_pipeline_at(FERRY_HERE, stream,                                           \

@@ -32,7 +32,7 @@ typedef struct ferry_finding {
     ferry_finding_kind kind;
     ferry_site site; /* `file` is NULL if the call gave none */
     double seconds;  /* the most that the change could save */
-    size_t count;    /* of the calls or moves at fault */
+    size_t count;    /* of the calls or migrations at fault */
     size_t bytes;    /* that they moved, or 0 */
     const char *problem;
     const char *remedy;
@@ -47,7 +47,7 @@ typedef struct ferry_kernel_times {
     double longest_seconds;
 } ferry_kernel_times;
 
-/* One device's figures, from ferry_profile_take. Ferry may add members at the end. */
+/* One device's profile, from ferry_profile_take. Ferry may add members at the end. */
 typedef struct ferry_profile {
     /* Since the open, or the last reset. The six below add up to it: each moment goes to the first that applies. */
     double wall_seconds;
@@ -76,21 +76,21 @@ typedef struct ferry_profile {
     const char *report;                   /* all this as FERRY_PROFILE prints it */
 } ferry_profile;
 
-/* Waits for the device's streams, leaving their failures where they are, and gives the figures so far. The result is
- * the caller's to release, and outlives the device. Fails unless the device was opened with a profile or a trace. */
+/* Waits for the device's streams, without clearing their pending errors, and returns the profile so far. The caller
+ * releases it, and it outlives the device. Fails unless the device was opened with a profile or a trace. */
 FERRY_API ferry_profile *ferry_profile_take_at(ferry_site site, ferry_device *device);
 #define ferry_profile_take(device) ferry_profile_take_at(FERRY_HERE, device)
 
-/* Frees the figures and all that they point to. NULL is ignored. */
+/* Frees the profile and all that it points to. NULL is ignored. */
 FERRY_API void ferry_profile_release(ferry_profile *figures);
 
-/* Waits likewise, and starts the figures again from now: for leaving out a warm-up. A trace keeps its timeline.
- * Does nothing on a device that keeps no profile. */
+/* Waits likewise, and restarts the profile from now, to leave out a warm-up. A trace keeps its timeline. Does nothing
+ * on a device without a profile. */
 FERRY_API ferry_status ferry_profile_reset_at(ferry_site site, ferry_device *device);
 #define ferry_profile_reset(device) ferry_profile_reset_at(FERRY_HERE, device)
 
-/* Names a stretch of this thread's time in the device's trace. Ranges nest: an end closes this thread's latest begin on
- * that device. The name is copied. Without a trace, these only check that their arguments are not NULL. */
+/* Marks a named range of this thread's time in the device's trace, as NVTX does. Ranges nest: an end matches this
+ * thread's latest begin on that device. The name is copied. Without a trace, these only check for NULL arguments. */
 FERRY_API ferry_status ferry_range_begin_at(ferry_site site, ferry_device *device, const char *name);
 #define ferry_range_begin(...) ferry_range_begin_at(FERRY_HERE, __VA_ARGS__)
 FERRY_API ferry_status ferry_range_end_at(ferry_site site, ferry_device *device);

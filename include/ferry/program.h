@@ -4,16 +4,18 @@
 
 #include <ferry/base.h>
 
-/* Builds OpenCL C, or loads it from the disk cache. `options` are the OpenCL compiler's, quoted as in a shell, or NULL.
- * An #include is looked for beside the including file, then in the -I folders, then among Ferry's own <ferry/...>.
- * A macro may name the header.
- * If the source does not compile, the error holds the compiler's log, with your files' names and lines.
- * The file may be SPIR-V, which fails with FERRY_ERR_UNSUPPORTED on a device that does not take it. */
+/* Builds a file of OpenCL C, or loads the result from the disk cache. `options` are the OpenCL compiler's, quoted as in
+ * a shell, or NULL. Release the program, or leave that to ferry_close.
+ * An #include <ferry/...> finds Ferry's own headers. Any other is looked for beside the including file, then in the -I
+ * folders. A macro may name the header.
+ * If the source does not compile, this fails with FERRY_ERR_BUILD, and the message holds the compiler's log with your
+ * files' names and lines. The file may also be SPIR-V, which fails with FERRY_ERR_UNSUPPORTED on a device without
+ * it. */
 FERRY_API ferry_program *ferry_build_file_at(ferry_site site, ferry_device *device, const char *path,
                                              const char *options);
 #define ferry_build_file(...) ferry_build_file_at(FERRY_HERE, __VA_ARGS__)
 
-/* The same for source in a string, which stands in the working directory for the purpose of includes. */
+/* The same for source in a string. Its includes are looked for in the working directory, then in the -I folders. */
 FERRY_API ferry_program *ferry_build_text_at(ferry_site site, ferry_device *device, const char *source,
                                              const char *options);
 #define ferry_build_text(...) ferry_build_text_at(FERRY_HERE, __VA_ARGS__)
@@ -37,12 +39,13 @@ typedef struct ferry_build_options {
     size_t binary_bytes;
 } ferry_build_options;
 
-/* ferry_build(gpu, .text = source, .name = "blur.cl", .headers = &weights, .header_count = 1) */
+/* ferry_build_file with options:
+ *     ferry_build(gpu, .text = source, .name = "blur.cl", .headers = &weights, .header_count = 1); */
 FERRY_API ferry_program *ferry_build_at(ferry_site site, ferry_device *device, const ferry_build_options *options);
 #define ferry_build(device, ...) ferry_build_at(FERRY_HERE, device, FERRY_OPTIONS(ferry_build_options, __VA_ARGS__))
 
-/* A file and its includes as one run of bytes, which every later release can build. Ferry may add members at the end.
- */
+/* A source file and its includes, packed into bytes that every later release can build. Ferry may add members at the
+ * end. */
 typedef struct ferry_bundle {
     const void *binary;
     size_t binary_bytes;
@@ -51,14 +54,15 @@ typedef struct ferry_bundle {
     const char *log; /* a line for each #include under an #if that could not be followed, or "" */
 } ferry_bundle;
 
-/* What `ferry embed` does. Reads as ferry_build_file would, but needs no device and compiles nothing. The options other
- * than -I are kept, and come before those of each build. Ferry's own <ferry/...> headers are left to that build. */
+/* Makes a bundle, as `ferry embed` does. It reads the files that ferry_build_file would, but needs no device and
+ * compiles nothing. Options other than -I are stored, and come before those of each build. Ferry's own <ferry/...>
+ * headers are not stored: each build supplies them. */
 FERRY_API ferry_bundle *ferry_bundle_create_at(ferry_site site, const char *path, const char *options);
 #define ferry_bundle_create(...) ferry_bundle_create_at(FERRY_HERE, __VA_ARGS__)
-/* Programs that were built from it do not need it. */
+/* Frees the bundle. Programs that were built from it do not need it. NULL is ignored. */
 FERRY_API void ferry_bundle_release(ferry_bundle *bundle);
 
-/* Releases the program and its kernels. Launches that are already queued still run. */
+/* Releases the program and its kernels. Launches that are already queued still run. NULL is ignored. */
 FERRY_API void ferry_program_release(ferry_program *program);
 
 /* Owned by the program. Ferry may add members at the end. */
@@ -102,7 +106,7 @@ typedef struct ferry_parameter {
     bool read_only;            /* a pointer to const or to constant memory, or a read_only image */
     bool write_only;           /* a write_only image */
     unsigned image_dimensions; /* 0 for what is not an image */
-    bool either_sign; /* an integer in SPIR-V, which tells no sign: `type` is the signed one, and both ranges fit */
+    bool either_sign; /* an integer in SPIR-V, which has no sign: `type` is signed, and unsigned values fit too */
     size_t row_bytes; /* 20 for `float grid[][5]`, whose `type` and `bytes` are a float's; 0 for other parameters */
 } ferry_parameter;
 

@@ -1,9 +1,10 @@
-/* Arrays of random numbers from Philox4x32-10, under the rules of <ferry/algorithms.h>. Kernels make their own with
+/* Arrays of random numbers from Philox4x32-10. The rules of <ferry/algorithms.h> apply. Kernels generate their own with
  * <ferry/random.h>.
  *
- * An element depends on the seed, the sequence and its place in that sequence alone: not on the device, the array's
- * length or earlier calls. Normal numbers may differ between devices in their last bits. None are fit for secrets.
- * FERRY_F16 and FERRY_BF16 are the numbers of FERRY_F32, rounded. A complex number is the next two real ones.
+ * An element depends only on the seed, the sequence and its position in that sequence, not on the device, the array's
+ * length or earlier calls. So the same call gives the same numbers again: give each array its own sequence. Normal
+ * numbers may differ between devices in their last bits. The generator is not cryptographically secure.
+ * FERRY_F16 and FERRY_BF16 get the numbers of FERRY_F32, rounded. A complex number is the next two real ones.
  *     ferry_random_normal(s, FERRY_F32, weights, n, 0.0, 0.02, .seed = 42, .sequence = layer); */
 #ifndef FERRY_RANDOM_ARRAYS_H
 #define FERRY_RANDOM_ARRAYS_H
@@ -15,10 +16,10 @@ typedef struct ferry_random_options {
     size_t struct_size;
     uint64_t seed;
     uint64_t sequence; /* each is independent of the others */
-    uint64_t first;    /* the place of out[0] in the sequence, in elements: how a call continues an earlier one */
+    uint64_t first;    /* the position of out[0] in the sequence, in elements, to continue an earlier call */
 } ferry_random_options;
 
-/* Queues the writing of `n` integers, of any of the eight types, with every bit random. */
+/* Queues a fill with `n` integers, of any integer type, with every bit random. */
 FERRY_API ferry_status ferry_random_bits_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out, size_t n,
                                             const ferry_random_options *options);
 #define ferry_random_bits(stream, type, out, n, ...)                              \
@@ -41,8 +42,8 @@ FERRY_API ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *st
     ferry_random_uniform_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, low, high, \
                             FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
-/* The same for normally distributed numbers of such a type. Fails unless both are finite and the deviation is at
- * least 0. */
+/* The same for normally distributed numbers of such a type. Fails unless the mean and the standard deviation are
+ * finite, and the deviation is at least 0. */
 FERRY_API ferry_status ferry_random_normal_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                               size_t n, double mean, double deviation,
                                               const ferry_random_options *options);

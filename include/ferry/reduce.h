@@ -1,8 +1,11 @@
 /* Reductions and scans. The rules of <ferry/algorithms.h> apply.
  *
- * The order in which values are combined depends on the sizes, the device and its family of kernels, never on timing:
- * so a floating-point result has the same bits on every run. A sum or prefix sum of a whole array is within
- * 256 u (|x0| + |x1| + ...) of the exact one, where u is 2^-24 for FERRY_F32 and 2^-53 for FERRY_F64. */
+ * The order in which values are combined depends on the sizes, the device, and its family and tuning of kernels, never
+ * on timing. So a floating-point result has the same bits on every run. With the default tuning, a sum or prefix sum of
+ * a whole array of up to 2^35 elements is within 256 u (|x0| + |x1| + ...) of the exact one, where u is 2^-24 for
+ * FERRY_F32 and 2^-53 for FERRY_F64.
+ *
+ * A reduction to a complex type must be a sum, and a scan takes no complex type. */
 #ifndef FERRY_REDUCE_H
 #define FERRY_REDUCE_H
 
@@ -10,12 +13,12 @@
 
 /* How two values are combined. */
 typedef enum ferry_operator {
-    FERRY_OP_SUM, /* integers wrap; of nothing, 0 */
-    FERRY_OP_MIN, /* skips NaNs; of nothing, the type's highest value or infinity */
-    FERRY_OP_MAX  /* skips NaNs; of nothing, the type's lowest value or minus infinity */
+    FERRY_OP_SUM, /* integers wrap; an empty input gives 0 */
+    FERRY_OP_MIN, /* skips NaNs; an empty input gives the type's highest value or infinity */
+    FERRY_OP_MAX  /* skips NaNs; an empty input gives the type's lowest value or minus infinity */
 } ferry_operator;
 
-/* Where the minimum or maximum of nothing is. */
+/* The `index` of a minimum or maximum over no elements. */
 #define FERRY_NO_INDEX UINT64_MAX
 
 typedef struct ferry_reduce_options {
@@ -29,12 +32,12 @@ typedef struct ferry_reduce_options {
     ferry_input inputs[FERRY_MAX_INPUTS];
 
     ferry_operator op;
-    uint64_t *index;      /* argmin and argmax: gets the first i with the minimum or maximum, for each segment */
+    uint64_t *index;      /* argmin and argmax: for each segment, the first such i in the whole array */
     const char *combine;  /* in place of `op`: an expression in a and b that is associative and commutative */
-    const char *identity; /* with `combine`: the value that changes nothing, such as "1" for "a * b" */
+    const char *identity; /* with `combine`: its identity element, such as "1" for "a * b" */
 
-    /* With `offsets`, segment k is the elements from offsets[k] up to offsets[k + 1]. They must not fall or pass
-     * `count`: that is found on the device, and fails the stream at its next wait. */
+    /* `offsets` holds `segments` + 1 integers, and segment k is the elements from offsets[k] up to offsets[k + 1].
+     * An offset that decreases or exceeds `count` is found on the device, and fails the stream's next wait. */
     size_t segments; /* without `offsets`, they are of equal length, like the rows of a matrix */
     const void *offsets;
     ferry_type offset_type; /* an integer type */
@@ -65,19 +68,21 @@ typedef struct ferry_scan_options {
     const void *in;
     ferry_type in_type; /* by default, `type` */
     size_t count;
-    bool inclusive; /* out[i] takes in[i] too */
+    bool inclusive; /* out[i] includes in[i] */
     ferry_operator op;
     const char *combine;  /* in place of `op`: an associative expression in a, the earlier value, and b */
-    const char *identity; /* with `combine`: the value that changes nothing, on either side */
+    const char *identity; /* with `combine`: its identity element */
     ferry_input initial;  /* if set, comes before in[0] */
 } ferry_scan_options;
 
-/* A scan's initial value: a number, which must be a value of the scan's type. */
+/* A scan's initial value: a number, which the scan's type must be able to hold. */
 #define ferry_initial(number) ferry_scalar_of("initial", FERRY_UNTYPED, number)
 /* Or one element of that type in any kind of memory, which is read in stream order. */
 #define ferry_initial_from(pointer) ferry_scalar_from_of("initial", FERRY_UNTYPED, pointer)
 
-/* Queues a scan: out[i] combines the elements before in[i]. */
+/* Queues a scan: out[i] combines the elements before in[i], and an exclusive scan starts with the identity.
+ * A floating-point scan adds in a different order for each element, so it need not be monotone even if no input is
+ * negative. Before a binary search in the result, scan that again with FERRY_OP_MAX. */
 FERRY_API ferry_status ferry_scan_at(ferry_site site, ferry_stream *stream, const ferry_scan_options *options);
 #define ferry_scan(stream, ...) ferry_scan_at(FERRY_HERE, stream, FERRY_TYPED_OPTIONS_(ferry_scan_options, __VA_ARGS__))
 

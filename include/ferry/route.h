@@ -1,4 +1,4 @@
-/* The way that a copy takes. Ferry chooses it; these calls tell which it is, and queue nothing. */
+/* The route that a copy takes. Ferry chooses it. These calls report the choice, and queue nothing. */
 #ifndef FERRY_ROUTE_H
 #define FERRY_ROUTE_H
 
@@ -7,16 +7,16 @@
 /* What moves a copy's bytes, and what they pass through. */
 typedef enum ferry_route {
     FERRY_ROUTE_NONE,      /* the query failed */
-    FERRY_ROUTE_HOST,      /* within host memory, by Ferry's threads */
+    FERRY_ROUTE_HOST,      /* within host memory, by Ferry's copy threads */
     FERRY_ROUTE_ON_DEVICE, /* within one device */
-    FERRY_ROUTE_DIRECT,    /* between a device and host memory that it reaches by itself */
-    FERRY_ROUTE_STAGED,    /* between a device and other host memory, through pinned chunks */
+    FERRY_ROUTE_DIRECT,    /* between a device and host memory that it can access directly */
+    FERRY_ROUTE_STAGED,    /* between a device and other host memory, through pinned staging buffers */
 
     /* Between two devices, in the order that Ferry prefers them. */
-    FERRY_ROUTE_PEER_MAPPED,   /* one works in the host's memory, so its end is mapped and treated as that */
+    FERRY_ROUTE_PEER_MAPPED,   /* one shares the host's memory, so its end is mapped and copied as host memory */
     FERRY_ROUTE_PEER_DIRECT,   /* the driver copies from card to card */
     FERRY_ROUTE_PEER_MIGRATED, /* the driver moves it within a shared context: see ferry_open_options */
-    FERRY_ROUTE_PEER_STAGED    /* pipelined through the pinned chunks of both */
+    FERRY_ROUTE_PEER_STAGED    /* pipelined through the staging buffers of both */
 } ferry_route;
 
 /* Such as "staged" or "peer-direct". */

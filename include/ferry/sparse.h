@@ -14,19 +14,19 @@ typedef struct ferry_spmv_options {
     const void *in;  /* `columns` elements */
     size_t rows, columns;
     size_t count;        /* of the entries, in `indices` and `values` */
-    const void *offsets; /* `rows` + 1 integers that go from 0 to `count` and never fall */
+    const void *offsets; /* `rows` + 1 integers that go from 0 to `count` and never decrease */
     const void *indices;
     const void *values;
     ferry_type index_type;  /* an integer type */
     ferry_type offset_type; /* by default, `index_type` */
 } ferry_spmv_options;
 
-/* Queues out = A in, with the same bits on every run. The work is shared out evenly whatever the rows' lengths, and
- * nothing is prepared or kept, so the matrix may change between calls.
+/* Queues out = A in, with the same bits on every run. The load is balanced whatever the rows' lengths. There is no
+ * analysis step or stored state, so the matrix may change between calls.
  *     ferry_spmv(s, .out = y, .type = FERRY_F32, .in = x, .rows = m, .columns = n, .count = nonzeros,
  *                .offsets = o, .indices = c, .values = v, .index_type = FERRY_I32);
- * A bad offset or index touches no memory outside the arrays. It is found on the device and fails the stream at its
- * next wait, leaving `out` unspecified. */
+ * A bad offset or index accesses no memory outside the arrays. It is found on the device and fails the stream's next
+ * wait, and `out` is then unspecified. */
 #define ferry_spmv(stream, ...) ferry_spmv_scaled(stream, 1, 0, __VA_ARGS__)
 /* Queues out = alpha A in + beta out. If beta is 0, `out` is not read. */
 FERRY_API ferry_status ferry_spmv_at(ferry_site site, ferry_stream *stream, double alpha, double beta,

@@ -1,11 +1,12 @@
-/* Teams: several devices, of any vendors, on one job. The work is a pipeline's, and finds its device's program by
- * `chunk->member`.
+/* Teams: several devices, of any vendors, on one job. Each device is a member. The work function is the same as a
+ * pipeline's, and finds its device's program by `chunk->member`.
  *
  *     ferry_team *team = ferry_team_open(NULL);
  *     ferry_team_build(team, programs, .path = "f.cl");
  *     ferry_team_run(team, .arrays = {ferry_in(x, n), ferry_out(y, n)}, .work = launch_f, .user = programs);
  *
- * Calls on one team take turns, and the work may not make any but ferry_team_size and ferry_team_member. */
+ * Calls on one team run one at a time. The work function may not call the team, but for ferry_team_size and
+ * ferry_team_member. */
 #ifndef FERRY_TEAM_H
 #define FERRY_TEAM_H
 
@@ -16,7 +17,7 @@
 /* The most devices in a team. */
 #define FERRY_MAX_MEMBERS 16
 
-/* Devices that share out work. Each is a member. */
+/* Devices that share a job. */
 typedef struct ferry_team ferry_team;
 
 /* Opens one device for each of ferry_open's selectors, joined by plus signs: "gpu:0+gpu:1+cpu". NULL or "" means
@@ -28,8 +29,8 @@ FERRY_API ferry_team *ferry_team_open_at(ferry_site site, const char *selectors)
 FERRY_API ferry_team *ferry_team_adopt_at(ferry_site site, ferry_device *const *devices, size_t count);
 #define ferry_team_adopt(...) ferry_team_adopt_at(FERRY_HERE, __VA_ARGS__)
 
-/* Waits, then frees the team, its spread arrays and the devices that it opened. Returns a failure that no call has
- * collected. NULL fails too, so that one check at the end covers the open. */
+/* Waits, then frees the team, its spread arrays and the devices that it opened. Returns any pending error that no call
+ * has returned. NULL fails too, so one check here also covers the open. */
 FERRY_API ferry_status ferry_team_close_at(ferry_site site, ferry_team *team);
 #define ferry_team_close(team) ferry_team_close_at(FERRY_HERE, team)
 
@@ -44,7 +45,7 @@ typedef struct ferry_member {
     double waited_seconds; /* for the slowest member; 0 if it was left out */
 } ferry_member;
 
-/* 0 for NULL. */
+/* The number of members. 0 for NULL. */
 FERRY_API size_t ferry_team_size(const ferry_team *team);
 
 /* Members count from 0, in the order of the selectors or devices. Fails for an index past the last. */
@@ -67,27 +68,30 @@ typedef struct ferry_team_run_options {
     size_t halo;
     size_t multiple;
 
-    bool uneven;          /* items differ in cost: hand out small pieces to whoever is free */
+    bool uneven;          /* items differ in cost: schedule small chunks dynamically */
     const double *shares; /* a weight for each member, in place of its measured speed */
     /* If a device is lost, do its items on the others and succeed. Not possible where an output replaces an input. */
     bool survive_loss;
 
-    /* A reduction: the work leaves one value in each `chunk->result`, and `*result` gets them combined. */
+    /* A reduction: the work leaves one value in each `chunk->result`, which starts as the identity of `op`.
+     * `*result` gets those values combined. */
     void *result; /* in host memory */
     ferry_type result_type;
     ferry_operator op;
 } ferry_team_run_options;
 
-/* Splits the items among the members, runs a pipeline on each, and waits. The team learns each member's speed at each
- * work function and size, follows changes from run to run, and leaves out a member that does not make it faster.
- * A failure names the member, and leaves the outputs unspecified. */
+/* Splits the items among the members, runs a pipeline on each, and waits. The team measures each member's speed for
+ * each work function and size, adapts the split from run to run, and leaves out a member that does not make it faster.
+ * Set `shares` if floating-point results must be the same on every run.
+ * An error names the member, and leaves the outputs unspecified. */
 FERRY_API ferry_status ferry_team_run_at(ferry_site site, ferry_team *team, const ferry_team_run_options *options);
 #define ferry_team_run(team, ...)                                                   \
     ferry_team_run_at(FERRY_HERE, team,                                             \
                       FERRY_KEEP_ZERO_(ferry_team_run_options, count, #__VA_ARGS__, \
                                        FERRY_WRITABLE_OPTIONS_(ferry_team_run_options, __VA_ARGS__)))
 
-/* An array whose rows stay on the members' devices, one band on each. A team splits arrays of equal height alike. */
+/* A distributed array, whose rows stay on the members' devices. Each holds one band: a contiguous range of rows. A team
+ * splits arrays with the same number of rows alike. */
 typedef struct ferry_spread ferry_spread;
 
 typedef struct ferry_spread_options {
@@ -97,12 +101,12 @@ typedef struct ferry_spread_options {
     size_t halo; /* the rows on each side of a band of which its member keeps a copy */
 } ferry_spread_options;
 
-/* Its contents are unspecified until ferry_spread_write or a step writes them. */
+/* Creates a spread array, whose contents are unspecified until ferry_spread_write or a step writes them. */
 FERRY_API ferry_spread *ferry_spread_create_at(ferry_site site, ferry_team *team, const ferry_spread_options *options);
 #define ferry_spread_create(team, ...) \
     ferry_spread_create_at(FERRY_HERE, team, FERRY_OPTIONS(ferry_spread_options, __VA_ARGS__))
 
-/* Returns at once. Steps that are already queued keep the memory. */
+/* Frees it and returns at once. Steps that are already queued can still use it. NULL is ignored. */
 FERRY_API void ferry_spread_release(ferry_spread *spread);
 
 /* Each does a ferry_team_wait, then copies the whole array from or to any kind of memory, and waits for that. */
@@ -124,14 +128,15 @@ typedef struct ferry_team_step_options {
     ferry_operator op;
 } ferry_team_step_options;
 
-/* Queues the work over all rows and returns at once. Each member computes the edges of its band first, and they travel
- * to its neighbours' halos while it computes the rest. A member waits for its neighbours alone.
- * A failure sticks to the team, and refuses further steps, until a wait collects it. */
+/* Queues the work over all rows and returns at once. Each member computes the edges of its band first, and they are
+ * copied to its neighbours' halos while it computes the rest. A member waits only for its neighbours.
+ * An error stays pending on the team, which refuses further steps until a wait has returned it. */
 FERRY_API ferry_status ferry_team_step_at(ferry_site site, ferry_team *team, const ferry_team_step_options *options);
 #define ferry_team_step(team, ...) \
     ferry_team_step_at(FERRY_HERE, team, FERRY_OPTIONS(ferry_team_step_options, __VA_ARGS__))
 
-/* Waits for every member, then returns the first failure and clears it. What the steps wrote is then unspecified. */
+/* Waits for every member, then returns the pending error and clears it. After an error, what the steps wrote is
+ * unspecified. */
 FERRY_API ferry_status ferry_team_wait_at(ferry_site site, ferry_team *team);
 #define ferry_team_wait(team) ferry_team_wait_at(FERRY_HERE, team)
 

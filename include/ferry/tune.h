@@ -3,8 +3,8 @@
  *     ferry_tune(s, blur, ferry_at_least(w, h), NULL, .args = {ferry_out(dst, n), ferry_in(src, n), ferry_arg_of(w)},
  *                .parameters = {"UNROLL=1,2,4,8"}, .limit_seconds = 5);
  *
- * From then on, in any process that shares the cache, a build of the same source with the same options takes the
- * winning macros, and a launch that leaves its block to Ferry takes the winning block if that fits its grid. */
+ * From then on, in any process that shares the cache, a build of the same source with the same options uses the
+ * tuned macros, and a launch that leaves its block to Ferry uses the tuned block if that fits its grid. */
 #ifndef FERRY_TUNE_H
 #define FERRY_TUNE_H
 
@@ -13,7 +13,7 @@
 /* The most macros in one search. */
 #define FERRY_MAX_TUNED_PARAMETERS 8
 
-/* How a trial ended. */
+/* The outcome of a trial, which is the test of one variant. */
 typedef enum ferry_trial_verdict {
     FERRY_TRIAL_TIMED,
     FERRY_TRIAL_WRONG,     /* its output differs from the default's */
@@ -38,12 +38,12 @@ typedef struct ferry_trial {
 } ferry_trial;
 
 /* Runs on the calling thread after each trial. Any status but FERRY_OK ends the tuning with that status, and nothing
- * is remembered. */
+ * is stored. */
 typedef ferry_status ferry_tune_progress(const ferry_trial *trial, void *user);
 
-/* What a search found. */
+/* A tuning result. */
 typedef struct ferry_tune_result {
-    ferry_variant winner; /* the default, unless another is at least 2% faster when the two run again in turns */
+    ferry_variant winner; /* the default, unless another is at least 2% faster when the two are timed again */
     double default_seconds;
     size_t tried;
     size_t rejected;
@@ -52,33 +52,33 @@ typedef struct ferry_tune_result {
 
 typedef struct ferry_tune_options {
     size_t struct_size;
-    /* As for ferry_launch_args; ferry_arg_of makes one from a number or a pointer. A bare pointer stands for its whole
-     * allocation. Give results as ferry_out, so that a variant cannot pass on values that were there before. */
+    /* As for ferry_launch_args; ferry_arg_of makes one from a number or a pointer. A plain pointer stands for its whole
+     * allocation. Give results as ferry_out, so that a variant that skips elements is caught. */
     ferry_arg args[FERRY_MAX_ARGUMENTS];
-    /* Macros and their values, as "TILE=8,16,32". The source gives each a default under #ifndef. */
+    /* Macros with up to 32 values each, as "TILE=8,16,32". The source gives each a default under #ifndef. */
     const char *parameters[FERRY_MAX_TUNED_PARAMETERS];
     double limit_seconds; /* no trial starts later than this; by default 10 */
     /* A float or double may differ from the default's x by absolute_tolerance + tolerance |x|. All else must match. */
     double tolerance;
     double absolute_tolerance;
-    bool dry_run; /* remember nothing */
+    bool dry_run; /* do not store the result */
     ferry_tune_progress *progress;
     void *user;
 } ferry_tune_options;
 
-/* Waits for the stream, then runs variants of the kernel on copies of the data, which it leaves as it is. The default,
- * whose output counts as right, has none of the parameters set. Blocks are searched too, unless the grid or the kernel
- * sets one. `result` may be NULL.
+/* Waits for the stream, then times variants of the kernel on copies of the data, so yours is not changed. The default
+ * variant has none of the macros set, and the others must match its output. Blocks are searched too, unless the grid or
+ * the kernel sets one. `result` may be NULL.
  *
- * If the winner's macros differ from this program's, build it again to get them. If the winner cannot be stored, the
- * call fails with FERRY_ERR_IO and `result` still holds it. No failure of a variant sticks to the stream. */
+ * If the tuned macros differ from this program's, build it again to get them. If the result cannot be stored, the call
+ * fails with FERRY_ERR_IO and `result` still holds it. A variant's error does not fail the stream. */
 FERRY_API ferry_status ferry_tune_at(ferry_site site, ferry_stream *stream, ferry_kernel *kernel, ferry_grid grid,
                                      ferry_tune_result *result, size_t struct_size, const ferry_tune_options *options);
 #define ferry_tune(stream, kernel, grid, result, ...)                                  \
     ferry_tune_at(FERRY_HERE, stream, kernel, grid, result, sizeof(ferry_tune_result), \
                   FERRY_OPTIONS(ferry_tune_options, __VA_ARGS__))
 
-/* Forgets the program's winners. It loses its tuned blocks now, and its tuned macros when it is built again. */
+/* Deletes the program's tuning results. It loses its tuned blocks now, and its tuned macros when it is built again. */
 FERRY_API ferry_status ferry_forget_tuning_at(ferry_site site, ferry_program *program);
 #define ferry_forget_tuning(program) ferry_forget_tuning_at(FERRY_HERE, program)
 
@@ -90,13 +90,13 @@ typedef struct ferry_tune_library_options {
     const char *algorithm;
     size_t count;         /* of the elements that it is tuned on, at least 4,096; by default 2^25, or 2^22 on a CPU */
     double limit_seconds; /* no trial starts later than this; by default 10 */
-    bool dry_run;         /* remember nothing */
+    bool dry_run;         /* do not store the result */
     bool forget;          /* search nothing, and go back to the defaults */
     ferry_tune_progress *progress;
     void *user;
 } ferry_tune_library_options;
 
-/* As ferry_tune, for one of Ferry's own algorithms in the device's family of kernels. Later calls use the winner,
+/* As ferry_tune, for one of Ferry's own algorithms in the device's family of kernels. Later calls use the result,
  * unless FERRY_TUNING or ferry_set_tuning sets one of that algorithm's parameters. */
 FERRY_API ferry_status ferry_tune_library_at(ferry_site site, ferry_device *device, ferry_tune_result *result,
                                              size_t struct_size, const ferry_tune_library_options *options);

@@ -1,7 +1,7 @@
 /* How C++ tells the kernel library what a pointer points to. Part of <ferry/algorithms.h>.
  *
- * The macros fill a twin of each options struct, whose pointers remember their type. Its `checked` lists every member
- * of the real struct by position, so the compiler warns when that gains one. */
+ * The macros fill a typed copy of each options struct, whose pointers keep their element type. Its `checked` lists
+ * every member of the real struct by position, so the compiler warns when that gains one. */
 #if !defined(FERRY_TYPED_CPP_H) && defined(__cplusplus)
 #define FERRY_TYPED_CPP_H
 

@@ -27,7 +27,7 @@ vkfft = static_library(
 )
 libferry_fft = shared_library(
   'ferry-fft',
-  files('fft.c', 'plan.c', 'planner.c', 'self_test.c'),
+  files('bindings.c', 'fft.c', 'plan.c', 'planner.c', 'self_test.c'),
   fft_sources,
   link_with: vkfft,
   include_directories: fft_include,

@@ -206,3 +206,8 @@ int ferry_mpi_size_at(ferry_site site, const ferry_cluster *cluster)
     job_require_cluster(site, cluster);
     return cluster->size;
 }
+
+int ferry_mpi_max_tag(void)
+{
+    return FERRY_MPI_MAX_TAG;
+}

@@ -1,4 +1,5 @@
 library_sources += files(
+  'bindings.c',
   'functions.c',
   'runtime.c',
   'sandbox.c',

@@ -25,7 +25,7 @@ def symbols(library, *flags):
 
 def declared():
     headers = "".join(path.read_text() for path in ROOT.glob("include/**/*.h"))
-    return set(re.findall(r"^FERRY_API [^;(]*?\(?(ferry_\w+)\)?\(", headers, re.MULTILINE))
+    return set(re.findall(r"^FERRY_API(?:_INLINE_)? [^;(]*?\(?(ferry_\w+)\)?\(", headers, re.MULTILINE))
 
 
 def skip_if_instrumented():

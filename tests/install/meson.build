@@ -6,6 +6,20 @@ test(
   env: test_environment,
   timeout: 600,
 )
+test(
+  'install/bindable',
+  python,
+  args: [files('bindable.py'), libferry, has_fft ? libferry_fft : [], is_variable('libferry_mpi') ? libferry_mpi : []],
+  suite: 'install',
+)
+test(
+  'install/without_headers',
+  python,
+  args: [files('without_headers.py'), libferry],
+  suite: 'install',
+  env: test_environment,
+  timeout: 600,
+)
 test('install/headers', python, args: files('headers.py'), suite: 'install', timeout: 600)
 test(
   'install/cpp',

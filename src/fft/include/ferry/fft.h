@@ -1,11 +1,12 @@
-/* Fast Fourier transforms: libferry-fft, whose kernels VkFFT writes. The rules of <ferry/algorithms.h> apply.
+/* Fast Fourier transforms, in libferry-fft, whose kernels VkFFT generates. The rules of <ferry/algorithms.h> apply. The
+ * signs and layouts are those of FFTW and cuFFT.
  *
  *     ferry_fft(s, FERRY_COMPLEX_F32, spectrum, signal, n);
  *     ferry_fft_with(s, .out = image, .type = FERRY_F32, .in = spectrum, .shape = ferry_shape(height, width),
  *                    .inverse = true, .normalize = true);
  *
- * The first call with a shape makes a plan: it compiles, and waits for a test of the kernels on a stream of its own.
- * The device keeps the plan, and every stream and thread shares it. */
+ * The first call with a shape, type, direction and number of batches makes a plan: it compiles the kernels, and waits
+ * for their self-test on a separate stream. The device keeps the plan, and every stream and thread shares it. */
 #ifndef FERRY_FFT_H
 #define FERRY_FFT_H
 
@@ -18,7 +19,7 @@ typedef struct ferry_fft_shape {
 } ferry_fft_shape;
 
 /* A shape whose number of dimensions is known only at run time. Sizes past that number are ignored. */
-static inline ferry_fft_shape ferry_shape_of(unsigned dimensions, size_t first, size_t second, size_t third)
+FERRY_API_INLINE_ ferry_fft_shape ferry_shape_of(unsigned dimensions, size_t first, size_t second, size_t third)
 {
     const ferry_fft_shape shape = {dimensions, {first, second, third}};
     return shape;
@@ -32,19 +33,20 @@ static inline ferry_fft_shape ferry_shape_of(unsigned dimensions, size_t first, 
  * its rows to the size of the spectrum's, which is 2 (n / 2 + 1) reals. */
 typedef struct ferry_fft_options {
     size_t struct_size;
-    void *out;             /* `in`, or apart from it */
+    void *out;             /* may equal `in`, but not overlap it otherwise */
     ferry_type type;       /* of the signal: FERRY_COMPLEX_F32, FERRY_COMPLEX_F64, FERRY_F32 or FERRY_F64 */
     const void *in;        /* not changed, unless it is `out` */
     ferry_fft_shape shape; /* of one signal, whose sizes may be any numbers */
     size_t batches;        /* the signals, one after the other; by default 1 */
-    /* So many complex signals lie side by side, as the columns of a matrix do: `shape` has a further, last dimension of
-     * this size, which is not transformed. `shape` then has two dimensions at most. By default 1. */
+    /* The number of complex signals side by side, like the columns of a matrix: the array has one more, last
+     * dimension of this size, which is not transformed. `shape` then has two dimensions at most. By default 1. */
     size_t interleaved;
     bool inverse;   /* from the spectrum to the signal, with exp(+2 pi i j k / n) in place of exp(-2 pi i j k / n) */
     bool normalize; /* divides an inverse by the elements of `shape`, so that it undoes a forward transform */
 } ferry_fft_options;
 
-/* Queues a transform, which gives the same bits on every run. */
+/* Queues a transform, which gives the same bits on every run. Sizes with no prime factor over 13 are the fastest.
+ * An inverse real transform needs the spectrum of a real signal: the result of any other is unspecified. */
 FERRY_API ferry_status ferry_fft_with_at(ferry_site site, ferry_stream *stream, const ferry_fft_options *options);
 #define ferry_fft_with(stream, ...) \
     ferry_fft_with_at(              \

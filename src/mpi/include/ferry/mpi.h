@@ -7,7 +7,7 @@
  *     ferry_mpi_leave(cluster);
  *
  * A call that communicates is queued on a stream of the cluster's device and returns at once. Its memory follows the
- * rules of ferry_copy. Any thread may make one, but not from inside ferry_call.
+ * rules of ferry_copy. Any thread may make one, but not from inside a host function.
  *
  * These calls return no status, because other ranks would wait for ever for one that had failed. If a call is refused,
  * its stream has failed, or its partner has left or does not answer in time, the rank prints the cause on standard
@@ -24,8 +24,8 @@ typedef struct ferry_cluster ferry_cluster;
 
 typedef struct ferry_mpi_options {
     size_t struct_size;
-    const ferry_open_options *device; /* how to open the rank's device; its selector gives the ones to share out */
-    /* What is staged at a time: a multiple of 8 up to 1 GiB, the same on all ranks; default 2 MiB. */
+    const ferry_open_options *device; /* how to open the rank's device; its selector gives the devices to distribute */
+    /* The size of one staged copy: a multiple of 8 up to 1 GiB, the same on all ranks; default 2 MiB. */
     size_t chunk_bytes;
     double timeout_seconds; /* FERRY_MPI_TIMEOUT: how long to wait for another rank, or INFINITY; default 600 */
 } ferry_mpi_options;
@@ -39,12 +39,13 @@ FERRY_API ferry_cluster *ferry_mpi_join_at(ferry_site site, MPI_Comm ranks, cons
 #define ferry_mpi_join_with(ranks, ...) \
     ferry_mpi_join_at(FERRY_HERE, ranks, FERRY_OPTIONS(ferry_mpi_options, __VA_ARGS__))
 
-/* Closes the device, waits until every rank has left, and finalises MPI if the join started it. A failure that no wait
- * has collected ends the job, as does a NULL cluster. MPI_Finalize leaves a cluster that the program has not. */
+/* Closes the device, waits until every rank has left, and finalises MPI if the join started it. A pending error that no
+ * wait has returned ends the job, as does a NULL cluster. If the program omits this, MPI_Finalize does it. */
 FERRY_API void ferry_mpi_leave_at(ferry_site site, ferry_cluster *cluster);
 #define ferry_mpi_leave(cluster) ferry_mpi_leave_at(FERRY_HERE, cluster)
 
-/* Each ends the job if the cluster is NULL. The cluster owns the device: do not close it. */
+/* This rank's device, its rank and the number of ranks. Each ends the job if the cluster is NULL.
+ * The cluster owns the device: do not close it. */
 FERRY_API ferry_device *ferry_mpi_device_at(ferry_site site, const ferry_cluster *cluster);
 #define ferry_mpi_device(cluster) ferry_mpi_device_at(FERRY_HERE, cluster)
 FERRY_API int ferry_mpi_rank_at(ferry_site site, const ferry_cluster *cluster);
@@ -56,11 +57,12 @@ FERRY_API int ferry_mpi_size_at(ferry_site site, const ferry_cluster *cluster);
 FERRY_API void ferry_mpi_require_at(ferry_site site, ferry_status status);
 #define ferry_mpi_require(status) ferry_mpi_require_at(FERRY_HERE, status)
 
-/* The highest tag of a message. */
+/* The highest tag of a message. The function returns it, for languages that cannot read macros. */
 #define FERRY_MPI_MAX_TAG 8191
+FERRY_API int ferry_mpi_max_tag(void);
 
 /* One side of a message. Both sides must have the same number of bytes, in rows of any shape. An empty one is left out.
- * Messages with one rank and tag match in the order of their calls, so on two streams they take turns. */
+ * Messages with one rank and tag match in the order of their calls, even on two streams. Use two tags to overlap. */
 typedef struct ferry_mpi_message {
     void *memory;
     size_t bytes; /* in each row */
@@ -81,15 +83,15 @@ FERRY_API void ferry_mpi_receive_at(ferry_site site, ferry_cluster *cluster, fer
                                     size_t bytes, int rank, int tag);
 #define ferry_mpi_receive(...) ferry_mpi_receive_at(FERRY_HERE, __VA_ARGS__)
 
-/* Sends and receives all these at once; the arrays are taken at the call. The messages advance together, a chunk at a
- * time, so a rank that is the other side of several must put them in one exchange too. What is received must not
- * overlap any other message. */
+/* Queues all these sends and receives at once. The two arrays are read before the call returns. The messages advance
+ * together, a chunk at a time, so a rank that is the other side of several must put them in one exchange too. What is
+ * received must not overlap any other message. */
 FERRY_API void ferry_mpi_exchange_at(ferry_site site, ferry_cluster *cluster, ferry_stream *stream,
                                      const ferry_mpi_message *sends, size_t send_count,
                                      const ferry_mpi_message *receives, size_t receive_count);
 #define ferry_mpi_exchange(...) ferry_mpi_exchange_at(FERRY_HERE, __VA_ARGS__)
 
-/* A rank's band of a grid whose rows are spread over the ranks in order. */
+/* A rank's band, or contiguous range of rows, of an array that is distributed over the ranks in order. */
 typedef struct ferry_mpi_halo_options {
     size_t struct_size;
     void *memory; /* `halo` rows, then the rank's own `rows`, then `halo` more */
