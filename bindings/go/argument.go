@@ -21,13 +21,13 @@ func sliceArg[T any](kind C.ferry_arg_kind, slice []T) Arg {
 	return Arg{kind: kind, element: typeOf[T](), count: len(slice), start: addressOf(slice), isSlice: true}
 }
 
-// In ships a slice to the device for one launch. What the kernel writes of it is unspecified afterwards.
+// In copies a slice to the device for one launch. The kernel's writes never reach the slice.
 func In[T any](slice []T) Arg { return sliceArg(C.FERRY_ARG_IN, slice) }
 
-// Out ships a slice back after one launch. What the kernel leaves unwritten is unspecified afterwards.
+// Out copies a slice back after one launch. What the kernel leaves unwritten is unspecified afterwards.
 func Out[T any](slice []T) Arg { return sliceArg(C.FERRY_ARG_OUT, slice) }
 
-// InOut ships a slice both ways.
+// InOut copies a slice both ways.
 func InOut[T any](slice []T) Arg { return sliceArg(C.FERRY_ARG_INOUT, slice) }
 
 // Value passes the bytes of a struct, or of an array for a vector or a small constant table. Only the size is checked.
@@ -51,7 +51,7 @@ func (b *Buffer[T]) arg(kind C.ferry_arg_kind) Arg {
 	return Arg{kind: kind, element: typeOf[T](), count: b.length, start: b.start, isBuffer: true, life: b.life}
 }
 
-// In says that a kernel only reads the buffer. Pinned memory needs this, Out or InOut, and is then shipped as a slice
+// In says that a kernel only reads the buffer. Pinned memory needs this, Out or InOut, and is then copied as a slice
 // is, but with no wait. Managed memory moves less with them.
 func (b *Buffer[T]) In() Arg { return b.arg(C.FERRY_ARG_IN) }
 

@@ -10,6 +10,8 @@
 //
 // The kernel library, such as Map, Reduce and Gemm, works on Buffers of any kind. It takes its sizes from their lengths,
 // and refuses a call that would leave one.
+//
+// The Fourier transforms, such as FFT and RealFFT, need the optional libferry-fft. Build with -tags ferry_fft to get them.
 package ferry
 
 // #cgo pkg-config: ferry

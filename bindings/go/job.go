@@ -2,11 +2,6 @@ package ferry
 
 // #include "bridge.h"
 // #include <stdlib.h>
-//
-// static ferry_status set_error(ferry_status status, const char *text)
-// {
-//     return ferry_set_error_at(FERRY_NOWHERE, status, "%s", text);
-// }
 import "C"
 
 import (
@@ -128,5 +123,5 @@ func (j *job) report(err error) C.ferry_status {
 	}
 	text := C.CString(err.Error())
 	defer C.free(unsafe.Pointer(text))
-	return C.set_error(C.ferry_status(status), text)
+	return C.ferry_set_error_text_at(C.ferry_site{}, C.ferry_status(status), text)
 }
