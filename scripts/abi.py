@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
-"""Holds a build to what the latest release promised: abidiff judges the binaries, and a list of names the source.
+"""Holds a build to what every release promised: abidiff judges the binaries, and a list of names the source.
 
-A release runs `record`, after `check` has passed. The build needs GCC's debug information, on x86-64 Linux.
+abi/ has a folder for each release. `check` compares with all of them. `record` writes the folder of the build's own
+version, if the build passes against the others. The build needs GCC's debug information, on x86-64 Linux.
 """
 
 import argparse
+import copy
+import json
 import re
 import subprocess
 import sys
@@ -13,8 +16,13 @@ import xml.etree.ElementTree as xml
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LIBRARIES = {"libferry": "src/libferry.so", "libferry-mpi": "src/mpi/libferry-mpi.so"}
-HEADERS = [ROOT / "include/ferry", ROOT / "src/mpi/include/ferry", ROOT / "cl"]
+LIBRARIES = {
+    "libferry": "src/libferry.so",
+    "libferry-cuda": "src/cuda/libferry-cuda.so",
+    "libferry-fft": "src/fft/libferry-fft.so",
+    "libferry-mpi": "src/mpi/libferry-mpi.so",
+}
+HEADERS = [ROOT / "include/ferry", *sorted(ROOT.glob("src/*/include/ferry")), ROOT / "src/cuda/include", ROOT / "cl"]
 MAY_GROW = re.compile(r"may add\s+(?:\*\s+)?members(?:(?!\*/).)*\*/\s*typedef struct (\w+)", re.DOTALL)
 SIZED_BY_CALLER = re.compile(r"sizeof\((ferry_\w+)\)")
 DEFINITION = re.compile(r"^#define (ferry_\w*[^\W_]|FERRY_\w*[^\W_])\b(?: (\d+)$)?", re.MULTILINE)
@@ -90,37 +98,51 @@ def breaks_binaries(built: xml.Element, record: Path, text: str) -> bool:
         return subprocess.run(["abidiff", "--no-added-syms", str(record), str(trimmed)], check=False).returncode != 0
 
 
-def check(libraries: dict[str, Path], headers: list[Path], records: Path) -> bool:
-    text = public_text(headers)
-    corpora = {name: describe(path, headers) for name, path in libraries.items()}
-    lost = set((records / "names.txt").read_text().splitlines()) - source_names(list(corpora.values()), text)
+def keeps_release(corpora: dict[str, xml.Element], text: str, release: Path) -> bool:
+    lost = set((release / "names.txt").read_text().splitlines()) - source_names(list(corpora.values()), text)
     for name in sorted(lost):
-        print(f"Removed or changed: {name}", flush=True)
-    broken = [name for name, corpus in corpora.items() if breaks_binaries(corpus, records / f"{name}.xml", text)]
+        print(f"Removed or changed since {release.name}: {name}", flush=True)
+    records = sorted(release.glob("*.xml"))
+    broken = [record for record in records if breaks_binaries(copy.deepcopy(corpora[record.stem]), record, text)]
+    for record in broken:
+        print(f"Changed since {release.name}: {record.stem}", flush=True)
     return not lost and not broken
 
 
-def record(libraries: dict[str, Path], headers: list[Path], records: Path) -> None:
+def check(libraries: dict[str, Path], headers: list[Path], releases: list[Path]) -> bool:
+    text = public_text(headers)
     corpora = {name: describe(path, headers) for name, path in libraries.items()}
+    return all([keeps_release(corpora, text, release) for release in releases])
+
+
+def record(libraries: dict[str, Path], headers: list[Path], release: Path) -> None:
+    corpora = {name: describe(path, headers) for name, path in libraries.items()}
+    release.mkdir(exist_ok=True)
     for name, corpus in corpora.items():
-        write(corpus, records / f"{name}.xml")
+        write(corpus, release / f"{name}.xml")
     names = source_names(list(corpora.values()), public_text(headers))
-    (records / "names.txt").write_text("".join(f"{name}\n" for name in sorted(names)))
+    (release / "names.txt").write_text("".join(f"{name}\n" for name in sorted(names)))
+
+
+def folder_of_release(build: Path) -> Path:
+    version = json.loads((build / "meson-info/intro-projectinfo.json").read_text())["version"]
+    return ROOT / "abi" / ".".join(version.split(".")[:2])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["check", "record"])
-    parser.add_argument("build", type=Path, help="a Meson folder in which both libraries are built")
+    parser.add_argument("build", type=Path, help="a Meson folder in which all four libraries are built")
     arguments = parser.parse_args()
     libraries = {name: arguments.build / path for name, path in LIBRARIES.items()}
     for path in libraries.values():
         if not path.exists():
-            sys.exit(f"{path} is missing. Install Open MPI, and build everything first.")
-    if arguments.action == "record":
-        record(libraries, HEADERS, ROOT / "abi")
-    elif not check(libraries, HEADERS, ROOT / "abi"):
-        sys.exit("This build breaks programs written against the release in abi/. See docs/compatibility.md.")
+            sys.exit(f"{path} is missing. Install Open MPI, VkFFT and clang 19, and build everything first.")
+    recorded = folder_of_release(arguments.build) if arguments.action == "record" else None
+    if not check(libraries, HEADERS, [release for release in sorted(ROOT.glob("abi/*.*")) if release != recorded]):
+        sys.exit("This build breaks programs written against a release in abi/. See docs/compatibility.md.")
+    if recorded:
+        record(libraries, HEADERS, recorded)
 
 
 if __name__ == "__main__":

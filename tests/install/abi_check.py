@@ -47,22 +47,34 @@ BREAKS = [
 ]
 
 
-def build(folder, old="", new=""):
+def build(folder, old="", new="") -> tuple[dict[str, Path], list[Path]]:
     (folder / "include").mkdir(exist_ok=True)
     (folder / "include/ferry.h").write_text(HEADER.replace(old, new))
     (folder / "ferry.h").write_text(PRIVATE_HEADER.replace(old, new))
     (folder / "toy.c").write_text(SOURCE.replace(old, new))
     subprocess.run(["gcc", "-g", "-shared", "-fPIC", "toy.c", "-o", "toy.so"], cwd=folder, check=True)
-    return {"toy": folder / "toy.so"}, [folder / "include"], folder
+    return {"toy": folder / "toy.so"}, [folder / "include"]
 
 
 class Changes(unittest.TestCase):
     def test_growth_passes_and_every_break_fails(self):
         with tempfile.TemporaryDirectory() as name:
-            abi.record(*build(Path(name)))
+            release = Path(name) / "1.0"
+            abi.record(*build(Path(name)), release)
             for change in GROWTH + BREAKS:
                 with self.subTest(change):
-                    self.assertEqual(abi.check(*build(Path(name), *change)), change in GROWTH)
+                    self.assertEqual(abi.check(*build(Path(name), *change), [release]), change in GROWTH)
+
+    def test_each_release_stays_in_force(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            releases = [folder / "1.0", folder / "1.1", folder / "1.2"]
+            abi.record(*build(folder), releases[0])
+            abi.record(*build(folder, *GROWTH[0]), releases[1])
+            self.assertTrue(abi.check(*build(folder, *GROWTH[0]), releases[:2]))
+            self.assertFalse(abi.check(*build(folder), releases[:2]))
+            abi.record(*build(folder, *BREAKS[0]), releases[2])
+            self.assertFalse(abi.check(*build(folder, *BREAKS[0]), [releases[0], releases[2]]))
 
 
 if __name__ == "__main__":
