@@ -171,6 +171,8 @@ def test_what_is_not_supported_stops_the_build_with_its_line_and_a_way_round():
     cc("-c a.cu", code=1, says=["a.cu:1:10: fatal error: Ferry has no cuRAND"])
     write(a_cu="__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n")
     cc("-c a.cu", code=1, says=["a.cu:2:", "dynamic parallelism"])
+    write(a_cu="__global__ void k(long double *x, double *y)\n{ *y = x[1]; }\n")
+    cc("-c a.cu", code=1, says=["a.cu:2:", "no long double. Use double"])
     assert not os.path.exists("a.o")
 
 

@@ -98,6 +98,8 @@ static const char *compile_device_side(const options *given, const char *source,
                     "-fno-discard-value-names", "-fcomplex-arithmetic=improved", "-emit-llvm", "-c", "-o", bitcode);
     /* Programs shuffle a variable that only one lane has set, and LLVM would conclude that every lane sets it. */
     string_list_add(&line, "-Xclang", "-no-enable-noundef-analysis");
+    /* Otherwise it would have 8 bytes here and 16 on the host, and a struct with one would have two layouts. */
+    string_list_add(&line, "-Xclang", "-mlong-double-128");
     if (given->has_fast_math)
         string_list_add(&line, "-fapprox-func");
     if (given->is_unfused)

@@ -103,6 +103,9 @@ static void print_explained(const char *line)
                 "%.*serror: Ferry has no dynamic parallelism. Launch the kernel from the host, or call a "
                 "__device__ function.\n",
                 (int)(error - line), line);
+    else if (error && strstr(error, "'long double' type support"))
+        fprintf(stderr, "%.*serror: device code has no long double. Use double, and write constants without an L.\n",
+                (int)(error - line), line);
     else
         fprintf(stderr, "%s\n", line);
 }

@@ -10,6 +10,7 @@ struct settings {
     char tag;
     float3 origin; /* 12 bytes, unlike OpenCL's */
     double2 range;
+    long double for_the_host;
     short table[5];
     bool is_on;
 };
@@ -26,7 +27,7 @@ __global__ void step(char small, settings read, double wide, settings changed, b
 
 TEST(parameters_keep_cudas_layout)
 {
-    const settings given = {-3, {1, 2, 3}, {4, 5}, {10, 20, 30, 40, 50}, true};
+    const settings given = {-3, {1, 2, 3}, {4, 5}, 6, {10, 20, 30, 40, 50}, true};
     device_array<float3> triples(std::vector<float3>(8, {1, 0, 2}));
     device_array<double> out(8);
     step<<<1, 7>>>(-1, given, 0.5, given, true, triples + 1, out);
