@@ -19,7 +19,7 @@ typedef struct ferry_image ferry_image;
 /* A range of `count` elements (bytes, for a `void *`) that the kernel reads, writes, or both.
  *
  * Ordinary and pinned host memory is copied to or from the device for that launch, and must stay alive until the launch
- * has finished. A small input is captured during the call, as in ferry_copy. Ranges that overlap also alias in the
+ * has finished. Ferry takes a snapshot of a small input, as in ferry_copy. Ranges that overlap also alias in the
  * kernel. A kernel's writes to a ferry_in range never reach the host's array. For memory that kernels can access
  * directly, the range declares which part the kernel accesses, and how.
  *
@@ -28,7 +28,7 @@ typedef struct ferry_image ferry_image;
 #define ferry_out(pointer, count) FERRY_RANGE_(FERRY_ARG_OUT, pointer, count)
 #define ferry_inout(pointer, count) FERRY_RANGE_(FERRY_ARG_INOUT, pointer, count)
 
-/* Passes an lvalue by value, capturing its bytes during the call: a struct, a vector, or an array of up to 1 MiB for a
+/* Passes an lvalue by value, copying its bytes during the call: a struct, a vector, or an array of up to 1 MiB for a
  * pointer to const. The structs and vectors of one launch may take 4,096 bytes in all.
  * A pointer variable is passed as that pointer. So an array that has decayed to a pointer is refused, like any other
  * pointer to ordinary memory. */

@@ -92,9 +92,9 @@ FERRY_API ferry_status ferry_memory_describe_at(ferry_site site, ferry_device *d
  * leaves its allocation or the ranges overlap.
  *
  * Host memory must stay alive and unchanged until a wait has shown that the copy is done. The exception is a source in
- * ordinary memory of up to 64 KiB, or on this thread's stack. That is captured: its bytes are read before the call
- * returns. It is not captured if earlier work that the stream waits for may still write it, which any unfinished host
- * function may. */
+ * ordinary memory of up to 64 KiB, or on this thread's stack: Ferry takes a snapshot of that before the call returns.
+ * It takes none if earlier work that the stream waits for may still write the source, as any unfinished host function
+ * or ferry_defer may. */
 FERRY_API ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes);
 #define ferry_copy(...) ferry_copy_at(FERRY_HERE, __VA_ARGS__)
 

@@ -6,8 +6,8 @@
 
 /* Builds a file of OpenCL C, or loads the result from the disk cache. `options` are the OpenCL compiler's, quoted as in
  * a shell, or NULL. Release the program, or leave that to ferry_close.
- * An #include <ferry/...> finds Ferry's own headers. Any other is looked for beside the including file, then in the -I
- * folders. A macro may name the header.
+ * An #include is looked for among Ferry's own headers if it has the form <ferry/...>, then beside the including file,
+ * then in the -I folders. A macro may name the header.
  * If the source does not compile, this fails with FERRY_ERR_BUILD, and the message holds the compiler's log with your
  * files' names and lines. The file may also be SPIR-V, which fails with FERRY_ERR_UNSUPPORTED on a device without
  * it. */

@@ -4,7 +4,7 @@
  * stream is no exception. Queued work starts without a flush or a wait.
  *
  * A call that queues work returns at once, unless the stream has FERRY_QUEUE_DEPTH unfinished commands, or holds over
- * 256 MiB of captured inputs (see ferry_copy), or the call needs temporary device memory that queued work still uses.
+ * 256 MiB of input snapshots (see ferry_copy), or the call needs temporary device memory that queued work still uses.
  *
  * When a command fails or is refused, the stream keeps that as its pending error, until a wait returns and clears it.
  * Meanwhile new commands return the error, and queued ones that still wait for a host function or an event are skipped.
