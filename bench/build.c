@@ -12,7 +12,7 @@ typedef struct {
     ferry_program *last;
 } builds;
 
-/* The salt is code, since a driver's own cache sees through comments. */
+/* What makes each source unique must be code, since a driver's own cache ignores comments. */
 static void write_source(builds *state, long salt)
 {
     size_t length = 0;

@@ -32,19 +32,19 @@ typedef struct {
     uint32_t *state;
     uint32_t result[THREADS];
     const workload *work;
-} contestant;
+} implementation;
 
-static contestant contestant_on(ferry_device *device, const workload *work)
+static implementation implementation_on(ferry_device *device, const workload *work)
 {
     ferry_kernel *churn = ferry_kernel_get(ferry_build_text(device, source, NULL), "churn");
     uint32_t *state = ferry_alloc(device, FERRY_MEM_DEVICE, THREADS * sizeof *state);
     bench_require(churn && state, "the device is ready");
-    return (contestant){.device = device, .churn = churn, .state = state, .work = work};
+    return (implementation){.device = device, .churn = churn, .state = state, .work = work};
 }
 
 static void clear(void *context)
 {
-    const contestant *side = context;
+    const implementation *side = context;
     ferry_stream *stream = ferry_default_stream(side->device);
     ferry_fill(stream, side->state, &(uint32_t){0}, sizeof(uint32_t), THREADS);
     bench_ok(ferry_wait(stream));
@@ -52,7 +52,7 @@ static void clear(void *context)
 
 static void run(void *context)
 {
-    contestant *side = context;
+    implementation *side = context;
     ferry_stream *stream = ferry_default_stream(side->device);
     for (unsigned i = 0; i < side->work->launches; i++) {
         ferry_launch(stream, side->churn, ferry_blocks(1, THREADS), side->state, side->work->steps);
@@ -63,7 +63,7 @@ static void run(void *context)
 }
 
 /* Gives the seconds for each launch. */
-static void time_sides(contestant *sides, size_t count, double *seconds)
+static void time_sides(implementation *sides, size_t count, double *seconds)
 {
     bench_side timed[3];
     for (size_t i = 0; i < count; i++)
@@ -92,9 +92,9 @@ static double time_one_test(void)
     return (bench_now() - start) / tests;
 }
 
-/* No library without the tests exists to run beside this one, and they are far below the noise of a launch. So they
- * are timed alone, and taken off. */
-static void measure_off(contestant *plain, workload *work)
+/* This measures the checks for listeners. No build without them exists to compare with, and they cost far less than the
+ * noise of a launch. So they are timed alone, and subtracted. */
+static void measure_off(implementation *plain, workload *work)
 {
     *work = (workload){.steps = 1, .launches = 2000};
     double seconds = 0;
@@ -108,7 +108,7 @@ static void measure_off(contestant *plain, workload *work)
     });
 }
 
-static void compare(const char *what, contestant *sides, double target)
+static void compare(const char *what, implementation *sides, double target)
 {
     static const char *const modes[] = {"off", "profile", "trace"};
     double seconds[3];
@@ -124,7 +124,7 @@ static void compare(const char *what, contestant *sides, double target)
     }
 }
 
-static unsigned steps_in_a_millisecond(contestant *plain, workload *work)
+static unsigned steps_in_a_millisecond(implementation *plain, workload *work)
 {
     *work = (workload){.steps = 20000, .launches = 4};
     double seconds = 0;
@@ -132,17 +132,17 @@ static unsigned steps_in_a_millisecond(contestant *plain, workload *work)
     return (unsigned)(work->steps * 1e-3 / seconds) + 1;
 }
 
-static void measure_on(const contestant *plain, workload *work)
+static void measure_on(const implementation *plain, workload *work)
 {
     char path[] = "/tmp/ferry-bench-trace-XXXXXX";
     const int descriptor = mkstemp(path);
     bench_require(descriptor >= 0 && close(descriptor) == 0, "a temporary file can be made");
     char selector[24];
     (void)snprintf(selector, sizeof selector, "%zu", ferry_device_describe(plain->device)->index);
-    contestant sides[] = {
+    implementation sides[] = {
         *plain,
-        contestant_on(ferry_open_with(.selector = selector, .profile = FERRY_PROFILE_QUIET), work),
-        contestant_on(ferry_open_with(.selector = selector, .trace = path), work),
+        implementation_on(ferry_open_with(.selector = selector, .profile = FERRY_PROFILE_QUIET), work),
+        implementation_on(ferry_open_with(.selector = selector, .trace = path), work),
     };
     unlink(path);
 
@@ -162,7 +162,7 @@ int main(int argc, char **argv)
     unsetenv("FERRY_TRACE");
     unsetenv("FERRY_PROFILE");
     workload work = {0};
-    contestant plain = contestant_on(bench_begin(argc, argv), &work);
+    implementation plain = implementation_on(bench_begin(argc, argv), &work);
     if (bench_wants("off"))
         measure_off(&plain, &work);
     if (bench_wants("on"))

@@ -28,7 +28,7 @@ typedef struct {
     ferry_stream *own;
     ferry_stream *side; /* replaced now and then */
     unsigned *counter;
-    unsigned *tally; /* on the shared stream */
+    unsigned *shared_counter; /* on the shared stream */
     sem_t may_start;
     unsigned rounds_done;
     unsigned calls;
@@ -47,7 +47,7 @@ static ferry_status count_call(void *calls)
     return FERRY_OK;
 }
 
-/* The counter gains 1 + 2 a round, and the tally 1. */
+/* The counter gains 1 + 2 in each round, and the shared counter 1. */
 static void queue_round(worker *self)
 {
     const unsigned round = self->rounds_done++;
@@ -70,7 +70,7 @@ static void queue_round(worker *self)
     ferry_event_release(ferry_record(self->side));
 
     ferry_stream *shared = ferry_default_stream(device);
-    bench_ok(ferry_launch(shared, add, one, self->tally, ferry_in(self->sent, 1)));
+    bench_ok(ferry_launch(shared, add, one, self->shared_counter, ferry_in(self->sent, 1)));
     if (round % 16 == 0)
         bench_ok(ferry_call(self->own, count_call, &self->calls));
     else
@@ -131,16 +131,16 @@ static void start(worker *self)
     *self = (worker){.own = ferry_stream_create(device), .sent = {1}};
     bench_require(sem_init(&self->may_start, 0, 0) == 0, "a semaphore can be made");
     self->counter = ferry_alloc(device, FERRY_MEM_DEVICE, 2 * sizeof *self->counter);
-    self->tally = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *self->tally);
+    self->shared_counter = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof *self->shared_counter);
     bench_ok(ferry_fill(self->own, self->counter, &(unsigned){0}, sizeof(unsigned), 1));
-    bench_ok(ferry_fill(shared, self->tally, &(unsigned){0}, sizeof(unsigned), 1));
+    bench_ok(ferry_fill(shared, self->shared_counter, &(unsigned){0}, sizeof(unsigned), 1));
 }
 
 static void check(const worker *self)
 {
-    unsigned tally = 0;
-    bench_ok(ferry_copy_wait(self->own, &tally, self->tally, sizeof tally));
-    bench_require(tally == self->rounds_done && self->received[0] == 3 * self->rounds_done,
+    unsigned shared_counter = 0;
+    bench_ok(ferry_copy_wait(self->own, &shared_counter, self->shared_counter, sizeof shared_counter));
+    bench_require(shared_counter == self->rounds_done && self->received[0] == 3 * self->rounds_done,
                   "every launch ran in order");
     bench_require(self->calls == (self->rounds_done + 15) / 16, "every host function ran");
 }
@@ -184,7 +184,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < THREADS; i++)
         check(&workers[i]);
 
-    /* A leak could hide in the room that full queues once took, but not from this. */
+    /* In resident memory, a leak could hide in the room that full queues once took. It cannot hide from this count. */
     const double kept = allocated_mib_at_rest() - allocated_at_first;
     fprintf(stderr, "more allocated at rest than before: %.2f MiB\n", kept);
     bench_require(peak - warm <= MOST_GROWTH_MIB, "memory stays flat");

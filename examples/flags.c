@@ -22,15 +22,16 @@ int main(void)
         return ferry_close(gpu) == FERRY_OK ? skipped : 1;
     }
 
-    /* Some seconds, after which the kernel gives up: a CPU reads a flag a thousand times as fast as a GPU. */
-    const uint64_t patience = info->kind == FERRY_CPU ? 10000000000 : 10000000;
+    /* The kernel gives up after this many polls, which take some seconds. A CPU reads a flag a thousand times as fast
+     * as a GPU. */
+    const uint64_t max_polls = info->kind == FERRY_CPU ? 10000000000 : 10000000;
     *box = (mailbox){0};
     /* Only NVIDIA's compiler and pocl have flags in OpenCL C 1.2. */
     ferry_program *program = ferry_build_file(gpu, "flags.cl", NULL);
     ferry_kernel *serve =
         ferry_kernel_get(program ? program : ferry_build_file(gpu, "flags.cl", "-cl-std=CL2.0"), "serve");
     bool is_right =
-        ferry_launch(ferry_default_stream(gpu), serve, ferry_exactly(1), box, requests, patience) == FERRY_OK;
+        ferry_launch(ferry_default_stream(gpu), serve, ferry_exactly(1), box, requests, max_polls) == FERRY_OK;
     for (uint32_t request = 1; request <= requests && is_right; request++) {
         box->number = request;
         ferry_flag_set(&box->asked, request);

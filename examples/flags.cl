@@ -7,9 +7,9 @@ typedef struct {
 } mailbox;
 
 /* Squares numbers for as long as they keep coming, with no launch for each. */
-kernel void serve(global mailbox *box, uint requests, ulong patience)
+kernel void serve(global mailbox *box, uint requests, ulong max_polls)
 {
-    for (uint request = 1; request <= requests && ferry_flag_wait(&box->asked, request, patience); request++) {
+    for (uint request = 1; request <= requests && ferry_flag_wait(&box->asked, request, max_polls); request++) {
         box->number *= box->number;
         ferry_flag_set(&box->answered, request);
     }

@@ -13,7 +13,7 @@ int main(void)
 
     for (size_t i = 0; i < n; i++)
         values[i] = (float)i;
-    /* Only the first launch uploads, and the host's read brings back only the block that it touches. */
+    /* Only the first launch uploads, and the host's read brings back only the page range that it is in. */
     for (int step = 0; step < 3; step++)
         ferry_launch(s, scale, ferry_at_least(n), values, 2, n);
     ferry_device_wait(gpu);

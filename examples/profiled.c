@@ -14,7 +14,7 @@
 static uint32_t values[N];
 static uint32_t weights[N];
 
-/* Each step ships both arrays, and fetches one. */
+/* Each step uploads both arrays, and downloads one. */
 static void first_attempt(ferry_device *gpu, ferry_kernel *stir, unsigned rounds)
 {
     ferry_stream *s = ferry_default_stream(gpu);
@@ -52,7 +52,7 @@ int main(int argc, char **argv)
     for (uint32_t i = 0; i < N; i++)
         weights[i] = i;
 
-    /* As on a card with its own memory, so that a CPU shows the copies too. */
+    /* Behave like a GPU with its own memory, so that a CPU shows the copies too. */
     ferry_device *gpu = ferry_open_with(.discrete = true);
     ferry_kernel *stir = ferry_kernel_get(ferry_build_file(gpu, "profiled.cl", NULL), "stir");
     const bool is_quick = argc > 1 && strcmp(argv[1], "--quick") == 0;

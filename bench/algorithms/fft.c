@@ -72,7 +72,7 @@ static double measure(benchmark *bench, ferry_type type, unsigned dimensions, si
     bench->call = *FERRY_OPTIONS(ferry_fft_options, .out = out, .type = type, .in = in,
                                  .shape = ferry_shape_of(dimensions, side, side, side), .batches = batches);
     bench->times = bench_is_quick() ? 1 : in_bytes < 4000000 ? 100 : 5;
-    /* A card takes a while to change from one side's context to the other's, which is left out. */
+    /* A GPU takes a while to switch from one side's context to the other's, and that is left out of the time. */
     const bench_side sides[] = {{.name = "Ferry", .run = run_ferry, .context = bench, .prepare = run_ferry},
                                 {.name = bench->peer_name, .run = run_peer, .context = bench, .prepare = run_peer}};
     double seconds[2];

@@ -1,10 +1,10 @@
+/* cuFFT as the peer of fft.c, with its plan made outside the timing. */
 #include "algorithms/fft_peer.h"
 
-#include <cuda_runtime_api.h>
+#include "support/cuda_c.h"
+
 #include <cufft.h>
 #include <cufftXt.h>
-
-#define cuda_ok(code) bench_require((code) == 0, "a CUDA call succeeds")
 
 static struct {
     fft_workload workload;
@@ -21,9 +21,8 @@ static void load(const fft_workload *workload, const void *in)
 {
     peer.workload = *workload;
     const ferry_type type = workload->type;
-    cuda_ok(cudaMalloc(&peer.in, workload->in_bytes));
-    cuda_ok(cudaMalloc(&peer.out, workload->out_bytes));
-    cuda_ok(cudaMemcpy(peer.in, in, workload->in_bytes, cudaMemcpyHostToDevice));
+    peer.in = cuda_upload(in, workload->in_bytes);
+    peer.out = cuda_upload(NULL, workload->out_bytes);
     cuda_ok(cufftPlanMany(&peer.plan, workload->dimensions, peer.workload.sizes, NULL, 1, 0, NULL, 1, 0,
                           type == FERRY_F32           ? CUFFT_R2C
                           : type == FERRY_COMPLEX_F32 ? CUFFT_C2C

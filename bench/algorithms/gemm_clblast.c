@@ -1,3 +1,4 @@
+/* CLBlast as a peer of gemm.c. */
 #include "algorithms/gemm_peer.h"
 #include "support/plain.h"
 

@@ -1,9 +1,9 @@
+/* cuBLAS as a peer of gemm.c. */
 #include "algorithms/gemm_peer.h"
 
-#include <cublas_v2.h>
-#include <cuda_runtime_api.h>
+#include "support/cuda_c.h"
 
-#define cuda_ok(code) bench_require((code) == 0, "a CUDA call succeeds")
+#include <cublas_v2.h>
 
 static struct {
     cublasHandle_t handle;
@@ -21,21 +21,12 @@ static const char *open_cublas(const ferry_device *same_as)
     return "cuBLAS";
 }
 
-static void *upload(const void *from, size_t bytes)
-{
-    void *memory = NULL;
-    cuda_ok(cudaMalloc(&memory, bytes));
-    if (from)
-        cuda_ok(cudaMemcpy(memory, from, bytes, cudaMemcpyHostToDevice));
-    return memory;
-}
-
 static void load(const gemm_problem *problem, const void *a, const void *b)
 {
     peer.problem = *problem;
-    peer.a = upload(a, gemm_bytes(problem, problem->m, problem->k));
-    peer.b = upload(b, gemm_bytes(problem, problem->k, problem->n));
-    peer.c = upload(NULL, gemm_bytes(problem, problem->m, problem->n));
+    peer.a = cuda_upload(a, gemm_bytes(problem, problem->m, problem->k));
+    peer.b = cuda_upload(b, gemm_bytes(problem, problem->k, problem->n));
+    peer.c = cuda_upload(NULL, gemm_bytes(problem, problem->m, problem->n));
 }
 
 /* cuBLAS is column-major, so it gets the operands in the other order. */

@@ -1,3 +1,4 @@
+/* OpenBLAS as a peer of gemm.c. */
 #include "algorithms/gemm_peer.h"
 
 #include <cblas.h>

@@ -62,13 +62,13 @@ typedef struct {
     histogram_data data;
     uint32_t *counts;
     ferry_family family;
-} tally;
+} benchmark;
 
 /* It may take for granted that every sample is in range. */
 static void count_in_plain_c(void *context)
 {
-    const histogram_data data = ((const tally *)context)->data;
-    uint32_t *counts = ((const tally *)context)->counts;
+    const histogram_data data = ((const benchmark *)context)->data;
+    uint32_t *counts = ((const benchmark *)context)->counts;
     memset(counts, 0, data.bins * sizeof *counts);
     for (size_t i = 0; data.type == FERRY_U8 && i < data.count; i++)
         counts[((const uint8_t *)data.samples)[i]]++;
@@ -80,16 +80,16 @@ static void count_in_plain_c(void *context)
 
 static void count_with_ferry(void *context)
 {
-    const tally *run = context;
+    const benchmark *run = context;
     ferry_histogram(stream, .type = run->data.type, .in = run->data.samples, .count = run->data.count,
                     .counts = run->counts, .bins = run->data.bins, .high = run->data.high);
     bench_ok(ferry_wait(stream));
 }
 
-/* A GPU takes over 100 us to switch from one contestant's context to the other's, so each first runs once untimed. */
+/* A GPU takes over 100 us to switch from one side's context to the other's, so each side first runs once untimed. */
 static void warm_up_ferry(void *context)
 {
-    bench_ok(ferry_set_family(device, ((const tally *)context)->family));
+    bench_ok(ferry_set_family(device, ((const benchmark *)context)->family));
     count_with_ferry(context);
 }
 
@@ -115,16 +115,16 @@ static void measure(const histogram_case *test)
     const size_t count_bytes = test->bins * sizeof(uint32_t);
     void *samples = generate(test, count);
     const histogram_data data = {test->type, count, samples, test->bins, test->type == FERRY_F32 ? 1 : test->bins};
-    tally plain = {.data = data, .counts = allocate(count_bytes)};
+    benchmark plain = {.data = data, .counts = allocate(count_bytes)};
     uint32_t *found = allocate(count_bytes);
     count_in_plain_c(&plain);
 
     void *resident = ferry_alloc(device, FERRY_MEM_DEVICE, count * ferry_type_size(test->type));
     bench_ok(ferry_copy_wait(stream, resident, samples, count * ferry_type_size(test->type)));
-    tally runs[] = {{data, ferry_alloc(device, FERRY_MEM_DEVICE, count_bytes), FERRY_FAMILY_AUTO},
-                    {data, ferry_alloc(device, FERRY_MEM_DEVICE, count_bytes), FERRY_FAMILY_PORTABLE}};
+    benchmark runs[] = {{data, ferry_alloc(device, FERRY_MEM_DEVICE, count_bytes), FERRY_FAMILY_AUTO},
+                        {data, ferry_alloc(device, FERRY_MEM_DEVICE, count_bytes), FERRY_FAMILY_PORTABLE}};
     runs[0].data.samples = runs[1].data.samples = resident;
-    histogram_contestant cub = {0};
+    histogram_implementation cub = {0};
 #ifdef HAVE_CUDA
     cub = histogram_with_cub(&data, info);
 #endif

@@ -35,7 +35,7 @@ template <typename Sample, typename Level> struct counter {
         delete self;
     }
 
-    static histogram_contestant enter(const histogram_data &data)
+    static histogram_implementation enter(const histogram_data &data)
     {
         return {{"CUB", run, new counter(data), run}, finish};
     }
@@ -43,7 +43,7 @@ template <typename Sample, typename Level> struct counter {
 
 } // namespace
 
-histogram_contestant histogram_with_cub(const histogram_data *input, const ferry_device_info *device)
+histogram_implementation histogram_with_cub(const histogram_data *input, const ferry_device_info *device)
 {
     if (!cuda_choose(device))
         return {};

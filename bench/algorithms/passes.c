@@ -104,24 +104,24 @@ typedef struct {
 typedef struct {
     const algorithm *work;
     ferry_family family;
-} entrant;
+} implementation;
 
 static void run_ferry(void *context)
 {
-    bench_ok(((const entrant *)context)->work->in_ferry());
+    bench_ok(((const implementation *)context)->work->in_ferry());
     bench_ok(ferry_wait(stream));
 }
 
 /* Each side has its own context, and a GPU takes over 100 us to change contexts. An untimed run pays for that. */
 static void warm_ferry(void *context)
 {
-    bench_ok(ferry_set_family(device, ((const entrant *)context)->family));
+    bench_ok(ferry_set_family(device, ((const implementation *)context)->family));
     run_ferry(context);
 }
 
 static void run_c(void *context)
 {
-    ((const entrant *)context)->work->in_c();
+    ((const implementation *)context)->work->in_c();
 }
 
 static void run_copy(void *context)
@@ -130,7 +130,7 @@ static void run_copy(void *context)
     bench_ok(ferry_copy_wait(stream, device_out, device_in, n * sizeof *in));
 }
 
-static void check_ferry(entrant *who, size_t results)
+static void check_ferry(implementation *who, size_t results)
 {
     bench_ok(ferry_fill(stream, device_out, &(uint32_t){0xdeadbeef}, sizeof *in, results));
     warm_ferry(who);
@@ -168,8 +168,8 @@ static void report(const algorithm *work, const char *suffix, double seconds, co
 static void compare_with_peers(const algorithm *work)
 {
     const size_t results = work->in_c();
-    entrant best = {work, FERRY_FAMILY_AUTO};
-    entrant portable = {work, FERRY_FAMILY_PORTABLE};
+    implementation best = {work, FERRY_FAMILY_AUTO};
+    implementation portable = {work, FERRY_FAMILY_PORTABLE};
     bench_side sides[4] = {{"Ferry", run_ferry, &best, warm_ferry}};
     size_t count = 1;
     check_ferry(&best, results);
@@ -197,7 +197,7 @@ static void compare_with_peers(const algorithm *work)
 static void compare_with_copy(const algorithm *work)
 {
     const size_t results = work->in_c();
-    entrant entrants[] = {{work, FERRY_FAMILY_AUTO}, {work, FERRY_FAMILY_PORTABLE}};
+    implementation entrants[] = {{work, FERRY_FAMILY_AUTO}, {work, FERRY_FAMILY_PORTABLE}};
     const size_t entrant_count = is_cpu ? 1 : 2;
     bench_side sides[3] = {{"copy", run_copy, NULL, run_copy}};
     for (size_t i = 0; i < entrant_count; i++) {

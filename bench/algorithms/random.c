@@ -15,11 +15,11 @@ typedef struct {
     ferry_type type;
     char *out;
     size_t n;
-} contest;
+} benchmark;
 
 static void run_random(void *context)
 {
-    const contest *c = context;
+    const benchmark *c = context;
     if (c->kind == BITS)
         ferry_random_bits(c->stream, c->type, c->out, c->n, .seed = 1);
     else if (c->kind == UNIFORM)
@@ -31,13 +31,13 @@ static void run_random(void *context)
 
 static void run_fill(void *context)
 {
-    const contest *c = context;
+    const benchmark *c = context;
     ferry_fill(c->stream, c->out, &(uint32_t){0}, sizeof(uint32_t), c->n * ferry_type_size(c->type) / sizeof(uint32_t));
     bench_ok(ferry_wait(c->stream));
 }
 
 /* Every distribution here has a variance of 1, which the end of the array must show. */
-static void check(const contest *c)
+static void check(const benchmark *c)
 {
     enum {
         SAMPLES = 8192
@@ -59,8 +59,8 @@ static void check(const contest *c)
 
 static void measure(ferry_device *device, const char *name, distribution kind, ferry_type type, size_t n)
 {
-    contest c = {ferry_default_stream(device), kind, type,
-                 ferry_alloc(device, FERRY_MEM_DEVICE, n * ferry_type_size(type)), n};
+    benchmark c = {ferry_default_stream(device), kind, type,
+                   ferry_alloc(device, FERRY_MEM_DEVICE, n * ferry_type_size(type)), n};
     const bench_side sides[] = {{.name = "ferry_fill", .run = run_fill, .context = &c},
                                 {.name = "Ferry", .run = run_random, .context = &c}};
     double seconds[2];

@@ -165,11 +165,11 @@ static void finish_for_ferry(void *context, const sort_data *result)
     ferry_free(run->sorted.values);
 }
 
-static sort_contestant sort_with_ferry(ferry_run *run, const sort_data *input, ferry_family family)
+static sort_implementation sort_with_ferry(ferry_run *run, const sort_data *input, ferry_family family)
 {
     *run = (ferry_run){family, on_device(input), on_device(input)};
     copy_data(&run->unsorted, input);
-    return (sort_contestant){{"Ferry", sort_for_ferry, run, restore_for_ferry}, finish_for_ferry};
+    return (sort_implementation){{"Ferry", sort_for_ferry, run, restore_for_ferry}, finish_for_ferry};
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -190,21 +190,21 @@ enum {
     PORTABLE,
     CUB,
     BOOST,
-    CONTESTANT_COUNT
+    IMPLEMENTATION_COUNT
 };
 
 /* Those that are present take turns. */
-static void time_all(const sort_contestant *all, unsigned rounds, double *seconds)
+static void time_all(const sort_implementation *all, unsigned rounds, double *seconds)
 {
-    bench_side sides[CONTESTANT_COUNT];
-    double measured[CONTESTANT_COUNT];
+    bench_side sides[IMPLEMENTATION_COUNT];
+    double measured[IMPLEMENTATION_COUNT];
     size_t count = 0;
-    for (size_t i = 0; i < CONTESTANT_COUNT; i++) {
+    for (size_t i = 0; i < IMPLEMENTATION_COUNT; i++) {
         if (all[i].side.name)
             sides[count++] = all[i].side;
     }
     bench_time(sides, count, rounds, measured);
-    for (size_t i = CONTESTANT_COUNT; i-- > 0;)
+    for (size_t i = IMPLEMENTATION_COUNT; i-- > 0;)
         seconds[i] = all[i].side.name ? measured[--count] : 0;
 }
 
@@ -233,7 +233,7 @@ static void measure_resident(const sort_case *test)
     const uint64_t contents = summarise(&data).contents;
 
     ferry_run runs[2];
-    sort_contestant all[CONTESTANT_COUNT] = {[FERRY] = sort_with_ferry(&runs[0], &data, FERRY_FAMILY_AUTO)};
+    sort_implementation all[IMPLEMENTATION_COUNT] = {[FERRY] = sort_with_ferry(&runs[0], &data, FERRY_FAMILY_AUTO)};
     if (!is_cpu)
         all[PORTABLE] = sort_with_ferry(&runs[1], &data, FERRY_FAMILY_PORTABLE);
 #ifdef HAVE_CUDA
@@ -242,9 +242,9 @@ static void measure_resident(const sort_case *test)
 #ifdef HAVE_BOOST_COMPUTE
     all[BOOST] = sort_with_boost(&data, info->name);
 #endif
-    double seconds[CONTESTANT_COUNT];
+    double seconds[IMPLEMENTATION_COUNT];
     time_all(all, log2_count <= 20 ? 31 : 3, seconds);
-    for (size_t i = 0; i < CONTESTANT_COUNT; i++) {
+    for (size_t i = 0; i < IMPLEMENTATION_COUNT; i++) {
         if (!all[i].side.name)
             continue;
         all[i].finish(all[i].side.context, &data);
@@ -269,16 +269,16 @@ static void measure_resident(const sort_case *test)
 typedef struct {
     ferry_run *arrays;
     const bench_side *peer;
-} host_race;
+} host_comparison;
 
 static void restore_for_peer(void *context)
 {
-    restore_for_ferry(((const host_race *)context)->arrays);
+    restore_for_ferry(((const host_comparison *)context)->arrays);
 }
 
 static void run_peer(void *context)
 {
-    const bench_side *peer = ((const host_race *)context)->peer;
+    const bench_side *peer = ((const host_comparison *)context)->peer;
     peer->run(peer->context);
 }
 
@@ -290,13 +290,13 @@ static void race_from_host(unsigned log2_count, bool is_against_cub, sort_pinnin
     ferry_run own = {FERRY_FAMILY_AUTO, unsorted, allocate_data(&cases[0], log2_count)};
     ferry_run other = {FERRY_FAMILY_AUTO, unsorted, allocate_data(&cases[0], log2_count)};
     restore_for_ferry(&other);
-    sort_contestant peer = {.side = {is_against_cub ? NULL : "qsort", sort_for_plain_c, &other, NULL}};
+    sort_implementation peer = {.side = {is_against_cub ? NULL : "qsort", sort_for_plain_c, &other, NULL}};
 #ifdef HAVE_CUDA
     if (is_against_cub)
         peer = sort_host_array_with_cub(&other.sorted, pinning, info);
 #endif
     if (peer.side.name) {
-        host_race race = {&other, &peer.side};
+        host_comparison race = {&other, &peer.side};
         const bench_side sides[] = {{"Ferry", sort_for_ferry, &own, restore_for_ferry},
                                     {peer.side.name, run_peer, &race, restore_for_peer}};
         double seconds[2];

@@ -63,7 +63,7 @@ template <typename Key> struct sorter {
         delete self;
     }
 
-    static sort_contestant enter(const sort_data &data, compute::command_queue &on)
+    static sort_implementation enter(const sort_data &data, compute::command_queue &on)
     {
         return {{"Boost.Compute", run, new sorter(data, on), restore}, finish};
     }
@@ -71,7 +71,7 @@ template <typename Key> struct sorter {
 
 } // namespace
 
-sort_contestant sort_with_boost(const sort_data *input, const char *device_name)
+sort_implementation sort_with_boost(const sort_data *input, const char *device_name)
 {
     compute::command_queue *queue = queue_for(device_name);
     if (!queue)

@@ -94,7 +94,7 @@ template <typename Key> struct sorter {
         delete self;
     }
 
-    static sort_contestant enter(const sort_data &data)
+    static sort_implementation enter(const sort_data &data)
     {
         return {{"CUB", run, new sorter(data), restore}, finish};
     }
@@ -102,7 +102,7 @@ template <typename Key> struct sorter {
 
 } // namespace
 
-sort_contestant sort_with_cub(const sort_data *input, const ferry_device_info *device)
+sort_implementation sort_with_cub(const sort_data *input, const ferry_device_info *device)
 {
     if (!cuda_choose(device))
         return {};
@@ -111,7 +111,8 @@ sort_contestant sort_with_cub(const sort_data *input, const ferry_device_info *d
                                       : sorter<uint32_t>::enter(*input);
 }
 
-sort_contestant sort_host_array_with_cub(const sort_data *array, sort_pinning pinning, const ferry_device_info *device)
+sort_implementation sort_host_array_with_cub(const sort_data *array, sort_pinning pinning,
+                                             const ferry_device_info *device)
 {
     using host_sorter = sorter<uint32_t>;
     if (!cuda_choose(device))

@@ -17,15 +17,15 @@ typedef struct sort_data {
     uint32_t *values;
 } sort_data;
 
-typedef struct sort_contestant {
+typedef struct sort_implementation {
     /* `prepare` restores the unsorted input, and `run` sorts it. No name: the library is missing on this device. */
     bench_side side;
     /* Copies out the last result and frees the context. */
     void (*finish)(void *context, const sort_data *result);
-} sort_contestant;
+} sort_implementation;
 
-sort_contestant sort_with_cub(const sort_data *input, const ferry_device_info *device);
-sort_contestant sort_with_boost(const sort_data *input, const char *device_name);
+sort_implementation sort_with_cub(const sort_data *input, const ferry_device_info *device);
+sort_implementation sort_with_boost(const sort_data *input, const char *device_name);
 
 typedef enum sort_pinning {
     SORT_NOT_PINNED,
@@ -34,7 +34,8 @@ typedef enum sort_pinning {
 } sort_pinning;
 
 /* cudaMemcpy, CUB and cudaMemcpy on a host array of FERRY_U32, which the caller restores and checks. */
-sort_contestant sort_host_array_with_cub(const sort_data *array, sort_pinning pinning, const ferry_device_info *device);
+sort_implementation sort_host_array_with_cub(const sort_data *array, sort_pinning pinning,
+                                             const ferry_device_info *device);
 
 /* FERRY_U8, FERRY_U32 or FERRY_F32 samples on the host, for even bins from 0 to `high`. */
 typedef struct histogram_data {
@@ -45,12 +46,12 @@ typedef struct histogram_data {
     unsigned high;
 } histogram_data;
 
-typedef struct histogram_contestant {
+typedef struct histogram_implementation {
     bench_side side;
     void (*finish)(void *context, uint32_t *counts);
-} histogram_contestant;
+} histogram_implementation;
 
-histogram_contestant histogram_with_cub(const histogram_data *input, const ferry_device_info *device);
+histogram_implementation histogram_with_cub(const histogram_data *input, const ferry_device_info *device);
 
 #ifdef __cplusplus
 }

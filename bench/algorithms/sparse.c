@@ -175,7 +175,7 @@ static double measure(benchmark *bench, const char *kind, row_maker *make_row, s
     bench->times = bench_is_quick() ? 1 : a.count < 4000000 ? 100 : 10;
     if (bench->peer_name)
         bench->peer->load(&a);
-    /* A card takes a while to change from one side's context to the other's, which is left out. */
+    /* A GPU takes a while to switch from one side's context to the other's, and that is left out of the time. */
     const bench_side sides[] = {{.name = "Ferry", .run = run_ferry, .context = bench, .prepare = run_ferry},
                                 {.name = bench->peer_name, .run = run_peer, .context = bench, .prepare = run_peer}};
     double seconds[2] = {0};

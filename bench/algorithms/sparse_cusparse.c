@@ -1,10 +1,9 @@
 /* cuSPARSE at its best: the default algorithm, with the matrix analysed beforehand and outside the timing. */
 #include "algorithms/sparse_peer.h"
 
-#include <cuda_runtime_api.h>
-#include <cusparse.h>
+#include "support/cuda_c.h"
 
-#define cuda_ok(code) bench_require((code) == 0, "a CUDA call succeeds")
+#include <cusparse.h>
 
 static struct {
     cusparseHandle_t handle;
@@ -26,15 +25,6 @@ static const char *open_cusparse(const ferry_device *same_as)
     return is_nvidia && cusparseCreate(&peer.handle) == CUSPARSE_STATUS_SUCCESS ? "cuSPARSE" : NULL;
 }
 
-static void *upload(const void *from, size_t bytes)
-{
-    void *memory = NULL;
-    cuda_ok(cudaMalloc(&memory, bytes));
-    if (from)
-        cuda_ok(cudaMemcpy(memory, from, bytes, cudaMemcpyHostToDevice));
-    return memory;
-}
-
 static void load(const sparse_problem *problem)
 {
     static const float singles[] = {0, 1};
@@ -46,11 +36,11 @@ static void load(const sparse_problem *problem)
     peer.zero = is_double ? (const void *)&doubles[0] : &singles[0];
     peer.one = is_double ? (const void *)&doubles[1] : &singles[1];
     peer.vector_bytes = problem->rows * bytes;
-    peer.offsets = upload(problem->offsets, (problem->rows + 1) * sizeof *problem->offsets);
-    peer.indices = upload(problem->indices, problem->count * sizeof *problem->indices);
-    peer.values = upload(problem->values, problem->count * bytes);
-    peer.in = upload(problem->in, peer.vector_bytes);
-    peer.out = upload(NULL, peer.vector_bytes);
+    peer.offsets = cuda_upload(problem->offsets, (problem->rows + 1) * sizeof *problem->offsets);
+    peer.indices = cuda_upload(problem->indices, problem->count * sizeof *problem->indices);
+    peer.values = cuda_upload(problem->values, problem->count * bytes);
+    peer.in = cuda_upload(problem->in, peer.vector_bytes);
+    peer.out = cuda_upload(NULL, peer.vector_bytes);
     cuda_ok(cusparseCreateCsr(&peer.matrix, rows, rows, (int64_t)problem->count, peer.offsets, peer.indices,
                               peer.values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
                               peer.type));
@@ -58,7 +48,7 @@ static void load(const sparse_problem *problem)
     cuda_ok(cusparseCreateDnVec(&peer.y, rows, peer.out, peer.type));
     size_t temporary_bytes = 0;
     cuda_ok(cusparseSpMV_bufferSize(OPERANDS, &temporary_bytes));
-    peer.temporary = upload(NULL, temporary_bytes + 1);
+    peer.temporary = cuda_upload(NULL, temporary_bytes + 1);
     cuda_ok(cusparseSpMV_preprocess(OPERANDS, peer.temporary));
 }
 

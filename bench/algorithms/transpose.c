@@ -10,7 +10,7 @@ typedef struct {
     ferry_type type;
     size_t rows, columns, batches, bytes;
     char *in, *out;
-} contest;
+} benchmark;
 
 /* A driver for CPUs copies on one thread, so a kernel on all of them may be the faster copy. */
 static const char copy_source[] = "kernel void copy(global uint4 *to, global const uint4 *from, ulong count) {\n"
@@ -20,7 +20,7 @@ static ferry_kernel *copy_kernel;
 
 static void run_transpose(void *context)
 {
-    const contest *c = context;
+    const benchmark *c = context;
     ferry_transpose_batch(c->stream, c->batches, .type = c->type, .out = c->out, .in = c->in, .rows = c->rows,
                           .columns = c->columns, .stride_in = c->rows * c->columns, .stride_out = c->rows * c->columns);
     bench_ok(ferry_wait(c->stream));
@@ -28,19 +28,19 @@ static void run_transpose(void *context)
 
 static void run_copy(void *context)
 {
-    const contest *c = context;
+    const benchmark *c = context;
     bench_ok(ferry_copy_wait(c->stream, c->out, c->in, c->bytes));
 }
 
 static void run_copy_kernel(void *context)
 {
-    const contest *c = context;
+    const benchmark *c = context;
     ferry_launch(c->stream, copy_kernel, ferry_at_least(c->bytes / 16), c->out, c->in, c->bytes / 16);
     bench_ok(ferry_wait(c->stream));
 }
 
 /* Elements from the first to the last. */
-static void check(const contest *c)
+static void check(const benchmark *c)
 {
     const size_t size = ferry_type_size(c->type);
     const size_t each = c->rows * c->columns;
@@ -58,12 +58,12 @@ static void check(const contest *c)
 
 static void measure(ferry_device *device, ferry_type type, size_t rows, size_t columns, size_t batches, double target)
 {
-    contest c = {ferry_default_stream(device),
-                 type,
-                 rows,
-                 columns,
-                 batches,
-                 .bytes = rows * columns * batches * ferry_type_size(type)};
+    benchmark c = {ferry_default_stream(device),
+                   type,
+                   rows,
+                   columns,
+                   batches,
+                   .bytes = rows * columns * batches * ferry_type_size(type)};
     c.in = ferry_alloc(device, FERRY_MEM_DEVICE, c.bytes);
     c.out = ferry_alloc(device, FERRY_MEM_DEVICE, c.bytes);
     bench_ok(ferry_random_bits(c.stream, FERRY_U8, c.in, c.bytes, .seed = rows));

@@ -17,7 +17,7 @@ typedef enum {
 
 static const char *const direction_names[] = {"upload", "download"};
 
-/* One contestant's two ends. */
+/* The two ends of one side's copy. */
 typedef struct {
     void (*run)(void *self);
     char *host;
@@ -68,7 +68,7 @@ static void run_cuda_pinning(void *self)
 }
 #endif
 
-/* A GPU takes over 100 us to switch between two contestants' contexts, which is no cost of either. */
+/* A GPU takes over 100 us to switch between the two sides' contexts, which is not a cost of either. */
 static void take_the_device(void *self)
 {
     const route *copy = self;

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* Has CUDA use this device. False if it is none of its own. */
+/* Makes CUDA use this device. Returns false if CUDA does not have it. */
 bool cuda_drives(const ferry_device *device);
 
 /* FERRY_MEM_DEVICE, FERRY_MEM_PINNED or FERRY_MEM_MANAGED. */

@@ -119,13 +119,13 @@ static void start_counting(void)
 
 static void measure_crowded(void)
 {
-    static void *crowd[ALLOCATIONS];
+    static void *live[ALLOCATIONS];
     const size_t count = bench_is_quick() ? ALLOCATIONS / 100 : ALLOCATIONS;
     for (size_t i = 0; i < count; i++)
-        bench_require((crowd[i] = ferry_alloc(device, FERRY_MEM_DEVICE, 1024)) != NULL, "there is memory");
+        bench_require((live[i] = ferry_alloc(device, FERRY_MEM_DEVICE, 1024)) != NULL, "there is memory");
     compare_loops("launch, 100,000 live allocations", LAUNCHES, 1);
     for (size_t i = 0; i < count; i++)
-        bench_ok(ferry_free(crowd[i]));
+        bench_ok(ferry_free(live[i]));
 }
 
 /* A decoder's loop: step n has n threads. Each side runs once, on a source that no cache has seen, and its first step,

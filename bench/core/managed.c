@@ -248,9 +248,9 @@ static void exchange_flags(void *context)
     static uint32_t round;
     uint32_t *flags = context;
     const uint32_t last = round + trips;
-    const uint64_t patience = ferry_device_describe(device)->kind == FERRY_CPU ? 10000000000 : 5000000;
+    const uint64_t max_polls = ferry_device_describe(device)->kind == FERRY_CPU ? 10000000000 : 5000000;
     bench_ok(
-        ferry_launch(stream, ferry_kernel_get(program, "echo"), ferry_exactly(1), flags, round + 1, last, patience));
+        ferry_launch(stream, ferry_kernel_get(program, "echo"), ferry_exactly(1), flags, round + 1, last, max_polls));
     while (round < last) {
         bench_ok(ferry_flag_set(flags, ++round));
         bench_ok(ferry_flag_wait(flags + 32, round, 10));

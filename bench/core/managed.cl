@@ -13,8 +13,8 @@ kernel void verify(global const uint4 *values, ulong n, uint expected, global ui
         atomic_inc(wrong);
 }
 
-kernel void echo(global uint *flags, uint first, uint last, ulong patience)
+kernel void echo(global uint *flags, uint first, uint last, ulong max_polls)
 {
-    for (uint round = first; round <= last && ferry_flag_wait(flags, round, patience); round++)
+    for (uint round = first; round <= last && ferry_flag_wait(flags, round, max_polls); round++)
         ferry_flag_set(flags + 32, round);
 }

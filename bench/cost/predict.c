@@ -179,12 +179,12 @@ static void report(trial *runs, size_t count, size_t rounds)
         for (size_t round = 0; round < rounds; round++)
             steady_samples += is_within(run, run->samples[round], seconds);
         char name[64];
-        char verdict[48];
+        char outcome[48];
         (void)snprintf(name, sizeof name, "%s %s %.0f KiB", run->computes ? "compute" : "memory",
                        ferry_strategy_name(run->strategy), moved_bytes(run) / 1024);
-        (void)snprintf(verdict, sizeof verdict, "predicted %+.0f%%%s", 100 * (run->predicted / seconds - 1),
+        (void)snprintf(outcome, sizeof outcome, "predicted %+.0f%%%s", 100 * (run->predicted / seconds - 1),
                        hit ? "" : " MISS");
-        bench_report(&(bench_figure){name, seconds, verdict, run->predicted, .target = 0});
+        bench_report(&(bench_figure){name, seconds, outcome, run->predicted, .target = 0});
     }
     (void)fprintf(stderr,
                   "%zu of %zu predictions are within %.0f%%; the target is 9 in 10.\n"

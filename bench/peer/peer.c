@@ -1,5 +1,6 @@
-/* Copies between two devices, each beside the slower of its two legs: the download into pinned memory and the upload
- * from it. The peers are a second open of the same device, and the best CPU, as it is and as a discrete device. */
+/* Copies between two devices. Each is compared with the slower of its two halves: the download into pinned memory and
+ * the upload from it. The other device is a second open of the same one, or the best CPU, both as it is and as a
+ * discrete device. */
 #include "support/report.h"
 
 #include <stdio.h>
@@ -10,18 +11,18 @@ typedef struct {
     ferry_stream *stream;
     char *memory;
     char *pinned;
-} station;
+} endpoint;
 
 typedef struct {
-    station to;
-    station from;
+    endpoint to;
+    endpoint from;
     size_t bytes;
 } trip;
 
-static station station_on(ferry_device *device, size_t bytes)
+static endpoint station_on(ferry_device *device, size_t bytes)
 {
-    const station made = {ferry_default_stream(device), ferry_alloc(device, FERRY_MEM_DEVICE, bytes),
-                          ferry_alloc(device, FERRY_MEM_PINNED, bytes)};
+    const endpoint made = {ferry_default_stream(device), ferry_alloc(device, FERRY_MEM_DEVICE, bytes),
+                           ferry_alloc(device, FERRY_MEM_PINNED, bytes)};
     bench_require(made.memory && made.pinned, "the device has room");
     return made;
 }
@@ -38,7 +39,7 @@ static void upload(void *context)
     bench_ok(ferry_copy_wait(way->to.stream, way->to.memory, way->to.pinned, way->bytes));
 }
 
-/* The ceiling where the legs share a link, as two opens of one card do. */
+/* The upper bound where both halves share a link, as they do for two opens of one GPU. */
 static void both_at_once(void *context)
 {
     const trip *way = context;
@@ -96,8 +97,8 @@ static void measure_with_cpu(ferry_device *device, bool discrete, size_t bytes)
     ferry_device *cpu = ferry_open_with(.selector = "cpu", .discrete = discrete);
     if (!cpu)
         return;
-    const station here = station_on(device, bytes);
-    const station there = station_on(cpu, bytes);
+    const endpoint here = station_on(device, bytes);
+    const endpoint there = station_on(cpu, bytes);
     measure("to the CPU", (trip){.to = there, .from = here, .bytes = bytes});
     measure("from the CPU", (trip){.to = here, .from = there, .bytes = bytes});
     bench_ok(ferry_close(cpu));

@@ -110,9 +110,9 @@ typedef struct {
     size_t first;
     size_t count;
     int32_t value;
-} contest;
+} benchmark;
 
-static void measure(job *work, const contest *task)
+static void measure(job *work, const benchmark *task)
 {
     const bench_side sides[] = {{"by hand", task->by_hand, work, reset}, {task->name, task->by_ferry, work, reset}};
     for (size_t side = 0; side < 2; side++) {
@@ -148,10 +148,10 @@ int main(int argc, char **argv)
     bench_require(work.memory && work.pinned, "the device has room");
 
     const size_t row = HALO_BYTES / sizeof(int32_t);
-    measure(&work, &(contest){"send", send_by_hand, send_by_ferry, 0, work.count, 1});
-    measure(&work, &(contest){"all-reduce", reduce_by_hand, reduce_by_ferry, 0, work.count, 3});
-    measure(&work, &(contest){"200 halos of 16 KiB", halos_by_hand, halos_by_ferry, work.rank == 0 ? 2 * row : 0, row,
-                              2 - work.rank});
+    measure(&work, &(benchmark){"send", send_by_hand, send_by_ferry, 0, work.count, 1});
+    measure(&work, &(benchmark){"all-reduce", reduce_by_hand, reduce_by_ferry, 0, work.count, 3});
+    measure(&work, &(benchmark){"200 halos of 16 KiB", halos_by_hand, halos_by_ferry, work.rank == 0 ? 2 * row : 0, row,
+                                2 - work.rank});
     ferry_mpi_leave(work.cluster);
     return reported ? bench_end(reported) : EXIT_SUCCESS;
 }

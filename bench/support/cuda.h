@@ -13,7 +13,7 @@ inline void cuda_check_at(ferry_site site, cudaError_t error)
 }
 #define cuda_ok(call) cuda_check_at(FERRY_HERE, call)
 
-/* Has CUDA use the card that Ferry opened. False if that is none of its own. */
+/* Makes CUDA use the GPU that Ferry opened. Returns false if CUDA does not have that device. */
 inline bool cuda_choose(const ferry_device_info *device)
 {
     if (device->warp_ops != FERRY_WARP_PTX)

@@ -36,7 +36,8 @@ double bench_now(void);
 /* Sorts the samples. */
 double bench_median(double *samples, size_t count);
 
-/* One contestant. `run` returns once its work has finished; `prepare`, if set, runs before it and is not timed. */
+/* One side of a comparison. `run` returns once its work has finished. `prepare`, if set, runs before it and is not
+ * timed. */
 typedef struct bench_side {
     const char *name;
     void (*run)(void *context);

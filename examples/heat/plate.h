@@ -15,7 +15,7 @@ enum {
 /* Fills the whole plate, row by row, with temperatures from 0 to 1. */
 void plate_start(float *plate);
 
-/* Compares the plate after PLATE_STEPS with plain C's, prints the verdict under `name`, and writes a PPM picture
+/* Compares the plate after PLATE_STEPS with plain C's, prints the result under `name`, and writes a PPM picture
  * unless `picture_path` is NULL. Returns the program's exit status. */
 int plate_finish(const char *name, const float *plate, const char *picture_path);
 

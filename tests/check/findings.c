@@ -1,4 +1,4 @@
-/* Each mistake is found, and its cure is not accused. */
+/* Check mode finds each mistake, and does not report the corrected program. */
 #include "support/testing.h"
 
 static ferry_stream *other;
@@ -286,7 +286,7 @@ TEST(a_mirror_that_changes_after_a_fetch_is_found)
     finish();
 }
 
-TEST(a_touch_orders_only_what_it_waits_for)
+TEST(a_host_access_orders_only_what_it_waits_for)
 {
     start();
     const size_t far = 1 << 16;
@@ -301,7 +301,7 @@ TEST(a_touch_orders_only_what_it_waits_for)
     finish();
 }
 
-TEST(a_touch_of_managed_memory_counts_as_a_wait)
+TEST(a_host_access_to_managed_memory_counts_as_a_wait)
 {
     start();
     int *managed = ferry_alloc(device, FERRY_MEM_MANAGED, sizeof *managed);
@@ -329,8 +329,8 @@ int main(void)
         cmocka_unit_test(host_memory_that_the_stream_itself_changes_is_not_accused),
         cmocka_unit_test(a_mirror_that_changes_without_invalidation_is_found),
         cmocka_unit_test(a_mirror_that_changes_after_a_fetch_is_found),
-        cmocka_unit_test(a_touch_orders_only_what_it_waits_for),
-        cmocka_unit_test(a_touch_of_managed_memory_counts_as_a_wait),
+        cmocka_unit_test(a_host_access_orders_only_what_it_waits_for),
+        cmocka_unit_test(a_host_access_to_managed_memory_counts_as_a_wait),
     };
     return RUN_TESTS(tests);
 }

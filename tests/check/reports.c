@@ -17,7 +17,7 @@ static int write_through_a_device_pointer(void)
     return 0;
 }
 
-TEST(a_touch_of_a_device_pointer_says_which_and_still_dies)
+TEST(a_host_access_to_a_device_pointer_says_which_and_still_dies)
 {
     const child_result child = run_in_child(write_through_a_device_pointer);
     assert_int_equal(child.signal, SIGSEGV);
@@ -133,7 +133,7 @@ TEST(allocations_alive_at_close_are_listed_and_no_failure)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_touch_of_a_device_pointer_says_which_and_still_dies),
+        cmocka_unit_test(a_host_access_to_a_device_pointer_says_which_and_still_dies),
         cmocka_unit_test(a_kernel_that_follows_a_stored_pointer_is_named),
         cmocka_unit_test(an_output_that_is_left_partly_unwritten_is_listed_once),
         cmocka_unit_test(minus_one_padding_and_the_librarys_outputs_are_not_listed),

@@ -13,7 +13,7 @@ enum {
 
 TEST(nothing_starts_before_a_flush)
 {
-    rig gpu = raw_open(DISCRETE);
+    raw_context gpu = raw_open(DISCRETE);
     cl_event filled = NULL;
     assert_cl(fill_int(gpu.a, gpu.buffer, 1, &filled));
     for (unsigned polls = 0; polls < 20; polls++) {
@@ -29,7 +29,7 @@ TEST(nothing_starts_before_a_flush)
 }
 
 /* Two reads into one int, which the host asks about at once: the one that runs last leaves its value. */
-static bool later_command_runs_first(const rig *gpu, cl_mem other, uint64_t seed)
+static bool later_command_runs_first(const raw_context *gpu, cl_mem other, uint64_t seed)
 {
     int last = 0;
     cl_event reads[2];
@@ -50,8 +50,8 @@ static bool later_command_runs_first(const rig *gpu, cl_mem other, uint64_t seed
 
 TEST(independent_queues_mostly_run_backwards_as_the_seed_decides)
 {
-    rig gpu = raw_open(DISCRETE);
-    cl_mem other = rig_buffer(&gpu, CL_MEM_READ_WRITE, sizeof(int));
+    raw_context gpu = raw_open(DISCRETE);
+    cl_mem other = raw_buffer(&gpu, CL_MEM_READ_WRITE, sizeof(int));
     fill_int(gpu.a, gpu.buffer, 1, NULL);
     fill_int(gpu.a, other, 2, NULL);
     cl.Finish(gpu.a);
@@ -69,7 +69,7 @@ TEST(independent_queues_mostly_run_backwards_as_the_seed_decides)
     raw_close(&gpu);
 }
 
-static int value_written_from(const rig *gpu, int *host, size_t bytes)
+static int value_written_from(const raw_context *gpu, int *host, size_t bytes)
 {
     *host = 1;
     assert_cl(cl.EnqueueWriteBuffer(gpu->a, gpu->buffer, CL_FALSE, 0, bytes, host, 0, NULL, NULL));
@@ -79,12 +79,12 @@ static int value_written_from(const rig *gpu, int *host, size_t bytes)
 
 TEST(only_a_small_pageable_write_takes_its_bytes_at_the_call)
 {
-    rig gpu = raw_open(DISCRETE);
+    raw_context gpu = raw_open(DISCRETE);
     static int pageable[BUFFER_BYTES / sizeof(int)];
     assert_int_equal(value_written_from(&gpu, pageable, 16 * KIB), 1);
     assert_int_equal(value_written_from(&gpu, pageable, 16 * KIB + 1), 2);
 
-    cl_mem pinned = rig_buffer(&gpu, CL_MEM_ALLOC_HOST_PTR, 64);
+    cl_mem pinned = raw_buffer(&gpu, CL_MEM_ALLOC_HOST_PTR, 64);
     int *host = cl.EnqueueMapBuffer(gpu.a, pinned, CL_TRUE, CL_MAP_WRITE, 0, 64, 0, NULL, NULL, NULL);
     assert_int_equal(value_written_from(&gpu, host, 64), 2);
     cl.EnqueueUnmapMemObject(gpu.a, pinned, host, 0, NULL, NULL);
@@ -94,9 +94,9 @@ TEST(only_a_small_pageable_write_takes_its_bytes_at_the_call)
 
 TEST(a_buffer_is_allocated_on_first_use_and_starts_as_garbage)
 {
-    rig gpu = raw_open(DISCRETE);
+    raw_context gpu = raw_open(DISCRETE);
     strict_set_faults((strict_faults){.free_memory = BUFFER_BYTES});
-    cl_mem second = rig_buffer(&gpu, CL_MEM_READ_WRITE, 4);
+    cl_mem second = raw_buffer(&gpu, CL_MEM_READ_WRITE, 4);
     assert_int_equal(strict_count().device_bytes, 0);
     assert_int_equal((unsigned)read_int(gpu.a, gpu.buffer), 0xA5A5A5A5);
     assert_int_equal(strict_count().device_bytes, BUFFER_BYTES);
@@ -108,7 +108,7 @@ TEST(a_buffer_is_allocated_on_first_use_and_starts_as_garbage)
 
 TEST(host_memory_behind_a_buffer_changes_only_through_a_map)
 {
-    rig gpu = raw_open(M1);
+    raw_context gpu = raw_open(M1);
     int host = 1;
     cl_mem buffer = cl.CreateBuffer(gpu.context, CL_MEM_USE_HOST_PTR, sizeof host, &host, NULL);
     assert_int_equal(read_int(gpu.a, buffer), 1);
@@ -126,8 +126,8 @@ TEST(host_memory_behind_a_buffer_changes_only_through_a_map)
 
 TEST(live_objects_are_counted)
 {
-    rig gpu = raw_open(DISCRETE);
-    cl_program program = rig_program(&gpu, NULL);
+    raw_context gpu = raw_open(DISCRETE);
+    cl_program program = raw_program(&gpu, NULL);
     cl_kernel kernels[2];
     assert_cl(cl.CreateKernelsInProgram(program, 2, kernels, NULL));
     cl_event event = NULL;
@@ -147,7 +147,7 @@ TEST(live_objects_are_counted)
 
 TEST(the_chosen_call_fails)
 {
-    rig gpu = raw_open(DISCRETE);
+    raw_context gpu = raw_open(DISCRETE);
     strict_set_faults((strict_faults){.fail_call = 2});
     assert_cl(fill_int(gpu.a, gpu.buffer, 1, NULL));
     assert_int_equal(fill_int(gpu.a, gpu.buffer, 2, NULL), CL_OUT_OF_RESOURCES);
@@ -164,7 +164,7 @@ TEST(the_chosen_call_fails)
 
 TEST(a_lost_device_ends_its_commands_with_an_error)
 {
-    rig gpu = raw_open(DISCRETE);
+    raw_context gpu = raw_open(DISCRETE);
     strict_set_faults((strict_faults){.lose_at_command = 2});
     cl_event events[3];
     for (size_t i = 0; i < 3; i++)
@@ -188,22 +188,22 @@ static bool has_argument_info(cl_program program)
     return strcmp(name, "to") == 0;
 }
 
-static cl_program load(const rig *gpu, const unsigned char *binary, size_t bytes)
+static cl_program load(const raw_context *gpu, const unsigned char *binary, size_t bytes)
 {
     return cl.CreateProgramWithBinary(gpu->context, 1, &gpu->id, &bytes, &binary, NULL, NULL);
 }
 
 TEST(a_binary_has_no_argument_info_and_suits_only_its_own_driver)
 {
-    rig gpu = raw_open(DISCRETE);
-    cl_program program = rig_program(&gpu, "-cl-kernel-arg-info");
+    raw_context gpu = raw_open(DISCRETE);
+    cl_program program = raw_program(&gpu, "-cl-kernel-arg-info");
     unsigned char binary[1024];
     size_t bytes = 0;
     assert_cl(cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL));
     assert_in_range(bytes, 1, sizeof binary);
     assert_cl(cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(void *), (void *)&(void *){binary}, NULL));
     assert_true(has_argument_info(program));
-    assert_false(has_argument_info(rig_program(&gpu, NULL)));
+    assert_false(has_argument_info(raw_program(&gpu, NULL)));
     program = load(&gpu, binary, bytes);
     assert_cl(cl.BuildProgram(program, 0, NULL, NULL, NULL, NULL));
     assert_false(has_argument_info(program));
@@ -218,9 +218,9 @@ TEST(a_binary_has_no_argument_info_and_suits_only_its_own_driver)
 
 TEST(amd_cards_copy_between_their_contexts)
 {
-    rig from = raw_open(AMD);
-    rig to = raw_open(OTHER_AMD);
-    rig stranger = raw_open(DISCRETE);
+    raw_context from = raw_open(AMD);
+    raw_context to = raw_open(OTHER_AMD);
+    raw_context stranger = raw_open(DISCRETE);
     __typeof__(cl.EnqueueCopyBuffer) copy = NULL;
     *(void **)&copy = cl.GetExtensionFunctionAddressForPlatform(from.platform, "clEnqueueCopyBufferP2PAMD");
     fill_int(from.a, from.buffer, 5, NULL);

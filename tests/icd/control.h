@@ -1,4 +1,5 @@
-/* Steers the strict driver, which docs/contributing.md describes. Every function may be called from any thread. */
+/* Controls the strict driver, an OpenCL driver for tests that behaves as awkwardly as the specification allows and
+ * reports undefined use. docs/contributing.md describes it. Every function may be called from any thread. */
 #ifndef FERRY_TESTS_ICD_CONTROL_H
 #define FERRY_TESTS_ICD_CONTROL_H
 
@@ -8,7 +9,7 @@
 
 #pragma GCC visibility push(default)
 
-/* The exit status of a process that leaves a report untaken. */
+/* The exit status of a process that ends with a report which strict_take_reports has not returned. */
 #define STRICT_EXIT_STATUS 86
 
 /* Makes this driver the process's only one, showing `devices` (as STRICT_ICD_DEVICES), and clears the variables that

@@ -49,7 +49,7 @@ TEST(another_family_takes_over_and_the_verdict_is_remembered)
     assert_contains(ferry_last_error(), "the user's own");
 }
 
-TEST(a_proof_compiles_nothing_and_a_warm_start_has_none)
+TEST(a_self_test_compiles_nothing_and_a_warm_start_has_none)
 {
     const strict_counts cold = run_a_sum("cache", (strict_miscompile){0});
     assert_true(cold.launches > 1);
@@ -142,7 +142,7 @@ TEST(every_algorithm_notices_and_leaves_the_data_alone)
     assert_ok(ferry_close(device));
 }
 
-/* Each has a value for the user's data, but none that a proof could rely on. */
+/* Each has a value for the user's data, but none that a self-test could rely on. */
 TEST(an_expression_never_fails_a_good_driver)
 {
     ferry_device *gpu = ferry_open_with(.cache_dir = "off");
@@ -167,7 +167,7 @@ static ferry_status sum_in_a_host_function(void *own)
     return ferry_wait(other) == FERRY_OK && sum == COUNT ? FERRY_OK : FERRY_ERR_USER;
 }
 
-TEST(a_proof_needs_neither_the_users_stream_nor_the_budget)
+TEST(a_self_test_needs_neither_the_users_stream_nor_the_budget)
 {
     strict_set_faults((strict_faults){.miscompile = wrong_sums});
     ferry_device *gpu = ferry_open_with(.cache_dir = "off", .memory_limit = 16 * KIB);
@@ -209,7 +209,7 @@ TEST(a_full_device_holds_up_the_stream_and_not_the_caller)
     }
 }
 
-TEST(a_graph_that_is_recorded_on_a_full_device_waits_for_its_proofs_outside_its_passes)
+TEST(a_graph_that_is_recorded_on_a_full_device_waits_for_its_self_tests_outside_its_passes)
 {
     for (int is_wrong = 0; is_wrong < 2; is_wrong++) {
         strict_set_faults((strict_faults){.miscompile = is_wrong ? wrong_sums : (strict_miscompile){0}});
@@ -244,7 +244,7 @@ static ferry_profile *profile_of_a_sum(size_t *pooled)
     return profile;
 }
 
-TEST(a_profile_is_the_same_with_a_proof_as_without)
+TEST(a_profile_is_the_same_with_a_self_test_as_without)
 {
     strict_set_faults((strict_faults){0});
     size_t pooled[2];
@@ -265,16 +265,16 @@ int main(void)
         ones[i] = 1;
     const struct CMUnitTest tests[] = {
         scratch_test(another_family_takes_over_and_the_verdict_is_remembered),
-        scratch_test(a_proof_compiles_nothing_and_a_warm_start_has_none),
+        scratch_test(a_self_test_compiles_nothing_and_a_warm_start_has_none),
         scratch_test(a_program_that_does_not_build_is_passed_over),
         scratch_test(a_build_that_fails_in_every_family_is_tried_again),
         cmocka_unit_test(with_no_family_left_the_call_is_refused),
         cmocka_unit_test(every_algorithm_notices_and_leaves_the_data_alone),
         cmocka_unit_test(an_expression_never_fails_a_good_driver),
-        cmocka_unit_test(a_proof_needs_neither_the_users_stream_nor_the_budget),
+        cmocka_unit_test(a_self_test_needs_neither_the_users_stream_nor_the_budget),
         cmocka_unit_test(a_full_device_holds_up_the_stream_and_not_the_caller),
-        cmocka_unit_test(a_graph_that_is_recorded_on_a_full_device_waits_for_its_proofs_outside_its_passes),
-        scratch_test(a_profile_is_the_same_with_a_proof_as_without),
+        cmocka_unit_test(a_graph_that_is_recorded_on_a_full_device_waits_for_its_self_tests_outside_its_passes),
+        scratch_test(a_profile_is_the_same_with_a_self_test_as_without),
     };
     return RUN_TESTS(tests);
 }

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-rig raw_open(unsigned position)
+raw_context raw_open(unsigned position)
 {
-    rig made = {0};
+    raw_context made = {0};
     cl_device_id ids[8];
     assert_ok(loader_open());
     assert_cl(cl.GetPlatformIDs(1, &made.platform, NULL));
@@ -13,11 +13,11 @@ rig raw_open(unsigned position)
     made.context = cl.CreateContext(NULL, 1, &made.id, NULL, NULL, NULL);
     made.a = cl.CreateCommandQueue(made.context, made.id, 0, NULL);
     made.b = cl.CreateCommandQueue(made.context, made.id, CL_QUEUE_PROFILING_ENABLE, NULL);
-    made.buffer = rig_buffer(&made, CL_MEM_READ_WRITE, BUFFER_BYTES);
+    made.buffer = raw_buffer(&made, CL_MEM_READ_WRITE, BUFFER_BYTES);
     return made;
 }
 
-void raw_close(rig *open)
+void raw_close(raw_context *open)
 {
     cl.Finish(open->a);
     cl.Finish(open->b);
@@ -29,7 +29,7 @@ void raw_close(rig *open)
     assert_silent();
 }
 
-cl_mem rig_buffer(const rig *open, cl_mem_flags flags, size_t bytes)
+cl_mem raw_buffer(const raw_context *open, cl_mem_flags flags, size_t bytes)
 {
     return cl.CreateBuffer(open->context, flags, bytes, NULL, NULL);
 }
@@ -65,7 +65,7 @@ cl_int poll_to_the_end(cl_event event)
     return status_of(event);
 }
 
-cl_program rig_program(const rig *open, const char *options)
+cl_program raw_program(const raw_context *open, const char *options)
 {
     const char *source = "kernel void copy(global int *to, global const int *from) { *to = *from; }\n"
                          "kernel void look_up(constant int *table, local int *tile) { *tile = *table; }\n";

@@ -4,7 +4,7 @@
 
 static int release_twice(void)
 {
-    const rig gpu = raw_open(0);
+    const raw_context gpu = raw_open(0);
     cl.ReleaseMemObject(gpu.buffer);
     cl.ReleaseMemObject(gpu.buffer);
     return 0;
@@ -20,7 +20,7 @@ TEST(a_report_that_nobody_takes_fails_the_program)
 
 TEST(two_queues_on_one_buffer_race_if_one_writes)
 {
-    rig gpu = raw_open(0);
+    raw_context gpu = raw_open(0);
     fill_int(gpu.a, gpu.buffer, 1, NULL);
     read_int(gpu.b, gpu.buffer);
     assert_reported("clEnqueueReadBuffer: it reads a buffer that clEnqueueFillBuffer writes on another queue");
@@ -37,7 +37,7 @@ TEST(two_queues_on_one_buffer_race_if_one_writes)
 
 TEST(a_wait_gives_order_and_polling_does_not)
 {
-    rig gpu = raw_open(0);
+    raw_context gpu = raw_open(0);
     cl_event filled = NULL;
     fill_int(gpu.a, gpu.buffer, 1, &filled);
     cl.Flush(gpu.a);
@@ -52,7 +52,7 @@ TEST(a_wait_gives_order_and_polling_does_not)
 
 TEST(order_passes_through_a_third_queue)
 {
-    rig gpu = raw_open(0);
+    raw_context gpu = raw_open(0);
     cl_command_queue between = cl.CreateCommandQueue(gpu.context, gpu.id, 0, NULL);
     cl_event filled = NULL;
     cl_event passed = NULL;
@@ -69,7 +69,7 @@ TEST(order_passes_through_a_third_queue)
 
 TEST(sub_buffers_race_only_where_they_overlap)
 {
-    rig gpu = raw_open(0);
+    raw_context gpu = raw_open(0);
     cl_mem low = sub_buffer(gpu.buffer, 0, 512);
     cl_mem high = sub_buffer(gpu.buffer, 512, 512);
     fill_int(gpu.a, low, 1, NULL);
@@ -82,9 +82,9 @@ TEST(sub_buffers_race_only_where_they_overlap)
     raw_close(&gpu);
 }
 
-static cl_kernel take_kernel(const rig *gpu, const char *name)
+static cl_kernel take_kernel(const raw_context *gpu, const char *name)
 {
-    cl_program program = rig_program(gpu, NULL);
+    cl_program program = raw_program(gpu, NULL);
     cl_kernel kernel = cl.CreateKernel(program, name, NULL);
     cl.ReleaseProgram(program);
     return kernel;
@@ -92,9 +92,9 @@ static cl_kernel take_kernel(const rig *gpu, const char *name)
 
 TEST(a_kernel_only_reads_its_const_parameter)
 {
-    rig gpu = raw_open(0);
+    raw_context gpu = raw_open(0);
     cl_kernel copy = take_kernel(&gpu, "copy");
-    cl_mem target = rig_buffer(&gpu, CL_MEM_READ_WRITE, 4);
+    cl_mem target = raw_buffer(&gpu, CL_MEM_READ_WRITE, 4);
     fill_int(gpu.a, gpu.buffer, 9, NULL);
     cl.Finish(gpu.a);
     cl.SetKernelArg(copy, 0, sizeof(cl_mem), (void *)&target);
@@ -115,7 +115,7 @@ TEST(a_kernel_only_reads_its_const_parameter)
 
 TEST(waiting_for_a_queue_that_nobody_flushed_is_reported)
 {
-    rig gpu = raw_open(0);
+    raw_context gpu = raw_open(0);
     cl_event filled = NULL;
     fill_int(gpu.a, gpu.buffer, 1, &filled);
     cl.EnqueueBarrierWithWaitList(gpu.b, 1, &filled, NULL);
@@ -127,8 +127,8 @@ TEST(waiting_for_a_queue_that_nobody_flushed_is_reported)
 
 TEST(misuse_of_mapped_memory_is_reported)
 {
-    rig gpu = raw_open(0);
-    cl_mem pinned = rig_buffer(&gpu, CL_MEM_ALLOC_HOST_PTR, 64);
+    raw_context gpu = raw_open(0);
+    cl_mem pinned = raw_buffer(&gpu, CL_MEM_ALLOC_HOST_PTR, 64);
     int *host = cl.EnqueueMapBuffer(gpu.a, pinned, CL_TRUE, CL_MAP_READ, 0, 64, 0, NULL, NULL, NULL);
     read_int(gpu.a, pinned);
     assert_silent();
@@ -153,8 +153,8 @@ TEST(misuse_of_mapped_memory_is_reported)
 
 TEST(objects_do_not_cross_contexts)
 {
-    rig gpu = raw_open(0);
-    rig other = raw_open(0);
+    raw_context gpu = raw_open(0);
+    raw_context other = raw_open(0);
     cl_event filled = NULL;
     fill_int(other.a, other.buffer, 1, &filled);
     assert_invalid(cl.EnqueueBarrierWithWaitList(gpu.a, 1, &filled, NULL), CL_INVALID_CONTEXT, "an event belongs");
@@ -169,7 +169,7 @@ TEST(objects_do_not_cross_contexts)
     raw_close(&other);
 }
 
-static cl_int copy_box(const rig *gpu, size_t to_offset, size_t to_row_pitch, size_t slice_pitch)
+static cl_int copy_box(const raw_context *gpu, size_t to_offset, size_t to_row_pitch, size_t slice_pitch)
 {
     return cl.EnqueueCopyBufferRect(gpu->a, gpu->buffer, gpu->buffer, (size_t[3]){0}, (size_t[3]){to_offset},
                                     (size_t[3]){8, 4, 2}, 16, slice_pitch, to_row_pitch, slice_pitch, 0, NULL, NULL);
@@ -177,7 +177,7 @@ static cl_int copy_box(const rig *gpu, size_t to_offset, size_t to_row_pitch, si
 
 TEST(copies_are_held_to_the_specification)
 {
-    rig gpu = raw_open(0);
+    raw_context gpu = raw_open(0);
     cl_mem own = gpu.buffer;
     assert_cl(copy_box(&gpu, 8, 16, 128));
     assert_invalid(copy_box(&gpu, 20, 16, 128), CL_MEM_COPY_OVERLAP, "overlap");
@@ -188,16 +188,16 @@ TEST(copies_are_held_to_the_specification)
     assert_invalid(cl.EnqueueFillBuffer(gpu.a, own, "abc", 3, 0, 6, 0, NULL, NULL), CL_INVALID_VALUE, "pattern");
     assert_null(sub_buffer(own, 256, 4));
     assert_reported("not aligned");
-    assert_null(rig_buffer(&gpu, CL_MEM_READ_WRITE, GIB + 1));
+    assert_null(raw_buffer(&gpu, CL_MEM_READ_WRITE, GIB + 1));
     assert_reported("cannot have");
     raw_close(&gpu);
 }
 
 TEST(launches_are_held_to_the_limits_of_the_model)
 {
-    rig gpu = raw_open(1);
+    raw_context gpu = raw_open(1);
     cl_kernel look_up = take_kernel(&gpu, "look_up");
-    cl_mem large = rig_buffer(&gpu, CL_MEM_READ_WRITE, 64 * KIB + 1);
+    cl_mem large = raw_buffer(&gpu, CL_MEM_READ_WRITE, 64 * KIB + 1);
     assert_invalid(launch_block(gpu.a, look_up, 1), CL_INVALID_KERNEL_ARGS, "never set");
     cl.SetKernelArg(look_up, 0, sizeof(cl_mem), (void *)&large);
     cl.SetKernelArg(look_up, 1, 32 * KIB + 1, NULL);

@@ -1,4 +1,4 @@
-#include "images/rig.h"
+#include "images/fixture.h"
 
 #define LAUNCH(name, ...) ferry_launch(stream, kernel_named(name), ferry_exactly(1), __VA_ARGS__)
 #define assert_invalid(call, ...) assert_refused(stream, call, FERRY_ERR_INVALID, "arguments.c:", __VA_ARGS__)

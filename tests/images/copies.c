@@ -1,5 +1,5 @@
 #include "base/numbers.h"
-#include "images/rig.h"
+#include "images/fixture.h"
 #include "support/gate.h"
 
 /* The same copy, pixel by pixel, between arrays of these widths and heights. */

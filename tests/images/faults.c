@@ -1,6 +1,6 @@
 /* Faults while images are made, copied and sampled. */
 #include "faults/sweep.h"
-#include "images/rig.h"
+#include "images/fixture.h"
 
 enum {
     SIDE = 8,

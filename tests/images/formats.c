@@ -1,6 +1,6 @@
 /* What kernels see of each format, shape and sampler. */
 #include "base/numbers.h"
-#include "images/rig.h"
+#include "images/fixture.h"
 
 #include <math.h>
 

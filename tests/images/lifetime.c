@@ -1,6 +1,6 @@
 /* Making and releasing images, their memory, and what the listeners hear of them. */
 #include "base/numbers.h"
-#include "images/rig.h"
+#include "images/fixture.h"
 #include "support/gate.h"
 #include "support/scratch.h"
 

@@ -1,6 +1,6 @@
 /* What only some devices refuse, on the strict driver's models. */
 #include "icd/control.h"
-#include "images/rig.h"
+#include "images/fixture.h"
 
 static void close_cleanly(ferry_device *gpu)
 {

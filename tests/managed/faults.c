@@ -1,5 +1,5 @@
 /* Each case runs in a child, since signal handlers belong to the whole process. */
-#include "managed/rig.h"
+#include "managed/fixture.h"
 #include "os/dual_mapping.h"
 #include "os/thread.h"
 #include "support/child.h"
@@ -20,41 +20,41 @@ static void assert_child_passes(int (*body)(void))
 
 enum {
     TOUCHERS = 8,
-    BLOCKS = 32
+    RANGES = 32
 };
 
 typedef struct {
     uint32_t *values;
     size_t lane;
-} toucher;
+} writer;
 
-/* The threads share every block, and visit them in different orders. */
-static void touch_own_lane(void *argument)
+/* The threads share every page range, and write them in different orders. */
+static void write_own_lane(void *argument)
 {
-    const toucher *self = argument;
-    for (size_t visit = 0; visit < BLOCKS; visit++) {
-        uint32_t *block = self->values + (visit * (2 * self->lane + 1) % BLOCKS) * WORDS;
+    const writer *self = argument;
+    for (size_t visit = 0; visit < RANGES; visit++) {
+        uint32_t *range = self->values + (visit * (2 * self->lane + 1) % RANGES) * WORDS;
         for (size_t i = self->lane; i < WORDS; i += TOUCHERS)
-            block[i] += 10;
+            range[i] += 10;
     }
 }
 
 static int fault_on_many_threads(void)
 {
-    const rig on = rig_with_budget(0);
-    uint32_t *values = managed_blocks(&on, BLOCKS);
+    const fixture on = fixture_with_budget(0);
+    uint32_t *values = managed_ranges(&on, RANGES);
     for (int round = 0; round < 5; round++) {
         os_thread threads[TOUCHERS];
-        toucher touchers[TOUCHERS];
-        add_to_blocks(&on, values, 0, BLOCKS);
+        writer writers[TOUCHERS];
+        add_to_ranges(&on, values, 0, RANGES);
         for (size_t i = 0; i < TOUCHERS; i++) {
-            touchers[i] = (toucher){values, i};
-            assert_true(os_thread_start(&threads[i], "test", touch_own_lane, &touchers[i]));
+            writers[i] = (writer){values, i};
+            assert_true(os_thread_start(&threads[i], "test", write_own_lane, &writers[i]));
         }
         for (size_t i = 0; i < TOUCHERS; i++)
             os_thread_join(&threads[i]);
     }
-    assert_counts_from(values, BLOCKS * WORDS, 55);
+    assert_counts_from(values, RANGES * WORDS, 55);
     return (int)ferry_close(on.device);
 }
 
@@ -84,14 +84,14 @@ static void set_handler(void (*handler)(int))
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = handler}, NULL);
 }
 
-static void check_both_handlers_work(const rig *on)
+static void check_both_handlers_work(const fixture *on)
 {
     const char *forbidden = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    uint32_t *values = managed_blocks(on, 1);
+    uint32_t *values = managed_ranges(on, 1);
     for (uint32_t round = 1; round <= 2; round++) {
-        add_to_blocks(on, values, 0, 1);
+        add_to_ranges(on, values, 0, 1);
         assert_true(program_catches_a_touch_of(forbidden));
-        assert_true(program_catches_a_touch_of((const char *)values + BLOCK));
+        assert_true(program_catches_a_touch_of((const char *)values + RANGE_BYTES));
         assert_false(program_catches_a_touch_of((const char *)values));
         assert_int_equal(values[0], round);
     }
@@ -100,7 +100,7 @@ static void check_both_handlers_work(const rig *on)
 static int keep_handlers_from_before_and_after(void)
 {
     set_handler(escape_the_fault);
-    const rig on = rig_with_budget(0);
+    const fixture on = fixture_with_budget(0);
     check_both_handlers_work(&on);
     set_handler(escape_the_fault);
     check_both_handlers_work(&on);
@@ -121,11 +121,11 @@ static int use_one_shot_and_scoped_handlers(void)
 {
     const char *forbidden = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = escape_the_fault, .sa_flags = (int)SA_RESETHAND}, NULL);
-    const rig on = rig_with_budget(0);
-    uint32_t *values = managed_blocks(&on, 1);
+    const fixture on = fixture_with_budget(0);
+    uint32_t *values = managed_ranges(&on, 1);
     struct sigaction outer;
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = end_the_child}, &outer);
-    add_to_blocks(&on, values, 0, 1);
+    add_to_ranges(&on, values, 0, 1);
     assert_ok(ferry_wait(on.stream));
     sigaction(SIGSEGV, &outer, NULL);
     assert_true(program_catches_a_touch_of(forbidden));
@@ -143,13 +143,13 @@ static void pass_the_fault_back(int number, siginfo_t *info, void *context)
     before_the_programs.sa_sigaction(number, info, context);
 }
 
-static int touch_freed_memory_under_a_chaining_handler(void)
+static int access_freed_memory_under_a_chaining_handler(void)
 {
-    const rig on = rig_with_budget(0);
-    uint32_t *values = managed_blocks(&on, 1);
+    const fixture on = fixture_with_budget(0);
+    uint32_t *values = managed_ranges(&on, 1);
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = pass_the_fault_back, .sa_flags = SA_SIGINFO},
               &before_the_programs);
-    add_to_blocks(&on, values, 0, 1);
+    add_to_ranges(&on, values, 0, 1);
     printf("read %u\n", values[0]);
     fflush(stdout);
     ferry_free(values);
@@ -158,7 +158,7 @@ static int touch_freed_memory_under_a_chaining_handler(void)
 
 TEST(a_real_crash_stays_a_crash_although_two_handlers_pass_it_to_each_other)
 {
-    const child_result child = run_in_child(touch_freed_memory_under_a_chaining_handler);
+    const child_result child = run_in_child(access_freed_memory_under_a_chaining_handler);
     assert_contains(child.output, "read 1");
     assert_int_equal(child.signal, SIGSEGV);
 }
@@ -177,13 +177,13 @@ static ssize_t read_into(void *target)
 
 static int use_a_system_call(void)
 {
-    const rig on = rig_with_budget(0);
-    uint32_t *values = managed_blocks(&on, 1);
-    add_to_blocks(&on, values, 0, 1);
+    const fixture on = fixture_with_budget(0);
+    uint32_t *values = managed_ranges(&on, 1);
+    add_to_ranges(&on, values, 0, 1);
     assert_int_equal(read_into(values), -EFAULT);
     assert_ok(ferry_bring_to_host(values, 4, FERRY_HOST_WRITES));
     assert_int_equal(read_into(values), 4);
-    add_to_blocks(&on, values, 0, 1);
+    add_to_ranges(&on, values, 0, 1);
     assert_true(values[0] == 71 && values[1] == 3);
     return (int)ferry_close(on.device);
 }
@@ -195,16 +195,16 @@ TEST(a_system_call_works_once_the_range_is_brought_to_the_host)
 
 static int use_explicit_access(void)
 {
-    const rig on = rig_on(ferry_open_with(.discrete = true, .explicit_access = true));
+    const fixture on = fixture_on(ferry_open_with(.discrete = true, .explicit_access = true));
     struct sigaction before;
     struct sigaction after;
     sigaction(SIGSEGV, NULL, &before);
-    uint32_t *values = managed_blocks(&on, 2);
-    add_to_blocks(&on, values, 0, 2);
+    uint32_t *values = managed_ranges(&on, 2);
+    add_to_ranges(&on, values, 0, 2);
     assert_ok(ferry_bring_to_host(values, 4, FERRY_HOST_WRITES));
     values[0] = 70;
-    add_to_blocks(&on, values, 0, 2);
-    assert_ok(ferry_bring_to_host(values, 2 * BLOCK, FERRY_HOST_READS));
+    add_to_ranges(&on, values, 0, 2);
+    assert_ok(ferry_bring_to_host(values, 2 * RANGE_BYTES, FERRY_HOST_READS));
     assert_int_equal(values[0], 71);
     assert_counts_from(values + 1, 2 * WORDS - 1, 3);
     sigaction(SIGSEGV, NULL, &after);
@@ -217,10 +217,10 @@ TEST(explicit_access_installs_no_handler)
     assert_child_passes(use_explicit_access);
 }
 
-/* Every other page open would be a stretch for each page: more than the system allows. */
-static int touch_every_other_page(void)
+/* Unprotecting every other page would take a mapping for each page, which is more than the system allows. */
+static int access_every_other_page(void)
 {
-    const rig on = rig_with_budget(0);
+    const fixture on = fixture_with_budget(0);
     const size_t page = os_page_bytes() / sizeof(uint32_t);
     const size_t pages = (os_mapping_limit() < 70000 ? os_mapping_limit() : 70000) + 2000;
     const size_t n = pages * page;
@@ -237,15 +237,16 @@ static int touch_every_other_page(void)
     return (int)ferry_close(on.device);
 }
 
-TEST(scattered_touches_stay_under_the_limit_on_mappings)
+TEST(scattered_accesses_stay_under_the_limit_on_mappings)
 {
-    assert_child_passes(touch_every_other_page);
+    assert_child_passes(access_every_other_page);
 }
 
-/* The pages behind an allocation come in parts. Blocks of 64 MiB, and so single moves, span several. */
+/* The pages behind an allocation are mapped in parts. A page range of 64 MiB, and so a single transfer, spans
+ * several. */
 static int count_across_parts(void)
 {
-    const rig on = rig_with_budget(0);
+    const fixture on = fixture_with_budget(0);
     const size_t n = (2 * os_dual_part_bytes(0) + 12340) / sizeof(uint32_t);
     for (uint32_t round = 0; round < 2; round++) {
         uint32_t *values = ferry_alloc_with(on.device, .kind = FERRY_MEM_MANAGED, .bytes = n * sizeof *values,
@@ -273,7 +274,7 @@ int main(void)
         cmocka_unit_test(a_system_call_works_once_the_range_is_brought_to_the_host),
         cmocka_unit_test(explicit_access_installs_no_handler),
         cmocka_unit_test(data_is_whole_across_the_parts_of_a_large_allocation),
-        cmocka_unit_test(scattered_touches_stay_under_the_limit_on_mappings),
+        cmocka_unit_test(scattered_accesses_stay_under_the_limit_on_mappings),
     };
     return RUN_TESTS(tests);
 }

@@ -1,5 +1,5 @@
 /* Seeded random sequences under a small budget, against plain arrays. */
-#include "managed/rig.h"
+#include "managed/fixture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ typedef struct {
     uint32_t *values;
     uint32_t *model;
     /* The stream that last used each stretch of this many words, plus 1: two streams are ordered only where they meet,
-     * so they often share a block with no order between them. */
+     * so they often share a page range with no order between them. */
     unsigned char *users;
 } array;
 
@@ -27,7 +27,7 @@ enum {
 };
 
 typedef struct {
-    rig on;
+    fixture on;
     ferry_stream *streams[STREAMS];
     array arrays[ARRAYS];
     bool is_explicit;
@@ -55,7 +55,7 @@ static void create_array(world *all, size_t index)
 {
     array *made = &all->arrays[index];
     const size_t bytes = lengths[index] * sizeof(uint32_t);
-    const size_t block_bytes = BLOCK >> below(all, 3);
+    const size_t block_bytes = RANGE_BYTES >> below(all, 3);
     made->model = random_bytes(bytes, all->seed);
     made->users = calloc(lengths[index] / STRETCH + 1, 1);
     made->values = is_mirror(index) ? malloc(bytes)
@@ -113,7 +113,7 @@ static void prepare_host(world *all, part used, ferry_host_use use)
             assert_ok(ferry_wait(all->streams[used.in->users[i] - 1]));
     }
     if (all->is_explicit || is_mirror(used.index)) {
-        /* Without faults, nothing keeps other work off the rest of the blocks while the host has them. */
+        /* Without faults, nothing keeps other work off the rest of the page ranges while the host has them. */
         assert_ok(ferry_device_wait(all->on.device));
         assert_ok(ferry_bring_to_host(used.in->values + used.start, used.n * sizeof(uint32_t), use));
     }
@@ -207,8 +207,8 @@ static void run_sequences(bool is_explicit)
     const uint64_t seeds = getenv("FERRY_TEST_ALL") ? 12 : 3;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         world all = {.is_explicit = is_explicit, .seed = seed};
-        all.on = rig_on(
-            ferry_open_with(.discrete = true, .memory_limit = BUDGET_BLOCKS * BLOCK, .explicit_access = is_explicit));
+        all.on = fixture_on(ferry_open_with(.discrete = true, .memory_limit = BUDGET_BLOCKS * RANGE_BYTES,
+                                            .explicit_access = is_explicit));
         for (size_t i = 0; i < STREAMS; i++)
             all.streams[i] = ferry_stream_create(all.on.device);
         for (size_t i = 0; i < ARRAYS; i++)

@@ -1,8 +1,8 @@
-#include "managed/rig.h"
+#include "managed/fixture.h"
 
 #include <math.h>
 
-static void check_mapped(const rig *on, bool host_only_writes)
+static void check_mapped(const fixture *on, bool host_only_writes)
 {
     const size_t n = 3 * WORDS;
     uint32_t *values = ferry_alloc_with(on->device, .kind = FERRY_MEM_MAPPED, .bytes = n * sizeof *values,
@@ -28,16 +28,16 @@ static void check_mapped(const rig *on, bool host_only_writes)
 
 TEST(both_sides_see_mapped_memory_with_no_copy_written)
 {
-    const rig on = rig_on(device);
+    const fixture on = fixture_on(device);
     check_mapped(&on, false);
     check_mapped(&on, true);
 }
 
 TEST(two_streams_keep_each_others_writes_to_two_halves)
 {
-    const rig on = rig_on(device);
+    const fixture on = fixture_on(device);
     ferry_stream *other = ferry_stream_create(device);
-    uint32_t *values = ferry_alloc(device, FERRY_MEM_MAPPED, 2 * BLOCK);
+    uint32_t *values = ferry_alloc(device, FERRY_MEM_MAPPED, 2 * RANGE_BYTES);
     for (size_t i = 0; i < 2 * WORDS; i++)
         values[i] = (uint32_t)i;
     for (int i = 0; i < 20; i++) {

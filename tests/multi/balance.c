@@ -123,7 +123,7 @@ TEST(a_member_that_costs_more_than_it_adds_is_left_out_until_that_changes)
     assert_true(simulate(&model) < 1.01 * ideal(&model));
 }
 
-TEST(a_clear_verdict_on_a_slow_member_takes_one_trial_and_a_close_one_two)
+TEST(a_clear_result_on_a_slow_member_takes_one_trial_and_a_close_one_two)
 {
     const struct {
         double interference;
@@ -179,7 +179,7 @@ int main(void)
         cmocka_unit_test(the_split_follows_a_member_that_slows_down),
         cmocka_unit_test(a_far_slower_member_never_holds_up_the_fast_one),
         cmocka_unit_test(a_member_that_costs_more_than_it_adds_is_left_out_until_that_changes),
-        cmocka_unit_test(a_clear_verdict_on_a_slow_member_takes_one_trial_and_a_close_one_two),
+        cmocka_unit_test(a_clear_result_on_a_slow_member_takes_one_trial_and_a_close_one_two),
         cmocka_unit_test(uneven_work_is_shared_evenly),
         cmocka_unit_test(uneven_work_does_not_end_in_pieces_too_small_to_fill_a_device),
         cmocka_unit_test(cheap_items_do_not_lead_to_one_long_piece_of_costly_ones),

@@ -1,6 +1,6 @@
 /* Devices that fail, on the strict driver. */
 #include "icd/control.h"
-#include "multi/trio.h"
+#include "multi/fixture.h"
 #include "os/clock.h"
 
 enum {
@@ -24,7 +24,7 @@ static void sabotage(size_t member)
 
 TEST(a_lost_member_is_named_and_left_out_afterwards)
 {
-    blend_job job = {TRIO_PROGRAMS, .halo = 1, .width = 1};
+    blend_job job = {TEAM_PROGRAMS, .halo = 1, .width = 1};
     uint32_t *in = random_items(ROWS, 1);
     uint32_t *out = random_items(ROWS, 2);
     sabotage(1);
@@ -43,7 +43,7 @@ TEST(a_lost_member_is_named_and_left_out_afterwards)
 /* Whichever member reaches that command is lost, at some point of its work. */
 TEST(the_others_finish_the_work_of_members_lost_midway)
 {
-    blend_job job = {TRIO_PROGRAMS, .halo = 1, .width = 1};
+    blend_job job = {TEAM_PROGRAMS, .halo = 1, .width = 1};
     uint32_t *in = random_items(ROWS, 1);
     uint32_t *out = random_items(ROWS, 2);
     strict_set_faults((strict_faults){.lose_at_command = 12});
@@ -72,7 +72,7 @@ TEST(the_others_finish_the_work_of_members_lost_midway)
 
 TEST(work_in_place_is_not_done_twice)
 {
-    blend_job job = {TRIO_PROGRAMS, .width = 1, .in_place = true};
+    blend_job job = {TEAM_PROGRAMS, .width = 1, .in_place = true};
     uint32_t items[300] = {0};
     sabotage(2);
     assert_error(ferry_team_run(team, .arrays = {ferry_inout(items, 300)}, .shares = equal, .survive_loss = true,
@@ -82,7 +82,7 @@ TEST(work_in_place_is_not_done_twice)
 
 TEST(steps_name_the_lost_member_and_go_on_from_a_checkpoint)
 {
-    blend_job job = {TRIO_PROGRAMS, .halo = 1, .width = 1};
+    blend_job job = {TEAM_PROGRAMS, .halo = 1, .width = 1};
     uint32_t *in = random_items(90, 1);
     uint32_t out[90];
     ferry_spread *a = ferry_spread_create(team, .rows = 90, .row_bytes = sizeof *in, .halo = 1);
@@ -104,7 +104,7 @@ TEST(steps_name_the_lost_member_and_go_on_from_a_checkpoint)
 
 TEST(a_pipeline_ends_when_its_device_is_lost)
 {
-    blend_job job = {TRIO_PROGRAMS, .width = 1, .in_place = true};
+    blend_job job = {TEAM_PROGRAMS, .width = 1, .in_place = true};
     uint32_t *items = random_items(ROWS, 1);
     ferry_stream *own = ferry_default_stream(devices[0]);
     strict_set_faults((strict_faults){.lose_at_command = 20});
@@ -115,7 +115,7 @@ TEST(a_pipeline_ends_when_its_device_is_lost)
     free(items);
 }
 
-#define on_a_new_team(test) cmocka_unit_test_setup_teardown(test, open_trio, close_trio)
+#define on_a_new_team(test) cmocka_unit_test_setup_teardown(test, open_team, close_team)
 
 int main(void)
 {

@@ -1,4 +1,4 @@
-#include "multi/trio.h"
+#include "multi/fixture.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,7 +13,7 @@ TEST(every_run_of_a_job_does_each_row_once)
 {
     uint32_t *in = random_items(CELLS, 1);
     for (int run = 0; run < 12; run++) {
-        blend_job job = {TRIO_PROGRAMS, .halo = 2, .width = WIDTH};
+        blend_job job = {TEAM_PROGRAMS, .halo = 2, .width = WIDTH};
         uint32_t *out = random_items(CELLS, 2);
         assert_ok(ferry_team_run(team, .arrays = {ferry_in(in, CELLS), ferry_out(out, CELLS)}, .count = ROWS, .halo = 2,
                                  .uneven = run % 4 == 3, .work = blend_work, .user = &job));
@@ -31,7 +31,7 @@ TEST(fewer_items_than_members_are_all_done)
     const uint32_t in[] = {5, 6, 7, 8};
     for (size_t n = 0; n <= 4; n++) {
         for (int run = 0; run < 4; run++) {
-            blend_job job = {TRIO_PROGRAMS, .halo = 1, .width = 1};
+            blend_job job = {TEAM_PROGRAMS, .halo = 1, .width = 1};
             uint32_t out[4] = {0};
             assert_ok(ferry_team_run(team, .arrays = {ferry_in(in, n), ferry_out(out, n)}, .halo = 1,
                                      .work = blend_work, .user = &job));
@@ -42,7 +42,7 @@ TEST(fewer_items_than_members_are_all_done)
 
 TEST(given_shares_fix_the_split_and_are_reported)
 {
-    blend_job job = {TRIO_PROGRAMS, .width = 1, .in_place = true};
+    blend_job job = {TEAM_PROGRAMS, .width = 1, .in_place = true};
     uint32_t *in = random_items(1000, 1);
     uint32_t *out = random_items(1000, 1);
     assert_ok(ferry_team_run(team, .arrays = {ferry_inout(out, 1000)}, .shares = (const double[]){3, 0, 1},
@@ -61,7 +61,7 @@ TEST(given_shares_fix_the_split_and_are_reported)
 
 TEST(a_reduction_covers_every_chunk_of_every_member)
 {
-    blend_job job = {TRIO_PROGRAMS, .width = 1};
+    blend_job job = {TEAM_PROGRAMS, .width = 1};
     uint32_t *in = random_items(CELLS, 1);
     for (size_t n = 0; n <= CELLS; n += CELLS) {
         uint32_t sum = 1;
@@ -127,7 +127,7 @@ TEST(a_failure_names_its_member_and_the_team_goes_on)
 
 TEST(a_failed_build_is_quoted_from_any_member)
 {
-    blend_job job = {TRIO_PROGRAMS, .width = 1, .in_place = true};
+    blend_job job = {TEAM_PROGRAMS, .width = 1, .in_place = true};
     job.programs[2] = ferry_build_file(devices[2], "absent.cl", NULL);
     uint32_t items[30] = {0};
     assert_error(ferry_team_run(team, .arrays = {ferry_inout(items, 30)}, .shares = (const double[]){1, 1, 1},
@@ -210,5 +210,5 @@ int main(void)
         cmocka_unit_test(mistakes_are_refused),
         cmocka_unit_test(selectors_open_a_member_each),
     };
-    return cmocka_run_group_tests(tests, open_trio, close_trio) != 0;
+    return cmocka_run_group_tests(tests, open_team, close_team) != 0;
 }

@@ -1,4 +1,4 @@
-#include "multi/trio.h"
+#include "multi/fixture.h"
 #include "support/gate.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 
 static void begin(grid *cells, size_t rows, size_t width, size_t halo, const double *shares)
 {
-    *cells = (grid){.job = {TRIO_PROGRAMS, .halo = halo, .width = width}, .rows = rows};
+    *cells = (grid){.job = {TEAM_PROGRAMS, .halo = halo, .width = width}, .rows = rows};
     cells->expected = random_items(rows * width, rows);
     assert_ok(ferry_team_rebalance(team, shares));
     cells->now = ferry_spread_create(team, .rows = rows, .row_bytes = width * sizeof(uint32_t), .halo = halo);
@@ -82,7 +82,7 @@ TEST(an_update_in_place_reaches_the_halos)
 {
     grid cells;
     begin(&cells, 40, 2, 2, equal);
-    blend_job pointwise = {TRIO_PROGRAMS, .width = 2, .in_place = true};
+    blend_job pointwise = {TEAM_PROGRAMS, .width = 2, .in_place = true};
     for (int round = 0; round < 5; round++) {
         assert_ok(ferry_team_step(team, .out = {cells.now}, .work = blend_work, .user = &pointwise));
         uint32_t *updated = blend_in_c(&pointwise, cells.expected, cells.rows);
@@ -133,7 +133,7 @@ static ferry_status fail_on_member_two(const ferry_chunk *chunk, void *user)
     return chunk->member == 2 ? ferry_set_error(FERRY_ERR_USER, "gave up") : blend_work(chunk, user);
 }
 
-TEST(a_failed_step_sticks_until_a_wait_and_spares_its_input)
+TEST(a_steps_error_stays_until_a_wait_and_spares_its_input)
 {
     grid cells;
     begin(&cells, 30, 2, 1, equal);
@@ -170,7 +170,7 @@ TEST(mistakes_are_refused)
     assert_error(ferry_spread_write(plain, NULL), FERRY_ERR_INVALID, "NULL");
     assert_ok(ferry_team_close(other));
 
-    blend_job job = {TRIO_PROGRAMS, .width = 1};
+    blend_job job = {TEAM_PROGRAMS, .width = 1};
     ferry_spread *too_large = ferry_spread_create(team, .rows = 10, .row_bytes = BUDGET);
     ferry_team_step(team, .in = {plain}, .out = {too_large}, .work = blend_work, .user = &job);
     assert_error(ferry_team_wait(team), FERRY_ERR_OUT_OF_MEMORY, "cannot allocate");
@@ -185,8 +185,8 @@ int main(void)
         cmocka_unit_test(rebalancing_keeps_the_contents_and_moves_the_shares),
         cmocka_unit_test(a_rebalance_that_does_not_fit_changes_nothing),
         cmocka_unit_test(a_step_reduces_across_the_team),
-        cmocka_unit_test(a_failed_step_sticks_until_a_wait_and_spares_its_input),
+        cmocka_unit_test(a_steps_error_stays_until_a_wait_and_spares_its_input),
         cmocka_unit_test(mistakes_are_refused),
     };
-    return cmocka_run_group_tests(tests, open_trio, close_trio) != 0;
+    return cmocka_run_group_tests(tests, open_team, close_team) != 0;
 }

@@ -1,4 +1,4 @@
-/* Each finding on a real device: a program that has the fault, then the same program cured. */
+/* Each finding of the profile on a real device: a program that has the problem, then the same program corrected. */
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -117,14 +117,14 @@ TEST(a_wait_for_the_round_before_is_no_finding)
     expect_none();
 }
 
-TEST(shipping_the_same_data_again_is_found)
+TEST(uploading_the_same_data_again_is_found)
 {
     for (int i = 0; i < ROUNDS; i++)
         ferry_launch(stream, add, ferry_at_least(N), sums, ferry_in(host, N), N);
     expect(FERRY_FINDING_REPEATED_UPLOAD, ROUNDS - 1, __LINE__ - 1, "FERRY_MEM_DEVICE");
 }
 
-TEST(shipping_it_once_or_new_data_each_time_is_no_finding)
+TEST(uploading_it_once_or_new_data_each_time_is_no_finding)
 {
     ferry_copy(stream, terms, host, BYTES);
     for (int i = 0; i < ROUNDS; i++)
@@ -359,8 +359,8 @@ int main(void)
         cmocka_unit_test(the_figures_count_what_ran),
         cmocka_unit_test(a_wait_in_a_loop_is_found),
         cmocka_unit_test(a_wait_for_the_round_before_is_no_finding),
-        cmocka_unit_test(shipping_the_same_data_again_is_found),
-        cmocka_unit_test(shipping_it_once_or_new_data_each_time_is_no_finding),
+        cmocka_unit_test(uploading_the_same_data_again_is_found),
+        cmocka_unit_test(uploading_it_once_or_new_data_each_time_is_no_finding),
         cmocka_unit_test(a_round_trip_is_found_in_any_memory_with_or_without_waits),
         cmocka_unit_test(a_trip_on_which_the_host_changes_the_data_is_no_finding),
         cmocka_unit_test(tiny_copies_are_found_and_one_strided_copy_is_not),

@@ -107,7 +107,7 @@ TEST(a_threads_last_value_is_destroyed_when_it_ends)
 }
 
 /* Windows must cut its reservation up for these, and join the pieces for the larger one that follows. */
-TEST(twins_come_and_go_anywhere_in_a_reservation)
+TEST(dual_mappings_come_and_go_anywhere_in_a_reservation)
 {
     const size_t granule = os_dual_granularity();
     char *base = os_reserve(8 * granule, 1 << 24);
@@ -116,16 +116,16 @@ TEST(twins_come_and_go_anywhere_in_a_reservation)
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         char *user = base + places[i][0] * granule;
         const size_t bytes = places[i][1];
-        char *twin = os_dual_map(user, bytes);
-        assert_true(twin && twin != user);
+        char *second_view = os_dual_map(user, bytes);
+        assert_true(second_view && second_view != user);
         assert_int_equal(user[0] + user[bytes - 1], 0);
         user[0] = 1;
         assert_true(os_protect(user, bytes, PAGES_NO_ACCESS));
-        twin[bytes - 1] = (char)(twin[0] + 1);
+        second_view[bytes - 1] = (char)(second_view[0] + 1);
         assert_true(os_protect(user, bytes, PAGES_READABLE));
         assert_int_equal(user[bytes - 1], 2);
         os_unmap_to_reserve(user, bytes);
-        os_unmap(twin, bytes);
+        os_unmap(second_view, bytes);
     }
 }
 
@@ -145,7 +145,7 @@ static bool open_first_page(const void *address, fault_kind kind)
     return os_protect(watched, os_page_bytes(), kind == FAULT_READ ? PAGES_READABLE : PAGES_WRITABLE);
 }
 
-static int touch_both_pages(void)
+static int access_both_pages(void)
 {
     static const fault_client client = {is_watched, open_first_page};
     const size_t page = os_page_bytes();
@@ -160,9 +160,9 @@ static int touch_both_pages(void)
     return pages[page];
 }
 
-TEST(a_touch_that_is_served_goes_on_and_one_that_is_refused_crashes)
+TEST(a_fault_that_is_served_goes_on_and_one_that_is_refused_crashes)
 {
-    const child_result child = run_in_child(touch_both_pages);
+    const child_result child = run_in_child(access_both_pages);
     assert_contains(child.output, "copied 42");
     assert_int_equal(child.signal, SIGSEGV);
 }
@@ -170,11 +170,11 @@ TEST(a_touch_that_is_served_goes_on_and_one_that_is_refused_crashes)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_touch_that_is_served_goes_on_and_one_that_is_refused_crashes),
+        cmocka_unit_test(a_fault_that_is_served_goes_on_and_one_that_is_refused_crashes),
         cmocka_unit_test(readers_never_see_a_writer_at_work),
         cmocka_unit_test(a_wait_ends_at_its_deadline_or_when_it_is_woken),
         cmocka_unit_test(a_threads_last_value_is_destroyed_when_it_ends),
-        cmocka_unit_test(twins_come_and_go_anywhere_in_a_reservation),
+        cmocka_unit_test(dual_mappings_come_and_go_anywhere_in_a_reservation),
     };
     return RUN_TESTS(tests);
 }

@@ -1,4 +1,4 @@
-/* The work that pipelines and teams are tested with, and its twin in plain C. */
+/* The work that pipelines and teams are tested with, and a reference for it in plain C. */
 #ifndef FERRY_TESTS_PIPELINE_BLEND_H
 #define FERRY_TESTS_PIPELINE_BLEND_H
 

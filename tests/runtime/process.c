@@ -94,16 +94,16 @@ TEST(a_device_can_be_closed_from_an_exit_handler)
     assert_contains(child.output, "FERRY_OK");
 }
 
-static int touch_a_device_pointer(void)
+static int dereference_a_device_pointer(void)
 {
     open_test_device(NULL);
     const volatile char *pointer = ferry_alloc(device, FERRY_MEM_DEVICE, 64);
     return *pointer;
 }
 
-TEST(touching_a_device_pointer_faults)
+TEST(dereferencing_a_device_pointer_faults)
 {
-    assert_int_equal(run_in_child(touch_a_device_pointer).signal, SIGSEGV);
+    assert_int_equal(run_in_child(dereference_a_device_pointer).signal, SIGSEGV);
 }
 
 static int log_an_open(void)
@@ -193,7 +193,7 @@ int main(void)
         cmocka_unit_test(queued_work_is_drained_at_exit),
         cmocka_unit_test(a_failure_that_nobody_collected_is_printed_at_exit),
         cmocka_unit_test(a_device_can_be_closed_from_an_exit_handler),
-        cmocka_unit_test(touching_a_device_pointer_faults),
+        cmocka_unit_test(dereferencing_a_device_pointer_faults),
         cmocka_unit_test(the_library_prints_only_when_asked),
         cmocka_unit_test(memory_stays_flat_without_a_wait),
         cmocka_unit_test(a_waiting_thread_sleeps),

@@ -1,4 +1,5 @@
-/* Holds a stream still, so that a test can say what must not have happened yet without measuring time. */
+/* A gate blocks a stream until it is opened, so that a test can check what must not have happened yet without measuring
+ * time. */
 #ifndef FERRY_TESTS_GATE_H
 #define FERRY_TESTS_GATE_H
 
@@ -6,7 +7,7 @@
 
 #include <stdatomic.h>
 
-/* Zero is shut. It must outlive the next wait on its stream. */
+/* Zero is closed. It must outlive the next wait on its stream. */
 typedef struct {
     atomic_bool reached;
     atomic_bool open;

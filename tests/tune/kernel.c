@@ -1,4 +1,5 @@
-/* Variants are really built, run and compared. Where a test needs a certain winner, their times are given. */
+/* Variants are really built, run and compared. Where a test needs a certain variant to be fastest, it supplies the
+ * times. */
 #include "tune/kernel.h"
 #include "launch/grid.h"
 #include "support/scratch.h"
@@ -211,7 +212,7 @@ TEST(the_blocks_that_are_tried_fit_the_grid_and_the_device)
     }
 }
 
-/* Winners are stored, so these tests have a cache of their own. */
+/* Tuning results are stored, so these tests have a cache of their own. */
 static int open_with_own_cache(void **state)
 {
     if (enter_scratch(state) != 0 || setenv("FERRY_CACHE_DIR", "cache", 1) != 0 || open_test_device(state) != 0)

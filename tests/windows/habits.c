@@ -1,6 +1,6 @@
 /* Where Windows differs: paths, rights, the size of a long, exceptions. */
 #include "cache/cache.h"
-#include "managed/rig.h"
+#include "managed/fixture.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "os/thread.h"
@@ -119,47 +119,47 @@ TEST(messages_take_the_formats_of_c99)
 
 enum {
     TOUCHERS = 8,
-    BLOCKS = 32
+    RANGES = 32
 };
 
 static atomic_size_t lanes_taken;
 
-/* The threads share every block, and visit them in different orders. */
-static void touch_own_lane(void *values)
+/* The threads share every page range, and write them in different orders. */
+static void write_own_lane(void *values)
 {
     const size_t lane = lanes_taken++ % TOUCHERS;
-    for (size_t visit = 0; visit < BLOCKS; visit++) {
-        uint32_t *block = (uint32_t *)values + (visit * (2 * lane + 1) % BLOCKS) * WORDS;
+    for (size_t visit = 0; visit < RANGES; visit++) {
+        uint32_t *range = (uint32_t *)values + (visit * (2 * lane + 1) % RANGES) * WORDS;
         for (size_t i = lane; i < WORDS; i += TOUCHERS)
-            block[i] += 10;
+            range[i] += 10;
     }
 }
 
 /* When it compiles, pocl sets a handler over Wine's that takes one fault and then puts Wine's back. A second fault in
  * between would end the process. */
-static void fault_alone(const rig *on)
+static void fault_alone(const fixture *on)
 {
-    uint32_t *values = managed_blocks(on, BLOCKS);
-    add_to_blocks(on, values, 0, BLOCKS);
+    uint32_t *values = managed_ranges(on, RANGES);
+    add_to_ranges(on, values, 0, RANGES);
     assert_ok(ferry_device_wait(on->device));
-    assert_counts_from(values, BLOCKS * WORDS, 1);
+    assert_counts_from(values, RANGES * WORDS, 1);
     assert_ok(ferry_free(values));
 }
 
 TEST(many_threads_fault_at_once)
 {
-    const rig on = rig_with_budget(0);
+    const fixture on = fixture_with_budget(0);
     fault_alone(&on);
-    uint32_t *values = managed_blocks(&on, BLOCKS);
+    uint32_t *values = managed_ranges(&on, RANGES);
     for (int round = 0; round < 5; round++) {
         os_thread threads[TOUCHERS];
-        add_to_blocks(&on, values, 0, BLOCKS);
+        add_to_ranges(&on, values, 0, RANGES);
         for (size_t i = 0; i < TOUCHERS; i++)
-            assert_true(os_thread_start(&threads[i], "test", touch_own_lane, values));
+            assert_true(os_thread_start(&threads[i], "test", write_own_lane, values));
         for (size_t i = 0; i < TOUCHERS; i++)
             os_thread_join(&threads[i]);
     }
-    assert_counts_from(values, BLOCKS * WORDS, 55);
+    assert_counts_from(values, RANGES * WORDS, 55);
     assert_ok(ferry_close(on.device));
 }
 
@@ -170,12 +170,12 @@ static LONG WINAPI report_crash(EXCEPTION_POINTERS *exception)
     return EXCEPTION_EXECUTE_HANDLER;
 }
 
-static int touch_then_touch_freed(void)
+static int access_then_access_freed(void)
 {
     SetUnhandledExceptionFilter(report_crash);
-    const rig on = rig_with_budget(0);
-    volatile uint32_t *values = managed_blocks(&on, 1);
-    add_to_blocks(&on, (uint32_t *)values, 0, 1);
+    const fixture on = fixture_with_budget(0);
+    volatile uint32_t *values = managed_ranges(&on, 1);
+    add_to_ranges(&on, (uint32_t *)values, 0, 1);
     SetLastError(1234);
     const uint32_t value = values[5];
     printf("read %u, error %lu\n", value, GetLastError());
@@ -185,7 +185,7 @@ static int touch_then_touch_freed(void)
 
 TEST(the_program_sees_only_the_faults_that_are_not_ferrys)
 {
-    const child_result child = run_in_child(touch_then_touch_freed);
+    const child_result child = run_in_child(access_then_access_freed);
     assert_string_equal(child.output, "read 6, error 1234\nthe program saw C0000005\n");
     assert_int_equal(child.signal, SIGSEGV);
 }

@@ -150,8 +150,8 @@ struct device_block {
     }
 };
 
-/* The host's threads are coroutines. Each lists the values that it has brought to the meetings of its block, its warp
- * and its tile. */
+/* The host's threads are coroutines. Each lists the values that it has brought to the synchronisations of its block,
+ * its warp and its tile. */
 struct host_threads {
     ucontext_t scheduler;
     ucontext_t contexts[THREADS];

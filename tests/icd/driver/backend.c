@@ -86,8 +86,8 @@ static bool may_use(const char *source, const char *word)
     return strstr(source, word) || strstr(source, "#include");
 }
 
-/* Takes away what pocl has and the model lacks, but only where that can matter: pocl's cache tells sources apart by
- * each directive that is carried out, and would compile again what it has already compiled for other runs. */
+/* Hides the features that pocl has and the model lacks, but only in sources that can notice. pocl's cache tells sources
+ * apart by each directive, and would otherwise compile again what it already has from other runs. */
 static char *restrict_source(const model *limits, const char *source)
 {
 #define UNDEFINE(macro) "#ifdef " macro "\n#undef " macro "\n#endif\n"

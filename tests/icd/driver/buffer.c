@@ -186,7 +186,7 @@ static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_cre
 static cl_int get_buffer_info(cl_mem buffer, cl_mem_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetMemObjectInfo", buffer, BUFFER);
     if (code != CL_SUCCESS)
         return code;

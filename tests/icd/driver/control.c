@@ -13,7 +13,8 @@ strict_faults faults;
 strict_counts counts;
 
 static char reports[4096];
-static _Atomic pid_t reporter; /* the process that has untaken reports: a forked child does not answer for them */
+/* the process that has uncollected reports, so that a forked child does not fail for them */
+static _Atomic pid_t reporter;
 
 bool lock_driver(void)
 {

@@ -34,7 +34,7 @@ static cl_uint bus_of(cl_device_id device)
     return 1 + device->position;
 }
 
-static cl_int describe_amd(cl_device_id device, cl_device_info name, question asked)
+static cl_int describe_amd(cl_device_id device, cl_device_info name, info_request asked)
 {
     const cl_uchar topology[24] = {[0] = 1 /* PCIe */, [21] = (cl_uchar)bus_of(device)};
     cl_device_id peers[MOST_DEVICES];
@@ -57,7 +57,7 @@ static cl_int describe_amd(cl_device_id device, cl_device_info name, question as
     }
 }
 
-static cl_int describe_nvidia(const model *limits, cl_device_info name, question asked)
+static cl_int describe_nvidia(const model *limits, cl_device_info name, info_request asked)
 {
     switch (name) {
     case CL_DEVICE_WARP_SIZE_NV:
@@ -71,7 +71,7 @@ static cl_int describe_nvidia(const model *limits, cl_device_info name, question
     }
 }
 
-static cl_int describe_optional(cl_device_id device, cl_device_info name, question asked)
+static cl_int describe_optional(cl_device_id device, cl_device_info name, info_request asked)
 {
     const model *limits = device->model;
     const bool is_version_3 = strstr(limits->version, "3.0") != NULL;
@@ -90,7 +90,7 @@ static cl_int describe_optional(cl_device_id device, cl_device_info name, questi
     return model_has(limits, "cl_amd_device_attribute_query") ? describe_amd(device, name, asked) : CL_INVALID_VALUE;
 }
 
-static cl_int describe_limit(cl_device_id device, cl_device_info name, question asked)
+static cl_int describe_limit(cl_device_id device, cl_device_info name, info_request asked)
 {
     const model *limits = device->model;
     switch (name) {
@@ -130,7 +130,7 @@ static cl_int describe_limit(cl_device_id device, cl_device_info name, question 
 static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     if (call_fails("clGetDeviceInfo"))
         return CL_OUT_OF_RESOURCES;
     switch (name) {

@@ -1,4 +1,6 @@
-/* The inside of the strict driver. One lock guards all of it, and every function below needs that lock. */
+/* The internals of the strict driver. It keeps its own objects, queues and memory, so that it can delay and reorder
+ * commands and check their use, and passes only builds and kernels on to pocl (backend.c). One lock guards all of it,
+ * and every function below needs that lock. */
 #ifndef FERRY_TESTS_ICD_DRIVER_H
 #define FERRY_TESTS_ICD_DRIVER_H
 
@@ -78,20 +80,20 @@ typedef struct {
 typedef struct {
     timeline *line;
     uint64_t number;
-} moment;
+} timeline_point;
 
 /* The latest commands of other queues that a command follows. */
 typedef struct {
-    moment *moments;
+    timeline_point *moments;
     size_t count;
-} history;
+} dependencies;
 
 struct _cl_command_queue {
     object base;
     cl_device_id device;
     cl_command_queue_properties properties;
     timeline *line;
-    history follows;
+    dependencies follows;
     list commands; /* the unfinished ones */
     uint64_t enqueued, flushed, wanted;
     list_link busy_link;
@@ -144,8 +146,8 @@ struct _cl_event {
     cl_command_queue queue;
     cl_command_type type;
     const char *call;
-    moment at;
-    history follows;
+    timeline_point at;
+    dependencies follows;
     cl_int status;
     cl_ulong queued_at, started_at, ended_at, due_at;
     list_link queue_link;
@@ -200,10 +202,10 @@ typedef struct {
     size_t room;
     void *value;
     size_t *bytes;
-} question;
-question question_of(size_t room, void *value, size_t *bytes);
-cl_int answer(question asked, const void *value, size_t bytes);
-cl_int answer_text(question asked, const char *words);
+} info_request;
+info_request info_request_of(size_t room, void *value, size_t *bytes);
+cl_int answer(info_request asked, const void *value, size_t bytes);
+cl_int answer_text(info_request asked, const char *words);
 #define ANSWER(asked, type, ...) answer(asked, (const void *)(type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
 
 /* dispatch.c, and the part of the table that each file fills. */
@@ -284,8 +286,8 @@ const char *engine_find_user(const char *host, size_t bytes);
 timeline *timeline_create(void);
 /* Notes what a new command follows, and reports the commands that it races with. */
 void order_add(cl_event command);
-/* The host has waited for this moment, which follows `earlier`. */
-void order_synchronise(moment at, history earlier);
+/* The host has waited for this point, which follows `earlier`. */
+void order_synchronise(timeline_point at, dependencies earlier);
 void order_forget(cl_mem buffer);
 
 #endif

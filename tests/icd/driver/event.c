@@ -24,7 +24,7 @@ static cl_int wait_for_events(cl_uint count, const cl_event *events)
 static cl_int get_event_info(cl_event event, cl_event_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetEventInfo", event, EVENT);
     if (code != CL_SUCCESS)
         return code;
@@ -51,7 +51,7 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t room, vo
 static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetEventProfilingInfo", event, EVENT);
     if (code != CL_SUCCESS)
         return code;

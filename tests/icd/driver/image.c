@@ -47,7 +47,7 @@ static size_t pixel_bytes_of(cl_image_format format)
     return 0;
 }
 
-cl_int image_describe_limit(const model *limits, cl_device_info name, question asked)
+cl_int image_describe_limit(const model *limits, cl_device_info name, info_request asked)
 {
     const bool has_images = limits->image_side > 0;
     switch (name) {

@@ -17,7 +17,7 @@ struct _cl_sampler { /* NOLINT(bugprone-reserved-identifier): OpenCL's name */
 };
 
 /* Answers a device's queries about images. CL_INVALID_VALUE for any other. */
-cl_int image_describe_limit(const model *limits, cl_device_info name, question asked);
+cl_int image_describe_limit(const model *limits, cl_device_info name, info_request asked);
 
 /* pocl's own, made on first use, once a program has been built. */
 cl_mem image_backing(cl_mem image);

@@ -60,7 +60,7 @@ static cl_kernel wrap(cl_program program, cl_kernel backing)
         read_parameter(backing, i, &kernel->arguments[i]);
         has_local_memory = has_local_memory || kernel->arguments[i].space == CL_KERNEL_ARG_ADDRESS_LOCAL;
     }
-    /* pocl does not tell which kernels have private arrays, so each is taken to. */
+    /* pocl does not tell which kernels have private arrays, so every kernel is assumed to. */
     const model *limits = program->base.context->device->model;
     if (!has_local_memory)
         kernel->own_local_bytes = limits->moved_private_bytes * limits->block_threads;
@@ -170,7 +170,7 @@ cl_ulong kernel_local_bytes(cl_kernel kernel)
 static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetKernelInfo", kernel, KERNEL);
     if (code != CL_SUCCESS)
         return code;
@@ -203,7 +203,7 @@ static cl_int get_block_info(cl_kernel kernel, cl_device_id device, cl_kernel_wo
 {
     (void)device;
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetKernelWorkGroupInfo", kernel, KERNEL);
     if (code != CL_SUCCESS)
         return code;

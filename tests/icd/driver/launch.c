@@ -1,4 +1,4 @@
-/* Launches: held to the model's limits at the call, and run by pocl when their turn comes. */
+/* Launches. They are checked against the model's limits at the call, and run by pocl when the engine starts them. */
 #include "icd/driver/backend.h"
 #include "icd/driver/image.h"
 #include "icd/driver/kernel.h"

@@ -1,4 +1,4 @@
-/* The limits of hardware that the driver takes on. */
+/* Models: the limits of the kinds of hardware that the driver imitates. */
 #ifndef FERRY_TESTS_ICD_MODELS_H
 #define FERRY_TESTS_ICD_MODELS_H
 

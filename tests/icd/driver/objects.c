@@ -151,14 +151,14 @@ void *deliver(void *handle, cl_int code, cl_int *code_out)
     return handle;
 }
 
-question question_of(size_t room, void *value, size_t *bytes)
+info_request info_request_of(size_t room, void *value, size_t *bytes)
 {
-    question asked = {.room = room, .value = value};
+    info_request asked = {.room = room, .value = value};
     asked.bytes = bytes;
     return asked;
 }
 
-cl_int answer(question asked, const void *value, size_t bytes)
+cl_int answer(info_request asked, const void *value, size_t bytes)
 {
     if (asked.value && asked.room < bytes)
         return CL_INVALID_VALUE;
@@ -169,7 +169,7 @@ cl_int answer(question asked, const void *value, size_t bytes)
     return CL_SUCCESS;
 }
 
-cl_int answer_text(question asked, const char *words)
+cl_int answer_text(info_request asked, const char *words)
 {
     return answer(asked, words ? words : "", words ? strlen(words) + 1 : 1);
 }

@@ -7,13 +7,13 @@
 
 /* A queue's latest read, or write, of a buffer or of one of its sub-buffers. */
 typedef struct {
-    moment at;
+    timeline_point at;
     size_t origin;
     size_t bytes;
     bool writes;
     const char *call;
     list_link link;
-} past_use;
+} earlier_use;
 
 timeline *timeline_create(void)
 {
@@ -23,12 +23,12 @@ timeline *timeline_create(void)
     return line;
 }
 
-static bool host_has_seen(moment at)
+static bool host_has_seen(timeline_point at)
 {
     return at.line->synchronised >= at.number;
 }
 
-static bool includes(history earlier, moment at)
+static bool includes(dependencies earlier, timeline_point at)
 {
     for (size_t i = 0; i < earlier.count; i++) {
         if (earlier.moments[i].line == at.line && earlier.moments[i].number >= at.number)
@@ -37,11 +37,11 @@ static bool includes(history earlier, moment at)
     return host_has_seen(at);
 }
 
-static void add_moment(history *earlier, moment at)
+static void add_point(dependencies *earlier, timeline_point at)
 {
     if (includes(*earlier, at))
         return;
-    history grown = {allocate_zeroed((earlier->count + 1) * sizeof at), 0};
+    dependencies grown = {allocate_zeroed((earlier->count + 1) * sizeof at), 0};
     for (size_t i = 0; i < earlier->count; i++) {
         if (earlier->moments[i].line != at.line && !host_has_seen(earlier->moments[i]))
             grown.moments[grown.count++] = earlier->moments[i];
@@ -53,10 +53,10 @@ static void add_moment(history *earlier, moment at)
 
 static void note_use(cl_event command, buffer_use use)
 {
-    const past_use now = {command->at, use.buffer->origin, use.buffer->bytes, use.writes, .call = command->call};
+    const earlier_use now = {command->at, use.buffer->origin, use.buffer->bytes, use.writes, .call = command->call};
     list *uses = &use.buffer->root->uses;
     for (list_link *link = uses->first; link;) {
-        past_use *past = CONTAINER_OF(link, past_use, link);
+        earlier_use *past = CONTAINER_OF(link, earlier_use, link);
         link = link->next;
         const bool same_queue = past->at.line == now.at.line;
         const bool races = !same_queue && (past->writes || now.writes) && !includes(command->follows, past->at) &&
@@ -71,33 +71,34 @@ static void note_use(cl_event command, buffer_use use)
             free(past);
         }
     }
-    list_append(uses, &((past_use *)duplicate(&now, sizeof now))->link);
+    list_append(uses, &((earlier_use *)duplicate(&now, sizeof now))->link);
 }
 
 void order_add(cl_event command)
 {
-    history *earlier = &command->queue->follows;
+    dependencies *earlier = &command->queue->follows;
     for (size_t i = 0; i < command->awaited_count; i++) {
         cl_event awaited = command->awaited[i];
-        add_moment(earlier, awaited->at);
+        add_point(earlier, awaited->at);
         for (size_t j = 0; j < awaited->follows.count; j++)
-            add_moment(earlier, awaited->follows.moments[j]);
+            add_point(earlier, awaited->follows.moments[j]);
     }
-    command->follows = (history){duplicate(earlier->moments, earlier->count * sizeof(moment)), earlier->count};
+    command->follows =
+        (dependencies){duplicate(earlier->moments, earlier->count * sizeof(timeline_point)), earlier->count};
     for (size_t i = 0; i < command->use_count && !command->base.context->lost; i++)
         note_use(command, command->uses[i]);
 }
 
-void order_synchronise(moment at, history earlier)
+void order_synchronise(timeline_point at, dependencies earlier)
 {
     if (!host_has_seen(at))
         at.line->synchronised = at.number;
     for (size_t i = 0; i < earlier.count; i++)
-        order_synchronise(earlier.moments[i], (history){0});
+        order_synchronise(earlier.moments[i], (dependencies){0});
 }
 
 void order_forget(cl_mem buffer)
 {
     for (list_link *link; (link = list_take_first(&buffer->uses)) != NULL;)
-        free(CONTAINER_OF(link, past_use, link));
+        free(CONTAINER_OF(link, earlier_use, link));
 }

@@ -55,7 +55,7 @@ const char *driver_version(void)
 static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     if (call_fails("clGetPlatformInfo"))
         return CL_OUT_OF_HOST_MEMORY;
     switch (name) {

@@ -92,7 +92,7 @@ static cl_program create_from_binary(cl_context context, cl_uint device_count, c
 }
 
 /* The source as the compiler reads it, for free(). */
-static char *misread(const char *source)
+static char *miscompiled_source(const char *source)
 {
     const strict_miscompile fault = faults.miscompile;
     if (!fault.right || !*fault.right || !fault.wrong || !strstr(source, fault.right) ||
@@ -125,7 +125,7 @@ static cl_int build_program(cl_program program, cl_uint device_count, const cl_d
     }
     ++*(program->from_binary ? &counts.binary_builds : &counts.source_builds);
 
-    char *source = misread(program->source);
+    char *source = miscompiled_source(program->source);
     pthread_mutex_unlock(&driver_lock);
     code = backend_build(device->model, source, program->options, &program->backing, &program->log);
     pthread_mutex_lock(&driver_lock);
@@ -153,7 +153,7 @@ static size_t write_binary(cl_program program, char *binary)
 }
 
 /* Both answers have an entry for each of the program's devices, built or not. */
-static cl_int answer_binaries(cl_program program, cl_program_info name, question asked)
+static cl_int answer_binaries(cl_program program, cl_program_info name, info_request asked)
 {
     const cl_uint count = program->devices.count;
     char *places[MOST_DEVICES] = {0};
@@ -171,7 +171,7 @@ static cl_int answer_binaries(cl_program program, cl_program_info name, question
 static cl_int get_program_info(cl_program program, cl_program_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetProgramInfo", program, PROGRAM);
     if (code != CL_SUCCESS)
         return code;
@@ -201,7 +201,7 @@ static cl_int get_build_info(cl_program program, cl_device_id device, cl_program
 {
     (void)device;
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetProgramBuildInfo", program, PROGRAM);
     if (code != CL_SUCCESS)
         return code;

@@ -24,7 +24,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
 static cl_int get_context_info(cl_context context, cl_context_info name, size_t room, void *value, size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetContextInfo", context, CONTEXT);
     if (code != CL_SUCCESS)
         return code;
@@ -68,7 +68,7 @@ static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name,
                              size_t *bytes)
 {
     LOCK_UNTIL_RETURN;
-    const question asked = question_of(room, value, bytes);
+    const info_request asked = info_request_of(room, value, bytes);
     const cl_int code = call_begin("clGetCommandQueueInfo", queue, QUEUE);
     if (code != CL_SUCCESS)
         return code;
@@ -106,7 +106,7 @@ static cl_int finish(cl_command_queue queue)
     if (queue->commands.last)
         engine_wait(CONTAINER_OF(queue->commands.last, struct _cl_event, queue_link));
     else
-        order_synchronise((moment){queue->line, queue->enqueued}, queue->follows);
+        order_synchronise((timeline_point){queue->line, queue->enqueued}, queue->follows);
     return context->lost ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 

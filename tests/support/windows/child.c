@@ -14,7 +14,7 @@
 
 #define BODY_VARIABLE "FERRY_TEST_BODY"
 
-static intptr_t landmark(void)
+static intptr_t anchor(void)
 {
     return (intptr_t)run_in_child;
 }
@@ -24,7 +24,7 @@ __attribute__((constructor)) static void become_child_if_asked(void)
     const char *distance = getenv(BODY_VARIABLE);
     if (!distance)
         return;
-    int (*body)(void) = (int (*)(void))(landmark() + strtoll(distance, NULL, 10));
+    int (*body)(void) = (int (*)(void))(anchor() + strtoll(distance, NULL, 10));
     unsetenv(BODY_VARIABLE);
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     SetErrorMode(SEM_NOGPFAULTERRORBOX);
@@ -55,7 +55,7 @@ child_result run_in_child(int (*body)(void))
     FILE *output = tmpfile();
     assert_non_null(output);
     char distance[32];
-    snprintf(distance, sizeof distance, "%lld", (long long)((intptr_t)body - landmark()));
+    snprintf(distance, sizeof distance, "%lld", (long long)((intptr_t)body - anchor()));
     SetEnvironmentVariableA(BODY_VARIABLE, distance);
     const DWORD code = run_self((HANDLE)_get_osfhandle(_fileno(output)));
     SetEnvironmentVariableA(BODY_VARIABLE, NULL);

@@ -1,4 +1,4 @@
-/* The little of POSIX that many tests use. The build puts this before each of them. */
+/* The few POSIX functions that many tests use. The build includes this before each test. */
 #ifndef FERRY_TESTS_WINDOWS_POSIX_H
 #define FERRY_TESTS_WINDOWS_POSIX_H
 

@@ -1,6 +1,6 @@
 /* What the tests of images share. */
-#ifndef FERRY_TESTS_IMAGES_RIG_H
-#define FERRY_TESTS_IMAGES_RIG_H
+#ifndef FERRY_TESTS_IMAGES_FIXTURE_H
+#define FERRY_TESTS_IMAGES_FIXTURE_H
 
 #include "support/testing.h"
 

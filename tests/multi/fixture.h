@@ -1,6 +1,6 @@
 /* A team of three opens of the device under test, each with a small budget. */
-#ifndef FERRY_TESTS_MULTI_TRIO_H
-#define FERRY_TESTS_MULTI_TRIO_H
+#ifndef FERRY_TESTS_MULTI_FIXTURE_H
+#define FERRY_TESTS_MULTI_FIXTURE_H
 
 #include "pipeline/blend.h"
 
@@ -13,7 +13,7 @@ static ferry_device *devices[MEMBERS];
 static ferry_program *programs[MEMBERS];
 static ferry_team *team;
 
-static inline int open_trio(void **state)
+static inline int open_team(void **state)
 {
     (void)state;
     for (size_t m = 0; m < MEMBERS; m++) {
@@ -25,7 +25,7 @@ static inline int open_trio(void **state)
 }
 
 /* CMocka reports a failed group teardown but still exits with success. */
-static inline int close_trio(void **state)
+static inline int close_team(void **state)
 {
     (void)state;
     bool clean = ferry_team_close(team) == FERRY_OK;
@@ -42,6 +42,6 @@ static inline int close_trio(void **state)
     return 0;
 }
 
-#define TRIO_PROGRAMS .programs = {programs[0], programs[1], programs[2]}
+#define TEAM_PROGRAMS .programs = {programs[0], programs[1], programs[2]}
 
 #endif
