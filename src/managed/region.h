@@ -136,14 +136,14 @@ static inline bool span_covers(span outer, span inner)
 #define EACH_PAGE_RANGE(item, in) \
     for (page_range * (item) = (in).owner->pages + (in).first; (item) < (in).owner->pages + (in).end; (item)++)
 
-/* region.c. Call these without the lock. */
+/* region.c */
 extern const memory_kind managed_kind;
 extern const memory_kind mirror_kind;
 
 /* NULL for an allocation that does not move. */
 region *region_of(const allocation *record);
-/* Destroys the freed regions that nothing uses any more, and returns whether there were any. Call it inside an attempt,
- * or with the lock held while there is none. */
+/* Destroys the freed regions that nothing uses any more, and returns whether there were any. No other thread's attempt
+ * may be running. */
 bool regions_reap(managed_set *set);
 
 /* Each function below needs the lock, unless its comment says otherwise. A function that takes an attempt returns

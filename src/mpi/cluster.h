@@ -7,6 +7,7 @@
 #define FERRY_MPI_CLUSTER_H
 
 #include "../base/list.h"
+#include "../base/numbers.h"
 
 #include <ferry/mpi.h>
 
@@ -79,10 +80,5 @@ struct ferry_cluster {
 
     progress_thread progress;
 };
-
-static inline size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 #endif

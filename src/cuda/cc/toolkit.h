@@ -1,3 +1,4 @@
+/* ferry cc --make-toolkit. */
 #ifndef FERRY_CUDA_CC_TOOLKIT_H
 #define FERRY_CUDA_CC_TOOLKIT_H
 

@@ -1,3 +1,5 @@
+/* Forks and executes this program again, with its output in a pipe that the parent polls until the child ends or times
+ * out. */
 #include "os/child.h"
 
 #include "os/child_lines.h"

@@ -1,3 +1,4 @@
+/* Both views map the same anonymous shared-memory file, with one file for each part. */
 #include "os/dual_mapping.h"
 
 #include "os/pages.h"

@@ -1,3 +1,4 @@
+/* Starts this program again with its output in a pipe, which the parent polls until the child ends or times out. */
 #include "os/child.h"
 
 #include "os/child_lines.h"
