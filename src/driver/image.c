@@ -212,7 +212,8 @@ static cl_mem create(const driver_context *context, const ferry_image_info *shap
         .image_depth = shape->dimensions == 3 ? shape->depth : 0,
     };
     layout.buffer = buffer;
-    return cl.CreateImage(context->handle, access_flags[shape->access], &format, &layout, NULL, code);
+    const cl_mem_flags flags = access_flags[shape->access] | (buffer ? 0 : buffer_allocation_flags(context));
+    return cl.CreateImage(context->handle, flags, &format, &layout, NULL, code);
 }
 
 ferry_status image_create(const driver_context *context, const ferry_image_info *shape, driver_buffer *made)
@@ -233,7 +234,8 @@ ferry_status image_create_over(const driver_context *context, const ferry_image_
     cl_int code = CL_SUCCESS;
     *made = (image_handles){0};
     if (pixels->parent)
-        made->shadow = cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE, shape->bytes, NULL, &code);
+        made->shadow = cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE | buffer_allocation_flags(context),
+                                       shape->bytes, NULL, &code);
     if (code == CL_SUCCESS)
         made->image = create(context, shape, made->shadow ? made->shadow : pixels->handle, &code);
     if (code != CL_SUCCESS)

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -90,6 +91,30 @@ TEST(under_a_limit_freed_addresses_leave_room_for_the_program)
     assert_child_passes(work_under_a_limit);
 }
 
+static int ask_for_too_much(void)
+{
+    open_separate_memory();
+    const ferry_device_info *info = ferry_device_describe(device);
+    /* The image has room for its addresses, but not for its pixels as well. A card's memory is not the process's. */
+    const bool holds_bytes_on_host = strstr(info->platform, "Portable Computing Language") != NULL;
+    if (holds_bytes_on_host) {
+        allow_more(400 * MIB);
+        assert_null(ferry_image_create(device, .width = 4096, .height = 4096, .channels = FERRY_IMAGE_RGBA,
+                                       .type = FERRY_PIXEL_F32));
+        assert_int_equal(ferry_last_status(), FERRY_ERR_OUT_OF_MEMORY);
+        assert_null(ferry_alloc(device, FERRY_MEM_DEVICE, 448 * MIB));
+        assert_int_equal(ferry_last_status(), FERRY_ERR_OUT_OF_MEMORY);
+    }
+    assert_made(ferry_alloc(device, FERRY_MEM_DEVICE, MIB));
+    return close_test_device(NULL);
+}
+
+/* pocl allocates at a buffer's first use unless it is told otherwise, and aborts if that fails. */
+TEST(memory_that_the_host_cannot_give_is_refused)
+{
+    assert_child_passes(ask_for_too_much);
+}
+
 static int hold_powers_of_two(void)
 {
     open_separate_memory();
@@ -138,6 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(under_a_limit_freed_addresses_leave_room_for_the_program),
+        cmocka_unit_test(memory_that_the_host_cannot_give_is_refused),
         cmocka_unit_test(a_large_allocation_takes_little_more_than_its_size),
         cmocka_unit_test(closing_gives_addresses_back),
     };
