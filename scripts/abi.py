@@ -41,7 +41,7 @@ def describe(library: Path, headers: list[Path]) -> xml.Element:
     # abidw knows a header by its last name alone, and src/ has some of the same names.
     defined = set(re.findall(r"struct (\w+) \{", public_text(headers)))
     for struct in corpus.iter("class-decl"):
-        if struct.get("name") not in defined:
+        if struct.get("name") not in defined and struct.get("is-anonymous") != "yes":
             struct[:] = []
             struct.attrib.pop("size-in-bits", None)
             struct.set("is-declaration-only", "yes")
