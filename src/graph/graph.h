@@ -39,7 +39,8 @@ typedef struct {
 
 struct ferry_graph {
     recording recorded;
-    list_link link;         /* among its device's graphs */
+    list_link link; /* among its device's graphs, or the unused ones */
+    atomic_bool is_released;
     atomic_uint references; /* the user's, and one for each replay that a worker has yet to finish */
     ferry_device *device;
 
@@ -83,6 +84,8 @@ static inline bool command_is_idle(const command *record)
 }
 
 /* record.c */
+/* Refuses NULL, and a graph that was released. */
+ferry_status graph_check(ferry_site site, const ferry_graph *graph);
 void graph_retain(ferry_graph *graph);
 void graph_drop(ferry_graph *graph);
 /* Refuses a graph with an array in a function that has returned. `frame` is that of the public call. */

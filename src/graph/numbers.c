@@ -153,8 +153,7 @@ static ferry_status set_all(step_list *steps, const char *name, const ferry_arg 
 
 ferry_status ferry_graph_set_at(ferry_site site, ferry_graph *graph, const char *name, ferry_arg number)
 {
-    if (error_check_handle(site, graph, "the graph") != FERRY_OK ||
-        error_check_handle(site, name, "the number's name") != FERRY_OK)
+    if (graph_check(site, graph) != FERRY_OK || error_check_handle(site, name, "the number's name") != FERRY_OK)
         return ferry_last_status();
     ferry_status status = FERRY_OK;
     os_lock(&graph->lock);

@@ -9,12 +9,50 @@
 #include <ferry/device.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A device's graphs, those that are being recorded too. */
 typedef struct {
     os_mutex lock;
     list graphs;
 } graph_set;
+
+/* Like a stream's, a graph's memory is reused but never freed, so that a use after its release can be refused. The
+ * oldest is reused first, and only once this many wait, so that the mistake is not hidden by the next recording. */
+enum {
+    UNUSED_GRAPHS = 64
+};
+static os_mutex unused_lock = OS_MUTEX_INIT;
+static list unused_graphs;
+static size_t unused_count;
+
+static ferry_graph *take_unused(void)
+{
+    os_lock(&unused_lock);
+    list_link *link = unused_count > UNUSED_GRAPHS ? list_take_first(&unused_graphs) : NULL;
+    unused_count -= link != NULL;
+    os_unlock(&unused_lock);
+    return link ? memset(CONTAINER_OF(link, ferry_graph, link), 0, sizeof(ferry_graph))
+                : calloc(1, sizeof(ferry_graph));
+}
+
+static void put_unused(ferry_graph *graph)
+{
+    /* No stale pointer stays, since a leak checker would follow it. */
+    *graph = (ferry_graph){.is_released = true};
+    os_lock(&unused_lock);
+    list_append(&unused_graphs, &graph->link);
+    unused_count++;
+    os_unlock(&unused_lock);
+}
+
+ferry_status graph_check(ferry_site site, const ferry_graph *graph)
+{
+    const ferry_status status = error_check_handle(site, graph, "the graph");
+    if (status != FERRY_OK || !graph->is_released)
+        return status;
+    return ferry_set_error_at(site, FERRY_ERR_INVALID, "the graph was released, or its device was closed");
+}
 
 void graph_retain(ferry_graph *graph)
 {
@@ -33,7 +71,7 @@ void graph_drop(ferry_graph *graph)
     free(graph->claims);
     os_mutex_destroy(&graph->lock);
     os_mutex_destroy(&graph->order);
-    free(graph);
+    put_unused(graph);
 }
 
 /* On a stream of their own, behind the last replay, whose stream may have been released. */
@@ -57,10 +95,10 @@ static void free_memory(ferry_graph *graph)
     const ferry_site site = graph->recorded.site;
     for (list_link *link; (link = list_take_first(&graph->recorded.kept)) != NULL;) {
         kept_memory *kept = CONTAINER_OF(link, kept_memory, link);
-        recording_let_go(kept);
-        if (kept->pointer)
+        const bool is_owned = recording_let_go(kept);
+        if (is_owned && kept->pointer)
             ferry_free_at(site, kept->pointer);
-        else
+        else if (is_owned)
             memory_return_scratch(&(command_range){.storage = kept->storage});
         free(kept);
     }
@@ -79,6 +117,7 @@ static void forget_commands(recording *closed)
 /* Its recording is closed. */
 static void destroy(ferry_graph *graph)
 {
+    graph->is_released = true;
     failure *earlier = error_capture();
     forget_commands(&graph->recorded);
     queue_clean_ups(graph);
@@ -130,11 +169,12 @@ ferry_status ferry_graph_begin_at(ferry_site site, ferry_stream *stream)
     if (stream_check(site, stream) != FERRY_OK)
         return ferry_last_status();
     graph_set *set = set_of(site, stream_device(stream));
-    ferry_graph *graph = set ? calloc(1, sizeof *graph) : NULL;
+    ferry_graph *graph = set ? take_unused() : NULL;
     if (set && !graph)
         error_out_of_host_memory();
     if (!graph || recording_open(&graph->recorded, site, stream) != FERRY_OK) {
-        free(graph);
+        if (graph)
+            put_unused(graph);
         return stream_refuse(site, stream);
     }
     graph->references = 1;
@@ -202,12 +242,12 @@ ferry_graph *ferry_graph_end_at(ferry_site site, ferry_stream *stream)
 
 const ferry_graph_info *ferry_graph_describe_at(ferry_site site, const ferry_graph *graph)
 {
-    return error_check_handle(site, graph, "the graph") == FERRY_OK ? &graph->info : NULL;
+    return graph_check(site, graph) == FERRY_OK ? &graph->info : NULL;
 }
 
 void ferry_graph_release(ferry_graph *graph)
 {
-    if (!graph || os_is_forked_child())
+    if (!graph || os_is_forked_child() || graph->is_released)
         return;
     graph_set *set = set_of(FERRY_NOWHERE, graph->device);
     os_lock(&set->lock);

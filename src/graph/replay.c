@@ -362,8 +362,9 @@ static ferry_status check_numbers(ferry_graph *graph)
 
 static ferry_status check_call(ferry_site site, const ferry_stream *stream, ferry_graph *graph, const void *frame)
 {
-    if (!graph)
-        return error_null(site, "the graph");
+    const ferry_status status = graph_check(site, graph);
+    if (status != FERRY_OK)
+        return status;
     if (ferry_is_recording(stream))
         return error_set(FERRY_ERR_UNSUPPORTED,
                          "a replay cannot be recorded. Make the graph's calls again, so that they can fuse too.");

@@ -190,10 +190,17 @@ bool memory_release(ferry_site site, allocation *record)
     return true;
 }
 
-static bool goes_to_a_graph(const allocation *record)
+static bool is_live_in_a_pool(const allocation *record)
 {
-    return record->behaviour->is_pooled && record->phase == ALLOCATION_LIVE &&
-           recording_keep(record->storage, record->base, record->bytes);
+    return record->behaviour->is_pooled && record->phase == ALLOCATION_LIVE;
+}
+
+static bool goes_to_a_graph(ferry_site site, allocation *record)
+{
+    if (!is_live_in_a_pool(record) || !recording_keep(record->storage, record->base, record->bytes))
+        return false;
+    record->freed_at = site;
+    return true;
 }
 
 ferry_status ferry_free_at(ferry_site site, void *pointer)
@@ -215,9 +222,11 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
     if (record->kind == FERRY_MEM_MIRRORED)
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "cannot free %p: it is a mirror of your own memory. Call ferry_unmirror.", pointer);
-    if (pointer == record->base && (goes_to_a_graph(record) || memory_release(site, record)))
+    const bool is_owned_by_a_graph = is_live_in_a_pool(record) && recording_owns(record->storage);
+    if (pointer == record->base && !is_owned_by_a_graph &&
+        (goes_to_a_graph(site, record) || memory_release(site, record)))
         return FERRY_OK;
-    if (record->phase == ALLOCATION_FREED)
+    if (is_owned_by_a_graph || record->phase == ALLOCATION_FREED)
         allocation_refuse_freed(record, pointer);
     else
         error_set(FERRY_ERR_INVALID, "%p is %zu bytes into %s. Pass the pointer that ferry_alloc returned.", pointer,

@@ -24,6 +24,7 @@ typedef struct {
     uint64_t taken_in;
     unsigned used_by_streams; /* a bit for each stream of that recording that has had it since */
     bool is_kept;             /* it was freed, and a graph owns it */
+    bool is_reused;           /* the graph has given it out again, and it has not been freed since */
 } storage;
 
 typedef enum {

@@ -328,15 +328,28 @@ bool recording_keep(storage *freed, void *pointer, size_t bytes)
     const bool is_kept = open ? keep(open, freed, pointer, bytes) : freed->is_kept;
     if (!is_kept)
         freed->recorded_in = 0;
+    freed->is_reused = false;
     os_unlock(&lock);
     return is_kept;
 }
 
-void recording_let_go(const kept_memory *kept)
+bool recording_owns(const storage *memory)
+{
+    if (atomic_load_explicit(&memory->recorded_in, memory_order_relaxed) == 0)
+        return false;
+    os_lock(&lock);
+    const bool is_owned = memory->is_kept && !memory->is_reused;
+    os_unlock(&lock);
+    return is_owned;
+}
+
+bool recording_let_go(const kept_memory *kept)
 {
     os_lock(&lock);
-    kept->storage->is_kept = false;
+    const bool is_in_use = kept->pointer && kept->storage->is_reused;
+    kept->storage->is_kept = kept->storage->is_reused = false;
     os_unlock(&lock);
+    return !is_in_use;
 }
 
 void recording_note_scratch(const ferry_stream *stream, storage *taken)
@@ -364,6 +377,7 @@ const kept_memory *recording_reuse(const ferry_stream *stream, bool has_pointer,
     }
     if (found) {
         found->is_idle = false;
+        found->storage->is_reused = true;
         found->storage->used_by_streams = 1U << stream->recorded_as;
     }
     os_unlock(&lock);

@@ -71,8 +71,11 @@ ferry_status recordings_check_waiter(ferry_site site, const ferry_device *device
 
 /* If an open recording uses the memory, takes it over and returns true. */
 bool recording_keep(storage *freed, void *pointer, size_t bytes);
-/* For memory that a closed recording has kept, before it is really freed. */
-void recording_let_go(const kept_memory *kept);
+/* Whether the memory was freed, and lives on only because a graph has taken it over. */
+bool recording_owns(const storage *memory);
+/* For memory that a closed recording has kept, before it is really freed. False if it must not be, since ferry_scratch
+ * gave it out again and the caller still has it. */
+bool recording_let_go(const kept_memory *kept);
 /* Notes that the memory is scratch memory of the stream's recording, if it has one. */
 void recording_note_scratch(const ferry_stream *stream, storage *taken);
 /* Memory of exactly this size that the stream's recording has kept, and that its next commands may use; or NULL. */

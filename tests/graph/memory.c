@@ -204,6 +204,48 @@ TEST(a_recording_owns_freed_memory_that_another_has_used_meanwhile)
     ferry_graph_release(graph);
 }
 
+TEST(a_second_free_of_what_a_graph_owns_is_refused)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    const size_t before = in_use();
+    uint32_t *table = numbers_of(FERRY_MEM_DEVICE, N, 100);
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(ferry_launch(stream, kernel_named("add_each"), ferry_exactly(N), x, table));
+    assert_ok(ferry_free(table));
+    assert_error(ferry_free(table), FERRY_ERR_INVALID, "already freed at", "memory.c:");
+    ferry_graph *graph = recorded();
+    assert_error(ferry_free(table), FERRY_ERR_INVALID, "already freed at");
+    assert_ok(ferry_replay(stream, graph, 2));
+    assert_all(x, 200);
+    ferry_graph_release(graph);
+    assert_error(ferry_free(table), FERRY_ERR_INVALID, "already freed");
+    assert_int_equal(in_use(), before);
+}
+
+TEST(scratch_that_a_recording_gives_out_again_is_freed_once_more)
+{
+    const size_t before = in_use();
+    for (int outlives_graph = 0; outlives_graph < 2; outlives_graph++) {
+        assert_ok(ferry_graph_begin(stream));
+        uint32_t *first = ferry_scratch(stream, N * sizeof *first);
+        assert_ok(ferry_fill(stream, first, &(uint32_t){1}, sizeof *first, N));
+        assert_ok(ferry_free(first));
+        uint32_t *second = ferry_scratch(stream, N * sizeof *second);
+        assert_ptr_equal(second, first);
+        assert_ok(ferry_fill(stream, second, &(uint32_t){2}, sizeof *second, N));
+        ferry_graph *graph = recorded();
+        assert_ok(ferry_replay(stream, graph, 1));
+        if (outlives_graph)
+            ferry_graph_release(graph);
+        assert_all(second, 2);
+        assert_ok(ferry_free(second));
+        assert_error(ferry_free(second), FERRY_ERR_INVALID, "already freed");
+        if (!outlives_graph)
+            ferry_graph_release(graph);
+        assert_int_equal(in_use(), before);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +258,8 @@ int main(void)
         cmocka_unit_test(library_calls_replay_with_their_scratch_and_their_checks),
         cmocka_unit_test(a_replay_is_refused_while_its_host_array_is_mirrored),
         cmocka_unit_test(a_recording_owns_freed_memory_that_another_has_used_meanwhile),
+        cmocka_unit_test(a_second_free_of_what_a_graph_owns_is_refused),
+        cmocka_unit_test(scratch_that_a_recording_gives_out_again_is_freed_once_more),
     };
     return RUN_DEVICE_TESTS(tests);
 }

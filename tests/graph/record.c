@@ -259,6 +259,41 @@ TEST(another_device_refuses_the_graph_and_a_close_reports_an_open_recording)
     assert_error(ferry_close(second), FERRY_ERR_INVALID, "never ran");
 }
 
+static ferry_graph *record_adding(uint32_t *x, uint32_t amount)
+{
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(queue_add(stream, x, amount));
+    return recorded();
+}
+
+TEST(a_released_graph_is_refused)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    /* Enough that the memory of the first graphs is used again. */
+    for (int round = 0; round < 100; round++) {
+        ferry_graph *graph = record_adding(x, 1);
+        assert_ok(ferry_replay(stream, graph, round == 0 ? 1001 : 1));
+        ferry_graph_release(graph);
+        ferry_graph *next = record_adding(x, 2);
+        assert_not_made(ferry_graph_describe(graph), FERRY_ERR_INVALID, "the graph was released");
+        assert_ok(ferry_wait(stream));
+        assert_refused(stream, ferry_replay(stream, graph, 1), FERRY_ERR_INVALID, "the graph was released");
+        assert_refused(stream, ferry_replay_while(stream, graph, x, 1), FERRY_ERR_INVALID, "the graph was released");
+        assert_error(ferry_graph_set(graph, "amount", 5), FERRY_ERR_INVALID, "the graph was released");
+        ferry_graph_release(graph);
+        assert_ok(ferry_replay(stream, next, 1));
+        ferry_graph_release(next);
+    }
+    assert_all(x, 1000 + 3 * 100);
+
+    ferry_device *other = ferry_open(NULL);
+    assert_ok(ferry_graph_begin(ferry_default_stream(other)));
+    ferry_graph *orphan = ferry_graph_end(ferry_default_stream(other));
+    assert_ok(ferry_close(other));
+    assert_not_made(ferry_graph_describe(orphan), FERRY_ERR_INVALID, "its device was closed");
+    ferry_graph_release(orphan);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -276,6 +311,7 @@ int main(void)
         cmocka_unit_test(what_cannot_be_recorded_is_refused),
         cmocka_unit_test(a_failure_from_before_the_recording_stays_for_its_wait),
         cmocka_unit_test(another_device_refuses_the_graph_and_a_close_reports_an_open_recording),
+        cmocka_unit_test(a_released_graph_is_refused),
     };
     return RUN_DEVICE_TESTS(tests);
 }
