@@ -32,6 +32,7 @@ embedded_names = [
   'kernels/scan_storage.h',
   'kernels/segments.cl',
   'kernels/search.cl',
+  'kernels/shifts.h',
   'kernels/select_cpu.cl',
   'kernels/select_gpu.cl',
   'kernels/tables.h',

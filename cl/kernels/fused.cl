@@ -38,21 +38,10 @@ typedef ulong __attribute__((may_alias)) stored_ulong;
 #define HIGHER(T, BITS) (b > a ? b : a)
 
 #ifdef FAMILY_CPU
-#define DEFINE_ACROSS_BLOCK(number, T, identity)                   \
-    FERRY_INLINE T ferry_block_fold##number(int block, T own)      \
-    {                                                              \
-        return own;                                                \
-    }                                                              \
-    FERRY_INLINE T##16 combine_runs##number(T##16 a, T##16 b)      \
-    {                                                              \
-        union {                                                    \
-            T##16 whole;                                           \
-            T at[16];                                              \
-        } left = {a}, right = {b};                                 \
-        UNROLLED                                                   \
-        for (uint k = 0; k < 16; k++)                              \
-            left.at[k] = combine##number(left.at[k], right.at[k]); \
-        return left.whole;                                         \
+#define DEFINE_ACROSS_BLOCK(number, T, identity)              \
+    FERRY_INLINE T ferry_block_fold##number(int block, T own) \
+    {                                                         \
+        return own;                                           \
     }
 #else
 #define DEFINE_ACROSS_BLOCK(number, T, identity) FERRY_DEFINE_BLOCK_OPERATOR(fold##number, T, combine##number, identity)

@@ -9,6 +9,10 @@
  *     COMPUTES(X)            as SINGLES, for element i
  *     FOLDS(X)               (value, type, bits, operator, its place in the scratch memory)
  *     WATCHES(X)             (fault) for each statement that may miss a table
+ * and, on a CPU, if an index is `i` plus a constant,
+ *     HAS_SHIFTS
+ *     SHIFTS(X)              (array, its length, how to fill it) for each expression that has such indices
+ *     SHIFTED(X)             as COMPUTES, with those indices untested
  *
  * Which thread takes which element depends on neither the alignment nor the team, and so a sum's bits do not. */
 #ifndef OWN
@@ -60,20 +64,28 @@
     if (get_local_id(0) == 0)                                  \
         STORE_AT(BITS, PARTIAL(place, block), 0, as_##BITS(total##place));
 
-/* On a CPU, what a tile is to reduce waits in a list. */
-#define BEGIN_LIST(value, T, BITS, op, place) RUN_OF(T) list##place[VECTORS];
-#define LIST(value, T, BITS, op, place) ((T *)list##place)[i - tile] = as_##T(value);
-#define FOLD_LIST(value, T, BITS, op, place)                                          \
-    {                                                                                 \
-        for (uint at = end - tile; at % RUN != 0; at++)                               \
-            ((T *)list##place)[at] = identity##op();                                  \
-        RUN_OF(T) so_far = {(JOIN(T, RUN))(identity##op())};                          \
-        for (uint vector = 0; vector * RUN < end - tile; vector++)                    \
-            so_far.whole = combine_runs##op(so_far.whole, list##place[vector].whole); \
-        UNROLLED                                                                      \
-        for (uint k = 0; k < RUN; k++)                                                \
-            lanes##place[k] = so_far.at[k];                                           \
-    }
+/* On a CPU, each position in a tile has an accumulator, which stays in the first cache from tile to tile. No step of
+ * the loop then waits for an earlier one, and the order of a sum is not left to the compiler. The block ends by
+ * combining the accumulators in pairs. */
+#define BEGIN_ACCUMULATORS(value, T, BITS, op, place)         \
+    T accumulators##place[TILE] __attribute__((aligned(64))); \
+    for (uint k = 0; k < used; k++)                           \
+        accumulators##place[k] = identity##op();
+#define ACCUMULATE(value, T, BITS, op, place) \
+    accumulators##place[k] = combine##op(accumulators##place[k], as_##T(value));
+#define END_ACCUMULATORS(value, T, BITS, op, place)                                 \
+    for (uint left = used; left > 1; left -= left / 2) {                            \
+        const T *upper = accumulators##place + (left - left / 2);                   \
+        VECTORISED                                                                  \
+        for (size_t k = 0; k < left / 2; k++)                                       \
+            accumulators##place[k] = combine##op(accumulators##place[k], upper[k]); \
+    }                                                                               \
+    STORE_AT(BITS, PARTIAL(place, block), 0, as_##BITS(accumulators##place[0]));
+
+/* See shifts.h. Finding them needs no element's value, but the calls name them all. */
+#define DECLARE_SHIFTS(shifts, count, call) ulong shifts[count];
+#define NO_VALUE(value, BITS, origin) const BITS value = 0;
+#define FIND_SHIFTS(shifts, count, call) is_inside = is_inside && call;
 #endif
 
 #if PHASE < PHASES
@@ -100,24 +112,43 @@ EACH_TURN(OWN(BLOCKS))
     /* A phase that goes backwards starts where the last one ended, on what is still in the cache. */
 #if OWN(HAS_ELEMENTS) && defined(FAMILY_CPU)
     const uint block = OWN(BACKWARDS) ? OWN(BLOCKS) - 1 - turn : turn;
-    EACH(FOLDS, BEGIN_FOLD);
+    const uint used = clamp(OWN(COUNT), 1UL, (ulong)TILE);
+    EACH(FOLDS, BEGIN_ACCUMULATORS);
     for (uint step = 0; step < OWN(SPAN); step++) {
         const ulong tile = ((ulong)block * OWN(SPAN) + step) * TILE;
         const ulong end = max(tile, min(tile + TILE, OWN(COUNT)));
-        EACH(FOLDS, BEGIN_LIST);
+#if OWN(HAS_SHIFTS)
+        EACH(SHIFTS, DECLARE_SHIFTS);
+        bool is_inside = tile < end;
+        {
+            const ulong i = tile, elements = end - tile;
+            EACH(LOADS, NO_VALUE);
+            EACH(COMPUTES, NO_VALUE);
+            EACH(SHIFTS, FIND_SHIFTS);
+        }
+        if (is_inside) {
+            VECTORISED
+            for (ulong i = tile; i < end; i++) {
+                const ulong k = i - tile;
+                EACH(LOADS, LOAD_ELEMENT);
+                EACH(SHIFTED, COMPUTE);
+                EACH(STORES, STORE_ELEMENT);
+                EACH(FOLDS, ACCUMULATE);
+            }
+            continue;
+        }
+#endif
         /* The loop of map.cl, so that the compiler makes the same vectors of it. */
-#pragma clang loop vectorize(assume_safety) vectorize_width(RUN)
+        VECTORISED
         for (ulong i = tile; i < end; i++) {
+            const ulong k = i - tile;
             EACH(LOADS, LOAD_ELEMENT);
             EACH(COMPUTES, COMPUTE);
             EACH(STORES, STORE_ELEMENT);
-            EACH(FOLDS, LIST);
+            EACH(FOLDS, ACCUMULATE);
         }
-        EACH(FOLDS, BEGIN_LANES);
-        EACH(FOLDS, FOLD_LIST);
-        EACH(FOLDS, END_LANES);
     }
-    EACH(FOLDS, END_FOLD);
+    EACH(FOLDS, END_ACCUMULATORS);
 #elif OWN(HAS_ELEMENTS)
     const uint block = turn;
     bool is_aligned = true;

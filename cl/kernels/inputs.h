@@ -2,6 +2,7 @@
  *     EACH_INPUT(ARRAY, STRIDED, TABLE, SCALAR, SCALAR_IN)   one of them, with (slot, type, parameter), for each input
  *     CHECKS_INDICES                                         if the expression can miss a table
  *     ferry_expression(inputs..., i)                         of type VALUE
+ *     SHIFTS                                                 for a map on a CPU: see shifts.h
  * A kernel ends its parameters with INPUT_PARAMETERS. */
 #ifndef FERRY_KERNELS_INPUTS_H
 #define FERRY_KERNELS_INPUTS_H
@@ -61,9 +62,9 @@ typedef struct {
 #define STRIDED_ARGUMENT(slot, T, parameter) from->in##slot[(from->first_index + i) * from->size##slot],
 #define TABLE_ARGUMENTS(slot, T, parameter) from->in##slot, from->size##slot,
 #define SCALAR_ARGUMENT(slot, T, parameter) from->in##slot,
-#define EXPRESSION(ELEMENT)                                                                                   \
-    ferry_expression(EACH_INPUT(ELEMENT, STRIDED_ARGUMENT, TABLE_ARGUMENTS, SCALAR_ARGUMENT, SCALAR_ARGUMENT) \
-                         INDEX_ARGUMENTS(i))
+#define ARGUMENTS(ELEMENT) \
+    EACH_INPUT(ELEMENT, STRIDED_ARGUMENT, TABLE_ARGUMENTS, SCALAR_ARGUMENT, SCALAR_ARGUMENT) INDEX_ARGUMENTS(i)
+#define EXPRESSION(ELEMENT) ferry_expression(ARGUMENTS(ELEMENT))
 
 /* Where a variable `missed` starts as 0, and REPORT_MISSED follows. */
 #define ELEMENT_ARGUMENT(slot, T, parameter) from->in##slot[i],

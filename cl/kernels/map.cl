@@ -3,15 +3,47 @@
 
 #ifdef FAMILY_CPU
 
-FERRY_INLINE void map_tile(global VALUE *out, const inputs *from, ulong first, ulong count)
+FERRY_INLINE void map_strip(global VALUE *out, const inputs *from, ulong first, ulong end)
 {
-    const ulong end = min(first + TILE, count);
     ulong missed = 0;
-    /* No element depends on another, even in place. */
-#pragma clang loop vectorize(assume_safety) vectorize_width(RUN)
+    VECTORISED
     for (ulong i = first; i < end; i++)
         out[i] = VALUE_AT_I;
     REPORT_MISSED;
+}
+
+#if SHIFTS > 0
+
+/* Short, so that few elements share a strip with the ends of a table. */
+#define STRIP 1024
+
+/* False, with nothing done, if an index may leave its table. */
+FERRY_INLINE bool map_shifted_strip(global VALUE *out, const inputs *from, ulong first, ulong end)
+{
+    ulong missed = 0, shifts[SHIFTS];
+    ulong i = first;
+    if (!ferry_expression_find_shifts(ARGUMENTS(ELEMENT_ARGUMENT), end - first, shifts))
+        return false;
+    VECTORISED
+    for (; i < end; i++)
+        out[i] = ferry_expression_shifted(ARGUMENTS(ELEMENT_ARGUMENT), shifts);
+    REPORT_MISSED;
+    return true;
+}
+
+#endif
+
+FERRY_INLINE void map_tile(global VALUE *out, const inputs *from, ulong first, ulong count)
+{
+    const ulong end = min(first + TILE, count);
+#if SHIFTS > 0
+    for (; first < end; first += STRIP) {
+        if (!map_shifted_strip(out, from, first, min(first + STRIP, end)))
+            map_strip(out, from, first, min(first + STRIP, end));
+    }
+#else
+    map_strip(out, from, first, end);
+#endif
 }
 
 #else

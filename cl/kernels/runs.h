@@ -13,6 +13,9 @@
 #define JOIN(a, b) JOIN_(a, b)
 #define UNROLLED _Pragma("unroll")
 
+/* For a CPU's loop in which no element depends on another, even in place. */
+#define VECTORISED _Pragma("clang loop vectorize(assume_safety) vectorize_width(RUN)")
+
 #define TILE (THREADS * VECTORS * RUN)
 #ifdef FAMILY_CPU
 #define BLOCK __attribute__((reqd_work_group_size(1, 1, 1)))

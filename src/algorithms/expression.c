@@ -67,6 +67,21 @@ bool expression_mentions(const char *words, const char *name)
     return false;
 }
 
+static const char *after_name(const char *at)
+{
+    at += word_length(at);
+    return at + strspn(at, spaces);
+}
+
+bool expression_calls_a_function(const char *words)
+{
+    FOR_EACH_NAME (at, words) {
+        if (*after_name(at) == '(')
+            return true;
+    }
+    return false;
+}
+
 bool expression_has_pointer_cast(const char *words)
 {
     for (const char *star = strchr(words, '*'); star; star = strchr(star + 1, '*')) {
@@ -85,12 +100,6 @@ static const expression_parameter *parameter_at(const char *at, const expression
             return &parameters[i];
     }
     return NULL;
-}
-
-static const char *after_name(const char *at)
-{
-    at += word_length(at);
-    return at + strspn(at, spaces);
 }
 
 /* The length of what stands at `at` if it could end the expression or hide text; or 0. */
@@ -285,18 +294,78 @@ static void open_index(text *source, const expression_parameter *table, form as)
     ADD(source, PARAMETER_PREFIX, table->name, ", ferry_length_", table->name, ", (");
 }
 
-/* Renames the parameters, and makes each index into a table a call. Its `| 0` does not compile for a real number. */
-static void add_translated(text *source, const char *words, const expression_parameter *parameters, size_t count,
-                           form as)
+/* The last character before `at` that is no space. One must be there. */
+static const char *before(const char *at)
 {
+    while (strchr(spaces, *--at)) {
+    }
+    return at;
+}
+
+/* Whether the name at `at`, which stands inside an index, is a whole term of a sum, and is not subtracted. */
+static bool is_added(const char *at)
+{
+    const char *sign = before(at);
+    const bool follows_plus = *sign == '+' && (is_word_character(*before(sign)) || *before(sign) == ')');
+    return (*sign == '[' || follows_plus) && strchr("+-]", *after_name(at));
+}
+
+static bool is_integer_scalar(const expression_parameter *used)
+{
+    return used && (used->kind == FERRY_INPUT_SCALAR || used->kind == FERRY_INPUT_SCALAR_FROM) &&
+           type_is_integer(used->type);
+}
+
+/* The closing bracket, if the name at `table` is a table whose index is `i` plus a constant; otherwise NULL. The
+ * constant may not divide, since it is worked out even where a condition in the expression would skip it. */
+static const char *end_of_shifted_index(const char *table, const expression_parameter *parameters, size_t count)
+{
+    const expression_parameter *indexed = parameter_at(table, parameters, count);
+    if (!indexed || !input_is_table(indexed->kind))
+        return NULL;
+    size_t depth = 0;
+    bool has_i = false;
+    const char *at = after_name(table) + 1;
+    for (; *at != ']'; at += larger(1, word_length(at))) {
+        const expression_parameter *used = parameter_at(at, parameters, count);
+        if (used == &parameters[count - 1] && !has_i && depth == 0 && is_added(at))
+            has_i = true;
+        else if (*at == '(' || *at == ')')
+            depth = *at == '(' ? depth + 1 : depth - 1;
+        else if (!is_integer_scalar(used) && !strchr("+-*0123456789", *at) && !strchr(spaces, *at))
+            return NULL;
+    }
+    return has_i ? at : NULL;
+}
+
+typedef struct {
+    const expression_parameter *parameters;
+    size_t count;
+    form as;
+    bool uses_shifts; /* see cl/kernels/shifts.h */
+} translation;
+
+/* Renames the parameters, and makes each index into a table a call. Its `| 0` does not compile for a real number. */
+static void add_translated(text *source, const char *words, const char *end, const translation *how)
+{
+    const form as = how->as;
     const expression_parameter *indexed[MAX_DEPTH] = {NULL};
     size_t depth = 0;
+    size_t shifts = 0;
     const char *name = next_name(words);
-    for (const char *at = words; *at;) {
+    for (const char *at = words; at < end;) {
         const bool is_name = at == name;
-        const expression_parameter *used = is_name ? parameter_at(at, parameters, count) : NULL;
+        const expression_parameter *used = is_name ? parameter_at(at, how->parameters, how->count) : NULL;
+        const char *shifted = used && how->uses_shifts ? end_of_shifted_index(at, how->parameters, how->count) : NULL;
         if (is_name)
-            name = next_name(at + word_length(at));
+            name = next_name(shifted ? shifted : at + word_length(at));
+        if (shifted) {
+            open_widening(source, used->type, as);
+            text_format(source, PARAMETER_PREFIX "%s[" PARAMETER_PREFIX "i + ferry_shifts[%zu]]%s", used->name,
+                        shifts++, conversion_of(used->type) ? ")" : "");
+            at = shifted + 1;
+            continue;
+        }
         if (used && input_is_table(used->kind)) {
             open_index(source, used, as);
             indexed[depth++] = used;
@@ -361,30 +430,73 @@ static form include_conversions(text *source, const char *words, ferry_type resu
     return has_complex ? FORM_COMPLEX : FORM_REAL;
 }
 
-void expression_write(text *source, const char *words, ferry_type result, const char *function,
-                      const expression_parameter *parameters, size_t parameter_count)
+/* Up to the end of the parameters that every form of the function has. */
+static void open_function(text *source, const char *result, const char *function, const char *suffix,
+                          const expression_parameter *parameters, size_t count)
 {
-    const bool checks_indices = has_kind(parameters, parameter_count, FERRY_INPUT_TABLE);
-    if (checks_indices || has_kind(parameters, parameter_count, FERRY_INPUT_PADDED))
-        text_add(source, "#include <ferry/kernels/tables.h>\n");
-    const form as = include_conversions(source, words, result, parameters, parameter_count);
-    ADD(source, "static inline __attribute__((always_inline)) ",
-        result == EXPRESSION_TRUTH ? "bool" : type_name_stored(result), " ", function, "(");
-    for (size_t i = 0; i < parameter_count; i++)
+    ADD(source, "static inline __attribute__((always_inline)) ", result, " ", function, suffix, "(");
+    for (size_t i = 0; i < count; i++)
         add_parameter(source, parameters, i);
-    ADD(source, parameter_count > 0 ? "" : "void",
-        checks_indices ? ", const ulong ferry_position, ulong *ferry_missed" : "", ")\n{\n");
-    if (as == FORM_COMPLEX) {
-        text_add(source, "    (void)sizeof(\n");
-        add_translated(source, words, parameters, parameter_count, FORM_OPAQUE);
-        text_add(source, "\n    );\n");
-    }
+    ADD(source, count > 0 ? "" : "void",
+        has_kind(parameters, count, FERRY_INPUT_TABLE) ? ", const ulong ferry_position, ulong *ferry_missed" : "");
+}
+
+static void add_return(text *source, const char *words, ferry_type result, const translation *how)
+{
     text_add(source, "    return ");
     if (conversion_of(result))
         ADD(source, "ferry_narrow_", conversion_of(result));
     text_add(source, type_is_narrow(result) ? "(ferry_round_to_odd(\n" : "(\n");
-    add_translated(source, words, parameters, parameter_count, as);
+    add_translated(source, words, words + strlen(words), how);
     text_add(source, type_is_narrow(result) ? "\n    ));\n}\n" : "\n    );\n}\n");
+}
+
+void expression_write(text *source, const char *words, ferry_type result, const char *function,
+                      const expression_parameter *parameters, size_t parameter_count)
+{
+    if (has_kind(parameters, parameter_count, FERRY_INPUT_TABLE) ||
+        has_kind(parameters, parameter_count, FERRY_INPUT_PADDED))
+        text_add(source, "#include <ferry/kernels/tables.h>\n");
+    const form as = include_conversions(source, words, result, parameters, parameter_count);
+    open_function(source, result == EXPRESSION_TRUTH ? "bool" : type_name_stored(result), function, "", parameters,
+                  parameter_count);
+    text_add(source, ")\n{\n");
+    if (as == FORM_COMPLEX) {
+        text_add(source, "    (void)sizeof(\n");
+        add_translated(source, words, words + strlen(words),
+                       &(translation){parameters, parameter_count, .as = FORM_OPAQUE});
+        text_add(source, "\n    );\n");
+    }
+    add_return(source, words, result, &(translation){parameters, parameter_count, .as = as});
+}
+
+size_t expression_write_shifted(text *source, const char *words, ferry_type result, const char *function,
+                                const expression_parameter *parameters, size_t parameter_count)
+{
+    size_t shifts = 0;
+    FOR_EACH_NAME (at, words) {
+        const char *end = end_of_shifted_index(at, parameters, parameter_count);
+        if (!end)
+            continue;
+        if (shifts == 0) {
+            text_add(source, "#include <ferry/kernels/shifts.h>\n");
+            open_function(source, "bool", function, "_find_shifts", parameters, parameter_count);
+            text_add(source, ", const ulong ferry_count, ulong *ferry_shifts)\n{\n    return true");
+        }
+        text_format(source,
+                    " && ferry_find_shift(ferry_shifts + %zu, " PARAMETER_PREFIX "i, ferry_count, ferry_length_%s, ",
+                    shifts++, parameter_at(at, parameters, parameter_count)->name);
+        add_translated(source, after_name(at) + 1, end, &(translation){parameters, parameter_count, .as = FORM_REAL});
+        text_add(source, ")");
+    }
+    if (shifts == 0)
+        return 0;
+    text_add(source, ";\n}\n");
+    const form as = include_conversions(source, words, result, parameters, parameter_count);
+    open_function(source, type_name_stored(result), function, "_shifted", parameters, parameter_count);
+    text_add(source, ", const ulong *ferry_shifts)\n{\n");
+    add_return(source, words, result, &(translation){parameters, parameter_count, as, .uses_shifts = true});
+    return shifts;
 }
 
 void expression_note(expression_header *header, const char *option, const char *words,

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     const char *cached_source; /* from the cache, in place of both texts, for as long as there is one function */
     const char *cached_macros;
+    bool wants_shifts; /* set by a caller whose kernel can use expression_write_shifted */
     text source;
     text macros; /* #define lines, which go after every function */
     struct {
@@ -47,6 +48,7 @@ static inline bool input_is_table(ferry_input_kind kind)
 
 bool expression_is_name(const char *name);
 bool expression_mentions(const char *words, const char *name);
+bool expression_calls_a_function(const char *words);
 bool expression_has_pointer_cast(const char *words);
 
 /* Refuses all but one expression. `option` is what the caller knows the text as. */
@@ -56,7 +58,13 @@ bool expression_check(job *work, const char *option, const char *words, const ex
  * it sees the first. Its parameters and its result are as they are stored, and the words see them converted. */
 void expression_write(text *source, const char *words, ferry_type result, const char *function,
                       const expression_parameter *parameters, size_t parameter_count);
-/* Both, for a header. */
+/* After that, for a CPU, with `i` as the last parameter. Returns how many indices into tables are `i` plus a constant.
+ * If there are any, it writes two more functions, which cl/kernels/shifts.h explains:
+ *     bool FUNCTION_find_shifts(PARAMETERS, ulong count, ulong *shifts)   reads only the scalars, the lengths and `i`
+ *     RESULT FUNCTION_shifted(PARAMETERS, const ulong *shifts) */
+size_t expression_write_shifted(text *source, const char *words, ferry_type result, const char *function,
+                                const expression_parameter *parameters, size_t parameter_count);
+/* expression_check and expression_write, for a header. */
 void expression_add(job *work, expression_header *header, const char *option, const char *words, ferry_type result,
                     const char *function, const expression_parameter *parameters, size_t parameter_count);
 

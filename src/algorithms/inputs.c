@@ -257,7 +257,7 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
     codegen_key key;
     codegen_key_begin(&key, CODEGEN_EXPRESSION);
     codegen_key_add_text(&key, expression ? expression : "");
-    codegen_key_add(&key, &(char){(char)result}, 1);
+    codegen_key_add(&key, (const char[]){(char)result, (char)header->wants_shifts}, 2);
     inputs_add_to_key(inputs, &key);
     const char *known = is_first ? codegen_cache_find(work->library, &key) : NULL;
     if (known) {
@@ -269,6 +269,10 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
 
     expression_add(work, header, option, expression, result, "ferry_expression", inputs->parameters, inputs->count + 1);
     write_macros(inputs, &header->macros);
+    if (header->wants_shifts && job_ok(work))
+        text_format(&header->macros, "#define SHIFTS %zu\n",
+                    expression_write_shifted(&header->source, expression, result, "ferry_expression",
+                                             inputs->parameters, inputs->count + 1));
     text both = {0};
     text_add_bytes(&both, text_view(&header->source), header->source.length + 1);
     text_add(&both, text_view(&header->macros));

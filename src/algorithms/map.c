@@ -79,7 +79,7 @@ static void queue_map(job *work, const void *options)
     ferry_map_options call;
     if (!job_read_options(work, &call, sizeof call, options) || !job_check_computed_type(work, "'type'", call.type))
         return;
-    expression_header header = {0};
+    expression_header header = {.wants_shifts = work->family == FERRY_FAMILY_CPU};
     map(work, &call, &header);
     expression_free(&header);
 }

@@ -2,6 +2,7 @@
 #include "support/arrays.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     COUNT = 40003,
@@ -99,12 +100,13 @@ TEST(tables_and_strides_stay_whole_when_the_arrays_go_in_parts)
     for (size_t i = 0; i < n; i++)
         out[i] = (uint32_t)i;
     uint32_t *again = calloc(n, sizeof *again);
-    assert_ok(ferry_map(ferry_default_stream(small), .out = again, .type = FERRY_U32, .in = out, .count = n,
-                        .expression = "x + t[i % 3] + b",
-                        .inputs = {ferry_table("t", table, 3), ferry_strided("b", bytes, 2)}));
+    assert_ok(ferry_map(
+        ferry_default_stream(small), .out = again, .type = FERRY_U32, .in = out, .count = n,
+        .expression = "x + t[i % 3] + b + u[i - 5]",
+        .inputs = {ferry_table("t", table, 3), ferry_strided("b", bytes, 2), ferry_padded("u", bytes + 1, n - 7)}));
     assert_ok(ferry_close(small));
     for (size_t i = 0; i < n; i++)
-        out[i] += table[i % 3] + bytes[2 * i];
+        out[i] += table[i % 3] + bytes[2 * i] + (i >= 5 && i - 5 < n - 7 ? bytes[i - 4] : 0);
     assert_elements(again, out, FERRY_U32, n);
     free(out);
     free(again);
@@ -132,6 +134,79 @@ TEST(mistakes_are_refused_by_name)
     assert_map_refused(FERRY_ERR_INVALID, "needs 10 elements", "t", ferry_strided("t", t, 12));
 }
 
+/* A CPU tests an index that is i plus a constant once for many elements. The first three are such, and the rest only
+ * look like it. */
+static const char look_alikes[] =
+    "t[i + a] + 3 * t[2 * (a - 1) + i - a] + 5 * t[i - -7] + 7 * t[far - i] + 11 * t[2 * + i] + 13 * t[i + i] + "
+    "17 * t[far - + i] + 19 * t[i + 1 >> 1] + 23 * t[i + step] + 29 * t[2 * (i + 1)] + 31 * t[i * 2] + "
+    "(none != 0 ? t[i + 8 / none] : 0)";
+
+static uint32_t padded(const uint32_t *table, size_t length, uint64_t at)
+{
+    return at < length ? table[at] : 0;
+}
+
+TEST(a_shifted_index_is_right_at_every_distance_from_the_ends_of_its_table)
+{
+    const size_t length = COUNT - 5000;
+    const uint64_t far = length - 1;
+    uint32_t *t = random_samples(FERRY_U32, COUNT, 4);
+    uint8_t *step = random_samples(FERRY_U8, COUNT, 5);
+    uint32_t *expected = malloc(COUNT * sizeof *expected);
+    uint32_t *out = malloc(COUNT * sizeof *out);
+    /* Its neighbours are not zero, so a load outside it would show. */
+    const uint32_t *table = (const uint32_t *)on_device(t, COUNT * sizeof *t) + 2500;
+    /* With some, a tile of 1,024 ends on the table's last element or starts on its first. Others miss that by one. */
+    const int64_t shifts[] = {0, 1, -1, -1024, -1025, 187, 188, 189, 190, 3 * COUNT, -3 * COUNT, INT64_MAX / 2};
+    for (size_t k = 0; k < sizeof shifts / sizeof *shifts; k++) {
+        const uint64_t a = (uint64_t)shifts[k];
+        for (uint64_t i = 0; i < COUNT; i++) {
+            const uint64_t at[] = {i + a,   i + a - 2,   i + 7,       far - i,     2 * i, 2 * i,
+                                   far - i, (i + 1) / 2, i + step[i], 2 * (i + 1), 2 * i};
+            const uint32_t weights[] = {1, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31};
+            expected[i] = 0;
+            for (size_t term = 0; term < sizeof at / sizeof *at; term++)
+                expected[i] += weights[term] * padded(t + 2500, length, at[term]);
+        }
+#define INPUTS                                                                                                         \
+    ferry_padded("t", table, length), ferry_scalar("a", shifts[k]), ferry_scalar("far", far), ferry_scalar("none", 0), \
+        ferry_array("step", step)
+        assert_ok(ferry_map(stream, .out = out, .type = FERRY_U32, .count = COUNT, .expression = look_alikes,
+                            .inputs = {INPUTS}));
+        assert_elements(out, expected, FERRY_U32, COUNT);
+        memset(out, 0, COUNT * sizeof *out);
+        assert_ok(
+            ferry_evaluate(stream, .count = COUNT, .inputs = {INPUTS}, .outputs = {ferry_to_array(out, look_alikes)}));
+        assert_elements(out, expected, FERRY_U32, COUNT);
+    }
+    free(t);
+    free(step);
+    free(expected);
+    free(out);
+}
+
+TEST(a_shifted_index_outside_a_table_fails_the_wait)
+{
+    const size_t count = 4096;
+    uint32_t *x = ferry_alloc(device, FERRY_MEM_DEVICE, (count + 1) * sizeof *x);
+    uint32_t *y = ferry_alloc(device, FERRY_MEM_DEVICE, count * sizeof *y);
+    assert_ok(ferry_fill(stream, x, &(uint32_t){1}, sizeof *x, count + 1));
+    /* The second index is not a shifted one, and misses for one element in the middle. */
+    static const char words[] = "x[i + 1] + x[i == bad ? 9999 : 0]";
+    const struct {
+        size_t length, bad;
+        const char *message;
+    } cases[] = {{count, count, "element[4095] "}, {count + 1, 2000, "element[2000] "}};
+    for (size_t k = 0; k < 2; k++) {
+        const ferry_input table = ferry_table("x", x, cases[k].length);
+        const ferry_input bad = ferry_scalar("bad", cases[k].bad);
+        ferry_map(stream, .out = y, .type = FERRY_U32, .count = count, .expression = words, .inputs = {table, bad});
+        assert_error(ferry_wait(stream), FERRY_ERR_INVALID, cases[k].message);
+        ferry_evaluate(stream, .count = count, .inputs = {table, bad}, .outputs = {ferry_to_sum(y, words)});
+        assert_error(ferry_wait(stream), FERRY_ERR_INVALID, cases[k].message);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +215,8 @@ int main(void)
         cmocka_unit_test(a_member_of_each_struct_is_an_input_of_any_call),
         cmocka_unit_test(tables_and_strides_stay_whole_when_the_arrays_go_in_parts),
         cmocka_unit_test(mistakes_are_refused_by_name),
+        cmocka_unit_test(a_shifted_index_is_right_at_every_distance_from_the_ends_of_its_table),
+        cmocka_unit_test(a_shifted_index_outside_a_table_fails_the_wait),
     };
     return RUN_DEVICE_TESTS(tests);
 }

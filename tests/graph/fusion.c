@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-/* Every way in which a fused kernel's blocks can meet, where the device has it. */
-static const char *const meetings[] = {"fused.one_block=0,fused.resident=0", "fused.one_block=0,fused.resident=1000000",
-                                       "fused.one_block=32768"};
+/* Every way in which a fused kernel's blocks can synchronise, where the device has it. */
+static const char *const sync_tunings[] = {"fused.one_block=0,fused.resident=0",
+                                           "fused.one_block=0,fused.resident=1000000", "fused.one_block=32768"};
 
 enum {
     SIDE = 151,
@@ -123,7 +123,7 @@ TEST(a_step_of_a_solver_takes_at_most_three_launches)
         for (size_t way = 0; way < 3; way++) {
             if (family != own && (family != FERRY_FAMILY_FAST || way != 1) && !testing_all())
                 continue;
-            assert_ok(ferry_set_tuning(device, meetings[way]));
+            assert_ok(ferry_set_tuning(device, sync_tunings[way]));
             const bool takes_many_phases = family == FERRY_FAMILY_CPU || info->warp_ops == FERRY_WARP_PTX;
             const bool is_one_kernel = takes_many_phases && (way == 2 || (way == 1 && info->has_forward_progress));
             check_solver(&plain, steps, is_one_kernel ? 1 : 3);

@@ -23,8 +23,8 @@ enum {
 static const tunable tunables[TUNABLES] = {
     [THREADS] = {"fused.threads", .cpu = 1, .portable = 256, .fast = 512, .least = 1, .most = 1024},
     [VECTORS] = {"fused.vectors", .cpu = 64, .portable = 1, .fast = 1, .least = 1, .most = 1024},
-    [BLOCKS] = {"fused.blocks", .cpu = 4, .portable = 4, .fast = 2, .least = 1, .most = 1024},
-    [ONE_BLOCK] = {"fused.one_block", .cpu = 16384, .portable = 2048, .fast = 4096, .least = 0, .most = 32768},
+    [BLOCKS] = {"fused.blocks", .cpu = 2, .portable = 4, .fast = 2, .least = 1, .most = 1024},
+    [ONE_BLOCK] = {"fused.one_block", .cpu = 65536, .portable = 2048, .fast = 4096, .least = 0, .most = 65536},
     [RESIDENT] = {"fused.resident", .cpu = 0, .portable = 0, .fast = 1 << 24, .least = 0, .most = 1 << 25},
     [PHASES] = {"fused.phases", .cpu = 8, .portable = 8, .fast = 8, .least = 1, .most = FUSED_MOST_PHASES},
     [BACKWARDS] = {"fused.backwards", .cpu = 1, .portable = 1, .fast = 1, .least = 0, .most = 1},
@@ -32,6 +32,8 @@ static const tunable tunables[TUNABLES] = {
 
 enum {
     MOST_TILES = 32,
+    MOST_TILES_ON_CPU = 64, /* where a tile adds only one to the depth of a sum */
+    ONE_BLOCK_WITH_FUNCTIONS = 16384,
     MOST_PASSES = 256,
     /* One launch of a loop stays near a few milliseconds, far from the limit of a card that drives a display. */
     ELEMENTS_AT_ONCE = 1 << 28
@@ -60,6 +62,22 @@ static bool takes_many_phases(const job *work)
     return work->family == FERRY_FAMILY_CPU || work->info->warp_ops == FERRY_WARP_PTX;
 }
 
+/* One core is through a short array of plain arithmetic before a launch could wake the others, and then has it in its
+ * cache for the next phase. A function such as exp may take many times as long. */
+static size_t one_block_limit(const fusion *task)
+{
+    const size_t limit = task->tuned[ONE_BLOCK];
+    if (task->work->family != FERRY_FAMILY_CPU || limit != tunables[ONE_BLOCK].cpu)
+        return limit;
+    for (const statement *said = task->call->statements; said < task->call->statements + task->call->count; said++) {
+        for (size_t k = 0; k < said->output_count && said->count > ONE_BLOCK_WITH_FUNCTIONS; k++) {
+            if (said->outputs[k].choice.combine || expression_calls_a_function(said->outputs[k].expression))
+                return ONE_BLOCK_WITH_FUNCTIONS;
+        }
+    }
+    return limit;
+}
+
 static fusion_limits limits_of(const fusion *task)
 {
     const ferry_device_info *info = task->work->info;
@@ -67,7 +85,7 @@ static fusion_limits limits_of(const fusion *task)
     const bool would_spin = info->kind == FERRY_CPU && task->tuned[RESIDENT] == tunables[RESIDENT].fast;
     /* Check mode judges a launch by its arguments, so it must see each phase start. */
     const size_t most_phases = !info->is_checked && takes_many_phases(task->work) ? FUSED_MOST_PHASES : 1;
-    return (fusion_limits){.one_block = task->tuned[ONE_BLOCK],
+    return (fusion_limits){.one_block = one_block_limit(task),
                            .most_resident = info->has_forward_progress && !would_spin ? task->tuned[RESIDENT] : 0,
                            .most_phases = smaller(task->tuned[PHASES], most_phases),
                            .has_last_block = info->has_forward_progress,
@@ -80,8 +98,9 @@ static phase_shape shape_of(const fusion *task, const phase *own, bool is_backwa
     tile.run = tile_fit(task->work, tile.threads, tile.vectors, phase_widest_element(own)).run;
     const size_t tiles = larger(1, divide_up(own->count, tile_elements(&tile)));
     const size_t wanted = task->tuned[BLOCKS] * task->work->info->compute_units;
+    const size_t most_tiles = task->work->family == FERRY_FAMILY_CPU ? MOST_TILES_ON_CPU : MOST_TILES;
     const size_t span =
-        phase_is_one_block(own, &task->plan.context) ? tiles : smaller(divide_up(tiles, wanted), MOST_TILES);
+        phase_is_one_block(own, &task->plan.context) ? tiles : smaller(divide_up(tiles, wanted), most_tiles);
     return (phase_shape){tile.run, span, divide_up(tiles, span), is_backwards && span < tiles};
 }
 
@@ -129,7 +148,7 @@ static void begin_key(codegen_key *key, const fusion *task, const fused_kernel *
     const char shape[] = {(char)(kernel->phases - first), (char)kernel->count,
                           (char)first->has_elements,      (char)phase_overwrites_a_number(first),
                           (char)task->shapes->run,        (char)said->inputs.count,
-                          (char)said->output_count};
+                          (char)said->output_count,       (char)task->work->family};
     codegen_key_begin(key, CODEGEN_FUSED);
     codegen_key_add(key, shape, sizeof shape);
     codegen_key_add(key, first->steps->inputs, said->inputs.count * sizeof *first->steps->inputs);
@@ -145,6 +164,7 @@ static void begin_key(codegen_key *key, const fusion *task, const fused_kernel *
 static const char *write_source(const fusion *task, const fused_kernel *kernel, fused_source *source)
 {
     const bool is_kept = !task->call->report && !task->call->limits;
+    source->wants_shifts = task->work->family == FERRY_FAMILY_CPU;
     codegen_key key;
     if (is_kept) {
         begin_key(&key, task, kernel);

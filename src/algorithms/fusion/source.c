@@ -25,10 +25,12 @@ enum {
     STORES,
     FOLDS,
     WATCHES,
+    SHIFTS, /* this and the next are left out if the phase has no shifts */
+    SHIFTED,
     LISTS
 };
-static const char *const list_names[LISTS] = {"READS",    "TOTALS", "SINGLES", "PUTS",   "LOADS",
-                                              "COMPUTES", "STORES", "FOLDS",   "WATCHES"};
+static const char *const list_names[LISTS] = {"READS",  "TOTALS", "SINGLES", "PUTS",   "LOADS",  "COMPUTES",
+                                              "STORES", "FOLDS",  "WATCHES", "SHIFTS", "SHIFTED"};
 
 /* A text that has failed ignores what is added to it. */
 static text text_for(const fused_source *source)
@@ -134,15 +136,45 @@ static void write_argument(writer *state, const phase *own, const phase_step *st
     text_format(call, ", %zu), ", state->statement_count);
 }
 
+typedef struct {
+    char words[48];
+} function_name;
+
+static function_name name_of_function(size_t number)
+{
+    function_name name;
+    (void)snprintf(name.words, sizeof name.words, "ferry_function%zu", number);
+    return name;
+}
+
 static size_t add_function(writer *state, const char *words, ferry_type result, const expression_parameter *parameters,
                            size_t count)
 {
     if (state->source->key)
         return state->function_count++;
-    char name[48];
-    (void)snprintf(name, sizeof name, "ferry_function%zu", state->function_count);
-    expression_write(&state->source->functions, words, result, name, parameters, count);
+    expression_write(&state->source->functions, words, result, name_of_function(state->function_count).words,
+                     parameters, count);
     return state->function_count++;
+}
+
+/* Lists output `k` again, for the tiles whose indices have been tested as a whole. */
+static void write_shifted(writer *state, const phase_step *step, size_t k, size_t function, const text *call,
+                          text *lists)
+{
+    const statement *said = step->said;
+    const ferry_type type = said->outputs[k].choice.type;
+    const function_name name = name_of_function(function);
+    const size_t shifts = expression_write_shifted(&state->source->functions, said->outputs[k].expression, type,
+                                                   name.words, said->inputs.parameters, said->inputs.count + 1);
+    text_format(&lists[SHIFTED], " X(v%d, %s, %s", step->first_output + (int)k, bits_name(ferry_type_size(type)),
+                name.words);
+    if (shifts == 0) {
+        text_format(&lists[SHIFTED], "(%s))", text_view(call));
+        return;
+    }
+    text_format(&lists[SHIFTED], "_shifted(%s, shifts%zu))", text_view(call), function);
+    text_format(&lists[SHIFTS], " X(shifts%zu, %zu, %s_find_shifts(%s, elements, shifts%zu))", function, shifts,
+                name.words, text_view(call), function);
 }
 
 static void write_step(writer *state, const phase *own, const phase_step *step, text *lists)
@@ -164,6 +196,8 @@ static void write_step(writer *state, const phase *own, const phase_step *step, 
             add_function(state, said->outputs[k].expression, type, said->inputs.parameters, said->inputs.count + 1);
         text_format(list, " X(v%d, %s, ferry_function%zu(%s))", step->first_output + (int)k,
                     bits_name(ferry_type_size(type)), function, text_view(&call));
+        if (state->source->wants_shifts && !state->source->key && !step->is_single)
+            write_shifted(state, step, k, function, &call, lists);
     }
     list->failed |= call.failed;
     text_free(&call);
@@ -232,8 +266,12 @@ static void write_phase(writer *state, const fused_kernel *kernel, size_t index,
     for (size_t list = 0; list < LISTS; list++)
         lists[list] = text_for(state->source);
     write_lists(state, own, shape, lists);
+    const bool has_shifts = lists[SHIFTS].length > 0;
+    if (has_shifts)
+        text_format(macros, "#define HAS_SHIFTS_%zu 1\n", index);
     for (size_t list = 0; list < LISTS && !state->source->key; list++) {
-        text_format(macros, "#define %s_%zu(X)%s\n", list_names[list], index, text_view(&lists[list]));
+        if (list < SHIFTS || has_shifts)
+            text_format(macros, "#define %s_%zu(X)%s\n", list_names[list], index, text_view(&lists[list]));
         macros->failed |= lists[list].failed;
         text_free(&lists[list]);
     }

@@ -12,11 +12,13 @@ typedef struct {
     bool is_backwards;
 } phase_shape;
 
-/* Only `key` need be set. Each statement that may miss a table has a gap of two arguments, for its fault. */
+/* Only `key` and `wants_shifts` need be set. Each statement that may miss a table has a gap of two arguments, for its
+ * fault. */
 typedef struct {
     text functions;
     text macros;
-    codegen_key *key; /* if set, only the arguments are wanted, and this gets the parameter that each access has */
+    codegen_key *key;  /* if set, only the arguments are wanted, and this gets the parameter that each access has */
+    bool wants_shifts; /* see cl/kernels/shifts.h */
     bool has_scratch;
     size_t argument_count;
     ferry_arg arguments[FERRY_MAX_ARGUMENTS];
