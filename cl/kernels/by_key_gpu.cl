@@ -188,8 +188,8 @@ kernel BLOCK void by_key(global uchar *links, uint totals_only, global value *ou
         }
     } while (!chain_is_done(space.warp, &way, total));
 
-    /* Leaving before the last barrier makes pocl 3.1 compile an endless loop. So the threads have read the total that
-     * is replaced here. */
+    /* Leaving before the last barrier makes pocl 3.1 compile an endless loop. After it, all threads have read the total
+     * that is replaced here. */
     if (CHAIN == CHAIN_NONE)
         barrier(CLK_GLOBAL_MEM_FENCE);
     if (CHAIN == CHAIN_NONE && totals_only) {

@@ -3,8 +3,8 @@
  * In a single pass, blocks pass totals to each other through a tree of RADIX children to a node. A tile publishes its
  * own total, and that of each node that it is the last of. What comes before it is then, at each level, its node's
  * earlier siblings. Unlike a look-back along one chain, this waits for all levels at once, and combines in an order
- * that timing cannot change. Tiles are handed out by a counter, so a block only ever waits for blocks that have
- * started.
+ * that timing cannot change. Tiles are handed out by an atomic counter, whose values are called tickets, so a block
+ * only ever waits for blocks that have started.
  *
  * OpenCL does not promise that even those go on. So with CHAIN_HELPS, a block that has waited for long drops its tile,
  * takes the late one as far as publishing, and starts again, after "Decoupled Fallback" (Smith, Levien and Owens,
@@ -111,7 +111,7 @@ FERRY_INLINE bool needs_tickets(void)
     return CHAIN != CHAIN_NONE && get_num_groups(0) > 1;
 }
 
-/* For one thread of a block. Whoever draws the last sets the counter for the next launch. */
+/* For one thread of a block. The block that takes the last ticket resets the counter for the next launch. */
 FERRY_INLINE uint draw_ticket(global uchar *links, bool in_stream)
 {
     volatile global uint *counter = (volatile global uint *)links + (in_stream ? CHAIN_STREAM_FIRST_WORD : 0);
@@ -194,7 +194,7 @@ typedef struct {
     uint ticket;
 } chain_notes;
 
-/* A block's way along the chain. It works on `tile`, until chain_is_done. */
+/* A block's state in the look-back. It works on `tile`, until chain_is_done. */
 typedef struct {
     global uchar *links;
     FERRY_SHARED_ chain_notes *noted;

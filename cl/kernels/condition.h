@@ -1,4 +1,5 @@
-/* The test that src/signature/condition.h puts at the start of a kernel. */
+/* For ferry_replay_while: the test that src/signature/condition.h puts at the start of a kernel. In the first kernel of
+ * a pass, one thread also copies the condition to `latch`, which the later kernels test. */
 static inline __attribute__((always_inline)) bool ferry_goes_on(global const uint *condition, global uint *latch,
                                                                 uint latches)
 {

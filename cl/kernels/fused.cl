@@ -3,8 +3,9 @@
  *     PHASES, SYNC, LOOPS
  *     EACH_PARAMETER(MEMORY, NUMBER, FAULT)   (qualifier, name), (type, name) and (name)
  *     EACH_OPERATOR(X)                        (number, type, bits, the result for a and b, identity)
- * Values pass from one statement to the next as bits, so a statement may take another's output as any type of its size.
- */
+ * The preprocessor expands those lists into straight code, so the host writes no kernel text but the caller's
+ * expressions. Values pass from one statement to the next as bits, so a statement may take another's output as any type
+ * of its size. */
 #include <ferry/kernels/arrival.h>
 #include <ferry/kernels/fault.h>
 #include <ferry/kernels/fused_layout.h>
@@ -24,14 +25,15 @@ typedef ulong __attribute__((may_alias)) stored_ulong;
 #define STORE_AT(BITS, address, index, value) ((global stored_##BITS *)(address))[index] = (value)
 #define LOAD_AT(BITS, address, index) ((global const stored_##BITS *)(address))[index]
 
-/* How a statement takes a value. A compiler that saw where a real number came from could fuse the two statements'
- * arithmetic, and round otherwise than separate kernels do. It cannot see through `zero`, or tell that two multiples of
- * it are equal. Of a computed integer it could assume that it has not overflowed, and only a sum hides every bit. */
+/* How a statement takes a value. Each is mixed with `zero`, an argument that is always 0, to hide its origin from the
+ * compiler. Otherwise that could contract two statements' arithmetic, and round differently from separate kernels. Each
+ * statement has its own multiple of `zero`, so that none shares a product with another. A computed integer is hidden by
+ * an addition, so that the compiler cannot assume of any bit that there was no overflow. */
 #define WHOLE(T, BITS, bits, statement) as_##T((BITS)(bits))
 #define REAL(T, BITS, bits, statement) as_##T((BITS)((bits) ^ zero * ((statement) + 1)))
 #define COMPUTED(T, BITS, bits, statement) as_##T((BITS)((bits) + (BITS)(zero * 0x9E3779B97F4A7C15UL)))
 
-/* A NaN in `b` is passed over, and `a` never is one. */
+/* A NaN in `b` is ignored, and `a` never is one. */
 #define SUM_REAL(T, BITS) (a + b)
 #define SUM_WHOLE(T, BITS) (T)((BITS)a + (BITS)b)
 #define LOWER(T, BITS) (b < a ? b : a)
@@ -51,7 +53,7 @@ typedef ulong __attribute__((may_alias)) stored_ulong;
 #define SLOT(number) (scratch + (number))
 #define PARTIAL(number, block) (scratch + slots + (ulong)(number)*most_blocks + (block))
 
-/* A thread takes its partial results in three levels, so that rounding errors pile up slowly. */
+/* A thread takes its partial results in three levels, so that rounding errors grow slowly. */
 #define LEVEL 32
 #define DEFINE_OPERATOR(number, T, BITS, result, neutral)                                 \
     FERRY_INLINE T identity##number(void)                                                 \
@@ -91,7 +93,7 @@ EACH_OPERATOR(DEFINE_OPERATOR)
 #define SYNC_BLOCKS() block_barrier()
 #endif
 
-/* The blocks of a phase that this block stands for. */
+/* The blocks of a phase whose work this block does. */
 #if SYNC == SYNC_IN_GRID
 #define EACH_TURN(blocks) for (uint turn = team.x; turn < (blocks); turn += team.y)
 #elif SYNC == SYNC_IN_BLOCK || PHASES == 1

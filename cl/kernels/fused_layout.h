@@ -1,10 +1,10 @@
-/* What the host and fused.cl agree on. */
+/* The constants and parameter names that the host and fused.cl share. */
 #ifndef FERRY_KERNELS_FUSED_LAYOUT_H
 #define FERRY_KERNELS_FUSED_LAYOUT_H
 
 #define FUSED_MOST_PHASES 8
 
-/* How the blocks meet between phases. */
+/* How the blocks synchronise between phases. */
 #define SYNC_NEVER 0
 #define SYNC_IN_BLOCK 1 /* there is only one */
 #define SYNC_AT_END 2   /* the block that ends last runs the last phase */

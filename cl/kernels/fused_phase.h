@@ -64,9 +64,9 @@
     if (get_local_id(0) == 0)                                  \
         STORE_AT(BITS, PARTIAL(place, block), 0, as_##BITS(total##place));
 
-/* On a CPU, each position in a tile has an accumulator, which stays in the first cache from tile to tile. No step of
- * the loop then waits for an earlier one, and the order of a sum is not left to the compiler. The block ends by
- * combining the accumulators in pairs. */
+/* On a CPU, each position in a tile has an accumulator, which stays in the L1 cache from tile to tile. No step of the
+ * loop then waits for an earlier one, and the order of a sum is not left to the compiler. The block ends by combining
+ * the accumulators in pairs. */
 #define BEGIN_ACCUMULATORS(value, T, BITS, op, place)         \
     T accumulators##place[TILE] __attribute__((aligned(64))); \
     for (uint k = 0; k < used; k++)                           \

@@ -1,6 +1,6 @@
-/* The product on a CPU. Each worker is one thread with a run of tasks. It packs a slice of B that stays in its second
- * cache, and passes strips of A over it, keeping a small tile of C in registers. Packing widens A and B, which have
- * one type there.
+/* The product on a CPU. Each worker is one thread with a run of tasks. It packs a slice of B that stays in its L2
+ * cache, and passes strips of A over it, keeping a small tile of C in registers. Packing widens A and B, which have one
+ * type there.
  *
  * LANES          elements in one of the CPU's vectors
  * ROWS, VECTORS  the register tile; ROWS divides STRIP

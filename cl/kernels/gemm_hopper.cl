@@ -73,7 +73,7 @@ GEMM_INLINE void multiply_tile(float *sums, uint ring, ring_place *place, int pa
 #else
 
 /* This lane's factor in a step of four, for the 8 places of the edge from `edge` on. Which k a lane takes is free, as
- * long as A and B agree. With 0, 3, 12 and 15, half a warp meets in no bank whichever way the panel lies. */
+ * long as A and B agree. With 0, 3, 12 and 15, half a warp has no bank conflict whichever way the panel lies. */
 GEMM_INLINE double read_factor(uint panel, bool along_depth, uint edge, uint step)
 {
     const uint group = get_local_id(0) / 4 % 8, member = get_local_id(0) % 4, k = member % 2 * 3 + member / 2 * 12;

@@ -25,8 +25,8 @@ typedef wide_vector held_vector;
 #define WIDEN_ALL(held) (held)
 #endif
 
-/* Threads cover a panel in slabs of this depth. With rows padded by four, a slab's transposing stores meet in no bank.
- */
+/* Threads cover a panel in slabs of this depth. With rows padded by four, a slab's transposing stores have no bank
+ * conflict. */
 #define SLAB 8
 #define SLABS (TILE_K / SLAB)
 #define PITCH(edge) ((edge) + 4)

@@ -1,4 +1,4 @@
-/* What every kernel for C = alpha A B + beta C shares. C is row-major; the host turns a column-major product round.
+/* What every kernel for C = alpha A B + beta C shares. C is row-major; the host transposes a column-major product.
  *
  * REAL                     what sums are made in: float or double
  * A_TYPE, B_TYPE, C_TYPE   how the matrices are stored, as names for <ferry/kernels/storage.h>

@@ -18,7 +18,7 @@
 #define A_PANEL (TILE_K * PITCH(TILE_M))
 #define STAGE (A_PANEL + TILE_K * PITCH(TILE_N))
 
-/* A thread's share is made of runs of WIDE rows and WIDE columns. Its seat says where the first of each lies: among the
+/* A thread's share is made of runs of WIDE rows and WIDE columns. `seat` says where the first of each lies: among the
  * factors that it reads, and among the sums that it keeps. */
 typedef struct {
     uint a, b, row, column;
@@ -71,8 +71,8 @@ GEMM_INLINE void multiply(real sums[THREAD_M][THREAD_N], const real *a, const re
 #define RUN_GAP_M (THREADS_M * WIDE)
 #define RUN_GAP_N (THREADS_N * WIDE)
 
-/* Threads go in columns of two, eight columns abreast: each shares its A with one neighbour and its B with another,
- * which halves the passes that a wide read of local memory takes. */
+/* Threads go in columns of two, eight columns side by side: each shares its A with one neighbour and its B with
+ * another, which halves the passes that a wide read of local memory takes. */
 GEMM_INLINE seat seat_of(uint thread)
 {
     const uint abreast = THREADS_N < 8 ? THREADS_N : 8, line = thread / 2 / abreast;

@@ -23,7 +23,7 @@ typedef struct {
 
 #define FORM(edge, along) {(along) ? (edge) : TILE_K, ((along) ? TILE_K : (edge)) / CHUNK, along}
 
-/* In bytes. The same chunk of eight rows in turn meets in no bank. */
+/* In bytes. Reading the same chunk of eight rows has no bank conflict. */
 GEMM_INLINE uint place_of(panel_form form, uint row, uint chunk)
 {
     const uint twist = form.chunks >= 8 ? row % 8 : row % 8 / (8 / form.chunks);

@@ -60,7 +60,7 @@ FERRY_INLINE T real_in(ulong member)
     return bits.first;
 }
 
-/* A rounded scale would put some samples that lie on an edge below it, so two products settle the estimate. */
+/* A rounded scale would put some samples that lie on an edge below it, so two products correct the estimate. */
 FERRY_INLINE uint bin_of(binning bins, T sample)
 {
     const T low = real_in(bins.range.low);
@@ -84,7 +84,7 @@ FERRY_INLINE uint bin_of(binning bins, T sample)
 
 #endif
 
-/* Samples are tallied in slots. A byte is its own slot, so that only 256 bins are ever worked out. */
+/* Samples are counted in slots. A byte is its own slot, so that only 256 bins are ever worked out. */
 #define COUNTS_BYTES (sizeof(T) == 1)
 
 FERRY_INLINE uint slot_count(binning bins)
@@ -118,8 +118,9 @@ FERRY_INLINE void add_slot(result out, binning bins, uint slot, uint count)
         REPORT_FAULT(out.wrapped, bin);
 }
 
-/* The way of a launch with `count_bits`, which needs no fill before it. Every block adds to every bin's word in
- * `totals`, and counts itself above those bits. So the last to come has the whole count, and leaves the word zero. */
+/* With `count_bits`, a launch writes the final counts itself, and needs no fill before it. Every block adds to every
+ * bin's word in `totals`, and counts itself above those bits. So the last to come has the whole count, and leaves the
+ * word zero. */
 FERRY_INLINE void settle_bin(result out, global uint *totals, uint count_bits, uint bin, uint count)
 {
     if (get_num_groups(0) > 1) {

@@ -1,4 +1,4 @@
-/* Histograms on a CPU. A block is one thread, which tallies one run of the samples in tables of its own. TABLES of them
+/* Histograms on a CPU. A block is one thread, which counts one run of the samples in tables of its own. TABLES of them
  * take turns, because an increment has to wait for the last one of the same counter. */
 #include <ferry/kernels/histogram_bins.h>
 

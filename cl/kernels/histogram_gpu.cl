@@ -1,7 +1,7 @@
-/* Histograms on a GPU. Each block tallies its samples in WORDS of local memory, then adds them to the result.
+/* Histograms on a GPU. Each block counts its samples in WORDS of local memory, then adds them to the result.
  *
  * If the bins fit, each has `columns` counters, and a thread keeps to one column. With 32 columns no two lanes of a
- * warp ever meet in one bank, so the speed does not depend on the samples.
+ * warp ever use the same bank, so the speed does not depend on the samples.
  *
  * If they do not (CACHED), local memory is a cache in which the first bin to reach an entry keeps it. Frequent bins
  * tend to come first, and they are the ones that would queue up in global memory, where the rest go. */
@@ -91,7 +91,7 @@ FERRY_INLINE void add_tally(const tally *block, global uint *totals, uint count_
 
 #else
 
-/* Several bytes may share a bin, so to settle them a block first adds them up behind its columns. */
+/* Several bytes may share a bin, so with `count_bits` a block first adds them up behind its columns. */
 FERRY_INLINE void add_tally(const tally *block, global uint *totals, uint count_bits)
 {
     local uint *of_bytes = block->words + slot_count(block->bins) * block->columns;

@@ -25,7 +25,7 @@ FERRY_INLINE KEY ordered(KEY key, KEY flip)
             : "r"(key), "r"(as_uint(1.0f) | flip));
     return bits ^ ((uint)((int)bits >> 31) | SIGN_BIT);
 #elif FLOATING
-    /* Both zeros meet at SIGN_BIT, and all NaNs at the top. */
+    /* Both zeros become SIGN_BIT, and all NaNs the largest value. */
     const KEY size = key & ~SIGN_BIT;
     return size > INFINITY_BITS ? ALL_BITS : (key ^ flip) & SIGN_BIT ? SIGN_BIT - size : SIGN_BIT + size;
 #else

@@ -1,4 +1,4 @@
-/* For the headers that both the kernels and the host include. */
+/* A 64-bit type for the headers that both the kernels and the host include. */
 #ifndef FERRY_KERNELS_LAYOUT_H
 #define FERRY_KERNELS_LAYOUT_H
 

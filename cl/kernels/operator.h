@@ -39,7 +39,7 @@ FERRY_INLINE accumulator combine(accumulator a, accumulator b)
 #endif
 }
 
-/* Every element passes through this, so that a minimum or maximum never meets a NaN. */
+/* Every element passes through this, so that a minimum or maximum never sees a NaN. */
 FERRY_INLINE accumulator admit(accumulator value)
 {
 #if defined(BEATS) && IS_FLOAT

@@ -19,7 +19,7 @@ FERRY_INLINE partial reduce_span(reduce_space space, const inputs *from, ulong c
     return total;
 }
 
-/* A thread takes BATCH at a time: their loads overlap, and rounding errors pile up more slowly. */
+/* A thread takes BATCH at a time: their loads overlap, and rounding errors grow more slowly. */
 #define BATCH 16
 
 FERRY_INLINE partial reduce_again(reduce_space space, global const accumulator *values, global const ulong *indices,

@@ -5,7 +5,7 @@
 #include <ferry/kernels/lanes.h>
 #include <ferry/kernels/scan_storage.h>
 
-/* Totals are carried within a stretch and then between stretches, so that rounding errors pile up more slowly. */
+/* Totals are carried within a stretch and then between stretches, so that rounding errors grow more slowly. */
 #define STRETCH (32 * RUN)
 
 FERRY_INLINE lanes load_lanes(global const ELEMENT *in)

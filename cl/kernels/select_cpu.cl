@@ -1,5 +1,5 @@
-/* A stable selection on a CPU. A thread judges its tile in vectors, then copies from its cache without a branch on the
- * predicate. ELEMENT is defined if input 0 is to be copied. */
+/* A stable selection on a CPU. A thread evaluates the predicate for its tile in vectors, then copies from its cache
+ * without a branch on the predicate. ELEMENT is defined if input 0 is to be copied. */
 #include <ferry/kernels/chain.h>
 #include <ferry/kernels/inputs.h>
 

@@ -1,7 +1,7 @@
 /* Radix sort for CPUs. A block is one thread, which owns one run of the array. A pass takes two launches: the threads
  * count their digits, then each adds up the counts before its own and moves its run.
  *
- * The ledger is `ulong varying`, which starts as zero, then `uint counts[threads][DIGITS]`. */
+ * `ledger` is the sort's counters: `ulong varying`, which starts as zero, then `uint counts[threads][DIGITS]`. */
 #include <ferry/kernels/sort_keys.h>
 
 #define RUN_KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1)))

@@ -4,8 +4,8 @@
 #include <ferry/kernels/sm_90a.h>
 #include <ferry/kernels/sort_tile.h>
 
-/* Starts as zeros. One status word for each digit of each tile of a portion follows it. No parameter has this type,
- * since learning its size would take a second compile. */
+/* The sort's counters in global memory, which start as zeros. One status word for each digit of each tile of a portion
+ * follows it. No parameter has this type, since learning its size would take a second compile. */
 typedef struct {
     ulong totals[8][DIGITS];
     ulong digit_starts[2][DIGITS]; /* in the output, for a later portion: a launch reads one row and writes the other */
@@ -21,7 +21,7 @@ FERRY_DEFINE_BOTH_(_sum, ulong, FERRY_ADD_, 0, COUNT_)
 #define COUNT_ITEMS (sizeof(KEY) == 8 ? 8 : 16)
 
 /* Column c counts the digits of pass c % sizeof(KEY), and a warp's lanes always use different columns. So no two of
- * them meet in one bank, whatever the keys. */
+ * them use the same bank, whatever the keys. */
 FERRY_INLINE void count_key(local uint *counts, KEY bits)
 {
     for (uint turn = 0; turn < sizeof(KEY); turn++) {
@@ -157,7 +157,8 @@ FERRY_INLINE uint look_back(const chain *tiles, uint left)
 
 /* One atomic increment a key is much cheaper than finding peers, and it is stable if the hardware serves a row's
  * threads in order. Nothing promises that, so the result is checked: earlier passes have ordered the tile by its lower
- * digits, so it must now be in order up to this one. That would prove nothing about values, or keys with twins. */
+ * digits, so it must now be in order up to this one. That check cannot cover values, or keys that are equal with
+ * different bits. */
 #define MAY_GUESS (!HAS_VALUES && GUESSES)
 
 FERRY_INLINE void tile_place_by_guess(local tile *shared, const held *mine, KEY flip, uint pass)
@@ -249,7 +250,7 @@ FERRY_INLINE staging stage(ferry_warp warp, ferry_block block, local tile *share
     return staged;
 }
 
-/* A block has two tiles in hand: it looks back for the staged one while the next is being read. By then the tiles
+/* A block works on two tiles at once: it looks back for the staged one while the next is being read. By then the tiles
  * before the staged one have long been counted, so it seldom waits. */
 FERRY_INLINE void sweep(ferry_warp warp, ferry_block block, local tile *shared, FERRY_SHARED_ notes *noted,
                         const chain *tiles, route way, POSITION digit_start)
@@ -271,7 +272,8 @@ FERRY_INLINE void sweep(ferry_warp warp, ferry_block block, local tile *shared, 
         if (MAY_GUESS && is_bad_for_guessing(&mine, count))
             atomic_or(&noted->must_not_guess, true);
 
-        /* After a wrong guess the block takes that tile again, then the one in hand. Both publish what they did. */
+        /* After a wrong guess the block takes that tile again, then the one it was reading. Both publish what they
+         * did. */
         const uint retry = staged.is_guessed && noted->guessed_wrong ? staged.index : NO_TILE;
         if (retry == NO_TILE)
             tile_store(shared, way.to, size_of(tiles, staged.index), tiles->flip, tiles->pass);

@@ -2,8 +2,8 @@
  *
  * The work is a path with a step for each entry, and one after each row's entries that ends the row. Equal stretches of
  * it cost about the same, whatever the rows' lengths (Merrill and Garland, "Merge-based parallel sparse matrix-vector
- * multiplication", SC 2016). A block takes one stretch. Its first row may have begun in earlier blocks, so it leaves a
- * `seam` in place of that row, and the seams are joined afterwards, in an order that timing cannot change.
+ * multiplication", SC 2016). A block takes one stretch. Its first row may have begun in earlier blocks, so it leaves
+ * that row's partial sum in a `seam`, and the seams are added up afterwards, in an order that timing cannot change.
  * With FINISHES, the block that ends last can do that, in place of a second launch. */
 #ifndef FERRY_KERNELS_SPMV_H
 #define FERRY_KERNELS_SPMV_H

@@ -16,7 +16,7 @@ typedef SQUARE_PASTE(ELEMENT, LANES) line;
 /* At any element's address. vloadn would do, but some drivers make it a call. */
 typedef line loose_line __attribute__((aligned(sizeof(ELEMENT))));
 
-/* Into the second cache. OpenCL's own prefetch does nothing on pocl. */
+/* Into the L2 cache. OpenCL's own prefetch does nothing on pocl. */
 #if defined(__x86_64__) || defined(__aarch64__)
 #define fetch_ahead(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
 #else

@@ -1,9 +1,9 @@
-/* Blocks that wait for each other, with no promise that they all run at once.
+/* A barrier across the blocks of a grid, although OpenCL does not promise that they all run at once.
  *
- * So the team is only those that do: blocks sign up as they start, until all have or the first loses patience, and
- * any that comes later leaves at once. A block then never waits for one that has not started, and the launch cannot
- * hang on a device with has_forward_progress. After Sorensen and others, "Portable inter-workgroup barrier
- * synchronisation for GPUs" (OOPSLA 2016). */
+ * So only those that do take part, and they are called the team. Blocks join as they start, until all have or the first
+ * times out, and any that comes later leaves at once. A block then never waits for one that has not started, and the
+ * launch cannot hang on a device with has_forward_progress. After Sorensen and others, "Portable inter-workgroup
+ * barrier synchronisation for GPUs" (OOPSLA 2016). */
 #ifndef FERRY_KERNELS_TEAM_H
 #define FERRY_KERNELS_TEAM_H
 

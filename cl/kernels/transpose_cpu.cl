@@ -9,7 +9,7 @@
 #define CACHE_LINE 64
 #define LINE_ELEMENTS (CACHE_LINE / sizeof(ELEMENT))
 
-/* A store that goes round the cache need not read its line first, but pays only if it fills the line. */
+/* A non-temporal store need not read its line first, but pays only if it fills the line. */
 #if defined(__x86_64__)
 #define stream_out(to, value) __builtin_nontemporal_store(value, to)
 #define finish_streaming() __builtin_ia32_sfence()

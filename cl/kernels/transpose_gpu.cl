@@ -9,7 +9,7 @@
 #define WORDS_ACROSS (TILE_COLUMNS / PACK)
 #define WORDS_DOWN (TILE_ROWS / PACK)
 #define TURNS (TILE_ROWS * WORDS_ACROSS / THREADS)
-/* Padded so that 32 threads that read down the columns meet in no bank. */
+/* Padded so that 32 threads that read down the columns have no bank conflict. */
 #define PITCH (WORDS_ACROSS + (WORDS_DOWN < 32 ? 32 / WORDS_DOWN : 1))
 
 typedef union {

@@ -1,10 +1,12 @@
+/* Runs one call of an algorithm. It tries the device's own family of kernels first. If that family's program does not
+ * compile or fails its self-test, it runs the call again in the next family. */
 #include "algorithms/algorithm.h"
 
 #include "algorithms/programs.h"
 #include "base/error.h"
 #include "base/log.h"
 
-/* What the families that were tried before left behind. */
+/* The failures of the families that have been tried. */
 typedef struct {
     failure *first;
     program_entry *unbuilt[FERRY_FAMILY_FAST];
@@ -12,7 +14,7 @@ typedef struct {
     unsigned tried; /* a bit for each family */
 } rejections;
 
-/* A family that was asked for by name is under test, like a variant in the tuner, so no other may stand in for it. */
+/* A family that was asked for by name is being tested, as it is in the tuner, so there is no fallback to another. */
 static bool may_change_family(const job *work)
 {
     return !work->library->family_is_forced && !tuning_is_being_tried();
@@ -81,7 +83,7 @@ ferry_status algorithm_call(const algorithm *called, ferry_site site, ferry_stre
         failure_release(earlier);
         return status;
     }
-    /* A full disk fails a build too. Only now that another has worked is the compiler surely at fault. */
+    /* A full disk fails a build too. So the failure is stored only now that another build has worked. */
     for (size_t i = 0; i < before.unbuilt_count; i++)
         programs_record_unbuilt(begun.library, before.unbuilt[i]);
     error_restore(earlier);

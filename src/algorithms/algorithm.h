@@ -1,4 +1,4 @@
-/* All that the rest of Ferry knows about one algorithm, and the path that every call of one takes. */
+/* An algorithm's descriptor: how a call is queued, how its program is self-tested, and what the tuner times. */
 #ifndef FERRY_ALGORITHMS_ALGORITHM_H
 #define FERRY_ALGORITHMS_ALGORITHM_H
 

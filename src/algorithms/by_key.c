@@ -1,3 +1,5 @@
+/* Reductions and scans by key, ferry_unique and ferry_run_lengths. All four become one kind of call, a scan in which a
+ * run of equal keys starts a new total. cl/kernels/by_key.h describes the kernels. */
 #include "algorithms/by_key.h"
 
 #include "algorithms/catalogue.h"

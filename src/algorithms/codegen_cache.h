@@ -1,4 +1,5 @@
-/* What earlier calls have worked out from their text, so that a loop does not check and write it again. */
+/* A cache, for each device, of checked expressions and generated source, so that a call in a loop does not check and
+ * generate them again. A key is the bytes of all that the value depends on. */
 #ifndef FERRY_ALGORITHMS_CODEGEN_CACHE_H
 #define FERRY_ALGORITHMS_CODEGEN_CACHE_H
 

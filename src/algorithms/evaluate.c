@@ -1,3 +1,5 @@
+/* ferry_evaluate: several outputs and reductions in one pass. It checks the call and hands it to fusion/ as a single
+ * statement. */
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/fused.h"
 #include "algorithms/self_tests/self_tests.h"

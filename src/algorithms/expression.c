@@ -1,3 +1,5 @@
+/* Checks the text of an expression and writes it out as an OpenCL C function. There is no parser: the code walks over
+ * names and brackets, and leaves the grammar to the device's compiler. */
 #include "algorithms/expression.h"
 
 #include "algorithms/types.h"

@@ -3,7 +3,7 @@
  *
  * An expression sees its parameters and OpenCL C, and nothing else. The header comes before every definition of the
  * library's, its own names start with `ferry_`, which an expression may not use, and parameters are renamed so that no
- * keyword or macro can meet them. */
+ * keyword or macro can clash with them. */
 #ifndef FERRY_ALGORITHMS_EXPRESSION_H
 #define FERRY_ALGORITHMS_EXPRESSION_H
 

@@ -5,7 +5,7 @@
 
 #include "algorithms/job.h"
 
-/* Zero watches nothing, and a kernel that is given it passes over bad data. */
+/* A zeroed one reports nothing: a kernel that is given it skips bad data. */
 typedef struct {
     error_word *word;
     uint64_t *words; /* where kernels find it */

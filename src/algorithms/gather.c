@@ -1,3 +1,4 @@
+/* ferry_gather and ferry_scatter: the host's side of cl/kernels/gather.cl. */
 #include "algorithms/gather.h"
 
 #include "algorithms/catalogue.h"

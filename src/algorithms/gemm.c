@@ -1,3 +1,5 @@
+/* The public calls of the matrix product. They check their arguments and reduce every layout to a row-major C.
+ * gemm_plan.c then chooses a kernel, gemm_programs.c builds it, and gemm_launch.c queues it. */
 #include "algorithms/catalogue.h"
 #include "algorithms/gemm_complex.h"
 #include "algorithms/types.h"

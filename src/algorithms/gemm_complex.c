@@ -43,7 +43,7 @@ void gemm_launch_complex(job *work, const gemm_product *product)
     matrix_ship(work, &real.b.array);
     matrix_ship(work, &real.c);
     const matrix c = real.c;
-    /* B is copied, so it had better be the vector. */
+    /* B is copied, so the vector should be B. */
     if (real.m == 1 && real.n > 1) {
         gemm_turn_round(&real);
         real.c.layout = (matrix_layout){real.m, 1, 1, c.layout.batches, c.layout.batch_step};

@@ -1,3 +1,5 @@
+/* Queues a checked product: plans it, builds its programs, and launches them for as many batches at a time as fit a
+ * grid. If k is split, each split writes a matrix of its own, and a second kernel adds them. */
 #include "algorithms/gemm_launch.h"
 
 #include "algorithms/algorithm.h"
@@ -75,7 +77,7 @@ static size_t count_tasks(const gemm_shape *shape)
     return (size_t)shape->tiles_m * shape->tiles_n * shape->splits * shape->batches;
 }
 
-/* A few for each core, so that the others can stand in for one that is busy. */
+/* A few for each core, so that the others can take over from one that is busy. */
 static size_t count_workers(const job *work, size_t tasks)
 {
     return smaller(tasks, 2 * (size_t)work->info->compute_units);

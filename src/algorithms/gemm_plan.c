@@ -1,3 +1,5 @@
+/* Chooses how a product runs. On a GPU it estimates the time of each tile size in a table, with and without splitting
+ * k, and takes the least. On a CPU it sizes the tiles for the vector registers and shares them among the cores. */
 #include "algorithms/gemm_plan.h"
 
 #include "algorithms/gemm_units.h"

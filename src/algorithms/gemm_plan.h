@@ -40,7 +40,7 @@ typedef struct {
     unsigned team_bits;            /* of GEMM_WEIGHTS */
     bool async_copy, matrix_units; /* in GEMM_TILED */
     bool wants_whole_sectors;      /* rows that start within a sector of memory are worth a copy */
-    bool is_forced;                /* the tuning names the method, so no other may stand in for it */
+    bool is_forced;                /* the tuning names the method, so there is no fallback */
 } gemm_plan;
 
 enum {

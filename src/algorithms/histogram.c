@@ -33,7 +33,7 @@ static const tunable tunables[TUNABLE_COUNT] = {
     [BLOCKS] = {"histogram.blocks", .cpu = 4, .portable = 6, .fast = 12, .least = 1, .most = 1024},
     /* The fewest samples that are worth a block. */
     [RUN] = {"histogram.run", .cpu = 65536, .portable = 8192, .fast = 8192, .least = 1, .most = MAX_BLOCK_SAMPLES},
-    /* A block's counters in local memory; on a CPU, in the first cache. */
+    /* A block's counters in local memory; on a CPU, in the L1 cache. */
     [WORDS] = {"histogram.words", .cpu = 8192, .portable = 8192, .fast = 12000, .least = 256, .most = 16384},
 };
 
@@ -43,7 +43,7 @@ typedef struct {
     operand in, counts, edges;
     ferry_program *program;
     bin_layout layout;
-    size_t slots; /* what a block tallies: bins, or the values of a byte */
+    size_t slots; /* what a block counts: bins, or the values of a byte */
     size_t blocks;
     unsigned count_bits; /* see settle_bin in histogram_bins.h; 0 if the kernel adds to the counts */
     operand totals;
@@ -80,7 +80,7 @@ static bool check_call(histogram_plan *plan, const ferry_histogram_options *opti
            operand_check_apart(work, &plan->counts, &plan->edges);
 }
 
-/* Each block clears and adds up a tally of `counter_count`, so it should have at least as many samples. */
+/* Each block clears and adds up `counter_count` counters, so it should have at least as many samples. */
 static void share_out(histogram_plan *plan, size_t counter_count)
 {
     const size_t useful = larger(1, plan->in.count / larger(plan->tuning[RUN], counter_count));

@@ -104,8 +104,8 @@ size_t job_planned_count(job *work, size_t count);
 /* The largest power of two, at most `wanted`, that a block of this device may have. */
 size_t job_block_threads(const job *work, size_t wanted);
 
-/* In place of ferry_null() a kernel may get a few bytes of scratch memory, so it must not take a pointer that is not
- * NULL as leave to touch more than one element. */
+/* In place of ferry_null() a kernel may get a few bytes of scratch memory, so a pointer that is not NULL may still have
+ * room for only one element. */
 void job_launch_args(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,
                      size_t count);
 /* job_launch(work, program, "kernel", grid, arguments...), with the arguments of ferry_launch. */

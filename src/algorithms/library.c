@@ -1,3 +1,5 @@
+/* Creates and destroys the kernel library's state for a device, and chooses its family of kernels: cpu, portable or
+ * fast. */
 #include "algorithms/library.h"
 
 #include "algorithms/codegen_cache.h"

@@ -1,3 +1,4 @@
+/* ferry_map: the host's side of cl/kernels/map.cl. */
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/statement.h"
 #include "algorithms/self_tests/self_tests.h"

@@ -1,3 +1,5 @@
+/* Checks batches of matrices and copies them to and from the device. Two matrices may interleave without sharing an
+ * element, so the test for overlap treats each as a lattice: rows of equal length at two nested strides. */
 #include "algorithms/matrix.h"
 
 #include "base/numbers.h"
@@ -18,7 +20,7 @@ static size_t elements_of(matrix_layout layout)
     return capped_product(layout.batches, capped_product(layout.rows, layout.columns));
 }
 
-/* Equal runs of elements at two nested steps, the longer first. A step that is spent has a count of 1. */
+/* Equal runs of elements at two nested steps, the longer first. An unused step has a count of 1. */
 typedef struct {
     size_t start, run;
     size_t count[2], step[2];

@@ -1,4 +1,5 @@
-/* A tournament of the runs' next keys, in which each match remembers its loser: one comparison for each level. */
+/* A k-way merge with a loser tree: each node keeps the loser of its comparison, so the next key costs one comparison
+ * for each level. */
 #include "algorithms/merge.h"
 #include "algorithms/types.h"
 

@@ -10,7 +10,7 @@ static size_t bytes_of(const operand *array)
     return capped_product(array->count, array->element_bytes);
 }
 
-/* The failure of the allocation that gave the NULL, if there was one, stays in front. */
+/* If a failed allocation gave the NULL, its error starts the message. */
 static void refuse_null(job *work, const operand *array)
 {
     char what[128];

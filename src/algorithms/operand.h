@@ -1,5 +1,6 @@
-/* An array that the caller gave an algorithm, in any kind of memory: check all, ship all, launch, return the outputs.
- */
+/* An array that the caller gave an algorithm, in any kind of memory. To ship one is to make it reachable by kernels, by
+ * an upload if need be, and to return one is to download it. A call checks all, ships all, launches, and returns the
+ * outputs. */
 #ifndef FERRY_ALGORITHMS_OPERAND_H
 #define FERRY_ALGORITHMS_OPERAND_H
 

@@ -1,3 +1,5 @@
+/* Decides whether a call's host arrays go to the device in parts, and if so runs the call on each chunk of a
+ * pipeline. */
 #include "algorithms/parts.h"
 
 #include "base/numbers.h"

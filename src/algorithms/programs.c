@@ -1,3 +1,5 @@
+/* A hash table of the library's programs, keyed by their source and options. Entries are only ever added, so a look-up
+ * takes no lock. */
 #include "algorithms/programs.h"
 
 #include "base/error.h"
@@ -110,7 +112,8 @@ static ferry_program *compile(const job *work, const program_recipe *recipe, boo
 {
     text code = {0};
     text options = {0};
-    /* Intel's runtime has two versions of it, and the loop round it decides, so fusion would change the last bit. */
+    /* Intel's runtime has two versions of rsqrt, and picks one by the shape of the loop, so fusion would change the
+     * last bit. */
     if (work->info->kind == FERRY_CPU && strstr(recipe->header, "rsqrt"))
         text_add(&code, "#undef rsqrt\n#define rsqrt(x) (1 / sqrt(x))\n");
     text_add(&code, recipe->header);

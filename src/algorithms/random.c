@@ -1,3 +1,4 @@
+/* The ferry_random calls: checks each distribution's parameters and launches cl/kernels/random_fill.cl. */
 #include "algorithms/random.h"
 
 #include "algorithms/catalogue.h"

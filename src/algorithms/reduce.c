@@ -1,3 +1,6 @@
+/* ferry_reduce and ferry_sum. A whole array is reduced as a fixed tree: each block leaves a partial result, and further
+ * launches reduce those. Where the device allows, the block that ends last does that in the same launch. Segments are
+ * in segments.c. */
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/statement.h"
 #include "algorithms/reduction.h"

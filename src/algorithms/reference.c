@@ -64,7 +64,7 @@ reference_number reference_get(const reference_array *array, size_t index)
     case FERRY_F16:
     case FERRY_BF16:
         return (reference_number){.real = type_value_of_narrow(array->type, ((const uint16_t *)all)[index])};
-    /* One number that both parts come into, and that reference_set's give back. */
+    /* Depends on both parts, and gives back the number that reference_set stored. */
     case FERRY_COMPLEX_F32:
         return (reference_number){.real = ((const float *)all)[2 * index] + 2.0 * ((const float *)all)[2 * index + 1]};
     case FERRY_COMPLEX_F64:

@@ -1,4 +1,5 @@
-/* The host's arithmetic on elements of any number type, for the answers that self-tests expect. */
+/* Reference arithmetic on the host, for elements of any number type. Self-tests compute their expected results with
+ * it. */
 #ifndef FERRY_ALGORITHMS_REFERENCE_H
 #define FERRY_ALGORITHMS_REFERENCE_H
 

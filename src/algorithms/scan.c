@@ -1,3 +1,6 @@
+/* ferry_scan and ferry_prefix_sum. Each block scans one tile and needs the total of the tiles before it. Blocks either
+ * pass those totals on within one launch (cl/kernels/chain.h), or a first launch computes them and a scan of the totals
+ * follows. */
 #include "algorithms/scan.h"
 
 #include "algorithms/catalogue.h"
@@ -22,9 +25,10 @@ static const tunable tunables[TUNABLES] = {
     [THREADS] = {"scan.threads", .cpu = 1, .portable = 256, .fast = 128, .least = 1, .most = 1024},
     [VECTORS] = {"scan.vectors", .cpu = 2048, .portable = 8, .fast = 16, .least = 1, .most = 65536},
     [SINGLE_PASS] = {"scan.single_pass", .cpu = 1, .portable = 1, .fast = 1, .least = 0, .most = 1},
-    /* The reads of a total that is late, before a block does that tile's work itself. Selections use these two too. */
+    /* How often a block polls a late total, before a block does that tile's work itself. Selections use these two
+     * too. */
     [PATIENCE] = {"scan.patience", .portable = 256, .fast = 256, .least = 0, .most = 1 << 20},
-    /* Hands out the last tile first, as the worst scheduler would. */
+    /* For tests: hands out the last tile first, as the worst scheduler would. */
     [BACKWARDS] = {"scan.backwards", .least = 0, .most = 1},
     /* The most elements that take a GPU's short tile, in selections too. */
     [SHORT] = {"scan.short", .portable = 3 << 19, .fast = 3 << 19, .least = 0, .most = UINT32_MAX},

@@ -17,7 +17,7 @@ typedef struct {
 
 /* A short array leaves most of a GPU idle, so it is done when its slowest thread is. This gives each thread less. */
 void scan_shorten_tile(job *work, tile_shape *tile, size_t count);
-/* Chooses the way for `count` elements in tiles of this shape, and gives `source` its definitions. */
+/* Chooses the kind of chain for `count` elements in tiles of this shape, and gives `source` its definitions. */
 scan_chain scan_define_chain(job *work, variant *source, const tile_shape *tile, size_t count, bool wants_single_pass);
 /* The kernel's `links`: a zeroed tree for one launch, or room for each tile's total. Empty for a single tile. */
 operand scan_links(job *work, const scan_chain *chain, size_t total_bytes);

@@ -1,3 +1,4 @@
+/* ferry_search: the host's side of cl/kernels/search.cl. */
 #include "algorithms/catalogue.h"
 #include "algorithms/key_order.h"
 #include "algorithms/operand.h"

@@ -1,3 +1,5 @@
+/* ferry_select: stream compaction. A scan of the predicate gives each chosen element its place, so this shares the
+ * tiles and the chain of scan.h. */
 #include "algorithms/catalogue.h"
 #include "algorithms/inputs.h"
 #include "algorithms/operator.h"

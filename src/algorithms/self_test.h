@@ -16,10 +16,10 @@
 
 #define SELF_TEST_NO_LIMIT INFINITY
 
-/* What became of the caller's expression or operator. */
+/* What the host knows of the values of the caller's expression or operator. */
 typedef enum {
     EXPRESSION_KNOWN,  /* there is none, or the host knows its values */
-    EXPRESSION_TRIED,  /* the program gave its values one at a time, and must agree with those */
+    EXPRESSION_TRIED,  /* the device computed them one at a time, and whole tiles must agree */
     EXPRESSION_UNKNOWN /* nothing can be expected of it */
 } self_test_expression;
 
@@ -29,7 +29,7 @@ typedef struct self_test {
     self_test_expression expression;
 
     job work;        /* in the sandbox */
-    bool is_starved; /* the device has not got round to the self-test's commands */
+    bool is_starved; /* the device has been too busy to run the self-test's commands */
     atomic_bool has_failed;
     struct self_test_memory *memory;
     struct expectation *expectations;
@@ -40,9 +40,10 @@ typedef struct self_test {
  * self-test. */
 reference_array self_test_array(self_test *test, ferry_type type, size_t count);
 void *self_test_upload(self_test *test, const reference_array *array);
-/* Device memory that holds no right answer. */
+/* Device memory for an output, filled with a pattern so that a kernel which writes nothing fails. */
 void *self_test_output(self_test *test, ferry_type type, size_t count);
-/* Puts a sum in place of the caller's operator if it is to have a stand-in. False if nothing can be expected of it. */
+/* In a run with stand-ins, replaces the caller's operator with a sum. In any other, returns false if there is such an
+ * operator, since the host cannot evaluate it. */
 bool self_test_knows_operator(self_test *test, const char **combine, const char **identity);
 /* Queues the algorithm, as its public call would. */
 void self_test_call(self_test *test, const void *call);

@@ -89,7 +89,7 @@ static size_t pass_count(const sorter *sort)
     return larger(2, sort->keys.element_bytes);
 }
 
-/* The rows of 256 counters that keep a ledger well within a tenth of the data. */
+/* The rows of 256 counters that keep the sort's counters well within a tenth of the data. */
 static size_t affordable_rows(const sorter *sort)
 {
     return larger(16, sort->n * pair_bytes(sort) / (DIGITS * sizeof(uint32_t)) / 16);

@@ -1,3 +1,5 @@
+/* ferry_spmv: checks a CSR matrix and shares its rows and entries evenly among the blocks. cl/kernels/spmv.h describes
+ * the method. */
 #include "algorithms/spmv.h"
 
 #include "algorithms/catalogue.h"
@@ -25,7 +27,8 @@ static const tunable tunables[TUNABLES] = {
     [VECTORS] = {"spmv.vectors", .cpu = 16384, .portable = 7, .fast = 7, .least = 1, .most = 1 << 20},
     /* For each compute unit. */
     [BLOCKS] = {"spmv.blocks", .cpu = 8, .portable = 32, .fast = 72, .least = 1, .most = 4096},
-    /* The same for a matrix that gives each of those at most so many tiles. Its last block joins the seams. */
+    /* The same for a matrix that gives each of those at most so many tiles. Its last block adds up the rows that span
+     * blocks. */
     [FEW_BLOCKS] = {"spmv.few_blocks", .cpu = 8, .portable = 6, .fast = 10, .least = 1, .most = 4096},
     [SMALL_TILES] = {"spmv.small_tiles", .cpu = 1 << 20, .portable = 16, .fast = 16, .least = 0, .most = 1 << 20},
     /* Into which each step of a search cuts the rows. */

@@ -1,3 +1,6 @@
+/* Builds a program and, on its first use with a driver, runs its self-test. The result is kept in the disk cache. A
+ * self-test that the device is too busy to run stays pending, and the caller's stream waits for it in a host
+ * function. */
 #include "algorithms/tested_program.h"
 
 #include "algorithms/algorithm.h"
@@ -9,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A self-test, and the programs that its result is about. */
+/* A self-test in progress, and the programs that get its result. */
 typedef struct test_run {
     struct test_run *next;
     library *state;
@@ -30,7 +33,8 @@ static ferry_status explain(const library *state, const program_entry *entry, co
                      state->info->name, programs_recipe(entry)->file, result);
 }
 
-/* FERRY_OK once the result is in `result`, and recorded. Any thread may call it, and any number of times. */
+/* FERRY_OK once the self-test has ended, and `result` is filled in and stored. Any thread may call it, and any number
+ * of times. */
 static ferry_status record_result(test_run *self, double seconds, char *result)
 {
     const ferry_status status = self_test_compare(&self->test, seconds, result);
@@ -70,8 +74,8 @@ static void keep_pending(test_run *self)
     }
 }
 
-/* The caller's expression may be ill at ease with invented numbers, so it can pass a program but never fail one. That
- * takes the same kernel round an expression whose values are known. */
+/* The caller's expression may be undefined for the test's inputs. So a match passes the program, but a mismatch does
+ * not fail it: the same kernel is then tested with a stand-in expression, whose values the host knows. */
 static ferry_status run_test(test_run *self, const job *work, char *result)
 {
     self_test *test = &self->test;
@@ -196,7 +200,7 @@ program_entry *tested_program_fall_back(job *work)
     return unbuilt;
 }
 
-/* A full disk fails a build too, so the compiler is blamed only once the other program has a result. */
+/* A full disk fails a build too, so the failure is stored only once the other program has been built. */
 void tested_program_end_fallback(job *work, program_entry *unbuilt)
 {
     if (unbuilt && (job_ok(work) || (work->status == JOB_REJECTED && !work->unbuilt)))

@@ -8,11 +8,11 @@
  * job is JOB_REJECTED if another family might do better.
  *
  * If the device is too busy to run the self-test, this returns the program at once, and the job's stream waits for the
- * result in its place. */
+ * result instead. */
 ferry_program *tested_program_build(job *work, program_entry *entry, const self_test_hints *hints);
 
-/* Takes back a rejection, for a call that has another program in the same family. What it returns goes to the second,
- * once that other program has been asked for. */
+/* Clears a rejection, for a call that has a second program in the same family. Returns the first program if it did not
+ * compile. Pass that to tested_program_end_fallback after trying the second. */
 program_entry *tested_program_fall_back(job *work);
 void tested_program_end_fallback(job *work, program_entry *unbuilt);
 

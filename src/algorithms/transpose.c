@@ -1,3 +1,4 @@
+/* ferry_transpose: chooses the tile and the width of an access, and launches transpose_cpu.cl or transpose_gpu.cl. */
 #include "../../cl/kernels/transpose_layout.h"
 #include "algorithms/catalogue.h"
 #include "algorithms/matrix.h"

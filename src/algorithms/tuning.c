@@ -1,3 +1,5 @@
+/* Parses tuning settings and applies them to an algorithm's table. The tuner's settings on this thread come first, then
+ * the user's, then the stored tuning results, then the defaults. */
 #include "algorithms/tuning.h"
 
 #include "base/numbers.h"

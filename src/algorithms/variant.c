@@ -45,7 +45,7 @@ ferry_program *variant_try_build(job *work, const variant *source)
         programs_find(work->library, &(program_recipe){source->file, source->options, source->header, source->macros});
     if (!entry)
         return NULL;
-    /* The self-test of a call's first program has run its later ones too. */
+    /* The self-test of a call's first program covers its later programs too. */
     if (work->is_tested)
         return programs_build(work, entry);
     work->is_tested = true;

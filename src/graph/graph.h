@@ -61,7 +61,7 @@ struct ferry_graph {
      */
     size_t passes_at_once;
 
-    atomic_bool is_ready; /* its waits for self-tests have passed */
+    atomic_bool is_ready; /* its self-tests have passed */
 
     os_mutex lock; /* of the next two; no other lock is taken under it */
     step_list steps;

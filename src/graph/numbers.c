@@ -32,7 +32,7 @@ static bool is_named(const command *record, size_t index, const char *name)
     return own && strcmp(own, dot ? dot + 1 : name) == 0;
 }
 
-/* Where a search has come to. */
+/* An iterator over the parameters of one name. */
 typedef struct {
     size_t step;
     size_t next;
@@ -85,7 +85,7 @@ static ferry_type given_type(const match *found)
     return letter == *SCALAR_F16 ? FERRY_F16 : letter == *SCALAR_BF16 ? FERRY_BF16 : parameter->type;
 }
 
-/* As the call that was recorded would have. */
+/* Converts the number as the recorded call would have. */
 static ferry_status convert_for(const match *found, const ferry_arg *number, uint64_t *converted)
 {
     const ferry_type type = given_type(found);

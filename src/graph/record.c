@@ -1,4 +1,5 @@
-/* A graph's life: from the start of its recording to its release. */
+/* Begins, ends and releases graphs. stream/recording.c collects the commands in between, and plan.c turns them into
+ * steps. */
 #include "graph/graph.h"
 #include "memory/memory.h"
 #include "memory/stream_memory.h"

@@ -1,4 +1,6 @@
-/* Queueing a graph's steps. */
+/* Queues a graph's steps. A short replay submits them from the caller's thread. A long one is a single command, whose
+ * steps the stream's worker submits to a nested stream. Replays of one graph share its scratch memory, so each first
+ * waits for the one before. */
 #include "base/numbers.h"
 #include "graph/graph.h"
 #include "launch/recorded_launch.h"
@@ -299,8 +301,8 @@ static ferry_status hand_to_worker(replay *call, ferry_stream *stream)
     return status; /* NOLINT(clang-analyzer-unix.Malloc): the last reference frees it */
 }
 
-/* Managed memory closes to the host, and check mode looks for races, when a command is queued: which must be in the
- * order of the calls. */
+/* Managed memory is protected, and check mode looks for races, when a command is queued. Both must happen in the order
+ * of the calls. */
 bool replay_needs_caller(const replay *call)
 {
     return call->graph->has_moving_memory || range_moves(&call->condition) || call->graph->device->info.is_checked;
@@ -335,7 +337,7 @@ static ferry_status check_memory(const ferry_graph *graph)
     return FERRY_OK;
 }
 
-/* A replay would go round the mirror, and so read old bytes, or have its own overwritten. */
+/* A replay would bypass the mirror, and so read old bytes, or have its own overwritten. */
 static ferry_status check_host_arrays(const ferry_graph *graph)
 {
     for (const host_array *each = graph->host_arrays; each < graph->host_arrays + graph->host_array_count; each++) {

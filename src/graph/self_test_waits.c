@@ -1,4 +1,4 @@
-/* A call that is recorded while the device is full cannot wait for its kernel's self-test, and leaves a host function
+/* A call that is recorded while the device is busy cannot wait for its kernel's self-test, and leaves a host function
  * that does. As a step, that would split the fused kernels and hold up every pass. So it goes before each replay
  * instead, until it has passed once. */
 #include "graph/graph.h"

@@ -62,7 +62,7 @@ bool step_may_take(const command *record, size_t range)
     const command_range *input = &record->ranges[range];
     if (input->is_snapshot || !input->address || !range_is_small_input(input))
         return false;
-    /* A copy would no longer be an alias. */
+    /* A snapshot would not see what the command writes to the same memory. */
     for (const command_range *other = record->ranges; other < record->ranges + record->range_count; other++) {
         if (other != input && record->type->kind != COMMAND_COPY &&
             ranges_overlap((uintptr_t)other->address, other->bytes, (uintptr_t)input->address, input->bytes))

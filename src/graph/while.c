@@ -1,6 +1,6 @@
 /* Replays that go on while a word in memory is set.
  *
- * If the graph has only kernels, each is replaced by a twin that does nothing once the word is clear. The host then
+ * If the graph has only kernels, each is replaced by a variant that does nothing once the word is clear. The host then
  * queues passes ahead, and learns when to stop from copies of the word that it never waits for at once. Since a pass
  * may clear the word half way, its first command copies the word to a latch, and the others test that. Any other graph
  * waits for the word before each pass. */
@@ -14,7 +14,7 @@
 
 #include "../../cl/kernels/fused_layout.h"
 
-/* The launches between two looks at the word. Those queued behind the last pass are wasted, so it starts with few. */
+/* The launches between two reads of the word. Those queued behind the last pass are wasted, so it starts with few. */
 enum {
     LEAST_BATCH = 8,
     MOST_BATCH = 96

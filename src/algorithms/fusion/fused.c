@@ -1,3 +1,5 @@
+/* Queues a list of statements as fused kernels. plan.c groups the statements into phases and kernels. This file gives
+ * each phase its tiles and blocks, has source.c write each kernel's text, builds it, and launches it. */
 #include "algorithms/fusion/fused.h"
 
 #include "algorithms/catalogue.h"
@@ -202,7 +204,7 @@ static void build(const fusion *task, const fused_kernel *kernel, built_kernel *
     source.macros = functions + strlen(functions) + 1;
     source.hints.span = tile_elements(&task->tile);
     source.hints.plan = kernel;
-    /* Each kernel is a program of its own, so none vouches for the next. */
+    /* Each kernel is a program of its own, so each has its own self-test. */
     work->is_tested = work->under_test != NULL;
     if (!(built->program = variant_try_build(work, &source)))
         blame(task);

@@ -6,7 +6,7 @@
 
 #define FUSED_KERNEL "fused"
 
-/* What became of the statements. */
+/* How the statements were fused, for the graph's plan. */
 typedef struct {
     text notes;            /* a line for each kernel */
     size_t passes_at_once; /* 0, or how many passes the one kernel should be asked for at most */

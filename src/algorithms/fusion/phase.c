@@ -1,3 +1,5 @@
+/* The dependence rules of fusion. A statement may join a phase if each range that it uses either is exactly one that
+ * the phase uses, element for element, or does not conflict with any. */
 #include "algorithms/fusion/phase.h"
 
 #include "base/numbers.h"
@@ -129,7 +131,8 @@ void phase_begin(phase *next, const phase *last)
     next->follows_last = next->total_count > 0;
 }
 
-/* Some blocks may start after the first has overwritten the number, so the phase before leaves a copy of it. */
+/* Some blocks may start after the first has overwritten the number, so the phase before copies it to a slot of scratch
+ * memory. */
 static bool load_through_slot(phase *own, phase *last, phase_access *load, phase_context *context)
 {
     phase_access copy = *load;

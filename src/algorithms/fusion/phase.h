@@ -1,4 +1,5 @@
-/* A phase: statements that run together with no meeting of the blocks, as the values that they load, compute and store.
+/* A phase: statements that run together with no synchronisation between blocks, as the values that they load, compute
+ * and store.
  *
  * Each block first works out the phase's single numbers: it loads those that are in memory, finishes the reductions of
  * the phase before, and runs the statements of one element. The first block stores them. Then all go through the

@@ -1,3 +1,6 @@
+/* Plans greedily: each statement joins the last phase if it can, and opens a new one otherwise. Statements are then
+ * tried later in the order, where they might share loads. Last, neighbouring phases become one kernel where the device
+ * can synchronise its blocks between them. */
 #include "algorithms/fusion/plan.h"
 
 #include "base/numbers.h"
@@ -106,7 +109,7 @@ static void choose_order(fusion_plan *plan, place *order, size_t count)
     make_phases(plan, order, count);
 }
 
-/* Notes where the blocks must meet, and returns how often. */
+/* Notes where the blocks must synchronise, and returns how often. */
 static size_t find_waits(fused_kernel *kernel)
 {
     size_t waits = 0;

@@ -19,7 +19,7 @@ typedef struct {
     const phase *phases;
     size_t count;
     fused_sync sync;
-    bool waits[FUSED_MOST_PHASES]; /* whether the blocks meet before each phase */
+    bool waits[FUSED_MOST_PHASES]; /* whether the blocks synchronise before each phase */
     bool loops;
 } fused_kernel;
 

@@ -1,3 +1,6 @@
+/* Writes the text that specialises cl/kernels/fused.cl: a function for each expression, and for each phase the X-macro
+ * lists that fused_phase.h names. The kernel's arguments are collected in the same walk, so they always match its
+ * parameters. */
 #include "algorithms/fusion/source.h"
 
 #include "algorithms/types.h"

@@ -1,3 +1,4 @@
+/* Stores a statement in a recording and reads it back, and makes statements of fills and copies. */
 #include "algorithms/fusion/statement.h"
 
 #include "algorithms/types.h"

@@ -1,6 +1,6 @@
 /* The caller's expressions are never tried, since each depends on the others' memory. A chain whose answer is known
- * takes their place, in a kernel whose blocks meet in the same way: y += x; total = sum(y); and, where the kernel can
- * go on after that, x = y - total. */
+ * takes their place, in a kernel whose blocks synchronise in the same way: y += x; total = sum(y); and, where the
+ * kernel can go on after that, x = y - total. */
 #include "algorithms/fusion/fused.h"
 #include "algorithms/catalogue.h"
 #include "algorithms/self_tests/self_tests.h"
