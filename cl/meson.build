@@ -3,6 +3,7 @@ embedded_names = [
   'flags.h',
   'kernels/alignment.h',
   'kernels/arrival.h',
+  'kernels/branches.h',
   'kernels/by_key.h',
   'kernels/by_key_cpu.cl',
   'kernels/by_key_gpu.cl',

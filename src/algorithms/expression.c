@@ -285,10 +285,11 @@ static void add_other(text *source, const char *at, size_t length, bool is_name,
         text_add_bytes(source, at, length);
 }
 
-static void open_index(text *source, const expression_parameter *table, form as)
+static void open_index(text *source, const expression_parameter *table, form as, bool hides_branches)
 {
     const char *type = table->type == FERRY_COMPLEX_F64 ? "double2" : type_name_stored(table->type);
     open_widening(source, table->type, as);
+    text_add(source, hides_branches ? "ferry_after_branch(" : "");
     if (table->kind == FERRY_INPUT_TABLE)
         ADD(source, "ferry_checked_", type, "(ferry_position, ferry_missed, ");
     else
@@ -344,14 +345,55 @@ typedef struct {
     const expression_parameter *parameters;
     size_t count;
     form as;
-    bool uses_shifts; /* see cl/kernels/shifts.h */
+    bool hides_branches; /* see cl/kernels/branches.h */
+    bool uses_shifts;    /* see cl/kernels/shifts.h */
 } translation;
+
+/* Whether what starts here, up to the next comma or closing bracket, is a conditional. */
+static bool is_conditional(const char *at)
+{
+    size_t conditions = 0;
+    size_t alternatives = 0;
+    for (size_t depth = 0; depth > 0 || !strchr(",)]", *at); at++) {
+        depth += *at == '(' || *at == '[';
+        depth -= *at == ')' || *at == ']';
+        conditions += depth == 0 && *at == '?';
+        alternatives += depth == 0 && *at == ':';
+        if (alternatives > conditions)
+            return false;
+    }
+    return conditions > 0 && conditions == alternatives;
+}
+
+typedef struct {
+    const expression_parameter *table; /* NULL if it is no index into one */
+    bool is_after_branch;              /* a call of ferry_after_branch is open inside it */
+} open_bracket;
+
+/* A bracket or a comma, but for the bracket that starts an index into a table. Returns the depth after it. */
+static size_t add_punctuation(text *source, const char *at, open_bracket *open, size_t depth, const translation *how)
+{
+    const bool opens = *at == '(' || *at == '[';
+    if (opens)
+        open[depth++] = (open_bracket){NULL, false};
+    open_bracket *inner = &open[depth - 1];
+    text_add(source, inner->is_after_branch ? ")" : "");
+    if (*at == ']' && inner->table)
+        ADD(source, ") | 0)", how->hides_branches ? ")" : "", conversion_of(inner->table->type) ? ")" : "");
+    else
+        text_add_bytes(source, at, 1);
+    if (!opens && *at != ',')
+        return depth - 1;
+    inner->is_after_branch = how->hides_branches && is_conditional(at + 1);
+    text_add(source, inner->is_after_branch ? "ferry_after_branch(" : "");
+    return depth;
+}
 
 /* Renames the parameters, and makes each index into a table a call. Its `| 0` does not compile for a real number. */
 static void add_translated(text *source, const char *words, const char *end, const translation *how)
 {
     const form as = how->as;
-    const expression_parameter *indexed[MAX_DEPTH] = {NULL};
+    open_bracket open[MAX_DEPTH] = {{NULL, false}};
     size_t depth = 0;
     size_t shifts = 0;
     const char *name = next_name(words);
@@ -369,16 +411,14 @@ static void add_translated(text *source, const char *words, const char *end, con
             continue;
         }
         if (used && input_is_table(used->kind)) {
-            open_index(source, used, as);
-            indexed[depth++] = used;
+            open_index(source, used, as, how->hides_branches);
+            open[depth++] = (open_bracket){used, false};
             at = after_name(at) + 1;
             continue;
         }
-        if (*at == '[')
-            indexed[depth++] = NULL;
         const size_t length = larger(1, word_length(at));
-        if (*at == ']' && depth > 0 && indexed[--depth]) {
-            text_add(source, conversion_of(indexed[depth]->type) ? ") | 0))" : ") | 0)");
+        if (strchr("([", *at) || (depth > 0 && strchr(",)]", *at))) {
+            depth = add_punctuation(source, at, open, depth, how);
         } else if (used) {
             open_widening(source, used->type, as);
             ADD(source, PARAMETER_PREFIX, used->name, conversion_of(used->type) ? ")" : "");
@@ -453,12 +493,19 @@ static void add_return(text *source, const char *words, ferry_type result, const
     text_add(source, type_is_narrow(result) ? "\n    ));\n}\n" : "\n    );\n}\n");
 }
 
-void expression_write(text *source, const char *words, ferry_type result, const char *function,
-                      const expression_parameter *parameters, size_t parameter_count)
+static bool must_hide_branches(const ferry_device_info *info)
+{
+    return info->kind == FERRY_CPU && strstr(info->platform, "Intel");
+}
+
+void expression_write(text *source, const ferry_device_info *info, const char *words, ferry_type result,
+                      const char *function, const expression_parameter *parameters, size_t parameter_count)
 {
     if (has_kind(parameters, parameter_count, FERRY_INPUT_TABLE) ||
         has_kind(parameters, parameter_count, FERRY_INPUT_PADDED))
         text_add(source, "#include <ferry/kernels/tables.h>\n");
+    if (must_hide_branches(info))
+        text_add(source, "#include <ferry/kernels/branches.h>\n");
     const form as = include_conversions(source, words, result, parameters, parameter_count);
     open_function(source, result == EXPRESSION_TRUTH ? "bool" : type_name_stored(result), function, "", parameters,
                   parameter_count);
@@ -469,11 +516,12 @@ void expression_write(text *source, const char *words, ferry_type result, const 
                        &(translation){parameters, parameter_count, .as = FORM_OPAQUE});
         text_add(source, "\n    );\n");
     }
-    add_return(source, words, result, &(translation){parameters, parameter_count, .as = as});
+    add_return(source, words, result,
+               &(translation){parameters, parameter_count, as, .hides_branches = must_hide_branches(info)});
 }
 
-size_t expression_write_shifted(text *source, const char *words, ferry_type result, const char *function,
-                                const expression_parameter *parameters, size_t parameter_count)
+size_t expression_write_shifted(text *source, const ferry_device_info *info, const char *words, ferry_type result,
+                                const char *function, const expression_parameter *parameters, size_t parameter_count)
 {
     size_t shifts = 0;
     FOR_EACH_NAME (at, words) {
@@ -497,7 +545,8 @@ size_t expression_write_shifted(text *source, const char *words, ferry_type resu
     const form as = include_conversions(source, words, result, parameters, parameter_count);
     open_function(source, type_name_stored(result), function, "_shifted", parameters, parameter_count);
     text_add(source, ", const ulong *ferry_shifts)\n{\n");
-    add_return(source, words, result, &(translation){parameters, parameter_count, as, .uses_shifts = true});
+    add_return(source, words, result,
+               &(translation){parameters, parameter_count, as, must_hide_branches(info), .uses_shifts = true});
     return shifts;
 }
 
@@ -520,7 +569,7 @@ void expression_add(job *work, expression_header *header, const char *option, co
         text_add(&header->macros, header->cached_macros);
         header->cached_source = header->cached_macros = NULL;
     }
-    expression_write(&header->source, words, result, function, parameters, parameter_count);
+    expression_write(&header->source, work->info, words, result, function, parameters, parameter_count);
     expression_note(header, option, words, parameters, parameter_count);
 }
 

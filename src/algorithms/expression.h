@@ -56,14 +56,14 @@ bool expression_check(job *work, const char *option, const char *words, const ex
                       size_t parameter_count);
 /* For words that have passed: writes `RESULT FUNCTION(PARAMETERS) { return WORDS; }`. Of two parameters with one name,
  * it sees the first. Its parameters and its result are as they are stored, and the words see them converted. */
-void expression_write(text *source, const char *words, ferry_type result, const char *function,
-                      const expression_parameter *parameters, size_t parameter_count);
+void expression_write(text *source, const ferry_device_info *info, const char *words, ferry_type result,
+                      const char *function, const expression_parameter *parameters, size_t parameter_count);
 /* After that, for a CPU, with `i` as the last parameter. Returns how many indices into tables are `i` plus a constant.
  * If there are any, it writes two more functions, which cl/kernels/shifts.h explains:
  *     bool FUNCTION_find_shifts(PARAMETERS, ulong count, ulong *shifts)   reads only the scalars, the lengths and `i`
  *     RESULT FUNCTION_shifted(PARAMETERS, const ulong *shifts) */
-size_t expression_write_shifted(text *source, const char *words, ferry_type result, const char *function,
-                                const expression_parameter *parameters, size_t parameter_count);
+size_t expression_write_shifted(text *source, const ferry_device_info *info, const char *words, ferry_type result,
+                                const char *function, const expression_parameter *parameters, size_t parameter_count);
 /* expression_check and expression_write, for a header. */
 void expression_add(job *work, expression_header *header, const char *option, const char *words, ferry_type result,
                     const char *function, const expression_parameter *parameters, size_t parameter_count);

@@ -271,7 +271,7 @@ void inputs_generate(job *work, const input_set *inputs, expression_header *head
     write_macros(inputs, &header->macros);
     if (header->wants_shifts && job_ok(work))
         text_format(&header->macros, "#define SHIFTS %zu\n",
-                    expression_write_shifted(&header->source, expression, result, "ferry_expression",
+                    expression_write_shifted(&header->source, work->info, expression, result, "ferry_expression",
                                              inputs->parameters, inputs->count + 1));
     text both = {0};
     text_add_bytes(&both, text_view(&header->source), header->source.length + 1);

@@ -139,7 +139,7 @@ TEST(a_bad_index_stops_later_host_functions_and_reaches_events)
         ferry_event_release(done);
     }
 
-    /* With no backlog, the event is the first to need the verdict. */
+    /* With no backlog, the event is the first to need the result of the check. */
     ferry_gather(stream, .out = out, .in = table, .indices = bad, .count = 3, .type = FERRY_I32,
                  .index_type = FERRY_I32, .bound = 3);
     ferry_event *done = ferry_record(stream);

@@ -9,6 +9,7 @@ enum {
     WIDTH = 7
 };
 
+/* Each call of abs takes a value from two branches, which Intel's CPU compiler needs help with. */
 TEST(an_expression_indexes_its_tables)
 {
     int32_t *x = random_samples(FERRY_I32, COUNT, 1);
@@ -18,15 +19,16 @@ TEST(an_expression_indexes_its_tables)
     int64_t *out = malloc(COUNT * sizeof *out);
     for (size_t i = 0; i < COUNT; i++) {
         column[i] = (uint16_t)(i * 31 % COUNT);
-        expected[i] =
-            (int64_t)(i > 0 ? x[i - 1] : 0) - (i + 1 < COUNT ? x[i + 1] : 0) + (int64_t)w[i / WIDTH] * x[column[i]];
+        expected[i] = (int64_t)(i > 0 ? x[i - 1] : 0) - (i + 1 < COUNT ? x[i + 1] : 0) +
+                      (i % 3 > 0 ? abs(w[i / WIDTH]) : 5) + (int64_t)abs(w[i / WIDTH]) * x[column[i]];
     }
     int32_t *dx = on_device(x, COUNT * sizeof *x);
     FOR_EACH_FAMILY (family) {
         if (family == FERRY_FAMILY_FAST && !testing_all())
             continue;
         assert_ok(ferry_map(stream, .out = out, .type = FERRY_I64, .count = COUNT,
-                            .expression = "(long)x[(long)i - 1] - x [i + 1] + (long)w[i / n] * x[column[i]]",
+                            .expression = "(long)x[(long)i - 1] - x [i + 1] + (long)abs(w[i / n]) * x[column[i]] + "
+                                          "abs(i % 3 > 0 ? w[i / n] : 5)",
                             .inputs = {ferry_padded("x", dx, COUNT), ferry_table("w", w, COUNT / WIDTH + 1),
                                        ferry_table("column", column, COUNT), ferry_scalar("n", WIDTH)}));
         assert_elements(out, expected, FERRY_I64, COUNT);

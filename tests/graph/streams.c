@@ -37,17 +37,17 @@ TEST(a_stream_joins_by_an_event_and_leaves_at_the_end)
 typedef struct {
     atomic_uint given;
     atomic_uint taken;
-} meeting;
+} rendezvous;
 
 static ferry_status give(void *user)
 {
-    ((meeting *)user)->given++;
+    ((rendezvous *)user)->given++;
     return FERRY_OK;
 }
 
 static ferry_status take(void *user)
 {
-    meeting *place = user;
+    rendezvous *place = user;
     while (place->given == place->taken)
         os_yield();
     place->taken++;
@@ -56,7 +56,7 @@ static ferry_status take(void *user)
 
 TEST(host_functions_of_two_streams_still_run_side_by_side)
 {
-    meeting place = {0};
+    rendezvous place = {0};
     assert_ok(ferry_graph_begin(stream));
     ferry_stream *branch = ferry_stream_branch(stream);
     assert_ok(ferry_call(stream, take, &place));
@@ -239,11 +239,11 @@ typedef struct {
     atomic_bool may_start;
     atomic_uint calls;
     ferry_status timed_wait;
-} errand;
+} host_task;
 
 static ferry_status queue_once_on_own_stream(void *user)
 {
-    errand *own = user;
+    host_task *own = user;
     while (!own->may_start)
         os_yield();
     ferry_status status = FERRY_OK;
@@ -257,7 +257,7 @@ static ferry_status queue_once_on_own_stream(void *user)
 
 TEST(a_host_function_of_a_long_replay_has_the_stream_for_its_own)
 {
-    errand own = {.x = numbers_of(FERRY_MEM_DEVICE, N, 0)};
+    host_task own = {.x = numbers_of(FERRY_MEM_DEVICE, N, 0)};
     assert_ok(ferry_graph_begin(stream));
     assert_ok(ferry_call(stream, queue_once_on_own_stream, &own));
     ferry_graph *graph = recorded();

@@ -166,6 +166,7 @@ static void begin_key(codegen_key *key, const fusion *task, const fused_kernel *
 static const char *write_source(const fusion *task, const fused_kernel *kernel, fused_source *source)
 {
     const bool is_kept = !task->call->report && !task->call->limits;
+    source->info = task->work->info;
     source->wants_shifts = task->work->family == FERRY_FAMILY_CPU;
     codegen_key key;
     if (is_kept) {

@@ -155,8 +155,8 @@ static size_t add_function(writer *state, const char *words, ferry_type result, 
 {
     if (state->source->key)
         return state->function_count++;
-    expression_write(&state->source->functions, words, result, name_of_function(state->function_count).words,
-                     parameters, count);
+    expression_write(&state->source->functions, state->source->info, words, result,
+                     name_of_function(state->function_count).words, parameters, count);
     return state->function_count++;
 }
 
@@ -167,8 +167,9 @@ static void write_shifted(writer *state, const phase_step *step, size_t k, size_
     const statement *said = step->said;
     const ferry_type type = said->outputs[k].choice.type;
     const function_name name = name_of_function(function);
-    const size_t shifts = expression_write_shifted(&state->source->functions, said->outputs[k].expression, type,
-                                                   name.words, said->inputs.parameters, said->inputs.count + 1);
+    const size_t shifts =
+        expression_write_shifted(&state->source->functions, state->source->info, said->outputs[k].expression, type,
+                                 name.words, said->inputs.parameters, said->inputs.count + 1);
     text_format(&lists[SHIFTED], " X(v%d, %s, %s", step->first_output + (int)k, bits_name(ferry_type_size(type)),
                 name.words);
     if (shifts == 0) {

@@ -12,12 +12,13 @@ typedef struct {
     bool is_backwards;
 } phase_shape;
 
-/* Only `key` and `wants_shifts` need be set. Each statement that may miss a table has a gap of two arguments, for its
- * fault. */
+/* Only `key`, `info` and `wants_shifts` need be set. Each statement that may miss a table has a gap of two arguments,
+ * for its fault. */
 typedef struct {
     text functions;
     text macros;
-    codegen_key *key;  /* if set, only the arguments are wanted, and this gets the parameter that each access has */
+    codegen_key *key; /* if set, only the arguments are wanted, and this gets the parameter that each access has */
+    const ferry_device_info *info;
     bool wants_shifts; /* see cl/kernels/shifts.h */
     bool has_scratch;
     size_t argument_count;
