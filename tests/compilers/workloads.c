@@ -190,8 +190,8 @@ static void record_portable(void)
 
 static void record_measurements(void)
 {
-    rig bench;
-    rig_open(&bench, FERRY_HERE, device, 4096);
+    microbenchmarks bench;
+    microbenchmarks_open(&bench, FERRY_HERE, device, 4096);
     require(bench.status);
     COLD(ferry_launch(stream, bench.move, ferry_exactly(1)), "measurements");
 }
