@@ -38,7 +38,7 @@ void report_note(layer where, const char *words)
 void report_broken(diagnosis *run, layer where, const char *problem, const char *remedy)
 {
     print_finding("BROKEN", layer_name(where), problem);
-    print_finding("", "to mend:", remedy);
+    print_finding("", "to fix:", remedy);
     if (run->problems++ > 0 && run->first_broken <= where)
         return;
     run->first_broken = where;

@@ -35,7 +35,7 @@ static ferry_status examine(diagnosis *run)
     }
     printf("\nFirst broken layer: %s\n    ", layer_name(run->first_broken));
     print_indented(run->first_problem.words, 4);
-    printf("To mend it:\n    ");
+    printf("To fix it:\n    ");
     print_indented(run->first_remedy.words, 4);
     return failure(FERRY_ERR_NO_DEVICE, "found %zu problem%s", run->problems, run->problems == 1 ? "" : "s");
 }
@@ -67,11 +67,11 @@ static ferry_status doctor(int argc, char **argv)
 
 const command doctor_command = {
     .name = "doctor",
-    .summary = "find out why a device is missing, and how to mend that",
+    .summary = "find out why a device is missing, and how to fix that",
     .synopsis = "[--timeout TIME] [--root FOLDER]",
     .help = "Examines Ferry's settings, the OpenCL loader, each ICD file and its driver, the GPUs on the bus,\n"
             "their device nodes and the container, and runs a kernel on each device. It names the first broken\n"
-            "layer and the command that mends it, and then exits with 1. It changes nothing.\n"
+            "layer and the command that fixes it, and then exits with 1. It changes nothing.\n"
             "\n"
             "  --timeout TIME      how long a driver may take over one step; by default 30s\n"
             "  --root FOLDER       read /etc, /sys, /proc and /dev from a copy in that folder. The drivers that\n"

@@ -64,10 +64,10 @@ def doctor(*words, code=1, unprivileged=False, **variables):
 def diagnosis(layer, problem, remedy, *words, **options):
     """Checks the summary, and returns the first line of its remedy."""
     output = doctor(*words, **options)
-    summary, _, mend = output.partition("First broken layer: ")[2].partition("To mend it:\n")
-    assert summary.startswith(layer + "\n") and problem in summary and remedy in mend, output
+    summary, _, fix = output.partition("First broken layer: ")[2].partition("To fix it:\n")
+    assert summary.startswith(layer + "\n") and problem in summary and remedy in fix, output
     assert "\033" not in output, output
-    return mend.splitlines()[0].strip()
+    return fix.splitlines()[0].strip()
 
 
 def follow(remedy):
