@@ -8,6 +8,8 @@
 
 #define FERRY_COMPLEX_INLINE_ static inline __attribute__((always_inline, overloadable))
 
+/* Division scales the divisor, and halves a huge dividend, so that no square or sum overflows. As in C, dividing by an
+ * infinity gives 0, dividing by 0 gives an infinity, and the exponential of a real number is always real. */
 /* clang-format off */
 #define FERRY_DEFINE_COMPLEX_(P)                                                                   \
     typedef struct {                                                                               \
@@ -24,9 +26,27 @@
     FERRY_COMPLEX_INLINE_ P##2 ferry_conj(P##2 z) { return (P##2)(z.x, -z.y); }                    \
     FERRY_COMPLEX_INLINE_ P ferry_cabs(P##2 z) { return hypot(z.x, z.y); }                         \
     FERRY_COMPLEX_INLINE_ P ferry_carg(P##2 z) { return atan2(z.y, z.x); }                         \
-    FERRY_COMPLEX_INLINE_ P##2 ferry_cexp(P##2 z) { return exp(z.x) * (P##2)(cos(z.y), sin(z.y)); }
+    FERRY_COMPLEX_INLINE_ P##2 ferry_cexp(P##2 z)                                                  \
+    {                                                                                              \
+        const P size = exp(z.x);                                                                   \
+        return (P##2)(size * cos(z.y), z.y == 0 ? z.y : size * sin(z.y));                          \
+    }                                                                                              \
+    FERRY_COMPLEX_INLINE_ P ferry_share(P part, P size)                                            \
+    {                                                                                              \
+        return isinf(part) ? copysign((P)1, part) : part / size;                                   \
+    }                                                                                              \
+    FERRY_COMPLEX_INLINE_ P##2 ferry_quotient(P##2 a, P##2 b)                                      \
+    {                                                                                              \
+        const P size = fmax(fabs(b.x), fabs(b.y));                                                 \
+        const P re = ferry_share(b.x, size), im = ferry_share(b.y, size);                          \
+        const bool is_huge = fmax(fabs(a.x), fabs(a.y)) > 0x1p126f;                                \
+        const P##2 c = a * (P)(is_huge ? 0.5f : 1);                                                \
+        const P##2 top = (P##2)(c.x * re + c.y * im, c.y * re - c.x * im);                         \
+        const P##2 quotient = top / (re * re + im * im) / size * (P)(is_huge ? 2 : 1);             \
+        return b.x == 0 && b.y == 0 ? a * copysign((P)INFINITY, b.x) : quotient;                   \
+    }
 
-/* A and B are the operands' parts, and P is the result's. Division scales first, so that no square overflows. */
+/* A and B are the operands' parts, and P is the result's. */
 #define FERRY_DEFINE_ARITHMETIC_(A, B, P)                                                          \
     FERRY_COMPLEX_INLINE_ P##2 ferry_cadd(A##2 a, B##2 b)                                          \
     {                                                                                              \
@@ -42,8 +62,7 @@
     }                                                                                              \
     FERRY_COMPLEX_INLINE_ P##2 ferry_cdiv(A##2 a, B##2 b)                                          \
     {                                                                                              \
-        const P size = fmax(fabs((P)b.x), fabs((P)b.y)), re = b.x / size, im = b.y / size;         \
-        return (P##2)(a.x * re + a.y * im, a.y * re - a.x * im) / (re * re + im * im) / size;      \
+        return ferry_quotient((P##2)((P)a.x, (P)a.y), (P##2)((P)b.x, (P)b.y));                     \
     }
 
 /* As in C, an integer operand takes the precision of the other, so it stays an integer, of type W, until then. Alone,
