@@ -8,10 +8,16 @@
 /* clang-format off */
 #define FERRY_ELEMENT_CASE_(T, type, passed) FERRY_POINTER_CASE_(T, type, passed) T **: FERRY_POINTERS_,
 
+#ifdef __STDC_NO_COMPLEX__
+#define FERRY_C_COMPLEX_(X)
+#else
+#define FERRY_C_COMPLEX_(X) X(float _Complex, FERRY_COMPLEX_F32, ~) X(double _Complex, FERRY_COMPLEX_F64, ~)
+#endif
+
 #define FERRY_TYPE_OF_(x) \
     _Generic((x), FERRY_C_NUMBERS_(FERRY_ELEMENT_CASE_) FERRY_NARROW_NUMBERS_(FERRY_ELEMENT_CASE_) \
-             FERRY_COMPLEX_NUMBERS_(FERRY_ELEMENT_CASE_) void *: FERRY_UNTYPED, const void *: FERRY_UNTYPED, \
-             void **: FERRY_POINTERS_, default: FERRY_STRUCT)
+             FERRY_COMPLEX_NUMBERS_(FERRY_ELEMENT_CASE_) FERRY_C_COMPLEX_(FERRY_ELEMENT_CASE_) \
+             void *: FERRY_UNTYPED, const void *: FERRY_UNTYPED, void **: FERRY_POINTERS_, default: FERRY_STRUCT)
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */
 

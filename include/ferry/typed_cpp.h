@@ -11,10 +11,26 @@
 #include <type_traits>
 #include <utility>
 
-/* T may be incomplete, so only a number is looked up. */
+/* std::complex is known by its members, since <complex> takes ten times as long to compile as the rest. */
+template <template <typename> class Complex, typename Part,
+          typename = decltype(std::declval<Complex<Part> &>().imag(std::declval<Part>()))>
+constexpr ferry_type ferry_type_of_class_(Complex<Part> *)
+{
+    return std::is_same<Part, float>::value    ? FERRY_COMPLEX_F32
+           : std::is_same<Part, double>::value ? FERRY_COMPLEX_F64
+                                               : FERRY_STRUCT;
+}
+
+constexpr ferry_type ferry_type_of_class_(...)
+{
+    return FERRY_STRUCT;
+}
+
+/* T may be incomplete, so its size is not asked for. */
 template <typename T> constexpr ferry_type ferry_type_of_element_()
 {
     return std::is_pointer<T>::value ? FERRY_POINTERS_
+           : std::is_class<T>::value ? ferry_type_of_class_(static_cast<T *>(nullptr))
            : std::is_void<T>::value
                ? FERRY_UNTYPED
                : ferry_element_<typename std::conditional<std::is_arithmetic<T>::value, T, void *>::type>::type;

@@ -131,13 +131,37 @@ TEST(an_integer_beside_a_complex_double_keeps_its_bits)
     assert_number(out, FERRY_COMPLEX_F64, 2, odd, 0);
 }
 
-TEST(the_largest_complex_numbers_divide)
+TEST(complex_numbers_divide_as_in_c_at_the_ends_of_their_range)
 {
-    number_set(x, FERRY_COMPLEX_F32, 0, 0x1p127 + 0x1p127 * I);
-    assert_ok(ferry_map(stream, .out = out, .type = FERRY_COMPLEX_F32, .in = x, .count = 1,
-                        .expression = "cdiv(0x1p120f, x)"));
+    const ferry_complex_f32 huge = {0x1p127f, 0x1p127f};
+    const ferry_complex_f32 a[] = {{0x1p120f, 0}, huge, {1, 2}, {1, 2}, huge, {1, -2}};
+    const ferry_complex_f32 b[] = {huge, {4, 4}, {INFINITY, 0}, {3, -INFINITY}, {INFINITY, INFINITY}, {0, 0}};
+    const ferry_complex_f32 expected[] = {{0x1p-8f, -0x1p-8f}, {0x1p125f, 0}, {0, 0}, {0, 0}, {0, 0}};
+    ferry_complex_f32 found[6];
+    assert_ok(ferry_map(stream, .out = found, .type = FERRY_COMPLEX_F32, .in = a, .count = 6,
+                        .expression = "cdiv(x, b)", .inputs = {ferry_array("b", b)}));
     assert_ok(ferry_wait(stream));
-    assert_number(out, FERRY_COMPLEX_F32, 0, 0x1p-8 - 0x1p-8 * I, 1e-8);
+    for (size_t i = 0; i < 5; i++) {
+        const double complex quotient = number_get(expected, FERRY_COMPLEX_F32, i);
+        assert_number(found, FERRY_COMPLEX_F32, i, quotient, 1e-6 * cabs(quotient));
+    }
+    assert_true(found[5].re == INFINITY && found[5].im == -INFINITY);
+}
+
+TEST(a_real_exponential_that_overflows_stays_real)
+{
+    _Alignas(ferry_complex_f32) float complex z = 100;
+    assert_ok(ferry_map(stream, .out = &z, .type = ferry_type_of(&z), .in = &z, .count = 1, .expression = "cexp(x)"));
+    assert_ok(ferry_wait(stream));
+    assert_true(crealf(z) == INFINITY && cimagf(z) == 0);
+}
+
+TEST(the_precision_of_cs_own_complex_numbers_is_checked)
+{
+    const double complex z[] = {1 + 2 * I, 3};
+    float complex total;
+    assert_refused(stream, ferry_sum(stream, FERRY_COMPLEX_F32, &total, z, 2), FERRY_ERR_INVALID,
+                   "'in' points to complex double");
 }
 
 TEST(narrow_reductions_are_rounded_once)
@@ -248,7 +272,9 @@ int main(void)
         cmocka_unit_test(a_map_rounds_wider_numbers_once),
         cmocka_unit_test(a_map_has_complex_arithmetic),
         cmocka_unit_test(an_integer_beside_a_complex_double_keeps_its_bits),
-        cmocka_unit_test(the_largest_complex_numbers_divide),
+        cmocka_unit_test(complex_numbers_divide_as_in_c_at_the_ends_of_their_range),
+        cmocka_unit_test(a_real_exponential_that_overflows_stays_real),
+        cmocka_unit_test(the_precision_of_cs_own_complex_numbers_is_checked),
         cmocka_unit_test(narrow_reductions_are_rounded_once),
         cmocka_unit_test(a_complex_dot_product_matches),
         cmocka_unit_test(narrow_prefix_sums_add_in_floats),

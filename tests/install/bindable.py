@@ -17,7 +17,7 @@ LIBRARIES = [Path(name).resolve() for name in sys.argv[1:]]
 
 # These only tell C and C++ about their own types and declarations.
 COMPILE_TIME = {"FERRY_API", "FERRY_OPTIONS", "ferry_address_", "ferry_type_of", "ferry_type_of_", "ferry_type_of_element_",
-                "ferry_typed_pointer_"}
+                "ferry_type_of_class_", "ferry_typed_pointer_"}
 # These only choose among exported functions by the type of an argument.
 DISPATCHERS = {"ferry_arg_of", "ferry_arg_value_", "ferry_take_##name##_", "ferry_launch_at", "ferry_opencl_call_at"}
 # ferry_constant is in libferry, which does not know the other libraries' headers.

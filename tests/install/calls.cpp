@@ -2,12 +2,24 @@
 #include <ferry.h>
 
 #include <array>
+#include <complex>
 #include <cstdio>
 #include <string>
 #include <vector>
 
 namespace
 {
+
+template <typename T> struct pair_of {
+    T first, second;
+};
+template <typename T> struct incomplete;
+
+static_assert(ferry_type_of(std::declval<std::complex<float> *>()) == FERRY_COMPLEX_F32);
+static_assert(ferry_type_of(std::declval<const std::complex<double> (&)[2][3]>()) == FERRY_COMPLEX_F64);
+static_assert(ferry_type_of(std::declval<std::complex<long double> *>()) == FERRY_STRUCT);
+static_assert(ferry_type_of(std::declval<pair_of<float> *>()) == FERRY_STRUCT);
+static_assert(ferry_type_of(std::declval<incomplete<float> *>()) == FERRY_STRUCT);
 
 int failures;
 
