@@ -3,7 +3,8 @@
  * Every algorithm is queued on a stream and returns without waiting. Its results, single numbers too, are there after a
  * wait. Its arrays may be any kind of memory, at any address that is aligned for their elements. Host arrays are copied
  * to and from the device, and must stay alive until the call has finished on the stream. Maps, reductions without
- * segments, histograms and sorts also take host arrays that are larger than the device's memory.
+ * segments, histograms and sorts also take host arrays that are larger than the device's memory, except as a table, a
+ * padded array or a strided input.
  *
  * A refused call changes nothing and fails the stream. An optional output is left out by being NULL.
  *
