@@ -1,6 +1,7 @@
-/* Some programs read what another lane has just written to shared memory, with no barrier and without `volatile`. That
- * is a race, but it works on NVIDIA's devices, where a warp's lanes run in lockstep. This pass looks for such pairs of
- * accesses by comparing their addresses, and synchronises the warp before each. A false match costs only time. */
+/* Some programs read what another lane has just written, with no barrier between. That is a race, but it works on
+ * NVIDIA's devices, where a warp's lanes run in lockstep. This pass looks for such pairs of accesses by comparing their
+ * addresses, and synchronises the warp before each. A false match costs only time. Volatile shared memory needs no
+ * search, since synchronisation.c treats every access to it so. */
 #include "cuda/translate/flow.h"
 #include "cuda/translate/linear.h"
 #include "cuda/translate/passes.h"
@@ -20,14 +21,14 @@ typedef struct {
     linear_form address;
     bool may_race;
     const flow_block *loop; /* the innermost loop that also holds an access that it may race with */
-} shared_access;
+} memory_access;
 
 typedef struct {
     translator *state;
     control_flow flow;
     table accesses;
     table varying;             /* values that are computed from a thread's index */
-    shared_access **last_from; /* by a block's index: whose search came there last */
+    memory_access **last_from; /* by a block's index: whose search came there last */
     const flow_block **pending;
     unsigned pending_count;
 } search;
@@ -53,9 +54,9 @@ static void find_accesses(search *work, const flow_block *block)
         if (!has_opcode(instruction, LLVMLoad) && !has_opcode(instruction, LLVMStore))
             continue;
         LLVMValueRef address = LLVMGetOperand(instruction, operand_count(instruction) - 1);
-        if (is_shared_variable(base_of(address)) && !LLVMGetVolatile(instruction))
-            *TABLE_ENTRY(work->state->memory, &work->accesses, instruction, shared_access) =
-                (shared_access){.instruction = instruction,
+        if (is_shared_variable(base_of(address)) ? !LLVMGetVolatile(instruction) : !LLVMIsAAllocaInst(base_of(address)))
+            *TABLE_ENTRY(work->state->memory, &work->accesses, instruction, memory_access) =
+                (memory_access){.instruction = instruction,
                                 .array = base_of(address),
                                 .block = block,
                                 .address = linear_form_of(work->state, address)};
@@ -118,20 +119,41 @@ static const flow_block *common_loop(const flow_block *a, const flow_block *b)
     return loop;
 }
 
-static bool may_cross_lanes(const search *work, const shared_access *first, const shared_access *second)
+static bool has_varying_term(const search *work, const linear_form *form)
 {
+    for (unsigned i = 0; i < form->count; i++)
+        if (table_find(&work->varying, form->terms[i].value))
+            return true;
+    return false;
+}
+
+/* Most kernels that update global memory in place have no race, and would be much slower for a false match. So this
+ * knows only the two usual forms: a reduction or a scan, and one lane that gathers what the others have stored. */
+static bool may_cross_lanes_in_global(const search *work, const memory_access *first, const memory_access *second)
+{
+    const linear_form distance = subtract_forms(second->address, &first->address);
+    const int64_t stride = lane_stride(&first->address);
+    if (stride && !has_varying_term(work, &distance))
+        return is_neighbouring_lane(work, &distance, stride);
+    return has_opcode(first->instruction, LLVMStore) && has_varying_term(work, &first->address) &&
+           !has_varying_term(work, &second->address) && !common_loop(first->block, second->block);
+}
+
+static bool may_cross_lanes(const search *work, const memory_access *first, const memory_access *second)
+{
+    if (!is_shared_variable(first->array))
+        return may_cross_lanes_in_global(work, first, second);
     const linear_form distance = subtract_forms(second->address, &first->address);
     const int64_t stride = lane_stride(&first->address);
     if (stride && !lane_stride(&distance))
         return is_neighbouring_lane(work, &distance, stride);
-    for (unsigned i = 0; i < distance.count; i++)
-        if (table_find(&work->varying, distance.terms[i].value))
-            return true;
+    if (has_varying_term(work, &distance))
+        return true;
     /* Under a condition, one lane may store what all load. */
     return first->block != second->block && distance.count == 0 && distance.constant == 0;
 }
 
-static void mark_racing(shared_access *access, const flow_block *loop)
+static void mark_racing(memory_access *access, const flow_block *loop)
 {
     if (!access->may_race || (loop && is_in_loop(loop, access->loop)))
         access->loop = loop;
@@ -140,10 +162,10 @@ static void mark_racing(shared_access *access, const flow_block *loop)
 
 /* Compares `from` with the accesses of the other kind from `start` on, and queues the next basic blocks unless a
  * synchronisation comes first. */
-static void search_block(search *work, shared_access *from, const flow_block *block, LLVMValueRef start)
+static void search_block(search *work, memory_access *from, const flow_block *block, LLVMValueRef start)
 {
     for (LLVMValueRef instruction = start; instruction; instruction = LLVMGetNextInstruction(instruction)) {
-        shared_access *to = table_find(&work->accesses, instruction);
+        memory_access *to = table_find(&work->accesses, instruction);
         if (to && to->array == from->array && opcode_of(instruction) != opcode_of(from->instruction) &&
             may_cross_lanes(work, from, to)) {
             mark_racing(from, common_loop(from->block, block));
@@ -166,7 +188,7 @@ static void search_block(search *work, shared_access *from, const flow_block *bl
 static void search_from_each(search *work, LLVMValueRef kernel, LLVMOpcode opcode)
 {
     EACH_INSTRUCTION (instruction, kernel) {
-        shared_access *from = has_opcode(instruction, opcode) ? table_find(&work->accesses, instruction) : NULL;
+        memory_access *from = has_opcode(instruction, opcode) ? table_find(&work->accesses, instruction) : NULL;
         if (!from || (opcode == LLVMLoad && !from->may_race))
             continue;
         search_block(work, from, from->block, instruction);
@@ -195,7 +217,7 @@ static void add_warp_syncs(search *work, const flow_block *block)
 {
     LLVMOpcode served = 0;
     EACH_IN_BLOCK (instruction, block->code) {
-        const shared_access *access = table_find(&work->accesses, instruction);
+        const memory_access *access = table_find(&work->accesses, instruction);
         if (!access || !access->may_race)
             continue;
         if (access->loop == block->loop) {
@@ -220,7 +242,7 @@ void find_unmarked_lockstep(translator *state, LLVMValueRef kernel)
         find_accesses(&work, work.flow.blocks[i]);
     if (work.accesses.count == 0)
         return;
-    work.last_from = ARENA_ARRAY(state->memory, shared_access *, work.flow.count);
+    work.last_from = ARENA_ARRAY(state->memory, memory_access *, work.flow.count);
     work.pending = ARENA_ARRAY(state->memory, const flow_block *, work.flow.count);
     find_varying(&work, kernel);
     search_from_each(&work, kernel, LLVMStore);

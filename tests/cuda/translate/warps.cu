@@ -118,6 +118,35 @@ TEST(reading_a_neighbours_shared_memory_keeps_a_warp_in_step)
     }
 }
 
+/* The same races through global memory: a reduction in place, and a first lane that gathers what the others wrote. */
+__global__ void unmarked_global(int *marked, int *plain, int *gathered, int count)
+{
+    const int t = threadIdx.x;
+    if (t < 32) {
+        volatile int *words = marked + blockIdx.x * 64;
+        words[t] += words[t + 32];
+        words[t] += words[t + 16];
+        words[t] += words[t + 8];
+    }
+    for (int step = 16; step > 0; step /= 2)
+        if (t < step)
+            plain[t] += plain[t + step];
+    for (int i = t; i < count; i += blockDim.x)
+        gathered[i] = i * i;
+    if (t == 0)
+        for (int i = 0; i < count; i++)
+            gathered[count] += gathered[i];
+}
+
+TEST(reading_a_neighbours_global_memory_keeps_a_warp_in_step)
+{
+    device_array<int> marked(std::vector<int>(64, 1)), plain(std::vector<int>(32, 1)), gathered(21);
+    unmarked_global<<<1, THREADS>>>(marked, plain, gathered, 20);
+    assert_int_equal(marked.read()[0], 8);
+    assert_int_equal(plain.read()[0], 32);
+    assert_int_equal(gathered.read()[20], 19 * 20 * 39 / 6);
+}
+
 __global__ void apart(int *out, int *count)
 {
     __shared__ int is_ready;
@@ -211,6 +240,7 @@ int main()
         cmocka_unit_test(every_operation_works_in_whole_warps),
         cmocka_unit_test(volatile_shared_memory_keeps_a_warp_in_step),
         cmocka_unit_test(reading_a_neighbours_shared_memory_keeps_a_warp_in_step),
+        cmocka_unit_test(reading_a_neighbours_global_memory_keeps_a_warp_in_step),
         cmocka_unit_test(threads_may_see_a_flag_change_before_a_barrier),
         cmocka_unit_test(lanes_that_part_still_meet),
         cmocka_unit_test(a_thread_may_spin_until_another_of_its_block_writes),
