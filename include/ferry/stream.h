@@ -7,7 +7,8 @@
  * 256 MiB of input snapshots (see ferry_copy), or the call needs temporary device memory that queued work still uses.
  *
  * When a command fails or is refused, the stream keeps that as its pending error, until a wait returns and clears it.
- * Meanwhile new commands return the error, and queued ones that still wait for a host function or an event are skipped.
+ * Meanwhile new commands return the error. A host function, a wait for an event or a long replay that has not started
+ * is skipped, and so are the commands that are queued behind an unfinished one.
  * A thread that had a command refused or skipped gets the error from its own next wait, even if another thread's wait
  * has already cleared it. To "fail the stream" is to give it a pending error. */
 #ifndef FERRY_STREAM_H
