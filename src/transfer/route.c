@@ -1,6 +1,7 @@
 /* A copy's route, chosen when its turn comes from where its two ends are by then. */
 #include "device/await.h"
 #include "driver/copy.h"
+#include "stream/progress.h"
 #include "stream/streams.h"
 #include "transfer/bounce.h"
 #include "transfer/copy_record.h"
@@ -92,6 +93,23 @@ static ferry_status copy_by_host(const placed_copy *copy, command_turn *turn)
     }
 }
 
+/* A CPU's driver would copy a snapshot on one of its threads, and waking that takes longer than the copy. So on an idle
+ * stream the caller writes the buffer itself. Listeners want the driver's events. */
+static bool write_snapshot_now(const placed_copy *copy, command_turn *turn)
+{
+    const placement to = turn->places[TO];
+    if (!copy->ranges[FROM].is_snapshot || !turn->device->info.uses_host_memory_in_place || turn->device->listeners ||
+        !to.buffer || to.buffer->kind != BUFFER_DEVICE || !to.buffer->address || range_moves(&copy->ranges[TO]) ||
+        !point_has_passed((stream_point){turn->stream, turn->number - 1}))
+        return false;
+    char *target = (char *)to.buffer->address + to.offset;
+    const view in_place = {.host = target, .pitch = copy->ends[TO].place.pitch};
+    copy_threads_run(&turn->device->staging->threads, in_place, copy->ends[FROM].place, copy->shape,
+                     WRITE_THROUGH_CACHE);
+    turn->finished = turn->needs_no_flush = true;
+    return true;
+}
+
 static ferry_status run_copy(const command *self, command_turn *turn)
 {
     const placed_copy copy = place_copy(self->body, self->ranges, turn->places, turn);
@@ -100,6 +118,8 @@ static ferry_status run_copy(const command *self, command_turn *turn)
     const bool involves_host = !to.buffer || !from.buffer;
     /* A wait tends to follow a copy to or from the host, and its own event is the quickest thing to wait for. */
     const bool is_own = copy.copier && copy.copier == turn->device;
+    if (is_own && write_snapshot_now(&copy, turn))
+        return FERRY_OK;
     if (is_own && is_direct(&copy))
         return enqueue_copy(turn->queue, to, from, copy.shape, involves_host ? &turn->done : turn_event(turn));
     ferry_status status = FERRY_PENDING;

@@ -100,6 +100,27 @@ TEST(an_array_may_change_as_soon_as_the_call_returns)
     assert_ok(ferry_free(out));
 }
 
+/* On a CPU, the caller makes such a copy itself if the stream is idle. */
+TEST(a_small_upload_keeps_its_place_and_its_pitch)
+{
+    int *rows = results(12);
+    int *seen = results(12);
+    for (int is_busy = 0; is_busy < 2; is_busy++) {
+        const int values[] = {1, 2, 3, 4};
+        assert_ok(ferry_fill(stream, rows, &(int){0}, sizeof(int), 12));
+        assert_ok(is_busy ? FERRY_OK : ferry_wait(stream));
+        assert_ok(ferry_copy_strided(stream, .to = rows + 5, .from = values, .row_bytes = 2 * sizeof(int), .rows = 2,
+                                     .to_row_pitch = 4 * sizeof(int)));
+        assert_ok(ferry_launch(stream, kernel_named("copy"), ferry_exactly(12), seen, rows));
+        assert_ok(ferry_copy(stream, rows + 5, (const int[]){9}, sizeof(int)));
+        int found[12];
+        assert_ok(ferry_copy_wait(stream, found, seen, sizeof found));
+        assert_memory_equal(found, ((const int[12]){[5] = 1, 2, [9] = 3, 4}), sizeof found);
+    }
+    assert_ok(ferry_free(rows));
+    assert_ok(ferry_free(seen));
+}
+
 TEST(an_array_on_the_stack_is_taken_whatever_its_size)
 {
     int values[4 * SMALL];
@@ -260,6 +281,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_librarys_own_host_functions_hold_no_input_back),
         cmocka_unit_test(an_array_may_change_as_soon_as_the_call_returns),
+        cmocka_unit_test(a_small_upload_keeps_its_place_and_its_pitch),
         cmocka_unit_test(an_array_on_the_stack_is_taken_whatever_its_size),
         cmocka_unit_test(queued_work_that_writes_the_array_still_comes_first_also_through_events),
         cmocka_unit_test(no_download_is_forgotten_however_many_are_queued),
