@@ -9,7 +9,7 @@
 /* Prints what moved, closes the device, and gives the exit status. */
 static inline int finish(ferry_device *gpu, bool is_right)
 {
-    static const char *const verdicts[] = {"healthy", "the working set exceeds the budget", "blocks bounce"};
+    static const char *const verdicts[] = {"healthy", "the working set exceeds the budget", "page ranges bounce"};
     ferry_traffic traffic;
     if (ferry_traffic_describe(gpu, &traffic) == FERRY_OK)
         printf("%.1f MB to the device, %.1f MB back, %u faults, %u evictions: %s\n", (double)traffic.upload_bytes / 1e6,

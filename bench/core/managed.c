@@ -146,10 +146,10 @@ static void measure_resident(const char *name, size_t count)
     bench_report(
         &(bench_figure){name, seconds[0] / LAUNCHES, "device memory", seconds[1] / LAUNCHES, .target = 1 / 1.05});
 
-    ferry_residency_info touched;
+    ferry_residency_info accessed;
     bench_require(arrays[0].values[count / 2] == arrays[0].launches, "every launch ran");
-    bench_ok(ferry_residency_describe(arrays[0].values + count / 2, &touched));
-    bench_require(bytes_moved() - before <= touched.bytes, "one touch moves one block");
+    bench_ok(ferry_residency_describe(arrays[0].values + count / 2, &accessed));
+    bench_require(bytes_moved() - before <= accessed.bytes, "one host access moves one page range");
     bench_ok(ferry_free(arrays[0].values));
     bench_ok(ferry_free(arrays[1].values));
 }

@@ -93,7 +93,7 @@ func (b *Buffer[T]) View(use func(elements []T)) error {
 	}
 	switch b.kind {
 	case DeviceMemory:
-		c.fail(ErrInvalid, "the host cannot touch DeviceMemory. Use Download, or another kind of memory.")
+		c.fail(ErrInvalid, "the host cannot access DeviceMemory. Use Download, or another kind of memory.")
 	case MappedMemory, ManagedMemory:
 		c.check(C.ferry_bring_to_host_at(c.site, b.pointer(), b.bytes(), C.FERRY_HOST_WRITES))
 	}

@@ -52,7 +52,7 @@ static bool repair_place(const char *path, unsigned long line_number, unsigned l
     if (!line || column == 0 || column > strcspn(line, "\n") || !join_brackets(line, line + column - 1))
         return false;
     if (current == path) {
-        current = intermediate_file(path, "mended");
+        current = intermediate_file(path, "fixed");
         string_list_add(&originals, path);
         string_list_add(&copies, current);
     }
