@@ -76,6 +76,8 @@ typedef struct ferry_device_info {
     bool has_half_matrix_units; /* for FERRY_F16 and FERRY_BF16, with inline PTX */
     /* A block's local memory in the library's kernels for NVIDIA's Hopper; 0 where those kernels do not run. */
     size_t extended_local_bytes;
+    /* The compiler may crash on a built-in function of a conditional, such as fabs(a ? b : c), in a vectorised loop. */
+    bool crashes_on_conditional_arguments;
 } ferry_device_info;
 
 /* Lists the devices of all platforms, best first. A card that two drivers expose appears once. The list lives as long

@@ -493,18 +493,13 @@ static void add_return(text *source, const char *words, ferry_type result, const
     text_add(source, type_is_narrow(result) ? "\n    ));\n}\n" : "\n    );\n}\n");
 }
 
-static bool must_hide_branches(const ferry_device_info *info)
-{
-    return info->kind == FERRY_CPU && strstr(info->platform, "Intel");
-}
-
 void expression_write(text *source, const ferry_device_info *info, const char *words, ferry_type result,
                       const char *function, const expression_parameter *parameters, size_t parameter_count)
 {
     if (has_kind(parameters, parameter_count, FERRY_INPUT_TABLE) ||
         has_kind(parameters, parameter_count, FERRY_INPUT_PADDED))
         text_add(source, "#include <ferry/kernels/tables.h>\n");
-    if (must_hide_branches(info))
+    if (info->crashes_on_conditional_arguments)
         text_add(source, "#include <ferry/kernels/branches.h>\n");
     const form as = include_conversions(source, words, result, parameters, parameter_count);
     open_function(source, result == EXPRESSION_TRUTH ? "bool" : type_name_stored(result), function, "", parameters,
@@ -516,8 +511,9 @@ void expression_write(text *source, const ferry_device_info *info, const char *w
                        &(translation){parameters, parameter_count, .as = FORM_OPAQUE});
         text_add(source, "\n    );\n");
     }
-    add_return(source, words, result,
-               &(translation){parameters, parameter_count, as, .hides_branches = must_hide_branches(info)});
+    add_return(
+        source, words, result,
+        &(translation){parameters, parameter_count, as, .hides_branches = info->crashes_on_conditional_arguments});
 }
 
 size_t expression_write_shifted(text *source, const ferry_device_info *info, const char *words, ferry_type result,
@@ -545,8 +541,9 @@ size_t expression_write_shifted(text *source, const ferry_device_info *info, con
     const form as = include_conversions(source, words, result, parameters, parameter_count);
     open_function(source, type_name_stored(result), function, "_shifted", parameters, parameter_count);
     text_add(source, ", const ulong *ferry_shifts)\n{\n");
-    add_return(source, words, result,
-               &(translation){parameters, parameter_count, as, must_hide_branches(info), .uses_shifts = true});
+    add_return(
+        source, words, result,
+        &(translation){parameters, parameter_count, as, info->crashes_on_conditional_arguments, .uses_shifts = true});
     return shifts;
 }
 

@@ -202,6 +202,7 @@ static void read_features(reader *from)
         floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
     info->has_forward_progress = from->device->quirks->has_forward_progress;
     info->takes_null_buffers = !from->device->quirks->mishandles_null_buffers;
+    info->crashes_on_conditional_arguments = from->device->quirks->crashes_on_conditional_arguments;
     info->emulates_gpu = from->device->quirks->emulates_gpu;
     info->thread_registers = count_thread_registers(from);
     info->warp_ops = has_sub_groups(from) ? FERRY_WARP_SUB_GROUPS : FERRY_WARP_NONE;

@@ -40,6 +40,7 @@ static const struct {
      .quirks.crashes_on_a_lone_1d_image = true, .quirks.binary_spoils_variables = true},
     {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.crashes_on_a_lone_1d_image = true,
      .quirks.copies_program_variables = true},
+    {.platform = "Intel(R) OpenCL", .cpu_only = true, .quirks.crashes_on_conditional_arguments = true},
     {.platform = "rusticl", .cpu_only = true, .quirks.mishandles_null_buffers = true, .quirks.emulates_gpu = true},
     {.platform = "rusticl", .quirks.mishandles_null_buffers = true},
     {.platform = "clvk", .quirks.mishandles_null_buffers = true}, /* read in its source, not measured */

@@ -44,6 +44,8 @@ typedef struct {
     bool mishandles_early_returns;
     /* It refuses a NULL buffer as an argument, or reads through one on a path that the kernel does not take. */
     bool mishandles_null_buffers;
+    /* Its compiler crashes if it vectorises a built-in function whose argument comes straight from two branches. */
+    bool crashes_on_conditional_arguments;
     /* A CPU under a GPU's compiler. It takes minutes over long threads, and Mesa 22 ends a loop after 65,535 rounds. */
     bool emulates_gpu;
     /* Unless quirks_set_compiler tells it not to, it may repeat a load after a barrier, when the memory has changed. */

@@ -24,8 +24,9 @@ static void check_is_enclosed(const char *source)
 {
     const char *at = strchr(source, '{');
     HOLDS(at != NULL);
-    /* Only a complex expression has an include here. It stands twice: first where only its types are checked. */
-    if (*source == '#')
+    /* A complex expression stands twice: first where only its types are checked. */
+    const char *include = strstr(source, "/complex.h>");
+    if (include && include < at)
         at = after(after_brackets(after(at, "{\n    (void)sizeof(")), ";");
     else
         at = after(at, "{");
@@ -37,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *words = string_of(data, size);
     HOLDS(!expression_is_name(words) || expression_mentions(words, words));
 
-    job work = {.name = "ferry_map"};
+    const ferry_device_info info = {.crashes_on_conditional_arguments = size % 2 == 0};
+    job work = {.name = "ferry_map", .info = &info};
     expression_header header = {0};
     const expression_parameter x = {.name = "x", .type = FERRY_F32};
     expression_add(&work, &header, "expression", words, FERRY_F32, "apply", &x, 1);

@@ -105,7 +105,9 @@ static int ask_for_too_much(void)
         assert_null(ferry_alloc(device, FERRY_MEM_DEVICE, 448 * MIB));
         assert_int_equal(ferry_last_status(), FERRY_ERR_OUT_OF_MEMORY);
     }
-    assert_made(ferry_alloc(device, FERRY_MEM_DEVICE, MIB));
+    void *small = ferry_alloc(device, FERRY_MEM_DEVICE, MIB);
+    assert_made(small);
+    assert_ok(ferry_free(small));
     return close_test_device(NULL);
 }
 

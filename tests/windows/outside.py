@@ -33,7 +33,8 @@ def ferry(*words, **options):
 
 def declared():
     headers = "".join(path.read_text() for path in ROOT.glob("include/**/*.h"))
-    names = {re.findall(r"(ferry_\w+)\)?\(", line)[0] for line in re.findall(r"^FERRY_API [^;]*", headers, re.MULTILINE)}
+    names = {re.findall(r"(ferry_\w+)\)?\(", line)[0]
+             for line in re.findall(r"^FERRY_API(?:_INLINE_)? [^;]*", headers, re.MULTILINE)}
     assert "ferry_open_at" in names
     return names
 

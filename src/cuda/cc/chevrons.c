@@ -63,7 +63,7 @@ static bool repair_place(const char *path, unsigned long line_number, unsigned l
 /* A place in a macro is in a note. */
 bool chevrons_repair(const char *messages)
 {
-    bool has_mended = false;
+    bool has_repaired = false;
     for (size_t length = 0; *messages; messages += length + (messages[length] != '\0')) {
         length = strcspn(messages, "\n");
         const size_t path_length = strcspn(messages, ":\n");
@@ -74,9 +74,9 @@ bool chevrons_repair(const char *messages)
         const unsigned long column = *rest == ':' ? strtoul(rest + 1, &rest, 10) : 0;
         const char *path = formatted("%.*s", (int)path_length, messages);
         if ((starts_with(rest, ": error: expected") || starts_with(rest, ": note: expanded")) && is_regular_file(path))
-            has_mended |= repair_place(path, line, column);
+            has_repaired |= repair_place(path, line, column);
     }
-    return has_mended;
+    return has_repaired;
 }
 
 string_list chevrons_remapped(string_list line)
