@@ -24,7 +24,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HEADER_USES = sorted((ROOT / "tests/compilers/headers").glob("*.cl"))
 # These are never built for a GPU, or are added to users' programs.
-NOT_FOR_GPUS = re.compile(r".*_cpu\.\w+|lanes\.h|square\.h|probe\.cl|local_guards\.h")
+NOT_FOR_GPUS = re.compile(r".*_cpu\.\w+|lanes\.h|square\.h|shifts\.h|branches\.h|probe\.cl|local_guards\.h")
 
 
 @dataclass
