@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-24.04
     # It fixes the versions of pocl, Oclgrind, the formatter and the linter.
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - name: Install what the checkout needs
         run: |
