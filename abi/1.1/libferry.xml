@@ -1710,7 +1710,7 @@
     <array-type-def dimensions='1' type-id='b59d7dce' size-in-bits='192' id='3160e158'>
       <subrange length='3' type-id='f0981eeb' id='56f209d2' />
     </array-type-def>
-    <class-decl name='ferry_device_info' size-in-bits='2304' is-struct='yes' visibility='default' id='dbe47fa7'>
+    <class-decl name='ferry_device_info' size-in-bits='2368' is-struct='yes' visibility='default' id='dbe47fa7'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='index' type-id='b59d7dce' visibility='default' />
       </data-member>
@@ -1848,6 +1848,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='2240'>
         <var-decl name='extended_local_bytes' type-id='b59d7dce' visibility='default' />
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2304'>
+        <var-decl name='crashes_on_conditional_arguments' type-id='c894953d' visibility='default' />
       </data-member>
     </class-decl>
     <typedef-decl name='ferry_device_info' type-id='dbe47fa7' id='769293c8' />
