@@ -6,6 +6,7 @@ library_sources += files(
   'codegen_cache.c',
   'evaluate.c',
   'expression.c',
+  'expression_check.c',
   'fault.c',
   'fusion/fused.c',
   'fusion/phase.c',

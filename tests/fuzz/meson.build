@@ -27,6 +27,7 @@ if has_fuzzer
   parsers = []
   foreach name : [
     'algorithms/expression',
+    'algorithms/expression_check',
     'algorithms/tuning',
     'base/format',
     'base/text',
