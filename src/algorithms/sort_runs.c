@@ -112,7 +112,7 @@ void sort_by_runs(job *work, const ferry_sort_options *call, const operand *keys
     if (!store || !add_array(store, 0, keys) || !add_array(store, 1, values)) {
         job_refuse(work, FERRY_ERR_OUT_OF_MEMORY,
                    "%s of data does not fit the device, and the host has no room for the copy that it would merge.",
-                   byte_count(call->count * (keys->element_bytes + values->element_bytes)).words);
+                   byte_count(call->count * (keys->element_bytes + values->element_bytes)).text);
         if (store)
             free_store(store);
         return;

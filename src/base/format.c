@@ -14,7 +14,7 @@ short_text format_decimal(double value, unsigned decimals)
     const uint64_t units = (uint64_t)(scaled < largest ? scaled : largest);
 
     short_text result;
-    (void)snprintf(result.words, sizeof result.words, "%" PRIu64 "%s%.*" PRIu64, units / scale, decimals > 0 ? "." : "",
+    (void)snprintf(result.text, sizeof result.text, "%" PRIu64 "%s%.*" PRIu64, units / scale, decimals > 0 ? "." : "",
                    (int)decimals, units % scale);
     return result;
 }
@@ -32,7 +32,7 @@ short_text format_seconds(double seconds)
     }
     const unsigned decimals = (unsigned)(value < 99.95) + (value < 9.995);
     short_text result;
-    (void)snprintf(result.words, sizeof result.words, "%.24s %s", format_decimal(value, value > 0 ? decimals : 0).words,
+    (void)snprintf(result.text, sizeof result.text, "%.24s %s", format_decimal(value, value > 0 ? decimals : 0).text,
                    unit);
     return result;
 }

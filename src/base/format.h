@@ -6,7 +6,7 @@
 
 /* Returned by value so that it can stand among a format's arguments. */
 typedef struct {
-    char words[64];
+    char text[64];
 } short_text;
 
 /* With this many decimals, up to 9. What is negative or not a number is written as 0. */

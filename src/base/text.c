@@ -131,9 +131,9 @@ byte_words byte_count(size_t bytes)
 
     byte_words result;
     if (rest == 0)
-        (void)snprintf(result.words, sizeof result.words, "%u %s", (unsigned)whole, bytes == 1 ? "byte" : units[unit]);
+        (void)snprintf(result.text, sizeof result.text, "%u %s", (unsigned)whole, bytes == 1 ? "byte" : units[unit]);
     else
-        (void)snprintf(result.words, sizeof result.words, "%u.%u %s", (unsigned)whole,
+        (void)snprintf(result.text, sizeof result.text, "%u.%u %s", (unsigned)whole,
                        (unsigned)(rest * 10 >> (10 * unit)), units[unit]);
     return result;
 }

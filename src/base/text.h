@@ -30,9 +30,9 @@ bool text_has_word(const char *list, const char *word);
 /* Reads the digits at `*cursor` and moves past them. False if there are none or they overflow. */
 bool text_read_size(const char **cursor, size_t *value);
 
-/* Returned by value so that it can stand among a format's arguments: byte_count(n).words is such as "1.5 GiB". */
+/* Returned by value so that it can stand among a format's arguments: byte_count(n).text is such as "1.5 GiB". */
 typedef struct {
-    char words[32];
+    char text[32];
 } byte_words;
 
 byte_words byte_count(size_t bytes);

@@ -122,7 +122,7 @@ static void warn_once(disk_cache *cache, os_file_error error)
 {
     if (!atomic_exchange(&cache->has_warned, true))
         log_line(FERRY_LOG_WARN, "running without the cache in %s: %s. FERRY_CACHE_DIR chooses another folder.",
-                 cache->path, os_file_reason(error).words);
+                 cache->path, os_file_reason(error).text);
 }
 
 /* Anew for each use, so that the folder may be deleted at any time. Entries are code that this process will run:
@@ -164,7 +164,7 @@ bool cache_read(disk_cache *cache, const cache_key *key, text *contents)
         text_add_bytes(contents, inside.bytes, inside.count);
     else if (error != OS_FILE_MISSING)
         log_line(FERRY_LOG_INFO, "passed over %s/%s: %s", cache->path, name_of(key).name,
-                 error             ? os_file_reason(error).words
+                 error             ? os_file_reason(error).text
                  : is_newer(&file) ? "a newer Ferry wrote it"
                                    : "it is damaged");
     free(file.bytes);

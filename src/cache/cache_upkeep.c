@@ -52,13 +52,13 @@ static ferry_status walk(const ferry_cache_clear_options *asked, ferry_cache_inf
     os_file_error error = os_folder_open_private(info->path, &state.folder);
     if (error)
         return error_set(FERRY_ERR_IO, "cannot use %s as the cache: %s. FERRY_CACHE_DIR chooses another folder.",
-                         info->path, os_file_reason(error).words);
+                         info->path, os_file_reason(error).text);
     if (asked->programs || asked->values)
         error = os_folder_check_writable(state.folder);
     if (!error)
         os_folder_list(state.folder, visit, &state);
     os_folder_close(state.folder);
-    return error ? error_set(FERRY_ERR_IO, "cannot clear %s: %s", info->path, os_file_reason(error).words) : FERRY_OK;
+    return error ? error_set(FERRY_ERR_IO, "cannot clear %s: %s", info->path, os_file_reason(error).text) : FERRY_OK;
 }
 
 static ferry_status fill(const ferry_cache_clear_options *asked, ferry_cache_info *info)

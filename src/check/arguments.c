@@ -36,11 +36,11 @@ argument_words name_argument(const command *record, size_t parameter)
     const command_words subject = name_command(record);
     argument_words name;
     if (record->origin.call)
-        snprintf(name.words, sizeof name.words, "%s", subject.words);
+        snprintf(name.text, sizeof name.text, "%s", subject.text);
     else if (launch)
-        snprintf(name.words, sizeof name.words, "%s, argument %u (%.95s)", subject.words, (unsigned)parameter + 1,
+        snprintf(name.text, sizeof name.text, "%s, argument %u (%.95s)", subject.text, (unsigned)parameter + 1,
                  launch->kernel->info.parameters[parameter]->declaration);
     else
-        snprintf(name.words, sizeof name.words, "%s, argument %u", subject.words, (unsigned)parameter + 1);
+        snprintf(name.text, sizeof name.text, "%s, argument %u", subject.text, (unsigned)parameter + 1);
     return name;
 }

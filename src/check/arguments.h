@@ -25,7 +25,7 @@ bool is_only_used_as(const command *record, const command_range *range, access_m
 
 /* "kernel 'blur', argument 1 (global float *dst)", or for a command of Ferry's own, what the user called. */
 typedef struct {
-    char words[256];
+    char text[256];
 } argument_words;
 
 argument_words name_argument(const command *record, size_t parameter);

@@ -110,7 +110,7 @@ void check_list_leaks(ferry_device *device)
     for (const list_link *link = device->memory->live.first; link && device->info.is_checked; link = link->next) {
         if (count++ < most_listed)
             text_format(&lines, "ferry: check: still alive at close: %s\n",
-                        allocation_name(CONTAINER_OF(link, const allocation, link)).words);
+                        allocation_name(CONTAINER_OF(link, const allocation, link)).text);
     }
     if (count > most_listed)
         text_format(&lines, "ferry: check: and %zu more\n", count - most_listed);

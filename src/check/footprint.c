@@ -26,11 +26,11 @@ command_words name_command(const command *record)
     const command_details details = command_describe(record, NULL);
     command_words name;
     if (record->origin.call)
-        snprintf(name.words, sizeof name.words, "%s", record->origin.call);
+        snprintf(name.text, sizeof name.text, "%s", record->origin.call);
     else if (runs_kernels(record))
-        snprintf(name.words, sizeof name.words, "%s '%.100s'", details.kind == COMMAND_RAW ? "OpenCL call" : "kernel",
+        snprintf(name.text, sizeof name.text, "%s '%.100s'", details.kind == COMMAND_RAW ? "OpenCL call" : "kernel",
                  details.label);
     else
-        snprintf(name.words, sizeof name.words, "the %.100s", details.label);
+        snprintf(name.text, sizeof name.text, "the %.100s", details.label);
     return name;
 }

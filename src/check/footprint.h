@@ -15,7 +15,7 @@ typedef struct {
 
 /* "kernel 'blur'", or for a command of Ferry's own, what the user called. */
 typedef struct {
-    char words[120];
+    char text[120];
 } command_words;
 
 footprint footprint_of(const command *record, size_t range);

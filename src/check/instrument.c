@@ -55,8 +55,8 @@ static void set_probe_error(const inspection *checks, const probe *seen)
     uint32_t local_byte = 0;
     switch (seen->kind) {
     case PROBE_GUARDS:
-        error_set(FERRY_ERR_CHECK, "%s: it wrote outside %s, %s. Check the kernel's bounds%s.", seen->subject.words,
-                  seen->owner.words, redzones_find_overrun(seen->after).words,
+        error_set(FERRY_ERR_CHECK, "%s: it wrote outside %s, %s. Check the kernel's bounds%s.", seen->subject.text,
+                  seen->owner.text, redzones_find_overrun(seen->after).text,
                   checks->is_rounded_up ? ": its grid is rounded up to whole blocks" : "");
         break;
     case PROBE_INPUT:
@@ -64,7 +64,7 @@ static void set_probe_error(const inspection *checks, const probe *seen)
             at++;
         error_set(FERRY_ERR_CHECK,
                   "%s: it wrote byte %zu of a ferry_in range, in %s, and that write may be lost. Pass ferry_inout.",
-                  seen->subject.words, at, seen->owner.words);
+                  seen->subject.text, at, seen->owner.text);
         break;
     case PROBE_LOCAL:
         memcpy(&local_byte, seen->after, sizeof local_byte);
@@ -72,7 +72,7 @@ static void set_probe_error(const inspection *checks, const probe *seen)
             FERRY_ERR_CHECK,
             "%s: it wrote outside its %zu bytes of local memory, %u bytes past the end. ferry_local takes the bytes "
             "for a whole block, not a count of elements.",
-            seen->subject.words, seen->data_bytes, (unsigned)local_byte);
+            seen->subject.text, seen->data_bytes, (unsigned)local_byte);
         break;
     }
 }
@@ -132,7 +132,7 @@ static void name_owner(const command_range *range, allocation_words *name)
     if (owner && owner->storage == range->storage)
         *name = allocation_name(owner);
     else
-        snprintf(name->words, sizeof name->words, "the %zu bytes that it was given", range->bytes);
+        snprintf(name->text, sizeof name->text, "the %zu bytes that it was given", range->bytes);
 }
 
 static ferry_status probe_memory(inspection *checks, const command *record, size_t parameter, const command_turn *turn)

@@ -86,7 +86,7 @@ static void name_running_kernels(text *names)
         if (place < count || has_finished(one))
             continue;
         named[count++] = one->stream;
-        text_format(names, "%s%s", place > 0 ? " or " : "", one->name.words);
+        text_format(names, "%s%s", place > 0 ? " or " : "", one->name.text);
         if (one->site.file)
             text_format(names, " at %s:%d", one->site.file, one->site.line);
     }
@@ -115,7 +115,7 @@ static bool explain_fault(const void *address, fault_kind kind)
     text line = {0};
     text_format(&line, "ferry: check: %s %s %p, which is %zu bytes into %s",
                 kernels.length > 0 ? text_view(&kernels) : "the host", verbs[kind], address,
-                (size_t)((const char *)address - record->base), allocation_name(record).words);
+                (size_t)((const char *)address - record->base), allocation_name(record).text);
     if (record->phase == ALLOCATION_FREED && record->freed_at.file)
         text_format(&line, ", freed at %s:%d", record->freed_at.file, record->freed_at.line);
     if (kernels.length > 0)

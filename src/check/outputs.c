@@ -104,7 +104,7 @@ static void warn_unwritten(const command *record, size_t parameter, unwritten_pa
         &line,
         "%s: it left %zu of the %zu bytes of a ferry_out range unwritten, from byte %zu. A CPU may keep the old "
         "data there, and a card does not. To keep it, pass ferry_inout.\n",
-        name_argument(record, parameter).words, left.bytes, output_of(record, parameter)->bytes, left.first);
+        name_argument(record, parameter).text, left.bytes, output_of(record, parameter)->bytes, left.first);
     os_write_error(text_view(&line));
     text_free(&line);
 }

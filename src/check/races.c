@@ -153,15 +153,15 @@ static uint64_t fingerprint_of_rows(const footprint *area)
 }
 
 typedef struct {
-    char words[384];
+    char text[384];
 } use_words;
 
 static use_words name_use(const use *earlier)
 {
     use_words name;
-    const int length = snprintf(name.words, sizeof name.words, "%s", earlier->name.words);
+    const int length = snprintf(name.text, sizeof name.text, "%s", earlier->name.text);
     if (earlier->site.file)
-        snprintf(name.words + length, sizeof name.words - (size_t)length, " at %s:%d", earlier->site.file,
+        snprintf(name.text + length, sizeof name.text - (size_t)length, " at %s:%d", earlier->site.file,
                  earlier->site.line);
     return name;
 }
@@ -174,7 +174,7 @@ static void verify_unchanged(const stream_history *own, use *earlier)
         error_set(FERRY_ERR_CHECK,
                   "the %zu bytes of host memory at %p changed after %s was queued and before a wait showed that it had "
                   "read them. Wait for its stream, or for an event, before changing or freeing them.",
-                  extent_bytes(earlier->area.shape), (const void *)earlier->area.start, name_use(earlier).words);
+                  extent_bytes(earlier->area.shape), (const void *)earlier->area.start, name_use(earlier).text);
         stream_report_finding(own->stream);
         error_restore(before);
     }
@@ -259,8 +259,8 @@ static ferry_status refuse_race(const command *record, const footprint *area, co
         FERRY_ERR_CHECK,
         "a race: %s %s %p, in %s, and %s %s the same bytes on another stream, with no event or wait between "
         "them. Order the streams with ferry_record and ferry_after.",
-        name_command(record).words, area->writes ? "writes" : "reads", (const void *)area->start,
-        owner ? allocation_name(owner).words : "host memory", name_use(earlier).words,
+        name_command(record).text, area->writes ? "writes" : "reads", (const void *)area->start,
+        owner ? allocation_name(owner).text : "host memory", name_use(earlier).text,
         earlier->area.writes ? "writes" : "reads");
 }
 

@@ -115,10 +115,10 @@ static bool was_written(const watch *one)
     const allocation *record = one->record;
     if (!one->is_freed) {
         const overrun_words overrun = redzones_find_overrun(one->seen);
-        if (overrun.words[0])
+        if (overrun.text[0])
             error_set(FERRY_ERR_CHECK, "a kernel wrote outside %s, %s, through a pointer that was stored in memory.",
-                      allocation_name(record).words, overrun.words);
-        return overrun.words[0];
+                      allocation_name(record).text, overrun.text);
+        return overrun.text[0];
     }
     for (size_t at = 0; at < one->bytes; at++) {
         if ((unsigned char)one->seen[at] != REDZONE_PATTERN) {

@@ -26,13 +26,13 @@ ferry_status redzones_copy(cl_command_queue queue, const driver_buffer *guarded,
 overrun_words redzones_find_overrun(const char *redzones)
 {
     overrun_words found = {""};
-    for (size_t distance = 1; distance <= REDZONE_BYTES && !found.words[0]; distance++) {
+    for (size_t distance = 1; distance <= REDZONE_BYTES && !found.text[0]; distance++) {
         if ((unsigned char)redzones[REDZONE_BYTES - distance] != REDZONE_PATTERN)
-            snprintf(found.words, sizeof found.words, "%zu bytes before the start", distance);
+            snprintf(found.text, sizeof found.text, "%zu bytes before the start", distance);
     }
-    for (size_t distance = 0; distance < REDZONE_BYTES && !found.words[0]; distance++) {
+    for (size_t distance = 0; distance < REDZONE_BYTES && !found.text[0]; distance++) {
         if ((unsigned char)redzones[REDZONE_BYTES + distance] != REDZONE_PATTERN)
-            snprintf(found.words, sizeof found.words, "%zu bytes past the end", distance);
+            snprintf(found.text, sizeof found.text, "%zu bytes past the end", distance);
     }
     return found;
 }

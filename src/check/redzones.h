@@ -17,7 +17,7 @@ ferry_status redzones_copy(cl_command_queue queue, const driver_buffer *guarded,
 
 /* Such as "4 bytes past the end"; empty if the pattern is intact. */
 typedef struct {
-    char words[48];
+    char text[48];
 } overrun_words;
 
 overrun_words redzones_find_overrun(const char *redzones);

@@ -105,8 +105,8 @@ ferry_status written_check(const command *record)
     return error_set(FERRY_ERR_CHECK,
                      "%s downloads %zu bytes that nothing has written, from offset %zu of %s. Fill or write them "
                      "first, or copy less.",
-                     name_command(record).words, unwritten, first,
-                     allocation_name(device_allocation_of(&record->ranges[1])).words);
+                     name_command(record).text, unwritten, first,
+                     allocation_name(device_allocation_of(&record->ranges[1])).text);
 }
 
 void written_begin(allocation *made)

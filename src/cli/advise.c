@@ -62,9 +62,9 @@ static short_text break_even_size(const ferry_predict_options *work, const ferry
     const double bytes = cost->break_even_scale * (work->upload_bytes + work->download_bytes);
     short_text result = {"never"};
     if (bytes > 0 && bytes < 0x1p63)
-        snprintf(result.words, sizeof result.words, "%s", byte_count((size_t)bytes + 1).words);
+        snprintf(result.text, sizeof result.text, "%s", byte_count((size_t)bytes + 1).text);
     else if (cost->break_even_scale > 0)
-        snprintf(result.words, sizeof result.words, "%.3g x", cost->break_even_scale);
+        snprintf(result.text, sizeof result.text, "%.3g x", cost->break_even_scale);
     return result;
 }
 
@@ -75,11 +75,11 @@ static void print_row(const ferry_predict_options *work, const ferry_prediction 
         puts("  does not fit the device's memory");
         return;
     }
-    printf("%10s%10s  %-14s", format_seconds(cost->seconds).words,
-           cost->setup_seconds > 0 ? format_seconds(cost->setup_seconds).words : "-",
+    printf("%10s%10s  %-14s", format_seconds(cost->seconds).text,
+           cost->setup_seconds > 0 ? format_seconds(cost->setup_seconds).text : "-",
            ferry_bottleneck_name(cost->bottleneck));
     if (work->cpu_seconds > 0)
-        printf("%8.2fx%12s", cost->speedup, break_even_size(work, cost).words);
+        printf("%8.2fx%12s", cost->speedup, break_even_size(work, cost).text);
     putchar('\n');
 }
 
@@ -88,20 +88,20 @@ static void print_advice(const ferry_predict_options *work, const predictions *f
     const ferry_prediction *best = &found->of[FERRY_STRATEGY_FASTEST];
     const ferry_prediction *resident = &found->of[FERRY_STRATEGY_RESIDENT];
     printf("\nThe fastest is %s, at %s, bound by %s.\n", ferry_strategy_name(best->strategy),
-           format_seconds(best->seconds).words, ferry_bottleneck_name(best->bottleneck));
+           format_seconds(best->seconds).text, ferry_bottleneck_name(best->bottleneck));
     if (work->cpu_seconds == 0) {
         puts("Give the CPU's time, with --cpu-time, to see whether that pays.");
         return;
     }
     const short_text cpu = format_seconds(work->reuse * work->cpu_seconds);
     if (best->speedup > 1) {
-        printf("The offload pays: the CPU takes %s.\n", cpu.words);
+        printf("The offload pays: the CPU takes %s.\n", cpu.text);
         const double runs = best->setup_seconds / (work->reuse * work->cpu_seconds - best->seconds);
         if (runs > 1)
             printf("Its set-up is earned back in about %.0f such offloads.\n", runs);
         return;
     }
-    printf("The offload does not pay: the CPU takes %s.\n", cpu.words);
+    printf("The offload does not pay: the CPU takes %s.\n", cpu.text);
     const ferry_prediction *soonest = NULL;
     for (const ferry_prediction *cost = best + 1; cost <= resident; cost++)
         if (cost->break_even_scale > 0 && (!soonest || cost->break_even_scale < soonest->break_even_scale))

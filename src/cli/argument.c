@@ -27,7 +27,7 @@ static ferry_status allocate_zeros(array *values, size_t bytes)
     values->storage = values->data = calloc(bytes > 0 ? bytes : 1, 1);
     values->bytes = bytes;
     return values->storage ? FERRY_OK
-                           : failure(FERRY_ERR_OUT_OF_MEMORY, "the host has no room for %s", byte_count(bytes).words);
+                           : failure(FERRY_ERR_OUT_OF_MEMORY, "the host has no room for %s", byte_count(bytes).text);
 }
 
 static ferry_status adopt_raw(argument *given, unsigned char *file, size_t size)

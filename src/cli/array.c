@@ -29,12 +29,12 @@ short_text dtype_name(dtype type)
         {"str", DTYPE_UNICODE, false}, {"datetime", DTYPE_DATE, true},   {"timedelta", DTYPE_DURATION, true},
     };
     short_text name;
-    snprintf(name.words, sizeof name.words, "%zu-byte records", type.bytes);
+    snprintf(name.text, sizeof name.text, "%zu-byte records", type.bytes);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (names[i].kind == type.kind && names[i].has_bits)
-            snprintf(name.words, sizeof name.words, "%s%zu", names[i].stem, 8 * type.bytes);
+            snprintf(name.text, sizeof name.text, "%s%zu", names[i].stem, 8 * type.bytes);
         else if (names[i].kind == type.kind)
-            snprintf(name.words, sizeof name.words, "%s", names[i].stem);
+            snprintf(name.text, sizeof name.text, "%s", names[i].stem);
     }
     return name;
 }
@@ -104,9 +104,9 @@ ferry_status array_check_fit(const array *values, const ferry_parameter *paramet
             return failure(FERRY_ERR_INVALID,
                            "it holds %s, but the struct has %zu bytes. Use a structured dtype of that size: "
                            "align=True pads as C does",
-                           given.words, wanted.bytes);
+                           given.text, wanted.bytes);
         return failure(FERRY_ERR_INVALID, "it holds %s, but the kernel takes %s. Convert it with .astype(numpy.%s)",
-                       given.words, name.words, name.words);
+                       given.text, name.text, name.text);
     }
 
     const array_shape *shape = &values->shape;

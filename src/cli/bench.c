@@ -38,11 +38,11 @@ static void print_table(const ferry_measurements *measured)
         printf("%10s", byte_curves[i].subtitle);
     printf("\n%-10s", "latency");
     for (size_t i = 0; i < COUNT_OF(byte_curves); i++)
-        printf("%10s", format_seconds(curve_of(measured, i)->seconds[0]).words);
+        printf("%10s", format_seconds(curve_of(measured, i)->seconds[0]).text);
     printf("\nGB/s at\n");
     for (size_t point = 2; point < measured->pinned_up.count; point += 2) {
         const double bytes = measured->pinned_up.sizes[point];
-        printf("%10s", byte_count((size_t)bytes).words);
+        printf("%10s", byte_count((size_t)bytes).text);
         for (size_t i = 0; i < COUNT_OF(byte_curves); i++)
             printf("%10.1f", bytes / ferry_curve_seconds(curve_of(measured, i), bytes) * 1e-9);
         putchar('\n');
@@ -52,8 +52,8 @@ static void print_table(const ferry_measurements *measured)
 static void print_for_people(const ferry_device_info *device, const ferry_measurements *measured)
 {
     printf("%s (%s, driver %s)\n", device->name, device->platform, device->driver_version);
-    printf("launch      %s queued, %s with a wait\n", format_seconds(measured->launch_seconds).words,
-           format_seconds(measured->round_trip_seconds).words);
+    printf("launch      %s queued, %s with a wait\n", format_seconds(measured->launch_seconds).text,
+           format_seconds(measured->round_trip_seconds).text);
     printf("arithmetic  %.1f GFLOP/s in f32", measured->f32_rate * 1e-9);
     if (measured->f64_rate > 0)
         printf(", %.1f in f64", measured->f64_rate * 1e-9);

@@ -15,7 +15,7 @@ static void print_kernel(const ferry_kernel_info *kernel)
     else
         printf("    blocks of up to %zu threads", kernel->max_block_threads);
     if (kernel->local_memory_bytes > 0)
-        printf(", %s of local memory", byte_count(kernel->local_memory_bytes).words);
+        printf(", %s of local memory", byte_count(kernel->local_memory_bytes).text);
     putchar('\n');
 }
 

@@ -12,9 +12,9 @@ static void print_for_people(const ferry_cache_info *cache)
     }
     printf("%s\n", cache->path);
     printf("    compiled programs: %zu, in %s of at most %s\n", cache->program_count,
-           byte_count(cache->program_bytes).words, byte_count(cache->limit_bytes).words);
+           byte_count(cache->program_bytes).text, byte_count(cache->limit_bytes).text);
     printf("    tuning results and measurements: %zu, in %s\n", cache->value_count,
-           byte_count(cache->value_bytes).words);
+           byte_count(cache->value_bytes).text);
 }
 
 static void print_json(const ferry_cache_info *cache)

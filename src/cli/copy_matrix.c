@@ -92,8 +92,8 @@ static ferry_status open_devices(copy_benchmark *bench, size_t count, bool share
     bench->bytes = LARGEST_COPY;
     for (size_t i = 0; i < count; i++) {
         short_text index;
-        snprintf(index.words, sizeof index.words, "%zu", i);
-        ferry_device *device = ferry_open_with(.selector = index.words, .shared_context = shared_context);
+        snprintf(index.text, sizeof index.text, "%zu", i);
+        ferry_device *device = ferry_open_with(.selector = index.text, .shared_context = shared_context);
         bench->devices[i].device = device;
         ferry_memory_usage usage;
         if (!device || ferry_memory_describe(device, &usage) != FERRY_OK)

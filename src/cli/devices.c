@@ -9,10 +9,10 @@ static void print_for_people(const ferry_device_info *device)
     printf("   driver   %s %s, %s\n", device->platform, device->driver_version, device->opencl_version);
     printf("   compute  %u units at %u MHz%s%s%s\n", device->compute_units, device->clock_mhz,
            device->has_f64 ? ", double" : "", device->has_f16 ? ", half" : "", device->has_images ? ", images" : "");
-    printf("   memory   %s%s, at most %s in one allocation\n", byte_count(device->memory_bytes).words,
-           device->shares_host_memory ? " shared with the host" : "", byte_count(device->largest_allocation).words);
+    printf("   memory   %s%s, at most %s in one allocation\n", byte_count(device->memory_bytes).text,
+           device->shares_host_memory ? " shared with the host" : "", byte_count(device->largest_allocation).text);
     printf("   blocks   up to %zu threads and %s of local memory\n", device->max_block_threads,
-           byte_count(device->local_memory_bytes).words);
+           byte_count(device->local_memory_bytes).text);
 }
 
 static void print_string(const char *key, const char *value)

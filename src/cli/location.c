@@ -35,7 +35,7 @@ static void list_bridges(const char *folder, location *found)
         const int length = (int)(end - folder);
         const bool is_host_bridge = strncmp(folder, "pci", 3) == 0 && memchr(folder, ':', (size_t)length);
         if (is_host_bridge || found->bridge_count > 0)
-            snprintf(found->bridges[found->bridge_count++].words, sizeof(short_text), "%.*s", length, folder);
+            snprintf(found->bridges[found->bridge_count++].text, sizeof(short_text), "%.*s", length, folder);
     }
 }
 
@@ -71,7 +71,7 @@ const char *location_common_bridge(const location *a, const location *b)
 {
     size_t shared = 0;
     while (shared < a->bridge_count && shared < b->bridge_count &&
-           strcmp(a->bridges[shared].words, b->bridges[shared].words) == 0)
+           strcmp(a->bridges[shared].text, b->bridges[shared].text) == 0)
         shared++;
-    return shared > 0 ? a->bridges[shared - 1].words : NULL;
+    return shared > 0 ? a->bridges[shared - 1].text : NULL;
 }

@@ -13,7 +13,7 @@ static void list_bridges(const struct hwloc_obj *object, location *found)
     if (found->bridge_count == MAX_BRIDGES)
         return;
     const struct hwloc_bridge_attr_s *bridge = &object->attr->bridge;
-    char *name = found->bridges[found->bridge_count++].words;
+    char *name = found->bridges[found->bridge_count++].text;
     if (bridge->upstream_type == HWLOC_OBJ_BRIDGE_HOST)
         snprintf(name, sizeof(short_text), "pci%04x:%02x", bridge->downstream.pci.domain,
                  bridge->downstream.pci.secondary_bus);

@@ -93,13 +93,13 @@ static char *format_dictionary(const array *values)
 
     const dtype type = values->type;
     short_text plain;
-    snprintf(plain.words, sizeof plain.words, "'%c%c%zu'",
+    snprintf(plain.text, sizeof plain.text, "'%c%c%zu'",
              type.kind == DTYPE_RECORD || type.bytes == 1 ? '|' : NPY_HOST_ORDER, (char)type.kind, type.bytes);
 
     char *dictionary = NULL;
     const int length =
         asprintf(&dictionary, "{'descr': %s, 'fortran_order': False, 'shape': (%s%s), }",
-                 values->descr ? values->descr : plain.words, lengths, values->shape.axes == 1 ? "," : "");
+                 values->descr ? values->descr : plain.text, lengths, values->shape.axes == 1 ? "," : "");
     return length >= 0 ? dictionary : NULL;
 }
 

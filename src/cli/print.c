@@ -9,7 +9,7 @@ os_words format_text(const char *format, ...)
     os_words made;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(made.words, sizeof made.words, format, arguments);
+    vsnprintf(made.text, sizeof made.text, format, arguments);
     va_end(arguments);
     return made;
 }
@@ -42,10 +42,10 @@ void describe_environment(void (*print)(const char *label, const char *words))
         "GPU_DEVICE_ORDINAL",   "ZE_AFFINITY_MASK",
         "POCL_DEVICES",
     };
-    print("version", format_text("Ferry %s on %s", ferry_version(), os_system_name().words).words);
+    print("version", format_text("Ferry %s on %s", ferry_version(), os_system_name().text).text);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);
         if (value)
-            print("variable", format_text("%s=%s", variables[i], value).words);
+            print("variable", format_text("%s=%s", variables[i], value).text);
     }
 }

@@ -7,7 +7,7 @@ static void print_step(const char *name, double seconds, size_t bytes)
 {
     printf("%-9s%10.3f ms", name, seconds * 1e3);
     if (bytes > 0)
-        printf("   %s at %.2f GB/s", byte_count(bytes).words, (double)bytes / seconds * 1e-9);
+        printf("   %s at %.2f GB/s", byte_count(bytes).text, (double)bytes / seconds * 1e-9);
     putchar('\n');
 }
 

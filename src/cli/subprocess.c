@@ -78,8 +78,8 @@ subprocess_result subprocess_run(const subprocess *task)
     }
     return (subprocess_result){
         .end = SUBPROCESS_DIED,
-        .message = format_text("%s%s%s", describe_death(&child, task->timeout_seconds).words, received.step.words,
-                               received.last_output.words),
+        .message = format_text("%s%s%s", describe_death(&child, task->timeout_seconds).text, received.step.text,
+                               received.last_output.text),
     };
 }
 
@@ -94,11 +94,11 @@ void subprocess_report(const char *key, const char *format, ...)
     os_words value;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(value.words, sizeof value.words, format, arguments);
+    vsnprintf(value.text, sizeof value.text, format, arguments);
     va_end(arguments);
-    replace_all(value.words, '\n', FOLD);
+    replace_all(value.text, '\n', FOLD);
     /* A driver may have left a line unfinished. */
-    printf("\n" MARK "%s %s\n", key, value.words);
+    printf("\n" MARK "%s %s\n", key, value.text);
     fflush(stdout);
 }
 

@@ -17,9 +17,9 @@ static short_text name_of_end(size_t end)
 {
     short_text name;
     if (end < FIRST_DEVICE_END)
-        snprintf(name.words, sizeof name.words, "%s", end == HOST_END ? "host" : "pinned");
+        snprintf(name.text, sizeof name.text, "%s", end == HOST_END ? "host" : "pinned");
     else
-        snprintf(name.words, sizeof name.words, "%zu", end - FIRST_DEVICE_END);
+        snprintf(name.text, sizeof name.text, "%zu", end - FIRST_DEVICE_END);
     return name;
 }
 
@@ -68,9 +68,9 @@ static void print_matrix(const copy_matrix *copies, void (*print_cell)(const mea
 {
     printf("%-9s", "from \\ to");
     for (size_t to = 0; to < copies->ends; to++)
-        printf("%15s", name_of_end(to).words);
+        printf("%15s", name_of_end(to).text);
     for (size_t from = 0; from < copies->ends; from++) {
-        printf("\n%-9s", name_of_end(from).words);
+        printf("\n%-9s", name_of_end(from).text);
         for (size_t to = 0; to < copies->ends; to++) {
             const measurement *pair = &copies->pairs[from * copies->ends + to];
             if (pair->route == FERRY_ROUTE_NONE)
@@ -88,7 +88,7 @@ static void print_for_people(const topology *machine)
         print_location(machine, i);
     if (machine->copies.ends == 0)
         return;
-    printf("\nBandwidth in GB/s, for copies of %s\n", byte_count(machine->copies.pairs[FIRST_DEVICE_END].bytes).words);
+    printf("\nBandwidth in GB/s, for copies of %s\n", byte_count(machine->copies.pairs[FIRST_DEVICE_END].bytes).text);
     print_matrix(&machine->copies, print_rate);
     puts("\nThe routes of those copies");
     print_matrix(&machine->copies, print_route);
@@ -124,7 +124,7 @@ static void print_location_json(const topology *machine, size_t index)
     print_number_or_null(", \"numa_node\": ", where->numa_node, where->numa_node >= 0);
     fputs(", \"bridges\": [", stdout);
     for (size_t i = 0; i < where->bridge_count; i++)
-        print_string_or_null(i > 0 ? ", " : "", where->bridges[i].words);
+        print_string_or_null(i > 0 ? ", " : "", where->bridges[i].text);
     fputs("], \"common_bridges\": [", stdout);
     for (size_t other = 0; other < machine->count; other++)
         print_string_or_null(other > 0 ? ", " : "", location_common_bridge(where, &machine->locations[other]));
@@ -145,7 +145,7 @@ static void print_json(const topology *machine)
             continue;
         printf("%s\n    {\"from\": \"%s\", \"to\": \"%s\", \"bytes\": %zu, \"gb_per_s\": %.4g, \"route\": \"%s\", "
                "\"latency_us\": %.4g, \"latency_route\": \"%s\"}",
-               separator, name_of_end(i / ends).words, name_of_end(i % ends).words, pair->bytes, pair->rate,
+               separator, name_of_end(i / ends).text, name_of_end(i % ends).text, pair->bytes, pair->rate,
                ferry_route_name(pair->route), 1e6 * pair->latency, ferry_route_name(pair->latency_route));
         separator = ",";
     }

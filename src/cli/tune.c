@@ -76,7 +76,7 @@ static ferry_status show_trial(const ferry_trial *trial, void *user)
     (void)user;
     const bool is_timed = trial->verdict == FERRY_TRIAL_TIMED;
     fprintf(stderr, "%4zu %9s %c ", trial->number,
-            is_timed ? format_seconds(trial->variant.seconds).words : verdicts[trial->verdict],
+            is_timed ? format_seconds(trial->variant.seconds).text : verdicts[trial->verdict],
             trial->leads ? '*' : ' ');
     print_variant(stderr, &trial->variant);
     fprintf(stderr, "%s%s\n", is_timed ? "" : ": ", trial->reason);
@@ -88,7 +88,7 @@ static void print_result(const char *name, const ferry_tune_result *result)
     const ferry_variant *winner = &result->winner;
     printf("%s: ", name);
     print_variant(stdout, winner);
-    printf(" wins, at %s", format_seconds(winner->seconds).words);
+    printf(" wins, at %s", format_seconds(winner->seconds).text);
     if (winner->seconds < result->default_seconds)
         printf(", %.2f times as fast as the default", result->default_seconds / winner->seconds);
     printf(" (%zu tried, %zu rejected%s)\n", result->tried, result->rejected,

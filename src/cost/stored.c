@@ -60,14 +60,14 @@ static void serialize_all(serializer *state, ferry_measurements *all)
 }
 
 typedef struct {
-    char words[64];
+    char text[64];
 } measurements_key;
 
 /* The first number is the format's version. */
 static measurements_key key_of(size_t largest)
 {
     measurements_key key;
-    (void)snprintf(key.words, sizeof key.words, "ferry measurements 1 up to %zu", largest);
+    (void)snprintf(key.text, sizeof key.text, "ferry measurements 1 up to %zu", largest);
     return key;
 }
 
@@ -75,7 +75,7 @@ bool measurements_recall(ferry_device *device, size_t largest, ferry_measurement
 {
     serializer state = {.is_read = true};
     size_t bytes = 0;
-    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(largest).words, state.numbers, sizeof state.numbers, &bytes) !=
+    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(largest).text, state.numbers, sizeof state.numbers, &bytes) !=
             FERRY_OK ||
         bytes > sizeof state.numbers)
         return false;
@@ -91,5 +91,5 @@ void measurements_remember(ferry_device *device, size_t largest, const ferry_mea
     serializer state = {.count = MAX_NUMBERS};
     ferry_measurements copy = *measured;
     serialize_all(&state, &copy);
-    ferry_remember_at(FERRY_NOWHERE, device, key_of(largest).words, state.numbers, state.next * sizeof(double));
+    ferry_remember_at(FERRY_NOWHERE, device, key_of(largest).text, state.numbers, state.next * sizeof(double));
 }

@@ -51,12 +51,12 @@ shape_words image_shape_name(const ferry_image_info *shape)
     const char *order = orders[shape->channels].name;
     const char *type = types[shape->type].name;
     if (shape->dimensions == 1)
-        (void)snprintf(name.words, sizeof name.words, "%zu-pixel %s %s", shape->width, order, type);
+        (void)snprintf(name.text, sizeof name.text, "%zu-pixel %s %s", shape->width, order, type);
     else if (shape->dimensions == 2)
-        (void)snprintf(name.words, sizeof name.words, "%zu x %zu %s %s", shape->width, shape->height, order, type);
+        (void)snprintf(name.text, sizeof name.text, "%zu x %zu %s %s", shape->width, shape->height, order, type);
     else
-        (void)snprintf(name.words, sizeof name.words, "%zu x %zu x %zu %s %s", shape->width, shape->height,
-                       shape->depth, order, type);
+        (void)snprintf(name.text, sizeof name.text, "%zu x %zu x %zu %s %s", shape->width, shape->height, shape->depth,
+                       order, type);
     return name;
 }
 

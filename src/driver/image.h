@@ -11,7 +11,7 @@ ferry_status images_check_support(const driver_context *context);
 
 /* Such as "640 x 480 RGBA UNORM8". */
 typedef struct {
-    char words[96];
+    char text[96];
 } shape_words;
 shape_words image_shape_name(const ferry_image_info *shape);
 

@@ -175,7 +175,7 @@ static void print_step(ferry_graph *graph, size_t index, const char **notes)
     if (command_is_event(record))
         text_format(plan, " %zu", kept->event + 1);
     if (details.kind == COMMAND_COPY || details.kind == COMMAND_FILL)
-        text_format(plan, " of %s", byte_count(details.bytes).words);
+        text_format(plan, " of %s", byte_count(details.bytes).text);
     if (record->origin.call)
         text_format(plan, " for %s", record->origin.call);
     if (record->site.file)

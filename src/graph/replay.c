@@ -346,7 +346,7 @@ static ferry_status check_host_arrays(const ferry_graph *graph)
             return ferry_set_error_at(each->used_at, FERRY_ERR_INVALID,
                                       "this call was recorded with ordinary host memory, which is now in %s. Record "
                                       "the graph again.",
-                                      allocation_name(found).words);
+                                      allocation_name(found).text);
     }
     return FERRY_OK;
 }

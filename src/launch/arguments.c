@@ -105,7 +105,7 @@ static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *pa
                          "the parameter const.");
     if (argument_bytes(arg) > MAX_TABLE_BYTES)
         return error_set(FERRY_ERR_LIMIT, "a table of %s is over ferry_value's limit of %s. Pass ferry_in.",
-                         byte_count(argument_bytes(arg)).words, byte_count(MAX_TABLE_BYTES).words);
+                         byte_count(argument_bytes(arg)).text, byte_count(MAX_TABLE_BYTES).text);
     const ferry_status status = argument_locate_value(arg, range);
     if (status == FERRY_OK && range_moves(range))
         return error_set(FERRY_ERR_INVALID,

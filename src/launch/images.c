@@ -13,7 +13,7 @@ static ferry_status check_access(const void *handle, image_state *image, const f
         return error_set(
             FERRY_ERR_INVALID,
             "the kernel %s it, and %s was made %s. Check the order of the arguments, or leave out .access.",
-            allowed == FERRY_IMAGE_READ_ONLY ? "writes" : "reads", image_name(handle).words,
+            allowed == FERRY_IMAGE_READ_ONLY ? "writes" : "reads", image_name(handle).text,
             allowed == FERRY_IMAGE_READ_ONLY ? "FERRY_IMAGE_READ_ONLY" : "FERRY_IMAGE_WRITE_ONLY");
     if (parameter->read_only || parameter->write_only || image->is_known_to_allow_updates)
         return FERRY_OK;
@@ -24,7 +24,7 @@ static ferry_status check_access(const void *handle, image_state *image, const f
     if (!allows)
         return error_set(FERRY_ERR_UNSUPPORTED,
                          "on %s one kernel cannot both read and write the format of %s. Write to a second image.",
-                         image->info.device->info.name, image_name(handle).words);
+                         image->info.device->info.name, image_name(handle).text);
     image->is_known_to_allow_updates = true;
     return FERRY_OK;
 }
@@ -43,7 +43,7 @@ static ferry_status check_functions(const void *handle, ferry_pixel_type type, c
         FERRY_ERR_INVALID,
         "the pixels of %s need %s_image%s, and the kernel's %s_image%s would give garbage. Change the function, "
         "or the image's .type.",
-        image_name(handle).words, verb, suffixes[needed], verb,
+        image_name(handle).text, verb, suffixes[needed], verb,
         suffixes[parameter->pixel_functions & -parameter->pixel_functions]);
 }
 
@@ -70,10 +70,10 @@ ferry_status launch_take_image(const launch_draft *launch, const void *handle, c
         return error_set(FERRY_ERR_INVALID,
                          "%s belongs to another device, or another ferry_open of this one (%s). Make an image here, "
                          "and bring the pixels over with ferry_copy.",
-                         image_name(handle).words, image->info.device->info.name);
+                         image_name(handle).text, image->info.device->info.name);
     if (image->info.dimensions != parameter->image_dimensions)
         return error_set(FERRY_ERR_INVALID, "it takes a %uD image, and %s is %uD. Make the two agree.",
-                         parameter->image_dimensions, image_name(handle).words, image->info.dimensions);
+                         parameter->image_dimensions, image_name(handle).text, image->info.dimensions);
     range->reach = RANGE_UNDECLARED;
     *taken = image->handles;
     const ferry_status status =

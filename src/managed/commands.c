@@ -119,13 +119,13 @@ static ferry_status check_fit(preparation *work)
     if (needed <= usage.available)
         return error_set(FERRY_ERR_OUT_OF_MEMORY,
                          "%s needs %s of one managed allocation at once, and a buffer on %s holds at most %s. %s",
-                         subject, byte_count(largest).words, device->info.name,
-                         byte_count(device->info.largest_allocation).words, remedy);
+                         subject, byte_count(largest).text, device->info.name,
+                         byte_count(device->info.largest_allocation).text, remedy);
     return error_set(FERRY_ERR_OUT_OF_MEMORY,
                      "%s needs %s (%zu bytes) of managed memory on the device at once, in whole page ranges, and %s of "
                      "the budget of %s (%zu bytes) is available. %s",
-                     subject, byte_count(needed).words, needed, byte_count(usage.available).words,
-                     byte_count(usage.budget).words, usage.budget, remedy);
+                     subject, byte_count(needed).text, needed, byte_count(usage.available).text,
+                     byte_count(usage.budget).text, usage.budget, remedy);
 }
 
 static ferry_status claim_room(preparation *work)

@@ -22,7 +22,7 @@ ferry_status mirror_verify(span pages)
                 FERRY_ERR_CHECK,
                 "the host changed %s between offsets %zu and %zu, and the device would use its old copy. "
                 "Call ferry_invalidate after writing.",
-                allocation_name(&owner->mirror_record).words, span_offset(one), span_offset(one) + span_bytes(one));
+                allocation_name(&owner->mirror_record).text, span_offset(one), span_offset(one) + span_bytes(one));
         item->fingerprint = now;
         item->has_fingerprint = true;
     }
@@ -40,7 +40,7 @@ static ferry_status check_mirror(ferry_site site, const ferry_mirror_options *op
         return error_prefix("cannot mirror it: ");
     if (range.storage)
         return error_set(FERRY_ERR_INVALID, "cannot mirror %p: it is already in %s", options->host,
-                         allocation_name(allocation_find(options->host)).words);
+                         allocation_name(allocation_find(options->host)).text);
     return memory_check_block_bytes(options->block_bytes);
 }
 
@@ -72,7 +72,7 @@ ferry_status ferry_unmirror_at(ferry_site site, const void *host)
     allocation *record = found.record;
     if (record->kind != FERRY_MEM_MIRRORED || found.offset != 0)
         return ferry_set_error_at(site, FERRY_ERR_INVALID, "%p is %zu bytes into %s. Pass what ferry_mirror was given.",
-                                  host, found.offset, allocation_name(record).words);
+                                  host, found.offset, allocation_name(record).text);
     if (!resource_wait(&record->storage->resource))
         return ferry_set_error_at(
             site, FERRY_ERR_INVALID,

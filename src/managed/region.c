@@ -119,7 +119,7 @@ static ferry_status map_pages(region *made, char *reserved)
     if (!made->host) {
         protection_end(made);
         return error_set(FERRY_ERR_OUT_OF_MEMORY, "cannot allocate %s of managed memory: the host has no room for it",
-                         byte_count(made->bytes).words);
+                         byte_count(made->bytes).text);
     }
     made->mapped_bytes = bytes;
     backing_populate(made);
@@ -132,8 +132,8 @@ static allocation *allocate_managed(ferry_device *device, const allocation_reque
     /* The system would not refuse such a mapping. It would kill the process later, when it ran out of pages. */
     if (bytes > os_memory_bytes()) {
         error_set(FERRY_ERR_OUT_OF_MEMORY,
-                  "cannot allocate %s (%zu bytes) of managed memory: the host holds at most %s",
-                  byte_count(bytes).words, bytes, byte_count(os_memory_bytes()).words);
+                  "cannot allocate %s (%zu bytes) of managed memory: the host holds at most %s", byte_count(bytes).text,
+                  bytes, byte_count(os_memory_bytes()).text);
         return NULL;
     }
     const size_t asked = request->options.block_bytes;

@@ -116,14 +116,14 @@ static ferry_status check_unknown(struct device_memory *memory, const driver_buf
 {
     allocation_words name = {""};
     os_spin_lock(&memory->live_lock);
-    for (const list_link *link = memory->live.first; link && !*name.words; link = link->next) {
+    for (const list_link *link = memory->live.first; link && !*name.text; link = link->next) {
         if (shares_bytes(CONTAINER_OF(link, const allocation, link), given))
             name = allocation_name(CONTAINER_OF(link, const allocation, link));
     }
     os_spin_unlock(&memory->live_lock);
-    if (!*name.words)
+    if (!*name.text)
         return FERRY_OK;
-    return error_set(FERRY_ERR_INVALID, "the buffer shares its bytes with %s. Use that pointer.", name.words);
+    return error_set(FERRY_ERR_INVALID, "the buffer shares its bytes with %s. Use that pointer.", name.text);
 }
 
 allocation *adopted_add(ferry_site site, ferry_device *device, const driver_buffer *given)

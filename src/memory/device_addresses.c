@@ -177,7 +177,7 @@ allocation *device_address_take(size_t bytes)
     if (!record)
         error_set(FERRY_ERR_OUT_OF_MEMORY,
                   "the host has no address space left for a device pointer to %s. Check `ulimit -v`.",
-                  byte_count(bytes).words);
+                  byte_count(bytes).text);
     return record;
 }
 

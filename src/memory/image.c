@@ -14,7 +14,7 @@ static ferry_status take_pixels(allocation *record, image_state *image)
 {
     pool_buffer *taken = pool_take_image(&image->info.device->memory->pools[DEVICE_POOL], &image->info);
     if (!taken)
-        return error_prefix("a %s image: ", image_shape_name(&image->info).words);
+        return error_prefix("a %s image: ", image_shape_name(&image->info).text);
     record->storage = &taken->storage;
     image->handles.image = taken->storage.buffer.handle;
     return FERRY_OK;
@@ -82,7 +82,7 @@ static ferry_status read_shape(ferry_device *device, const ferry_image_options *
     if (larger(shape->width, larger(shape->height, shape->depth)) > limit)
         return error_set(FERRY_ERR_LIMIT,
                          "a %s image is over the limit of %zu pixels a side for %uD images on %s%s. Work in tiles.",
-                         image_shape_name(shape).words, limit, shape->dimensions, device->info.name,
+                         image_shape_name(shape).text, limit, shape->dimensions, device->info.name,
                          device->settings.portable_limits ? " under portable limits" : "");
     return image_check_offered(&device->driver, shape);
 }
@@ -153,10 +153,10 @@ image_words image_name(const void *handle)
     const allocation *record = device_address_find(handle);
     image_words name;
     const int length =
-        snprintf(name.words, sizeof name.words, "the %s image", image_shape_name(&record->image->info).words);
+        snprintf(name.text, sizeof name.text, "the %s image", image_shape_name(&record->image->info).text);
     if (record->allocated_at.file)
-        (void)snprintf(name.words + length, sizeof name.words - (size_t)length, " from %s:%d",
-                       record->allocated_at.file, record->allocated_at.line);
+        (void)snprintf(name.text + length, sizeof name.text - (size_t)length, " from %s:%d", record->allocated_at.file,
+                       record->allocated_at.line);
     return name;
 }
 
@@ -177,7 +177,7 @@ image_state *image_locate(const void *handle, access_mode access, command_range 
     }
     if (allocation_was_freed(image->buffer)) {
         error_set(FERRY_ERR_INVALID, "the buffer of %s was freed. Keep it for as long as the image is used.",
-                  image_name(handle).words);
+                  image_name(handle).text);
         return NULL;
     }
     return memory_locate(image->buffer.record->base, image->info.bytes, access, range) == FERRY_OK ? image : NULL;

@@ -27,7 +27,7 @@ image_state *image_locate(const void *handle, access_mode access, command_range 
 
 /* Such as "the 640 x 480 RGBA UNORM8 image from main.c:12", for a live one. */
 typedef struct {
-    char words[400];
+    char text[400];
 } image_words;
 
 image_words image_name(const void *handle);

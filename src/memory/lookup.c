@@ -23,12 +23,12 @@ allocation_words allocation_name(const allocation *record)
 {
     allocation_words name;
     const int length = record->behaviour->is_image
-                           ? snprintf(name.words, sizeof name.words, "the image")
-                           : snprintf(name.words, sizeof name.words, "the %s allocation of %zu bytes",
+                           ? snprintf(name.text, sizeof name.text, "the image")
+                           : snprintf(name.text, sizeof name.text, "the %s allocation of %zu bytes",
                                       memory_kind_name(record->kind), record->bytes);
     if (record->allocated_at.file)
-        (void)snprintf(name.words + length, sizeof name.words - (size_t)length, " from %s:%d",
-                       record->allocated_at.file, record->allocated_at.line);
+        (void)snprintf(name.text + length, sizeof name.text - (size_t)length, " from %s:%d", record->allocated_at.file,
+                       record->allocated_at.line);
     return name;
 }
 
@@ -36,15 +36,15 @@ ferry_status allocation_refuse_freed(const allocation *record, const void *point
 {
     const ferry_site freed = record->freed_at;
     if (record->behaviour->is_image && freed.file)
-        return error_set(FERRY_ERR_INVALID, "%s was already freed at %s:%d", allocation_name(record).words, freed.file,
+        return error_set(FERRY_ERR_INVALID, "%s was already freed at %s:%d", allocation_name(record).text, freed.file,
                          freed.line);
     if (record->behaviour->is_image)
-        return error_set(FERRY_ERR_INVALID, "%s was already freed", allocation_name(record).words);
+        return error_set(FERRY_ERR_INVALID, "%s was already freed", allocation_name(record).text);
     if (!freed.file)
         return error_set(FERRY_ERR_INVALID, "%p is in %s, which was already freed", pointer,
-                         allocation_name(record).words);
+                         allocation_name(record).text);
     return error_set(FERRY_ERR_INVALID, "%p is in %s, which was already freed at %s:%d", pointer,
-                     allocation_name(record).words, freed.file, freed.line);
+                     allocation_name(record).text, freed.file, freed.line);
 }
 
 ERROR_PATH static ferry_status refuse_outside(const allocation *record, const void *pointer)
@@ -60,7 +60,7 @@ ERROR_PATH static ferry_status refuse_outside(const allocation *record, const vo
                          "ferry_copy_pixels take it.",
                          pointer);
     return error_set(FERRY_ERR_INVALID, "%p is %zu bytes past the end of %s", pointer,
-                     (size_t)((const char *)pointer - record->base) - record->bytes, allocation_name(record).words);
+                     (size_t)((const char *)pointer - record->base) - record->bytes, allocation_name(record).text);
 }
 
 /* Passes a pointer into a live allocation, or one past its end. */
@@ -84,7 +84,7 @@ ferry_status memory_locate_rest(const void *pointer, access_mode access, command
     if (record->read_only && (access & ACCESS_WRITE))
         return error_set(FERRY_ERR_INVALID,
                          "%p is in %s, which is read-only. A kernel takes it as a pointer to const, or with ferry_in.",
-                         pointer, allocation_name(record).words);
+                         pointer, allocation_name(record).text);
     range->storage = record->storage;
     range->offset = (size_t)(range->address - record->base);
     range->bytes = record->bytes - range->offset;
@@ -100,14 +100,14 @@ ferry_status memory_locate(const void *pointer, size_t bytes, access_mode access
         return status;
     if (range->storage && bytes > range->bytes)
         return error_set(FERRY_ERR_INVALID, "%zu bytes at offset %zu run %zu past the end of %s", bytes, range->offset,
-                         bytes - range->bytes, allocation_name(allocation_find(pointer)).words);
+                         bytes - range->bytes, allocation_name(allocation_find(pointer)).text);
     const size_t larger_than_any_array = (size_t)1 << (sizeof(size_t) > 4 ? 48 : 31);
     if (bytes >= larger_than_any_array)
         return error_set(FERRY_ERR_INVALID, "%zu bytes is more than any array holds. Is a size negative?", bytes);
     const allocation *entered = range->storage ? NULL : own_address_find(pointer, bytes);
     if (entered && entered->phase == ALLOCATION_LIVE)
         return error_set(FERRY_ERR_INVALID, "%zu bytes at %p run into %s. Split the range where that starts.", bytes,
-                         pointer, allocation_name(entered).words);
+                         pointer, allocation_name(entered).text);
     range->bytes = bytes;
     range->reach = RANGE_EXACT;
     return FERRY_OK;

@@ -12,7 +12,7 @@ const char *memory_kind_name(ferry_memory_kind kind);
 
 /* Such as "the device allocation of 4096 bytes from main.c:12". */
 typedef struct {
-    char words[320];
+    char text[320];
 } allocation_words;
 
 allocation_words allocation_name(const allocation *record);

@@ -230,7 +230,7 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
         allocation_refuse_freed(record, pointer);
     else
         error_set(FERRY_ERR_INVALID, "%p is %zu bytes into %s. Pass the pointer that ferry_alloc returned.", pointer,
-                  (size_t)((char *)pointer - record->base), allocation_name(record).words);
+                  (size_t)((char *)pointer - record->base), allocation_name(record).text);
     error_prefix("cannot free it: ");
     return error_locate(site);
 }

@@ -191,9 +191,9 @@ static void refuse_over_budget(const pool *self, size_t bytes)
     error_set(FERRY_ERR_OUT_OF_MEMORY,
               "cannot allocate %s (%zu bytes) of %s: %s of %s %s is in use, and %s is freed but still needed by queued "
               "work. Free some, or work in parts.",
-              byte_count(bytes).words, bytes, name_of(self), byte_count(self->in_use).words,
-              limited ? "the memory limit of" : "the device's", byte_count(self->budget).words,
-              byte_count(self->pooled).words);
+              byte_count(bytes).text, bytes, name_of(self), byte_count(self->in_use).text,
+              limited ? "the memory limit of" : "the device's", byte_count(self->budget).text,
+              byte_count(self->pooled).text);
 }
 
 static bool driver_has_passed(pool *self, stream_point point)
@@ -220,8 +220,8 @@ static pool_buffer *create(pool *self, const request *wanted, bool to_lend)
     if (made)
         return made;
     self->in_use -= capacity;
-    error_prefix("cannot allocate %s of %s, with %s in use: ", byte_count(capacity).words, name_of(self),
-                 byte_count(self->in_use).words);
+    error_prefix("cannot allocate %s of %s, with %s in use: ", byte_count(capacity).text, name_of(self),
+                 byte_count(self->in_use).text);
     return NULL;
 }
 
@@ -342,8 +342,8 @@ static pool_buffer *take(pool *self, request asked)
         error_set(FERRY_ERR_OUT_OF_MEMORY,
                   "cannot allocate %s (%zu bytes) of %s: one allocation on %s holds at most %s (%zu bytes), of %s in "
                   "all. Split the data.",
-                  byte_count(bytes).words, bytes, name_of(self), self->device->info.name, byte_count(largest).words,
-                  largest, byte_count(self->device->info.memory_bytes).words);
+                  byte_count(bytes).text, bytes, name_of(self), self->device->info.name, byte_count(largest).text,
+                  largest, byte_count(self->device->info.memory_bytes).text);
         return NULL;
     }
     os_lock(&self->lock);

@@ -31,7 +31,7 @@ static bool transfer_dominated(const rule_input *input, rule_result *found)
     found->cost = (counter){all->uploads + all->downloads, bytes, exposed};
     text_format(&found->problem,
                 "Transfers kept the device waiting for %s, and kernels ran for %s. %s went through here.",
-                format_seconds(exposed).words, format_seconds(all->kernel_seconds).words, byte_count(here.bytes).words);
+                format_seconds(exposed).text, format_seconds(all->kernel_seconds).text, byte_count(here.bytes).text);
     if (input->site->staged_bytes > here.bytes / 2)
         found->remedy =
             "Keep data on the device between kernels, and do more work for each byte. For what must move, "
@@ -62,7 +62,7 @@ static bool repeated_upload(const rule_input *input, rule_result *found)
         return false;
     found->cost = repeats;
     text_format(&found->problem, "%zu uploads (%s) carried data that looks unchanged since its last upload.",
-                repeats.count, byte_count(repeats.bytes).words);
+                repeats.count, byte_count(repeats.bytes).text);
     found->remedy = "Copy it once into FERRY_MEM_DEVICE memory and pass that pointer, or keep a copy there with "
                     "ferry_mirror.";
     return true;
@@ -75,7 +75,7 @@ static bool round_trip(const rule_input *input, rule_result *found)
         return false;
     found->cost = trips;
     text_format(&found->problem, "%zu upload%s (%s) sent back data that had been downloaded, and looks unchanged.",
-                trips.count, plural(trips.count), byte_count(trips.bytes).words);
+                trips.count, plural(trips.count), byte_count(trips.bytes).text);
     found->remedy = "Keep it in FERRY_MEM_DEVICE memory from one kernel to the next, and download only the result.";
     return true;
 }
@@ -87,7 +87,7 @@ static bool tiny_copies(const rule_input *input, rule_result *found)
         return false;
     found->cost = tiny;
     text_format(&found->problem, "%zu copies moved %s each on average, so their time was all overhead.", tiny.count,
-                byte_count(tiny.bytes / tiny.count).words);
+                byte_count(tiny.bytes / tiny.count).text);
     found->remedy =
         "Gather them into one copy; ferry_copy_strided takes rows with gaps. Pass a few numbers to a kernel "
         "by value.";
@@ -137,7 +137,7 @@ static bool thrashing(const rule_input *input, rule_result *found)
                             site->migrations.seconds * (double)again / (double)larger(site->bytes_migrated_up, again)};
     text_format(
         &found->problem, "%s of the managed memory allocated here went back to the device, in %zu moves, after %s.",
-        byte_count(again).words, site->repeated_migrations, by_eviction ? "being evicted" : "the host wrote to it");
+        byte_count(again).text, site->repeated_migrations, by_eviction ? "being evicted" : "the host wrote to it");
     if (by_eviction)
         found->remedy = "The working set is larger than the device's memory. Finish all the work on one part before "
                         "the next, declaring each part with ferry_in or ferry_inout.";
@@ -156,7 +156,7 @@ static bool mapped_reread(const rule_input *input, rule_result *found)
     text_format(
         &found->problem,
         "%zu launches read mapped memory (up to %s in all) that looks unchanged since the last, across the bus.",
-        rereads.count, byte_count(rereads.bytes).words);
+        rereads.count, byte_count(rereads.bytes).text);
     found->remedy = "Mapped memory suits data that is read once. Copy this into FERRY_MEM_DEVICE memory, or allocate "
                     "it as FERRY_MEM_MANAGED.";
     return true;

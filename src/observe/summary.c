@@ -147,23 +147,23 @@ static short_text percent(double part, double whole)
 
 static void write_phase(text *out, const char *name, double seconds, const ferry_profile *figures)
 {
-    text_format(out, "\n  %-9s %9s %4s%%", name, format_seconds(seconds).words,
-                percent(seconds, figures->wall_seconds).words);
+    text_format(out, "\n  %-9s %9s %4s%%", name, format_seconds(seconds).text,
+                percent(seconds, figures->wall_seconds).text);
 }
 
 static void write_traffic(text *out, size_t bytes, const counter *copies)
 {
     if (copies->count > 0)
-        text_format(out, "   %s in %zu %s, at %s GB/s", byte_count(bytes).words, copies->count,
+        text_format(out, "   %s in %zu %s, at %s GB/s", byte_count(bytes).text, copies->count,
                     copies->count == 1 ? "copy" : "copies",
-                    format_decimal(copies->seconds > 0 ? (double)bytes / copies->seconds * 1e-9 : 0, 1).words);
+                    format_decimal(copies->seconds > 0 ? (double)bytes / copies->seconds * 1e-9 : 0, 1).text);
 }
 
 static void write_breakdown(text *out, const ferry_profile *figures, const profile *totals)
 {
     write_phase(out, "build", figures->build_seconds, figures);
     if (totals->pinning_seconds > 0)
-        text_format(out, "   with %s to pin memory for staging", format_seconds(totals->pinning_seconds).words);
+        text_format(out, "   with %s to pin memory for staging", format_seconds(totals->pinning_seconds).text);
     write_phase(out, "upload", figures->upload_seconds, figures);
     write_traffic(out, figures->upload_bytes, &totals->uploads);
     write_phase(out, "kernels", figures->kernel_seconds, figures);
@@ -176,8 +176,8 @@ static void write_breakdown(text *out, const ferry_profile *figures, const profi
     }
     write_phase(out, "idle", figures->idle_seconds, figures);
     text_format(out, "\n  overlap: kernels hid %s%% of %s of transfers\n",
-                percent(figures->overlap_seconds, figures->transfer_seconds).words,
-                format_seconds(figures->transfer_seconds).words);
+                percent(figures->overlap_seconds, figures->transfer_seconds).text,
+                format_seconds(figures->transfer_seconds).text);
 }
 
 static void write_kernels(text *out, const ferry_profile *figures)
@@ -187,9 +187,9 @@ static void write_kernels(text *out, const ferry_profile *figures)
     for (size_t i = 0; i < smaller(figures->kernel_count, KERNELS_IN_REPORT); i++) {
         const ferry_kernel_times *kernel = figures->kernels[i];
         text_format(out, "  %-28s %9zu %9s %9s %9s\n", kernel->name, kernel->launches,
-                    format_seconds(kernel->seconds).words,
-                    format_seconds(kernel->seconds / (double)kernel->launches).words,
-                    format_seconds(kernel->longest_seconds).words);
+                    format_seconds(kernel->seconds).text,
+                    format_seconds(kernel->seconds / (double)kernel->launches).text,
+                    format_seconds(kernel->longest_seconds).text);
     }
     if (figures->kernel_count > KERNELS_IN_REPORT)
         text_format(out, "  and %zu more\n", figures->kernel_count - KERNELS_IN_REPORT);
@@ -218,7 +218,7 @@ static void write_findings(text *out, const ferry_profile *figures)
         if (finding->site.file)
             text_format(out, "%s:%d: ", finding->site.file, finding->site.line);
         text_format(out, "%s, costs up to %s\n", ferry_finding_kind_name(finding->kind),
-                    format_seconds(finding->seconds).words);
+                    format_seconds(finding->seconds).text);
         write_paragraph(out, finding->problem);
         write_paragraph(out, finding->remedy);
     }
@@ -229,7 +229,7 @@ static void write_findings(text *out, const ferry_profile *figures)
 static bool write_report(ferry_profile *figures, const profile *totals, const char *device_name)
 {
     text out = {0};
-    text_format(&out, "ferry: profile of %s, over %s", device_name, format_seconds(figures->wall_seconds).words);
+    text_format(&out, "ferry: profile of %s, over %s", device_name, format_seconds(figures->wall_seconds).text);
     write_breakdown(&out, figures, totals);
     write_kernels(&out, figures);
     write_findings(&out, figures);

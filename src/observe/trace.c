@@ -86,7 +86,7 @@ static track_name track_of_this_thread(const trace *timeline, text *out)
     static _Thread_local double named_in;
     const track_name track = {TRACE_HOST, os_thread_id()};
     if (named_in != trace_file_origin(timeline->file))
-        name_track(out, "thread_name", track, os_thread_name().words);
+        name_track(out, "thread_name", track, os_thread_name().text);
     named_in = trace_file_origin(timeline->file);
     return track;
 }
@@ -105,7 +105,7 @@ static void add_arguments(text *out, const observation *seen)
         text_format(out, ",\"bytes\":%zu", seen->bytes);
     if (seen->bytes > 0 && seen->kind != OBSERVED_OTHER && observation_seconds(seen) > 0)
         text_format(out, ",\"GB/s\":%s",
-                    format_decimal((double)seen->bytes / observation_seconds(seen) * 1e-9, 3).words);
+                    format_decimal((double)seen->bytes / observation_seconds(seen) * 1e-9, 3).text);
     if (seen->route != FERRY_ROUTE_NONE)
         add_string(out, "route", ferry_route_name(seen->route));
     if (seen->issued > 0)
@@ -157,7 +157,7 @@ void trace_write_memory(const trace *timeline, double at, const size_t bytes[MEM
 
 static void add_seconds(text *out, const char *key, double seconds)
 {
-    text_format(out, ",\"%s\":%s", key, format_decimal(seconds, 9).words);
+    text_format(out, ",\"%s\":%s", key, format_decimal(seconds, 9).text);
 }
 
 static void add_figures(text *out, const ferry_profile *figures)

@@ -40,7 +40,7 @@ static list files;
 static void stop_tracing(trace_file *file, os_reason reason)
 {
     file->failure = reason;
-    log_line(FERRY_LOG_WARN, "the trace '%s' ends here: %s", text_view(&file->path), reason.words);
+    log_line(FERRY_LOG_WARN, "the trace '%s' ends here: %s", text_view(&file->path), reason.text);
     if (file->length > 0 && os_output_write(file->output, file->length, ending, strlen(ending)) == 0)
         (void)os_output_cut(file->output, file->length + strlen(ending));
 }
@@ -50,9 +50,9 @@ static void write_buffer(trace_file *file)
     text *buffer = &file->buffer;
     const size_t added = buffer->length;
     text_add(buffer, ending);
-    if (!file->failure.words[0] && buffer->failed) {
+    if (!file->failure.text[0] && buffer->failed) {
         stop_tracing(file, (os_reason){"out of host memory"});
-    } else if (!file->failure.words[0] && added > 0) {
+    } else if (!file->failure.text[0] && added > 0) {
         const os_file_error error = os_output_write(file->output, file->length, buffer->characters, buffer->length);
         if (error)
             stop_tracing(file, os_file_reason(error));
@@ -115,12 +115,12 @@ static ferry_status claim_file(trace_file *file, const char *path, os_output out
     file->output = output;
     text_free(&file->path);
     text_add(&file->path, path);
-    if (file->failure.words[0] || file->length == 0 || output.bytes != file->length + strlen(ending))
+    if (file->failure.text[0] || file->length == 0 || output.bytes != file->length + strlen(ending))
         start_file(file);
-    if (!file->failure.words[0])
+    if (!file->failure.text[0])
         return FERRY_OK;
     text_free(&file->buffer);
-    return refuse(path, file->failure.words);
+    return refuse(path, file->failure.text);
 }
 
 static trace_file *open_shared(const char *path)
@@ -128,7 +128,7 @@ static trace_file *open_shared(const char *path)
     os_output output;
     const os_file_error error = os_output_open(path, &output);
     if (error) {
-        refuse(path, os_file_reason(error).words);
+        refuse(path, os_file_reason(error).text);
         return NULL;
     }
     trace_file *file = find_or_add(output);
@@ -210,8 +210,8 @@ ferry_status trace_file_check(trace_file *file)
     os_lock(&file->lock);
     const os_reason reason = file->failure;
     os_unlock(&file->lock);
-    if (!reason.words[0])
+    if (!reason.text[0])
         return FERRY_OK;
     return error_set(FERRY_ERR_IO, "the trace '%s' ends early, as it could not be written: %s", text_view(&file->path),
-                     reason.words);
+                     reason.text);
 }

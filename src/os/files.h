@@ -21,7 +21,7 @@ enum {
 
 /* Returned by value so that it can stand among a format's arguments. */
 typedef struct {
-    char words[96];
+    char text[96];
 } os_reason;
 
 os_reason os_file_reason(os_file_error error);

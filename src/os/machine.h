@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 typedef struct {
-    char words[1024];
+    char text[1024];
 } os_words;
 
 /* Such as "Linux 6.1.0 x86_64". */

@@ -78,7 +78,7 @@ void os_thread_join(os_thread *thread);
 uint64_t os_thread_id(void);
 
 typedef struct {
-    char words[64];
+    char text[64];
 } os_name;
 
 /* What a debugger calls this thread. */

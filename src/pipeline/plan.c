@@ -108,6 +108,6 @@ ferry_status plan_pipeline(ferry_device *device, const item_layout *layout, size
     return error_set(FERRY_ERR_OUT_OF_MEMORY,
                      "the smallest chunk, of %zu items and a halo of %zu, needs %s of device memory, and %s is free. "
                      "Free some, or use smaller items.",
-                     plan->chunk, layout->halo, byte_count(memory_for(layout, *plan, SIZE_MAX / 32)).words,
-                     byte_count(usage.available).words);
+                     plan->chunk, layout->halo, byte_count(memory_for(layout, *plan, SIZE_MAX / 32)).text,
+                     byte_count(usage.available).text);
 }

@@ -11,14 +11,14 @@ static const char macro_word[] = "#define ";
 static const char block_word[] = "block ";
 
 typedef struct {
-    char words[24 + sizeof(digest_words)];
+    char text[24 + sizeof(digest_words)];
 } tuning_results_key;
 
 /* The number is the format's version. */
 static tuning_results_key key_of(const digest *identity)
 {
     tuning_results_key key;
-    (void)snprintf(key.words, sizeof key.words, "ferry winners 1 %s", hash_in_hex(identity).digits);
+    (void)snprintf(key.text, sizeof key.text, "ferry winners 1 %s", hash_in_hex(identity).digits);
     return key;
 }
 
@@ -33,7 +33,7 @@ digest tuning_results_identity(const char *code, const char *options)
 void tuning_results_recall(ferry_device *device, const digest *identity, tuning_results *found)
 {
     size_t length = 0;
-    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(identity).words, found->lines, TUNING_RESULTS_BYTES - 1,
+    if (ferry_recall_at(FERRY_NOWHERE, device, key_of(identity).text, found->lines, TUNING_RESULTS_BYTES - 1,
                         &length) != FERRY_OK ||
         length >= TUNING_RESULTS_BYTES)
         length = 0;
@@ -42,7 +42,7 @@ void tuning_results_recall(ferry_device *device, const digest *identity, tuning_
 
 ferry_status tuning_results_remember(ferry_device *device, const digest *identity, const tuning_results *chosen)
 {
-    return ferry_remember_at(FERRY_NOWHERE, device, key_of(identity).words, chosen->lines, strlen(chosen->lines));
+    return ferry_remember_at(FERRY_NOWHERE, device, key_of(identity).text, chosen->lines, strlen(chosen->lines));
 }
 
 static const char *next_line(const char *line)

@@ -360,7 +360,7 @@ static ferry_status include(assembler *state, inclusion *in)
         return error_set(FERRY_ERR_LIMIT,
                          "%s:%zu: with its includes written out, the source is over the limit of %s or %d includes. "
                          "Give headers an include guard or #pragma once.",
-                         in->file->name, in->line, byte_count(MAX_SOURCE_BYTES).words, MAX_INCLUDES);
+                         in->file->name, in->line, byte_count(MAX_SOURCE_BYTES).text, MAX_INCLUDES);
     source_file *file = NULL;
     if (find_included(state, in, &file) != FERRY_OK || !file)
         return fail_if_reached(state, in);

@@ -17,7 +17,7 @@ static ferry_status report_too_large(const char *name)
 {
     return error_set(FERRY_ERR_LIMIT,
                      "%s takes the source over its limit of %s. Pass large tables as arguments, or split the program.",
-                     name, byte_count(MAX_SOURCE_BYTES).words);
+                     name, byte_count(MAX_SOURCE_BYTES).text);
 }
 
 /* Only the main file may be. */
@@ -141,7 +141,7 @@ static ferry_status read_from_disk(source_files *set, const char *path, bool mus
     if (error == OS_FILE_NO_MEMORY)
         return error_out_of_host_memory();
     if (error)
-        return error_set(FERRY_ERR_IO, "cannot read '%s': %s", path, os_file_reason(error).words);
+        return error_set(FERRY_ERR_IO, "cannot read '%s': %s", path, os_file_reason(error).text);
 
     *found = add_file(set, FILE_ON_DISK, path, contents.bytes, contents.count);
     free(contents.bytes);

@@ -42,7 +42,7 @@ static const ferry_image_info *identify_ends(ferry_site site, const ferry_copy_p
         error_set(FERRY_ERR_INVALID, "neither end of the copy is an image. Call ferry_copy_strided.");
     else if (to && from && (to->channels != from->channels || to->type != from->type))
         error_set(FERRY_ERR_INVALID, "%s has another format than %s, and a copy converts nothing. Launch a kernel.",
-                  image_name(copy->to).words, image_name(copy->from).words);
+                  image_name(copy->to).text, image_name(copy->from).text);
     else if (to && from && (copy->row_pitch || copy->slice_pitch))
         error_set(FERRY_ERR_INVALID, "a copy between images has no pitches. Leave out row_pitch and slice_pitch.");
     else
@@ -60,7 +60,7 @@ static ferry_status place_in_image(given_end *end, const size_t *region)
             return error_set(FERRY_ERR_INVALID,
                              "%s: %zu x %zu x %zu pixels at (%zu, %zu, %zu) leave %s. A region counts pixels.",
                              end->name, region[0], region[1], region[2], origin[0], origin[1], origin[2],
-                             image_name(end->pointer).words);
+                             image_name(end->pointer).text);
     }
     copy_end *place = &end->found.place;
     place->pitch = packed_pitches((extent){image->width * image->pixel_bytes, image->height, image->depth});
@@ -93,7 +93,7 @@ static ferry_status check_apart(const given_end *ends, const size_t *region)
     if (!overlap)
         return FERRY_OK;
     return error_set(FERRY_ERR_INVALID, "the copy's two regions of %s overlap. Copy through a second image.",
-                     image_name(ends[TO].pointer).words);
+                     image_name(ends[TO].pointer).text);
 }
 
 static ferry_status copy_region(ferry_site site, ferry_stream *stream, const ferry_copy_pixels_options *copy,
@@ -155,14 +155,14 @@ static ferry_status check_whole(const given_end *ends, size_t bytes)
     const ferry_image_info *from = ends[FROM].image;
     if (to && from && (to->width != from->width || to->height != from->height || to->depth != from->depth))
         return error_set(FERRY_ERR_INVALID, "%s has another size than %s. Copy a region with ferry_copy_pixels.",
-                         image_name(ends[TO].pointer).words, image_name(ends[FROM].pointer).words);
+                         image_name(ends[TO].pointer).text, image_name(ends[FROM].pointer).text);
     const given_end *end = &ends[to ? TO : FROM];
     if (bytes == end->image->bytes)
         return FERRY_OK;
     return error_set(FERRY_ERR_INVALID,
                      "the copy has %zu bytes, and %s has %zu, at %zu a pixel. Copy all of it, or a region with "
                      "ferry_copy_pixels.",
-                     bytes, image_name(end->pointer).words, end->image->bytes, end->image->pixel_bytes);
+                     bytes, image_name(end->pointer).text, end->image->bytes, end->image->pixel_bytes);
 }
 
 ferry_status pixels_copy_whole(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes)

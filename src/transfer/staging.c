@@ -29,7 +29,7 @@ static ferry_status pin_or_fall_back(ferry_device *device, size_t bytes, driver_
     const bool pinned = buffer_create(&device->driver, BUFFER_PINNED, bytes, pages) == FERRY_OK;
     if (!pinned)
         log_line(FERRY_LOG_WARN, "copies fall back to %s of ordinary memory for staging, and will be slower: %s",
-                 byte_count(bytes).words, ferry_last_error());
+                 byte_count(bytes).text, ferry_last_error());
     error_restore(earlier);
     return pinned ? FERRY_OK : buffer_create(&device->driver, BUFFER_PAGES, bytes, pages);
 }

@@ -33,11 +33,11 @@ TEST(a_size_that_overflows_is_not_read)
 
 TEST(bytes_are_put_in_binary_units)
 {
-    assert_string_equal(byte_count(0).words, "0 bytes");
-    assert_string_equal(byte_count(1023).words, "1023 bytes");
-    assert_string_equal(byte_count(64 << 20).words, "64 MiB");
-    assert_string_equal(byte_count(1536).words, "1.5 KiB");
-    assert_string_equal(byte_count(SIZE_MAX).words, "15.9 EiB");
+    assert_string_equal(byte_count(0).text, "0 bytes");
+    assert_string_equal(byte_count(1023).text, "1023 bytes");
+    assert_string_equal(byte_count(64 << 20).text, "64 MiB");
+    assert_string_equal(byte_count(1536).text, "1.5 KiB");
+    assert_string_equal(byte_count(SIZE_MAX).text, "15.9 EiB");
 }
 
 int main(void)

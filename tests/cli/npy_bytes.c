@@ -46,7 +46,7 @@ TEST(headers_from_python_2_and_other_writers_are_read)
     for (size_t i = 0; i < COUNT_OF(dictionaries); i++) {
         npy_header header;
         assert_ok(npy_parse(file, compose(dictionaries[i], 12), &header));
-        assert_string_equal(dtype_name(header.type).words, "int16");
+        assert_string_equal(dtype_name(header.type).text, "int16");
         assert_int_equal(header.shape.axes, 2);
         assert_memory_equal(header.shape.lengths, ((size_t[]){2, 3}), 2 * sizeof(size_t));
     }

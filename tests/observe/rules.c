@@ -187,13 +187,13 @@ TEST(a_drifting_device_clock_is_followed)
 
 TEST(numbers_and_labels_are_spelled_for_json)
 {
-    assert_string_equal(format_decimal(1.0625, 3).words, "1.063");
-    assert_string_equal(format_decimal(0.9996, 3).words, "1.000");
-    assert_string_equal(format_decimal(20, 0).words, "20");
-    assert_string_equal(format_decimal(NAN, 1).words, "0.0");
-    assert_string_equal(format_decimal(INFINITY, 0).words, "10000000000000000000");
-    assert_string_equal(format_seconds(0.0009996).words, "1.00 ms");
-    assert_string_equal(format_seconds(12.34e-6).words, "12.3 us");
+    assert_string_equal(format_decimal(1.0625, 3).text, "1.063");
+    assert_string_equal(format_decimal(0.9996, 3).text, "1.000");
+    assert_string_equal(format_decimal(20, 0).text, "20");
+    assert_string_equal(format_decimal(NAN, 1).text, "0.0");
+    assert_string_equal(format_decimal(INFINITY, 0).text, "10000000000000000000");
+    assert_string_equal(format_seconds(0.0009996).text, "1.00 ms");
+    assert_string_equal(format_seconds(12.34e-6).text, "12.3 us");
 
     text out = {0};
     format_json_escaped(&out, "a\"\\\n\xC3\xA9\xC0\x80\xED\xA0\x80z\xE2\x82");

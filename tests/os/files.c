@@ -42,7 +42,7 @@ TEST(each_failure_to_read_has_its_own_reason)
 
     os_folder folder;
     const os_file_error error = os_folder_open_private("folder/file", &folder);
-    assert_true(error > 0 && strlen(os_file_reason(error).words) > 5);
+    assert_true(error > 0 && strlen(os_file_reason(error).text) > 5);
 }
 
 static void note_item(const os_folder_item *item, void *seen)

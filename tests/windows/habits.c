@@ -41,7 +41,7 @@ TEST(a_path_that_is_not_utf8_is_refused)
 {
     os_file_contents contents;
     const os_file_error error = os_read_file("caf\xE9.cl", SIZE_MAX, &contents);
-    assert_non_null(strstr(os_file_reason(error).words, "not UTF-8"));
+    assert_non_null(strstr(os_file_reason(error).text, "not UTF-8"));
 }
 
 TEST(variables_are_read_as_utf8_and_the_cache_is_local)

@@ -140,13 +140,13 @@ static void write_argument(writer *state, const phase *own, const phase_step *st
 }
 
 typedef struct {
-    char words[48];
+    char text[48];
 } function_name;
 
 static function_name name_of_function(size_t number)
 {
     function_name name;
-    (void)snprintf(name.words, sizeof name.words, "ferry_function%zu", number);
+    (void)snprintf(name.text, sizeof name.text, "ferry_function%zu", number);
     return name;
 }
 
@@ -156,7 +156,7 @@ static size_t add_function(writer *state, const char *words, ferry_type result, 
     if (state->source->key)
         return state->function_count++;
     expression_write(&state->source->functions, state->source->info, words, result,
-                     name_of_function(state->function_count).words, parameters, count);
+                     name_of_function(state->function_count).text, parameters, count);
     return state->function_count++;
 }
 
@@ -169,16 +169,16 @@ static void write_shifted(writer *state, const phase_step *step, size_t k, size_
     const function_name name = name_of_function(function);
     const size_t shifts =
         expression_write_shifted(&state->source->functions, state->source->info, said->outputs[k].expression, type,
-                                 name.words, said->inputs.parameters, said->inputs.count + 1);
+                                 name.text, said->inputs.parameters, said->inputs.count + 1);
     text_format(&lists[SHIFTED], " X(v%d, %s, %s", step->first_output + (int)k, bits_name(ferry_type_size(type)),
-                name.words);
+                name.text);
     if (shifts == 0) {
         text_format(&lists[SHIFTED], "(%s))", text_view(call));
         return;
     }
     text_format(&lists[SHIFTED], "_shifted(%s, shifts%zu))", text_view(call), function);
     text_format(&lists[SHIFTS], " X(shifts%zu, %zu, %s_find_shifts(%s, elements, shifts%zu))", function, shifts,
-                name.words, text_view(call), function);
+                name.text, text_view(call), function);
 }
 
 static void write_step(writer *state, const phase *own, const phase_step *step, text *lists)

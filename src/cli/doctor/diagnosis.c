@@ -89,7 +89,7 @@ subprocess_result run_probe(const diagnosis *run, const char *probe, const char 
     const char *chosen = getenv("OCL_ICD_VENDORS");
     if (*run->root && !(chosen && *chosen)) {
         settings[count++] = "OCL_ICD_VENDORS";
-        settings[count++] = folder.words;
+        settings[count++] = folder.text;
     }
     if (task.settings) {
         settings[count++] = task.settings[0];

@@ -15,8 +15,8 @@ static void print_setting(const char *label, const char *words)
 static ferry_status examine(diagnosis *run)
 {
     os_words release;
-    if (os_read_start(rooted(run, "/etc/os-release").words, &release))
-        run->system = distribution_of(release.words);
+    if (os_read_start(rooted(run, "/etc/os-release").text, &release))
+        run->system = distribution_of(release.text);
     run->container = find_container(run);
 
     describe_environment(print_setting);
@@ -34,9 +34,9 @@ static ferry_status examine(diagnosis *run)
         return FERRY_OK;
     }
     printf("\nFirst broken layer: %s\n    ", layer_name(run->first_broken));
-    print_indented(run->first_problem.words, 4);
+    print_indented(run->first_problem.text, 4);
     printf("To fix it:\n    ");
-    print_indented(run->first_remedy.words, 4);
+    print_indented(run->first_remedy.text, 4);
     return failure(FERRY_ERR_NO_DEVICE, "found %zu problem%s", run->problems, run->problems == 1 ? "" : "s");
 }
 

@@ -28,28 +28,28 @@ typedef struct {
 
 static bool exists(const diagnosis *run, const char *path)
 {
-    return os_path_kind_of(rooted(run, path).words) != OS_PATH_MISSING;
+    return os_path_kind_of(rooted(run, path).text) != OS_PATH_MISSING;
 }
 
 /* "" if it cannot be read. */
 static os_words read_attribute(const diagnosis *run, const char *path)
 {
     os_words fact;
-    return os_read_start(rooted(run, path).words, &fact) ? fact : (os_words){""};
+    return os_read_start(rooted(run, path).text, &fact) ? fact : (os_words){""};
 }
 
 const char *find_container(const diagnosis *run)
 {
     const os_words groups = read_attribute(run, "/proc/1/cgroup");
-    if (strstr(groups.words, "kubepods") || (!*run->root && getenv("KUBERNETES_SERVICE_HOST")))
+    if (strstr(groups.text, "kubepods") || (!*run->root && getenv("KUBERNETES_SERVICE_HOST")))
         return "Kubernetes";
     if (exists(run, "/run/.containerenv"))
         return "Podman";
-    if (exists(run, "/.dockerenv") || strstr(groups.words, "/docker"))
+    if (exists(run, "/.dockerenv") || strstr(groups.text, "/docker"))
         return "Docker";
     if (exists(run, "/.singularity.d"))
         return "Apptainer";
-    const bool is_marked = exists(run, "/run/systemd/container") || strstr(groups.words, "/lxc") ||
+    const bool is_marked = exists(run, "/run/systemd/container") || strstr(groups.text, "/lxc") ||
                            (!*run->root && (getenv("container") || getenv("NVIDIA_VISIBLE_DEVICES")));
     return is_marked ? "Linux" : NULL;
 }
@@ -57,8 +57,8 @@ const char *find_container(const diagnosis *run)
 /* The kernel module that is bound to a card, or "". */
 static os_words module_of(const diagnosis *run, const char *address)
 {
-    const os_words facts = read_attribute(run, format_text(PCI_FOLDER "/%s/uevent", address).words);
-    const char *line = strstr(facts.words, "DRIVER=");
+    const os_words facts = read_attribute(run, format_text(PCI_FOLDER "/%s/uevent", address).text);
+    const char *line = strstr(facts.text, "DRIVER=");
     const char *name = line ? line + strlen("DRIVER=") : "";
     return format_text("%.*s", (int)strcspn(name, "\n"), name);
 }
@@ -68,9 +68,9 @@ static void examine_card(const char *address, void *context)
     bus_walk *walk = context;
     diagnosis *run = walk->run;
     const vendor_id id = vendor_with_pci_id(
-        strtoul(read_attribute(run, format_text(PCI_FOLDER "/%s/vendor", address).words).words, NULL, 16));
+        strtoul(read_attribute(run, format_text(PCI_FOLDER "/%s/vendor", address).text).text, NULL, 16));
     const unsigned long class =
-        strtoul(read_attribute(run, format_text(PCI_FOLDER "/%s/class", address).words).words, NULL, 16) >> 16;
+        strtoul(read_attribute(run, format_text(PCI_FOLDER "/%s/class", address).text).text, NULL, 16) >> 16;
     /* AMD's compute cards call themselves accelerators, as do Intel's neural processors. */
     if (id == VENDOR_COUNT || (class != PCI_DISPLAY && !(class == PCI_ACCELERATOR && id == VENDOR_AMD)))
         return;
@@ -78,28 +78,28 @@ static void examine_card(const char *address, void *context)
     const vendor *maker = &vendors[id];
     const os_words module = module_of(run, address);
     const os_words card = format_text("the %s GPU at %s", maker->name, address);
-    if (strcmp(module.words, "vfio-pci") == 0) {
-        report_note(LAYER_GPU, format_text("%s is set aside for a virtual machine", card.words).words);
+    if (strcmp(module.text, "vfio-pci") == 0) {
+        report_note(LAYER_GPU, format_text("%s is set aside for a virtual machine", card.text).text);
         return;
     }
     walk->cards[id]++;
-    const bool is_nouveau = strcmp(module.words, "nouveau") == 0;
+    const bool is_nouveau = strcmp(module.text, "nouveau") == 0;
     /* A sandbox shows no module, although there is one. */
-    if (run->vendors[id].has_gpu || run->container || (*module.words && !is_nouveau)) {
+    if (run->vendors[id].has_gpu || run->container || (*module.text && !is_nouveau)) {
         report_ok(LAYER_GPU,
-                  format_text("%s%s%s", card.words, *module.words ? " has the module " : "", module.words).words);
+                  format_text("%s%s%s", card.text, *module.text ? " has the module " : "", module.text).text);
         return;
     }
     walk->lacks_module[id] = true;
     if (is_nouveau)
         report_broken(run, LAYER_GPU,
-                      format_text("%s has the module nouveau, which NVIDIA's OpenCL cannot use", card.words).words,
+                      format_text("%s has the module nouveau, which NVIDIA's OpenCL cannot use", card.text).text,
                       "install NVIDIA's own driver, and restart the machine");
     else
-        report_broken(run, LAYER_GPU, format_text("%s has no kernel module", card.words).words,
+        report_broken(run, LAYER_GPU, format_text("%s has no kernel module", card.text).text,
                       format_text("%smodprobe %s\nIf that fails, install the module, and see `dmesg` for the reason.",
                                   as_root(), maker->module)
-                          .words);
+                          .text);
 }
 
 static os_words access_remedy(const diagnosis *run, const vendor *maker, const char *path, os_node_access access)
@@ -111,11 +111,11 @@ static os_words access_remedy(const diagnosis *run, const vendor *maker, const c
         return run->container ? format_text("start the container with: %s", maker->container_options)
                               : format_text("ask the job scheduler or the sandbox for the GPU, as in: srun --gpus=1");
     if (!group.may_use || group.number == 0)
-        return format_text("%schmod a+rw %s", as_root(), quoted(path).words);
+        return format_text("%schmod a+rw %s", as_root(), quoted(path).text);
     if (run->container)
         return format_text("start the container with: --group-add %lu", group.number);
     const os_words name = *group.name ? quoted(group.name) : format_text("%lu", group.number);
-    return format_text("%susermod -aG %s \"$USER\"\nand log in again", as_root(), name.words);
+    return format_text("%susermod -aG %s \"$USER\"\nand log in again", as_root(), name.text);
 }
 
 static void on_node_report(const char *key, const char *value, void *context)
@@ -134,23 +134,22 @@ static void examine_node(const char *name, void *context)
     if (walk->is_numbered != (*number != '\0') || number[strspn(number, "0123456789")] != '\0')
         return;
     /* Every vendor's cards have render nodes. */
-    const os_words owner = read_attribute(run, format_text("/sys/class/drm/%s/device/vendor", name).words);
-    if (*owner.words && vendor_with_pci_id(strtoul(owner.words, NULL, 16)) != walk->maker)
+    const os_words owner = read_attribute(run, format_text("/sys/class/drm/%s/device/vendor", name).text);
+    if (*owner.text && vendor_with_pci_id(strtoul(owner.text, NULL, 16)) != walk->maker)
         return;
 
     walk->found++;
-    const os_words path = format_text("%s/%s", walk->folder.words, name);
+    const os_words path = format_text("%s/%s", walk->folder.text, name);
     os_node_access access = OS_NODE_DEAD;
     const subprocess_result result =
-        run_probe(run, "node", path.words, (subprocess){.on_report = on_node_report, .context = &access});
-    const os_words problem = format_text("%s %s", path.words, result.message.words);
+        run_probe(run, "node", path.text, (subprocess){.on_report = on_node_report, .context = &access});
+    const os_words problem = format_text("%s %s", path.text, result.message.text);
     if (result.end == SUBPROCESS_DONE)
-        report_ok(LAYER_NODE, format_text("%s opens", path.words).words);
+        report_ok(LAYER_NODE, format_text("%s opens", path.text).text);
     else if (run->vendors[walk->maker].has_gpu) /* as when a scheduler gives a job one card of several */
-        report_note(LAYER_NODE, problem.words);
+        report_note(LAYER_NODE, problem.text);
     else
-        report_broken(run, LAYER_NODE, problem.words,
-                      access_remedy(run, &vendors[walk->maker], path.words, access).words);
+        report_broken(run, LAYER_NODE, problem.text, access_remedy(run, &vendors[walk->maker], path.text, access).text);
 }
 
 static void examine_nodes(diagnosis *run, vendor_id id, bool has_card)
@@ -158,28 +157,28 @@ static void examine_nodes(diagnosis *run, vendor_id id, bool has_card)
     vendor_state *state = &run->vendors[id];
     for (const char *const *node = vendors[id].nodes; *node; node++) {
         /* Only ROCm opens it. */
-        if (strcmp(*node, "/dev/kfd") == 0 && *state->idle_driver.words &&
-            vendor_of_library(state->idle_driver.words) != VENDOR_AMD)
+        if (strcmp(*node, "/dev/kfd") == 0 && *state->idle_driver.text &&
+            vendor_of_library(state->idle_driver.text) != VENDOR_AMD)
             continue;
         const char *name = strrchr(*node, '/') + 1;
         const os_words start = format_text("%.*s", (int)strcspn(name, "*"), name);
         node_walk walk = {run,
                           id,
                           format_text("%s%.*s", run->root, (int)(name - 1 - *node), *node),
-                          start.words,
+                          start.text,
                           strchr(name, '*') != NULL,
                           0};
-        os_list_names(walk.folder.words, examine_node, &walk);
+        os_list_names(walk.folder.text, examine_node, &walk);
         if (walk.found > 0 || state->has_gpu || !has_card)
             continue;
         state->lacks_nodes = true;
-        const os_words problem = format_text("%s is missing", rooted(run, *node).words);
+        const os_words problem = format_text("%s is missing", rooted(run, *node).text);
         if (run->container)
-            report_note(LAYER_NODE, problem.words);
+            report_note(LAYER_NODE, problem.text);
         else
-            report_broken(run, LAYER_NODE, problem.words,
-                          id == VENDOR_NVIDIA ? format_text("%snvidia-modprobe -u -c 0", as_root()).words
-                                              : format_text("%smodprobe %s", as_root(), vendors[id].module).words);
+            report_broken(run, LAYER_NODE, problem.text,
+                          id == VENDOR_NVIDIA ? format_text("%snvidia-modprobe -u -c 0", as_root()).text
+                                              : format_text("%smodprobe %s", as_root(), vendors[id].module).text);
     }
 }
 
@@ -187,7 +186,7 @@ static void examine_nodes(diagnosis *run, vendor_id id, bool has_card)
 static void explain_idle_driver(diagnosis *run, vendor_id id)
 {
     const vendor *maker = &vendors[id];
-    const char *library = run->vendors[id].idle_driver.words;
+    const char *library = run->vendors[id].idle_driver.text;
     os_words remedy = format_text("install a driver that supports this card and matches the loaded module %s; after an "
                                   "upgrade, restart the machine",
                                   maker->module);
@@ -195,8 +194,8 @@ static void explain_idle_driver(diagnosis *run, vendor_id id)
         remedy = format_text("export RUSTICL_ENABLE=%s", maker->mesa_driver);
     else if (getenv(maker->hiding_variable))
         remedy = format_text("unset %s", maker->hiding_variable);
-    report_broken(run, LAYER_DRIVER, format_text("%s does not offer the %s GPU", library, maker->name).words,
-                  remedy.words);
+    report_broken(run, LAYER_DRIVER, format_text("%s does not offer the %s GPU", library, maker->name).text,
+                  remedy.text);
 }
 
 static void examine_vendor(diagnosis *run, vendor_id id, bool has_card)
@@ -210,18 +209,18 @@ static void examine_vendor(diagnosis *run, vendor_id id, bool has_card)
         return;
     if (!state->has_driver)
         report_broken(run, LAYER_DRIVER,
-                      format_text("there is an %s GPU, but no OpenCL driver for it", vendors[id].name).words,
+                      format_text("there is an %s GPU, but no OpenCL driver for it", vendors[id].name).text,
                       run->container && id == VENDOR_NVIDIA
-                          ? format_text("start the container with: %s", vendors[id].container_options).words
-                          : install_command(run, &vendors[id].runtime).words);
-    else if (run->problems == problems && *state->idle_driver.words)
+                          ? format_text("start the container with: %s", vendors[id].container_options).text
+                          : install_command(run, &vendors[id].runtime).text);
+    else if (run->problems == problems && *state->idle_driver.text)
         explain_idle_driver(run, id);
 }
 
 void examine_gpus(diagnosis *run)
 {
     bus_walk walk = {.run = run};
-    os_list_names(rooted(run, PCI_FOLDER).words, examine_card, &walk);
+    os_list_names(rooted(run, PCI_FOLDER).text, examine_card, &walk);
     const bool sees_cards = walk.cards[VENDOR_NVIDIA] + walk.cards[VENDOR_AMD] + walk.cards[VENDOR_INTEL] > 0;
     if (!sees_cards)
         report_note(LAYER_GPU, "no AMD, Intel or NVIDIA GPU can be seen on the PCI bus");
@@ -242,11 +241,10 @@ void examine_container(diagnosis *run)
         if (run->vendors[id].lacks_nodes)
             report_broken(
                 run, LAYER_CONTAINER,
-                format_text("this %s container was not given the host's %s GPU", run->container, vendors[id].name)
-                    .words,
+                format_text("this %s container was not given the host's %s GPU", run->container, vendors[id].name).text,
                 format_text("start the container with: %s\n(those are Docker's options)", vendors[id].container_options)
-                    .words);
+                    .text);
     }
     if (run->problems == problems)
-        report_note(LAYER_CONTAINER, format_text("this is a %s container", run->container).words);
+        report_note(LAYER_CONTAINER, format_text("this is a %s container", run->container).text);
 }

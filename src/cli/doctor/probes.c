@@ -40,7 +40,7 @@ static ferry_status probe_loader(void)
         return ferry_last_status();
     if (!FIND(loader, clGetPlatformIDs) || !FIND(loader, clEnqueueFillBuffer))
         return failure(FERRY_ERR_NO_DEVICE, "it lacks the functions of OpenCL 1.2");
-    subprocess_report("file", "%s", os_file_of_function(os_library_find(loader, "clGetPlatformIDs")).words);
+    subprocess_report("file", "%s", os_file_of_function(os_library_find(loader, "clGetPlatformIDs")).text);
     return FERRY_OK;
 }
 
@@ -182,7 +182,7 @@ static ferry_status probe_node(const char *path)
     os_words reason = {""};
     const os_node_access access = os_node_try(path, &reason);
     subprocess_report("access", "%d", (int)access);
-    return access == OS_NODE_OPENS ? FERRY_OK : failure(FERRY_ERR_IO, "cannot be opened (%s)", reason.words);
+    return access == OS_NODE_OPENS ? FERRY_OK : failure(FERRY_ERR_IO, "cannot be opened (%s)", reason.text);
 }
 
 ferry_status perform_probe(const char *probe, const char *subject)

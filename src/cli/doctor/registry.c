@@ -8,7 +8,7 @@ static void examine_entry(const char *library, void *context)
     diagnosis *run = context;
     const subprocess_result result = run_probe(run, "driver", library, (subprocess){0});
     if (result.end == SUBPROCESS_DONE) {
-        report_ok(LAYER_DRIVER, format_text("%s, which the registry names, starts", library).words);
+        report_ok(LAYER_DRIVER, format_text("%s, which the registry names, starts", library).text);
         return;
     }
     run->driver_dies |= result.end == SUBPROCESS_DIED;
@@ -19,9 +19,9 @@ static void examine_entry(const char *library, void *context)
                                       : format_text("remove its value from HKLM\\" OS_DRIVERS_KEY " with regedit");
     report_broken(run, LAYER_DRIVER,
                   format_text("%s, which the registry names, %s%s", library, is_unloadable ? "cannot be loaded: " : "",
-                              result.message.words)
-                      .words,
-                  format_text("reinstall that driver\nor, as an administrator: %s", removal.words).words);
+                              result.message.text)
+                      .text,
+                  format_text("reinstall that driver\nor, as an administrator: %s", removal.text).text);
 }
 
 void examine_registry(diagnosis *run)

@@ -178,7 +178,7 @@ static ferry_status check_histogram(fixture *test)
         }
         ferry_histogram(test->stream, .type = FERRY_U16, .in = samples, .count = 2 * test->count, .counts = test->out,
                         .bins = bins);
-        TRY(check_compare(test, format_text("%zu bins", bins).words, bins));
+        TRY(check_compare(test, format_text("%zu bins", bins).text, bins));
     }
     return FERRY_OK;
 }
@@ -199,12 +199,12 @@ static ferry_status sort_pairs(fixture *test, uint16_t *keys, size_t count)
         test->expected[places[keys[i]]++] = (uint32_t)i;
     ferry_sort_with(test->stream, .type = FERRY_U16, .keys = keys, .count = count, .value_type = FERRY_U32,
                     .values = test->out);
-    TRY(check_compare(test, format_text("the values of %zu pairs", count).words, count));
+    TRY(check_compare(test, format_text("the values of %zu pairs", count).text, count));
     for (size_t i = 0; i < count; i++) {
         test->out[i] = keys[i];
         test->expected[i] = (uint16_t)test->in[test->expected[i]];
     }
-    return check_compare(test, format_text("the keys of %zu pairs", count).words, count);
+    return check_compare(test, format_text("the keys of %zu pairs", count).text, count);
 }
 
 static ferry_status check_sort(fixture *test)
@@ -220,7 +220,7 @@ static ferry_status check_sort(fixture *test)
     /* What a GPU does when a block stalls, when its atomics come out of order, and past 2^32 keys. */
     const char *const rare_paths[] = {"sort.timeout_seconds=0", "sort.guess=0", "sort.wide=1"};
     for (size_t i = 0; test->is_gpu && i < COUNT_OF(rare_paths); i++) {
-        subprocess_step(format_text("in this check, with %s", rare_paths[i]).words);
+        subprocess_step(format_text("in this check, with %s", rare_paths[i]).text);
         TRY(ferry_set_tuning(test->device, rare_paths[i]));
         TRY(failure_within(sort_pairs(test, keys, test->count), rare_paths[i]));
     }
@@ -289,11 +289,11 @@ static ferry_status multiply_with_each_tile(fixture *test, ferry_type type)
 {
     for (size_t row = 1;; row++) {
         const os_words tuning = format_text("gemm.choice=%zu", row);
-        subprocess_step(format_text("in this check, with %s", tuning.words).words);
-        TRY(ferry_set_tuning(test->device, tuning.words));
+        subprocess_step(format_text("in this check, with %s", tuning.text).text);
+        TRY(ferry_set_tuning(test->device, tuning.text));
         const ferry_status status = multiply(test, type, (product){131, 137, 67, false});
         if (status != FERRY_OK)
-            return status == FERRY_ERR_INVALID && row > 1 ? FERRY_OK : failure_within(status, tuning.words);
+            return status == FERRY_ERR_INVALID && row > 1 ? FERRY_OK : failure_within(status, tuning.text);
     }
 }
 
@@ -312,7 +312,7 @@ static ferry_status transpose(fixture *test, size_t batches, size_t rows, size_t
         test->expected[i] = test->in[i / each * each + i % rows * columns + i % each / rows];
     ferry_transpose_batch(test->stream, batches, .type = FERRY_U32, .out = test->out, .in = test->in, .rows = rows,
                           .columns = columns, .stride_in = each, .stride_out = each);
-    return check_compare(test, format_text("%zu of %zu x %zu", batches, rows, columns).words, batches * each);
+    return check_compare(test, format_text("%zu of %zu x %zu", batches, rows, columns).text, batches * each);
 }
 
 static ferry_status check_transpose(fixture *test)

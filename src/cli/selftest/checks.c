@@ -29,7 +29,7 @@ ferry_status check_compare(fixture *test, const char *what, size_t count)
                        "%s: %zu of %zu values are wrong. The first, at %zu, is 0x%08x in place of 0x%08x", what, wrong,
                        count, first, test->out[first], test->expected[first]);
     memset(test->out, POISON, test->count * sizeof *test->out);
-    subprocess_step(format_text("in this check, after %s", what).words);
+    subprocess_step(format_text("in this check, after %s", what).text);
     return FERRY_OK;
 }
 
@@ -48,9 +48,9 @@ static void report_device(const ferry_device_info *info, ferry_family family)
     subprocess_report("compute", "%u units at %u MHz, blocks of %zu, warp size %u, warps %s, family %s",
                       info->compute_units, info->clock_mhz, info->max_block_threads, info->warp_size,
                       warps[info->warp_ops], ferry_family_name(family));
-    subprocess_report("memory", "%s%s, %s at once, %s local", byte_count(info->memory_bytes).words,
-                      info->shares_host_memory ? " shared" : "", byte_count(info->largest_allocation).words,
-                      byte_count(info->local_memory_bytes).words);
+    subprocess_report("memory", "%s%s, %s at once, %s local", byte_count(info->memory_bytes).text,
+                      info->shares_host_memory ? " shared" : "", byte_count(info->largest_allocation).text,
+                      byte_count(info->local_memory_bytes).text);
     subprocess_report("features", "%cdouble %chalf %czero-copy %cflags %cforward-progress", "-+"[info->has_f64],
                       "-+"[info->has_f16], "-+"[info->has_zero_copy], "-+"[info->has_flags],
                       "-+"[info->has_forward_progress]);
@@ -79,20 +79,20 @@ static ferry_status run_check(check_run *all, const check *one, bool discrete, f
         status = one->run(test);
     const os_words error = format_text("%s", ferry_last_error());
     const ferry_status closed = ferry_close(test->device);
-    return status == FERRY_OK ? closed : failure(status, "%s", error.words);
+    return status == FERRY_OK ? closed : failure(status, "%s", error.text);
 }
 
 static void run_group(check_run *all, const char *group, const check *checks, bool discrete, ferry_family family)
 {
     for (const check *one = checks; one->name; one++) {
         const os_words name = format_text("%s/%s", group, one->name);
-        if (!strstr(name.words, all->only))
+        if (!strstr(name.text, all->only))
             continue;
         if (all->already_run > 0) {
             all->already_run--;
             continue;
         }
-        subprocess_report("begin", "%s", name.words);
+        subprocess_report("begin", "%s", name.text);
         if (run_check(all, one, discrete, family) != FERRY_OK)
             subprocess_report("failed", "%s", ferry_last_error());
         else

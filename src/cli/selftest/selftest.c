@@ -34,7 +34,7 @@ static void conclude(score *so_far, size_t *count, const char *verdict, const ch
     if (checks_so_far(so_far) == 0)
         putchar('\n');
     ++*count;
-    print_line(verdict, format_text("%-20s%5.1f s\n%s", so_far->running.words, os_now() - so_far->began, reason).words);
+    print_line(verdict, format_text("%-20s%5.1f s\n%s", so_far->running.text, os_now() - so_far->began, reason).text);
     so_far->running = (os_words){""};
 }
 
@@ -66,21 +66,21 @@ static ferry_status supervise(const char *selector, const char *only, double tim
     subprocess_result result;
     for (;;) {
         const os_words done = format_text("%zu", checks_so_far(&so_far));
-        const char *words[] = {"selftest", SUBPROCESS_FLAG, done.words, device.words, filter.words, NULL};
+        const char *words[] = {"selftest", SUBPROCESS_FLAG, done.text, device.text, filter.text, NULL};
         result = subprocess_run(&(subprocess){
             .arguments = words, .timeout_seconds = timeout_seconds, .on_report = on_report, .context = &so_far});
-        if (!*so_far.running.words)
+        if (!*so_far.running.text)
             break;
-        conclude(&so_far, &so_far.failed, "FAILED", result.message.words);
+        conclude(&so_far, &so_far.failed, "FAILED", result.message.text);
     }
     if (checks_so_far(&so_far) > 0)
         printf("\n%zu passed, %zu failed and %zu skipped in %.0f s\n", so_far.passed, so_far.failed, so_far.skipped,
                os_now() - began);
     if (result.end == SUBPROCESS_FAILED)
-        return failure(FERRY_ERR_DRIVER, "%s", result.message.words);
+        return failure(FERRY_ERR_DRIVER, "%s", result.message.text);
     if (result.end == SUBPROCESS_DIED)
         return failure(FERRY_ERR_DRIVER, "the process %s\n'ferry doctor' tries each driver alone.",
-                       result.message.words);
+                       result.message.text);
     if (checks_so_far(&so_far) == 0)
         return usage_failure("no check for this device has '%s' in its name", only);
     if (so_far.failed > 0)

@@ -31,7 +31,7 @@ static os_file_error last_error(void)
 os_reason os_system_reason(os_file_error error)
 {
     os_reason reason;
-    (void)snprintf(reason.words, sizeof reason.words, "%s", strerror(error));
+    (void)snprintf(reason.text, sizeof reason.text, "%s", strerror(error));
     return reason;
 }
 

@@ -22,7 +22,7 @@ const bool os_has_registry = false;
 static os_words words_of(const char *string)
 {
     os_words copy;
-    snprintf(copy.words, sizeof copy.words, "%s", string);
+    snprintf(copy.text, sizeof copy.text, "%s", string);
     return copy;
 }
 
@@ -31,7 +31,7 @@ os_words os_system_name(void)
     os_words name = {"an unknown system"};
     struct utsname system;
     if (uname(&system) >= 0)
-        snprintf(name.words, sizeof name.words, "%s %s %s", system.sysname, system.release, system.machine);
+        snprintf(name.text, sizeof name.text, "%s %s %s", system.sysname, system.release, system.machine);
     return name;
 }
 
@@ -75,9 +75,9 @@ bool os_read_start(const char *path, os_words *start)
     }
     struct stat facts;
     const bool is_regular = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode);
-    const ssize_t count = is_regular ? read(file, start->words, sizeof start->words - 1) : -1;
+    const ssize_t count = is_regular ? read(file, start->text, sizeof start->text - 1) : -1;
     if (count >= 0)
-        start->words[count] = '\0';
+        start->text[count] = '\0';
     else
         *start = words_of(is_regular ? strerror(errno) : "Not a regular file");
     close(file);

@@ -143,9 +143,9 @@ os_name os_thread_name(void)
 {
     os_name name = {""};
 #if OS_USES_LINUX || defined(__APPLE__)
-    pthread_getname_np(pthread_self(), name.words, sizeof name.words);
+    pthread_getname_np(pthread_self(), name.text, sizeof name.text);
 #endif
-    return name.words[0] ? name : (os_name){"thread"};
+    return name.text[0] ? name : (os_name){"thread"};
 }
 
 static void find_stack(void **lowest, size_t *bytes)

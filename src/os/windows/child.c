@@ -184,7 +184,7 @@ static os_child_result supervise(HANDLE process, output *from)
 static os_child_result not_started(DWORD error)
 {
     os_child_result result = {.end = OS_CHILD_NOT_STARTED};
-    snprintf(result.reason, sizeof result.reason, "%s", os_system_reason((os_file_error)error).words);
+    snprintf(result.reason, sizeof result.reason, "%s", os_system_reason((os_file_error)error).text);
     return result;
 }
 

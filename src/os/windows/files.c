@@ -39,12 +39,12 @@ os_reason os_system_reason(os_file_error error)
     os_reason reason;
     for (; length > 0; length--) {
         const int count =
-            WideCharToMultiByte(CP_UTF8, 0, wide, (int)length, reason.words, sizeof reason.words - 1, NULL, NULL);
-        reason.words[count] = '\0';
+            WideCharToMultiByte(CP_UTF8, 0, wide, (int)length, reason.text, sizeof reason.text - 1, NULL, NULL);
+        reason.text[count] = '\0';
         if (count > 0)
             return reason;
     }
-    snprintf(reason.words, sizeof reason.words, "Windows error %d", error);
+    snprintf(reason.text, sizeof reason.text, "Windows error %d", error);
     return reason;
 }
 

@@ -32,7 +32,7 @@ os_library *os_library_open(const char *name, const char **reason)
     HMODULE module = name ? load(name) : GetModuleHandleW(NULL);
     if (!module) {
         const os_reason cause = os_system_reason((os_file_error)GetLastError());
-        snprintf(words, sizeof words, "%s: %s", name ? name : "the program", cause.words);
+        snprintf(words, sizeof words, "%s: %s", name ? name : "the program", cause.text);
         *reason = words;
     }
     return (os_library *)module;

@@ -13,7 +13,7 @@ const bool os_has_registry = true;
 static os_words words_of(const char *string)
 {
     os_words copy;
-    snprintf(copy.words, sizeof copy.words, "%s", string);
+    snprintf(copy.text, sizeof copy.text, "%s", string);
     return copy;
 }
 
@@ -27,7 +27,7 @@ os_words os_system_name(void)
     if (ask)
         ask(&version);
     os_words name;
-    snprintf(name.words, sizeof name.words, "Windows %lu.%lu.%lu%s%s", version.dwMajorVersion, version.dwMinorVersion,
+    snprintf(name.text, sizeof name.text, "Windows %lu.%lu.%lu%s%s", version.dwMajorVersion, version.dwMinorVersion,
              version.dwBuildNumber, wine_version ? ", under Wine " : "", wine_version ? wine_version() : "");
     return name;
 }
@@ -53,9 +53,9 @@ os_path_kind os_path_kind_of(const char *path)
 bool os_list_names(const char *folder, void (*visit)(const char *name, void *context), void *context)
 {
     os_words pattern;
-    snprintf(pattern.words, sizeof pattern.words, "%s/*", folder);
+    snprintf(pattern.text, sizeof pattern.text, "%s/*", folder);
     WIN32_FIND_DATAA found;
-    HANDLE listing = FindFirstFileA(pattern.words, &found);
+    HANDLE listing = FindFirstFileA(pattern.text, &found);
     if (listing == INVALID_HANDLE_VALUE)
         return false;
     do {
@@ -74,13 +74,13 @@ bool os_read_start(const char *path, os_words *start)
     if (!error) {
         if (GetFileType(file) != FILE_TYPE_DISK)
             error = OS_FILE_NOT_REGULAR;
-        else if (!ReadFile(file, start->words, sizeof start->words - 1, &count, NULL))
+        else if (!ReadFile(file, start->text, sizeof start->text - 1, &count, NULL))
             error = last_file_error();
         CloseHandle(file);
     }
-    start->words[count] = '\0';
+    start->text[count] = '\0';
     if (error)
-        *start = words_of(os_file_reason(error).words);
+        *start = words_of(os_file_reason(error).text);
     return !error;
 }
 
@@ -92,7 +92,7 @@ os_words os_file_of_function(os_function function)
     HMODULE module;
     if (GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
                            address, &module))
-        GetModuleFileNameA(module, path.words, sizeof path.words - 1);
+        GetModuleFileNameA(module, path.text, sizeof path.text - 1);
     return path;
 }
 
@@ -105,13 +105,13 @@ void os_list_registered_drivers(void (*visit)(const char *library, void *context
     RegQueryInfoKeyA(vendors, NULL, NULL, NULL, NULL, NULL, NULL, &count, NULL, NULL, NULL, NULL);
     for (DWORD i = 0; i < count; i++) {
         os_words library;
-        DWORD length = sizeof library.words;
+        DWORD length = sizeof library.text;
         DWORD type = REG_NONE;
         DWORD is_off = 0;
         DWORD size = sizeof is_off;
-        if (RegEnumValueA(vendors, i, library.words, &length, NULL, &type, (BYTE *)&is_off, &size) == ERROR_SUCCESS &&
+        if (RegEnumValueA(vendors, i, library.text, &length, NULL, &type, (BYTE *)&is_off, &size) == ERROR_SUCCESS &&
             type == REG_DWORD && !is_off)
-            visit(library.words, context);
+            visit(library.text, context);
     }
     RegCloseKey(vendors);
 }

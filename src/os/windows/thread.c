@@ -146,7 +146,7 @@ os_name os_thread_name(void)
     wchar_t *wide = NULL;
     char *words = get_name && SUCCEEDED(get_name(GetCurrentThread(), &wide)) && wide ? utf8_from_wide(wide) : NULL;
     if (words && *words)
-        snprintf(name.words, sizeof name.words, "%s", words);
+        snprintf(name.text, sizeof name.text, "%s", words);
     free(words);
     LocalFree(wide);
     return name;
