@@ -12,6 +12,11 @@ cl_mem_flags buffer_allocation_flags(const driver_context *context)
     return context->hardware->quirks->uses_host_memory_in_place ? CL_MEM_ALLOC_HOST_PTR : 0;
 }
 
+cl_mem buffer_create_handle(const driver_context *context, size_t bytes, cl_int *code)
+{
+    return cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE | buffer_allocation_flags(context), bytes, NULL, code);
+}
+
 /* A driver may put off an allocation until its first use, and fail only then. Moving the buffer forces it. */
 ferry_status buffer_commit(const driver_context *context, cl_mem handle, cl_int code)
 {
@@ -64,8 +69,7 @@ static ferry_status create_on_device(driver_context *context, driver_buffer *mad
     else if (context->addresses.method == ADDRESSES_EXTENSION)
         code = create_with_address(context, bytes, made);
     else
-        made->handle =
-            cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE | buffer_allocation_flags(context), bytes, NULL, &code);
+        made->handle = buffer_create_handle(context, bytes, &code);
     const ferry_status status = buffer_commit(context, made->handle, code);
     if (status != FERRY_OK || guard == 0)
         return status;
@@ -199,8 +203,7 @@ ferry_status buffer_recall(const driver_context *context, cl_command_queue queue
 {
     cl_int code = CL_SUCCESS;
     if (!*handle)
-        *handle =
-            cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE | buffer_allocation_flags(context), bytes, NULL, &code);
+        *handle = buffer_create_handle(context, bytes, &code);
     if (code == CL_SUCCESS)
         code = cl.EnqueueMigrateMemObjects(queue, 1, handle, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
     return driver_check(code, "make room for a copy between two devices");

@@ -46,6 +46,8 @@ typedef struct {
 ferry_status buffer_create(driver_context *context, buffer_kind kind, size_t bytes, driver_buffer *made);
 /* What to add to the flags of new device memory, so that a lack of room is an error at its creation. */
 cl_mem_flags buffer_allocation_flags(const driver_context *context);
+/* A plain buffer of device memory, with those flags. */
+cl_mem buffer_create_handle(const driver_context *context, size_t bytes, cl_int *code);
 /* For the handle of a new buffer or image, whose creation ended in `code`: makes sure that its memory is there. */
 ferry_status buffer_commit(const driver_context *context, cl_mem handle, cl_int code);
 /* No command uses it. */

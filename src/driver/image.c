@@ -234,8 +234,7 @@ ferry_status image_create_over(const driver_context *context, const ferry_image_
     cl_int code = CL_SUCCESS;
     *made = (image_handles){0};
     if (pixels->parent)
-        made->shadow = cl.CreateBuffer(context->handle, CL_MEM_READ_WRITE | buffer_allocation_flags(context),
-                                       shape->bytes, NULL, &code);
+        made->shadow = buffer_create_handle(context, shape->bytes, &code);
     if (code == CL_SUCCESS)
         made->image = create(context, shape, made->shadow ? made->shadow : pixels->handle, &code);
     if (code != CL_SUCCESS)
