@@ -82,11 +82,16 @@ static bool check_type(job *work, const ferry_input *input)
 }
 
 /* In elements. */
-static size_t check_stride(job *work, const ferry_input *input)
+static size_t check_stride(job *work, const ferry_input *input, size_t count)
 {
     const size_t stride = input->value.element_bytes;
     const size_t bytes = ferry_type_size(input->type);
-    if (stride == 0 || stride % bytes != 0)
+    if (is_negative(stride) && count > 1)
+        job_refuse(work, FERRY_ERR_INVALID,
+                   "the stride of '%s' is %lld bytes, and a stride cannot be negative. To read backwards, index a "
+                   "ferry_table.",
+                   input->name, (long long)(ptrdiff_t)stride);
+    else if (stride == 0 || stride % bytes != 0)
         job_refuse(work, FERRY_ERR_INVALID,
                    "the stride of '%s' is %zu bytes, which is not one or more of its elements of %zu. A stride counts "
                    "bytes.",
@@ -127,7 +132,7 @@ static void add(job *work, input_set *inputs, const ferry_input *input, const ch
         inputs->checks_indices |= input->kind == FERRY_INPUT_TABLE;
         break;
     case FERRY_INPUT_STRIDED:
-        inputs->numbers[slot] = ferry_arg_unsigned(check_stride(work, input));
+        inputs->numbers[slot] = ferry_arg_unsigned(check_stride(work, input, count));
         elements = count > 0 ? capped_sum(capped_product(count - 1, inputs->numbers[slot].as.unsigned_integer), 1) : 0;
         break;
     default:

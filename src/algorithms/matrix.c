@@ -93,6 +93,12 @@ matrix matrix_check(job *work, matrix_names names, const void *pointer, ferry_ty
         layout.batches = 1;
         layout.batch_step = 0;
     }
+    const bool pitch_is_negative = is_negative(layout.pitch) && layout.pitch != layout.columns;
+    if ((pitch_is_negative || is_negative(layout.batch_step)) && elements_of(layout) > 0)
+        job_refuse(work, FERRY_ERR_INVALID,
+                   "%s is %lld, and cannot be negative. It would count as a size of '%s', and no memory is that large.",
+                   pitch_is_negative ? names.pitch : names.batch_step,
+                   (long long)(ptrdiff_t)(pitch_is_negative ? layout.pitch : layout.batch_step), names.matrix);
     matrix array = {operand_check(work, names.matrix, pointer, type, span_of(layout), use), layout, layout};
     if (job_ok(work) && use != OPERAND_READ && array.span.count > 0 && (is_shared || overlaps_itself(layout)))
         job_refuse(work, FERRY_ERR_INVALID,

@@ -80,6 +80,12 @@ static inline size_t capped_product(size_t a, size_t b)
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
+/* Whether the caller must have passed a negative number, which C turns into a size above half of all addresses. */
+static inline bool is_negative(size_t size)
+{
+    return size > PTRDIFF_MAX;
+}
+
 static inline bool ranges_overlap(uintptr_t a, size_t a_bytes, uintptr_t b, size_t b_bytes)
 {
     return a < b + b_bytes && b < a + a_bytes;

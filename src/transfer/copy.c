@@ -86,6 +86,11 @@ ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream, void *to,
 
 ferry_status copy_complete_pitches(const char *prefix, extent shape, pitches *pitch)
 {
+    const bool row_is_negative = shape.rows > 1 && is_negative(pitch->row);
+    if (row_is_negative || (shape.slices > 1 && is_negative(pitch->slice)))
+        return error_set(FERRY_ERR_INVALID,
+                         "%s%s_pitch is negative, and a copy only goes forwards. Reverse the order in a kernel.",
+                         prefix, row_is_negative ? "row" : "slice");
     if (pitch->row == 0)
         pitch->row = shape.row_bytes;
     if (pitch->slice == 0)

@@ -241,6 +241,7 @@ TEST(mistakes_are_refused_by_name_and_change_nothing)
     assert_invalid(ferry_gemm(stream, 1, 0, PRODUCT, .layout = FERRY_COLUMN_MAJOR, .ldb = 2), "ldb is 2", "'b' has 3");
     assert_invalid(ferry_gemm(stream, 1, 0, PRODUCT, .layout = (ferry_layout)101), "layout is 101");
     assert_invalid(ferry_gemm(stream, 1, 0, PRODUCT, .ldc = SIZE_MAX), "'c'", "no memory is that large");
+    assert_invalid(ferry_gemm(stream, 1, 0, PRODUCT, .lda = (size_t)-3), "lda is -3", "cannot be negative");
     assert_invalid(ferry_gemm(stream, 1e300, 0, PRODUCT), "alpha", "FERRY_F32");
     assert_invalid(ferry_gemm_batch(stream, 2, 1, 0, PRODUCT), "ferry_gemm_batch", "stride_c is 0", "at 4");
     assert_invalid(ferry_matmul(stream, FERRY_F32, c, a, NULL, 2, 2, 3), "'b' is NULL");

@@ -133,6 +133,8 @@ TEST(mistakes_are_refused_by_name)
     assert_map_refused(FERRY_ERR_INVALID, "overlap", "t[i]", ferry_table("t", y, 4));
     assert_map_refused(FERRY_ERR_INVALID, "overlap", "t", ferry_strided("t", y, 4));
     assert_map_refused(FERRY_ERR_INVALID, "A stride counts bytes", "t", ferry_strided("t", t, 2));
+    assert_map_refused(FERRY_ERR_INVALID, "is -4 bytes, and a stride cannot be negative", "t",
+                       ferry_strided("t", t + 7, -4));
     assert_map_refused(FERRY_ERR_INVALID, "needs 10 elements", "t", ferry_strided("t", t, 12));
 }
 

@@ -155,6 +155,10 @@ TEST(a_bad_box_is_refused)
                    ferry_copy_strided(stream, .to = host, .from = cells, .row_bytes = 2, .rows = 2, .slices = 2,
                                       .to_slice_pitch = 3),
                    FERRY_ERR_INVALID, "to_slice_pitch is 3");
+    assert_refused(stream,
+                   ferry_copy_strided(stream, .to = host, .from = cells + 8, .row_bytes = 8, .rows = 2,
+                                      .from_row_pitch = (size_t)-8),
+                   FERRY_ERR_INVALID, "from_row_pitch is negative");
     assert_refused(
         stream, ferry_copy_strided(stream, .to = host, .from = cells, .row_bytes = 5, .rows = 3, .from_row_pitch = 8),
         FERRY_ERR_INVALID, "1 past the end");
