@@ -15,7 +15,7 @@ static void refuse_null(job *work, const operand *array)
 {
     char what[128];
     (void)snprintf(what, sizeof what, "%s's '%s'", work->name, array->name);
-    job_take(work, error_null(work->site, what));
+    job_take(work, error_null(work->site, "%s", what));
 }
 
 static bool check_bounds(job *work, const operand *array, const ferry_pointer_info *place)

@@ -5,6 +5,7 @@
 #include "os/process.h"
 #include "os/thread.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,6 +80,14 @@ ferry_status error_raise(failure *cause)
 ferry_status error_out_of_host_memory(void)
 {
     return error_raise(&no_memory);
+}
+
+void *calloc_or_error(size_t bytes)
+{
+    void *made = calloc(1, bytes);
+    if (!made)
+        error_out_of_host_memory();
+    return made;
 }
 
 /* Makes `message` this thread's error, with the status and marks of `model`. */
@@ -166,10 +175,15 @@ static bool may_explain_null(const char *what)
                        (current->cause_length > 0 && strstr(current->text + current->cause_length, what)));
 }
 
-ferry_status error_null(ferry_site site, const char *what)
+ferry_status error_null(ferry_site site, const char *what, ...)
 {
+    char subject[256];
+    va_list arguments;
+    va_start(arguments, what);
+    (void)vsnprintf(subject, sizeof subject, what, arguments); /* NOLINT(clang-analyzer-valist.Uninitialized) */
+    va_end(arguments);
     text message = {0};
-    const bool has_cause = may_explain_null(what);
+    const bool has_cause = may_explain_null(subject);
     failure model = {.status = FERRY_ERR_INVALID, .located = has_cause || site.file};
     if (has_cause) {
         model.status = current->status;
@@ -178,7 +192,7 @@ ferry_status error_null(ferry_site site, const char *what)
         text_add(&message, "\n");
     }
     add_site(&message, site);
-    text_format(&message, has_cause ? "after that, %s is NULL" : "%s is NULL", what);
+    text_format(&message, has_cause ? "after that, %s is NULL" : "%s is NULL", subject);
     return publish(&message, &model);
 }
 
@@ -189,7 +203,7 @@ ferry_status error_check_handle(ferry_site site, const void *handle, const char 
                                     "Fork before the first ferry_open, or exec in the child.");
         return error_locate(site);
     }
-    return handle ? FERRY_OK : error_null(site, what);
+    return handle ? FERRY_OK : error_null(site, "%s", what);
 }
 
 const char *ferry_last_error(void)

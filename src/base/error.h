@@ -20,9 +20,9 @@ ERROR_PATH ferry_status error_prefix(const char *format, ...) FERRY_PRINTF_(1);
 /* Leaves an error alone that has its site already. */
 ERROR_PATH ferry_status error_locate(ferry_site site);
 
-/* Reports that `what` was NULL. That is most likely because an earlier call failed, so the earlier error stays at the
- * front of the message if it may be the cause. */
-ERROR_PATH ferry_status error_null(ferry_site site, const char *what);
+/* Reports that `what`, a format, was NULL. That is most likely because an earlier call failed, so the earlier error
+ * stays at the front of the message if it may be the cause. */
+ERROR_PATH ferry_status error_null(ferry_site site, const char *what, ...) FERRY_PRINTF_(2);
 /* Returns `status`, which a wait is about to return. A failure is marked as reported, so that error_null does not quote
  * it later. */
 ferry_status error_collected(ferry_status status);
@@ -33,6 +33,11 @@ ferry_status error_check_handle(ferry_site site, const void *handle, const char 
 /* A status and its message. It is immutable and reference-counted, and NULL means success. */
 typedef struct failure failure;
 
+failure *failure_retain(failure *cause);
+void failure_release(failure *cause);
+/* Whether `first` was made before `second`. */
+bool failure_precedes(const failure *first, const failure *second);
+
 /* A new reference to this thread's error; NULL if it has had none. */
 failure *error_capture(void);
 /* Makes `cause` this thread's error and returns its status. NULL changes nothing. */
@@ -41,10 +46,18 @@ ferry_status error_raise(failure *cause);
  * from leaves no trace. */
 void error_restore(failure *captured);
 
-failure *failure_retain(failure *cause);
-void failure_release(failure *cause);
-/* Whether `first` was made before `second`. */
-bool failure_precedes(const failure *first, const failure *second);
+/* The same if `status`, which it returns, is FERRY_OK. Otherwise the new error stays. */
+static inline ferry_status error_restore_if_ok(failure *captured, ferry_status status)
+{
+    if (status == FERRY_OK)
+        error_restore(captured);
+    else
+        failure_release(captured);
+    return status;
+}
+
+/* calloc of one item. NULL, with the error set, if the host is out of memory. */
+void *calloc_or_error(size_t bytes);
 
 /* The static analyser sees one file at a time, so it is told here that a failure is never FERRY_OK. */
 #if defined(__clang_analyzer__) && !defined(ERROR_DEFINITIONS)
@@ -58,7 +71,7 @@ static inline ferry_status error_assume(bool failed, ferry_status status)
 #define error_out_of_host_memory() error_assume(true, error_out_of_host_memory())
 #define error_prefix(...) error_assume(true, error_prefix(__VA_ARGS__))
 #define error_locate(site) error_assume(true, error_locate(site))
-#define error_null(site, what) error_assume(true, error_null(site, what))
+#define error_null(...) error_assume(true, error_null(__VA_ARGS__))
 #define error_check_handle(site, handle, what) error_assume(!(handle), error_check_handle(site, handle, what))
 #endif
 

@@ -112,13 +112,10 @@ static ferry_status bind_memory(raw_draft *call, size_t index, const ferry_arg *
 {
     if (!arg->as.pointer && arg->kind != FERRY_ARG_POINTER && argument_bytes(arg) == 0)
         return FERRY_OK;
-    if (!arg->as.pointer) {
-        char what[256];
-        (void)snprintf(what, sizeof what,
-                       "argument %zu of OpenCL call '%.100s', which takes ferry_null() for an absent buffer,",
-                       index + 1, call->body.name);
-        return error_null(call->record.site, what);
-    }
+    if (!arg->as.pointer)
+        return error_null(call->record.site,
+                          "argument %zu of OpenCL call '%.100s', which takes ferry_null() for an absent buffer,",
+                          index + 1, call->body.name);
     command_range *range = &call->ranges[index];
     const ferry_status status = locate(arg, range);
     if (status != FERRY_OK)

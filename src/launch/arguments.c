@@ -181,15 +181,6 @@ static ferry_status check_reachable(const ferry_kernel *kernel, size_t index, co
     return FERRY_OK;
 }
 
-static ferry_status refuse_null(const launch_draft *launch, const ferry_parameter *parameter)
-{
-    char what[256];
-    (void)snprintf(what, sizeof what,
-                   "the argument '%s' of kernel '%s', which takes ferry_null() for an absent buffer,", parameter->name,
-                   launch->body.kernel->info.name);
-    return error_null(launch->record.site, what);
-}
-
 static ferry_status bind_memory(launch_draft *launch, const ferry_arg *arg, const ferry_parameter *parameter,
                                 binding *bound)
 {
@@ -203,7 +194,10 @@ static ferry_status bind_memory(launch_draft *launch, const ferry_arg *arg, cons
                          kind_name(arg));
     const bool is_empty = arg->kind != FERRY_ARG_POINTER && argument_bytes(arg) == 0;
     if (!arg->as.pointer)
-        return is_empty ? FERRY_OK : refuse_null(launch, parameter);
+        return is_empty ? FERRY_OK
+                        : error_null(launch->record.site,
+                                     "the argument '%s' of kernel '%s', which takes ferry_null() for an absent buffer,",
+                                     parameter->name, launch->body.kernel->info.name);
 
     command_range *range = &launch->ranges[launch->record.range_count];
     ferry_status status = types_check_elements(arg, parameter);

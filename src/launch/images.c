@@ -47,18 +47,12 @@ static ferry_status check_functions(const void *handle, ferry_pixel_type type, c
         suffixes[parameter->pixel_functions & -parameter->pixel_functions]);
 }
 
-static ferry_status refuse_null(const launch_draft *launch, const ferry_parameter *parameter)
-{
-    char what[256];
-    (void)snprintf(what, sizeof what, "the image '%s' of kernel '%s'", parameter->name, launch->body.kernel->info.name);
-    return error_null(launch->record.site, what);
-}
-
 ferry_status launch_take_image(const launch_draft *launch, const void *handle, const ferry_parameter *parameter,
                                command_range *range, image_handles *taken)
 {
     if (!handle)
-        return refuse_null(launch, parameter);
+        return error_null(launch->record.site, "the image '%s' of kernel '%s'", parameter->name,
+                          launch->body.kernel->info.name);
     access_mode access = ACCESS_READ_WRITE;
     if (parameter->read_only || parameter->write_only)
         access = parameter->read_only ? ACCESS_READ : ACCESS_WRITE;

@@ -63,11 +63,9 @@ void adopted_close(ferry_device *device)
 
 static adopted_buffer *create(ferry_device *device, const driver_buffer *given)
 {
-    adopted_buffer *made = calloc(1, sizeof *made);
-    if (!made) {
-        error_out_of_host_memory();
+    adopted_buffer *made = calloc_or_error(sizeof *made);
+    if (!made)
         return NULL;
-    }
     if (foreign_buffer_retain(given) != FERRY_OK) {
         free(made);
         return NULL;

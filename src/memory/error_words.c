@@ -64,9 +64,7 @@ error_word *error_word_take(ferry_site site, ferry_stream *stream)
     /* Check mode compares and restores the memory round a kernel, which would race with the page's other words. */
     const ferry_device_info *info = &stream_device(stream)->info;
     const bool is_mapped = info->has_zero_copy && !info->is_checked;
-    error_word *word = is_mapped ? take_mapped(stream) : calloc(1, sizeof *word);
-    if (!word && !is_mapped)
-        error_out_of_host_memory();
+    error_word *word = is_mapped ? take_mapped(stream) : calloc_or_error(sizeof *word);
     if (!word) {
         stream_refuse(site, stream);
         return NULL;

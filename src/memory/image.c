@@ -42,11 +42,9 @@ static ferry_status view_buffer(allocation *record, image_state *image, const vo
 
 static allocation *allocate(ferry_device *device, const allocation_request *request)
 {
-    image_state *image = calloc(1, sizeof *image);
-    if (!image) {
-        error_out_of_host_memory();
+    image_state *image = calloc_or_error(sizeof *image);
+    if (!image)
         return NULL;
-    }
     image->info = *request->image;
     allocation *record = device_address_take(smaller(request->options.bytes, device->info.largest_allocation));
     if (record) {

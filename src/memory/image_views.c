@@ -41,11 +41,9 @@ static struct image_view *reuse_or_prune(pool_buffer *viewed, const ferry_image_
 
 static struct image_view *add_view(pool_buffer *viewed, const ferry_image_info *shape)
 {
-    struct image_view *added = malloc(sizeof *added);
-    if (!added) {
-        error_out_of_host_memory();
+    struct image_view *added = calloc_or_error(sizeof *added);
+    if (!added)
         return NULL;
-    }
 
     *added = (struct image_view){.next = viewed->views, .shape = *shape};
     if (image_create_over(&shape->device->driver, shape, &viewed->storage.buffer, &added->handles) != FERRY_OK) {

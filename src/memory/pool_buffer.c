@@ -11,11 +11,9 @@ static list spare_records;
 
 pool_buffer *pool_buffer_create(ferry_device *device, buffer_kind kind, size_t capacity, const ferry_image_info *shape)
 {
-    pool_buffer *made = calloc(1, sizeof *made);
-    if (!made) {
-        error_out_of_host_memory();
+    pool_buffer *made = calloc_or_error(sizeof *made);
+    if (!made)
         return NULL;
-    }
     driver_buffer *buffer = &made->storage.buffer;
     if ((shape ? image_create(&device->driver, shape, buffer)
                : buffer_create(&device->driver, kind, capacity, buffer)) != FERRY_OK) {
@@ -82,11 +80,9 @@ allocation *pool_buffer_own_record(pool_buffer *taken)
     os_lock(&spare_lock);
     list_link *spare = list_take_first(&spare_records);
     os_unlock(&spare_lock);
-    allocation *record = spare ? CONTAINER_OF(spare, allocation, link) : calloc(1, sizeof *record);
-    if (!record) {
-        error_out_of_host_memory();
+    allocation *record = spare ? CONTAINER_OF(spare, allocation, link) : calloc_or_error(sizeof *record);
+    if (!record)
         return NULL;
-    }
     record->base = base;
     if (own_address_add(record, taken->capacity) == FERRY_OK)
         return taken->record = record;

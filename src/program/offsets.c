@@ -73,11 +73,8 @@ static ferry_status settle_once(ferry_program *program)
     os_lock(&program->variants_lock);
     const ferry_status status = program->offsets_are_settled ? FERRY_OK : build_variants(program, false);
     os_unlock(&program->variants_lock);
-    if (status != FERRY_OK) {
-        failure_release(earlier);
+    if (error_restore_if_ok(earlier, status) != FERRY_OK)
         return error_prefix("building it for pointers into the middle of an allocation: ");
-    }
-    error_restore(earlier);
     return FERRY_OK;
 }
 

@@ -134,11 +134,9 @@ ferry_bundle *ferry_bundle_create_at(ferry_site site, const char *path, const ch
         return NULL;
     failure *earlier = error_capture();
     made_bundle *made = calloc(1, sizeof *made);
-    if ((made ? read_and_pack(made, path, options) : error_out_of_host_memory()) == FERRY_OK) {
-        error_restore(earlier);
+    const ferry_status status = made ? read_and_pack(made, path, options) : error_out_of_host_memory();
+    if (error_restore_if_ok(earlier, status) == FERRY_OK)
         return &made->shown;
-    }
-    failure_release(earlier);
     ferry_bundle_release((ferry_bundle *)made);
     error_locate(site);
     return NULL;

@@ -249,11 +249,9 @@ static ferry_status build_request(ferry_program *program, const ferry_build_opti
 
 static ferry_program *allocate(ferry_device *device)
 {
-    ferry_program *program = calloc(1, sizeof *program);
-    if (!program) {
-        error_out_of_host_memory();
+    ferry_program *program = calloc_or_error(sizeof *program);
+    if (!program)
         return NULL;
-    }
     program->compiler = (compiler){.device = device, .cache = programs_cache(device)};
     atomic_init(&program->references, 1);
     os_mutex_init(&program->variants_lock);
@@ -322,12 +320,8 @@ ferry_program *ferry_build_at(ferry_site site, ferry_device *device, const ferry
         return NULL;
     failure *earlier = error_capture();
     ferry_program *program = check_request(&request) == FERRY_OK ? create(site, device, &request) : NULL;
-    if (program) {
-        error_restore(earlier);
-    } else {
-        failure_release(earlier);
+    if (error_restore_if_ok(earlier, program ? FERRY_OK : ferry_last_status()) != FERRY_OK)
         error_locate(site);
-    }
     return program;
 }
 

@@ -89,9 +89,8 @@ ferry_event *ferry_record_at(ferry_site site, ferry_stream *stream)
     };
     if (stream_check(site, stream) != FERRY_OK)
         return NULL;
-    ferry_event *event = calloc(1, sizeof *event);
+    ferry_event *event = calloc_or_error(sizeof *event);
     if (!event) {
-        error_out_of_host_memory();
         stream_refuse(site, stream);
         return NULL;
     }

@@ -13,11 +13,9 @@ recorded_command *recorded_create(const command *record)
     size_t bytes = body_at + record->body_bytes;
     for (size_t i = 0; i < record->range_count; i++)
         bytes += record->ranges[i].is_snapshot ? record->ranges[i].bytes : 0;
-    recorded_command *kept = malloc(bytes);
-    if (!kept) {
-        error_out_of_host_memory();
+    recorded_command *kept = calloc_or_error(bytes);
+    if (!kept)
         return NULL;
-    }
     *kept = (recorded_command){.references = 1, .record = *record};
     command_range *ranges = (void *)(kept + 1);
     char *next = (char *)kept + body_at;

@@ -9,7 +9,7 @@ ferry_status copy_locate_end(ferry_site site, access_mode access, const void *po
 {
     const char *name = access == ACCESS_WRITE ? "the copy's destination" : "the copy's source";
     if (!pointer)
-        return error_null(site, name);
+        return error_null(site, "%s", name);
     if (memory_locate(pointer, extent_span(shape, end->pitch), access, &end->range) != FERRY_OK)
         return error_prefix("%s: ", name);
     return FERRY_OK;

@@ -17,7 +17,7 @@ typedef struct {
 static ferry_status identify(ferry_site site, given_end *end)
 {
     if (!end->pointer)
-        return error_null(site, end->name);
+        return error_null(site, "%s", end->name);
     if (!is_image(end->pointer))
         return FERRY_OK;
     const image_state *image = image_locate(end->pointer, end->access, &end->found.place.range);
