@@ -33,13 +33,6 @@ void adoption_end_if_idle(ferry_stream *stream)
     stream->queue = stream->plain_queue;
 }
 
-static ferry_status run_nothing(const command *self, command_turn *turn)
-{
-    (void)self;
-    (void)turn;
-    return FERRY_OK;
-}
-
 /* Whatever waits for this number needs a new marker, which lands behind the application's commands. */
 void adoption_number_foreign_work(ferry_stream *stream)
 {

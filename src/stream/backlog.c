@@ -98,7 +98,7 @@ static void run_first(ferry_stream *stream)
     const ferry_status status = run_entry(&entry->record, &turn);
 
     if (status != FERRY_OK)
-        failure_of_entry(stream, entry);
+        failure_stop_backlog(stream, entry->record.site, entry->thread);
     list_remove(&stream->backlog, &entry->link);
     stream->unbounded_count -= is_unbounded(entry);
     stream->needs_flush = status != FERRY_OK;

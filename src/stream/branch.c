@@ -44,7 +44,7 @@ ferry_status ferry_stream_join_at(ferry_site site, ferry_stream *branch)
         return ferry_set_error_at(site, FERRY_ERR_INVALID, "the branch's trunk was released. Join first.");
 
     ferry_event *end = ferry_record_at(site, branch);
-    const bool queued = end && event_always_after(site, branch->trunk, end) == FERRY_OK;
+    const bool queued = end && event_enqueue_after(site, branch->trunk, end, true) == FERRY_OK;
     const ferry_status status = queued ? FERRY_OK : join_by_waiting(site, branch);
     ferry_event_release(end);
 

@@ -176,9 +176,14 @@ static void describe_after(const command *self, const placement *places, command
     details->awaited = event_of(self)->point;
 }
 
-static ferry_status enqueue_after(const command_type *type, ferry_site site, ferry_stream *stream, ferry_event *event)
+ferry_status event_enqueue_after(ferry_site site, ferry_stream *stream, ferry_event *event, bool is_join)
 {
-    const command after = command_for(type, site, &event);
+#define AFTER_COMMAND                                                                                              \
+    .run = run_after, .retain = retain_event, .release = release_event, .holds_back = true, .kind = COMMAND_AFTER, \
+    .describe = describe_after
+    static const command_type plain = {AFTER_COMMAND, .label = "after event"};
+    static const command_type join = {AFTER_COMMAND, .label = "join", .runs_after_failure = true};
+    const command after = command_for(is_join ? &join : &plain, site, &event);
     stream_begin(stream);
     if (event->recorded.recording || recording_of(stream))
         return stream_finish(site, stream, recording_add_wait(stream, site, event->recorded));
@@ -189,15 +194,6 @@ static ferry_status enqueue_after(const command_type *type, ferry_site site, fer
 
 ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *event)
 {
-    static const command_type type = {
-        .run = run_after,
-        .retain = retain_event,
-        .release = release_event,
-        .holds_back = true,
-        .kind = COMMAND_AFTER,
-        .label = "after event",
-        .describe = describe_after,
-    };
     const ferry_status status = stream_check(site, stream);
     if (status != FERRY_OK)
         return status;
@@ -205,22 +201,7 @@ ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *
         error_null(site, "the event");
         return stream_refuse(site, stream);
     }
-    return enqueue_after(&type, site, stream, event);
-}
-
-ferry_status event_always_after(ferry_site site, ferry_stream *stream, ferry_event *event)
-{
-    static const command_type type = {
-        .run = run_after,
-        .retain = retain_event,
-        .release = release_event,
-        .holds_back = true,
-        .runs_after_failure = true,
-        .kind = COMMAND_AFTER,
-        .label = "join",
-        .describe = describe_after,
-    };
-    return enqueue_after(&type, site, stream, event);
+    return event_enqueue_after(site, stream, event, false);
 }
 
 static ferry_status wait_until(ferry_site site, const ferry_event *event, double deadline)

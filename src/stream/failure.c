@@ -47,8 +47,8 @@ static void add_pending_error(ferry_stream *stream, uint64_t thread, failure *ca
             stream->pending_errors = grown;
             stream->pending_error_room = room;
         } else {
-            remove_pending_error(stream,
-                                 &stream->pending_errors[0]); /* the oldest, whose thread has most likely ended */
+            /* The oldest, whose thread has most likely ended. */
+            remove_pending_error(stream, &stream->pending_errors[0]);
         }
     }
     stream->pending_errors[stream->pending_error_count++] = (pending_error){thread, failure_retain(cause)};
@@ -83,7 +83,7 @@ static list_link *first_held_back(const ferry_stream *stream)
     return link;
 }
 
-ferry_status failure_refuse(ferry_stream *stream, ferry_site site)
+ferry_status stream_refuse_within(ferry_site site, ferry_stream *stream)
 {
     if (recording_of(stream))
         return recording_refuse(stream, site);
@@ -97,7 +97,7 @@ ferry_status failure_refuse(ferry_stream *stream, ferry_site site)
     return error_raise(cause);
 }
 
-static void fail_backlog(ferry_stream *stream, ferry_site site, uint64_t thread)
+void failure_stop_backlog(ferry_stream *stream, ferry_site site, uint64_t thread)
 {
     if (!stream->failed) {
         error_locate(site);
@@ -107,11 +107,6 @@ static void fail_backlog(ferry_stream *stream, ferry_site site, uint64_t thread)
     skip_from(stream, stream->backlog.first);
 }
 
-void failure_of_entry(ferry_stream *stream, const backlog_entry *entry)
-{
-    fail_backlog(stream, entry->record.site, entry->thread);
-}
-
 /* The thread that runs this may be in any call, whose own error must stay. */
 static void run_late_check(completion_handler *self, bool succeeded)
 {
@@ -119,7 +114,7 @@ static void run_late_check(completion_handler *self, bool succeeded)
     const late_check made = *check;
     failure *earlier = error_capture();
     if (check->run(check) != FERRY_OK && succeeded)
-        fail_backlog(made.stream, made.site, made.thread);
+        failure_stop_backlog(made.stream, made.site, made.thread);
     error_restore(earlier);
 }
 

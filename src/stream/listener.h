@@ -46,8 +46,7 @@ typedef struct {
     void (*submitted)(listener *self, const command *record, stream_point point);
     /* Runs the command, with steps of its own round it. One listener at most has this. */
     ferry_status (*run)(listener *self, const command *record, command_turn *turn);
-    /* It has run, or is in the driver, since `start`. Never with_origin of a command that was skipped or that failed.
-     */
+    /* It has run, or is in the driver, since `start`. Never for a command that was skipped or that failed. */
     void (*issued)(listener *self, const command *record, const command_turn *turn, double start);
     /* All commands up to this one have finished, and their completion handlers have run. Nobody else knows yet. */
     void (*completed)(listener *self, stream_point point);

@@ -55,16 +55,9 @@ ferry_status stream_follow(ferry_site site, ferry_stream *stream, const mileston
     return status;
 }
 
-static ferry_status run_claim(const command *self, command_turn *turn)
-{
-    (void)self;
-    (void)turn;
-    return FERRY_OK;
-}
-
 ferry_status stream_claim(ferry_site site, ferry_stream *stream, const command_range *ranges, size_t count)
 {
-    static const command_type type = {.run = run_claim, .runs_after_failure = true, .label = "the graph's memory"};
+    static const command_type type = {.run = run_nothing, .runs_after_failure = true, .label = "the graph's memory"};
     ferry_status status = FERRY_OK;
     for (size_t first = 0; first < count && status == FERRY_OK; first += FERRY_MAX_ARGUMENTS) {
         const size_t taken = smaller(count - first, FERRY_MAX_ARGUMENTS);

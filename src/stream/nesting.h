@@ -5,7 +5,8 @@
 #ifndef FERRY_STREAM_NESTING_H
 #define FERRY_STREAM_NESTING_H
 
-#include "stream/host_writes.h"
+#include "stream/command.h"
+#include "stream/streams.h"
 
 /* The stream's latest command. */
 stream_point stream_latest(ferry_stream *stream);

@@ -1,6 +1,6 @@
 #include "stream/recorded.h"
 
-#include "base/numbers.h"
+#include "base/array.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -63,20 +63,12 @@ void recorded_release(recorded_command *kept)
 
 ferry_status command_list_append(command_list *commands, recorded_command *added)
 {
-    if (!added)
-        return ferry_last_status();
-    if (commands->count == commands->room) {
-        const size_t room = 2 * commands->room + 8;
-        recorded_command **grown =
-            (recorded_command **)realloc((void *)commands->items, room * sizeof(recorded_command *));
-        if (!grown) {
-            recorded_release(added);
-            return error_out_of_host_memory();
-        }
-        commands->items = grown;
-        commands->room = room;
+    recorded_command **slot = added ? ARRAY_ADD(commands->items, commands->count) : NULL;
+    if (!slot) {
+        recorded_release(added);
+        return added ? error_out_of_host_memory() : ferry_last_status();
     }
-    commands->items[commands->count++] = added;
+    *slot = added;
     return FERRY_OK;
 }
 

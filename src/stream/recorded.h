@@ -27,7 +27,6 @@ void recorded_release(recorded_command *kept);
 typedef struct {
     recorded_command **items;
     size_t count;
-    size_t room;
 } command_list;
 
 /* Takes the reference, also when it fails. Fails for NULL, whose error has been set. */

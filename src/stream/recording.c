@@ -230,7 +230,7 @@ ferry_status recording_add_wait(ferry_stream *stream, ferry_site site, recorded_
     if (status == FERRY_OK)
         status = append(stream->recording, stream->recorded_as, &(command){.type = &type, .site = site}, awaited.index);
     os_unlock(&lock);
-    return status == FERRY_OK ? FERRY_OK : failure_refuse(stream, site);
+    return status == FERRY_OK ? FERRY_OK : stream_refuse_within(site, stream);
 }
 
 void recording_leave(ferry_stream *stream)

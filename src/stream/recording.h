@@ -26,9 +26,9 @@ typedef struct {
     max_align_t words[];
 } call_description;
 
+/* Streams past these share the last, and then all are replayed in the order of their calls. */
 enum {
-    RECORDING_STREAMS =
-        16 /* streams past these share the last, and then all are replayed in the order of their calls */
+    RECORDING_STREAMS = 16
 };
 
 typedef struct recording {

@@ -8,7 +8,6 @@
 
 #include "driver/queue.h"
 #include "stream/command.h"
-#include "stream/host_writes.h"
 #include "stream/streams.h"
 
 #include <ferry/stream.h>
@@ -128,6 +127,8 @@ static inline struct recording *recording_of(const ferry_stream *stream)
 
 /* submit.c: runs a command whose turn has come. */
 ferry_status turn_run(const command *record, command_turn *turn);
+/* submit.c: the `run` of a command that only takes a number. */
+ferry_status run_nothing(const command *self, command_turn *turn);
 
 /* Whether the command must not start before the stream has drained. An event carries the failures before it. */
 static inline bool command_waits_for_all(const ferry_stream *stream, const command *record)
@@ -161,7 +162,7 @@ typedef struct {
     size_t index;
 } recorded_event;
 
-/* recording.c: what stream_submit, failure_refuse and stream_end do for a stream that is recording. */
+/* recording.c: what stream_submit, stream_refuse_within and stream_end do for a stream that is recording. */
 ferry_status recording_add(const ferry_stream *stream, const command *record);
 ferry_status recording_refuse(const ferry_stream *stream, ferry_site site);
 ferry_status recording_status(const ferry_stream *stream);
@@ -188,7 +189,6 @@ void adoption_end_if_idle(ferry_stream *stream);
 void adoption_number_foreign_work(ferry_stream *stream);
 
 /* queues.c */
-ferry_status queues_open(ferry_stream *stream, const ferry_device *device);
 void queues_close(ferry_stream *stream);
 void queues_note_idle(ferry_stream *stream);
 /* Within a turn: moves the stream, and the turn, to a queue whose events tell their time. */
@@ -213,10 +213,8 @@ bool progress_wait(ferry_stream *stream, uint64_t number, double deadline);
 uint64_t failure_thread(const ferry_stream *stream);
 /* What this thread's next command would fail with, or NULL. */
 failure *failure_pending(const ferry_stream *stream);
-/* Makes this thread's error the stream's failure, unless it has one, and raises that. */
-ferry_status failure_refuse(ferry_stream *stream, ferry_site site);
-/* The same for a command that failed on the worker: all that follows it is skipped. */
-void failure_of_entry(ferry_stream *stream, const backlog_entry *entry);
+/* stream_refuse_within for a command of `thread` that has failed since its call: the whole backlog is skipped. */
+void failure_stop_backlog(ferry_stream *stream, ferry_site site, uint64_t thread);
 /* Takes what a wait by this thread returns. */
 failure *failure_collect(ferry_stream *stream);
 void failure_forget_pending_errors(ferry_stream *stream);
@@ -228,8 +226,8 @@ ferry_stream *streams_take(ferry_site site, ferry_device *device, const ferry_st
 /* streams.c, without the lock: the device's first stream if `previous` is NULL, and NULL after its last. */
 ferry_stream *streams_next(const ferry_device *device, const ferry_stream *previous);
 
-/* event.c, without the lock: ferry_after, which holds even on a stream that has failed. */
-ferry_status event_always_after(ferry_site site, ferry_stream *stream, ferry_event *event);
+/* event.c, without the lock: ferry_after. A join holds even on a stream that has failed. */
+ferry_status event_enqueue_after(ferry_site site, ferry_stream *stream, ferry_event *event, bool is_join);
 
 /* event.c: releases the events that the user has not. */
 void events_close(ferry_device *device);

@@ -54,12 +54,13 @@ static ferry_stream *add_stream(ferry_device *device)
     ferry_stream *stream = take_unused();
     if (!stream)
         return NULL;
-    if (queues_open(stream, device) != FERRY_OK) {
+    if (queue_create(&device->driver, false, &stream->plain_queue) != FERRY_OK) {
         put_unused(stream);
         return NULL;
     }
     os_lock(&stream->lock);
     stream->device = device;
+    stream->queue = stream->plain_queue;
     stream->memory = (stream_memory){.zeros = NULL};
     stream->driver_depth = device->quirks->queue_depth ? device->quirks->queue_depth : FERRY_QUEUE_DEPTH;
     stream->phase = STREAM_OPEN;

@@ -20,14 +20,9 @@ ferry_status stream_check(ferry_site site, const ferry_stream *stream)
 ferry_status stream_refuse(ferry_site site, ferry_stream *stream)
 {
     os_lock(&stream->lock);
-    const ferry_status status = failure_refuse(stream, site);
+    const ferry_status status = stream_refuse_within(site, stream);
     os_unlock(&stream->lock);
     return status;
-}
-
-ferry_status stream_refuse_within(ferry_site site, ferry_stream *stream)
-{
-    return failure_refuse(stream, site);
 }
 
 void stream_begin(ferry_stream *stream)
@@ -111,6 +106,13 @@ void turn_abandon(const command *record, const command_turn *turn)
 {
     if (turn->is_prepared)
         command_residency(record)->abandon(record, (stream_point){turn->stream, turn->number});
+}
+
+ferry_status run_nothing(const command *self, command_turn *turn)
+{
+    (void)self;
+    (void)turn;
+    return FERRY_OK;
 }
 
 bool turn_pause(const command_turn *turn)
@@ -215,7 +217,7 @@ ferry_status stream_submit(ferry_stream *stream, const command *record)
     if (recording_of(stream))
         return recording_add(stream, record);
     if (!record->type->runs_after_failure && failure_pending(stream))
-        return failure_refuse(stream, record->site);
+        return stream_refuse_within(record->site, stream);
 
     if (worker_of)
         stream->device->streams->queued_by_host_functions++;
@@ -227,19 +229,19 @@ ferry_status stream_submit(ferry_stream *stream, const command *record)
         with_origin.origin = origin_now();
         record = &with_origin;
         if (listeners_admit(listeners, record, (stream_point){stream, number}) != FERRY_OK)
-            return failure_refuse(stream, record->site);
+            return stream_refuse_within(record->site, stream);
     }
 
     if (issue_or_queue(stream, record, number) == FERRY_OK)
         return FERRY_OK;
     if (stream->submitted < number)
         give_up_number(stream, number);
-    return failure_refuse(stream, record->site);
+    return stream_refuse_within(record->site, stream);
 }
 
 static ferry_status flush(ferry_site site, ferry_stream *stream)
 {
-    return progress_flush(stream) == FERRY_OK ? FERRY_OK : failure_refuse(stream, site);
+    return progress_flush(stream) == FERRY_OK ? FERRY_OK : stream_refuse_within(site, stream);
 }
 
 ferry_status stream_end(ferry_site site, ferry_stream *stream)
@@ -248,7 +250,7 @@ ferry_status stream_end(ferry_site site, ferry_stream *stream)
     if (recording_of(stream))
         status = recording_status(stream);
     else if (failure_pending(stream))
-        status = failure_refuse(stream, site);
+        status = stream_refuse_within(site, stream);
     os_unlock(&stream->lock);
     return status;
 }
