@@ -8,8 +8,8 @@ const command_range *writable_range_of(const command *record, size_t parameter)
 {
     const launch_body *launch = launch_of(record);
     const binding *bound = launch ? &launch->bindings[parameter] : NULL;
-    if (bound && (bound->kind != BINDING_MEMORY ||
-                  (launch->kernel->info.parameters[parameter]->read_only && launch->kernel->keeps_const)))
+    if (bound && (bound->kind != BINDING_MEMORY || (launch->kernel->info.parameters[parameter]->read_only &&
+                                                    !launch->kernel->signature->traits.may_drop_const)))
         return NULL;
     const command_range *range = &record->ranges[bound ? bound->range : parameter];
     return range_has_buffer(range) && !range_is_pinned(range) ? range : NULL;

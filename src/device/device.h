@@ -41,4 +41,10 @@ ferry_status device_lose(ferry_device *device, cl_int code);
 /* The same, with this thread's error as the cause. */
 ferry_status device_lose_to_error(ferry_device *device);
 
+/* For the end of a message. */
+static inline const char *limits_in_force(const ferry_device *opened)
+{
+    return opened->settings.portable_limits ? " under portable limits" : "";
+}
+
 #endif

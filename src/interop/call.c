@@ -84,11 +84,8 @@ static ferry_status take_value(raw_draft *call, size_t index, const ferry_arg *a
     if (bytes > MAX_VALUE_BYTES - call->value_total)
         return error_set(FERRY_ERR_LIMIT, "the values are over the limit of %d bytes. Reach them through `user`.",
                          MAX_VALUE_BYTES);
-    command_range range;
-    const ferry_status status = argument_locate_value(arg, &range);
-    if (status != FERRY_OK)
-        return status;
-    memcpy((char *)&call->body + call->record.body_bytes, arg->as.pointer, bytes);
+    if (argument_copy_value(arg, (char *)&call->body + call->record.body_bytes) != FERRY_OK)
+        return ferry_last_status();
     call->body.value_bytes[index] = (uint16_t)bytes;
     call->value_total += bytes;
     call->record.body_bytes += round_up(bytes, alignof(max_align_t));
@@ -117,11 +114,8 @@ static ferry_status bind_memory(raw_draft *call, size_t index, const ferry_arg *
                           "argument %zu of OpenCL call '%.100s', which takes ferry_null() for an absent buffer,",
                           index + 1, call->body.name);
     command_range *range = &call->ranges[index];
-    const ferry_status status = locate(arg, range);
-    if (status != FERRY_OK)
-        return status;
-    if (argument_check_device(device, range) != FERRY_OK)
-        return FERRY_ERR_INVALID;
+    if (locate(arg, range) != FERRY_OK || argument_check_device(device, range) != FERRY_OK)
+        return ferry_last_status();
     if (range->bytes == 0)
         *range = (command_range){0};
     return FERRY_OK;

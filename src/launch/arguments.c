@@ -5,7 +5,6 @@
 #include "driver/samplers.h"
 #include "launch/conversion.h"
 #include "launch/record.h"
-#include "launch/types.h"
 #include "memory/memory.h"
 
 #include <stdio.h>
@@ -30,7 +29,7 @@ static const char *kind_name(const ferry_arg *arg)
     return arg->kind > 0 && (size_t)arg->kind < COUNT_OF(names) ? names[arg->kind] : "an unset ferry_arg";
 }
 
-ferry_status argument_locate_value(const ferry_arg *arg, command_range *range)
+static ferry_status locate_value(const ferry_arg *arg, command_range *range)
 {
     *range = (command_range){0};
     if (!arg->as.pointer)
@@ -43,12 +42,10 @@ ferry_status argument_locate_value(const ferry_arg *arg, command_range *range)
     return FERRY_OK;
 }
 
-static ferry_status take_bytes(const ferry_arg *arg, const ferry_parameter *parameter, char *value)
+ferry_status argument_copy_value(const ferry_arg *arg, char *value)
 {
-    if (types_check_value(arg, parameter) != FERRY_OK)
-        return FERRY_ERR_INVALID;
     command_range range;
-    const ferry_status status = argument_locate_value(arg, &range);
+    const ferry_status status = locate_value(arg, &range);
     if (status == FERRY_OK)
         memcpy(value, arg->as.pointer, argument_bytes(arg));
     return status;
@@ -80,7 +77,9 @@ static ferry_status bind_value(launch_draft *launch, const ferry_arg *arg, const
     char *value = reserve_value(launch, is_number(arg) ? parameter->bytes : argument_bytes(arg), bound);
     if (!value)
         return FERRY_ERR_LIMIT;
-    return is_number(arg) ? number_convert(arg, parameter, value) : take_bytes(arg, parameter, value);
+    if (is_number(arg))
+        return number_convert(arg, parameter, value);
+    return types_check_value(arg, parameter) == FERRY_OK ? argument_copy_value(arg, value) : FERRY_ERR_INVALID;
 }
 
 static ferry_status bind_local(launch_draft *launch, const ferry_arg *arg, binding *bound)
@@ -106,7 +105,7 @@ static ferry_status locate_table(const ferry_arg *arg, const ferry_parameter *pa
     if (argument_bytes(arg) > MAX_TABLE_BYTES)
         return error_set(FERRY_ERR_LIMIT, "a table of %s is over ferry_value's limit of %s. Pass ferry_in.",
                          byte_count(argument_bytes(arg)).text, byte_count(MAX_TABLE_BYTES).text);
-    const ferry_status status = argument_locate_value(arg, range);
+    const ferry_status status = locate_value(arg, range);
     if (status == FERRY_OK && range_moves(range))
         return error_set(FERRY_ERR_INVALID,
                          "kernels take this memory as it is. Pass the pointer, without ferry_value.");

@@ -16,7 +16,7 @@ static inline size_t argument_bytes(const ferry_arg *arg)
 }
 
 /* Fails unless the host can read the bytes of this ferry_value. */
-ferry_status argument_locate_value(const ferry_arg *arg, command_range *range);
+ferry_status argument_copy_value(const ferry_arg *arg, char *value);
 
 /* For a ferry_in, ferry_out or ferry_inout. */
 ferry_status argument_locate_range(const ferry_arg *arg, bool is_only_read, command_range *range);

@@ -37,7 +37,8 @@ static void gather(binder *plan, size_t index)
     /* A driver holds a `constant` argument's whole buffer to its limit, however little of it the kernel reads. */
     const bool outgrows = plan->needs[index].is_constant && range->reach != RANGE_UNDECLARED &&
                           range->allocation_bytes > stream_device(plan->stream)->info.constant_memory_bytes;
-    if (!range_needs_binding(range) && !outgrows)
+    const bool is_empty = !range->storage && range->bytes == 0;
+    if ((range_has_buffer(range) || is_empty) && !outgrows)
         return;
     bound_range added = {.source = *range, .index = index};
     if (range->reach == RANGE_UNDECLARED) {
@@ -59,20 +60,6 @@ typedef struct {
     bool is_written;
     bool is_written_anywhere; /* through a bare pointer */
 } group;
-
-static group group_at(binder *plan, bound_range *first)
-{
-    group found = {.first = first, .end = first};
-    do {
-        const command_range *range = &found.end->source;
-        found.last_byte_end = larger(found.last_byte_end, end_of(found.end));
-        found.is_written |= range_writes(range);
-        found.is_written_anywhere |= range_writes(range) && range->reach == RANGE_UNDECLARED;
-        found.end++;
-    } while (found.end < plan->moved + plan->moved_count && !stands_alone(plan, found.end) &&
-             start_of(found.end) < found.last_byte_end);
-    return found;
-}
 
 static bool can_stay(const binder *plan, const group *all, size_t index)
 {
@@ -137,9 +124,17 @@ static ferry_status give_buffer(binder *plan, const group *all)
 static bool next_group(binder *plan, group *all)
 {
     bound_range *first = all->end ? all->end : plan->moved;
-    if (first == plan->moved + plan->moved_count)
+    const bound_range *last = plan->moved + plan->moved_count;
+    if (first == last)
         return false;
-    *all = group_at(plan, first);
+    *all = (group){.first = first, .end = first};
+    do {
+        const command_range *range = &all->end->source;
+        all->last_byte_end = larger(all->last_byte_end, end_of(all->end));
+        all->is_written |= range_writes(range);
+        all->is_written_anywhere |= range_writes(range) && range->reach == RANGE_UNDECLARED;
+        all->end++;
+    } while (all->end < last && !stands_alone(plan, all->end) && start_of(all->end) < all->last_byte_end);
     return true;
 }
 

@@ -45,10 +45,4 @@ ferry_status binder_plan(binder *plan, ferry_stream *stream, const command *reco
 /* Queues the bound command between its copies, or else fails the stream with this thread's error. */
 ferry_status binder_finish(binder *plan, ferry_status status);
 
-/* Whether kernels can take it only by a copy or in place: any memory without a buffer, unless it is empty. */
-static inline bool range_needs_binding(const command_range *range)
-{
-    return !range_has_buffer(range) && (range->storage || range->bytes > 0);
-}
-
 #endif

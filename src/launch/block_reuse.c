@@ -1,4 +1,9 @@
-#include "launch/block_reuse.h"
+/* Chooses a launch's block on a driver that compiles a kernel again for each block, as pocl does.
+ *
+ * A grid that changes at each launch would otherwise compile again and again. So a kernel keeps to the blocks that
+ * it has run with, adds up the time that this is estimated to lose, and takes a new block once that equals a
+ * compilation. */
+#include "launch/grid.h"
 
 #include "base/numbers.h"
 

@@ -1,5 +1,4 @@
-#include "launch/collectives.h"
-
+/* Refuses a launch that breaks the rules of <ferry/warp.h> and <ferry/block.h>. */
 #include "device/device.h"
 #include "launch/grid.h"
 

@@ -2,8 +2,6 @@
 
 #include "base/numbers.h"
 #include "device/device.h"
-#include "launch/block_reuse.h"
-#include "launch/limits.h"
 
 #include <string.h>
 
@@ -28,10 +26,7 @@ ferry_grid ferry_grid_of_blocks_xyz(unsigned dimensions, size_t blocks_x, size_t
 
 ferry_grid ferry_grid_of_blocks(size_t blocks, size_t threads_each)
 {
-    return (ferry_grid){.threads = {capped_product(blocks, threads_each), 1, 1},
-                        .block = {threads_each, 1, 1},
-                        .dimensions = 1,
-                        .has_block = true};
+    return ferry_grid_of_blocks_xyz(1, blocks, 1, 1, threads_each, 1, 1);
 }
 
 ferry_grid ferry_grid_with_block(ferry_grid grid, size_t x, size_t y, size_t z)
@@ -131,7 +126,7 @@ static ferry_status choose_block(ferry_grid *grid, const ferry_kernel *kernel, b
         if (take_tuned_block(grid, kernel))
             return FERRY_OK;
         pick_block(grid, kernel);
-        if (history)
+        if (history && kernel->device->quirks->compiles_for_each_block)
             block_reuse(grid, history);
     }
     return FERRY_OK;
@@ -187,8 +182,7 @@ static ferry_status fit_to_blocks(ferry_grid *grid, const ferry_kernel *kernel)
     return FERRY_OK;
 }
 
-static ferry_status resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory,
-                            block_history *history)
+ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory, block_history *history)
 {
     if (grid->dimensions < 1 || grid->dimensions > AXES)
         return error_set(FERRY_ERR_INVALID, "the grid has %u dimensions. Make it with ferry_at_least or ferry_exactly.",
@@ -199,15 +193,4 @@ static ferry_status resolve(ferry_grid *grid, const ferry_kernel *kernel, bool u
     if (status == FERRY_OK)
         status = check_block(grid->block, kernel);
     return status == FERRY_OK ? fit_to_blocks(grid, kernel) : status;
-}
-
-ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory)
-{
-    return resolve(grid, kernel, uses_local_memory, NULL);
-}
-
-ferry_status grid_resolve_for_launch(ferry_grid *grid, ferry_kernel *kernel, bool uses_local_memory)
-{
-    return resolve(grid, kernel, uses_local_memory,
-                   kernel->device->quirks->compiles_for_each_block ? &kernel->blocks : NULL);
 }

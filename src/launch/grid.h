@@ -11,9 +11,14 @@ static inline bool grid_is_empty(const ferry_grid *grid)
     return grid->threads[0] == 0 || grid->threads[1] == 0 || grid->threads[2] == 0;
 }
 
-/* Gives the grid a block, rounds it up if it allows that, and checks both against the kernel's limits. */
-ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory);
-/* The same, but where a new block would compile the kernel again, it may pick one that the kernel has run with. */
-ferry_status grid_resolve_for_launch(ferry_grid *grid, ferry_kernel *kernel, bool uses_local_memory);
+/* Gives the grid a block, rounds it up if it allows that, and checks both against the kernel's limits. Given the
+ * kernel's `history`, it may pick a block that the kernel has run with, where a new one would compile it again. */
+ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory, block_history *history);
+
+/* block_reuse.c: `grid` has the block that suits it best. This may put another in its place. Thread-safe. */
+void block_reuse(ferry_grid *grid, block_history *history);
+
+/* collectives.c: for a grid that has been resolved. */
+ferry_status collectives_check(const ferry_kernel *kernel, const ferry_grid *grid);
 
 #endif

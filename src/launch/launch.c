@@ -2,9 +2,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "launch/binder.h"
-#include "launch/collectives.h"
 #include "launch/grid.h"
-#include "launch/limits.h"
 #include "launch/record.h"
 #include "stream/listener.h"
 #include "stream/streams.h"
@@ -47,7 +45,7 @@ static ferry_status check_shape(launch_draft *draft)
     const size_t local_bytes = capped_sum(launch->local_bytes, kernel->info.local_memory_bytes);
     ferry_status status = limits_check(draft, local_bytes);
     if (status == FERRY_OK)
-        status = grid_resolve_for_launch(&launch->grid, launch->kernel, local_bytes > 0);
+        status = grid_resolve(&launch->grid, kernel, local_bytes > 0, &launch->kernel->blocks);
     if (status == FERRY_OK)
         status = collectives_check(kernel, &launch->grid);
     if (status == FERRY_OK && kernel->signature->traits.keeps_state)
@@ -67,7 +65,7 @@ static ferry_status bind_and_submit(const launch_draft *launch, ferry_stream *st
                 .argument = i,
                 .alignment = kernel_parameter_alignment(kernel, i),
                 .in_place_alignment = launch->body.needs_buffers ? 0 : kernel->pointer_alignment,
-                .may_write = !parameter->read_only || !kernel->keeps_const,
+                .may_write = !parameter->read_only || kernel->signature->traits.may_drop_const,
                 .is_constant = parameter->kind == FERRY_PARAMETER_CONSTANT,
             };
     }

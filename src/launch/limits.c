@@ -1,4 +1,5 @@
-#include "launch/limits.h"
+/* The device's limits on a launch's arguments as a whole. */
+#include "launch/record.h"
 
 #include "base/numbers.h"
 #include "device/device.h"

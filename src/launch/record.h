@@ -61,6 +61,14 @@ static inline ferry_status launch_prefix_argument(const ferry_kernel *kernel, si
                         kernel->info.parameters[parameter]->declaration);
 }
 
+/* types.c: for a pointer parameter; for a ferry_value that is passed by value; and for a number where none fits. */
+ferry_status types_check_elements(const ferry_arg *arg, const ferry_parameter *parameter);
+ferry_status types_check_value(const ferry_arg *arg, const ferry_parameter *parameter);
+ferry_status types_refuse_number(const ferry_parameter *parameter);
+
+/* limits.c: the arguments are bound. `local_bytes` covers them and the kernel's own variables. */
+ferry_status limits_check(const launch_draft *draft, size_t local_bytes);
+
 /* images.c: checks an image against its parameter, and gives its range and the driver's handles. */
 ferry_status launch_take_image(const launch_draft *launch, const void *handle, const ferry_parameter *parameter,
                                command_range *range, image_handles *taken);

@@ -2,7 +2,7 @@
 
 #include "driver/launch.h"
 #include "driver/program_kernels.h"
-#include "launch/limits.h"
+#include "launch/record.h"
 #include "program/program.h"
 #include "signature/condition.h"
 

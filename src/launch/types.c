@@ -1,4 +1,5 @@
-#include "launch/types.h"
+/* Whether the host's type of an argument is the kernel's. */
+#include "launch/record.h"
 
 #include "base/error.h"
 #include "launch/arguments.h"

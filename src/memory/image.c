@@ -78,10 +78,9 @@ static ferry_status read_shape(ferry_device *device, const ferry_image_options *
     shape->device = device;
     const size_t limit = device->info.max_image_side[shape->dimensions - 1];
     if (larger(shape->width, larger(shape->height, shape->depth)) > limit)
-        return error_set(FERRY_ERR_LIMIT,
-                         "a %s image is over the limit of %zu pixels a side for %uD images on %s%s. Work in tiles.",
-                         image_shape_name(shape).text, limit, shape->dimensions, device->info.name,
-                         device->settings.portable_limits ? " under portable limits" : "");
+        return error_set(
+            FERRY_ERR_LIMIT, "a %s image is over the limit of %zu pixels a side for %uD images on %s%s. Work in tiles.",
+            image_shape_name(shape).text, limit, shape->dimensions, device->info.name, limits_in_force(device));
     return image_check_offered(&device->driver, shape);
 }
 

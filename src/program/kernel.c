@@ -52,8 +52,7 @@ ferry_status kernels_create(ferry_program *program)
         *kernel = (ferry_kernel){.program = program,
                                  .device = program->compiler.device,
                                  .signature = signature,
-                                 .pointer_alignment = signature->traits.alignment,
-                                 .keeps_const = !signature->traits.may_drop_const};
+                                 .pointer_alignment = signature->traits.alignment};
         kernel->with_offsets.takes_offsets = true;
         os_mutex_init(&kernel->plain.lock);
         os_mutex_init(&kernel->with_offsets.lock);
@@ -90,8 +89,7 @@ ferry_status kernel_copy_for(ferry_device *device, const ferry_kernel *kernel, f
                            .program = kernel->program,
                            .device = device,
                            .signature = kernel->signature,
-                           .pointer_alignment = kernel->pointer_alignment,
-                           .keeps_const = kernel->keeps_const};
+                           .pointer_alignment = kernel->pointer_alignment};
     const ferry_status status = create_handle(copy);
     if (status == FERRY_OK)
         os_mutex_init(&copy->plain.lock);

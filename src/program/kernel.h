@@ -33,8 +33,6 @@ struct ferry_kernel {
     const kernel_signature *signature;
     /* What the kernel may assume of a buffer's address: that of the widest type that it makes a pointer to. */
     size_t pointer_alignment;
-    /* Whether it is established that the kernel cannot write through a pointer that it declares const. */
-    bool keeps_const;
     kernel_variant plain;
     kernel_variant with_offsets; /* read it through kernel_with_offsets */
     _Atomic tuned_block tuned;

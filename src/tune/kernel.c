@@ -106,7 +106,7 @@ static bool is_worth_trying(const kernel_search *tuning, const size_t block[3])
     const ferry_kernel_info *info = &tuning->selected->info;
     ferry_grid usual = tuning->grid;
     return info->required_block[0] == 0 && block[0] * block[1] * block[2] <= info->max_block_threads &&
-           grid_resolve(&usual, tuning->selected, info->local_memory_bytes > 0) == FERRY_OK &&
+           grid_resolve(&usual, tuning->selected, info->local_memory_bytes > 0, NULL) == FERRY_OK &&
            memcmp(usual.block, block, sizeof usual.block) != 0;
 }
 

@@ -32,7 +32,7 @@ ferry_kernel *spy_get(ferry_site site, ferry_program *program, const char *name)
         for (size_t i = 0; i < info->kernel_count; i++) {
             const ferry_kernel *kernel = info->kernels[i];
             note(&built, info->name, kernel->info.name);
-            if (!kernel->keeps_const && kernel->device->info.kind == FERRY_CPU)
+            if (kernel->signature->traits.may_drop_const && kernel->device->info.kind == FERRY_CPU)
                 note(&copying, info->name, kernel->info.name);
         }
         note(&launched, info->name, NULL);

@@ -112,8 +112,8 @@ TEST(a_grid_that_keeps_coming_gets_its_own_block)
         for (size_t i = 0; i < sizeof steady / sizeof *steady; i++) {
             ferry_grid taken = steady[i];
             ferry_grid best = steady[i];
-            assert_ok(grid_resolve_for_launch(&taken, subject, false));
-            assert_ok(grid_resolve(&best, subject, false));
+            assert_ok(grid_resolve(&taken, subject, false, &subject->blocks));
+            assert_ok(grid_resolve(&best, subject, false, NULL));
             if (round == 39 && !best.round_up)
                 assert_memory_equal(taken.block, best.block, sizeof best.block);
             if (round == 39 && best.round_up)
@@ -135,7 +135,7 @@ TEST(an_offset_moves_the_ids)
 
 static void assert_block(ferry_grid grid, size_t x, size_t y, size_t z)
 {
-    assert_ok(grid_resolve(&grid, kernel("saxpy"), false));
+    assert_ok(grid_resolve(&grid, kernel("saxpy"), false, NULL));
     assert_memory_equal(grid.block, ((size_t[]){x, y, z}), sizeof grid.block);
 }
 

@@ -64,7 +64,7 @@ TEST(source_that_is_in_doubt_is_not_rewritten)
     assert_false(can_be_rewritten(kernel));
     assert_string_equal(ferry_last_error(), "earlier");
     assert_int_equal(kernel->pointer_alignment, 128);
-    assert_false(kernel->keeps_const);
+    assert_true(kernel->signature->traits.may_drop_const);
 }
 
 TEST(variables_that_outlive_a_launch_exist_once)

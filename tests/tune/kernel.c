@@ -116,7 +116,7 @@ TEST(the_fastest_right_variant_reaches_later_builds_and_launches)
     assert_int_equal(reported_by(tuned, FIXED_BLOCK), 1000 + COUNT);
     /* Not by a launch, which on pocl prefers a block that is already compiled. */
     ferry_grid untuned = ferry_exactly(COUNT);
-    assert_ok(grid_resolve(&untuned, tuned, false));
+    assert_ok(grid_resolve(&untuned, tuned, false, NULL));
     assert_int_equal(untuned.block[0], COUNT);
     assert_string_equal(ferry_program_describe(ferry_build_text(device, source, NULL))->tuned_options, "");
     assert_ok(ferry_close(device));
