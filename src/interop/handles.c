@@ -1,6 +1,6 @@
 /* The application's OpenCL objects on their way in, and Ferry's on their way out. */
 #include "driver/foreign.h"
-#include "memory/adopted_kind.h"
+#include "memory/kind.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
 #include "runtime/runtime.h"

@@ -56,9 +56,10 @@ ferry_status ferry_mirror_at(ferry_site site, ferry_device *device, const ferry_
         .options = {.kind = FERRY_MEM_MIRRORED, .bytes = full.bytes, .block_bytes = full.block_bytes},
         .existing = full.host,
         .read_only = full.read_only,
+        .site = site,
     };
 
-    return memory_allocate(site, device, &mirror_kind, &request) ? FERRY_OK : error_locate(site);
+    return memory_allocate(device, &mirror_kind, &request) ? FERRY_OK : error_locate(site);
 }
 
 ferry_status ferry_unmirror_at(ferry_site site, const void *host)

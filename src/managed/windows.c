@@ -48,7 +48,7 @@ void window_drop(window *victim)
     }
     list_remove(&owner->windows, &victim->in_region);
     list_remove(&owner->set->windows, &victim->by_use);
-    pool_take_back(pool_for(owner->set, victim->memory->storage.buffer.host != NULL), victim->memory);
+    pool_return(victim->memory);
     free(victim);
 }
 
@@ -129,11 +129,11 @@ static window *choose_victim(const managed_set *set, bool on_host, const span *w
     return victim;
 }
 
-static ferry_status add_window(span pages, pool *source, pool_buffer *buffer)
+static ferry_status add_window(span pages, pool_buffer *buffer)
 {
     window *made = malloc(sizeof *made);
     if (!made) {
-        pool_take_back(source, buffer);
+        pool_return(buffer);
         return error_out_of_host_memory();
     }
     *made = (window){.pages = pages, .memory = buffer};
@@ -154,7 +154,7 @@ ferry_status window_create(attempt *current, span pages, const span *wanted, siz
     pool_buffer *buffer = pool_lend(source, span_bytes(pages), &current->blocked_by);
     os_lock(&set->lock);
     if (buffer)
-        return add_window(pages, source, buffer);
+        return add_window(pages, buffer);
     if (current->blocked_by.stream)
         return FERRY_PENDING;
 

@@ -1,5 +1,4 @@
-#include "memory/adopted_kind.h"
-
+/* Device memory in a buffer that the application made. */
 #include "base/numbers.h"
 #include "driver/foreign.h"
 #include "memory/device_addresses.h"
@@ -126,12 +125,12 @@ static ferry_status check_unknown(struct device_memory *memory, const driver_buf
 
 allocation *adopted_add(ferry_site site, ferry_device *device, const driver_buffer *given)
 {
-    const allocation_request request = {.options = {.kind = FERRY_MEM_DEVICE, .bytes = given->bytes}, .adopted = given};
+    const allocation_request request = {
+        .options = {.kind = FERRY_MEM_DEVICE, .bytes = given->bytes}, .adopted = given, .site = site};
     static os_mutex one_at_a_time = OS_MUTEX_INIT;
     os_lock(&one_at_a_time);
-    allocation *record = check_unknown(device->memory, given) == FERRY_OK
-                             ? memory_allocate(site, device, &adopted_kind, &request)
-                             : NULL;
+    allocation *record =
+        check_unknown(device->memory, given) == FERRY_OK ? memory_allocate(device, &adopted_kind, &request) : NULL;
     os_unlock(&one_at_a_time);
     adopted_trim(device);
     return record;

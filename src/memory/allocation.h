@@ -59,6 +59,8 @@ static inline bool allocation_was_freed(allocation_reference held)
 /* Memory from the driver, which serves one allocation after another. */
 struct pool_buffer {
     storage storage;
+    struct pool *owner; /* NULL for Ferry's own lasting memory */
+    bool is_lent;
     allocation *record; /* if allocations have the buffer's own address */
     size_t capacity;
     ferry_image_info shape; /* if the buffer is an image; otherwise zero */

@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "driver/image.h"
-#include "memory/image_views.h"
 #include "memory/lookup.h"
 #include "memory/memory.h"
 #include "memory/pool_buffer.h"
@@ -12,7 +11,8 @@
 
 static ferry_status take_pixels(allocation *record, image_state *image)
 {
-    pool_buffer *taken = pool_take_image(&image->info.device->memory->pools[DEVICE_POOL], &image->info);
+    pool_buffer *taken =
+        pool_take(&image->info.device->memory->pools[DEVICE_POOL], image->info.bytes, &image->info, NULL);
     if (!taken)
         return error_prefix("a %s image: ", image_shape_name(&image->info).text);
     record->storage = &taken->storage;
@@ -63,7 +63,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
 static void release(allocation *freed)
 {
     if (freed->storage)
-        pool_return(&freed->device->memory->pools[DEVICE_POOL], pool_buffer_of(freed));
+        pool_return(pool_buffer_of(freed));
     free(freed->image);
     freed->image = NULL;
     device_address_return(freed);
@@ -96,8 +96,9 @@ ferry_image *ferry_image_create_at(ferry_site site, ferry_device *device, const 
             .options = {.kind = FERRY_MEM_DEVICE, .bytes = full.buffer ? 0 : shape.bytes},
             .existing = full.buffer,
             .image = &shape,
+            .site = site,
         };
-        record = memory_allocate(site, device, &image_kind, &request);
+        record = memory_allocate(device, &image_kind, &request);
     }
     if (!record)
         error_locate(site);
@@ -145,16 +146,12 @@ const ferry_image_info *ferry_image_describe_at(ferry_site site, const ferry_ima
     return found ? &found->info : NULL;
 }
 
-image_words image_name(const void *handle)
+allocation_words image_name(const void *handle)
 {
     const allocation *record = device_address_find(handle);
-    image_words name;
-    const int length =
-        snprintf(name.text, sizeof name.text, "the %s image", image_shape_name(&record->image->info).text);
-    if (record->allocated_at.file)
-        (void)snprintf(name.text + length, sizeof name.text - (size_t)length, " from %s:%d", record->allocated_at.file,
-                       record->allocated_at.line);
-    return name;
+    char start[128];
+    (void)snprintf(start, sizeof start, "the %s image", image_shape_name(&record->image->info).text);
+    return words_with_site(start, "from", record->allocated_at);
 }
 
 image_state *image_locate(const void *handle, access_mode access, command_range *range)

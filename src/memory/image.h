@@ -3,9 +3,9 @@
 #ifndef FERRY_MEMORY_IMAGE_H
 #define FERRY_MEMORY_IMAGE_H
 
+#include "driver/image.h"
 #include "memory/device_addresses.h"
-#include "memory/image_views.h"
-#include "memory/kind.h"
+#include "memory/lookup.h"
 
 typedef struct image_state {
     ferry_image_info info;
@@ -26,10 +26,6 @@ static inline bool is_image(const void *pointer)
 image_state *image_locate(const void *handle, access_mode access, command_range *range);
 
 /* Such as "the 640 x 480 RGBA UNORM8 image from main.c:12", for a live one. */
-typedef struct {
-    char text[400];
-} image_words;
-
-image_words image_name(const void *handle);
+allocation_words image_name(const void *handle);
 
 #endif

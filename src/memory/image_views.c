@@ -1,4 +1,5 @@
-#include "memory/image_views.h"
+/* The driver's 1D images over a buffer. The buffer owns them, since it knows when queued work is done with them. */
+#include "memory/pool_buffer.h"
 
 #include "device/device.h"
 

@@ -12,7 +12,7 @@ typedef struct {
     const ferry_image_info *image;
     const driver_buffer *adopted;
     bool read_only;
-    ferry_site site; /* set by memory_allocate */
+    ferry_site site;
 } allocation_request;
 
 struct memory_kind {
@@ -51,12 +51,18 @@ struct device_memory {
 };
 
 /* Makes an allocation of any kind. NULL, with the error set, on failure. */
-allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_kind *behaviour,
-                            const allocation_request *request);
+allocation *memory_allocate(ferry_device *device, const memory_kind *behaviour, const allocation_request *request);
 /* Device or mapped memory of Ferry's own that lasts until the close, outside the pools and not reported to listeners.
  * NULL, with the error set, on failure. */
 allocation *memory_allocate_internal(ferry_device *device, ferry_memory_kind kind, size_t bytes);
 /* False if it was not live: of two threads that free it at once, one is told so. */
 bool memory_release(ferry_site site, allocation *record);
+
+/* adopted_kind.c: NULL, with the error set, on failure. */
+allocation *adopted_add(ferry_site site, ferry_device *device, const driver_buffer *given);
+/* Lets go of the freed buffers that no command is known to need. */
+void adopted_trim(ferry_device *device);
+/* Waits for the rest. */
+void adopted_close(ferry_device *device);
 
 #endif

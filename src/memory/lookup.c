@@ -19,32 +19,30 @@ const char *memory_kind_name(ferry_memory_kind kind)
     return names[kind];
 }
 
+allocation_words words_with_site(const char *start, const char *preposition, ferry_site site)
+{
+    allocation_words all;
+    (void)snprintf(all.text, sizeof all.text, site.file ? "%s %s %s:%d" : "%s", start, preposition, site.file,
+                   site.line);
+    return all;
+}
+
 allocation_words allocation_name(const allocation *record)
 {
-    allocation_words name;
-    const int length = record->behaviour->is_image
-                           ? snprintf(name.text, sizeof name.text, "the image")
-                           : snprintf(name.text, sizeof name.text, "the %s allocation of %zu bytes",
-                                      memory_kind_name(record->kind), record->bytes);
-    if (record->allocated_at.file)
-        (void)snprintf(name.text + length, sizeof name.text - (size_t)length, " from %s:%d", record->allocated_at.file,
-                       record->allocated_at.line);
-    return name;
+    char start[80] = "the image";
+    if (!record->behaviour->is_image)
+        (void)snprintf(start, sizeof start, "the %s allocation of %zu bytes", memory_kind_name(record->kind),
+                       record->bytes);
+    return words_with_site(start, "from", record->allocated_at);
 }
 
 ferry_status allocation_refuse_freed(const allocation *record, const void *pointer)
 {
-    const ferry_site freed = record->freed_at;
-    if (record->behaviour->is_image && freed.file)
-        return error_set(FERRY_ERR_INVALID, "%s was already freed at %s:%d", allocation_name(record).text, freed.file,
-                         freed.line);
+    const allocation_words where = words_with_site("", "at", record->freed_at);
     if (record->behaviour->is_image)
-        return error_set(FERRY_ERR_INVALID, "%s was already freed", allocation_name(record).text);
-    if (!freed.file)
-        return error_set(FERRY_ERR_INVALID, "%p is in %s, which was already freed", pointer,
-                         allocation_name(record).text);
-    return error_set(FERRY_ERR_INVALID, "%p is in %s, which was already freed at %s:%d", pointer,
-                     allocation_name(record).text, freed.file, freed.line);
+        return error_set(FERRY_ERR_INVALID, "%s was already freed%s", allocation_name(record).text, where.text);
+    return error_set(FERRY_ERR_INVALID, "%p is in %s, which was already freed%s", pointer, allocation_name(record).text,
+                     where.text);
 }
 
 ERROR_PATH static ferry_status refuse_outside(const allocation *record, const void *pointer)
@@ -113,27 +111,18 @@ ferry_status memory_locate(const void *pointer, size_t bytes, access_mode access
     return FERRY_OK;
 }
 
-static ferry_status describe_pointer(ferry_site site, const void *pointer, ferry_pointer_info *info)
-{
-    if (error_check_handle(site, pointer, "the pointer") != FERRY_OK)
-        return ferry_last_status();
-    *info = (ferry_pointer_info){.kind = FERRY_MEM_HOST};
-    const allocation *record = allocation_find(pointer);
-    if (!record)
-        return FERRY_OK;
-    if (check_inside(record, pointer) != FERRY_OK)
-        return error_locate(site);
-    *info = (ferry_pointer_info){record->kind, record->device, record->base, record->bytes};
-    return FERRY_OK;
-}
-
 ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, ferry_pointer_info *info,
                                        size_t struct_size)
 {
-    ferry_pointer_info full = {0};
-    if (describe_pointer(site, pointer, &full) != FERRY_OK ||
-        error_check_handle(site, info, "the pointer for the answer") != FERRY_OK)
+    if (error_check_handle(site, pointer, "the pointer") != FERRY_OK)
         return ferry_last_status();
+    const allocation *record = allocation_find(pointer);
+    if ((record && check_inside(record, pointer) != FERRY_OK) ||
+        error_check_handle(site, info, "the pointer for the answer") != FERRY_OK)
+        return error_locate(site);
+    ferry_pointer_info full = {.kind = FERRY_MEM_HOST};
+    if (record)
+        full = (ferry_pointer_info){record->kind, record->device, record->base, record->bytes};
     answer_store(info, struct_size, &full, sizeof full);
     return FERRY_OK;
 }

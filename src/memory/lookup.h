@@ -12,10 +12,12 @@ const char *memory_kind_name(ferry_memory_kind kind);
 
 /* Such as "the device allocation of 4096 bytes from main.c:12". */
 typedef struct {
-    char text[320];
+    char text[400];
 } allocation_words;
 
 allocation_words allocation_name(const allocation *record);
+/* Such as "START from main.c:12", or `start` alone for a call without a site. */
+allocation_words words_with_site(const char *start, const char *preposition, ferry_site site);
 
 ferry_status allocation_refuse_freed(const allocation *record, const void *pointer);
 

@@ -2,7 +2,6 @@
 #include "memory/memory.h"
 
 #include "base/numbers.h"
-#include "memory/adopted_kind.h"
 #include "memory/device_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
@@ -57,16 +56,13 @@ static void mark_live(allocation *record, ferry_device *device, const memory_kin
     os_spin_unlock(&device->memory->live_lock);
 }
 
-allocation *memory_allocate(ferry_site site, ferry_device *device, const memory_kind *behaviour,
-                            const allocation_request *request)
+allocation *memory_allocate(ferry_device *device, const memory_kind *behaviour, const allocation_request *request)
 {
-    allocation_request located = *request;
-    located.site = site;
-    allocation *record = behaviour->allocate(device, &located);
+    allocation *record = behaviour->allocate(device, request);
     if (!record)
         return NULL;
-    mark_live(record, device, behaviour, &located, &device->memory->live);
-    report(ACTIVITY_ALLOCATION, site, record);
+    mark_live(record, device, behaviour, request, &device->memory->live);
+    report(ACTIVITY_ALLOCATION, request->site, record);
     return record;
 }
 
@@ -130,29 +126,29 @@ static const memory_kind *behaviour_for(const ferry_device *device, const ferry_
     return NULL;
 }
 
-static void *allocate(ferry_site site, ferry_device *device, const allocation_request *request)
+static void *allocate(ferry_device *device, const allocation_request *request)
 {
-    if (device_check(site, device) != FERRY_OK)
+    if (device_check(request->site, device) != FERRY_OK)
         return NULL;
     const memory_kind *behaviour = behaviour_for(device, &request->options);
     const bool is_valid = behaviour && memory_check_block_bytes(request->options.block_bytes) == FERRY_OK;
-    const allocation *record = is_valid ? memory_allocate(site, device, behaviour, request) : NULL;
+    const allocation *record = is_valid ? memory_allocate(device, behaviour, request) : NULL;
     if (!record)
-        error_locate(site);
+        error_locate(request->site);
     return record ? record->base : NULL;
 }
 
 void *ferry_alloc_at(ferry_site site, ferry_device *device, ferry_memory_kind kind, size_t bytes)
 {
-    return allocate(site, device, &(allocation_request){.options = {.kind = kind, .bytes = bytes}});
+    return allocate(device, &(allocation_request){.options = {.kind = kind, .bytes = bytes}, .site = site});
 }
 
 void *ferry_alloc_with_at(ferry_site site, ferry_device *device, const ferry_alloc_options *options)
 {
-    allocation_request request = {0};
+    allocation_request request = {.site = site};
     if (ferry_read_options_at(site, &request.options, sizeof request.options, options) != FERRY_OK)
         return NULL;
-    return allocate(site, device, &request);
+    return allocate(device, &request);
 }
 
 void *ferry_scratch_at(ferry_site site, ferry_stream *stream, size_t bytes)
@@ -164,9 +160,9 @@ void *ferry_scratch_at(ferry_site site, ferry_stream *stream, size_t bytes)
     if (again)
         return again->pointer;
     /* A graph may be replayed on any stream, so its memory must be idle on all. */
-    const allocation_request request = {.options = {.kind = FERRY_MEM_DEVICE, .bytes = bytes},
-                                        .stream = is_recorded ? NULL : stream};
-    void *pointer = allocate(site, stream_device(stream), &request);
+    const allocation_request request = {
+        .options = {.kind = FERRY_MEM_DEVICE, .bytes = bytes}, .stream = is_recorded ? NULL : stream, .site = site};
+    void *pointer = allocate(stream_device(stream), &request);
     if (!pointer)
         stream_refuse(site, stream);
     else if (is_recorded)
@@ -239,8 +235,9 @@ ferry_status memory_take_scratch(ferry_device *device, ferry_stream *stream, siz
 {
     const bool is_recorded = ferry_is_recording(stream) && stream_device(stream) == device;
     const kept_memory *again = is_recorded ? recording_reuse(stream, false, bytes) : NULL;
-    pool_buffer *taken = again ? CONTAINER_OF(again->storage, pool_buffer, storage)
-                               : pool_take(&device->memory->pools[DEVICE_POOL], bytes, is_recorded ? NULL : stream);
+    pool_buffer *taken = again
+                             ? CONTAINER_OF(again->storage, pool_buffer, storage)
+                             : pool_take(&device->memory->pools[DEVICE_POOL], bytes, NULL, is_recorded ? NULL : stream);
     if (!taken)
         return ferry_last_status();
     if (is_recorded)
@@ -253,8 +250,7 @@ ferry_status memory_take_scratch(ferry_device *device, ferry_stream *stream, siz
 void memory_return_scratch(const command_range *range)
 {
     if (!recording_keep(range->storage, NULL, range->allocation_bytes))
-        pool_return(&range->storage->device->memory->pools[DEVICE_POOL],
-                    CONTAINER_OF(range->storage, pool_buffer, storage));
+        pool_return(CONTAINER_OF(range->storage, pool_buffer, storage));
 }
 
 ferry_status ferry_trim_at(ferry_site site, ferry_device *device)
@@ -271,14 +267,7 @@ ferry_status ferry_trim_at(ferry_site site, ferry_device *device)
 ferry_memory_usage memory_measure(ferry_device *device)
 {
     pool *pools = device->memory->pools;
-    const pool_totals on_device = pool_measure(&pools[DEVICE_POOL]);
-    ferry_memory_usage usage = {
-        .budget = pools[DEVICE_POOL].budget,
-        .in_use = on_device.in_use,
-        .evictable = on_device.lent,
-        .available = pools[DEVICE_POOL].budget - (on_device.in_use - on_device.lent),
-        .pooled = on_device.pooled,
-    };
+    ferry_memory_usage usage = pool_measure(&pools[DEVICE_POOL]);
     for (pool_name name = PINNED_POOL; name < POOL_COUNT; name++)
         usage.pinned += pool_measure(&pools[name]).in_use;
     return usage;

@@ -55,26 +55,18 @@ size_t pool_capacity_for(size_t bytes)
     return round_up(larger(bytes, 1), GRAIN);
 }
 
-static void put_back(pool *self, pool_buffer *freed, bool was_lent)
+void pool_return(pool_buffer *freed)
 {
+    pool *self = freed->owner;
     os_lock(&self->lock);
-    self->lent -= was_lent ? freed->capacity : 0;
+    self->lent -= freed->is_lent ? freed->capacity : 0;
+    freed->is_lent = false;
     list_append(&self->bins[bin_of(freed->capacity)], &freed->by_size);
     list_append(&self->by_age, &freed->by_age);
     self->in_use -= freed->capacity;
     self->pooled += freed->capacity;
     report(self, ACTIVITY_POOLED, freed);
     os_unlock(&self->lock);
-}
-
-void pool_return(pool *self, pool_buffer *freed)
-{
-    put_back(self, freed, false);
-}
-
-void pool_take_back(pool *self, pool_buffer *lent)
-{
-    put_back(self, lent, true);
 }
 
 /* Check mode catches a stale pointer only until its memory is reused. So while there is room, the latest frees are
@@ -213,7 +205,9 @@ static pool_buffer *create(pool *self, const request *wanted, bool to_lend)
     self->lent += to_lend ? capacity : 0;
     os_unlock(&self->lock);
     pool_buffer *made = pool_buffer_create(self->device, self->kind, capacity, wanted->shape);
-    if (!made)
+    if (made)
+        made->owner = self;
+    else
         device_probe(self->device);
     os_lock(&self->lock);
     self->lent -= to_lend ? capacity : 0;
@@ -319,24 +313,8 @@ static void honour_reservations(pool *self, size_t bytes)
     }
 }
 
-static pool_buffer *take_locked(pool *self, request asked)
+pool_buffer *pool_take(pool *self, size_t bytes, const ferry_image_info *shape, const ferry_stream *stream)
 {
-    honour_reservations(self, asked.bytes);
-    failure *earlier = error_capture();
-    pool_buffer *taken;
-    do {
-        taken = reuse_or_create(self, asked, false);
-    } while (!taken && reclaim_for(self, asked.bytes) == FERRY_OK);
-    if (taken)
-        error_restore(earlier);
-    else
-        failure_release(earlier);
-    return taken;
-}
-
-static pool_buffer *take(pool *self, request asked)
-{
-    const size_t bytes = asked.bytes;
     const size_t largest = self->device->info.largest_allocation;
     if (bytes > largest / GRAIN * GRAIN) {
         error_set(FERRY_ERR_OUT_OF_MEMORY,
@@ -347,19 +325,15 @@ static pool_buffer *take(pool *self, request asked)
         return NULL;
     }
     os_lock(&self->lock);
-    pool_buffer *taken = take_locked(self, asked);
+    honour_reservations(self, bytes);
+    failure *earlier = error_capture();
+    pool_buffer *taken;
+    do {
+        taken = reuse_or_create(self, (request){.bytes = bytes, .shape = shape, .stream = stream}, false);
+    } while (!taken && reclaim_for(self, bytes) == FERRY_OK);
+    error_restore_if_ok(earlier, taken ? FERRY_OK : ferry_last_status());
     os_unlock(&self->lock);
     return taken;
-}
-
-pool_buffer *pool_take(pool *self, size_t bytes, const ferry_stream *stream)
-{
-    return take(self, (request){.bytes = bytes, .stream = stream});
-}
-
-pool_buffer *pool_take_image(pool *self, const ferry_image_info *shape)
-{
-    return take(self, (request){.bytes = shape->bytes, .shape = shape});
 }
 
 pool_buffer *pool_lend(pool *self, size_t bytes, stream_point *in_the_way)
@@ -367,8 +341,10 @@ pool_buffer *pool_lend(pool *self, size_t bytes, stream_point *in_the_way)
     *in_the_way = (stream_point){0};
     os_lock(&self->lock);
     pool_buffer *lent = reuse_or_create(self, (request){.bytes = bytes}, true);
-    if (lent)
+    if (lent) {
         self->lent += lent->capacity;
+        lent->is_lent = true;
+    }
     for (list_link *link = self->by_age.first; link && !lent && !in_the_way->stream; link = link->next) {
         stream_point pending;
         if (resource_find_pending(&CONTAINER_OF(link, pool_buffer, by_age)->storage.resource, NULL, &pending) &&
@@ -397,10 +373,16 @@ void pool_destroy(pool *self)
     os_mutex_destroy(&self->lock);
 }
 
-pool_totals pool_measure(pool *self)
+ferry_memory_usage pool_measure(pool *self)
 {
     os_lock(&self->lock);
-    const pool_totals totals = {.in_use = self->in_use, .lent = self->lent, .pooled = self->pooled};
+    const ferry_memory_usage usage = {
+        .budget = self->budget,
+        .in_use = self->in_use,
+        .evictable = self->lent,
+        .available = self->budget - (self->in_use - self->lent),
+        .pooled = self->pooled,
+    };
     os_unlock(&self->lock);
-    return totals;
+    return usage;
 }

@@ -14,13 +14,7 @@ enum {
     POOL_BINS = 65 * POOL_BINS_PER_DOUBLING
 };
 
-typedef struct {
-    size_t in_use;
-    size_t lent; /* of `in_use` */
-    size_t pooled;
-} pool_totals;
-
-typedef struct {
+typedef struct pool {
     os_mutex lock;
     ferry_device *device;
     buffer_kind kind;
@@ -29,7 +23,7 @@ typedef struct {
     size_t peak;     /* the most that allocations and queued work have needed at once, since the last trim */
     bool sizes_vary; /* idle buffers have piled up, so requests are rounded to fewer sizes */
     size_t in_use;
-    size_t lent;
+    size_t lent; /* of `in_use` */
     size_t pooled;
     /* Optional: has the borrower give back a lent buffer, waiting if need be. FERRY_PENDING if it has none. */
     ferry_status (*reclaim)(ferry_device *device);
@@ -44,12 +38,11 @@ void pool_init(pool *self, ferry_device *device, buffer_kind kind, size_t budget
 /* Waits for the work that uses pooled buffers. */
 void pool_destroy(pool *self);
 
-/* A buffer that no queued work uses, but perhaps that of `stream` if that is not NULL. */
-pool_buffer *pool_take(pool *self, size_t bytes, const ferry_stream *stream);
-/* An idle buffer that is an image of this shape, out of the same budget. */
-pool_buffer *pool_take_image(pool *self, const ferry_image_info *shape);
-/* Makes no driver call. */
-void pool_return(pool *self, pool_buffer *freed);
+/* A buffer that no queued work uses, but perhaps that of `stream` if that is not NULL. Given a `shape`, it is an
+ * image, out of the same budget. */
+pool_buffer *pool_take(pool *self, size_t bytes, const ferry_image_info *shape, const ferry_stream *stream);
+/* For one that was taken or lent. Makes no driver call. */
+void pool_return(pool_buffer *freed);
 
 /* An idle buffer, for a borrower that gives it back on demand. Never waits or reclaims. On failure, `*in_the_way` is a
  * command in the driver whose end would free memory, if there is one. */
@@ -57,13 +50,12 @@ pool_buffer *pool_lend(pool *self, size_t bytes, stream_point *in_the_way);
 /* The command at `point` will borrow this much in its turn, so a later request that would take the room waits for it.
  */
 bool pool_reserve(pool *self, size_t bytes, stream_point point);
-void pool_take_back(pool *self, pool_buffer *lent);
 /* What a request takes of the budget, at least. */
 size_t pool_capacity_for(size_t bytes);
 
 /* Releases the idle buffers. */
 void pool_trim(pool *self);
 
-pool_totals pool_measure(pool *self);
+ferry_memory_usage pool_measure(pool *self);
 
 #endif

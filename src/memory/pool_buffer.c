@@ -1,7 +1,6 @@
 #include "memory/pool_buffer.h"
 
 #include "driver/image.h"
-#include "memory/image_views.h"
 #include "memory/own_addresses.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #ifndef FERRY_MEMORY_POOL_BUFFER_H
 #define FERRY_MEMORY_POOL_BUFFER_H
 
+#include "driver/image.h"
 #include "memory/allocation.h"
 
 /* A buffer of that kind, or an image if there is a `shape`. NULL, with the error set, on failure. */
@@ -17,5 +18,11 @@ static inline pool_buffer *pool_buffer_of(const allocation *record)
 {
     return CONTAINER_OF(record->storage, pool_buffer, storage);
 }
+
+/* image_views.c: a 1D image of this shape, which lasts as long as both the buffer and `user` do. */
+ferry_status views_take(pool_buffer *viewed, const ferry_image_info *shape, allocation_reference user,
+                        image_handles *handles);
+/* No queued work uses the buffer. */
+void views_destroy(pool_buffer *viewed);
 
 #endif

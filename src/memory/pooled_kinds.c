@@ -17,14 +17,14 @@ static allocation *allocate_from(ferry_device *device, pool_name name, const all
     const size_t bytes = request->options.bytes;
     /* A spare byte keeps the address one past the end from being someone else's. */
     const bool has_spare_byte = has_own_address(owner) && bytes < device->info.largest_allocation;
-    pool_buffer *taken = pool_take(owner, bytes + has_spare_byte, request->stream);
+    pool_buffer *taken = pool_take(owner, bytes + has_spare_byte, NULL, request->stream);
     if (!taken)
         return NULL;
     allocation *record = has_own_address(owner) ? pool_buffer_own_record(taken) : device_address_take(bytes);
     if (record)
         record->storage = &taken->storage;
     else
-        pool_return(owner, taken);
+        pool_return(taken);
     return record;
 }
 
@@ -59,11 +59,9 @@ static allocation *allocate_mapped(ferry_device *device, const allocation_reques
 static void release(allocation *freed)
 {
     pool_buffer *used = pool_buffer_of(freed);
-    pool *owner = freed->device->memory->pools;
-    while (owner->kind != used->storage.buffer.kind)
-        owner++;
+    const pool *owner = used->owner;
     streams_keep_for_queued_work(&used->storage, used->storage.buffer.host != NULL);
-    pool_return(owner, used);
+    pool_return(used);
     if (!has_own_address(owner))
         device_address_return(freed);
 }
