@@ -5,7 +5,6 @@
 #include "managed/region.h"
 #include "stream/listener.h"
 #include "stream/progress.h"
-#include "transfer/ring.h"
 #include "transfer/staging.h"
 
 /* A page range counts as bouncing once the host has written it this many times between launches. */

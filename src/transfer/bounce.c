@@ -1,5 +1,7 @@
-#include "transfer/bounce.h"
-
+/* Small copies between ordinary host memory and the stream's device, through a pinned slot and with no worker.
+ *
+ * They do not go to the driver as they are, because a driver may take a small write's bytes at the call, out of stream
+ * order, and may block the caller once a few are queued. */
 #include "driver/copy.h"
 #include "transfer/staging.h"
 

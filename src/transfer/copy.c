@@ -3,7 +3,7 @@
 #include "memory/image.h"
 #include "memory/memory.h"
 #include "stream/streams.h"
-#include "transfer/pixels.h"
+#include "transfer/copy_record.h"
 
 ferry_status copy_locate_end(ferry_site site, access_mode access, const void *pointer, extent shape, copy_end *end)
 {

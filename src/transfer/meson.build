@@ -10,6 +10,5 @@ library_sources += files(
   'pixel_route.c',
   'ring.c',
   'route.c',
-  'peer_migration.c',
   'staging.c',
 )

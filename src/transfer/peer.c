@@ -1,6 +1,6 @@
-#include "transfer/peer.h"
-
+/* Copies between the buffers of two devices. */
 #include "device/await.h"
+#include "driver/copy.h"
 #include "transfer/staging.h"
 
 /* Below this, the two trips to the driver that a mapping takes cost more than the copy that it saves. */
@@ -83,6 +83,45 @@ static ferry_status copy_card_to_card(ring_end to, ring_end from, extent shape)
     return device_complete(from.device, from.queue, status, &copied);
 }
 
+/* Returns with the piece on its way, and `*arrived` as its event. The driver moves the buffer when `to` reads it.
+ * It comes back without the last piece, which would otherwise cross the bus a second time. */
+static ferry_status send_piece(cl_mem *buffer, ring_end to, ring_end from, piece part, cl_event *arrived)
+{
+    if (device_finish_event(to.device, arrived) != FERRY_OK ||
+        buffer_recall(&from.device->driver, from.queue, MIGRATION_BYTES, buffer) != FERRY_OK)
+        return ferry_last_status();
+    const view packed = {.buffer = *buffer, .pitch = packed_pitches(part.shape)};
+    cl_event filled = NULL;
+    const ferry_status status =
+        enqueue_copy_and_flush(from.queue, packed, view_of_piece(from.place, part), part.shape, &filled);
+    if (device_finish_event(from.device, &filled) != FERRY_OK || status != FERRY_OK)
+        return ferry_last_status();
+    return enqueue_copy_and_flush(to.queue, view_of_piece(to.place, part), packed, part.shape, arrived);
+}
+
+/* Between two devices of one context, through buffers that the driver moves from one to the other. The user's own
+ * buffers cannot be given to the other device's queue: the driver would move a whole allocation for any part of it,
+ * away from kernels that are using the rest. */
+static ferry_status copy_by_migration(ring_end to, ring_end from, extent shape)
+{
+    struct staging *via = from.device->staging;
+    cl_event arrivals[MIGRATION_BUFFERS] = {0};
+    ferry_status status = FERRY_OK;
+    os_lock(&via->migration_lock);
+    for (size_t done = 0, next = 0; done < extent_bytes(shape) && status == FERRY_OK;) {
+        const piece part = extent_next_piece(shape, done, MIGRATION_BYTES);
+        status = send_piece(&via->migration_buffers[next], to, from, part, &arrivals[next]);
+        done += extent_bytes(part.shape);
+        next = (next + 1) % MIGRATION_BUFFERS;
+    }
+    for (size_t i = 0; i < MIGRATION_BUFFERS; i++) {
+        if (device_finish_event(to.device, &arrivals[i]) != FERRY_OK)
+            status = FERRY_ERR_DEVICE_LOST;
+    }
+    os_unlock(&via->migration_lock);
+    return status;
+}
+
 ferry_status peer_copy(ring_end to, ring_end from, extent shape, cl_event *done)
 {
     switch (peer_route(to, from, shape)) {
@@ -91,7 +130,7 @@ ferry_status peer_copy(ring_end to, ring_end from, extent shape, cl_event *done)
     case FERRY_ROUTE_PEER_DIRECT:
         return copy_card_to_card(to, from, shape);
     case FERRY_ROUTE_PEER_MIGRATED:
-        return peer_copy_by_migration(&from.device->staging->migration, to, from, shape);
+        return copy_by_migration(to, from, shape);
     default:
         return ring_copy(to, from, shape, done);
     }

@@ -1,7 +1,7 @@
 /* The public copies of images: their checks. */
 #include "base/numbers.h"
 #include "memory/image.h"
-#include "transfer/pixels.h"
+#include "transfer/copy_record.h"
 
 /* One end as the user gave it. */
 typedef struct {

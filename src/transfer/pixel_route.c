@@ -4,7 +4,7 @@
 #include "device/await.h"
 #include "driver/image.h"
 #include "memory/memory.h"
-#include "transfer/pixels.h"
+#include "transfer/copy_record.h"
 
 /* The scratch memory of one copy. The upper bound is twice a ring of pinned chunks, which keeps the ring busy. */
 #define SMALLEST_BAND (64 * KIB)

@@ -3,10 +3,7 @@
 #include "driver/copy.h"
 #include "stream/progress.h"
 #include "stream/streams.h"
-#include "transfer/bounce.h"
 #include "transfer/copy_record.h"
-#include "transfer/peer.h"
-#include "transfer/ring.h"
 #include "transfer/staging.h"
 
 /* The queue that reaches a device's buffers: another device's are reached through its service queue. */

@@ -17,7 +17,7 @@ ferry_status staging_open(ferry_device *device)
     os_mutex_init(&staging->rings_lock);
     os_condition_init(&staging->ring_returned);
     os_mutex_init(&staging->slabs_lock);
-    migration_buffers_init(&staging->migration);
+    os_mutex_init(&staging->migration_lock);
     device->staging = staging;
     return FERRY_OK;
 }
@@ -44,27 +44,25 @@ ferry_status staging_pin(ferry_device *device, size_t bytes, driver_buffer *page
     return status;
 }
 
-static void destroy_ring(ferry_device *device, ring *chunks)
-{
-    for (size_t i = 0; i < RING_CHUNKS; i++) {
-        event_release(&chunks->chunks[i].busy);
-        buffer_destroy(&device->driver, &chunks->chunks[i].pages);
-    }
-}
-
 void staging_close(ferry_device *device)
 {
     struct staging *staging = device->staging;
     if (!staging)
         return;
     copy_threads_destroy(&staging->threads);
-    for (size_t i = 0; i < RING_COUNT; i++)
-        destroy_ring(device, &staging->rings[i]);
+    for (ring *each = staging->rings; each < staging->rings + RING_COUNT; each++) {
+        for (size_t i = 0; i < RING_CHUNKS; i++) {
+            event_release(&each->chunks[i].busy);
+            buffer_destroy(&device->driver, &each->chunks[i].pages);
+        }
+    }
     for (size_t i = 0; i < staging->slab_count; i++) {
         buffer_destroy(&device->driver, &staging->slabs[i].pages);
         free(staging->slabs[i].slots);
     }
-    migration_buffers_destroy(&staging->migration);
+    for (size_t i = 0; i < MIGRATION_BUFFERS; i++)
+        buffer_release(staging->migration_buffers[i]);
+    os_mutex_destroy(&staging->migration_lock);
     os_mutex_destroy(&staging->rings_lock);
     os_condition_destroy(&staging->ring_returned);
     os_mutex_destroy(&staging->slabs_lock);

@@ -3,9 +3,8 @@
 #define FERRY_TRANSFER_STAGING_H
 
 #include "base/numbers.h"
-#include "driver/buffer.h"
+#include "stream/command.h"
 #include "transfer/copy_threads.h"
-#include "transfer/peer_migration.h"
 
 /* Rings for large copies and slabs for small ones: 3 x 4 x 8 MiB and 32 x 1 MiB, so at most 128 MiB. */
 #define RING_COUNT 3
@@ -14,6 +13,9 @@
 #define SLAB_COUNT 32
 #define SLAB_BYTES MIB
 #define SLOT_SIZES 11 /* the powers of two up to a slab */
+
+#define MIGRATION_BUFFERS 2
+#define MIGRATION_BYTES (8 * MIB)
 
 typedef struct {
     driver_buffer pages;
@@ -39,7 +41,8 @@ struct staging {
     os_condition ring_returned;
     ring rings[RING_COUNT];
 
-    migration_buffers migration;
+    os_mutex migration_lock; /* for the copies that leave this device for another of its context */
+    cl_mem migration_buffers[MIGRATION_BUFFERS];
 
     os_mutex slabs_lock;
     slab slabs[SLAB_COUNT];
@@ -55,5 +58,25 @@ void staging_close(ferry_device *device);
 
 /* Pins memory and counts it. */
 ferry_status staging_pin(ferry_device *device, size_t bytes, driver_buffer *pages);
+
+/* `device` and `queue` are set for an end that is a buffer. */
+typedef struct {
+    view place;
+    ferry_device *device;
+    cl_command_queue queue;
+} ring_end;
+
+/* ring.c: copies between a buffer and host memory, or between buffers of two devices. Waits for the bus, so the queues
+ * must hold nothing that takes long: a ring that waited behind a kernel would hold up other streams. An upload whose
+ * `done` is not NULL returns with its last chunks still on their way, and their event there. */
+ferry_status ring_copy(ring_end to, ring_end from, extent shape, cl_event *done);
+
+/* bounce.c: returns FERRY_PENDING, having done nothing, if the copy is too large, no slot is free, or the source is
+ * still to be written and this is not the worker. */
+ferry_status bounce_copy(command_turn *turn, view to, view from, extent shape, bool source_is_snapshot);
+
+/* peer.c: the first does not look at the queues. The second takes that route, under the rules of ring_copy. */
+ferry_route peer_route(ring_end to, ring_end from, extent shape);
+ferry_status peer_copy(ring_end to, ring_end from, extent shape, cl_event *done);
 
 #endif
