@@ -3,9 +3,7 @@
 #include "base/log.h"
 #include "driver/program_kernels.h"
 #include "driver/retarget.h"
-#include "program/compiler_macros.h"
-#include "program/probes.h"
-#include "program/stored.h"
+#include "program/compiler.h"
 #include "signature/divergence.h"
 #include "signature/pixels.h"
 #include "signature/rewrite.h"
@@ -21,18 +19,6 @@ typedef struct {
     predefined known;
     outline read;
 } compilation;
-
-/* Frees `code`. */
-static ferry_status compile_text(const compiler *with, text *code, unsigned how, built_program *built)
-{
-    built_free(built);
-    const ferry_status status = code->failed
-                                    ? error_out_of_host_memory()
-                                    : driver_compile(compiler_driver(with), text_view(code),
-                                                     COMPILE_WITH_ARGUMENT_INFO | how, &built->handle, &built->log);
-    text_free(code);
-    return status == FERRY_OK ? signatures_read(&built->signatures, with->device->hardware, built->handle) : status;
-}
 
 static bool needs_dummies(const compilation *job)
 {
@@ -156,8 +142,8 @@ static void store(const compiler *with, const cache_key *key, const built_progra
 }
 
 /* The entry holds all that was found in the source, so a build that loads it preprocesses nothing. */
-static ferry_status load_or_compile(const compiler *with, const char *code, const signature_list *with_offsets,
-                                    built_program *built)
+ferry_status build_program(const compiler *with, const char *code, const signature_list *with_offsets,
+                           built_program *built)
 {
     const cache_key key =
         compiler_key(with, with_offsets ? "program with offsets 2" : "program 2", (byte_span){code, strlen(code)});
@@ -177,17 +163,6 @@ static ferry_status load_or_compile(const compiler *with, const char *code, cons
     if (status == FERRY_OK && !(may_keep_state && with->device->quirks->binary_spoils_variables))
         store(with, &key, built, has_entry);
     return status;
-}
-
-ferry_status build_program(const compiler *with, const char *code, built_program *built)
-{
-    return load_or_compile(with, code, NULL, built);
-}
-
-ferry_status build_with_offsets(const compiler *with, const char *code, const signature_list *plain,
-                                built_program *built)
-{
-    return load_or_compile(with, code, plain, built);
 }
 
 ferry_status build_spirv(const compiler *with, const spirv_module *module, built_program *built)

@@ -6,7 +6,6 @@
 #ifndef FERRY_PROGRAM_BUILD_H
 #define FERRY_PROGRAM_BUILD_H
 
-#include "program/built.h"
 #include "program/compiler.h"
 #include "source/spirv_module.h"
 
@@ -16,12 +15,17 @@ enum {
     MAX_KERNELS_STORED_AT_ONCE = 8
 };
 
-/* Call built_free even if it fails. With FERRY_ERR_BUILD, `built->log` says why. */
-ferry_status build_program(const compiler *with, const char *code, built_program *built);
-/* The same with offsets for the kernels of `plain`, and with no types resolved. */
-ferry_status build_with_offsets(const compiler *with, const char *code, const signature_list *plain,
-                                built_program *built);
+/* Call built_free even if it fails. With FERRY_ERR_BUILD, `built->log` says why. If `with_offsets` is not NULL, its
+ * kernels gain offsets, and no types are resolved. */
+ferry_status build_program(const compiler *with, const char *code, const signature_list *with_offsets,
+                           built_program *built);
 /* The same for SPIR-V, except that a failure's message is complete. */
 ferry_status build_spirv(const compiler *with, const spirv_module *module, built_program *built);
+
+/* stored.c: the contents of a cache entry. */
+void stored_program_format(text *contents, const built_program *built, byte_span binary);
+/* Fills the signatures and the log, and points `binary` into `contents`. It depends on its arguments alone and calls
+ * no driver. Call built_free even if it fails. */
+bool stored_program_parse(byte_span contents, built_program *built, byte_span *binary);
 
 #endif

@@ -3,7 +3,7 @@
  * The source is preprocessed, each kernel gains parameters and a few statements, and the result is built as a second
  * program. A launch then runs the instrumented kernel in place of the user's. */
 #include "base/log.h"
-#include "program/compiler_macros.h"
+#include "program/compiler.h"
 #include "program/contents.h"
 #include "signature/condition.h"
 #include "signature/local_guards.h"
@@ -14,12 +14,10 @@
 
 static const struct {
     void (*rewrite)(const outline *program, const signature_list *signatures, text *rewritten);
-    bool (*has_changed)(const kernel_signature *kernel);
     const char *without;
 } recipes[INSTRUMENTATIONS] = {
-    [INSTRUMENT_WITH_LOCAL_GUARDS] = {local_guards_add, local_guards_are_in, "its local memory is not checked"},
-    [INSTRUMENT_WITH_CONDITION] = {condition_add, condition_is_in,
-                                   "each pass of ferry_replay_while waits for the host"},
+    [INSTRUMENT_WITH_LOCAL_GUARDS] = {local_guards_add, "its local memory is not checked"},
+    [INSTRUMENT_WITH_CONDITION] = {condition_add, "each pass of ferry_replay_while waits for the host"},
 };
 
 /* The kernels that may be changed, as copies whose members stay the program's. Free the array either way. */
@@ -89,7 +87,7 @@ ferry_kernel *kernel_instrumented(const ferry_kernel *kernel, instrumentation ki
     const ferry_program *instrumented = program->instrumented[kind].program;
     const kernel_signature *found =
         instrumented ? signatures_find(&instrumented->plain.signatures, kernel->info.name) : NULL;
-    return found && recipes[kind].has_changed(found)
+    return found && found->parameter_count > kernel->info.parameter_count
                ? instrumented->kernels[found - instrumented->plain.signatures.kernels]
                : NULL;
 }

@@ -1,6 +1,6 @@
 library_sources += files(
   'build.c',
-  'compiler_macros.c',
+  'compiler.c',
   'kernel.c',
   'offsets.c',
   'pack.c',

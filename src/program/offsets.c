@@ -41,7 +41,7 @@ static ferry_status build_variants(ferry_program *program, bool moves_state)
     const double start = listeners_clock(device);
     built_program built = {0};
     ferry_status status =
-        build_with_offsets(&program->compiler, text_view(&program->code), &program->plain.signatures, &built);
+        build_program(&program->compiler, text_view(&program->code), &program->plain.signatures, &built);
     if (status == FERRY_ERR_BUILD)
         log_line(FERRY_LOG_INFO, "%s takes no offsets: %s", program->info.name, text_view(&built.log));
     else if (status == FERRY_OK)

@@ -1,4 +1,6 @@
-#include "program/probes.h"
+/* What typedefs, structs and enums stand for. Drivers give only their names, so the compiler is asked: the source is
+ * built again with an empty kernel for each type, whose required block size is the answer. No kernel runs. */
+#include "program/compiler.h"
 
 #include "base/array.h"
 #include "base/log.h"

@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "os/clock.h"
 #include "os/process.h"
-#include "program/compiler_macros.h"
+#include "program/compiler.h"
 #include "program/contents.h"
 #include "source/build_log.h"
 #include "stream/listener.h"
@@ -96,17 +96,12 @@ static ferry_status check_request(const ferry_build_options *request)
     return FERRY_OK;
 }
 
-/* The first line of assembled code names it, and belongs to no file. */
-static size_t first_line_bytes(const text *code)
-{
-    return strcspn(code->characters, "\n") + 1;
-}
-
 /* Makes the program's code from `code`, in which the tuned macros take the place of `old_bytes` of earlier ones. */
 static ferry_status compose(ferry_program *program, const text *code, size_t old_bytes, const tuning_results *chosen,
                             size_t *added_lines)
 {
-    const size_t head = first_line_bytes(code);
+    /* The first line of assembled code names it, and belongs to no file. */
+    const size_t head = strcspn(code->characters, "\n") + 1;
     text_add_bytes(&program->code, code->characters, head);
     *added_lines = tuning_results_write_macros(chosen, &program->code);
     program->tuned_bytes = program->code.length - head;
@@ -114,25 +109,6 @@ static ferry_status compose(ferry_program *program, const text *code, size_t old
     tuning_results_write_options(chosen, &program->tuned_options);
     program->info.tuned_options = text_view(&program->tuned_options);
     return program->code.failed || program->tuned_options.failed ? error_out_of_host_memory() : FERRY_OK;
-}
-
-static ferry_status apply_tuning(ferry_program *program, program_source *source, tuning_results *chosen)
-{
-    program->identity = tuning_results_identity(text_view(&source->code), program->compiler.options);
-    tuning_results_recall(program->compiler.device, &program->identity, chosen);
-    size_t added_lines = 0;
-    const ferry_status status = compose(program, &source->code, 0, chosen, &added_lines);
-    for (size_t i = 0; i < source->span_count; i++)
-        source->spans[i].first_line += added_lines;
-    if (added_lines > 0)
-        log_line(FERRY_LOG_INFO, "%s is tuned: %s", program->info.name, program->info.tuned_options);
-    return status;
-}
-
-static void take_blocks(const ferry_program *program, const tuning_results *chosen)
-{
-    for (size_t i = 0; i < program->info.kernel_count; i++)
-        program->kernels[i]->tuned = tuning_results_block(chosen, program->kernels[i]->info.name);
 }
 
 static ferry_status build_module(ferry_program *program, byte_span bytes)
@@ -146,21 +122,8 @@ static ferry_status build_module(ferry_program *program, byte_span bytes)
     if (status != FERRY_OK)
         return error_prefix("%s: ", program->info.name);
     program->offsets_are_settled = true; /* there is no source to rewrite */
-    program->info.from_cache = program->plain.from_cache;
-    program->info.log = strdup(""); /* drivers only tell of their own progress */
+    program->info.log = strdup("");      /* drivers only tell of their own progress */
     return program->info.log ? FERRY_OK : error_out_of_host_memory();
-}
-
-static ferry_status build_tuned_module(ferry_program *program, byte_span bytes)
-{
-    const digest contents = hash_of(bytes.bytes, bytes.count);
-    program->identity = tuning_results_identity(hash_in_hex(&contents).digits, program->compiler.options);
-    tuning_results chosen;
-    tuning_results_recall(program->compiler.device, &program->identity, &chosen);
-    const ferry_status status = build_module(program, bytes);
-    if (status == FERRY_OK)
-        take_blocks(program, &chosen);
-    return status;
 }
 
 /* The message has a line of the assembled text. */
@@ -174,19 +137,16 @@ static ferry_status locate_limit(const program_source *source)
     return status;
 }
 
-static ferry_status build_source(ferry_program *program, program_source *source)
+static ferry_status build_text(ferry_program *program, program_source *source, const tuning_results *chosen)
 {
-    program->info.name = strdup(source->names[0]);
-    program->lines_that_name_headers = source->lines_that_name_headers;
-    if (!program->info.name)
-        return error_out_of_host_memory();
-    if (source->is_spirv)
-        return build_tuned_module(program, (byte_span){source->code.characters, source->code.length});
-
-    tuning_results chosen;
-    ferry_status status = apply_tuning(program, source, &chosen);
+    size_t added_lines = 0;
+    ferry_status status = compose(program, &source->code, 0, chosen, &added_lines);
+    for (size_t i = 0; i < source->span_count; i++)
+        source->spans[i].first_line += added_lines;
+    if (added_lines > 0)
+        log_line(FERRY_LOG_INFO, "%s is tuned: %s", program->info.name, program->info.tuned_options);
     if (status == FERRY_OK)
-        status = build_program(&program->compiler, text_view(&program->code), &program->plain);
+        status = build_program(&program->compiler, text_view(&program->code), NULL, &program->plain);
     if (status == FERRY_ERR_BUILD)
         return build_log_report(source, text_view(&program->plain.log), &program->compiler.device->info);
     if (status != FERRY_OK)
@@ -196,12 +156,26 @@ static ferry_status build_source(ferry_program *program, program_source *source)
     text_add(&warnings, "");
     build_log_translate(source, text_view(&program->plain.log), &warnings);
     program->info.log = warnings.characters;
-    program->info.from_cache = program->plain.from_cache;
     status = warnings.failed ? error_out_of_host_memory() : kernels_create(program);
-    if (status == FERRY_OK)
-        status = kernels_prepare_offsets(program);
-    if (status == FERRY_OK)
-        take_blocks(program, &chosen);
+    return status == FERRY_OK ? kernels_prepare_offsets(program) : status;
+}
+
+static ferry_status build_source(ferry_program *program, program_source *source)
+{
+    program->info.name = strdup(source->names[0]);
+    program->lines_that_name_headers = source->lines_that_name_headers;
+    if (!program->info.name)
+        return error_out_of_host_memory();
+    const byte_span bytes = {source->code.characters, source->code.length};
+    const digest module = source->is_spirv ? hash_of(bytes.bytes, bytes.count) : (digest){{0}};
+    program->identity = tuning_results_identity(
+        source->is_spirv ? hash_in_hex(&module).digits : text_view(&source->code), program->compiler.options);
+    tuning_results chosen;
+    tuning_results_recall(program->compiler.device, &program->identity, &chosen);
+    const ferry_status status = source->is_spirv ? build_module(program, bytes) : build_text(program, source, &chosen);
+    for (size_t i = 0; i < program->info.kernel_count; i++)
+        program->kernels[i]->tuned = tuning_results_block(&chosen, program->kernels[i]->info.name);
+    program->info.from_cache = program->plain.from_cache;
     return status;
 }
 
@@ -258,8 +232,13 @@ static ferry_program *allocate(ferry_device *device)
     return program;
 }
 
-static ferry_program *enlist(ferry_program *program)
+/* Takes a program whose build has ended in `status`. NULL if that is a failure. */
+static ferry_program *enlist(ferry_program *program, ferry_status status)
 {
+    if (status != FERRY_OK) {
+        destroy(program);
+        return NULL;
+    }
     struct program_set *set = program->compiler.device->programs;
     os_lock(&set->lock);
     list_append(&set->programs, &program->link);
@@ -270,17 +249,13 @@ static ferry_program *enlist(ferry_program *program)
 static ferry_program *create(ferry_site site, ferry_device *device, const ferry_build_options *request)
 {
     ferry_program *program = allocate(device);
-    if (!program)
-        return NULL;
     const double start = os_now();
-    if (build_request(program, request) != FERRY_OK) {
-        destroy(program);
+    if (!program || !enlist(program, build_request(program, request)))
         return NULL;
-    }
     log_line(FERRY_LOG_INFO, "%s %s in %u ms", program->info.from_cache ? "loaded from the cache" : "compiled",
              program->info.name, (unsigned)(1e3 * (os_now() - start)));
     listeners_tell(device, .kind = ACTIVITY_BUILD, .start = start, .label = program->info.name, .site = site);
-    return enlist(program);
+    return program;
 }
 
 static ferry_status build_varied(ferry_program *program, const ferry_program *base, const tuning_results *chosen)
@@ -296,7 +271,7 @@ static ferry_status build_varied(ferry_program *program, const ferry_program *ba
     size_t added_lines = 0;
     ferry_status status = compose(program, &base->code, base->tuned_bytes, chosen, &added_lines);
     if (status == FERRY_OK)
-        status = build_program(&program->compiler, text_view(&program->code), &program->plain);
+        status = build_program(&program->compiler, text_view(&program->code), NULL, &program->plain);
     if (status == FERRY_ERR_BUILD)
         return error_set(status, "%s", text_view(&program->plain.log));
     return status == FERRY_OK ? kernels_create(program) : status;
@@ -305,11 +280,7 @@ static ferry_status build_varied(ferry_program *program, const ferry_program *ba
 ferry_program *program_vary(const ferry_program *base, const tuning_results *chosen)
 {
     ferry_program *program = allocate(base->compiler.device);
-    if (program && build_varied(program, base, chosen) != FERRY_OK) {
-        destroy(program);
-        return NULL;
-    }
-    return program ? enlist(program) : NULL;
+    return program ? enlist(program, build_varied(program, base, chosen)) : NULL;
 }
 
 ferry_program *ferry_build_at(ferry_site site, ferry_device *device, const ferry_build_options *options)

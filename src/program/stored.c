@@ -1,4 +1,6 @@
-#include "program/stored.h"
+/* A built program as the contents of a cache entry. One walk both writes and reads it, so the two cannot disagree.
+ * Whoever changes the layout or its meaning gives the keys' kinds in build.c a new number. */
+#include "program/build.h"
 
 #include "signature/types.h"
 
@@ -11,107 +13,81 @@ enum {
     LEAST_ITEM_BYTES = 48
 };
 
-static void format_parameter(text *contents, const parameter_signature *parameter)
+/* A walk writes to `to`. If that is NULL, it reads from `from`. */
+typedef struct {
+    text *to;
+    record_reader from;
+} archive;
+
+#define NUMBER(entry, member, largest)                    \
+    ((entry)->to ? record_add_number((entry)->to, member) \
+                 : (void)((member) = (__typeof__(member))record_number(&(entry)->from, largest)))
+#define STRING(entry, member) \
+    ((entry)->to ? record_add_string((entry)->to, member) : (void)((member) = record_string(&(entry)->from)))
+
+/* Returns the array, which is new if it is being read. */
+static void *walk_count(archive *entry, void *items, size_t item_bytes, size_t *count)
 {
-    const ferry_parameter *described = &parameter->described;
-    record_add_string(contents, described->name);
-    record_add_string(contents, described->declaration);
-    record_add_number(contents, described->kind);
-    record_add_number(contents, described->type);
-    record_add_number(contents, described->lanes);
-    record_add_number(contents, described->bytes);
-    record_add_number(contents, described->row_bytes);
-    record_add_number(contents, described->read_only);
-    record_add_number(contents, parameter->alignment);
-    if (described->kind == FERRY_PARAMETER_IMAGE) {
-        record_add_number(contents, described->write_only);
-        record_add_number(contents, described->image_dimensions);
-        record_add_number(contents, parameter->pixel_functions);
-    }
+    NUMBER(entry, *count, entry->from.rest.count / LEAST_ITEM_BYTES);
+    if (entry->to || (items = calloc(*count + 1, item_bytes)) != NULL)
+        return items;
+    *count = 0;
+    entry->from.failed = true;
+    return NULL;
 }
 
-static void parse_parameter(record_reader *from, parameter_signature *parameter)
+static void walk_parameter(archive *entry, parameter_signature *parameter)
 {
     ferry_parameter *described = &parameter->described;
-    described->name = record_string(from);
-    described->declaration = record_string(from);
-    described->kind = (ferry_parameter_kind)record_number(from, FERRY_PARAMETER_SAMPLER);
-    described->type = (ferry_type)record_number(from, FERRY_STRUCT);
-    described->lanes = (unsigned)record_number(from, 16);
-    described->bytes = record_number(from, SIZE_MAX);
-    described->row_bytes = record_number(from, SIZE_MAX);
-    described->read_only = record_number(from, 1);
-    parameter->alignment = record_number(from, SIZE_MAX);
+    STRING(entry, described->name);
+    STRING(entry, described->declaration);
+    NUMBER(entry, described->kind, FERRY_PARAMETER_SAMPLER);
+    NUMBER(entry, described->type, FERRY_STRUCT);
+    NUMBER(entry, described->lanes, 16);
+    NUMBER(entry, described->bytes, SIZE_MAX);
+    NUMBER(entry, described->row_bytes, SIZE_MAX);
+    NUMBER(entry, described->read_only, 1);
+    NUMBER(entry, parameter->alignment, SIZE_MAX);
     if (described->kind == FERRY_PARAMETER_IMAGE) {
-        described->write_only = record_number(from, 1);
-        described->image_dimensions = (unsigned)record_number(from, 3);
-        parameter->pixel_functions = (unsigned)record_number(from, PIXELS_ANY);
+        NUMBER(entry, described->write_only, 1);
+        NUMBER(entry, described->image_dimensions, 3);
+        NUMBER(entry, parameter->pixel_functions, PIXELS_ANY);
     }
 
     ferry_parameter number;
     type_set_number(&number, described->type, described->lanes);
     if (described->lanes == 0 || (described->type != FERRY_STRUCT && described->bytes != number.bytes))
-        from->failed = true;
+        entry->from.failed = true;
 }
 
-static void format_collectives(text *contents, const collective_use *use)
-{
-    for (size_t way = 0; way < THREAD_DIFFERENCES; way++)
-        record_add_string(contents, use->divergences[way]);
-    record_add_number(contents, use->warp_size);
-    record_add_number(contents, use->lacks_attribute);
-}
-
-static void parse_collectives(record_reader *from, collective_use *use)
+static void walk_collectives(archive *entry, collective_use *use)
 {
     for (size_t way = 0; way < THREAD_DIFFERENCES; way++) {
-        char *words = record_string(from);
-        (void)snprintf(use->divergences[way], sizeof use->divergences[way], "%s", words ? words : "");
-        free(words);
+        char *words = use->divergences[way];
+        STRING(entry, words);
+        if (!entry->to) {
+            (void)snprintf(use->divergences[way], sizeof use->divergences[way], "%s", words ? words : "");
+            free(words);
+        }
     }
-    use->warp_size = (unsigned)record_number(from, 64);
-    use->lacks_attribute = record_number(from, 1);
+    NUMBER(entry, use->warp_size, 64);
+    NUMBER(entry, use->lacks_attribute, 1);
 }
 
-static void format_kernel(text *contents, const kernel_signature *kernel)
+static void walk_kernel(archive *entry, kernel_signature *kernel)
 {
-    record_add_string(contents, kernel->name);
+    STRING(entry, kernel->name);
     for (size_t axis = 0; axis < 3; axis++)
-        record_add_number(contents, kernel->required_block[axis]);
-    record_add_number(contents, kernel->has_dummy_parameter);
-    record_add_number(contents, kernel->traits.alignment);
-    record_add_number(contents, kernel->traits.may_drop_const);
-    record_add_number(contents, kernel->traits.may_have_local_variables);
-    record_add_number(contents, kernel->traits.keeps_state);
-    format_collectives(contents, &kernel->collectives);
-    record_add_number(contents, kernel->parameter_count);
+        NUMBER(entry, kernel->required_block[axis], SIZE_MAX);
+    NUMBER(entry, kernel->has_dummy_parameter, 1);
+    NUMBER(entry, kernel->traits.alignment, SIZE_MAX);
+    NUMBER(entry, kernel->traits.may_drop_const, 1);
+    NUMBER(entry, kernel->traits.may_have_local_variables, 1);
+    NUMBER(entry, kernel->traits.keeps_state, 1);
+    walk_collectives(entry, &kernel->collectives);
+    kernel->parameters = walk_count(entry, kernel->parameters, sizeof *kernel->parameters, &kernel->parameter_count);
     for (size_t i = 0; i < kernel->parameter_count; i++)
-        format_parameter(contents, &kernel->parameters[i]);
-}
-
-static void *parse_count(record_reader *from, size_t item_bytes, size_t *count)
-{
-    const size_t wanted = record_number(from, from->rest.count / LEAST_ITEM_BYTES);
-    void *items = calloc(wanted + 1, item_bytes);
-    *count = items ? wanted : 0;
-    from->failed = from->failed || !items;
-    return items;
-}
-
-static void parse_kernel(record_reader *from, kernel_signature *kernel)
-{
-    kernel->name = record_string(from);
-    for (size_t axis = 0; axis < 3; axis++)
-        kernel->required_block[axis] = record_number(from, SIZE_MAX);
-    kernel->has_dummy_parameter = record_number(from, 1);
-    kernel->traits.alignment = record_number(from, SIZE_MAX);
-    kernel->traits.may_drop_const = record_number(from, 1);
-    kernel->traits.may_have_local_variables = record_number(from, 1);
-    kernel->traits.keeps_state = record_number(from, 1);
-    parse_collectives(from, &kernel->collectives);
-    kernel->parameters = parse_count(from, sizeof *kernel->parameters, &kernel->parameter_count);
-    for (size_t i = 0; i < kernel->parameter_count; i++)
-        parse_parameter(from, &kernel->parameters[i]);
+        walk_parameter(entry, &kernel->parameters[i]);
 }
 
 void stored_program_format(text *contents, const built_program *built, byte_span binary)
@@ -119,23 +95,23 @@ void stored_program_format(text *contents, const built_program *built, byte_span
     record_add_string(contents, text_view(&built->log));
     record_add_number(contents, built->signatures.count);
     for (size_t i = 0; i < built->signatures.count; i++)
-        format_kernel(contents, &built->signatures.kernels[i]);
+        walk_kernel(&(archive){.to = contents}, &built->signatures.kernels[i]);
     record_add_bytes(contents, binary);
 }
 
 bool stored_program_parse(byte_span contents, built_program *built, byte_span *binary)
 {
-    record_reader from = {.rest = contents};
-    const byte_span log = record_bytes(&from);
+    archive entry = {.from.rest = contents};
+    const byte_span log = record_bytes(&entry.from);
     text_add_bytes(&built->log, log.bytes, log.count);
 
-    signature_list *list = &built->signatures;
-    list->kernels = parse_count(&from, sizeof *list->kernels, &list->count);
-    for (size_t i = 0; i < list->count && !from.failed; i++) {
-        parse_kernel(&from, &list->kernels[i]);
-        if (i > 0 && !from.failed)
-            from.failed = strcmp(list->kernels[i - 1].name, list->kernels[i].name) >= 0;
+    signature_list *all = &built->signatures;
+    all->kernels = walk_count(&entry, NULL, sizeof *all->kernels, &all->count);
+    for (size_t i = 0; i < all->count && !entry.from.failed; i++) {
+        walk_kernel(&entry, &all->kernels[i]);
+        if (i > 0 && !entry.from.failed)
+            entry.from.failed = strcmp(all->kernels[i - 1].name, all->kernels[i].name) >= 0;
     }
-    *binary = record_bytes(&from);
-    return !from.failed && from.rest.count == 0 && !built->log.failed;
+    *binary = record_bytes(&entry.from);
+    return !entry.from.failed && entry.from.rest.count == 0 && !built->log.failed;
 }

@@ -1,5 +1,5 @@
 /* Whether tuning may choose a macro's value. */
-#include "program/compiler_macros.h"
+#include "program/compiler.h"
 #include "program/contents.h"
 #include "program/program.h"
 

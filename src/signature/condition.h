@@ -17,6 +17,4 @@ enum {
 /* For an outline without doubt. It changes each kernel that has parameters, and that no other calls. */
 void condition_add(const outline *program, const signature_list *signatures, text *rewritten);
 
-bool condition_is_in(const kernel_signature *kernel);
-
 #endif

@@ -1,6 +1,6 @@
 /* The program inside a cache entry, which the cache target cannot reach through the checksum. */
-#include "program/stored.h"
 #include "fuzz.h"
+#include "program/build.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

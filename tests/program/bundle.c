@@ -17,10 +17,10 @@ static ferry_program *build_packed(const ferry_bundle *packed, const char *optio
 
 static int answer_of(ferry_program *program)
 {
-    int answer = 0;
-    assert_ok(ferry_launch(stream, ferry_kernel_get(program, "answer"), ferry_exactly(1), ferry_out(&answer, 1)));
+    int result = 0;
+    assert_ok(ferry_launch(stream, ferry_kernel_get(program, "answer"), ferry_exactly(1), ferry_out(&result, 1)));
     assert_ok(ferry_wait(stream));
-    return answer;
+    return result;
 }
 
 /* Two headers of one name, one header under two, and one that is sought and absent. */

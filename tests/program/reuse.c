@@ -1,6 +1,6 @@
 /* Programs that come back from the cache. */
 #include "device/device.h"
-#include "program/stored.h"
+#include "program/build.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 

@@ -1,4 +1,9 @@
-#include "program/compiler_macros.h"
+/* Learns the macros that a driver's compiler predefines, so that Ferry's preprocessor takes the same #if branches.
+ *
+ * No driver lists them. So the preprocessor notes each condition that it had to guess, as a question. The questions
+ * become a kernel whose parameters depend on those conditions, and the driver's description of that kernel gives the
+ * answers. They are kept in the disk cache. */
+#include "program/compiler.h"
 
 #include "base/numbers.h"
 #include "source/source.h"
@@ -38,27 +43,28 @@ void compiler_macros_take(const compiler *with, predefined *known, signature_lis
     text_free(&lines);
 }
 
+ferry_status compile_text(const compiler *with, text *code, unsigned how, built_program *built)
+{
+    built_free(built);
+    const ferry_status status = code->failed
+                                    ? error_out_of_host_memory()
+                                    : driver_compile(compiler_driver(with), text_view(code),
+                                                     COMPILE_WITH_ARGUMENT_INFO | how, &built->handle, &built->log);
+    text_free(code);
+    return status == FERRY_OK ? signatures_read(&built->signatures, with->device->hardware, built->handle) : status;
+}
+
 static ferry_status ask(const compiler *with, predefined *known)
 {
     text code = {0};
-    text log = {0};
-    cl_program program = NULL;
-    signature_list signatures = {0};
+    built_program built = {0};
     predefined_write_kernel(known, &code);
-    ferry_status status = code.failed
-                              ? error_out_of_host_memory()
-                              : driver_compile(compiler_driver(with), code.characters,
-                                               COMPILE_WITH_ARGUMENT_INFO | COMPILE_WITHOUT_WARNINGS, &program, &log);
+    const ferry_status status = compile_text(with, &code, COMPILE_WITHOUT_WARNINGS, &built);
     if (status == FERRY_OK)
-        status = signatures_read(&signatures, with->device->hardware, program);
-    if (status == FERRY_OK)
-        compiler_macros_take(with, known, &signatures);
+        compiler_macros_take(with, known, &built.signatures);
     else if (status == FERRY_ERR_BUILD)
-        error_set(status, "the compiler cannot evaluate the condition of an #if:\n%s", text_view(&log));
-    signatures_free(&signatures);
-    driver_release_program(program);
-    text_free(&log);
-    text_free(&code);
+        error_set(status, "the compiler cannot evaluate the condition of an #if:\n%s", text_view(&built.log));
+    built_free(&built);
     return status;
 }
 
