@@ -75,6 +75,11 @@ void text_free(text *string)
     *string = (text){0};
 }
 
+bool text_starts_with(const char *whole, const char *start)
+{
+    return strncmp(whole, start, strlen(start)) == 0;
+}
+
 static int lower_case(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;

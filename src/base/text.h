@@ -22,6 +22,7 @@ void text_format_list(text *string, const char *format, va_list arguments);
 const char *text_view(const text *string);
 void text_free(text *string);
 
+bool text_starts_with(const char *whole, const char *start);
 /* Whether `part`, of `part_length` characters, stands in `whole`, in any ASCII case. */
 bool text_contains_ignoring_case(const char *whole, const char *part, size_t part_length);
 /* Whether `word` is one of the words of `list`, which spaces separate. */

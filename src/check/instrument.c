@@ -10,7 +10,7 @@
 #include "driver/copy.h"
 #include "driver/queue.h"
 #include "memory/lookup.h"
-#include "signature/local_guards.h"
+#include "signature/rewrite.h"
 #include "transfer/transfer.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "check/local.h"
 
 #include "check/arguments.h"
-#include "signature/local_guards.h"
+#include "signature/rewrite.h"
 
 #include <ferry/memory.h>
 

@@ -1,4 +1,4 @@
-/* Launches a variant of a kernel that puts guards after its `local` parameters. See signature/local_guards.h. */
+/* Launches a variant of a kernel that puts guards after its `local` parameters. See signature/local_guards.c. */
 #ifndef FERRY_CHECK_LOCAL_H
 #define FERRY_CHECK_LOCAL_H
 

@@ -4,7 +4,7 @@
 #include "driver/program_kernels.h"
 #include "launch/record.h"
 #include "program/program.h"
-#include "signature/condition.h"
+#include "signature/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -15,7 +15,7 @@ static inline const launch_body *launch_body_of(const command *record)
  * NULL, with no error set, if its arguments may change from one issue to the next. */
 recorded_command *launch_preset(const recorded_command *launch);
 
-/* The same launch of the kernel as signature/condition.h instruments it. `latch` is NULL unless it is to set that.
+/* The same launch of the kernel as condition_add instruments it. `latch` is NULL unless it is to set that.
  * NULL, with no error set, if there is none. */
 recorded_command *launch_on_condition(const recorded_command *launch, const command_range *condition,
                                       const command_range *latch);

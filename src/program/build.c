@@ -4,11 +4,9 @@
 #include "driver/program_kernels.h"
 #include "driver/retarget.h"
 #include "program/compiler.h"
-#include "signature/divergence.h"
-#include "signature/pixels.h"
+#include "signature/analyses.h"
 #include "signature/rewrite.h"
-#include "signature/spirv_signature.h"
-#include "signature/traits.h"
+#include "signature/signature.h"
 #include "source/source.h"
 
 #include <stdlib.h>

@@ -5,9 +5,8 @@
 #include "base/log.h"
 #include "program/compiler.h"
 #include "program/contents.h"
-#include "signature/condition.h"
-#include "signature/local_guards.h"
-#include "signature/traits.h"
+#include "signature/analyses.h"
+#include "signature/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -55,8 +55,8 @@ ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *gr
 ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant);
 
 typedef enum {
-    INSTRUMENT_WITH_LOCAL_GUARDS, /* signature/local_guards.h, for check mode */
-    INSTRUMENT_WITH_CONDITION,    /* signature/condition.h, for ferry_replay_while */
+    INSTRUMENT_WITH_LOCAL_GUARDS, /* signature/local_guards.c, for check mode */
+    INSTRUMENT_WITH_CONDITION,    /* signature/condition.c, for ferry_replay_while */
     INSTRUMENTATIONS
 } instrumentation;
 

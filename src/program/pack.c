@@ -1,5 +1,5 @@
 /* Making a bundle from files on disk. */
-#include "signature/spirv_signature.h"
+#include "signature/signature.h"
 #include "source/source.h"
 
 #include <stdlib.h>

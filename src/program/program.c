@@ -6,7 +6,7 @@
 #include "os/process.h"
 #include "program/compiler.h"
 #include "program/contents.h"
-#include "source/build_log.h"
+#include "source/source.h"
 #include "stream/listener.h"
 
 #include <stdlib.h>

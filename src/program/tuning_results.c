@@ -54,7 +54,7 @@ static const char *next_line(const char *line)
 /* What follows `start`, or NULL if the line does not begin with it. */
 static const char *after(const char *line, const char *start)
 {
-    return line && strncmp(line, start, strlen(start)) == 0 ? line + strlen(start) : NULL;
+    return line && text_starts_with(line, start) ? line + strlen(start) : NULL;
 }
 
 /* The end of the text if there is no such line. */

@@ -1,4 +1,6 @@
-#include "signature/condition.h"
+/* For ferry_replay_while: kernels that do nothing unless a word in device memory is set, so that the host can queue
+ * passes before it knows whether they are to run. */
+#include "signature/rewrite.h"
 
 #include "signature/item_writer.h"
 

@@ -1,4 +1,10 @@
-#include "signature/const_flow.h"
+/* Whether a pointer to const can end up where something may write through it.
+ *
+ * The compiler refuses a write through such a pointer, but lets a cast drop the qualifier, and at most warns when an
+ * assignment or a call does. So each use is followed outwards, until it is only read or compared, or is handed to
+ * another pointer to const, whose uses are followed in turn. Whatever else happens to it counts as a write.
+ * Only the bytes of a stored pointer are not followed, should a program read them as another type. */
+#include "signature/analyses.h"
 
 #include "base/numbers.h"
 
@@ -37,11 +43,6 @@ static bool is_pointer_to_const(const outline *program, const declaration *decla
 static bool is_member(const outline *program, uint32_t at)
 {
     return OUTLINE_IS_ANY(program, at - 1, ".", "->");
-}
-
-static bool assigns(const outline *program, uint32_t at)
-{
-    return OUTLINE_IS_ANY(program, at, "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=");
 }
 
 static bool closes_cast(const outline *program, uint32_t at)
@@ -116,7 +117,7 @@ static bool compares(const outline *program, uint32_t at)
 
 static bool ends_sum(const outline *program, uint32_t at)
 {
-    return at < program->first || at >= program->end || compares(program, at) || assigns(program, at) ||
+    return at < program->first || at >= program->end || compares(program, at) || outline_assigns(program, at) ||
            OUTLINE_IS_ANY(program, at, ",", ";", "?", ":", "|", "^", "return");
 }
 
@@ -148,9 +149,9 @@ static bool is_only_read_by(const outline *program, uint32_t callee, size_t inde
     const declaration *function = outline_meaning(program, callee);
     const char *name = outline_spelling(program, callee);
     if (function->role != DECLARES_FUNCTION)
-        return strncmp(name, "vload", 5) == 0 || strstr(name, "sub_group_block_read") ||
+        return text_starts_with(name, "vload") || strstr(name, "sub_group_block_read") ||
                SPELLING_IS_ANY(name, "prefetch", "__builtin_prefetch", "__builtin_nontemporal_load", "printf") ||
-               (index == 1 && strncmp(name, "async_work_group_", 17) == 0);
+               (index == 1 && text_starts_with(name, "async_work_group_"));
     /* The call may go to any of several overloads. */
     for (; function->role == DECLARES_FUNCTION; function = &program->declarations[function->hidden]) {
         const declaration *parameter = outline_parameter(program, function, index);
@@ -201,8 +202,8 @@ static flow leave_statement(expression *value, uint32_t start)
 {
     const outline *program = value->program;
     uint32_t at = value->last + 1;
-    for (; at < program->end && !OUTLINE_IS_ANY(program, at, ";", "}", ")"); at++, value->steps++)
-        at = program->items[at].partner > at ? program->items[at].partner : at;
+    for (; at < program->end && !OUTLINE_IS_ANY(program, at, ";", "}", ")"); value->steps++)
+        at = outline_after(program, at);
     if (outline_is(program, at, "}"))
         return kept_if(!value->is_integer && initialises_pointers_to_const(program, start));
     return kept_if(!outline_is(program, at + 1, "}") || !outline_is(program, at + 2, ")"));
@@ -215,7 +216,7 @@ static flow hand_on(expression *value, const declaration *function)
     size_t commas = 0;
     for (uint32_t at = value->first - 1; at >= program->first && value->steps < MAX_STEPS; at = step_left(value, at)) {
         commas += outline_is(program, at, ",");
-        if (commas == 0 && assigns(program, at))
+        if (commas == 0 && outline_assigns(program, at))
             return kept_if(takes_pointer_to_const(program, at - 1));
         if (outline_is(program, at, "return"))
             return kept_if(function && is_pointer_to_const(program, function));
@@ -249,7 +250,7 @@ static flow follow(expression *value, const declaration *function)
         value->last = next;
         return FLOW_UNDECIDED;
     }
-    return kept_if(!assigns(program, next) && !OUTLINE_IS_ANY(program, next, "++", "--") &&
+    return kept_if(!outline_assigns(program, next) && !OUTLINE_IS_ANY(program, next, "++", "--") &&
                    !OUTLINE_IS_ANY(program, previous, "++", "--"));
 }
 

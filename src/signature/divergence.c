@@ -1,4 +1,9 @@
-#include "signature/divergence.h"
+/* Finds the warp and block operations that some threads of a block would reach without the others.
+ *
+ * A running kernel cannot see that: pocl takes every thread down the first one's branch. So this follows what is
+ * computed from a thread's index through the source. It follows no struct member, array element or goto, and so errs
+ * on the side of silence. */
+#include "signature/analyses.h"
 
 #include "base/error.h"
 #include "base/numbers.h"
@@ -85,28 +90,17 @@ static bool is_exhausted(reader *state)
     return ++state->steps > MAX_STEPS;
 }
 
-/* The next place that is not within brackets which open here. */
-static uint32_t after(const outline *program, uint32_t place)
-{
-    return (program->items[place].partner > place ? program->items[place].partner : place) + 1;
-}
-
 static span inside(const outline *program, uint32_t bracket)
 {
-    return (span){bracket + 1, after(program, bracket) - 1};
+    return (span){bracket + 1, outline_after(program, bracket) - 1};
 }
 
 static uint32_t find(const outline *program, span within, const char *mark)
 {
     uint32_t place = within.begin;
     while (place < within.end && !outline_is(program, place, mark))
-        place = after(program, place);
+        place = outline_after(program, place);
     return place < within.end ? place : within.end;
-}
-
-static bool starts_with(const char *name, const char *prefix)
-{
-    return strncmp(name, prefix, strlen(prefix)) == 0;
 }
 
 static void describe(const outline *program, const char *operation, span condition, char *words, size_t room)
@@ -128,7 +122,7 @@ static void describe(const outline *program, const char *operation, span conditi
 static void note_collective(reader *state, const char *operation)
 {
     state->has_collective = true;
-    if (state->warps_may_diverge && starts_with(operation, "ferry_warp_"))
+    if (state->warps_may_diverge && text_starts_with(operation, "ferry_warp_"))
         return;
     const divergence threads = divergence_here(state);
     for (size_t way = 0; way < THREAD_DIFFERENCES; way++) {
@@ -148,18 +142,18 @@ static variation read_built_in(reader *state, const char *name, span arguments)
     }
     if (SPELLING_IS_ANY(name, "ferry_thread_index", "ferry_warp_lane", "ferry_warp_lanes_below", "get_local_linear_id",
                         "get_global_linear_id") ||
-        starts_with(name, "atomic_") || starts_with(name, "atom_") || starts_with(name, "ferry_atomic_"))
+        text_starts_with(name, "atomic_") || text_starts_with(name, "atom_") || text_starts_with(name, "ferry_atomic_"))
         return ALONG_EVERY_AXIS;
     if (strcmp(name, "ferry_warp_index") == 0)
         return BETWEEN_WARPS;
-    const bool is_of_block = starts_with(name, "ferry_block_");
-    if ((!is_of_block && !starts_with(name, "ferry_warp_")) || strcmp(name, "ferry_warp_last_lane") == 0)
+    const bool is_of_block = text_starts_with(name, "ferry_block_");
+    if ((!is_of_block && !text_starts_with(name, "ferry_warp_")) || strcmp(name, "ferry_warp_last_lane") == 0)
         return given;
 
     note_collective(state, name);
     if (strstr(name, "_prefix_") || strstr(name, "_exclusive_"))
         return ALONG_EVERY_AXIS;
-    if (starts_with(name, "ferry_warp_shuffle_") || strcmp(name, "ferry_warp_match") == 0)
+    if (text_starts_with(name, "ferry_warp_shuffle_") || strcmp(name, "ferry_warp_match") == 0)
         return given;
     return is_of_block || given == 0 ? 0 : BETWEEN_WARPS;
 }
@@ -168,7 +162,7 @@ static variation read_function(reader *state, const declaration *function)
 {
     const frame caller = state->call;
     state->call = (frame){.outside = divergence_here(state)};
-    read_statement(state, function->body, after(state->program, function->body));
+    read_statement(state, function->body, outline_after(state->program, function->body));
     const variation result = state->call.result;
     state->call = caller;
     return result;
@@ -200,7 +194,7 @@ static variation read_call(reader *state, uint32_t name)
     const outline *program = state->program;
     const name_record *record = outline_name(program, name);
     const span arguments = inside(program, name + 1);
-    if (!record->definition || record->is_overloaded || starts_with(outline_spelling(program, name), "ferry_"))
+    if (!record->definition || record->is_overloaded || text_starts_with(outline_spelling(program, name), "ferry_"))
         return read_built_in(state, outline_spelling(program, name), arguments);
     const declaration *function = &program->declarations[record->definition];
     pass_arguments(state, function->next_parameter, arguments);
@@ -216,18 +210,13 @@ static bool is_private_variable(const outline *program, uint32_t place)
            (meant->name == place || !outline_is(program, place - 1, "*"));
 }
 
-static bool is_assignment(const outline *program, uint32_t place)
-{
-    return OUTLINE_IS_ANY(program, place, "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=");
-}
-
 /* Moves `*place` to the last item that it has read. */
 static variation read_name(reader *state, uint32_t *place, uint32_t end)
 {
     const outline *program = state->program;
     const uint32_t name = *place;
     if (outline_is(program, name + 1, "(")) {
-        *place = after(program, name + 1) - 1;
+        *place = outline_after(program, name + 1) - 1;
         return outline_is(program, name, "sizeof") ? 0 : read_call(state, name);
     }
     variation *variable = &state->variables[program->items[name].meaning];
@@ -235,7 +224,7 @@ static variation read_name(reader *state, uint32_t *place, uint32_t end)
         return *variable;
     if (OUTLINE_IS_ANY(program, name + 1, "++", "--") || OUTLINE_IS_ANY(program, name - 1, "++", "--"))
         *variable |= variation_of(divergence_here(state));
-    if (is_assignment(program, name + 1)) {
+    if (outline_assigns(program, name + 1)) {
         const span value = {name + 2, find(program, (span){name + 2, end}, ",")};
         const variation assigned = read_expression(state, value) | variation_of(divergence_here(state));
         *variable = assigned | (outline_is(program, name + 1, "=") ? 0 : *variable);
@@ -264,7 +253,7 @@ static variation read_expression(reader *state, span whole)
             state->call.outside = outside;
             operand.begin = place + 1;
             of_operand = 0;
-        } else if (is_assignment(program, place)) {
+        } else if (outline_assigns(program, place)) {
             operand.begin = place + 1;
             of_operand = 0;
         } else if (program->items[place].kind == TOKEN_WORD) {
@@ -352,7 +341,7 @@ static uint32_t read_statement(reader *state, uint32_t place, uint32_t end)
     if (place >= end || is_exhausted(state))
         return end;
     const divergence outside = state->call.outside;
-    uint32_t next = after(program, place);
+    uint32_t next = outline_after(program, place);
     state->depth++;
     if (outline_is(program, place, "{")) {
         for (uint32_t inner = place + 1; inner < next - 1;)
@@ -362,13 +351,13 @@ static uint32_t read_statement(reader *state, uint32_t place, uint32_t end)
     } else if (outline_is(program, place, "for")) {
         next = read_for(state, next, end);
     } else if (outline_is(program, place, "while")) {
-        next = read_loop(state, (loop){inside(program, next), {0}, after(program, next), true}, end);
+        next = read_loop(state, (loop){inside(program, next), {0}, outline_after(program, next), true}, end);
     } else if (outline_is(program, place, "do")) {
         next = find(program, (span){read_loop(state, (loop){.body = next}, end), end}, ";") + 1;
     } else if (outline_is(program, place, "case") || outline_is(program, next, ":")) {
         next = find(program, (span){place, end}, ":") + 1;
     } else if (outline_name(program, place)->word == WORD_ATTRIBUTE) {
-        next = read_statement(state, after(program, next), end);
+        next = read_statement(state, outline_after(program, next), end);
     } else {
         next = read_simple_statement(state, place, end);
     }

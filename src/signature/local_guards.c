@@ -1,9 +1,12 @@
-/* Each thread inspects the guards as it leaves, and is sure to see its own writes. So a kernel needs no barrier at its
+/* For check mode: kernels that watch the end of their `local` parameters themselves, since no host can see there.
+ *
+ * Each thread inspects the guards as it leaves, and is sure to see its own writes. So a kernel needs no barrier at its
  * end, which threads that return early would not all reach. */
-#include "signature/local_guards.h"
+#include "signature/rewrite.h"
 
 #include "signature/item_writer.h"
 
+#define LOCAL_OVERRUNS_PARAMETER "ferry_overruns"
 #define GUARD "ferry_guard_%zu"
 #define BYTES "ferry_local_bytes_%zu"
 

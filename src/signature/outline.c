@@ -59,16 +59,10 @@ static bool is_name(const outline *program, uint32_t at)
     return program->items[at].kind == TOKEN_WORD && class_at(program, at) == WORD_ORDINARY;
 }
 
-/* The place after an item, or after the brackets that it opens. */
-static uint32_t after(const outline *program, uint32_t at)
-{
-    return (uint32_t)smaller(larger(at, program->items[at].partner) + 1, program->end);
-}
-
 static uint32_t past_attributes(const outline *program, uint32_t at)
 {
     while (class_at(program, at) == WORD_ATTRIBUTE)
-        at = after(program, at + 1);
+        at = outline_after(program, at + 1);
     return at;
 }
 
@@ -134,7 +128,7 @@ static uint32_t add_declaration(outline *program, declaration added)
 
 static uint32_t read_attribute(const outline *program, uint32_t at, declared_type *type)
 {
-    const uint32_t end = after(program, at + 1);
+    const uint32_t end = outline_after(program, at + 1);
     for (; at < end; at++) {
         const bool is_aligned = OUTLINE_IS_ANY(program, at, "aligned", "__aligned__", "_Alignas");
         if (!is_aligned &&
@@ -196,7 +190,7 @@ static uint32_t read_tagged(outline *program, uint32_t at, declared_type *type)
         inside->is_in_union = inside->is_in_union || is_union;
     }
     type->members_end = program->items[at].partner;
-    for (at = after(program, at); class_at(program, at) == WORD_ATTRIBUTE;)
+    for (at = outline_after(program, at); class_at(program, at) == WORD_ATTRIBUTE;)
         at = read_attribute(program, at, type);
     if (tag)
         outline_name(program, tag)->tagged = add_declaration(program, (declaration){.type = *type});
@@ -205,7 +199,7 @@ static uint32_t read_tagged(outline *program, uint32_t at, declared_type *type)
 
 static uint32_t read_typeof(outline *program, uint32_t at, declared_type *type)
 {
-    const uint32_t end = after(program, at + 1);
+    const uint32_t end = outline_after(program, at + 1);
     walk(program, at + 1, end, (scope){DECLARES_VARIABLE, end, false});
     const declaration *operand = outline_meaning(program, end == at + 4 && is_name(program, at + 2) ? at + 2 : at + 1);
     const declared_type unknown = {.alignment = WIDEST_ALIGNMENT, .dimensions = UNKNOWN_DIMENSIONS};
@@ -348,7 +342,7 @@ static uint32_t read_declaration(outline *program, uint32_t start, uint32_t end,
             read_parameters(program, link);
         if (made.body) {
             walk_brackets(program, at, DECLARES_VARIABLE);
-            return after(program, at);
+            return outline_after(program, at);
         }
         if (!OUTLINE_IS_ANY(program, at, "=", ":", ",", ";", ")"))
             doubt(program, "it has a declaration that Ferry cannot read");
@@ -358,7 +352,7 @@ static uint32_t read_declaration(outline *program, uint32_t start, uint32_t end,
         }
         const uint32_t value = at;
         while (at < end && !OUTLINE_IS_ANY(program, at, ",", ";"))
-            at = after(program, at);
+            at = outline_after(program, at);
         walk(program, value, at, (scope){DECLARES_VARIABLE, inside.end, false});
         if (at >= end || !outline_is(program, at, ","))
             return at;
@@ -374,7 +368,7 @@ static uint32_t end_of_statement(const outline *program, uint32_t at)
                                   !program->items[program->items[at - 1].partner].meaning;
             open_ifs += outline_is(program, at, "if");
             open_loops += outline_is(program, at, "do");
-            at = is_block ? program->items[at].partner : after(program, at);
+            at = is_block ? program->items[at].partner : outline_after(program, at);
         }
         if (open_ifs > 0 && outline_is(program, at + 1, "else"))
             open_ifs--;
@@ -437,7 +431,7 @@ static void walk(outline *program, uint32_t at, uint32_t end, scope inside)
             find_member(program, at, program->items[end].partner);
         else if (item->kind == TOKEN_WORD)
             item->meaning = look_up(program, at);
-        at = class_at(program, at) == WORD_ATTRIBUTE ? after(program, at + 1) : after(program, at);
+        at = class_at(program, at) == WORD_ATTRIBUTE ? outline_after(program, at + 1) : outline_after(program, at);
     }
 }
 

@@ -6,6 +6,7 @@
 #ifndef FERRY_SIGNATURE_OUTLINE_H
 #define FERRY_SIGNATURE_OUTLINE_H
 
+#include "base/numbers.h"
 #include "preprocessor/preprocessor.h"
 
 enum {
@@ -144,6 +145,17 @@ static inline const declaration *outline_meaning(const outline *program, uint32_
 static inline name_record *outline_name(const outline *program, uint32_t place)
 {
     return &program->names[program->items[place].symbol->number];
+}
+
+/* The place after an item, or after the brackets that it opens. */
+static inline uint32_t outline_after(const outline *program, uint32_t at)
+{
+    return (uint32_t)smaller(larger(at, program->items[at].partner) + 1, program->end);
+}
+
+static inline bool outline_assigns(const outline *program, uint32_t place)
+{
+    return OUTLINE_IS_ANY(program, place, "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=");
 }
 
 #endif

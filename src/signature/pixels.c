@@ -1,4 +1,5 @@
-#include "signature/pixels.h"
+/* Which of the built-in functions a kernel uses on each image. Any but those of the image's type give garbage. */
+#include "signature/analyses.h"
 
 #include "base/error.h"
 
@@ -24,7 +25,7 @@ static unsigned built_in_functions(const char *name)
         return PIXELS_UNSIGNED;
     if (SPELLING_IS_ANY(name, "read_imagei", "write_imagei"))
         return PIXELS_SIGNED;
-    return strncmp(name, "get_image_", strlen("get_image_")) == 0 ? 0 : PIXELS_ANY;
+    return text_starts_with(name, "get_image_") ? 0 : PIXELS_ANY;
 }
 
 /* Of the image at `place`, which is known only if it is the whole of an argument. */

@@ -22,4 +22,27 @@ void rewrite_kernels(const outline *program, rewriting wanted, text *rewritten);
 /* Whether `variant`, as the compiler describes it, has the offsets for `plain`. */
 bool rewrite_gave_offsets(const kernel_signature *plain, const kernel_signature *variant);
 
+/* The parameters that condition_add gives a kernel. */
+enum {
+    CONDITION_WORD,    /* a pointer to the word, which the kernel itself must not write */
+    CONDITION_LATCH,   /* a pointer to another */
+    CONDITION_LATCHES, /* a uint: if it is not 0, the launch copies the first to the second */
+    CONDITION_PARAMETERS
+};
+
+/* For an outline without doubt. It changes each kernel that has parameters, and that no other calls. */
+void condition_add(const outline *program, const signature_list *signatures, text *rewritten);
+
+enum {
+    LOCAL_GUARD_BYTES = 256
+};
+
+/* For an outline without doubt. A kernel that has `local` parameters, and that no other calls, gains a uint for each:
+ * its size, beyond which the launch gives it LOCAL_GUARD_BYTES more. Last comes a pointer to a uint for each of the old
+ * parameters, which the kernel lowers to the first byte of that guard that it finds written. */
+void local_guards_add(const outline *program, const signature_list *signatures, text *rewritten);
+
+/* Whether it has the last of those parameters. */
+bool local_guards_are_in(const kernel_signature *kernel);
+
 #endif

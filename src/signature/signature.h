@@ -3,6 +3,7 @@
 #define FERRY_SIGNATURE_SIGNATURE_H
 
 #include "driver/capabilities.h"
+#include "source/spirv_module.h"
 
 #include <ferry/program.h>
 
@@ -66,6 +67,8 @@ typedef struct {
 
 /* From a program that was built with argument info. Call signatures_free even if it fails. */
 ferry_status signatures_read(signature_list *signatures, const hardware *device, cl_program program);
+/* spirv_signature.c: the same from a module. */
+ferry_status spirv_read_signatures(const spirv_module *module, signature_list *signatures);
 void signatures_remove(signature_list *signatures, const kernel_signature *kernel);
 void signatures_free(signature_list *signatures);
 

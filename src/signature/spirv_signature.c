@@ -1,4 +1,5 @@
-#include "signature/spirv_signature.h"
+/* The signatures of a SPIR-V module's kernels. Drivers need not tell them, so they are read from the module. */
+#include "signature/signature.h"
 
 #include "base/array.h"
 #include "base/error.h"
@@ -100,28 +101,23 @@ static ferry_parameter_kind kind_of(spirv_instruction type, unsigned marks)
     }
 }
 
-static void write_type(text *words, const ferry_parameter *parameter, const spirv_entity *type)
-{
-    const char *dot = type->name ? strchr(type->name, '.') : NULL; /* "struct.body" */
-    if (parameter->kind == FERRY_PARAMETER_IMAGE)
-        text_format(words, "image%ud%s_t", parameter->image_dimensions,
-                    parameter->image_dimensions == 1 ? "_buffer" : "");
-    else if (parameter->kind == FERRY_PARAMETER_SAMPLER)
-        text_add(words, "sampler_t");
-    else if (parameter->kind == FERRY_PARAMETER_OPAQUE)
-        text_add(words, type->made_by.opcode == OP_TYPE_IMAGE ? "image" : "opaque");
-    else if (parameter->type == FERRY_STRUCT)
-        text_format(words, "%.255s", dot ? dot + 1 : "struct");
-    else
-        text_add(words, ferry_type_name(parameter->type));
-    if (parameter->lanes > 1)
-        text_format(words, "%u", parameter->lanes);
-}
-
 static char *declare(const ferry_parameter *parameter, const spirv_entity *type, bool is_pointer)
 {
     text name = {0};
-    write_type(&name, parameter, type);
+    const char *dot = type->name ? strchr(type->name, '.') : NULL; /* "struct.body" */
+    if (parameter->kind == FERRY_PARAMETER_IMAGE)
+        text_format(&name, "image%ud%s_t", parameter->image_dimensions,
+                    parameter->image_dimensions == 1 ? "_buffer" : "");
+    else if (parameter->kind == FERRY_PARAMETER_SAMPLER)
+        text_add(&name, "sampler_t");
+    else if (parameter->kind == FERRY_PARAMETER_OPAQUE)
+        text_add(&name, type->made_by.opcode == OP_TYPE_IMAGE ? "image" : "opaque");
+    else if (parameter->type == FERRY_STRUCT)
+        text_format(&name, "%.255s", dot ? dot + 1 : "struct");
+    else
+        text_add(&name, ferry_type_name(parameter->type));
+    if (parameter->lanes > 1)
+        text_format(&name, "%u", parameter->lanes);
     text_add(&name, is_pointer ? "*" : "");
     char *declaration = name.failed ? NULL : parameter_declare(parameter, name.characters);
     text_free(&name);

@@ -1,9 +1,11 @@
-#include "signature/traits.h"
+/* Finds in a program's outline what each kernel may do: the alignment that it assumes, whether it may write through
+ * a pointer to const, and whether it has local variables, barriers or program-scope state. Each function is read
+ * once, and its traits pass up the call graph. */
+#include "signature/analyses.h"
 
 #include "base/array.h"
 #include "base/error.h"
 #include "base/log.h"
-#include "signature/const_flow.h"
 #include "signature/types.h"
 
 /* Functions go by the numbers of their names, so that overloads and prototypes count as one. */
@@ -45,7 +47,7 @@ static size_t alignment_for_built_in(const outline *program, uint32_t place, siz
     if (SPELLING_IS_ANY(name, "async_work_group_copy", "async_work_group_strided_copy", "fract", "frexp", "lgamma_r",
                         "modf", "remquo", "sincos"))
         return widest_variable;
-    if (strncmp(name, "vloada_", 7) == 0 || strncmp(name, "vstorea_", 8) == 0 || strstr(name, "sub_group_block_"))
+    if (text_starts_with(name, "vloada_") || text_starts_with(name, "vstorea_") || strstr(name, "sub_group_block_"))
         return strstr(name, "half16") ? 16 * sizeof(uint16_t) : USUAL_ALIGNMENT;
     return strcmp(name, "__builtin_assume_aligned") == 0 ? WIDEST_ALIGNMENT : 0;
 }

@@ -1,4 +1,5 @@
-#include "source/build_log.h"
+/* The compiler's log, in the user's own file names and lines. */
+#include "source/source.h"
 
 #include "driver/program.h"
 
@@ -8,8 +9,7 @@
 static bool read_place(const char **cursor, bool starts_line, size_t *line)
 {
     static const char own[] = SOURCE_NAME ":";
-    const size_t length =
-        strncmp(*cursor, own, strlen(own)) == 0 ? strlen(own) : driver_log_source_name(*cursor, starts_line);
+    const size_t length = text_starts_with(*cursor, own) ? strlen(own) : driver_log_source_name(*cursor, starts_line);
     const char *after = *cursor + length;
     const bool is_place = length > 0 && text_read_size(&after, line);
     *cursor = is_place ? after : *cursor;

@@ -1,4 +1,5 @@
-#include "source/guards.h"
+/* What keeps a header from being included twice. */
+#include "source/source_files.h"
 
 static const token none = {.kind = TOKEN_END};
 

@@ -94,7 +94,7 @@ static bool reads_files(const char *option)
 {
     static const char *const starts[] = {"-include", "--include", "-imacros", "-isystem", "-iquote", "-idirafter", "@"};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        if (strncmp(option, starts[i], strlen(starts[i])) == 0)
+        if (text_starts_with(option, starts[i]))
             return true;
     }
     return false;

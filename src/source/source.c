@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "preprocessor/preprocessor.h"
-#include "source/guards.h"
 
 enum {
     MAX_OPEN_CONDITIONS = 1024,

@@ -11,6 +11,7 @@
 #include "preprocessor/predefined.h"
 #include "source/source_files.h"
 
+#include <ferry/device.h>
 #include <ferry/program.h>
 
 enum {
@@ -50,5 +51,10 @@ void source_free(program_source *source);
 
 /* The file that a line of the text came from. Changes `*line` to its line there. */
 const char *source_locate(const program_source *source, size_t *line);
+
+/* build_log.c: adds the compiler's log, without the lines that say nothing about the source. */
+void build_log_translate(const program_source *source, const char *log, text *translated);
+/* Sets the error for a source that did not compile. */
+ferry_status build_log_report(const program_source *source, const char *log, const ferry_device_info *device);
 
 #endif

@@ -8,11 +8,6 @@
 
 static const char embedded_folder[] = "ferry/";
 
-static bool starts_with(const char *whole, const char *part)
-{
-    return strncmp(whole, part, strlen(part)) == 0;
-}
-
 static ferry_status report_too_large(const char *name)
 {
     return error_set(FERRY_ERR_LIMIT,
@@ -34,7 +29,7 @@ static ferry_status check_contents(const source_files *set, const char *name, co
         return error_set(FERRY_ERR_LIMIT, "%s takes the source over its limit of %d files", name, MAX_SOURCE_FILES);
     if (is_spirv(set, bytes, count))
         return FERRY_OK;
-    if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF"))
+    if (text_starts_with(bytes, "\xFF\xFE") || text_starts_with(bytes, "\xFE\xFF"))
         return error_set(FERRY_ERR_BUILD, "%s is in UTF-16. Save it as UTF-8.", name);
     if (memchr(bytes, '\0', count))
         return error_set(FERRY_ERR_BUILD,
@@ -50,7 +45,7 @@ static char *uniform_copy(const char *bytes, size_t count)
     if (!copy)
         return NULL;
     size_t length = 0;
-    for (size_t i = starts_with(bytes, "\xEF\xBB\xBF") ? 3 : 0; i < count; i++) {
+    for (size_t i = text_starts_with(bytes, "\xEF\xBB\xBF") ? 3 : 0; i < count; i++) {
         if (bytes[i] != '\r')
             copy[length++] = bytes[i];
         else if (bytes[i + 1] != '\n')
@@ -179,10 +174,10 @@ static void simplify(char *name)
     for (const char *part = name; *part;) {
         const size_t length = strcspn(part, "/") + (strchr(part, '/') != NULL);
         const bool after_parent = end - name >= 3 && memcmp(end - 3, "../", 3) == 0;
-        if (starts_with(part, "../") && end > name && !after_parent) {
+        if (text_starts_with(part, "../") && end > name && !after_parent) {
             for (end--; end > name && end[-1] != '/';)
                 end--;
-        } else if (!starts_with(part, "./")) {
+        } else if (!text_starts_with(part, "./")) {
             memmove(end, part, length);
             end += length;
         }
@@ -199,7 +194,7 @@ static const char *text_in_memory(const source_files *set, file_place place, con
             if (strcmp(header->name, given) == 0 || strcmp(header->name, simple) == 0)
                 return header->text;
         }
-    } else if (starts_with(simple, embedded_folder)) {
+    } else if (text_starts_with(simple, embedded_folder)) {
         return embedded_text(simple + strlen(embedded_folder));
     }
     return NULL;
@@ -301,7 +296,7 @@ ferry_status source_files_report_missing(const source_files *set, const source_f
         text_format(&places, "beside %s", includer->name);
     for (size_t i = 0; i < set->options.folder_count; i++)
         text_format(&places, ", nor in %s", set->options.folders[i]);
-    if (starts_with(name, embedded_folder))
+    if (text_starts_with(name, embedded_folder))
         text_add(&places, ", nor among Ferry's own headers");
     const ferry_status status =
         error_set(FERRY_ERR_BUILD, "cannot find '%s': it is not %s. Correct the name, or add its folder with -I.", name,

@@ -36,7 +36,7 @@ typedef struct source_file {
 
     /* The assembler's notes. */
     bool was_examined;
-    token guard; /* X, if all of the file is inside #ifndef X, #define X; else TOKEN_END */
+    token guard; /* X, if all of it is inside #ifndef X or #if !defined X, and #define X; else TOKEN_END */
     bool has_pragma_once;
     size_t guarded_in; /* a branch in which the guard is known to be defined, or 0 */
     size_t once_in;    /* the same for #pragma once */
@@ -71,5 +71,9 @@ ferry_status source_files_find(source_files *set, const source_file *includer, c
 ferry_status source_files_report_missing(const source_files *set, const source_file *includer, const char *name);
 
 void source_files_free(source_files *set);
+
+/* guards.c: the `guard` and `has_pragma_once` of a file with this text. */
+token guard_macro_of(const char *source);
+bool guard_has_pragma_once(const char *source);
 
 #endif

@@ -1,8 +1,7 @@
 /* The preprocessor, the outline and all that is made from it. */
 #include "signature/rewrite.h"
 #include "fuzz.h"
-#include "signature/divergence.h"
-#include "signature/traits.h"
+#include "signature/analyses.h"
 
 static parameter_signature parameter(const char *name, ferry_parameter_kind kind)
 {

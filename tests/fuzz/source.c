@@ -1,7 +1,7 @@
 /* Compiler options, includes and the compiler's log. Form feeds divide the input into the parts below. */
+#include "source/source.h"
 #include "fuzz.h"
 #include "os/files.h"
-#include "source/build_log.h"
 
 enum {
     MAIN_TEXT,

@@ -1,7 +1,7 @@
 /* A SPIR-V module's declarations, and the signatures that launches would trust. */
 #include "fuzz.h"
 #include "program/build.h"
-#include "signature/spirv_signature.h"
+#include "signature/signature.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -2,7 +2,7 @@
 #include "driver/program.h"
 #include "program/kernel.h"
 #include "program/program.h"
-#include "source/build_log.h"
+#include "source/source.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 

@@ -1,7 +1,7 @@
 /* SPIR-V. The kernels run where the driver takes it, such as on Intel's CPU runtime; the rest runs everywhere. */
 #include "device/device.h"
 #include "os/files.h"
-#include "signature/spirv_signature.h"
+#include "signature/signature.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 

@@ -1,6 +1,6 @@
 /* What is established about a kernel from its source. No device is needed. */
-#include "signature/traits.h"
 #include "base/numbers.h"
+#include "signature/analyses.h"
 #include "support/testing.h"
 
 static kernel_traits conduct_of(const char *before, const char *parameters, const char *body)
