@@ -75,7 +75,8 @@ static void acted(listener *self, const activity *done)
     }
     if (done->kind == ACTIVITY_FREE || done->kind == ACTIVITY_UNPOOLED)
         reachable_forget(&own->reachable, done->address);
-    else if (own->device->info.has_real_addresses && record->behaviour == &device_kind)
+    else if (own->device->info.has_real_addresses && record->behaviour == &pooled_kind &&
+             record->kind == FERRY_MEM_DEVICE)
         reachable_watch(&own->reachable, record);
 }
 

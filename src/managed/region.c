@@ -207,8 +207,8 @@ static const memory_kind *choose_managed(const ferry_device *device, size_t byte
     const ferry_device_info *info = &device->info;
     /* Memory that migrates would have a different address on each side, which would break stored pointers. */
     if (info->has_real_addresses)
-        return &mapped_kind;
-    return info->shares_host_memory && info->has_zero_copy && bytes < info->largest_allocation ? &mapped_kind
+        return &pooled_kind;
+    return info->shares_host_memory && info->has_zero_copy && bytes < info->largest_allocation ? &pooled_kind
                                                                                                : &managed_kind;
 }
 

@@ -4,65 +4,51 @@
 #include "memory/device_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
+#include "memory/pool_buffer.h"
 
 #include <stdlib.h>
 
-/* It outlasts its allocation while commands use it, since those in a backlog hold no reference. */
-typedef struct {
-    storage storage;
-    list_link link; /* among the device's retired */
-} adopted_buffer;
-
-static void destroy(adopted_buffer *unused)
-{
-    resource_forget(&unused->storage.resource);
-    buffer_destroy(&unused->storage.device->driver, &unused->storage.buffer);
-    free(unused);
-}
-
-static void retire(struct device_memory *memory, adopted_buffer *freed)
+/* A buffer outlasts its allocation while commands use it, since those in a backlog hold no reference. */
+static void retire(struct device_memory *memory, pool_buffer *freed)
 {
     os_spin_lock(&memory->live_lock);
-    list_append(&memory->retired, &freed->link);
+    list_append(&memory->retired, &freed->by_age);
     os_spin_unlock(&memory->live_lock);
 }
 
 /* The buffer for this buffer or, for NULL, an idle one. */
-static adopted_buffer *take_retired(struct device_memory *memory, cl_mem buffer)
+static pool_buffer *take_retired(struct device_memory *memory, cl_mem buffer)
 {
-    adopted_buffer *found = NULL;
+    pool_buffer *found = NULL;
     os_spin_lock(&memory->live_lock);
     for (list_link *link = memory->retired.first; link && !found; link = link->next) {
-        adopted_buffer *each = CONTAINER_OF(link, adopted_buffer, link);
+        pool_buffer *each = CONTAINER_OF(link, pool_buffer, by_age);
         stream_point pending;
         if (buffer ? each->storage.buffer.handle == buffer
                    : !resource_find_pending(&each->storage.resource, NULL, &pending))
             found = each;
     }
     if (found)
-        list_remove(&memory->retired, &found->link);
+        list_remove(&memory->retired, &found->by_age);
     os_spin_unlock(&memory->live_lock);
     return found;
 }
 
 void adopted_trim(ferry_device *device)
 {
-    for (adopted_buffer *idle; (idle = take_retired(device->memory, NULL)) != NULL;)
-        destroy(idle);
+    for (pool_buffer *idle; (idle = take_retired(device->memory, NULL)) != NULL;)
+        pool_buffer_destroy(idle);
 }
 
 void adopted_close(ferry_device *device)
 {
-    for (list_link *link; (link = list_take_first(&device->memory->retired)) != NULL;) {
-        adopted_buffer *last = CONTAINER_OF(link, adopted_buffer, link);
-        resource_wait(&last->storage.resource);
-        destroy(last);
-    }
+    for (list_link *link; (link = list_take_first(&device->memory->retired)) != NULL;)
+        pool_buffer_destroy(CONTAINER_OF(link, pool_buffer, by_age));
 }
 
-static adopted_buffer *create(ferry_device *device, const driver_buffer *given)
+static pool_buffer *create(ferry_device *device, const driver_buffer *given)
 {
-    adopted_buffer *made = calloc_or_error(sizeof *made);
+    pool_buffer *made = calloc_or_error(sizeof *made);
     if (!made)
         return NULL;
     if (foreign_buffer_retain(given) != FERRY_OK) {
@@ -78,7 +64,7 @@ static adopted_buffer *create(ferry_device *device, const driver_buffer *given)
 /* A buffer that comes back while still in use keeps its record of that use. */
 static allocation *allocate(ferry_device *device, const allocation_request *request)
 {
-    adopted_buffer *taken = take_retired(device->memory, request->adopted->handle);
+    pool_buffer *taken = take_retired(device->memory, request->adopted->handle);
     if (!taken)
         taken = create(device, request->adopted);
     allocation *record = taken ? device_address_take(request->options.bytes) : NULL;
@@ -92,7 +78,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
 static void release(allocation *freed)
 {
     ferry_device *device = freed->device;
-    retire(device->memory, CONTAINER_OF(freed->storage, adopted_buffer, storage));
+    retire(device->memory, CONTAINER_OF(freed->storage, pool_buffer, storage));
     device_address_return(freed);
     adopted_trim(device);
 }

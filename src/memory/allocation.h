@@ -59,14 +59,14 @@ static inline bool allocation_was_freed(allocation_reference held)
 /* Memory from the driver, which serves one allocation after another. */
 struct pool_buffer {
     storage storage;
-    struct pool *owner; /* NULL for Ferry's own lasting memory */
+    struct pool *owner; /* NULL for an adopted buffer, and for Ferry's own lasting memory */
     bool is_lent;
     allocation *record; /* if allocations have the buffer's own address */
     size_t capacity;
     ferry_image_info shape; /* if the buffer is an image; otherwise zero */
     struct image_view *views;
     list_link by_size; /* while in the pool */
-    list_link by_age;
+    list_link by_age;  /* the same, or among the retired */
 };
 
 #endif

@@ -26,7 +26,7 @@ static ferry_status view_buffer(allocation *record, image_state *image, const vo
     if (memory_locate(buffer, image->info.bytes, ACCESS_READ, &range) != FERRY_OK)
         return error_prefix("the image's buffer: ");
     const allocation *owner = allocation_find(buffer);
-    if (!owner || owner->behaviour != &device_kind || owner->base != buffer)
+    if (!owner || owner->behaviour != &pooled_kind || owner->kind != FERRY_MEM_DEVICE || owner->base != buffer)
         return error_set(FERRY_ERR_INVALID,
                          "the image's buffer, %p, is not the start of a FERRY_MEM_DEVICE allocation from ferry_alloc. "
                          "Allocate one, and copy the pixels there.",

@@ -20,13 +20,11 @@ struct memory_kind {
     allocation *(*allocate)(ferry_device *device, const allocation_request *request);
     /* Queued work may still use the memory. */
     void (*release)(allocation *freed);
-    bool is_pooled; /* so a graph can keep it when it is freed */
-    bool is_image;  /* so its address is no pointer */
+    bool is_image; /* so its address is no pointer */
 };
 
-extern const memory_kind device_kind;
-extern const memory_kind pinned_kind;
-extern const memory_kind mapped_kind;
+/* Device, pinned and mapped memory, which a graph can keep when it is freed. */
+extern const memory_kind pooled_kind;
 extern const memory_kind internal_kind;
 
 typedef enum {

@@ -108,11 +108,9 @@ static const memory_kind *behaviour_for(const ferry_device *device, const ferry_
 {
     switch (options->kind) {
     case FERRY_MEM_DEVICE:
-        return &device_kind;
     case FERRY_MEM_PINNED:
-        return &pinned_kind;
     case FERRY_MEM_MAPPED:
-        return &mapped_kind;
+        return &pooled_kind;
     case FERRY_MEM_MANAGED:
         return device->memory->choose_managed(device, options->bytes);
     case FERRY_MEM_HOST:
@@ -188,7 +186,7 @@ bool memory_release(ferry_site site, allocation *record)
 
 static bool is_live_in_a_pool(const allocation *record)
 {
-    return record->behaviour->is_pooled && record->phase == ALLOCATION_LIVE;
+    return record->behaviour == &pooled_kind && record->phase == ALLOCATION_LIVE;
 }
 
 static bool goes_to_a_graph(ferry_site site, allocation *record)

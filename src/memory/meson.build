@@ -10,6 +10,6 @@ library_sources += files(
   'memory.c',
   'own_addresses.c',
   'pool.c',
-  'pooled_kinds.c',
+  'pooled_kind.c',
   'stream_memory.c',
 )

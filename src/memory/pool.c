@@ -133,12 +133,6 @@ static pool_buffer *reuse(pool *self, request *wanted)
     return found;
 }
 
-static void destroy_when_idle(pool_buffer *made)
-{
-    resource_wait(&made->storage.resource);
-    pool_buffer_destroy(made);
-}
-
 static const char *name_of(const pool *self)
 {
     if (self->kind == BUFFER_DEVICE || self->kind == BUFFER_GUARDED)
@@ -171,7 +165,7 @@ static bool release_one(pool *self, double deadline)
         remove_pooled(self, idle);
     os_unlock(&self->lock);
     if (idle)
-        destroy_when_idle(idle);
+        pool_buffer_destroy(idle);
     const bool progressed = idle || (busy.stream && point_wait(busy, deadline));
     os_lock(&self->lock);
     return progressed;
@@ -368,7 +362,7 @@ void pool_trim(pool *self)
 void pool_destroy(pool *self)
 {
     for (list_link *link; (link = list_take_first(&self->by_age)) != NULL;)
-        destroy_when_idle(CONTAINER_OF(link, pool_buffer, by_age));
+        pool_buffer_destroy(CONTAINER_OF(link, pool_buffer, by_age));
     resource_forget(&self->reserved_for);
     os_mutex_destroy(&self->lock);
 }

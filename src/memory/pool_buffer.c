@@ -45,6 +45,7 @@ static void put_spare(allocation *record)
 
 void pool_buffer_destroy(pool_buffer *unused)
 {
+    resource_wait(&unused->storage.resource);
     if (unused->record) {
         own_address_remove(unused->record);
         put_spare(unused->record);

@@ -7,7 +7,7 @@
 
 /* A buffer of that kind, or an image if there is a `shape`. NULL, with the error set, on failure. */
 pool_buffer *pool_buffer_create(ferry_device *device, buffer_kind kind, size_t capacity, const ferry_image_info *shape);
-/* No queued work uses it. */
+/* Waits for the queued work that uses it. */
 void pool_buffer_destroy(pool_buffer *unused);
 
 /* The record for allocations that have the buffer's own address. It stays known while the buffer is pooled, so that a
