@@ -11,7 +11,7 @@ typedef struct {
     access_mode access;
     size_t origin[3];
     const ferry_image_info *image; /* NULL for memory */
-    pixel_end found;
+    copy_end found;
 } given_end;
 
 static ferry_status identify(ferry_site site, given_end *end)
@@ -20,7 +20,7 @@ static ferry_status identify(ferry_site site, given_end *end)
         return error_null(site, "%s", end->name);
     if (!is_image(end->pointer))
         return FERRY_OK;
-    const image_state *image = image_locate(end->pointer, end->access, &end->found.place.range);
+    const image_state *image = image_locate(end->pointer, end->access, &end->found.range);
     if (!image)
         return error_prefix("%s: ", end->name);
     end->image = &image->info;
@@ -62,13 +62,13 @@ static ferry_status place_in_image(given_end *end, const size_t *region)
                              end->name, region[0], region[1], region[2], origin[0], origin[1], origin[2],
                              image_name(end->pointer).text);
     }
-    copy_end *place = &end->found.place;
+    copy_end *place = &end->found;
     place->pitch = packed_pitches((extent){image->width * image->pixel_bytes, image->height, image->depth});
     const size_t skipped =
         origin[0] * image->pixel_bytes + origin[1] * place->pitch.row + origin[2] * place->pitch.slice;
     const extent shape = {region[0] * image->pixel_bytes, region[1], region[2]};
     place->range = range_part(place->range, skipped, extent_span(shape, place->pitch));
-    end->found.is_image = image->dimensions > 1;
+    place->is_image = image->dimensions > 1;
     return FERRY_OK;
 }
 
@@ -78,7 +78,7 @@ static ferry_status place_in_memory(ferry_site site, const ferry_copy_pixels_opt
     if (end->origin[0] || end->origin[1] || end->origin[2])
         return error_set(FERRY_ERR_INVALID, "%s is memory, so %s_x, %s_y and %s_z do not apply. Move the pointer.",
                          end->name, end->member, end->member, end->member);
-    copy_end *place = &end->found.place;
+    copy_end *place = &end->found;
     place->pitch = (pitches){copy->row_pitch, copy->slice_pitch};
     if (copy_complete_pitches("", shape, &place->pitch) != FERRY_OK)
         return FERRY_ERR_INVALID;
@@ -112,12 +112,11 @@ static ferry_status copy_region(ferry_site site, ferry_stream *stream, const fer
     if (check_apart(ends, region) != FERRY_OK)
         return stream_refuse(site, stream);
 
-    const pixel_end *to = &ends[TO].found;
-    const pixel_end *from = &ends[FROM].found;
+    const copy_end *to = &ends[TO].found;
+    const copy_end *from = &ends[FROM].found;
     if (to->is_image || from->is_image)
         return pixels_queue(site, stream, to, from, shape, pixel_bytes);
-    return copy_queue(site, stream, (void *)to->place.range.address, to->place, from->place.range.address, from->place,
-                      shape);
+    return copy_queue(site, stream, (void *)to->range.address, *to, from->range.address, *from, shape);
 }
 
 static bool is_1d(const given_end *end)

@@ -53,13 +53,13 @@ typedef struct {
     command_range scratch[ENDS]; /* beside the image at that end; without storage if it needs none */
 } pixel_copy;
 
-static void submit_pixels(const pixel_copy *copy, const pixel_end *to, const pixel_end *from, extent shape)
+static void submit_pixels(const pixel_copy *copy, const copy_end *to, const copy_end *from, extent shape)
 {
     static const command_type type = {
         .run = run_pixels, .kind = COMMAND_COPY, .label = "image copy", .describe = describe_pixels};
     command_range ranges[ENDS];
     const pixel_body step = {
-        .copy = copy_between(&to->place, &from->place, shape, ranges),
+        .copy = copy_between(to, from, shape, ranges),
         .is_image = {to->is_image, from->is_image},
         .pixel_bytes = copy->pixel_bytes,
         .feeds_download = copy->is_download,
@@ -72,30 +72,30 @@ static void submit_pixels(const pixel_copy *copy, const pixel_end *to, const pix
                                            .body_bytes = sizeof step});
 }
 
-static pixel_end end_of_piece(pixel_end whole, piece part)
+static copy_end end_of_piece(copy_end whole, piece part)
 {
 
-    const size_t skipped = part.z * whole.place.pitch.slice + part.y * whole.place.pitch.row + part.x;
-    whole.place.range = range_part(whole.place.range, skipped, extent_span(part.shape, whole.place.pitch));
+    const size_t skipped = part.z * whole.pitch.slice + part.y * whole.pitch.row + part.x;
+    whole.range = range_part(whole.range, skipped, extent_span(part.shape, whole.pitch));
     return whole;
 }
 
 /* Where the ordinary copy starts or ends: the end itself, or the scratch memory that stands for its image. */
-static pixel_end linear_end(const pixel_end *end, command_range scratch, extent shape)
+static copy_end linear_end(const copy_end *end, command_range scratch, extent shape)
 {
     scratch.bytes = extent_bytes(shape);
-    return end->is_image ? (pixel_end){.place = {.range = scratch, .pitch = packed_pitches(shape)}} : *end;
+    return end->is_image ? (copy_end){.range = scratch, .pitch = packed_pitches(shape)} : *end;
 }
 
-static void submit_band(const pixel_copy *copy, pixel_end to, pixel_end from, extent shape)
+static void submit_band(const pixel_copy *copy, copy_end to, copy_end from, extent shape)
 {
-    const pixel_end first = linear_end(&from, copy->scratch[FROM], shape);
-    const pixel_end last = linear_end(&to, copy->scratch[TO], shape);
+    const copy_end first = linear_end(&from, copy->scratch[FROM], shape);
+    const copy_end last = linear_end(&to, copy->scratch[TO], shape);
     if (from.is_image)
         submit_pixels(copy, &first, &from, shape);
 
-    copy_end target = last.place;
-    copy_end source = first.place;
+    copy_end target = last;
+    copy_end source = first;
     extent simple = shape;
     extent_simplify(&simple, &target.pitch, &source.pitch);
     transfer_submit_copy(copy->site, copy->stream, &target, &source, simple);
@@ -105,29 +105,29 @@ static void submit_band(const pixel_copy *copy, pixel_end to, pixel_end from, ex
 }
 
 /* A band leaves most of the budget to the program, and shrinks to the room that there is. */
-static size_t band_for(const pixel_end *end)
+static size_t band_for(const copy_end *end)
 {
     if (!end->is_image)
         return LARGEST_BAND;
-    const ferry_memory_usage usage = memory_measure(end->place.range.storage->device);
+    const ferry_memory_usage usage = memory_measure(end->range.storage->device);
     const size_t room = smaller(LARGEST_BAND, smaller(usage.budget / 8, usage.available));
     return larger(SMALLEST_BAND, room - room % SMALLEST_BAND);
 }
 
-static ferry_status take_scratch(pixel_copy *copy, const pixel_end *const *ends, size_t bytes)
+static ferry_status take_scratch(pixel_copy *copy, const copy_end *const *ends, size_t bytes)
 {
     for (size_t end = 0; end < ENDS; end++) {
-        if (ends[end]->is_image && memory_take_scratch(ends[end]->place.range.storage->device, copy->stream, bytes,
-                                                       &copy->scratch[end]) != FERRY_OK)
+        if (ends[end]->is_image &&
+            memory_take_scratch(ends[end]->range.storage->device, copy->stream, bytes, &copy->scratch[end]) != FERRY_OK)
             return error_prefix("the copy needs device memory for its pixels to pass through: ");
     }
     return FERRY_OK;
 }
 
-static ferry_status copy_in_bands(pixel_copy *copy, const pixel_end *to, const pixel_end *from, extent shape)
+static ferry_status copy_in_bands(pixel_copy *copy, const copy_end *to, const copy_end *from, extent shape)
 {
     const size_t band = smaller(extent_bytes(shape), smaller(band_for(to), band_for(from)));
-    ferry_status status = take_scratch(copy, (const pixel_end *const[]){to, from}, band);
+    ferry_status status = take_scratch(copy, (const copy_end *const[]){to, from}, band);
     stream_begin(copy->stream);
     if (status != FERRY_OK)
         stream_refuse_within(copy->site, copy->stream);
@@ -144,19 +144,19 @@ static ferry_status copy_in_bands(pixel_copy *copy, const pixel_end *to, const p
     return status;
 }
 
-static bool driver_takes(const pixel_end *end, extent shape, size_t pixel_bytes)
+static bool driver_takes(const copy_end *end, extent shape, size_t pixel_bytes)
 {
-    const command_range *range = &end->place.range;
+    const command_range *range = &end->range;
     return end->is_image ||
            (!range_is_on_host(range) && range->bytes == extent_bytes(shape) && range->offset % pixel_bytes == 0);
 }
 
-ferry_status pixels_queue(ferry_site site, ferry_stream *stream, const pixel_end *to, const pixel_end *from,
-                          extent shape, size_t pixel_bytes)
+ferry_status pixels_queue(ferry_site site, ferry_stream *stream, const copy_end *to, const copy_end *from, extent shape,
+                          size_t pixel_bytes)
 {
     pixel_copy copy = {
-        .site = site, .stream = stream, .pixel_bytes = pixel_bytes, .is_download = range_is_on_host(&to->place.range)};
-    if (range_device(&to->place.range) != range_device(&from->place.range) || !driver_takes(to, shape, pixel_bytes) ||
+        .site = site, .stream = stream, .pixel_bytes = pixel_bytes, .is_download = range_is_on_host(&to->range)};
+    if (range_device(&to->range) != range_device(&from->range) || !driver_takes(to, shape, pixel_bytes) ||
         !driver_takes(from, shape, pixel_bytes))
         return copy_in_bands(&copy, to, from, shape);
     stream_begin(stream);

@@ -9,12 +9,6 @@
 
 #define SMALLEST_PIECE MIB
 
-/* One end of a copy in progress. */
-typedef struct {
-    ring_end end;
-    ring *ring; /* NULL for host memory */
-} side;
-
 static ring *free_ring(struct staging *staging)
 {
     for (size_t i = 0; i < RING_COUNT; i++) {
@@ -24,11 +18,12 @@ static ring *free_ring(struct staging *staging)
     return NULL;
 }
 
-static void lease(side *user)
+static void lease(ring_end *user)
 {
-    if (!user->end.device)
+    user->ring = NULL;
+    if (!user->device)
         return;
-    struct staging *staging = user->end.device->staging;
+    struct staging *staging = user->device->staging;
     os_lock(&staging->rings_lock);
     while ((user->ring = free_ring(staging)) == NULL)
         os_wait(&staging->ring_returned, &staging->rings_lock);
@@ -36,34 +31,34 @@ static void lease(side *user)
     os_unlock(&staging->rings_lock);
 }
 
-static void give_back(const side *user)
+static void give_back(const ring_end *user)
 {
     if (!user->ring)
         return;
-    struct staging *staging = user->end.device->staging;
+    struct staging *staging = user->device->staging;
     os_lock(&staging->rings_lock);
     user->ring->leased = false;
     os_wake_one(&staging->ring_returned);
     os_unlock(&staging->rings_lock);
 }
 
-static chunk *chunk_at(const side *user, unsigned position)
+static chunk *chunk_at(const ring_end *user, unsigned position)
 {
     return &user->ring->chunks[position % RING_CHUNKS];
 }
 
 /* The next chunk in turn, once the bus has finished with it; NULL on failure. */
-static chunk *next_chunk(const side *user)
+static chunk *next_chunk(const ring_end *user)
 {
     chunk *next = chunk_at(user, user->ring->next++);
-    if (device_finish_event(user->end.device, &next->busy) != FERRY_OK)
+    if (device_finish_event(user->device, &next->busy) != FERRY_OK)
         return NULL;
-    return next->pages.host || staging_pin(user->end.device, CHUNK_BYTES, &next->pages) == FERRY_OK ? next : NULL;
+    return next->pages.host || staging_pin(user->device, CHUNK_BYTES, &next->pages) == FERRY_OK ? next : NULL;
 }
 
 typedef struct {
-    side to;
-    side from;
+    ring_end to;
+    ring_end from;
     extent shape;
     copy_threads *threads;
     cache_policy policy;
@@ -97,13 +92,12 @@ typedef struct {
 
 static ferry_status read_ahead(staged_copy *copy)
 {
-    const side *from = &copy->from;
+    const ring_end *from = &copy->from;
     while (copy->requested < extent_bytes(copy->shape) && from->ring->next - copy->oldest_held < RING_CHUNKS) {
         const piece part = piece_at(copy, copy->requested);
         chunk *target = next_chunk(from);
-        if (!target ||
-            enqueue_copy_and_flush(from->end.queue, packed_view(target->pages.host, part.shape),
-                                   view_of_piece(from->end.place, part), part.shape, &target->busy) != FERRY_OK)
+        if (!target || enqueue_copy_and_flush(from->queue, packed_view(target->pages.host, part.shape),
+                                              view_of_piece(from->place, part), part.shape, &target->busy) != FERRY_OK)
             return ferry_last_status();
         copy->requested += extent_bytes(part.shape);
     }
@@ -113,11 +107,11 @@ static ferry_status read_ahead(staged_copy *copy)
 static ferry_status begin_piece(staged_copy *copy, active_piece *moving)
 {
     const piece part = moving->part;
-    view from = view_of_piece(copy->from.end.place, part);
-    view to = view_of_piece(copy->to.end.place, part);
+    view from = view_of_piece(copy->from.place, part);
+    view to = view_of_piece(copy->to.place, part);
     if (copy->from.ring) {
         chunk *filled = chunk_at(&copy->from, copy->next_fetched++);
-        if (read_ahead(copy) != FERRY_OK || device_finish_event(copy->from.end.device, &filled->busy) != FERRY_OK)
+        if (read_ahead(copy) != FERRY_OK || device_finish_event(copy->from.device, &filled->busy) != FERRY_OK)
             return ferry_last_status();
         from = packed_view(filled->pages.host, part.shape);
     }
@@ -139,17 +133,17 @@ static ferry_status end_piece(staged_copy *copy, active_piece *moving, ferry_sta
     if (status != FERRY_OK || !copy->to.ring)
         return status;
     const piece part = moving->part;
-    return enqueue_copy_and_flush(copy->to.end.queue, view_of_piece(copy->to.end.place, part),
+    return enqueue_copy_and_flush(copy->to.queue, view_of_piece(copy->to.place, part),
                                   packed_view(moving->target->pages.host, part.shape), part.shape,
                                   &moving->target->busy);
 }
 
 /* Each piece is begun before the last is ended, so that the helpers never idle while this thread talks to the driver.
  */
-static ferry_status copy_pieces(const side *to, const side *from, extent shape)
+static ferry_status copy_pieces(const ring_end *to, const ring_end *from, extent shape)
 {
     const unsigned first_position = from->ring ? from->ring->next : 0;
-    copy_threads *threads = &(to->ring ? to : from)->end.device->staging->threads;
+    copy_threads *threads = &(to->ring ? to : from)->device->staging->threads;
     const staged_ends pinned = !from->ring ? STAGED_TARGET : to->ring ? STAGED_BOTH : STAGED_SOURCE;
     staged_copy copy = {
         .to = *to,
@@ -175,16 +169,16 @@ static ferry_status copy_pieces(const side *to, const side *from, extent shape)
 }
 
 /* Waits until the bus has finished with the whole ring, whatever fails. */
-static ferry_status drain_ring(const side *user, ferry_status status)
+static ferry_status drain_ring(const ring_end *user, ferry_status status)
 {
     for (unsigned i = 0; user->ring && i < RING_CHUNKS; i++) {
-        if (device_finish_event(user->end.device, &chunk_at(user, i)->busy) != FERRY_OK)
+        if (device_finish_event(user->device, &chunk_at(user, i)->busy) != FERRY_OK)
             status = FERRY_ERR_DEVICE_LOST;
     }
     return status;
 }
 
-static bool hand_over_last_event(const side *to, cl_event *done)
+static bool hand_over_last_event(const ring_end *to, cl_event *done)
 {
     *done = event_retain(chunk_at(to, to->ring->next - 1)->busy);
     return *done != NULL;
@@ -194,18 +188,16 @@ ferry_status ring_copy(ring_end to, ring_end from, extent shape, cl_event *done)
 {
     const ferry_device *device = to.device ? to.device : from.device;
     const double start = listeners_clock(device);
-    side target = {.end = to};
-    side source = {.end = from};
     /* In one order, or copies that cross between two devices could each hold the ring that the other needs. */
     const bool target_first = (uintptr_t)to.device < (uintptr_t)from.device;
-    lease(target_first ? &target : &source);
-    lease(target_first ? &source : &target);
+    lease(target_first ? &to : &from);
+    lease(target_first ? &from : &to);
 
-    ferry_status status = drain_ring(&source, copy_pieces(&target, &source, shape));
-    if (status != FERRY_OK || !done || !target.ring || !hand_over_last_event(&target, done))
-        status = drain_ring(&target, status);
-    give_back(&source);
-    give_back(&target);
+    ferry_status status = drain_ring(&from, copy_pieces(&to, &from, shape));
+    if (status != FERRY_OK || !done || !to.ring || !hand_over_last_event(&to, done))
+        status = drain_ring(&to, status);
+    give_back(&from);
+    give_back(&to);
     listeners_tell(device, .kind = ACTIVITY_STAGING, .start = start, .label = "staging", .bytes = extent_bytes(shape));
     return status;
 }

@@ -64,11 +64,12 @@ typedef struct {
     view place;
     ferry_device *device;
     cl_command_queue queue;
+    ring *ring; /* which ring_copy leases for such an end */
 } ring_end;
 
 /* ring.c: copies between a buffer and host memory, or between buffers of two devices. Waits for the bus, so the queues
- * must hold nothing that takes long: a ring that waited behind a kernel would hold up other streams. An upload whose
- * `done` is not NULL returns with its last chunks still on their way, and their event there. */
+ * must hold nothing that takes long: a ring that waited behind a kernel would hold up other streams.
+ * An upload whose `done` is not NULL returns with its last chunks still on their way, and their event there. */
 ferry_status ring_copy(ring_end to, ring_end from, extent shape, cl_event *done);
 
 /* bounce.c: returns FERRY_PENDING, having done nothing, if the copy is too large, no slot is free, or the source is

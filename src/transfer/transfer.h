@@ -11,6 +11,7 @@ typedef struct {
     command_range range;
     pitches pitch;
     bool is_awaited; /* the call waits for the copy, so a small source needs no snapshot */
+    bool is_image;   /* 2D or 3D: the offset and the pitches are those of its rows laid one after another */
 } copy_end;
 
 /* Mapped memory is copied as the host memory that it is. */
