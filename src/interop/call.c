@@ -12,8 +12,6 @@
 #include <ferry/opencl.h>
 
 #include <stdalign.h>
-#include <stdio.h>
-#include <string.h>
 
 /* The command has a range for each argument, empty if that is no memory. Only the values that are there get copied. */
 typedef struct {

@@ -7,7 +7,6 @@
 #include "launch/record.h"
 #include "memory/memory.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define MAX_TABLE_BYTES MIB

@@ -3,8 +3,6 @@
 #include "launch/record.h"
 #include "memory/image.h"
 
-#include <stdio.h>
-
 static ferry_status check_access(const void *handle, image_state *image, const ferry_parameter *parameter)
 {
     const ferry_image_access allowed = image->info.access;

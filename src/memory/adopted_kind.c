@@ -6,8 +6,6 @@
 #include "memory/lookup.h"
 #include "memory/pool_buffer.h"
 
-#include <stdlib.h>
-
 /* A buffer outlasts its allocation while commands use it, since those in a backlog hold no reference. */
 static void retire(struct device_memory *memory, pool_buffer *freed)
 {

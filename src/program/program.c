@@ -1,7 +1,6 @@
 #include "program/program.h"
 
 #include "base/log.h"
-#include "base/numbers.h"
 #include "os/clock.h"
 #include "os/process.h"
 #include "program/compiler.h"

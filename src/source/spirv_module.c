@@ -77,19 +77,11 @@ static const spirv_entity *operand_entity(const spirv_module *module, spirv_inst
 
 static ferry_type number_type(unsigned opcode, uint32_t bits)
 {
-    const bool is_real = opcode == OP_TYPE_FLOAT;
-    switch (bits) {
-    case 8:
-        return is_real ? FERRY_STRUCT : FERRY_I8;
-    case 16:
-        return is_real ? FERRY_F16 : FERRY_I16;
-    case 32:
-        return is_real ? FERRY_F32 : FERRY_I32;
-    case 64:
-        return is_real ? FERRY_F64 : FERRY_I64;
-    default:
+    static const ferry_type integers[] = {FERRY_I8, FERRY_I16, FERRY_I32, FERRY_I64};
+    static const ferry_type reals[] = {FERRY_STRUCT, FERRY_F16, FERRY_F32, FERRY_F64};
+    if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
         return FERRY_STRUCT;
-    }
+    return (opcode == OP_TYPE_FLOAT ? reals : integers)[log2_down(bits / 8)];
 }
 
 static void lay_out_vector(spirv_module *module, spirv_entity *vector)

@@ -49,7 +49,6 @@ command_details command_describe(const command *record, const placement *places)
 
 ferry_status listeners_admit(listener *first, const command *record, stream_point point)
 {
-
     for (listener *each = first; each; each = each->next) {
         const ferry_status status = each->type->vet ? each->type->vet(each, record, point) : FERRY_OK;
         if (status != FERRY_OK)

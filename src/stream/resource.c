@@ -6,16 +6,6 @@
 
 #include <stdlib.h>
 
-static unsigned use_count(const resource *used)
-{
-    return INLINE_USES + used->spilled_count;
-}
-
-static resource_use *use_at(resource *used, unsigned index)
-{
-    return index < INLINE_USES ? &used->uses[index] : &used->spilled[index - INLINE_USES];
-}
-
 /* The stream's place in the table, or the empty one that it would take. */
 static resource_use *spilled_place(const resource *used, const ferry_stream *stream)
 {
@@ -97,8 +87,8 @@ size_t resource_list_conflicts(resource *used, const ferry_stream *user, bool wr
 {
     size_t count = 0;
     os_spin_lock(&used->lock);
-    for (unsigned i = 0; i < use_count(used); i++) {
-        const resource_use *use = use_at(used, i);
+    for (unsigned i = 0; i < INLINE_USES + used->spilled_count; i++) {
+        const resource_use *use = i < INLINE_USES ? &used->uses[i] : &used->spilled[i - INLINE_USES];
         const stream_point point = {use->last.stream, writes ? use->last.number : use->last_write};
         if (point.stream == user || point_has_passed(point) || point_is_joined_into(point, user))
             continue;

@@ -1,7 +1,6 @@
 /* Making streams, and taking them back. */
 #include "stream/streams.h"
 
-#include "driver/codes.h"
 #include "os/clock.h"
 #include "os/process.h"
 #include "stream/state.h"

@@ -79,7 +79,6 @@ static size_t list_conflicts(const ferry_stream *stream, const command *record, 
 /* Notes the command's uses. If it must follow commands of other streams, `*entry` is made for it, and names them. */
 static bool claim_resources(const command *record, stream_point point, backlog_entry **entry)
 {
-
     /* One order for the whole process, or two commands on two buffers could each wait for the other. */
     static os_mutex order = OS_MUTEX_INIT;
     os_lock(&order);
@@ -157,7 +156,6 @@ static bool can_issue_now(ferry_stream *stream, const command *record)
 
 static ferry_status issue_now(const command *record, command_turn *turn)
 {
-
     turn->after = failure_pending(turn->stream);
     const ferry_status status = turn_run(record, turn);
     if (status != FERRY_PENDING) {

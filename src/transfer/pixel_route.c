@@ -74,7 +74,6 @@ static void submit_pixels(const pixel_copy *copy, const copy_end *to, const copy
 
 static copy_end end_of_piece(copy_end whole, piece part)
 {
-
     const size_t skipped = part.z * whole.pitch.slice + part.y * whole.pitch.row + part.x;
     whole.range = range_part(whole.range, skipped, extent_span(part.shape, whole.pitch));
     return whole;

@@ -1,7 +1,6 @@
 /* Large staged copies. The copy threads fill or empty one chunk of a ring of pinned memory while the bus moves the
  * others, so that a copy of ordinary memory runs at nearly the speed of one of pinned memory. */
 #include "device/await.h"
-#include "driver/codes.h"
 #include "driver/copy.h"
 #include "driver/queue.h"
 #include "stream/listener.h"
