@@ -24,6 +24,10 @@ static void make_slices_rows(extent *shape, pitches *to, pitches *from)
 
 void extent_simplify(extent *shape, pitches *to, pitches *from)
 {
+    if (shape->rows == 1 && shape->slices == 1) {
+        *to = *from = packed_pitches(*shape);
+        return;
+    }
     if (to->row == shape->row_bytes && from->row == shape->row_bytes)
         *shape = (extent){shape->row_bytes * shape->rows, 1, shape->slices};
     make_slices_rows(shape, to, from);
