@@ -2,12 +2,9 @@
 #ifndef FERRY_DRIVER_LOADER_H
 #define FERRY_DRIVER_LOADER_H
 
-#include <ferry/base.h>
+#include "driver/opencl_headers.h"
 
-#define CL_TARGET_OPENCL_VERSION 300
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl.h>
-#include <CL/cl_ext.h>
+#include <ferry/base.h>
 
 /* All of them are in OpenCL 1.2. */
 #define LOADER_FUNCTIONS(X)                   \

@@ -6,10 +6,10 @@
 
 #include "base/list.h"
 #include "base/numbers.h"
+#include "driver/opencl_headers.h"
 #include "icd/control.h"
 #include "icd/driver/models.h"
 
-#define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 #include <pthread.h>
 
