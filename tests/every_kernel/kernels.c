@@ -291,11 +291,13 @@ TEST(matrix_products)
         if (!has_own_kernels(family))
             continue;
         tune("gemm.splits=1");
-        check_product(.m = 35, .n = 37, .k = 19, .scales = true);
         check_product(.m = 35, .n = 1, .k = 70);
         check_product(.type = FERRY_F16, .m = 35, .n = 1, .k = 72);
         check_product(.type = FERRY_COMPLEX_F32, .m = 3, .n = 2, .k = 5);
-        tune("gemm.splits=2");
+        /* Panels as deep as those of the largest tiles. Mesa takes half a minute to compile one of twice that. */
+        tune("gemm.splits=1,gemm.tile_k=8");
+        check_product(.m = 35, .n = 37, .k = 19, .scales = true);
+        tune("gemm.splits=2,gemm.tile_k=8");
         check_product(.m = 17, .n = 18, .k = 70, .transpose_a = true, .transpose_b = true, .gap = 1);
     }
 }
