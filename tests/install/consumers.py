@@ -1,6 +1,7 @@
 """Builds and runs examples/saxpy.c outside the checkout, in each way that docs/installing.md describes.
 
-It builds Ferry several times, so CI runs it and scripts/test does not. It sees what is committed.
+It builds Ferry several times, so CI runs it and scripts/test does not. It sees what is committed. The sources have the
+same relative paths in both installs, as in scripts/demo, and in both subprojects, so that ccache can share the work.
 """
 
 import functools
@@ -44,18 +45,23 @@ def tarball():
 @functools.lru_cache(maxsize=None)
 def installed(origin):
     """Builds as on a machine without CMocka, then deletes the build, so that nothing can lean on it."""
-    source, build, prefix = clone(), WORK / "build", WORK / f"from-{origin}"
+    source, prefix = clone(), WORK / f"from-{origin}"
     options = []
     if origin == "tarball":
         shutil.unpack_archive(tarball(), WORK / "unpacked")
         source = next(WORK.glob("unpacked/*"))
         options = ["-Dcuda=disabled", "-Dfft=disabled"]  # the clone is built with the optional parts
+    build = source / "build/install"
     log = call("meson", "setup", build, source, f"--prefix={prefix}", *options, PKG_CONFIG_LIBDIR=str(WORK / "nothing"),
                CMAKE="false")
     assert "dependency cmocka found: NO" in log, log
     call("meson", "install", "-C", build)
     shutil.rmtree(build)
     return prefix
+
+
+def tarball_folder():
+    return tarball().name[:-len(".tar.xz")]
 
 
 def lay_out_consumer():
@@ -146,7 +152,7 @@ def test_cmake_finds_a_clone_that_was_installed():
 
 
 def test_meson_takes_a_git_url_as_a_subproject():
-    check_subproject(f"[wrap-git]\nurl = {clone().as_uri()}\nrevision = HEAD\n", "shared")
+    check_subproject(f"[wrap-git]\ndirectory = {tarball_folder()}\nurl = {clone().as_uri()}\nrevision = HEAD\n", "shared")
 
 
 def test_cmake_and_meson_build_cuda_with_a_ferry_that_was_moved():
@@ -178,9 +184,8 @@ def test_cmake_finds_a_tarball_that_was_installed():
 
 def test_meson_takes_a_tarball_as_a_subproject():
     digest = Path(f"{tarball()}.sha256sum").read_text().split()[0]
-    name = tarball().name
-    check_subproject(f"[wrap-file]\ndirectory = {name[:-len('.tar.xz')]}\nsource_url = {tarball().as_uri()}\n"
-                     f"source_filename = {name}\nsource_hash = {digest}\n", "static")
+    check_subproject(f"[wrap-file]\ndirectory = {tarball_folder()}\nsource_url = {tarball().as_uri()}\n"
+                     f"source_filename = {tarball().name}\nsource_hash = {digest}\n", "static")
 
 
 run_cases(globals())
