@@ -50,22 +50,26 @@ unpack_from_debian() {
     echo "$wanted" >"$tree/installed"
 }
 
-# use_conda_runtime NAME PACKAGE
 use_conda_runtime() {
-    install_from_conda "$1" "$2"
     export OCL_ICD_VENDORS=$runtimes/$1/etc/OpenCL/vendors
     unset FERRY_DEVICE OCL_ICD_FILENAMES
 }
 
-# Debian's pocl leaks. This one is clean under the sanitizers, also beneath the strict driver.
+install_pocl7() {
+    install_from_conda pocl7 'pocl-cpu=7'
+}
+
+# Also beneath the strict driver.
 use_pocl7() {
-    use_conda_runtime pocl7 'pocl-cpu=7'
+    install_pocl7
+    use_conda_runtime pocl7
     export STRICT_ICD_POCL=$OCL_ICD_VENDORS/pocl.icd
 }
 
 use_intel() {
     [[ $(uname -m) == x86_64 ]] || unavailable "Intel's CPU runtime needs an x86-64 processor."
-    use_conda_runtime intel intel-opencl-rt
+    install_from_conda intel intel-opencl-rt
+    use_conda_runtime intel
 }
 
 # unpack_mesa NAME RELEASE

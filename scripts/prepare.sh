@@ -59,30 +59,35 @@ provides() {
     sanitizer_options=(-Doptimization=1 -Ddebug=false -Dc_args=-g1 -Dwerror=true -Dtests=enabled -Dexamples=false -Dmpi=disabled)
 }
 
-# require PACKAGE...
+# require PACKAGE... installs those that are missing. Looking takes a second or two, so the scripts that this one starts
+# inherit a list of what has been found.
 require() {
-    local package missing=() as_root=()
+    local package missing=()
     for package; do
-        provides "$package" || missing+=("$package")
+        [[ " ${FERRY_PACKAGES_FOUND-} " == *" $package "* ]] || provides "$package" || missing+=("$package")
     done
-    ((${#missing[@]} > 0)) || return 0
+    ((${#missing[@]} == 0)) || install_packages "${missing[@]}" || return
+    export FERRY_PACKAGES_FOUND="${FERRY_PACKAGES_FOUND-} $*"
+}
 
+install_packages() {
+    local as_root=()
     if ! has_command apt-get; then
-        echo "Install your system's equivalents of these Debian packages, then run this again: ${missing[*]}" >&2
+        echo "Install your system's equivalents of these Debian packages, then run this again: $*" >&2
         return 1
     fi
     if ((EUID != 0)); then
         if ! has_command sudo; then
-            echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+            echo "There is no sudo here. As root, run: apt-get install $*" >&2
             return 1
         fi
         as_root=(sudo)
     fi
-    echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+    echo "Installing with ${as_root[*]:+sudo }apt-get: $*"
     # One unreachable source fails the update, and the install may work all the same.
     quietly "${as_root[@]}" apt-get update || true
     quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" </dev/null
+        apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "$@" </dev/null
 }
 
 # Prints a command's output only if it fails, and then without ninja's lines of progress.

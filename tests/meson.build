@@ -148,13 +148,16 @@ about_the_compiler = [
   'program/traits',
 ]
 
+# The suite `by_runtime`: these meet features or build logs that differ between runtimes, unlike the rest of their folder.
+by_runtime = ['program/build', 'program/offsets', 'program/reuse', 'program/spirv']
+
 foreach name : test_programs
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: test_dependencies)
   suite = name.split('/')[0]
   test(
     name,
     program,
-    suite: name in about_the_compiler ? [suite, 'compiler'] : suite,
+    suite: [suite, name in about_the_compiler ? 'compiler' : [], name in by_runtime ? 'by_runtime' : []],
     kwargs: suite == 'algorithms' or name in compile_many ? many_kernels : few_kernels,
   )
 endforeach
@@ -169,10 +172,10 @@ subdir('fuzz')
 subdir('every_kernel')
 subdir('compilers')
 
-# These model cards with the strict driver.
+# These model cards with the strict driver, whatever runtime is chosen, as does all of the suite `own_driver`.
 foreach name : ['device/numa', 'device/retarget', 'memory/pool', 'transfer/peer_strict']
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [test_dependencies, strict_dep])
-  test(name, program, suite: name.split('/')[0], env: test_environment, timeout: 600)
+  test(name, program, suite: [name.split('/')[0], 'own_driver'], env: test_environment, timeout: 600)
 endforeach
 test(
   'cli/topology',

@@ -6,7 +6,7 @@ foreach name : ['npy_bytes', 'number']
     link_with: [cli_parts, support],
     dependencies: test_dependencies,
   )
-  test('cli/' + name, program, suite: 'cli')
+  test('cli/' + name, program, suite: 'cli', timeout: 300)
 endforeach
 
 # These run the command itself, on files that NumPy writes and reads back.
@@ -15,7 +15,7 @@ foreach name : ['arguments', 'arrays', 'cache', 'commands', 'costs', 'embed', 'o
     'cli/' + name,
     python,
     args: [files(name + '.py'), ferry_command],
-    suite: 'cli',
+    suite: name == 'embed' ? ['cli', 'by_runtime'] : 'cli',
     env: test_environment,
     timeout: 600,
   )

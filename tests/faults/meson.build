@@ -12,5 +12,7 @@ sweep_dep = declare_dependency(
 )
 
 foreach name : ['copies', 'kernels', 'library', 'managed']
-  test('faults/' + name, executable(name, name + '.c', dependencies: sweep_dep), suite: 'faults', timeout: 900)
+  # The library's sweeps are mostly builds of its kernels. The others start every thread that those do.
+  suite = name == 'library' ? ['faults', 'compiler'] : 'faults'
+  test('faults/' + name, executable(name, name + '.c', dependencies: sweep_dep), suite: suite, timeout: 900)
 endforeach

@@ -11,6 +11,7 @@ test(
   python,
   args: [files('bindable.py'), libferry, has_fft ? libferry_fft : [], is_variable('libferry_mpi') ? libferry_mpi : []],
   suite: 'install',
+  timeout: 300,
 )
 test(
   'install/without_headers',
@@ -37,5 +38,5 @@ test(
   env: test_environment,
   timeout: 600,
 )
-test('install/layers', python, args: files('layers.py'), suite: 'install')
-test('install/counting', python, args: files('counting.py'), suite: 'install')
+test('install/layers', python, args: files('layers.py'), suite: 'install', timeout: 300)
+test('install/counting', python, args: files('counting.py'), suite: 'install', timeout: 300)

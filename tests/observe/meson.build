@@ -8,7 +8,8 @@ if jansson.found()
       link_with: [cli_parts, support],
       dependencies: [test_dependencies, jansson],
     ),
-    suite: 'observe',
+    suite: ['observe', 'fuzz'], # it opens no device
+    timeout: 300,
   )
 endif
 

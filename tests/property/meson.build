@@ -6,5 +6,12 @@ graphs = executable(
 )
 test('property/graphs', graphs, suite: 'property', env: test_environment, timeout: 900)
 foreach model : ['discrete', 'amd', 'm1']
-  test('property/graphs on ' + model, graphs, args: model + '+' + model, suite: 'property', env: test_environment, timeout: 900)
+  test(
+    'property/graphs on ' + model,
+    graphs,
+    args: model + '+' + model,
+    suite: ['property', 'own_driver'],
+    env: test_environment,
+    timeout: 900,
+  )
 endforeach

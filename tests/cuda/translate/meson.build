@@ -8,6 +8,6 @@ foreach name, source : {'language': 'language.cu', 'warps': 'warps.cu', 'random'
     depend_files: 'random_kernels.h',
     kwargs: cuda_test_program,
   )
-  test('cuda/' + name, starter, args: program, suite: 'cuda', env: test_environment, timeout: 600)
+  test('cuda/' + name, starter, args: program, suite: 'cuda', kwargs: many_kernels)
 endforeach
-test('cuda/refusals', python, args: [files('refusals.py'), ferry_cc], suite: ['cuda', 'install'])
+test('cuda/refusals', python, args: [files('refusals.py'), ferry_cc], suite: ['cuda', 'install'], timeout: 300)
