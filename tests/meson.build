@@ -26,6 +26,7 @@ test_programs = [
   'algorithms/map',
   'algorithms/parts',
   'algorithms/reduce',
+  'algorithms/repeat',
   'algorithms/scan',
   'algorithms/search',
   'algorithms/select',

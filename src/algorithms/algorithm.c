@@ -3,6 +3,7 @@
 #include "algorithms/algorithm.h"
 
 #include "algorithms/programs.h"
+#include "algorithms/repeat.h"
 #include "base/error.h"
 #include "base/log.h"
 
@@ -55,8 +56,12 @@ static ferry_status try_families(const job *begun, const void *call, rejections 
     for (ferry_family family = begun->family;;) {
         job work = *begun;
         work.family = family;
+        if (before->tried)
+            work.repeat = NULL;
         work.algorithm->queue(&work, call);
-        if (job_end(&work) != JOB_REJECTED)
+        if (job_end(&work) == FERRY_OK)
+            repeat_remember(&work);
+        if (work.status != JOB_REJECTED)
             return work.status;
         note_rejection(before, &work);
         family = next_family(&work, before->tried);
@@ -77,7 +82,9 @@ ferry_status algorithm_call(const algorithm *called, ferry_site site, ferry_stre
     begun.algorithm = called;
     failure *earlier = error_capture();
     rejections before = {0};
-    const ferry_status status = try_families(&begun, call, &before);
+    repeat room;
+    const ferry_status status =
+        repeat_queue(&begun, call, &room) ? job_end(&begun) : try_families(&begun, call, &before);
     failure_release(before.first);
     if (status != FERRY_OK) {
         failure_release(earlier);

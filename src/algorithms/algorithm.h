@@ -33,6 +33,7 @@ typedef struct {
     const char *on_gpu[WORKLOAD_PARAMETERS];
 } workload;
 
+struct repeat;
 struct self_test;
 
 typedef struct algorithm {
@@ -43,6 +44,9 @@ typedef struct algorithm {
     /* Queues calls on known inputs that take the same program. `options` are the caller's, from job_read_options.
      * NULL if only its steps have programs. */
     void (*self_test)(struct self_test *test, const void *options);
+    /* Adds the caller's options, which are not checked yet, to the key of repeat.h. False, or NULL, if a repeat of the
+     * call must be queued in full. */
+    bool (*identify)(struct repeat *call, const void *options);
     workload tuning;
 } algorithm;
 

@@ -9,7 +9,7 @@ typedef struct codegen_entry {
     max_align_t value[];
 } codegen_entry;
 
-static codegen_entry *_Atomic *bucket_of(library *state, const codegen_key *key)
+uint32_t codegen_key_hash(const codegen_key *key)
 {
     uint64_t hash = key->length;
     for (size_t i = 0; i + sizeof hash <= key->length; i += sizeof hash) {
@@ -17,7 +17,12 @@ static codegen_entry *_Atomic *bucket_of(library *state, const codegen_key *key)
         memcpy(&word, key->bytes + i, sizeof word);
         hash = (hash << 7 | hash >> 57) + word;
     }
-    return &state->codegen_cache[(hash * 0x9E3779B97F4A7C15U >> 32) % LIBRARY_BUCKETS];
+    return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15U >> 32);
+}
+
+static codegen_entry *_Atomic *bucket_of(library *state, const codegen_key *key)
+{
+    return &state->codegen_cache[codegen_key_hash(key) % LIBRARY_BUCKETS];
 }
 
 const void *codegen_cache_find(library *state, const codegen_key *key)

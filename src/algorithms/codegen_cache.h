@@ -37,6 +37,9 @@ static inline void codegen_key_add_text(codegen_key *key, const char *words)
     codegen_key_add(key, words, strlen(words) + 1);
 }
 
+/* Of a key that has not overflowed. */
+uint32_t codegen_key_hash(const codegen_key *key);
+
 /* The value, which is aligned for any type and stays until the device closes; or NULL. */
 const void *codegen_cache_find(library *state, const codegen_key *key);
 /* Without the memory for it, does nothing. */

@@ -1,5 +1,6 @@
 #include "algorithms/job.h"
 
+#include "algorithms/repeat.h"
 #include "algorithms/types.h"
 #include "base/numbers.h"
 #include "base/origin.h"
@@ -99,8 +100,9 @@ bool job_check_integer_type(job *work, const char *what, ferry_type type)
     return job_ok(work);
 }
 
-static bool has_room_for_scratch(job *work)
+static bool begin_scratch(job *work)
 {
+    work->repeat = NULL;
     if (work->scratch_count == JOB_MAX_SCRATCH)
         job_refuse(work, FERRY_ERR_LIMIT, "it needs more than %d temporary arrays.", JOB_MAX_SCRATCH);
     return job_ok(work);
@@ -117,7 +119,7 @@ static void *keep_scratch(job *work, void *memory)
 
 void *job_scratch(job *work, size_t bytes)
 {
-    return has_room_for_scratch(work) ? keep_scratch(work, ferry_scratch_at(work->site, work->stream, bytes)) : NULL;
+    return begin_scratch(work) ? keep_scratch(work, ferry_scratch_at(work->site, work->stream, bytes)) : NULL;
 }
 
 void *job_zeros(job *work)
@@ -125,12 +127,14 @@ void *job_zeros(job *work)
     void *zeros = job_ok(work) ? stream_zeros(work->site, work->stream) : NULL;
     if (!zeros && job_ok(work))
         work->status = ferry_last_status();
+    if (work->repeat)
+        work->repeat->launch.zeros = zeros;
     return zeros;
 }
 
 void *job_bind(job *work, ferry_arg range)
 {
-    if (!has_room_for_scratch(work))
+    if (!begin_scratch(work))
         return NULL;
     void *bound = NULL;
     WITH_ORIGIN (ORIGIN_STEP, work->name)
@@ -153,6 +157,7 @@ void job_zero(job *work, void *memory, size_t bytes)
 {
     const uint32_t zero = 0;
     const size_t unit = ((uintptr_t)memory | bytes) % sizeof zero == 0 ? sizeof zero : 1;
+    work->repeat = NULL;
     if (job_ok(work))
         WITH_ORIGIN (ORIGIN_STEP, work->name)
             work->status = ferry_fill_at(work->site, work->stream, memory, &zero, unit, bytes / unit);
@@ -160,6 +165,7 @@ void job_zero(job *work, void *memory, size_t bytes)
 
 void job_copy(job *work, void *to, const void *from, size_t bytes)
 {
+    work->repeat = NULL;
     if (job_ok(work))
         WITH_ORIGIN (ORIGIN_STEP, work->name)
             work->status = ferry_copy_at(work->site, work->stream, to, from, bytes);
@@ -209,6 +215,8 @@ static void launch_without_nulls(job *work, ferry_program *program, const char *
 void job_launch_args(job *work, ferry_program *program, const char *kernel, ferry_grid grid, const ferry_arg *args,
                      size_t count)
 {
+    if (work->repeat)
+        repeat_note_launch(work, program, kernel, grid, args, count);
     if (job_ok(work) && !work->info->takes_null_buffers)
         launch_without_nulls(work, program, kernel, grid, args, count);
     else

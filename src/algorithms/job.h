@@ -53,6 +53,7 @@ typedef struct job {
     bool is_tested;
     bool rejection_is_new;         /* and not an earlier result */
     struct program_entry *unbuilt; /* if that is why the job was rejected */
+    struct repeat *repeat;         /* as long as one launch could stand for the call: see repeat.h */
     /* Set if the job is a step of a self-test. `device` is then the sandbox's. */
     struct sandbox *sandbox;
     const self_test_hints *under_test;

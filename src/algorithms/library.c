@@ -3,6 +3,7 @@
 #include "algorithms/library.h"
 
 #include "algorithms/codegen_cache.h"
+#include "algorithms/repeat.h"
 #include "algorithms/tested_program.h"
 #include "algorithms/tuning.h"
 #include "base/numbers.h"
@@ -76,13 +77,15 @@ static void destroy(void *attached)
     programs_release_all(state);
     codegen_cache_release_all(state);
     tuning_release_all(state);
+    free(state->repeats);
     free(state);
 }
 
 static void *create(ferry_device *device)
 {
     library *state = calloc(1, sizeof *state);
-    if (!state) {
+    if (!state || !(state->repeats = repeat_create_table())) {
+        free(state);
         ferry_set_error_at(FERRY_NOWHERE, FERRY_ERR_OUT_OF_MEMORY, "the host is out of memory");
         return NULL;
     }

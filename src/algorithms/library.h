@@ -24,6 +24,8 @@ typedef struct {
     struct program_entry *_Atomic programs[LIBRARY_BUCKETS];
     struct codegen_entry *_Atomic codegen_cache[LIBRARY_BUCKETS];
     struct test_run *_Atomic pending_tests; /* self-tests that a call could not wait for */
+
+    struct repeat_table *repeats;
 } library;
 
 /* NULL, with the error set, if the device is NULL or the environment cannot be read. */

@@ -1,6 +1,7 @@
 /* ferry_map: the host's side of cl/kernels/map.cl. */
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/statement.h"
+#include "algorithms/repeat.h"
 #include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tile.h"
 #include "algorithms/tuning.h"
@@ -85,6 +86,17 @@ static void queue_map(job *work, const void *options)
     expression_free(&header);
 }
 
+static bool identify_map(repeat *call, const void *given)
+{
+    const ferry_map_options *options = given;
+    if (options->struct_size != sizeof *options)
+        return false;
+    const input_options inputs = inputs_of_map(options);
+    repeat_add_pointer(call, options->out);
+    repeat_add_number(call, options->type);
+    return repeat_add_inputs(call, &inputs);
+}
+
 ferry_status ferry_map_at(ferry_site site, ferry_stream *stream, const ferry_map_options *options)
 {
     return algorithm_call(&map_algorithm, site, stream, "ferry_map", options);
@@ -101,6 +113,7 @@ const algorithm map_algorithm = {
     .name = "map",
     .queue = queue_map,
     .self_test = self_test_of_map,
+    .identify = identify_map,
     .tuning = {queue_workload, .on_cpu = {"map.vectors=256,1024,8192"},
                .on_gpu = {"map.threads=64,128,256,512,1024", "map.vectors=1,2,4"}},
 };

@@ -38,6 +38,7 @@ library_sources += files(
   'reduce.c',
   'reduce_widened.c',
   'reference.c',
+  'repeat.c',
   'scan.c',
   'search.c',
   'segments.c',

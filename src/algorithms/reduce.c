@@ -4,6 +4,7 @@
 #include "algorithms/catalogue.h"
 #include "algorithms/fusion/statement.h"
 #include "algorithms/reduction.h"
+#include "algorithms/repeat.h"
 #include "algorithms/self_tests/self_tests.h"
 #include "algorithms/tuning.h"
 #include "algorithms/types.h"
@@ -234,6 +235,20 @@ static void queue_reduce(job *work, const void *options)
                    call.count);
 }
 
+static bool identify_reduction(repeat *call, const void *given)
+{
+    const ferry_reduce_options *options = given;
+    if (options->struct_size != sizeof *options || options->segments != 0 || has_offsets(options))
+        return false;
+    const input_options inputs = inputs_of_reduction(options);
+    repeat_add_pointer(call, options->out);
+    repeat_add_pointer(call, options->index);
+    repeat_add_number(call, (uint64_t)options->op << 32 | options->type);
+    repeat_add_text(call, options->combine);
+    repeat_add_text(call, options->identity);
+    return repeat_add_inputs(call, &inputs);
+}
+
 ferry_status ferry_reduce_at(ferry_site site, ferry_stream *stream, const ferry_reduce_options *options)
 {
     return algorithm_call(&reduce_algorithm, site, stream, "ferry_reduce", options);
@@ -260,6 +275,7 @@ const algorithm reduce_algorithm = {
     .name = "reduce",
     .queue = queue_reduce,
     .self_test = self_test_of_reduce,
+    .identify = identify_reduction,
     .tuning = {queue_workload, .results = 1, .on_cpu = {"reduce.vectors=64,128"},
                .on_gpu = {"reduce.threads=64,128,256,512,1024", "reduce.vectors=2,4,8", "reduce.blocks=4,8,16,32"}},
 };

@@ -173,6 +173,7 @@ ferry_program *tested_program_build(job *work, program_entry *entry, const self_
     test_run *waiting = NULL;
     const ferry_status status = test_program(work, entry, hints, found, &waiting);
     if (status == FERRY_PENDING) {
+        work->repeat = NULL;
         WITH_ORIGIN (ORIGIN_INTERNAL, work->name)
             work->status = ferry_call_at(work->site, work->stream, wait_for_result, waiting);
         return job_ok(work) ? program : NULL;
