@@ -294,9 +294,8 @@ TEST(matrix_products)
         check_product(.m = 35, .n = 1, .k = 70);
         check_product(.type = FERRY_F16, .m = 35, .n = 1, .k = 72);
         check_product(.type = FERRY_COMPLEX_F32, .m = 3, .n = 2, .k = 5);
-        /* Panels as deep as those of the largest tiles. Mesa takes half a minute to compile one of twice that. */
-        tune("gemm.splits=1,gemm.tile_k=8");
         check_product(.m = 35, .n = 37, .k = 19, .scales = true);
+        /* That was the tile of small products. Those of large ones have shallower panels. */
         tune("gemm.splits=2,gemm.tile_k=8");
         check_product(.m = 17, .n = 18, .k = 70, .transpose_a = true, .transpose_b = true, .gap = 1);
     }
