@@ -19,38 +19,52 @@
 #define BITS_4 uint
 #define BITS_OF(T) GEMM_PASTE(BITS_, STORED_BYTES(T))
 
+/* With a hint that keeps the matrix from pushing the vector out of the caches. */
+GEMM_INLINE uint4 read_once(global const uint4 *from)
+{
+#ifdef FERRY_WARP_PTX
+    uint4 quad;
+    __asm__("ld.global.cs.v4.b32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(quad.s0), "=r"(quad.s1), "=r"(quad.s2), "=r"(quad.s3)
+            : "l"(from));
+    return quad;
+#else
+    return *from;
+#endif
+}
+
 /* Whole words keep the numbers packed in their registers while the load is on its way. Intel's compiler would leave a
  * union in memory. */
-#define DEFINE_RUN(name, T, count)                                                              \
-    typedef struct {                                                                            \
-        uint words[(count * STORED_BYTES(T) + 15) / 16 * 4];                                    \
-    } name##_run;                                                                               \
-    GEMM_INLINE void load_##name(name##_run *to, global const STORED(T) * from)                 \
-    {                                                                                           \
-        if (count == 1) {                                                                       \
-            to->words[0] = *(global const BITS_OF(T) *)from;                                    \
-        } else if (count * STORED_BYTES(T) == 8) {                                              \
-            const uint2 pair = *(global const uint2 *)from;                                     \
-            to->words[0] = pair.s0;                                                             \
-            to->words[1] = pair.s1;                                                             \
-        }                                                                                       \
-        _Pragma("unroll") for (int i = 0; i < count * STORED_BYTES(T) / 16; i++)                \
-        {                                                                                       \
-            const uint4 quad = ((global const uint4 *)from)[i];                                 \
-            to->words[4 * i] = quad.s0;                                                         \
-            to->words[4 * i + 1] = quad.s1;                                                     \
-            to->words[4 * i + 2] = quad.s2;                                                     \
-            to->words[4 * i + 3] = quad.s3;                                                     \
-        }                                                                                       \
-    }                                                                                           \
-    GEMM_INLINE real name##_at(const name##_run *run, int i)                                    \
-    {                                                                                           \
-        const int byte = i * STORED_BYTES(T);                                                   \
-        const BITS_OF(T) bits = run->words[byte / 4] >> byte % 4 * 8;                           \
-        return WIDEN(T, GEMM_PASTE(as_, STORED(T))(bits));                                      \
+#define DEFINE_RUN(name, T, count, read)                                         \
+    typedef struct {                                                             \
+        uint words[(count * STORED_BYTES(T) + 15) / 16 * 4];                     \
+    } name##_run;                                                                \
+    GEMM_INLINE void load_##name(name##_run *to, global const STORED(T) * from)  \
+    {                                                                            \
+        if (count == 1) {                                                        \
+            to->words[0] = *(global const BITS_OF(T) *)from;                     \
+        } else if (count * STORED_BYTES(T) == 8) {                               \
+            const uint2 pair = *(global const uint2 *)from;                      \
+            to->words[0] = pair.s0;                                              \
+            to->words[1] = pair.s1;                                              \
+        }                                                                        \
+        _Pragma("unroll") for (int i = 0; i < count * STORED_BYTES(T) / 16; i++) \
+        {                                                                        \
+            const uint4 quad = read((global const uint4 *)from + i);             \
+            to->words[4 * i] = quad.s0;                                          \
+            to->words[4 * i + 1] = quad.s1;                                      \
+            to->words[4 * i + 2] = quad.s2;                                      \
+            to->words[4 * i + 3] = quad.s3;                                      \
+        }                                                                        \
+    }                                                                            \
+    GEMM_INLINE real name##_at(const name##_run *run, int i)                     \
+    {                                                                            \
+        const int byte = i * STORED_BYTES(T);                                    \
+        const BITS_OF(T) bits = run->words[byte / 4] >> byte % 4 * 8;            \
+        return WIDEN(T, GEMM_PASTE(as_, STORED(T))(bits));                       \
     }
-DEFINE_RUN(a, A_TYPE, RUN)
-DEFINE_RUN(b, B_TYPE, DEPTH_RUN)
+DEFINE_RUN(a, A_TYPE, RUN, read_once)
+DEFINE_RUN(b, B_TYPE, DEPTH_RUN, *)
 
 typedef struct {
     global const a_number *lines[LINES];
@@ -128,11 +142,21 @@ GEMM_INLINE void add_all_runs(real *sums, const sources *from, uint k, uint spac
     }
 }
 
+/* So many members add up by shuffles, and so wait for no other warp. */
+#if A_ALONG_DEPTH && defined(FERRY_WARP_PTX)
+#define FERRY_FIXED_BLOCK_ THREADS
+#define FERRY_NO_OPERATORS_
+#include <ferry/warp.h>
+#define SHUFFLED_TEAM FERRY_WARP_SIZE
+#else
+#define SHUFFLED_TEAM 1
+#endif
+
 /* Leaves the totals with the team's first member. */
 GEMM_INLINE void add_in_team(real *sums, local real *shared, uint member, uint team, uint spacing)
 {
     const uint thread = get_local_id(0);
-    for (uint half_team = team / 2; half_team > 0; half_team /= 2) {
+    for (uint half_team = team / 2; half_team >= SHUFFLED_TEAM; half_team /= 2) {
 #pragma unroll
         for (int i = 0; i < SUMS; i++) {
             if (member >= half_team && member < 2 * half_team)
@@ -145,6 +169,26 @@ GEMM_INLINE void add_in_team(real *sums, local real *shared, uint member, uint t
                 sums[i] += shared[i * THREADS + thread + half_team * spacing];
         }
     }
+#if SHUFFLED_TEAM > 1
+    FERRY_WARP_BEGIN(warp, THREADS);
+#pragma unroll
+    for (uint half_team = SHUFFLED_TEAM / 2; half_team > 0; half_team /= 2) {
+#pragma unroll
+        for (int i = 0; i < SUMS; i++) {
+            const real other = ferry_warp_shuffle_down(warp, sums[i], half_team);
+            sums[i] += half_team < team ? other : 0;
+        }
+    }
+#endif
+}
+
+/* Most products have one split and one batch. Their threads start to load without the divisions of gemm_task_of. */
+GEMM_INLINE gemm_task task_of(const gemm_shape shape, uint index)
+{
+    if (shape.splits * shape.batches > 1)
+        return gemm_task_of(shape, index, SUMS, 1);
+    const gemm_task whole = {.row = (ulong)index * SUMS, .depth = shape.k};
+    return whole;
 }
 
 /* A task is SUMS rows of one split, for a team of 2^team_bits threads. */
@@ -157,7 +201,7 @@ kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void gemm_weights(GE
     const uint member = A_ALONG_DEPTH ? thread & (team - 1) : thread / teams;
     const uint index = get_group_id(0) * teams + (A_ALONG_DEPTH ? thread >> team_bits : thread & (teams - 1));
     const bool exists = index < gemm_count_tasks(shape);
-    const gemm_task task = gemm_task_of(shape, exists ? index : 0, SUMS, 1);
+    const gemm_task task = task_of(shape, exists ? index : 0);
 
     sources from = {.vector = b + task.b,
                     .first = task.first,

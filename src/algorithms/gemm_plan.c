@@ -243,9 +243,9 @@ static gemm_plan plan_for_weights(const job *work, gemm_size size, const size_t 
 {
     const size_t threads = gemm_direct_threads(work);
     const bool is_spacious = !tile_has_few_registers(work);
-    const size_t rows = size.a_along_depth ? tuned_or(tuned[VECTOR_ROWS], is_spacious ? 4 : 2) : size.run;
+    const size_t rows = size.a_along_depth ? tuned_or(tuned[VECTOR_ROWS], 2) : size.run;
     /* A run of bytes takes as many registers, once it is widened, as several of halves. */
-    const size_t most_loads = !size.a_along_depth ? 8 : size.run == 16 ? 1 : 3;
+    const size_t most_loads = !size.a_along_depth ? 8 : size.run == 16 ? 1 : 2;
     const size_t loads = tuned_or(tuned[VECTOR_LOADS], is_spacious ? most_loads : smaller(most_loads, 2));
     const size_t tasks = gemm_count_tiles(size, rows, 1);
     const size_t runs = size.a_along_depth ? size.k / size.run : size.k;
@@ -254,7 +254,8 @@ static gemm_plan plan_for_weights(const job *work, gemm_size size, const size_t 
     const size_t most = size.a_along_depth ? threads : threads / smaller(smaller(threads, 64 / size.run), tasks);
     /* Each thread keeps many loads in flight, and a longer run repays its start. */
     const size_t fill = threads_to_fill(work) / (size.run > 1 ? 4 : 1);
-    const size_t team = tuned_or(tuned[TEAM], smaller(larger(least, smaller(fill / tasks, runs / loads)), most));
+    const size_t wanted = (size.a_along_depth ? threads_to_fill(work) : fill) / tasks;
+    const size_t team = tuned_or(tuned[TEAM], smaller(larger(least, smaller(wanted, runs / loads)), most));
     gemm_plan plan = {.method = GEMM_WEIGHTS,
                       .tile = {.m = rows, .n = 1, .k = size.run, .stages = loads},
                       .team_bits = log2_down(larger(1, smaller(team, threads)))};
