@@ -11,9 +11,13 @@ cuda_test_program = cuda_program + {
     run_command('pkg-config', '--cflags', '--libs', 'cmocka', check: true).stdout().split(),
   ],
 }
-foreach name : ['calls', 'library']
+foreach name : ['calls', 'library', 'managed']
   program = custom_target('cuda_' + name, input: name + '.cu', output: name, kwargs: cuda_test_program)
   test('cuda/' + name, starter, args: program, suite: 'cuda', env: test_environment, timeout: 600)
+  if name == 'managed'
+    discrete = ['FERRY_DISCRETE=1', program]
+    test('cuda/managed_discrete', starter, args: discrete, suite: 'cuda', env: test_environment, timeout: 600)
+  endif
 endforeach
 test(
   'cuda/cc',

@@ -1,10 +1,13 @@
 #include "context.h"
 
 #include "base/numbers.h"
+#include "managed_pages.h"
 #include "registry.h"
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static const ferry_device_info *listed[MAX_DEVICES];
@@ -35,14 +38,38 @@ cudaError_t context_describe(int ordinal, const ferry_device_info **info)
     return cudaSuccess;
 }
 
-/* Real addresses are CUDA's own rule, but managed memory moves to the device only without them. A device that has
- * none still runs every kernel that follows no stored pointer. */
+static bool is_switched_on(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && strcmp(value, "1") == 0;
+}
+
+/* A device that is not open yet does not show that these variables will make it behave as a card. */
+static bool will_share_host_memory(const ferry_device_info *info)
+{
+    return info->shares_host_memory && info->has_zero_copy && !is_switched_on("FERRY_DISCRETE") &&
+           !is_switched_on("FERRY_CHECK");
+}
+
+/* Real addresses are CUDA's own rule, but managed memory moves to a card only without them. */
+static bool wants_real_addresses(const ferry_device_info *info)
+{
+    return registry_needs_real_addresses() || !registry_expects_managed_memory() || will_share_host_memory(info);
+}
+
+/* Every device with flags can have real addresses. */
+bool context_has_concurrent_access(int ordinal, const ferry_device_info *info)
+{
+    return info->has_flags && (is_open[ordinal] ? info->has_real_addresses : wants_real_addresses(info));
+}
+
+/* A device that has no real addresses still runs every kernel that follows no stored pointer. */
 static ferry_device *open_device(const ferry_device_info *info)
 {
     char selector[24];
     snprintf(selector, sizeof selector, "%zu", info->index);
     ferry_open_options options = {.struct_size = sizeof options, .selector = selector};
-    options.real_addresses = registry_needs_real_addresses() || !registry_expects_managed_memory();
+    options.real_addresses = wants_real_addresses(info);
     ferry_device *device = ferry_open_with_at(here(), &options);
     if (device || !options.real_addresses || ferry_last_status() != FERRY_ERR_UNSUPPORTED)
         return device;
@@ -96,6 +123,7 @@ cudaError_t context_close(void)
         return cudaSuccess;
     /* Host functions that the close waits for may still look the device up. */
     const ferry_status status = ferry_close_at(here(), contexts[current_ordinal].device);
+    managed_pages_remove_device(current_ordinal);
     is_open[current_ordinal] = false;
     return from_ferry(status);
 }

@@ -33,6 +33,8 @@ int context_ordinal_of(const ferry_device *device);
 
 /* Without opening it. */
 cudaError_t context_describe(int ordinal, const ferry_device_info **info);
+/* Whether the host may access managed memory while a kernel uses it. `info` is from context_describe. */
+bool context_has_concurrent_access(int ordinal, const ferry_device_info *info);
 
 /* Frees all that was made on the current device. */
 cudaError_t context_close(void);

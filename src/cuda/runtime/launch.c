@@ -11,6 +11,7 @@
 enum {
     MAX_VALUE_BYTES = 4096,
     PAGE_BYTES = 4096,
+    LEAST_ALIGNMENT = 64,   /* of a buffer in OpenCL */
     MAX_NESTED_LAUNCHES = 8 /* the expression for an argument may itself launch a kernel */
 };
 
@@ -107,15 +108,18 @@ static ferry_arg pointer_arg(ferry_arg_kind kind, const void *pointer)
     return ferry_arg_memory(kind, pointer, FERRY_UNTYPED, 1, 0);
 }
 
-/* Programs that count from 1 pass `array - 1`. Only a real address means something outside its allocation, and the
- * others start at a page. Returns the allocation that `pointer` stands just before, or NULL. */
+/* Programs that count from 1 pass `array - 1`. Returns the allocation that starts less than a page after `pointer`, or
+ * NULL. Only real addresses start anywhere but at a page. */
 static char *allocation_after(const context *owner, char *pointer)
 {
-    ferry_pointer_info info;
-    char *page = pointer + (PAGE_BYTES - (uintptr_t)pointer % PAGE_BYTES);
-    if (owner->info->has_real_addresses || ferry_pointer_describe_at(here(), page, &info, sizeof info) != FERRY_OK)
-        return NULL;
-    return info.base == page && info.device == owner->device && info.kind != FERRY_MEM_PINNED ? page : NULL;
+    const size_t step = owner->info->has_real_addresses ? LEAST_ALIGNMENT : PAGE_BYTES;
+    for (size_t gap = step - (uintptr_t)pointer % step; gap < PAGE_BYTES; gap += step) {
+        ferry_pointer_info info;
+        if (ferry_pointer_describe_at(here(), pointer + gap, &info, sizeof info) == FERRY_OK &&
+            info.base == pointer + gap)
+            return info.device == owner->device && info.kind != FERRY_MEM_PINNED ? info.base : NULL;
+    }
+    return NULL;
 }
 
 static ferry_arg relative_to(char *passed, const char *pointer, char *value)
@@ -124,9 +128,32 @@ static ferry_arg relative_to(char *passed, const char *pointer, char *value)
     return pointer_arg(FERRY_ARG_POINTER, passed);
 }
 
+/* A real address that is in no allocation is no mistake until the kernel follows it. Any other means something only
+ * beside its allocation, and from further away nothing tells which one that is. */
+static cudaError_t take_outside_pointer(const launch *call, char *pointer, char *value, ferry_arg *arg)
+{
+    const context *owner = call->shape.stream->owner;
+    if (owner->info->has_real_addresses && !owner->info->is_checked)
+        return cudaSuccess;
+    char *next = allocation_after(owner, pointer);
+    if (next) {
+        *arg = relative_to(next, pointer, value);
+        return cudaSuccess;
+    }
+    ferry_pointer_info info;
+    const bool is_on_host = ferry_pointer_describe_at(here(), pointer, &info, sizeof info) == FERRY_OK;
+    if (!is_on_host && owner->info->is_checked)
+        return fail_as(cudaErrorIllegalAddress);
+    if (owner->info->has_real_addresses)
+        return cudaSuccess;
+    return fail(cudaErrorIllegalAddress,
+                "kernel '%s' cannot take %p, which is outside every allocation. If it is a shifted pointer, pass the "
+                "allocation and shift the index. If the kernel does not use it, pass NULL.",
+                call->entry->kernel->name, (void *)pointer);
+}
+
 /* The kernel gets the start of the allocation, which every driver takes as it is, and an offset. Check mode gets the
- * pointer itself, so that it can tell two streams on two parts of one array from a race. A pointer that is in no
- * allocation is no mistake until the kernel follows it. */
+ * pointer itself, so that it can tell two streams on two parts of one array from a race. */
 static cudaError_t take_pointer(const launch *call, char *value, ferry_arg *arg)
 {
     const context *owner = call->shape.stream->owner;
@@ -136,15 +163,8 @@ static cudaError_t take_pointer(const launch *call, char *value, ferry_arg *arg)
     *arg = ferry_null();
     if (!pointer)
         return cudaSuccess;
-    const bool is_described = ferry_pointer_describe_at(here(), pointer, &info, sizeof info) == FERRY_OK;
-    if (!is_described && owner->info->is_checked)
-        return fail_as(cudaErrorIllegalAddress);
-    if (!is_described || !info.device) {
-        char *next = allocation_after(owner, pointer);
-        if (next)
-            *arg = relative_to(next, pointer, value);
-        return cudaSuccess;
-    }
+    if (ferry_pointer_describe_at(here(), pointer, &info, sizeof info) != FERRY_OK || !info.device)
+        return take_outside_pointer(call, pointer, value, arg);
     if (info.device != owner->device || info.kind == FERRY_MEM_PINNED)
         return fail(cudaErrorInvalidDevicePointer,
                     "kernel '%s' on device %d cannot reach %p, which is %s. Copy it into memory from cudaMalloc there.",

@@ -1,5 +1,6 @@
 /* cudaMalloc and the other calls that allocate, free and describe memory. */
 #include "base/numbers.h"
+#include "managed_pages.h"
 #include "streams.h"
 
 #include <ferry.h>
@@ -20,6 +21,12 @@ static cudaError_t allocate(void **pointer, ferry_memory_kind kind, size_t bytes
     if (kind == FERRY_MEM_MAPPED && owner->info->has_real_addresses && !owner->info->has_zero_copy)
         kind = FERRY_MEM_PINNED;
     *pointer = ferry_alloc_at(here(), owner->device, kind, bytes);
+    if (*pointer && kind == FERRY_MEM_MANAGED && !owner->info->has_real_addresses &&
+        !managed_pages_add(*pointer, bytes, owner->ordinal)) {
+        ferry_free_at(here(), *pointer);
+        *pointer = NULL;
+        return fail(cudaErrorMemoryAllocation, "the host is out of memory");
+    }
     if (*pointer)
         return cudaSuccess;
     const ferry_status status = ferry_last_status();
@@ -85,6 +92,13 @@ static cudaError_t describe(const void *pointer, ferry_pointer_info *info)
     return from_ferry(ferry_pointer_describe_at(here(), pointer, info, sizeof *info));
 }
 
+static cudaError_t release(void *pointer, const ferry_pointer_info *info)
+{
+    if (info->kind == FERRY_MEM_MANAGED && pointer == info->base)
+        managed_pages_remove(pointer, info->bytes);
+    return from_ferry(ferry_free_at(here(), pointer));
+}
+
 /* Programs count on the wait that CUDA makes here, before they read managed or mapped memory. */
 static cudaError_t wait_and_free(void *pointer)
 {
@@ -97,7 +111,7 @@ static cudaError_t wait_and_free(void *pointer)
     if (ordinal < 0)
         return fail(cudaErrorInvalidValue, "%p is not from cudaMalloc or another CUDA allocator", pointer);
     const cudaError_t waited = streams_wait_for_all(context_if_open(ordinal));
-    TRY(from_ferry(ferry_free_at(here(), pointer)));
+    TRY(release(pointer, &info));
     return waited;
 }
 
@@ -115,7 +129,11 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
     TRY(stream_resolve(&stream));
     TRY(stream_refuse_if_capturing(stream, "free on a stream"));
-    return pointer ? from_ferry(ferry_free_at(here(), pointer)) : cudaSuccess;
+    if (!pointer)
+        return cudaSuccess;
+    ferry_pointer_info info;
+    TRY(describe(pointer, &info));
+    return release(pointer, &info);
 }
 
 /* OpenCL cannot pin a program's memory, and Ferry copies ordinary memory at nearly the same rate. */

@@ -67,7 +67,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
         .unifiedAddressing = 1,
         .major = 9,
         .managedMemory = 1,
-        .concurrentManagedAccess = 1,
+        .concurrentManagedAccess = context_has_concurrent_access(device, info),
         .memoryPoolsSupported = 1,
     };
     snprintf(properties->name, sizeof properties->name, "%s", info->name);

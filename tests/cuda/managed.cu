@@ -1,0 +1,130 @@
+/* A program with managed memory, whose kernels store no pointer. On a card, that memory migrates and pointers are not
+ * real addresses. It runs once with FERRY_DISCRETE and once without. */
+#include "testing.h"
+
+#include <ferry.h>
+
+#include <fstream>
+#include <functional>
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
+
+extern "C" ssize_t __read_chk(int file, void *to, size_t bytes, size_t room);
+extern "C" size_t __fread_chk(void *to, size_t room, size_t size, size_t count, FILE *file);
+
+static const int threads = 32;
+static const size_t bytes = 16384; /* more than a stream buffers, and less than a socket does */
+static const size_t boundary = 2 << 20;
+
+__global__ void add(int *x, int first, int step)
+{
+    x[first + threadIdx.x] += step;
+}
+
+static const ferry_device_info *opened()
+{
+    return ferry_device_describe(ferry_stream_device(ferry_cuda_stream(0)));
+}
+
+/* Each call is given a buffer that lies across two page ranges, just after a kernel has written it. */
+TEST(the_c_library_reads_and_writes_what_a_kernel_has_used)
+{
+    char *all = nullptr;
+    assert_ok(cudaMallocManaged(&all, 2 * boundary));
+    int *const x = (int *)(all + boundary - bytes / 2) + 1;
+    const int last = bytes / sizeof(int) - threads;
+    FILE *stream = tmpfile();
+    const int file = fileno(stream);
+    const std::string path = "/proc/self/fd/" + std::to_string(file);
+    int ends[2];
+    assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    iovec parts[] = {{x, 4}, {x + 1, bytes - 4}};
+    msghdr message = {};
+    message.msg_iov = parts;
+    message.msg_iovlen = 2;
+
+#define CALL(expression) [&]() -> size_t { return expression; }
+    const std::function<size_t()> pairs[][2] = {
+        {CALL(write(file, x, bytes)), CALL(read(file, x, bytes))},
+        {CALL(pwrite(file, x, bytes, 0)), CALL(pread(file, x, bytes, 0))},
+        {CALL(pwrite64(file, x, bytes, 0)), CALL(__read_chk(file, x, bytes, bytes))},
+        {CALL(writev(file, parts, 2)), CALL(readv(file, parts, 2))},
+        {CALL(pwritev(file, parts, 2, 0)), CALL(preadv(file, parts, 2, 0))},
+        {CALL(send(ends[0], x, bytes, 0)), CALL(recv(ends[1], x, bytes, MSG_WAITALL))},
+        {CALL(sendmsg(ends[0], &message, 0)), CALL(recvmsg(ends[1], &message, MSG_WAITALL))},
+        {CALL(fwrite(x, bytes / 4, 4, stream) * bytes / 4), CALL(fread(x, 4, bytes / 4, stream) * 4)},
+        {CALL(fwrite_unlocked(x, 1, bytes, stream)), CALL(__fread_chk(x, bytes, 1, bytes, stream))},
+        {CALL(std::ofstream(path).write((char *)x, bytes).flush() ? bytes : 0),
+         CALL(std::ifstream(path).read((char *)x, bytes).gcount())},
+    };
+    int expected = x[last] = 0;
+    for (const auto &pair : pairs) {
+        for (const auto &call : pair) {
+            add<<<1, threads>>>(x, last, 1);
+            assert_ok(cudaDeviceSynchronize());
+            fflush(stream);
+            rewind(stream);
+            lseek(file, 0, SEEK_SET);
+            assert_int_equal(call(), bytes);
+        }
+        add<<<1, threads>>>(x, last, 10);
+        assert_ok(cudaDeviceSynchronize());
+        assert_int_equal(x[last], expected += 11); /* the read undid the second launch */
+    }
+
+    assert_ok(cudaFree(all));
+    if (!opened()->has_real_addresses && !opened()->shares_host_memory) {
+        assert_int_equal(write(file, x, bytes), -1);
+        assert_int_equal(errno, EFAULT);
+    }
+    fclose(stream);
+    close(ends[0]);
+    close(ends[1]);
+}
+
+TEST(a_pointer_below_its_allocation_is_right_or_refused)
+{
+    std::string said;
+    for (const bool is_managed : {false, true}) {
+        for (const int first : {1, 1000, 2048, 100000}) {
+            int *x = nullptr, result = -1;
+            assert_ok(is_managed ? cudaMallocManaged(&x, 1 << 20) : cudaMalloc(&x, 1 << 20));
+            assert_ok(cudaMemset(x, 0, 1 << 20));
+            said += written_to(stderr, [&] { add<<<1, threads>>>(x - first, first, 7); });
+            const bool is_refused = cudaGetLastError() != cudaSuccess;
+            if (!opened()->has_real_addresses)
+                assert_int_equal(is_refused, first >= 1024);
+            else if (!opened()->is_checked || first == 1)
+                assert_false(is_refused);
+            if (is_refused)
+                assert_contains(said, opened()->is_checked ? "allocation" : "shift the index");
+            assert_ok(cudaMemcpy(&result, x + threads - 1, sizeof result, cudaMemcpyDefault));
+            assert_int_equal(result, is_refused ? 0 : 7);
+            assert_ok(cudaFree(x));
+        }
+    }
+}
+
+static int concurrent_before_open;
+
+TEST(concurrent_access_is_reported_only_where_nothing_migrates)
+{
+    cudaDeviceProp properties;
+    const ferry_device_info *info = opened();
+    assert_ok(cudaGetDeviceProperties(&properties, 0));
+    assert_int_equal(properties.concurrentManagedAccess, info->shares_host_memory && info->has_flags);
+    assert_int_equal(properties.concurrentManagedAccess, concurrent_before_open);
+}
+
+int main()
+{
+    cudaDeviceGetAttribute(&concurrent_before_open, cudaDevAttrConcurrentManagedAccess, 0);
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(the_c_library_reads_and_writes_what_a_kernel_has_used),
+        cmocka_unit_test(a_pointer_below_its_allocation_is_right_or_refused),
+        cmocka_unit_test(concurrent_access_is_reported_only_where_nothing_migrates),
+    };
+    return RUN_TESTS(tests);
+}
