@@ -235,6 +235,7 @@ TEST(an_int_that_overflows_on_the_host_wraps)
 
 struct group_answers {
     int tile_sum, before, neighbour, ballot, odd_rank, odd_sum, rank_in_grid;
+    int sides, one_side, labels, truths; /* 10 * meta_group_size + meta_group_rank */
 };
 
 __global__ void ask_groups(group_answers *answers)
@@ -252,6 +253,13 @@ __global__ void ask_groups(group_answers *answers)
     const cg::coalesced_group alike = cg::binary_partition(warp, rank % 2);
     own.odd_rank = alike.thread_rank();
     own.odd_sum = cg::reduce(alike, rank % 32, cg::plus<int>());
+    const auto place = [](const cg::coalesced_group &part) {
+        return 10 * part.meta_group_size() + part.meta_group_rank();
+    };
+    own.sides = place(alike);
+    own.one_side = place(cg::binary_partition(tile, true));
+    own.labels = place(cg::labeled_partition(tile, 9 - rank % 8 % 3));
+    own.truths = place(cg::labeled_partition(tile, rank % 8 < 3));
     block.sync();
     answers[own.rank_in_grid] = own;
 }
@@ -269,7 +277,11 @@ TEST(groups_count_threads_across_the_rows_of_a_block)
                                         1 << rank % 32 / 8,
                                         rank % 32 / 2,
                                         rank % 2 ? 256 : 240,
-                                        i};
+                                        i,
+                                        20 + rank % 2,
+                                        10,
+                                        30 + rank % 8 % 3,
+                                        20 + (rank % 8 < 3)};
         assert_memory_equal(&all[i], &expected, sizeof expected);
     }
 }

@@ -138,12 +138,12 @@ template <unsigned Size, class Parent = void> class thread_block_tile : public t
 class coalesced_group : public thread_group
 {
   public:
-    FERRY_CUDA_METHOD_ explicit coalesced_group(unsigned lanes)
-        : thread_group(lanes, __popc(lanes & ((1u << details::lane()) - 1)), __popc(lanes)) {}
+    FERRY_CUDA_METHOD_ explicit coalesced_group(unsigned lanes, unsigned index = 0, unsigned groups = 1)
+        : thread_group(lanes, __popc(lanes & ((1u << details::lane()) - 1)), __popc(lanes)), index_(index), groups_(groups) {}
 
     FERRY_CUDA_METHOD_ void sync() const { __syncwarp(lanes_); }
-    FERRY_CUDA_METHOD_ unsigned meta_group_rank() const { return 0; }
-    FERRY_CUDA_METHOD_ unsigned meta_group_size() const { return 1; }
+    FERRY_CUDA_METHOD_ unsigned meta_group_rank() const { return index_; }
+    FERRY_CUDA_METHOD_ unsigned meta_group_size() const { return groups_; }
     template <class T> FERRY_CUDA_METHOD_ T shfl(T value, unsigned rank) const
     {
         const unsigned lanes = lanes_;
@@ -168,6 +168,8 @@ class coalesced_group : public thread_group
             ranks |= lanes & rest & (0 - rest) ? 1u << rank : 0;
         return ranks;
     }
+    unsigned index_;
+    unsigned groups_;
 };
 
 FERRY_CUDA_DEVICE_ thread_block this_thread_block() { return thread_block(); }
@@ -198,16 +200,30 @@ FERRY_CUDA_DEVICE_ thread_group tiled_partition(const thread_group &, unsigned s
 __device__ thread_group tiled_partition(const coalesced_group &, unsigned)
     __attribute__((unavailable("Ferry makes tiles of blocks and of tiles only.")));
 
+/* The groups are numbered in the order of their first threads. */
 template <unsigned Size, class Parent, class Label>
 FERRY_CUDA_DEVICE_ coalesced_group labeled_partition(const thread_block_tile<Size, Parent> &, Label label)
 {
-    return coalesced_group(__match_any_sync(details::tile_lanes(Size), label));
+    const unsigned tile = details::tile_lanes(Size);
+    const unsigned alike = __match_any_sync(tile, label);
+    const unsigned first = alike & (0 - alike);
+    const unsigned firsts = __ballot_sync(tile, first == 1u << details::lane()) & tile;
+    return coalesced_group(alike, __popc(firsts & (first - 1)), __popc(firsts));
+}
+
+/* If there are two groups, that of `false` comes first. */
+template <unsigned Size, class Parent>
+FERRY_CUDA_DEVICE_ coalesced_group binary_partition(const thread_block_tile<Size, Parent> &, bool side)
+{
+    const unsigned tile = details::tile_lanes(Size);
+    const unsigned alike = __match_any_sync(tile, (int)side);
+    return alike == tile ? coalesced_group(alike) : coalesced_group(alike, side, 2);
 }
 
 template <unsigned Size, class Parent>
-FERRY_CUDA_DEVICE_ coalesced_group binary_partition(const thread_block_tile<Size, Parent> &tile, bool side)
+FERRY_CUDA_DEVICE_ coalesced_group labeled_partition(const thread_block_tile<Size, Parent> &tile, bool label)
 {
-    return labeled_partition(tile, (int)side);
+    return binary_partition(tile, label);
 }
 } // namespace cooperative_groups
 
