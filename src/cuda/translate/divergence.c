@@ -191,12 +191,30 @@ kernel_divergence analyse_divergence(translator *state, const control_flow *flow
 typedef struct {
     arena *memory;
     const control_flow *flow;
+    const pointer_spaces *spaces;
     const flow_block *header;
+    unsigned end; /* the index after the loop's last basic block */
+    bool has_fence;
     table seen;
 } loop_search;
 
-/* A compare-and-swap that expects the value that it last read only updates that value, and waits for no other
- * thread. */
+/* The basic block of an instruction of the loop that the search has not met yet, or NULL. */
+static const flow_block *visit(loop_search *search, LLVMValueRef value)
+{
+    const flow_block *block =
+        LLVMIsAInstruction(value) ? block_of(search->flow, LLVMGetInstructionParent(value)) : NULL;
+    if (!block || !is_in_loop(block, search->header) || table_find(&search->seen, value))
+        return NULL;
+    *TABLE_ENTRY(search->memory, &search->seen, value, bool) = true;
+    return block;
+}
+
+static bool is_inner_loop_phi(const loop_search *search, const flow_block *block, LLVMValueRef value)
+{
+    return has_opcode(value, LLVMPHI) && block->loop == block && block != search->header;
+}
+
+/* An exchange, or a compare-and-swap that expects a constant or a parameter. */
 static bool may_take_lock(LLVMValueRef instruction)
 {
     if (has_opcode(instruction, LLVMAtomicCmpXchg))
@@ -204,15 +222,99 @@ static bool may_take_lock(LLVMValueRef instruction)
     return has_opcode(instruction, LLVMAtomicRMW) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
 }
 
+/* Whether each round computes the value from what it has found in that array. The retries of an inner loop do not
+ * count, and neither does the outcome of a comparison. */
+static bool is_read_afresh(loop_search *search, LLVMValueRef value, LLVMValueRef array)
+{
+    const flow_block *block = visit(search, value);
+    if (!block || has_opcode(value, LLVMICmp))
+        return false;
+    if (has_opcode(value, LLVMLoad) || polls(value))
+        return base_of(LLVMGetOperand(value, 0)) == array;
+    const flow_block *inner = is_inner_loop_phi(search, block, value) ? block : NULL;
+    for (unsigned i = 0; i < operand_count(value); i++) {
+        const flow_block *source = inner ? block_of(search->flow, LLVMGetIncomingBlock(value, i)) : NULL;
+        const bool is_retry = source && is_in_loop(source, inner);
+        if (!is_retry && is_read_afresh(search, LLVMGetOperand(value, i), array))
+            return true;
+    }
+    return false;
+}
+
+/* A compare-and-swap that expects the value that it last read only updates that value, and waits for no other thread.
+ * That of printf is one. */
+static bool only_updates(const loop_search *search, LLVMValueRef swap)
+{
+    loop_search apart = *search;
+    apart.seen = (table){0};
+    LLVMValueRef array = base_of(LLVMGetOperand(swap, 0));
+    return primitive_called_by(array).kind == PRIMITIVE_MESSAGES ||
+           is_read_afresh(&apart, LLVMGetOperand(swap, 1), array);
+}
+
+static bool depends_on_polling(loop_search *search, LLVMValueRef value);
+
+/* Whether a poll decides a branch before `block` whose paths do not join before the basic block at `open_until`. */
+static bool follows_polled_branch(loop_search *search, const flow_block *block, unsigned open_until)
+{
+    for (unsigned i = search->header->index; i < block->index; i++) {
+        const flow_block *branch = search->flow->blocks[i];
+        if ((!branch->join || branch->join->index >= open_until) &&
+            depends_on_polling(search, LLVMGetBasicBlockTerminator(branch->code)))
+            return true;
+    }
+    return false;
+}
+
+static bool polling_decides(loop_search *search, const flow_block *block, LLVMValueRef instruction)
+{
+    return depends_on_polling(search, instruction) || follows_polled_branch(search, block, block->index + 1);
+}
+
+/* Of the search's loop, or of one inside it. */
+static bool polling_decides_exit(loop_search *search, const flow_block *header)
+{
+    for (unsigned i = header->index; i < search->end && is_in_loop(search->flow->blocks[i], header); i++) {
+        const flow_block *block = search->flow->blocks[i];
+        for (unsigned j = 0; j < block->successors.count; j++)
+            if (!is_in_loop(block->successors.blocks[j], header) &&
+                polling_decides(search, block, LLVMGetBasicBlockTerminator(block->code)))
+                return true;
+    }
+    return false;
+}
+
+/* A thread may keep what it has seen so far in an array. */
+static bool polling_decides_store(loop_search *search, LLVMValueRef array)
+{
+    for (unsigned i = search->header->index; i < search->end; i++) {
+        const flow_block *block = search->flow->blocks[i];
+        EACH_IN_BLOCK (instruction, block->code)
+            if (has_opcode(instruction, LLVMStore) && base_of(LLVMGetOperand(instruction, 1)) == array &&
+                !table_find(&search->seen, instruction) && polling_decides(search, block, instruction))
+                return true;
+    }
+    return false;
+}
+
 static bool depends_on_polling(loop_search *search, LLVMValueRef value)
 {
-    const flow_block *block =
-        LLVMIsAInstruction(value) ? block_of(search->flow, LLVMGetInstructionParent(value)) : NULL;
-    if (!block || !is_in_loop(block, search->header) || table_find(&search->seen, value))
+    const flow_block *block = visit(search, value);
+    if (!block)
         return false;
-    *TABLE_ENTRY(search->memory, &search->seen, value, bool) = true;
     if (polls(value))
-        return !has_opcode(value, LLVMAtomicCmpXchg) || may_take_lock(value);
+        return !has_opcode(value, LLVMAtomicCmpXchg) || !only_updates(search, value);
+    if (has_opcode(value, LLVMLoad)) {
+        LLVMValueRef address = LLVMGetOperand(value, 0);
+        /* After a fence, even a plain load reads memory again. */
+        if ((search->has_fence && (spaces_of(search->spaces, address) & (SPACE_GLOBAL | SPACE_SHARED))) ||
+            polling_decides_store(search, base_of(address)))
+            return true;
+    }
+    if (is_inner_loop_phi(search, block, value)
+            ? polling_decides_exit(search, block)
+            : has_opcode(value, LLVMPHI) && follows_polled_branch(search, block, block->index))
+        return true;
     for (unsigned i = 0; i < operand_count(value); i++)
         if (depends_on_polling(search, LLVMGetOperand(value, i)))
             return true;
@@ -223,18 +325,16 @@ loop_traits traits_of_loop(translator *state, const control_flow *flow, const po
                            const flow_block *header)
 {
     loop_traits traits = {0};
-    loop_search search = {state->memory, flow, header, {0}};
-    for (unsigned i = header->index; i < flow->count && is_in_loop(flow->blocks[i], header); i++) {
-        const flow_block *block = flow->blocks[i];
-        EACH_IN_BLOCK (instruction, block->code) {
+    loop_search search = {state->memory, flow, spaces, header, header->index, false, {0}};
+    for (; search.end < flow->count && is_in_loop(flow->blocks[search.end], header); search.end++) {
+        EACH_IN_BLOCK (instruction, flow->blocks[search.end]->code) {
             traits.may_wait |= synchronises(spaces, instruction) || polls(instruction);
             traits.has_lockstep |= needs_convergence(spaces, instruction);
-            /* A lock's loop may end by a flag, which only a branch ties to the operation that takes the lock. */
             traits.may_spin |= may_take_lock(instruction);
+            search.has_fence |= primitive_called_by(instruction).kind == PRIMITIVE_FENCE;
         }
-        for (unsigned j = 0; j < block->successors.count; j++)
-            if (!is_in_loop(block->successors.blocks[j], header))
-                traits.may_spin |= depends_on_polling(&search, LLVMGetBasicBlockTerminator(block->code));
     }
+    traits.may_spin |= (traits.may_wait || search.has_fence) && polling_decides_exit(&search, header);
+    traits.may_wait |= traits.may_spin;
     return traits;
 }

@@ -212,6 +212,65 @@ TEST(a_thread_may_spin_until_another_of_its_block_writes)
         assert_int_equal(found[t], THREADS - t);
 }
 
+enum {
+    WAIT_KINDS = 7
+};
+
+/* In each row of `turns`, a thread waits in another way for the next. One that gives up breaks the chain. */
+__global__ void take_turns(int *turns, int one)
+{
+    const int t = threadIdx.x, mine = THREADS - t, limit = 20000;
+    int *next = turns + t + 1;
+    const auto is_set = [&] { return *(volatile int *)next != 0; };
+    const auto pass_on = [&] {
+        atomicExch(next - 1, t == THREADS - 1 ? 1 : atomicAdd(next, 0) + 1);
+        next += THREADS;
+    };
+    const int first = t == THREADS - 1 ? limit : 0;
+
+    for (int tries = first, seen = 0; seen < one && tries < limit; tries++)
+        if (is_set())
+            atomicAdd(next, 0 * seen++); /* which keeps the branch from becoming a select */
+    pass_on();
+    for (int tries = first; tries < limit; tries++) {
+        if (is_set()) {
+            atomicAdd(next, 0);
+            if (one)
+                break;
+        }
+    }
+    pass_on();
+    for (int tries = first, seen = 0; seen < one && tries < limit; tries++)
+        for (seen = 0; seen < one && is_set();)
+            seen++;
+    pass_on();
+    int found[4] = {};
+    for (int tries = first; !found[one] && tries < limit; tries++)
+        found[one * one] = is_set();
+    pass_on();
+    for (int tries = first; tries < limit && atomicCAS(next, mine - 1, mine - 1) != mine - 1;)
+        tries++;
+    pass_on();
+    for (int tries = first; tries < limit && atomicCAS((unsigned short *)next, mine - 1, mine - 1) != mine - 1;)
+        tries++;
+    pass_on();
+    for (int tries = first; tries < limit && !*next; tries++)
+        __threadfence();
+    pass_on();
+}
+
+TEST(a_thread_may_wait_for_a_later_one_in_any_way)
+{
+    if (getenv("OCLGRIND_DATA_RACES")) /* which would rightly report the plain loads */
+        skip();
+    device_array<int> turns(WAIT_KINDS * THREADS);
+    take_turns<<<1, THREADS>>>(turns, 1);
+    const std::vector<int> found = turns.read();
+    for (int i = 0; i < WAIT_KINDS * THREADS; i++)
+        if (found[i] != THREADS - i % THREADS)
+            fail_with("thread %d found %d in wait %d", i % THREADS, found[i], i / THREADS);
+}
+
 /* Those that see the flag leave. Any number may, but each that stays must be counted once. */
 __global__ void search(int *is_found, int *stayed)
 {
@@ -244,6 +303,7 @@ int main()
         cmocka_unit_test(threads_may_see_a_flag_change_before_a_barrier),
         cmocka_unit_test(lanes_that_part_still_meet),
         cmocka_unit_test(a_thread_may_spin_until_another_of_its_block_writes),
+        cmocka_unit_test(a_thread_may_wait_for_a_later_one_in_any_way),
     };
     return RUN_TESTS(tests);
 }
