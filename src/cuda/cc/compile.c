@@ -128,7 +128,7 @@ static void compile_host_side(const options *given, const char *source, const ch
     string_list_add(&line, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-Xclang", "-disable-llvm-passes",
                     "-emit-llvm", "-c", "-o", bitcode);
     run_tool(chevrons_remapped(line));
-    adapt_host_code(bitcode, given->has_debug_information);
+    adapt_host_code(bitcode, given->is_relocatable, given->has_debug_information);
 
     string_list finish = {0};
     string_list_add(&finish, toolchain_find()->clang, "-w", "-Qunused-arguments");

@@ -4,6 +4,7 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
+#include <llvm-c/Comdat.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -106,6 +107,27 @@ static void register_kernels_first(LLVMModuleRef module)
     LLVMSetInitializer(list, LLVMConstArray2(LLVMTypeOf(entries[0]), entries, count));
 }
 
+/* The runtime knows a kernel by the address of its stub, and the linker would merge the stubs of a template. But each
+ * file's copy of the kernel uses that file's variables. The name stays, as a weak alias, for files that only declare
+ * the template. */
+static void keep_stubs_apart(LLVMModuleRef module)
+{
+    LLVMValueRef announce = LLVMGetNamedFunction(module, "__cudaRegisterFunction");
+    for (LLVMUseRef use = announce ? LLVMGetFirstUse(announce) : NULL; use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef stub = LLVMGetOperand(LLVMGetUser(use), 1);
+        if (LLVMGetLinkage(stub) != LLVMLinkOnceODRLinkage && LLVMGetLinkage(stub) != LLVMWeakODRLinkage)
+            continue;
+        const char *name = formatted("%s", name_of(stub));
+        const char *own_name = formatted("%s.own", name);
+        LLVMSetValueName2(stub, own_name, strlen(own_name));
+        LLVMValueRef alias = LLVMAddAlias2(module, LLVMGlobalGetValueType(stub), 0, stub, name);
+        LLVMSetLinkage(alias, LLVMWeakAnyLinkage);
+        LLVMSetVisibility(alias, LLVMGetVisibility(stub));
+        LLVMSetComdat(stub, NULL);
+        LLVMSetLinkage(stub, LLVMInternalLinkage);
+    }
+}
+
 /* The overloads of the headers are always_inline, and have no lines of their own. */
 static void inline_overloads(LLVMModuleRef module)
 {
@@ -116,7 +138,7 @@ static void inline_overloads(LLVMModuleRef module)
         quit(EXIT_FAILURE, "%s", LLVMGetErrorMessage(error));
 }
 
-void adapt_host_code(const char *bitcode_file, bool keeps_debug_information)
+void adapt_host_code(const char *bitcode_file, bool is_relocatable, bool keeps_debug_information)
 {
     LLVMContextRef context = LLVMContextCreate();
     LLVMMemoryBufferRef bitcode = NULL;
@@ -142,6 +164,8 @@ void adapt_host_code(const char *bitcode_file, bool keeps_debug_information)
     if (LLVMGetNamedFunction(edit.module, "cudaMallocManaged"))
         register_managed_memory_use(edit.module);
     register_kernels_first(edit.module);
+    if (!is_relocatable)
+        keep_stubs_apart(edit.module);
     if (!keeps_debug_information)
         LLVMStripModuleDebugInfo(edit.module);
 

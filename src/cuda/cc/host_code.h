@@ -6,6 +6,6 @@
 #include <stdbool.h>
 
 /* Rewrites the file, which must have line tables: each call of the runtime then tells it the line that it stands on. */
-void adapt_host_code(const char *bitcode_file, bool keeps_debug_information);
+void adapt_host_code(const char *bitcode_file, bool is_relocatable, bool keeps_debug_information);
 
 #endif

@@ -77,8 +77,8 @@ static int by_address(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* Each file that uses a template has a copy of it, under one address, and any copy will do. The last is taken, since a
- * library that is loaded later may have the address of one that is gone. */
+/* Under -rdc, each file that uses a template registers it, under one address, and any will do. The last is taken, since
+ * a library that is loaded later may have the address of one that is gone. */
 static void add(const loaded_module *module, registry_entry entry)
 {
     entry.module = &module->image.module;
