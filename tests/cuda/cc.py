@@ -2,6 +2,7 @@
 
 import json
 import os
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -98,6 +99,55 @@ def test_a_static_object_may_launch_the_kernels_of_any_file():
     )
     cc("first.cu second.cu")
     assert call("./a.out") == "42"
+
+
+def test_each_file_has_its_own_copy_of_a_template_kernel():
+    own = ('#include "add.h"\nvoid %s(int *x) { int y = %d; cudaMemcpyToSymbol(step, &y, 4); add<<<1, 1>>>(x); }\n')
+    write(
+        add_h="static __constant__ int step;\ntemplate <class T> __global__ void add(T *x) { *x += step; }\n",
+        first_cu=own % ("first", 1),
+        second_cu=own % ("second", 10) + "template __global__ void add(unsigned *);\n",
+        main_cu="template <class T> __global__ void add(T *);\nvoid first(int *), second(int *);\n"
+        "int main() { int *x; cudaMallocManaged(&x, 8); x[0] = x[1] = 0; first(x); second(x);\n"
+        "    add<<<1, 1>>>((unsigned *)x); add<<<1, 1>>>(x + 1);\n"
+        '    cudaDeviceSynchronize(); printf("%d %d", x[0], x[1]); }\n',
+    )
+    cc("-O2 main.cu first.cu second.cu")
+    assert call("./a.out") in ("21 1", "21 10")  # A file that only declares it may get either copy.
+
+
+def need_real_addresses(object_file):
+    """By each kernel's name, from the structs of src/cuda/image.h."""
+    whole = Path(object_file).read_bytes()
+    image = whole[whole.index(b"FerryCU\0"):]
+    start, count = struct.unpack_from("QQ", image, 40)
+    kernels = struct.iter_unpack("8xQ84x?3x", image[start:start + 104 * count])
+    return {image[name:image.index(0, name)].decode(): needs for name, needs in kernels}
+
+
+def test_an_address_that_leaves_a_kernel_is_the_hosts():
+    escapes = ["((span *)out)->begin = p; ((span *)out)->end = p + 1;", "*out = (word)p - n;",
+               "((span *)out)->begin = array; ((span *)out)->end = array + 2;", "*out = (word)array;",
+               "atomicCAS(out, 0, (word)p);", "atomicMax(out, (word)(p + n) & ~3ull);", 'printf("%p", p);',
+               "__shared__ word kept[2]; kept[n] = (word)p; __syncthreads(); *out = kept[0];",
+               "*out = __shfl_sync(1, (word)p, 0);"]
+    stays = ["*out = p + n - (int *)out;", "*out = (word)p % 16 + ((word)p & 3) + ((word)p < (word)out);",
+             "*out = __match_any_sync(1, (word)p);", 'printf("%s", n ? "yes" : "no");',
+             "atomicCAS((unsigned short *)p, 0, 1);"]
+    head = "typedef unsigned long long word;\nstruct __align__(16) span { int *begin, *end; };\n__device__ int array[2];\n"
+    bodies = escapes + stays
+    kernels = [f"__global__ void k{i}(word *out, int *p, int n) {{ {body} }}\n" for i, body in enumerate(bodies)]
+    write(all_cu=head + "".join(kernels),
+          run_cu=head + kernels[0] + kernels[2] +
+          "int main() { span *s; int *p, *a; cudaMallocManaged(&s, 32); cudaMallocManaged(&p, 8);\n"
+          "    k0<<<1, 1>>>((word *)s, p, 0); k2<<<1, 1>>>((word *)(s + 1), p, 0); cudaDeviceSynchronize();\n"
+          '    cudaGetSymbolAddress((void **)&a, array); printf("%td %td", s[0].end - p, s[1].end - a); }\n')
+    cc("-c all.cu")
+    needs = need_real_addresses("all.o")
+    for i, body in enumerate(bodies):
+        assert needs[f"k{i}_cu"] == (body in escapes), body
+    cc("run.cu")
+    assert call("./a.out", FERRY_DISCRETE="1") == "1 2"
 
 
 def test_threads_may_have_large_arrays_and_count_from_one():

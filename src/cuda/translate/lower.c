@@ -60,8 +60,25 @@ static LLVMValueRef expand_expression(expansion *work, LLVMValueRef constant)
     return LLVMBuildBinOp(builder, opcode, operands[0], operands[1], "");
 }
 
+/* The vectoriser makes one of two addresses that are stored side by side. */
+static LLVMValueRef expand_vector(expansion *work, LLVMValueRef constant)
+{
+    bool has_expression = false;
+    for (unsigned i = 0; i < operand_count(constant); i++)
+        has_expression |= LLVMIsAConstantExpr(LLVMGetOperand(constant, i)) != NULL;
+    if (!has_expression)
+        return constant;
+    LLVMValueRef vector = LLVMGetPoison(LLVMTypeOf(constant));
+    for (unsigned i = 0; i < operand_count(constant); i++)
+        vector = LLVMBuildInsertElement(work->state->builder, vector, expand(work, LLVMGetOperand(constant, i)),
+                                        LLVMConstInt(LLVMInt32TypeInContext(work->state->context), i, false), "");
+    return vector;
+}
+
 static LLVMValueRef expand(expansion *work, LLVMValueRef constant)
 {
+    if (LLVMIsAConstantVector(constant))
+        return expand_vector(work, constant);
     if (!LLVMIsAConstantExpr(constant) && !is_index_variable(constant))
         return constant;
     LLVMValueRef *known = TABLE_ENTRY(work->state->memory, &work->expanded, constant, LLVMValueRef);

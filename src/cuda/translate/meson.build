@@ -15,6 +15,7 @@ translator_library = static_library(
   files(
     '../../base/text.c',
     'accesses.c',
+    'addresses.c',
     'aggregates.c',
     'arena.c',
     'arithmetic.c',

@@ -79,7 +79,7 @@ typedef struct {
     unsigned max_threads;   /* from __launch_bounds__, or 0 */
     unsigned min_blocks;    /* likewise */
     unsigned private_bytes; /* of a thread's arrays */
-    /* It reads a pointer from a struct or from memory, or stores one, so the device must have real addresses. */
+    /* It reads a pointer from a struct or from memory, or stores an address, so the device must have real ones. */
     bool needs_real_addresses;
 } cuda_kernel;
 

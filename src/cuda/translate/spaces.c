@@ -1,5 +1,6 @@
 #include "cuda/translate/spaces.h"
 
+#include "cuda/translate/addresses.h"
 #include "cuda/translate/primitives.h"
 #include "cuda/translate/variables.h"
 
@@ -133,5 +134,6 @@ pointer_spaces analyse_spaces(translator *state, LLVMValueRef kernel)
     }
     EACH_INSTRUCTION (instruction, kernel)
         note_integer_pointers(state->memory, &spaces, instruction);
+    spaces.needs_real_addresses |= stores_address(state, kernel);
     return spaces;
 }
