@@ -46,12 +46,28 @@ static uintptr_t row_start(box whole, size_t row)
     return whole.start + row / whole.shape.rows * whole.pitch.slice + row % whole.shape.rows * whole.pitch.row;
 }
 
+/* How many of its rows end at or before the address. */
+static size_t rows_before(box whole, uintptr_t address)
+{
+    size_t low = 0;
+    for (size_t high = whole.shape.rows * whole.shape.slices; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (row_start(whole, middle) + whole.shape.row_bytes <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 bool boxes_overlap(box a, box b)
 {
     if (!ranges_overlap(a.start, extent_span(a.shape, a.pitch), b.start, extent_span(b.shape, b.pitch)))
         return false;
     /* The rows of each rise, so one pass through both finds any pair that meets. */
-    for (size_t i = 0, j = 0; i < a.shape.rows * a.shape.slices && j < b.shape.rows * b.shape.slices;) {
+    size_t i = rows_before(a, b.start);
+    size_t j = rows_before(b, a.start);
+    while (i < a.shape.rows * a.shape.slices && j < b.shape.rows * b.shape.slices) {
         const uintptr_t a_row = row_start(a, i);
         const uintptr_t b_row = row_start(b, j);
         if (ranges_overlap(a_row, a.shape.row_bytes, b_row, b.shape.row_bytes))

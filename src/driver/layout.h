@@ -62,6 +62,11 @@ typedef struct {
     pitches pitch;
 } box;
 
+static inline box box_of_row(uintptr_t start, size_t bytes)
+{
+    return (box){start, extent_of_row(bytes), {bytes, bytes}};
+}
+
 /* Whether they share a byte. Rows that only interleave do not. */
 bool boxes_overlap(box a, box b);
 

@@ -53,6 +53,7 @@ struct ferry_graph {
     host_array *host_arrays;
     size_t host_array_count;
     command_range *claims; /* a range for each allocation, and for each piece of ordinary memory that is written */
+    box *claimed_areas;    /* the command_area of each */
     size_t claim_count;
     bool has_host_functions;
     bool has_moving_memory;

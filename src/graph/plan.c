@@ -42,6 +42,7 @@ static size_t count_streams(const ferry_graph *graph)
 
 typedef struct {
     command_range range;
+    box area;
     ferry_site site;
     size_t step;
 } memory_use;
@@ -96,17 +97,21 @@ static ferry_status borrow(ferry_graph *graph, const memory_use *use)
     return FERRY_OK;
 }
 
-static void claim(ferry_graph *graph, const command_range *range)
+static void claim(ferry_graph *graph, const memory_use *use)
 {
+    const command_range *range = &use->range;
     if (!range->storage && !range_writes(range))
         return;
     graph->has_moving_memory |= range_moves(range);
     graph->has_stand_ins |= range->storage && range->storage->is_copied_per_launch;
     command_range *last = graph->claim_count > 0 ? &graph->claims[graph->claim_count - 1] : NULL;
-    if (last && compare_memory(last, range) == 0)
+    if (last && compare_memory(last, range) == 0 &&
+        (range->storage || memcmp(&graph->claimed_areas[graph->claim_count - 1], &use->area, sizeof use->area) == 0)) {
         last->access |= range->access;
-    else
-        graph->claims[graph->claim_count++] = *range;
+        return;
+    }
+    graph->claimed_areas[graph->claim_count] = use->area;
+    graph->claims[graph->claim_count++] = *range;
 }
 
 static ferry_status list_memory(ferry_graph *graph)
@@ -119,23 +124,25 @@ static ferry_status list_memory(ferry_graph *graph)
     free(graph->borrowed);
     free(graph->host_arrays);
     free(graph->claims);
+    free(graph->claimed_areas);
     graph->borrowed = malloc((count + 1) * sizeof *graph->borrowed);
     graph->host_arrays = malloc((count + 1) * sizeof *graph->host_arrays);
     graph->claims = malloc((count + 1) * sizeof *graph->claims);
+    graph->claimed_areas = malloc((count + 1) * sizeof *graph->claimed_areas);
     graph->borrowed_count = graph->host_array_count = graph->claim_count = 0;
-    if (!uses || !graph->borrowed || !graph->host_arrays || !graph->claims) {
+    if (!uses || !graph->borrowed || !graph->host_arrays || !graph->claims || !graph->claimed_areas) {
         free(uses);
         return error_out_of_host_memory();
     }
     for (size_t i = 0, next = 0; i < commands->count; i++) {
         const command *record = &commands->items[i]->record;
         for (size_t k = 0; k < record->range_count; k++)
-            uses[next++] = (memory_use){record->ranges[k], record->site, i};
+            uses[next++] = (memory_use){record->ranges[k], command_area(record, k), record->site, i};
     }
     qsort(uses, count, sizeof *uses, compare_uses);
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < count && (status = borrow(graph, &uses[i])) == FERRY_OK; i++)
-        claim(graph, &uses[i].range);
+        claim(graph, &uses[i]);
     free(uses);
     return status;
 }

@@ -70,6 +70,8 @@ void graph_drop(ferry_graph *graph)
     free(graph->borrowed);
     free(graph->host_arrays);
     free(graph->claims);
+    free(graph->claimed_areas);
+    earlier_writes_release(&graph->last_replay.writes);
     os_mutex_destroy(&graph->lock);
     os_mutex_destroy(&graph->order);
     put_unused(graph);

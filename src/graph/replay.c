@@ -29,7 +29,7 @@ static ferry_status submit_taking_inputs(ferry_stream *stream, const command *re
     taking.ranges = ranges;
     for (size_t i = 0; i < record->range_count; i++) {
         ranges[i] = record->ranges[i];
-        ranges[i].is_snapshot |= step_may_take(record, i) && stream_can_snapshot(stream, &ranges[i]);
+        ranges[i].is_snapshot |= step_may_take(record, i) && stream_can_snapshot(stream, record, i);
     }
     return stream_submit(stream, &taking);
 }
@@ -218,25 +218,25 @@ static void release_long(const command *self)
     drop_long(long_replay_of(self));
 }
 
-static bool graph_may_write(const ferry_graph *graph, const command_range *input)
+static bool graph_may_write(const ferry_graph *graph, box input)
 {
     for (size_t i = 0; i < graph->claim_count && !graph->claims[i].storage; i++) {
-        const command_range *written = &graph->claims[i];
-        if (ranges_overlap((uintptr_t)written->address, written->bytes, (uintptr_t)input->address, input->bytes))
+        if (boxes_overlap(graph->claimed_areas[i], input))
             return true;
     }
     return graph->has_host_functions;
 }
 
 /* Between begin and end. Small inputs are taken at the call, however late their commands are queued. */
-static ferry_status take_inputs(const ferry_graph *graph, graph_step *step, const ferry_stream *stream)
+static ferry_status take_inputs(const ferry_graph *graph, graph_step *step, ferry_stream *stream)
 {
     command_range ranges[FERRY_MAX_ARGUMENTS];
     command record = step->command->record;
     bool takes_any = false;
     for (size_t i = 0; i < record.range_count; i++) {
         ranges[i] = record.ranges[i];
-        if (step_may_take(&record, i) && stream_can_snapshot(stream, &ranges[i]) && !graph_may_write(graph, &ranges[i]))
+        if (step_may_take(&record, i) && stream_can_snapshot(stream, &record, i) &&
+            !graph_may_write(graph, command_area(&record, i)))
             takes_any = ranges[i].is_snapshot = true;
     }
     record.ranges = ranges;
@@ -249,10 +249,11 @@ static ferry_status take_inputs(const ferry_graph *graph, graph_step *step, cons
 static ferry_status claim_memory(const replay *call, ferry_stream *stream)
 {
     const ferry_graph *graph = call->graph;
-    const ferry_status status = stream_claim(call->site, stream, graph->claims, graph->claim_count);
+    const ferry_status status =
+        stream_claim(call->site, stream, graph->claims, graph->claimed_areas, graph->claim_count);
     if (status != FERRY_OK || !call->condition.storage)
         return status;
-    return stream_claim(call->site, stream, (const command_range[]){call->condition, call->latch},
+    return stream_claim(call->site, stream, (const command_range[]){call->condition, call->latch}, NULL,
                         call->latch.storage ? 2 : 1);
 }
 

@@ -181,7 +181,7 @@ static void upload(binder *plan, const group *all)
     const command_range *buffers = plan->scratch[all->first - plan->moved];
     command_range *first = &plan->ranges[all->first->index];
     if (!buffers[0].storage) {
-        first->is_snapshot |= !all->is_written && stream_can_snapshot(plan->stream, first);
+        first->is_snapshot |= !all->is_written && stream_can_snapshot(plan->stream, &plan->bound, all->first->index);
         return;
     }
     copy_ranges(plan, all, ACCESS_READ);

@@ -9,6 +9,7 @@
 #define FERRY_STREAM_COMMAND_H
 
 #include "base/origin.h"
+#include "driver/layout.h"
 #include "stream/range.h"
 
 #include <ferry/launch.h>
@@ -91,6 +92,8 @@ typedef struct {
     bool cleans_up; /* so a graph runs it once, after its last replay */
     bool nests;     /* see stream/nesting.h */
     wanted_side wants;
+    /* Which bytes of a range with gaps it uses. Needed if that may be ordinary memory. */
+    box (*area)(const command *self, size_t range);
     /* For listeners. `describe` is optional, and adds to what the kind, the label and the first range say.
      * It gets no places before the command is issued. */
     command_kind kind;
@@ -109,6 +112,14 @@ struct command {
     size_t body_bytes;
     call_origin origin; /* only in the copy that listeners get */
 };
+
+/* The bytes that a command uses of one of its ranges of ordinary memory. */
+static inline box command_area(const command *record, size_t range)
+{
+    const command_range *whole = &record->ranges[range];
+    return whole->reach == RANGE_WITH_GAPS && record->type->area ? record->type->area(record, range)
+                                                                 : box_of_row((uintptr_t)whole->address, whole->bytes);
+}
 
 /* The hooks of memory that migrates between host and device, which src/managed implements. */
 struct residency {
@@ -141,9 +152,9 @@ ferry_status stream_enqueue(ferry_stream *stream, const command *record);
 
 /* Whether it is ordinary memory that is only read, and is small or on this thread's stack. */
 bool range_is_small_input(const command_range *range);
-/* Between begin and end: whether it is such an input, and no queued work may still write it. If so, the command gets a
- * snapshot of it. */
-bool stream_can_snapshot(const ferry_stream *stream, const command_range *range);
+/* Between begin and end: whether that range is such an input, and no queued work may still write it. If so, the command
+ * gets a snapshot of it. */
+bool stream_can_snapshot(ferry_stream *stream, const command *record, size_t range);
 
 /* Host work that is due once a command has finished, done by whichever thread first learns that it has. */
 typedef struct completion_handler completion_handler;

@@ -15,7 +15,7 @@ struct ferry_event {
     stream_point point;
     recorded_event recorded; /* if this is set, it never happens, and the rest means nothing */
     list_link link;
-    host_writes host_writes; /* its stream's, when it was recorded */
+    earlier_writes writes; /* its stream's, when it was recorded */
 
     /* Set when the stream issues the event, and so to be read only after that. */
     cl_event marker; /* NULL if it carries a failure */
@@ -34,6 +34,7 @@ static void drop(ferry_event *event)
         return;
     event_release(&event->marker);
     failure_release(event->carried);
+    earlier_writes_release(&event->writes);
     free(event);
 }
 
@@ -100,7 +101,7 @@ ferry_event *ferry_record_at(ferry_site site, ferry_stream *stream)
     const command record = command_for(&type, site, &event);
     stream_begin(stream);
     event->point = (stream_point){stream, stream->submitted + 1};
-    event->host_writes = stream->host_writes;
+    event->writes = host_writes_so_far(stream);
     const ferry_status status =
         recording_of(stream) ? recording_add_event(stream, site, &event->recorded) : stream_submit(stream, &record);
     if (stream_finish(site, stream, status) != FERRY_OK) {
@@ -187,8 +188,9 @@ ferry_status event_enqueue_after(ferry_site site, ferry_stream *stream, ferry_ev
     stream_begin(stream);
     if (event->recorded.recording || recording_of(stream))
         return stream_finish(site, stream, recording_add_wait(stream, site, event->recorded));
-    const ferry_status status = stream_submit(stream, &after);
-    inputs_follow_writes(&event->host_writes, (stream_point){stream, stream->submitted});
+    ferry_status status = stream_submit(stream, &after);
+    if (host_writes_follow(stream, &event->writes) != FERRY_OK)
+        status = stream_refuse_within(site, stream);
     return stream_finish(site, stream, status);
 }
 

@@ -5,6 +5,7 @@ library_sources += files(
   'call.c',
   'event.c',
   'failure.c',
+  'host_writes.c',
   'inputs.c',
   'listener.c',
   'nesting.c',

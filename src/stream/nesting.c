@@ -16,7 +16,8 @@ void stream_mark(ferry_stream *stream, milestone *reached)
 {
     os_lock(&stream->lock);
     reached->point = stream_latest(stream);
-    reached->writes = stream->host_writes;
+    earlier_writes_release(&reached->writes);
+    reached->writes = host_writes_so_far(stream);
     os_unlock(&stream->lock);
 }
 
@@ -51,18 +52,28 @@ ferry_status stream_follow(ferry_site site, ferry_stream *stream, const mileston
         return FERRY_OK;
     const ferry_status status =
         stream_submit(stream, &(command){.type = &type, .site = site, .body = &point, .body_bytes = sizeof point});
-    inputs_follow_writes(&earlier->writes, stream_latest(stream));
-    return status;
+    return host_writes_follow(stream, &earlier->writes) == FERRY_OK ? status : stream_refuse_within(site, stream);
 }
 
-ferry_status stream_claim(ferry_site site, ferry_stream *stream, const command_range *ranges, size_t count)
+static box claimed_area(const command *self, size_t range)
 {
-    static const command_type type = {.run = run_nothing, .runs_after_failure = true, .label = "the graph's memory"};
+    return ((const box *)self->body)[range];
+}
+
+ferry_status stream_claim(ferry_site site, ferry_stream *stream, const command_range *ranges, const box *areas,
+                          size_t count)
+{
+    static const command_type type = {
+        .run = run_nothing, .runs_after_failure = true, .area = claimed_area, .label = "the graph's memory"};
     ferry_status status = FERRY_OK;
     for (size_t first = 0; first < count && status == FERRY_OK; first += FERRY_MAX_ARGUMENTS) {
         const size_t taken = smaller(count - first, FERRY_MAX_ARGUMENTS);
-        status = stream_submit(stream,
-                               &(command){.type = &type, .site = site, .ranges = ranges + first, .range_count = taken});
+        status = stream_submit(stream, &(command){.type = &type,
+                                                  .site = site,
+                                                  .ranges = ranges + first,
+                                                  .range_count = taken,
+                                                  .body = areas ? areas + first : NULL,
+                                                  .body_bytes = areas ? taken * sizeof *areas : 0});
     }
     return status;
 }

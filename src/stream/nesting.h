@@ -6,6 +6,7 @@
 #define FERRY_STREAM_NESTING_H
 
 #include "stream/command.h"
+#include "stream/host_writes.h"
 #include "stream/streams.h"
 
 /* The stream's latest command. */
@@ -14,7 +15,7 @@ stream_point stream_latest(ferry_stream *stream);
 /* A point that other streams can follow, like an event that costs the driver nothing and carries no failure. */
 typedef struct {
     stream_point point;
-    host_writes writes;
+    earlier_writes writes; /* for its owner to release */
 } milestone;
 
 /* Sets it to the stream's latest command. */
@@ -24,8 +25,10 @@ void stream_mark(ferry_stream *stream, milestone *reached);
 ferry_status stream_follow(ferry_site site, ferry_stream *stream, const milestone *earlier);
 
 /* Between begin and end: queues commands that do nothing, but count as using these ranges. Such a claim before and
- * after a command lets it use them on a nested stream. */
-ferry_status stream_claim(ferry_site site, ferry_stream *stream, const command_range *ranges, size_t count);
+ * after a command lets it use them on a nested stream. `areas` has the command_area of each, or is NULL if none is
+ * ordinary memory. */
+ferry_status stream_claim(ferry_site site, ferry_stream *stream, const command_range *ranges, const box *areas,
+                          size_t count);
 
 /* For a command that holds its stream back, and has paused its turn: a stream whose commands, and its branches', wait
  * for no other stream and leave no mark on the memory that they use. Their host functions count as the outer

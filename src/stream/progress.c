@@ -58,6 +58,7 @@ static void note_completed(ferry_stream *stream, uint64_t number)
     if (stream->device->listeners)
         listeners_hear_completed(stream->device->listeners, (stream_point){stream, number});
     inputs_release(stream, number);
+    host_writes_retire(stream, number);
     if (stream->last_lengthy > stream->completed && stream->last_lengthy <= number)
         stream->device->streams->lengthy_count--;
     stream->last_marked = stream->last_marked > number ? stream->last_marked : number;

@@ -8,6 +8,7 @@
 
 #include "driver/queue.h"
 #include "stream/command.h"
+#include "stream/host_writes.h"
 #include "stream/streams.h"
 
 #include <ferry/stream.h>
@@ -73,8 +74,8 @@ struct ferry_stream {
     uint64_t last_late_check;
     uint64_t last_host_write; /* the latest command whose completion handler writes the user's memory */
 
-    host_writes host_writes; /* by its own commands, and by those of other streams that it waits for */
-    list inputs;             /* snapshots of small inputs, oldest first */
+    host_writes host_writes;
+    list inputs; /* snapshots of small inputs, oldest first */
     size_t input_bytes;
 
     stream_memory memory;
@@ -147,10 +148,6 @@ ferry_status stream_finish(ferry_site site, ferry_stream *stream, ferry_status s
 /* submit.c: all that are queued, on any device. */
 extern resource host_functions;
 
-/* inputs.c: notes what the command at `point`, the stream's latest, may write. */
-void inputs_note_writes(const command *record, stream_point point);
-/* inputs.c: the command at `point` waits for an event, which these writes come before. */
-void inputs_follow_writes(const host_writes *earlier, stream_point point);
 /* inputs.c: copies each range that is_snapshot, and points its place at the copy. */
 ferry_status inputs_snapshot(const command *record, const command_turn *turn);
 /* inputs.c: frees the copies of the commands up to this one. */

@@ -25,6 +25,7 @@ static ferry_stream *allocate_stream(void)
         return NULL;
     }
     os_mutex_init(&stream->lock);
+    os_mutex_init(&stream->host_writes.lock);
     os_condition_init(&stream->progressed);
     os_condition_init(&stream->has_work);
     stream->markers = markers;
@@ -241,6 +242,7 @@ static void close_stream(ferry_stream *stream)
         os_wait(&stream->progressed, &stream->lock);
     orphan_failure(stream);
     queues_close(stream);
+    host_writes_close(stream);
     stream->device = NULL;
     os_unlock(&stream->lock);
     put_unused(stream);

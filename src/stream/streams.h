@@ -12,18 +12,6 @@ ferry_status streams_open(ferry_device *device);
  * A host function's own stream is left out. */
 bool streams_drain(ferry_device *device, double deadline);
 
-/* Ordinary memory that unfinished commands may write. When the list is full, an entry grows to cover several. */
-typedef struct {
-    uintptr_t start;
-    uintptr_t end;
-    stream_point writer;
-} host_write;
-
-typedef struct {
-    size_t count;
-    host_write entries[16];
-} host_writes;
-
 /* Waits for the queued copies and launches that may write this ordinary memory. */
 void streams_wait_for_writes(const ferry_device *device, const void *host, size_t bytes);
 

@@ -179,8 +179,10 @@ static ferry_status issue_or_queue(ferry_stream *stream, const command *record, 
         .stream = stream, .device = stream->device, .queue = stream->queue, .number = number, .places = places};
     const stream_point point = {stream, number};
     backlog_entry *entry = NULL;
+    const bool may_write_host = any_is_ordinary || record->type->kind == COMMAND_HOST_FUNCTION;
     const bool claimed =
-        any_is_serialised && !stream->outer ? claim_resources(record, point, &entry) : note_uses(record, point);
+        (!may_write_host || host_writes_note(record, point)) &&
+        (any_is_serialised && !stream->outer ? claim_resources(record, point, &entry) : note_uses(record, point));
     ferry_status status = claimed ? FERRY_PENDING : error_out_of_host_memory();
 
     /* A driver that works in the host's memory reads it when the command runs. Any other has had it by the time that
@@ -197,8 +199,6 @@ static ferry_status issue_or_queue(ferry_stream *stream, const command *record, 
 
     if (status != FERRY_OK && stream->submitted < number)
         turn_abandon(record, &turn);
-    if (status == FERRY_OK && (any_is_ordinary || record->type->kind == COMMAND_HOST_FUNCTION))
-        inputs_note_writes(record, point);
     return status;
 }
 

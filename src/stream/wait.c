@@ -146,14 +146,12 @@ bool streams_drain(ferry_device *device, double deadline)
 void streams_wait_for_writes(const ferry_device *device, const void *host, size_t bytes)
 {
     for (ferry_stream *stream = streams_next(device, NULL); stream; stream = streams_next(device, stream)) {
-        os_lock(&stream->lock);
-        const host_writes known = stream->host_writes;
-        os_unlock(&stream->lock);
-        for (const host_write *each = known.entries; each < known.entries + known.count; each++) {
-            const bool is_host_function = each->start == 0;
-            if (!is_host_function && ranges_overlap(each->start, each->end - each->start, (uintptr_t)host, bytes))
-                point_wait(each->writer, OS_NEVER);
-        }
+        stream_point writer;
+        do {
+            os_lock(&stream->lock);
+            writer = host_writes_find(stream, box_of_row((uintptr_t)host, bytes), false);
+            os_unlock(&stream->lock);
+        } while (writer.stream && point_wait(writer, OS_NEVER) && point_has_passed(writer));
     }
 }
 

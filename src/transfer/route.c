@@ -140,8 +140,14 @@ static void describe_copy(const command *self, const placement *places, command_
     }
 }
 
+static box copied_area(const command *self, size_t range)
+{
+    const copy_body *body = self->body;
+    return (box){(uintptr_t)self->ranges[range].address, body->shape, body->pitch[range]};
+}
+
 static const command_type copy_type = {
-    .run = run_copy, .kind = COMMAND_COPY, .label = "copy", .describe = describe_copy};
+    .run = run_copy, .area = copied_area, .kind = COMMAND_COPY, .label = "copy", .describe = describe_copy};
 
 bool transfer_is_plain_copy(const command *record)
 {
@@ -154,13 +160,14 @@ ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const c
 {
     command_range ranges[ENDS];
     const copy_body body = copy_between(to, from, shape, ranges);
-    ranges[FROM].is_snapshot |= !from->is_awaited && stream_can_snapshot(stream, &ranges[FROM]);
-    return stream_submit(stream, &(command){.type = &copy_type,
-                                            .site = site,
-                                            .ranges = ranges,
-                                            .range_count = ENDS,
-                                            .body = &body,
-                                            .body_bytes = sizeof body});
+    const command record = {.type = &copy_type,
+                            .site = site,
+                            .ranges = ranges,
+                            .range_count = ENDS,
+                            .body = &body,
+                            .body_bytes = sizeof body};
+    ranges[FROM].is_snapshot |= !from->is_awaited && stream_can_snapshot(stream, &record, FROM);
+    return stream_submit(stream, &record);
 }
 
 ferry_status transfer_submit_row(ferry_site site, ferry_stream *stream, const command_range *to,

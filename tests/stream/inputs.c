@@ -204,6 +204,89 @@ TEST(no_download_is_forgotten_however_many_are_queued)
     assert_ok(ferry_free(memory));
 }
 
+typedef struct {
+    int in, out;
+} job;
+
+enum {
+    JOBS = 600 /* so many that a graph of their copies is replayed by the worker */
+};
+
+/* Downloads into each `out`: the first half one by one, and the rest as two slices of rows. */
+static void download_outs(ferry_stream *queue, job *jobs, const int *source)
+{
+    for (int i = 0; i < JOBS / 2; i++)
+        ferry_copy(queue, &jobs[i * 7 % (JOBS / 2)].out, source + i * 7 % (JOBS / 2), sizeof(int));
+    ferry_copy_strided(queue, .to = &jobs[JOBS / 2].out, .from = source + JOBS / 2, .row_bytes = sizeof(int),
+                       .rows = JOBS / 4, .slices = 2, .to_row_pitch = sizeof *jobs);
+}
+
+static void upload_members(ferry_stream *queue, int *to, const int *first, bool is_strided)
+{
+    if (is_strided)
+        ferry_copy_strided(queue, .to = to, .from = first, .row_bytes = sizeof(int), .rows = JOBS,
+                           .from_row_pitch = sizeof(job));
+    for (size_t i = 0; i < JOBS && !is_strided; i++)
+        ferry_copy(queue, to + i, (const char *)first + i * sizeof(job), sizeof(int));
+}
+
+typedef enum {
+    ON_THE_STREAM,
+    BEHIND_AN_EVENT,
+    IN_AN_EARLIER_GRAPH,
+    IN_THE_SAME_GRAPH,
+    PLACE_COUNT
+} download_place;
+
+TEST(an_input_between_pending_downloads_is_taken_and_one_under_them_is_not)
+{
+    static job jobs[JOBS];
+    int values[JOBS];
+    int *source = results(JOBS);
+    int *ins = results(JOBS);
+    int *outs = results(JOBS);
+    ferry_stream *other = ferry_stream_create(device);
+    count_from(values, JOBS, 1000);
+    assert_ok(ferry_copy_wait(stream, source, values, sizeof values));
+    for (int trial = 0; trial < 2 * PLACE_COUNT; trial++) {
+        const download_place place = (download_place)(trial / 2);
+        for (int i = 0; i < JOBS; i++)
+            jobs[i] = (job){.in = trial + i};
+        ferry_graph *graph = NULL;
+        if (place >= IN_AN_EARLIER_GRAPH) {
+            ferry_graph_begin(stream);
+            download_outs(stream, jobs, source);
+            if (place == IN_THE_SAME_GRAPH)
+                upload_members(stream, ins, &jobs->in, trial % 2);
+            graph = ferry_graph_end(stream);
+        }
+        delay();
+        if (graph)
+            assert_ok(ferry_replay(stream, graph, 4));
+        else
+            download_outs(stream, jobs, source);
+        ferry_stream *reader = place == BEHIND_AN_EVENT ? other : stream;
+        if (reader == other) {
+            ferry_event *downloaded = ferry_record(stream);
+            ferry_after(other, downloaded);
+            ferry_event_release(downloaded);
+        }
+        if (place != IN_THE_SAME_GRAPH)
+            upload_members(reader, ins, &jobs->in, trial % 2);
+        upload_members(reader, outs, &jobs->out, trial % 2);
+        for (int i = 0; i < JOBS; i++)
+            jobs[i].in = -1;
+        assert_ok(ferry_wait(reader));
+        assert_result(ins, JOBS, trial);
+        assert_result(outs, JOBS, 1000);
+        ferry_graph_release(graph);
+    }
+    ferry_stream_release(other);
+    assert_ok(ferry_free(source));
+    assert_ok(ferry_free(ins));
+    assert_ok(ferry_free(outs));
+}
+
 static ferry_status upload_own_array(void *out)
 {
     int values[4];
@@ -285,6 +368,7 @@ int main(void)
         cmocka_unit_test(an_array_on_the_stack_is_taken_whatever_its_size),
         cmocka_unit_test(queued_work_that_writes_the_array_still_comes_first_also_through_events),
         cmocka_unit_test(no_download_is_forgotten_however_many_are_queued),
+        cmocka_unit_test(an_input_between_pending_downloads_is_taken_and_one_under_them_is_not),
         cmocka_unit_test(a_host_function_may_pass_an_array_of_its_own),
         cmocka_unit_test(small_inputs_that_overlap_still_alias),
         cmocka_unit_test(a_kernel_that_writes_its_input_leaves_the_array_alone),
