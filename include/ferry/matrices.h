@@ -51,13 +51,15 @@ typedef struct ferry_gemm_options {
  * If beta is 0, c is not read. If alpha or k is 0, a and b are not read, and may be NULL. Fails if c shares an element
  * with a, b or another matrix of the batch's c. Disjoint submatrices of one larger matrix are accepted.
  *     ferry_gemm(s, 1.0, 0.0, .type = FERRY_F32, .c = y, .a = x, .b = w, .m = m, .n = n, .k = k, .transpose_b = true);
+ * alpha and beta are real, and a complex one does not compile: give its imaginary part as `alpha_im` or `beta_im`.
  * alpha, beta and the count are not options, because for them zero is a value and not a default. */
 FERRY_API ferry_status ferry_gemm_batch_at(ferry_site site, ferry_stream *stream, size_t count, double alpha,
                                            double beta, const ferry_gemm_options *options);
 #define ferry_gemm(stream, alpha, beta, ...) ferry_gemm_batch(stream, 1, alpha, beta, __VA_ARGS__)
 /* The same for a batch of `count` products, whose matrices are `stride_a`, `stride_b` and `stride_c` apart. */
-#define ferry_gemm_batch(stream, count, alpha, beta, ...) \
-    ferry_gemm_batch_at(FERRY_HERE, stream, count, alpha, beta, FERRY_TYPED_OPTIONS_(ferry_gemm_options, __VA_ARGS__))
+#define ferry_gemm_batch(stream, count, alpha, beta, ...)                                 \
+    ferry_gemm_batch_at(FERRY_HERE, stream, count, FERRY_REAL_(alpha), FERRY_REAL_(beta), \
+                        FERRY_TYPED_OPTIONS_(ferry_gemm_options, __VA_ARGS__))
 
 typedef struct ferry_matvec_options {
     size_t struct_size;

@@ -38,17 +38,17 @@ FERRY_API ferry_status ferry_random_below_at(ferry_site site, ferry_stream *stre
  * Fails unless low < high and their distance is finite. */
 FERRY_API ferry_status ferry_random_uniform_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                                size_t n, double low, double high, const ferry_random_options *options);
-#define ferry_random_uniform(stream, type, out, n, low, high, ...)                              \
-    ferry_random_uniform_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, low, high, \
-                            FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
+#define ferry_random_uniform(stream, type, out, n, low, high, ...)                                     \
+    ferry_random_uniform_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, FERRY_REAL_(low), \
+                            FERRY_REAL_(high), FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
 /* The same for normally distributed numbers of such a type. Fails unless the mean and the standard deviation are
  * finite, and the deviation is at least 0. */
 FERRY_API ferry_status ferry_random_normal_at(ferry_site site, ferry_stream *stream, ferry_type type, void *out,
                                               size_t n, double mean, double deviation,
                                               const ferry_random_options *options);
-#define ferry_random_normal(stream, type, out, n, mean, deviation, ...)                              \
-    ferry_random_normal_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, mean, deviation, \
-                           FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
+#define ferry_random_normal(stream, type, out, n, mean, deviation, ...)                                \
+    ferry_random_normal_at(FERRY_HERE, stream, FERRY_AS_(type, out, "out"), out, n, FERRY_REAL_(mean), \
+                           FERRY_REAL_(deviation), FERRY_OPTIONS(ferry_random_options, __VA_ARGS__))
 
 #endif

@@ -28,10 +28,12 @@ typedef struct ferry_spmv_options {
  * A bad offset or index accesses no memory outside the arrays. It is found on the device and fails the stream's next
  * wait, and `out` is then unspecified. */
 #define ferry_spmv(stream, ...) ferry_spmv_scaled(stream, 1, 0, __VA_ARGS__)
-/* Queues out = alpha A in + beta out. If beta is 0, `out` is not read. */
+/* Queues out = alpha A in + beta out. If beta is 0, `out` is not read. The factors are real, even for a complex
+ * type: a complex one does not compile. */
 FERRY_API ferry_status ferry_spmv_at(ferry_site site, ferry_stream *stream, double alpha, double beta,
                                      const ferry_spmv_options *options);
-#define ferry_spmv_scaled(stream, alpha, beta, ...) \
-    ferry_spmv_at(FERRY_HERE, stream, alpha, beta, FERRY_TYPED_OPTIONS_(ferry_spmv_options, __VA_ARGS__))
+#define ferry_spmv_scaled(stream, alpha, beta, ...)                          \
+    ferry_spmv_at(FERRY_HERE, stream, FERRY_REAL_(alpha), FERRY_REAL_(beta), \
+                  FERRY_TYPED_OPTIONS_(ferry_spmv_options, __VA_ARGS__))
 
 #endif

@@ -21,6 +21,20 @@
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* C would drop a complex number's imaginary part on its way to a double. */
+#ifdef __STDC_NO_COMPLEX__
+#define FERRY_REAL_(x) (x)
+#else
+/* clang-format off */
+#define FERRY_REAL_(x) \
+    ((void)sizeof(struct { \
+        _Static_assert(_Generic((x), float _Complex: 0, double _Complex: 0, long double _Complex: 0, default: 1), \
+                       "this number must be real. ferry_gemm takes imaginary parts as .alpha_im and .beta_im"); \
+        char unused; \
+    }), (x))
+/* clang-format on */
+#endif
+
 /* An initialiser converts its pointer before any macro or _Generic can see it, so C cannot check these. */
 #define FERRY_TYPED_OPTIONS_(type, ...) FERRY_WRITABLE_OPTIONS_(type, __VA_ARGS__)
 

@@ -11,6 +11,9 @@
 #include <type_traits>
 #include <utility>
 
+/* C++ itself refuses to pass a complex number as a double. */
+#define FERRY_REAL_(x) (x)
+
 /* std::complex is known by its members, since <complex> takes ten times as long to compile as the rest. */
 template <template <typename> class Complex, typename Part,
           typename = decltype(std::declval<Complex<Part> &>().imag(std::declval<Part>()))>

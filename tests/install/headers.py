@@ -44,4 +44,20 @@ def test_clang_takes_them_as_cpp17():
     check("clang++", "c++", "c++17")
 
 
+def test_a_complex_number_is_not_taken_for_a_real_one():
+    calls = [
+        "ferry_gemm(s, {}, {}, .m = 1)",
+        "ferry_gemm_batch(s, 2, {}, {}, .m = 1)",
+        "ferry_spmv_scaled(s, {}, {}, .rows = 1)",
+        "ferry_random_uniform(s, FERRY_F32, x, 1, {}, {}, .seed = 1)",
+        "ferry_random_normal(s, FERRY_F32, x, 1, {}, {}, .seed = 1)",
+    ]
+    body = "".join(f"{call.format('z', 1)};\n{call.format(1, 'w')};\n" for call in calls)
+    source = f"#include <ferry.h>\nvoid f(ferry_stream *s, float *x, float _Complex z, double _Complex w) {{\n{body}}}\n"
+    flags = ["-x", "c", "-std=c11", "-fsyntax-only", f"-I{INCLUDE}", "-"]
+    result = subprocess.run(["cc", *flags], input=source, capture_output=True, text=True)
+    errors = [line for line in result.stderr.splitlines() if "error" in line and "must be real" in line]
+    assert len(errors) == 2 * len(calls), result.stderr
+
+
 run_cases(globals())
