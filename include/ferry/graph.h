@@ -54,7 +54,8 @@ FERRY_API ferry_status ferry_replay_while_at(ferry_site site, ferry_stream *stre
 
 /* Changes a number for later replays, without compiling: every kernel parameter and ferry_scalar of that name, or with
  * "kernel.parameter" those of one kernel. It is converted as at a launch. Fails, and changes nothing, if the graph has
- * no such number, or several with different values. The next replay then fails with the same error. */
+ * no such number, several with different values, or a parameter of that name that takes no single number, such as a
+ * vector, a struct or a pointer. The next replay then fails with the same error. */
 FERRY_API ferry_status ferry_graph_set_at(ferry_site site, ferry_graph *graph, const char *name, ferry_arg number);
 #define ferry_graph_set(graph, name, number) ferry_graph_set_at(FERRY_HERE, graph, name, ferry_arg_of(number))
 

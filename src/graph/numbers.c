@@ -18,13 +18,16 @@ static const char *settable_name(const command *record, const ferry_parameter *p
     return strncmp(parameter->name, SCALAR_PREFIX, length) == 0 ? strchr(parameter->name + length, '_') + 1 : NULL;
 }
 
+static bool takes_number(const ferry_parameter *parameter)
+{
+    return parameter->kind == FERRY_PARAMETER_VALUE && parameter->lanes == 1 && parameter->type >= FERRY_I8 &&
+           parameter->type <= FERRY_F64;
+}
+
 static bool is_named(const command *record, size_t index, const char *name)
 {
     const ferry_kernel_info *kernel = &launch_body_of(record)->kernel->info;
     const ferry_parameter *parameter = kernel->parameters[index];
-    if (parameter->kind != FERRY_PARAMETER_VALUE || parameter->lanes != 1 || parameter->type < FERRY_I8 ||
-        parameter->type > FERRY_F64)
-        return false;
     const char *dot = strchr(name, '.');
     if (dot && (strncmp(kernel->name, name, (size_t)(dot - name)) != 0 || kernel->name[dot - name] != '\0'))
         return false;
@@ -38,7 +41,7 @@ typedef struct {
     size_t next;
     const command *record;
     const ferry_parameter *parameter;
-    const char *value;
+    const char *value; /* NULL unless it takes a number */
 } match;
 
 /* Start from zero. False after the last. */
@@ -51,7 +54,7 @@ static bool find_next(const step_list *steps, const char *name, match *found)
             const size_t index = found->next++;
             if (is_named(found->record, index, name)) {
                 found->parameter = launch->kernel->info.parameters[index];
-                found->value = launch_value(launch, &launch->bindings[index]);
+                found->value = takes_number(found->parameter) ? launch_value(launch, &launch->bindings[index]) : NULL;
                 return true;
             }
         }
@@ -125,6 +128,13 @@ static ferry_status check_all(const step_list *steps, const char *name, const fe
     match each = first;
     do {
         uint64_t converted;
+        if (!each.value)
+            return error_set(
+                FERRY_ERR_INVALID,
+                "the kernel %s has it as '%s', which is not known to be one integer, float or double. Name "
+                "another kernel's, as in \"kernel.%s\", or record the graph again with the new value.",
+                launch_body_of(each.record)->kernel->info.name, each.parameter->declaration,
+                settable_name(each.record, each.parameter));
         if (!are_alike(&first, &each))
             return error_set(FERRY_ERR_INVALID,
                              "the graph has several, with different values. Name one kernel's, as in \"kernel.%s\", or "

@@ -182,7 +182,7 @@ TEST(a_number_that_cannot_be_changed_also_stops_the_next_replay)
     assert_ok(ferry_launch(stream, kernel_named("scale"), ferry_exactly(N), x, 2));
     ferry_graph *graph = recorded();
     assert_error(ferry_graph_set(graph, "amount", 3), FERRY_ERR_INVALID, "'amount'", "several", "kernel.amount");
-    assert_error(ferry_graph_set(graph, "x", 3), FERRY_ERR_INVALID, "'x'", "has none");
+    assert_error(ferry_graph_set(graph, "x", 3), FERRY_ERR_INVALID, "'x'", "kernel add", "not known to be one");
     assert_error(ferry_graph_set(graph, "ad.amount", 3), FERRY_ERR_INVALID, "has none");
     assert_error(ferry_graph_set(graph, "add.amount", -1), FERRY_ERR_INVALID, "-1");
     assert_error(ferry_graph_set(graph, "add.amount", x), FERRY_ERR_INVALID, "only a number");
@@ -191,6 +191,24 @@ TEST(a_number_that_cannot_be_changed_also_stops_the_next_replay)
     assert_ok(ferry_graph_set(graph, "amount", 3));
     assert_ok(ferry_replay(stream, graph, 1));
     assert_all(x, 9);
+    ferry_graph_release(graph);
+}
+
+TEST(no_number_changes_if_one_of_its_name_cannot)
+{
+    uint32_t *x = numbers_of(FERRY_MEM_DEVICE, N, 0);
+    const uint32_t pair[] = {1, 1};
+    assert_ok(ferry_graph_begin(stream));
+    assert_ok(queue_add(stream, x, 1));
+    assert_ok(ferry_launch(stream, kernel_named("add_first"), ferry_exactly(N), x, ferry_value(pair)));
+    ferry_graph *graph = recorded();
+    assert_error(ferry_graph_set(graph, "amount", 3), FERRY_ERR_INVALID, "add_first", "uint2 amount");
+    assert_refused(stream, ferry_replay(stream, graph, 1), FERRY_ERR_INVALID, "add_first");
+    assert_ok(ferry_replay(stream, graph, 1));
+    assert_all(x, 2);
+    assert_ok(ferry_graph_set(graph, "add.amount", 3));
+    assert_ok(ferry_replay(stream, graph, 1));
+    assert_all(x, 6);
     ferry_graph_release(graph);
 }
 
@@ -307,6 +325,7 @@ int main(void)
         cmocka_unit_test(a_clean_up_runs_once_after_the_last_replay),
         cmocka_unit_test(a_number_changes_for_later_replays_alone),
         cmocka_unit_test(a_number_that_cannot_be_changed_also_stops_the_next_replay),
+        cmocka_unit_test(no_number_changes_if_one_of_its_name_cannot),
         cmocka_unit_test(a_refused_call_spoils_the_graph_and_not_the_stream),
         cmocka_unit_test(what_cannot_be_recorded_is_refused),
         cmocka_unit_test(a_failure_from_before_the_recording_stays_for_its_wait),

@@ -16,6 +16,7 @@ static inline ferry_kernel *kernel_named(const char *name)
     static const char source[] =
         "kernel void add(global uint *x, uint amount) { x[get_global_id(0)] += amount; }\n"
         "kernel void scale(global uint *x, ulong amount) { x[get_global_id(0)] *= amount; }\n"
+        "kernel void add_first(global uint *x, uint2 amount) { x[get_global_id(0)] += amount.x; }\n"
         "kernel void add_each(global uint *x, global const uint *y) { x[get_global_id(0)] += y[get_global_id(0)]; }\n"
         "kernel void count_down(global uint *left) { *left -= 1; }\n"
         "kernel void rotate(global uint *x, local uint *room) {\n"
