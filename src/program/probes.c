@@ -140,10 +140,11 @@ static ferry_status gather(prober *state, const declaration *declared, parameter
     while (same_as < state->count &&
            strcmp(state->questions[same_as].parameter->unresolved, parameter->unresolved) != 0)
         same_as++;
+    /* A parameter of an unknown type is taken for an array, and has lost one dimension in becoming a pointer. */
+    const bool has_rows = type.pointers == 1 && type.dimensions < UNKNOWN_DIMENSIONS - 1;
     question *added = ARRAY_ADD(state->questions, state->count);
     if (added)
-        *added = (question){parameter, type.pointers == 1 && type.dimensions < UNKNOWN_DIMENSIONS ? type.dimensions : 0,
-                            same_as};
+        *added = (question){parameter, has_rows ? type.dimensions : 0, same_as};
     return added ? FERRY_OK : error_out_of_host_memory();
 }
 

@@ -9,6 +9,7 @@ static const char source[] =
     "typedef struct { float4 p, v; } particle; typedef struct __attribute__((packed)) { char c; int n; } tight;\n"
     "typedef struct { short a, b; } pair;\n"
     "kernel void wide(global unsigned long long *a, global long long *b, global u64 *c) {}\n"
+    "typedef __typeof__(1.f) real; kernel void derived(real x) {}\n"
     "kernel void wide_value(unsigned long long n) {}\n"
     "kernel void triples(global point *a) { a[get_global_id(0)] = (float3)(1, 2, 3); }\n"
     "kernel void triple_inputs(global const uchar3 *a, float3 by) {}\n"
@@ -42,6 +43,11 @@ TEST(long_long_has_16_bytes_in_every_spelling)
     assert_string_equal(kernel("wide")->info.parameters[0]->declaration, "global unsigned long long *a");
     assert_invalid(ferry_launch(stream, kernel("wide_value"), ONE, 1), "`long long` has 16 bytes");
     assert_invalid(ferry_launch(stream, kernel("wide_value"), ONE, ferry_value(numbers[0])), "`long long` has 16");
+}
+
+TEST(the_type_of_an_expression_is_resolved)
+{
+    assert_int_equal(kernel("derived")->info.parameters[0]->type, FERRY_F32);
 }
 
 TEST(a_vector_of_three_takes_the_room_of_four)
@@ -142,6 +148,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_long_has_16_bytes_in_every_spelling),
+        cmocka_unit_test(the_type_of_an_expression_is_resolved),
         cmocka_unit_test(a_vector_of_three_takes_the_room_of_four),
         cmocka_unit_test(a_struct_must_be_aligned_as_its_members_ask),
         cmocka_unit_test(a_pointer_to_rows_tells_its_elements_and_its_rows),
