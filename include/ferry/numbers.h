@@ -21,7 +21,8 @@ typedef struct ferry_bf16 {
 } ferry_bf16;
 
 /* FERRY_COMPLEX_F32, with the layout of `float _Complex`, `std::complex<float>` and a kernel's `float2`. It must be
- * aligned to its size. The kernel library takes pointers to the first two as this type. */
+ * aligned to its size. The kernel library takes pointers to the first two as this type, and copies an array of them
+ * that is aligned only as a float is. */
 typedef struct ferry_complex_f32 {
     FERRY_ALIGNED_(8) float re;
     float im;

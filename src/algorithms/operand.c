@@ -1,5 +1,6 @@
 #include "algorithms/operand.h"
 
+#include "algorithms/types.h"
 #include "base/error.h"
 #include "base/numbers.h"
 
@@ -63,7 +64,15 @@ operand operand_check_sized(job *work, const char *name, const void *pointer, si
 operand operand_check(job *work, const char *name, const void *pointer, ferry_type type, size_t count, operand_use use)
 {
     const size_t bytes = larger(1, ferry_type_size(type));
-    return operand_check_sized(work, name, pointer, bytes, bytes, count, use);
+    const size_t alignment = larger(1, ferry_type_size(type_of_parts(type)));
+    operand array = operand_check_sized(work, name, pointer, bytes, alignment, count, use);
+    array.is_shipped |= job_ok(work) && operand_is_misaligned(&array);
+    return array;
+}
+
+bool operand_is_misaligned(const operand *array)
+{
+    return array->count > 0 && (uintptr_t)array->address % array->element_bytes != 0;
 }
 
 operand operand_scratch(job *work, size_t element_bytes, size_t count)

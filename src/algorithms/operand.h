@@ -36,6 +36,9 @@ operand operand_scratch(job *work, size_t element_bytes, size_t count);
 /* `count` of its elements, from `first` on. Every part of an empty array is empty. */
 operand operand_part(const operand *array, size_t first, size_t count);
 
+/* C aligns a complex number as its parts, and kernels as a whole. So such an array is accepted, and must be shipped. */
+bool operand_is_misaligned(const operand *array);
+
 bool operand_is_same(const operand *a, const operand *b);
 /* Refuses any overlap. */
 bool operand_check_apart(job *work, const operand *a, const operand *b);

@@ -83,9 +83,9 @@ static ferry_status queue_part(const ferry_chunk *chunk, void *user)
     for (size_t i = 0; i < self->plan->array_count; i++) {
         operand *part = self->plan->arrays[i];
         *part = operand_part(&self->wholes[i], chunk->first, chunk->count);
-        part->is_shipped = false;
         if (self->lanes[i] != RESIDENT)
             part->address = part->given = chunk->arrays[self->lanes[i]];
+        part->is_shipped = operand_is_misaligned(part);
     }
     const size_t kept = work->scratch_count;
     self->plan->queue(self->plan->context, chunk->first, chunk->count);

@@ -59,16 +59,6 @@ static bool check_types(job *work, const ferry_spmv_options *call)
            job_check_integer_type(work, "'offset_type'", call->offset_type);
 }
 
-/* C aligns a complex number as its parts, and kernels as a whole. */
-static operand check_numbers(job *work, const char *name, const void *pointer, ferry_type type, size_t count,
-                             operand_use use)
-{
-    const size_t bytes = ferry_type_size(type);
-    operand array = operand_check_sized(work, name, pointer, bytes, ferry_type_size(type_of_parts(type)), count, use);
-    array.is_shipped |= count > 0 && (uintptr_t)pointer % bytes != 0;
-    return array;
-}
-
 static bool check_arrays(product *task)
 {
     job *work = task->work;
@@ -80,12 +70,12 @@ static bool check_arrays(product *task)
         job_refuse(work, FERRY_ERR_INVALID, "offsets of type %s cannot reach 'count', which is %zu. Set 'offset_type'.",
                    ferry_type_name(call->offset_type), call->count);
     task->out =
-        check_numbers(work, "out", call->out, call->type, call->rows, task->beta == 0 ? OPERAND_WRITE : OPERAND_UPDATE);
-    task->in = check_numbers(work, "in", call->in, call->type, call->columns, OPERAND_READ);
+        operand_check(work, "out", call->out, call->type, call->rows, task->beta == 0 ? OPERAND_WRITE : OPERAND_UPDATE);
+    task->in = operand_check(work, "in", call->in, call->type, call->columns, OPERAND_READ);
     task->offsets = operand_check(work, "offsets", call->offsets, call->offset_type,
                                   call->rows > 0 ? capped_sum(call->rows, 1) : 0, OPERAND_READ);
     task->indices = operand_check(work, "indices", call->indices, call->index_type, call->count, OPERAND_READ);
-    task->values = check_numbers(work, "values", call->values, call->type, call->count, OPERAND_READ);
+    task->values = operand_check(work, "values", call->values, call->type, call->count, OPERAND_READ);
     return operand_check_apart(work, &task->out, &task->in) && operand_check_apart(work, &task->out, &task->offsets) &&
            operand_check_apart(work, &task->out, &task->indices) &&
            operand_check_apart(work, &task->out, &task->values);

@@ -5,6 +5,7 @@
 
 #include <complex.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     COUNT = 9001
@@ -199,6 +200,31 @@ TEST(a_complex_dot_product_matches)
     }
 }
 
+/* It builds no kernel that the dot product has not. */
+TEST(a_complex_array_need_only_be_aligned_as_its_parts)
+{
+    FOR_EACH_OF(type, FERRY_COMPLEX_F32, FERRY_COMPLEX_F64)
+    {
+        const size_t size = ferry_type_size(type);
+        const size_t bytes = (COUNT - 1) * size;
+        double complex total = 0;
+        for (size_t i = 0; i < COUNT - 1; i++)
+            total += conj(number_get(x, type, i)) * number_get(y, type, i);
+        char *on_device = ferry_alloc(device, FERRY_MEM_DEVICE, COUNT * size);
+        void *shifted_x = memmove((char *)x + size / 2, x, bytes);
+        void *shifted_y = on_device + size / 2;
+        void *shifted_out = (char *)out + size / 2;
+        assert_ok(ferry_copy(stream, shifted_y, y, bytes));
+        assert_ok(ferry_reduce(stream, .out = shifted_out, .type = type, .in = shifted_x, .count = COUNT - 1,
+                               .expression = "cmul(conj(x), y)", .inputs = {ferry_array_of("y", type, shifted_y)}));
+        assert_ok(ferry_wait(stream));
+        assert_number(memmove(out, shifted_out, size), type, 0, total, 0);
+        assert_refused(stream, ferry_sum(stream, type, (void *)out, (void *)((char *)x + 2), 1), FERRY_ERR_INVALID,
+                       "not aligned");
+        assert_ok(ferry_free(on_device));
+    }
+}
+
 TEST(narrow_prefix_sums_add_in_floats)
 {
     FOR_EACH_OF(type, FERRY_F16, FERRY_BF16)
@@ -277,6 +303,7 @@ int main(void)
         cmocka_unit_test(the_precision_of_cs_own_complex_numbers_is_checked),
         cmocka_unit_test(narrow_reductions_are_rounded_once),
         cmocka_unit_test(a_complex_dot_product_matches),
+        cmocka_unit_test(a_complex_array_need_only_be_aligned_as_its_parts),
         cmocka_unit_test(narrow_prefix_sums_add_in_floats),
         cmocka_unit_test(a_selection_compares_values_and_moves_whole_elements),
         cmocka_unit_test(a_gather_moves_complex_doubles_on_any_device),
