@@ -109,6 +109,7 @@ def without_checks(replacement: str) -> str:
     replacement = re.sub(r"FERRY_(TYPED|WRITABLE)_OPTIONS_\(", "FERRY_OPTIONS(", replacement)
     replacement = re.sub(r"FERRY_KEEP_ZERO_\([^()]*(FERRY_OPTIONS\([^()]*\))\)", r"\1", replacement)
     replacement = re.sub(r"FERRY_TYPED_\(\w+, __VA_ARGS__\)", "__VA_ARGS__", replacement)
+    replacement = re.sub(r"FERRY_REAL_\((\w+)\)", r"\1", replacement)
     return re.sub(r"FERRY_AS_\((\w+),[^()]*\)", r"\1", replacement)
 
 
