@@ -36,7 +36,7 @@ extern struct particle {
 } * particles, *sorted;
 #endif
 
-#if defined(PAGE_SCALING) || defined(PAGE_REFERENCE_MPI)
+#if (defined(PAGE_SCALING) || defined(PAGE_REFERENCE_MPI)) && __has_include(<mpi.h>)
 #include <ferry/mpi.h>
 extern ferry_cluster *cluster;
 extern float *band;
