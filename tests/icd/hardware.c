@@ -232,7 +232,8 @@ TEST(two_devices_keep_their_own_programs_across_a_close)
 
 TEST(a_private_array_that_the_compiler_moved_is_not_the_kernel_s_local_memory)
 {
-    static const char source[] = "#define TILE(name) local int name[64]\n"
+    /* The tile is as large as what the model moves. pocl 5 does not report it, and the model then reports that. */
+    static const char source[] = "#define TILE(name) local int name[1536]\n"
                                  "kernel void pick(global int *out, int at) {\n"
                                  "    int own[] = {3, 1, 4, 1, 5, 9}; out[get_global_id(0)] = own[at]; }\n"
                                  "kernel void share(global int *out) {\n"
@@ -245,7 +246,7 @@ TEST(a_private_array_that_the_compiler_moved_is_not_the_kernel_s_local_memory)
     assert_ok(ferry_wait(on));
     assert_true(picked[0] == 9 && picked[999] == 9);
     assert_int_equal(ferry_kernel_describe(ferry_kernel_get(program, "pick"))->local_memory_bytes, 0);
-    assert_int_equal(ferry_kernel_describe(ferry_kernel_get(program, "share"))->local_memory_bytes, 256);
+    assert_int_equal(ferry_kernel_describe(ferry_kernel_get(program, "share"))->local_memory_bytes, 6144);
     assert_ok(ferry_close(gpu));
 }
 

@@ -46,7 +46,8 @@ def test_two_ranks_split_a_cpu():
     if not os.path.exists("/etc/OpenCL/vendors/pocl.icd"):
         raise Skip("there is no pocl")
     pocl = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/", "FERRY_DEVICE": "portable", "POCL_DEVICES": "pthread"}
-    assert check_messages(2, variables={**pocl, "POCL_MAX_PTHREAD_COUNT": "5"}) == [(0, 0, 2), (0, 2, 3)]
+    alone = {"OCL_ICD_FILENAMES": "", "POCL_MAX_PTHREAD_COUNT": "5"}
+    assert check_messages(2, variables={**pocl, **alone}) == [(0, 0, 2), (0, 2, 3)]
 
 
 def test_a_refused_command_ends_the_job():
