@@ -139,7 +139,6 @@ static void launch_product(job *work, ferry_program *program, const gemm_product
 {
     const gemm_tile *tile = &plan->tile;
     const size_t tasks = count_tasks(&step->shape);
-    const size_t threads = gemm_direct_threads(work);
     unsigned team_bits;
     switch (plan->method) {
     case GEMM_TILED:
@@ -157,11 +156,13 @@ static void launch_product(job *work, ferry_program *program, const gemm_product
         job_launch(work, program, "gemm_direct", grid, PASS_ARGUMENTS(step), team_bits);
         break;
     }
-    case GEMM_WEIGHTS:
+    case GEMM_WEIGHTS: {
+        const size_t threads = gemm_weights_threads(work, product->a.along_depth);
         launch_with_scales(work, program, "gemm_weights",
                            ferry_blocks(divide_up(tasks, threads >> plan->team_bits), threads), &product->scales, step,
                            plan->team_bits);
         break;
+    }
     case GEMM_VECTOR:
         launch_with_scales(work, program, "gemm_vector", ferry_blocks(count_workers(work, tasks), 1), &product->scales,
                            step, tile->m);

@@ -215,6 +215,12 @@ size_t gemm_direct_threads(const job *work)
     return job_block_threads(work, 256);
 }
 
+/* A team along k waits for its whole block, so that is small. Teams across it need neighbours to read with. */
+size_t gemm_weights_threads(const job *work, bool a_along_depth)
+{
+    return a_along_depth ? job_block_threads(work, 128) : gemm_direct_threads(work);
+}
+
 /* The threads that keep a GPU's memory busy. */
 static size_t threads_to_fill(const job *work)
 {
@@ -241,12 +247,12 @@ static size_t direct_splits(const job *work, gemm_size size)
 
 static gemm_plan plan_for_weights(const job *work, gemm_size size, const size_t *tuned)
 {
-    const size_t threads = gemm_direct_threads(work);
+    const size_t threads = gemm_weights_threads(work, size.a_along_depth);
     const bool is_spacious = !tile_has_few_registers(work);
-    const size_t rows = size.a_along_depth ? tuned_or(tuned[VECTOR_ROWS], 2) : size.run;
-    /* A run of bytes takes as many registers, once it is widened, as several of halves. */
-    const size_t most_loads = !size.a_along_depth ? 8 : size.run == 16 ? 1 : 2;
-    const size_t loads = tuned_or(tuned[VECTOR_LOADS], is_spacious ? most_loads : smaller(most_loads, 2));
+    /* A run of bytes takes as many registers, once it is widened, as two of halves. */
+    const bool has_bytes = size.run == 16;
+    const size_t rows = size.a_along_depth ? tuned_or(tuned[VECTOR_ROWS], has_bytes ? 1 : 2) : size.run;
+    const size_t loads = tuned_or(tuned[VECTOR_LOADS], is_spacious && !size.a_along_depth ? 8 : 2);
     const size_t tasks = gemm_count_tiles(size, rows, 1);
     const size_t runs = size.a_along_depth ? size.k / size.run : size.k;
     /* Neighbours should read neighbours: within a team along k, and otherwise across teams. */
@@ -254,7 +260,7 @@ static gemm_plan plan_for_weights(const job *work, gemm_size size, const size_t 
     const size_t most = size.a_along_depth ? threads : threads / smaller(smaller(threads, 64 / size.run), tasks);
     /* Each thread keeps many loads in flight, and a longer run repays its start. */
     const size_t fill = threads_to_fill(work) / (size.run > 1 ? 4 : 1);
-    const size_t wanted = (size.a_along_depth ? threads_to_fill(work) : fill) / tasks;
+    const size_t wanted = (size.a_along_depth && !has_bytes ? threads_to_fill(work) : fill) / tasks;
     const size_t team = tuned_or(tuned[TEAM], smaller(larger(least, smaller(wanted, runs / loads)), most));
     gemm_plan plan = {.method = GEMM_WEIGHTS,
                       .tile = {.m = rows, .n = 1, .k = size.run, .stages = loads},

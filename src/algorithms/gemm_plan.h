@@ -59,6 +59,8 @@ bool gemm_check_choice(job *work, size_t choice, size_t rows);
 size_t gemm_cpu_lanes(const job *work, size_t element_bytes);
 /* The threads in a block of gemm_direct.cl, and the logarithm of how many of them share one sum of `depth` terms. */
 size_t gemm_direct_threads(const job *work);
+/* The block of GEMM_WEIGHTS. */
+size_t gemm_weights_threads(const job *work, bool a_along_depth);
 unsigned gemm_team_bits(const job *work, size_t sums, size_t n, size_t depth, bool along_depth);
 
 #endif

@@ -68,7 +68,7 @@ static ferry_program *build_for_units(job *work, const gemm_product *product, co
 static ferry_program *build_weights(job *work, const gemm_product *product, const gemm_plan *plan)
 {
     variant source = source_of(work, "gemm_weights.cl", product, plan);
-    variant_define_number(&source, "THREADS", gemm_direct_threads(work));
+    variant_define_number(&source, "THREADS", gemm_weights_threads(work, product->a.along_depth));
     variant_define_number(&source, "A_ALONG_DEPTH", product->a.along_depth);
     variant_define_number(&source, "RUN", plan->tile.k);
     variant_define_number(&source, "ROWS", plan->tile.m);
