@@ -147,7 +147,8 @@ ferry_status turn_run(const command *record, command_turn *turn)
 
 static bool can_issue_now(ferry_stream *stream, const command *record)
 {
-    if (stream->backlog.first || command_waits_for_all(stream, record))
+    /* A wait for an event holds work back only if the driver cannot do it, and it then asks for the worker itself. */
+    if (stream->backlog.first || (command_waits_for_all(stream, record) && record->type->kind != COMMAND_AFTER))
         return false;
     if (stream->issued - stream->completed >= stream->driver_depth)
         progress_poll(stream);

@@ -250,6 +250,29 @@ TEST(a_private_array_that_the_compiler_moved_is_not_the_kernel_s_local_memory)
     assert_ok(ferry_close(gpu));
 }
 
+/* A pipeline has two such waits for each chunk, and would stall if each needed its stream to drain. */
+TEST(a_wait_for_an_event_is_left_to_the_driver)
+{
+    ferry_device *gpu = ferry_open("discrete");
+    ferry_stream *first = ferry_stream_create(gpu);
+    ferry_stream *second = ferry_stream_create(gpu);
+    int *x = ferry_alloc(gpu, FERRY_MEM_DEVICE, sizeof *x);
+    int *y = ferry_alloc(gpu, FERRY_MEM_DEVICE, sizeof *y);
+    int *z = ferry_alloc(gpu, FERRY_MEM_DEVICE, sizeof *z);
+    strict_pause(true);
+    ferry_fill(first, x, &(int){1}, sizeof *x, 1);
+    ferry_fill(second, y, &(int){2}, sizeof *y, 1);
+    ferry_event *filled = ferry_record(first);
+    const size_t before = strict_count().unfinished_commands;
+    ferry_after(second, filled);
+    ferry_fill(second, z, &(int){3}, sizeof *z, 1);
+    const size_t after = strict_count().unfinished_commands;
+    strict_pause(false);
+    assert_int_equal(after - before, 2);
+    ferry_event_release(filled);
+    assert_ok(ferry_close(gpu));
+}
+
 int main(void)
 {
     strict_select("discrete+amd+m1");
@@ -262,6 +285,7 @@ int main(void)
         cmocka_unit_test(a_window_that_is_being_allocated_does_not_count_against_the_next_launch),
         cmocka_unit_test(double_on_a_device_without_fp64_says_so),
         cmocka_unit_test(a_stream_finishes_behind_an_event_of_one_that_nobody_waits_for),
+        cmocka_unit_test(a_wait_for_an_event_is_left_to_the_driver),
         cmocka_unit_test(a_private_array_that_the_compiler_moved_is_not_the_kernel_s_local_memory),
         scratch_test(two_devices_keep_their_own_programs_across_a_close),
     };
