@@ -31,6 +31,18 @@ bool stream_can_snapshot(ferry_stream *stream, const command *record, size_t ran
            !host_writes_find(stream, command_area(record, range), true).stream;
 }
 
+/* Leaves out the gaps, which queued work may be writing. */
+static char *copy_rows(char *to, const char *from, box area)
+{
+    for (size_t z = 0; z < area.shape.slices; z++) {
+        for (size_t y = 0; y < area.shape.rows; y++) {
+            const size_t offset = z * area.pitch.slice + y * area.pitch.row;
+            memcpy(to + offset, from + offset, area.shape.row_bytes);
+        }
+    }
+    return to;
+}
+
 ferry_status inputs_snapshot(const command *record, const command_turn *turn)
 {
     for (size_t i = 0; i < record->range_count; i++) {
@@ -42,7 +54,7 @@ ferry_status inputs_snapshot(const command *record, const command_turn *turn)
             return error_out_of_host_memory();
         *copy = (input){.number = turn->number, .bytes = range->bytes};
         char *aligned = copy->room + (INPUT_ALIGNMENT - (uintptr_t)copy->room % INPUT_ALIGNMENT);
-        turn->places[i].host = memcpy(aligned, range->address, range->bytes);
+        turn->places[i].host = copy_rows(aligned, range->address, command_area(record, i));
         list_append(&turn->stream->inputs, &copy->link);
         turn->stream->input_bytes += range->bytes;
     }
