@@ -7,6 +7,13 @@
     <elf-symbol name='__cudaRegisterFunction' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='__cudaRegisterVar' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='__cudaUnregisterFatBinary' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='__fread_chk' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='__fread_unlocked_chk' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='__pread64_chk' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='__pread_chk' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='__read_chk' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='__recv_chk' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='__recvfrom_chk' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='cudaCreateChannelDesc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='cudaCreateSurfaceObject' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='cudaCreateTextureObject' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -117,6 +124,32 @@
     <elf-symbol name='ferry_cuda_register_part' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='ferry_cuda_set_site' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='ferry_cuda_stream' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='fread' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='fread_unlocked' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='fwrite' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='fwrite_unlocked' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='pread' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='pread64' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='preadv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='preadv2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='preadv64' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='preadv64v2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='pwrite' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='pwrite64' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='pwritev' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='pwritev2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='pwritev64' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='pwritev64v2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='readv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='recv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='recvfrom' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='recvmsg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='send' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='sendmsg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='sendto' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='write' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='writev' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
   </elf-function-symbols>
   <abi-instr address-size='64' path='arrays.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a1454d71' size-in-bits='96' alignment-in-bits='32' id='87f880b1'>
@@ -809,6 +842,299 @@
     </function-decl>
     <class-decl name='CUgraph_st' is-struct='yes' visibility='default' is-declaration-only='yes' id='409deb97' />
   </abi-instr>
+  <abi-instr address-size='64' path='io.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='112' id='f01a039e'>
+      <subrange length='14' type-id='f0981eeb' id='48882d96' />
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='8' id='89feb1ec'>
+      <subrange length='1' type-id='f0981eeb' id='52f813b4' />
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='160' id='664ac0b7'>
+      <subrange length='20' type-id='f0981eeb' id='fdca39cf' />
+    </array-type-def>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5f' />
+    <type-decl name='signed char' size-in-bits='8' id='28577a57' />
+    <class-decl name='_IO_FILE' is-struct='yes' visibility='default' id='ec1ed955' is-declaration-only='yes'>
+      </class-decl>
+    <class-decl name='iovec' is-struct='yes' visibility='default' id='0f042891' is-declaration-only='yes'>
+      </class-decl>
+    <class-decl name='msghdr' is-struct='yes' visibility='default' id='ab94745c' is-declaration-only='yes'>
+      </class-decl>
+    <class-decl name='sockaddr' is-struct='yes' visibility='default' id='5221b18a' is-declaration-only='yes'>
+      </class-decl>
+    <typedef-decl name='FILE' type-id='ec1ed955' id='aa12d1ba' />
+    <typedef-decl name='_IO_lock_t' type-id='48b5725f' id='bb4788fa' />
+    <typedef-decl name='__off64_t' type-id='95e97e5f' id='724e4de6' />
+    <typedef-decl name='__off_t' type-id='95e97e5f' id='79989e9c' />
+    <typedef-decl name='__socklen_t' type-id='f0981eed' id='83f97a0a' />
+    <typedef-decl name='__ssize_t' type-id='95e97e5f' id='41060289' />
+    <typedef-decl name='off_t' type-id='724e4de6' id='ad707ada' />
+    <typedef-decl name='sa_family_t' type-id='f0981eee' id='376fda66' />
+    <typedef-decl name='socklen_t' type-id='83f97a0a' id='6b2697b0' />
+    <typedef-decl name='ssize_t' type-id='41060289' id='79a0948f' />
+    <type-decl name='unsigned short int' size-in-bits='16' id='f0981eee' />
+    <pointer-type-def type-id='aa12d1ba' size-in-bits='64' id='822cd80b' />
+    <pointer-type-def type-id='ec1ed955' size-in-bits='64' id='dca988a5' />
+    <pointer-type-def type-id='a4036571' size-in-bits='64' id='570f8c59' />
+    <pointer-type-def type-id='bb4788fa' size-in-bits='64' id='cecf4ea7' />
+    <pointer-type-def type-id='010ae0b9' size-in-bits='64' id='e4c6fa61' />
+    <pointer-type-def type-id='79bd3751' size-in-bits='64' id='c65a1f29' />
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95' />
+    <qualified-type-def type-id='0f042891' const='yes' id='fb4943b2' />
+    <pointer-type-def type-id='fb4943b2' size-in-bits='64' id='2c556848' />
+    <qualified-type-def type-id='ab94745c' const='yes' id='77be4bd1' />
+    <pointer-type-def type-id='77be4bd1' size-in-bits='64' id='7b919c21' />
+    <qualified-type-def type-id='5221b18a' const='yes' id='9fb24b7f' />
+    <pointer-type-def type-id='9fb24b7f' size-in-bits='64' id='baac96cf' />
+    <pointer-type-def type-id='0f042891' size-in-bits='64' id='cc4b1be9' />
+    <pointer-type-def type-id='ab94745c' size-in-bits='64' id='6b9b777a' />
+    <pointer-type-def type-id='5221b18a' size-in-bits='64' id='5c0abad8' />
+    <pointer-type-def type-id='6b2697b0' size-in-bits='64' id='5eea5d07' />
+    <class-decl name='_IO_codecvt' is-struct='yes' visibility='default' is-declaration-only='yes' id='a4036571' />
+    <class-decl name='_IO_marker' is-struct='yes' visibility='default' is-declaration-only='yes' id='010ae0b9' />
+    <class-decl name='_IO_wide_data' is-struct='yes' visibility='default' is-declaration-only='yes' id='79bd3751' />
+    <function-decl name='wrapped_read' mangled-name='read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='read'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_pread' mangled-name='pread' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pread'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='ad707ada' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_pread64' mangled-name='pread64' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pread64'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='ad707ada' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_recv' mangled-name='recv' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='recv'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_recvfrom' mangled-name='recvfrom' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='recvfrom'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='5c0abad8' />
+      <parameter type-id='5eea5d07' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped___read_chk' mangled-name='__read_chk' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='__read_chk'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped___pread_chk' mangled-name='__pread_chk' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='__pread_chk'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='ad707ada' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped___pread64_chk' mangled-name='__pread64_chk' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='__pread64_chk'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='ad707ada' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped___recv_chk' mangled-name='__recv_chk' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='__recv_chk'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped___recvfrom_chk' mangled-name='__recvfrom_chk' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='__recvfrom_chk'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='5c0abad8' />
+      <parameter type-id='5eea5d07' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_write' mangled-name='write' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='write'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_pwrite' mangled-name='pwrite' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pwrite'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='ad707ada' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_pwrite64' mangled-name='pwrite64' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pwrite64'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='ad707ada' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_send' mangled-name='send' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='send'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_sendto' mangled-name='sendto' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sendto'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='baac96cf' />
+      <parameter type-id='6b2697b0' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_readv' mangled-name='readv' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='readv'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_preadv' mangled-name='preadv' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='preadv'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='ad707ada' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_preadv64' mangled-name='preadv64' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='preadv64'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='ad707ada' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_preadv2' mangled-name='preadv2' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='preadv2'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='ad707ada' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_preadv64v2' mangled-name='preadv64v2' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='preadv64v2'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='ad707ada' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_writev' mangled-name='writev' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='writev'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_pwritev' mangled-name='pwritev' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pwritev'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='ad707ada' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_pwritev64' mangled-name='pwritev64' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pwritev64'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='ad707ada' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_pwritev2' mangled-name='pwritev2' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pwritev2'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='ad707ada' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_pwritev64v2' mangled-name='pwritev64v2' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pwritev64v2'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='2c556848' />
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='ad707ada' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_recvmsg' mangled-name='recvmsg' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='recvmsg'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='6b9b777a' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_sendmsg' mangled-name='sendmsg' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sendmsg'>
+      <parameter type-id='95e97e5e' />
+      <parameter type-id='7b919c21' />
+      <parameter type-id='95e97e5e' />
+      <return type-id='79a0948f' />
+    </function-decl>
+    <function-decl name='wrapped_fread' mangled-name='fread' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='fread'>
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='822cd80b' />
+      <return type-id='b59d7dce' />
+    </function-decl>
+    <function-decl name='wrapped_fread_unlocked' mangled-name='fread_unlocked' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='fread_unlocked'>
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='822cd80b' />
+      <return type-id='b59d7dce' />
+    </function-decl>
+    <function-decl name='wrapped___fread_chk' mangled-name='__fread_chk' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='__fread_chk'>
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='822cd80b' />
+      <return type-id='b59d7dce' />
+    </function-decl>
+    <function-decl name='wrapped___fread_unlocked_chk' mangled-name='__fread_unlocked_chk' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='__fread_unlocked_chk'>
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='822cd80b' />
+      <return type-id='b59d7dce' />
+    </function-decl>
+    <function-decl name='wrapped_fwrite' mangled-name='fwrite' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='fwrite'>
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='822cd80b' />
+      <return type-id='b59d7dce' />
+    </function-decl>
+    <function-decl name='wrapped_fwrite_unlocked' mangled-name='fwrite_unlocked' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='fwrite_unlocked'>
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='822cd80b' />
+      <return type-id='b59d7dce' />
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='launch.c' language='LANG_C11'>
     <enum-decl name='cudaFuncAttribute' id='0434dbb3'>
       <underlying-type type-id='9cac1fee' />
@@ -1236,7 +1562,6 @@
       </data-member>
     </class-decl>
     <typedef-decl name='cudaDeviceProp' type-id='aaa8e9a1' id='d7887d38' />
-    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95' />
     <pointer-type-def type-id='d7887d38' size-in-bits='64' id='e9480cc9' />
     <class-decl name='CUstream_st' is-struct='yes' visibility='default' is-declaration-only='yes' id='20f43442' />
     <function-decl name='cudaGetDeviceProperties' mangled-name='cudaGetDeviceProperties' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaGetDeviceProperties'>

@@ -1879,6 +1879,10 @@
       </class-decl>
     <class-decl name='borrowed_memory' is-struct='yes' naming-typedef-id='f380a7e2' visibility='default' id='634b630d' is-declaration-only='yes'>
       </class-decl>
+    <class-decl name='box' is-struct='yes' naming-typedef-id='af5c13e5' visibility='default' id='e8e3e2aa' is-declaration-only='yes'>
+      </class-decl>
+    <class-decl name='extent' is-struct='yes' naming-typedef-id='253d03a4' visibility='default' id='c3910261' is-declaration-only='yes'>
+      </class-decl>
     <class-decl name='ferry_graph' is-struct='yes' visibility='default' id='ecb75c68' is-declaration-only='yes'>
       </class-decl>
     <class-decl name='ferry_graph_info' size-in-bits='256' is-struct='yes' visibility='default' id='af6bb695'>
@@ -1901,12 +1905,16 @@
       </class-decl>
     <class-decl name='os_mutex' is-struct='yes' naming-typedef-id='186896b6' visibility='default' id='627966d3' is-declaration-only='yes'>
       </class-decl>
+    <class-decl name='pitches' is-struct='yes' naming-typedef-id='c36c3f02' visibility='default' id='5dcfc1d5' is-declaration-only='yes'>
+      </class-decl>
     <class-decl name='step_list' is-struct='yes' naming-typedef-id='b39742db' visibility='default' id='245c73a0' is-declaration-only='yes'>
       </class-decl>
     <typedef-decl name='__pthread_list_t' type-id='0e01899c' id='518fb49c' />
     <typedef-decl name='allocation_reference' type-id='068fa7f1' id='f8f8e3cc' />
     <typedef-decl name='borrowed_memory' type-id='634b630d' id='f380a7e2' />
+    <typedef-decl name='box' type-id='e8e3e2aa' id='af5c13e5' />
     <typedef-decl name='command_range' type-id='068fa7f1' id='a9bce93b' />
+    <typedef-decl name='extent' type-id='c3910261' id='253d03a4' />
     <typedef-decl name='failure' type-id='99d7fe49' id='17614886' />
     <typedef-decl name='ferry_graph' type-id='ecb75c68' id='a188f537' />
     <typedef-decl name='ferry_graph_info' type-id='af6bb695' id='73f1abe4' />
@@ -1915,11 +1923,13 @@
     <typedef-decl name='milestone' type-id='068fa7f1' id='0128eb36' />
     <typedef-decl name='native_mutex' type-id='7a6844eb' id='ece9eedb' />
     <typedef-decl name='os_mutex' type-id='627966d3' id='186896b6' />
+    <typedef-decl name='pitches' type-id='5dcfc1d5' id='c36c3f02' />
     <typedef-decl name='pthread_mutex_t' type-id='70681f9b' id='7a6844eb' />
     <typedef-decl name='recorded_command' type-id='068fa7f1' id='80db15ea' />
     <typedef-decl name='recording' type-id='fd7530b4' id='cf641637' />
     <typedef-decl name='step_list' type-id='245c73a0' id='b39742db' />
     <typedef-decl name='text' type-id='068fa7f1' id='a9d05d8b' />
+    <typedef-decl name='uintptr_t' type-id='f0981eeb' id='e475ab95' />
     <union-decl name='pthread_mutex_t' size-in-bits='320' naming-typedef-id='7a6844eb' visibility='default' id='70681f9b'>
       <data-member access='public'>
         <var-decl name='__data' type-id='4c734837' visibility='default' />
@@ -1933,6 +1943,7 @@
     </union-decl>
     <pointer-type-def type-id='0e01899c' size-in-bits='64' id='4d98cd5a' />
     <pointer-type-def type-id='f380a7e2' size-in-bits='64' id='3592329d' />
+    <pointer-type-def type-id='af5c13e5' size-in-bits='64' id='a0787fc8' />
     <pointer-type-def type-id='a9bce93b' size-in-bits='64' id='ff200372' />
     <pointer-type-def type-id='17614886' size-in-bits='64' id='90f63381' />
     <pointer-type-def type-id='a188f537' size-in-bits='64' id='a2d970fe' />
