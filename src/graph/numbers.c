@@ -18,12 +18,6 @@ static const char *settable_name(const command *record, const ferry_parameter *p
     return strncmp(parameter->name, SCALAR_PREFIX, length) == 0 ? strchr(parameter->name + length, '_') + 1 : NULL;
 }
 
-static bool takes_number(const ferry_parameter *parameter)
-{
-    return parameter->kind == FERRY_PARAMETER_VALUE && parameter->lanes == 1 && parameter->type >= FERRY_I8 &&
-           parameter->type <= FERRY_F64;
-}
-
 static bool is_named(const command *record, size_t index, const char *name)
 {
     const ferry_kernel_info *kernel = &launch_body_of(record)->kernel->info;
@@ -54,7 +48,8 @@ static bool find_next(const step_list *steps, const char *name, match *found)
             const size_t index = found->next++;
             if (is_named(found->record, index, name)) {
                 found->parameter = launch->kernel->info.parameters[index];
-                found->value = takes_number(found->parameter) ? launch_value(launch, &launch->bindings[index]) : NULL;
+                found->value =
+                    parameter_takes_number(found->parameter) ? launch_value(launch, &launch->bindings[index]) : NULL;
                 return true;
             }
         }

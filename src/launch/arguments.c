@@ -66,7 +66,7 @@ static inline void *reserve_value(launch_draft *launch, size_t bytes, binding *b
 static ferry_status bind_value(launch_draft *launch, const ferry_arg *arg, const ferry_parameter *parameter,
                                binding *bound)
 {
-    const bool takes_number = parameter->lanes == 1 && parameter->type >= FERRY_I8 && parameter->type <= FERRY_F64;
+    const bool takes_number = parameter_takes_number(parameter);
     if (is_number(arg) && !takes_number)
         return types_refuse_number(parameter);
     if (arg->kind != FERRY_ARG_VALUE && !is_number(arg))

@@ -9,4 +9,10 @@
  * rounding. */
 ferry_status number_convert(const ferry_arg *number, const ferry_parameter *parameter, void *converted);
 
+static inline bool parameter_takes_number(const ferry_parameter *parameter)
+{
+    return parameter->kind == FERRY_PARAMETER_VALUE && parameter->lanes == 1 && parameter->type >= FERRY_I8 &&
+           parameter->type <= FERRY_F64;
+}
+
 #endif
