@@ -67,6 +67,7 @@ test_programs = [
   'launch/arguments',
   'launch/grid',
   'launch/limits',
+  'launch/overlap',
   'launch/pointers',
   'launch/types',
   'managed/advice',

@@ -2,6 +2,7 @@
 
 #include "driver/codes.h"
 #include "driver/discovery.h"
+#include "driver/overlap.h"
 #include "os/signals.h"
 #include "os/thread.h"
 
@@ -79,6 +80,7 @@ static void leave(cl_context context)
 void context_close(driver_context *context)
 {
     watch_close(&context->launches);
+    overlap_forget(context);
     samplers_destroy(&context->samplers);
     if (context->service_queue) {
         cl.Finish(context->service_queue);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "driver/codes.h"
 #include "driver/context.h"
+#include "driver/overlap.h"
 #include "driver/queue.h"
 
 #include <stdlib.h>
@@ -38,20 +39,13 @@ ferry_status launch_set_part(driver_launch *launch, unsigned index, const driver
     return launch_set_value(launch, index, (const void *)&part, sizeof(cl_mem));
 }
 
-static inline cl_int enqueue(const driver_launch *launch, const ferry_grid *grid, cl_event *done)
-{
-    const bool has_offset = (grid->offset[0] | grid->offset[1] | grid->offset[2]) != 0;
-    return cl.EnqueueNDRangeKernel(launch->queue, launch->kernel, grid->dimensions, has_offset ? grid->offset : NULL,
-                                   grid->threads, grid->block, 0, NULL, done);
-}
-
 static cl_int enqueue_watched(const driver_launch *launch, const ferry_grid *grid, cl_event *done)
 {
     watched_launch *watched = malloc(sizeof *watched);
     if (!watched)
         return CL_OUT_OF_HOST_MEMORY;
     *watched = (watched_launch){.queue = launch->queue};
-    const cl_int code = enqueue(launch, grid, &watched->event);
+    const cl_int code = launch_enqueue_plainly(launch, grid, &watched->event);
     if (code != CL_SUCCESS) {
         free(watched);
         return code;
@@ -67,8 +61,9 @@ ferry_status launch_enqueue(const driver_launch *launch, const ferry_grid *grid,
     const hardware *device = launch->context->hardware;
     cl_int code = addresses_declare_reachable(launch->context, launch->kernel);
     if (code == CL_SUCCESS)
-        code =
-            device->quirks->forgets_failed_launches ? enqueue_watched(launch, grid, done) : enqueue(launch, grid, done);
+        code = device->quirks->forgets_failed_launches       ? enqueue_watched(launch, grid, done)
+               : device->quirks->miscounts_overlapping_grids ? overlap_enqueue(launch, grid, done)
+                                                             : launch_enqueue_plainly(launch, grid, done);
     if (device->quirks->understates_block_limit && (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE))
         return error_set(FERRY_ERR_LIMIT,
                          "a block of %zu x %zu x %zu needs more registers or local memory than the limit on %s (%s). "

@@ -13,11 +13,12 @@ typedef struct {
     uint64_t words[64];
 } held_arguments;
 
-/* Set the first four, and zero the count. */
+/* Set the first five, and zero the count. */
 typedef struct {
     driver_context *context;
     cl_command_queue queue;
     cl_kernel kernel;
+    uint64_t code_key; /* equal for kernels of one name and source, which may share their machine code */
     held_arguments *held;
     size_t part_count;
     cl_mem parts[FERRY_MAX_ARGUMENTS]; /* sub-buffers for this launch alone; the driver keeps them while it runs */
@@ -47,6 +48,19 @@ ferry_status launch_set_part(driver_launch *launch, unsigned index, const driver
                              size_t bytes);
 /* The strictest that any device asks, so that the answer is the same on all. */
 #define PART_ALIGNMENT 4096
+
+static inline bool launch_has_offset(const ferry_grid *grid)
+{
+    return (grid->offset[0] | grid->offset[1] | grid->offset[2]) != 0;
+}
+
+/* For this folder: the driver's call, with none of its quirks mended. */
+static inline cl_int launch_enqueue_plainly(const driver_launch *launch, const ferry_grid *grid, cl_event *done)
+{
+    return cl.EnqueueNDRangeKernel(launch->queue, launch->kernel, grid->dimensions,
+                                   launch_has_offset(grid) ? grid->offset : NULL, grid->threads, grid->block, 0, NULL,
+                                   done);
+}
 
 /* The grid has its block. `done` may be NULL. */
 ferry_status launch_enqueue(const driver_launch *launch, const ferry_grid *grid, cl_event *done);

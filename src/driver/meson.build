@@ -12,6 +12,7 @@ library_sources += files(
   'layout.c',
   'loader.c',
   'neighbours.c',
+  'overlap.c',
   'partition.c',
   'program.c',
   'program_kernels.c',

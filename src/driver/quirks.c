@@ -13,6 +13,9 @@
     .quirks.garbles_one_half_channel = true, .quirks.has_forward_progress = true,            \
     .quirks.mishandles_early_returns = true, .quirks.compiles_for_each_block = true
 
+#define POCL_BEFORE_7 \
+    EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.crashes_on_a_lone_1d_image = true
+
 /* Only what has been measured goes here. The first row that matches is taken. */
 static const struct {
     const char *platform;   /* part of CL_PLATFORM_NAME */
@@ -35,11 +38,12 @@ static const struct {
     },
     {EVERY_POCL, .first_version = 7, .quirks.binary_spoils_variables = true, .quirks.reloads_after_barriers = true,
      .quirks.repeats_code_between_loops = true, .quirks.forgets_failed_launches = true},
-    /* 4 is the first to claim program-scope variables. It is taken to treat them as 7 does. */
-    {EVERY_POCL, .first_version = 4, .quirks.crashes_on_boxes_in_sub_buffers = true,
-     .quirks.crashes_on_a_lone_1d_image = true, .quirks.binary_spoils_variables = true},
-    {EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.crashes_on_a_lone_1d_image = true,
-     .quirks.copies_program_variables = true},
+    /* 4 is the first to claim program-scope variables. It and 6 are taken to treat them as 7 does. By their sources, 4
+     * miscounts as 5 does, and 6 does not. */
+    {POCL_BEFORE_7, .first_version = 6, .quirks.binary_spoils_variables = true},
+    {POCL_BEFORE_7, .first_version = 4, .quirks.binary_spoils_variables = true,
+     .quirks.miscounts_overlapping_grids = true},
+    {POCL_BEFORE_7, .quirks.copies_program_variables = true},
     {.platform = "Intel(R) OpenCL", .cpu_only = true, .quirks.crashes_on_conditional_arguments = true},
     {.platform = "rusticl", .cpu_only = true, .quirks.mishandles_null_buffers = true, .quirks.emulates_gpu = true},
     {.platform = "rusticl", .quirks.mishandles_null_buffers = true},

@@ -55,6 +55,9 @@ typedef struct {
     bool repeats_code_between_loops;
     /* A launch that fails once it is queued fails only what already stands behind it. Later commands succeed. */
     bool forgets_failed_launches;
+    /* If launches of one kernel with one block but different grids run at once, it miscounts the users of their machine
+     * code. It then aborts, or without its assertions may unload code that is running. */
+    bool miscounts_overlapping_grids;
     /* It lists images of one `half` channel, but kernels read and write other numbers than they hold. */
     bool garbles_one_half_channel;
     /* A copy on the device crashes if it has rows or pixels and an end is a sub-buffer. Needs queues_share_buffers. */

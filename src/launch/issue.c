@@ -167,6 +167,7 @@ static ferry_status run_launch(const command *self, command_turn *turn)
     target.context = &turn->device->driver;
     target.queue = turn->queue;
     target.kernel = variant->handle;
+    target.code_key = body->kernel->code_key;
     target.held = &variant->held;
     target.part_count = 0;
     os_lock(&variant->lock);

@@ -29,6 +29,7 @@ static ferry_status run_preset(const command *self, command_turn *turn)
     target.context = &turn->device->driver;
     target.queue = turn->queue;
     target.kernel = launch->handle;
+    target.code_key = launch->kernel->code_key;
     target.part_count = 0;
     if (launch_enqueue(&target, &launch->grid, NULL) == FERRY_OK)
         return FERRY_OK;

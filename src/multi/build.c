@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "multi/team.h"
 
-/* pocl 5 shares a kernel's machine code between identical builds. When two of them run grids of different size classes
- * at once, it miscounts that code's users and aborts. So each CPU after the first gets a build that differs. */
+/* On pocl 4 and 5, identical builds of a kernel must take turns if their grids differ (driver/overlap.h). So each CPU
+ * after the first gets a build that differs. */
 static ferry_program *build_for(ferry_site site, const ferry_team *team, size_t member, ferry_build_options options)
 {
     ferry_device *device = team->members[member].info.device;

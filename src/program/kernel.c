@@ -1,5 +1,6 @@
 #include "program/kernel.h"
 
+#include "base/fingerprint.h"
 #include "base/numbers.h"
 #include "driver/program_kernels.h"
 #include "program/contents.h"
@@ -44,6 +45,7 @@ ferry_status kernels_create(ferry_program *program)
     program->info.kernels = program->kernels = (ferry_kernel **)calloc(signatures->count + 1, sizeof(ferry_kernel *));
     if (!program->kernels)
         return error_out_of_host_memory();
+    const uint64_t program_key = fingerprint(&program->identity, sizeof program->identity, 0);
     for (size_t i = 0; i < signatures->count; i++) {
         ferry_kernel *kernel = malloc(sizeof *kernel);
         if (!kernel)
@@ -52,7 +54,8 @@ ferry_status kernels_create(ferry_program *program)
         *kernel = (ferry_kernel){.program = program,
                                  .device = program->compiler.device,
                                  .signature = signature,
-                                 .pointer_alignment = signature->traits.alignment};
+                                 .pointer_alignment = signature->traits.alignment,
+                                 .code_key = fingerprint(signature->name, strlen(signature->name), program_key)};
         kernel->with_offsets.takes_offsets = true;
         os_mutex_init(&kernel->plain.lock);
         os_mutex_init(&kernel->with_offsets.lock);
@@ -89,7 +92,8 @@ ferry_status kernel_copy_for(ferry_device *device, const ferry_kernel *kernel, f
                            .program = kernel->program,
                            .device = device,
                            .signature = kernel->signature,
-                           .pointer_alignment = kernel->pointer_alignment};
+                           .pointer_alignment = kernel->pointer_alignment,
+                           .code_key = kernel->code_key};
     const ferry_status status = create_handle(copy);
     if (status == FERRY_OK)
         os_mutex_init(&copy->plain.lock);
@@ -113,7 +117,7 @@ ferry_status kernel_check_state(const ferry_kernel *kernel, const ferry_grid *gr
     /* The driver compiles apart for a grid with an offset, and for one with a long side. */
     const bool is_long = larger(grid->threads[0], larger(grid->threads[1], grid->threads[2])) >= UINT16_MAX;
     const size_t form[] = {(uintptr_t)kernel, grid->block[0], grid->block[1],
-                           grid->block[2],    is_long,        grid->offset[0] || grid->offset[1] || grid->offset[2]};
+                           grid->block[2],    is_long,        launch_has_offset(grid)};
     uint64_t launch = 0;
     memcpy(&launch, hash_of(form, sizeof form).bytes, sizeof launch);
     uint64_t first = 0;

@@ -33,6 +33,7 @@ struct ferry_kernel {
     const kernel_signature *signature;
     /* What the kernel may assume of a buffer's address: that of the widest type that it makes a pointer to. */
     size_t pointer_alignment;
+    uint64_t code_key; /* see driver_launch */
     kernel_variant plain;
     kernel_variant with_offsets; /* read it through kernel_with_offsets */
     _Atomic tuned_block tuned;

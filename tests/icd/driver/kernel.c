@@ -12,6 +12,7 @@ static void destroy_kernel(object *self)
     for (cl_uint i = 0; i < kernel->argument_count; i++)
         free(kernel->arguments[i].value);
     free(kernel->arguments);
+    free(kernel->name);
     pocl->clReleaseKernel(kernel->backing);
     object_drop(&kernel->program->base);
 }
@@ -49,6 +50,10 @@ static cl_kernel wrap(cl_program program, cl_kernel backing)
     kernel->program = program;
     kernel->backing = backing;
     object_hold(&program->base);
+    size_t name_bytes = 0;
+    pocl->clGetKernelInfo(backing, CL_KERNEL_FUNCTION_NAME, 0, NULL, &name_bytes);
+    kernel->name = allocate_zeroed(name_bytes + 1);
+    pocl->clGetKernelInfo(backing, CL_KERNEL_FUNCTION_NAME, name_bytes, kernel->name, NULL);
     pocl->clGetKernelWorkGroupInfo(backing, pocl_device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof kernel->own_local_bytes,
                                    &kernel->own_local_bytes, NULL);
     pocl->clGetKernelWorkGroupInfo(backing, pocl_device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,

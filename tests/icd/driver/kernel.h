@@ -23,6 +23,7 @@ struct _cl_kernel { /* NOLINT(bugprone-reserved-identifier): OpenCL's name */
     object base;
     cl_program program;
     cl_kernel backing;
+    char *name;
     cl_ulong own_local_bytes;
     size_t required_block[3];
     cl_uint argument_count;

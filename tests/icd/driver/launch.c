@@ -4,10 +4,12 @@
 #include "icd/driver/kernel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char call[] = "clEnqueueNDRangeKernel";
 
-typedef struct {
+typedef struct launch_work {
+    struct launch_work *next_running;
     cl_kernel kernel;
     cl_uint dimensions;
     size_t offset[3];
@@ -33,20 +35,54 @@ static cl_int pass_argument(cl_kernel backing, cl_uint index, const argument *sl
     return pocl->clSetKernelArg(backing, index, sizeof(cl_mem), buffer ? (const void *)&buffer->backing : NULL);
 }
 
+/* Guards the arguments of pocl's kernels too. */
+static pthread_mutex_t running_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t one_has_ended = PTHREAD_COND_INITIALIZER;
+static launch_work *running;
+
+/* pocl 4 and 5 can abort when one kernel runs with two grids at once, and Ferry cannot see that they lie beneath. */
+static bool must_wait(const launch_work *launch)
+{
+    for (const launch_work *other = running; other; other = other->next_running) {
+        if (strcmp(other->kernel->name, launch->kernel->name) == 0 &&
+            (memcmp(other->threads, launch->threads, sizeof launch->threads) != 0 ||
+             memcmp(other->offset, launch->offset, sizeof launch->offset) != 0))
+            return true;
+    }
+    return false;
+}
+
+static void note_end(const launch_work *launch)
+{
+    pthread_mutex_lock(&running_lock);
+    launch_work **link = &running;
+    while (*link != launch)
+        link = &(*link)->next_running;
+    *link = launch->next_running;
+    pthread_cond_broadcast(&one_has_ended);
+    pthread_mutex_unlock(&running_lock);
+}
+
 static cl_int run_launch(void *work)
 {
-    static pthread_mutex_t arguments_lock = PTHREAD_MUTEX_INITIALIZER;
-    const launch_work *launch = work;
+    launch_work *launch = work;
     cl_kernel backing = launch->kernel->backing;
     cl_int code = CL_SUCCESS;
-    pthread_mutex_lock(&arguments_lock);
+    pthread_mutex_lock(&running_lock);
+    while (must_wait(launch))
+        pthread_cond_wait(&one_has_ended, &running_lock);
+    launch->next_running = running;
+    running = launch;
     for (cl_uint i = 0; i < launch->kernel->argument_count && code == CL_SUCCESS; i++)
         code = pass_argument(backing, i, &launch->arguments[i]);
     if (code == CL_SUCCESS)
         code = pocl->clEnqueueNDRangeKernel(backend_queue(), backing, launch->dimensions, launch->offset,
                                             launch->threads, launch->block[0] ? launch->block : NULL, 0, NULL, NULL);
-    pthread_mutex_unlock(&arguments_lock);
-    return code == CL_SUCCESS ? pocl->clFinish(backend_queue()) : code;
+    pthread_mutex_unlock(&running_lock);
+    if (code == CL_SUCCESS)
+        code = pocl->clFinish(backend_queue());
+    note_end(launch);
+    return code;
 }
 
 static void discard_launch(void *work)
