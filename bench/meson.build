@@ -1,7 +1,7 @@
 bench_dep = declare_dependency(
   link_with: static_library(
     'bench-support',
-    ['support/report.c', files('../src/base/format.c', '../src/base/text.c')],
+    ['support/child.c', 'support/report.c', files('../src/base/format.c', '../src/base/text.c')],
     include_directories: private_include,
     dependencies: ferry_dep,
   ),

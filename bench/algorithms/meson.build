@@ -25,9 +25,19 @@ benchmark('matvec', executable('bench-matvec', 'matvec.c', dependencies: bench_d
 benchmark('transpose', executable('bench-transpose', 'transpose.c', dependencies: bench_dep), timeout: 600)
 benchmark('random', executable('bench-random', 'random.c', dependencies: bench_dep), timeout: 600)
 sort_cub = cuda_peer.found() ? [cuda_compiler.process('sort_cub.cu')] : []
-sort_boost = boost_peer.found() ? ['sort_boost.cpp'] : []
-bench_sort = executable('bench-sort', 'sort.c', sort_cub, sort_boost, dependencies: [bench_dep, cuda_peer, boost_peer])
+sort_boost = []
+if boost_peer.found()
+  sort_boost += static_library('bench-sort-boost', 'sort_boost.cpp', dependencies: [bench_dep, boost_peer])
+endif
+bench_sort = executable(
+  'bench-sort',
+  ['sort.c', sort_cub],
+  link_with: sort_boost,
+  dependencies: [bench_dep, cuda_peer, boost_peer],
+)
 benchmark('sort', bench_sort, timeout: 600)
+first_sort = executable('bench-first-sort', 'first_sort.c', link_with: sort_boost, dependencies: [bench_dep, boost_peer])
+benchmark('first-sort', first_sort, timeout: 600)
 histogram_cub = cuda_peer.found() ? [cuda_compiler.process('histogram_cub.cu')] : []
 bench_histogram = executable('bench-histogram', 'histogram.c', histogram_cub, dependencies: [bench_dep, cuda_peer])
 benchmark('histogram', bench_histogram, timeout: 600)
