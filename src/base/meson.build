@@ -8,6 +8,7 @@ library_sources += files(
   'narrow.c',
   'options.c',
   'origin.c',
+  'quarantine.c',
   'backoff.c',
   'record.c',
   'text.c',

@@ -22,8 +22,8 @@ static ferry_status refuse_count(const ferry_kernel_info *kernel, size_t count)
 static ferry_status check_call(ferry_site site, const ferry_stream *stream, const ferry_kernel *kernel,
                                const ferry_arg *args, size_t count)
 {
-    if (!kernel)
-        return error_null(site, "the kernel");
+    if (!kernel || !kernel->device)
+        return kernel_check(site, kernel);
     if (kernel->device != stream_device(stream))
         return error_set(FERRY_ERR_INVALID,
                          "kernel '%s' was built for another device, or another ferry_open, than the stream's. Build it "

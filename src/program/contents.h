@@ -9,6 +9,7 @@ struct ferry_program {
     ferry_program_info info;
     compiler compiler;
     atomic_size_t references;
+    atomic_bool is_released; /* by the user; queued launches and graphs may still hold it */
     list_link link;
     text code;                      /* assembled; kept for the variants */
     spirv_module module;            /* in place of the code, if it has words */

@@ -2,8 +2,10 @@
 
 #include "base/fingerprint.h"
 #include "base/numbers.h"
+#include "base/quarantine.h"
 #include "driver/program_kernels.h"
 #include "program/contents.h"
+#include "program/program.h"
 #include "signature/types.h"
 
 #include <stdlib.h>
@@ -79,11 +81,10 @@ void kernels_destroy(ferry_program *program)
         destroy_variant(&kernel->plain);
         destroy_variant(&kernel->with_offsets);
         free((void *)kernel->info.parameters);
-        free(kernel);
+        kernel->device = NULL;
+        quarantine_handle(kernel);
     }
     free((void *)program->kernels);
-    program->info.kernels = program->kernels = NULL;
-    program->info.kernel_count = 0;
 }
 
 ferry_status kernel_copy_for(ferry_device *device, const ferry_kernel *kernel, ferry_kernel *copy)
@@ -144,8 +145,7 @@ static void report_unknown(const ferry_program *program, const char *name)
 
 ferry_kernel *ferry_kernel_get_at(ferry_site site, ferry_program *program, const char *name)
 {
-    if (error_check_handle(site, program, "the program") != FERRY_OK ||
-        error_check_handle(site, name, "the kernel's name") != FERRY_OK)
+    if (program_check(site, program) != FERRY_OK || error_check_handle(site, name, "the kernel's name") != FERRY_OK)
         return NULL;
     const kernel_signature *found = signatures_find(&program->plain.signatures, name);
     if (found)
@@ -155,7 +155,15 @@ ferry_kernel *ferry_kernel_get_at(ferry_site site, ferry_program *program, const
     return NULL;
 }
 
+ferry_status kernel_check(ferry_site site, const ferry_kernel *kernel)
+{
+    const ferry_status status = error_check_handle(site, kernel, "the kernel");
+    if (status != FERRY_OK || kernel->device)
+        return status;
+    return ferry_set_error_at(site, FERRY_ERR_INVALID, "the kernel's program was released, or its device was closed");
+}
+
 const ferry_kernel_info *ferry_kernel_describe_at(ferry_site site, const ferry_kernel *kernel)
 {
-    return error_check_handle(site, kernel, "the kernel") == FERRY_OK ? &kernel->info : NULL;
+    return kernel_check(site, kernel) == FERRY_OK ? &kernel->info : NULL;
 }

@@ -29,7 +29,7 @@ typedef struct {
 struct ferry_kernel {
     ferry_kernel_info info;
     ferry_program *program;
-    ferry_device *device;
+    ferry_device *device; /* NULL once the program is gone */
     const kernel_signature *signature;
     /* What the kernel may assume of a buffer's address: that of the widest type that it makes a pointer to. */
     size_t pointer_alignment;
@@ -39,6 +39,9 @@ struct ferry_kernel {
     _Atomic tuned_block tuned;
     block_history blocks;
 };
+
+/* Refuses NULL and a kernel whose program is gone. */
+ferry_status kernel_check(ferry_site site, const ferry_kernel *kernel);
 
 /* The same compiled kernel for another device of its context, without its variants. The program must outlive it. */
 ferry_status kernel_copy_for(ferry_device *device, const ferry_kernel *kernel, ferry_kernel *copy);

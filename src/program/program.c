@@ -1,6 +1,7 @@
 #include "program/program.h"
 
 #include "base/log.h"
+#include "base/quarantine.h"
 #include "os/clock.h"
 #include "os/process.h"
 #include "program/compiler.h"
@@ -46,7 +47,8 @@ static void destroy(ferry_program *program)
     free((char *)program->compiler.options);
     free((char *)program->info.name);
     free((char *)program->info.log);
-    free(program);
+    program->is_released = true;
+    quarantine_handle(program);
 }
 
 void programs_close(ferry_device *device)
@@ -311,11 +313,19 @@ ferry_program *ferry_build_text_at(ferry_site site, ferry_device *device, const 
 
 void ferry_program_release(ferry_program *program)
 {
-    if (program && !os_is_forked_child())
+    if (program && !os_is_forked_child() && !atomic_exchange(&program->is_released, true))
         program_release(program);
+}
+
+ferry_status program_check(ferry_site site, const ferry_program *program)
+{
+    const ferry_status status = error_check_handle(site, program, "the program");
+    if (status != FERRY_OK || !program->is_released)
+        return status;
+    return ferry_set_error_at(site, FERRY_ERR_INVALID, "the program was released, or its device was closed");
 }
 
 const ferry_program_info *ferry_program_describe_at(ferry_site site, const ferry_program *program)
 {
-    return error_check_handle(site, program, "the program") == FERRY_OK ? &program->info : NULL;
+    return program_check(site, program) == FERRY_OK ? &program->info : NULL;
 }

@@ -22,6 +22,9 @@ ferry_program *program_vary(const ferry_program *base, const tuning_results *cho
 /* Fails, and says why, unless a tuned value for the macro `name` would take effect as a -D option does. */
 ferry_status program_check_tunable(const ferry_program *program, const char *name);
 
+/* Refuses NULL and a released program. */
+ferry_status program_check(ferry_site site, const ferry_program *program);
+
 /* A launch that waits in a backlog keeps its program, whatever the user releases. */
 void program_retain(ferry_program *program);
 void program_release(ferry_program *program);

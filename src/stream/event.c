@@ -1,4 +1,5 @@
 /* Events: points in a stream that the host and other streams can wait for. */
+#include "base/quarantine.h"
 #include "driver/codes.h"
 #include "os/clock.h"
 #include "os/process.h"
@@ -7,10 +8,9 @@
 #include "stream/state.h"
 #include "stream/streams.h"
 
-#include <stdlib.h>
-
 struct ferry_event {
     atomic_uint references;
+    atomic_bool is_released; /* by the user, or by its device's close */
     ferry_device *device;
     stream_point point;
     recorded_event recorded; /* if this is set, it never happens, and the rest means nothing */
@@ -35,7 +35,15 @@ static void drop(ferry_event *event)
     event_release(&event->marker);
     failure_release(event->carried);
     earlier_writes_release(&event->writes);
-    free(event);
+    quarantine_handle(event);
+}
+
+static ferry_status event_check(ferry_site site, const ferry_event *event)
+{
+    const ferry_status status = error_check_handle(site, event, "the event");
+    if (status != FERRY_OK || !event->is_released)
+        return status;
+    return ferry_set_error_at(site, FERRY_ERR_INVALID, "the event was released, or its device was closed");
 }
 
 static void retain_event(const command *record)
@@ -117,7 +125,7 @@ ferry_event *ferry_record_at(ferry_site site, ferry_stream *stream)
 
 void ferry_event_release(ferry_event *event)
 {
-    if (!event || os_is_forked_child())
+    if (!event || os_is_forked_child() || atomic_exchange(&event->is_released, true))
         return;
     struct stream_set *set = event->device->streams;
     os_lock(&set->lock);
@@ -128,8 +136,8 @@ void ferry_event_release(ferry_event *event)
 
 void events_close(ferry_device *device)
 {
-    for (list_link *link; (link = list_take_first(&device->streams->events)) != NULL;)
-        drop(CONTAINER_OF(link, ferry_event, link));
+    while (device->streams->events.first)
+        ferry_event_release(CONTAINER_OF(device->streams->events.first, ferry_event, link));
 }
 
 /* The event has passed. Its device may have been closed since, so a loss is read from the stream, which stays. */
@@ -199,16 +207,14 @@ ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *
     const ferry_status status = stream_check(site, stream);
     if (status != FERRY_OK)
         return status;
-    if (!event) {
-        error_null(site, "the event");
+    if (event_check(site, event) != FERRY_OK)
         return stream_refuse(site, stream);
-    }
     return event_enqueue_after(site, stream, event, false);
 }
 
 static ferry_status wait_until(ferry_site site, const ferry_event *event, double deadline)
 {
-    const ferry_status status = error_check_handle(site, event, "the event");
+    const ferry_status status = event_check(site, event);
     if (status != FERRY_OK)
         return status;
     if (event->recorded.recording)

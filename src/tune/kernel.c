@@ -211,7 +211,7 @@ static ferry_status check_call(ferry_site site, const ferry_stream *stream, cons
                                const ferry_grid *grid, const ferry_tune_options *options)
 {
     const ferry_device *device = ferry_stream_device_at(site, stream);
-    if (!device || error_check_handle(site, kernel, "the kernel") != FERRY_OK)
+    if (!device || kernel_check(site, kernel) != FERRY_OK)
         return ferry_last_status();
     if (kernel->device != device)
         return error_set(FERRY_ERR_INVALID, "kernel '%s' was built for another device than the stream's",
@@ -249,7 +249,7 @@ ferry_status ferry_tune_at(ferry_site site, ferry_stream *stream, ferry_kernel *
 
 ferry_status ferry_forget_tuning_at(ferry_site site, ferry_program *program)
 {
-    const ferry_status status = error_check_handle(site, program, "the program");
+    const ferry_status status = program_check(site, program);
     if (status != FERRY_OK)
         return status;
     for (size_t i = 0; i < program->info.kernel_count; i++)

@@ -1,6 +1,7 @@
 #include "faults/sweep.h"
 
 #include "base/error.h"
+#include "base/quarantine.h"
 #include "faults/allocator.h"
 #include "icd/control.h"
 #include "icd/folder.h"
@@ -215,6 +216,9 @@ int sweeps_begin(void **state)
     strict_select("amd+amd+discrete+discrete+m1+m1");
     for (size_t i = 0; i < MOST_WORDS; i++)
         input[i] = (uint32_t)i * 2654435761U + 1;
+    /* From here on, each released handle takes the place of another. */
+    for (size_t i = 0; i < QUARANTINED_HANDLES; i++)
+        quarantine_handle(malloc(1));
     cache = folder_create();
     size_t count = 0;
     return ferry_list_devices(&count) ? 0 : -1;

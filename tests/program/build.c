@@ -136,6 +136,20 @@ TEST(a_program_may_have_no_kernel)
     assert_not_made(ferry_kernel_get(ferry_build_text(device, "", NULL), "k"), FERRY_ERR_INVALID, "nor any other");
 }
 
+TEST(a_released_program_and_its_kernels_are_refused)
+{
+    ferry_program *program = ferry_build_text(device, "kernel void k(int unused) {}", NULL);
+    ferry_kernel *kernel = ferry_kernel_get(program, "k");
+    assert_made(kernel);
+    ferry_program_release(program);
+    ferry_program_release(program);
+    assert_not_made(ferry_program_describe(program), FERRY_ERR_INVALID, "the program was released");
+    assert_not_made(ferry_kernel_get(program, "k"), FERRY_ERR_INVALID, "the program was released");
+    assert_not_made(ferry_kernel_describe(kernel), FERRY_ERR_INVALID, "program was released");
+    assert_refused(stream, ferry_launch(stream, kernel, ferry_exactly(1), 0), FERRY_ERR_INVALID,
+                   "program was released");
+}
+
 TEST(a_request_that_makes_no_sense_is_refused)
 {
     assert_not_made(ferry_build(device, .options = ""), FERRY_ERR_INVALID, "neither");
@@ -338,6 +352,7 @@ int main(void)
         cmocka_unit_test(a_type_that_cannot_be_probed_spoils_no_other_and_leaves_no_error),
         cmocka_unit_test(kernels_are_listed_by_name_with_their_limits_and_warnings),
         cmocka_unit_test(a_program_may_have_no_kernel),
+        cmocka_unit_test(a_released_program_and_its_kernels_are_refused),
         cmocka_unit_test(a_request_that_makes_no_sense_is_refused),
         cmocka_unit_test(a_log_in_physical_lines_is_translated_and_loses_its_noise),
         cmocka_unit_test(double_on_a_device_without_it_is_named_as_the_cause),

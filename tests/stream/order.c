@@ -151,6 +151,26 @@ TEST(a_released_stream_is_refused_and_the_default_one_stays)
     assert_ok(ferry_wait(stream));
 }
 
+TEST(a_released_event_is_refused_and_stands_for_no_newer_one)
+{
+    ferry_event *old = ferry_record(stream);
+    ferry_event_release(old);
+    ferry_event *newer = ferry_record(stream);
+    ferry_event_release(old);
+    double seconds = 0;
+    assert_error(ferry_event_wait(old), FERRY_ERR_INVALID, "the event was released");
+    assert_error(ferry_elapsed(old, newer, &seconds), FERRY_ERR_INVALID, "the event was released");
+    assert_refused(stream, ferry_after(stream, old), FERRY_ERR_INVALID, "the event was released");
+    assert_ok(ferry_event_wait(newer));
+    ferry_event_release(newer);
+
+    ferry_device *brief = ferry_open(NULL);
+    old = ferry_record(ferry_default_stream(brief));
+    assert_ok(ferry_close(brief));
+    assert_error(ferry_event_wait_for(old, 0), FERRY_ERR_INVALID, "its device was closed");
+    ferry_event_release(old);
+}
+
 static ferry_status queue_more_than_the_depth(void *counter)
 {
     ferry_status status = FERRY_OK;
@@ -300,6 +320,7 @@ int main(void)
         cmocka_unit_test(an_event_outlasts_its_device_for_a_stream_that_waits_on_it),
         cmocka_unit_test(a_released_stream_still_runs_its_work),
         cmocka_unit_test(a_released_stream_is_refused_and_the_default_one_stays),
+        cmocka_unit_test(a_released_event_is_refused_and_stands_for_no_newer_one),
         cmocka_unit_test(a_wait_covers_what_a_host_function_queues_past_the_depth_limit),
         cmocka_unit_test(a_device_wait_covers_what_a_host_function_queues_on_another_stream),
         cmocka_unit_test(a_caller_is_never_more_than_the_depth_ahead),
