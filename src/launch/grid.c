@@ -172,8 +172,7 @@ static ferry_status fit_to_blocks(ferry_grid *grid, const ferry_kernel *kernel)
                              "exactly %zu threads along %c do not make whole blocks of %zu. Use ferry_at_least and "
                              "check the bounds in the kernel, or choose a block that divides them.",
                              threads, "xyz"[axis], side);
-        if (side > 1 || grid->offset[axis] > 0)
-            grid->dimensions = (unsigned)larger(grid->dimensions, axis + 1);
+        grid->dimensions = (unsigned)larger(grid->dimensions, axis + 1);
     }
     if (volume(blocks) > most_blocks)
         return error_set(FERRY_ERR_LIMIT,
@@ -182,13 +181,25 @@ static ferry_status fit_to_blocks(ferry_grid *grid, const ferry_kernel *kernel)
     return FERRY_OK;
 }
 
+/* A grid that was filled in by hand may be empty only because its unused sizes were left at 0. */
+static ferry_status check_empty(const ferry_grid *grid)
+{
+    size_t axis = 0;
+    while (grid->threads[axis] != 0)
+        axis++;
+    if (axis < grid->dimensions)
+        return FERRY_OK;
+    return error_set(FERRY_ERR_INVALID, "the %uD grid has 0 threads along %c. Give an unused dimension a size of 1.",
+                     grid->dimensions, "xyz"[axis]);
+}
+
 ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool uses_local_memory, block_history *history)
 {
     if (grid->dimensions < 1 || grid->dimensions > AXES)
         return error_set(FERRY_ERR_INVALID, "the grid has %u dimensions. Make it with ferry_at_least or ferry_exactly.",
                          grid->dimensions);
     if (grid_is_empty(grid))
-        return FERRY_OK;
+        return check_empty(grid);
     ferry_status status = choose_block(grid, kernel, uses_local_memory, history);
     if (status == FERRY_OK)
         status = check_block(grid->block, kernel);

@@ -27,6 +27,7 @@ TEST(at_least_rounds_up_and_exactly_does_not)
     assert_int_equal(visit(ferry_exactly(1009), 1009, 1, 1), 0);
     assert_int_equal(visit(ferry_exactly(30, 14), 30, 14, 1), 0);
     assert_int_equal(visit(ferry_blocks(3, 64), 192, 1, 1), 0);
+    assert_int_equal(visit(ferry_grid_of_blocks_xyz(1, 3, 2, 5, 64, 1, 1), 192, 2, 5), 0);
 }
 
 /* The axes are constants, as pocl 7.1 cannot load a kernel that asks for the number of blocks along a variable one. */
@@ -228,6 +229,9 @@ TEST(a_bad_grid_is_refused)
     assert_refused(stream, ferry_launch(stream, nothing, ferry_at_least(-1)), FERRY_ERR_LIMIT, "negative");
     assert_refused(stream, ferry_launch(stream, nothing, ferry_at_least(1 << 30, 1 << 30)), FERRY_ERR_LIMIT, "blocks");
     assert_refused(stream, ferry_launch(stream, nothing, (ferry_grid){0}), FERRY_ERR_INVALID, "0 dimensions");
+    assert_refused(stream, ferry_launch(stream, nothing, ferry_grid_of(true, 1, 8, 0, 0)), FERRY_ERR_INVALID,
+                   "0 threads along y");
+    assert_ok(ferry_launch(stream, nothing, ferry_at_least(8, 0)));
 }
 
 TEST(portable_limits_refuse_what_a_common_gpu_would)
