@@ -94,7 +94,7 @@ FERRY_API ferry_status ferry_memory_describe_at(ferry_site site, ferry_device *d
  * Host memory must stay alive and unchanged until a wait has shown that the copy is done. The exception is a source in
  * ordinary memory of up to 64 KiB, or on this thread's stack: Ferry takes a snapshot of that before the call returns.
  * It takes none if earlier work that the stream waits for may still write the source, as any unfinished host function
- * or ferry_defer may. */
+ * or ferry_defer may. For a source on the stack, the call first waits up to a second for those functions. */
 FERRY_API ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes);
 #define ferry_copy(...) ferry_copy_at(FERRY_HERE, __VA_ARGS__)
 

@@ -5,6 +5,7 @@
  *
  * A call that queues work returns at once, unless the stream has FERRY_QUEUE_DEPTH unfinished commands, or holds over
  * 256 MiB of input snapshots (see ferry_copy), or the call needs temporary device memory that queued work still uses.
+ * With an input on the stack, it also waits up to a second for the host functions that are ahead of it.
  *
  * When a command fails or is refused, the stream keeps that as its pending error, until a wait returns and clears it.
  * Meanwhile new commands return the error. A host function, a wait for an event or a long replay that has not started

@@ -179,9 +179,9 @@ static void copy_ranges(const binder *plan, const group *all, access_mode access
 static void upload(binder *plan, const group *all)
 {
     const command_range *buffers = plan->scratch[all->first - plan->moved];
-    command_range *first = &plan->ranges[all->first->index];
     if (!buffers[0].storage) {
-        first->is_snapshot |= !all->is_written && stream_can_snapshot(plan->stream, &plan->bound, all->first->index);
+        if (!all->is_written)
+            stream_take_input(plan->stream, &plan->bound, &plan->ranges[all->first->index]);
         return;
     }
     copy_ranges(plan, all, ACCESS_READ);
@@ -211,6 +211,8 @@ static ferry_status submit(binder *plan)
                            plan->moved[i].source.storage->is_copied_per_launch;
     os_mutex *launch_copy_lock = &stream_device(plan->stream)->memory->launch_copy_lock;
     stream_begin(plan->stream);
+    for (const bound_range *item = plan->moved; item < plan->moved + plan->moved_count; item++)
+        stream_await_input(plan->stream, &item->source, box_of_row(start_of(item), item->source.bytes));
     if (needs_copy_lock)
         os_lock(launch_copy_lock);
     for (group all = {0}; next_group(plan, &all);) {

@@ -66,9 +66,11 @@ static void wait_for_turn(ferry_stream *stream, const backlog_entry *entry)
 
 static ferry_status run_entry(const command *record, command_turn *turn)
 {
-    const bool runs = !turn->after || record->type->runs_after_failure;
-    ferry_status status = runs ? turn_run(record, turn) : FERRY_OK;
-    if (!runs)
+    ferry_status status = turn->after ? FERRY_OK : inputs_verify(record, turn);
+    const bool runs = status == FERRY_OK && (!turn->after || record->type->runs_after_failure);
+    if (runs)
+        status = turn_run(record, turn);
+    else
         turn_abandon(record, turn);
     /* Some drivers do the work inside the flush. */
     turn_pause(turn);

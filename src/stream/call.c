@@ -34,6 +34,12 @@ static ferry_status run_function(const command *self, command_turn *turn)
     return error_set(status, "the host function failed: %s", ferry_last_error());
 }
 
+writer_kind call_writer_kind(const command *record)
+{
+    const call_body *call = record->type->run == run_function ? record->body : NULL;
+    return call && !os_is_on_this_stack(call->user) ? WRITER_ANY : WRITER_HAS_STACK;
+}
+
 static ferry_status enqueue_call(ferry_site site, ferry_stream *stream, const command_type *type, call_body call)
 {
     const ferry_status status = stream_check(site, stream);

@@ -152,9 +152,13 @@ ferry_status stream_enqueue(ferry_stream *stream, const command *record);
 
 /* Whether it is ordinary memory that is only read, and is small or on this thread's stack. */
 bool range_is_small_input(const command_range *range);
-/* Between begin and end: whether that range is such an input, and no queued work may still write it. If so, the command
- * gets a snapshot of it. */
+/* Between begin and the first submit: if it is an input on this thread's stack, waits for the host functions that
+ * would keep it from a snapshot. Gives up the stream's lock meanwhile. */
+void stream_await_input(ferry_stream *stream, const command_range *range, box area);
+/* Between begin and end: whether that range is a small input, and no queued work may still write it. */
 bool stream_can_snapshot(ferry_stream *stream, const command *record, size_t range);
+/* Between begin and end: marks one of the command's ranges for a snapshot, if it can have one. */
+void stream_take_input(ferry_stream *stream, const command *record, command_range *range);
 
 /* Host work that is due once a command has finished, done by whichever thread first learns that it has. */
 typedef struct completion_handler completion_handler;

@@ -9,7 +9,8 @@
 /* A node of an interval tree, which is a treap in the order of the starts, and then of `serial`. */
 struct host_write {
     list_link link;
-    box area; /* starts at 0 for a host function */
+    box area; /* all memory, for a host function */
+    writer_kind kind;
     uintptr_t end;
     uint64_t number;
     uint64_t serial;
@@ -24,6 +25,11 @@ struct writer_set {
     size_t count;
     stream_point points[];
 };
+
+static uintptr_t box_end(box area)
+{
+    return capped_sum(area.start, extent_span(area.shape, area.pitch));
+}
 
 static uint64_t priority_of(const host_write *node)
 {
@@ -85,7 +91,7 @@ static host_write *tree_without(host_write *root, const host_write *removed)
 typedef struct {
     box area;
     uintptr_t end;
-    bool counts_host_functions;
+    writer_kind least_sure;
     uint64_t last;    /* later commands do not count */
     uint64_t skipped; /* nor does this one */
 } write_search;
@@ -98,8 +104,8 @@ static uint64_t tree_find(const host_write *node, const write_search *search)
     const uint64_t found = tree_find(node->left, search);
     if (found != 0 || node->area.start >= search->end)
         return found;
-    const bool counts = node->number <= search->last && node->number != search->skipped &&
-                        (node->area.start != 0 || search->counts_host_functions);
+    const bool counts =
+        node->number <= search->last && node->number != search->skipped && node->kind <= search->least_sure;
     return counts && boxes_overlap(node->area, search->area) ? node->number : tree_find(node->right, search);
 }
 
@@ -126,25 +132,22 @@ static size_t count_of(const writer_set *set)
     return set ? set->count : 0;
 }
 
-stream_point host_writes_find(ferry_stream *stream, box area, bool counts_host_functions)
+stream_point host_writes_find(ferry_stream *stream, box area, writer_kind least_sure)
 {
     const host_writes *writes = &stream->host_writes;
-    write_search search = {.area = area,
-                           .end = capped_sum(area.start, extent_span(area.shape, area.pitch)),
-                           .counts_host_functions = counts_host_functions};
+    write_search search = {.area = area, .end = box_end(area), .least_sure = least_sure};
     stream_point found = find_up_to((stream_point){stream, writes->latest}, &search);
     for (size_t i = 0; i < count_of(writes->followed) && !found.stream; i++)
         found = find_up_to(writes->followed->points[i], &search);
     return found;
 }
 
-static bool add_write(stream_point writer, box area)
+static bool add_write(stream_point writer, box area, writer_kind kind)
 {
     host_write *added = malloc(sizeof *added);
     if (!added)
         return false;
-    *added = (host_write){
-        .area = area, .end = capped_sum(area.start, extent_span(area.shape, area.pitch)), .number = writer.number};
+    *added = (host_write){.area = area, .kind = kind, .end = box_end(area), .number = writer.number};
     host_writes *writes = &writer.stream->host_writes;
     writes->latest = writer.number;
     os_lock(&writes->lock);
@@ -160,11 +163,12 @@ bool host_writes_note(const command *record, stream_point point)
     /* A host function may write anything. Ferry's own are exempt: users cannot know of them, so they write none of
      * their memory. */
     if (record->type->kind == COMMAND_HOST_FUNCTION && origin_now().kind != ORIGIN_INTERNAL &&
-        !add_write(point, box_of_row(0, UINTPTR_MAX)))
+        !add_write(point, box_of_row(0, UINTPTR_MAX), call_writer_kind(record)))
         return false;
     for (size_t i = 0; i < record->range_count; i++) {
         const command_range *range = &record->ranges[i];
-        if (!range->storage && range_writes(range) && range->bytes > 0 && !add_write(point, command_area(record, i)))
+        if (!range->storage && range_writes(range) && range->bytes > 0 &&
+            !add_write(point, command_area(record, i), WRITER_NAMES_IT))
             return false;
     }
     return true;

@@ -12,6 +12,13 @@
 typedef struct host_write host_write;
 typedef struct writer_set writer_set;
 
+/* Why a command may write an array, from the surest reason to the least. */
+typedef enum {
+    WRITER_NAMES_IT,
+    WRITER_HAS_STACK, /* a host function that was given a pointer into a stack, or whose pointer is unknown */
+    WRITER_ANY        /* any other host function */
+} writer_kind;
+
 /* A stream's record. */
 typedef struct {
     /* These change under the stream's lock. */
@@ -49,7 +56,7 @@ earlier_writes host_writes_so_far(ferry_stream *stream);
 ferry_status host_writes_follow(ferry_stream *stream, const earlier_writes *earlier);
 
 /* An unfinished command that comes before the stream's next, and may write a byte of `area`. It has no stream if there
- * is none. The command that this thread is running does not count. */
-stream_point host_writes_find(ferry_stream *stream, box area, bool counts_host_functions);
+ * is none. Kinds past `least_sure` do not count, nor does the command that this thread is running. */
+stream_point host_writes_find(ferry_stream *stream, box area, writer_kind least_sure);
 
 #endif

@@ -43,7 +43,8 @@ typedef struct {
     size_t allocation_bytes;
     access_mode access;
     range_reach reach;
-    bool is_snapshot; /* ordinary memory that is copied when the command is submitted */
+    bool is_snapshot;    /* ordinary memory that is copied when the command is submitted */
+    bool is_provisional; /* a snapshot that was taken ahead of a host function: see stream/inputs.c */
 } command_range;
 
 /* Where a range is: in a buffer, in host memory, or both if the two are one. */

@@ -77,6 +77,7 @@ struct ferry_stream {
     host_writes host_writes;
     list inputs; /* snapshots of small inputs, oldest first */
     size_t input_bytes;
+    stream_point overdue; /* the latest host function that a call with a stack array gave up waiting for */
 
     stream_memory memory;
 
@@ -150,8 +151,13 @@ extern resource host_functions;
 
 /* inputs.c: copies each range that is_snapshot, and points its place at the copy. */
 ferry_status inputs_snapshot(const command *record, const command_turn *turn);
+/* inputs.c: fails if a snapshot that is_provisional no longer equals its array. */
+ferry_status inputs_verify(const command *record, const command_turn *turn);
 /* inputs.c: frees the copies of the commands up to this one. */
 void inputs_release(ferry_stream *stream, uint64_t number);
+
+/* call.c: for a COMMAND_HOST_FUNCTION, on the thread that queues it. */
+writer_kind call_writer_kind(const command *record);
 
 /* An event of a recording. Zero is an ordinary event. */
 typedef struct {

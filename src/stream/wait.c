@@ -149,7 +149,7 @@ void streams_wait_for_writes(const ferry_device *device, const void *host, size_
         stream_point writer;
         do {
             os_lock(&stream->lock);
-            writer = host_writes_find(stream, box_of_row((uintptr_t)host, bytes), false);
+            writer = host_writes_find(stream, box_of_row((uintptr_t)host, bytes), WRITER_NAMES_IT);
             os_unlock(&stream->lock);
         } while (writer.stream && point_wait(writer, OS_NEVER) && point_has_passed(writer));
     }

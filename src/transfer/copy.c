@@ -52,6 +52,8 @@ ferry_status copy_queue(ferry_site site, ferry_stream *stream, void *to, copy_en
         return copy_through_scratch(site, stream, &target, &source, shape);
 
     stream_begin(stream);
+    if (!source.is_awaited)
+        stream_await_input(stream, &source.range, (box){(uintptr_t)from, shape, source.pitch});
     transfer_submit_copy(site, stream, &target, &source, shape);
     return stream_end(site, stream);
 }

@@ -128,7 +128,9 @@ static ferry_status copy_in_bands(pixel_copy *copy, const copy_end *to, const co
     const size_t band = smaller(extent_bytes(shape), smaller(band_for(to), band_for(from)));
     ferry_status status = take_scratch(copy, (const copy_end *const[]){to, from}, band);
     stream_begin(copy->stream);
-    if (status != FERRY_OK)
+    if (status == FERRY_OK)
+        stream_await_input(copy->stream, &from->range, (box){(uintptr_t)from->range.address, shape, from->pitch});
+    else
         stream_refuse_within(copy->site, copy->stream);
     for (size_t done = 0; status == FERRY_OK && done < extent_bytes(shape);) {
         const piece part = extent_next_piece(shape, done, band);

@@ -166,7 +166,8 @@ ferry_status transfer_submit_copy(ferry_site site, ferry_stream *stream, const c
                             .range_count = ENDS,
                             .body = &body,
                             .body_bytes = sizeof body};
-    ranges[FROM].is_snapshot |= !from->is_awaited && stream_can_snapshot(stream, &record, FROM);
+    if (!from->is_awaited)
+        stream_take_input(stream, &record, &ranges[FROM]);
     return stream_submit(stream, &record);
 }
 

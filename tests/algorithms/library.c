@@ -88,7 +88,7 @@ TEST(threads_may_race_to_the_first_use)
 TEST(a_call_neither_waits_nor_reads_host_memory_early)
 {
     gate held = {0};
-    float data[3] = {0};
+    static float data[3];
     float sum = 0;
     gate_hold(&held, stream);
     const ferry_status status = ferry_sum(stream, FERRY_F32, &sum, data, 3);

@@ -73,7 +73,7 @@ TEST(maps_work_in_place_beside_resident_arrays_and_do_not_wait)
     uint32_t *y = random_bytes(n * sizeof *y, 1);
     uint8_t *bytes = random_bytes(n, 2);
     uint8_t *resident = ferry_alloc(device, FERRY_MEM_DEVICE, n + 1);
-    const uint32_t factor = 3;
+    static const uint32_t factor = 3;
     gate barrier = {0};
     gate_hold(&barrier, stream);
     ferry_copy(stream, resident + 1, bytes, n);

@@ -159,7 +159,7 @@ TEST(regions_of_one_image_are_copied_unless_they_overlap)
 
 TEST(host_memory_is_read_and_written_when_the_stream_gets_there)
 {
-    const uint32_t first[4] = {1, 2, 3, 4};
+    static const uint32_t first[4] = {1, 2, 3, 4};
     uint32_t relay[4] = {0};
     ferry_image *a = ferry_image_create(device, WORDS, .width = 2, .height = 2);
     ferry_image *b = ferry_image_create(device, WORDS, .width = 2, .height = 2);

@@ -70,7 +70,7 @@ TEST(queued_work_keeps_images_that_were_freed)
 {
     const uint32_t pixels[] = {1, 2, 3, 4};
     const uint32_t zeros[4] = {0};
-    const uint32_t inverted[] = {~1U, ~2U, ~3U, ~4U};
+    static const uint32_t inverted[] = {~1U, ~2U, ~3U, ~4U};
     uint32_t seen[2][4];
     ferry_stream *other = ferry_stream_create(device);
     void *buffer = ferry_alloc(device, FERRY_MEM_DEVICE, sizeof pixels);

@@ -79,7 +79,7 @@ TEST(a_launch_takes_from_none_to_sixty_four_arguments_each_evaluated_once)
 
 TEST(values_and_tables_are_taken_at_the_call)
 {
-    const rule rules[2] = {{0}, {.weight = 100}};
+    static const rule rules[2] = {{0}, {.weight = 100}};
     rule by_value = {.weight = 2, .steps = {0, 0, 5}};
     float vector[4] = {0, 0, 0, 1000};
     int table[3] = {0, 0, 10000};

@@ -1,4 +1,6 @@
 /* Small inputs are taken at the call, unless queued work may still write them. */
+#include "os/clock.h"
+#include "support/gate.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -299,9 +301,90 @@ static ferry_status upload_own_array(void *out)
 TEST(a_host_function_may_pass_an_array_of_its_own)
 {
     int *out = results(4);
+    static gate start;
+    static int other[4];
+    gate_hold(&start, stream);
     ferry_call(stream, upload_own_array, out);
+    ferry_call(stream, count_from_five, other);
+    gate_open(&start);
     assert_ok(ferry_wait(stream));
     assert_result(out, 4, 9);
+    assert_ok(ferry_free(out));
+}
+
+static void dawdle(void *unused)
+{
+    (void)unused;
+    os_sleep(0.01);
+}
+
+static ferry_status dawdle_then_count(void *pointer)
+{
+    dawdle(NULL);
+    return count_from_five(*(int **)pointer);
+}
+
+TEST(a_stack_array_is_safe_behind_a_host_function)
+{
+    ferry_stream *other = ferry_stream_create(device);
+    int *out = results(4);
+    int values[4];
+    for (int trial = 0; trial < 6; trial++) {
+        ferry_stream *held = trial % 2 ? other : stream;
+        assert_ok(ferry_defer(held, dawdle, NULL));
+        ferry_event *done = ferry_record(held);
+        ferry_after(stream, done);
+        ferry_event_release(done);
+        count_from(values, 4, trial);
+        if (trial / 2 == 0)
+            ferry_copy(stream, out, values, sizeof values);
+        else if (trial / 2 == 1)
+            ferry_launch(stream, kernel_named("copy"), ferry_exactly(4), out, ferry_in(values, 4));
+        else
+            ferry_map(stream, .out = out, .type = FERRY_I32, .in = values, .count = 4, .expression = "x");
+        memset(values, 0x42, sizeof values);
+        assert_result(out, 4, trial);
+    }
+
+    /* The function may still be the one to fill it, by whatever way it has the address. */
+    int **way = malloc(sizeof *way);
+    *way = values;
+    ferry_call(stream, dawdle_then_count, (void *)way);
+    ferry_copy(stream, out, values, sizeof values);
+    assert_result(out, 4, 5);
+    free((void *)way);
+    ferry_stream_release(other);
+    assert_ok(ferry_free(out));
+}
+
+TEST(behind_a_host_function_that_waits_for_the_caller_a_changed_stack_array_is_refused)
+{
+    static gate closed;
+    int *out = results(8);
+    int kept[4];
+    int changed[4];
+    count_from(kept, 4, 1);
+    count_from(changed, 4, 9);
+    gate_hold(&closed, stream);
+    assert_ok(ferry_copy(stream, out, kept, sizeof kept));
+    assert_ok(ferry_launch(stream, kernel_named("copy"), ferry_exactly(4), out + 4, ferry_in(changed, 4)));
+    changed[3] = 0;
+    gate_open(&closed);
+    assert_error(ferry_wait(stream), FERRY_ERR_INVALID, "the stack array", "changed");
+    assert_result(out, 4, 1);
+    assert_ok(ferry_free(out));
+}
+
+TEST(a_host_function_with_a_pointer_to_the_stack_may_write_there_however_late)
+{
+    static gate closed;
+    int *out = results(4);
+    int filled[4] = {0};
+    gate_hold(&closed, stream);
+    ferry_call(stream, count_from_five, filled);
+    assert_ok(ferry_copy(stream, out, filled, sizeof filled));
+    gate_open(&closed);
+    assert_result(out, 4, 5);
     assert_ok(ferry_free(out));
 }
 
@@ -370,6 +453,9 @@ int main(void)
         cmocka_unit_test(no_download_is_forgotten_however_many_are_queued),
         cmocka_unit_test(an_input_between_pending_downloads_is_taken_and_one_under_them_is_not),
         cmocka_unit_test(a_host_function_may_pass_an_array_of_its_own),
+        cmocka_unit_test(a_stack_array_is_safe_behind_a_host_function),
+        cmocka_unit_test(behind_a_host_function_that_waits_for_the_caller_a_changed_stack_array_is_refused),
+        cmocka_unit_test(a_host_function_with_a_pointer_to_the_stack_may_write_there_however_late),
         cmocka_unit_test(small_inputs_that_overlap_still_alias),
         cmocka_unit_test(a_kernel_that_writes_its_input_leaves_the_array_alone),
         cmocka_unit_test(a_bound_array_serves_several_launches_and_comes_back_once),
