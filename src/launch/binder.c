@@ -246,6 +246,11 @@ static ferry_status locate_range(ferry_site site, const ferry_arg *arg, command_
     return arg->as.pointer ? argument_locate_range(arg, false, range) : error_null(site, "the range's pointer");
 }
 
+static bool binds_in_place(const ferry_stream *stream, const command_range *range)
+{
+    return argument_needs_no_range(range) || stream_device(stream)->info.uses_host_memory_in_place;
+}
+
 void *ferry_bind_at(ferry_site site, ferry_stream *stream, ferry_arg range)
 {
     command_range source;
@@ -256,7 +261,7 @@ void *ferry_bind_at(ferry_site site, ferry_stream *stream, ferry_arg range)
         stream_refuse(site, stream);
         return NULL;
     }
-    if (argument_needs_no_range(&source) || stream_device(stream)->info.uses_host_memory_in_place)
+    if (binds_in_place(stream, &source))
         return (void *)source.address;
     void *copy = ferry_scratch_at(site, stream, source.bytes);
     if (copy && (source.access & ACCESS_READ) &&
@@ -276,6 +281,9 @@ ferry_status ferry_unbind_at(ferry_site site, ferry_stream *stream, void *bound,
         error_null(site, "the bound pointer");
     if (!bound || locate_range(site, &range, &source) != FERRY_OK)
         return stream_refuse(site, stream);
+    if ((bound == source.address) != binds_in_place(stream, &source))
+        return ferry_fail_at(site, stream, FERRY_ERR_INVALID, "%p is not what ferry_bind returned for this range",
+                             bound);
     if (bound == source.address)
         return stream_status(site, stream);
     const ferry_status status =

@@ -430,6 +430,10 @@ TEST(a_bound_array_serves_several_launches_and_comes_back_once)
     assert_int_equal(out == copied, ferry_device_describe(device)->uses_host_memory_in_place);
     for (int half = 0; half < 8; half += 4)
         ferry_launch(stream, kernel_named("copy"), ferry_exactly(4), ferry_out(out + half, 4), ferry_in(in + half, 4));
+    int *unrelated = results(8);
+    assert_refused(stream, ferry_unbind(stream, out == copied ? unrelated : copied, ferry_out(copied, 8)),
+                   FERRY_ERR_INVALID, "not what ferry_bind returned");
+    assert_ok(ferry_free(unrelated));
     assert_ok(ferry_unbind(stream, in, ferry_in(values, 8)));
     assert_ok(ferry_unbind(stream, out, ferry_out(copied, 8)));
     assert_ok(ferry_wait(stream));
