@@ -172,11 +172,16 @@ static ferry_status check_reachable(const ferry_kernel *kernel, size_t index, co
             "it is %zu bytes into its allocation, and the type must be aligned to %zu. Move the pointer, or "
             "take a narrower type and use vload.",
             range->offset, kernel_parameter_alignment(kernel, index));
-    if (parameter->kind == FERRY_PARAMETER_CONSTANT && range->bytes > device->info.constant_memory_bytes)
-        return error_set(FERRY_ERR_LIMIT,
-                         "%zu bytes are over the limit of %zu for constant memory. Make it `global const`.",
-                         range->bytes, device->info.constant_memory_bytes);
-    return FERRY_OK;
+    if (parameter->kind != FERRY_PARAMETER_CONSTANT)
+        return FERRY_OK;
+    /* A card's driver counts a bare pointer's whole buffer. */
+    const size_t bytes = range->bytes + (device->info.uses_host_memory_in_place ? 0 : range_lead(range));
+    if (bytes <= device->info.constant_memory_bytes)
+        return FERRY_OK;
+    return error_set(FERRY_ERR_LIMIT,
+                     "%zu bytes are over the limit of %zu for constant memory. Make it `global const`, or pass only a "
+                     "part with ferry_in.",
+                     bytes, device->info.constant_memory_bytes);
 }
 
 static ferry_status bind_memory(launch_draft *launch, const ferry_arg *arg, const ferry_parameter *parameter,

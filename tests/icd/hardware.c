@@ -153,6 +153,8 @@ TEST(a_constant_argument_reaches_the_driver_in_a_buffer_within_the_limit)
     ferry_copy(on, arena, words, MIB);
     check_constant_lookup(gpu, look_up, ferry_in(arena, 16), words[1]);
     check_constant_lookup(gpu, look_up, ferry_in(arena + 100001, 16), words[100002]);
+    assert_refused(on, ferry_launch(on, look_up, ferry_exactly(1), arena, arena + MIB / sizeof *arena - 16),
+                   FERRY_ERR_LIMIT, "1048576 bytes", "constant memory", "ferry_in");
 
     int *managed = ferry_alloc(gpu, FERRY_MEM_MANAGED, MIB);
     ferry_copy(on, managed, words, MIB);
