@@ -144,7 +144,7 @@ ferry_status build_program(const compiler *with, const char *code, const signatu
                            built_program *built)
 {
     const cache_key key =
-        compiler_key(with, with_offsets ? "program with offsets 2" : "program 2", (byte_span){code, strlen(code)});
+        compiler_key(with, with_offsets ? "program with offsets 3" : "program 3", (byte_span){code, strlen(code)});
     const bool has_entry = load(with, &key, built);
     if (built->from_cache)
         return FERRY_OK;

@@ -10,10 +10,11 @@ static void add_condition(item_writer *state, const declaration *defined, const 
     if (kernel->parameter_count == 0)
         return;
     write_up_to(state, state->program->items[defined->list].partner);
-    text_add(state->writer.code, ", __global const unsigned int *ferry_condition, __global unsigned int *ferry_latch, "
-                                 "unsigned int ferry_latches");
+    text_add(state->writer.code,
+             ", __global const unsigned int *__ferry_condition, __global unsigned int *__ferry_latch, "
+             "unsigned int __ferry_latches");
     write_past_brace(state, defined->body);
-    text_add(state->writer.code, "if (!ferry_goes_on(ferry_condition, ferry_latch, ferry_latches)) return; ");
+    text_add(state->writer.code, "if (!ferry_goes_on(__ferry_condition, __ferry_latch, __ferry_latches)) return; ");
 }
 
 void condition_add(const outline *program, const signature_list *signatures, text *rewritten)

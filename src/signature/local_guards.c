@@ -6,9 +6,9 @@
 
 #include "signature/item_writer.h"
 
-#define LOCAL_OVERRUNS_PARAMETER "ferry_overruns"
-#define GUARD "ferry_guard_%zu"
-#define BYTES "ferry_local_bytes_%zu"
+#define LOCAL_OVERRUNS_PARAMETER "__ferry_overruns"
+#define GUARD "__ferry_guard_%zu"
+#define BYTES "__ferry_local_bytes_%zu"
 
 static bool is_local(const kernel_signature *kernel, size_t parameter)
 {

@@ -267,6 +267,16 @@ static void add_pointer(declared_type *type)
     type->own = (qualifiers){0};
 }
 
+/* A parameter's length may follow qualifiers, as in `float x[restrict static 4]`. */
+static void walk_length(outline *program, uint32_t opening)
+{
+    const uint32_t closing = program->items[opening].partner;
+    uint32_t at = opening + 1;
+    while (class_at(program, at) >= WORD_STATIC)
+        at++;
+    walk(program, at, closing, (scope){DECLARES_VARIABLE, closing, false});
+}
+
 static uint32_t read_declarator(outline *program, uint32_t at, declaration *made)
 {
     for (unsigned open = 0;;) {
@@ -291,7 +301,7 @@ static uint32_t read_declarator(outline *program, uint32_t at, declaration *made
             at = program->items[at].partner;
         } else if (outline_is(program, at, "[")) {
             made->type.dimensions++;
-            walk_brackets(program, at, DECLARES_VARIABLE);
+            walk_length(program, at);
             at = program->items[at].partner;
         } else {
             return at;

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#define BASE "ferry_base_%zu"
-#define OFFSET "ferry_offset_%zu"
+#define BASE "__ferry_base_%zu"
+#define OFFSET "__ferry_offset_%zu"
 
 static void leave_out(item_writer *state, uint32_t place)
 {

@@ -1,5 +1,6 @@
 /* Changes to kernels' parameter lists. They are made in preprocessed source, where each declaration and call of a
- * kernel is in plain sight. Every line keeps its number. */
+ * kernel is in plain sight. Every line keeps its number. Added names start with two underscores, which C
+ * reserves, so that they hide none of the user's. */
 #ifndef FERRY_SIGNATURE_REWRITE_H
 #define FERRY_SIGNATURE_REWRITE_H
 

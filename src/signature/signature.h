@@ -8,7 +8,7 @@
 #include <ferry/program.h>
 
 /* The parameter that Ferry gives to a kernel without any, where the driver needs one. */
-#define DUMMY_PARAMETER "ferry_dummy"
+#define DUMMY_PARAMETER "__ferry_dummy"
 
 /* The built-in functions that read and write one class of pixel types. */
 enum {

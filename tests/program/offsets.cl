@@ -27,7 +27,7 @@ n) __attribute__((work_group_size_hint(1, 1, 1)))
     out[0] = in[0] + 1;
 }
 
-kernel void arrays(GLOBAL int out[], constant int in[][2])
+kernel void arrays(GLOBAL int out[restrict static 1], constant int in[][2])
 {
     out[0] = in[0][0] + (int)(sizeof in[0] / sizeof(long));
 }
@@ -38,9 +38,11 @@ kernel void named_like_types(const pointer out, BUFFER(const struct in, in))
     out[0] = copy.out + 1;
 }
 
+constant int ferry_offset_1 = 1;
+
 kernel void hidden_names(BOTH)
 {
-    out[0] = in[0] + 1;
+    out[0] = in[0] + ferry_offset_1;
 }
 
 #ifdef NEVER
