@@ -171,9 +171,8 @@ static ferry_status bind_all(raw_draft *call, const ferry_device *device, const 
 ferry_status ferry_opencl_call_args_at(ferry_site site, ferry_stream *stream, const char *name,
                                        ferry_opencl_function *function, void *user, const ferry_arg *args, size_t count)
 {
-    const ferry_status status = stream_check(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check(site, stream) != FERRY_OK)
+        return ferry_last_status();
     raw_draft call; /* like the binder, too large to zero */
     call.record = (command){.type = &raw_type, .site = site, .ranges = call.ranges, .body = &call.body};
     call.body.name = name ? name : "unnamed";

@@ -319,10 +319,7 @@ void ferry_program_release(ferry_program *program)
 
 ferry_status program_check(ferry_site site, const ferry_program *program)
 {
-    const ferry_status status = error_check_handle(site, program, "the program");
-    if (status != FERRY_OK || !program->is_released)
-        return status;
-    return ferry_set_error_at(site, FERRY_ERR_INVALID, "the program was released, or its device was closed");
+    return handle_check(site, program, program && program->is_released, "the program");
 }
 
 const ferry_program_info *ferry_program_describe_at(ferry_site site, const ferry_program *program)

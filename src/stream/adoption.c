@@ -42,9 +42,8 @@ void adoption_number_foreign_work(ferry_stream *stream)
 
 ferry_status stream_hand_over(ferry_site site, ferry_stream *stream)
 {
-    const ferry_status status = stream_check_waiter(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check_waiter(site, stream) != FERRY_OK)
+        return ferry_last_status();
     if (!stream->adopted_queue)
         return ferry_set_error_at(site, FERRY_ERR_INVALID,
                                   "the stream is not from ferry_opencl_adopt_queue, so its queue is Ferry's alone. "

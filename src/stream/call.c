@@ -42,9 +42,8 @@ writer_kind call_writer_kind(const command *record)
 
 static ferry_status enqueue_call(ferry_site site, ferry_stream *stream, const command_type *type, call_body call)
 {
-    const ferry_status status = stream_check(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check(site, stream) != FERRY_OK)
+        return ferry_last_status();
     if (!call.function && !call.clean_up) {
         error_set(FERRY_ERR_INVALID, "the host function is NULL");
         return stream_refuse(site, stream);

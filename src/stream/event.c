@@ -40,10 +40,7 @@ static void drop(ferry_event *event)
 
 static ferry_status event_check(ferry_site site, const ferry_event *event)
 {
-    const ferry_status status = error_check_handle(site, event, "the event");
-    if (status != FERRY_OK || !event->is_released)
-        return status;
-    return ferry_set_error_at(site, FERRY_ERR_INVALID, "the event was released, or its device was closed");
+    return handle_check(site, event, event && event->is_released, "the event");
 }
 
 static void retain_event(const command *record)
@@ -204,9 +201,8 @@ ferry_status event_enqueue_after(ferry_site site, ferry_stream *stream, ferry_ev
 
 ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *event)
 {
-    const ferry_status status = stream_check(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check(site, stream) != FERRY_OK)
+        return ferry_last_status();
     if (event_check(site, event) != FERRY_OK)
         return stream_refuse(site, stream);
     return event_enqueue_after(site, stream, event, false);
@@ -214,9 +210,8 @@ ferry_status ferry_after_at(ferry_site site, ferry_stream *stream, ferry_event *
 
 static ferry_status wait_until(ferry_site site, const ferry_event *event, double deadline)
 {
-    const ferry_status status = event_check(site, event);
-    if (status != FERRY_OK)
-        return status;
+    if (event_check(site, event) != FERRY_OK)
+        return ferry_last_status();
     if (event->recorded.recording)
         return recording_refuse_wait(event->recorded.recording, site);
     if (point_is_behind_this_thread(event->point))

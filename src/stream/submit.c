@@ -1,5 +1,6 @@
 /* From a call to the driver: straight from the caller's thread where possible, otherwise through the backlog. */
 #include "base/numbers.h"
+#include "base/quarantine.h"
 #include "os/clock.h"
 #include "stream/adoption.h"
 #include "stream/listener.h"
@@ -11,10 +12,7 @@ resource host_functions;
 
 ferry_status stream_check(ferry_site site, const ferry_stream *stream)
 {
-    const ferry_status status = error_check_handle(site, stream, "the stream");
-    if (status != FERRY_OK || stream->phase == STREAM_OPEN)
-        return status;
-    return ferry_set_error_at(site, FERRY_ERR_INVALID, "the stream was released, or its device was closed");
+    return handle_check(site, stream, stream && stream->phase != STREAM_OPEN, "the stream");
 }
 
 ferry_status stream_refuse(ferry_site site, ferry_stream *stream)

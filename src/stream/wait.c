@@ -59,9 +59,8 @@ static ferry_status raise_and_release(failure *cause, ferry_site site)
 
 static ferry_status wait_until(ferry_site site, ferry_stream *stream, double deadline)
 {
-    const ferry_status status = stream_check_waiter(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check_waiter(site, stream) != FERRY_OK)
+        return ferry_last_status();
     const double start = listeners_clock(stream->device);
     os_lock(&stream->lock);
     if (recording_of(stream))

@@ -78,9 +78,8 @@ ferry_status ferry_copy_at(ferry_site site, ferry_stream *stream, void *to, cons
 
 ferry_status ferry_copy_wait_at(ferry_site site, ferry_stream *stream, void *to, const void *from, size_t bytes)
 {
-    const ferry_status status = stream_check_waiter(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check_waiter(site, stream) != FERRY_OK)
+        return ferry_last_status();
     /* A refusal sticks to the stream, so the wait returns it. */
     copy_row(site, stream, to, from, bytes, true);
     return ferry_wait_at(site, stream);
@@ -120,9 +119,8 @@ static ferry_status read_layout(const ferry_copy_strided_options *copy, extent *
 
 ferry_status ferry_copy_strided_at(ferry_site site, ferry_stream *stream, const ferry_copy_strided_options *copy)
 {
-    const ferry_status status = stream_check(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check(site, stream) != FERRY_OK)
+        return ferry_last_status();
     ferry_copy_strided_options full;
     if (ferry_read_options_at(site, &full, sizeof full, copy) != FERRY_OK)
         return stream_refuse(site, stream);

@@ -114,9 +114,8 @@ static ferry_status check_fill(ferry_site site, const void *to, const void *valu
 ferry_status ferry_fill_at(ferry_site site, ferry_stream *stream, void *to, const void *value, size_t value_bytes,
                            size_t count)
 {
-    const ferry_status status = stream_check(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check(site, stream) != FERRY_OK)
+        return ferry_last_status();
     if (count == 0)
         return stream_status(site, stream);
     if (check_fill(site, to, value, value_bytes) != FERRY_OK)

@@ -126,9 +126,8 @@ static bool is_1d(const given_end *end)
 
 ferry_status ferry_copy_pixels_at(ferry_site site, ferry_stream *stream, const ferry_copy_pixels_options *copy)
 {
-    const ferry_status status = stream_check(site, stream);
-    if (status != FERRY_OK)
-        return status;
+    if (stream_check(site, stream) != FERRY_OK)
+        return ferry_last_status();
     ferry_copy_pixels_options full;
     if (ferry_read_options_at(site, &full, sizeof full, copy) != FERRY_OK)
         return stream_refuse(site, stream);
