@@ -33,6 +33,11 @@ typedef struct ferry_alloc_options {
     size_t block_bytes;
     /* Mapped memory: a hint that the host only writes it. A driver may make that faster, and the host's reads slow. */
     bool host_only_writes;
+    /* Reserves this many addresses on each side, so that ferry_pointer_origin can trace a pointer that was shifted out
+     * of the allocation. They take no memory, but the call fails if they would bring Ferry's addresses past 64 TiB, or
+     * leave the process short of addresses. Ignored for memory that does not migrate and that has a real or a host
+     * address. */
+    size_t margin_bytes;
 } ferry_alloc_options;
 
 /* ferry_alloc with options:
@@ -70,6 +75,10 @@ FERRY_API ferry_status ferry_pointer_describe_at(ferry_site site, const void *po
                                                  size_t struct_size);
 #define ferry_pointer_describe(pointer, info) \
     ferry_pointer_describe_at(FERRY_HERE, pointer, info, sizeof(ferry_pointer_info))
+
+/* The start of the live allocation with `margin_bytes` that a pointer is in, or at most half a margin away from.
+ * Otherwise NULL, which is no error. */
+FERRY_API void *ferry_pointer_origin(const void *pointer);
 
 /* The memory use of one open device, in bytes. */
 typedef struct ferry_memory_usage {

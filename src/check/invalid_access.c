@@ -113,9 +113,9 @@ static bool explain_fault(const void *address, fault_kind kind)
     if (os_fault_is_by_driver())
         name_running_kernels(&kernels);
     text line = {0};
-    text_format(&line, "ferry: check: %s %s %p, which is %zu bytes into %s",
+    text_format(&line, "ferry: check: %s %s %p, which is %td bytes into %s",
                 kernels.length > 0 ? text_view(&kernels) : "the host", verbs[kind], address,
-                (size_t)((const char *)address - record->base), allocation_name(record).text);
+                (const char *)address - record->base, allocation_name(record).text);
     if (record->phase == ALLOCATION_FREED && record->freed_at.file)
         text_format(&line, ", freed at %s:%d", record->freed_at.file, record->freed_at.line);
     if (kernels.length > 0)

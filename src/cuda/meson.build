@@ -43,6 +43,7 @@ libferry_cuda = shared_library(
     'runtime/io.c',
     'runtime/launch.c',
     'runtime/managed_pages.c',
+    'runtime/margins.c',
     'runtime/memory.c',
     'runtime/messages.c',
     'runtime/modules.c',

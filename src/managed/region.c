@@ -142,7 +142,7 @@ static allocation *allocate_managed(ferry_device *device, const allocation_reque
     if (!made)
         return NULL;
     made->uses_page_faults = !device->settings.explicit_access;
-    allocation *record = device_address_take(larger(bytes, os_dual_granularity() - 1));
+    allocation *record = device_address_take(larger(bytes, os_dual_granularity() - 1), request->options.margin_bytes);
     if (record && map_pages(made, record->base) == FERRY_OK) {
         record->storage = &made->storage;
         return record;

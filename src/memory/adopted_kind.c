@@ -65,7 +65,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
     pool_buffer *taken = take_retired(device->memory, request->adopted->handle);
     if (!taken)
         taken = create(device, request->adopted);
-    allocation *record = taken ? device_address_take(request->options.bytes) : NULL;
+    allocation *record = taken ? device_address_take(request->options.bytes, 0) : NULL;
     if (record)
         record->storage = &taken->storage;
     else if (taken)

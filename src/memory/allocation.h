@@ -27,6 +27,7 @@ typedef struct allocation {
     _Atomic bool is_exposed; /* the application knows the buffer, and may write it unseen */
     char *base;
     size_t bytes;
+    size_t margin; /* at least so many addresses on each side lead to this record too */
     ferry_device *device;
     storage *storage;
     ferry_site allocated_at;

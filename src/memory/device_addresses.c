@@ -1,6 +1,7 @@
 /* Addresses come from arenas: 16 MiB cut into slots of one power of two, or one larger slot. A two-level table leads
  * from an address to its arena, and a shift to the slot's record. An idle arena may give its addresses back to the
- * system, but its records are never freed, which is what lets a look-up go without a lock. */
+ * system, but its records are never freed, which is what lets a look-up go without a lock. An allocation with margins
+ * lies in the middle of a larger slot. */
 #include "memory/device_addresses.h"
 
 #include "base/error.h"
@@ -19,6 +20,8 @@ enum {
 };
 
 #define GRANULE ((size_t)1 << GRANULE_BITS)
+/* Half of a 47-bit address space. */
+#define MOST_BYTES_WITH_MARGINS (SIZE_MAX >> 18)
 
 typedef struct {
     struct arena *newest;
@@ -47,6 +50,7 @@ static size_class classes[64 << STEP_BITS];
 static os_mutex lock = OS_MUTEX_INIT;
 static list idle; /* arenas with no live slot, oldest first */
 static size_t idle_bytes;
+static size_t mapped_bytes;
 static size_t most_idle_bytes;
 
 static _Atomic(arena *) *table_entry(uint64_t address)
@@ -95,6 +99,7 @@ static void unmap_idle(size_t bytes_to_keep)
         arena *oldest = CONTAINER_OF(list_take_first(&idle), arena, link);
         size_class *sizes = oldest->sizes;
         idle_bytes -= oldest->bytes;
+        mapped_bytes -= oldest->bytes;
         set_entries(oldest, NULL);
         os_unmap(oldest->base, oldest->bytes);
         for (; oldest->slots_used > 0; sizes->quarantine_count--) {
@@ -121,6 +126,7 @@ static arena *map_arena(size_class *sizes, size_t slot_bytes)
     if (spare->base && add_directories((uintptr_t)spare->base, spare->bytes)) {
         list_remove(&sizes->unmapped, &spare->link);
         set_entries(spare, spare);
+        mapped_bytes += spare->bytes;
         most_idle_bytes = os_address_limit() / 16;
         return spare;
     }
@@ -138,13 +144,28 @@ static void note_live(arena *source)
     idle_bytes -= source->bytes;
 }
 
-static allocation *take_slot(size_class *sizes, size_t slot_bytes)
+/* Margins must not take the last addresses of a process that has few, as under `ulimit -v` or a sanitizer. */
+static bool has_room_for_margins(size_t slot_bytes)
 {
-    const size_t held_back =
-        slot_bytes > GRANULE ? 2 : smaller(1024, smaller(GIB, most_idle_bytes / 16) >> log2_down(slot_bytes));
-    const bool reuses_freed = sizes->quarantine_count > larger(2, held_back);
+    const size_t probe_bytes = capped_product(slot_bytes, 4);
+    void *probe = mapped_bytes + slot_bytes <= MOST_BYTES_WITH_MARGINS ? os_reserve(probe_bytes, GRANULE) : NULL;
+    if (probe)
+        os_unmap(probe, probe_bytes);
+    return probe != NULL;
+}
+
+static size_t frees_held_back(size_t slot_bytes, bool has_margins)
+{
+    if (slot_bytes > GRANULE)
+        return has_margins ? 64 : 2;
+    return larger(2, smaller(1024, smaller(GIB, most_idle_bytes / 16) >> log2_down(slot_bytes)));
+}
+
+static allocation *take_slot(size_class *sizes, size_t slot_bytes, bool has_margins)
+{
+    const bool reuses_freed = sizes->quarantine_count > frees_held_back(slot_bytes, has_margins);
     if (!reuses_freed && (!sizes->newest || sizes->newest->slots_used * slot_bytes == sizes->newest->bytes))
-        sizes->newest = map_arena(sizes, slot_bytes);
+        sizes->newest = !has_margins || has_room_for_margins(slot_bytes) ? map_arena(sizes, slot_bytes) : NULL;
     if (!reuses_freed && sizes->newest) {
         arena *source = sizes->newest;
         note_live(source);
@@ -160,24 +181,30 @@ static allocation *take_slot(size_class *sizes, size_t slot_bytes)
     return oldest;
 }
 
-allocation *device_address_take(size_t bytes)
+allocation *device_address_take(size_t bytes, size_t margin)
 {
-    const size_t whole = power_of_two_up(larger(bytes + 1, (size_t)1 << SMALLEST_SLOT_BITS));
-    const size_t slot_bytes = whole <= GRANULE ? whole : round_up(bytes + 1, larger(GRANULE, whole / 2 >> STEP_BITS));
+    const size_t lead = round_up(smaller(margin, MOST_BYTES_WITH_MARGINS), GRANULE);
+    const size_t needed = bytes + 1 + 2 * lead;
+    const size_t whole = power_of_two_up(larger(needed, (size_t)1 << SMALLEST_SLOT_BITS));
+    const size_t slot_bytes = whole <= GRANULE ? whole : round_up(needed, larger(GRANULE, whole / 2 >> STEP_BITS));
     const unsigned doubling = log2_down(slot_bytes);
     size_class *sizes = &classes[((doubling - 1) << STEP_BITS) + (slot_bytes >> (doubling - STEP_BITS))];
 
     os_lock(&lock);
-    allocation *record = take_slot(sizes, slot_bytes);
-    if (!record) {
+    allocation *record = take_slot(sizes, slot_bytes, margin > 0);
+    if (!record && idle_bytes > lead) {
         unmap_idle(0);
-        record = take_slot(sizes, slot_bytes);
+        record = take_slot(sizes, slot_bytes, margin > 0);
+    }
+    if (record && slot_bytes > GRANULE) {
+        record->base = arena_of(record->base)->base + lead;
+        record->margin = margin;
     }
     os_unlock(&lock);
     if (!record)
         error_set(FERRY_ERR_OUT_OF_MEMORY,
                   "the host has no address space left for a device pointer to %s. Check `ulimit -v`.",
-                  byte_count(bytes).text);
+                  byte_count(capped_sum(bytes, capped_product(margin, 2))).text);
     return record;
 }
 

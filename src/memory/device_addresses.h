@@ -5,9 +5,9 @@
 
 #include "memory/allocation.h"
 
-/* A record with its `base` set, for a range that no other shares, even one past the end. NULL, with the error set, if
- * the system has no addresses left. */
-allocation *device_address_take(size_t bytes);
+/* A record with its `base` and `margin` set, for a range that no other shares, even one past the end or in the margins.
+ * NULL, with the error set, if the system has no addresses left. */
+allocation *device_address_take(size_t bytes, size_t margin);
 /* The addresses stay in quarantine for a while before they are given out again, so that a use after free is caught.
  * Under a limit on address space, the quarantine takes at most a sixteenth of it. */
 void device_address_return(allocation *record);

@@ -46,7 +46,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
     if (!image)
         return NULL;
     image->info = *request->image;
-    allocation *record = device_address_take(smaller(request->options.bytes, device->info.largest_allocation));
+    allocation *record = device_address_take(smaller(request->options.bytes, device->info.largest_allocation), 0);
     if (record) {
         record->storage = NULL;
         if ((request->existing ? view_buffer(record, image, request->existing) : take_pixels(record, image)) ==

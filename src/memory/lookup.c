@@ -57,6 +57,9 @@ ERROR_PATH static ferry_status refuse_outside(const allocation *record, const vo
                          "%p is an image, not memory. Only an image parameter of a kernel, ferry_copy and "
                          "ferry_copy_pixels take it.",
                          pointer);
+    if ((const char *)pointer < record->base)
+        return error_set(FERRY_ERR_INVALID, "%p is %td bytes before the start of %s", pointer,
+                         record->base - (const char *)pointer, allocation_name(record).text);
     return error_set(FERRY_ERR_INVALID, "%p is %zu bytes past the end of %s", pointer,
                      (size_t)((const char *)pointer - record->base) - record->bytes, allocation_name(record).text);
 }
@@ -125,4 +128,13 @@ ferry_status ferry_pointer_describe_at(ferry_site site, const void *pointer, fer
         full = (ferry_pointer_info){record->kind, record->device, record->base, record->bytes};
     answer_store(info, struct_size, &full, sizeof full);
     return FERRY_OK;
+}
+
+void *ferry_pointer_origin(const void *pointer)
+{
+    const allocation *record = device_address_find(pointer);
+    if (!record || atomic_load_explicit(&record->phase, memory_order_acquire) != ALLOCATION_LIVE || !record->margin)
+        return NULL;
+    const size_t reach = record->margin / 2;
+    return (uintptr_t)pointer + reach - (uintptr_t)record->base <= record->bytes + 2 * reach ? record->base : NULL;
 }

@@ -74,7 +74,7 @@ allocation *memory_allocate_internal(ferry_device *device, ferry_memory_kind kin
     if (!made)
         return NULL;
     allocation *record =
-        is_mapped || device->info.has_real_addresses ? pool_buffer_own_record(made) : device_address_take(bytes);
+        is_mapped || device->info.has_real_addresses ? pool_buffer_own_record(made) : device_address_take(bytes, 0);
     if (!record) {
         pool_buffer_destroy(made);
         return NULL;
@@ -223,8 +223,8 @@ ferry_status ferry_free_at(ferry_site site, void *pointer)
     if (is_owned_by_a_graph || record->phase == ALLOCATION_FREED)
         allocation_refuse_freed(record, pointer);
     else
-        error_set(FERRY_ERR_INVALID, "%p is %zu bytes into %s. Pass the pointer that ferry_alloc returned.", pointer,
-                  (size_t)((char *)pointer - record->base), allocation_name(record).text);
+        error_set(FERRY_ERR_INVALID, "%p is %td bytes into %s. Pass the pointer that ferry_alloc returned.", pointer,
+                  (char *)pointer - record->base, allocation_name(record).text);
     error_prefix("cannot free it: ");
     return error_locate(site);
 }

@@ -36,7 +36,8 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
     /* Launches that copy it on two streams run one after the other, as each would miss what the other wrote. */
     if (name == PINNED_POOL)
         taken->storage.resource.one_writer_at_a_time = taken->storage.is_copied_per_launch = is_copied;
-    allocation *record = has_own_address ? pool_buffer_own_record(taken) : device_address_take(bytes);
+    allocation *record =
+        has_own_address ? pool_buffer_own_record(taken) : device_address_take(bytes, request->options.margin_bytes);
     if (record)
         record->storage = &taken->storage;
     else

@@ -161,6 +161,14 @@ def test_threads_may_have_large_arrays_and_count_from_one():
     assert call("./a.out", says=["a.cu:5: ", "524292 bytes of arrays"]) == "16638 16638"
 
 
+def test_a_shifted_pointer_is_right_under_a_limit_on_addresses():
+    write(a_cu="__global__ void set(int *x, long first) { x[first] = 7; }\n"
+          "int main() { int *x, *y; cudaMallocManaged(&x, 8); cudaMallocManaged(&y, 8); *y = 0;\n"
+          '    set<<<1, 1>>>(y - (y - x), y - x); cudaDeviceSynchronize(); printf("%d", *y); }\n')
+    cc("a.cu")
+    assert call("sh", "-c", "ulimit -v 200000000 && ./a.out", FERRY_DISCRETE="1") == "7"
+
+
 def test_a_function_may_forget_a_result_that_nobody_reads():
     write(a_cu="__host__ __device__ int add(int *x, int y) { *x += y; }\n"
           "__global__ void twice(int *x) { add(x, 1); add(x, 10); }\n"

@@ -18,7 +18,7 @@ static const int threads = 32;
 static const size_t bytes = 16384; /* more than a stream buffers, and less than a socket does */
 static const size_t boundary = 2 << 20;
 
-__global__ void add(int *x, int first, int step)
+__global__ void add(int *x, ptrdiff_t first, int step)
 {
     x[first + threadIdx.x] += step;
 }
@@ -84,27 +84,82 @@ TEST(the_c_library_reads_and_writes_what_a_kernel_has_used)
     close(ends[1]);
 }
 
-TEST(a_pointer_below_its_allocation_is_right_or_refused)
+/* Launches on `x - first`, which must either add to x or be refused with a message. Returns whether it ran. */
+static bool runs_when_shifted(int *x, ptrdiff_t first)
 {
-    std::string said;
-    for (const bool is_managed : {false, true}) {
-        for (const int first : {1, 1000, 2048, 100000}) {
-            int *x = nullptr, result = -1;
-            assert_ok(is_managed ? cudaMallocManaged(&x, 1 << 20) : cudaMalloc(&x, 1 << 20));
-            assert_ok(cudaMemset(x, 0, 1 << 20));
-            said += written_to(stderr, [&] { add<<<1, threads>>>(x - first, first, 7); });
-            const bool is_refused = cudaGetLastError() != cudaSuccess;
-            if (!opened()->has_real_addresses)
-                assert_int_equal(is_refused, first >= 1024);
-            else if (!opened()->is_checked || first == 1)
-                assert_false(is_refused);
-            if (is_refused)
-                assert_contains(said, opened()->is_checked ? "allocation" : "shift the index");
-            assert_ok(cudaMemcpy(&result, x + threads - 1, sizeof result, cudaMemcpyDefault));
-            assert_int_equal(result, is_refused ? 0 : 7);
-            assert_ok(cudaFree(x));
+    static std::string said; /* a line of source reports an error only once */
+    int result = -1;
+    assert_ok(cudaMemset(x, 0, threads * sizeof *x));
+    said += written_to(stderr, [&] { add<<<1, threads>>>(x - first, first, 7); });
+    const bool has_run = cudaGetLastError() == cudaSuccess;
+    if (!has_run)
+        assert_contains(said, "allocation");
+    assert_ok(cudaMemcpy(&result, x + threads - 1, sizeof result, cudaMemcpyDefault));
+    assert_int_equal(result, has_run ? 7 : 0);
+    return has_run;
+}
+
+__device__ int variable[threads];
+
+TEST(a_shifted_pointer_leads_to_its_own_allocation_or_is_refused)
+{
+    const ptrdiff_t count = 1 << 18, gib = 1 << 28;
+    const ferry_device_info *info = opened();
+    int *slabs[7];
+    for (int i = 0; i < 6; i++)
+        assert_ok(i % 2 ? cudaMallocManaged(slabs + i, 4 * count) : cudaMalloc(slabs + i, 4 * count));
+    assert_ok(cudaGetSymbolAddress((void **)slabs + 6, variable));
+    assert_ok(cudaFree(slabs[0]));
+    for (int i = 1; i < 7; i++) {
+        for (const ptrdiff_t distance : {(ptrdiff_t)1, count + 1, 2 * count, 4 * count - 5, 8 * gib}) {
+            assert_true(runs_when_shifted(slabs[i], distance));
+            assert_true(runs_when_shifted(slabs[i], -distance));
         }
+        for (const ptrdiff_t first : {8 * gib + count, -9 * gib, 23 * gib, -23 * gib})
+            assert_int_equal(runs_when_shifted(slabs[i], first), info->has_real_addresses);
     }
+    for (int i = 1; i < 6; i++)
+        assert_ok(cudaFree(slabs[i]));
+}
+
+TEST(a_pointer_shifted_between_pinned_allocations_is_right_or_refused)
+{
+    int *x = nullptr, *y = nullptr;
+    assert_ok(cudaMallocHost(&x, bytes));
+    assert_ok(cudaMallocHost(&y, bytes));
+    assert_true(runs_when_shifted(x, 1));
+    assert_int_equal(runs_when_shifted(x, x - (y + 5)), opened()->has_zero_copy);
+    assert_ok(cudaFreeHost(y));
+    assert_true(runs_when_shifted(x, -5));
+    assert_ok(cudaFreeHost(x));
+}
+
+static size_t reserved_bytes()
+{
+    size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    return pages * getpagesize();
+}
+
+TEST(allocations_past_the_last_margins_work_and_a_reset_returns_the_addresses)
+{
+    assert_ok(cudaDeviceReset());
+    const bool has_margins = !opened()->has_real_addresses;
+    const size_t before = reserved_bytes();
+    std::vector<int *> all(2000);
+    const std::string said = written_to(stderr, [&] {
+        for (int *&x : all)
+            cudaMalloc(&x, threads * sizeof *x);
+    });
+    assert_ok(cudaGetLastError());
+    assert_int_equal(said.find("too few addresses") != std::string::npos, has_margins);
+    assert_true(runs_when_shifted(all.back(), 1) && runs_when_shifted(all.back(), -5));
+    assert_true(runs_when_shifted(all[0], 1 << 20));
+    assert_ok(cudaFree(all[0]));
+    assert_ok(cudaMalloc(&all[0], threads * sizeof(int)));
+    assert_true(runs_when_shifted(all[0], 1 << 20));
+    assert_ok(cudaDeviceReset());
+    assert_true(reserved_bytes() < before + ((size_t)16 << 30));
 }
 
 static int concurrent_before_open;
@@ -123,7 +178,9 @@ int main()
     cudaDeviceGetAttribute(&concurrent_before_open, cudaDevAttrConcurrentManagedAccess, 0);
     const CMUnitTest tests[] = {
         cmocka_unit_test(the_c_library_reads_and_writes_what_a_kernel_has_used),
-        cmocka_unit_test(a_pointer_below_its_allocation_is_right_or_refused),
+        cmocka_unit_test(a_shifted_pointer_leads_to_its_own_allocation_or_is_refused),
+        cmocka_unit_test(a_pointer_shifted_between_pinned_allocations_is_right_or_refused),
+        cmocka_unit_test(allocations_past_the_last_margins_work_and_a_reset_returns_the_addresses),
         cmocka_unit_test(concurrent_access_is_reported_only_where_nothing_migrates),
     };
     return RUN_TESTS(tests);

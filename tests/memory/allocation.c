@@ -188,6 +188,37 @@ TEST(many_allocations_stay_apart)
     assert_ok(ferry_trim(device));
 }
 
+TEST(a_pointer_in_a_margin_leads_to_its_allocation)
+{
+    const size_t margin = 64 * MIB;
+    const size_t bytes = 5000;
+    ferry_device *own = ferry_open_with(.discrete = true);
+    assert_made(own);
+    char *bases[4];
+    for (size_t i = 0; i < 4; i++)
+        assert_made(bases[i] = ferry_alloc_with(own, .kind = i % 2 ? FERRY_MEM_MANAGED : FERRY_MEM_DEVICE,
+                                                .bytes = bytes, .margin_bytes = margin));
+    for (size_t i = 0; i < 4; i++) {
+        char *const base = bases[i];
+        ferry_pointer_info info;
+        assert_ptr_equal(ferry_pointer_origin(base + 1), base);
+        assert_ptr_equal(ferry_pointer_origin(base - margin / 2), base);
+        assert_ptr_equal(ferry_pointer_origin(base + bytes + margin / 2), base);
+        assert_null(ferry_pointer_origin(base - margin / 2 - 1));
+        assert_null(ferry_pointer_origin(base + bytes + margin / 2 + 1));
+        assert_error(ferry_pointer_describe(base - margin, &info), FERRY_ERR_INVALID, "67108864 bytes before");
+        assert_error(ferry_pointer_describe(base + bytes + margin, &info), FERRY_ERR_INVALID, "67108864 bytes past");
+        assert_error(ferry_free(base - 8), FERRY_ERR_INVALID, "-8 bytes into");
+        assert_ok(ferry_free(base));
+        assert_null(ferry_pointer_origin(base));
+    }
+    assert_null(ferry_pointer_origin(ferry_alloc(own, FERRY_MEM_DEVICE, bytes)));
+    assert_null(ferry_pointer_origin(bases));
+    assert_null(ferry_alloc_with(own, .kind = FERRY_MEM_DEVICE, .bytes = bytes, .margin_bytes = SIZE_MAX));
+    assert_error(ferry_last_status(), FERRY_ERR_OUT_OF_MEMORY, "no address space");
+    assert_ok(ferry_close(own));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +234,7 @@ int main(void)
         cmocka_unit_test(scratch_is_reused_in_stream_order_without_a_wait),
         cmocka_unit_test(a_full_budget_waits_for_freed_memory_rather_than_fail),
         cmocka_unit_test(many_allocations_stay_apart),
+        cmocka_unit_test(a_pointer_in_a_margin_leads_to_its_allocation),
     };
     return RUN_DEVICE_TESTS(tests);
 }

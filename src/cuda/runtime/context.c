@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static const ferry_device_info *listed[MAX_DEVICES];
@@ -51,10 +52,18 @@ static bool will_share_host_memory(const ferry_device_info *info)
            !is_switched_on("FERRY_CHECK");
 }
 
-/* Real addresses are CUDA's own rule, but managed memory moves to a card only without them. */
+static bool has_address_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+/* Real addresses are CUDA's own rule, but managed memory moves to a card only without them. That takes margins, for
+ * which `ulimit -v` leaves no room. */
 static bool wants_real_addresses(const ferry_device_info *info)
 {
-    return registry_needs_real_addresses() || !registry_expects_managed_memory() || will_share_host_memory(info);
+    return registry_needs_real_addresses() || !registry_expects_managed_memory() || will_share_host_memory(info) ||
+           has_address_limit();
 }
 
 /* Every device with flags can have real addresses. */

@@ -22,6 +22,7 @@ typedef struct {
     const ferry_device_info *info;
     /* A failed assertion, which as in CUDA fails every later call until the device is reset. */
     _Atomic cudaError_t fatal;
+    atomic_long mapped_count; /* of live allocations */
 } context;
 
 /* This thread's current device. */

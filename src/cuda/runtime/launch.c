@@ -1,5 +1,6 @@
 /* Launches, and what a program may ask about a kernel. */
 #include "base/numbers.h"
+#include "margins.h"
 #include "messages.h"
 #include "modules.h"
 #include "streams.h"
@@ -108,8 +109,8 @@ static ferry_arg pointer_arg(ferry_arg_kind kind, const void *pointer)
     return ferry_arg_memory(kind, pointer, FERRY_UNTYPED, 1, 0);
 }
 
-/* Programs that count from 1 pass `array - 1`. Returns the allocation that starts less than a page after `pointer`, or
- * NULL. Only real addresses start anywhere but at a page. */
+/* Programs that count from 1 pass `array - 1`, also for an allocation without margins. Returns the one that starts less
+ * than a page after `pointer`, or NULL. Only real addresses start anywhere but at a page. */
 static char *allocation_after(const context *owner, char *pointer)
 {
     const size_t step = owner->info->has_real_addresses ? LEAST_ALIGNMENT : PAGE_BYTES;
@@ -129,7 +130,7 @@ static ferry_arg relative_to(char *passed, const char *pointer, char *value)
 }
 
 /* A real address that is in no allocation is no mistake until the kernel follows it. Any other means something only
- * beside its allocation, and from further away nothing tells which one that is. */
+ * near its allocation, and from further away nothing tells which one that is. */
 static cudaError_t take_outside_pointer(const launch *call, char *pointer, char *value, ferry_arg *arg)
 {
     const context *owner = call->shape.stream->owner;
@@ -147,9 +148,17 @@ static cudaError_t take_outside_pointer(const launch *call, char *pointer, char 
     if (owner->info->has_real_addresses)
         return cudaSuccess;
     return fail(cudaErrorIllegalAddress,
-                "kernel '%s' cannot take %p, which is outside every allocation. If it is a shifted pointer, pass the "
-                "allocation and shift the index. If the kernel does not use it, pass NULL.",
-                call->entry->kernel->name, (void *)pointer);
+                "kernel '%s' cannot take %p, which is not within %d GiB of live device or managed memory. If it is a "
+                "shifted pointer, pass the allocation and shift the index. If the kernel does not use it, pass NULL.",
+                call->entry->kernel->name, (void *)pointer, MARGIN_GIB / 2);
+}
+
+/* The driver puts mapped allocations side by side. A pointer that is shifted from one into the next still leads to the
+ * right memory, unless each launch copies the allocation that it points into. */
+static bool may_be_shifted_from_a_neighbour(const context *owner, const ferry_pointer_info *info, const char *pointer)
+{
+    return info->kind == FERRY_MEM_MAPPED && !owner->info->has_zero_copy && pointer != info->base &&
+           owner->mapped_count > 1;
 }
 
 /* The kernel gets the start of the allocation, which every driver takes as it is, and an offset. Check mode gets the
@@ -163,14 +172,21 @@ static cudaError_t take_pointer(const launch *call, char *value, ferry_arg *arg)
     *arg = ferry_null();
     if (!pointer)
         return cudaSuccess;
-    if (ferry_pointer_describe_at(here(), pointer, &info, sizeof info) != FERRY_OK || !info.device)
+    const char *origin = owner->info->has_real_addresses ? NULL : ferry_pointer_origin(pointer);
+    if (ferry_pointer_describe_at(here(), origin ? origin : pointer, &info, sizeof info) != FERRY_OK || !info.device)
         return take_outside_pointer(call, pointer, value, arg);
     if (info.device != owner->device || info.kind == FERRY_MEM_PINNED)
         return fail(cudaErrorInvalidDevicePointer,
                     "kernel '%s' on device %d cannot reach %p, which is %s. Copy it into memory from cudaMalloc there.",
                     call->entry->kernel->name, owner->ordinal, (void *)pointer,
                     info.device != owner->device ? "another device's" : "host memory");
-    *arg = relative_to(owner->info->is_checked ? pointer : info.base, pointer, value);
+    if (may_be_shifted_from_a_neighbour(owner, &info, pointer))
+        return fail(cudaErrorInvalidDevicePointer,
+                    "kernel '%s' cannot take %p, which is not the start of its pinned allocation. Kernels on %s get a "
+                    "copy of host memory, so pass the allocation and shift the index.",
+                    call->entry->kernel->name, (void *)pointer, owner->info->name);
+    const bool is_inside = (uintptr_t)pointer - (uintptr_t)info.base <= info.bytes;
+    *arg = relative_to(owner->info->is_checked && is_inside ? pointer : info.base, pointer, value);
     return cudaSuccess;
 }
 

@@ -9,7 +9,7 @@
 
 enum {
     PAGE_BITS = 12,
-    DIRECTORY_BITS = 20,
+    DIRECTORY_BITS = 16, /* small, since an allocation with margins has one to itself */
     ADDRESS_BITS = 48
 };
 

@@ -1,6 +1,7 @@
 /* cudaMalloc and the other calls that allocate, free and describe memory. */
 #include "base/numbers.h"
 #include "managed_pages.h"
+#include "margins.h"
 #include "streams.h"
 
 #include <ferry.h>
@@ -20,15 +21,17 @@ static cudaError_t allocate(void **pointer, ferry_memory_kind kind, size_t bytes
         return cudaSuccess;
     if (kind == FERRY_MEM_MAPPED && owner->info->has_real_addresses && !owner->info->has_zero_copy)
         kind = FERRY_MEM_PINNED;
-    *pointer = ferry_alloc_at(here(), owner->device, kind, bytes);
+    *pointer = allocate_with_margins(owner, kind, bytes);
     if (*pointer && kind == FERRY_MEM_MANAGED && !owner->info->has_real_addresses &&
         !managed_pages_add(*pointer, bytes, owner->ordinal)) {
         ferry_free_at(here(), *pointer);
         *pointer = NULL;
         return fail(cudaErrorMemoryAllocation, "the host is out of memory");
     }
-    if (*pointer)
+    if (*pointer) {
+        owner->mapped_count += kind == FERRY_MEM_MAPPED;
         return cudaSuccess;
+    }
     const ferry_status status = ferry_last_status();
     return status == FERRY_ERR_LIMIT || status == FERRY_ERR_INVALID ? fail_as(cudaErrorMemoryAllocation)
                                                                     : from_ferry(status);
@@ -96,7 +99,11 @@ static cudaError_t release(void *pointer, const ferry_pointer_info *info)
 {
     if (info->kind == FERRY_MEM_MANAGED && pointer == info->base)
         managed_pages_remove(pointer, info->bytes);
-    return from_ferry(ferry_free_at(here(), pointer));
+    TRY(from_ferry(ferry_free_at(here(), pointer)));
+    const int ordinal = context_ordinal_of(info->device);
+    if (info->kind == FERRY_MEM_MAPPED && ordinal >= 0)
+        context_if_open(ordinal)->mapped_count--;
+    return cudaSuccess;
 }
 
 /* Programs count on the wait that CUDA makes here, before they read managed or mapped memory. */

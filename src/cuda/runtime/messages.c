@@ -1,6 +1,7 @@
 #include "messages.h"
 
 #include "base/numbers.h"
+#include "margins.h"
 
 #include <ferry.h>
 
@@ -127,7 +128,7 @@ cudaError_t messages_create(const context *owner, cuda_messages **on_device)
 {
     /* The caller's stream may be capturing. */
     ferry_stream *stream = ferry_stream_create_at(here(), owner->device);
-    cuda_messages *made = stream ? ferry_alloc_at(here(), owner->device, FERRY_MEM_DEVICE, sizeof *made) : NULL;
+    cuda_messages *made = stream ? allocate_with_margins(owner, FERRY_MEM_DEVICE, sizeof *made) : NULL;
     const bool is_empty = made &&
                           ferry_fill_at(here(), stream, made, &(uint32_t){0}, 4, sizeof *made / 4) == FERRY_OK &&
                           ferry_wait_at(here(), stream) == FERRY_OK;

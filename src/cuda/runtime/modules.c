@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "margins.h"
 
 #include <ferry.h>
 
@@ -190,7 +191,7 @@ static cudaError_t make_segments(const context *owner, const cuda_module *module
     ferry_stream *stream = ferry_stream_create_at(here(), owner->device);
     cudaError_t error = stream ? cudaSuccess : fail_as(cudaErrorMemoryAllocation);
     for (cuda_segment i = 0; i < CUDA_SEGMENT_COUNT && error == cudaSuccess; i++) {
-        segments[i] = ferry_alloc_at(here(), owner->device, FERRY_MEM_DEVICE, module->segment_bytes[i]);
+        segments[i] = allocate_with_margins(owner, FERRY_MEM_DEVICE, module->segment_bytes[i]);
         error = segments[i] ? cudaSuccess : fail_as(cudaErrorMemoryAllocation);
     }
     for (cuda_segment i = 0; i < CUDA_SEGMENT_COUNT && error == cudaSuccess; i++)
