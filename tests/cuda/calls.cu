@@ -426,6 +426,32 @@ TEST(threads_keep_their_own_errors_and_streams)
     assert_true(x.read() == std::vector<int>(4 * threads, 12345678));
 }
 
+TEST(an_asynchronous_copy_within_the_host_is_done_when_it_returns)
+{
+    int *pinned = nullptr;
+    assert_ok(cudaMallocHost(&pinned, 2 * sizeof(int)));
+    pinned[0] = 5, pinned[1] = 0;
+    gate held(0);
+    std::thread opener([&] { held.open_soon(); });
+    assert_ok(cudaMemcpyAsync(pinned + 1, pinned, sizeof(int), cudaMemcpyHostToHost));
+    const int copied = pinned[1];
+    opener.join();
+    assert_int_equal(copied, 5);
+    assert_ok(cudaFreeHost(pinned));
+}
+
+TEST(a_small_source_may_be_reused_behind_a_host_function_of_ferrys)
+{
+    device_array<int> x(1);
+    std::vector<int> value{7};
+    const auto nap = [](void *) { usleep(20000); };
+    assert_ok(cudaStreamSynchronize(0));
+    assert_int_equal(ferry_defer(ferry_cuda_stream(0), nap, nullptr), FERRY_OK);
+    assert_ok(cudaMemcpyAsync(x, value.data(), sizeof(int), cudaMemcpyHostToDevice));
+    value[0] = 8;
+    assert_int_equal(x.read()[0], 7);
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
@@ -445,6 +471,8 @@ int main()
         cmocka_unit_test(a_capture_across_two_streams_runs_at_each_launch),
         cmocka_unit_test(ferrys_own_calls_take_cudas_memory_and_keep_its_order),
         cmocka_unit_test(threads_keep_their_own_errors_and_streams),
+        cmocka_unit_test(an_asynchronous_copy_within_the_host_is_done_when_it_returns),
+        cmocka_unit_test(a_small_source_may_be_reused_behind_a_host_function_of_ferrys),
     };
     return RUN_TESTS(tests);
 }

@@ -2,8 +2,8 @@
 #include "copies.h"
 
 #include "base/numbers.h"
-#include "events.h"
 #include "modules.h"
+#include "streams.h"
 
 #include <ferry.h>
 
@@ -75,14 +75,21 @@ static ferry_status queue_through_scratch(ferry_stream *queue, const copy_reques
     return status;
 }
 
-/* The program may reuse an ordinary source, or read an ordinary destination, as soon as any copy returns. */
+static bool is_on_host(ferry_memory_kind kind)
+{
+    return kind != FERRY_MEM_DEVICE && kind != FERRY_MEM_MANAGED;
+}
+
+/* The program may reuse an ordinary source, or read an ordinary destination, as soon as any copy returns. So it may
+ * with both ends of a copy within the host, even if they are pinned. */
 static bool must_wait(const copy_request *copy, ferry_memory_kind to, ferry_memory_kind from)
 {
     if (!copy->is_async)
         return to != FERRY_MEM_DEVICE || from != FERRY_MEM_DEVICE;
-    if (from != FERRY_MEM_HOST || to == FERRY_MEM_HOST)
-        return to == FERRY_MEM_HOST;
-    return span_of(copy->from, copy->shape) > TAKEN_AT_THE_CALL || host_functions_are_pending();
+    if (to == FERRY_MEM_HOST || (is_on_host(to) && is_on_host(from)))
+        return true;
+    return from == FERRY_MEM_HOST &&
+           (span_of(copy->from, copy->shape) > TAKEN_AT_THE_CALL || stream_may_follow_host_function(copy->stream));
 }
 
 cudaError_t copy_box(copy_request copy)

@@ -1,5 +1,5 @@
 /* Events, which CUDA lets a program record again and again, and host functions. */
-#include "events.h"
+#include "streams.h"
 
 #include <stdlib.h>
 
@@ -18,8 +18,6 @@ typedef struct {
     cudaStream_t handle; /* as the program gave it */
     void *user;
 } host_function;
-
-static atomic_size_t pending_host_functions;
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 {
@@ -160,8 +158,9 @@ static cudaError_t follow_event(cudaStream_t stream, cudaEvent_t event)
     if (capture && !stream->capture)
         TRY(stream_join_capture(stream, capture));
     TRY(stream_begin_work(stream));
-    stream->may_hold_work = true;
-    return stream_end_work(stream, ferry_after_at(here(), stream->queue, latest));
+    const ferry_status status = ferry_after_at(here(), stream->queue, latest);
+    stream->holds++;
+    return stream_end_work(stream, status);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
@@ -175,11 +174,6 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     return error;
 }
 
-bool host_functions_are_pending(void)
-{
-    return pending_host_functions > 0;
-}
-
 static ferry_status run_host_function(void *user)
 {
     const host_function *call = user;
@@ -188,12 +182,6 @@ static ferry_status run_host_function(void *user)
     else
         call->callback(call->handle, cudaSuccess, call->user);
     return FERRY_OK;
-}
-
-static void forget_host_function(void *call)
-{
-    free(call);
-    pending_host_functions--;
 }
 
 static cudaError_t queue_host_function(host_function given)
@@ -208,14 +196,13 @@ static cudaError_t queue_host_function(host_function given)
         return fail_out_of_memory();
     *call = given;
     /* In a capture, the clean-up runs once the graph is released. */
-    pending_host_functions++;
-    stream->may_hold_work = true;
     ferry_status status = ferry_call_at(here(), stream->queue, run_host_function, call);
     if (status == FERRY_OK)
-        status = ferry_defer_at(here(), stream->queue, forget_host_function, call);
+        status = ferry_defer_at(here(), stream->queue, free, call);
+    stream_note_host_function(stream);
     const cudaError_t error = stream_end_work(stream, status);
     if (status != FERRY_OK)
-        forget_host_function(call);
+        free(call);
     return error;
 }
 

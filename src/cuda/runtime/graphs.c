@@ -122,10 +122,10 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream)
         return fail(cudaErrorInvalidValue, "the graph was captured on another device, or before a reset");
     TRY(stream_refuse_if_capturing(stream, "launch a graph on a stream"));
     TRY(stream_begin_work(stream));
-    stream->may_hold_work = true;
     if (graph->messages.on_device)
         message_buffer_begin_writing(&graph->messages, stream);
     const ferry_status status = ferry_replay_at(here(), stream->queue, graph->recorded, 1);
+    stream->holds++;
     if (graph->messages.on_device)
         message_buffer_end_writing(stream);
     return stream_end_work(stream, status);

@@ -16,6 +16,8 @@ struct stream_set {
     atomic_bool has_mail;
 };
 
+static atomic_bool has_host_functions;
+
 #define EACH_OTHER(stream, set) \
     for (cudaStream_t stream = stream_at((set)->others.first); (stream); (stream) = stream_at((stream)->link.next))
 
@@ -127,7 +129,7 @@ static ferry_status follow(cudaStream_t later, cudaStream_t earlier)
     ferry_event *event = ferry_record_at(here(), earlier->queue);
     const ferry_status status = event ? ferry_after_at(here(), later->queue, event) : ferry_last_status();
     ferry_event_release(event);
-    later->may_hold_work = true;
+    later->holds++;
     return status;
 }
 
@@ -191,10 +193,24 @@ cudaError_t stream_end_work(cudaStream_t stream, ferry_status status)
         return error;
     }
     /* Only a wait clears the failure. If that may have cost earlier work, the program's next wait fails too. */
+    const uint64_t holds = stream->holds;
     ferry_wait_at(here(), stream->queue);
-    if (atomic_exchange(&stream->may_hold_work, false))
+    if (stream->holds_passed < holds)
         stream->deferred = error;
+    raise_to(&stream->holds_passed, holds);
     return error;
+}
+
+void stream_note_host_function(cudaStream_t stream)
+{
+    has_host_functions = true;
+    stream->holds++;
+}
+
+/* Only a wait shows that Ferry counts a host function as finished: it does so some time after the function returns. */
+bool stream_may_follow_host_function(cudaStream_t stream)
+{
+    return has_host_functions && stream->holds_passed < stream->holds;
 }
 
 cudaError_t stream_refuse_if_capturing(cudaStream_t stream, const char *what)
@@ -264,10 +280,10 @@ static cudaError_t take_deferred(cudaStream_t stream)
 static cudaError_t settle(cudaStream_t stream, wait_mode mode)
 {
     const uint64_t queued = stream->queued;
+    const uint64_t holds = stream->holds;
     TRY(from_ferry(mode == BLOCK ? ferry_wait_at(here(), stream->queue) : ferry_wait_for_at(here(), stream->queue, 0)));
     raise_to(&stream->settled, queued);
-    if (stream->queued == queued)
-        stream->may_hold_work = false;
+    raise_to(&stream->holds_passed, holds);
     TRY(streams_deliver(stream->owner));
     return take_deferred(stream);
 }
@@ -390,6 +406,7 @@ ferry_stream *ferry_cuda_stream(cudaStream_t stream)
 {
     if (stream_resolve(&stream) != cudaSuccess || stream_begin_work(stream) != cudaSuccess)
         return NULL;
+    stream_note_host_function(stream);
     stream_end_work(stream, FERRY_OK);
     return stream->queue;
 }

@@ -47,8 +47,10 @@ struct CUstream_st {
     _Atomic uint64_t queued;  /* counts the calls that gave it work */
     _Atomic uint64_t settled; /* so many of them have finished, or come before the default stream's next work */
     uint64_t followed;        /* so many of the default stream's come before its own next work */
-    /* Work may be held behind an event or a host function, where a refusal by Ferry would drop it. */
-    atomic_bool may_hold_work;
+    /* Counts the events and host functions that it was given to wait for, each once it is queued. A refusal by Ferry
+     * would drop the work that is held behind one. */
+    _Atomic uint64_t holds;
+    _Atomic uint64_t holds_passed;
     _Atomic cudaError_t deferred; /* for the next wait */
 };
 
@@ -64,6 +66,11 @@ cudaError_t stream_resolve(cudaStream_t *stream);
  * The second takes the calls' status, and leaves the stream usable after a failure. */
 cudaError_t stream_begin_work(cudaStream_t stream);
 cudaError_t stream_end_work(cudaStream_t stream, ferry_status status);
+
+/* Call it after queueing what may be a host function. */
+void stream_note_host_function(cudaStream_t stream);
+/* Whether the stream's next work may have to wait for one, on any stream. */
+bool stream_may_follow_host_function(cudaStream_t stream);
 
 /* Waits for the work that is queued now, and delivers kernels' messages. */
 cudaError_t stream_wait(cudaStream_t stream);
