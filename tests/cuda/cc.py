@@ -169,6 +169,23 @@ def test_a_shifted_pointer_is_right_under_a_limit_on_addresses():
     assert call("sh", "-c", "ulimit -v 200000000 && ./a.out", FERRY_DISCRETE="1") == "7"
 
 
+def test_a_copy_on_the_default_stream_is_ordered_with_both_devices():
+    write(a_cu="#include <unistd.h>\n"
+          "void set_late(int device, int *x, int byte) { cudaSetDevice(device);\n"
+          "    cudaLaunchHostFunc(0, [](void *) { usleep(30000); }, 0); cudaMemset(x, byte, 1); }\n"
+          'void show(int device, int *x) { char c; cudaSetDevice(device); cudaMemcpy(&c, x, 1, cudaMemcpyDefault); printf("%d", c); }\n'
+          "int main() { int *x, *y, count; cudaGetDeviceCount(&count); if (count < 2) return 0;\n"
+          "    cudaMalloc(&x, 4); cudaSetDevice(1); cudaMalloc(&y, 4);\n"
+          "    set_late(1, y, 1); cudaSetDevice(0); cudaMemcpy(x, y, 1, cudaMemcpyDeviceToDevice); show(0, x);\n"
+          "    set_late(0, x, 2); cudaMemcpyPeerAsync(y, 1, x, 0, 1); show(1, y);\n"
+          "    set_late(1, y, 3); show(0, y); }\n")
+    cc("a.cu")
+    shown = call("./a.out", POCL_DEVICES="pthread pthread")
+    if not shown:
+        raise Skip("there is only one device")
+    assert shown == "123"
+
+
 def test_a_function_may_forget_a_result_that_nobody_reads():
     write(a_cu="__host__ __device__ int add(int *x, int y) { *x += y; }\n"
           "__global__ void twice(int *x) { add(x, 1); add(x, 10); }\n"

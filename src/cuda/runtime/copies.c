@@ -16,9 +16,8 @@ static size_t span_of(copy_end end, struct cudaExtent shape)
     return capped_sum(last_row, shape.width);
 }
 
-static cudaError_t check_end(const char *name, copy_end end, struct cudaExtent shape, ferry_memory_kind *kind)
+static cudaError_t check_end(const char *name, copy_end end, struct cudaExtent shape, ferry_pointer_info *info)
 {
-    ferry_pointer_info info;
     if (!end.start)
         return fail_null(name);
     if (shape.height > 1 && end.row_pitch < shape.width)
@@ -26,13 +25,12 @@ static cudaError_t check_end(const char *name, copy_end end, struct cudaExtent s
                     end.row_pitch, shape.width);
     if (shape.depth > 1 && end.slice_pitch < span_of(end, make_cudaExtent(shape.width, shape.height, 1)))
         return fail(cudaErrorInvalidValue, "%s has fewer than %zu rows in a slice", name, shape.height);
-    TRY(from_ferry(ferry_pointer_describe_at(here(), end.start, &info, sizeof info)));
-    *kind = info.kind;
+    TRY(from_ferry(ferry_pointer_describe_at(here(), end.start, info, sizeof *info)));
     const size_t span = span_of(end, shape);
-    const size_t offset = info.base ? (size_t)(end.start - (char *)info.base) : 0;
-    if (info.base && span > info.bytes - offset)
-        return fail(cudaErrorInvalidValue, "%s has %zu bytes, and %zu at offset %zu run past its end", name, info.bytes,
-                    span, offset);
+    const size_t offset = info->base ? (size_t)(end.start - (char *)info->base) : 0;
+    if (info->base && span > info->bytes - offset)
+        return fail(cudaErrorInvalidValue, "%s has %zu bytes, and %zu at offset %zu run past its end", name,
+                    info->bytes, span, offset);
     if (span >> 47)
         return fail(cudaErrorInvalidValue, "%zu bytes is more than any array holds. Is a size negative?", span);
     return cudaSuccess;
@@ -92,6 +90,26 @@ static bool must_wait(const copy_request *copy, ferry_memory_kind to, ferry_memo
            (span_of(copy->from, copy->shape) > TAKEN_AT_THE_CALL || stream_may_follow_host_function(copy->stream));
 }
 
+typedef enum {
+    BEFORE_THE_WORK,
+    AFTER_THE_WORK
+} moment;
+
+/* As in CUDA, the default stream's work on another device's memory is ordered with that device's default stream too. */
+static cudaError_t order_with_owner(cudaStream_t stream, const ferry_pointer_info *memory, moment now)
+{
+    if (is_on_host(memory->kind) || memory->device == stream->owner->device)
+        return cudaSuccess;
+    const int ordinal = context_ordinal_of(memory->device);
+    cudaStream_t own = NULL;
+    cudaStream_t other = NULL;
+    TRY(stream_default_of(stream->owner, &own));
+    if (stream != own || ordinal < 0)
+        return cudaSuccess;
+    TRY(stream_default_of(context_if_open(ordinal), &other));
+    return now == BEFORE_THE_WORK ? stream_follow(own, other) : stream_follow(other, own);
+}
+
 cudaError_t copy_box(copy_request copy)
 {
     if (copy.kind > cudaMemcpyDefault)
@@ -99,18 +117,20 @@ cudaError_t copy_box(copy_request copy)
     TRY(stream_resolve(&copy.stream));
     if (copy.shape.width == 0 || copy.shape.height == 0 || copy.shape.depth == 0)
         return cudaSuccess;
-    ferry_memory_kind to = FERRY_MEM_HOST;
-    ferry_memory_kind from = FERRY_MEM_HOST;
+    ferry_pointer_info to;
+    ferry_pointer_info from;
     TRY(check_end("the copy's destination", copy.to, copy.shape, &to));
     TRY(check_end("the copy's source", copy.from, copy.shape, &from));
-    if (to == FERRY_MEM_HOST && from == FERRY_MEM_HOST && copy.kind != cudaMemcpyHostToHost &&
+    if (to.kind == FERRY_MEM_HOST && from.kind == FERRY_MEM_HOST && copy.kind != cudaMemcpyHostToHost &&
         copy.kind != cudaMemcpyDefault)
         return fail(cudaErrorInvalidValue, "the copy's kind names the device, but neither %p nor %p is from cudaMalloc",
                     (void *)copy.to.start, (void *)copy.from.start);
 
+    TRY(order_with_owner(copy.stream, &to, BEFORE_THE_WORK));
+    TRY(order_with_owner(copy.stream, &from, BEFORE_THE_WORK));
     TRY(stream_begin_work(copy.stream));
     ferry_stream *queue = copy.stream->queue;
-    const bool waits = !copy.stream->capture && must_wait(&copy, to, from);
+    const bool waits = !copy.stream->capture && must_wait(&copy, to.kind, from.kind);
     ferry_status status = FERRY_OK;
     if (ranges_overlap((uintptr_t)copy.to.start, span_of(copy.to, copy.shape), (uintptr_t)copy.from.start,
                        span_of(copy.from, copy.shape)))
@@ -120,6 +140,8 @@ cudaError_t copy_box(copy_request copy)
     else
         status = queue_box(queue, copy.to, copy.from, copy.shape);
     TRY(stream_end_work(copy.stream, status));
+    TRY(order_with_owner(copy.stream, &to, AFTER_THE_WORK));
+    TRY(order_with_owner(copy.stream, &from, AFTER_THE_WORK));
     return waits ? stream_wait(copy.stream) : cudaSuccess;
 }
 
@@ -192,17 +214,19 @@ static ferry_status queue_fill(ferry_stream *queue, copy_end to, unsigned char v
 
 static cudaError_t fill_box(copy_end to, int value, struct cudaExtent shape, cudaStream_t stream, bool is_async)
 {
-    ferry_memory_kind kind = FERRY_MEM_HOST;
+    ferry_pointer_info memory;
     TRY(stream_resolve(&stream));
     if (shape.width == 0 || shape.height == 0 || shape.depth == 0)
         return cudaSuccess;
-    TRY(check_end("the memory to set", to, shape, &kind));
-    if (kind == FERRY_MEM_HOST)
+    TRY(check_end("the memory to set", to, shape, &memory));
+    if (memory.kind == FERRY_MEM_HOST)
         return fail(cudaErrorInvalidValue, "%p is not from cudaMalloc or another CUDA allocator. Use memset.",
                     (void *)to.start);
+    TRY(order_with_owner(stream, &memory, BEFORE_THE_WORK));
     TRY(stream_begin_work(stream));
     TRY(stream_end_work(stream, queue_fill(stream->queue, to, (unsigned char)value, shape)));
-    return is_async || kind == FERRY_MEM_DEVICE ? cudaSuccess : stream_wait(stream);
+    TRY(order_with_owner(stream, &memory, AFTER_THE_WORK));
+    return is_async || memory.kind == FERRY_MEM_DEVICE ? cudaSuccess : stream_wait(stream);
 }
 
 cudaError_t cudaMemset(void *to, int value, size_t bytes)

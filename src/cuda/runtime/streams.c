@@ -201,6 +201,21 @@ cudaError_t stream_end_work(cudaStream_t stream, ferry_status status)
     return error;
 }
 
+cudaError_t stream_default_of(const context *owner, cudaStream_t *stream)
+{
+    stream_set *set = NULL;
+    TRY(set_of(owner, &set));
+    *stream = &set->legacy;
+    return cudaSuccess;
+}
+
+cudaError_t stream_follow(cudaStream_t later, cudaStream_t earlier)
+{
+    TRY(stream_begin_work(earlier));
+    TRY(stream_begin_work(later));
+    return stream_end_work(later, follow(later, earlier));
+}
+
 void stream_note_host_function(cudaStream_t stream)
 {
     has_host_functions = true;

@@ -67,6 +67,10 @@ cudaError_t stream_resolve(cudaStream_t *stream);
 cudaError_t stream_begin_work(cudaStream_t stream);
 cudaError_t stream_end_work(cudaStream_t stream, ferry_status status);
 
+cudaError_t stream_default_of(const context *owner, cudaStream_t *stream);
+/* The next work of one resolved stream waits for the other's, which may be on another device. */
+cudaError_t stream_follow(cudaStream_t later, cudaStream_t earlier);
+
 /* Call it after queueing what may be a host function. */
 void stream_note_host_function(cudaStream_t stream);
 /* Whether the stream's next work may have to wait for one, on any stream. */
