@@ -452,6 +452,20 @@ TEST(a_small_source_may_be_reused_behind_a_host_function_of_ferrys)
     assert_int_equal(x.read()[0], 7);
 }
 
+TEST(a_stream_is_refused_once_it_is_destroyed_or_its_device_is_reset)
+{
+    cudaStream_t destroyed, reset, fresh;
+    assert_ok(cudaStreamCreate(&destroyed));
+    assert_ok(cudaStreamCreate(&reset));
+    assert_ok(cudaStreamDestroy(destroyed));
+    assert_ok(cudaDeviceReset());
+    assert_ok(cudaStreamCreate(&fresh));
+    assert_refused(cudaStreamDestroy(destroyed), cudaErrorInvalidResourceHandle, "was destroyed");
+    assert_refused(cudaStreamSynchronize(reset), cudaErrorInvalidResourceHandle, "cudaDeviceReset");
+    assert_refused(cudaStreamDestroy(reset), cudaErrorInvalidResourceHandle, "cudaDeviceReset");
+    assert_ok(cudaStreamDestroy(fresh));
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
@@ -473,6 +487,7 @@ int main()
         cmocka_unit_test(threads_keep_their_own_errors_and_streams),
         cmocka_unit_test(an_asynchronous_copy_within_the_host_is_done_when_it_returns),
         cmocka_unit_test(a_small_source_may_be_reused_behind_a_host_function_of_ferrys),
+        cmocka_unit_test(a_stream_is_refused_once_it_is_destroyed_or_its_device_is_reset),
     };
     return RUN_TESTS(tests);
 }

@@ -5,6 +5,7 @@
 #include <ferry.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 struct stream_set {
     struct CUstream_st legacy;
@@ -18,12 +19,43 @@ struct stream_set {
 
 static atomic_bool has_host_functions;
 
+/* Destructors often use a stream after cudaDeviceReset. So its struct is never freed, and is reused only late. */
+static pthread_mutex_t destroyed_lock = PTHREAD_MUTEX_INITIALIZER;
+static list destroyed; /* oldest first */
+static size_t destroyed_count;
+
 #define EACH_OTHER(stream, set) \
     for (cudaStream_t stream = stream_at((set)->others.first); (stream); (stream) = stream_at((stream)->link.next))
 
 static cudaStream_t stream_at(list_link *link)
 {
     return link ? CONTAINER_OF(link, struct CUstream_st, link) : NULL;
+}
+
+static void retire(cudaStream_t stream)
+{
+    stream->is_destroyed = true;
+    pthread_mutex_lock(&destroyed_lock);
+    list_append(&destroyed, &stream->link);
+    destroyed_count++;
+    pthread_mutex_unlock(&destroyed_lock);
+}
+
+static cudaStream_t new_stream(void)
+{
+    const size_t held_back = 256;
+    pthread_mutex_lock(&destroyed_lock);
+    cudaStream_t reused = destroyed_count > held_back ? stream_at(list_take_first(&destroyed)) : NULL;
+    destroyed_count -= reused != NULL;
+    pthread_mutex_unlock(&destroyed_lock);
+    return reused ? memset(reused, 0, sizeof *reused) : calloc(1, sizeof *reused);
+}
+
+static cudaError_t check_not_destroyed(cudaStream_t stream)
+{
+    return stream->is_destroyed
+               ? fail(cudaErrorInvalidResourceHandle, "the stream was destroyed, or made before cudaDeviceReset")
+               : cudaSuccess;
 }
 
 static void *create_set(ferry_device *device)
@@ -53,7 +85,7 @@ static void destroy_set(void *state)
     stream_set *set = state;
     for (cudaStream_t stream; (stream = stream_at(list_take_first(&set->others))) != NULL;) {
         free_messages(&stream->messages);
-        free(stream);
+        retire(stream);
     }
     free_messages(&set->legacy.messages);
     pthread_mutex_destroy(&set->lock);
@@ -77,7 +109,7 @@ static cudaError_t current_set(stream_set **set)
 
 static cudaError_t create_stream(stream_set *set, bool is_blocking, bool is_per_thread, cudaStream_t *made)
 {
-    cudaStream_t stream = calloc(1, sizeof *stream);
+    cudaStream_t stream = new_stream();
     if (!stream)
         return fail_out_of_memory();
     stream->owner = set->legacy.owner;
@@ -87,7 +119,7 @@ static cudaError_t create_stream(stream_set *set, bool is_blocking, bool is_per_
     stream->thread = pthread_self();
     stream->queue = ferry_stream_create_at(here(), stream->owner->device);
     if (!stream->queue) {
-        free(stream);
+        retire(stream);
         return fail_as(cudaErrorMemoryAllocation);
     }
     pthread_mutex_lock(&set->lock);
@@ -101,6 +133,7 @@ static cudaError_t create_stream(stream_set *set, bool is_blocking, bool is_per_
 cudaError_t stream_resolve(cudaStream_t *stream)
 {
     if (*stream && *stream != cudaStreamLegacy && *stream != cudaStreamPerThread) {
+        TRY(check_not_destroyed(*stream));
         const cudaError_t fatal = (*stream)->owner->fatal;
         return fatal == cudaSuccess ? cudaSuccess : fail_again(fatal);
     }
@@ -440,6 +473,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
     if (!stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread)
         return fail(cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed");
+    TRY(check_not_destroyed(stream));
     TRY(stream_refuse_if_capturing(stream, "destroy a stream"));
     const cudaError_t error = deliver_all_from(stream);
     stream_set *set = stream->set;
@@ -452,7 +486,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
         set->legacy.deferred = stream->deferred;
     free_messages(&stream->messages);
     ferry_stream_release(stream->queue);
-    free(stream);
+    retire(stream);
     return error == cudaSuccess ? from_ferry(status) : error;
 }
 

@@ -39,6 +39,7 @@ struct CUstream_st {
     ferry_stream *queue;
     list_link link;
     bool is_blocking; /* the default stream waits for it, and it for the default stream */
+    bool is_destroyed;
     bool is_per_thread;
     pthread_t thread; /* of one that is */
     _Atomic(cudaGraph_t) capture;
