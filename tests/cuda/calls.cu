@@ -466,6 +466,23 @@ TEST(a_stream_is_refused_once_it_is_destroyed_or_its_device_is_reset)
     assert_ok(cudaStreamDestroy(fresh));
 }
 
+TEST(an_event_can_be_recorded_while_another_thread_waits_for_it)
+{
+    cudaEvent_t event;
+    assert_ok(cudaEventCreate(&event));
+    gate held(0);
+    assert_ok(cudaEventRecord(event));
+    cudaError_t waited = cudaErrorUnknown;
+    std::thread waiter([&] { waited = cudaEventSynchronize(event); });
+    usleep(20000);
+    assert_ok(cudaEventRecord(event));
+    held.is_open = true;
+    waiter.join();
+    assert_ok(waited);
+    assert_ok(cudaEventSynchronize(event));
+    assert_ok(cudaEventDestroy(event));
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
@@ -488,6 +505,7 @@ int main()
         cmocka_unit_test(an_asynchronous_copy_within_the_host_is_done_when_it_returns),
         cmocka_unit_test(a_small_source_may_be_reused_behind_a_host_function_of_ferrys),
         cmocka_unit_test(a_stream_is_refused_once_it_is_destroyed_or_its_device_is_reset),
+        cmocka_unit_test(an_event_can_be_recorded_while_another_thread_waits_for_it),
     };
     return RUN_TESTS(tests);
 }

@@ -3,12 +3,18 @@
 
 #include <stdlib.h>
 
-struct CUevent_st {
-    pthread_rwlock_t lock; /* waiters share it, and keep a later record from releasing `latest` */
-    ferry_event *latest;   /* NULL before the first record */
+/* One record of an event. A waiter keeps it, so that another thread can record the event again meanwhile. */
+typedef struct {
+    atomic_uint references;
+    ferry_event *point;
     context *owner;
-    uint64_t generation; /* of the owner, when it was recorded: a reset releases it */
-    uint64_t capture;    /* the number of the capture that it was recorded in, or 0 */
+    uint64_t generation; /* of the owner: a reset releases `point` */
+    uint64_t capture;    /* the number of the capture that it was made in, or 0 */
+} event_record;
+
+struct CUevent_st {
+    pthread_mutex_t lock;
+    event_record *latest; /* NULL before the first record */
     bool has_time;
 };
 
@@ -28,7 +34,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
     cudaEvent_t made = calloc(1, sizeof *made);
     if (!made)
         return fail_out_of_memory();
-    pthread_rwlock_init(&made->lock, NULL);
+    pthread_mutex_init(&made->lock, NULL);
     made->has_time = !(flags & cudaEventDisableTiming);
     *event = made;
     return cudaSuccess;
@@ -45,18 +51,36 @@ static cudaError_t check_event(cudaEvent_t event)
                  : fail(cudaErrorInvalidResourceHandle, "the event is NULL. Make it with cudaEventCreate.");
 }
 
-static ferry_event *latest_of(cudaEvent_t event)
+static bool is_alive(const event_record *record)
 {
-    const bool is_alive =
-        event->latest && context_if_open(event->owner->ordinal) && event->owner->generation == event->generation;
-    return is_alive ? event->latest : NULL;
+    return record && context_if_open(record->owner->ordinal) && record->owner->generation == record->generation;
+}
+
+/* NULL if it was never recorded, or not since a reset. */
+static event_record *retain_latest(cudaEvent_t event)
+{
+    pthread_mutex_lock(&event->lock);
+    event_record *latest = is_alive(event->latest) ? event->latest : NULL;
+    if (latest)
+        latest->references++;
+    pthread_mutex_unlock(&event->lock);
+    return latest;
+}
+
+static void release_record(event_record *record)
+{
+    if (!record || --record->references > 0)
+        return;
+    if (is_alive(record))
+        ferry_event_release(record->point);
+    free(record);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
     TRY(check_event(event));
-    ferry_event_release(latest_of(event));
-    pthread_rwlock_destroy(&event->lock);
+    release_record(event->latest);
+    pthread_mutex_destroy(&event->lock);
     free(event);
     return cudaSuccess;
 }
@@ -66,16 +90,24 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
     TRY(check_event(event));
     TRY(stream_resolve(&stream));
     TRY(stream_begin_work(stream));
-    ferry_event *recorded = ferry_record_at(here(), stream->queue);
-    TRY(stream_end_work(stream, recorded ? FERRY_OK : ferry_last_status()));
+    ferry_event *point = ferry_record_at(here(), stream->queue);
+    TRY(stream_end_work(stream, point ? FERRY_OK : ferry_last_status()));
+    event_record *made = malloc(sizeof *made);
+    if (!made) {
+        ferry_event_release(point);
+        return fail_out_of_memory();
+    }
     cudaGraph_t capture = stream->capture;
-    pthread_rwlock_wrlock(&event->lock);
-    ferry_event_release(latest_of(event));
-    event->latest = recorded;
-    event->owner = stream->owner;
-    event->generation = stream->owner->generation;
-    event->capture = capture ? capture->number : 0;
-    pthread_rwlock_unlock(&event->lock);
+    *made = (event_record){.references = 1,
+                           .point = point,
+                           .owner = stream->owner,
+                           .generation = stream->owner->generation,
+                           .capture = capture ? capture->number : 0};
+    pthread_mutex_lock(&event->lock);
+    event_record *earlier = event->latest;
+    event->latest = made;
+    pthread_mutex_unlock(&event->lock);
+    release_record(earlier);
     return cudaSuccess;
 }
 
@@ -85,24 +117,22 @@ static cudaError_t refuse_captured(void)
                                         "Record it after cudaGraphLaunch.");
 }
 
-/* With the lock held. One that was never recorded has happened. */
-static cudaError_t reach(cudaEvent_t event, wait_mode mode)
+static cudaError_t reach(const event_record *record, wait_mode mode)
 {
-    ferry_event *latest = latest_of(event);
-    if (!latest)
-        return cudaSuccess;
-    if (event->capture)
+    if (record->capture)
         return refuse_captured();
-    TRY(from_ferry(mode == BLOCK ? ferry_event_wait_at(here(), latest) : ferry_event_wait_for_at(here(), latest, 0)));
-    return streams_deliver(event->owner);
+    TRY(from_ferry(mode == BLOCK ? ferry_event_wait_at(here(), record->point)
+                                 : ferry_event_wait_for_at(here(), record->point, 0)));
+    return streams_deliver(record->owner);
 }
 
+/* An event that was never recorded has happened. */
 static cudaError_t synchronise(cudaEvent_t event, wait_mode mode)
 {
     TRY(check_event(event));
-    pthread_rwlock_rdlock(&event->lock);
-    const cudaError_t error = reach(event, mode);
-    pthread_rwlock_unlock(&event->lock);
+    event_record *latest = retain_latest(event);
+    const cudaError_t error = latest ? reach(latest, mode) : cudaSuccess;
+    release_record(latest);
     return error;
 }
 
@@ -116,18 +146,16 @@ cudaError_t cudaEventQuery(cudaEvent_t event)
     return synchronise(event, POLL);
 }
 
-static cudaError_t measure(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
+static cudaError_t measure(float *milliseconds, const event_record *start, const event_record *end)
 {
-    if (!start->has_time || !end->has_time)
-        return fail(cudaErrorInvalidResourceHandle, "an event was made with cudaEventDisableTiming");
-    if (!latest_of(start) || !latest_of(end))
+    if (!start || !end)
         return fail(cudaErrorInvalidResourceHandle, "an event was never recorded");
     if (start->capture || end->capture)
         return refuse_captured();
     /* This waits where CUDA would answer cudaErrorNotReady. Programs that forget to wait work under CUDA only because
      * of their timing. */
     double seconds = 0;
-    TRY(from_ferry(ferry_elapsed_at(here(), start->latest, end->latest, &seconds)));
+    TRY(from_ferry(ferry_elapsed_at(here(), start->point, end->point, &seconds)));
     *milliseconds = (float)(seconds * 1e3);
     return cudaSuccess;
 }
@@ -138,27 +166,26 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
         return fail_null("the pointer for the time");
     TRY(check_event(start));
     TRY(check_event(end));
-    pthread_rwlock_rdlock(&start->lock);
-    pthread_rwlock_rdlock(&end->lock);
-    const cudaError_t error = measure(milliseconds, start, end);
-    pthread_rwlock_unlock(&end->lock);
-    pthread_rwlock_unlock(&start->lock);
+    if (!start->has_time || !end->has_time)
+        return fail(cudaErrorInvalidResourceHandle, "an event was made with cudaEventDisableTiming");
+    event_record *first = retain_latest(start);
+    event_record *last = retain_latest(end);
+    const cudaError_t error = measure(milliseconds, first, last);
+    release_record(last);
+    release_record(first);
     return error;
 }
 
 /* A stream that waits for a captured event becomes a part of that capture. */
-static cudaError_t follow_event(cudaStream_t stream, cudaEvent_t event)
+static cudaError_t follow_record(cudaStream_t stream, const event_record *record)
 {
-    ferry_event *latest = latest_of(event);
-    if (!latest)
-        return cudaSuccess;
-    cudaGraph_t capture = event->capture ? streams_find_capture(stream, event->capture) : NULL;
-    if (event->capture && !capture)
+    cudaGraph_t capture = record->capture ? streams_find_capture(stream, record->capture) : NULL;
+    if (record->capture && !capture)
         return refuse_captured();
     if (capture && !stream->capture)
         TRY(stream_join_capture(stream, capture));
     TRY(stream_begin_work(stream));
-    const ferry_status status = ferry_after_at(here(), stream->queue, latest);
+    const ferry_status status = ferry_after_at(here(), stream->queue, record->point);
     stream->holds++;
     return stream_end_work(stream, status);
 }
@@ -168,9 +195,9 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     (void)flags;
     TRY(check_event(event));
     TRY(stream_resolve(&stream));
-    pthread_rwlock_rdlock(&event->lock);
-    const cudaError_t error = follow_event(stream, event);
-    pthread_rwlock_unlock(&event->lock);
+    event_record *latest = retain_latest(event);
+    const cudaError_t error = latest ? follow_record(stream, latest) : cudaSuccess;
+    release_record(latest);
     return error;
 }
 
