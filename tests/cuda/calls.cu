@@ -312,15 +312,21 @@ __global__ void speak_twice(int number)
 {
     printf("a %d\n", number);
     printf("b %d\n", number);
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wformat"
+    printf("%d%, %s %y %d\n", number, "c", 3);
+    printf("5% d\n");
+    printf("end\n");
+#pragma clang diagnostic pop
 }
 
-TEST(a_lone_thread_prints_each_line_once)
+TEST(a_lone_thread_prints_each_line_once_whatever_its_format)
 {
     const std::string printed = written_to(stdout, [] {
         speak_twice<<<1, 1>>>(1);
         cudaDeviceSynchronize();
     });
-    assert_string_equal(printed.c_str(), "a 1\nb 1\n");
+    assert_string_equal(printed.c_str(), "a 1\nb 1\n1%, c %y 3\n5 0\nend\n");
 }
 
 TEST(a_failed_assertion_lasts_until_a_reset)
@@ -497,7 +503,7 @@ int main()
         cmocka_unit_test(a_launch_may_have_all_the_shared_memory_that_the_device_reports),
         cmocka_unit_test(variables_are_reached_by_their_symbols_and_start_again_after_a_reset),
         cmocka_unit_test(kernels_print_at_the_next_wait),
-        cmocka_unit_test(a_lone_thread_prints_each_line_once),
+        cmocka_unit_test(a_lone_thread_prints_each_line_once_whatever_its_format),
         cmocka_unit_test(a_failed_assertion_lasts_until_a_reset),
         cmocka_unit_test(a_capture_across_two_streams_runs_at_each_launch),
         cmocka_unit_test(ferrys_own_calls_take_cudas_memory_and_keep_its_order),

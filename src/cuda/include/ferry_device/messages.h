@@ -40,6 +40,9 @@ struct __ferry_printer {
 
     __device__ unsigned long take(bool is_wide)
     {
+        /* As in printf("50% done"). */
+        if (!arguments)
+            return 0;
         taken += is_wide ? taken % 8 : 0;
         const unsigned *words = (const unsigned *)(arguments + taken);
         taken += is_wide ? 8 : 4;
@@ -47,11 +50,15 @@ struct __ferry_printer {
         return is_wide ? words[0] | (unsigned long)words[1] << 32 : words[0];
     }
 
-    __device__ void add_argument(char conversion, bool is_long)
+    static __device__ bool is_real(char conversion)
     {
         const char small = conversion | 0x20;
-        const bool is_real = small == 'a' || (small >= 'e' && small <= 'g');
-        const unsigned long value = take(is_long || is_real || conversion == 's' || conversion == 'p');
+        return small == 'a' || (small >= 'e' && small <= 'g');
+    }
+
+    __device__ void add_argument(char conversion, bool is_long)
+    {
+        const unsigned long value = take(is_long || is_real(conversion) || conversion == 's' || conversion == 'p');
         if (conversion == 's') {
             add_text(value ? __ferry_printed_text(value) : "(null)");
             return;
@@ -61,6 +68,19 @@ struct __ferry_printer {
         bytes += 8;
     }
 
+    static __device__ bool is_layout(char letter)
+    {
+        return (letter >= '0' && letter <= '9') || letter == '-' || letter == '+' || letter == ' ' || letter == '#' ||
+               letter == '.' || letter == 'h' || letter == 'L';
+    }
+
+    static __device__ bool is_conversion(char letter)
+    {
+        return is_real(letter) || (letter | 0x20) == 'x' || letter == 'c' || letter == 'd' || letter == 'i' ||
+               letter == 'o' || letter == 'p' || letter == 's' || letter == 'u';
+    }
+
+    /* It must take an argument for just those conversions for which the host does. */
     __device__ void add_all(const char *format)
     {
         add_text(format);
@@ -68,14 +88,14 @@ struct __ferry_printer {
         bool is_long = false;
 #pragma nounroll
         for (char letter; (letter = *format++);) {
-            const bool is_letter = (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z';
-            if (letter == '%') {
-                is_open = !is_open;
+            if (!is_open) {
+                is_open = letter == '%';
                 is_long = false;
             } else if (letter == 'l' || letter == 'z' || letter == 'j' || letter == 't') {
                 is_long = true;
-            } else if (is_open && (letter == '*' || (is_letter && letter != 'h' && letter != 'L'))) {
-                add_argument(letter, is_long && letter != 'c');
+            } else if (!is_layout(letter)) {
+                if (letter == '*' || is_conversion(letter))
+                    add_argument(letter, is_long && letter != 'c');
                 is_open = letter == '*';
             }
         }
