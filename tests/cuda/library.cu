@@ -38,6 +38,11 @@ static_assert(sizeof(float3) == 12 && alignof(float3) == 4 && alignof(float2) ==
     X(erfcf(y), erfc(y)) \
     X(tgammaf(y), tgamma(y)) \
     X(sinpif(x), sin(M_PI *x)) \
+    X(__expf(y), exp(y)) \
+    X(__exp10f(x), pow(10, x)) \
+    X(__tanf(x), tan(x)) \
+    X(__powf(y, x), pow(y, x)) \
+    X(__fdividef(x, y), x / y) \
     X(ldexpf(x, 5), 32 * x) \
     X(erf(erfinvf(x)), x) \
     X(erfc(erfcinvf(x * 1e-3f)), x * 1e-3) \

@@ -7,6 +7,22 @@
 #define SATURATED(type, real) (isnan(real) ? 0 : convert_##type##_sat(real)) /* Oclgrind forgets NaN */
 #endif
 
+/* CUDA's rough functions lose only a few bits, and OpenCL sets no bound for its own: on Intel's CPU runtime they keep
+ * 12. So they are used only where they are known to be as good. */
+#if !defined(FERRY_WARP_PTX) && !defined(__AMDGCN__) && !defined(ON_POCL)
+#define native_divide(a, b) ((a) / (b))
+#define native_sqrt sqrt
+#define native_sin sin
+#define native_cos cos
+#define native_tan tan
+#define native_exp exp
+#define native_exp2 exp2
+#define native_exp10 exp10
+#define native_log log
+#define native_log2 log2
+#define native_log10 log10
+#endif
+
 /* A shift by the width or more leaves nothing, where OpenCL would shift by the remainder. NVIDIA's instruction does
  * that by itself, but hides the result from the optimiser: so each shift has two forms. */
 #ifdef FERRY_WARP_PTX
