@@ -207,6 +207,11 @@ def test_a_file_as_an_editor_on_windows_saves_it_builds():
     assert call("./a.out") == "<< < 1111"
 
 
+def test_the_headers_that_nvcc_includes_need_no_include():
+    write(a_cu='int main() { return isdigit(INT_MAX > time(0)) + atoi("1") + strlen("") + (int)sqrt(4.0); }\n')
+    cc("-c a.cu")
+
+
 def test_openmp_works_on_the_host():
     if not list(Path("/usr/lib/llvm-19").glob("lib/clang/*/include/omp.h")):
         raise Skip("libomp-19-dev is not installed")

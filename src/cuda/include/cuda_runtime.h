@@ -24,6 +24,7 @@
 #include <assert.h>
 #include <cmath>
 #include <cstdlib>
+#include <ctype.h>
 #include <math.h>
 #include <new>
 #include <stdio.h>
