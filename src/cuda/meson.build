@@ -86,6 +86,7 @@ configure_file(input: 'cc/sources.in', output: 'ferry-cc.sources', configuration
 ferry_cc = executable(
   'ferry-cc',
   files(
+    'cc/bitcode.c',
     'cc/chevrons.c',
     'cc/compile.c',
     'cc/device_code.c',

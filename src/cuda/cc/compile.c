@@ -76,6 +76,8 @@ static string_list clang_for_cuda(const options *given, const char *side, const 
                     "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec", "-Wno-vla-cxx-extension",
                     "-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion",
                     "-Wno-invalid-constexpr", "-Wno-non-pod-varargs", "-fno-strict-return");
+    /* Otherwise `(int)INFINITY` is folded to nothing before any pass can see it. */
+    string_list_add(&line, "-fno-strict-float-cast-overflow");
     if (given->standard && strstr(given->standard, "++") && !is_among(given->standard, "-std=c++03 -std=c++98"))
         string_list_add(&line, given->standard);
     if (given->has_fast_math)

@@ -1,8 +1,8 @@
 #include "host_code.h"
 
-#include "string_list.h"
+#include "bitcode.h"
+#include "cuda/translate/ir.h"
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Core.h>
@@ -23,12 +23,6 @@ typedef struct {
     LLVMTypeRef setter_type;
     LLVMValueRef setter;
 } editor;
-
-static const char *name_of(LLVMValueRef value)
-{
-    size_t length = 0;
-    return LLVMGetValueName2(value, &length);
-}
 
 static bool is_runtime_function(LLVMValueRef function)
 {
@@ -128,6 +122,28 @@ static void keep_stubs_apart(LLVMModuleRef module)
     }
 }
 
+/* As GCC does: `int least = INFINITY` is the largest int, and a variable is converted by the processor's own
+ * instruction. */
+static void saturate_only_constants(const editor *edit, LLVMValueRef intrinsic)
+{
+    LLVMTypeRef real_type = LLVMTypeOf(LLVMGetParam(intrinsic, 0));
+    const unsigned test_id = LLVMLookupIntrinsicID("llvm.is.constant", strlen("llvm.is.constant"));
+    LLVMValueRef test = LLVMGetIntrinsicDeclaration(edit->module, test_id, &real_type, 1);
+    const LLVMOpcode opcode = starts_with(name_of(intrinsic), "llvm.fptosi.") ? LLVMFPToSI : LLVMFPToUI;
+    for (LLVMUseRef use = LLVMGetFirstUse(intrinsic); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef saturated = LLVMGetUser(use);
+        LLVMValueRef real = LLVMGetOperand(saturated, 0);
+        if (LLVMIsConstant(real))
+            continue;
+        LLVMPositionBuilderBefore(edit->builder, LLVMGetNextInstruction(saturated));
+        LLVMValueRef is_constant = LLVMBuildCall2(edit->builder, LLVMGlobalGetValueType(test), test, &real, 1, "");
+        LLVMValueRef plain = LLVMBuildCast(edit->builder, opcode, real, LLVMTypeOf(saturated), "");
+        LLVMValueRef chosen = LLVMBuildSelect(edit->builder, is_constant, plain, plain, "");
+        LLVMReplaceAllUsesWith(saturated, chosen);
+        LLVMSetOperand(chosen, 1, saturated);
+    }
+}
+
 /* The overloads of the headers are always_inline, and have no lines of their own. */
 static void inline_overloads(LLVMModuleRef module)
 {
@@ -140,14 +156,9 @@ static void inline_overloads(LLVMModuleRef module)
 
 void adapt_host_code(const char *bitcode_file, bool is_relocatable, bool keeps_debug_information)
 {
-    LLVMContextRef context = LLVMContextCreate();
-    LLVMMemoryBufferRef bitcode = NULL;
-    char *reason = NULL;
-    editor edit = {.builder = LLVMCreateBuilderInContext(context)};
-    if (LLVMCreateMemoryBufferWithContentsOfFile(bitcode_file, &bitcode, &reason) ||
-        LLVMParseBitcodeInContext2(context, bitcode, &edit.module))
-        quit(EXIT_FAILURE, "cannot read %s: %s", bitcode_file, reason ? reason : "it is not from clang 19");
-    LLVMDisposeMemoryBuffer(bitcode);
+    editor edit = {.module = bitcode_read(bitcode_file)};
+    LLVMContextRef context = LLVMGetModuleContext(edit.module);
+    edit.builder = LLVMCreateBuilderInContext(context);
     inline_overloads(edit.module);
 
     LLVMTypeRef parameters[] = {LLVMPointerTypeInContext(context, 0), LLVMInt32TypeInContext(context)};
@@ -157,6 +168,8 @@ void adapt_host_code(const char *bitcode_file, bool is_relocatable, bool keeps_d
          function = LLVMGetNextFunction(function)) {
         if (is_runtime_function(function))
             mark_calls_of(&edit, function);
+        if (starts_with(name_of(function), "llvm.fptosi.sat.") || starts_with(name_of(function), "llvm.fptoui.sat."))
+            saturate_only_constants(&edit, function);
         /* Clang's name for this differs from file to file, for nvlink to define. */
         if (starts_with(name_of(function), "__cudaRegisterLinkedBinary"))
             LLVMSetValueName2(function, "ferry_cuda_register_part", strlen("ferry_cuda_register_part"));
@@ -172,6 +185,5 @@ void adapt_host_code(const char *bitcode_file, bool is_relocatable, bool keeps_d
     if (LLVMWriteBitcodeToFile(edit.module, bitcode_file) != 0)
         quit(EXIT_FAILURE, "cannot write %s", bitcode_file);
     LLVMDisposeBuilder(edit.builder);
-    LLVMDisposeModule(edit.module);
-    LLVMContextDispose(context);
+    bitcode_close(edit.module);
 }

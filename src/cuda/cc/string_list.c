@@ -47,11 +47,6 @@ char *formatted(const char *format, ...)
     return made;
 }
 
-bool starts_with(const char *whole, const char *start)
-{
-    return strncmp(whole, start, strlen(start)) == 0;
-}
-
 bool is_among(const char *word, const char *list)
 {
     for (size_t length = 0; *list; list += length + (list[length] == ' ')) {

@@ -2,6 +2,8 @@
 #ifndef FERRY_CUDA_CC_STRING_LIST_H
 #define FERRY_CUDA_CC_STRING_LIST_H
 
+#include "cuda/translate/prefix.h"
+
 #include <ferry/base.h>
 
 enum {
@@ -15,7 +17,6 @@ _Noreturn void quit(int code, const char *format, ...) FERRY_PRINTF_(2);
 void *allocate_forever(size_t bytes);
 char *formatted(const char *format, ...) FERRY_PRINTF_(1);
 
-bool starts_with(const char *whole, const char *start);
 /* Whether it is one of the words in `list`, which spaces separate. A word that ends in * is a start. */
 bool is_among(const char *word, const char *list);
 

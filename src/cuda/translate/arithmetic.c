@@ -2,6 +2,8 @@
 #include "cuda/translate/passes.h"
 #include "cuda/translate/writer.h"
 
+#include <inttypes.h>
+
 static LLVMValueRef operand(const writer *out, unsigned index)
 {
     return LLVMGetOperand(out->current, index);
@@ -50,10 +52,13 @@ void write_integer_operation(writer *out)
     const bool is_signed = never_wraps || opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMAShr;
 
     const char *(*spell)(writer *, LLVMValueRef) = is_signed ? signed_value_of : wide_value_of;
-    const char *result =
-        is_shift && !LLVMIsAConstantInt(operand(out, 1))
-            ? variable_shift(out, opcode)
-            : FORMAT(out, "%s %s %s", spell(out, operand(out, 0)), symbol_of(opcode), spell(out, operand(out, 1)));
+    const bool is_variable = !LLVMIsAConstantInt(operand(out, 1));
+    const char *right = spell(out, operand(out, 1));
+    if (is_variable && is_division(out->current))
+        right = FORMAT(out, "DIVISOR(%s)", right);
+    const char *result = is_shift && is_variable
+                             ? variable_shift(out, opcode)
+                             : FORMAT(out, "%s %s %s", spell(out, operand(out, 0)), symbol_of(opcode), right);
     define(out, is_word && !is_signed ? result : truncate_to(out, LLVMTypeOf(out->current), result));
 }
 
@@ -136,7 +141,8 @@ static const char *real_to_integer(writer *out, bool is_signed)
     const unsigned wide = width_of(out->current) <= 32 ? 32 : 64;
     const char *type = is_signed ? signed_type(wide) : unsigned_type(wide);
     return truncate_to(out, LLVMTypeOf(out->current),
-                       FORMAT(out, "SATURATED(%s, %s)", type, real_value_of(out, operand(out, 0))));
+                       FORMAT(out, "SATURATED(%s, %s, %#" PRIx64 ")", type, real_value_of(out, operand(out, 0)),
+                              integer_for_nan(operand(out, 0), wide)));
 }
 
 static const char *to_real(writer *out, const char *number)

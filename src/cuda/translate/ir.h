@@ -2,6 +2,8 @@
 #ifndef FERRY_CUDA_TRANSLATE_IR_H
 #define FERRY_CUDA_TRANSLATE_IR_H
 
+#include "cuda/translate/prefix.h"
+
 #include <llvm-c/Core.h>
 
 #include <stdbool.h>
@@ -42,11 +44,6 @@ static inline const char *name_of(LLVMValueRef value)
     size_t length = 0;
     const char *name = LLVMGetValueName2(value, &length);
     return length ? name : "";
-}
-
-static inline bool starts_with(const char *whole, const char *start)
-{
-    return strncmp(whole, start, strlen(start)) == 0;
 }
 
 static inline bool has_opcode(LLVMValueRef value, LLVMOpcode opcode)

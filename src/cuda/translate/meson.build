@@ -24,6 +24,7 @@ translator_library = static_library(
     'divergence.c',
     'flow.c',
     'functions.c',
+    'guards.c',
     'indirect.c',
     'kernel.c',
     'linear.c',

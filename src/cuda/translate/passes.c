@@ -190,6 +190,7 @@ void simplify_module(translator *state)
 {
     read_annotations(state);
     mark_functions(state);
+    add_guards(state);
     run(state, inlining);
     if (dispatch_indirect_calls(state)) {
         mark_functions(state);
@@ -198,10 +199,14 @@ void simplify_module(translator *state)
     for_each_kernel(state, expand_constants);
     for_each_kernel(state, copy_changed_parameters);
     run(state, cleanup);
+    remove_guards(state);
+    run(state, "function(adce)");
     for_each_kernel(state, read_tables_in_place);
     for_each_kernel(state, expand_short_copies);
     for_each_kernel(state, find_unmarked_lockstep);
+    add_guards(state);
     run(state, cleanup);
+    remove_guards(state);
     for_each_kernel(state, split_aggregates);
     run(state, finishing);
     /* The passes have folded some instructions back into constants. */

@@ -15,6 +15,14 @@ bool is_kernel(LLVMValueRef function);
 /* Inlines every call into the kernels, and simplifies them. */
 void simplify_module(translator *state);
 
+/* Between these two, LLVM folds shifts, divisions and conversions to integers as NVIDIA's hardware computes them. */
+void add_guards(translator *state);
+void remove_guards(translator *state);
+/* Whether it is a quotient or a remainder of 32 or 64 bits. */
+bool is_division(LLVMValueRef value);
+/* What the hardware makes of a NaN of that real's type, in 32 or 64 bits. */
+uint64_t integer_for_nan(LLVMValueRef real, unsigned width);
+
 /* Makes each indirect call a choice among the functions that it may reach. False if there was none. */
 bool dispatch_indirect_calls(translator *state);
 #define DISPATCHER_NAME "indirect.call"

@@ -3,7 +3,7 @@
  * Its input is the bitcode of
  *     clang-19 -x cuda --cuda-device-only -nocudainc -nocudalib -emit-llvm -c
  *              -O2 -Xclang -disable-llvm-passes -gline-tables-only -fno-strict-aliasing -fno-discard-value-names
- *              -fdebug-compilation-dir=.
+ *              -fno-strict-float-cast-overflow -fdebug-compilation-dir=.
  *
  * A CUDA header reaches OpenCL C by declaring a function in the namespace __ferry_cl:
  *     namespace __ferry_cl { __device__ float sin(float); __device__ int mul_hi(int, int); }

@@ -137,29 +137,99 @@ TEST(objects_variables_and_stored_pointers_work)
     assert_int_equal(count, 11);
 }
 
-__global__ void edges(const float *reals, const unsigned *places, long long *out)
+#pragma clang diagnostic ignored "-Wliteral-conversion"
+#pragma clang diagnostic ignored "-Wimplicit-const-int-float-conversion"
+
+template <class T> __device__ T rotated(T bits, int places)
 {
-    out[0] = (unsigned)reals[0];
-    out[1] = (int)reals[1];
-    out[2] = (int)reals[2];
-    out[3] = (1u << places[0]) - 1;
-    out[4] = -8 >> places[1];
-    out[5] = isnan(reals[2]) + 2 * isinf(reals[1] * reals[1]) + 4 * isfinite(reals[0]) + 8 * !(reals[2] < 0);
-    out[6] = __fadd_rn(__fmul_rn(reals[3], reals[3]), -reals[4]) == 0;
-    out[7] = 1 / (0.0f * reals[0]) < 0;
+    return bits << places | bits >> (8 * sizeof bits - places);
+}
+
+template <class To, class From> __host__ __device__ To converted(From real)
+{
+    return (To)real;
+}
+
+template <class T> __device__ T mean_or_seven(T sum, T count)
+{
+    const T mean = sum / count;
+    return count ? mean : 7;
+}
+
+struct edge_inputs {
+    float negative, huge, nan;
+    float root, square; /* the square of one rounds to the other */
+    unsigned width;
+    int zero, seed;
+    unsigned char two;
+};
+
+/* clang-format off */
+#define EACH_EDGE(X) \
+    X((unsigned)in.negative, 0) \
+    X((int)in.huge, INT32_MAX) \
+    X((int)in.nan, 0) \
+    X((long long)in.nan, INT64_MIN) \
+    X((int)(double)in.nan, INT32_MIN) \
+    X(__float2ll_rn(in.nan), INT64_MIN) \
+    X(__double2uint_rd(in.nan), 0x80000000) \
+    X(lrintf(in.nan), INT64_MIN) \
+    X(llround((double)in.nan), INT64_MIN) \
+    X(llround((double)in.negative / 2), -3) \
+    X((int)INFINITY, INT32_MAX) \
+    X((unsigned char)300.0f, 44) \
+    X(converted<int>(-1e10), INT32_MIN) \
+    X(converted<long>(NAN), INT64_MIN) \
+    X(converted<unsigned>(-1.0f) + in.width, 32) \
+    X((1u << in.width) - 1, UINT32_MAX) \
+    X(-8 >> (in.width + 1), -1) \
+    X(rotated(in.width, 0), 32) \
+    X(rotated(1ul * in.width, 0), 32) \
+    X((1u << in.width) != 0, 0) \
+    X(mean_or_seven(in.seed, in.zero), 7) \
+    X(mean_or_seven<unsigned long>(in.seed, in.zero), 7) \
+    X(mean_or_seven(in.seed, 0), 7) \
+    X(abs(in.seed * 1103515245 + 12345) % 1000, 216) \
+    X(*(const bool *)&in.two ? 5 : 6, 5) \
+    X(isnan(in.nan) + 2 * isinf(in.huge * in.huge) + 4 * isfinite(in.negative) + 8 * !(in.nan < 0), 15) \
+    X(__fadd_rn(__fmul_rn(in.root, in.root), -in.square) == 0, 1) \
+    X(1 / (0.0f * in.negative) < 0, 1)
+/* clang-format on */
+
+__global__ void edges(const edge_inputs *inputs, long long *out)
+{
+    const edge_inputs &in = *inputs;
+#define STORE(expression, expected) *out++ = expression;
+    EACH_EDGE(STORE)
 }
 
 TEST(numbers_out_of_range_end_as_on_nvidia)
 {
-    /* The square of the fourth rounds to the fifth. */
-    device_array<float> reals(std::vector<float>{-5, 1e30f, NAN, 1 + 0x1p-13f, 1 + 0x1p-12f});
-    device_array<unsigned> places(std::vector<unsigned>{32, 33});
-    device_array<long long> out(8);
-    edges<<<1, 1>>>(reals, places, out);
-    const long long expected[] = {0, INT32_MAX, 0, UINT32_MAX, -1, 15, 1, 1};
+    device_array<edge_inputs> inputs(
+        std::vector<edge_inputs>{{-5, 1e30f, NAN, 1 + 0x1p-13f, 1 + 0x1p-12f, 32, 0, 3, 2}});
+#define COUNT(...) +1
+    device_array<long long> out(0 EACH_EDGE(COUNT));
+    edges<<<1, 1>>>(inputs, out);
     const std::vector<long long> found = out.read();
-    for (int i = 0; i < 8; i++)
-        assert_int_equal(found[i], expected[i]);
+    const long long *next = found.data();
+#define MATCH(expression, expected)                                  \
+    if (const long long got = *next++; got != (long long)(expected)) \
+        fail_with("%s is %#llx", #expression, got);
+    EACH_EDGE(MATCH)
+}
+
+TEST(the_host_folds_numbers_out_of_range_as_gcc_does)
+{
+    const int least = INFINITY;
+    int most = -INFINITY;
+    assert_int_equal(least, INT32_MAX);
+    assert_int_equal(most, INT32_MIN);
+    assert_int_equal(converted<int>(1e10f), INT32_MAX);
+    const volatile float negative = -3;
+    assert_int_equal((short)negative, -3);
+#ifdef __x86_64__
+    assert_int_equal((unsigned)negative, UINT32_MAX - 2);
+#endif
 }
 
 struct member {
@@ -365,6 +435,7 @@ int main()
         cmocka_unit_test(parameters_keep_cudas_layout),
         cmocka_unit_test(objects_variables_and_stored_pointers_work),
         cmocka_unit_test(numbers_out_of_range_end_as_on_nvidia),
+        cmocka_unit_test(the_host_folds_numbers_out_of_range_as_gcc_does),
         cmocka_unit_test(rarer_parts_of_the_language_agree_with_the_host),
         cmocka_unit_test(narrow_numbers_round_as_on_the_host),
         cmocka_unit_test(atomics_work_in_shared_and_global_memory),

@@ -19,8 +19,6 @@
 #define FERRY_CUDA_LIST_(...) __VA_ARGS__
 #define FERRY_CUDA_SAME_(T) T
 #define FERRY_CUDA_INT_(T) int
-#define FERRY_CUDA_LONG_(T) long
-#define FERRY_CUDA_LONG_LONG_(T) long long
 #define FERRY_CUDA_X_(T) (T x)
 #define FERRY_CUDA_XY_(T) (T x, T y)
 #define FERRY_CUDA_XN_(T) (T x, int n)
@@ -46,6 +44,15 @@
     FERRY_CUDA_DEVICE_ double name parameters(double)          \
     {                                                          \
         return __builtin_##name arguments;                     \
+    }
+#define FERRY_CUDA_TO_INTEGER_(Integer, name)   \
+    FERRY_CUDA_DEVICE_ Integer name##f(float x) \
+    {                                           \
+        return __builtin_##name##f(x);          \
+    }                                           \
+    FERRY_CUDA_DEVICE_ Integer name(double x)   \
+    {                                           \
+        return __builtin_##name(x);             \
     }
 #define FERRY_CUDA_EXACT_(name) FERRY_CUDA_KNOWN_(name, FERRY_CUDA_X_, (x), __builtin_##name##f)
 
@@ -87,12 +94,8 @@ FERRY_CUDA_PAIR_(FERRY_CUDA_SAME_, ldexp, FERRY_CUDA_XN_, __ferry_cl::ldexp(x, n
 FERRY_CUDA_PAIR_(FERRY_CUDA_SAME_, scalbn, FERRY_CUDA_XN_, __ferry_cl::ldexp(x, n))
 FERRY_CUDA_IMPORT_(FERRY_CUDA_INT_, ilogb, FERRY_CUDA_X_)
 FERRY_CUDA_PAIR_(FERRY_CUDA_INT_, ilogb, FERRY_CUDA_X_, x != x ? -__INT_MAX__ - 1 : __ferry_cl::ilogb(x))
-FERRY_CUDA_IMPORT_(FERRY_CUDA_SAME_, round, FERRY_CUDA_X_)
-FERRY_CUDA_IMPORT_(FERRY_CUDA_LONG_, convert_long_sat_rte, FERRY_CUDA_X_)
-FERRY_CUDA_PAIR_(FERRY_CUDA_LONG_, lrint, FERRY_CUDA_X_, __ferry_cl::convert_long_sat_rte(x))
-FERRY_CUDA_PAIR_(FERRY_CUDA_LONG_LONG_, llrint, FERRY_CUDA_X_, __ferry_cl::convert_long_sat_rte(x))
-FERRY_CUDA_PAIR_(FERRY_CUDA_LONG_, lround, FERRY_CUDA_X_, __ferry_cl::convert_long_sat_rte(__ferry_cl::round(x)))
-FERRY_CUDA_PAIR_(FERRY_CUDA_LONG_LONG_, llround, FERRY_CUDA_X_, __ferry_cl::convert_long_sat_rte(__ferry_cl::round(x)))
+FERRY_CUDA_TO_INTEGER_(long, lrint) FERRY_CUDA_TO_INTEGER_(long long, llrint)
+FERRY_CUDA_TO_INTEGER_(long, lround) FERRY_CUDA_TO_INTEGER_(long long, llround)
     /* clang-format on */
 
     namespace __ferry_cl
@@ -183,10 +186,11 @@ FERRY_CUDA_DEVICE_ float remquo(float x, float y, int *quotient)
     return remquof(x, y, quotient);
 }
 
-#define FERRY_CUDA_ABS_(T, name)                   \
-    FERRY_CUDA_DEVICE_ T name(T x)                 \
-    {                                              \
-        return x < 0 ? (T)(0 - (unsigned T)x) : x; \
+/* Not by a test of the sign, which a compiler may decide as if a hash such as `seed * 1103515245` never wrapped. */
+#define FERRY_CUDA_ABS_(T, name)             \
+    FERRY_CUDA_DEVICE_ T name(T x)           \
+    {                                        \
+        return __builtin_elementwise_abs(x); \
     }
 FERRY_CUDA_ABS_(int, abs)
 FERRY_CUDA_ABS_(long, abs)

@@ -4,14 +4,24 @@
 
 #include "math.h"
 
-#define FERRY_CUDA_CONVERSION_(name, To, From, Opencl, conversion) \
-    namespace __ferry_cl                                           \
-    {                                                              \
-    __device__ Opencl conversion(From);                            \
-    }                                                              \
-    FERRY_CUDA_DEVICE_ To name(From x)                             \
-    {                                                              \
-        return __ferry_cl::conversion(x);                          \
+namespace ferry_cuda
+{
+/* OpenCL makes 0 of a NaN. CUDA does only from a float to 32 bits, and otherwise sets the highest bit. */
+template <class To, class From> FERRY_CUDA_DEVICE_ To converted(From x, To by_opencl)
+{
+    const bool marks_nan = __is_integral(To) && (sizeof(To) == 8 || sizeof(From) == 8);
+    return marks_nan && x != x ? (To)(1ULL << (8 * sizeof(To) - 1)) : by_opencl;
+}
+} // namespace ferry_cuda
+
+#define FERRY_CUDA_CONVERSION_(name, To, From, Opencl, conversion)      \
+    namespace __ferry_cl                                                \
+    {                                                                   \
+    __device__ Opencl conversion(From);                                 \
+    }                                                                   \
+    FERRY_CUDA_DEVICE_ To name(From x)                                  \
+    {                                                                   \
+        return ferry_cuda::converted<To>(x, __ferry_cl::conversion(x)); \
     }
 #define FERRY_CUDA_CONVERSIONS_(name, To, From, Opencl, conversion)       \
     FERRY_CUDA_CONVERSION_(name##_rn, To, From, Opencl, conversion##_rte) \

@@ -1,10 +1,18 @@
 /* Arithmetic that differs between CUDA and OpenCL C. */
 
-/* A real that is out of range becomes the nearest integer, and NaN 0. NVIDIA's plain conversion does that. */
+/* A real that is out of range becomes the nearest integer, and NaN `for_nan`. NVIDIA's plain conversion does that. */
 #ifdef FERRY_WARP_PTX
-#define SATURATED(type, real) (type)(real)
+#define SATURATED(type, real, for_nan) (type)(real)
 #else
-#define SATURATED(type, real) (isnan(real) ? 0 : convert_##type##_sat(real)) /* Oclgrind forgets NaN */
+#define SATURATED(type, real, for_nan) (isnan(real) ? (type)for_nan : convert_##type##_sat(real))
+#endif
+
+/* A program may divide by zero and throw the quotient away. Compilers other than NVIDIA's would conclude that the
+ * divisor is never zero, and drop the test. */
+#ifdef FERRY_WARP_PTX
+#define DIVISOR(number) number
+#else
+#define DIVISOR(number) ((number) ?: 1)
 #endif
 
 /* CUDA's rough functions lose only a few bits, and OpenCL sets no bound for its own: on Intel's CPU runtime they keep
