@@ -181,6 +181,9 @@ struct edge_inputs {
     X(converted<int>(-1e10), INT32_MIN) \
     X(converted<long>(NAN), INT64_MIN) \
     X(converted<unsigned>(-1.0f) + in.width, 32) \
+    X((unsigned char)__half(-60 * in.negative), 255) \
+    X(([=] { const short cut = __nv_bfloat16(-in.huge); return cut; }()), INT16_MIN) \
+    X((int)__half(in.negative / 2), -2) \
     X((1u << in.width) - 1, UINT32_MAX) \
     X(-8 >> (in.width + 1), -1) \
     X(rotated(in.width, 0), 32) \
@@ -230,6 +233,8 @@ TEST(the_host_folds_numbers_out_of_range_as_gcc_does)
 #ifdef __x86_64__
     assert_int_equal((unsigned)negative, UINT32_MAX - 2);
 #endif
+    assert_int_equal((unsigned)__half(negative), 0);
+    assert_int_equal((signed char)__half(100 * negative), INT8_MIN);
 }
 
 struct member {

@@ -16,6 +16,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <type_traits>
 
 #define FERRY_CUDA_MEMBER_ __host__ __device__ FERRY_CUDA_INLINE_
 
@@ -71,6 +72,26 @@ template <class Format> FERRY_CUDA_BOTH_ unsigned short encode_toward(float x, b
         return bits;
     return (unsigned short)(upward == (bits >> 15 == 0) ? bits + 1 : bits - 1);
 }
+
+/* Toward zero, and to the nearest end of the range. A device's plain conversion does that for 32 and 64 bits. */
+template <class Integer> FERRY_CUDA_BOTH_ Integer to_integer(float x)
+{
+    const Integer highest_bit = (Integer)(1ULL << (8 * sizeof(Integer) - 1));
+    const Integer least = std::is_signed<Integer>::value ? highest_bit : 0, most = (Integer)~least;
+#ifdef __CUDA_ARCH__
+    if (sizeof(Integer) >= 4)
+        return (Integer)x;
+#endif
+    if (x != x)
+        return sizeof(Integer) == 8 ? highest_bit : 0;
+    return x <= (float)least ? least : x >= (float)most ? most : (Integer)x;
+}
+
+/* A type only for the integers that are narrower than an int, or only for the others. */
+template <class T, bool is_short>
+using if_integer =
+    typename std::enable_if<std::is_integral<T>::value && !std::is_same<T, bool>::value && (sizeof(T) < 4) == is_short,
+                            int>::type;
 } // namespace ferry_cuda
 
 #endif
@@ -95,6 +116,11 @@ struct __align__(2) FERRY_CUDA_T_ {
     FERRY_CUDA_FROM_INTEGERS_(long)
     FERRY_CUDA_FROM_INTEGERS_(long long)
     FERRY_CUDA_MEMBER_ operator float() const { return FERRY_CUDA_FORMAT_::decode(__x); }
+    template <class Integer, ferry_cuda::if_integer<Integer, true> = 0>
+    FERRY_CUDA_MEMBER_ operator Integer() const { return ferry_cuda::to_integer<Integer>(*this); }
+    /* An implicit one would make a call such as `__half(bfloat)` ambiguous. */
+    template <class Integer, ferry_cuda::if_integer<Integer, false> = 0>
+    FERRY_CUDA_MEMBER_ explicit operator Integer() const { return ferry_cuda::to_integer<Integer>(*this); }
     FERRY_CUDA_MEMBER_ operator FERRY_CUDA_RAW_() const { return {__x}; }
 };
 
