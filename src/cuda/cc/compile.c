@@ -2,10 +2,10 @@
  * OpenCL C, and its host side becomes an object that embeds the result. */
 #include "compile.h"
 
-#include "chevrons.h"
 #include "device_code.h"
 #include "host_code.h"
 #include "link.h"
+#include "repairs.h"
 #include "tools.h"
 #include "unsupported.h"
 
@@ -96,8 +96,9 @@ static const char *compile_device_side(const options *given, const char *source,
 {
     const char *bitcode = intermediate_file(source, "device.bc");
     string_list line = clang_for_cuda(given, "--cuda-device-only", source, output);
-    string_list_add(&line, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing",
-                    "-fno-discard-value-names", "-fcomplex-arithmetic=improved", "-emit-llvm", "-c", "-o", bitcode);
+    add_repair_flags(&line);
+    string_list_add(&line, "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-fno-discard-value-names",
+                    "-fcomplex-arithmetic=improved", "-emit-llvm", "-c", "-o", bitcode);
     /* Programs shuffle a variable that only one lane has set, and LLVM would conclude that every lane sets it. */
     string_list_add(&line, "-Xclang", "-no-enable-noundef-analysis");
     /* Otherwise it would have 8 bytes here and 16 on the host, and a struct with one would have two layouts. */
@@ -109,11 +110,13 @@ static const char *compile_device_side(const options *given, const char *source,
     /* For a later version, <omp.h> has declarations that need the pragmas, which this side ignores. */
     if (has_flag(given->host_flags, "-fopenmp"))
         string_list_add(&line, "-D_OPENMP=201511");
-    for (char *messages = NULL; !try_tool(chevrons_remapped(line), &messages);) {
-        if (!chevrons_repair(messages)) {
-            print_messages(messages);
-            exit(EXIT_FAILURE);
-        }
+    char *messages = NULL;
+    bool is_compiled = try_tool(with_repairs(line), &messages);
+    while (repair_sources(messages))
+        is_compiled = try_tool(with_repairs(line), &messages);
+    if (!is_compiled) {
+        print_messages(messages);
+        exit(EXIT_FAILURE);
     }
     return bitcode;
 }
@@ -129,7 +132,7 @@ static void compile_host_side(const options *given, const char *source, const ch
     add_dependency_flags(&line, given, output);
     string_list_add(&line, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-Xclang", "-disable-llvm-passes",
                     "-emit-llvm", "-c", "-o", bitcode);
-    run_tool(chevrons_remapped(line));
+    run_tool(with_repairs(line));
     adapt_host_code(bitcode, given->is_relocatable, given->has_debug_information);
 
     string_list finish = {0};

@@ -35,6 +35,7 @@
 #include "ferry_cuda/intrinsics.h"
 #include "ferry_cuda/math_extras.h"
 #include "ferry_cuda/rounding.h"
+#include "ferry_cuda/shifts.h"
 #include "ferry_cuda/simd.h"
 #include "ferry_cuda/textures.h"
 #endif

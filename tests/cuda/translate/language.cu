@@ -140,6 +140,12 @@ TEST(objects_variables_and_stored_pointers_work)
 #pragma clang diagnostic ignored "-Wliteral-conversion"
 #pragma clang diagnostic ignored "-Wimplicit-const-int-float-conversion"
 
+template <int lanes> __host__ __device__ unsigned mask_of()
+{
+    const unsigned mask = (1u << lanes) - 1;
+    return mask;
+}
+
 template <class T> __device__ T rotated(T bits, int places)
 {
     return bits << places | bits >> (8 * sizeof bits - places);
@@ -164,6 +170,7 @@ struct edge_inputs {
     unsigned char two;
 };
 
+#define LOW_BITS(count) ((1u << (count)) - 1)
 /* clang-format off */
 #define EACH_EDGE(X) \
     X((unsigned)in.negative, 0) \
@@ -186,6 +193,10 @@ struct edge_inputs {
     X((int)__half(in.negative / 2), -2) \
     X((1u << in.width) - 1, UINT32_MAX) \
     X(-8 >> (in.width + 1), -1) \
+    X(mask_of<32>(), UINT32_MAX) \
+    X(mask_of<4>(), 15) \
+    X(LOW_BITS(warpSize), UINT32_MAX) \
+    X((in.seed >> 32) + (-in.seed >> 40) + (1 << -1), -1) \
     X(rotated(in.width, 0), 32) \
     X(rotated(1ul * in.width, 0), 32) \
     X((1u << in.width) != 0, 0) \
@@ -228,6 +239,7 @@ TEST(the_host_folds_numbers_out_of_range_as_gcc_does)
     assert_int_equal(least, INT32_MAX);
     assert_int_equal(most, INT32_MIN);
     assert_int_equal(converted<int>(1e10f), INT32_MAX);
+    assert_int_equal(mask_of<32>(), UINT32_MAX);
     const volatile float negative = -3;
     assert_int_equal((short)negative, -3);
 #ifdef __x86_64__
