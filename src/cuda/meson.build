@@ -94,6 +94,7 @@ ferry_cc = executable(
     'cc/main.c',
     'cc/options.c',
     'cc/repairs.c',
+    'cc/sides.c',
     'cc/toolkit.c',
     'cc/tools.c',
     'cc/unsupported.c',

@@ -256,6 +256,27 @@ def test_what_is_not_supported_stops_the_build_with_its_line_and_a_way_round():
     assert not os.path.exists("a.o")
 
 
+def test_a_launch_that_the_two_sides_see_differently_stops_the_build():
+    head = ("template <class F> __global__ void run(int, F f) { f(); }\n"
+            "template <class F> void launch(F f) { run<<<1, 1>>>(0, f); }\n"
+            "struct counted { int n; counted(); __host__ __device__ counted(const counted &); };\n"
+            "void f(int *x, int y, float z, counted c) {\n")
+    on_device = "\n#ifdef __CUDA_ARCH__\n%s\n#endif\n"
+    on_host = on_device.replace("ifdef", "ifndef")
+    for body, line, words in [
+        ("launch([=] __device__ {" + on_device % "*x = y;" + "*x = 1; });", 5, "captures other variables"),
+        ("launch([=] __device__ {" + on_device % "x[0] = z;" + "x[y] = z + c.n; });", 5, "captures other variables"),
+        (on_host % "[] {}();" + "launch([=] __device__ { *x = 1; }); launch([=] __device__ { *x = 2; });", 9, "other lambdas"),
+        ("struct s {" + on_device % "int a;" + "int b; __device__ void operator()() {} }; run<<<1, 1>>>(0, s{});", 9,
+         "8 bytes on the device and 4 on the host"),
+    ]:
+        write(a_cu=head + body + "}\n")
+        cc("-c a.cu", code=1, says=[f"a.cu:{line}: error: ", words, "__CUDA_ARCH__"])
+    write(a_cu=head + "struct s { int a;" + on_host % "int b;" + "__device__ void operator()() {} }; launch(s{});\n"
+          "launch([x, y] __device__ {" + on_device % "*x = y;" + "});" + on_host % "[] {}();" + "}\n")
+    cc("-w -c a.cu")
+
+
 def test_mistakes_on_the_command_line_are_named_and_lose_nothing():
     write(a_cu="int main() {}\n", b_cu="", notes_txt="", loop_txt="--options-file loop.txt")
     for words, message in [("", "no input file"), ("--frobnicate a.cu", "unknown option '--frobnicate'"),

@@ -6,6 +6,7 @@
 #include "host_code.h"
 #include "link.h"
 #include "repairs.h"
+#include "sides.h"
 #include "tools.h"
 #include "unsupported.h"
 
@@ -121,7 +122,8 @@ static const char *compile_device_side(const options *given, const char *source,
     return bitcode;
 }
 
-static void compile_host_side(const options *given, const char *source, const char *image, const char *output)
+static void compile_host_side(const options *given, const char *source, const char *device_bitcode, const char *image,
+                              const char *output)
 {
     const char *bitcode = intermediate_file(source, "host.bc");
     string_list line = clang_for_cuda(given, "--cuda-host-only", source, output);
@@ -133,6 +135,7 @@ static void compile_host_side(const options *given, const char *source, const ch
     string_list_add(&line, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image, "-Xclang", "-disable-llvm-passes",
                     "-emit-llvm", "-c", "-o", bitcode);
     run_tool(with_repairs(line));
+    require_sides_agree(bitcode, device_bitcode);
     adapt_host_code(bitcode, given->is_relocatable, given->has_debug_information);
 
     string_list finish = {0};
@@ -174,5 +177,5 @@ void compile(const options *given, const char *source, const char *output)
         write_relocatable_part(bitcode, image);
     else
         write_image((string_list){&bitcode, 1}, image);
-    compile_host_side(given, source, image, output);
+    compile_host_side(given, source, bitcode, image, output);
 }
