@@ -21,7 +21,7 @@ typedef local uint4 *ferry_block;
     const ferry_block name = name##_slots
 
 /* These take any number type, and treat it as those of <ferry/warp.h> do. Each has a `_min` and a `_max` beside its
- * `_sum`. A scan may be given the address of a private variable, to which it writes the result for the whole block.
+ * `_sum`. A scan may be given the address of a private variable of its result's type, for the whole block's total.
  *     ferry_block_sum(block, value)                       over the block, with the same bits in every thread
  *     ferry_block_prefix_sum(block, value[, &total])      over this thread and those before it
  *     ferry_block_exclusive_sum(block, value[, &total])   over the threads before it */
@@ -41,27 +41,42 @@ typedef local uint4 *ferry_block;
     FERRY_DEFINE_BLOCK_SCANS_(NAME, T, combine, identity)     \
     FERRY_WITHOUT_TOTAL_(ferry_block_prefix##NAME, T)         \
     FERRY_WITHOUT_TOTAL_(ferry_block_exclusive##NAME, T)
+
+/* A compiler prefers a pointer to void to one of the wrong type, about which it would only warn. */
+#define FERRY_REFUSE_TOTAL_(function, T, Total)          \
+    T function(ferry_block block, T value, Total *total) \
+        __attribute__((overloadable, unavailable("the total must have the type of the result")));
+#define FERRY_REFUSE_TOTALS_(NAME, T, Total)                \
+    FERRY_REFUSE_TOTAL_(ferry_block_prefix##NAME, T, Total) \
+    FERRY_REFUSE_TOTAL_(ferry_block_exclusive##NAME, T, Total)
+#define FERRY_REFUSE_ALL_TOTALS_(T)     \
+    FERRY_REFUSE_TOTALS_(_sum, T, void) \
+    FERRY_REFUSE_TOTALS_(_min, T, void) \
+    FERRY_REFUSE_TOTALS_(_max, T, void)
+
 #define FERRY_DEFINE_BOTH_(NAME, T, combine, identity, KIND) \
     FERRY_DEFINE_WARP_(NAME, T, combine, identity, KIND)     \
-    FERRY_DEFINE_BLOCK_(NAME, T, combine, identity, KIND)
-
-#define FERRY_REFUSE_TOTAL_(function, T)                \
-    T function(ferry_block block, T value, void *total) \
-        __attribute__((overloadable, unavailable("the total must have the type of the result")));
-#define FERRY_REFUSE_TOTALS_(NAME, T)                \
-    FERRY_REFUSE_TOTAL_(ferry_block_prefix##NAME, T) \
-    FERRY_REFUSE_TOTAL_(ferry_block_exclusive##NAME, T)
+    FERRY_DEFINE_BLOCK_(NAME, T, combine, identity, KIND)    \
+    FERRY_REFUSE_TOTALS_(NAME, T, void)
 
 #ifndef FERRY_NO_OPERATORS_
 FERRY_EACH_OPERATOR_(FERRY_DEFINE_BLOCK_)
-/* Without these, an integer total would cut reals to integers, and a sum would write an int over a short total. */
-FERRY_REFUSE_TOTALS_(_sum, float)
-FERRY_REFUSE_TOTALS_(_min, float)
-FERRY_REFUSE_TOTALS_(_max, float)
+/* Without these, the total would choose the operation's type, and each value would be cut to that. A sum of ints may
+ * have any total that loses nothing: it wraps alike with a sign and without. */
+FERRY_REFUSE_TOTALS_(_sum, int, float)
+FERRY_REFUSE_TOTALS_(_min, int, void)
+FERRY_REFUSE_TOTALS_(_max, int, void)
+FERRY_REFUSE_TOTALS_(_min, uint, void)
+FERRY_REFUSE_TOTALS_(_max, uint, void)
+FERRY_REFUSE_ALL_TOTALS_(long)
+FERRY_REFUSE_ALL_TOTALS_(ulong)
+FERRY_REFUSE_ALL_TOTALS_(float)
 #if FERRY_HAS_DOUBLE_
-FERRY_REFUSE_TOTALS_(_sum, double)
-FERRY_REFUSE_TOTALS_(_min, double)
-FERRY_REFUSE_TOTALS_(_max, double)
+FERRY_REFUSE_ALL_TOTALS_(double)
+#endif
+#ifdef cl_khr_fp16
+FERRY_REFUSE_TOTALS_(_sum, int, half)
+FERRY_REFUSE_ALL_TOTALS_(half)
 #endif
 #endif
 

@@ -357,13 +357,22 @@ TEST(what_the_headers_cannot_do_does_not_build)
                     "must be 16, 32 or 64");
 }
 
+/* Each line calls another function, so the one log shows that each is refused. */
 TEST(a_total_that_cannot_hold_the_result_is_refused)
 {
-    assert_not_made(ferry_build_text(device,
-                                     "#include <ferry/block.h>\n"
-                                     "void f(ferry_block b) { int total; ferry_block_prefix_sum(b, 0.5f, &total); }\n",
-                                     NULL),
-                    FERRY_ERR_BUILD, "ferry_block_prefix_sum");
+    static const char source[] =
+        "#include <ferry/block.h>\n"
+        "#define CALL(T, Total, f) void f(ferry_block b, T x, Total t) { ferry_block_##f(b, x, &t); }\n"
+        "FERRY_DEFINE_BLOCK_OPERATOR(pair, float2, fmax, (float2)0)\n"
+        "CALL(ulong, uint, prefix_sum)\n"
+        "CALL(int, float, exclusive_sum)\n"
+        "CALL(float, int, prefix_min)\n"
+        "CALL(int, char, exclusive_min)\n"
+        "CALL(uint, int, prefix_max)\n"
+        "CALL(float2, float, prefix_pair)\n";
+    assert_not_made(ferry_build_text(device, source, "-w"), FERRY_ERR_BUILD, "'ferry_block_prefix_sum'",
+                    "'ferry_block_exclusive_sum'", "'ferry_block_prefix_min'", "'ferry_block_exclusive_min'",
+                    "'ferry_block_prefix_max'", "'ferry_block_prefix_pair'");
     assert_not_made(ferry_build_text(device,
                                      "#include <ferry/block.h>\n"
                                      "void f(ferry_block b, short x) { ferry_block_exclusive_sum(b, x, &x); }\n",

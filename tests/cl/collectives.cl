@@ -105,3 +105,11 @@ kernel FERRY_WARP_KERNEL void chains(global ulong2 *out, global const ulong2 *in
     ferry_block_exclusive_chain(block, value, &whole);
     *out = whole;
 }
+
+/* This only has to compile: a comparison is an int, and a count is often a uint. */
+FERRY_INLINE uint count_positive(ferry_block block, float value)
+{
+    uint count;
+    ferry_block_prefix_sum(block, value > 0, &count);
+    return count;
+}
