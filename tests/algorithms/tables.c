@@ -69,6 +69,17 @@ typedef struct {
     float mass;
 } particle;
 
+/* A self-test has only invented numbers to give such an index. */
+TEST(runs_are_counted_beside_an_expression_with_a_table)
+{
+    static const int32_t keys[] = {4, 4, 9};
+    uint64_t runs = 0;
+    assert_ok(ferry_reduce_by_key(stream, .type = FERRY_I32, .count = 3, .keys = keys, .key_type = FERRY_I32,
+                                  .runs = &runs, .expression = "t[2 - i]", .inputs = {ferry_table("t", keys, 3)}));
+    assert_ok(ferry_wait(stream));
+    assert_int_equal(runs, 2);
+}
+
 TEST(a_member_of_each_struct_is_an_input_of_any_call)
 {
     particle *all = calloc(COUNT, sizeof *all);
@@ -216,6 +227,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_expression_indexes_its_tables),
         cmocka_unit_test(an_index_outside_a_table_fails_the_wait_only_if_it_is_used),
+        cmocka_unit_test(runs_are_counted_beside_an_expression_with_a_table),
         cmocka_unit_test(a_member_of_each_struct_is_an_input_of_any_call),
         cmocka_unit_test(tables_and_strides_stay_whole_when_the_arrays_go_in_parts),
         cmocka_unit_test(mistakes_are_refused_by_name),

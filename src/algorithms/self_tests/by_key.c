@@ -44,7 +44,8 @@ static bool find_values(const sampler *from, by_key_options like, reference_numb
     self_test *test = from->test;
     const ferry_reduce_by_key_options *call = &like.reduction;
     const bool are_ones = like.counts && !test->stands_in;
-    if (are_ones || !call->out)
+    /* Without `out` the values do not matter, but the kernel may still compute them. */
+    if (are_ones || (!call->out && test->expression == EXPRESSION_TRIED))
         test->expression = EXPRESSION_KNOWN;
     like.inclusive = true;
     for (size_t k = 0; k < SAMPLES; k++) {
