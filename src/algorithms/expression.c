@@ -271,7 +271,7 @@ void expression_write(text *source, const ferry_device_info *info, const char *w
 {
     if (has_kind(parameters, parameter_count, FERRY_INPUT_TABLE) ||
         has_kind(parameters, parameter_count, FERRY_INPUT_PADDED))
-        text_add(source, "#include <ferry/kernels/tables.h>\n");
+        text_add(source, EXPRESSION_INCLUDE_TABLES);
     if (info->crashes_on_conditional_arguments)
         text_add(source, "#include <ferry/kernels/branches.h>\n");
     const form as = include_conversions(source, words, result, parameters, parameter_count);

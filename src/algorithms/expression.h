@@ -17,6 +17,9 @@ enum {
 /* The result of a predicate, in place of a type. */
 #define EXPRESSION_TRUTH FERRY_UNTYPED
 
+/* Stands in the source of each expression that has a table. */
+#define EXPRESSION_INCLUDE_TABLES "#include <ferry/kernels/tables.h>\n"
+
 /* One parameter of such a function. A table is two: its pointer and its length. If there is a FERRY_INPUT_TABLE, the
  * function ends with two more, which cl/kernels/tables.h describes: `ulong position, ulong *missed`. */
 typedef struct {

@@ -33,6 +33,7 @@ typedef struct {
     size_t count;     /* see job_planned_count */
     unsigned path;    /* calls that launch other kernels of one program have other paths, each with its own self_test */
     const void *plan; /* of a type that the algorithm and its self-test share */
+    uint32_t operators; /* of a fused kernel, whose build options do not name them: see operator_bit */
 } self_test_hints;
 
 typedef struct job {

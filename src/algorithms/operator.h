@@ -11,6 +11,12 @@ typedef struct {
     const char *identity;
 } operator_choice;
 
+/* For a set of the operators on the ten plain types. The caller's own counts as a sum. */
+static inline uint32_t operator_bit(const operator_choice *choice)
+{
+    return (uint32_t)1 << ((choice->type - FERRY_I8) * (FERRY_OP_MAX + 1) + choice->op);
+}
+
 /* The two parameters of the caller's operator. */
 const expression_parameter *operator_operands(ferry_type type);
 /* In OpenCL C, of an operator that is not the caller's. */

@@ -168,9 +168,10 @@ void self_test_finish(self_test *test)
         test->work.status = ferry_last_status();
 }
 
-void self_test_restart_with_stand_in(self_test *test)
+void self_test_restart_with_stand_in(self_test *test, bool with_tables)
 {
     test->stands_in = true;
+    test->with_tables = with_tables;
     test->expression = EXPRESSION_KNOWN;
     test->expectations = NULL;
 }

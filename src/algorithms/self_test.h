@@ -25,7 +25,8 @@ typedef enum {
 
 typedef struct self_test {
     self_test_hints hints;
-    bool stands_in; /* the calls are to have a known expression and operator in place of the caller's */
+    bool stands_in;   /* the calls are to have a known expression and operator in place of the caller's */
+    bool with_tables; /* that expression is to index tables, as the caller's does */
     self_test_expression expression;
 
     job work;        /* in the sandbox */
@@ -58,7 +59,7 @@ void self_test_begin(self_test *test, const job *caller, const self_test_hints *
 /* After `self_test`. */
 void self_test_finish(self_test *test);
 /* Forgets what was expected, for another `self_test`. */
-void self_test_restart_with_stand_in(self_test *test);
+void self_test_restart_with_stand_in(self_test *test, bool with_tables);
 /* How long the caller should wait. */
 double self_test_timeout(const self_test *test);
 /* Writes a result of at most TEST_RESULT_BYTES, or is FERRY_PENDING after `seconds`. Safe on several threads at once.

@@ -4,11 +4,14 @@
 #include "algorithms/tested_program.h"
 
 #include "algorithms/algorithm.h"
+#include "algorithms/expression.h"
 #include "algorithms/self_test.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/origin.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,6 +77,15 @@ static void keep_pending(test_run *self)
     }
 }
 
+/* One verdict serves all the programs that would be tested alike. The entry is never built, and only holds that. */
+static program_entry *find_stand_in(const test_run *self, bool with_tables)
+{
+    const program_recipe *own = programs_recipe(self->entry);
+    char traits[32];
+    (void)snprintf(traits, sizeof traits, "%d %" PRIu32, with_tables, self->test.hints.operators);
+    return programs_find(self->state, &(program_recipe){own->file, own->options, traits, ""});
+}
+
 /* The caller's expression may be undefined for the test's inputs. So a match passes the program, but a mismatch does
  * not fail it: the same kernel is then tested with a stand-in expression, whose values the host knows. */
 static ferry_status run_test(test_run *self, const job *work, char *result)
@@ -87,8 +99,8 @@ static ferry_status run_test(test_run *self, const job *work, char *result)
         is_right(result))
         return record_result(self, 0, result);
 
-    const program_recipe *own = programs_recipe(self->entry);
-    self->stand_in = programs_find(self->state, &(program_recipe){own->file, own->options, "", ""});
+    const bool with_tables = strstr(programs_recipe(self->entry)->header, EXPRESSION_INCLUDE_TABLES) != NULL;
+    self->stand_in = find_stand_in(self, with_tables);
     if (!self->stand_in)
         return ferry_last_status();
     const char *known = programs_test_result(self->state, self->stand_in, self->path);
@@ -97,7 +109,7 @@ static ferry_status run_test(test_run *self, const job *work, char *result)
         programs_record(self->state, self->entry, self->path, result);
         return FERRY_OK;
     }
-    self_test_restart_with_stand_in(test);
+    self_test_restart_with_stand_in(test, with_tables);
     work->algorithm->self_test(test, work->options);
     self_test_finish(test);
     return record_result(self, self_test_timeout(test), result);

@@ -142,6 +142,30 @@ TEST(every_algorithm_notices_and_leaves_the_data_alone)
     assert_ok(ferry_close(device));
 }
 
+/* The caller's own expression cannot be tried in these. A stand-in that has passed says nothing of other paths. */
+TEST(a_stand_in_has_the_tables_and_operators_of_the_call)
+{
+    device = ferry_open_with(.cache_dir = "off");
+    stream = ferry_default_stream(device);
+    assert_ok(ferry_set_family(device, FERRY_FAMILY_PORTABLE));
+    static const float in[] = {1, 2};
+    float sum = 0;
+    float index = UNTOUCHED;
+    float out = UNTOUCHED;
+    assert_ok(ferry_evaluate(miscompiling("(b < a ? b : a)", "(a)"), .count = 2, .inputs = {ferry_array("v", in)},
+                             .outputs = {ferry_to_sum(&sum, "v")}));
+    assert_ok(ferry_map(stream, .out = &index, .type = FERRY_F32, .count = 1, .expression = "i"));
+    assert_ok(ferry_wait(stream));
+    assert_caught(
+        ferry_evaluate(stream, .count = 2, .inputs = {ferry_array("v", in)}, .outputs = {ferry_to_min(&out, "v")}));
+    assert_caught(ferry_evaluate(miscompiling("? table[at] :", "? table[0] :"), .count = 2,
+                                 .inputs = {ferry_padded("v", in, 2)}, .outputs = {ferry_to_sum(&out, "v[1 - i]")}));
+    assert_caught(ferry_map(stream, .out = &out, .type = FERRY_F32, .count = 1, .expression = "v[1 - i]",
+                            .inputs = {ferry_table("v", in, 2)}));
+    assert_ok(ferry_close(device));
+    assert_true(sum == 3 && index == 0 && out == UNTOUCHED);
+}
+
 /* Each has a value for the user's data, but none that a self-test could rely on. */
 TEST(an_expression_never_fails_a_good_driver)
 {
@@ -270,6 +294,7 @@ int main(void)
         scratch_test(a_build_that_fails_in_every_family_is_tried_again),
         cmocka_unit_test(with_no_family_left_the_call_is_refused),
         cmocka_unit_test(every_algorithm_notices_and_leaves_the_data_alone),
+        cmocka_unit_test(a_stand_in_has_the_tables_and_operators_of_the_call),
         cmocka_unit_test(an_expression_never_fails_a_good_driver),
         cmocka_unit_test(a_self_test_needs_neither_the_users_stream_nor_the_budget),
         cmocka_unit_test(a_full_device_holds_up_the_stream_and_not_the_caller),

@@ -188,6 +188,19 @@ static const char *write_source(const fusion *task, const fused_kernel *kernel, 
     return source->functions.characters;
 }
 
+static uint32_t operators_of(const fused_kernel *kernel)
+{
+    uint32_t operators = 0;
+    for (const phase *own = kernel->phases; own < kernel->phases + kernel->count; own++) {
+        for (size_t i = 0; i < own->fold_count; i++)
+            operators |= operator_bit(&own->folds[i].output->choice);
+        for (size_t i = 0; i < own->total_count; i++)
+            operators |= operator_bit(&own->totals[i].output->choice);
+    }
+    /* The self-test needs a reduction. With the most common one, it shares a verdict with other kernels. */
+    return operators ? operators : operator_bit(&(operator_choice){.type = FERRY_F32, .op = FERRY_OP_SUM});
+}
+
 static void build(const fusion *task, const fused_kernel *kernel, built_kernel *built)
 {
     job *work = task->work;
@@ -205,6 +218,7 @@ static void build(const fusion *task, const fused_kernel *kernel, built_kernel *
     source.macros = functions + strlen(functions) + 1;
     source.hints.span = tile_elements(&task->tile);
     source.hints.plan = kernel;
+    source.hints.operators = operators_of(kernel);
     /* Each kernel is a program of its own, so each has its own self-test. */
     work->is_tested = work->under_test != NULL;
     if (!(built->program = variant_try_build(work, &source)))

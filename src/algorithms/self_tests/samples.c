@@ -1,5 +1,7 @@
 #include "algorithms/self_tests/samples.h"
 
+#include "algorithms/types.h"
+
 #include <string.h>
 
 static const ferry_input no_inputs[FERRY_MAX_INPUTS];
@@ -27,11 +29,25 @@ static bool can_try(const self_test *test, const input_options *given)
 
 sampler sampler_of(self_test *test, const input_options *given, ferry_type plain_type, const int64_t *numbers)
 {
-    if (test->stands_in)
-        return (sampler){test, {.expression = "x", .in_type = plain_type, .named = no_inputs}, numbers};
+    if (test->stands_in) {
+        const bool with_tables = test->with_tables && !type_is_complex(plain_type);
+        const input_options stand_in = {
+            .expression = with_tables ? IF_TABLES_WORK("x") : "x", .in_type = plain_type, .named = no_inputs};
+        return (sampler){test, stand_in, numbers, with_tables};
+    }
     if (!is_plain(given))
         test->expression = can_try(test, given) ? EXPRESSION_TRIED : EXPRESSION_UNKNOWN;
-    return (sampler){test, *given, numbers};
+    return (sampler){test, *given, numbers, false};
+}
+
+void samples_upload_tables(self_test *test, size_t count, ferry_input *tables)
+{
+    const reference_array counting = self_test_array(test, FERRY_U32, count + 1);
+    for (size_t i = 0; i < counting.count; i++)
+        reference_set(&counting, i, reference_of((int64_t)i + 1));
+    const uint32_t *on_device = self_test_upload(test, &counting);
+    tables[0] = ferry_table("checked", on_device, count + 1);
+    tables[1] = ferry_padded("padded", on_device, count);
 }
 
 static const void *upload(const sampler *from, const reference_array *samples, ferry_type type, int64_t above)
@@ -50,7 +66,7 @@ const void *sampler_upload(const sampler *from, const reference_array *samples, 
     for (size_t i = 0; i < FERRY_MAX_INPUTS; i++) {
         ferry_input *input = &named[i];
         *input = from->given.named[i];
-        if (input->kind == FERRY_INPUT_ARRAY || input->kind == FERRY_INPUT_STRIDED || input_is_table(input->kind)) {
+        if (input->kind == FERRY_INPUT_ARRAY || input->kind == FERRY_INPUT_STRIDED) {
             input->value = ferry_arg_memory(FERRY_ARG_POINTER, upload(from, samples, input->type, arrays++),
                                             FERRY_UNTYPED, ferry_type_size(input->type), samples->count);
         } else if (input->kind == FERRY_INPUT_SCALAR_FROM) {
@@ -61,6 +77,8 @@ const void *sampler_upload(const sampler *from, const reference_array *samples, 
             input->value = ferry_arg_signed(scalar);
         }
     }
+    if (from->with_tables)
+        samples_upload_tables(from->test, samples->count, named);
     return in;
 }
 

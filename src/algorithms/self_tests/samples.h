@@ -14,9 +14,15 @@ typedef struct {
     self_test *test;
     input_options given;    /* the caller's, or the stand-in */
     const int64_t *numbers; /* for each sample: the element of `in`. Those of other arrays lie a little above */
+    bool with_tables;       /* the stand-in's */
 } sampler;
 
-/* Sets what is known of the self-test's expression. A stand-in is "x", with `in` of `plain_type`. */
+/* A stand-in's `value`, unless either kind of table, or the zero before a padded one, is read wrongly. */
+#define IF_TABLES_WORK(value) "checked[i + 1] == i + 2 && padded[i - 1] == i ? " value " : 0"
+/* Fills two inputs with the tables of that expression, for `count` elements. */
+void samples_upload_tables(self_test *test, size_t count, ferry_input *tables);
+
+/* Sets what is known of the self-test's expression. A stand-in gives x, with `in` of `plain_type`. */
 sampler sampler_of(self_test *test, const input_options *given, ferry_type plain_type, const int64_t *numbers);
 
 /* Uploads every input for these samples, which are of FERRY_U8. Returns `in`, and fills `named`. */
