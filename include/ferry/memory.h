@@ -33,10 +33,11 @@ typedef struct ferry_alloc_options {
     size_t block_bytes;
     /* Mapped memory: a hint that the host only writes it. A driver may make that faster, and the host's reads slow. */
     bool host_only_writes;
-    /* Reserves this many addresses on each side, so that ferry_pointer_origin can trace a pointer that was shifted out
-     * of the allocation. They take no memory, but the call fails if they would bring Ferry's addresses past 64 TiB, or
-     * leave the process short of addresses. Ignored for memory that does not migrate and that has a real or a host
-     * address. */
+    /* Keeps this many addresses free on each side, so that ferry_pointer_origin can trace a pointer that was shifted
+     * out of the allocation. They take no memory. Four million device allocations may have margins, each within 1 TiB.
+     * Managed memory that migrates takes them from the process's addresses, up to 64 TiB in all. Past that it stays on
+     * the host, without margins, or fails on a device without `has_zero_copy`. Ignored for other memory, and with real
+     * addresses. */
     size_t margin_bytes;
 } ferry_alloc_options;
 

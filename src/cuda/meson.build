@@ -43,7 +43,6 @@ libferry_cuda = shared_library(
     'runtime/io.c',
     'runtime/launch.c',
     'runtime/managed_pages.c',
-    'runtime/margins.c',
     'runtime/memory.c',
     'runtime/messages.c',
     'runtime/modules.c',

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "memory/far_addresses.h"
 #include "os/pages.h"
 
 #include <stdlib.h>
@@ -70,7 +71,7 @@ static inline arena *arena_of(const void *pointer)
 allocation *device_address_find(const void *pointer)
 {
     arena *found = arena_of(pointer);
-    return found ? &found->records[(uintptr_t)pointer % GRANULE >> found->slot_bits] : NULL;
+    return found ? &found->records[(uintptr_t)pointer % GRANULE >> found->slot_bits] : far_address_find(pointer);
 }
 
 static bool add_directories(uint64_t start, uint64_t bytes)
@@ -201,16 +202,25 @@ allocation *device_address_take(size_t bytes, size_t margin)
         record->margin = margin;
     }
     os_unlock(&lock);
-    if (!record)
+    if (!record && margin)
+        error_set(FERRY_ERR_OUT_OF_MEMORY,
+                  "the host has no address space left for margins of %s round another allocation. Make fewer and "
+                  "larger ones, or check `ulimit -v`.",
+                  byte_count(margin).text);
+    else if (!record)
         error_set(FERRY_ERR_OUT_OF_MEMORY,
                   "the host has no address space left for a device pointer to %s. Check `ulimit -v`.",
-                  byte_count(capped_sum(bytes, capped_product(margin, 2))).text);
+                  byte_count(bytes).text);
     return record;
 }
 
 void device_address_return(allocation *record)
 {
     arena *source = arena_of(record->base);
+    if (!source) {
+        far_address_return(record);
+        return;
+    }
     os_lock(&lock);
     list_append(&source->sizes->quarantine, &record->link);
     source->sizes->quarantine_count++;

@@ -124,6 +124,12 @@ static const memory_kind *behaviour_for(const ferry_device *device, const ferry_
     return NULL;
 }
 
+/* Managed memory needs margins only if it migrates, since on the host its addresses mean the same to a kernel. */
+static bool can_stay_on_host(const ferry_device *device, const ferry_alloc_options *options)
+{
+    return options->margin_bytes && device->info.has_zero_copy && options->bytes < device->info.largest_allocation;
+}
+
 static void *allocate(ferry_device *device, const allocation_request *request)
 {
     if (device_check(request->site, device) != FERRY_OK)
@@ -131,6 +137,8 @@ static void *allocate(ferry_device *device, const allocation_request *request)
     const memory_kind *behaviour = behaviour_for(device, &request->options);
     const bool is_valid = behaviour && memory_check_block_bytes(request->options.block_bytes) == FERRY_OK;
     const allocation *record = is_valid ? memory_allocate(device, behaviour, request) : NULL;
+    if (!record && is_valid && behaviour != &pooled_kind && can_stay_on_host(device, &request->options))
+        record = memory_allocate(device, &pooled_kind, request);
     if (!record)
         error_locate(request->site);
     return record ? record->base : NULL;

@@ -3,6 +3,7 @@ library_sources += files(
   'pool_buffer.c',
   'device_addresses.c',
   'error_words.c',
+  'far_addresses.c',
   'flags.c',
   'image.c',
   'image_views.c',

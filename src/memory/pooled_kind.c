@@ -1,6 +1,7 @@
 /* FERRY_MEM_DEVICE, _PINNED and _MAPPED: a buffer from a pool. The host's kinds have the buffer's own address. So has
  * device memory on a device with real addresses; otherwise it has one that only stands for the buffer. */
 #include "memory/device_addresses.h"
+#include "memory/far_addresses.h"
 #include "memory/kind.h"
 #include "memory/lookup.h"
 #include "memory/pool_buffer.h"
@@ -14,6 +15,15 @@ static pool_name pool_for(const ferry_device *device, const ferry_alloc_options 
     if (options->kind == FERRY_MEM_PINNED || !device->info.has_zero_copy)
         return PINNED_POOL;
     return options->host_only_writes ? WRITE_ONLY_POOL : MAPPED_POOL;
+}
+
+/* Check mode explains a host's access by the address of the fault, which a processor does not give for a far one. */
+static allocation *take_address(const ferry_device *device, size_t bytes, size_t margin)
+{
+    if (!margin)
+        return device_address_take(bytes, 0);
+    allocation *near_record = device->info.is_checked ? device_address_take(bytes, margin) : NULL;
+    return near_record ? near_record : far_address_take(bytes, margin);
 }
 
 static allocation *allocate(ferry_device *device, const allocation_request *request)
@@ -37,7 +47,7 @@ static allocation *allocate(ferry_device *device, const allocation_request *requ
     if (name == PINNED_POOL)
         taken->storage.resource.one_writer_at_a_time = taken->storage.is_copied_per_launch = is_copied;
     allocation *record =
-        has_own_address ? pool_buffer_own_record(taken) : device_address_take(bytes, request->options.margin_bytes);
+        has_own_address ? pool_buffer_own_record(taken) : take_address(device, bytes, request->options.margin_bytes);
     if (record)
         record->storage = &taken->storage;
     else

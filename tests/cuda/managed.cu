@@ -115,7 +115,7 @@ TEST(a_shifted_pointer_leads_to_its_own_allocation_or_is_refused)
             assert_true(runs_when_shifted(slabs[i], distance));
             assert_true(runs_when_shifted(slabs[i], -distance));
         }
-        for (const ptrdiff_t first : {8 * gib + count, -9 * gib, 23 * gib, -23 * gib})
+        for (const ptrdiff_t first : {8 * gib + count, -9 * gib, 16 * gib, -16 * gib})
             assert_int_equal(runs_when_shifted(slabs[i], first), info->has_real_addresses);
     }
     for (int i = 1; i < 6; i++)
@@ -127,10 +127,10 @@ TEST(a_pointer_shifted_between_pinned_allocations_is_right_or_refused)
     int *x = nullptr, *y = nullptr;
     assert_ok(cudaMallocHost(&x, bytes));
     assert_ok(cudaMallocHost(&y, bytes));
-    assert_true(runs_when_shifted(x, 1));
+    assert_int_equal(runs_when_shifted(x, 1), opened()->has_zero_copy);
     assert_int_equal(runs_when_shifted(x, x - (y + 5)), opened()->has_zero_copy);
     assert_ok(cudaFreeHost(y));
-    assert_true(runs_when_shifted(x, -5));
+    assert_true(runs_when_shifted(x, 1) && runs_when_shifted(x, -5));
     assert_ok(cudaFreeHost(x));
 }
 
@@ -141,23 +141,33 @@ static size_t reserved_bytes()
     return pages * getpagesize();
 }
 
-TEST(allocations_past_the_last_margins_work_and_a_reset_returns_the_addresses)
+/* The process has addresses for the margins of about 1,800. */
+TEST(shifted_pointers_stay_right_among_many_allocations_and_a_reset_returns_the_addresses)
 {
     assert_ok(cudaDeviceReset());
-    const bool has_margins = !opened()->has_real_addresses;
+    const bool has_zero_copy = opened()->has_zero_copy;
     const size_t before = reserved_bytes();
-    std::vector<int *> all(2000);
+    std::vector<int *> on_device(2100), managed(2100);
     const std::string said = written_to(stderr, [&] {
-        for (int *&x : all)
-            cudaMalloc(&x, threads * sizeof *x);
+        for (int *&x : managed)
+            cudaMallocManaged(&x, threads * sizeof *x);
     });
-    assert_ok(cudaGetLastError());
-    assert_int_equal(said.find("too few addresses") != std::string::npos, has_margins);
-    assert_true(runs_when_shifted(all.back(), 1) && runs_when_shifted(all.back(), -5));
-    assert_true(runs_when_shifted(all[0], 1 << 20));
-    assert_ok(cudaFree(all[0]));
-    assert_ok(cudaMalloc(&all[0], threads * sizeof(int)));
-    assert_true(runs_when_shifted(all[0], 1 << 20));
+    assert_int_equal(cudaGetLastError(), has_zero_copy ? cudaSuccess : cudaErrorMemoryAllocation);
+    assert_true(has_zero_copy ? said.empty() : said.find("fewer and larger") != std::string::npos);
+    for (int *&x : on_device)
+        assert_ok(cudaMalloc(&x, threads * sizeof *x));
+
+    for (ptrdiff_t first = 1; first <= (ptrdiff_t)1 << 31; first *= 2) {
+        assert_true(runs_when_shifted(on_device[2050], first) && runs_when_shifted(on_device[2050], -first));
+        assert_true(runs_when_shifted(managed[1], first));
+        if (has_zero_copy)
+            assert_true(runs_when_shifted(managed[2050], first) || first > 1);
+    }
+    if (has_zero_copy) {
+        assert_true(runs_when_shifted(managed[2050], managed[2050] - (managed[2060] + 5)));
+        assert_ok(cudaMemPrefetchAsync(managed[2050], sizeof(int), 0));
+        assert_int_equal(managed[2050][0], 7);
+    }
     assert_ok(cudaDeviceReset());
     assert_true(reserved_bytes() < before + ((size_t)16 << 30));
 }
@@ -180,7 +190,7 @@ int main()
         cmocka_unit_test(the_c_library_reads_and_writes_what_a_kernel_has_used),
         cmocka_unit_test(a_shifted_pointer_leads_to_its_own_allocation_or_is_refused),
         cmocka_unit_test(a_pointer_shifted_between_pinned_allocations_is_right_or_refused),
-        cmocka_unit_test(allocations_past_the_last_margins_work_and_a_reset_returns_the_addresses),
+        cmocka_unit_test(shifted_pointers_stay_right_among_many_allocations_and_a_reset_returns_the_addresses),
         cmocka_unit_test(concurrent_access_is_reported_only_where_nothing_migrates),
     };
     return RUN_TESTS(tests);

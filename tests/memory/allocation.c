@@ -219,6 +219,38 @@ TEST(a_pointer_in_a_margin_leads_to_its_allocation)
     assert_ok(ferry_close(own));
 }
 
+TEST(margins_outlast_the_addresses_of_the_process)
+{
+    const size_t margin = (size_t)1 << 38;
+    const size_t count = 1500;
+    ferry_device *own = ferry_open_with(.discrete = true);
+    assert_made(own);
+    char **bases = (char **)calloc(count, sizeof *bases);
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < count; i++)
+            assert_made(bases[i] = ferry_alloc_with(own, .kind = FERRY_MEM_DEVICE, .bytes = 8, .margin_bytes = margin));
+        for (size_t i = 0; i < count; i++) {
+            assert_ptr_equal(ferry_pointer_origin(bases[i] - margin / 2), bases[i]);
+            assert_ptr_equal(ferry_pointer_origin(bases[i] + margin / 2), bases[i]);
+            assert_ok(ferry_free(bases[i]));
+        }
+        assert_error(ferry_free(bases[0]), FERRY_ERR_INVALID, "already freed");
+    }
+    free((void *)bases);
+
+    int *on_host = ferry_alloc_with(own, .kind = FERRY_MEM_MANAGED, .bytes = sizeof(int), .margin_bytes = SIZE_MAX);
+    if (ferry_device_describe(own)->has_zero_copy) {
+        assert_made(on_host);
+        assert_null(ferry_pointer_origin(on_host));
+        assert_ok(ferry_copy_wait(ferry_default_stream(own), on_host, &(int){7}, sizeof(int)));
+        assert_int_equal(*on_host, 7);
+    } else {
+        assert_null(on_host);
+        assert_error(ferry_last_status(), FERRY_ERR_OUT_OF_MEMORY, "fewer and larger");
+    }
+    assert_ok(ferry_close(own));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_full_budget_waits_for_freed_memory_rather_than_fail),
         cmocka_unit_test(many_allocations_stay_apart),
         cmocka_unit_test(a_pointer_in_a_margin_leads_to_its_allocation),
+        cmocka_unit_test(margins_outlast_the_addresses_of_the_process),
     };
     return RUN_DEVICE_TESTS(tests);
 }

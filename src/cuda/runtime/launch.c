@@ -1,6 +1,5 @@
 /* Launches, and what a program may ask about a kernel. */
 #include "base/numbers.h"
-#include "margins.h"
 #include "messages.h"
 #include "modules.h"
 #include "streams.h"
@@ -109,48 +108,31 @@ static ferry_arg pointer_arg(ferry_arg_kind kind, const void *pointer)
     return ferry_arg_memory(kind, pointer, FERRY_UNTYPED, 1, 0);
 }
 
-/* Programs that count from 1 pass `array - 1`, also for an allocation without margins. Returns the one that starts less
- * than a page after `pointer`, or NULL. Only real addresses start anywhere but at a page. */
-static char *allocation_after(const context *owner, char *pointer)
+/* Programs that count from 1 pass `array - 1`, also for an allocation without margins. Finds one that starts less than
+ * a page after `pointer`. */
+static bool find_allocation_after(const context *owner, const char *pointer, ferry_pointer_info *info)
 {
-    const size_t step = owner->info->has_real_addresses ? LEAST_ALIGNMENT : PAGE_BYTES;
-    for (size_t gap = step - (uintptr_t)pointer % step; gap < PAGE_BYTES; gap += step) {
-        ferry_pointer_info info;
-        if (ferry_pointer_describe_at(here(), pointer + gap, &info, sizeof info) == FERRY_OK &&
-            info.base == pointer + gap)
-            return info.device == owner->device && info.kind != FERRY_MEM_PINNED ? info.base : NULL;
-    }
-    return NULL;
-}
-
-static ferry_arg relative_to(char *passed, const char *pointer, char *value)
-{
-    memcpy(value, &(ptrdiff_t){pointer - passed}, sizeof(ptrdiff_t));
-    return pointer_arg(FERRY_ARG_POINTER, passed);
+    for (size_t gap = LEAST_ALIGNMENT - (uintptr_t)pointer % LEAST_ALIGNMENT; gap < PAGE_BYTES; gap += LEAST_ALIGNMENT)
+        if (ferry_pointer_describe_at(here(), pointer + gap, info, sizeof *info) == FERRY_OK &&
+            info->base == pointer + gap)
+            return info->device == owner->device && info->kind != FERRY_MEM_PINNED;
+    return false;
 }
 
 /* A real address that is in no allocation is no mistake until the kernel follows it. Any other means something only
  * near its allocation, and from further away nothing tells which one that is. */
-static cudaError_t take_outside_pointer(const launch *call, char *pointer, char *value, ferry_arg *arg)
+static cudaError_t check_outside_pointer(const launch *call, const char *pointer)
 {
     const context *owner = call->shape.stream->owner;
-    if (owner->info->has_real_addresses && !owner->info->is_checked)
-        return cudaSuccess;
-    char *next = allocation_after(owner, pointer);
-    if (next) {
-        *arg = relative_to(next, pointer, value);
-        return cudaSuccess;
-    }
     ferry_pointer_info info;
-    const bool is_on_host = ferry_pointer_describe_at(here(), pointer, &info, sizeof info) == FERRY_OK;
-    if (!is_on_host && owner->info->is_checked)
+    if (owner->info->is_checked && ferry_pointer_describe_at(here(), pointer, &info, sizeof info) != FERRY_OK)
         return fail_as(cudaErrorIllegalAddress);
     if (owner->info->has_real_addresses)
         return cudaSuccess;
     return fail(cudaErrorIllegalAddress,
-                "kernel '%s' cannot take %p, which is not within %d GiB of live device or managed memory. If it is a "
-                "shifted pointer, pass the allocation and shift the index. If the kernel does not use it, pass NULL.",
-                call->entry->kernel->name, (void *)pointer, MARGIN_GIB / 2);
+                "kernel '%s' cannot take %p, which is neither in a live allocation nor near one. If it is a shifted "
+                "pointer, pass the allocation and shift the index. If the kernel does not use it, pass NULL.",
+                call->entry->kernel->name, (const void *)pointer);
 }
 
 /* The driver puts mapped allocations side by side. A pointer that is shifted from one into the next still leads to the
@@ -173,8 +155,12 @@ static cudaError_t take_pointer(const launch *call, char *value, ferry_arg *arg)
     if (!pointer)
         return cudaSuccess;
     const char *origin = owner->info->has_real_addresses ? NULL : ferry_pointer_origin(pointer);
-    if (ferry_pointer_describe_at(here(), origin ? origin : pointer, &info, sizeof info) != FERRY_OK || !info.device)
-        return take_outside_pointer(call, pointer, value, arg);
+    if (ferry_pointer_describe_at(here(), origin ? origin : pointer, &info, sizeof info) != FERRY_OK || !info.device) {
+        if (owner->info->has_real_addresses && !owner->info->is_checked)
+            return cudaSuccess;
+        if (!find_allocation_after(owner, pointer, &info))
+            return check_outside_pointer(call, pointer);
+    }
     if (info.device != owner->device || info.kind == FERRY_MEM_PINNED)
         return fail(cudaErrorInvalidDevicePointer,
                     "kernel '%s' on device %d cannot reach %p, which is %s. Copy it into memory from cudaMalloc there.",
@@ -186,7 +172,9 @@ static cudaError_t take_pointer(const launch *call, char *value, ferry_arg *arg)
                     "copy of host memory, so pass the allocation and shift the index.",
                     call->entry->kernel->name, (void *)pointer, owner->info->name);
     const bool is_inside = (uintptr_t)pointer - (uintptr_t)info.base <= info.bytes;
-    *arg = relative_to(owner->info->is_checked && is_inside ? pointer : info.base, pointer, value);
+    const char *passed = owner->info->is_checked && is_inside ? pointer : info.base;
+    memcpy(value, &(ptrdiff_t){pointer - passed}, sizeof(ptrdiff_t));
+    *arg = pointer_arg(FERRY_ARG_POINTER, passed);
     return cudaSuccess;
 }
 

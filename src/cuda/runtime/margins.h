@@ -3,14 +3,17 @@
 #ifndef FERRY_CUDA_RUNTIME_MARGINS_H
 #define FERRY_CUDA_RUNTIME_MARGINS_H
 
+#include "base/numbers.h"
 #include "context.h"
 
 #include <ferry/memory.h>
 
-/* A pointer may be shifted by half of this. */
-#define MARGIN_GIB 16
-
-/* As ferry_alloc, with margins if they are needed and the process has the addresses. */
-void *allocate_with_margins(const context *owner, ferry_memory_kind kind, size_t bytes);
+/* As ferry_alloc. A pointer may then be shifted by half a margin. */
+static inline void *allocate_with_margins(const context *owner, ferry_memory_kind kind, size_t bytes)
+{
+    return ferry_alloc_with_at(
+        here(), owner->device,
+        FERRY_OPTIONS(ferry_alloc_options, .kind = kind, .bytes = bytes, .margin_bytes = 16 * GIB));
+}
 
 #endif
