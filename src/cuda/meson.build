@@ -93,6 +93,7 @@ ferry_cc = executable(
     'cc/main.c',
     'cc/options.c',
     'cc/repairs.c',
+    'cc/shadows.c',
     'cc/sides.c',
     'cc/toolkit.c',
     'cc/tools.c',

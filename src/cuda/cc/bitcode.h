@@ -1,4 +1,4 @@
-/* Files of LLVM's bitcode, each in a context of its own. */
+/* Files of LLVM's bitcode. These functions end the process if they fail. */
 #ifndef FERRY_CUDA_CC_BITCODE_H
 #define FERRY_CUDA_CC_BITCODE_H
 
@@ -6,8 +6,10 @@
 
 #include <llvm-c/Core.h>
 
-/* Ends the process if it fails. */
 LLVMModuleRef bitcode_read(const char *path);
+/* The two share their types and constants, and closing either closes both. */
+LLVMModuleRef bitcode_read_beside(LLVMModuleRef other, const char *path);
+void bitcode_write(LLVMModuleRef module, const char *path);
 void bitcode_close(LLVMModuleRef module);
 
 #endif

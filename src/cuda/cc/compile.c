@@ -6,6 +6,7 @@
 #include "host_code.h"
 #include "link.h"
 #include "repairs.h"
+#include "shadows.h"
 #include "sides.h"
 #include "tools.h"
 #include "unsupported.h"
@@ -93,7 +94,8 @@ static string_list clang_for_cuda(const options *given, const char *side, const 
 }
 
 /* The host pass gives the same warnings, so they are turned off here. */
-static const char *compile_device_side(const options *given, const char *source, const char *output)
+static const char *compile_device_side(const options *given, const char *source, const char *output,
+                                       bool keeps_unused_constants)
 {
     const char *bitcode = intermediate_file(source, "device.bc");
     string_list line = clang_for_cuda(given, "--cuda-device-only", source, output);
@@ -106,6 +108,8 @@ static const char *compile_device_side(const options *given, const char *source,
     string_list_add(&line, "-Xclang", "-mlong-double-128");
     if (given->has_fast_math)
         string_list_add(&line, "-fapprox-func");
+    if (keeps_unused_constants)
+        string_list_add(&line, "-fkeep-static-consts");
     if (given->is_unfused)
         string_list_add(&line, "-ffp-contract=off");
     /* For a later version, <omp.h> has declarations that need the pragmas, which this side ignores. */
@@ -136,6 +140,8 @@ static void compile_host_side(const options *given, const char *source, const ch
                     "-emit-llvm", "-c", "-o", bitcode);
     run_tool(with_repairs(line));
     require_sides_agree(bitcode, device_bitcode);
+    if (!fill_shadows(bitcode, device_bitcode))
+        fill_shadows(bitcode, compile_device_side(given, source, output, true));
     adapt_host_code(bitcode, given->is_relocatable, given->has_debug_information);
 
     string_list finish = {0};
@@ -167,7 +173,7 @@ void compile(const options *given, const char *source, const char *output)
         preprocess(given, source, output);
         return;
     }
-    const char *bitcode = compile_device_side(given, source, output);
+    const char *bitcode = compile_device_side(given, source, output, false);
     if (given->goal == GOAL_OPENCL) {
         write_opencl((string_list){&bitcode, 1}, output);
         return;

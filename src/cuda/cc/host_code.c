@@ -3,7 +3,6 @@
 #include "bitcode.h"
 #include "cuda/translate/ir.h"
 
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
@@ -182,8 +181,7 @@ void adapt_host_code(const char *bitcode_file, bool is_relocatable, bool keeps_d
     if (!keeps_debug_information)
         LLVMStripModuleDebugInfo(edit.module);
 
-    if (LLVMWriteBitcodeToFile(edit.module, bitcode_file) != 0)
-        quit(EXIT_FAILURE, "cannot write %s", bitcode_file);
+    bitcode_write(edit.module, bitcode_file);
     LLVMDisposeBuilder(edit.builder);
     bitcode_close(edit.module);
 }

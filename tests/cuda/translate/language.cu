@@ -137,6 +137,35 @@ TEST(objects_variables_and_stored_pointers_work)
     assert_int_equal(count, 11);
 }
 
+__constant__ const int primes[40] = {2, 3, 5};
+__device__ const float2 corners[] = {{1, 2}, {3, 4}};
+__device__ const char *const words[] = {"one", &"two"[1]};
+__device__ const int *const odd_primes[] = {primes + 1};
+template <class T> __device__ const T steps[2] = {10, 20};
+__device__ const short only_for_the_host[] = {-1, -2};
+
+__host__ __device__ int from_tables(int i)
+{
+    return primes[i] + (int)corners[i].y + words[i][0] + odd_primes[0][i] + steps<int>[i];
+}
+
+/* Never launched, but it makes the device use the tables. */
+__global__ void read_tables(int *out)
+{
+    out[threadIdx.x] = from_tables(threadIdx.x);
+}
+
+TEST(the_host_reads_const_device_variables_too)
+{
+    const volatile int one = 1;
+    assert_int_equal(from_tables(one), 3 + 4 + 'w' + 5 + 20);
+    assert_int_equal(only_for_the_host[one], -2);
+    assert_int_equal(factors[one], 0);
+    int copied = 0;
+    assert_ok(cudaMemcpyFromSymbol(&copied, primes, sizeof copied));
+    assert_int_equal(copied, 2);
+}
+
 #pragma clang diagnostic ignored "-Wliteral-conversion"
 #pragma clang diagnostic ignored "-Wimplicit-const-int-float-conversion"
 
@@ -451,6 +480,7 @@ int main()
     const CMUnitTest tests[] = {
         cmocka_unit_test(parameters_keep_cudas_layout),
         cmocka_unit_test(objects_variables_and_stored_pointers_work),
+        cmocka_unit_test(the_host_reads_const_device_variables_too),
         cmocka_unit_test(numbers_out_of_range_end_as_on_nvidia),
         cmocka_unit_test(the_host_folds_numbers_out_of_range_as_gcc_does),
         cmocka_unit_test(rarer_parts_of_the_language_agree_with_the_host),
