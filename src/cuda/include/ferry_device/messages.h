@@ -27,12 +27,13 @@ struct __ferry_printer {
     unsigned taken;
     int count;
 
-    __device__ void add_text(const char *text)
+    /* With a precision, as in "%.*s", a text need not end within its array. */
+    __device__ void add_text(const char *text, unsigned most_letters)
     {
         char letter = 1;
 #pragma nounroll
         for (; letter || bytes % 8; bytes++) {
-            letter = letter ? *text++ : 0;
+            letter = letter && most_letters-- ? *text++ : 0;
             if (record)
                 record[bytes] = (unsigned char)letter;
         }
@@ -56,22 +57,22 @@ struct __ferry_printer {
         return small == 'a' || (small >= 'e' && small <= 'g');
     }
 
-    __device__ void add_argument(char conversion, bool is_long)
+    __device__ unsigned add_argument(char conversion, bool is_long, unsigned precision)
     {
         const unsigned long value = take(is_long || is_real(conversion) || conversion == 's' || conversion == 'p');
         if (conversion == 's') {
-            add_text(value ? __ferry_printed_text(value) : "(null)");
-            return;
+            add_text(value ? __ferry_printed_text(value) : "(null)", precision);
+            return 0;
         }
         if (record)
             *(unsigned long *)(record + bytes) = value;
         bytes += 8;
+        return (unsigned)value;
     }
 
     static __device__ bool is_layout(char letter)
     {
-        return (letter >= '0' && letter <= '9') || letter == '-' || letter == '+' || letter == ' ' || letter == '#' ||
-               letter == '.' || letter == 'h' || letter == 'L';
+        return letter == '-' || letter == '+' || letter == ' ' || letter == '#' || letter == 'h' || letter == 'L';
     }
 
     static __device__ bool is_conversion(char letter)
@@ -83,7 +84,9 @@ struct __ferry_printer {
     /* It must take an argument for just those conversions for which the host does. */
     __device__ void add_all(const char *format)
     {
-        add_text(format);
+        const unsigned unlimited = ~0u;
+        add_text(format, unlimited);
+        unsigned precision = unlimited;
         bool is_open = false;
         bool is_long = false;
 #pragma nounroll
@@ -91,12 +94,19 @@ struct __ferry_printer {
             if (!is_open) {
                 is_open = letter == '%';
                 is_long = false;
+                precision = unlimited;
+            } else if (letter == '.') {
+                precision = 0;
+            } else if (letter >= '0' && letter <= '9') {
+                precision = precision == unlimited ? unlimited : 10 * precision + (letter - '0');
             } else if (letter == 'l' || letter == 'z' || letter == 'j' || letter == 't') {
                 is_long = true;
             } else if (!is_layout(letter)) {
-                if (letter == '*' || is_conversion(letter))
-                    add_argument(letter, is_long && letter != 'c');
                 is_open = letter == '*';
+                if (!is_open && !is_conversion(letter))
+                    continue;
+                const unsigned value = add_argument(letter, is_long && letter != 'c', precision);
+                precision = is_open && precision == 0 ? value : precision;
             }
         }
     }
