@@ -1,6 +1,7 @@
 #include "cuda/translate/passes.h"
 
 #include "cuda/translate/primitives.h"
+#include "cuda/translate/variables.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Comdat.h>
@@ -190,6 +191,7 @@ void simplify_module(translator *state)
 {
     read_annotations(state);
     mark_functions(state);
+    join_dynamic_shared_arrays(state);
     add_guards(state);
     run(state, inlining);
     if (dispatch_indirect_calls(state)) {

@@ -89,6 +89,19 @@ static bool put_constant(const image *into, size_t offset, LLVMValueRef constant
     return true;
 }
 
+void join_dynamic_shared_arrays(translator *state)
+{
+    LLVMValueRef first = NULL;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(state->module); global; global = LLVMGetNextGlobal(global)) {
+        if (!is_shared_variable(global) || !LLVMIsDeclaration(global))
+            continue;
+        if (first)
+            LLVMReplaceAllUsesWith(global, first);
+        else
+            first = global;
+    }
+}
+
 static bool lies_in_segment(LLVMValueRef global)
 {
     return !LLVMIsDeclaration(global) && !is_shared_variable(global) && !starts_with(name_of(global), "llvm.");

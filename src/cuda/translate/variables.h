@@ -5,6 +5,10 @@
 #include "cuda/translate/module.h"
 #include "cuda/translate/translator.h"
 
+/* Every `extern __shared__` array starts at one address, but LLVM takes two variables never to overlap. This makes one
+ * of them all. */
+void join_dynamic_shared_arrays(translator *state);
+
 /* Fills state->variables, and the segments, variables and relocations of `module`. */
 void lay_out_variables(translator *state, cuda_module *module);
 

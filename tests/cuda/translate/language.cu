@@ -166,6 +166,27 @@ TEST(the_host_reads_const_device_variables_too)
     assert_int_equal(copied, 2);
 }
 
+template <class T> __device__ T *dynamic_shared()
+{
+    extern __shared__ __align__(16) unsigned char bytes[];
+    return (T *)bytes;
+}
+
+__global__ void reinterpret(float *out, int zero)
+{
+    extern __shared__ float reals[];
+    reals[zero] = 1;
+    *dynamic_shared<int>() = 0x40000000;
+    out[0] = reals[zero];
+}
+
+TEST(arrays_may_be_read_as_other_types)
+{
+    device_array<float> out(1);
+    reinterpret<<<1, 1, sizeof(float)>>>(out, 0);
+    assert_true(out.read() == std::vector<float>({2}));
+}
+
 #pragma clang diagnostic ignored "-Wliteral-conversion"
 #pragma clang diagnostic ignored "-Wimplicit-const-int-float-conversion"
 
@@ -481,6 +502,7 @@ int main()
         cmocka_unit_test(parameters_keep_cudas_layout),
         cmocka_unit_test(objects_variables_and_stored_pointers_work),
         cmocka_unit_test(the_host_reads_const_device_variables_too),
+        cmocka_unit_test(arrays_may_be_read_as_other_types),
         cmocka_unit_test(numbers_out_of_range_end_as_on_nvidia),
         cmocka_unit_test(the_host_folds_numbers_out_of_range_as_gcc_does),
         cmocka_unit_test(rarer_parts_of_the_language_agree_with_the_host),
