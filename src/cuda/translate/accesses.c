@@ -1,11 +1,11 @@
 /* Addresses, loads, stores and atomic operations. */
 #include "base/numbers.h"
+#include "cuda/translate/variables.h"
 #include "cuda/translate/writer.h"
 
 #include <inttypes.h>
 
 enum {
-    WIDEST_ACCESS = 16,
     LONGEST_UNROLLED_COPY = 64 /* in accesses */
 };
 
@@ -34,7 +34,8 @@ void write_local_variable(writer *out)
         return;
     }
     LLVMTypeRef type = LLVMArrayType2(LLVMGetAllocatedType(out->current), LLVMConstIntGetZExtValue(count));
-    const unsigned alignment = LLVMGetAlignment(out->current);
+    const unsigned alignment =
+        (unsigned)alignment_for_casts(LLVMGetAlignment(out->current), size_of(out->state, type), WIDEST_ACCESS);
     const char **address = TABLE_ENTRY(out->state->memory, &out->spellings, out->current, const char *);
     out->private_bytes += size_of(out->state, type);
     if (table_find(&out->spaces.framed, out->current)) {

@@ -150,7 +150,7 @@ static const char *address_of_literal(writer *out, LLVMValueRef global, const cu
     const size_t step = alignment_at(alignment | sizeof(uint64_t), variable->bytes);
     const char *name = new_name(out, "table");
     text_format(&out->declarations, "    constant %s %s[] ALIGNED(%zu) = {", unsigned_type(8 * (unsigned)step), name,
-                alignment);
+                alignment_for_casts(alignment, variable->bytes, WIDEST_ACCESS));
     for (size_t offset = 0; offset < variable->bytes; offset += step) {
         uint64_t bits = 0;
         for (size_t i = 0; i < step; i++)

@@ -6,7 +6,8 @@
 enum {
     CONSTANT_SEGMENT_BYTES = 64 << 10, /* the least that OpenCL allows a device */
     SMALL_TABLE_BYTES = 256,
-    LARGEST_LITERAL_BYTES = 2048
+    LARGEST_LITERAL_BYTES = 2048,
+    GLOBAL_ALIGNMENT = 256 /* which CUDA promises for a variable in global memory */
 };
 
 typedef struct {
@@ -115,14 +116,23 @@ static bool belongs_in_constant_segment(LLVMValueRef global, size_t bytes)
            (!LLVMIsGlobalConstant(global) || bytes <= SMALL_TABLE_BYTES);
 }
 
+size_t alignment_for_casts(size_t alignment, size_t bytes, size_t most)
+{
+    while (2 * alignment <= smaller(bytes, most))
+        alignment *= 2;
+    return alignment;
+}
+
 static void place_variable(translator *state, cuda_module *module, LLVMValueRef global)
 {
     const size_t bytes = size_of(state, LLVMGlobalGetValueType(global));
-    const size_t alignment = larger(LLVMPreferredAlignmentOfGlobal(state->layout, global), LLVMGetAlignment(global));
+    const bool is_constant = belongs_in_constant_segment(global, bytes);
+    const size_t alignment =
+        alignment_for_casts(larger(LLVMPreferredAlignmentOfGlobal(state->layout, global), LLVMGetAlignment(global)),
+                            bytes, is_constant ? WIDEST_ACCESS : GLOBAL_ALIGNMENT);
     const bool fits =
         round_up(module->segment_bytes[CUDA_SEGMENT_CONSTANT], alignment) + bytes <= CONSTANT_SEGMENT_BYTES;
-    const cuda_segment segment =
-        fits && belongs_in_constant_segment(global, bytes) ? CUDA_SEGMENT_CONSTANT : CUDA_SEGMENT_GLOBAL;
+    const cuda_segment segment = fits && is_constant ? CUDA_SEGMENT_CONSTANT : CUDA_SEGMENT_GLOBAL;
     const size_t offset = round_up(module->segment_bytes[segment], alignment);
     *TABLE_ENTRY(state->memory, &state->variables, global, cuda_variable) =
         (cuda_variable){arena_format(state->memory, "%s", name_of(global)), segment, offset, bytes, NULL};

@@ -5,6 +5,14 @@
 #include "cuda/translate/module.h"
 #include "cuda/translate/translator.h"
 
+enum {
+    WIDEST_ACCESS = 16 /* in bytes */
+};
+
+/* Programs read an array of floats as float4, whatever its own type asks for. So this raises a variable's alignment as
+ * far as its size has a use for, up to `most`. */
+size_t alignment_for_casts(size_t alignment, size_t bytes, size_t most);
+
 /* Every `extern __shared__` array starts at one address, but LLVM takes two variables never to overlap. This makes one
  * of them all. */
 void join_dynamic_shared_arrays(translator *state);

@@ -172,19 +172,30 @@ template <class T> __device__ T *dynamic_shared()
     return (T *)bytes;
 }
 
+__device__ float global_odd, global_floats[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+__constant__ float constant_odd, constant_floats[8] = {10, 20, 30, 40, 50, 60, 70, 80};
+
 __global__ void reinterpret(float *out, int zero)
 {
     extern __shared__ float reals[];
     reals[zero] = 1;
     *dynamic_shared<int>() = 0x40000000;
     out[0] = reals[zero];
+
+    float own_odd[1] = {global_odd + constant_odd}, own_floats[8];
+    const float *const arrays[] = {own_odd, own_floats, global_floats, constant_floats};
+    for (int i = 1; i < 4 + zero; i++)
+        out[1] += (size_t)arrays[i] % sizeof(float4) + arrays[zero][0];
+    ((float4 *)own_floats)[zero] = ((const float4 *)global_floats)[zero + 1];
+    ((float4 *)own_floats)[zero + 1] = ((const float4 *)constant_floats)[zero + 1];
+    out[2] = own_floats[zero + 3] + own_floats[zero + 4];
 }
 
 TEST(arrays_may_be_read_as_other_types)
 {
-    device_array<float> out(1);
+    device_array<float> out(3);
     reinterpret<<<1, 1, sizeof(float)>>>(out, 0);
-    assert_true(out.read() == std::vector<float>({2}));
+    assert_true(out.read() == std::vector<float>({2, 0, 58}));
 }
 
 #pragma clang diagnostic ignored "-Wliteral-conversion"
