@@ -221,6 +221,8 @@ static const char *atomic_call(writer *out, const char *function, const char *ty
         refuse(out->state, out->current,
                "an atomic operation needs global or shared memory, and this is a thread's own variable. Use a plain "
                "operation instead.");
+    if (spaces_of(&out->spaces, operand(out, 0)) & SPACE_SHARED)
+        out->lanes = LANES_APART;
     return spell_access(out, (access){.pointer = operand(out, 0),
                                       .type = type,
                                       .before = FORMAT(out, "%s(", function),

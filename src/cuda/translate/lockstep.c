@@ -19,6 +19,7 @@ typedef struct {
     LLVMValueRef array;
     const flow_block *block;
     linear_form address;
+    size_t order; /* in the kernel */
     bool may_race;
     const flow_block *loop; /* the innermost loop that also holds an access that it may race with */
 } memory_access;
@@ -48,18 +49,37 @@ static void find_varying(search *work, LLVMValueRef kernel)
     }
 }
 
+/* Not a compare-and-swap, whose loop is right whatever it has read before. */
+static bool is_atomic_update(LLVMValueRef instruction)
+{
+    return has_opcode(instruction, LLVMAtomicRMW) || primitive_called_by(instruction).kind == PRIMITIVE_ATOMIC;
+}
+
+/* NULL unless the instruction is an access that this pass looks at. */
+static LLVMValueRef address_of(LLVMValueRef instruction)
+{
+    if (is_atomic_update(instruction))
+        return is_shared_variable(base_of(LLVMGetOperand(instruction, 0))) ? LLVMGetOperand(instruction, 0) : NULL;
+    if (!has_opcode(instruction, LLVMLoad) && !has_opcode(instruction, LLVMStore))
+        return NULL;
+    LLVMValueRef address = LLVMGetOperand(instruction, operand_count(instruction) - 1);
+    LLVMValueRef array = base_of(address);
+    return (is_shared_variable(array) ? LLVMGetVolatile(instruction) : LLVMIsAAllocaInst(array) != NULL) ? NULL
+                                                                                                         : address;
+}
+
 static void find_accesses(search *work, const flow_block *block)
 {
     EACH_IN_BLOCK (instruction, block->code) {
-        if (!has_opcode(instruction, LLVMLoad) && !has_opcode(instruction, LLVMStore))
-            continue;
-        LLVMValueRef address = LLVMGetOperand(instruction, operand_count(instruction) - 1);
-        if (is_shared_variable(base_of(address)) ? !LLVMGetVolatile(instruction) : !LLVMIsAAllocaInst(base_of(address)))
+        LLVMValueRef address = address_of(instruction);
+        const size_t order = work->accesses.count;
+        if (address)
             *TABLE_ENTRY(work->state->memory, &work->accesses, instruction, memory_access) =
                 (memory_access){.instruction = instruction,
                                 .array = base_of(address),
                                 .block = block,
-                                .address = linear_form_of(work->state, address)};
+                                .address = linear_form_of(work->state, address),
+                                .order = order};
     }
 }
 
@@ -139,8 +159,27 @@ static bool may_cross_lanes_in_global(const search *work, const memory_access *f
            !has_varying_term(work, &second->address) && !common_loop(first->block, second->block);
 }
 
+/* A warp clears its counters, adds to them and reads them. Correct kernels have two other pairs: a read that decides
+ * whether to update, and a counter that gives out places in the same array. */
+static bool may_cross_lanes_by_atomic(const search *work, const memory_access *first, const memory_access *second)
+{
+    const bool is_cleared = has_opcode(first->instruction, LLVMStore);
+    const bool is_read = has_opcode(second->instruction, LLVMLoad) && second->order > first->order;
+    if (!is_cleared && !is_read)
+        return false;
+    const memory_access *update = is_cleared ? second : first;
+    const linear_form distance = subtract_forms(second->address, &first->address);
+    if (distance.count == 0 && !lane_stride(&first->address))
+        return distance.constant == 0;
+    if (!has_varying_term(work, &distance))
+        return lane_stride(&first->address) && is_neighbouring_lane(work, &distance, lane_stride(&first->address));
+    return !LLVMGetFirstUse(update->instruction) || has_varying_term(work, &update->address);
+}
+
 static bool may_cross_lanes(const search *work, const memory_access *first, const memory_access *second)
 {
+    if (is_atomic_update(first->instruction) || is_atomic_update(second->instruction))
+        return may_cross_lanes_by_atomic(work, first, second);
     if (!is_shared_variable(first->array))
         return may_cross_lanes_in_global(work, first, second);
     const linear_form distance = subtract_forms(second->address, &first->address);
@@ -183,8 +222,8 @@ static void search_block(search *work, memory_access *from, const flow_block *bl
     }
 }
 
-/* Searches from every store, but only from the loads that may race, since a correct reduction has a load and then a
- * store too. */
+/* Searches from every store and update, but only from the loads that may race, since a correct reduction has a load and
+ * then a store too. */
 static void search_from_each(search *work, LLVMValueRef kernel, LLVMOpcode opcode)
 {
     EACH_INSTRUCTION (instruction, kernel) {
@@ -246,6 +285,8 @@ void find_unmarked_lockstep(translator *state, LLVMValueRef kernel)
     work.pending = ARENA_ARRAY(state->memory, const flow_block *, work.flow.count);
     find_varying(&work, kernel);
     search_from_each(&work, kernel, LLVMStore);
+    search_from_each(&work, kernel, LLVMAtomicRMW);
+    search_from_each(&work, kernel, LLVMCall);
     search_from_each(&work, kernel, LLVMLoad);
     for (unsigned i = 0; i < work.flow.count; i++)
         add_warp_syncs(&work, work.flow.blocks[i]);

@@ -105,16 +105,31 @@ __global__ void unmarked(int *out)
         tiles[t / 8][row][t % 8] = t * row;
     for (int column = 0; column < 8; column++)
         out[THREADS + t] += tiles[t / 8][t % 8][column];
+
+    __shared__ unsigned bins[2][32], tickets[2], total[2];
+    bins[warp][lane] = 0;
+    atomicAdd(&bins[warp][31 - lane / 2], 1);
+    out[2 * THREADS + t] = bins[warp][lane];
+    if (lane == 31)
+        tickets[warp] = total[warp] = 0;
+    atomicInc(&tickets[warp], 100);
+    out[3 * THREADS + t] = tickets[warp];
+    __syncthreads();
+    atomicAdd(&total[warp], 2);
+    out[4 * THREADS + t] = *(volatile unsigned *)&total[warp];
 }
 
 TEST(reading_a_neighbours_shared_memory_keeps_a_warp_in_step)
 {
-    device_array<int> out(2 * THREADS);
+    device_array<int> out(5 * THREADS);
     unmarked<<<1, THREADS>>>(out);
     const std::vector<int> found = out.read();
     for (int t = 0; t < THREADS; t++) {
         assert_int_equal(found[t], 31 * 16 + t / 32 * 32 * 32);
         assert_int_equal(found[THREADS + t], t % 8 * (t / 8 * 64 + 28));
+        assert_int_equal(found[2 * THREADS + t], t % 32 < 16 ? 0 : 2);
+        assert_int_equal(found[3 * THREADS + t], 32);
+        assert_int_equal(found[4 * THREADS + t], 64);
     }
 }
 
