@@ -207,6 +207,18 @@ def test_a_file_as_an_editor_on_windows_saves_it_builds():
     assert call("./a.out") == "<< < 1111"
 
 
+def test_macros_from_the_command_line_reach_both_sides():
+    os.mkdir("own")
+    Path("own/folder.h").write_text("#define FOLDER 1\n")
+    write(config_h="#define CONFIG 1\n",
+          a_cu="#include <folder.h>\ntemplate <class, class> struct two {};\ntwo<TYPES> pair;\nconstexpr int list[] = LIST, bare[] = {BARE}, escaped[] = {ESCAPED};\n"
+          "static_assert(A == 1 && B == 2 && C && D && E == 3 && SUM(1, 2) == 3 && list[1] + bare[1] + escaped[1] == 6);\n"
+          'static_assert(sizeof TEXT == 7 && sizeof QUOTED == 2 && CONFIG && FOLDER && APART == 4 && PASSED);\n')
+    cc(r'-c a.cu -DA=1,B=2,C -DD,E=3 -DSUM(x,y)=x+y -DLIST={1,B} -DBARE=1,2 -DESCAPED=1\,B -DTYPES=int,float -DTEXT="a,b=\"\n" '
+       r'-DQUOTED=\"a\" -Xcompiler -include,config.h,-isystem -Xcompiler own,-D,APART=4 -Xcompiler -Wp,-DPASSED')
+    cc("a.cu -Xcompiler -include", code=2, says=["-include needs a value"])
+
+
 def test_the_headers_that_nvcc_includes_need_no_include():
     write(a_cu='int main() { return isdigit(INT_MAX > time(0)) + atoi("1") + strlen("") + (int)sqrt(4.0); }\n')
     cc("-c a.cu")

@@ -5,6 +5,7 @@
 #include "tools.h"
 #include "unsupported.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,9 +47,44 @@ static void take_folders(options *given, const char *name, const char *value)
 
 static void take_source_flag(options *given, const char *name, const char *value)
 {
-    const string_list each = strpbrk(value, "=(") ? (string_list){&value, 1} : string_list_split(value, ",");
+    const string_list each = string_list_split(value, ",");
     for (size_t i = 0; i < each.count; i++)
         string_list_add(&given->source_flags, name, each.each[i]);
+}
+
+/* To nvcc every bare comma does. But CMake's definitions come unescaped, so a list such as `TYPES=int,float` or
+ * `SIZES=1,2` stays whole. */
+static bool starts_next_definition(const char *definition, const char *rest)
+{
+    const char *value = strchr(definition, '=');
+    size_t length = 0;
+    while (isalnum((unsigned char)rest[length]) || rest[length] == '_')
+        length++;
+    return length > 0 && !isdigit((unsigned char)*rest) &&
+           (!value || rest[length] == '=' || isdigit((unsigned char)value[1]));
+}
+
+/* Unlike in other lists, quotes are part of the value. */
+static void take_definitions(options *given, const char *name, const char *value)
+{
+    char *definition = allocate_forever(strlen(value) + 1);
+    char *next = definition;
+    bool is_quoted = false;
+    for (int depth = 0; *value; value++) {
+        if (*value == ',' && !is_quoted && depth == 0 && starts_next_definition(definition, value + 1)) {
+            string_list_add(&given->source_flags, name, definition);
+            definition = ++next;
+        } else if (*value == '\\' && value[1]) {
+            if (is_quoted)
+                *next++ = *value;
+            *next++ = *++value;
+        } else {
+            is_quoted ^= *value == '"';
+            depth += is_quoted ? 0 : (strchr("({[", *value) != NULL) - (strchr(")}]", *value) != NULL);
+            *next++ = *value;
+        }
+    }
+    string_list_add(&given->source_flags, name, definition);
 }
 
 static void take_dependency_flag(options *given, const char *name, const char *value)
@@ -78,11 +114,22 @@ static void take_linker_flags(options *given, const char *name, const char *valu
 /* What changes a macro or a struct's layout must reach the device's side too. */
 static void take_host_flag(options *given, const char *flag)
 {
-    if (starts_with(flag, "-I") && flag[2])
+    if (given->open_flag) {
+        if (is_among(given->open_flag, "-I -isystem -iquote -idirafter"))
+            add_include_folder(given, given->open_flag, flag);
+        else
+            string_list_add(&given->source_flags, given->open_flag, flag);
+        given->open_flag = NULL;
+        return;
+    }
+    if (is_among(flag, "-D -U -I -include -imacros -isystem -iquote -idirafter"))
+        given->open_flag = flag;
+    else if (starts_with(flag, "-I"))
         add_include_folder(given, "-I", flag + 2);
     else if (starts_with(flag, "-std="))
         given->standard = flag;
-    else if (is_among(flag, "-D* -U* -fshort-* -funsigned-char -fsigned-char -fpack-struct* -fms-* -fno-exceptions"))
+    else if (is_among(flag, "-D* -U* -Wp,-D* -Wp,-U* -fshort-* -funsigned-char -fsigned-char -fpack-struct* -fms-* "
+                            "-fno-exceptions"))
         string_list_add(&given->source_flags, flag);
     else if (starts_with(flag, "-l"))
         take_libraries(given, "-l", flag + 2);
@@ -97,7 +144,7 @@ static void take_host_flag(options *given, const char *flag)
 static void take_host_flags(options *given, const char *name, const char *value)
 {
     (void)name;
-    const string_list each = string_list_split(value, starts_with(value, "-Wl,") ? " " : ", ");
+    const string_list each = string_list_split(value, is_among(value, "-Wl,* -Wp,*") ? " " : ", ");
     for (size_t i = 0; i < each.count; i++)
         take_host_flag(given, each.each[i]);
 }
@@ -227,7 +274,7 @@ static const struct known_option {
     {"-m", "--machine", true, take_width},
     {"-I", "--include-path", true, take_folders},
     {"-isystem", "--system-include", true, take_folders},
-    {"-D", "--define-macro", true, take_source_flag},
+    {"-D", "--define-macro", true, take_definitions},
     {"-U", "--undefine-macro", true, take_source_flag},
     {"-include", "--pre-include", true, take_source_flag},
     {"-l", "--library", true, take_libraries},
@@ -361,6 +408,8 @@ options options_read(string_list line)
         add_include_folder(&given, "-I", folders.each[i]);
     unsetenv("CPATH");
 
+    if (given.open_flag)
+        quit(EXIT_USAGE, "%s needs a value", given.open_flag);
     if (given.inputs.count == 0)
         quit(EXIT_USAGE, "there is no input file. See 'ferry cc --help'.");
     for (size_t i = 0; i < given.inputs.count; i++) {

@@ -27,6 +27,7 @@ typedef struct {
     const char *keep_folder;   /* for the files between the steps; NULL if they are removed */
     const char *host_compiler; /* or NULL */
     const char *standard;      /* such as "-std=c++17", or NULL */
+    const char *open_flag;     /* one for the host whose value is the next such flag, or NULL */
     unsigned architecture;     /* such as 80 */
     language forced_language;
     bool is_relocatable;

@@ -7,8 +7,8 @@
 
 namespace ferry_cuda
 {
-template <class C> struct channels {
-    C each[4];
+template <class Channel> struct channels {
+    Channel each[4];
 };
 
 FERRY_CUDA_DEVICE_ const ferry_cuda_texture &texture_of(unsigned long long object)
@@ -16,19 +16,19 @@ FERRY_CUDA_DEVICE_ const ferry_cuda_texture &texture_of(unsigned long long objec
     return *(const ferry_cuda_texture *)object;
 }
 
-template <class C> FERRY_CUDA_DEVICE_ C read_channel(const ferry_cuda_texture &texture, const char *at)
+template <class Channel> FERRY_CUDA_DEVICE_ Channel read_channel(const ferry_cuda_texture &texture, const char *at)
 {
     const int bytes = texture.channel_bytes;
     if (bytes == 4)
-        return C(0.5) > 0 ? (C) * (const float *)at : (C) * (const int *)at;
+        return Channel(0.5) > 0 ? (Channel) * (const float *)at : (Channel) * (const int *)at;
     if (texture.kind == cudaChannelFormatKindFloat)
-        return (C)(float)*(const _Float16 *)at;
+        return (Channel)(float)*(const _Float16 *)at;
     const int bits = bytes == 2 ? *(const unsigned short *)at : *(const unsigned char *)at;
     const int half_range = texture.kind == cudaChannelFormatKindSigned ? 1 << (8 * bytes - 1) : 0;
     const int value = (bits ^ half_range) - half_range;
-    if (!(C(0.5) > 0))
-        return (C)value;
-    return (C)fmaxf((float)value / (float)((1 << 8 * bytes) - 1 - half_range), -1);
+    if (!(Channel(0.5) > 0))
+        return (Channel)value;
+    return (Channel)fmaxf((float)value / (float)((1 << 8 * bytes) - 1 - half_range), -1);
 }
 
 /* An index outside the texture stands for its border. */
@@ -36,8 +36,8 @@ template <class T>
 FERRY_CUDA_DEVICE_ channels<typename texel<T>::channel> read_texel(const ferry_cuda_texture &texture, int x, int y,
                                                                    int z, bool has_border)
 {
-    typedef typename texel<T>::channel C;
-    channels<C> value = {};
+    typedef typename texel<T>::channel Channel;
+    channels<Channel> value = {};
     const bool is_inside = (unsigned)x < (unsigned)texture.size[0] && (unsigned)y < (unsigned)texture.size[1] &&
                            (unsigned)z < (unsigned)texture.size[2];
     const char *at = texture.texels + (size_t)x * (texture.channels * texture.channel_bytes) + y * texture.row_pitch +
@@ -45,15 +45,15 @@ FERRY_CUDA_DEVICE_ channels<typename texel<T>::channel> read_texel(const ferry_c
 #pragma unroll
     for (int i = 0; i < texel<T>::channels; i++) {
         if (is_inside && i < texture.channels)
-            value.each[i] = read_channel<C>(texture, at + i * texture.channel_bytes);
+            value.each[i] = read_channel<Channel>(texture, at + i * texture.channel_bytes);
         else if (!is_inside && has_border)
-            value.each[i] = C(0.5) > 0 ? (C)texture.sampling.borderColor[i]
-                                       : (C) __builtin_bit_cast(int, texture.sampling.borderColor[i]);
+            value.each[i] = Channel(0.5) > 0 ? (Channel)texture.sampling.borderColor[i]
+                                             : (Channel) __builtin_bit_cast(int, texture.sampling.borderColor[i]);
     }
     return value;
 }
 
-template <class T, class C> FERRY_CUDA_DEVICE_ T as_texel(channels<C> value)
+template <class T, class Channel> FERRY_CUDA_DEVICE_ T as_texel(channels<Channel> value)
 {
     T result;
     __builtin_memcpy(&result, value.each, sizeof result);
@@ -78,9 +78,9 @@ FERRY_CUDA_DEVICE_ int address(const ferry_cuda_texture &texture, int axis, int 
 template <class T, int dimensions>
 FERRY_CUDA_DEVICE_ T sample(cudaTextureObject_t object, float x, float y, float z, int layer = 0)
 {
-    typedef typename texel<T>::channel C;
+    typedef typename texel<T>::channel Channel;
     const ferry_cuda_texture &texture = texture_of(object);
-    const bool filters = C(0.5) > 0 && texture.sampling.filterMode == cudaFilterModeLinear;
+    const bool filters = Channel(0.5) > 0 && texture.sampling.filterMode == cudaFilterModeLinear;
     const float place[3] = {x, y, z};
     int index[3][2] = {{0, 0}, {0, 0}, {min(max(layer, 0), texture.size[2] - 1), 0}};
     float weight[3] = {};
@@ -96,18 +96,18 @@ FERRY_CUDA_DEVICE_ T sample(cudaTextureObject_t object, float x, float y, float 
     if (!filters)
         return as_texel<T>(read_texel<T>(texture, index[0][0], index[1][0], index[2][0], true));
 
-    channels<C> sum = {};
+    channels<Channel> sum = {};
 #pragma unroll
     for (int corner = 0; corner < 1 << dimensions; corner++) {
         float share = 1;
 #pragma unroll
         for (int axis = 0; axis < dimensions; axis++)
             share *= corner >> axis & 1 ? weight[axis] : 1 - weight[axis];
-        const channels<C> value =
+        const channels<Channel> value =
             read_texel<T>(texture, index[0][corner & 1], index[1][corner >> 1 & 1], index[2][corner >> 2], true);
 #pragma unroll
         for (int i = 0; i < texel<T>::channels; i++)
-            sum.each[i] += share > 0 ? (C)(share * value.each[i]) : 0;
+            sum.each[i] += share > 0 ? (Channel)(share * value.each[i]) : 0;
     }
     return as_texel<T>(sum);
 }
