@@ -110,10 +110,11 @@ bool repair_sources(const char *messages)
                        0};
         const char *line = formatted("%.*s", (int)(rest - messages), messages);
         found.column = *rest == ':' ? strtoul(rest + 1, &rest, 10) : 0;
-        if (starts_with(rest, ": warning: ") || starts_with(rest, ": error: "))
-            is_shift = starts_with(rest, ": warning: shift count");
-        if (!starts_with(rest, ": warning: shift count") && !starts_with(rest, ": error: expected") &&
-            !starts_with(rest, ": note: expanded"))
+        const bool names_shift =
+            starts_with(rest, ": warning: shift count") || starts_with(rest, ": note: shift count");
+        if (names_shift || starts_with(rest, ": warning: ") || starts_with(rest, ": error: "))
+            is_shift = names_shift;
+        if (!names_shift && !starts_with(rest, ": error: expected") && !starts_with(rest, ": note: expanded"))
             continue;
         if (!is_regular_file(found.path) || is_listed(moved, line) || !repair_place(found, is_shift))
             continue;

@@ -2,7 +2,8 @@
  *
  * - It stops at a launch whose brackets an editor has spaced out, as in `kernel << <1, 32>> >()`. They are closed up.
  * - It warns of a shift by a constant that is too large, as in `(1u << 32) - 1`, and folds that to nothing before any
- *   pass can see it. Such a shift is given to the operators of ferry_cuda/shifts.h. */
+ *   pass can see it, or stops at it in a constant expression. Such a shift is given to the operators of
+ *   ferry_cuda/shifts.h. */
 #ifndef FERRY_CUDA_CC_REPAIRS_H
 #define FERRY_CUDA_CC_REPAIRS_H
 

@@ -207,6 +207,11 @@ template <int lanes> __host__ __device__ unsigned mask_of()
     return mask;
 }
 
+template <int bits> struct digit {
+    static constexpr unsigned mask = (1u << bits) - 1;
+};
+static_assert(digit<32>::mask == UINT32_MAX && digit<8>::mask == 255);
+
 template <class T> __device__ T rotated(T bits, int places)
 {
     return bits << places | bits >> (8 * sizeof bits - places);
