@@ -105,6 +105,8 @@ TEST(math_agrees_with_the_host)
     X(__hadd(-3 * one, 0), -2) \
     X(__sad(-one, 4, 10), 15) \
     X(__fns(0x58 * one, 0, 2), 4) \
+    X(__isnanf(NAN * one) + 2 * __isinff(-1.0f / zero) + 4 * __finitef(one) + 8 * __signbitf(-0.0f * one), 15) \
+    X(sizeof rhypot(1.0f, 2.0f) + sizeof norm3d(1.0f, 2.0f, 3.0f) + sizeof erfinv(0.5f), 8 + 8 + 4) \
     X(__float_as_int(one), 0x3F800000) \
     X(__float2int_rn(2.5f * one), 2) \
     X(__float2int_rd(-0.5f * one), -1) \

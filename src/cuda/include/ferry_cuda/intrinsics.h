@@ -63,6 +63,12 @@ FERRY_CUDA_IS_(FERRY_CUDA_SHIFT_(__funnelshift_r), (unsigned)(FERRY_CUDA_JOINED_
 FERRY_CUDA_IS_(FERRY_CUDA_SHIFT_(__funnelshift_lc), shift < 32 ? __funnelshift_l(low, high, shift) : low)
 FERRY_CUDA_IS_(FERRY_CUDA_SHIFT_(__funnelshift_rc), shift < 32 ? __funnelshift_r(low, high, shift) : high)
 
+#define FERRY_CUDA_CLASSES_(T, f) \
+    FERRY_CUDA_IS_(int __isnan##f(T x), __builtin_isnan(x)) FERRY_CUDA_IS_(int __isinf##f(T x), __builtin_isinf(x)) \
+    FERRY_CUDA_IS_(int __finite##f(T x), __builtin_isfinite(x)) FERRY_CUDA_IS_(int __signbit##f(T x), __builtin_signbit(x))
+FERRY_CUDA_CLASSES_(float, f)
+FERRY_CUDA_CLASSES_(double, )
+
 FERRY_CUDA_IS_(float __saturatef(float x), __builtin_fminf(__builtin_fmaxf(x, 0), 1))
 FERRY_CUDA_IS_(float __fdividef(float x, float y), __ferry_cl::native_divide(x, y))
 FERRY_CUDA_IS_(float __tanhf(float x), tanhf(x))

@@ -100,11 +100,14 @@ template <class T> FERRY_CUDA_BOTH_ T invert_erfc(T y)
 }
 } // namespace ferry_cuda
 
-/* NAMEf, and NAME for both types. */
-#define FERRY_CUDA_EXTRA_(Result, name, parameters, ...)                   \
+/* NAMEf, and NAME for doubles: which is then what NAME of floats computes in, as in CUDA. */
+#define FERRY_CUDA_EXTRA_PAIR_(Result, name, parameters, ...)              \
     FERRY_CUDA_EXTRA_FOR_(float, Result, name##f, parameters, __VA_ARGS__) \
-    FERRY_CUDA_EXTRA_FOR_(float, Result, name, parameters, __VA_ARGS__)    \
     FERRY_CUDA_EXTRA_FOR_(double, Result, name, parameters, __VA_ARGS__)
+/* The same, and NAME for floats too. */
+#define FERRY_CUDA_EXTRA_(Result, name, parameters, ...)          \
+    FERRY_CUDA_EXTRA_PAIR_(Result, name, parameters, __VA_ARGS__) \
+    FERRY_CUDA_EXTRA_FOR_(float, Result, name, parameters, __VA_ARGS__)
 #define FERRY_CUDA_EXTRA_FOR_(Real, Result, name, parameters, ...) \
     FERRY_CUDA_BOTH_ Result(Real)                                  \
     name parameters(Real)                                          \
@@ -124,12 +127,12 @@ FERRY_CUDA_EXTRA_FOR_(float, FERRY_CUDA_SAME_, exp10, FERRY_CUDA_X_, exp10f(x))
 FERRY_CUDA_EXTRA_FOR_(float, FERRY_CUDA_VOID_, sincos, FERRY_CUDA_X_OUTPUTS_, sincosf(x, sine, cosine))
 FERRY_CUDA_EXTRA_(FERRY_CUDA_VOID_, sincospi, FERRY_CUDA_X_OUTPUTS_, (void)(*sine = sinpi(x), *cosine = cospi(x)))
 FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, rcbrt, FERRY_CUDA_X_, 1 / cbrt(x))
-FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, rhypot, FERRY_CUDA_XY_, 1 / hypot(x, y))
-FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, norm3d, FERRY_CUDA_XYZ_, hypot(hypot(x, y), z))
-FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, rnorm3d, FERRY_CUDA_XYZ_, 1 / norm3d(x, y, z))
-FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, norm4d, FERRY_CUDA_XYZW_, hypot(hypot(x, y), hypot(z, w)))
-FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, rnorm4d, FERRY_CUDA_XYZW_, 1 / norm4d(x, y, z, w))
-FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, fdivide, FERRY_CUDA_XY_, x / y)
+FERRY_CUDA_EXTRA_PAIR_(FERRY_CUDA_SAME_, rhypot, FERRY_CUDA_XY_, 1 / hypot(x, y))
+FERRY_CUDA_EXTRA_PAIR_(FERRY_CUDA_SAME_, norm3d, FERRY_CUDA_XYZ_, hypot(hypot(x, y), z))
+FERRY_CUDA_EXTRA_PAIR_(FERRY_CUDA_SAME_, rnorm3d, FERRY_CUDA_XYZ_, 1 / hypot(hypot(x, y), z))
+FERRY_CUDA_EXTRA_PAIR_(FERRY_CUDA_SAME_, norm4d, FERRY_CUDA_XYZW_, hypot(hypot(x, y), hypot(z, w)))
+FERRY_CUDA_EXTRA_PAIR_(FERRY_CUDA_SAME_, rnorm4d, FERRY_CUDA_XYZW_, 1 / hypot(hypot(x, y), hypot(z, w)))
+FERRY_CUDA_EXTRA_PAIR_(FERRY_CUDA_SAME_, fdivide, FERRY_CUDA_XY_, x / y)
 FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, erfinv, FERRY_CUDA_X_, copysign(ferry_cuda::invert_erf(fabs(x), 1 - fabs(x)), x))
 FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, erfcinv, FERRY_CUDA_X_, ferry_cuda::invert_erfc(x))
 FERRY_CUDA_EXTRA_(FERRY_CUDA_SAME_, erfcx, FERRY_CUDA_X_, ferry_cuda::scaled_erfc(x))
