@@ -47,6 +47,7 @@ libferry_cuda = shared_library(
     'runtime/messages.c',
     'runtime/modules.c',
     'runtime/properties.c',
+    'runtime/registered.c',
     'runtime/registry.c',
     'runtime/streams.c',
   ),

@@ -465,7 +465,9 @@ TEST(a_stream_is_refused_once_it_is_destroyed_or_its_device_is_reset)
     assert_ok(cudaStreamCreate(&destroyed));
     assert_ok(cudaStreamCreate(&reset));
     assert_ok(cudaStreamDestroy(destroyed));
+    assert_ok(cudaHostRegister(&fresh, sizeof fresh, 0));
     assert_ok(cudaDeviceReset());
+    assert_refused(cudaHostUnregister(&fresh), cudaErrorHostMemoryNotRegistered, "not the start");
     assert_ok(cudaStreamCreate(&fresh));
     assert_refused(cudaStreamDestroy(destroyed), cudaErrorInvalidResourceHandle, "was destroyed");
     assert_refused(cudaStreamSynchronize(reset), cudaErrorInvalidResourceHandle, "cudaDeviceReset");
@@ -488,6 +490,30 @@ TEST(an_event_can_be_recorded_while_another_thread_waits_for_it)
     assert_ok(waited);
     assert_ok(cudaEventSynchronize(event));
     assert_ok(cudaEventDestroy(event));
+}
+
+TEST(registered_memory_is_copied_in_stream_order_until_it_is_unregistered)
+{
+    device_array<int> x(threads);
+    std::vector<int> host(2 * threads, 1);
+    int *const in = host.data(), *const out = in + threads;
+    const size_t bytes = threads * sizeof(int);
+    cudaPointerAttributes attributes;
+    assert_ok(cudaHostRegister(in, 2 * bytes, cudaHostRegisterDefault));
+    assert_refused(cudaHostRegister(out, 4, 0), cudaErrorHostMemoryAlreadyRegistered, "already");
+    assert_refused((append<<<1, threads>>>(out, 1), cudaPeekAtLastError()), cudaErrorInvalidDevicePointer, "HostAlloc");
+    assert_ok(cudaPointerGetAttributes(&attributes, out));
+    assert_int_equal(attributes.type, cudaMemoryTypeHost);
+
+    gate held(0);
+    assert_ok(cudaMemcpyAsync(x, in, bytes, cudaMemcpyHostToDevice));
+    assert_ok(cudaMemcpyAsync(out, x, bytes, cudaMemcpyDeviceToHost));
+    assert_ok(cudaMemsetAsync(in, 0, bytes));
+    in[0] = 7;
+    held.is_open = true;
+    assert_ok(cudaHostUnregister(in));
+    assert_true(out[0] == 7 && out[1] == 1 && in[0] == 0);
+    assert_refused(cudaHostUnregister(in), cudaErrorHostMemoryNotRegistered, "not the start");
 }
 
 int main()
@@ -513,6 +539,7 @@ int main()
         cmocka_unit_test(a_small_source_may_be_reused_behind_a_host_function_of_ferrys),
         cmocka_unit_test(a_stream_is_refused_once_it_is_destroyed_or_its_device_is_reset),
         cmocka_unit_test(an_event_can_be_recorded_while_another_thread_waits_for_it),
+        cmocka_unit_test(registered_memory_is_copied_in_stream_order_until_it_is_unregistered),
     };
     return RUN_TESTS(tests);
 }

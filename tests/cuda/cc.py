@@ -186,6 +186,19 @@ def test_a_copy_on_the_default_stream_is_ordered_with_both_devices():
     assert shown == "123"
 
 
+def test_the_host_may_write_a_registered_source_while_a_kernel_holds_its_copy_back():
+    write(a_cu="__global__ void hold(volatile int *go) { while (!*go) {} }\n"
+          "int main() { int *go, *x, *source = new int(1), can; cudaMallocHost(&go, 4); cudaMalloc(&x, 4);\n"
+          "    cudaDeviceGetAttribute(&can, cudaDevAttrConcurrentManagedAccess, 0); if (!can) return 0;\n"
+          "    *go = 0; cudaHostRegister(source, 4, 0); hold<<<1, 1>>>(go); cudaMemcpyAsync(x, source, 4, cudaMemcpyDefault);\n"
+          '    *source = 7; *(volatile int *)go = 1; cudaMemcpy(go, x, 4, cudaMemcpyDefault); printf("%d", *go); }\n')
+    cc("a.cu")
+    shown = call("./a.out")
+    if not shown:
+        raise Skip("the host cannot signal a running kernel")
+    assert shown == "7"
+
+
 def test_a_function_may_forget_a_result_that_nobody_reads():
     write(a_cu="__host__ __device__ int add(int *x, int y) { *x += y; }\n"
           "__global__ void twice(int *x) { add(x, 1); add(x, 10); }\n"

@@ -118,6 +118,11 @@ context *context_if_open(int ordinal)
     return is_open[ordinal] ? &contexts[ordinal] : NULL;
 }
 
+bool context_is_alive(const context *owner, uint64_t generation)
+{
+    return is_open[owner->ordinal] && owner->generation == generation;
+}
+
 int context_ordinal_of(const ferry_device *device)
 {
     for (int i = 0; i < MAX_DEVICES; i++)

@@ -29,6 +29,8 @@ typedef struct {
 cudaError_t context_current(context **current);
 /* NULL if that device is not open. */
 context *context_if_open(int ordinal);
+/* Whether the device is still in that open, and so has all that was made in it. */
+bool context_is_alive(const context *owner, uint64_t generation);
 /* -1 for a device that the runtime did not open. */
 int context_ordinal_of(const ferry_device *device);
 

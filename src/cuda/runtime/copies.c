@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "modules.h"
+#include "registered.h"
 #include "streams.h"
 
 #include <ferry.h>
@@ -16,6 +17,7 @@ static size_t span_of(copy_end end, struct cudaExtent shape)
     return capped_sum(last_row, shape.width);
 }
 
+/* Describes registered memory as pinned, with no `base`. */
 static cudaError_t check_end(const char *name, copy_end end, struct cudaExtent shape, ferry_pointer_info *info)
 {
     if (!end.start)
@@ -33,6 +35,8 @@ static cudaError_t check_end(const char *name, copy_end end, struct cudaExtent s
                     info->bytes, span, offset);
     if (span >> 47)
         return fail(cudaErrorInvalidValue, "%zu bytes is more than any array holds. Is a size negative?", span);
+    if (info->kind == FERRY_MEM_HOST && registered_by(end.start, span))
+        info->kind = FERRY_MEM_PINNED;
     return cudaSuccess;
 }
 
@@ -73,6 +77,17 @@ static ferry_status queue_through_scratch(ferry_stream *queue, const copy_reques
     return status;
 }
 
+static ferry_status queue_copy(const copy_request *copy, bool waits)
+{
+    ferry_stream *queue = copy->stream->queue;
+    if (ranges_overlap((uintptr_t)copy->to.start, span_of(copy->to, copy->shape), (uintptr_t)copy->from.start,
+                       span_of(copy->from, copy->shape)))
+        return queue_through_scratch(queue, copy);
+    if (waits && copy->shape.height == 1 && copy->shape.depth == 1)
+        return ferry_copy_wait_at(here(), queue, copy->to.start, copy->from.start, copy->shape.width);
+    return queue_box(queue, copy->to, copy->from, copy->shape);
+}
+
 static bool is_on_host(ferry_memory_kind kind)
 {
     return kind != FERRY_MEM_DEVICE && kind != FERRY_MEM_MANAGED;
@@ -88,6 +103,23 @@ static bool must_wait(const copy_request *copy, ferry_memory_kind to, ferry_memo
         return true;
     return from == FERRY_MEM_HOST &&
            (span_of(copy->from, copy->shape) > TAKEN_AT_THE_CALL || stream_may_follow_host_function(copy->stream));
+}
+
+static void do_nothing(void *unused)
+{
+    (void)unused;
+}
+
+/* The host may write registered memory until the copy's turn. Ferry would take a snapshot of a small source at the
+ * call, but takes none behind a host function. */
+static ferry_status prevent_snapshot(const copy_request *copy, const ferry_pointer_info *from)
+{
+    if (from->kind != FERRY_MEM_PINNED || from->base || copy->stream->capture ||
+        span_of(copy->from, copy->shape) > TAKEN_AT_THE_CALL)
+        return FERRY_OK;
+    const ferry_status status = ferry_defer_at(here(), copy->stream->queue, do_nothing, NULL);
+    stream_note_host_function(copy->stream);
+    return status;
 }
 
 typedef enum {
@@ -129,16 +161,10 @@ cudaError_t copy_box(copy_request copy)
     TRY(order_with_owner(copy.stream, &to, BEFORE_THE_WORK));
     TRY(order_with_owner(copy.stream, &from, BEFORE_THE_WORK));
     TRY(stream_begin_work(copy.stream));
-    ferry_stream *queue = copy.stream->queue;
     const bool waits = !copy.stream->capture && must_wait(&copy, to.kind, from.kind);
-    ferry_status status = FERRY_OK;
-    if (ranges_overlap((uintptr_t)copy.to.start, span_of(copy.to, copy.shape), (uintptr_t)copy.from.start,
-                       span_of(copy.from, copy.shape)))
-        status = queue_through_scratch(queue, &copy);
-    else if (waits && copy.shape.height == 1 && copy.shape.depth == 1)
-        status = ferry_copy_wait_at(here(), queue, copy.to.start, copy.from.start, copy.shape.width);
-    else
-        status = queue_box(queue, copy.to, copy.from, copy.shape);
+    ferry_status status = waits ? FERRY_OK : prevent_snapshot(&copy, &from);
+    if (status == FERRY_OK)
+        status = queue_copy(&copy, waits);
     TRY(stream_end_work(copy.stream, status));
     TRY(order_with_owner(copy.stream, &to, AFTER_THE_WORK));
     TRY(order_with_owner(copy.stream, &from, AFTER_THE_WORK));

@@ -53,7 +53,7 @@ static cudaError_t check_event(cudaEvent_t event)
 
 static bool is_alive(const event_record *record)
 {
-    return record && context_if_open(record->owner->ordinal) && record->owner->generation == record->generation;
+    return record && context_is_alive(record->owner, record->generation);
 }
 
 /* NULL if it was never recorded, or not since a reset. */

@@ -13,7 +13,7 @@ static cudaGraph_t graph_of(cudaGraphExec_t executable)
 /* A reset of its device has released what Ferry kept for it. */
 static bool is_alive(cudaGraph_t graph)
 {
-    return context_if_open(graph->owner->ordinal) && graph->owner->generation == graph->generation;
+    return context_is_alive(graph->owner, graph->generation);
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph)

@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "messages.h"
 #include "modules.h"
+#include "registered.h"
 #include "streams.h"
 
 #include <ferry.h>
@@ -156,6 +157,10 @@ static cudaError_t take_pointer(const launch *call, char *value, ferry_arg *arg)
         return cudaSuccess;
     const char *origin = owner->info->has_real_addresses ? NULL : ferry_pointer_origin(pointer);
     if (ferry_pointer_describe_at(here(), origin ? origin : pointer, &info, sizeof info) != FERRY_OK || !info.device) {
+        if (registered_by(pointer, 1))
+            return fail(cudaErrorInvalidDevicePointer,
+                        "kernel '%s' cannot reach %p, which is registered memory. Allocate it with cudaHostAlloc.",
+                        call->entry->kernel->name, (void *)pointer);
         if (owner->info->has_real_addresses && !owner->info->is_checked)
             return cudaSuccess;
         if (!find_allocation_after(owner, pointer, &info))

@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "managed_pages.h"
 #include "margins.h"
+#include "registered.h"
 #include "streams.h"
 
 #include <ferry.h>
@@ -143,25 +144,16 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
     return release(pointer, &info);
 }
 
-/* OpenCL cannot pin a program's memory, and Ferry copies ordinary memory at nearly the same rate. */
-cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
-{
-    (void)bytes;
-    if (flags & cudaHostRegisterMapped)
-        return fail(cudaErrorNotSupported, "kernels cannot reach registered memory. Allocate it with cudaHostAlloc.");
-    return pointer ? cudaSuccess : fail_null("the memory");
-}
-
-cudaError_t cudaHostUnregister(void *pointer)
-{
-    return pointer ? cudaSuccess : fail_null("the memory");
-}
-
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer)
 {
     if (!attributes)
         return fail_null("the pointer for the attributes");
     *attributes = (struct cudaPointerAttributes){.device = cudaInvalidDeviceId, .hostPointer = (void *)pointer};
+    const context *registrar = registered_by(pointer, 1);
+    if (registrar) {
+        attributes->type = cudaMemoryTypeHost;
+        attributes->device = registrar->ordinal;
+    }
     ferry_pointer_info info;
     if (!pointer || ferry_pointer_describe_at(here(), pointer, &info, sizeof info) != FERRY_OK || !info.device)
         return cudaSuccess;
