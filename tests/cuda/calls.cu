@@ -97,6 +97,29 @@ TEST(the_default_stream_and_blocking_streams_wait_for_each_other)
     assert_ok(cudaStreamDestroy(first));
 }
 
+TEST(a_call_on_the_default_stream_orders_the_others_even_if_it_moves_nothing)
+{
+    device_array<int> x(threads);
+    cudaStream_t first, second;
+    void *spare = nullptr;
+    assert_ok(cudaStreamCreate(&first));
+    assert_ok(cudaStreamCreate(&second));
+    for (int call = 0; call < 3; call++) {
+        gate held(first);
+        append_on(first, x, 1);
+        const cudaError_t error = call == 0   ? cudaMallocAsync(&spare, 4, 0)
+                                  : call == 1 ? cudaStreamAttachMemAsync(0, spare, 0, cudaMemAttachGlobal)
+                                              : cudaFreeAsync(spare, 0);
+        append_on(second, x, 2);
+        held.open_soon();
+        assert_ok(cudaDeviceSynchronize());
+        assert_ok(error);
+    }
+    assert_int_equal(x.read()[0], 121212);
+    assert_ok(cudaStreamDestroy(first));
+    assert_ok(cudaStreamDestroy(second));
+}
+
 TEST(a_non_blocking_stream_waits_only_for_events)
 {
     device_array<int> x(threads);
@@ -521,6 +544,7 @@ int main()
     const CMUnitTest tests[] = {
         cmocka_unit_test(the_device_is_described_in_cudas_terms),
         cmocka_unit_test(the_default_stream_and_blocking_streams_wait_for_each_other),
+        cmocka_unit_test(a_call_on_the_default_stream_orders_the_others_even_if_it_moves_nothing),
         cmocka_unit_test(a_non_blocking_stream_waits_only_for_events),
         cmocka_unit_test(an_event_can_be_recorded_again_and_timed),
         cmocka_unit_test(ordinary_memory_is_the_programs_again_when_an_asynchronous_copy_returns),

@@ -48,6 +48,7 @@ cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream)
     int current = 0;
     TRY(stream_resolve(&stream));
     TRY(stream_refuse_if_capturing(stream, "allocate on a stream"));
+    TRY(stream_pass_turn(stream));
     cudaGetDevice(&current);
     if (current == stream->owner->ordinal)
         return cudaMalloc(pointer, bytes);
@@ -137,6 +138,7 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
     TRY(stream_resolve(&stream));
     TRY(stream_refuse_if_capturing(stream, "free on a stream"));
+    TRY(stream_pass_turn(stream));
     if (!pointer)
         return cudaSuccess;
     ferry_pointer_info info;
@@ -208,10 +210,17 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, int device, 
     TRY(check_managed(pointer, bytes, &info));
     TRY(stream_resolve(&stream));
     if (stream->capture || info.device != stream->owner->device)
-        return cudaSuccess;
+        return stream_pass_turn(stream);
     TRY(stream_begin_work(stream));
     const ferry_side side = device == cudaCpuDeviceId ? FERRY_SIDE_HOST : FERRY_SIDE_DEVICE;
     return stream_end_work(stream, ferry_prefetch_at(here(), stream->queue, pointer, bytes, side));
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes, unsigned flags)
+{
+    (void)pointer, (void)bytes, (void)flags;
+    TRY(stream_resolve(&stream));
+    return stream_pass_turn(stream);
 }
 
 /* Ferry's hints are for a whole allocation, and the latest replaces the others. */

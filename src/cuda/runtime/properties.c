@@ -211,12 +211,6 @@ cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemCon
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes, unsigned flags)
-{
-    (void)stream, (void)pointer, (void)bytes, (void)flags;
-    return cudaSuccess;
-}
-
 cudaError_t cudaProfilerStart(void)
 {
     return cudaSuccess;

@@ -234,6 +234,12 @@ cudaError_t stream_end_work(cudaStream_t stream, ferry_status status)
     return error;
 }
 
+cudaError_t stream_pass_turn(cudaStream_t stream)
+{
+    TRY(stream_begin_work(stream));
+    return stream_end_work(stream, FERRY_OK);
+}
+
 cudaError_t stream_default_of(const context *owner, cudaStream_t *stream)
 {
     stream_set *set = NULL;
@@ -452,10 +458,9 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
 
 ferry_stream *ferry_cuda_stream(cudaStream_t stream)
 {
-    if (stream_resolve(&stream) != cudaSuccess || stream_begin_work(stream) != cudaSuccess)
+    if (stream_resolve(&stream) != cudaSuccess || stream_pass_turn(stream) != cudaSuccess)
         return NULL;
     stream_note_host_function(stream);
-    stream_end_work(stream, FERRY_OK);
     return stream->queue;
 }
 

@@ -67,6 +67,8 @@ cudaError_t stream_resolve(cudaStream_t *stream);
  * The second takes the calls' status, and leaves the stream usable after a failure. */
 cudaError_t stream_begin_work(cudaStream_t stream);
 cudaError_t stream_end_work(cudaStream_t stream, ferry_status status);
+/* For a call that is work in CUDA but queues nothing here. It still orders the stream with the default stream. */
+cudaError_t stream_pass_turn(cudaStream_t stream);
 
 cudaError_t stream_default_of(const context *owner, cudaStream_t *stream);
 /* The next work of one resolved stream waits for the other's, which may be on another device. */
