@@ -142,13 +142,13 @@ void *job_bind(job *work, ferry_arg range)
     return bound == range.as.pointer ? bound : keep_scratch(work, bound);
 }
 
-void job_unbind(job *work, void *bound, ferry_arg range)
+void job_bring_back(job *work, void *to, void *from, size_t bytes)
 {
     for (size_t i = 0; i < work->scratch_count && job_ok(work); i++) {
-        if (work->scratch[i] == bound) {
+        if (work->scratch[i] == from) {
             work->scratch[i] = NULL;
-            WITH_ORIGIN (ORIGIN_STEP, work->name)
-                work->status = ferry_unbind_at(work->site, work->stream, bound, range);
+            job_copy(work, to, from, bytes);
+            job_take(work, ferry_free_at(work->site, from));
         }
     }
 }

@@ -94,9 +94,10 @@ void *job_scratch(job *work, size_t bytes);
 /* STREAM_ZEROS_BYTES of device memory for counters and flags. It is zero when a launch starts, and that same launch
  * must leave it so. Kernels take it whole, from its start. NULL once the job has failed. */
 void *job_zeros(job *work);
-/* ferry_bind and ferry_unbind. What is still bound at job_end is freed, and not brought back. */
+/* ferry_bind. What is still bound at job_end is freed, and not brought back. */
 void *job_bind(job *work, ferry_arg range);
-void job_unbind(job *work, void *bound, ferry_arg range);
+/* If `from` is scratch memory, from job_scratch or job_bind, copies and frees it. */
+void job_bring_back(job *work, void *to, void *from, size_t bytes);
 void job_zero(job *work, void *memory, size_t bytes);
 void job_copy(job *work, void *to, const void *from, size_t bytes);
 

@@ -153,7 +153,7 @@ void operand_ship_beside(job *work, operand *array, const operand *shipped)
 void operand_return(job *work, const operand *array)
 {
     if (array->is_shipped && array->use != OPERAND_READ)
-        job_unbind(work, array->address, given_range(array));
+        job_bring_back(work, (void *)array->given, array->address, bytes_of(array));
 }
 
 ferry_arg operand_range(const operand *array, ferry_arg_kind kind)
