@@ -356,16 +356,25 @@ TEST(a_lone_thread_prints_each_line_once_whatever_its_format)
 TEST(a_failed_assertion_lasts_until_a_reset)
 {
     void *pointer = nullptr;
+    void *earlier = nullptr;
+    cudaEvent_t event;
     cudaError_t error = cudaSuccess;
+    assert_ok(cudaMalloc(&earlier, 4));
+    assert_ok(cudaEventCreate(&event));
     const std::string message = written_to(stderr, [&] {
         written_to(stdout, [&] {
             speak<<<1, threads>>>(-1);
+            cudaEventRecord(event);
             error = cudaDeviceSynchronize();
         });
     });
     assert_cuda(error, cudaErrorAssert);
     assert_contains(message, "number >= 0");
     assert_cuda(cudaMalloc(&pointer, 4), cudaErrorAssert);
+    assert_cuda(cudaEventSynchronize(event), cudaErrorAssert);
+    assert_cuda(cudaEventQuery(event), cudaErrorAssert);
+    assert_cuda(cudaFree(earlier), cudaErrorAssert);
+    assert_ok(cudaEventDestroy(event));
     assert_ok(cudaDeviceReset());
     cudaGetLastError();
     assert_ok(cudaFree(nullptr));

@@ -109,7 +109,12 @@ cudaError_t context_current(context **current)
     if (!is_open[current_ordinal])
         TRY(open_context(current_ordinal));
     *current = &contexts[current_ordinal];
-    const cudaError_t fatal = (*current)->fatal;
+    return context_check(*current);
+}
+
+cudaError_t context_check(const context *owner)
+{
+    const cudaError_t fatal = owner->fatal;
     return fatal == cudaSuccess ? cudaSuccess : fail_again(fatal);
 }
 

@@ -27,6 +27,8 @@ typedef struct {
 
 /* This thread's current device. */
 cudaError_t context_current(context **current);
+/* Fails with the context's `fatal`, if it has one. */
+cudaError_t context_check(const context *owner);
 /* NULL if that device is not open. */
 context *context_if_open(int ordinal);
 /* Whether the device is still in that open, and so has all that was made in it. */

@@ -134,8 +134,7 @@ cudaError_t stream_resolve(cudaStream_t *stream)
 {
     if (*stream && *stream != cudaStreamLegacy && *stream != cudaStreamPerThread) {
         TRY(check_not_destroyed(*stream));
-        const cudaError_t fatal = (*stream)->owner->fatal;
-        return fatal == cudaSuccess ? cudaSuccess : fail_again(fatal);
+        return context_check((*stream)->owner);
     }
     stream_set *set = NULL;
     TRY(current_set(&set));
@@ -305,7 +304,7 @@ cudaError_t streams_deliver(context *owner)
     stream_set *set = NULL;
     TRY(set_of(owner, &set));
     if (!set->has_mail)
-        return cudaSuccess;
+        return context_check(owner);
     cudaError_t error = cudaSuccess;
     pthread_mutex_lock(&set->mail_lock);
     for (list_link *link = set->written.first; link; link = link->next) {
@@ -322,7 +321,7 @@ cudaError_t streams_deliver(context *owner)
     }
     set->has_mail = set->written.first != NULL;
     pthread_mutex_unlock(&set->mail_lock);
-    return error;
+    return error == cudaSuccess ? context_check(owner) : error;
 }
 
 static cudaError_t take_deferred(cudaStream_t stream)

@@ -83,7 +83,7 @@ bool stream_may_follow_host_function(cudaStream_t stream);
 cudaError_t stream_wait(cudaStream_t stream);
 cudaError_t streams_wait_for_all(context *owner);
 
-/* Delivers the messages of the streams that are idle. */
+/* Delivers the messages of the streams that are idle. Fails if an assertion has failed, now or earlier. */
 cudaError_t streams_deliver(context *owner);
 
 /* Put these round a launch that may write to the buffer, so that it is not delivered meanwhile. */
