@@ -1257,6 +1257,13 @@
     </class-decl>
     <pointer-type-def type-id='fae90441' size-in-bits='64' id='b27b8909' />
     <pointer-type-def type-id='06901bea' size-in-bits='64' id='29be7a88' />
+    <function-decl name='cudaStreamAttachMemAsync' mangled-name='cudaStreamAttachMemAsync' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaStreamAttachMemAsync'>
+      <parameter type-id='c2c3d08c' />
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='f0981eed' />
+      <return type-id='6723719c' />
+    </function-decl>
     <function-decl name='cudaMalloc' mangled-name='cudaMalloc' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaMalloc'>
       <parameter type-id='63e171df' />
       <parameter type-id='b59d7dce' />
@@ -1304,16 +1311,6 @@
     <function-decl name='cudaFreeAsync' mangled-name='cudaFreeAsync' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaFreeAsync'>
       <parameter type-id='eaa32e2f' />
       <parameter type-id='c2c3d08c' />
-      <return type-id='6723719c' />
-    </function-decl>
-    <function-decl name='cudaHostRegister' mangled-name='cudaHostRegister' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaHostRegister'>
-      <parameter type-id='eaa32e2f' />
-      <parameter type-id='b59d7dce' />
-      <parameter type-id='f0981eed' />
-      <return type-id='6723719c' />
-    </function-decl>
-    <function-decl name='cudaHostUnregister' mangled-name='cudaHostUnregister' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaHostUnregister'>
-      <parameter type-id='eaa32e2f' />
       <return type-id='6723719c' />
     </function-decl>
     <function-decl name='cudaHostGetDevicePointer' mangled-name='cudaHostGetDevicePointer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaHostGetDevicePointer'>
@@ -1563,7 +1560,6 @@
     </class-decl>
     <typedef-decl name='cudaDeviceProp' type-id='aaa8e9a1' id='d7887d38' />
     <pointer-type-def type-id='d7887d38' size-in-bits='64' id='e9480cc9' />
-    <class-decl name='CUstream_st' is-struct='yes' visibility='default' is-declaration-only='yes' id='20f43442' />
     <function-decl name='cudaGetDeviceProperties' mangled-name='cudaGetDeviceProperties' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaGetDeviceProperties'>
       <parameter type-id='e9480cc9' />
       <parameter type-id='95e97e5e' />
@@ -1618,19 +1614,24 @@
       <parameter type-id='c4911a29' />
       <return type-id='6723719c' />
     </function-decl>
-    <function-decl name='cudaStreamAttachMemAsync' mangled-name='cudaStreamAttachMemAsync' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaStreamAttachMemAsync'>
-      <parameter type-id='c2c3d08c' />
-      <parameter type-id='eaa32e2f' />
-      <parameter type-id='b59d7dce' />
-      <parameter type-id='f0981eed' />
-      <return type-id='6723719c' />
-    </function-decl>
     <function-decl name='cudaProfilerStart' mangled-name='cudaProfilerStart' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaProfilerStart'>
       <return type-id='6723719c' />
     </function-decl>
     <function-decl name='cudaDeviceGetStreamPriorityRange' mangled-name='cudaDeviceGetStreamPriorityRange' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaDeviceGetStreamPriorityRange'>
       <parameter type-id='7292109c' />
       <parameter type-id='7292109c' />
+      <return type-id='6723719c' />
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='registered.c' language='LANG_C11'>
+    <function-decl name='cudaHostRegister' mangled-name='cudaHostRegister' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaHostRegister'>
+      <parameter type-id='eaa32e2f' />
+      <parameter type-id='b59d7dce' />
+      <parameter type-id='f0981eed' />
+      <return type-id='6723719c' />
+    </function-decl>
+    <function-decl name='cudaHostUnregister' mangled-name='cudaHostUnregister' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='cudaHostUnregister'>
+      <parameter type-id='eaa32e2f' />
       <return type-id='6723719c' />
     </function-decl>
   </abi-instr>

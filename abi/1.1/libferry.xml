@@ -117,6 +117,7 @@
     <elf-symbol name='ferry_output_of' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='ferry_pipeline_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='ferry_pointer_describe_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='ferry_pointer_origin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='ferry_predict_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='ferry_prefetch_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='ferry_prefix_sum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -2582,9 +2583,13 @@
       <parameter type-id='b59d7dce' />
       <return type-id='7c4983df' />
     </function-decl>
+    <function-decl name='ferry_pointer_origin' mangled-name='ferry_pointer_origin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='ferry_pointer_origin'>
+      <parameter type-id='eaa32e2f' />
+      <return type-id='eaa32e2f' />
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='memory.c' language='LANG_C11'>
-    <class-decl name='ferry_alloc_options' size-in-bits='320' is-struct='yes' visibility='default' id='1daece5c'>
+    <class-decl name='ferry_alloc_options' size-in-bits='384' is-struct='yes' visibility='default' id='1daece5c'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default' />
       </data-member>
@@ -2599,6 +2604,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='host_only_writes' type-id='c894953d' visibility='default' />
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='margin_bytes' type-id='b59d7dce' visibility='default' />
       </data-member>
     </class-decl>
     <typedef-decl name='ferry_alloc_options' type-id='1daece5c' id='30f8f77f' />
