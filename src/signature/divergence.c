@@ -97,10 +97,7 @@ static span inside(const outline *program, uint32_t bracket)
 
 static uint32_t find(const outline *program, span within, const char *mark)
 {
-    uint32_t place = within.begin;
-    while (place < within.end && !outline_is(program, place, mark))
-        place = outline_after(program, place);
-    return place < within.end ? place : within.end;
+    return outline_seek(program, within.begin, within.end, mark);
 }
 
 static void describe(const outline *program, const char *operation, span condition, char *words, size_t room)
@@ -144,10 +141,10 @@ static variation read_built_in(reader *state, const char *name, span arguments)
                         "get_global_linear_id") ||
         text_starts_with(name, "atomic_") || text_starts_with(name, "atom_") || text_starts_with(name, "ferry_atomic_"))
         return ALONG_EVERY_AXIS;
-    if (strcmp(name, "ferry_warp_index") == 0)
+    if (SPELLING_IS_ANY(name, "ferry_warp_index", "ferry_warp_last_lane"))
         return BETWEEN_WARPS;
     const bool is_of_block = text_starts_with(name, "ferry_block_");
-    if ((!is_of_block && !text_starts_with(name, "ferry_warp_")) || strcmp(name, "ferry_warp_last_lane") == 0)
+    if (!is_of_block && !text_starts_with(name, "ferry_warp_"))
         return given;
 
     note_collective(state, name);
@@ -222,10 +219,13 @@ static variation read_name(reader *state, uint32_t *place, uint32_t end)
     variation *variable = &state->variables[program->items[name].meaning];
     if (!is_private_variable(program, name))
         return *variable;
-    if (OUTLINE_IS_ANY(program, name + 1, "++", "--") || OUTLINE_IS_ANY(program, name - 1, "++", "--"))
+    uint32_t next = name + 1;
+    while (outline_is(program, next, ".")) /* a vector's components count as one */
+        next += 2;
+    if (OUTLINE_IS_ANY(program, next, "++", "--") || OUTLINE_IS_ANY(program, name - 1, "++", "--"))
         *variable |= variation_of(divergence_here(state));
-    if (outline_assigns(program, name + 1)) {
-        const span value = {name + 2, find(program, (span){name + 2, end}, ",")};
+    if (outline_assigns(program, next)) {
+        const span value = {next + 1, find(program, (span){next + 1, end}, ",")};
         const variation assigned = read_expression(state, value) | variation_of(divergence_here(state));
         *variable = assigned | (outline_is(program, name + 1, "=") ? 0 : *variable);
         *place = value.end - 1;

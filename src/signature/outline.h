@@ -153,6 +153,14 @@ static inline uint32_t outline_after(const outline *program, uint32_t at)
     return (uint32_t)smaller(larger(at, program->items[at].partner) + 1, program->end);
 }
 
+/* The first place with this spelling that is in no further brackets, or `end`. */
+static inline uint32_t outline_seek(const outline *program, uint32_t place, uint32_t end, const char *spelling)
+{
+    while (place < end && !outline_is(program, place, spelling))
+        place = outline_after(program, place);
+    return place < end ? place : end;
+}
+
 static inline bool outline_assigns(const outline *program, uint32_t place)
 {
     return OUTLINE_IS_ANY(program, place, "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=");

@@ -49,6 +49,8 @@ TEST(an_operation_that_some_threads_skip_is_refused_with_its_condition)
         {"through_functions", "ferry_block_sum depends on 'is_inside(i, n)'"},
         {"in_an_operand", "ferry_block_min depends on 'out[i] > 0'"},
         {"after_a_break", "ferry_block_sum depends on 'is_done'"},
+        {"by_a_component", "ferry_warp_sum depends on 'place.x < 32'"},
+        {"whole_warps", "ferry_warp_sum depends on 'last == 31'"},
         {"second_round", "ferry_block_prefix_sum depends on 'left > 64'"},
         {"first_warp", "ferry_block_sum depends on 'ferry_warp_index() == 0'"},
         {"one_warp_alone", "ferry_warp_sum depends on 'ferry_warp_index() == 0'"},

@@ -48,6 +48,20 @@ KERNEL(after_a_break)
 }
 END
 
+KERNEL(by_a_component)
+uint2 place = 0;
+place.x = i;
+place.y = 1;
+if (place.x < 32)
+    out[i] = ferry_warp_sum(warp, 1U);
+END
+
+KERNEL(whole_warps)
+const uint last = ferry_warp_last_lane();
+if (last == 31)
+    out[i] = ferry_warp_sum(warp, 1U);
+END
+
 KERNEL(second_round)
 uint left = n;
 do
