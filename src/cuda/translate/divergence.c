@@ -128,6 +128,7 @@ static bool block_synchronises(const pointer_spaces *spaces, const flow_block *b
 typedef struct {
     const flow_block *since;
     unsigned paths;
+    bool has_waited; /* on any of them */
 } barrier_history;
 
 static barrier_history history_before(const flow_block *block, const barrier_history *after)
@@ -138,24 +139,42 @@ static barrier_history history_before(const flow_block *block, const barrier_his
         if (from->index >= block->index || after[from->index].since == joined.since)
             continue;
         joined =
-            (barrier_history){joined.since ? block : after[from->index].since, joined.paths + after[from->index].paths};
+            (barrier_history){joined.since ? block : after[from->index].since, joined.paths + after[from->index].paths,
+                              joined.has_waited || after[from->index].has_waited};
     }
-    return joined.since ? joined : (barrier_history){block, 1};
+    return joined.since ? joined : (barrier_history){block, 1, false};
 }
 
-static bool has_complex_barriers(translator *state, const control_flow *flow, const pointer_spaces *spaces)
+/* Whether threads may have parted since a barrier that not every path to `join` has passed. */
+static bool parts_before_join(const flow_block *join, const barrier_history *after, const flow_block *last_parting)
 {
+    for (unsigned i = 0; last_parting && i < join->predecessors.count; i++) {
+        const barrier_history *from = &after[join->predecessors.blocks[i]->index];
+        if (from->has_waited && from->since->index <= last_parting->index)
+            return true;
+    }
+    return false;
+}
+
+static bool has_complex_barriers(translator *state, const analysis *work)
+{
+    const control_flow *flow = work->flow;
+    const pointer_spaces *spaces = work->spaces;
     barrier_history *after = ARENA_ARRAY(state->memory, barrier_history, flow->count);
+    const flow_block *last_parting = NULL;
     for (unsigned i = 0; i < flow->count; i++) {
         const flow_block *block = flow->blocks[i];
         after[i] = history_before(block, after);
-        if (after[i].paths > MAX_BARRIER_PATHS || (block->loop && after[i].since == block))
+        if (after[i].paths > MAX_BARRIER_PATHS ||
+            (after[i].since == block && (block->loop || parts_before_join(block, after, last_parting))))
             return true;
+        if (table_find(&work->varying, LLVMGetBasicBlockTerminator(block->code)))
+            last_parting = block;
         const bool waits = block_synchronises(spaces, block);
         if (waits && block->loop && block->loop->outer && block->loop->outer->outer)
             return true;
         if (waits || (block->loop == block && traits_of_loop(state, flow, spaces, block).may_wait))
-            after[i].since = block;
+            after[i] = (barrier_history){block, after[i].paths, true};
     }
     return false;
 }
@@ -183,8 +202,7 @@ kernel_divergence analyse_divergence(translator *state, const control_flow *flow
     }
     for (unsigned i = 0; i < flow->count; i++)
         result.is_state_machine |= work.is_divergent[i] && block_synchronises(spaces, flow->blocks[i]);
-    result.has_complex_barriers =
-        result.synchronises && !result.is_state_machine && has_complex_barriers(state, flow, spaces);
+    result.has_complex_barriers = result.synchronises && !result.is_state_machine && has_complex_barriers(state, &work);
     return result;
 }
 

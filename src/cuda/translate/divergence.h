@@ -12,9 +12,9 @@
 typedef struct {
     bool synchronises;     /* it has a barrier, a warp operation, an access in lockstep or a loop that may spin */
     bool is_state_machine; /* only some threads may reach one of those */
-    /* All threads reach them, but by many paths or inside three loops. Where paths with different barriers join, pocl
-     * copies the rest of the kernel for each, which can take it minutes or crash it. So on pocl this is a state machine
-     * too. */
+    /* All threads reach them, but by many paths, inside three loops, or with a branch of their own before two paths
+     * join. Where paths with different barriers join, pocl copies the rest of the kernel for each edge. That can take
+     * it minutes, crash it, or send every thread the first one's way. So on pocl this is a state machine too. */
     bool has_complex_barriers;
 } kernel_divergence;
 

@@ -308,6 +308,37 @@ TEST(threads_may_see_a_flag_change_before_a_barrier)
     assert_int_equal(counts[1], counts[0]);
 }
 
+__global__ void branch_after_barrier(unsigned *out)
+{
+    const unsigned all = blockIdx.x, thread = threadIdx.x;
+    unsigned *mine = out + 2 * (all * blockDim.x + thread);
+    if (all & 1) {
+        if (thread < 2)
+            mine[0] += 3;
+    } else {
+        __syncthreads();
+        for (unsigned k = 0; k < all % 5; k++)
+            if (thread & 1)
+                mine[0] += 5;
+    }
+    for (unsigned k = 0; k < all % 4; k++)
+        if (thread & 2)
+            mine[1] += k;
+}
+
+TEST(threads_keep_their_own_branches_after_a_conditional_barrier)
+{
+    const unsigned blocks = 24, threads = 8;
+    device_array<unsigned> out(2 * blocks * threads);
+    branch_after_barrier<<<blocks, threads>>>(out);
+    const std::vector<unsigned> found = out.read();
+    for (unsigned i = 0; i < blocks * threads; i++) {
+        const unsigned all = i / threads, thread = i % threads, rounds = all % 4;
+        assert_int_equal(found[2 * i], all & 1 ? (thread < 2) * 3 : (thread & 1) * 5 * (all % 5));
+        assert_int_equal(found[2 * i + 1], thread & 2 ? rounds * (rounds - 1) / 2 : 0);
+    }
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
@@ -316,6 +347,7 @@ int main()
         cmocka_unit_test(reading_a_neighbours_shared_memory_keeps_a_warp_in_step),
         cmocka_unit_test(reading_a_neighbours_global_memory_keeps_a_warp_in_step),
         cmocka_unit_test(threads_may_see_a_flag_change_before_a_barrier),
+        cmocka_unit_test(threads_keep_their_own_branches_after_a_conditional_barrier),
         cmocka_unit_test(lanes_that_part_still_meet),
         cmocka_unit_test(a_thread_may_spin_until_another_of_its_block_writes),
         cmocka_unit_test(a_thread_may_wait_for_a_later_one_in_any_way),
