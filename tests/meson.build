@@ -49,6 +49,7 @@ test_programs = [
   'check/real_addresses',
   'check/reports',
   'cl/atomic',
+  'cl/branches',
   'cl/collectives',
   'cl/rules',
   'cost/measure',

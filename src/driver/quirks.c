@@ -13,8 +13,9 @@
     .quirks.garbles_one_half_channel = true, .quirks.has_forward_progress = true,            \
     .quirks.mishandles_early_returns = true, .quirks.compiles_for_each_block = true
 
-#define POCL_BEFORE_7 \
-    EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.crashes_on_a_lone_1d_image = true
+#define POCL_BEFORE_7                                                                                      \
+    EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.crashes_on_a_lone_1d_image = true, \
+                .quirks.needs_single_exits = true
 
 /* Only what has been measured goes here. The first row that matches is taken. */
 static const struct {
@@ -37,7 +38,8 @@ static const struct {
         .quirks.argument_info_needs_a_parameter = true,
     },
     {EVERY_POCL, .first_version = 7, .quirks.binary_spoils_variables = true, .quirks.reloads_after_barriers = true,
-     .quirks.repeats_code_between_loops = true, .quirks.forgets_failed_launches = true},
+     .quirks.repeats_code_between_loops = true, .quirks.forgets_failed_launches = true,
+     .quirks.needs_continuations = true},
     /* 4 is the first to claim program-scope variables. It and 6 are taken to treat them as 7 does. By their sources, 4
      * miscounts as 5 does, and 6 does not. */
     {POCL_BEFORE_7, .first_version = 6, .quirks.binary_spoils_variables = true},
@@ -93,15 +95,24 @@ static const char reloading_variable[] = "POCL_PREGION_VALUE_REMAT";
 static const char loop_variable[] = "POCL_FORCE_PARALLEL_OUTER_LOOP";
 /* A zero that can be told from the user's, in child processes too, so that remembered values keep their keys. */
 static const char own_zero[] = "00";
+static const char method_variable[] = "POCL_WORK_GROUP_METHOD";
+static const char continuations[] = "cbs";
+/* That word has no second spelling, so this variable says that it is not the user's. */
+static const char own_method_variable[] = "FERRY_SET_POCL_METHOD";
 
 const char *quirks_build_setting(const char *name)
 {
     const char *value = os_variable(name);
+    if (value && strcmp(name, method_variable) == 0)
+        return strcmp(value, continuations) == 0 && os_variable(own_method_variable) ? NULL : value;
     return value && strcmp(name, loop_variable) == 0 && strcmp(value, own_zero) == 0 ? NULL : value;
 }
 
 bool quirks_set_compiler(const driver_quirks *quirks)
 {
+    if (quirks->needs_continuations && !os_variable(method_variable) &&
+        !(os_default_variable(own_method_variable, "1") && os_default_variable(method_variable, continuations)))
+        return false;
     return (!quirks->reloads_after_barriers || os_default_variable(reloading_variable, "0")) &&
            (!quirks->repeats_code_between_loops || os_default_variable(loop_variable, own_zero));
 }

@@ -42,6 +42,11 @@ typedef struct {
     bool compiles_for_each_block;
     /* A return in front of barriers, even by every thread, can cost it minutes to compile, or give wrong results. */
     bool mishandles_early_returns;
+    /* If a branch or a loop with a barrier has several edges out, it sends every thread along the first one's. */
+    bool needs_single_exits;
+    /* It has that fault and others, but quirks_set_compiler can select its continuation-based method for kernels with
+     * barriers. Single exits do not mend pocl 7, and before 7 that method lacks sub-groups. */
+    bool needs_continuations;
     /* It refuses a NULL buffer as an argument, or reads through one on a path that the kernel does not take. */
     bool mishandles_null_buffers;
     /* Its compiler crashes if it vectorises a built-in function whose argument comes straight from two branches. */

@@ -82,7 +82,7 @@ static ferry_status compile_and_describe(compilation *job, built_program *built)
 
 static ferry_status compile_with_offsets(compilation *job, const signature_list *plain, built_program *built)
 {
-    const ferry_status status = outline_exactly(job->with, job->code, &job->known, &job->read);
+    ferry_status status = outline_exactly(job->with, job->code, &job->known, &job->read);
     if (status != FERRY_OK)
         return status;
     if (job->read.doubt) {
@@ -91,7 +91,33 @@ static ferry_status compile_with_offsets(compilation *job, const signature_list 
     }
     text code = {0};
     rewrite_kernels(&job->read, (rewriting){.adds_dummies = needs_dummies(job), .with_offsets = plain}, &code);
-    return compile_text(job->with, &code, COMPILE_WITHOUT_WARNINGS, built);
+    if (job->with->device->quirks->needs_single_exits && !code.failed)
+        status = outline_exactly(job->with, text_view(&code), &job->known, &job->read);
+    if (status == FERRY_OK)
+        status = compile_text(job->with, &code, COMPILE_WITHOUT_WARNINGS, built);
+    text_free(&code);
+    return status;
+}
+
+/* The first compile has given the log, which names the user's own text. `job->read` is of the text that it got. */
+static ferry_status compile_with_single_exits(const compilation *job, built_program *built)
+{
+    text code = {0};
+    built_program second = {0};
+    ferry_status status = job->read.doubt ? FERRY_OK : single_exits_add(&job->read, &code);
+    if (status == FERRY_OK && (code.length > 0 || code.failed))
+        status = compile_text(job->with, &code, COMPILE_WITHOUT_WARNINGS, &second);
+    if (status == FERRY_OK && second.handle) {
+        const cl_program first = built->handle;
+        built->handle = second.handle;
+        second.handle = first;
+    } else if (status == FERRY_ERR_BUILD) {
+        text_add(&built->log, "This driver needs branches and loops with barriers rewritten, and that failed:\n");
+        text_add(&built->log, text_view(&second.log));
+    }
+    built_free(&second);
+    text_free(&code);
+    return status;
 }
 
 static bool has_its_kernels(const built_program *built)
@@ -152,6 +178,8 @@ ferry_status build_program(const compiler *with, const char *code, const signatu
     compiler_macros_recall(with, &job.known);
     ferry_status status =
         with_offsets ? compile_with_offsets(&job, with_offsets, built) : compile_and_describe(&job, built);
+    if (status == FERRY_OK && with->device->quirks->needs_single_exits)
+        status = compile_with_single_exits(&job, built);
     if (status == FERRY_OK && retarget_is_wanted(compiler_driver(with), code))
         status = retarget_program(compiler_driver(with), &built->handle, &built->log);
     const bool may_keep_state = signatures_keep_state(with_offsets ? with_offsets : &built->signatures) ||

@@ -7,6 +7,8 @@
 
 /* Sets each kernel's `traits`. What the outline does not establish gets the answer that is always safe. */
 ferry_status traits_read(const outline *program, signature_list *signatures);
+/* For each place up to the program's end, how many calls before it may wait at a barrier. For free(), or NULL. */
+uint32_t *traits_count_barriers(const outline *program);
 /* Sets each kernel's `collectives`. */
 ferry_status divergence_read(const outline *program, signature_list *signatures);
 /* Sets `pixel_functions` of the image parameters whose every use is in sight. */

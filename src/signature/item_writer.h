@@ -20,6 +20,14 @@ static inline void write_up_to(item_writer *state, uint32_t place)
         token_writer_put(&state->writer, program->expanded.tokens.tokens[state->written]);
 }
 
+/* With the item, but not the directives after it. */
+static inline void write_through(item_writer *state, uint32_t place)
+{
+    const outline *program = state->program;
+    for (; state->written <= program->items[place].token; state->written++)
+        token_writer_put(&state->writer, program->expanded.tokens.tokens[state->written]);
+}
+
 /* Some pragmas must open their braces, and the others must stay with the loop that follows them. */
 static inline bool must_precede_declarations(pp_token directive)
 {

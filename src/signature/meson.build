@@ -9,6 +9,7 @@ library_sources += files(
   'pixels.c',
   'rewrite.c',
   'signature.c',
+  'single_exits.c',
   'spirv_signature.c',
   'types.c',
 )

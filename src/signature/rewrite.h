@@ -1,4 +1,4 @@
-/* Changes to kernels' parameter lists. They are made in preprocessed source, where each declaration and call of a
+/* Changes to kernels. They are made in preprocessed source, where each declaration and call of a
  * kernel is in plain sight. Every line keeps its number. Added names start with two underscores, which C
  * reserves, so that they hide none of the user's. */
 #ifndef FERRY_SIGNATURE_REWRITE_H
@@ -33,6 +33,10 @@ enum {
 
 /* For an outline without doubt. It changes each kernel that has parameters, and that no other calls. */
 void condition_add(const outline *program, const signature_list *signatures, text *rewritten);
+
+/* For an outline without doubt. The program does the same, but each branch and loop with a barrier is left by one edge.
+ * `rewritten` stays empty if that takes no change. */
+ferry_status single_exits_add(const outline *program, text *rewritten);
 
 enum {
     LOCAL_GUARD_BYTES = 256

@@ -123,16 +123,40 @@ static void pass_to_callers(const analysis *found)
     }
 }
 
+/* Free `found->functions` either way. */
+static ferry_status analyse(const outline *program, analysis *found)
+{
+    *found = (analysis){.program = program, .everywhere.alignment = 1};
+    found->functions = calloc(program->expanded.symbols.count + 1, sizeof *found->functions);
+    if (!found->functions)
+        return error_out_of_host_memory();
+    const ferry_status status = program->doubt ? FERRY_OK : read_items(found);
+    pass_to_callers(found);
+    free(found->calls);
+    return status;
+}
+
+uint32_t *traits_count_barriers(const outline *program)
+{
+    analysis found;
+    uint32_t *before = analyse(program, &found) == FERRY_OK ? calloc((size_t)program->end + 1, sizeof *before) : NULL;
+    for (uint32_t place = program->first; before && place < program->end; place++) {
+        const bool waits = outline_is(program, place + 1, "(") &&
+                           (outline_name(program, place)->definition
+                                ? found.functions[program->items[place].symbol->number].may_have_barriers
+                                : is_barrier(outline_spelling(program, place)));
+        before[place + 1] = before[place] + waits;
+    }
+    free(found.functions);
+    return before;
+}
+
 ferry_status traits_read(const outline *program, signature_list *signatures)
 {
-    analysis found = {.program = program, .everywhere.alignment = 1};
-    found.functions = calloc(program->expanded.symbols.count + 1, sizeof *found.functions);
-    if (!found.functions)
-        return error_out_of_host_memory();
-    const ferry_status status = program->doubt ? FERRY_OK : read_items(&found);
-    pass_to_callers(&found);
+    analysis found;
+    const ferry_status status = analyse(program, &found);
     const symbol *promise = symbols_find(&program->expanded.symbols, "FERRY_TESTS_ALIGNMENT_");
-    for (size_t i = 0; i < signatures->count; i++) {
+    for (size_t i = 0; status == FERRY_OK && i < signatures->count; i++) {
         kernel_signature *kernel = &signatures->kernels[i];
         const declaration *defined = program->doubt ? NULL : outline_find_kernel(program, kernel->name);
         kernel->traits = defined ? found.functions[program->items[defined->name].symbol->number] : unknown;
@@ -141,6 +165,5 @@ ferry_status traits_read(const outline *program, signature_list *signatures)
             kernel->traits.alignment = TESTED_ALIGNMENT;
     }
     free(found.functions);
-    free(found.calls);
     return status;
 }

@@ -1,7 +1,9 @@
+#include "driver/quirks.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 
 #include <glob.h>
+#include <stdlib.h>
 
 static size_t recall(const ferry_open_options *how, char *value, size_t room)
 {
@@ -76,6 +78,18 @@ TEST(clearing_removes_only_the_kind_of_entry_that_is_named)
     check_counts(0, 0);
 }
 
+TEST(a_value_survives_the_variables_that_ferry_sets_but_not_the_users)
+{
+    const driver_quirks pocl7 = {.repeats_code_between_loops = true, .needs_continuations = true};
+    remember("value", 6);
+    assert_true(quirks_set_compiler(&pocl7));
+    assert_string_equal(getenv("POCL_WORK_GROUP_METHOD"), "cbs");
+    assert_int_equal(recall(OPENED("cache"), NULL, 0), 6);
+    unsetenv("FERRY_SET_POCL_METHOD");
+    assert_int_equal(recall(OPENED("cache"), NULL, 0), 0);
+    unsetenv("POCL_WORK_GROUP_METHOD");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +97,7 @@ int main(void)
         scratch_test(a_damaged_value_is_absent),
         scratch_test(a_value_that_cannot_be_kept_is_an_error),
         scratch_test(clearing_removes_only_the_kind_of_entry_that_is_named),
+        scratch_test(a_value_survives_the_variables_that_ferry_sets_but_not_the_users),
     };
     return RUN_TESTS(tests);
 }

@@ -13,6 +13,8 @@
 
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define ON_POCL
+/* The translator has seen to the barriers, so the library need not rewrite the branches round them. */
+#define FERRY_SUITS_POCL_
 #endif
 
 #define INLINE static inline __attribute__((always_inline, unused))
