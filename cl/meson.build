@@ -78,6 +78,7 @@ embedded_names = [
   'kernels/spmv.h',
   'kernels/spmv_cpu.cl',
   'kernels/spmv_gpu.cl',
+  'kernels/swapped_axes.h',
   'atomic.h',
   'atomic_numbers.h',
   'block.h',

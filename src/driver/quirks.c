@@ -15,7 +15,7 @@
 
 #define POCL_BEFORE_7                                                                                      \
     EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.crashes_on_a_lone_1d_image = true, \
-                .quirks.needs_single_exits = true
+                .quirks.needs_single_exits = true, .quirks.repeats_first_thread_of_columns = true
 
 /* Only what has been measured goes here. The first row that matches is taken. */
 static const struct {

@@ -44,7 +44,9 @@ typedef struct {
     bool mishandles_early_returns;
     /* If a branch or a loop with a barrier has several edges out, it sends every thread along the first one's. */
     bool needs_single_exits;
-    /* It has that fault and others, but quirks_set_compiler can select its continuation-based method for kernels with
+    /* In a block that is one thread wide, it may run the first thread twice between two barriers. */
+    bool repeats_first_thread_of_columns;
+    /* It has those faults and others, but quirks_set_compiler can select its continuation-based method for kernels with
      * barriers. Single exits do not mend pocl 7, and before 7 that method lacks sub-groups. */
     bool needs_continuations;
     /* It refuses a NULL buffer as an argument, or reads through one on a path that the kernel does not take. */

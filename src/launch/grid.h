@@ -18,6 +18,10 @@ ferry_status grid_resolve(ferry_grid *grid, const ferry_kernel *kernel, bool use
 /* block_reuse.c: `grid` has the block that suits it best. This may put another in its place. Thread-safe. */
 void block_reuse(ferry_grid *grid, block_history *history);
 
+/* columns.c: for a resolved grid whose blocks are one thread wide. Returns the kernel to launch with the changed grid.
+ */
+ferry_kernel *columns_turn(ferry_kernel *kernel, ferry_grid *grid);
+
 /* collectives.c: for a grid that has been resolved. */
 ferry_status collectives_check(const ferry_kernel *kernel, const ferry_grid *grid);
 

@@ -100,6 +100,8 @@ ferry_status ferry_launch_args_at(ferry_site site, ferry_stream *stream, ferry_k
         if (each->type->substitute && (status = each->type->substitute(stream, &launch.record, args)) != FERRY_PENDING)
             return status;
     }
+    if (launch.body.grid.block[0] == 1 && kernel->device->quirks->repeats_first_thread_of_columns)
+        launch.body.kernel = columns_turn(kernel, &launch.body.grid);
     if (!launch.is_plain)
         return bind_and_submit(&launch, stream);
     kernel_variant *variant = NULL;

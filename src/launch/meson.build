@@ -4,6 +4,7 @@ library_sources += files(
   'binder.c',
   'block_reuse.c',
   'collectives.c',
+  'columns.c',
   'conversion.c',
   'grid.c',
   'images.c',

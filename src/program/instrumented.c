@@ -1,22 +1,46 @@
-/* Instrumented builds of a program, for check mode and for ferry_replay_while.
+/* Instrumented builds of a program, for check mode, for ferry_replay_while and for a fault of pocl's.
  *
- * The source is preprocessed, each kernel gains parameters and a few statements, and the result is built as a second
+ * The source is preprocessed, each kernel is changed, and the result is built as a second
  * program. A launch then runs the instrumented kernel in place of the user's. */
 #include "base/log.h"
 #include "program/compiler.h"
 #include "program/contents.h"
 #include "signature/analyses.h"
+#include "signature/item_writer.h"
 #include "signature/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+static void write_swapped(const outline *program, unsigned axis, text *rewritten)
+{
+    item_writer state = {.program = program, .writer.code = rewritten};
+    text_format(rewritten, "#define FERRY_SWAPPED_AXIS %u\n#include <ferry/kernels/swapped_axes.h>\n", axis);
+    write_up_to(&state, program->end);
+    text_add(rewritten, "\n");
+}
+
+static void swap_x_and_y(const outline *program, const signature_list *signatures, text *rewritten)
+{
+    (void)signatures;
+    write_swapped(program, 1, rewritten);
+}
+
+static void swap_x_and_z(const outline *program, const signature_list *signatures, text *rewritten)
+{
+    (void)signatures;
+    write_swapped(program, 2, rewritten);
+}
+
 static const struct {
     void (*rewrite)(const outline *program, const signature_list *signatures, text *rewritten);
     const char *without;
+    bool keeps_parameters; /* otherwise a kernel that has gained none was left as it is */
 } recipes[INSTRUMENTATIONS] = {
-    [INSTRUMENT_WITH_LOCAL_GUARDS] = {local_guards_add, "its local memory is not checked"},
-    [INSTRUMENT_WITH_CONDITION] = {condition_add, "each pass of ferry_replay_while waits for the host"},
+    [INSTRUMENT_WITH_LOCAL_GUARDS] = {local_guards_add, "its local memory is not checked", false},
+    [INSTRUMENT_WITH_CONDITION] = {condition_add, "each pass of ferry_replay_while waits for the host", false},
+    [INSTRUMENT_WITH_Y_AS_X] = {swap_x_and_y, "this driver may run a narrow block's first thread twice", true},
+    [INSTRUMENT_WITH_Z_AS_X] = {swap_x_and_z, "this driver may run a narrow block's first thread twice", true},
 };
 
 /* The kernels that may be changed, as copies whose members stay the program's. Free the array either way. */
@@ -86,7 +110,7 @@ ferry_kernel *kernel_instrumented(const ferry_kernel *kernel, instrumentation ki
     const ferry_program *instrumented = program->instrumented[kind].program;
     const kernel_signature *found =
         instrumented ? signatures_find(&instrumented->plain.signatures, kernel->info.name) : NULL;
-    return found && found->parameter_count > kernel->info.parameter_count
+    return found && (recipes[kind].keeps_parameters || found->parameter_count > kernel->info.parameter_count)
                ? instrumented->kernels[found - instrumented->plain.signatures.kernels]
                : NULL;
 }

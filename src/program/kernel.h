@@ -61,6 +61,8 @@ ferry_status kernel_with_offsets(ferry_kernel *kernel, kernel_variant **variant)
 typedef enum {
     INSTRUMENT_WITH_LOCAL_GUARDS, /* signature/local_guards.c, for check mode */
     INSTRUMENT_WITH_CONDITION,    /* signature/condition.c, for ferry_replay_while */
+    INSTRUMENT_WITH_Y_AS_X,       /* for launch/columns.c, as is the next */
+    INSTRUMENT_WITH_Z_AS_X,
     INSTRUMENTATIONS
 } instrumentation;
 

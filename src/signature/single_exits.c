@@ -35,7 +35,7 @@ typedef enum {
 } jumps;
 
 typedef struct {
-    uint32_t start; /* its first place, which names its labels */
+    unsigned number; /* in the names of its labels */
     unsigned last_end;
     jumps redirected; /* the others stay inside a loop or a switch that has no barrier */
 } region;
@@ -45,6 +45,7 @@ typedef struct {
     const uint32_t *barriers_before; /* by place */
     bool has_result;
     unsigned depth;
+    unsigned regions;
     bool has_anchors;
     bool is_too_deep;
 } rewriter;
@@ -113,13 +114,13 @@ static void write_anchor(rewriter *state, bool hides_flag)
 
 static void write_goto(rewriter *state, const region *within)
 {
-    text_format(state->out.writer.code, "goto __ferry_end_%u_%u; ", within->start, within->last_end);
+    text_format(state->out.writer.code, "goto __ferry_end_%u_%u; ", within->number, within->last_end);
 }
 
 static void write_ends(rewriter *state, const region *ended)
 {
     for (unsigned end = ended->last_end + 1; end-- > 0;) {
-        text_format(state->out.writer.code, "__ferry_end_%u_%u: ", ended->start, end);
+        text_format(state->out.writer.code, "__ferry_end_%u_%u: ", ended->number, end);
         write_anchor(state, ended->last_end > 0);
     }
 }
@@ -135,11 +136,13 @@ static bool ends_in_barrier(const outline *program, uint32_t place, uint32_t end
 }
 
 /* Leaves the braces that it has put round the statement open. */
-static statement write_region(rewriter *state, uint32_t place, jumps redirected)
+static statement write_region(rewriter *state, uint32_t place, jumps redirected, bool starts_with_anchor)
 {
-    region inner = {.start = place, .redirected = redirected};
+    region inner = {.number = state->regions++, .redirected = redirected};
     write_through(&state->out, place - 1);
     text_add(state->out.writer.code, "{ ");
+    if (starts_with_anchor)
+        write_anchor(state, false);
     const statement written = write_statement(state, place, &inner, true);
     write_through(&state->out, written.next - 1);
     if (written.leaves_by || !ends_in_barrier(state->out.program, place, written.next))
@@ -164,45 +167,59 @@ static statement pass_jumps_on(rewriter *state, statement written, jumps caught,
     return written;
 }
 
-/* pocl 7 gives a barrier to the other branch too. */
-static statement write_branch(rewriter *state, uint32_t place, region *within, bool is_region)
+/* pocl may put a barrier of its own at the start of either branch, so both are regions. An anchor at the start keeps
+ * the optimiser from giving a branch a second way in. */
+static statement write_if_with_regions(rewriter *state, uint32_t keyword, uint32_t end, const region *within)
 {
-    if (!is_region)
-        return write_statement(state, place, within, false);
-    const statement written = write_region(state, place, within->redirected);
-    text_add(state->out.writer.code, "} ");
-    return written;
+    statement whole = {outline_after(state->out.program, keyword + 1) - 1, STAYS};
+    while (whole.next < end) {
+        const statement branch = write_region(state, whole.next + 1, within->redirected, true);
+        text_add(state->out.writer.code, "} ");
+        whole = (statement){branch.next, whole.leaves_by | branch.leaves_by};
+    }
+    return pass_jumps_on(state, whole, STAYS, within);
 }
 
-static statement write_if(rewriter *state, uint32_t keyword, uint32_t end, region *within)
+static uint32_t body_of(const outline *program, uint32_t keyword)
 {
-    const outline *program = state->out.program;
-    const uint32_t body = outline_after(program, keyword + 1);
-    const bool has_regions = has_barrier(state, body, end);
-    statement written = write_branch(state, body, within, has_regions);
-    if (written.next < end) {
-        const statement other = write_branch(state, written.next + 1, within, has_regions);
-        written = (statement){other.next, written.leaves_by | other.leaves_by};
-    }
-    return has_regions ? pass_jumps_on(state, written, STAYS, within) : written;
+    return outline_is(program, keyword, "do") ? keyword + 1 : outline_after(program, keyword + 1);
+}
+
+static jumps caught_by(const outline *program, uint32_t keyword)
+{
+    if (outline_is(program, keyword, "if"))
+        return STAYS;
+    return outline_is(program, keyword, "switch") ? BREAKS : BREAKS | CONTINUES;
 }
 
 static statement write_loop_or_switch(rewriter *state, uint32_t keyword, uint32_t end, const region *within)
 {
     const outline *program = state->out.program;
-    const bool is_do = outline_is(program, keyword, "do");
-    const jumps caught = outline_is(program, keyword, "switch") ? BREAKS : BREAKS | CONTINUES;
-    const uint32_t body = is_do ? keyword + 1 : outline_after(program, keyword + 1);
-    if (!has_barrier(state, keyword, end)) {
-        region inside = *within;
-        inside.redirected &= ~caught;
-        return (statement){end, write_statement(state, body, &inside, false).leaves_by};
-    }
-    const statement written = write_region(state, body, within->redirected | caught);
+    const jumps caught = caught_by(program, keyword);
+    const statement written = write_region(state, body_of(program, keyword), within->redirected | caught, false);
     if (written.leaves_by && caught & CONTINUES)
         text_format(state->out.writer.code, "__ferry_jump &= ~%d; if (__ferry_jump) break; ", CONTINUES);
     text_add(state->out.writer.code, "} ");
     return pass_jumps_on(state, (statement){end, written.leaves_by}, caught, within);
+}
+
+/* An `if`, a loop or a switch, of which only the jumps change. Those of the outermost meet its other paths right after
+ * it, or pocl would take one of its branches for the start of the next barrier's. */
+static statement write_without_regions(rewriter *state, uint32_t keyword, uint32_t end, const region *within,
+                                       bool is_outermost)
+{
+    const outline *program = state->out.program;
+    region inside = is_outermost ? (region){.number = state->regions++} : *within;
+    inside.redirected = within->redirected & ~caught_by(program, keyword);
+    statement written = write_statement(state, body_of(program, keyword), &inside, false);
+    if (outline_is(program, keyword, "if") && written.next < end)
+        written.leaves_by |= write_statement(state, written.next + 1, &inside, false).leaves_by;
+    written.next = end;
+    if (!is_outermost || !written.leaves_by)
+        return written;
+    write_through(&state->out, end - 1);
+    write_ends(state, &inside);
+    return pass_jumps_on(state, written, STAYS, within);
 }
 
 static statement write_simple_statement(rewriter *state, uint32_t place, uint32_t end, const region *within)
@@ -255,12 +272,14 @@ static statement write_statement(rewriter *state, uint32_t labelled, region *wit
     state->depth++;
     if (is_sequence)
         written.leaves_by = write_sequence(state, place + 1, end - 1, within, is_outermost);
-    else if (outline_is(program, place, "if"))
-        written = write_if(state, place, end, within);
-    else if (OUTLINE_IS_ANY(program, place, "for", "while", "do", "switch"))
-        written = write_loop_or_switch(state, place, end, within);
-    else
+    else if (!OUTLINE_IS_ANY(program, place, "if", "for", "while", "do", "switch"))
         written = write_simple_statement(state, place, end, within);
+    else if (!has_barrier(state, outline_is(program, place, "if") ? body_of(program, place) : place, end))
+        written = write_without_regions(state, place, end, within, is_outermost);
+    else if (outline_is(program, place, "if"))
+        written = write_if_with_regions(state, place, end, within);
+    else
+        written = write_loop_or_switch(state, place, end, within);
     state->depth--;
     within->last_end += is_outermost && !is_sequence && written.leaves_by;
     return written;
@@ -292,7 +311,7 @@ static void write_function(rewriter *state, const declaration *function)
     const uint32_t closing = program->items[function->body].partner;
     const declared_type *type = &function->type;
     const bool is_void = type->pointers == 0 && type->base && strcmp(type->base->spelling, "void") == 0;
-    region body = {.start = function->body, .redirected = returns_early(program, function->body) ? RETURNS : STAYS};
+    region body = {.number = state->regions++, .redirected = returns_early(program, function->body) ? RETURNS : STAYS};
     state->has_result = !is_void && body.redirected;
 
     write_past_brace(&state->out, function->body);

@@ -28,15 +28,22 @@ static void assert_agrees(ferry_program *program, const char *name, thread_funct
 }
 #define ASSERT_AGREES(program, name) assert_agrees(program, #name, name)
 
-TEST(threads_keep_their_own_branches_after_conditional_barriers)
+static ferry_program *build(void)
 {
     /* That driver hands kernels to pocl under another name, so Ferry cannot know what they need. */
     if (strstr(ferry_device_describe(device)->name, "Strict"))
         skip();
     ferry_program *program = ferry_build_file(device, TEST_SOURCES "/cl/branches.cl", "-Werror");
     assert_made(program);
+    return program;
+}
+
+TEST(threads_keep_their_own_branches_after_conditional_barriers)
+{
+    ferry_program *program = build();
     ASSERT_AGREES(program, return_before_a_barrier);
     ASSERT_AGREES(program, branch_without_a_barrier);
+    ASSERT_AGREES(program, return_in_a_branch_without_a_barrier);
     ASSERT_AGREES(program, some_threads_return_after_the_last_barrier);
     ASSERT_AGREES(program, jumps_out_of_loops);
     ASSERT_AGREES(program, cases_of_a_switch);
@@ -44,10 +51,44 @@ TEST(threads_keep_their_own_branches_after_conditional_barriers)
     ferry_program_release(program);
 }
 
+static void assert_each_thread_runs_once(ferry_kernel *kernel, const size_t block[3])
+{
+    enum {
+        X = 2,
+        Y = 4,
+        Z = 6
+    };
+    const size_t sides[] = {X, Y, Z};
+    const size_t offset[] = {10, 20, 30};
+    uint32_t out[X * Y * Z][4][3] = {0};
+    const ferry_grid grid = ferry_with_block(ferry_exactly(X, Y, Z), block[0], block[1], block[2]);
+    ferry_launch(stream, kernel, ferry_with_offset(grid, offset[0], offset[1], offset[2]),
+                 ferry_inout(&out[0][0][0], sizeof out / sizeof(uint32_t)), 2);
+    assert_ok(ferry_wait(stream));
+    for (size_t i = 0; i < (size_t)X * Y * Z; i++) {
+        const size_t place[] = {i % X, i / X % Y, i / X / Y};
+        for (size_t axis = 0; axis < 3; axis++) {
+            assert_int_equal(out[i][0][axis], offset[axis] + place[axis]);
+            assert_int_equal(out[i][1][axis], 1 + place[axis] % block[axis]);
+            assert_int_equal(out[i][2][axis], place[axis] / block[axis]);
+            assert_int_equal(out[i][3][axis], 100 * (sides[axis] / block[axis]) + block[axis]);
+        }
+    }
+}
+
+TEST(each_thread_of_a_block_that_is_one_thread_wide_runs_once)
+{
+    ferry_program *program = build();
+    assert_each_thread_runs_once(ferry_kernel_get(program, "columns"), (const size_t[]){1, 4, 2});
+    assert_each_thread_runs_once(ferry_kernel_get(program, "columns"), (const size_t[]){1, 1, 3});
+    ferry_program_release(program);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_keep_their_own_branches_after_conditional_barriers),
+        cmocka_unit_test(each_thread_of_a_block_that_is_one_thread_wide_runs_once),
     };
     return RUN_DEVICE_TESTS(tests);
 }

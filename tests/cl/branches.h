@@ -33,6 +33,18 @@ CASE(branch_without_a_barrier)
     out[1] += 100;
 }
 
+CASE(return_in_a_branch_without_a_barrier)
+{
+    if (all & 1) {
+        if (all % 5 == 0)
+            return;
+    } else if (thread & 2) {
+        out[0] += thread;
+    }
+    WAIT;
+    out[1] += thread;
+}
+
 CASE(some_threads_return_after_the_last_barrier)
 {
     if (all & 1) {
