@@ -98,10 +98,11 @@ quietly() {
     return 1
 }
 
-# Makes build/asan ready. With Clang, since libFuzzer needs it and the fuzzers share this build.
+# Makes build/asan ready. With Clang, since libFuzzer needs it and the fuzzers share this build. LLD links the
+# sanitizers' runtime into each test in less than half the time.
 configure_asan() {
-    require clang libclang-rt-dev llvm
-    CC=clang CXX=clang++ configure asan -Db_sanitize=address,undefined -Db_lundef=false "${sanitizer_options[@]}"
+    require clang libclang-rt-dev llvm lld
+    CC=clang CC_LD=lld CXX=clang++ configure asan -Db_sanitize=address,undefined -Db_lundef=false "${sanitizer_options[@]}"
 }
 
 # configure NAME [MESON OPTION...] makes build/NAME ready for ninja. The folder belongs to the scripts, and starts
