@@ -108,7 +108,7 @@ static ferry_status compile_with_single_exits(const compilation *job, built_prog
     if (status == FERRY_OK && (code.length > 0 || code.failed))
         status = compile_text(job->with, &code, COMPILE_WITHOUT_WARNINGS, &second);
     if (status == FERRY_OK && second.handle) {
-        const cl_program first = built->handle;
+        cl_program first = built->handle;
         built->handle = second.handle;
         second.handle = first;
     } else if (status == FERRY_ERR_BUILD) {

@@ -13,6 +13,7 @@
  *     anchor(); if (flag) goto end_0;
  *
  * What follows a jump is conditional too, so each jump gives its region one more end, ahead of the earlier ones.
+ * pocl adds barriers of its own to loops and branches, so an anchor also follows each one that stands in a region.
  * A `goto` of the user's is left as it is. */
 #include "signature/rewrite.h"
 
@@ -55,7 +56,7 @@ typedef struct {
     jumps leaves_by;
 } statement;
 
-static statement write_statement(rewriter *state, uint32_t place, region *within, bool is_outermost);
+static statement write_statement(rewriter *state, uint32_t labelled, region *within, bool is_outermost);
 
 static bool has_barrier(const rewriter *state, uint32_t begin, uint32_t end)
 {
@@ -281,6 +282,10 @@ static statement write_statement(rewriter *state, uint32_t labelled, region *wit
     else
         written = write_loop_or_switch(state, place, end, within);
     state->depth--;
+    if (is_outermost && OUTLINE_IS_ANY(program, place, "if", "for", "while", "switch")) {
+        write_through(&state->out, end - 1);
+        write_anchor(state, false);
+    }
     within->last_end += is_outermost && !is_sequence && written.leaves_by;
     return written;
 }
