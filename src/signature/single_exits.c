@@ -89,6 +89,8 @@ static uint32_t end_of_statement(rewriter *state, uint32_t place, unsigned depth
     place = start_of_statement(program, place);
     if (state->is_too_deep || place >= program->end)
         return program->end;
+    if (outline_is(program, place, "}")) /* newer compilers take a label there */
+        return place;
     if (outline_is(program, place, "{"))
         return outline_after(program, place);
     if (outline_is(program, place, "do"))
@@ -100,8 +102,8 @@ static uint32_t end_of_statement(rewriter *state, uint32_t place, unsigned depth
     return has_else ? end_of_statement(state, next + 1, depth + 1) : next;
 }
 
-/* Not inline assembly, on which pocl 5 and 6 crash. */
-static const char anchor_function[] = "static __attribute__((noinline, convergent, noduplicate)) int "
+/* Not inline assembly, on which pocl 5 and 6 crash. Nor static, which OpenCL C 1.1 lacks. */
+static const char anchor_function[] = "__attribute__((noinline, convergent, noduplicate)) int "
                                       "__ferry_anchor(int __ferry_given) { volatile int __ferry_kept = __ferry_given; "
                                       "return __ferry_kept; } ";
 
@@ -126,7 +128,7 @@ static void write_ends(rewriter *state, const region *ended)
     }
 }
 
-/* A barrier is as good an end as an anchor, and does not keep pocl from vectorising what comes before it. */
+/* A barrier is as good an end as an anchor, and costs no call. */
 static bool ends_in_barrier(const outline *program, uint32_t place, uint32_t end)
 {
     const uint32_t semicolon = end - 1 - outline_is(program, end - 1, "}");
