@@ -331,7 +331,7 @@ TEST(kernels_print_at_the_next_wait)
                         "1  2.50|ab  |  8589934592 8 ff z 100%\n2  2.50|ab  |  8589934592 8 ff z 100%\n");
 }
 
-__global__ void speak_twice(int number, const char *unended)
+__global__ void speak_twice(int number)
 {
     printf("a %d\n", number);
     printf("b %d\n", number);
@@ -339,18 +339,16 @@ __global__ void speak_twice(int number, const char *unended)
 #pragma clang diagnostic ignored "-Wformat"
     printf("%d%, %s %y %d\n", number, "c", 3);
     printf("5% d\n");
-    printf("%.*s|%*.2s|%.s|%.*s\n", 3, unended, 4, unended, unended, -1, "end");
 #pragma clang diagnostic pop
 }
 
 TEST(a_lone_thread_prints_each_line_once_whatever_its_format)
 {
-    const device_array<char> longer_than_the_buffer(std::vector<char>(2 << 20, 'g'));
     const std::string printed = written_to(stdout, [&] {
-        speak_twice<<<1, 1>>>(1, longer_than_the_buffer);
+        speak_twice<<<1, 1>>>(1);
         cudaDeviceSynchronize();
     });
-    assert_string_equal(printed.c_str(), "a 1\nb 1\n1%, c %y 3\n5 0\nggg|  gg||end\n");
+    assert_string_equal(printed.c_str(), "a 1\nb 1\n1%, c %y 3\n5 0\n");
 }
 
 TEST(a_failed_assertion_lasts_until_a_reset)

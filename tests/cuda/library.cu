@@ -353,6 +353,22 @@ TEST(textures_address_filter_and_scale_their_texels)
     assert_ok(cudaFreeArray(resource.res.array.array));
 }
 
+/* Not in calls.cu: to print from a pointer takes real addresses, and with those Oclgrind has no managed memory. */
+__global__ void print_slices(const char *unended)
+{
+    printf("%.*s|%*.2s|%.s|%.*s\n", 3, unended, 4, unended, unended, -1, "end");
+}
+
+TEST(a_printed_text_ends_at_its_precision)
+{
+    const device_array<char> longer_than_the_buffer(std::vector<char>(2 << 20, 'g'));
+    const std::string printed = written_to(stdout, [&] {
+        print_slices<<<1, 1>>>(longer_than_the_buffer);
+        cudaDeviceSynchronize();
+    });
+    assert_string_equal(printed.c_str(), "ggg|  gg||end\n");
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
@@ -363,6 +379,7 @@ int main()
         cmocka_unit_test(an_int_that_overflows_on_the_host_wraps),
         cmocka_unit_test(groups_count_threads_across_the_rows_of_a_block),
         cmocka_unit_test(textures_address_filter_and_scale_their_texels),
+        cmocka_unit_test(a_printed_text_ends_at_its_precision),
     };
     return RUN_TESTS(tests);
 }
