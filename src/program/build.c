@@ -170,7 +170,7 @@ ferry_status build_program(const compiler *with, const char *code, const signatu
                            built_program *built)
 {
     const cache_key key =
-        compiler_key(with, with_offsets ? "program with offsets 3" : "program 3", (byte_span){code, strlen(code)});
+        compiler_key(with, with_offsets ? "program with offsets 4" : "program 4", (byte_span){code, strlen(code)});
     const bool has_entry = load(with, &key, built);
     if (built->from_cache)
         return FERRY_OK;
@@ -194,7 +194,7 @@ ferry_status build_program(const compiler *with, const char *code, const signatu
 ferry_status build_spirv(const compiler *with, const spirv_module *module, built_program *built)
 {
     const byte_span bytes = {module->words, module->word_count * sizeof(uint32_t)};
-    const cache_key key = compiler_key(with, "SPIR-V 2", bytes);
+    const cache_key key = compiler_key(with, "SPIR-V 3", bytes);
     signature_list signatures;
     ferry_status status = spirv_read_signatures(module, &signatures);
     if (status == FERRY_OK)

@@ -5,12 +5,10 @@
 #include "base/log.h"
 #include "program/compiler.h"
 #include "program/contents.h"
-#include "signature/analyses.h"
 #include "signature/item_writer.h"
 #include "signature/rewrite.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void write_swapped(const outline *program, unsigned axis, text *rewritten)
 {
@@ -44,23 +42,19 @@ static const struct {
 };
 
 /* The kernels that may be changed, as copies whose members stay the program's. Free the array either way. */
-static ferry_status choose_kernels(const ferry_program *program, instrumentation kind, const outline *read,
-                                   signature_list *chosen)
+static ferry_status choose_kernels(const ferry_program *program, instrumentation kind, signature_list *chosen)
 {
     const signature_list *all = &program->plain.signatures;
-    *chosen = (signature_list){malloc(all->count * sizeof *all->kernels), all->count};
+    const bool avoids_barriers =
+        kind == INSTRUMENT_WITH_CONDITION && program->compiler.device->quirks->mishandles_early_returns;
+    *chosen = (signature_list){malloc(all->count * sizeof *all->kernels), 0};
     if (!chosen->kernels)
         return error_out_of_host_memory();
-    memcpy(chosen->kernels, all->kernels, all->count * sizeof *all->kernels);
-    if (kind != INSTRUMENT_WITH_CONDITION || !program->compiler.device->quirks->mishandles_early_returns)
-        return FERRY_OK;
-    const ferry_status status = traits_read(read, chosen);
-    chosen->count = 0;
     for (size_t i = 0; i < all->count; i++) {
-        if (!chosen->kernels[i].traits.may_have_barriers)
-            chosen->kernels[chosen->count++] = chosen->kernels[i];
+        if (!avoids_barriers || !all->kernels[i].traits.may_have_barriers)
+            chosen->kernels[chosen->count++] = all->kernels[i];
     }
-    return status;
+    return FERRY_OK;
 }
 
 static ferry_status build_instrumented(ferry_program *program, instrumentation kind)
@@ -74,7 +68,7 @@ static ferry_status build_instrumented(ferry_program *program, instrumentation k
     if (status == FERRY_OK && read.doubt)
         status = error_set(FERRY_ERR_BUILD, "%s", read.doubt);
     if (status == FERRY_OK)
-        status = choose_kernels(program, kind, &read, &chosen);
+        status = choose_kernels(program, kind, &chosen);
     if (status == FERRY_OK && chosen.count > 0) {
         recipes[kind].rewrite(&read, &chosen, &code);
         status = code.failed ? error_out_of_host_memory() : FERRY_OK;

@@ -83,6 +83,7 @@ static void walk_kernel(archive *entry, kernel_signature *kernel)
     NUMBER(entry, kernel->traits.alignment, SIZE_MAX);
     NUMBER(entry, kernel->traits.may_drop_const, 1);
     NUMBER(entry, kernel->traits.may_have_local_variables, 1);
+    NUMBER(entry, kernel->traits.may_have_barriers, 1);
     NUMBER(entry, kernel->traits.keeps_state, 1);
     walk_collectives(entry, &kernel->collectives);
     kernel->parameters = walk_count(entry, kernel->parameters, sizeof *kernel->parameters, &kernel->parameter_count);

@@ -30,8 +30,8 @@ typedef struct {
     size_t alignment;    /* that it may assume of a buffer: that of the widest type that it makes a pointer to */
     bool may_drop_const; /* and so write through a pointer that it declares const */
     bool may_have_local_variables;
-    bool may_have_barriers; /* the cache does not keep this one */
-    bool keeps_state;       /* in a variable that outlives a launch, and that is the program's own */
+    bool may_have_barriers;
+    bool keeps_state; /* in a variable that outlives a launch, and that is the program's own */
 } kernel_traits;
 
 typedef enum {
