@@ -5,17 +5,14 @@
 #include "base/log.h"
 #include "program/compiler.h"
 #include "program/contents.h"
-#include "signature/item_writer.h"
 #include "signature/rewrite.h"
 
 #include <stdlib.h>
 
 static void write_swapped(const outline *program, unsigned axis, text *rewritten)
 {
-    item_writer state = {.program = program, .writer.code = rewritten};
     text_format(rewritten, "#define FERRY_SWAPPED_AXIS %u\n#include <ferry/kernels/swapped_axes.h>\n", axis);
-    write_up_to(&state, program->end);
-    text_add(rewritten, "\n");
+    rewrite_kernels(program, (rewriting){0}, rewritten);
 }
 
 static void swap_x_and_y(const outline *program, const signature_list *signatures, text *rewritten)

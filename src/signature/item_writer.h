@@ -11,21 +11,23 @@ typedef struct {
     uint32_t written; /* how many of the expansion's tokens */
 } item_writer;
 
+static inline void write_tokens_before(item_writer *state, size_t end)
+{
+    for (; state->written < end; state->written++)
+        token_writer_put(&state->writer, state->program->expanded.tokens.tokens[state->written]);
+}
+
 /* Up to the item, so with the directives before it. */
 static inline void write_up_to(item_writer *state, uint32_t place)
 {
     const outline *program = state->program;
-    const size_t end = place < program->end ? program->items[place].token : program->expanded.tokens.count;
-    for (; state->written < end; state->written++)
-        token_writer_put(&state->writer, program->expanded.tokens.tokens[state->written]);
+    write_tokens_before(state, place < program->end ? program->items[place].token : program->expanded.tokens.count);
 }
 
 /* With the item, but not the directives after it. */
 static inline void write_through(item_writer *state, uint32_t place)
 {
-    const outline *program = state->program;
-    for (; state->written <= program->items[place].token; state->written++)
-        token_writer_put(&state->writer, program->expanded.tokens.tokens[state->written]);
+    write_tokens_before(state, (size_t)state->program->items[place].token + 1);
 }
 
 /* Some pragmas must open their braces, and the others must stay with the loop that follows them. */
@@ -40,10 +42,9 @@ static inline bool must_precede_declarations(pp_token directive)
 static inline void write_past_brace(item_writer *state, uint32_t brace)
 {
     const pp_token *tokens = state->program->expanded.tokens.tokens;
-    write_up_to(state, brace);
-    do
+    write_through(state, brace);
+    while (must_precede_declarations(tokens[state->written]))
         token_writer_put(&state->writer, tokens[state->written++]);
-    while (must_precede_declarations(tokens[state->written]));
 }
 
 /* Writes the program, and lets `change` write each kernel that is named nowhere but in its definition. */
