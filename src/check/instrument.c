@@ -13,7 +13,6 @@
 #include "signature/rewrite.h"
 #include "transfer/transfer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +32,8 @@ typedef struct {
     placement place;
     size_t data_bytes; /* between the guards, or of local memory */
     argument_words subject;
-    allocation_words owner;
+    command_range range;
+    allocation_words owner; /* empty until a finding, if the worker made the probe */
     size_t bytes;
     char *before;
     char *after;
@@ -49,6 +49,11 @@ typedef struct {
     probe probes[];
 } inspection;
 
+static allocation_words name_owner(const probe *seen)
+{
+    return seen->owner.text[0] ? seen->owner : range_name_from_any_thread(&seen->range);
+}
+
 static void set_probe_error(const inspection *checks, const probe *seen)
 {
     size_t at = 0;
@@ -56,7 +61,7 @@ static void set_probe_error(const inspection *checks, const probe *seen)
     switch (seen->kind) {
     case PROBE_GUARDS:
         error_set(FERRY_ERR_CHECK, "%s: it wrote outside %s, %s. Check the kernel's bounds%s.", seen->subject.text,
-                  seen->owner.text, redzones_find_overrun(seen->after).text,
+                  name_owner(seen).text, redzones_find_overrun(seen->after).text,
                   checks->is_rounded_up ? ": its grid is rounded up to whole blocks" : "");
         break;
     case PROBE_INPUT:
@@ -64,7 +69,7 @@ static void set_probe_error(const inspection *checks, const probe *seen)
             at++;
         error_set(FERRY_ERR_CHECK,
                   "%s: it wrote byte %zu of a ferry_in range, in %s, and that write may be lost. Pass ferry_inout.",
-                  seen->subject.text, at, seen->owner.text);
+                  seen->subject.text, at, name_owner(seen).text);
         break;
     case PROBE_LOCAL:
         memcpy(&local_byte, seen->after, sizeof local_byte);
@@ -125,25 +130,19 @@ static ferry_status add_probe(inspection *checks, const probe *wanted, cl_comman
     return copy_probe(queue, added, before, added->kind != PROBE_INPUT);
 }
 
-/* The allocation may have been freed by now, but its record is not reused for a while. */
-static void name_owner(const command_range *range, allocation_words *name)
-{
-    const allocation *owner = range->address ? allocation_find(range->address) : NULL;
-    if (owner && owner->storage == range->storage)
-        *name = allocation_name(owner);
-    else
-        snprintf(name->text, sizeof name->text, "the %zu bytes that it was given", range->bytes);
-}
-
 static ferry_status probe_memory(inspection *checks, const command *record, size_t parameter, const command_turn *turn)
 {
     const command_range *range = writable_range_of(record, parameter);
     probe wanted = {.kind = PROBE_GUARDS,
                     .place = turn->places[range - record->ranges],
                     .subject = name_argument(record, parameter),
+                    .range = *range,
                     .bytes = BOTH_REDZONES_BYTES};
     wanted.data_bytes = range_moves(range) ? wanted.place.window_bytes : range->allocation_bytes;
-    name_owner(range, &wanted.owner);
+    /* During the user's call the allocation is alive. By the worker's turn, another thread may be freeing it. */
+    const allocation *owner = !turn->on_worker && range->address ? allocation_find(range->address) : NULL;
+    if (owner && owner->storage == range->storage)
+        wanted.owner = allocation_name(owner);
     if (wanted.place.buffer->kind == BUFFER_GUARDED && add_probe(checks, &wanted, turn->queue) != FERRY_OK)
         return ferry_last_status();
     wanted.kind = PROBE_INPUT;

@@ -36,6 +36,22 @@ allocation_words allocation_name(const allocation *record)
     return words_with_site(start, "from", record->allocated_at);
 }
 
+allocation_words range_name_from_any_thread(const command_range *range)
+{
+    allocation_words name;
+    (void)snprintf(name.text, sizeof name.text, "the %zu bytes that it was given", range->bytes);
+    struct device_memory *memory = range_device(range)->memory;
+    os_spin_lock(&memory->live_lock);
+    for (const list_link *link = memory->live.first; link && range->address; link = link->next) {
+        const allocation *each = CONTAINER_OF(link, const allocation, link);
+        if (each->base == range->address - range->offset && each->bytes == range->allocation_bytes &&
+            each->storage == range->storage)
+            name = allocation_name(each);
+    }
+    os_spin_unlock(&memory->live_lock);
+    return name;
+}
+
 ferry_status allocation_refuse_freed(const allocation *record, const void *pointer)
 {
     const allocation_words where = words_with_site("", "at", record->freed_at);

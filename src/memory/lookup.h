@@ -16,6 +16,9 @@ typedef struct {
 } allocation_words;
 
 allocation_words allocation_name(const allocation *record);
+/* The same for the allocation that a command's range is in, or its size if there is none by now. This searches all of
+ * the device's allocations. */
+allocation_words range_name_from_any_thread(const command_range *range);
 /* Such as "START from main.c:12", or `start` alone for a call without a site. */
 allocation_words words_with_site(const char *start, const char *preposition, ferry_site site);
 

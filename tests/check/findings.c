@@ -1,4 +1,5 @@
 /* Check mode finds each mistake, and does not report the corrected program. */
+#include "support/gate.h"
 #include "support/testing.h"
 
 static ferry_stream *other;
@@ -147,6 +148,25 @@ TEST(a_write_just_outside_an_allocation_names_the_kernel)
     ferry_launch(stream, set, ONE, cells, 0, 1);
     ferry_launch(stream, set, ONE, cells, CELLS - 1, 1);
     assert_ok(ferry_free(managed));
+    finish();
+}
+
+TEST(a_launch_that_runs_late_names_its_allocation_and_never_a_later_one)
+{
+    start();
+    gate first = {0};
+    gate_hold(&first, stream);
+    ferry_launch(stream, set, ONE, cells + 1, CELLS - 1, 1);
+    gate_open(&first);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "made.c:3", "0 bytes past the end");
+
+    gate second = {0};
+    gate_hold(&second, stream);
+    ferry_launch(stream, set, ONE, cells, CELLS, 1);
+    assert_ok(ferry_free(cells));
+    cells = ferry_alloc(device, FERRY_MEM_DEVICE, CELLS * sizeof *cells);
+    gate_open(&second);
+    assert_error(ferry_wait(stream), FERRY_ERR_CHECK, "the 400 bytes that it was given", "0 bytes past the end");
     finish();
 }
 
@@ -322,6 +342,7 @@ int main(void)
         cmocka_unit_test(readers_halves_and_columns_are_not_accused),
         cmocka_unit_test(a_race_between_two_devices_is_found),
         cmocka_unit_test(a_write_just_outside_an_allocation_names_the_kernel),
+        cmocka_unit_test(a_launch_that_runs_late_names_its_allocation_and_never_a_later_one),
         cmocka_unit_test(a_write_past_the_end_of_local_memory_names_the_parameter),
         cmocka_unit_test(a_download_of_what_nothing_wrote_is_refused),
         cmocka_unit_test(a_write_to_a_ferry_in_range_is_found_and_ferry_out_starts_poisoned),
