@@ -42,12 +42,14 @@ typedef struct {
     bool compiles_for_each_block;
     /* A return in front of barriers, even by every thread, can cost it minutes to compile, or give wrong results. */
     bool mishandles_early_returns;
-    /* If a branch or a loop with a barrier has several edges out, it sends every thread along the first one's. */
+    /* If a branch or a loop with a barrier has several edges out, it sends every thread along the first one's.
+     * It also takes values for uniform that are not. */
     bool needs_single_exits;
     /* In a block that is one thread wide, it may run the first thread twice between two barriers. */
     bool repeats_first_thread_of_columns;
     /* It has those faults and others, but quirks_set_compiler can select its continuation-based method for kernels with
-     * barriers. Single exits do not mend pocl 7, and before 7 that method lacks sub-groups. */
+     * barriers. Single exits do not mend pocl 7, and pocl 5's version of that method lacks sub-groups and
+     * miscompiles other kernels. */
     bool needs_continuations;
     /* It refuses a NULL buffer as an argument, or reads through one on a path that the kernel does not take. */
     bool mishandles_null_buffers;

@@ -34,8 +34,8 @@ enum {
 /* For an outline without doubt. It changes each kernel that has parameters, and that no other calls. */
 void condition_add(const outline *program, const signature_list *signatures, text *rewritten);
 
-/* For an outline without doubt. The program does the same, but each branch and loop with a barrier is left by one edge.
- * `rewritten` stays empty if that takes no change. */
+/* For an outline without doubt. The program does the same, but each branch and loop with a barrier is left by one edge,
+ * and pocl finds little in it uniform. `rewritten` stays empty if that takes no change. */
 ferry_status single_exits_add(const outline *program, text *rewritten);
 
 enum {

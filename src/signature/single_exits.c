@@ -14,7 +14,11 @@
  *
  * What follows a jump is conditional too, so each jump gives its region one more end, ahead of the earlier ones.
  * pocl adds barriers of its own to loops and branches, so an anchor also follows each one that stands in a region.
- * A `goto` of the user's is left as it is. */
+ * A `goto` of the user's is left as it is.
+ *
+ * pocl also keeps one copy, for the whole block, of each value that it takes to be uniform. It takes a loop's counter
+ * for one even if threads leave the loop at different counts, and at random it gives a new value the verdict on a
+ * deleted one that had the same address. So a kernel with a barrier starts with a "fork", which ends that analysis. */
 #include "signature/rewrite.h"
 
 #include "base/error.h"
@@ -47,7 +51,7 @@ typedef struct {
     bool has_result;
     unsigned depth;
     unsigned regions;
-    bool has_anchors;
+    bool has_changes;
     bool is_too_deep;
 } rewriter;
 
@@ -107,12 +111,17 @@ static const char anchor_function[] = "__attribute__((noinline, convergent, nodu
                                       "__ferry_anchor(int __ferry_given) { volatile int __ferry_kept = __ferry_given; "
                                       "return __ferry_kept; } ";
 
+/* The analysis stops at a divergent branch if neither side is the join. No block is so large, and pocl removes both
+ * tests once it knows the block. The types differ so that the optimiser cannot merge the two sides. */
+static const char kernel_fork[] = "if (get_local_id(0) > 0xffffff) { volatile int __ferry_never = 0; } "
+                                  "else if (get_local_id(1) > 0xffffff) { volatile char __ferry_never = 0; } ";
+
 /* Passing the flag through it hides that value, so that no jump is led past the test that follows. */
 static void write_anchor(rewriter *state, bool hides_flag)
 {
     text_add(state->out.writer.code,
              hides_flag ? "__ferry_jump = __ferry_anchor(__ferry_jump); " : "__ferry_anchor(0); ");
-    state->has_anchors = true;
+    state->has_changes = true;
 }
 
 static void write_goto(rewriter *state, const region *within)
@@ -323,6 +332,10 @@ static void write_function(rewriter *state, const declaration *function)
 
     write_past_brace(&state->out, function->body);
     text_add(state->out.writer.code, "int __ferry_jump = 0; ");
+    if (function->is_kernel) {
+        text_add(state->out.writer.code, kernel_fork);
+        state->has_changes = true;
+    }
     if (state->has_result)
         declare_result(state, function);
     const jumps leaves_by = write_sequence(state, function->body + 1, closing, &body, true);
@@ -353,7 +366,7 @@ ferry_status single_exits_add(const outline *program, text *rewritten)
     if (state.is_too_deep)
         return error_set(FERRY_ERR_LIMIT, "a function with a barrier nests its statements more than %d deep",
                          MAX_DEPTH);
-    if (!state.has_anchors) {
+    if (!state.has_changes) {
         text_free(rewritten);
         return FERRY_OK;
     }

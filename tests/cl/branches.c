@@ -51,6 +51,13 @@ TEST(threads_keep_their_own_branches_after_conditional_barriers)
     ferry_program_release(program);
 }
 
+TEST(threads_keep_their_own_loop_counters_across_a_barrier)
+{
+    ferry_program *program = build();
+    ASSERT_AGREES(program, counter_of_a_loop);
+    ferry_program_release(program);
+}
+
 static void assert_each_thread_runs_once(ferry_kernel *kernel, const size_t block[3])
 {
     enum {
@@ -88,6 +95,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_keep_their_own_branches_after_conditional_barriers),
+        cmocka_unit_test(threads_keep_their_own_loop_counters_across_a_barrier),
         cmocka_unit_test(each_thread_of_a_block_that_is_one_thread_wide_runs_once),
     };
     return RUN_DEVICE_TESTS(tests);

@@ -133,3 +133,16 @@ CASE(results_of_a_function)
     if (thread & 4)
         out[1] += 1000;
 }
+
+/* Every thread starts the loop, and each leaves it after a count of its own. */
+CASE(counter_of_a_loop)
+{
+    unsigned steps = 0;
+    unsigned value = all + thread + 2;
+    do {
+        value = value & 1 ? 3 * value + 1 : value / 2;
+        steps++;
+    } while (value != 1);
+    WAIT;
+    out[0] = steps;
+}

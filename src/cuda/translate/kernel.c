@@ -126,6 +126,8 @@ static const char *assemble(writer *out, signature *made, source_place place)
         text_add(&source, "    DECLARE_FIXED_SHARED\n");
     if (out->uses_clock)
         text_add(&source, "    ulong ticks = 0;\n");
+    if (out->divergence.synchronises)
+        text_add(&source, "    FORK_FOR_POCL\n");
     if (out->uses_scratch)
         text_add(&source, "    cuda_thread self = THIS_THREAD;\n");
     text_format(&source,

@@ -339,6 +339,33 @@ TEST(threads_keep_their_own_branches_after_a_conditional_barrier)
     }
 }
 
+__host__ __device__ unsigned collatz_steps(unsigned value)
+{
+    unsigned steps = 0;
+    do {
+        value = value & 1 ? 3 * value + 1 : value / 2;
+        steps++;
+    } while (value != 1);
+    return steps;
+}
+
+__global__ void count_before_barrier(unsigned *out)
+{
+    const unsigned steps = collatz_steps(threadIdx.x + 2);
+    __syncthreads();
+    out[threadIdx.x] = steps;
+}
+
+TEST(threads_keep_their_own_loop_counters_across_a_barrier)
+{
+    const unsigned threads = 8;
+    device_array<unsigned> out(threads);
+    count_before_barrier<<<1, threads>>>(out);
+    const std::vector<unsigned> found = out.read();
+    for (unsigned i = 0; i < threads; i++)
+        assert_int_equal(found[i], collatz_steps(i + 2));
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
@@ -348,6 +375,7 @@ int main()
         cmocka_unit_test(reading_a_neighbours_global_memory_keeps_a_warp_in_step),
         cmocka_unit_test(threads_may_see_a_flag_change_before_a_barrier),
         cmocka_unit_test(threads_keep_their_own_branches_after_a_conditional_barrier),
+        cmocka_unit_test(threads_keep_their_own_loop_counters_across_a_barrier),
         cmocka_unit_test(lanes_that_part_still_meet),
         cmocka_unit_test(a_thread_may_spin_until_another_of_its_block_writes),
         cmocka_unit_test(a_thread_may_wait_for_a_later_one_in_any_way),

@@ -15,6 +15,15 @@
 #define ON_POCL
 /* The translator has seen to the barriers, so the library need not rewrite the branches round them. */
 #define FERRY_SUITS_POCL_
+/* Starts a kernel with barriers, to end pocl's analysis of uniform values. See signature/single_exits.c. */
+#define FORK_FOR_POCL                        \
+    if (get_local_id(0) > 0xffffff) {        \
+        volatile int never = 0;              \
+    } else if (get_local_id(1) > 0xffffff) { \
+        volatile char never = 0;             \
+    }
+#else
+#define FORK_FOR_POCL
 #endif
 
 #define INLINE static inline __attribute__((always_inline, unused))
