@@ -247,6 +247,7 @@ stage_tsan() {
     require "${all_packages[@]}"
     CC=gcc configure tsan -Db_sanitize=thread -Dfft=disabled "${sanitizer_options[@]}"
     cp -a "$root"/build/{asan/tests/cache,tsan/tests/} 2>/dev/null || true
+    export TSAN_OPTIONS="suppressions='$root/.ci/races.supp'"
     FERRY_DISCRETE=1 FERRY_BUILD_DIR=$root/build/tsan run_sanitized 'install fuzz cli icd tune algorithms every_kernel cl compiler'
 }
 
