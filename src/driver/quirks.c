@@ -11,11 +11,13 @@
     .quirks.queues_share_buffers = true, .quirks.uses_host_memory_in_place = true,           \
     .quirks.understates_argument_limits = true, .quirks.binary_compiles_every_kernel = true, \
     .quirks.garbles_one_half_channel = true, .quirks.has_forward_progress = true,            \
-    .quirks.mishandles_early_returns = true, .quirks.compiles_for_each_block = true
+    .quirks.mishandles_early_returns = true, .quirks.compiles_for_each_block = true,         \
+    .quirks.misplaces_local_arrays = true
 
 #define POCL_BEFORE_7                                                                                      \
     EVERY_POCL, .quirks.crashes_on_boxes_in_sub_buffers = true, .quirks.crashes_on_a_lone_1d_image = true, \
-                .quirks.needs_single_exits = true, .quirks.repeats_first_thread_of_columns = true
+                .quirks.needs_single_exits = true, .quirks.repeats_first_thread_of_columns = true,         \
+                .quirks.replicates_small_blocks = true
 
 /* Only what has been measured goes here. The first row that matches is taken. */
 static const struct {
@@ -93,6 +95,7 @@ const char *const quirks_build_variables[] = {
 
 static const char reloading_variable[] = "POCL_PREGION_VALUE_REMAT";
 static const char loop_variable[] = "POCL_FORCE_PARALLEL_OUTER_LOOP";
+static const char replication_variable[] = "POCL_FULL_REPLICATION_THRESHOLD";
 /* A zero that can be told from the user's, in child processes too, so that remembered values keep their keys. */
 static const char own_zero[] = "00";
 static const char method_variable[] = "POCL_WORK_GROUP_METHOD";
@@ -105,7 +108,8 @@ const char *quirks_build_setting(const char *name)
     const char *value = os_variable(name);
     if (value && strcmp(name, method_variable) == 0)
         return strcmp(value, continuations) == 0 && os_variable(own_method_variable) ? NULL : value;
-    return value && strcmp(name, loop_variable) == 0 && strcmp(value, own_zero) == 0 ? NULL : value;
+    const bool may_be_own = strcmp(name, loop_variable) == 0 || strcmp(name, replication_variable) == 0;
+    return value && may_be_own && strcmp(value, own_zero) == 0 ? NULL : value;
 }
 
 bool quirks_set_compiler(const driver_quirks *quirks)
@@ -114,6 +118,7 @@ bool quirks_set_compiler(const driver_quirks *quirks)
         !(os_default_variable(own_method_variable, "1") && os_default_variable(method_variable, continuations)))
         return false;
     return (!quirks->reloads_after_barriers || os_default_variable(reloading_variable, "0")) &&
+           (!quirks->replicates_small_blocks || os_default_variable(replication_variable, own_zero)) &&
            (!quirks->repeats_code_between_loops || os_default_variable(loop_variable, own_zero));
 }
 

@@ -43,8 +43,13 @@ typedef struct {
     /* A return in front of barriers, even by every thread, can cost it minutes to compile, or give wrong results. */
     bool mishandles_early_returns;
     /* If a branch or a loop with a barrier has several edges out, it sends every thread along the first one's.
-     * It also takes values for uniform that are not. */
+     * It also takes values for uniform that are not, and 5 and 6 still may at random after the rewriting. */
     bool needs_single_exits;
+    /* A static function that is always passed one local array, and is not inlined, works on another. */
+    bool misplaces_local_arrays;
+    /* Unless quirks_set_compiler tells it not to, it copies a kernel's code for each thread of a block of two. That
+     * crashes it on some loops with barriers. */
+    bool replicates_small_blocks;
     /* In a block that is one thread wide, it may run the first thread twice between two barriers. */
     bool repeats_first_thread_of_columns;
     /* It has those faults and others, but quirks_set_compiler can select its continuation-based method for kernels with

@@ -23,6 +23,11 @@ static bool needs_dummies(const compilation *job)
     return job->with->device->quirks->argument_info_needs_a_parameter && rewrite_would_add_dummies(&job->read);
 }
 
+static bool needs_mending(const compiler *with)
+{
+    return with->device->quirks->needs_single_exits || with->device->quirks->misplaces_local_arrays;
+}
+
 /* The compiler gets every branch of every #if, so a wrong guess does not spoil the program. And the open questions go
  * with it, so they cost no compile of their own. */
 static ferry_status compile_with_questions(compilation *job, built_program *built)
@@ -91,7 +96,7 @@ static ferry_status compile_with_offsets(compilation *job, const signature_list 
     }
     text code = {0};
     rewrite_kernels(&job->read, (rewriting){.adds_dummies = needs_dummies(job), .with_offsets = plain}, &code);
-    if (job->with->device->quirks->needs_single_exits && !code.failed)
+    if (needs_mending(job->with) && !code.failed)
         status = outline_exactly(job->with, text_view(&code), &job->known, &job->read);
     if (status == FERRY_OK)
         status = compile_text(job->with, &code, COMPILE_WITHOUT_WARNINGS, built);
@@ -99,12 +104,31 @@ static ferry_status compile_with_offsets(compilation *job, const signature_list 
     return status;
 }
 
+/* Leaves `code` empty if nothing has to change. */
+static ferry_status mend(compilation *job, text *code)
+{
+    const driver_quirks *quirks = job->with->device->quirks;
+    ferry_status status = quirks->misplaces_local_arrays ? local_helpers_keep(&job->read, code) : FERRY_OK;
+    if (status != FERRY_OK || !quirks->needs_single_exits || code->failed)
+        return status;
+    if (code->length > 0)
+        status = outline_exactly(job->with, text_view(code), &job->known, &job->read);
+    text with_exits = {0};
+    if (status == FERRY_OK && !job->read.doubt)
+        status = single_exits_add(&job->read, &with_exits);
+    if (with_exits.length > 0 || with_exits.failed) {
+        text_free(code);
+        *code = with_exits;
+    }
+    return status;
+}
+
 /* The first compile has given the log, which names the user's own text. `job->read` is of the text that it got. */
-static ferry_status compile_with_single_exits(const compilation *job, built_program *built)
+static ferry_status compile_mended(compilation *job, built_program *built)
 {
     text code = {0};
     built_program second = {0};
-    ferry_status status = job->read.doubt ? FERRY_OK : single_exits_add(&job->read, &code);
+    ferry_status status = job->read.doubt ? FERRY_OK : mend(job, &code);
     if (status == FERRY_OK && (code.length > 0 || code.failed))
         status = compile_text(job->with, &code, COMPILE_WITHOUT_WARNINGS, &second);
     if (status == FERRY_OK && second.handle) {
@@ -112,7 +136,7 @@ static ferry_status compile_with_single_exits(const compilation *job, built_prog
         built->handle = second.handle;
         second.handle = first;
     } else if (status == FERRY_ERR_BUILD) {
-        text_add(&built->log, "This driver needs branches and loops with barriers rewritten, and that failed:\n");
+        text_add(&built->log, "This driver needs kernels with barriers or local arrays rewritten, and that failed:\n");
         text_add(&built->log, text_view(&second.log));
     }
     built_free(&second);
@@ -178,8 +202,8 @@ ferry_status build_program(const compiler *with, const char *code, const signatu
     compiler_macros_recall(with, &job.known);
     ferry_status status =
         with_offsets ? compile_with_offsets(&job, with_offsets, built) : compile_and_describe(&job, built);
-    if (status == FERRY_OK && with->device->quirks->needs_single_exits)
-        status = compile_with_single_exits(&job, built);
+    if (status == FERRY_OK && needs_mending(with))
+        status = compile_mended(&job, built);
     if (status == FERRY_OK && retarget_is_wanted(compiler_driver(with), code))
         status = retarget_program(compiler_driver(with), &built->handle, &built->log);
     const bool may_keep_state = signatures_keep_state(with_offsets ? with_offsets : &built->signatures) ||

@@ -33,7 +33,7 @@ static inline cache_key compiler_key(const compiler *with, const char *kind, byt
     if (with->device->quirks->repeats_code_between_loops)
         hash_add_string(&key, "with whole loops");
     if (with->device->quirks->needs_single_exits || with->device->quirks->needs_continuations)
-        hash_add_string(&key, "with mended barriers");
+        hash_add_string(&key, "with mended barriers and local arrays");
     hash_add_string(&key, with->options);
     hash_add(&key, input.bytes, input.count);
     return (cache_key){SECTION_PROGRAMS, hash_finish(&key)};

@@ -5,6 +5,7 @@ library_sources += files(
   'divergence.c',
   'item_writer.c',
   'local_guards.c',
+  'local_helpers.c',
   'outline.c',
   'pixels.c',
   'rewrite.c',

@@ -38,6 +38,9 @@ void condition_add(const outline *program, const signature_list *signatures, tex
  * and pocl finds little in it uniform. `rewritten` stays empty if that takes no change. */
 ferry_status single_exits_add(const outline *program, text *rewritten);
 
+/* Likewise, but each function that may be passed a kernel's local array keeps that parameter. */
+ferry_status local_helpers_keep(const outline *program, text *rewritten);
+
 enum {
     LOCAL_GUARD_BYTES = 256
 };

@@ -137,7 +137,10 @@ static void write_ends(rewriter *state, const region *ended)
     }
 }
 
-/* A barrier is as good an end as an anchor, and costs no call. */
+/* A barrier is as good an end as an anchor, and costs no call. But pocl 5 and 6 crash on a value that comes into a join
+ * straight from a barrier, so this stands at the end of a branch. A loop needs none. */
+static const char after_barrier[] = "{ volatile char __ferry_after = 0; } ";
+
 static bool ends_in_barrier(const outline *program, uint32_t place, uint32_t end)
 {
     const uint32_t semicolon = end - 1 - outline_is(program, end - 1, "}");
@@ -148,17 +151,19 @@ static bool ends_in_barrier(const outline *program, uint32_t place, uint32_t end
 }
 
 /* Leaves the braces that it has put round the statement open. */
-static statement write_region(rewriter *state, uint32_t place, jumps redirected, bool starts_with_anchor)
+static statement write_region(rewriter *state, uint32_t keyword, uint32_t place, jumps redirected)
 {
     region inner = {.number = state->regions++, .redirected = redirected};
     write_through(&state->out, place - 1);
     text_add(state->out.writer.code, "{ ");
-    if (starts_with_anchor)
+    if (outline_is(state->out.program, keyword, "if"))
         write_anchor(state, false);
     const statement written = write_statement(state, place, &inner, true);
     write_through(&state->out, written.next - 1);
     if (written.leaves_by || !ends_in_barrier(state->out.program, place, written.next))
         write_ends(state, &inner);
+    else if (OUTLINE_IS_ANY(state->out.program, keyword, "if", "switch"))
+        text_add(state->out.writer.code, after_barrier);
     return written;
 }
 
@@ -185,7 +190,7 @@ static statement write_if_with_regions(rewriter *state, uint32_t keyword, uint32
 {
     statement whole = {outline_after(state->out.program, keyword + 1) - 1, STAYS};
     while (whole.next < end) {
-        const statement branch = write_region(state, whole.next + 1, within->redirected, true);
+        const statement branch = write_region(state, keyword, whole.next + 1, within->redirected);
         text_add(state->out.writer.code, "} ");
         whole = (statement){branch.next, whole.leaves_by | branch.leaves_by};
     }
@@ -208,7 +213,7 @@ static statement write_loop_or_switch(rewriter *state, uint32_t keyword, uint32_
 {
     const outline *program = state->out.program;
     const jumps caught = caught_by(program, keyword);
-    const statement written = write_region(state, body_of(program, keyword), within->redirected | caught, false);
+    const statement written = write_region(state, keyword, body_of(program, keyword), within->redirected | caught);
     if (written.leaves_by && caught & CONTINUES)
         text_format(state->out.writer.code, "__ferry_jump &= ~%d; if (__ferry_jump) break; ", CONTINUES);
     text_add(state->out.writer.code, "} ");

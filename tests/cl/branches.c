@@ -1,4 +1,4 @@
-/* Each thread takes its own branches after a conditional barrier, which pocl does not manage by itself. */
+/* Kernels with barriers and local arrays that pocl does not manage by itself. */
 #include "support/testing.h"
 
 #include <string.h>
@@ -58,6 +58,45 @@ TEST(threads_keep_their_own_loop_counters_across_a_barrier)
     ferry_program_release(program);
 }
 
+TEST(a_static_function_works_on_the_local_array_of_its_caller)
+{
+    ferry_program *program = build();
+    uint32_t out[BLOCKS * THREADS][4] = {0};
+    ferry_launch(stream, ferry_kernel_get(program, "with_helpers"), ferry_blocks(BLOCKS, THREADS),
+                 ferry_inout(&out[0][0], sizeof out / sizeof(uint32_t)));
+    assert_ok(ferry_wait(stream));
+    for (uint32_t i = 0; i < BLOCKS * THREADS; i++) {
+        const uint32_t first = i - i % THREADS;
+        const uint32_t expected[] = {i, i, first * THREADS + THREADS * (THREADS - 1) / 2, THREADS};
+        assert_memory_equal(out[i], expected, sizeof expected);
+    }
+    ferry_program_release(program);
+}
+
+TEST(a_block_of_two_threads_runs_a_loop_with_a_barrier)
+{
+    ferry_program *program = build();
+    const uint32_t in[] = {1, 1, 1, 0, 0, 1, 1, 0};
+    uint32_t out[2] = {0};
+    ferry_launch(stream, ferry_kernel_get(program, "in_pairs"), ferry_blocks(1, 2), ferry_inout(out, 2),
+                 ferry_in(in, 8));
+    assert_ok(ferry_wait(stream));
+    assert_memory_equal(out, ((uint32_t[]){4 + 2, 2 + 4}), sizeof out);
+    ferry_program_release(program);
+}
+
+TEST(a_loop_may_follow_a_conditional_barrier)
+{
+    ferry_program *program = build();
+    const int in[THREADS] = {1, 1, 0, 0, 1, 1, 1, 0};
+    int out[2 * THREADS] = {0};
+    ferry_launch(stream, ferry_kernel_get(program, "search_after_a_barrier"), ferry_blocks(2, THREADS),
+                 ferry_inout(out, sizeof out / sizeof *out), ferry_in(in, THREADS));
+    assert_ok(ferry_wait(stream));
+    assert_memory_equal(out, ((int[]){2, 1, 0, 0, 3, 2, 1, 0, 5, 4, 3, 3, 6, 5, 4, 3}), sizeof out);
+    ferry_program_release(program);
+}
+
 static void assert_each_thread_runs_once(ferry_kernel *kernel, const size_t block[3])
 {
     enum {
@@ -96,6 +135,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_keep_their_own_branches_after_conditional_barriers),
         cmocka_unit_test(threads_keep_their_own_loop_counters_across_a_barrier),
+        cmocka_unit_test(a_static_function_works_on_the_local_array_of_its_caller),
+        cmocka_unit_test(a_block_of_two_threads_runs_a_loop_with_a_barrier),
+        cmocka_unit_test(a_loop_may_follow_a_conditional_barrier),
         cmocka_unit_test(each_thread_of_a_block_that_is_one_thread_wide_runs_once),
     };
     return RUN_DEVICE_TESTS(tests);

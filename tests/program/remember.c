@@ -80,9 +80,10 @@ TEST(clearing_removes_only_the_kind_of_entry_that_is_named)
 
 TEST(a_value_survives_the_variables_that_ferry_sets_but_not_the_users)
 {
-    const driver_quirks pocl7 = {.repeats_code_between_loops = true, .needs_continuations = true};
+    const driver_quirks every_pocl = {
+        .repeats_code_between_loops = true, .needs_continuations = true, .replicates_small_blocks = true};
     remember("value", 6);
-    assert_true(quirks_set_compiler(&pocl7));
+    assert_true(quirks_set_compiler(&every_pocl));
     assert_string_equal(getenv("POCL_WORK_GROUP_METHOD"), "cbs");
     assert_int_equal(recall(OPENED("cache"), NULL, 0), 6);
     unsetenv("FERRY_SET_POCL_METHOD");

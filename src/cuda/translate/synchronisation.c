@@ -1,10 +1,26 @@
 /* Writes barriers and warp operations, as the macros of opencl/warps_ptx.h and opencl/warps_local.h. In a state machine
  * each is also a resume point, and their numbers rise through the kernel. */
+#include "cuda/translate/primitives.h"
 #include "cuda/translate/writer.h"
 
 static const char *argument(writer *out, unsigned index)
 {
     return value_of(out, LLVMGetOperand(out->current, index));
+}
+
+/* Whether a branch may end after this barrier, with nothing between that the driver's optimiser must leave in place. On
+ * pocl, such a branch in a loop makes the kernel a state machine. */
+static bool may_lead_into_join(const writer *out)
+{
+    for (LLVMValueRef next = LLVMGetNextInstruction(out->current); next; next = LLVMGetNextInstruction(next)) {
+        if (LLVMIsAStoreInst(next) || primitive_called_by(next).kind == PRIMITIVE_BARRIER)
+            return false;
+    }
+    const flow_block *here = block_of(&out->flow, LLVMGetInstructionParent(out->current));
+    const flow_block *always_reached = out->flow.blocks[0];
+    while (always_reached && always_reached != here)
+        always_reached = always_reached->join;
+    return !here->loop && !always_reached;
 }
 
 /* `how` is the macro for a kernel whose threads stay together. Its _SUSPEND form, for a state machine, takes the resume
@@ -14,7 +30,7 @@ static void write_sync(writer *out, const char *how, const char *arguments)
     if (out->divergence.is_state_machine)
         write_statement(out, "%s_SUSPEND(%u%s%s);", how, ++out->resume_point_count, *arguments ? ", " : "", arguments);
     else
-        write_statement(out, "%s(%s);", how, arguments);
+        write_statement(out, "%s(%s);%s", how, arguments, may_lead_into_join(out) ? " AFTER_BARRIER" : "");
     out->lanes = LANES_TOGETHER;
 }
 

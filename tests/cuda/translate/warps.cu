@@ -366,6 +366,31 @@ TEST(threads_keep_their_own_loop_counters_across_a_barrier)
         assert_int_equal(found[i], collatz_steps(i + 2));
 }
 
+__global__ void join_after_barrier(unsigned *out)
+{
+    __shared__ unsigned threads[8];
+    unsigned kept = 0;
+    if (blockIdx.x > 0) {
+        threads[threadIdx.x] = threadIdx.x;
+        __syncthreads();
+        kept = threads[3];
+        __syncthreads();
+    }
+    threads[threadIdx.x] = kept + 1;
+    __syncthreads();
+    out[blockIdx.x * blockDim.x + threadIdx.x] = kept + threads[0];
+}
+
+TEST(a_value_may_enter_a_join_straight_from_a_barrier)
+{
+    const unsigned threads = 8;
+    device_array<unsigned> out(2 * threads);
+    join_after_barrier<<<2, threads>>>(out);
+    const std::vector<unsigned> found = out.read();
+    for (unsigned i = 0; i < 2 * threads; i++)
+        assert_int_equal(found[i], i < threads ? 1 : 7);
+}
+
 int main()
 {
     const CMUnitTest tests[] = {
@@ -376,6 +401,7 @@ int main()
         cmocka_unit_test(threads_may_see_a_flag_change_before_a_barrier),
         cmocka_unit_test(threads_keep_their_own_branches_after_a_conditional_barrier),
         cmocka_unit_test(threads_keep_their_own_loop_counters_across_a_barrier),
+        cmocka_unit_test(a_value_may_enter_a_join_straight_from_a_barrier),
         cmocka_unit_test(lanes_that_part_still_meet),
         cmocka_unit_test(a_thread_may_spin_until_another_of_its_block_writes),
         cmocka_unit_test(a_thread_may_wait_for_a_later_one_in_any_way),

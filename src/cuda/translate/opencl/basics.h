@@ -22,8 +22,14 @@
     } else if (get_local_id(1) > 0xffffff) { \
         volatile char never = 0;             \
     }
+/* pocl 5 and 6 crash on a value that comes into a join straight from a barrier. */
+#define AFTER_BARRIER            \
+    {                            \
+        volatile char after = 0; \
+    }
 #else
 #define FORK_FOR_POCL
+#define AFTER_BARRIER
 #endif
 
 #define INLINE static inline __attribute__((always_inline, unused))
