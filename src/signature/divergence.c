@@ -379,10 +379,11 @@ static unsigned value_of(const outline *program, const char *name)
 
 static bool fixes_sub_group_size(const outline *program, const declaration *kernel)
 {
-    uint32_t place = kernel->body;
-    while (place > program->first && !OUTLINE_IS_ANY(program, place, ";", "}", "intel_reqd_sub_group_size"))
-        place--;
-    return outline_is(program, place, "intel_reqd_sub_group_size");
+    for (uint32_t place = outline_start_of(program, kernel); place < kernel->body; place++) {
+        if (outline_is(program, place, "intel_reqd_sub_group_size"))
+            return true;
+    }
+    return false;
 }
 
 ferry_status divergence_read(const outline *program, signature_list *signatures)

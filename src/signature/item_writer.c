@@ -23,6 +23,5 @@ void write_changing_kernels(const outline *program, const signature_list *signat
         if (kernel && !is_named_again(program, meant))
             change(&state, meant, kernel);
     }
-    write_up_to(&state, program->end);
-    text_add(rewritten, "\n");
+    write_rest(&state);
 }

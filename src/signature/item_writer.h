@@ -24,6 +24,12 @@ static inline void write_up_to(item_writer *state, uint32_t place)
     write_tokens_before(state, place < program->end ? program->items[place].token : program->expanded.tokens.count);
 }
 
+static inline void write_rest(item_writer *state)
+{
+    write_up_to(state, state->program->end);
+    text_add(state->writer.code, "\n");
+}
+
 /* With the item, but not the directives after it. */
 static inline void write_through(item_writer *state, uint32_t place)
 {

@@ -20,8 +20,7 @@ static bool has_local_variables(const outline *program)
     return false;
 }
 
-/* A pointer that names no address space is generic from OpenCL C 2.0 on, and a small struct is passed as its members.
- */
+/* A pointer without an address space is generic from OpenCL C 2.0 on, and a small struct is passed as its members. */
 static bool may_take_local_array(const outline *program, const declaration *function)
 {
     for (uint32_t link = function->next_parameter; link; link = program->declarations[link].next_parameter) {
@@ -33,19 +32,10 @@ static bool may_take_local_array(const outline *program, const declaration *func
     return false;
 }
 
-/* The place of the first of the words before a function's name. */
-static uint32_t start_of(const outline *program, const declaration *function)
-{
-    uint32_t at = function->name;
-    while (at > program->first && !OUTLINE_IS_ANY(program, at - 1, ";", "}"))
-        at--;
-    return at;
-}
-
 static bool is_at_risk(const outline *program, const declaration *function)
 {
     bool is_static = false;
-    for (uint32_t at = start_of(program, function); at < function->name; at++) {
+    for (uint32_t at = outline_start_of(program, function); at < function->name; at++) {
         if (OUTLINE_IS_ANY(program, at, "always_inline", "__always_inline__"))
             return false;
         is_static |= outline_is(program, at, "static");
@@ -57,7 +47,7 @@ static bool is_at_risk(const outline *program, const declaration *function)
 static void make_external(item_writer *out, const declaration *function)
 {
     const outline *program = out->program;
-    for (uint32_t at = start_of(program, function); at < function->name; at++) {
+    for (uint32_t at = outline_start_of(program, function); at < function->name; at++) {
         if (OUTLINE_IS_ANY(program, at, "static", "inline", "__inline", "__inline__") &&
             out->written <= program->items[at].token) {
             write_up_to(out, at);
@@ -95,9 +85,7 @@ ferry_status local_helpers_keep(const outline *program, text *rewritten)
             make_external(&out, meant);
     }
     free(by_definition);
-    if (out.written > 0) {
-        write_up_to(&out, program->end);
-        text_add(rewritten, "\n");
-    }
+    if (out.written > 0)
+        write_rest(&out);
     return FERRY_OK;
 }

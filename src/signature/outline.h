@@ -161,6 +161,15 @@ static inline uint32_t outline_seek(const outline *program, uint32_t place, uint
     return place < end ? place : end;
 }
 
+/* The place of the first of the words and attributes before a function's name. */
+static inline uint32_t outline_start_of(const outline *program, const declaration *function)
+{
+    uint32_t at = function->name;
+    while (at > program->first && !OUTLINE_IS_ANY(program, at - 1, ";", "}"))
+        at--;
+    return at;
+}
+
 static inline bool outline_assigns(const outline *program, uint32_t place)
 {
     return OUTLINE_IS_ANY(program, place, "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=");

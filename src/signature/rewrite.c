@@ -124,8 +124,7 @@ void rewrite_kernels(const outline *program, rewriting wanted, text *rewritten)
         if (outline_is(program, opening, "(") && rewrite_list(&state, wanted, meant, opening))
             place = program->items[opening].partner;
     }
-    write_up_to(&state, program->end);
-    text_add(rewritten, "\n");
+    write_rest(&state);
 }
 
 bool rewrite_gave_offsets(const kernel_signature *plain, const kernel_signature *variant)

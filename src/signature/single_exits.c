@@ -51,7 +51,6 @@ typedef struct {
     bool has_result;
     unsigned depth;
     unsigned regions;
-    bool has_changes;
     bool is_too_deep;
 } rewriter;
 
@@ -121,7 +120,6 @@ static void write_anchor(rewriter *state, bool hides_flag)
 {
     text_add(state->out.writer.code,
              hides_flag ? "__ferry_jump = __ferry_anchor(__ferry_jump); " : "__ferry_anchor(0); ");
-    state->has_changes = true;
 }
 
 static void write_goto(rewriter *state, const region *within)
@@ -337,10 +335,8 @@ static void write_function(rewriter *state, const declaration *function)
 
     write_past_brace(&state->out, function->body);
     text_add(state->out.writer.code, "int __ferry_jump = 0; ");
-    if (function->is_kernel) {
+    if (function->is_kernel)
         text_add(state->out.writer.code, kernel_fork);
-        state->has_changes = true;
-    }
     if (state->has_result)
         declare_result(state, function);
     const jumps leaves_by = write_sequence(state, function->body + 1, closing, &body, true);
@@ -371,11 +367,9 @@ ferry_status single_exits_add(const outline *program, text *rewritten)
     if (state.is_too_deep)
         return error_set(FERRY_ERR_LIMIT, "a function with a barrier nests its statements more than %d deep",
                          MAX_DEPTH);
-    if (!state.has_changes) {
+    if (state.out.written > 0)
+        write_rest(&state.out);
+    else
         text_free(rewritten);
-        return FERRY_OK;
-    }
-    write_up_to(&state.out, program->end);
-    text_add(rewritten, "\n");
     return FERRY_OK;
 }
